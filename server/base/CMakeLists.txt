@@ -1,0 +1,2 @@
+find_package(Threads REQUIRED)
+earshot_layer(base LIBRARIES Threads::Threads m)

@@ -1,0 +1,57 @@
+// Boxes: Bounds lie along the world's axes, a Box at any rotation.
+#pragma once
+
+#include "base/vec3.h"
+
+typedef struct Bounds {
+    Vec3 min, max;
+} Bounds;
+
+typedef struct Box {
+    Vec3 centre;
+    Vec3 axes[3]; // unit length, at right angles, right-handed
+    float half_m[3];
+} Box;
+
+// The part of a segment that lies inside a shape, as shares of its length.
+typedef struct Span {
+    float enter, leave;
+} Span;
+
+static inline Bounds bounds_empty(void)
+{
+    Bounds bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    return bounds;
+}
+
+static inline Bounds bounds_including(Bounds bounds, Vec3 point)
+{
+    Bounds wider = {vec3_min(bounds.min, point), vec3_max(bounds.max, point)};
+    return wider;
+}
+
+static inline Bounds bounds_grown(Bounds bounds, float margin_m)
+{
+    Vec3 margin = vec3(margin_m, margin_m, margin_m);
+    Bounds wider = {vec3_sub(bounds.min, margin), vec3_add(bounds.max, margin)};
+    return wider;
+}
+
+static inline bool bounds_overlap(Bounds a, Bounds b)
+{
+    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.z <= b.max.z && b.min.z <= a.max.z && a.min.y <= b.max.y &&
+           b.min.y <= a.max.y;
+}
+
+Box box_from_bounds(Bounds bounds);
+Bounds box_bounds(const Box *box);
+// Turns the box about the vertical through its centre.
+Box box_turned_about_y(const Box *box, float radians);
+// Bits 0, 1 and 2 of `corner` choose the positive end of each axis.
+Vec3 box_corner(const Box *box, unsigned corner);
+bool box_contains(const Box *box, Vec3 point);
+Vec3 box_nearest_point(const Box *box, Vec3 point);
+// False where the segment misses the box.
+bool box_clip_segment(const Box *box, Vec3 from, Vec3 to, Span *inside);
+// The outward normal of the face nearest to `point`.
+Vec3 box_normal_at(const Box *box, Vec3 point);

@@ -1,0 +1,40 @@
+// The heap. Inputs are held to stated limits before they size anything, so running out of memory ends the process
+// with a message and no caller has to check.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+// Zeroed, and never null. Release with free().
+__attribute__((returns_nonnull)) void *memory_alloc(size_t count, size_t item_size);
+// Makes room for `needed` items, at least doubling. New items are not zeroed.
+__attribute__((returns_nonnull)) void *memory_grow(void *items, uint32_t *capacity, size_t needed, size_t item_size);
+
+#define NEW(Type) ((Type *)memory_alloc(1, sizeof(Type)))
+#define NEW_ARRAY(Type, count) ((Type *)memory_alloc(count, sizeof(Type)))
+
+// Items that something else owns, usually an arena.
+#define LIST(Type)      \
+    struct {            \
+        Type *items;    \
+        uint32_t count; \
+    }
+
+// A growing array that owns its items. All zeroes is empty; it keeps its memory when `count` is reset.
+#define ARRAY(Type)               \
+    struct {                      \
+        Type *items;              \
+        uint32_t count, capacity; \
+    }
+
+#define ARRAY_RESERVE(array, needed)                                                                                \
+    ((size_t)(needed) > (array)->capacity                                                                           \
+         ? (void)((array)->items = memory_grow((array)->items, &(array)->capacity, needed, sizeof *(array)->items)) \
+         : (void)0)
+#define ARRAY_PUSH(array, ...)                                                                         \
+    (ARRAY_RESERVE(array, (size_t)(array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__), \
+     (void)(array)->count++)
+#define ARRAY_FREE(array) (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
+
+typedef ARRAY(uint32_t) IdArray;

@@ -1,0 +1,24 @@
+// Finds the points near a place. It is rebuilt whole, in linear time, whenever they have moved.
+//
+//     spatial_hash_clear(hash);
+//     spatial_hash_add(hash, id, at);  // for each point
+//     spatial_hash_build(hash);
+//     spatial_hash_find(hash, centre, 16, &found);
+#pragma once
+
+#include "base/memory.h"
+#include "base/vec3.h"
+
+typedef struct SpatialHash SpatialHash;
+
+// Cells are upright columns `cell_m` wide. About half the usual search radius works well.
+SpatialHash *spatial_hash_create(float cell_m);
+void spatial_hash_destroy(SpatialHash *hash);
+
+void spatial_hash_clear(SpatialHash *hash);
+void spatial_hash_add(SpatialHash *hash, uint32_t id, Vec3 at);
+void spatial_hash_build(SpatialHash *hash);
+
+// Replaces `found` with the ids within `radius_m`, in an order that depends only on what was added.
+// Any number of threads may search at once.
+void spatial_hash_find(const SpatialHash *hash, Vec3 centre, float radius_m, IdArray *found);

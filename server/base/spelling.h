@@ -1,0 +1,16 @@
+// "Did you mean ...?"
+//
+//     Suggestion best = {.typed = key};
+//     suggestion_consider(&best, candidate);  // for each
+//     if (best.nearest) ...
+#pragma once
+
+#include <stddef.h>
+
+typedef struct Suggestion {
+    const char *typed;
+    const char *nearest; // null while nothing is close enough to be a likely slip
+    size_t edits;
+} Suggestion;
+
+void suggestion_consider(Suggestion *suggestion, const char *candidate);

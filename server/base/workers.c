@@ -1,0 +1,134 @@
+#include "base/workers.h"
+
+#include "base/memory.h"
+#include "base/scalar.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <unistd.h>
+
+typedef struct Helper {
+    Workers *pool;
+    uint32_t worker;
+    pthread_t thread;
+} Helper;
+
+struct Workers {
+    pthread_mutex_t lock;
+    pthread_cond_t started, finished;
+    uint64_t round;
+    uint32_t busy_count;
+    bool closing;
+
+    WorkerJob *job;
+    void *context;
+    uint32_t item_count, batch_size;
+    atomic_uint_fast64_t next_item;
+
+    uint32_t helper_count;
+    Helper helpers[WORKERS_MAX - 1];
+};
+
+static void take_items(Workers *pool, uint32_t worker)
+{
+    uint64_t first;
+    while ((first = atomic_fetch_add(&pool->next_item, pool->batch_size)) < pool->item_count) {
+        for (uint64_t item = first; item < first + pool->batch_size && item < pool->item_count; item++) {
+            pool->job(pool->context, (uint32_t)item, worker);
+        }
+    }
+}
+
+static void *help(void *argument)
+{
+    Helper *helper = argument;
+    Workers *pool = helper->pool;
+    pthread_mutex_lock(&pool->lock);
+    for (uint64_t rounds_done = 0; !pool->closing;) {
+        if (rounds_done == pool->round) {
+            pthread_cond_wait(&pool->started, &pool->lock);
+            continue;
+        }
+        pthread_mutex_unlock(&pool->lock);
+        take_items(pool, helper->worker);
+        pthread_mutex_lock(&pool->lock);
+        rounds_done++;
+        pool->busy_count--;
+        pthread_cond_signal(&pool->finished);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+Workers *workers_create(uint32_t count)
+{
+    if (count == 0) {
+        long cores = sysconf(_SC_NPROCESSORS_ONLN);
+        count = cores > 0 ? (uint32_t)cores : 1;
+    }
+    Workers *pool = NEW(Workers);
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->started, NULL);
+    pthread_cond_init(&pool->finished, NULL);
+    while (pool->helper_count + 1 < min_u32(count, WORKERS_MAX)) {
+        Helper *helper = &pool->helpers[pool->helper_count];
+        *helper = (Helper){.pool = pool, .worker = pool->helper_count + 1};
+        if (pthread_create(&helper->thread, NULL, help, helper) != 0) {
+            break; // fewer threads give the same results
+        }
+        pool->helper_count++;
+    }
+    return pool;
+}
+
+void workers_destroy(Workers *workers)
+{
+    if (!workers) {
+        return;
+    }
+    pthread_mutex_lock(&workers->lock);
+    workers->closing = true;
+    pthread_cond_broadcast(&workers->started);
+    pthread_mutex_unlock(&workers->lock);
+    for (uint32_t i = 0; i < workers->helper_count; i++) {
+        pthread_join(workers->helpers[i].thread, NULL);
+    }
+    pthread_cond_destroy(&workers->finished);
+    pthread_cond_destroy(&workers->started);
+    pthread_mutex_destroy(&workers->lock);
+    free(workers);
+}
+
+uint32_t workers_count(const Workers *workers)
+{
+    return workers ? workers->helper_count + 1 : 1;
+}
+
+void workers_run(Workers *workers, uint32_t item_count, WorkerJob *job, void *context)
+{
+    if (workers_count(workers) == 1 || item_count <= 1) {
+        for (uint32_t item = 0; item < item_count; item++) {
+            job(context, item, 0);
+        }
+        return;
+    }
+    pthread_mutex_lock(&workers->lock);
+    workers->job = job;
+    workers->context = context;
+    workers->item_count = item_count;
+    workers->batch_size = 1 + item_count / (64 * workers_count(workers));
+    atomic_store(&workers->next_item, 0);
+    workers->busy_count = workers->helper_count;
+    workers->round++;
+    pthread_cond_broadcast(&workers->started);
+    pthread_mutex_unlock(&workers->lock);
+
+    take_items(workers, 0);
+
+    pthread_mutex_lock(&workers->lock);
+    while (workers->busy_count > 0) {
+        pthread_cond_wait(&workers->finished, &workers->lock);
+    }
+    pthread_mutex_unlock(&workers->lock);
+}

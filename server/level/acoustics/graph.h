@@ -1,0 +1,21 @@
+// The acoustic graph: the ways that sound can take round a level's edges, worked out ahead of time.
+#pragma once
+
+#include "base/error.h"
+#include "level/bake.h"
+#include "level/level.h"
+
+// Part of a cache's key. Raise it whenever the same level would bake to other bytes.
+enum {
+    ACOUSTIC_GRAPH_REVISION = 1
+};
+
+typedef struct AcousticGraph AcousticGraph;
+
+// Needs the level's `def` and `rays`. The bytes depend only on the mesh, on which of its materials are airtight, and
+// on the doors' boxes. Fails where the level has more edges than a graph can hold.
+bool acoustic_graph_bake(const Level *level, const BakeContext *context, Baked *baked, Error *error);
+
+// Checks the bytes, whatever they hold, and reads them in place: they are aligned to 16 and outlive the graph.
+AcousticGraph *acoustic_graph_open(const LevelDef *def, const void *bytes, size_t size, Error *error);
+void acoustic_graph_close(AcousticGraph *graph);

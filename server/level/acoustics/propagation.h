@@ -1,0 +1,62 @@
+// How a sound gets from one point to another. One result serves an NPC's ears and a player's mix alike.
+//
+//     propagator_set_source(propagator, shot_at, 60);
+//     for each listener:
+//         if (propagator_reach(propagator, ear, &propagation)) {
+//             level_db = source_db - propagation.loss_db.total[BAND_MID];
+//         }
+#pragma once
+
+#include "level/obstacles.h"
+
+#define PROPAGATION_MAX_RANGE_M 250.0F
+
+enum {
+    PATH_MAX_POINTS = 96
+};
+
+// Against the level at 1 m from the source. `total` is the sum of the rest.
+typedef struct Losses {
+    float spreading[BAND_COUNT];
+    float air[BAND_COUNT];
+    float diffraction[BAND_COUNT];
+    float transmission[BAND_COUNT];
+    float total[BAND_COUNT];
+} Losses;
+
+typedef struct Propagation {
+    Losses loss_db;
+    float direct_m; // in a straight line
+    float path_m;   // the shortest route through the air; INFINITY where there is none in range
+
+    // Of the route that loses least, which may be the one through the walls.
+    float route_m;
+    float delay_s;
+    Vec3 arrives_from; // unit length, from the listener towards the sound as it is heard
+    Vec3 apparent_at;  // `route_m` away in that direction
+    Vec3 last_corner;  // where the sound comes into the listener's view; the source on a straight route
+    uint32_t bend_count;
+} Propagation;
+
+// Source first.
+typedef struct Path {
+    Vec3 points[PATH_MAX_POINTS];
+    uint32_t count;
+} Path;
+
+// Scratch space for one thread. It keeps the work that a source's listeners share.
+typedef struct Propagator Propagator;
+
+Propagator *propagator_create(const Level *level, const Obstacles *obstacles);
+void propagator_destroy(Propagator *propagator);
+
+// Routes longer than `range_m` are not looked for. Set the source again after the obstacles change.
+void propagator_set_source(Propagator *propagator, Vec3 source, float range_m);
+// False where even the straight line is out of range; `result` is filled all the same.
+bool propagator_reach(Propagator *propagator, Vec3 listener, Propagation *result);
+// The points of the latest result's `path_m`; none where that is INFINITY.
+const Path *propagator_air_path(const Propagator *propagator);
+
+// Where the sound of an impact at `contact` starts: clear of the surface, on the side of `striker` (a point in the
+// open air, such as an eye), even if the contact is on the surface or a little inside it.
+Vec3 impact_origin(const Obstacles *obstacles, Vec3 contact, Vec3 striker);

@@ -1,0 +1,75 @@
+// A level: what never changes during a match. Any number of threads and matches may share one.
+#pragma once
+
+#include "base/decibels.h"
+#include "level/mesh.h"
+
+enum {
+    LEVEL_MAX_TRIANGLES = 4000000,
+    LEVEL_MAX_DOORS = 2048,
+    LEVEL_MAX_MATERIALS = 1024,
+};
+// Along any axis.
+#define LEVEL_MAX_EXTENT_M 4096.0F
+
+// What a surface stops. A ray names what it is, and passes through the rest.
+typedef enum Stops {
+    STOPS_SIGHT = 1,
+    STOPS_AIR = 2,
+    STOPS_BODIES = 4,
+    STOPS_PART_OF_SOUND = 8, // the opposite of STOPS_AIR: a curtain, a hedge
+} Stops;
+
+typedef struct Material {
+    const char *name;
+    float loss_db[BAND_COUNT]; // through a wall `thickness_m` thick
+    float thickness_m;         // also taken for a wall that is modelled as a single sheet
+    float footstep_db;         // added to the level of a step on it
+    bool opaque;               // false for glass
+    bool airtight;             // false for a curtain: sound crosses it with its loss, and is not bent round it
+    bool solid;                // false where a character can walk through
+} Material;
+
+typedef enum DoorKind {
+    DOOR_KIND_DOOR,
+    DOOR_KIND_WINDOW, // nobody walks through it
+    DOOR_KIND_WALL,   // nobody opens it, but it can be destroyed
+} DoorKind;
+
+// Anything in a fixed place that can open or break. Its box is no part of the mesh.
+typedef struct DoorDef {
+    const char *name;
+    Box box;
+    int32_t material;
+    DoorKind kind;
+    float open; // at the start, from 0 to 1
+    bool locked;
+} DoorDef;
+
+typedef struct AcousticSettings {
+    float speed_of_sound_m_per_s;
+    float air_db_per_km[BAND_COUNT];
+    float echo_ms_per_m; // of distance to the wall; 0 uses the time that sound takes there and back
+    float echo_range_m;
+} AcousticSettings;
+
+typedef struct LevelDef {
+    Mesh mesh;
+    LIST(Material) materials;
+    LIST(DoorDef) doors;
+    AcousticSettings acoustics;
+} LevelDef;
+
+// Whoever loads the level builds the parts, in this order, and owns them.
+typedef struct Level {
+    const LevelDef *def;
+    struct Rays *rays;                    // rays.h
+    struct AcousticGraph *acoustic_graph; // acoustics/graph.h
+    struct Navmesh *navmesh;              // nav/navmesh.h; null where only sound was asked for
+} Level;
+
+static inline unsigned material_stops(const Material *material)
+{
+    return (material->opaque ? STOPS_SIGHT : 0) | (material->airtight ? STOPS_AIR : STOPS_PART_OF_SOUND) |
+           (material->solid ? STOPS_BODIES : 0);
+}

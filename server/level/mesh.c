@@ -1,0 +1,33 @@
+#include "level/mesh.h"
+
+void mesh_add_box(Mesh *mesh, const Box *box, uint32_t material)
+{
+    static const uint8_t FACES[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
+                                        {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
+    uint32_t first = mesh->vertices.count;
+    for (unsigned corner = 0; corner < 8; corner++) {
+        ARRAY_PUSH(&mesh->vertices, box_corner(box, corner));
+    }
+    for (size_t face = 0; face < COUNT_OF(FACES); face++) {
+        const uint8_t *quad = FACES[face];
+        ARRAY_PUSH(&mesh->triangles, (Triangle){{first + quad[0], first + quad[1], first + quad[2]}, material});
+        ARRAY_PUSH(&mesh->triangles, (Triangle){{first + quad[0], first + quad[2], first + quad[3]}, material});
+    }
+}
+
+void mesh_free(Mesh *mesh)
+{
+    ARRAY_FREE(&mesh->vertices);
+    ARRAY_FREE(&mesh->triangles);
+}
+
+Bounds mesh_bounds(const Mesh *mesh)
+{
+    Bounds bounds = bounds_empty();
+    for (uint32_t triangle = 0; triangle < mesh->triangles.count; triangle++) {
+        for (int corner = 0; corner < 3; corner++) {
+            bounds = bounds_including(bounds, mesh_corner(mesh, triangle, corner));
+        }
+    }
+    return bounds;
+}

@@ -1,0 +1,22 @@
+// Rays against a level's mesh. Both sides of a triangle count. Doors and boxes that move are in obstacles.h.
+#pragma once
+
+#include "base/error.h"
+#include "level/level.h"
+
+typedef struct Rays Rays;
+
+typedef struct RayHit {
+    Vec3 at;
+    Vec3 normal; // unit length, facing the ray's start
+    float distance_m;
+    uint32_t material;
+    bool from_behind; // the triangle's front faces away: in a clean mesh, the ray started inside a solid
+} RayHit;
+
+Rays *rays_create(const LevelDef *def, Error *error);
+void rays_destroy(Rays *rays);
+
+// `stops` is a mask of Stops.
+bool rays_blocked(const Rays *rays, Vec3 from, Vec3 to, unsigned stops);
+bool rays_first_hit(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, RayHit *hit);

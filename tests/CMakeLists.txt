@@ -1,0 +1,30 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+get_property(layers GLOBAL PROPERTY EARSHOT_LAYERS)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(earshot_test_support STATIC ${support_sources})
+target_include_directories(earshot_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(earshot_test_support PUBLIC ${layers} PkgConfig::CMOCKA)
+target_compile_definitions(earshot_test_support PUBLIC
+  TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}" PROGRAMS_FOLDER="${PROJECT_BINARY_DIR}/bin")
+
+# Tests bake into the build folder, never into the user's cache.
+function(earshot_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT EARSHOT_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
+endfunction()
+
+# Each *_test.c in the current folder is a cmocka program. Further arguments are libraries to link.
+function(earshot_test_programs group)
+  file(GLOB sources CONFIGURE_DEPENDS *_test.c)
+  foreach(source IN LISTS sources)
+    get_filename_component(program ${source} NAME_WE)
+    add_executable(${program} ${source})
+    target_link_libraries(${program} PRIVATE earshot_test_support ${ARGN})
+    string(REGEX REPLACE "_test$" "" subject ${program})
+    earshot_test(${group}/${subject} ${program})
+  endforeach()
+endfunction()
+
+earshot_add_folders(unit scenes audio network e2e fuzz)

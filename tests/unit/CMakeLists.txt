@@ -1,0 +1,1 @@
+earshot_test_programs(unit)

@@ -1,0 +1,1 @@
+earshot_add_folders(scene audio cli bots)

@@ -1,0 +1,16 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+
+set(subcommands "")
+foreach(source IN LISTS sources)
+  if(source MATCHES "/(command_[a-z_]+)\\.c$")
+    string(TOUPPER ${CMAKE_MATCH_1} symbol)
+    string(APPEND subcommands "SUBCOMMAND(${symbol})\n")
+  endif()
+endforeach()
+file(CONFIGURE OUTPUT subcommands.inc CONTENT "${subcommands}")
+
+get_property(layers GLOBAL PROPERTY EARSHOT_LAYERS)
+add_executable(earshot_cli ${sources})
+set_target_properties(earshot_cli PROPERTIES OUTPUT_NAME earshot)
+target_include_directories(earshot_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(earshot_cli PRIVATE ${layers})

@@ -1,0 +1,98 @@
+#include "cli.h"
+
+#include "base/spelling.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#define SUBCOMMAND(symbol) extern const Subcommand symbol;
+#include "subcommands.inc"
+#undef SUBCOMMAND
+
+static const Subcommand *const SUBCOMMANDS[] = {
+#define SUBCOMMAND(symbol) &symbol,
+#include "subcommands.inc"
+    NULL,
+};
+
+ExitStatus cli_fail(const Error *error)
+{
+    fprintf(stderr, "earshot: %s\n", error->message);
+    return EXIT_BAD_INPUT;
+}
+
+static void print_usage(FILE *out)
+{
+    fprintf(out, "usage: earshot COMMAND [arguments]\n\n");
+    for (const Subcommand *const *command = SUBCOMMANDS; *command; command++) {
+        fprintf(out, "  %-14s %s\n", (*command)->name, (*command)->about);
+    }
+    fprintf(out, "\n'earshot COMMAND --help' says more.\n");
+}
+
+// How many of the words spell the command's name, or 0.
+static int words_naming(const Subcommand *command, int word_count, char **words)
+{
+    const char *rest = command->name;
+    for (int i = 0; i < word_count; i++) {
+        size_t length = strcspn(rest, " ");
+        if (strlen(words[i]) != length || strncmp(words[i], rest, length) != 0) {
+            break;
+        }
+        if (rest[length] == '\0') {
+            return i + 1;
+        }
+        rest += length + 1;
+    }
+    return 0;
+}
+
+static ExitStatus refuse_unknown(const char *word)
+{
+    Suggestion suggestion = {.typed = word};
+    for (const Subcommand *const *command = SUBCOMMANDS; *command; command++) {
+        suggestion_consider(&suggestion, (*command)->name);
+    }
+    Error error;
+    error_set(&error, "unknown command \"%s\"", word);
+    if (suggestion.nearest) {
+        error_set(&error, "%s; did you mean \"%s\"?", error.message, suggestion.nearest);
+    }
+    cli_fail(&error);
+    print_usage(stderr);
+    return EXIT_WRONG_USAGE;
+}
+
+static ExitStatus dispatch(int word_count, char **words)
+{
+    if (word_count <= 0) {
+        print_usage(stderr);
+        return EXIT_WRONG_USAGE;
+    }
+    if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0) {
+        print_usage(stdout);
+        return EXIT_OK;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        printf("earshot %s\n", EARSHOT_VERSION_TEXT);
+        return EXIT_OK;
+    }
+    for (const Subcommand *const *command = SUBCOMMANDS; *command; command++) {
+        int used = words_naming(*command, word_count, words);
+        if (used > 0) {
+            return (*command)->run(word_count - used, words + used);
+        }
+    }
+    return refuse_unknown(words[0]);
+}
+
+int main(int argc, char **argv)
+{
+    ExitStatus status = dispatch(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "earshot: cannot write the results: %s\n", strerror(errno));
+        return EXIT_BAD_INPUT;
+    }
+    return status;
+}
