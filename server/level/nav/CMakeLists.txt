@@ -1,0 +1,7 @@
+# Debian 12 ships neither a CMake package nor a pkg-config file for Recast.
+find_path(RECAST_HEADERS Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+find_library(RECAST_LIBRARY Recast REQUIRED)
+find_library(DETOUR_LIBRARY Detour REQUIRED)
+
+earshot_layer(nav USES level LIBRARIES ${RECAST_LIBRARY} ${DETOUR_LIBRARY})
+target_include_directories(earshot_nav SYSTEM PRIVATE ${RECAST_HEADERS})

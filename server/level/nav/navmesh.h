@@ -1,0 +1,44 @@
+// The navmesh: where a character can stand and walk, worked out ahead of time. query.h asks it questions.
+#pragma once
+
+#include "base/error.h"
+#include "base/settings.h"
+#include "level/bake.h"
+#include "level/level.h"
+
+// Part of a cache's key. Raise it whenever the same level would bake to other bytes.
+enum {
+    NAVMESH_REVISION = 1
+};
+
+// The body that the navmesh is made for. Floats only, so that its bytes can go into a cache's key.
+typedef struct NavSettings {
+    float radius_m;
+    float height_m;
+    float step_m;
+    float slope_deg;
+    float cell_m;
+} NavSettings;
+
+extern const SettingTable NAV_SETTINGS;
+
+NavSettings nav_default_settings(void);
+
+typedef struct Navmesh Navmesh;
+
+// Needs the level's `def` and `rays`. The bytes depend only on the settings, the mesh, which of its materials are
+// solid, and the doors' boxes and kinds. A level with nothing to walk on gives an empty navmesh.
+bool navmesh_bake(const Level *level, const NavSettings *settings, const BakeContext *context, Baked *baked,
+                  Error *error);
+
+// Checks the bytes, whatever they hold, and never writes to them. They are aligned to 16 and outlive the navmesh.
+Navmesh *navmesh_open(const LevelDef *def, const void *bytes, size_t size, Error *error);
+void navmesh_close(Navmesh *navmesh);
+
+typedef struct NavmeshSummary {
+    uint32_t tile_count;
+    uint32_t polygon_count; // 0 where nothing can be walked on
+    float main_area_m2;     // see nav_random_point()
+} NavmeshSummary;
+
+NavmeshSummary navmesh_summary(const Navmesh *navmesh);
