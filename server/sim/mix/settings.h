@@ -1,0 +1,193 @@
+// The world file's keys for the mix: "mix", "recipes", "characters", "cues" and "lines".
+#pragma once
+
+#include "base/memory.h"
+#include "base/settings.h"
+
+#include <stdbool.h>
+
+typedef enum Bucket {
+    BUCKET_HIGH,
+    BUCKET_MEDIUM,
+    BUCKET_LOW,
+    BUCKET_CULL,
+    BUCKET_NONE, // not ranked: a listener's own sounds
+} Bucket;
+
+typedef enum Category {
+    CATEGORY_FOOTSTEPS,
+    CATEGORY_WEAPONS,
+    CATEGORY_ABILITIES,
+    CATEGORY_VOICE,
+    CATEGORY_PROPS,
+    CATEGORY_COUNT
+} Category;
+
+// Why an emitter matters to a listener. The threats come first.
+typedef enum Factor {
+    FACTOR_DAMAGED_ME,
+    FACTOR_SHOT_AT_ME,
+    FACTOR_HUNTING_ME,
+    FACTOR_SCRIPTED,
+    FACTOR_NEAR,
+    FACTOR_SEES_ME,
+    FACTOR_LOOKS_AT_ME,
+    FACTOR_I_LOOK_AT_IT,
+    FACTOR_ENEMY,
+    FACTOR_FIRING,
+    FACTOR_HEARD,
+    FACTOR_COUNT
+} Factor;
+
+typedef enum Parameter {
+    PARAMETER_SPEED,
+    PARAMETER_WEIGHT,
+    PARAMETER_FORCE,
+    PARAMETER_SURFACE,
+    PARAMETER_FOOTWEAR,
+    PARAMETER_COUNT
+} Parameter;
+
+enum {
+    RANKED_BUCKETS = BUCKET_NONE,
+    MAX_IMPORTANCE = 120,
+    MIX_MAX_HINTS = 64, // for one listener
+    MIX_MAX_RECIPES = 64,
+    MIX_MAX_LAYERS = 8,
+    MIX_MAX_CURVES = 6,
+    MIX_MAX_LINES = 4096,
+};
+
+// Each ends with null.
+extern const char *const BUCKET_NAMES[], *const CATEGORY_NAMES[], *const FACTOR_NAMES[], *const AUDIENCE_NAMES[];
+
+typedef struct FactorSettings {
+    float weight, hold_s, fade_s;
+} FactorSettings;
+
+typedef struct BucketSettings {
+    int32_t size;
+    float min_importance;
+} BucketSettings;
+
+typedef struct CategorySettings {
+    float gain_db[RANKED_BUCKETS];
+    float low_pass_hz[RANKED_BUCKETS];
+    float high_pass_hz[RANKED_BUCKETS];
+    float priority[RANKED_BUCKETS];
+    float enemy_gain_db, ally_gain_db;
+} CategorySettings;
+
+typedef struct MixSettings {
+    FactorSettings factors[FACTOR_COUNT];
+    float ally_share;
+    float near_m, far_m;
+    float look_deg;
+    float near_miss_m;
+    float notice_m;
+    float forget_s;
+
+    BucketSettings buckets[BUCKET_CULL];
+    float hysteresis, min_stay_s;
+
+    CategorySettings categories[CATEGORY_COUNT];
+    float ultimate_s, ally_ultimate_gain_db;
+    float echo_gain_db;
+
+    float lull_s, line_range_m;
+} MixSettings;
+
+typedef struct Curve {
+    Parameter parameter;
+    float from, to;
+    float gain_db[2], pitch_semitones[2], delay_ms[2];
+} Curve;
+
+typedef enum Bank {
+    BANK_SINGLE,
+    BANK_SURFACE,
+    BANK_FOOTWEAR,
+} Bank;
+
+typedef struct Layer {
+    const char *name;
+    int32_t variants;
+    Bank bank;
+    float gain_db, delay_ms;
+    float jitter_db, jitter_semitones;
+    float signature_db, signature_semitones, signature_ms;
+    LIST(Curve) curves;
+} Layer;
+
+typedef struct Recipe {
+    const char *name;
+    LIST(Layer) layers;
+} Recipe;
+
+typedef struct Character {
+    const char *name;
+    int32_t signature;
+} Character;
+
+typedef struct Cue {
+    const char *name;
+    const char *about;
+} Cue;
+
+typedef enum Occasion {
+    OCCASION_CUE,
+    OCCASION_ENEMY_BEHIND_ALLY,
+    OCCASION_ENEMY_ABOVE,
+    OCCASION_ENEMY_SEEN,
+    OCCASION_DAMAGED,
+    OCCASION_LULL,
+    OCCASION_ANSWER,
+    OCCASION_COUNT
+} Occasion;
+
+typedef enum Audience {
+    AUDIENCE_PLAYER,
+    AUDIENCE_TEAM,
+    AUDIENCE_EARSHOT,
+} Audience;
+
+// A line of dialogue, and the rule for saying it.
+typedef struct Line {
+    const char *name;
+    Occasion when;
+    int32_t cue, answers;     // or NO_NAME
+    int32_t speaker, subject; // characters, or NO_NAME for any
+    Audience audience;
+    int32_t priority, variants;
+    float cooldown_s, length_s, chance;
+    bool warning;
+} Line;
+
+// The mix's part of a world.
+typedef struct MixDef {
+    MixSettings mix;
+    LIST(Recipe) recipes;
+    LIST(Character) characters;
+    LIST(Cue) cues;
+    LIST(Line) lines;
+} MixDef;
+
+// The mix's part of a kind of sound.
+typedef struct SoundKindMix {
+    Category category;
+    int32_t recipe; // or NO_NAME
+    bool fixed;
+} SoundKindMix;
+
+// The mix's part of an actor.
+typedef struct ActorMix {
+    int32_t character; // or NO_NAME
+} ActorMix;
+
+// Embed each as a group with a null key.
+extern const SettingTable MIX_DEF_SETTINGS, SOUND_KIND_MIX_SETTINGS, ACTOR_MIX_SETTINGS;
+
+// What the files of this folder share.
+#define JSON_TEXT(...) #__VA_ARGS__
+extern const SettingTable MIX_SETTINGS, RECIPE_SETTINGS, CHARACTER_SETTINGS, CUE_SETTINGS, LINE_SETTINGS;
+extern const char DEFAULT_RECIPES[], DEFAULT_CHARACTERS[], DEFAULT_CUES[], DEFAULT_LINES[];
