@@ -7,8 +7,11 @@
 //     };
 //     const SettingTable SIGHT_SETTINGS = SETTING_TABLE(Sight, ROWS);
 //
-// The key is the field's name, so it carries the unit. A default is JSON text, or REQUIRED. For a row that no macro
-// fits, write the designated initialiser.
+// The key is the field's name, so it carries the unit. A default is JSON text, or REQUIRED; a default of null makes
+// the key optional, and leaves the field zero (NO_NAME for a name). Where a list's first row is the text "name", its
+// items' names must differ. For a row that no macro fits, write the designated initialiser.
+//
+// content/settings/reader.h reads a file by such a table.
 #pragma once
 
 #include "base/scalar.h"
@@ -22,8 +25,11 @@ typedef enum SettingType {
     SETTING_FLOATS,    // float[length], each within the range
     SETTING_POINT,     // Vec3 within the world's limits
     SETTING_DIRECTION, // Vec3, made unit length
-    SETTING_BOX,       // Box, from the keys "min", "max" and "yaw_deg" of the enclosing object
+    SETTING_BOX,       // Box, from the enclosing object's keys "min", "max", "yaw_deg", "pitch_deg" and "roll_deg"
     SETTING_TEXT,      // const char *
+    SETTING_PATH,      // const char *: written relative to its file, and read as a path that can be opened
+    SETTING_JSON,      // const struct Json *: any value, for the caller to read
+    SETTING_GIVEN,     // bool: whether the object has the key `key`, which another row reads
     SETTING_CHOICE,    // an enum, spelt as one of `choices`
     SETTING_NAME,      // int32_t: the place of a name in the list or catalogue `among`; null gives NO_NAME
     SETTING_GROUP,     // a struct of `table`; with a null key, its keys sit in the enclosing object
@@ -88,6 +94,8 @@ struct SettingTable {
 // These too: "concrete", null, REQUIRED.
 #define TEXT_SETTING(Struct, field, value, about) \
     SETTING_ROW(Struct, field, SETTING_TEXT, SETTING_QUOTE(value), about, .max = 0)
+#define PATH_SETTING(Struct, field, value, about) \
+    SETTING_ROW(Struct, field, SETTING_PATH, SETTING_QUOTE(value), about, .max = 0)
 #define CHOICE_SETTING(Struct, field, value, names, about) \
     SETTING_ROW(Struct, field, SETTING_CHOICE, SETTING_QUOTE(value), about, .choices = (names))
 #define NAME_SETTING(Struct, field, value, list_key, about) \
@@ -106,6 +114,18 @@ struct SettingTable {
 #define CATALOGUE_SETTING(Struct, field, json, entry_table, most, about) \
     SETTING_ROW(Struct, field, SETTING_CATALOGUE, json, about, .table = &(entry_table), .max = (most))
 
+#define JSON_SETTING(Struct, field, json, about) SETTING_ROW(Struct, field, SETTING_JSON, json, about, .max = 0)
+
+// GIVEN_SETTING(Step, has_at, "at")
+#define GIVEN_SETTING(Struct, field, other_key)                                      \
+    {                                                                                \
+        .key = (other_key), .type = SETTING_GIVEN, .offset = offsetof(Struct, field) \
+    }
 #define BOX_SETTING(Struct, field, about) SETTING_ROW(Struct, field, SETTING_BOX, "required", about, .max = 0)
 #define GROUP_SETTING(Struct, field, group_table, about) \
     SETTING_ROW(Struct, field, SETTING_GROUP, "{}", about, .table = &(group_table))
+// The same, but the group's keys sit in the enclosing object.
+#define INLINE_SETTINGS(Struct, field, group_table)                                                         \
+    {                                                                                                       \
+        .type = SETTING_GROUP, .offset = offsetof(Struct, field), .fallback = "{}", .table = &(group_table) \
+    }

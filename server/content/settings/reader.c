@@ -1,0 +1,238 @@
+// Objects and groups: which key goes with which row, and where defaults come in.
+#include "content/settings/reading.h"
+
+#include "base/box.h"
+
+#include <string.h>
+
+const Json *default_of(Reading *reading, const Setting *row)
+{
+    ParsedDefault *cached = &reading->defaults[(uintptr_t)row / sizeof *row % COUNT_OF(reading->defaults)];
+    if (cached->row != row || !cached->json) {
+        const char *text = row->fallback ? row->fallback : "null";
+        const Json *json = json_parse("(built-in default)", text, strlen(text), reading->reader->arena, reading->error);
+        *cached = (ParsedDefault){row, json};
+    }
+    return cached->json;
+}
+
+static bool add_key(void *alternatives, const Setting *row, size_t offset)
+{
+    (void)offset;
+    alternatives_add(alternatives, row->key);
+    return false;
+}
+
+static bool is_among(const char *key, const char *const *keys)
+{
+    while (keys && *keys && strcmp(*keys, key) != 0) {
+        keys++;
+    }
+    return keys && *keys;
+}
+
+static bool check_keys(Reading *reading, const SettingTable *table, Slot slot, const char *const *other_keys)
+{
+    const Json *member = json_first(slot.json);
+    while (member && (is_among(member->key, other_keys) || settings_find(table, member->key, NULL))) {
+        member = member->next;
+    }
+    if (!member) {
+        return true;
+    }
+    Alternatives alternatives = {.suggestion.typed = member->key};
+    for (; other_keys && *other_keys; other_keys++) {
+        alternatives_add(&alternatives, *other_keys);
+    }
+    settings_visit_keys(table, add_key, &alternatives);
+    return refuse_word(reading, (Slot){.json = member, .trail = slot.trail}, "a key here", &alternatives);
+}
+
+static size_t field_size(const Setting *row)
+{
+    switch (row->type) {
+    case SETTING_BOOL:
+        return sizeof(bool);
+    case SETTING_FLOATS:
+        return row->length * sizeof(float);
+    case SETTING_POINT:
+    case SETTING_DIRECTION:
+        return sizeof(Vec3);
+    case SETTING_TEXT:
+    case SETTING_PATH:
+    case SETTING_JSON:
+        return sizeof(void *);
+    case SETTING_GROUP:
+        return row->table->struct_size;
+    case SETTING_LIST:
+    case SETTING_CATALOGUE:
+        return sizeof(AnyList);
+    default:
+        return sizeof(int32_t);
+    }
+}
+
+bool read_value(Reading *reading, const Setting *row, Slot slot)
+{
+    if (row->type == SETTING_NAME) {
+        return read_name(reading, row, slot);
+    }
+    if (slot.json->type == JSON_NULL && row->key && setting_is_optional(row)) {
+        memset(slot.field, 0, field_size(row));
+        return true;
+    }
+    switch (row->type) {
+    case SETTING_JSON:
+        *(const Json **)slot.field = slot.json;
+        return true;
+    case SETTING_GROUP:
+        return read_object(reading, row->table, slot, NULL);
+    case SETTING_LIST:
+        return read_list(reading, row, slot);
+    case SETTING_CATALOGUE:
+        return read_catalogue(reading, row, slot);
+    default:
+        return read_scalar(reading, row, slot);
+    }
+}
+
+static bool was_begun(Reading *reading, const Setting *row, Slot owner, const void *field)
+{
+    if (owner.trail || (row->type != SETTING_LIST && row->type != SETTING_CATALOGUE)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < reading->begun_lists.count; i++) {
+        if (reading->begun_lists.items[i] == field) {
+            return true;
+        }
+    }
+    ARRAY_PUSH(&reading->begun_lists, field);
+    return false;
+}
+
+// The default of a group lies under the keys that are given. It is never blamed for an error in them.
+static const Json *with_default(Reading *reading, const Setting *row, const Json *given, const Json *owner)
+{
+    if (given && (row->type != SETTING_GROUP || setting_is_required(row))) {
+        return given;
+    }
+    const Json *fallback = default_of(reading, row);
+    if (!fallback || given) {
+        return fallback ? json_merged(reading->reader->arena, fallback, given) : NULL;
+    }
+    if (row->type != SETTING_GROUP || !owner) {
+        return fallback;
+    }
+    Json *placed = json_new(reading->reader->arena, JSON_OBJECT);
+    *placed = *fallback;
+    placed->file = owner->file;
+    placed->line = owner->line;
+    return placed;
+}
+
+bool read_member(Reading *reading, const Setting *row, Slot owner, void *field)
+{
+    const Json *json = json_member(owner.json, row->key);
+    if ((!json && !owner.fresh) || was_begun(reading, row, owner, field)) {
+        return true;
+    }
+    if (!json && setting_is_required(row)) {
+        return refuse(reading, owner, "the key \"%s\" is missing", row->key);
+    }
+    json = owner.fresh ? with_default(reading, row, json, owner.json) : json;
+    Trail trail = {owner.trail, row->key, 0};
+    return json && read_value(reading, row, (Slot){json, field, &trail, owner.fresh});
+}
+
+// Where a struct of `wanted` lies in a struct of `table`.
+static size_t offset_of_group(const SettingTable *table, const SettingTable *wanted)
+{
+    for (const Setting *row = table->rows; row < table->rows + table->row_count; row++) {
+        if (row->type == SETTING_GROUP && row->table == wanted) {
+            return row->offset;
+        }
+    }
+    return 0;
+}
+
+// Starts a group as a copy of the entry that another key names.
+static bool inherit(Reading *reading, const SettingTable *table, const Setting *group, Slot *owner)
+{
+    size_t offset = 0;
+    const Setting *naming = settings_find(table, group->inherits, &offset);
+    int32_t *place = (int32_t *)((char *)owner->field + offset);
+    Named entries;
+    if (!owner->fresh && !json_member(owner->json, naming->key)) {
+        return true;
+    }
+    if (!read_member(reading, naming, *owner, place) || !find_named(reading, naming->among, &entries)) {
+        return false;
+    }
+    if (*place != NO_NAME && entries.table) {
+        const char *entry = entries.list.items + (size_t)*place * entries.table->struct_size;
+        memcpy((char *)owner->field + group->offset, entry + offset_of_group(entries.table, group->table),
+               group->table->struct_size);
+        owner->fresh = false;
+    }
+    return true;
+}
+
+static bool read_row(Reading *reading, const SettingTable *table, const Setting *row, Slot owner)
+{
+    if (row->inherits && !inherit(reading, table, row, &owner)) {
+        return false;
+    }
+    Slot inner = {owner.json, (char *)owner.field + row->offset, owner.trail, owner.fresh};
+    if (row->type == SETTING_GIVEN) {
+        const Json *given = json_member(owner.json, row->key);
+        bool *flag = inner.field;
+        *flag = given ? given->type != JSON_NULL : !owner.fresh && *flag;
+        return true;
+    }
+    if (row->type == SETTING_BOX) {
+        return read_box(reading, inner);
+    }
+    return row->key ? read_member(reading, row, owner, inner.field) : read_rows(reading, row->table, inner);
+}
+
+bool read_rows(Reading *reading, const SettingTable *table, Slot slot)
+{
+    if (slot.json && slot.json->type != JSON_OBJECT) {
+        return refuse_kind(reading, slot, "an object in { }");
+    }
+    for (const Setting *row = table->rows; row < table->rows + table->row_count; row++) {
+        if (!read_row(reading, table, row, slot)) {
+            return false;
+        }
+    }
+    const char *objection = table->objection ? table->objection(slot.field) : NULL;
+    return !objection || refuse(reading, slot, "%s", objection);
+}
+
+bool read_object(Reading *reading, const SettingTable *table, Slot slot, const char *const *other_keys)
+{
+    // Keys come first: a misspelt one explains a missing one.
+    bool has_keys = slot.json && slot.json->type == JSON_OBJECT;
+    return (!has_keys || check_keys(reading, table, slot, other_keys)) && read_rows(reading, table, slot);
+}
+
+static bool read_root(const SettingsReader *reader, const SettingTable *table, Slot root, Error *error)
+{
+    Reading reading = {.reader = reader, .error = error, .root_table = table, .root = root};
+    bool read = reader->any_other_keys ? read_rows(&reading, table, root)
+                                       : read_object(&reading, table, root, reader->other_keys);
+    ARRAY_FREE(&reading.begun_lists);
+    return read;
+}
+
+bool settings_read(const SettingsReader *reader, const SettingTable *table, const Json *object, void *filled,
+                   Error *error)
+{
+    return read_root(reader, table, (Slot){object, filled, NULL, true}, error);
+}
+
+bool settings_override(const SettingsReader *reader, const SettingTable *table, const Json *object, void *filled,
+                       Error *error)
+{
+    return read_root(reader, table, (Slot){object, filled, NULL, false}, error);
+}

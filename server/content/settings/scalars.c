@@ -1,0 +1,176 @@
+// The settings that hold no others.
+#include "base/box.h"
+#include "content/settings/reading.h"
+#include "content/text/files.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_TEXT = 4095
+};
+
+static bool read_bool(Reading *reading, Slot slot)
+{
+    *(bool *)slot.field = slot.json->number != 0;
+    return slot.json->type == JSON_BOOL || refuse_kind(reading, slot, "true or false");
+}
+
+static bool check_number(Reading *reading, Slot slot, double low, double high)
+{
+    if (slot.json->type != JSON_NUMBER) {
+        return refuse_kind(reading, slot, "a number");
+    }
+    double number = slot.json->number;
+    // A limit that was written as a float is a hair off the decimal that the reference shows.
+    bool at_limit = fabs(number) < 1e6 && ((float)number == low || (float)number == high);
+    return (number >= low && number <= high) || at_limit ||
+           refuse(reading, slot, "must be from %.10g to %.10g, not %.10g", low, high, number);
+}
+
+static bool read_int(Reading *reading, const Setting *row, Slot slot)
+{
+    if (!check_number(reading, slot, row->min, row->max)) {
+        return false;
+    }
+    *(int32_t *)slot.field = (int32_t)(int64_t)slot.json->number;
+    return slot.json->number == floor(slot.json->number) ||
+           refuse(reading, slot, "must be a whole number, not %.10g", slot.json->number);
+}
+
+static bool read_float(Reading *reading, Slot slot, double low, double high)
+{
+    if (!check_number(reading, slot, low, high)) {
+        return false;
+    }
+    *(float *)slot.field = (float)slot.json->number;
+    return true;
+}
+
+static bool read_floats(Reading *reading, Slot slot, uint32_t length, double low, double high)
+{
+    if (slot.json->type != JSON_ARRAY) {
+        return refuse(reading, slot, "must be an array of %u numbers, not %s", length, json_kind(slot.json));
+    }
+    if (slot.json->count != length) {
+        return refuse(reading, slot, "must have %u numbers, not %u%s", length, slot.json->count,
+                      slot.json->count > length ? " (a decimal is written 1.5, not 1,5)" : "");
+    }
+    Trail trail = {slot.trail, NULL, 0};
+    for (const Json *item = slot.json->first; item; item = item->next, trail.index++) {
+        if (!read_float(reading, (Slot){item, (float *)slot.field + trail.index, &trail, true}, low, high)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_point(Reading *reading, Slot slot)
+{
+    float xyz[3] = {0};
+    bool read = read_floats(reading, (Slot){slot.json, xyz, slot.trail, true}, 3, -WORLD_LIMIT_M, WORLD_LIMIT_M);
+    *(Vec3 *)slot.field = vec3(xyz[0], xyz[1], xyz[2]);
+    return read;
+}
+
+static bool read_direction(Reading *reading, Slot slot)
+{
+    Vec3 *direction = slot.field;
+    if (!read_point(reading, slot)) {
+        return false;
+    }
+    *direction = vec3_unit_or(*direction, vec3(0, 0, 0));
+    return vec3_length_squared(*direction) > 0 || refuse(reading, slot, "a direction cannot be zero");
+}
+
+static bool read_text(Reading *reading, Slot slot)
+{
+    if (slot.json->type != JSON_TEXT) {
+        return refuse_kind(reading, slot, "text in quotes");
+    }
+    *(const char **)slot.field = slot.json->text;
+    return strlen(slot.json->text) <= LONGEST_TEXT || refuse(reading, slot, "is longer than %d bytes", LONGEST_TEXT);
+}
+
+static bool read_path(Reading *reading, Slot slot)
+{
+    if (!read_text(reading, slot)) {
+        return false;
+    }
+    const char *owner = slot.json->file ? slot.json->file : "";
+    *(const char **)slot.field = path_beside(reading->reader->arena, owner, slot.json->text);
+    return *slot.json->text || refuse(reading, slot, "the path is empty");
+}
+
+static bool read_choice(Reading *reading, const char *const *choices, Slot slot)
+{
+    Alternatives alternatives = {.suggestion.typed = slot.json->text ? slot.json->text : ""};
+    for (int32_t i = 0; choices[i]; i++) {
+        if (slot.json->text && strcmp(choices[i], slot.json->text) == 0) {
+            memcpy(slot.field, &i, sizeof i);
+            return true;
+        }
+    }
+    for (const char *const *choice = choices; *choice; choice++) {
+        alternatives_add(&alternatives, *choice);
+    }
+    return slot.json->text
+               ? refuse_word(reading, slot, "known", &alternatives)
+               : refuse(reading, slot, "must be one of %s, not %s", alternatives.listed, json_kind(slot.json));
+}
+
+int32_t settings_choose(const Json *value, const char *const *choices, Error *error)
+{
+    int32_t place = NO_NAME;
+    Trail trail = {.key = value->key};
+    read_choice(&(Reading){.error = error}, choices, (Slot){value, &place, value->key ? &trail : NULL, true});
+    return place;
+}
+
+bool read_scalar(Reading *reading, const Setting *row, Slot slot)
+{
+    switch (row->type) {
+    case SETTING_BOOL:
+        return read_bool(reading, slot);
+    case SETTING_INT:
+        return read_int(reading, row, slot);
+    case SETTING_FLOAT:
+        return read_float(reading, slot, row->min, row->max);
+    case SETTING_FLOATS:
+        return read_floats(reading, slot, row->length, row->min, row->max);
+    case SETTING_POINT:
+        return read_point(reading, slot);
+    case SETTING_DIRECTION:
+        return read_direction(reading, slot);
+    case SETTING_PATH:
+        return read_path(reading, slot);
+    case SETTING_CHOICE:
+        return read_choice(reading, row->choices, slot);
+    default:
+        return read_text(reading, slot);
+    }
+}
+
+static Vec3 turned(Vec3 v, const BoxKeys *keys)
+{
+    // A turn about Z or X is the turn about Y with the axes renamed.
+    Vec3 rolled = vec3_turned_about_y(vec3(v.y, v.z, v.x), radians_from_degrees(keys->roll_deg));
+    Vec3 pitched = vec3_turned_about_y(vec3(rolled.y, rolled.z, rolled.x), radians_from_degrees(keys->pitch_deg));
+    return vec3_turned_about_y(vec3(pitched.y, pitched.z, pitched.x), radians_from_degrees(keys->yaw_deg));
+}
+
+bool read_box(Reading *reading, Slot slot)
+{
+    if (!slot.fresh && !json_member(slot.json, "min") && !json_member(slot.json, "max")) {
+        return true;
+    }
+    BoxKeys keys = {0};
+    if (!read_rows(reading, &BOX_KEY_SETTINGS, (Slot){slot.json, &keys, slot.trail, true})) {
+        return false;
+    }
+    Box *box = slot.field;
+    *box = box_from_bounds((Bounds){keys.min, keys.max});
+    for (int axis = 0; axis < 3; axis++) {
+        box->axes[axis] = turned(box->axes[axis], &keys);
+    }
+    return true;
+}

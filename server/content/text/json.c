@@ -1,0 +1,229 @@
+#include "content/text/json.h"
+
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+const Json *json_first(const Json *parent)
+{
+    return parent ? parent->first : NULL;
+}
+
+const Json *json_member(const Json *object, const char *key)
+{
+    const Json *member = object && object->type == JSON_OBJECT ? object->first : NULL;
+    while (member && strcmp(member->key, key) != 0) {
+        member = member->next;
+    }
+    return member;
+}
+
+const char *json_kind(const Json *value)
+{
+    static const char *const KINDS[] = {"null", "true or false", "a number", "text", "an array", "an object"};
+    return value->type != JSON_BOOL ? KINDS[value->type] : value->number != 0 ? "true" : "false";
+}
+
+void json_error(const Json *at, Error *error, const char *format, ...)
+{
+    char message[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (at->line > 0) {
+        error_set(error, "%s:%u: %s", at->file, at->line, message);
+    } else {
+        error_set(error, "%s%s%s", at->file ? at->file : "", at->file ? ": " : "", message);
+    }
+}
+
+// Children sorted by a text, so that a huge object costs no more than a sort.
+typedef struct Labelled {
+    const char *text;
+    const Json *child;
+    uint32_t place;
+} Labelled;
+
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(((const Labelled *)left)->text, ((const Labelled *)right)->text);
+}
+
+static int by_text_and_place(const void *left, const void *right)
+{
+    int order = by_text(left, right);
+    return order ? order : (int)((const Labelled *)left)->place - (int)((const Labelled *)right)->place;
+}
+
+static Labelled *sorted_children(const Json *parent, const char *(*text_of)(const Json *), uint32_t *count)
+{
+    Labelled *children = NEW_ARRAY(Labelled, parent->count + 1);
+    *count = 0;
+    for (const Json *child = parent->first; child; child = child->next) {
+        children[*count] = (Labelled){text_of(child), child, *count};
+        *count += children[*count].text != NULL;
+    }
+    qsort(children, *count, sizeof *children, by_text_and_place);
+    return children;
+}
+
+const Json *json_find_repeat(const Json *parent, const char *(*text_of)(const Json *child), const Json **earlier)
+{
+    uint32_t count = 0;
+    Labelled *children = sorted_children(parent, text_of, &count);
+    const Json *repeat = NULL;
+    for (uint32_t i = 1; i < count && !repeat; i++) {
+        if (by_text(&children[i - 1], &children[i]) == 0) {
+            *earlier = children[i - 1].child;
+            repeat = children[i].child;
+        }
+    }
+    free(children);
+    return repeat;
+}
+
+Json *json_new(Arena *arena, JsonType type)
+{
+    Json *value = ARENA_NEW(arena, Json, 1);
+    value->type = type;
+    return value;
+}
+
+Json *json_new_number(Arena *arena, double number)
+{
+    Json *value = json_new(arena, JSON_NUMBER);
+    value->number = number;
+    return value;
+}
+
+Json *json_new_text(Arena *arena, const char *text)
+{
+    Json *value = json_new(arena, JSON_TEXT);
+    value->text = text;
+    return value;
+}
+
+Json *json_add(Arena *arena, Json *parent, const char *key, const Json *value)
+{
+    Json *child = ARENA_NEW(arena, Json, 1);
+    *child = *value;
+    child->key = key;
+    child->next = NULL;
+    if (!child->file) {
+        child->file = parent->file;
+        child->line = parent->line;
+    }
+    *(parent->last ? &parent->last->next : &parent->first) = child;
+    parent->last = child;
+    parent->count++;
+    return child;
+}
+
+static const char *key_of(const Json *member)
+{
+    return member->key;
+}
+
+const Json *json_merged(Arena *arena, const Json *under, const Json *over)
+{
+    if (!under || !over || under->type != JSON_OBJECT || over->type != JSON_OBJECT) {
+        return over ? over : under;
+    }
+    Json *merged = json_new(arena, JSON_OBJECT);
+    *merged = (Json){.type = JSON_OBJECT, .file = over->file, .line = over->line, .key = over->key};
+    uint32_t count = 0;
+    Labelled *overs = sorted_children(over, key_of, &count);
+    bool *used = NEW_ARRAY(bool, count + 1);
+    for (const Json *member = under->first; member; member = member->next) {
+        const Labelled *same = bsearch(&(Labelled){.text = member->key}, overs, count, sizeof *overs, by_text);
+        json_add(arena, merged, member->key, json_merged(arena, member, same ? same->child : NULL));
+        used[same ? same->place : count] = true;
+    }
+    uint32_t place = 0;
+    for (const Json *member = over->first; member; member = member->next) {
+        if (!used[place++]) {
+            json_add(arena, merged, member->key, member);
+        }
+    }
+    free(used);
+    free(overs);
+    return merged;
+}
+
+void json_write_text(FILE *out, const char *text)
+{
+    fputc('"', out);
+    while (*text) {
+        size_t length = text_character_length(text);
+        if (length == 0 || (unsigned char)*text < ' ' || *text == 0x7F) {
+            fprintf(out, "\\u%04x", (unsigned char)*text++);
+            continue;
+        }
+        if (*text == '"' || *text == '\\') {
+            fputc('\\', out);
+        }
+        fwrite(text, 1, length, out);
+        text += length;
+    }
+    fputc('"', out);
+}
+
+static bool is_flat(const Json *parent)
+{
+    const Json *child = parent->first;
+    while (child && child->count == 0) {
+        child = child->next;
+    }
+    return !child && (parent->type == JSON_ARRAY || parent->count <= 1);
+}
+
+static void write_value(FILE *out, const Json *value, int indent);
+
+// An `indent` below 0 keeps to one line.
+static void write_children(FILE *out, const Json *parent, int indent)
+{
+    bool spread = indent >= 0 && !is_flat(parent);
+    fputc(parent->type == JSON_ARRAY ? '[' : '{', out);
+    for (const Json *child = parent->first; child; child = child->next) {
+        if (spread) {
+            fprintf(out, "\n%*s", indent + 2, "");
+        }
+        if (parent->type == JSON_OBJECT) {
+            json_write_text(out, child->key);
+            fputs(": ", out);
+        }
+        write_value(out, child, spread ? indent + 2 : -1);
+        fputs(!child->next ? "" : spread ? "," : ", ", out);
+    }
+    if (spread) {
+        fprintf(out, "\n%*s", indent, "");
+    }
+    fputc(parent->type == JSON_ARRAY ? ']' : '}', out);
+}
+
+static void write_value(FILE *out, const Json *value, int indent)
+{
+    switch (value->type) {
+    case JSON_NULL:
+    case JSON_BOOL:
+        fputs(json_kind(value), out);
+        break;
+    case JSON_NUMBER:
+        fprintf(out, "%.10g", value->number);
+        break;
+    case JSON_TEXT:
+        json_write_text(out, value->text);
+        break;
+    case JSON_ARRAY:
+    case JSON_OBJECT:
+        write_children(out, value, indent);
+        break;
+    }
+}
+
+void json_write(FILE *out, const Json *value, bool indented)
+{
+    write_value(out, value, indented ? 0 : -1);
+}

@@ -1,0 +1,45 @@
+// Text files as people save them: with or without a byte order mark, in UTF-8, UTF-16 or UTF-32, with any line ends.
+//
+//     Text text;
+//     if (!text_read_file(path, 64 * MEBIBYTE, &text, error)) ...
+//     for (char *line; (line = text_next_line(&text));) {
+//         for (char *word; (word = text_next_word(&line));) {
+//             if (!text_to_number(word, &value)) {
+//                 return FAIL(error, "%s:%u: \"%s\" is not a number", path, text.line, word);
+//     ...
+//     text_free(&text);
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+#include <stdint.h>
+
+#define MEBIBYTE ((size_t)1 << 20)
+
+typedef struct Text {
+    char *bytes; // lines end in '\n' alone; the only NUL is the one after the last byte
+    size_t length;
+    size_t next;   // where text_next_line() goes on
+    uint32_t line; // the number of the line that it last gave, from 1
+} Text;
+
+// `path` may be a pipe. Errors start with the path or name.
+bool text_read_file(const char *path, size_t max_bytes, Text *text, Error *error);
+bool text_from_bytes(const char *name, const void *bytes, size_t size, Text *text, Error *error);
+void text_free(Text *text);
+
+// These two cut the text up in place, and give null at the end.
+char *text_next_line(Text *text);
+char *text_next_word(char **rest);
+// Without the blanks at either end.
+char *text_trimmed(char *line);
+
+// A finite decimal such as -1, .5, +2. or 3E-07 and nothing else, whatever the locale.
+bool text_to_number(const char *word, double *value);
+
+// The length of the well-formed UTF-8 character that starts here, or 0.
+size_t text_character_length(const char *at);
+// A copy that is UTF-8. Bytes that were not are taken for Latin-1, as older tools write names.
+char *text_as_utf8(Arena *arena, const char *bytes);
+__attribute__((format(printf, 2, 3))) char *text_format(Arena *arena, const char *format, ...);

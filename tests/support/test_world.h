@@ -1,0 +1,12 @@
+// Worlds for tests. A world that does not load fails the test with its error. Release with world_free().
+//
+//     LoadedWorld *world = test_world(JSON({"boxes": [{"min": [-9, -1, -9], "max": [9, 0, 9]}]}), WORLD_ACOUSTICS);
+#pragma once
+
+#include "content/world.h"
+
+// JSON without escaped quotes.
+#define JSON(...) #__VA_ARGS__
+
+// "version" may be left out. Null gives the built-in world.
+LoadedWorld *test_world(const char *json, WorldParts parts);
