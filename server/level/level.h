@@ -8,6 +8,7 @@ enum {
     LEVEL_MAX_TRIANGLES = 4000000,
     LEVEL_MAX_DOORS = 2048,
     LEVEL_MAX_MATERIALS = 1024,
+    NO_DOOR = -1,
 };
 // Along any axis.
 #define LEVEL_MAX_EXTENT_M 4096.0F
@@ -18,6 +19,7 @@ typedef enum Stops {
     STOPS_AIR = 2,
     STOPS_BODIES = 4,
     STOPS_PART_OF_SOUND = 8, // the opposite of STOPS_AIR: a curtain, a hedge
+    STOPS_AS_SHUT_DOOR = 16, // every door's box, however far it stands open
 } Stops;
 
 typedef struct Material {
@@ -49,6 +51,7 @@ typedef struct DoorDef {
 typedef struct AcousticSettings {
     float speed_of_sound_m_per_s;
     float air_db_per_km[BAND_COUNT];
+    float diffraction_limit_db[BAND_COUNT];
     float echo_ms_per_m; // of distance to the wall; 0 uses the time that sound takes there and back
     float echo_range_m;
 } AcousticSettings;

@@ -6,13 +6,13 @@
 
 enum {
     OBSTACLES_MAX_BOXES = 4096,
-    NO_DOOR = -1,
 };
 
 typedef struct Obstacles Obstacles;
 
 Obstacles *obstacles_create(const Level *level);
 void obstacles_destroy(Obstacles *obstacles);
+const Level *obstacles_level(const Obstacles *obstacles);
 
 // From 0 to 1. The leaf slides aside along its width; what is broken or destroyed is fully open.
 void obstacles_set_door(Obstacles *obstacles, uint32_t door, float open);
