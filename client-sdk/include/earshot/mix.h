@@ -3,18 +3,19 @@
 // <earshot/earshot.h> includes this file. Nothing here needs a connection, allocates or keeps hidden state, so any
 // thread may call it, the audio thread included.
 //
-// Keep one EarshotSmoother beside each of your audio objects, and each frame:
+// When a sound starts, ask which samples to play, and give it a smoother of its own:
 //
-//     earshot_smooth(&object->smoother, &hint, frame_s);      // null where there is no hint
-//     EarshotVoice voice = {sizeof voice};
-//     earshot_mix_voice(&table, &object->smoother, EARSHOT_CATEGORY_FOOTSTEPS, 0, &voice);
-//     EarshotFmod fmod = {sizeof fmod};
-//     earshot_to_fmod(&voice, &fmod);                         // or earshot_to_wwise, earshot_to_openal
-//
-// When a sound starts, do the same before you start it, and ask which samples to play:
-//
-//     EarshotVariation variation = {sizeof variation};
+//     EarshotVariation variation = {.size = sizeof variation};
 //     earshot_vary(&recipe, &sound, &variation);
+//     playing->smoother = (EarshotSmoother){0};
+//
+// Before you start it, and in each frame while it plays:
+//
+//     earshot_smooth(&playing->smoother, &hint, frame_s); // null where there is no hint
+//     EarshotVoice voice = {.size = sizeof voice};
+//     earshot_mix_voice(&table, &playing->smoother, sound.category, sound.flags, &voice);
+//     EarshotFmod fmod = {.size = sizeof fmod};
+//     earshot_to_fmod(&voice, &fmod); // or earshot_to_wwise, earshot_to_openal
 //
 // Set `size` in every struct that has one; that lets the structs grow. Functions return 1, or 0 for a null pointer or
 // a struct that is too small. A number that is out of range, or NaN, is read as the nearest that makes sense.
@@ -35,7 +36,7 @@ typedef struct EarshotSmoother {
     float reserved[6];
 } EarshotSmoother;
 
-// Moves towards `hint` by `elapsed_s`: within 50 ms into a better bucket, more slowly into a worse one. With a null
+// Moves towards `hint` by `elapsed_s`: in about 50 ms into a better bucket, more slowly into a worse one. With a null
 // hint, or one more than half a second old, it glides to neutral: the plain distance mix, never Cull.
 EARSHOT_API int32_t earshot_smooth(EarshotSmoother *smoother, const EarshotHint *hint, float elapsed_s);
 
@@ -44,6 +45,7 @@ typedef struct EarshotVoice {
     uint32_t size;
     float importance;
     float make_up_db;           // from bucket, category and side
+    float gain_db;              // that, less the table's share of the loss to walls and corners
     float priority;             // 0 to 100; higher wins
     EarshotAcoustics acoustics; // the cutoffs now include the bucket's filter
 } EarshotVoice;

@@ -45,7 +45,7 @@ typedef struct EarshotAcoustics {
     float loss_without_distance_db; // walls and corners alone, for an engine that applies distance itself
     float obstruction;              // 0 to 1: it comes round something
     float occlusion;                // 0 to 1: it comes through something
-    float low_pass_hz;
+    float low_pass_hz;              // both for filters of 12 dB an octave
     float high_pass_hz;
     float enclosure;                  // 0 in an open field, 1 in a small room: a reverb send
     float tap_delay_ms[EARSHOT_TAPS]; // 0 where no wall answers
@@ -141,6 +141,7 @@ typedef struct EarshotCategoryMix {
 typedef struct EarshotMixTable {
     uint32_t size;
     float ally_ultimate_gain_db;
+    float wall_loss_share; // 0 to 1: how much of loss_without_distance_db the mix applies
     EarshotCategoryMix categories[EARSHOT_MAX_CATEGORIES];
 } EarshotMixTable;
 

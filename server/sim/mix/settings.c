@@ -93,6 +93,8 @@ static const Setting MIX_ROWS[] = {
     FLOAT_SETTING(MixSettings, ultimate_s, 3, 0, 120, "How long an ultimate has top importance, unless it says."),
     FLOAT_SETTING(MixSettings, ally_ultimate_gain_db, -6, -60, 0,
                   "The ally's line of an ultimate against the enemy's."),
+    FLOAT_SETTING(MixSettings, wall_loss_share, 0.5, 0, 1,
+                  "How much of the loss to walls and corners the mix applies: samples span less than real sounds do."),
     FLOAT_SETTING(MixSettings, echo_gain_db, -9, -96, 0, "The echo of a wall close by, against the direct sound."),
     FLOAT_SETTING(MixSettings, lull_s, 12, 1, 3600, "The time with no fighting and no talk after which banter begins."),
     FLOAT_SETTING(MixSettings, line_range_m, 12, 1, 100,

@@ -92,7 +92,7 @@ typedef struct MixSettings {
 
     CategorySettings categories[CATEGORY_COUNT];
     float ultimate_s, ally_ultimate_gain_db;
-    float echo_gain_db;
+    float wall_loss_share, echo_gain_db;
 
     float lull_s, line_range_m;
 } MixSettings;
