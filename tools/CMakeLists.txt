@@ -1,1 +1,1 @@
-earshot_add_folders(scene audio cli bots)
+earshot_add_folders(local scene audio cli bots)
