@@ -1,8 +1,9 @@
-// What the mix tells a listener: hints, which are continuing state, and sounds and lines, which are events.
+// A hint: how one emitter sounds to one listener. It is continuing state, not a verdict on one sound.
 #pragma once
 
 #include "base/vec3.h"
 #include "level/acoustics/reflections.h"
+#include "sim/ids.h"
 #include "sim/mix/settings.h"
 
 #define OPEN_LOW_PASS_HZ 20000.0F
@@ -27,48 +28,9 @@ typedef struct HintAcoustics {
 } HintAcoustics;
 
 typedef struct Hint {
-    uint32_t emitter; // an actor
+    ActorId emitter; // NO_ACTOR for a sound that nobody made
     Bucket bucket;
     MixRelation relation;
     float importance;
     HintAcoustics acoustics;
 } Hint;
-
-typedef enum PlayFlag {
-    PLAY_FIXED = 1,
-    PLAY_ULTIMATE = 2,
-    PLAY_ALLY_LINE = 4,
-    PLAY_RUNNING = 8,
-    PLAY_STOPPED = 16,
-    PLAY_DETACHED = 32, // made away from its emitter, so its hint's acoustics are its own
-    PLAY_SOFT = 64,
-} PlayFlag;
-
-// A sound for a player to play.
-typedef struct PlayEvent {
-    uint32_t listener;
-    Hint hint; // as it stands after this tick's ranking
-    uint32_t game_id, instance;
-    uint32_t flags; // PlayFlag
-    uint32_t seed;
-    Category category;
-    int32_t kind, recipe, surface, footwear; // all but `kind` may be NO_NAME
-    float level_db;
-    float parameters[PARAMETER_COUNT];
-} PlayEvent;
-
-// An emitter changed bucket for a listener, or got its first.
-typedef struct MixEvent {
-    uint32_t listener, emitter;
-    Bucket bucket;
-    float importance;
-} MixEvent;
-
-// A line of dialogue for a player to play.
-typedef struct LineEvent {
-    uint32_t listener, speaker;
-    int32_t line, character;
-    uint32_t variant;
-    Audience audience;
-    uint32_t priority;
-} LineEvent;

@@ -145,6 +145,7 @@ static const Setting SOUND_KIND_MIX_ROWS[] = {
     CHOICE_SETTING(SoundKindMix, category, "props", CATEGORY_NAMES, "Which of the mix's categories it belongs to."),
     NAME_SETTING(SoundKindMix, recipe, null, "recipes", "How clients vary it."),
     BOOL_SETTING(SoundKindMix, fixed, false, "Never varies, whatever its recipe, so that players learn it by reflex."),
+    BOOL_SETTING(SoundKindMix, ultimate, false, "Gives its emitter top importance for both teams, and never varies."),
 };
 const SettingTable SOUND_KIND_MIX_SETTINGS = SETTING_TABLE(SoundKindMix, SOUND_KIND_MIX_ROWS);
 

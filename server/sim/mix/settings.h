@@ -176,7 +176,7 @@ typedef struct MixDef {
 typedef struct SoundKindMix {
     Category category;
     int32_t recipe; // or NO_NAME
-    bool fixed;
+    bool fixed, ultimate;
 } SoundKindMix;
 
 // The mix's part of an actor.

@@ -1,0 +1,48 @@
+// What the mix reports. Each event is for one listener.
+#pragma once
+
+#include "sim/mix/hint.h"
+
+#define MIX_EVENTS(X)        \
+    X(MIX, mix, MixEvent)    \
+    X(PLAY, play, PlayEvent) \
+    X(LINE, line, LineEvent)
+
+typedef enum PlayFlag {
+    PLAY_FIXED = 1,
+    PLAY_ULTIMATE = 2,
+    PLAY_ALLY_LINE = 4,
+    PLAY_RUNNING = 8,
+    PLAY_STOPPED = 16,
+    PLAY_DETACHED = 32, // made away from its emitter, so its hint's acoustics are its own
+    PLAY_SOFT = 64,
+} PlayFlag;
+
+// A sound for a player to play.
+typedef struct PlayEvent {
+    ActorId listener;
+    Hint hint; // as it stands after this tick's ranking
+    uint32_t game_id, instance;
+    uint32_t flags; // PlayFlag
+    uint32_t seed;
+    Category category;
+    int32_t kind, recipe, surface, footwear; // all but `kind` may be NO_NAME
+    float level_db;
+    float parameters[PARAMETER_COUNT];
+} PlayEvent;
+
+// An emitter changed bucket for a listener, or got its first.
+typedef struct MixEvent {
+    ActorId listener, emitter;
+    Bucket bucket;
+    float importance;
+} MixEvent;
+
+// A line of dialogue for a player to play.
+typedef struct LineEvent {
+    ActorId listener, speaker;
+    int32_t line, character;
+    int32_t variant;
+    Audience audience;
+    int32_t priority;
+} LineEvent;
