@@ -1,0 +1,1 @@
+earshot_layer(sim FOLDERS sound senses props npcs mix USES level mind motion)

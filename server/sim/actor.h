@@ -1,0 +1,50 @@
+// A player, an NPC or a prop, as it truly is.
+#pragma once
+
+#include "sim/commands.h"
+#include "sim/world_def.h"
+
+typedef struct Actor {
+    ActorId id; // NO_ACTOR in an empty slot
+    ActorKind kind;
+    Life life;
+    int32_t faction; // NO_NAME for a prop
+    int32_t team;
+    bool detectable[SENSE_COUNT]; // by NPCs: false is invisibility, or silence
+    bool hosted;                  // an NPC that was spawned for the game to move
+    bool has_posture;
+
+    Vec3 at;       // its feet
+    Vec3 facing;   // unit length
+    Vec3 velocity; // smoothed over about a fifth of a second
+    Gait gait;
+    Stance stance;
+    double moved_s; // when its place last changed
+
+    const Traits *traits;   // null for a prop
+    const PropTraits *prop; // null for a character
+    int32_t archetype;      // or, for a prop, its kind
+    const NpcDef *def;      // null unless the world file placed this NPC
+
+    Vec3 stepped_from;  // where it was at the latest tick
+    float stride_share; // walked since its last footstep
+    bool derives_steps, reports_steps;
+    int32_t surface;   // that the game supplies, or NO_NAME
+    float given_light; // that the game supplies, or below 0
+    float light;       // measured for players only; ask sim_light_on()
+    double impaired_until_s[SENSE_COUNT];
+    double wakes_s;    // while it is knocked out
+    uint32_t found_by; // the factions that know of its body, a bit each
+    uint64_t luck;     // from the seed and its name, for starting random streams
+    Posture posture;
+    char name[ACTOR_NAME_SIZE];
+} Actor;
+
+// Its ears are there too. For a prop, this is its centre.
+Vec3 actor_eye(const Actor *actor);
+// Unit length.
+Vec3 actor_gaze(const Actor *actor);
+// Where its sounds start, but for footsteps.
+Vec3 actor_chest(const Actor *actor);
+// Awake, with that sense, and not blinded or deafened.
+bool actor_can_sense(const Actor *actor, Sense sense, double now_s);

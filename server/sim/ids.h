@@ -1,0 +1,84 @@
+// How commands and events name an actor, and the small vocabulary that they share.
+#pragma once
+
+#include "base/settings.h"
+
+// A slot's index and its generation, so the id of an actor that was removed never names another. The same commands
+// always give the same ids.
+typedef uint32_t ActorId;
+
+enum {
+    NO_ACTOR = 0,
+    SIM_MAX_ACTORS = 1 << 16,
+    ACTOR_NAME_SIZE = 64, // with the NUL
+    NO_TEAM = 0,
+};
+
+// Below the simulation's `max_actors`, and dense: fit for indexing a table of your own.
+static inline uint32_t actor_index(ActorId id)
+{
+    return id % SIM_MAX_ACTORS;
+}
+
+typedef enum ActorKind {
+    ACTOR_PLAYER,
+    ACTOR_NPC, // anything that senses: a guard, a camera, a microphone
+    ACTOR_PROP,
+} ActorKind;
+
+typedef enum Gait {
+    GAIT_WALK,
+    GAIT_RUN,
+    GAIT_CROUCH,
+    GAIT_COUNT
+} Gait;
+
+typedef enum Stance {
+    STANCE_STANDING,
+    STANCE_CROUCHING,
+    STANCE_PRONE,
+    STANCE_COUNT
+} Stance;
+
+typedef enum Life {
+    LIFE_AWAKE,
+    LIFE_UNCONSCIOUS,
+    LIFE_DEAD,
+} Life;
+
+typedef enum Loudness {
+    LOUDNESS_VERY_QUIET,
+    LOUDNESS_QUIET,
+    LOUDNESS_MEDIUM,
+    LOUDNESS_LOUD,
+    LOUDNESS_VERY_LOUD,
+    LOUDNESS_COUNT
+} Loudness;
+
+// What made a prop sound.
+typedef enum Blow {
+    BLOW_NONE,
+    BLOW_SOFT,
+    BLOW_HARD,
+    BLOW_DRAG,
+} Blow;
+
+extern const char *const ACTOR_KIND_NAMES[];
+extern const char *const GAIT_NAMES[];
+extern const char *const STANCE_NAMES[];
+extern const char *const LIFE_NAMES[];
+extern const char *const LOUDNESS_NAMES[];
+extern const char *const BLOW_NAMES[];
+
+// Rows for an ActorId in the table of a command or an event. The default is REQUIRED, or null for NO_ACTOR. A
+// command whose actor is gone, or of the wrong kind, is refused before its handler runs.
+#define ACTOR_ROW(Struct, field, json, list, about) SETTING_ROW(Struct, field, SETTING_NAME, json, about, .among = list)
+#define ACTOR_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), "actor", about)
+#define PLAYER_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), "player", about)
+#define NPC_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), "npc", about)
+#define PROP_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), "prop", about)
+
+#define TEAM_SETTING(Struct, about) INT_SETTING(Struct, team, 0, 0, INT32_MAX, about)
+
+// The kinds of actor that a row takes, as bits 1 << ActorKind; 0 for any other row.
+unsigned setting_actor_kinds(const Setting *row);

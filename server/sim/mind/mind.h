@@ -1,0 +1,155 @@
+// What one NPC believes, how alarmed it is, and what it is attending to. Percepts are all that it ever learns.
+//
+//     mind_perceive(mind, settings, &percept, now_s);  // for each thing sensed
+//     mind_think(mind, settings, now_s, &news);        // once a tick
+//     walk_to(mind->focus.at);
+#pragma once
+
+#include "base/settings.h"
+#include "base/vec3.h"
+
+enum {
+    MIND_MAX_BELIEFS = 16,
+    // The source of what cannot be put down to anybody, such as a crash in the next room.
+    UNKNOWN_SOURCE = 0,
+};
+
+typedef enum AlertLevel {
+    ALERT_IDLE,
+    ALERT_SUSPICIOUS,
+    ALERT_SEARCHING,
+    ALERT_ALERT,
+    ALERT_LEVEL_COUNT
+} AlertLevel;
+
+typedef enum Sense {
+    SENSE_SIGHT,
+    SENSE_HEARING,
+    SENSE_COUNT,
+    SENSE_NONE = SENSE_COUNT, // felt, or told
+} Sense;
+
+// Why an alert level or a focus changed.
+typedef enum Cause {
+    CAUSE_SCRIPT,
+    CAUSE_DAMAGE,
+    CAUSE_TOUCH,
+    CAUSE_SOUND,
+    CAUSE_GLIMPSE,
+    CAUSE_SIGHT,
+    CAUSE_DISTRACTION, // to be investigated at once
+    CAUSE_BODY,
+    CAUSE_WARNING, // an ally's shout
+    CAUSE_DECAY,
+    CAUSE_ALL_CLEAR, // a search found nothing
+    CAUSE_HARMLESS,  // it saw what made the noise
+} Cause;
+
+extern const char *const ALERT_LEVEL_NAMES[];
+extern const char *const SENSE_NAMES[];
+extern const char *const CAUSE_NAMES[];
+
+typedef struct MindSettings {
+    float suspicious_s, searching_s, alert_s;
+    float persist_s;
+    float importance_fade;
+    float lose_sight_s, lose_hearing_s;
+    float forget_s;
+    bool reports_sight_continuously, reports_hearing_continuously;
+} MindSettings;
+
+extern const SettingTable MIND_SETTINGS;
+
+typedef struct Percept {
+    Sense sense;
+    Cause cause;
+    uint32_t source; // tells one target from another, and no more
+    Vec3 at;         // on the floor, as far as the sense can tell
+    Vec3 velocity;   // zero unless it was seen
+    float certainty; // from 0 to 1
+    AlertLevel urge; // the level that it calls for
+    float importance;
+    bool detects; // false for a glimpse, which draws attention and leaves no memory
+} Percept;
+
+typedef enum Tracking {
+    TRACKING_NONE, // never detected, or forgotten
+    TRACKING_DETECTED,
+    TRACKING_LOST,
+} Tracking;
+
+typedef struct Belief {
+    uint32_t source;
+    Vec3 at, velocity; // when it was last sensed
+    float certainty;   // then; belief_certainty() gives it now
+    float importance;
+    double updated_s;
+    struct {
+        Tracking tracking;
+        bool fresh; // sensed since the last thought
+        double sensed_s;
+    } by[SENSE_COUNT];
+} Belief;
+
+// What the NPC is attending to. It means nothing while the NPC is idle.
+typedef struct Focus {
+    uint32_t source;
+    Cause cause;
+    Vec3 at, velocity; // when it was last sensed
+    float certainty;
+    float importance;
+    bool in_view;      // the NPC is sure of it, and sees it now
+    double changed_s;  // when the NPC turned to it from something else
+    double updated_s;  // when `at` was last set
+    uint32_t revision; // rises whenever `at` is set
+} Focus;
+
+// All zeroes is a calm mind that knows nothing. Read it freely; change it through the functions below.
+typedef struct Mind {
+    AlertLevel level;
+    Cause cause; // of the level
+    Focus focus;
+    double calms_s; // when the level next falls
+    double busy_s;  // see mind_persist()
+    AlertLevel reported_level;
+    uint32_t belief_count;
+    Belief beliefs[MIND_MAX_BELIEFS];
+    Belief crowded_out; // kept until its loss has been reported
+} Mind;
+
+typedef enum Uptake {
+    UPTAKE_NOTED,      // it calls for nothing
+    UPTAKE_OCCUPIED,   // something greater keeps the focus
+    UPTAKE_REDIRECTED, // it is now the focus
+} Uptake;
+
+typedef struct TrackingChange {
+    uint32_t source;
+    Sense sense;
+    Tracking tracking;
+    bool again; // no change, but continuous reports were asked for
+    Vec3 at;
+} TrackingChange;
+
+typedef struct MindNews {
+    AlertLevel previous_level;
+    uint32_t change_count;
+    TrackingChange changes[(MIND_MAX_BELIEFS + 1) * SENSE_COUNT * 2];
+} MindNews;
+
+Uptake mind_perceive(Mind *mind, const MindSettings *settings, const Percept *percept, double now_s);
+// Lets time pass, and says what has changed since the last call.
+void mind_think(Mind *mind, const MindSettings *settings, double now_s, MindNews *news);
+
+// The NPC is still on its way to the focus. Called every tick, this puts off calming down by at most `persist_s`.
+void mind_persist(Mind *mind, double now_s);
+// It has looked and found nothing: the level falls by one step.
+void mind_finish_search(Mind *mind, const MindSettings *settings, double now_s);
+// Sets the level outright. Unless that is idle, `at` becomes the focus.
+void mind_set_level(Mind *mind, const MindSettings *settings, AlertLevel level, Cause cause, Vec3 at, double now_s);
+// UNKNOWN_SOURCE forgets everybody.
+void mind_forget(Mind *mind, uint32_t source);
+
+// Null where it remembers nothing of the source.
+const Belief *mind_belief(const Mind *mind, uint32_t source);
+float belief_certainty(const Belief *belief, const MindSettings *settings, double now_s);

@@ -1,0 +1,122 @@
+// The simulation. Commands go in, a tick runs, events come out. It has no clock, files or globals, and the same
+// commands give the same digest with any number of workers.
+//
+//     Sim *sim = sim_create(world, level, &(SimConfig){.tick_hz = 30}, &error);
+//     each tick:
+//         sim_apply(sim, &command, &error);  // for each; it takes effect at once, or not at all
+//         sim_step(sim);
+//         EventList events = sim_events(sim);
+#pragma once
+
+#include "base/error.h"
+#include "base/workers.h"
+#include "level/acoustics/propagation.h"
+#include "sim/actor.h"
+#include "sim/events.h"
+
+enum {
+    SIM_MIN_TICK_HZ = 10,
+    SIM_MAX_TICK_HZ = 128,
+};
+
+typedef struct Sim Sim;
+
+typedef struct SimConfig {
+    uint32_t tick_hz;
+    uint64_t seed;
+    uint32_t max_actors; // 0 leaves room for 8,192 beside the world's own
+    Workers *workers;    // or null
+    bool explain;        // adds the events why_hearing and why_sight, and changes nothing else
+} SimConfig;
+
+// The world and the level outlive it. The world's NPCs and props are spawned, in that order.
+Sim *sim_create(const WorldDef *world, const Level *level, const SimConfig *config, Error *error);
+void sim_destroy(Sim *sim);
+
+// Safe for any bytes in the command. One that is refused changes nothing.
+bool sim_apply(Sim *sim, const Command *command, Error *error);
+ActorId sim_newest_actor(const Sim *sim);
+void sim_step(Sim *sim);
+
+typedef struct EventList {
+    const Event *items;
+    uint32_t count;
+} EventList;
+
+// Of the latest step and the commands before it. They last until the next step.
+EventList sim_events(const Sim *sim);
+uint64_t sim_digest(const Sim *sim);
+
+// Work done since the start.
+typedef struct SimCounts {
+    uint64_t sounds, sounds_dropped;
+    uint64_t paths;
+    uint64_t looks, sight_pairs, sight_rays;
+} SimCounts;
+
+uint64_t sim_tick(const Sim *sim); // steps so far
+double sim_time_s(const Sim *sim);
+const SimConfig *sim_config(const Sim *sim);
+SimCounts sim_counts(const Sim *sim);
+const WorldDef *sim_world(const Sim *sim);
+const Level *sim_level(const Sim *sim);
+const Obstacles *sim_obstacles(const Sim *sim);
+
+// Null where the id is stale. The pointer lasts until the actor is removed.
+const Actor *sim_actor(const Sim *sim, ActorId id);
+// Also knows an actor that was removed, for as long as events may name it. Otherwise null.
+const char *sim_actor_name(const Sim *sim, ActorId id);
+// for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));)
+const Actor *sim_next_actor(const Sim *sim, const Actor *previous);
+// Replaces `found` with the actors whose feet were within `radius_m` at the latest step. Some may be gone since.
+void sim_actors_near(const Sim *sim, Vec3 centre, float radius_m, IdArray *found);
+
+typedef enum Relation {
+    RELATION_ALLY,
+    RELATION_NEUTRAL,
+    RELATION_ENEMY,
+} Relation;
+
+// Teams decide where both have one, and otherwise factions. A prop is neutral.
+Relation sim_relation(const Sim *sim, const Actor *a, const Actor *b);
+
+// One NPC's eyes on one target.
+typedef struct Sighting {
+    ActorId target;
+    float awareness; // the detection meter: at 1 the NPC is sure
+    bool in_view;    // at the latest look
+} Sighting;
+
+typedef struct SightingList {
+    const Sighting *items;
+    uint32_t count;
+} SightingList;
+
+// Null, or empty, for anything but an NPC. A belief's `source` is an ActorId.
+const Mind *sim_mind(const Sim *sim, ActorId npc);
+SightingList sim_sightings(const Sim *sim, ActorId npc);
+float sim_awareness(const Sim *sim, ActorId npc, ActorId target);
+// How well lit the actor is, from 0 to 1.
+float sim_light_on(const Sim *sim, const Actor *actor);
+
+typedef struct DoorState {
+    float open;
+    bool locked, destroyed;
+} DoorState;
+
+DoorState sim_door(const Sim *sim, uint32_t door);
+// for (uint32_t cursor = 0; sim_next_running_sound(sim, &cursor, &sound);)
+bool sim_next_running_sound(const Sim *sim, uint32_t *cursor, SoundEvent *sound);
+
+// The share of the view from one point to another that walls, doors, boxes and smoke leave: 0 for none.
+float sim_clear_view(const Sim *sim, Vec3 eye, Vec3 point);
+
+typedef struct Audibility {
+    bool heard; // by an idle NPC of the archetype, over the ambient noise
+    float level_db, threshold_db;
+    int32_t degree;
+    Propagation propagation;
+} Audibility;
+
+// Changes nothing but scratch space. Both points are in the world, and `kind` and `archetype` are in their lists.
+Audibility sim_audibility(Sim *sim, int32_t kind, Vec3 source, int32_t archetype, Vec3 ear);

@@ -1,0 +1,65 @@
+// Sounds: made, pooled, and carried to each listener by one propagation that serves NPCs and players alike.
+#pragma once
+
+#include "sim/sim.h"
+
+// Why every NPC may ignore a sound.
+typedef enum Excuse {
+    EXCUSE_NONE,
+    EXCUSE_UNDETECTABLE,
+    EXCUSE_SETTLING,
+} Excuse;
+
+typedef struct Sound {
+    int32_t kind;
+    ActorId emitter; // or NO_ACTOR
+    bool detached;   // the emitter caused it from elsewhere, as with a thrown bottle
+    bool running;    // it follows its emitter until it is stopped
+    Vec3 at;
+    Vec3 far_side;  // from `at` to a second origin, as on the other side of a door; or zero
+    float level_db; // at 1 m
+    int32_t tag;
+
+    // For playback.
+    int32_t surface; // or NO_NAME
+    Gait gait;
+    Blow blow;
+    float speed_m_per_s, force_n;
+
+    // For NPCs.
+    float detection_gain_db;
+    Excuse excuse;
+    ActorId culprit; // who is known to be behind it, or NO_ACTOR
+    bool warns;      // a shout that says where `warned_of` was
+    ActorId warned_of;
+    Vec3 warned_at;
+
+    uint32_t serial; // counts the match's sounds from 1
+} Sound;
+
+// One sound at one ear.
+typedef struct Reception {
+    const Sound *sound;
+    ActorId listener;
+    bool again;     // a running sound that has not changed since it was last carried
+    float level_db; // in the band that arrives loudest
+    Propagation propagation;
+} Reception;
+
+typedef struct ReceptionList {
+    const Reception *items;
+    uint32_t count;
+} ReceptionList;
+
+// A sound of that kind from the actor's chest, ready to be adjusted and made.
+Sound sound_from(const Sim *sim, const Actor *emitter, int32_t kind);
+// The same for a sound in a place of its own. `cause` may be null.
+Sound sound_placed(const Sim *sim, const Actor *cause, int32_t kind, Vec3 at);
+// Not from a worker. One that is made after this tick's sounds were carried is carried in the next.
+void sound_make(Sim *sim, const Sound *sound);
+
+// What reached a listener in this tick, in the order in which the sounds were made. A player's own sounds are among
+// them. A running sound arrives four times a second. They last until a sound is next made.
+ReceptionList sound_receptions(const Sim *sim, const Actor *listener);
+// The level of a sound at the end of a propagation.
+float sound_level_after(const SoundKind *kind, float level_db, const Propagation *propagation);

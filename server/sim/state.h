@@ -1,0 +1,91 @@
+// The inside of a simulation, for its own phases. Everything else uses sim.h.
+#pragma once
+
+#include "base/spatial_hash.h"
+#include "sim/sim.h"
+
+typedef ARRAY(Event) EventArray;
+
+// One thread's working space.
+typedef struct Scratch {
+    uint32_t worker;
+    Propagator *propagator;
+    IdArray near, more_near;
+    EventArray events; // inside sim_share(), push events here
+    SimCounts counts;
+} Scratch;
+
+struct Sim {
+    const WorldDef *world;
+    const Level *level;
+    SimConfig config;
+    uint64_t tick;
+    double now_s;
+    float tick_s;
+
+    Actor *actors;                   // `config.max_actors` slots, which never move
+    uint32_t slot_count;             // no actor has a higher index
+    IdArray of_kind[ACTOR_PROP + 1]; // the ids of the players, the NPCs and the props
+    Obstacles *obstacles;
+
+    EventArray events;    // of this tick so far
+    EventArray published; // of the latest whole tick
+    Scratch *scratch;     // one for each worker; the first also serves outside sim_share()
+
+    // Each part keeps its own state, with tables by actor_index() where it needs them.
+    struct Roster *roster;
+    struct Crowd *crowd;
+    struct Sharing *sharing;
+    struct Scenery *scenery;
+    struct Sounds *sounds;
+    struct Props *props;
+    struct Senses *senses;
+    struct Npcs *npcs;
+    struct Mix *mix;
+};
+
+// A part of the simulation. step.c lists the parts, and the phases of a tick. Any hook may be null.
+typedef struct SimPart {
+    void (*create)(Sim *sim); // before any actor exists
+    void (*destroy)(Sim *sim);
+    void (*spawned)(Sim *sim, Actor *actor);
+    void (*removing)(Sim *sim, Actor *actor);
+    void (*changed)(Sim *sim, Actor *actor); // it was teleported, or has another life or archetype
+    uint64_t (*digest)(const Sim *sim, uint64_t digest);
+} SimPart;
+
+// Handlers get commands that have passed their tables: numbers are in range, names and actors exist.
+#define X(UPPER, lower, Type) bool apply_##lower(Sim *sim, const Type *command, Error *error);
+COMMANDS(X)
+#undef X
+
+// Null where the id is stale, or NO_ACTOR.
+static inline Actor *actor_find(const Sim *sim, ActorId id)
+{
+    uint32_t index = actor_index(id);
+    return id != NO_ACTOR && index < sim->slot_count && sim->actors[index].id == id ? &sim->actors[index] : NULL;
+}
+
+// For an id that is known to be good.
+static inline Actor *actor_get(const Sim *sim, ActorId id)
+{
+    return &sim->actors[actor_index(id)];
+}
+
+// Velocity and footsteps follow from this in the same tick. Workers may move different actors at once.
+void actor_move(const Sim *sim, Actor *actor, Vec3 at, Vec3 facing, Gait gait);
+// An NPC's.
+Mind *actor_mind(const Sim *sim, const Actor *npc);
+
+// sim_emit(sim, &(Event){EVENT_LIFE, .life = {id, LIFE_DEAD}});
+void sim_emit(Sim *sim, const Event *event);
+
+// Runs `job` for each item, on all workers. A job reads what is shared, and writes only its own item's state and
+// its scratch. The events that jobs push are emitted in the order of the items.
+typedef void SharedJob(const Sim *sim, uint32_t item, Scratch *scratch);
+void sim_share(Sim *sim, uint32_t item_count, SharedJob *job);
+
+// Floats go in by their bits; never pass a struct, which may have padding.
+uint64_t digest_u64(uint64_t digest, uint64_t value);
+uint64_t digest_float(uint64_t digest, float value);
+uint64_t digest_vec3(uint64_t digest, Vec3 value);

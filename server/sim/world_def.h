@@ -1,0 +1,117 @@
+// All that a world file defines. It never changes during a match.
+#pragma once
+
+#include "level/level.h"
+#include "motion/settings.h"
+#include "sim/props/prop_def.h"
+#include "sim/senses/senses_def.h"
+#include "sim/sound/sound_def.h"
+
+enum {
+    WORLD_MAX_NPCS = 32768,
+    WORLD_MAX_PROPS = 16384,
+    WORLD_MAX_FACTIONS = 32,
+    WORLD_MAX_LIGHTS = 16384,
+    WORLD_MAX_ZONES = 1024,
+};
+
+// Entries that every world has, by their place in its lists.
+enum {
+    ARCHETYPE_GUARD,
+    ARCHETYPE_PLAYER,
+};
+
+typedef struct NamedFaction {
+    int32_t faction;
+} NamedFaction;
+
+// Factions are enemies unless either says otherwise.
+typedef struct Faction {
+    const char *name;
+    LIST(NamedFaction) allies, neutrals;
+    bool peaceful;
+} Faction;
+
+typedef struct BodySettings {
+    float height_m, width_m;
+    float crouch_height_m, prone_height_m;
+    float weight_kg;
+    int32_t footwear;
+    float crouch_m_per_s, walk_m_per_s, run_m_per_s;
+    float stride_m;
+    bool visible, audible;
+} BodySettings;
+
+typedef struct ShoutSettings {
+    bool enabled;
+    int32_t kind;
+    float every_s;
+} ShoutSettings;
+
+// What an archetype gives a character, player or NPC.
+typedef struct Traits {
+    int32_t faction;
+    BodySettings body;
+    HearingSettings hearing;
+    SightSettings sight;
+    MindSettings mind;
+    ShoutSettings shout;
+    MotionSettings motion;
+    ActorMix mix;
+} Traits;
+
+typedef struct Archetype {
+    const char *name;
+    Traits traits;
+} Archetype;
+
+typedef struct NpcDef {
+    const char *name;
+    int32_t archetype;
+    Vec3 at, facing;
+    int32_t team;
+    Traits traits; // its archetype's, with its own keys laid over them
+    Routine routine;
+} NpcDef;
+
+// Where players start.
+typedef struct SpawnDef {
+    const char *name;
+    Vec3 at, facing;
+    int32_t team;
+} SpawnDef;
+
+typedef struct WorldDef {
+    LevelDef level;
+    NavigationSettings navigation;
+    NoiseSettings noise;
+    float ambient_light;
+    MixDef mix;
+
+    LIST(SoundKind) sounds;
+    LIST(Footwear) footwear;
+    LIST(Faction) factions;
+    LIST(Archetype) archetypes;
+    LIST(PropKind) prop_kinds;
+
+    LIST(NpcDef) npcs;
+    LIST(PropDef) props;
+    LIST(LightDef) lights;
+    LIST(ZoneDef) zones;
+    LIST(SpawnDef) spawns;
+} WorldDef;
+
+// For every field but `level`.
+extern const SettingTable WORLD_SETTINGS;
+
+// One of the world's lists whose items start with a name.
+typedef struct NameList {
+    const char *items;
+    uint32_t count;
+    size_t stride;
+} NameList;
+
+// By the list's key, such as "sounds", "doors" or "materials". An unknown key gives an empty list.
+NameList world_names(const WorldDef *world, const char *key);
+// Null where `place` is outside the list, or the item has no name.
+const char *name_list_at(NameList list, int32_t place);
