@@ -1,0 +1,87 @@
+// What the files that call Detour share.
+#pragma once
+
+extern "C" {
+#include "nav/format.h"
+#include "nav/walking.h"
+}
+
+#include <DetourNavMesh.h>
+#include <DetourNavMeshQuery.h>
+
+#include <vector>
+
+// Polygons that are joined without a door make a room, and a doorway is a room of its own. So who can get where is
+// a question about a few rooms, and a search never floods the level to find that there is no way.
+struct Rooms {
+    std::vector<uint32_t> of_polygon;
+    std::vector<uint16_t> door; // of each room, or NAV_UNUSED
+    std::vector<std::pair<uint32_t, uint32_t>> joins;
+    std::vector<uint32_t> region[PASSAGE_NONE]; // of each room, for those who may pass so much: equal where connected
+};
+
+struct Navmesh {
+    const LevelDef *def;
+    ByteRange bytes;
+    NavHeader header;
+    dtNavMesh detour;
+
+    // Polygons are numbered through all the tiles.
+    std::vector<uint32_t> first_of_tile;
+    std::vector<dtPolyRef> references;
+    std::vector<uint16_t> doors;
+    std::vector<uint8_t> liveliness;
+    std::vector<uint32_t> doorway_polygons;
+
+    std::vector<Passage> passages; // of each door
+    Rooms rooms;
+
+    std::vector<dtPolyRef> main_polygons;
+    std::vector<double> main_area_up_to_m2; // and including each of them
+
+    uint32_t number_of(dtPolyRef polygon) const
+    {
+        return first_of_tile[detour.decodePolyIdTile(polygon)] + detour.decodePolyIdPoly(polygon);
+    }
+
+    Passage passage_at(uint16_t door) const
+    {
+        return door == NAV_UNUSED ? PASSAGE_OPEN : passages[door];
+    }
+
+    uint32_t region_of(dtPolyRef polygon, Passage may_pass) const
+    {
+        return rooms.region[may_pass][rooms.of_polygon[number_of(polygon)]];
+    }
+};
+
+struct NavQuery {
+    const Level *level;
+    const Navmesh *navmesh;
+    dtNavMeshQuery detour;
+    dtQueryFilter filters[PASSAGE_NONE + 1]; // by what may be passed
+    std::vector<dtPolyRef> corridor;
+    std::vector<Vec3> corners;
+    NavPoint search_from, search_to;
+};
+
+void rooms_find(Navmesh *navmesh);
+void rooms_connect(Navmesh *navmesh);
+void rooms_choose_main_area(Navmesh *navmesh);
+
+// A polygon as seen from above.
+struct Outline {
+    Vec3 corners[NAV_CORNERS];
+    int count;
+
+    Outline(const Navmesh *navmesh, dtPolyRef polygon);
+    float area_m2() const;
+    Vec3 random_point(Random *random) const;
+
+  private:
+    float fan_area_m2(int corner) const;
+};
+
+NavPoint nav_closest_on(const NavQuery *query, dtPolyRef polygon, Vec3 at);
+// Someone who stands in a doorway that they may not pass sets out from just beside it.
+NavPoint nav_clear_of_doors(NavQuery *query, NavPoint point, Passage may_pass);

@@ -1,0 +1,40 @@
+#include "nav/detour.hpp"
+
+Outline::Outline(const Navmesh *navmesh, dtPolyRef polygon) : corners(), count(0)
+{
+    const dtMeshTile *tile = nullptr;
+    const dtPoly *found = nullptr;
+    navmesh->detour.getTileAndPolyByRefUnsafe(polygon, &tile, &found);
+    for (; count < found->vertCount; count++) {
+        const float *vertex = &tile->verts[3 * found->verts[count]];
+        corners[count] = vec3(vertex[0], vertex[1], vertex[2]);
+    }
+}
+
+// Of the triangle from the first corner to `corner` and the one before it.
+float Outline::fan_area_m2(int corner) const
+{
+    return fabsf(vec3_cross(vec3_sub(corners[corner - 1], corners[0]), vec3_sub(corners[corner], corners[0])).y) / 2;
+}
+
+float Outline::area_m2() const
+{
+    float sum_m2 = 0;
+    for (int corner = 2; corner < count; corner++) {
+        sum_m2 += fan_area_m2(corner);
+    }
+    return sum_m2;
+}
+
+Vec3 Outline::random_point(Random *random) const
+{
+    int corner = 2;
+    for (float rest_m2 = random_unit(random) * area_m2(); corner + 1 < count; corner++) {
+        rest_m2 -= fan_area_m2(corner);
+        if (rest_m2 < 0) {
+            break;
+        }
+    }
+    Vec3 on_far_edge = vec3_lerp(corners[corner - 1], corners[corner], random_unit(random));
+    return vec3_lerp(corners[0], on_far_edge, sqrtf(random_unit(random)));
+}

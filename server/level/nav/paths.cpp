@@ -1,0 +1,136 @@
+// Moving over a navmesh: single steps, straight lines and searches.
+#include "nav/detour.hpp"
+
+extern "C" {
+#include "level/rays.h"
+}
+
+#include <algorithm>
+
+namespace
+{
+
+constexpr int MOST_SEARCH_NODES = 65535; // Detour's limit
+constexpr int MOST_CORRIDOR_POLYGONS = 8192;
+constexpr int MOST_CORNERS = 1024;
+constexpr int MOST_POLYGONS_IN_A_STEP = 16;
+constexpr int MOST_POLYGONS_IN_A_LINE = 128;
+constexpr float LINE_END_SLACK_M = 0.02F; // corners lie on the navmesh's very edge
+
+// Includes the start.
+int straighten(NavQuery *query, Vec3 from, Vec3 to, int polygon_count, int capacity)
+{
+    int count = 0;
+    query->detour.findStraightPath(&from.x, &to.x, query->corridor.data(), polygon_count, &query->corners[0].x, nullptr,
+                                   nullptr, &count, std::min(capacity, MOST_CORNERS));
+    return count;
+}
+
+} // namespace
+
+NavQuery *nav_query_create(const Level *level)
+{
+    auto *query = new NavQuery();
+    query->level = level;
+    query->navmesh = level->navmesh;
+    query->detour.init(&level->navmesh->detour, MOST_SEARCH_NODES);
+    for (unsigned may_pass = PASSAGE_OPEN; may_pass <= PASSAGE_NONE; may_pass++) {
+        query->filters[may_pass].setIncludeFlags((unsigned short)((2U << may_pass) - 1));
+    }
+    query->corridor.resize(MOST_CORRIDOR_POLYGONS);
+    query->corners.resize(MOST_CORNERS);
+    return query;
+}
+
+void nav_query_destroy(NavQuery *query)
+{
+    delete query;
+}
+
+Vec3 nav_floor_at(const NavQuery *query, Vec3 at)
+{
+    const NavSettings &body = query->navmesh->header.settings;
+    Vec3 above = vec3_raised(at, body.height_m / 2);
+    Vec3 below = vec3_raised(at, -2 * body.step_m - 0.1F);
+    RayHit hit;
+    // Without a hit it is over a crack too narrow to fall into.
+    return rays_first_hit(query->level->rays, above, below, STOPS_BODIES, &hit) ? vec3(at.x, hit.at.y, at.z) : at;
+}
+
+NavPoint nav_slide(NavQuery *query, NavPoint from, Vec3 to)
+{
+    dtPolyRef crossed[MOST_POLYGONS_IN_A_STEP];
+    int count = 0;
+    Vec3 reached;
+    query->detour.moveAlongSurface(from.polygon, &from.at.x, &to.x, &query->filters[PASSAGE_NONE], &reached.x, crossed,
+                                   &count, MOST_POLYGONS_IN_A_STEP);
+    return count > 0 ? nav_closest_on(query, crossed[count - 1], reached) : from;
+}
+
+bool nav_line_is_clear(NavQuery *query, NavPoint from, Vec3 to, Passage may_pass)
+{
+    Vec3 end = vec3_add_scaled(to, vec3_unit_or(vec3_flat(vec3_sub(from.at, to)), {}), LINE_END_SLACK_M);
+    dtPolyRef crossed[MOST_POLYGONS_IN_A_LINE];
+    int count = 0;
+    float share = 0;
+    Vec3 normal;
+    dtStatus status = query->detour.raycast(from.polygon, &from.at.x, &end.x, &query->filters[may_pass], &share,
+                                            &normal.x, crossed, &count, MOST_POLYGONS_IN_A_LINE);
+    return status == DT_SUCCESS && share >= 1 && count > 0 &&
+           fabsf(nav_closest_on(query, crossed[count - 1], end).at.y - to.y) <
+               query->navmesh->header.settings.height_m / 2;
+}
+
+void nav_search_begin(NavQuery *query, NavPoint from, NavPoint to, Passage may_pass)
+{
+    query->search_from = from = nav_clear_of_doors(query, from, may_pass);
+    query->search_to = to;
+    query->detour.initSlicedFindPath(from.polygon, to.polygon, &from.at.x, &to.at.x, &query->filters[may_pass]);
+}
+
+bool nav_search_continue(NavQuery *query, int32_t *budget)
+{
+    int visited = 0;
+    dtStatus status = query->detour.updateSlicedFindPath(*budget, &visited);
+    *budget -= visited;
+    return !dtStatusInProgress(status);
+}
+
+uint32_t nav_search_corners(NavQuery *query, Vec3 *corners, uint32_t capacity)
+{
+    int polygon_count = 0;
+    query->detour.finalizeSlicedFindPath(query->corridor.data(), &polygon_count, MOST_CORRIDOR_POLYGONS);
+    if (polygon_count == 0) {
+        return 0;
+    }
+    Vec3 end = nav_closest_on(query, query->corridor[polygon_count - 1], query->search_to.at).at;
+    int count = straighten(query, query->search_from.at, end, polygon_count, (int)capacity + 1);
+    if (count < 2) {
+        corners[0] = end;
+        return (uint32_t)count;
+    }
+    std::copy_n(query->corners.begin() + 1, count - 1, corners);
+    return (uint32_t)count - 1;
+}
+
+float nav_detour_path_m(NavQuery *query, Vec3 from, Vec3 to)
+{
+    const float half_extents_m[3] = {2, 4, 2}; // as in Recast's own demo
+    const dtQueryFilter *filter = &query->filters[PASSAGE_NONE];
+    NavPoint start = {};
+    NavPoint end = {};
+    query->detour.findNearestPoly(&from.x, half_extents_m, filter, &start.polygon, &start.at.x);
+    query->detour.findNearestPoly(&to.x, half_extents_m, filter, &end.polygon, &end.at.x);
+    int polygon_count = 0;
+    query->detour.findPath(start.polygon, end.polygon, &start.at.x, &end.at.x, filter, query->corridor.data(),
+                           &polygon_count, MOST_CORRIDOR_POLYGONS);
+    if (polygon_count == 0) {
+        return INFINITY;
+    }
+    int count = straighten(query, start.at, end.at, polygon_count, MOST_CORNERS);
+    float length_m = 0;
+    for (int i = 1; i < count; i++) {
+        length_m += vec3_distance(query->corners[i - 1], query->corners[i]);
+    }
+    return query->corridor[polygon_count - 1] == end.polygon ? length_m : INFINITY;
+}

@@ -1,0 +1,116 @@
+// Which parts of a navmesh are connected.
+#include "nav/detour.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace
+{
+
+// Union-find: each item leads to the least one of its set.
+using Sets = std::vector<uint32_t>;
+
+void sets_reset(Sets &sets, size_t count)
+{
+    sets.resize(count);
+    std::iota(sets.begin(), sets.end(), 0);
+}
+
+uint32_t sets_root(Sets &sets, uint32_t item)
+{
+    while (sets[item] != item) {
+        sets[item] = sets[sets[item]];
+        item = sets[item];
+    }
+    return item;
+}
+
+void sets_join(Sets &sets, uint32_t a, uint32_t b)
+{
+    a = sets_root(sets, a);
+    b = sets_root(sets, b);
+    sets[max_u32(a, b)] = min_u32(a, b);
+}
+
+template <typename Visit> void for_each_link(const Navmesh *navmesh, Visit visit)
+{
+    for (uint32_t number = 0; number < navmesh->references.size(); number++) {
+        const dtMeshTile *tile = nullptr;
+        const dtPoly *polygon = nullptr;
+        navmesh->detour.getTileAndPolyByRefUnsafe(navmesh->references[number], &tile, &polygon);
+        for (unsigned link = polygon->firstLink; link != DT_NULL_LINK; link = tile->links[link].next) {
+            visit(number, navmesh->number_of(tile->links[link].ref));
+        }
+    }
+}
+
+} // namespace
+
+void rooms_find(Navmesh *navmesh)
+{
+    Rooms &rooms = navmesh->rooms;
+    Sets polygons;
+    sets_reset(polygons, navmesh->references.size());
+    for_each_link(navmesh, [&](uint32_t a, uint32_t b) {
+        if (navmesh->doors[a] == navmesh->doors[b]) {
+            sets_join(polygons, a, b);
+        }
+    });
+    for (uint32_t number = 0; number < polygons.size(); number++) {
+        uint32_t root = sets_root(polygons, number);
+        rooms.of_polygon.push_back(root == number ? (uint32_t)rooms.door.size() : rooms.of_polygon[root]);
+        if (root == number) {
+            rooms.door.push_back(navmesh->doors[number]);
+        }
+    }
+    for_each_link(navmesh, [&](uint32_t a, uint32_t b) {
+        if (rooms.of_polygon[a] < rooms.of_polygon[b]) {
+            rooms.joins.emplace_back(rooms.of_polygon[a], rooms.of_polygon[b]);
+        }
+    });
+    for (Sets &regions : rooms.region) {
+        sets_reset(regions, rooms.door.size());
+    }
+}
+
+// Only rooms that have a door can change their region.
+void rooms_connect(Navmesh *navmesh)
+{
+    Rooms &rooms = navmesh->rooms;
+    for (Passage may_pass : {PASSAGE_OPEN, PASSAGE_SHUT, PASSAGE_LOCKED}) {
+        Sets &regions = rooms.region[may_pass];
+        for (auto [a, b] : rooms.joins) {
+            regions[a] = a;
+            regions[b] = b;
+        }
+        for (auto [a, b] : rooms.joins) {
+            if (std::max(navmesh->passage_at(rooms.door[a]), navmesh->passage_at(rooms.door[b])) <= may_pass) {
+                sets_join(regions, a, b);
+            }
+        }
+        for (auto [a, b] : rooms.joins) {
+            regions[a] = sets_root(regions, a);
+            regions[b] = sets_root(regions, b);
+        }
+    }
+}
+
+void rooms_choose_main_area(Navmesh *navmesh)
+{
+    std::vector<double> scores(navmesh->rooms.door.size());
+    for (uint32_t number = 0; number < navmesh->references.size(); number++) {
+        dtPolyRef polygon = navmesh->references[number];
+        scores[navmesh->region_of(polygon, PASSAGE_SHUT)] +=
+            Outline(navmesh, polygon).area_m2() * (float)navmesh->liveliness[number];
+    }
+    auto main_region = (uint32_t)(std::max_element(scores.begin(), scores.end()) - scores.begin());
+    double area_m2 = 0;
+    for (uint32_t number = 0; number < navmesh->references.size(); number++) {
+        dtPolyRef polygon = navmesh->references[number];
+        if (navmesh->region_of(polygon, PASSAGE_SHUT) == main_region && navmesh->doors[number] == NAV_UNUSED) {
+            area_m2 += Outline(navmesh, polygon).area_m2();
+            navmesh->main_polygons.push_back(polygon);
+            navmesh->main_area_up_to_m2.push_back(area_m2);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+// Baking one tile of a navmesh.
+#pragma once
+
+#include "nav/format.h"
+
+typedef struct TileOrder {
+    const Level *level;
+    const NavHeader *header;
+    uint32_t column, row;
+    Bounds bounds; // of the tile itself, and as tall as its triangles
+    IdArray triangles;
+    IdArray doors;
+    float cell_m;
+    int border_cells; // baked round the tile and thrown away, so that neighbours agree at the seam
+    int erode_cells;
+} TileOrder;
+
+// Leaves `packed` empty where nothing can be walked on. False where the geometry is too much for Recast.
+bool nav_bake_tile(const TileOrder *order, Baked *packed);
+
+// NavTile.liveliness for a point on the navmesh.
+uint8_t nav_liveliness(const Level *level, const NavSettings *body, Vec3 at);
