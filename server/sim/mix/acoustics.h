@@ -1,0 +1,11 @@
+// A propagation and the walls' echoes, put into the terms that an audio engine takes.
+#pragma once
+
+#include "level/acoustics/propagation.h"
+#include "sim/mix/hint.h"
+
+// Each sets its own fields and leaves the other's.
+void acoustics_set_route(HintAcoustics *acoustics, const Propagation *propagation);
+// `round_emitter` may be null. Out of doors the emitter's walls answer, and the listener's where it has none.
+void acoustics_set_echoes(HintAcoustics *acoustics, const Reflections *round_listener, const Reflections *round_emitter,
+                          const MixSettings *settings);

@@ -1,0 +1,188 @@
+#include "sim/mix/mix_state.h"
+
+#include <string.h>
+
+// With no news, scores only fade.
+#define RANK_AT_LEAST_EVERY_S 0.2F
+
+static size_t counts_per_actor(const Sim *sim)
+{
+    return sim->world->mix.recipes.count + 1;
+}
+
+static void create(Sim *sim)
+{
+    Mix *mix = sim->mix = NEW(Mix);
+    mix->voices = NEW_ARRAY(Voice, sim->config.max_actors);
+    mix->sound_counts = NEW_ARRAY(uint16_t, (sim->config.max_actors + 1) * counts_per_actor(sim));
+    mix->last_variants = NEW_ARRAY(int32_t, sim->world->mix.lines.count + 1);
+}
+
+static void release(Voice *voice)
+{
+    free(voice->listener);
+    free(voice->speaker.cooldowns_s);
+    *voice = (Voice){.character = NO_NAME};
+}
+
+static void destroy(Sim *sim)
+{
+    Mix *mix = sim->mix;
+    for (uint32_t index = 0; index < sim->slot_count; index++) {
+        release(&mix->voices[index]);
+    }
+    free(mix->voices);
+    free(mix->sound_counts);
+    free(mix->last_variants);
+    ARRAY_FREE(&mix->stopped);
+    ARRAY_FREE(&mix->speakers);
+    ARRAY_FREE(&mix->prompts);
+    free(mix);
+}
+
+static void changed(Sim *sim, Actor *actor)
+{
+    Voice *voice = voice_of(sim, actor->id);
+    if (!voice->character_given) {
+        voice->character = actor->traits ? actor->traits->mix.character : NO_NAME;
+    }
+    speaker_enrol(sim, actor);
+}
+
+static Listener *listener_create(const Actor *player)
+{
+    Listener *listener = NEW(Listener);
+    listener->own = (Hint){
+        .emitter = player->id,
+        .bucket = BUCKET_NONE,
+        .relation = MIX_SELF,
+        .acoustics = {.apparent_at = actor_eye(player),
+                      .low_pass_hz = OPEN_LOW_PASS_HZ,
+                      .high_pass_hz = OPEN_HIGH_PASS_HZ},
+    };
+    return listener;
+}
+
+static void spawned(Sim *sim, Actor *actor)
+{
+    *voice_of(sim, actor->id) = (Voice){
+        .own_signature = signature_of_name(actor->name),
+        .aimed_s = LONG_AGO_S,
+        .drive = {.speed_m_per_s = -1, .force = 0.5F},
+        .listener = actor->kind == ACTOR_PLAYER ? listener_create(actor) : NULL,
+    };
+    memset(&sim->mix->sound_counts[actor_index(actor->id) * counts_per_actor(sim)], 0,
+           counts_per_actor(sim) * sizeof(uint16_t));
+    changed(sim, actor);
+}
+
+static void removing(Sim *sim, Actor *actor)
+{
+    release(voice_of(sim, actor->id));
+    sim->mix->all_have_news = true;
+}
+
+static uint64_t digest_hints(const Sim *sim, uint64_t digest)
+{
+    const IdArray *players = &sim->of_kind[ACTOR_PLAYER];
+    for (uint32_t i = 0; i < players->count; i++) {
+        const Listener *listener = voice_of(sim, players->items[i])->listener;
+        for (uint32_t place = 0; place < listener->count; place++) {
+            const Hint *hint = &listener->tracks[place].hint;
+            digest = digest_u64(digest, (uint64_t)hint->emitter << 8 | hint->bucket);
+            digest = digest_float(digest_float(digest, hint->importance), hint->acoustics.loss_db);
+        }
+    }
+    return digest;
+}
+
+const SimPart MIX_PART = {.create = create,
+                          .destroy = destroy,
+                          .spawned = spawned,
+                          .removing = removing,
+                          .changed = changed,
+                          .digest = digest_hints};
+
+static void read_events(Sim *sim)
+{
+    sim->mix->stopped.count = 0;
+    for (uint32_t i = 0; i < sim->events.count; i++) {
+        const Event *event = &sim->events.items[i];
+        if (event->kind == EVENT_SOUND_STOPPED) {
+            ARRAY_PUSH(&sim->mix->stopped, event->sound_stopped);
+        } else if (event->kind == EVENT_ALERT) {
+            listen_for_hunters(sim, event->alert.npc);
+        } else if (event->kind == EVENT_FOCUS) {
+            listen_for_hunters(sim, event->focus.npc);
+        }
+    }
+}
+
+// Ranking comes between hearing and playing, so a sound is played by the hint that it brought about.
+static void mix_for_player(const Sim *sim, uint32_t item, Scratch *scratch)
+{
+    const Actor *player = actor_get(sim, sim->of_kind[ACTOR_PLAYER].items[item]);
+    const Listener *listener = voice_of(sim, player->id)->listener;
+    ReceptionList receptions = sound_receptions(sim, player);
+    listen_to_sounds(sim, player, receptions);
+    if (listener->surveys == 0 || is_turn_of(sim, player, SURVEY_S)) {
+        listen_around(sim, player, scratch);
+    }
+    if (listener->has_news || sim->mix->all_have_news || is_turn_of(sim, player, RANK_AT_LEAST_EVERY_S)) {
+        listen_for_newcomers(sim, player, scratch);
+        tracks_rank(sim, player, scratch);
+    }
+    play_stops(sim, player, scratch);
+    play_sounds(sim, player, receptions, scratch);
+}
+
+void mix_step(Sim *sim)
+{
+    Mix *mix = sim->mix;
+    read_events(sim);
+    sim_share(sim, sim->of_kind[ACTOR_PLAYER].count, mix_for_player);
+    dialogue_step(sim);
+    mix->all_have_news = false;
+}
+
+static const Listener *listener_of(const Sim *sim, ActorId id)
+{
+    return actor_find(sim, id) ? voice_of(sim, id)->listener : NULL;
+}
+
+uint32_t mix_hint_count(const Sim *sim, ActorId listener)
+{
+    const Listener *found = listener_of(sim, listener);
+    return found ? found->ranked_count + 1 : 0;
+}
+
+const Hint *mix_hint(const Sim *sim, ActorId listener, uint32_t place)
+{
+    const Listener *found = listener_of(sim, listener);
+    return place < found->ranked_count ? &found->tracks[found->by_rank[place]].hint : &found->own;
+}
+
+static const Track *find_track(const Sim *sim, ActorId listener, ActorId emitter)
+{
+    const Listener *found = listener_of(sim, listener);
+    uint32_t place = found ? track_find(found, emitter) : NO_TRACK;
+    return place == NO_TRACK ? NULL : &found->tracks[place];
+}
+
+const Hint *mix_find_hint(const Sim *sim, ActorId listener, ActorId emitter)
+{
+    if (listener == emitter && listener_of(sim, listener)) {
+        return &listener_of(sim, listener)->own;
+    }
+    const Track *track = find_track(sim, listener, emitter);
+    return track ? &track->hint : NULL;
+}
+
+bool mix_explain(const Sim *sim, ActorId listener, ActorId emitter, float points[FACTOR_COUNT])
+{
+    const Track *track = find_track(sim, listener, emitter);
+    for (Factor factor = 0; track && factor < FACTOR_COUNT; factor++) {
+        points[factor] = factor_points(sim, track, factor);
+    }
+    return track != NULL;
+}

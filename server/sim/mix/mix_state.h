@@ -1,0 +1,162 @@
+// What the files of this folder share. Everything else uses mix.h.
+#pragma once
+
+#include "base/random.h"
+#include "sim/mix/mix.h"
+#include "sim/mix/ranking.h"
+#include "sim/state.h"
+
+#define SURVEY_S 0.5F
+#define LONG_AGO_S (-1e9)
+
+enum {
+    NO_TRACK = MIX_MAX_HINTS,
+    MIX_MAX_LOOPS = 32, // a client ends any others by itself, when their updates stop
+};
+
+// A factor as it last rose: it holds, and then fades.
+typedef struct Memory {
+    float strength; // from 0 to 1
+    uint32_t tick;  // the low bits
+} Memory;
+
+typedef struct Script {
+    float strength;
+    double until_s;
+} Script;
+
+// What one listener knows of one emitter.
+typedef struct Track {
+    Hint hint;
+    Memory memories[FACTOR_COUNT];
+    Script script;
+    double ultimate_until_s;
+
+    // Where it was last heard or seen. A hint follows this, so it cannot give away a move made unseen and unheard.
+    Vec3 source;
+    Vec3 routed_from, routed_to; // what the hint's acoustics were worked out for
+    uint64_t routed_revision;
+    float route_m; // below 0 until there is a route
+
+    double heard_s, looked_s, known_s;
+    bool in_view;
+    Bucket told; // by the latest `mix` event; BUCKET_NONE before the first
+} Track;
+
+// A running sound that a listener has been told of, and should be told the end of.
+typedef struct Loop {
+    ActorId emitter;
+    int32_t kind, tag;
+    uint32_t instance;
+    double heard_s;
+} Loop;
+
+typedef struct Listener {
+    uint32_t count;
+    ActorId emitters[MIX_MAX_HINTS]; // these three are parallel
+    Standing standings[MIX_MAX_HINTS];
+    Track tracks[MIX_MAX_HINTS];
+    uint32_t ranked_count; // commands may have added others since
+    uint8_t by_rank[MIX_MAX_HINTS];
+    bool has_news;
+    uint32_t surveys;
+    uint32_t loop_count;
+    Loop loops[MIX_MAX_LOOPS];
+
+    Hint own;
+    Reflections walls;
+    Vec3 walls_at, walls_facing;
+    uint64_t walls_revision;
+} Listener;
+
+typedef struct Speaker {
+    double *cooldowns_s; // by line: until when it has had enough of it. Null for one who neither speaks nor listens.
+    double busy_until_s, disturbed_s;
+    LineEvent saying; // for no listener
+    uint64_t said_tick;
+    Random random;
+} Speaker;
+
+// The mix's side of any actor.
+typedef struct Voice {
+    int32_t character;
+    bool character_given; // by the game, rather than by its archetype
+    uint16_t own_signature;
+    Script script;
+    DriveCommand drive;
+    Vec3 aim; // of its latest `shot` command
+    double aimed_s;
+    float ultimate_s;
+    Listener *listener; // null but for a player
+    Speaker speaker;
+} Voice;
+
+// An occasion for a line, which may wait a little for the speaker to be free.
+typedef struct Prompt {
+    Occasion occasion;
+    int32_t key; // the cue, or the line to be answered
+    ActorId speaker, subject, addressee;
+    double from_s, until_s;
+} Prompt;
+
+typedef struct Mix {
+    Voice *voices;          // by actor_index()
+    uint16_t *sound_counts; // by actor_index() and recipe; the last row is for sounds that nobody made
+    bool all_have_news;
+    ARRAY(SoundEvent) stopped; // in this tick
+
+    IdArray speakers;
+    ARRAY(Prompt) prompts;
+    int32_t *last_variants; // by line
+} Mix;
+
+static inline const MixSettings *mix_settings(const Sim *sim)
+{
+    return &sim->world->mix.mix;
+}
+
+static inline Voice *voice_of(const Sim *sim, ActorId id)
+{
+    return &sim->mix->voices[actor_index(id)];
+}
+
+// True once in each `period_s`, at a moment of the actor's own, so that the work is spread over the ticks.
+static inline bool is_turn_of(const Sim *sim, const Actor *actor, float period_s)
+{
+    return (sim->tick + (actor->luck >> 32)) % max_u32((uint32_t)(period_s * sim->config.tick_hz), 1) == 0;
+}
+
+// tracks.c
+uint32_t track_find(const Listener *listener, ActorId emitter);
+// Finds or adds it. With no room it replaces a culled track that scores below `worth`, or else gives NO_TRACK.
+uint32_t track_open(const Sim *sim, const Actor *player, const Actor *emitter, float worth);
+// Forgets, scores and ranks, and reports each change of bucket.
+void tracks_rank(const Sim *sim, const Actor *player, Scratch *scratch);
+MixRelation mix_relation(const Sim *sim, const Actor *player, const Actor *emitter);
+
+// importance.c
+void factor_raise(const Sim *sim, Listener *listener, uint32_t place, Factor factor, float strength);
+float factor_points(const Sim *sim, const Track *track, Factor factor);
+void track_score(const Sim *sim, Track *track, Standing *standing);
+float nearness(const MixSettings *settings, float route_m);
+
+// listening.c
+void listen_to_sounds(const Sim *sim, const Actor *player, ReceptionList receptions);
+void listen_around(const Sim *sim, const Actor *player, Scratch *scratch);
+// Gives a route to each track that a command has just opened.
+void listen_for_newcomers(const Sim *sim, const Actor *player, Scratch *scratch);
+void listen_for_hunters(const Sim *sim, ActorId npc);
+const Reflections *listener_walls(const Sim *sim, const Actor *player);
+
+// playback.c
+void play_sounds(const Sim *sim, const Actor *player, ReceptionList receptions, Scratch *scratch);
+void play_stops(const Sim *sim, const Actor *player, Scratch *scratch);
+uint16_t signature_of_name(const char *name);
+
+// dialogue.c and occasions.c
+void speaker_enrol(Sim *sim, const Actor *actor);
+// False where no line fits, or the speaker is busy with a greater one.
+bool dialogue_say(Sim *sim, const Prompt *prompt);
+void dialogue_queue(Sim *sim, const Prompt *prompt);
+void dialogue_step(Sim *sim);
+void occasions_find(Sim *sim, const Actor *speaker);

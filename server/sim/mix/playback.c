@@ -1,0 +1,226 @@
+// What a player is told about each sound that reaches them: the hint, and what to vary it by.
+#include "sim/mix/acoustics.h"
+#include "sim/mix/mix_state.h"
+
+// A surface or footwear that is this much louder, or quieter, than usual counts as wholly hard, or soft.
+#define HARDNESS_REACH_DB 8.0F
+#define FULL_FORCE_N 2000.0F
+#define PROP_KG_PER_M3 400.0F
+#define USUAL_SHARE 0.5F
+#define OUT_OF_EARSHOT_S 1.0 // a running sound that has not arrived for so long
+
+uint16_t signature_of_name(const char *name)
+{
+    uint64_t hash = 0;
+    for (; *name; name++) {
+        hash = hash_u64(hash + (unsigned char)*name);
+    }
+    return (uint16_t)hash;
+}
+
+static uint32_t signature_of(const Sim *sim, const Actor *emitter)
+{
+    const Voice *voice = voice_of(sim, emitter->id);
+    if (voice->character == NO_NAME) {
+        return voice->own_signature;
+    }
+    const Character *character = &sim->world->mix.characters.items[voice->character];
+    return character->signature ? (uint32_t)character->signature : signature_of_name(character->name);
+}
+
+static bool is_fixed(const SoundKindMix *kind)
+{
+    return kind->fixed || kind->ultimate;
+}
+
+uint32_t mix_next_seed(Sim *sim, const Sound *sound)
+{
+    const SoundKindMix *kind = &sim->world->sounds.items[sound->kind].mix;
+    const Actor *emitter = actor_find(sim, sound->emitter);
+    if (is_fixed(kind)) {
+        return 0;
+    }
+    size_t row = emitter ? actor_index(emitter->id) : sim->config.max_actors;
+    uint16_t *count = &sim->mix->sound_counts[row * (sim->world->mix.recipes.count + 1) + (kind->recipe + 1)];
+    return (emitter ? signature_of(sim, emitter) << 16 : 0) | (*count)++;
+}
+
+static float hardness(float gain_db)
+{
+    return clamp_f(USUAL_SHARE + gain_db / (2 * HARDNESS_REACH_DB), 0, 1);
+}
+
+static float force_of(const Sound *sound, Category category)
+{
+    static const float OF_GAIT[GAIT_COUNT] = {[GAIT_CROUCH] = 0.1F, [GAIT_WALK] = USUAL_SHARE, [GAIT_RUN] = 0.9F};
+    if (category == CATEGORY_FOOTSTEPS) {
+        return OF_GAIT[sound->gait];
+    }
+    return sound->force_n > 0 ? sqrtf(min_f(sound->force_n / FULL_FORCE_N, 1)) : USUAL_SHARE;
+}
+
+static void describe_maker(const Sim *sim, const Actor *maker, const Sound *sound, PlayEvent *play)
+{
+    float *parameters = play->parameters;
+    if (maker->traits) {
+        play->footwear = play->category == CATEGORY_FOOTSTEPS ? maker->traits->body.footwear : NO_NAME;
+        parameters[PARAMETER_WEIGHT] = maker->traits->body.weight_kg;
+    } else {
+        parameters[PARAMETER_WEIGHT] = PROP_KG_PER_M3 * square_f(maker->prop->size_m) * maker->prop->size_m;
+    }
+    if (play->footwear != NO_NAME) {
+        parameters[PARAMETER_FOOTWEAR] = hardness(sim->world->footwear.items[play->footwear].gain_db);
+    }
+    if (sound->running) {
+        const DriveCommand *drive = &voice_of(sim, maker->id)->drive;
+        parameters[PARAMETER_SPEED] = drive->speed_m_per_s >= 0 ? drive->speed_m_per_s : vec3_length(maker->velocity);
+        parameters[PARAMETER_FORCE] = drive->force;
+        parameters[PARAMETER_WEIGHT] = drive->weight_kg > 0 ? drive->weight_kg : parameters[PARAMETER_WEIGHT];
+    }
+}
+
+static PlayEvent describe(const Sim *sim, const Sound *sound)
+{
+    const SoundKindMix *kind = &sim->world->sounds.items[sound->kind].mix;
+    const Actor *maker = actor_find(sim, sound->emitter);
+    PlayEvent play = {
+        .game_id = (uint32_t)sound->tag,
+        .instance = sound->running ? sound->serial : 0,
+        .flags = (is_fixed(kind) ? PLAY_FIXED : 0) | (kind->ultimate ? PLAY_ULTIMATE : 0) |
+                 (sound->running ? PLAY_RUNNING : 0) | (sound->detached || !maker ? PLAY_DETACHED : 0) |
+                 (sound->blow == BLOW_SOFT ? PLAY_SOFT : 0),
+        .seed = sound->seed,
+        .category = kind->category,
+        .kind = sound->kind,
+        .recipe = is_fixed(kind) ? NO_NAME : kind->recipe,
+        .surface = sound->surface,
+        .footwear = NO_NAME,
+        .level_db = sound->level_db,
+        .parameters = {[PARAMETER_SPEED] = sound->speed_m_per_s,
+                       [PARAMETER_FORCE] = force_of(sound, kind->category),
+                       [PARAMETER_SURFACE] = USUAL_SHARE,
+                       [PARAMETER_FOOTWEAR] = USUAL_SHARE},
+    };
+    if (sound->surface != NO_NAME) {
+        play.parameters[PARAMETER_SURFACE] = hardness(sim->world->level.materials.items[sound->surface].footstep_db);
+    }
+    if (maker && !sound->detached) {
+        describe_maker(sim, maker, sound, &play);
+    }
+    return play;
+}
+
+// For an emitter that has no track: the listener itself, nobody, or one for which there was no room.
+static Hint unranked_hint(const Sim *sim, const Actor *player, ActorId emitter_id)
+{
+    const Actor *emitter = actor_find(sim, emitter_id);
+    return (Hint){
+        .emitter = emitter_id,
+        .bucket = emitter && emitter != player ? BUCKET_CULL : BUCKET_NONE,
+        .relation = emitter ? mix_relation(sim, player, emitter) : MIX_NEUTRAL,
+    };
+}
+
+// An emitter's own walls cost five rays, so they are measured only where the echo will be noticed.
+static void add_echoes(const Sim *sim, const Actor *player, const Sound *sound, PlayEvent *play)
+{
+    bool loud = play->category == CATEGORY_WEAPONS || play->category == CATEGORY_ABILITIES;
+    bool own = play->hint.relation == MIX_SELF && !sound->detached;
+    bool noticed = !own && (loud ? play->hint.bucket != BUCKET_CULL : play->hint.bucket == BUCKET_HIGH);
+    Reflections round_emitter;
+    if (noticed) {
+        round_emitter = reflections_measure(sim->level, sim->obstacles, sound->at, player->facing);
+    }
+    acoustics_set_echoes(&play->hint.acoustics, listener_walls(sim, player), noticed ? &round_emitter : NULL,
+                         mix_settings(sim));
+}
+
+// Speech is carried in the tick after it is chosen.
+static void add_line(const Sim *sim, const Actor *player, const Sound *sound, Scratch *scratch)
+{
+    if (sound->kind != SOUND_SPEECH || !actor_find(sim, sound->emitter)) {
+        return;
+    }
+    const Speaker *speaker = &voice_of(sim, sound->emitter)->speaker;
+    if (speaker->saying.audience == AUDIENCE_EARSHOT && speaker->said_tick + 1 == sim->tick) {
+        LineEvent line = speaker->saying;
+        line.listener = player->id;
+        ARRAY_PUSH(&scratch->events, (Event){EVENT_LINE, .line = line});
+    }
+}
+
+static void play_sound(const Sim *sim, const Actor *player, const Reception *reception, Scratch *scratch)
+{
+    const Sound *sound = reception->sound;
+    Listener *listener = voice_of(sim, player->id)->listener;
+    uint32_t place = track_find(listener, sound->emitter);
+    Track *track = place == NO_TRACK ? NULL : &listener->tracks[place];
+
+    PlayEvent play = describe(sim, sound);
+    play.listener = player->id;
+    play.hint = track ? track->hint : unranked_hint(sim, player, sound->emitter);
+    acoustics_set_route(&play.hint.acoustics, &reception->propagation);
+    add_echoes(sim, player, sound, &play);
+    if (play.flags & PLAY_ULTIMATE) {
+        play.flags |= play.hint.relation == MIX_ALLY || play.hint.relation == MIX_SELF ? PLAY_ALLY_LINE : 0;
+        play.hint.importance = MAX_IMPORTANCE;
+    }
+    if (track && vec3_distance_squared(track->source, sound->at) == 0) {
+        track->hint.acoustics = play.hint.acoustics;
+    }
+    ARRAY_PUSH(&scratch->events, (Event){EVENT_PLAY, .play = play});
+    add_line(sim, player, sound, scratch);
+}
+
+static void remember_loop(const Sim *sim, Listener *listener, const Sound *sound)
+{
+    uint32_t place = 0;
+    while (place < listener->loop_count && listener->loops[place].instance != sound->serial) {
+        place++;
+    }
+    if (place < MIX_MAX_LOOPS) {
+        listener->loops[place] = (Loop){sound->emitter, sound->kind, sound->tag, sound->serial, sim->now_s};
+        listener->loop_count = max_u32(listener->loop_count, place + 1);
+    }
+}
+
+static bool has_ended(const Sim *sim, const Loop *loop)
+{
+    for (uint32_t i = 0; i < sim->mix->stopped.count; i++) {
+        if (sim->mix->stopped.items[i].emitter == loop->emitter && sim->mix->stopped.items[i].tag == loop->tag) {
+            return true;
+        }
+    }
+    return sim->now_s - loop->heard_s > OUT_OF_EARSHOT_S;
+}
+
+void play_stops(const Sim *sim, const Actor *player, Scratch *scratch)
+{
+    Listener *listener = voice_of(sim, player->id)->listener;
+    for (uint32_t place = listener->loop_count; place-- > 0;) {
+        const Loop *loop = &listener->loops[place];
+        if (!has_ended(sim, loop)) {
+            continue;
+        }
+        const Hint *hint = mix_find_hint(sim, player->id, loop->emitter);
+        Sound sound = {.kind = loop->kind, .emitter = loop->emitter, .tag = loop->tag, .surface = NO_NAME};
+        PlayEvent stop = describe(sim, &sound);
+        stop.listener = player->id;
+        stop.instance = loop->instance;
+        stop.flags |= PLAY_STOPPED;
+        stop.hint = hint ? *hint : listener->own;
+        stop.hint.emitter = loop->emitter;
+        ARRAY_PUSH(&scratch->events, (Event){EVENT_PLAY, .play = stop});
+        listener->loops[place] = listener->loops[--listener->loop_count];
+    }
+}
+
+void play_sounds(const Sim *sim, const Actor *player, ReceptionList receptions, Scratch *scratch)
+{
+    for (uint32_t i = 0; i < receptions.count; i++) {
+        play_sound(sim, player, &receptions.items[i], scratch);
+        if (receptions.items[i].sound->running) {
+            remember_loop(sim, voice_of(sim, player->id)->listener, receptions.items[i].sound);
+        }
+    }
+}

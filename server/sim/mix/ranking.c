@@ -1,0 +1,90 @@
+#include "sim/mix/ranking.h"
+
+// Each outweighs all below it, and any score.
+#define CLAIM_SAFE 2048.0F
+#define CLAIM_NEW_THREAT 4096.0F
+#define CLAIM_ULTIMATE 8192.0F
+#define NO_CLAIM (-1.0F)
+
+typedef struct Ranking {
+    Standing *standings;
+    uint32_t count;
+    const MixSettings *settings;
+    double now_s;
+    const Standing *highest; // who held High, or null
+    Bucket chosen[MIX_MAX_HINTS];
+} Ranking;
+
+// An attack takes High from whoever does not attack. Otherwise a new threat has to matter as much as the holder.
+static bool breaks_in(const Ranking *ranking, const Standing *standing, Bucket bucket)
+{
+    const Standing *holder = ranking->highest;
+    if (standing->new_threat == THREAT_NONE) {
+        return false;
+    }
+    if (bucket != BUCKET_HIGH || !holder) {
+        return true;
+    }
+    bool graver = standing->new_threat >= THREAT_ATTACK && standing->new_threat > holder->threat;
+    return graver || standing_importance(standing) >= standing_importance(holder);
+}
+
+static float claim_to(const Ranking *ranking, const Standing *standing, Bucket bucket)
+{
+    const MixSettings *settings = ranking->settings;
+    bool holds = standing->bucket <= bucket;
+    float least = settings->buckets[bucket].min_importance;
+    if (standing_importance(standing) < (holds ? max_f(least - settings->hysteresis, least / 2) : least)) {
+        return NO_CLAIM;
+    }
+    float claim = standing->score + (holds ? settings->hysteresis : 0);
+    if (breaks_in(ranking, standing, bucket)) {
+        claim += CLAIM_NEW_THREAT;
+    } else if (holds && ranking->now_s < standing->safe_until_s) {
+        claim += CLAIM_SAFE;
+    }
+    return claim + (standing->threat == THREAT_ULTIMATE ? CLAIM_ULTIMATE : 0);
+}
+
+static void fill(Ranking *ranking, Bucket bucket)
+{
+    float claims[MIX_MAX_HINTS];
+    for (uint32_t i = 0; i < ranking->count; i++) {
+        claims[i] = ranking->chosen[i] == BUCKET_CULL ? claim_to(ranking, &ranking->standings[i], bucket) : NO_CLAIM;
+    }
+    for (int32_t seat = 0; seat < ranking->settings->buckets[bucket].size; seat++) {
+        float strongest = NO_CLAIM;
+        uint32_t winner = ranking->count;
+        for (uint32_t i = 0; i < ranking->count; i++) {
+            if (claims[i] > strongest) {
+                strongest = claims[i];
+                winner = i;
+            }
+        }
+        if (winner == ranking->count) {
+            return;
+        }
+        ranking->chosen[winner] = bucket;
+        claims[winner] = NO_CLAIM;
+    }
+}
+
+void rank(Standing *standings, uint32_t count, const MixSettings *settings, double now_s)
+{
+    Ranking ranking = {.standings = standings, .count = count, .settings = settings, .now_s = now_s};
+    for (uint32_t i = 0; i < count; i++) {
+        ranking.chosen[i] = BUCKET_CULL;
+        ranking.highest = standings[i].bucket == BUCKET_HIGH ? &standings[i] : ranking.highest;
+    }
+    for (Bucket bucket = BUCKET_HIGH; bucket < BUCKET_CULL; bucket++) {
+        fill(&ranking, bucket);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Standing *standing = &standings[i];
+        if (ranking.chosen[i] != standing->bucket) {
+            standing->bucket = ranking.chosen[i];
+            standing->safe_until_s = now_s + settings->min_stay_s;
+        }
+        standing->new_threat = THREAT_NONE;
+    }
+}

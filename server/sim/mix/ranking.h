@@ -1,0 +1,27 @@
+// From scores to buckets, steadily: a place is lost only to a clear lead, or to a new threat.
+#pragma once
+
+#include "sim/mix/settings.h"
+
+typedef enum Threat {
+    THREAT_NONE,
+    THREAT_LOOMING, // a hunt or a script
+    THREAT_ATTACK,
+    THREAT_ULTIMATE,
+} Threat;
+
+typedef struct Standing {
+    float score;       // not cut off at 120, so that two great threats can be told apart
+    Threat threat;     // the greatest that it poses
+    Threat new_threat; // the greatest that arose since the last ranking
+    Bucket bucket;
+    double safe_until_s;
+} Standing;
+
+// Sets each `bucket` and clears each `new_threat`. A tie goes to the earlier. `count` is at most MIX_MAX_HINTS.
+void rank(Standing *standings, uint32_t count, const MixSettings *settings, double now_s);
+
+static inline float standing_importance(const Standing *standing)
+{
+    return standing->threat == THREAT_ULTIMATE ? MAX_IMPORTANCE : min_f(standing->score, MAX_IMPORTANCE);
+}

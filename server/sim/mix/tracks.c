@@ -1,0 +1,127 @@
+// A listener's table of the emitters in earshot. Its size is fixed, so a crowd costs no more than the sounds it makes.
+#include "sim/mix/mix_state.h"
+
+MixRelation mix_relation(const Sim *sim, const Actor *player, const Actor *emitter)
+{
+    static const MixRelation AS_MIXED[] = {
+        [RELATION_ALLY] = MIX_ALLY, [RELATION_NEUTRAL] = MIX_NEUTRAL, [RELATION_ENEMY] = MIX_ENEMY};
+    return emitter == player ? MIX_SELF : AS_MIXED[sim_relation(sim, player, emitter)];
+}
+
+uint32_t track_find(const Listener *listener, ActorId emitter)
+{
+    for (uint32_t place = 0; place < listener->count; place++) {
+        if (listener->emitters[place] == emitter) {
+            return place;
+        }
+    }
+    return NO_TRACK;
+}
+
+static uint32_t least_missed(const Sim *sim, const Listener *listener, float worth)
+{
+    uint32_t least = NO_TRACK;
+    float lowest = worth - mix_settings(sim)->hysteresis;
+    for (uint32_t place = 0; place < listener->count; place++) {
+        const Standing *standing = &listener->standings[place];
+        if (standing->bucket == BUCKET_CULL && standing->score < lowest && standing->new_threat == THREAT_NONE) {
+            lowest = standing->score;
+            least = place;
+        }
+    }
+    return least;
+}
+
+uint32_t track_open(const Sim *sim, const Actor *player, const Actor *emitter, float worth)
+{
+    Listener *listener = voice_of(sim, player->id)->listener;
+    uint32_t place = track_find(listener, emitter->id);
+    if (place == NO_TRACK) {
+        place = listener->count < MIX_MAX_HINTS ? listener->count++ : least_missed(sim, listener, worth);
+        if (place == NO_TRACK) {
+            return NO_TRACK;
+        }
+        listener->emitters[place] = emitter->id;
+        listener->standings[place] = (Standing){.score = worth, .bucket = BUCKET_CULL};
+        listener->tracks[place] = (Track){
+            .hint = {.emitter = emitter->id, .bucket = BUCKET_CULL},
+            .source = actor_chest(emitter),
+            .route_m = -1,
+            .heard_s = LONG_AGO_S,
+            .looked_s = LONG_AGO_S,
+            .told = BUCKET_NONE,
+        };
+    }
+    listener->tracks[place].known_s = sim->now_s;
+    listener->tracks[place].hint.relation = mix_relation(sim, player, emitter);
+    listener->has_news = true;
+    return place;
+}
+
+static void tell(const Actor *player, Track *track, Scratch *scratch)
+{
+    MixEvent change = {player->id, track->hint.emitter, track->hint.bucket, track->hint.importance};
+    ARRAY_PUSH(&scratch->events, (Event){EVENT_MIX, .mix = change});
+    track->told = track->hint.bucket;
+}
+
+static bool is_forgotten(const Sim *sim, const Track *track)
+{
+    double wanted_until_s = track->known_s + mix_settings(sim)->forget_s;
+    return !actor_find(sim, track->hint.emitter) ||
+           (sim->now_s > wanted_until_s && sim->now_s > track->script.until_s && sim->now_s > track->ultimate_until_s);
+}
+
+static void forget_the_absent(const Sim *sim, const Actor *player, Listener *listener, Scratch *scratch)
+{
+    for (uint32_t place = listener->count; place-- > 0;) {
+        Track *track = &listener->tracks[place];
+        if (!is_forgotten(sim, track)) {
+            continue;
+        }
+        if (track->told < BUCKET_CULL) {
+            track->hint.bucket = BUCKET_CULL;
+            track->hint.importance = 0;
+            tell(player, track, scratch);
+        }
+        uint32_t last = --listener->count;
+        listener->emitters[place] = listener->emitters[last];
+        listener->standings[place] = listener->standings[last];
+        *track = listener->tracks[last];
+    }
+}
+
+static void order_by_bucket(Listener *listener)
+{
+    listener->ranked_count = 0;
+    for (Bucket bucket = BUCKET_HIGH; bucket <= BUCKET_CULL; bucket++) {
+        for (uint32_t place = 0; place < listener->count; place++) {
+            if (listener->standings[place].bucket == bucket) {
+                listener->by_rank[listener->ranked_count++] = (uint8_t)place;
+            }
+        }
+    }
+}
+
+void tracks_rank(const Sim *sim, const Actor *player, Scratch *scratch)
+{
+    Listener *listener = voice_of(sim, player->id)->listener;
+    forget_the_absent(sim, player, listener, scratch);
+    for (uint32_t place = 0; place < listener->count; place++) {
+        track_score(sim, &listener->tracks[place], &listener->standings[place]);
+    }
+    rank(listener->standings, listener->count, mix_settings(sim), sim->now_s);
+    order_by_bucket(listener);
+
+    // High goes last, so that whoever follows the events never finds two in it.
+    for (uint32_t i = listener->count; i-- > 0;) {
+        const Standing *standing = &listener->standings[listener->by_rank[i]];
+        Track *track = &listener->tracks[listener->by_rank[i]];
+        track->hint.bucket = standing->bucket;
+        track->hint.importance = standing_importance(standing);
+        if (track->told != standing->bucket) {
+            tell(player, track, scratch);
+        }
+    }
+    listener->has_news = false;
+}
