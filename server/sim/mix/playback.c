@@ -89,7 +89,7 @@ static PlayEvent describe(const Sim *sim, const Sound *sound)
         .flags = (is_fixed(kind) ? PLAY_FIXED : 0) | (kind->ultimate ? PLAY_ULTIMATE : 0) |
                  (sound->running ? PLAY_RUNNING : 0) | (sound->detached || !maker ? PLAY_DETACHED : 0) |
                  (sound->blow == BLOW_SOFT ? PLAY_SOFT : 0),
-        .seed = sound->seed,
+        .seed = sound->serial,
         .category = kind->category,
         .kind = sound->kind,
         .recipe = is_fixed(kind) ? NO_NAME : kind->recipe,

@@ -1,0 +1,138 @@
+#include "match/hint_codec.h"
+
+#include <assert.h>
+#include <string.h>
+
+#define SAME(ours, theirs) ((int)(ours) == (int)(theirs))
+#define COPY(to, from) memcpy(to, from, sizeof(from))
+
+// The wire's numbers are fixed for good. While the simulation's are the same, they need no translation.
+static_assert(SAME(BUCKET_CULL, EARSHOT_BUCKET_CULL) && SAME(BUCKET_NONE, EARSHOT_BUCKET_NONE), "buckets");
+static_assert(SAME(MIX_ENEMY, EARSHOT_RELATION_ENEMY) && SAME(MIX_SELF, EARSHOT_RELATION_SELF), "relations");
+static_assert(SAME(CATEGORY_PROPS, EARSHOT_CATEGORY_PROPS) && (int)CATEGORY_COUNT <= EARSHOT_MAX_CATEGORIES,
+              "categories");
+static_assert(SAME(PLAY_SOFT, EARSHOT_SOUND_SOFT) && SAME(PLAY_RUNNING, EARSHOT_SOUND_RUNNING), "flags");
+static_assert(SAME(PARAMETER_FOOTWEAR, EARSHOT_PARAMETER_FOOTWEAR) && (int)PARAMETER_COUNT <= EARSHOT_MAX_PARAMETERS,
+              "parameters");
+static_assert(SAME(AUDIENCE_EARSHOT, EARSHOT_AUDIENCE_EARSHOT) && SAME(BANK_FOOTWEAR, EARSHOT_BANK_FOOTWEAR),
+              "choices");
+static_assert(SAME(QUADRANT_FRONT_LEFT, EARSHOT_TAP_FRONT_LEFT) && SAME(QUADRANT_COUNT, EARSHOT_TAPS), "taps");
+static_assert(SAME(MIX_MAX_LAYERS, EARSHOT_MAX_LAYERS) && SAME(MIX_MAX_CURVES, EARSHOT_MAX_CURVES), "recipes");
+
+static EarshotName name_at(int32_t place)
+{
+    return (EarshotName)(place + 1);
+}
+
+EarshotHint hint_for_client(const Hint *hint)
+{
+    const HintAcoustics *from = &hint->acoustics;
+    EarshotHint told = {
+        .size = sizeof told,
+        .bucket = hint->bucket,
+        .relation = hint->relation,
+        .importance = hint->importance,
+        .acoustics = {.apparent_at = {from->apparent_at.x, from->apparent_at.y, from->apparent_at.z},
+                      .loss_db = from->loss_db,
+                      .loss_without_distance_db = from->loss_without_distance_db,
+                      .obstruction = from->obstruction,
+                      .occlusion = from->occlusion,
+                      .low_pass_hz = from->low_pass_hz,
+                      .high_pass_hz = from->high_pass_hz,
+                      .enclosure = from->enclosure},
+    };
+    COPY(told.acoustics.tap_delay_ms, from->tap_delay_ms);
+    COPY(told.acoustics.tap_gain_db, from->tap_gain_db);
+    return told;
+}
+
+EarshotSound sound_for_client(const PlayEvent *play)
+{
+    EarshotSound told = {
+        .size = sizeof told,
+        .game_id = play->game_id,
+        .instance = play->instance,
+        .flags = play->flags,
+        .category = play->category,
+        .seed = play->seed,
+        .kind = name_at(play->kind),
+        .recipe = name_at(play->recipe),
+        .surface = name_at(play->surface),
+        .footwear = name_at(play->footwear),
+        .level_db = play->level_db,
+    };
+    COPY(told.parameters, play->parameters);
+    return told;
+}
+
+EarshotLine line_for_client(const LineEvent *line)
+{
+    return (EarshotLine){
+        .size = sizeof(EarshotLine),
+        .line = name_at(line->line),
+        .character = name_at(line->character),
+        .variant = (uint32_t)line->variant,
+        .audience = line->audience,
+        .priority = (uint32_t)line->priority,
+    };
+}
+
+EarshotMixTable mix_table_for_client(const WorldDef *world)
+{
+    const MixSettings *settings = &world->mix.mix;
+    EarshotMixTable table = {
+        .size = sizeof table,
+        .ally_ultimate_gain_db = settings->ally_ultimate_gain_db,
+        .wall_loss_share = settings->wall_loss_share,
+    };
+    for (int category = 0; category < CATEGORY_COUNT; category++) {
+        const CategorySettings *from = &settings->categories[category];
+        EarshotCategoryMix *to = &table.categories[category];
+        COPY(to->gain_db, from->gain_db);
+        COPY(to->low_pass_hz, from->low_pass_hz);
+        COPY(to->high_pass_hz, from->high_pass_hz);
+        COPY(to->priority, from->priority);
+        to->enemy_gain_db = from->enemy_gain_db;
+        to->ally_gain_db = from->ally_gain_db;
+    }
+    return table;
+}
+
+static EarshotCurve curve_for_client(const Curve *curve)
+{
+    EarshotCurve told = {.parameter = curve->parameter, .from = curve->from, .to = curve->to};
+    COPY(told.gain_db, curve->gain_db);
+    COPY(told.pitch_semitones, curve->pitch_semitones);
+    COPY(told.delay_ms, curve->delay_ms);
+    return told;
+}
+
+static EarshotLayer layer_for_client(const Layer *layer)
+{
+    EarshotLayer told = {
+        .variants = (uint32_t)layer->variants,
+        .bank = layer->bank,
+        .gain_db = layer->gain_db,
+        .delay_ms = layer->delay_ms,
+        .jitter_db = layer->jitter_db,
+        .jitter_semitones = layer->jitter_semitones,
+        .signature_db = layer->signature_db,
+        .signature_semitones = layer->signature_semitones,
+        .signature_ms = layer->signature_ms,
+        .curve_count = layer->curves.count,
+    };
+    for (uint32_t i = 0; i < layer->curves.count; i++) {
+        told.curves[i] = curve_for_client(&layer->curves.items[i]);
+    }
+    return told;
+}
+
+EarshotRecipe recipe_for_client(const WorldDef *world, uint32_t index)
+{
+    const Recipe *recipe = &world->mix.recipes.items[index];
+    EarshotRecipe told = {.size = sizeof told, .layer_count = recipe->layers.count};
+    for (uint32_t i = 0; i < recipe->layers.count; i++) {
+        told.layers[i] = layer_for_client(&recipe->layers.items[i]);
+    }
+    return told;
+}

@@ -1,0 +1,13 @@
+// The simulation's mix as the SDK's structs. Actors' ids differ for each client, so they are left for the caller.
+#pragma once
+
+#include "sim/mix/events.h"
+#include "sim/world_def.h"
+
+#include <earshot/hint.h>
+
+EarshotHint hint_for_client(const Hint *hint);
+EarshotSound sound_for_client(const PlayEvent *play);
+EarshotLine line_for_client(const LineEvent *line);
+EarshotMixTable mix_table_for_client(const WorldDef *world);
+EarshotRecipe recipe_for_client(const WorldDef *world, uint32_t index);
