@@ -78,6 +78,12 @@ struct SettingTable {
     }
 
 #define SETTING_QUOTE(text) #text
+// Before C23, true and false are macros for 1 and 0.
+#define SETTING_TRUTH(value) SETTING_TRUTH_##value
+#define SETTING_TRUTH_0 "false"
+#define SETTING_TRUTH_1 "true"
+#define SETTING_TRUTH_null "null"
+#define SETTING_TRUTH_required "required"
 #define SETTING_ROW(Struct, field, kind, default_json, sentence, ...)                                 \
     {                                                                                                 \
         .key = #field, .type = (kind), .offset = offsetof(Struct, field), .fallback = (default_json), \
@@ -86,7 +92,7 @@ struct SettingTable {
 
 // These take the default bare: 40, true, REQUIRED.
 #define BOOL_SETTING(Struct, field, value, about) \
-    SETTING_ROW(Struct, field, SETTING_BOOL, SETTING_QUOTE(value), about, .max = 1)
+    SETTING_ROW(Struct, field, SETTING_BOOL, SETTING_TRUTH(value), about, .max = 1)
 #define INT_SETTING(Struct, field, value, low, high, about) \
     SETTING_ROW(Struct, field, SETTING_INT, SETTING_QUOTE(value), about, .min = (low), .max = (high))
 #define FLOAT_SETTING(Struct, field, value, low, high, about) \

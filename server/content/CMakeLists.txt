@@ -1,2 +1,20 @@
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
-earshot_layer(content FOLDERS text settings USES level LIBRARIES PkgConfig::CJSON)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+earshot_layer(content FOLDERS text settings import cache USES sim LIBRARIES PkgConfig::CJSON PkgConfig::XXHASH)
+
+# Makes built_in/<name>.json the text BUILT_IN_<NAME>.
+function(embed name)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/built_in/${name}.json)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(READ ${source} hex HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped ${hex})
+  string(TOUPPER ${name} symbol)
+  file(CONFIGURE OUTPUT built_in_${name}.c @ONLY
+    CONTENT "#include \"content/built_in/built_in.h\"\nconst char BUILT_IN_@symbol@[] = \"@escaped@\";\n")
+  target_sources(earshot_content PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in_${name}.c)
+endfunction()
+
+embed(world)
+embed(materials)
+
+earshot_add_folders(importer)

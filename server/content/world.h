@@ -5,16 +5,18 @@
 //     world_free(world);
 #pragma once
 
+#include "content/import/scenery.h"
 #include "content/settings/reader.h"
 #include "level/bake.h"
-#include "level/level.h"
+#include "sim/world_def.h"
 
 // Give one of `path`, `text` and `json`, or none for the built-in world.
 typedef struct WorldSource {
-    const char *path; // a world file, or a bare mesh
-    const char *text; // a world file's JSON
-    const Json *json; // a scene's "world": a path or a world object. It has to outlive the world.
-    double scale;     // metres for each unit of a bare mesh; 0 where none was given
+    const char *path;      // a world file, or a bare mesh
+    const char *text;      // a world file's JSON
+    const Json *json;      // a scene's "world": a path or a world object. It has to outlive the world.
+    double scale;          // metres for each unit of a bare mesh; 0 where none was given
+    const Json *overrides; // optional: an object laid over the world's keys. It has to outlive the world too.
 } WorldSource;
 
 typedef enum WorldParts {
@@ -29,18 +31,31 @@ typedef struct WorldOptions {
     WorldParts parts;
     BakeContext bake; // without workers, a bake uses every core
     bool no_cache;    // bakes afresh, and stores nothing
+    const char *tool; // the `earshot` program, which reads glTF and FBX; null for the one beside this program
 } WorldOptions;
+
+typedef struct BakeReport {
+    size_t size;     // 0 where it was not asked for
+    bool was_cached; // before this load
+    bool is_stored;  // now
+} BakeReport;
 
 typedef struct LoadedWorld {
     const char *name; // its path, or "the built-in world"
-    const struct WorldDef *def;
+    const WorldDef *def;
     Level level;
     SettingScope names; // for reading a file that names its doors, materials, NPCs and so on
 
-    LIST(const char *) files;    // every file that it was read from, for a watcher
-    LIST(const char *) warnings; // for the user; they hold no control characters
-    uint64_t bake_digest;        // the same wherever the same bakes are in use
+    TextList files;       // every file that it was read from, for a watcher
+    TextList warnings;    // for the user; they hold no control characters
+    uint64_t bake_digest; // the same wherever the same bakes are in use
+
+    bool is_bare_mesh;
+    ImportReport geometry; // of the mesh and the boxes
+    BakeReport acoustics, navmesh;
 } LoadedWorld;
 
 LoadedWorld *world_load(const WorldSource *source, const WorldOptions *options, Error *error);
+// Adds parts that it was loaded without, for a caller who has to see the definitions before it knows what it needs.
+bool world_add_parts(LoadedWorld *world, const WorldOptions *options, Error *error);
 void world_free(LoadedWorld *world);

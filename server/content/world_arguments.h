@@ -19,3 +19,5 @@
 
 // As world_load(), with warnings and a bake's progress on standard error.
 LoadedWorld *world_load_aloud(const WorldSource *source, WorldParts parts, Error *error);
+// The same for world_add_parts().
+bool world_add_parts_aloud(LoadedWorld *world, WorldParts parts, Error *error);

@@ -8,5 +8,7 @@
 // JSON without escaped quotes.
 #define JSON(...) #__VA_ARGS__
 
+#define TEST_TOOL PROGRAMS_FOLDER "/earshot"
+
 // "version" may be left out. Null gives the built-in world.
 LoadedWorld *test_world(const char *json, WorldParts parts);

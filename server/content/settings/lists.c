@@ -112,6 +112,17 @@ static const char *name_of(const Json *item)
     return name ? name->text : NULL;
 }
 
+bool settings_check_names_differ(const Json *items, Error *error)
+{
+    const Json *earlier = NULL;
+    const Json *repeat = json_find_repeat(items, name_of, &earlier);
+    if (!repeat) {
+        return true;
+    }
+    json_error(earlier, error, "names must differ");
+    return JSON_FAIL(repeat, error, "the name \"%s\" is already used at %s", name_of(repeat), error->message);
+}
+
 static bool declare_items(Reading *reading, Named named, Slot slot)
 {
     Trail trail = {slot.trail, NULL, 0};
@@ -122,14 +133,7 @@ static bool declare_items(Reading *reading, Named named, Slot slot)
             return false;
         }
     }
-    const Json *earlier = NULL;
-    slot.json = json_find_repeat(slot.json, name_of, &earlier);
-    if (!slot.json) {
-        return true;
-    }
-    Error first_use;
-    json_error(earlier, &first_use, "names must differ");
-    return refuse(reading, slot, "the name \"%s\" is already used at %s", name_of(slot.json), first_use.message);
+    return settings_check_names_differ(slot.json, reading->error);
 }
 
 static const Json *spelt_out(Reading *reading, const SettingTable *table, const Json *item)

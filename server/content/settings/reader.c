@@ -236,3 +236,15 @@ bool settings_override(const SettingsReader *reader, const SettingTable *table, 
 {
     return read_root(reader, table, (Slot){object, filled, NULL, false}, error);
 }
+
+bool settings_check_version(const Json *file, int newest, Error *error)
+{
+    const Json *version = json_member(file, "version");
+    if (file->type == JSON_OBJECT && !version) {
+        return JSON_FAIL(file, error, "the key \"version\" is missing; start the file with \"version\": %d", newest);
+    }
+    return !version || version->number <= newest ||
+           JSON_FAIL(version, error,
+                     "this file is of version %.10g, and Earshot %s reads up to version %d; use a newer Earshot",
+                     version->number, EARSHOT_VERSION_TEXT, newest);
+}

@@ -35,3 +35,8 @@ bool settings_override(const SettingsReader *reader, const SettingTable *table, 
 // The place of `value` among `choices`, which end with null; or NO_NAME, and an error such as
 // `scene.json:7: do: "mvoe" is not known; did you mean "move"? Allowed: "move", "sound"`.
 int32_t settings_choose(const Json *value, const char *const *choices, Error *error);
+
+// Refuses a file whose "version" is above `newest`. Call it first: a newer file's keys would be taken for slips.
+bool settings_check_version(const Json *file, int newest, Error *error);
+// Refuses an array in which two objects have the same "name". Each list that is read gets this check by itself.
+bool settings_check_names_differ(const Json *items, Error *error);

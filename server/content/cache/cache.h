@@ -1,0 +1,30 @@
+// The bake cache: a folder of files, each named for the digest of all that went into it. It is disposable, so nothing
+// that goes wrong with it is an error. Any number of processes may share it: an entry appears whole, by a rename, and
+// is never changed.
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "content/cache/digest.h"
+
+typedef struct Cache {
+    const char *folder; // null where there is none
+    uint64_t max_bytes;
+} Cache;
+
+// From EARSHOT_CACHE_DIR, else XDG_CACHE_HOME, else HOME; and from EARSHOT_CACHE_MAX_MB.
+Cache cache_from_environment(Arena *arena);
+
+// Mapped read-only, so processes share its pages. All zeroes is none.
+typedef struct CacheEntry {
+    const void *bytes; // aligned to 64
+    size_t size;
+    Digest checksum;
+} CacheEntry;
+
+// `kind` is a short word. False where the entry is missing, cut short, altered or something else altogether.
+bool cache_open(const Cache *cache, const char *kind, Digest key, CacheEntry *entry);
+void cache_close(CacheEntry *entry);
+
+// Then removes the entries that were used longest ago, until the folder is within its limit.
+bool cache_store(const Cache *cache, const char *kind, Digest key, const void *bytes, size_t size, Error *why_not);

@@ -1,0 +1,88 @@
+#include "content/import/mesh_settings.h"
+
+enum {
+    MAX_RULES = 1024
+};
+
+const char *const ROLE_NAMES[] = {"scenery", "ignore", "door", "window", "wall",   "zone",
+                                  "light",   "spawn",  "npc",  "prop",   "patrol", NULL};
+static const char *const PRESET_NAMES[] = {"none", "unity", "unreal", "godot", "blender", NULL};
+static const char *const UP_NAMES[] = {"y", "z", NULL};
+static const char *const HANDEDNESS_NAMES[] = {"right", "left", NULL};
+
+static const Setting PATTERN_ROWS[] = {
+    {.type = SETTING_TEXT, .fallback = "required", .about = "A pattern, with * and ?."},
+};
+static const SettingTable PATTERN_SETTINGS = SETTING_TABLE(Pattern, PATTERN_ROWS);
+
+static const Setting MATERIAL_RULE_ROWS[] = {
+    TEXT_SETTING(MaterialRule, match, REQUIRED,
+                 "A pattern for the name of a mesh material, a node or a node above it."),
+    NAME_SETTING(MaterialRule, material, REQUIRED, "materials", "What that is made of."),
+};
+static const SettingTable MATERIAL_RULE_SETTINGS = SETTING_TABLE(MaterialRule, MATERIAL_RULE_ROWS);
+
+static const Setting MARKER_RULE_ROWS[] = {
+    TEXT_SETTING(MarkerRule, match, REQUIRED, "A pattern for the name of a node."),
+    CHOICE_SETTING(MarkerRule, as, REQUIRED, ROLE_NAMES, "What that node stands for."),
+    JSON_SETTING(MarkerRule, with, "null", "An object of further keys for each thing that is so marked."),
+};
+static const SettingTable MARKER_RULE_SETTINGS = SETTING_TABLE(MarkerRule, MARKER_RULE_ROWS);
+
+static const Setting MESH_ROWS[] = {
+    PATH_SETTING(MeshSettings, file, null, "An .obj, .gltf, .glb or .fbx file."),
+    CHOICE_SETTING(MeshSettings, preset, "none", PRESET_NAMES,
+                   "The engine in whose own units and axes an OBJ is written. glTF and FBX state theirs."),
+    FLOAT_SETTING(MeshSettings, scale, null, 0.000001, 1000000, "Metres for each unit; else the preset's, or 1."),
+    CHOICE_SETTING(MeshSettings, up, null, UP_NAMES, "The mesh's axis that points up; else the preset's, or y."),
+    GIVEN_SETTING(MeshSettings, has_up, "up"),
+    CHOICE_SETTING(MeshSettings, handedness, null, HANDEDNESS_NAMES,
+                   "Of the mesh's axes; else the preset's, or right."),
+    GIVEN_SETTING(MeshSettings, has_handedness, "handedness"),
+    BOOL_SETTING(MeshSettings, flip_faces, false, "For a mesh whose faces point into its walls."),
+    NAME_SETTING(MeshSettings, material, "concrete", "materials", "For every surface that is not mapped to another."),
+    LIST_SETTING(MeshSettings, materials, "[]", MATERIAL_RULE_SETTINGS, MAX_RULES,
+                 "Maps names in the mesh to materials. The last rule that matches wins."),
+    LIST_SETTING(MeshSettings, ignore, "[]", PATTERN_SETTINGS, MAX_RULES,
+                 "Patterns for the mesh materials and nodes to leave out, such as sky and decals."),
+    LIST_SETTING(MeshSettings, markers, "[]", MARKER_RULE_SETTINGS, MAX_RULES,
+                 "Takes nodes for doors, lights and so on by their names. The last rule that matches wins."),
+};
+const SettingTable MESH_SETTINGS = SETTING_TABLE(MeshSettings, MESH_ROWS);
+
+static int folded(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+static const char *after_character(const char *at)
+{
+    do {
+        at++;
+    } while ((*at & 0xC0) == 0x80);
+    return at;
+}
+
+bool pattern_matches(const char *pattern, const char *name)
+{
+    // On a mismatch the last star takes one character more.
+    const char *after_star = NULL;
+    const char *star_end = NULL;
+    while (*name) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            star_end = name;
+        } else if (*pattern == '?' || folded(*pattern) == folded(*name)) {
+            name = *pattern++ == '?' ? after_character(name) : name + 1;
+        } else if (after_star) {
+            pattern = after_star;
+            name = star_end = after_character(star_end);
+        } else {
+            return false;
+        }
+    }
+    while (*pattern == '*') {
+        pattern++;
+    }
+    return !*pattern;
+}

@@ -1,0 +1,245 @@
+#include "content/world.h"
+
+#include "content/bakes.h"
+#include "content/built_in/built_in.h"
+#include "content/import/markers.h"
+#include "content/import/placement.h"
+#include "content/includes.h"
+#include "content/text/files.h"
+#include "content/world_file.h"
+
+#include <string.h>
+#include <unistd.h>
+
+// A world with all that it owns.
+typedef struct WholeWorld {
+    LoadedWorld loaded;
+    Arena arena;
+    WorldFile file;
+    LevelBakes bakes;
+    TextArray files, warnings;
+    Error doubt_of_scale; // empty where there is none
+} WholeWorld;
+
+static void warn(WholeWorld *world, const char *warning)
+{
+    Error tidied;
+    error_set(&tidied, "%s", warning);
+    ARRAY_PUSH(&world->warnings, text_as_utf8(&world->arena, tidied.message));
+    world->loaded.warnings = (TextList){world->warnings.items, world->warnings.count};
+}
+
+static const Json *with_version(Arena *arena, const Json *object)
+{
+    Json version = {.type = JSON_OBJECT};
+    json_add(arena, &version, "version", json_new_number(arena, WORLD_FILE_VERSION));
+    return json_merged(arena, &version, object);
+}
+
+// The path goes in as it is, with no file to be relative to.
+static const Json *world_of_bare_mesh(Arena *arena, const char *path, double scale)
+{
+    Json *world = json_new(arena, JSON_OBJECT);
+    Json *mesh = json_add(arena, world, "mesh", json_new(arena, JSON_OBJECT));
+    json_add(arena, mesh, "file", json_new_text(arena, path));
+    if (scale != 0) {
+        json_add(arena, mesh, "scale", json_new_number(arena, scale));
+    }
+    return with_version(arena, world);
+}
+
+static const char *path_of(Arena *arena, const WorldSource *source)
+{
+    const Json *json = source->json;
+    const char *written = json ? json->text : source->path;
+    if (!written || strcmp(written, "built-in") == 0) {
+        return NULL;
+    }
+    return json && json->file ? path_beside(arena, json->file, written) : text_format(arena, "%s", written);
+}
+
+static const Json *read_source(WholeWorld *world, const WorldSource *source, Error *error)
+{
+    Arena *arena = &world->arena;
+    const char *path = path_of(arena, source);
+    world->loaded.is_bare_mesh = path && model_is_mesh_path(path);
+    world->loaded.name = path ? path : source->text ? "the world" : "the built-in world";
+    if (world->loaded.is_bare_mesh) {
+        return world_of_bare_mesh(arena, path, source->scale);
+    }
+    if (source->scale != 0) {
+        error_set(error, "%s: --scale is for a bare mesh; a world file has \"scale\" in \"mesh\"", world->loaded.name);
+        return NULL;
+    }
+    if (path) {
+        ARRAY_PUSH(&world->files, path);
+        return json_read_file(path, arena, error);
+    }
+    if (source->json && !source->json->text) {
+        world->loaded.name = source->json->file ? source->json->file : "the world";
+        return with_version(arena, source->json);
+    }
+    const char *text = source->text ? source->text : BUILT_IN_WORLD;
+    return json_parse(world->loaded.name, text, strlen(text), arena, error);
+}
+
+static bool check_mesh_size(WholeWorld *world, const Model *model, const MeshSettings *settings, Error *error)
+{
+    const ImportReport *geometry = &world->loaded.geometry;
+    if (geometry->triangle_count == geometry->degenerate_count && geometry->marker_count == 0) {
+        return FAIL(error, "%s: the mesh has no triangles left: %u are ignored and %u have no area", settings->file,
+                    geometry->ignored_count, geometry->degenerate_count);
+    }
+    if (geometry->triangle_count > 0 && !level_fits(geometry->bounds, model_scale(model, settings), error)) {
+        error_prefix(error, "%s: ", settings->file);
+        return false;
+    }
+    if (!model_scale_is_stated(model, settings) && !level_has_likely_size(geometry->bounds, &world->doubt_of_scale)) {
+        error_prefix(&world->doubt_of_scale, "%s: ", settings->file);
+    }
+    return true;
+}
+
+// Gives the world with the model's markers in it.
+static const Json *add_model(WholeWorld *world, Model *model, const Json *json, Error *error)
+{
+    const MeshSettings *settings = &world->file.mesh;
+    model_place(model, settings);
+    Import import = {.model = model, .settings = settings, .level = &world->file.def.level};
+    if (!import_find_uses(&import, error)) {
+        return NULL;
+    }
+    import_add_scenery(&import, &world->file.def.level.mesh, &world->loaded.geometry);
+    json = import_add_markers(&import, json, &world->loaded.geometry, error);
+    for (uint32_t i = 0; i < model->warnings.count; i++) {
+        warn(world, model->warnings.items[i]);
+    }
+    return json && check_mesh_size(world, model, settings, error) ? json : NULL;
+}
+
+static const Json *import_mesh(WholeWorld *world, const Json *json, const char *tool, Error *error)
+{
+    SettingsReader reader = {.arena = &world->arena, .any_other_keys = true};
+    const Json *mesh = json_member(json, "mesh");
+    if (!mesh) {
+        return json;
+    }
+    if (!settings_read(&reader, &WORLD_MESH_SETTINGS, json, &world->file, error)) {
+        return NULL;
+    }
+    const char *path = world->file.mesh.file;
+    if (!path) {
+        warn(world, text_format(&world->arena, "%s: \"mesh\" names no \"file\"", mesh->file));
+        return json;
+    }
+    ARRAY_PUSH(&world->files, path);
+    Model model = {.arena = &world->arena};
+    json = model_read(path, tool, &model, error) ? add_model(world, &model, json, error) : NULL;
+    model_free(&model);
+    if (!json && access(path, R_OK) != 0) {
+        json_error(json_member(mesh, "file"), error, "%s", error->message);
+    }
+    return json;
+}
+
+static bool add_boxes(WholeWorld *world, Error *error)
+{
+    LevelDef *level = &world->file.def.level;
+    ImportReport *geometry = &world->loaded.geometry;
+    uint32_t before = level->mesh.triangles.count;
+    for (uint32_t i = 0; i < world->file.boxes.count; i++) {
+        const BoxDef *box = &world->file.boxes.items[i];
+        Bounds bounds = box_bounds(&box->box);
+        mesh_add_box(&level->mesh, &box->box, (uint32_t)box->material);
+        geometry->bounds = bounds_including(bounds_including(geometry->bounds, bounds.min), bounds.max);
+    }
+    geometry->triangle_count += level->mesh.triangles.count - before;
+    Bounds all = geometry->bounds;
+    for (uint32_t i = 0; i < level->doors.count; i++) {
+        Bounds bounds = box_bounds(&level->doors.items[i].box);
+        all = bounds_including(bounds_including(all, bounds.min), bounds.max);
+    }
+    if (geometry->triangle_count + level->doors.count > 0 && !level_fits(all, 0, error)) {
+        return FAIL(error, "%s: %s; give every box in metres, or scale them", world->loaded.name, error->message);
+    }
+    return level->mesh.triangles.count <= LEVEL_MAX_TRIANGLES ||
+           FAIL(error, "%s: the level has more than the limit of %d triangles", world->loaded.name,
+                LEVEL_MAX_TRIANGLES);
+}
+
+// Commands and events call both by name alone.
+static bool check_actor_names(Arena *arena, const Json *world, Error *error)
+{
+    static const char *const LISTS[] = {"npcs", "props"};
+    Json actors = {.type = JSON_ARRAY};
+    for (size_t i = 0; i < COUNT_OF(LISTS); i++) {
+        for (const Json *actor = json_first(json_member(world, LISTS[i])); actor; actor = actor->next) {
+            json_add(arena, &actors, NULL, actor);
+        }
+    }
+    return settings_check_names_differ(&actors, error);
+}
+
+static bool read_definitions(WholeWorld *world, const WorldSource *source, const char *tool, Error *error)
+{
+    const Json *json = read_source(world, source, error);
+    json = json ? world_with_includes(json, &world->arena, &world->files, error) : NULL;
+    json = json ? import_mesh(world, json_merged(&world->arena, json, source->overrides), tool, error) : NULL;
+    world->loaded.files = (TextList){world->files.items, world->files.count};
+    SettingsReader reader = {.arena = &world->arena};
+    return json && settings_read(&reader, &WORLD_FILE_SETTINGS, json, &world->file, error) &&
+           check_actor_names(&world->arena, json, error) && add_boxes(world, error);
+}
+
+bool world_add_parts(LoadedWorld *world, const WorldOptions *options, Error *error)
+{
+    WholeWorld *whole = (WholeWorld *)world;
+    // To bake a house that is kilometres long would take long, and help nobody.
+    if (*whole->doubt_of_scale.message && options->parts != WORLD_DEFINITIONS) {
+        *error = whole->doubt_of_scale;
+        return false;
+    }
+    if (!bakes_load(world, &world->def->navigation.body, options, &whole->bakes, error)) {
+        error_prefix(error, "%s: ", world->name);
+        return false;
+    }
+    char *trouble = whole->bakes.cache_trouble.message;
+    if (*trouble) {
+        warn(whole, text_format(&whole->arena, "%s; the level will be baked again next time", trouble));
+        *trouble = '\0';
+    }
+    return true;
+}
+
+LoadedWorld *world_load(const WorldSource *source, const WorldOptions *options, Error *error)
+{
+    WholeWorld *world = NEW(WholeWorld);
+    world->loaded = (LoadedWorld){
+        .def = &world->file.def,
+        .level.def = &world->file.def.level,
+        .names = {&WORLD_FILE_SETTINGS, &world->file, NULL},
+        .geometry.bounds = bounds_empty(),
+    };
+    if (!read_definitions(world, source, options->tool, error) || !world_add_parts(&world->loaded, options, error)) {
+        world_free(&world->loaded);
+        return NULL;
+    }
+    if (*world->doubt_of_scale.message) {
+        warn(world, world->doubt_of_scale.message);
+    }
+    return &world->loaded;
+}
+
+void world_free(LoadedWorld *world)
+{
+    WholeWorld *whole = (WholeWorld *)world;
+    if (!whole) {
+        return;
+    }
+    bakes_free(&world->level, &whole->bakes);
+    mesh_free(&whole->file.def.level.mesh);
+    ARRAY_FREE(&whole->files);
+    ARRAY_FREE(&whole->warnings);
+    arena_free(&whole->arena);
+    free(whole);
+}

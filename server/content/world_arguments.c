@@ -1,0 +1,71 @@
+#include "content/world_arguments.h"
+
+#include <time.h>
+#include <unistd.h>
+
+// A short bake stays silent. A log gets a line now and then where a terminal gets a moving bar.
+#define FIRST_SHOWN_S 0.5
+#define TERMINAL_EVERY_S 0.1
+#define LOG_EVERY_S 5.0
+
+typedef struct ProgressBar {
+    bool on_terminal, shown;
+    double next_s;
+} ProgressBar;
+
+static double now_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static void show_progress(void *user, const char *stage, float done)
+{
+    static const char FULL[] = "##############################";
+    ProgressBar *bar = user;
+    if (now_s() < bar->next_s) {
+        return;
+    }
+    bar->next_s = now_s() + (bar->on_terminal ? TERMINAL_EVERY_S : LOG_EVERY_S);
+    bar->shown = true;
+    int width = (int)sizeof FULL - 1;
+    done = clamp_f(done, 0, 1);
+    fprintf(stderr, "%sbaking [%-*.*s] %3.0f%% %s%s", bar->on_terminal ? "\r" : "", width, (int)(done * (float)width),
+            FULL, done * 100, stage, bar->on_terminal ? "\033[K" : "\n");
+}
+
+static WorldOptions options_with_bar(WorldParts parts, ProgressBar *bar)
+{
+    *bar = (ProgressBar){.on_terminal = isatty(STDERR_FILENO), .next_s = now_s() + FIRST_SHOWN_S};
+    return (WorldOptions){.parts = parts, .bake = {.progress = show_progress, .user = bar}};
+}
+
+static void finish(const ProgressBar *bar, const LoadedWorld *world, uint32_t first_warning)
+{
+    if (bar->shown && bar->on_terminal) {
+        fputs("\r\033[K", stderr);
+    }
+    for (uint32_t i = first_warning; world && i < world->warnings.count; i++) {
+        fprintf(stderr, "warning: %s\n", world->warnings.items[i]);
+    }
+}
+
+LoadedWorld *world_load_aloud(const WorldSource *source, WorldParts parts, Error *error)
+{
+    ProgressBar bar;
+    WorldOptions options = options_with_bar(parts, &bar);
+    LoadedWorld *world = world_load(source, &options, error);
+    finish(&bar, world, 0);
+    return world;
+}
+
+bool world_add_parts_aloud(LoadedWorld *world, WorldParts parts, Error *error)
+{
+    ProgressBar bar;
+    WorldOptions options = options_with_bar(parts, &bar);
+    uint32_t already_told = world->warnings.count;
+    bool added = world_add_parts(world, &options, error);
+    finish(&bar, world, already_told);
+    return added;
+}

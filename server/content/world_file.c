@@ -1,0 +1,101 @@
+#include "content/world_file.h"
+
+#include "content/built_in/built_in.h"
+
+enum {
+    MAX_INCLUDES = 64,
+    MAX_BOXES = 100000,
+};
+
+// Rows whose structs lie inside WorldFile, under keys of their own.
+#define LEVEL_ROW(field, kind, json, item_table, most, sentence)                                           \
+    {                                                                                                      \
+        .key = #field, .type = (kind), .offset = offsetof(WorldFile, def.level.field), .fallback = (json), \
+        .table = &(item_table), .max = (most), .about = (sentence)                                         \
+    }
+
+static const char *const DOOR_KIND_NAMES[] = {"door", "window", "wall", NULL};
+
+static const Setting MATERIAL_ROWS[] = {
+    FLOATS_SETTING(Material, loss_db, "[38, 52, 63]", 0, 200, "Through a wall of it, at 250, 1000 and 4000 Hz."),
+    FLOAT_SETTING(Material, thickness_m, 0.2, 0.0001, 100,
+                  "Of the wall that those losses are for, and of any wall that is modelled as one sheet."),
+    FLOAT_SETTING(Material, footstep_db, 0, -60, 60, "Added to the level of a step on it."),
+    BOOL_SETTING(Material, opaque, true, "Whether it stops sight."),
+    BOOL_SETTING(Material, airtight, true, "Whether sound is bent round it. If not, sound crosses it with its loss."),
+    BOOL_SETTING(Material, solid, true, "Whether it stops and carries characters."),
+};
+static const SettingTable MATERIAL_SETTINGS = SETTING_TABLE(Material, MATERIAL_ROWS);
+
+static const Setting BOX_ROWS[] = {
+    TEXT_SETTING(BoxDef, name, null, "For people who read the file."),
+    BOX_SETTING(BoxDef, box, "Where it is."),
+    NAME_SETTING(BoxDef, material, "concrete", "materials", "What it is made of."),
+};
+static const SettingTable BOX_SETTINGS = SETTING_TABLE(BoxDef, BOX_ROWS);
+
+static const Setting DOOR_ROWS[] = {
+    TEXT_SETTING(DoorDef, name, REQUIRED, "For opening, shutting and breaking it."),
+    BOX_SETTING(DoorDef, box, "Where it is when it is shut."),
+    CHOICE_SETTING(DoorDef, kind, "door", DOOR_KIND_NAMES,
+                   "Nobody walks through a window. Nobody opens a wall, but it can be destroyed."),
+    NAME_SETTING(DoorDef, material, "wood", "materials", "What it is made of."),
+    FLOAT_SETTING(DoorDef, open, 0, 0, 1, "How far it stands open at the start."),
+    BOOL_SETTING(DoorDef, locked, false, "Whether it is locked at the start."),
+};
+
+static const char *door_objection(const void *filled)
+{
+    const float *half_m = ((const DoorDef *)filled)->box.half_m;
+    return (half_m[0] > 0) + (half_m[1] > 0) + (half_m[2] > 0) >= 2 ? NULL : "a door needs a width and a height";
+}
+
+static const SettingTable DOOR_SETTINGS = {SETTING_ROWS(DoorDef, DOOR_ROWS), .objection = door_objection};
+
+static const Setting ACOUSTIC_ROWS[] = {
+    FLOAT_SETTING(AcousticSettings, speed_of_sound_m_per_s, 343, 10, 10000, "Gives delays and wavelengths."),
+    FLOATS_SETTING(AcousticSettings, air_db_per_km, "[1.1, 5, 22.9]", 0, 10000,
+                   "What the air absorbs in each band; by default at 20 degrees Celsius and 70% humidity."),
+    FLOATS_SETTING(AcousticSettings, diffraction_limit_db, "[20, 25, 30]", 0, 120,
+                   "The most that bending round edges costs, in each band."),
+    FLOAT_SETTING(AcousticSettings, echo_ms_per_m, 1, 0, 100,
+                  "An echo's delay for each metre to its wall; 0 takes the time that sound needs there and back."),
+    FLOAT_SETTING(AcousticSettings, echo_range_m, 100, 1, 1000, "A wall farther off gives no echo."),
+};
+static const SettingTable ACOUSTIC_SETTINGS = SETTING_TABLE(AcousticSettings, ACOUSTIC_ROWS);
+
+static const Setting PATH_ROWS[] = {
+    {.type = SETTING_PATH, .fallback = "required", .about = "A world file."},
+};
+static const SettingTable PATH_SETTINGS = SETTING_TABLE(IncludedPath, PATH_ROWS);
+
+static const Setting INCLUDE_ROWS[] = {
+    INT_SETTING(WorldFile, version, REQUIRED, 1, WORLD_FILE_VERSION, "Of the format."),
+    LIST_SETTING(WorldFile, include, "[]", PATH_SETTINGS, MAX_INCLUDES,
+                 "World files that this one adds to, in order. Its own keys win, and its lists join theirs."),
+};
+const SettingTable WORLD_INCLUDE_SETTINGS = SETTING_TABLE(WorldFile, INCLUDE_ROWS);
+
+static const Setting MESH_ROWS[] = {
+    GROUP_SETTING(WorldFile, mesh, MESH_SETTINGS, "The level as it was exported from an editor."),
+    LEVEL_ROW(materials, SETTING_CATALOGUE, BUILT_IN_MATERIALS, MATERIAL_SETTINGS, LEVEL_MAX_MATERIALS,
+              "What things can be made of."),
+};
+const SettingTable WORLD_MESH_SETTINGS = SETTING_TABLE(WorldFile, MESH_ROWS);
+
+static const Setting WORLD_FILE_ROWS[] = {
+    {.type = SETTING_GROUP, .table = &WORLD_INCLUDE_SETTINGS},
+    {.type = SETTING_GROUP, .table = &WORLD_MESH_SETTINGS},
+    LIST_SETTING(WorldFile, boxes, "[]", BOX_SETTINGS, MAX_BOXES,
+                 "Floors, walls and cover, beside or in place of a mesh."),
+    LEVEL_ROW(doors, SETTING_LIST, "[]", DOOR_SETTINGS, LEVEL_MAX_DOORS,
+              "Whatever stays in place and can open or break."),
+    LEVEL_ROW(acoustics, SETTING_GROUP, "{}", ACOUSTIC_SETTINGS, 0, "How sound travels."),
+    INLINE_SETTINGS(WorldFile, def, WORLD_SETTINGS),
+    {.key = "$schema",
+     .type = SETTING_TEXT,
+     .offset = offsetof(WorldFile, schema),
+     .fallback = "null",
+     .about = "Tells an editor where world.schema.json is."},
+};
+const SettingTable WORLD_FILE_SETTINGS = SETTING_TABLE(WorldFile, WORLD_FILE_ROWS);

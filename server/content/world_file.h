@@ -1,0 +1,33 @@
+// The keys of a world file. Those of the level are here; the simulation's are in sim/world_def.c.
+#pragma once
+
+#include "content/import/mesh_settings.h"
+#include "sim/world_def.h"
+
+enum {
+    WORLD_FILE_VERSION = 1
+};
+
+typedef struct IncludedPath {
+    const char *path;
+} IncludedPath;
+
+typedef struct BoxDef {
+    const char *name;
+    Box box;
+    int32_t material;
+} BoxDef;
+
+typedef struct WorldFile {
+    const char *schema;
+    int32_t version;
+    LIST(IncludedPath) include;
+    MeshSettings mesh;
+    LIST(BoxDef) boxes;
+    WorldDef def;
+} WorldFile;
+
+extern const SettingTable WORLD_FILE_SETTINGS;
+// Two parts of that, which have to be read before the rest can be: what to include, and how to import the mesh.
+extern const SettingTable WORLD_INCLUDE_SETTINGS;
+extern const SettingTable WORLD_MESH_SETTINGS;

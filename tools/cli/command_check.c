@@ -1,0 +1,143 @@
+#include "cli.h"
+
+#include "content/world_arguments.h"
+
+enum {
+    UNMAPPED_SHOWN = 20
+};
+
+typedef struct Findings {
+    Arena arena;
+    TextArray problems;
+} Findings;
+
+typedef struct Tally {
+    const char *key;
+    uint32_t count;
+} Tally;
+
+static void print_texts_as_json(const char *key, const char *const *texts, uint32_t count)
+{
+    printf(", \"%s\": [", key);
+    for (uint32_t i = 0; i < count; i++) {
+        printf("%s", i > 0 ? ", " : "");
+        json_write_text(stdout, texts[i]);
+    }
+    printf("]");
+}
+
+static void print_tallies(const LoadedWorld *world, bool as_json)
+{
+    const WorldDef *def = world->def;
+    const Tally tallies[] = {
+        {"degenerate_triangles", world->geometry.degenerate_count},
+        {"ignored_triangles", world->geometry.ignored_count},
+        {"markers", world->geometry.marker_count},
+        {"doors", def->level.doors.count},
+        {"npcs", def->npcs.count},
+        {"props", def->props.count},
+        {"lights", def->lights.count},
+        {"zones", def->zones.count},
+        {"spawns", def->spawns.count},
+    };
+    for (const Tally *tally = tallies; tally < tallies + COUNT_OF(tallies); tally++) {
+        if (as_json || tally->count > 0) {
+            printf(as_json ? ", \"%s\": %u" : "%-21s %u\n", tally->key, tally->count);
+        }
+    }
+}
+
+static Bounds bounds_of(const ImportReport *geometry)
+{
+    return geometry->triangle_count > 0 ? geometry->bounds : (Bounds){0};
+}
+
+static void print_json(const LoadedWorld *world, const Findings *findings)
+{
+    const ImportReport *geometry = &world->geometry;
+    Bounds bounds = bounds_of(geometry);
+    printf("{\"triangles\": %u, \"min\": [%.7g, %.7g, %.7g], \"max\": [%.7g, %.7g, %.7g]", geometry->triangle_count,
+           bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z);
+    print_tallies(world, true);
+    printf(", \"unmapped\": [");
+    for (uint32_t i = 0; i < geometry->unmapped.count; i++) {
+        printf("%s{\"name\": ", i > 0 ? ", " : "");
+        json_write_text(stdout, geometry->unmapped.items[i].name);
+        printf(", \"triangles\": %u}", geometry->unmapped.items[i].triangle_count);
+    }
+    printf("]");
+    print_texts_as_json("warnings", world->warnings.items, world->warnings.count);
+    print_texts_as_json("problems", findings->problems.items, findings->problems.count);
+    printf("}\n");
+}
+
+static void print_unmapped(const ImportReport *geometry)
+{
+    if (geometry->unmapped.count > 0) {
+        printf("\nNo rule in \"mesh\": {\"materials\": [...]} maps these, so they get the mesh's default material:\n");
+    }
+    for (uint32_t i = 0; i < min_u32(geometry->unmapped.count, UNMAPPED_SHOWN); i++) {
+        const UnmappedName *unmapped = &geometry->unmapped.items[i];
+        printf("%9u triangles  ", unmapped->triangle_count);
+        if (*unmapped->name) {
+            json_write_text(stdout, unmapped->name);
+        }
+        printf("%s\n", *unmapped->name ? "" : "with no name");
+    }
+    if (geometry->unmapped.count > UNMAPPED_SHOWN) {
+        printf("and %u more, which --json lists\n", geometry->unmapped.count - UNMAPPED_SHOWN);
+    }
+}
+
+static void print_readable(const LoadedWorld *world)
+{
+    Bounds bounds = bounds_of(&world->geometry);
+    Vec3 size = vec3_sub(bounds.max, bounds.min);
+    printf("%-21s %u\n", "triangles", world->geometry.triangle_count);
+    printf("%-21s %.5g x %.5g x %.5g m, from [%.6g, %.6g, %.6g] to [%.6g, %.6g, %.6g]\n", "size", size.x, size.y,
+           size.z, bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z);
+    print_tallies(world, false);
+    print_unmapped(&world->geometry);
+}
+
+static ExitStatus report(LoadedWorld *world, bool as_json)
+{
+    Findings findings = {0};
+    if (as_json) {
+        print_json(world, &findings);
+    } else {
+        print_readable(world);
+    }
+    ExitStatus status = findings.problems.count > 0 ? EXIT_BAD_INPUT : EXIT_OK;
+    ARRAY_FREE(&findings.problems);
+    arena_free(&findings.arena);
+    return status;
+}
+
+static ExitStatus run(int word_count, char **words)
+{
+    WorldSource source = {0};
+    bool as_json = false;
+    const Argument arguments[] = {
+        WORLD_ARGUMENTS(&source, true),
+        {.name = "--json", .on = &as_json, .about = "print one JSON object"},
+        {0},
+    };
+    const CommandLine line = {
+        .program = "earshot check",
+        .about = "Reads a world, says what is in it, and finds NPCs that cannot stand or patrol where they were put.",
+        .examples = "earshot check keep.json\nearshot check keep.obj --scale 0.01 --json\n",
+        .arguments = arguments,
+    };
+    ExitStatus status = EXIT_OK;
+    if (!command_line_parse(&line, word_count, words, &status)) {
+        return status;
+    }
+    Error error;
+    LoadedWorld *world = world_load_aloud(&source, WORLD_DEFINITIONS, &error);
+    status = world ? report(world, as_json) : cli_fail(&error);
+    world_free(world);
+    return status;
+}
+
+const Subcommand COMMAND_CHECK = {"check", "check a world file or a mesh", run};
