@@ -1,9 +1,200 @@
-// Earshot's client SDK.
+// Earshot's client SDK. This is the only header to include; it is valid as C99 and as C++.
+//
+//     EarshotClient *client;
+//     earshot_create(NULL, &client);                         // a player
+//     earshot_connect(client, "127.0.0.1", EARSHOT_DEFAULT_PORT, NULL);
+//
+//     // Each frame:
+//     earshot_update(client, earshot_clock_s());
+//     EarshotEvent event;
+//     while (earshot_poll(client, &event) == EARSHOT_OK) {
+//         if (event.type == EARSHOT_EVENT_SOUND) play(&event.as.sound.sound, &event.as.sound.hint);
+//         if (event.type == EARSHOT_EVENT_CORRECTED) put_the_player_at(event.as.corrected.at);
+//     }
+//     EarshotActor actor = {.size = sizeof actor};
+//     for (uint32_t i = 0; earshot_actor_at(client, i, &actor) == EARSHOT_OK; i++) draw(&actor);
+//
+//     earshot_set_pose(client, &(EarshotPose){.size = sizeof(EarshotPose), .at = feet, .facing = forward});
+//     earshot_flush(client);
+//
+//     earshot_destroy(client);
+//
+// - Nothing blocks, and nothing happens between your calls.
+// - Clients share nothing. Use each from one thread at a time.
+// - Set `size` in every struct that has one, whether you are passing it in or having it filled. That lets structs grow.
+// - A null pointer, a NaN or a call at the wrong time gives a status, and changes nothing.
+//
+// commands.h, state.h, events.h and hint.h describe the structs. mix.h turns hints into an audio engine's numbers.
 #ifndef EARSHOT_H
 #define EARSHOT_H
 
-#include <earshot/base.h>
+#include <earshot/commands.h>
+#include <earshot/events.h>
+#include <earshot/mix.h>
 
+typedef struct EarshotClient EarshotClient;
+
+// Such as "1.2.0".
 EARSHOT_API const char *earshot_version(void);
+// Seconds on a clock that never jumps.
+EARSHOT_API double earshot_clock_s(void);
+
+// ---- Connecting ----
+
+typedef struct EarshotOptions {
+    uint32_t size;
+    uint32_t wants;           // EarshotWant
+    float patience_s;         // with a server that does not answer, or has fallen silent; 0 for 5 s
+    float loading_patience_s; // with a server that says it is loading; 0 for 10 minutes
+    // A token overrides these three.
+    uint32_t role; // EarshotRole
+    uint32_t team;
+    char name[EARSHOT_TEXT_SIZE];
+    // Optional. Works as realloc() does, and frees when `size` is 0. Called only while the SDK's tables grow.
+    void *(*resize)(void *user, void *block, size_t size);
+    void *user;
+} EarshotOptions;
+
+// `options` may be null.
+EARSHOT_API EarshotStatus earshot_create(const EarshotOptions *options, EarshotClient **client);
+// Disconnects first. Null is harmless.
+EARSHOT_API void earshot_destroy(EarshotClient *client);
+
+// Starts to connect; an event tells how that ends. `host` is a name or an IPv4 address. `token` is null for a server
+// without a key. If the link later breaks, the SDK connects again by itself, and the server keeps your actors.
+EARSHOT_API EarshotStatus earshot_connect(EarshotClient *client, const char *host, uint16_t port, const char *token);
+// Commands that have not yet arrived are lost. The client may connect again.
+EARSHOT_API EarshotStatus earshot_disconnect(EarshotClient *client);
+
+// Receives, and then sends what is waiting. Call it every frame, with the time on any steady clock. A pause of up to
+// 20 s, as for a level load, does no harm.
+EARSHOT_API EarshotStatus earshot_update(EarshotClient *client, double now_s);
+// Sends what is waiting now, and not at the next update.
+EARSHOT_API EarshotStatus earshot_flush(EarshotClient *client);
+// The oldest event, or EARSHOT_NOT_FOUND. A client that lets 131,072 pile up is disconnected.
+EARSHOT_API EarshotStatus earshot_poll(EarshotClient *client, EarshotEvent *event);
+
+enum EarshotState {
+    EARSHOT_DISCONNECTED = 0,
+    EARSHOT_CONNECTING = 1,
+    EARSHOT_CONNECTED = 2,
+    EARSHOT_RECONNECTING = 3
+};
+
+typedef struct EarshotConnection {
+    uint32_t size;
+    uint32_t state;       // EarshotState
+    EarshotStatus reason; // why it is not connected, such as EARSHOT_SERVER_LOADING while it waits
+    float round_trip_ms;
+    float loss;                          // the share of the server's recent state messages that did not arrive
+    float silent_s;                      // since the server was last heard from
+    uint64_t bytes_received, bytes_sent; // with the headers of UDP and IP
+    char explanation[192];               // `reason` as a phrase, with its particulars
+} EarshotConnection;
+
+EARSHOT_API EarshotStatus earshot_get_connection(const EarshotClient *client, EarshotConnection *connection);
+
+// ---- Reading. Each gives EARSHOT_NOT_FOUND where there is none. Indices start at 0, and last until an update. ----
+
+// `table` is an EarshotTable. These give 0 and null where there is no such name; the text lasts until an update.
+EARSHOT_API EarshotName earshot_find_name(const EarshotClient *client, uint32_t table, const char *text);
+EARSHOT_API const char *earshot_name_text(const EarshotClient *client, uint32_t table, EarshotName name);
+
+// A player is not among its own actors.
+EARSHOT_API EarshotStatus earshot_actor_at(const EarshotClient *client, uint32_t index, EarshotActor *actor);
+EARSHOT_API EarshotStatus earshot_get_actor(const EarshotClient *client, EarshotId id, EarshotActor *actor);
+// The same, with `at` and `facing` as they were `delay_s` ago, for smooth rendering. 0.1 suits most games.
+EARSHOT_API EarshotStatus earshot_get_actor_between(const EarshotClient *client, EarshotId id, float delay_s,
+                                                    EarshotActor *actor);
+
+// For a player, `listener` and `target` are EARSHOT_SELF.
+EARSHOT_API EarshotStatus earshot_hint_at(const EarshotClient *client, uint32_t index, EarshotHint *hint);
+EARSHOT_API EarshotStatus earshot_get_hint(const EarshotClient *client, EarshotId listener, EarshotId emitter,
+                                           EarshotHint *hint);
+EARSHOT_API EarshotStatus earshot_meter_at(const EarshotClient *client, uint32_t index, EarshotMeter *meter);
+EARSHOT_API EarshotStatus earshot_get_meter(const EarshotClient *client, EarshotId npc, EarshotId target,
+                                            EarshotMeter *meter);
+
+EARSHOT_API EarshotStatus earshot_get_door(const EarshotClient *client, EarshotName name, EarshotDoor *door);
+EARSHOT_API EarshotStatus earshot_get_mix_table(const EarshotClient *client, EarshotMixTable *table);
+EARSHOT_API EarshotStatus earshot_get_recipe(const EarshotClient *client, EarshotName name, EarshotRecipe *recipe);
+
+// For hosts and observers.
+EARSHOT_API EarshotStatus earshot_belief_at(const EarshotClient *client, uint32_t index, EarshotBelief *belief);
+EARSHOT_API EarshotStatus earshot_get_belief(const EarshotClient *client, EarshotId npc, EarshotId target,
+                                             EarshotBelief *belief);
+EARSHOT_API EarshotStatus earshot_known_at(const EarshotClient *client, uint32_t index, EarshotKnown *known);
+EARSHOT_API EarshotStatus earshot_get_known(const EarshotClient *client, EarshotId listener, EarshotId actor,
+                                            EarshotKnown *known);
+
+// ---- Commands for players and hosts ----
+// EARSHOT_OK means that the command is on its way. Should the server decline it, EARSHOT_EVENT_REJECTED says why.
+
+// Only the latest pose of each actor is sent, so call this as often as you like. Moving makes footsteps.
+EARSHOT_API EarshotStatus earshot_set_pose(EarshotClient *client, const EarshotPose *pose);
+// Times a step to your animation. It replaces the one that moving would have made.
+EARSHOT_API EarshotStatus earshot_footstep(EarshotClient *client, const EarshotFootstep *footstep);
+EARSHOT_API EarshotStatus earshot_impact(EarshotClient *client, const EarshotImpact *impact);
+EARSHOT_API EarshotStatus earshot_noise(EarshotClient *client, const EarshotNoise *noise);
+// A sound that runs, and follows its actor. With the `game_id` of one that is running, this changes it.
+EARSHOT_API EarshotStatus earshot_start_sound(EarshotClient *client, const EarshotNoise *noise);
+EARSHOT_API EarshotStatus earshot_stop_sound(EarshotClient *client, EarshotId actor, uint32_t game_id);
+EARSHOT_API EarshotStatus earshot_drive(EarshotClient *client, const EarshotDrive *drive);
+EARSHOT_API EarshotStatus earshot_shot(EarshotClient *client, const EarshotShot *shot);
+EARSHOT_API EarshotStatus earshot_ability(EarshotClient *client, const EarshotAbility *ability);
+EARSHOT_API EarshotStatus earshot_cue(EarshotClient *client, const EarshotCue *cue);
+EARSHOT_API EarshotStatus earshot_set_character(EarshotClient *client, EarshotId actor, EarshotName character);
+EARSHOT_API EarshotStatus earshot_move_door(EarshotClient *client, const EarshotDoorMove *move);
+// Answered by EARSHOT_EVENT_ROUTE. A player may ask about twice a second.
+EARSHOT_API EarshotStatus earshot_ask_route(EarshotClient *client, const EarshotRouteRequest *request);
+
+// ---- Commands for hosts. They apply to any actor, but only its owner may pose or remove one that has an owner. ----
+
+// Answered by EARSHOT_EVENT_ANSWER. Observers may ask too.
+EARSHOT_API EarshotStatus earshot_ask(EarshotClient *client, const EarshotQuestion *question);
+
+EARSHOT_API EarshotStatus earshot_spawn(EarshotClient *client, const EarshotSpawn *spawn);
+EARSHOT_API EarshotStatus earshot_remove(EarshotClient *client, EarshotId actor);
+// For actors that you do not pose: a connected player, who gets a correction, or an NPC that Earshot moves.
+EARSHOT_API EarshotStatus earshot_teleport(EarshotClient *client, const EarshotTeleport *teleport);
+// `life` is an EarshotLife. One who is knocked out wakes after `seconds`, or with 0 never.
+EARSHOT_API EarshotStatus earshot_set_life(EarshotClient *client, EarshotId actor, uint32_t life, float seconds);
+EARSHOT_API EarshotStatus earshot_set_faction(EarshotClient *client, EarshotId actor, EarshotName faction);
+EARSHOT_API EarshotStatus earshot_set_team(EarshotClient *client, EarshotId actor, uint32_t team);
+EARSHOT_API EarshotStatus earshot_set_archetype(EarshotClient *client, EarshotId actor, EarshotName archetype);
+// `sense` is an EarshotSense. Off is invisibility, or silence to NPCs.
+EARSHOT_API EarshotStatus earshot_set_detectable(EarshotClient *client, EarshotId actor, uint32_t sense, uint32_t on);
+// Blinds or deafens; 0 seconds ends that.
+EARSHOT_API EarshotStatus earshot_impair(EarshotClient *client, EarshotId actor, uint32_t sense, float seconds);
+// From 0 to 1, where the game knows better than Earshot how well lit the actor is; -1 has it measured again.
+EARSHOT_API EarshotStatus earshot_set_light_level(EarshotClient *client, EarshotId actor, float light);
+// Whether moving makes footsteps, and the material of all its steps; 0 looks at the floor.
+EARSHOT_API EarshotStatus earshot_set_footwork(EarshotClient *client, EarshotId actor, uint32_t derived,
+                                               EarshotName surface);
+
+EARSHOT_API EarshotStatus earshot_contact(EarshotClient *client, const EarshotContact *contact);
+// A touch with no contact of its own, as by a rope.
+EARSHOT_API EarshotStatus earshot_touch(EarshotClient *client, EarshotId actor, EarshotId prop);
+// The prop's physics has woken, so it may settle for a while without alarming anybody.
+EARSHOT_API EarshotStatus earshot_wake_prop(EarshotClient *client, EarshotId prop);
+EARSHOT_API EarshotStatus earshot_damage(EarshotClient *client, EarshotId attacker, EarshotId target);
+EARSHOT_API EarshotStatus earshot_importance(EarshotClient *client, const EarshotImportance *importance);
+
+EARSHOT_API EarshotStatus earshot_stimulus(EarshotClient *client, const EarshotStimulus *stimulus);
+// `level` is an EarshotAlertLevel.
+EARSHOT_API EarshotStatus earshot_set_alert(EarshotClient *client, EarshotId npc, uint32_t level);
+// A `target` of 0 is everybody.
+EARSHOT_API EarshotStatus earshot_forget(EarshotClient *client, EarshotId npc, EarshotId target);
+
+EARSHOT_API EarshotStatus earshot_lock_door(EarshotClient *client, EarshotName door, uint32_t locked);
+EARSHOT_API EarshotStatus earshot_set_box(EarshotClient *client, const EarshotBox *box);
+EARSHOT_API EarshotStatus earshot_remove_box(EarshotClient *client, uint32_t id);
+EARSHOT_API EarshotStatus earshot_set_zone(EarshotClient *client, const EarshotZone *zone);
+EARSHOT_API EarshotStatus earshot_remove_zone(EarshotClient *client, uint32_t id);
+EARSHOT_API EarshotStatus earshot_set_light(EarshotClient *client, const EarshotLight *light);
+EARSHOT_API EarshotStatus earshot_remove_light(EarshotClient *client, uint32_t id);
+// These two are for the zones and lights of the world file.
+EARSHOT_API EarshotStatus earshot_switch_zone(EarshotClient *client, EarshotName zone, uint32_t on);
+EARSHOT_API EarshotStatus earshot_switch_light(EarshotClient *client, EarshotName light, uint32_t on);
 
 #endif

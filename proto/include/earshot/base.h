@@ -19,6 +19,8 @@
 #define EARSHOT_API EARSHOT_EXPORT
 #endif
 
+#define EARSHOT_DEFAULT_PORT 7460
+
 // Metres, right-handed, Y up.
 typedef struct EarshotVec3 {
     float x, y, z;

@@ -1,0 +1,236 @@
+// A client's life: the calls that create, connect and update it.
+#include "client.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define DEFAULT_PATIENCE_S 5.0F
+#define DEFAULT_LOADING_PATIENCE_S 600.0F
+#define LONGEST_FRAME_S 0.25
+// Where the way from the server gets longer for good, the clock has to follow.
+#define CLOCK_DRIFT_SHARE 0.05
+
+enum {
+    STRUCT_MIN_SIZE = 8,
+    STRUCT_MAX_SIZE = 65536,
+    HOST_MAX_LENGTH = 253,
+};
+
+// 0 for a struct that cannot be used.
+static size_t shared_size(const void *theirs, size_t our_size)
+{
+    uint32_t size = theirs ? *(const uint32_t *)theirs : 0;
+    if (size < STRUCT_MIN_SIZE || size > STRUCT_MAX_SIZE || size % 4) {
+        return 0;
+    }
+    return size < our_size ? size : our_size;
+}
+
+bool struct_take(void *ours, size_t our_size, const void *theirs)
+{
+    size_t size = shared_size(theirs, our_size);
+    memset(ours, 0, our_size);
+    if (size) {
+        memcpy(ours, theirs, size);
+    }
+    return size;
+}
+
+bool struct_give(void *theirs, const void *ours, size_t our_size)
+{
+    size_t size = shared_size(theirs, our_size);
+    if (size) {
+        memcpy((uint32_t *)theirs + 1, (const uint32_t *)ours + 1, size - sizeof(uint32_t));
+    }
+    return size;
+}
+
+static Join join_for(const EarshotOptions *options)
+{
+    Join join = {.wants = options->wants, .role = options->role, .team = options->team};
+    memcpy(join.name, options->name, sizeof join.name);
+    return join;
+}
+
+static bool take_options(EarshotOptions *options, const EarshotOptions *given)
+{
+    if (!struct_take(options, sizeof *options, given) && given) {
+        return false;
+    }
+    options->patience_s = options->patience_s == 0 ? DEFAULT_PATIENCE_S : options->patience_s;
+    options->loading_patience_s =
+        options->loading_patience_s == 0 ? DEFAULT_LOADING_PATIENCE_S : options->loading_patience_s;
+    Join join = join_for(options);
+    return options->patience_s > 0 && options->loading_patience_s > 0 &&
+           !layout_find_invalid(record_info(RECORD_JOIN)->layout, &join);
+}
+
+EarshotStatus earshot_create(const EarshotOptions *options, EarshotClient **client)
+{
+    if (!client) {
+        return EARSHOT_INVALID_ARGUMENT;
+    }
+    *client = NULL;
+    EarshotOptions taken;
+    if (!take_options(&taken, options)) {
+        return EARSHOT_INVALID_ARGUMENT;
+    }
+    if (!crypto_start()) {
+        return EARSHOT_SYSTEM_ERROR;
+    }
+    Allocator allocator = {taken.resize, taken.user};
+    EarshotClient *made = allocator_resize(allocator, NULL, sizeof *made);
+    if (!made) {
+        return EARSHOT_OUT_OF_MEMORY;
+    }
+    *made = (EarshotClient){.options = taken, .allocator = allocator, .events.allocator = allocator, .now_s = NAN};
+    replica_init(&made->poses, allocator);
+    knowledge_init(&made->knowledge, allocator);
+    *client = made;
+    return EARSHOT_OK;
+}
+
+static void drop_carrier(EarshotClient *client)
+{
+    if (client->carrier.self) {
+        client->carrier.destroy(client->carrier.self);
+    }
+    client->carrier = (Carrier){0};
+}
+
+void earshot_destroy(EarshotClient *client)
+{
+    if (!client) {
+        return;
+    }
+    earshot_disconnect(client);
+    drop_carrier(client);
+    knowledge_free(&client->knowledge);
+    replica_free(&client->poses);
+    event_queue_free(&client->events);
+    Allocator allocator = client->allocator;
+    crypto_wipe(client, sizeof *client);
+    allocator_resize(allocator, client, 0);
+}
+
+EarshotStatus client_connect_through(EarshotClient *client, Carrier carrier, const char *token)
+{
+    Token parsed = {0};
+    EarshotStatus status = client->state != EARSHOT_DISCONNECTED             ? EARSHOT_WRONG_STATE
+                           : token && *token && !token_parse(token, &parsed) ? EARSHOT_TOKEN_INVALID
+                                                                             : EARSHOT_OK;
+    if (status != EARSHOT_OK) {
+        carrier.destroy(carrier.self);
+        return status;
+    }
+    drop_carrier(client);
+    client->carrier = carrier;
+    client->token = parsed;
+    client->join = join_for(&client->options);
+    crypto_random(client->join.identity, sizeof client->join.identity);
+    connection_start(client);
+    return EARSHOT_OK;
+}
+
+EarshotStatus earshot_connect(EarshotClient *client, const char *host, uint16_t port, const char *token)
+{
+    if (!client || !host || !*host || strlen(host) > HOST_MAX_LENGTH || !port) {
+        return EARSHOT_INVALID_ARGUMENT;
+    }
+    Carrier carrier;
+    EarshotStatus status = udp_carrier_create(client->allocator, host, port, &carrier);
+    return status == EARSHOT_OK ? client_connect_through(client, carrier, token) : status;
+}
+
+EarshotStatus earshot_disconnect(EarshotClient *client)
+{
+    if (!client) {
+        return EARSHOT_INVALID_ARGUMENT;
+    }
+    if (client->state == EARSHOT_DISCONNECTED) {
+        return EARSHOT_WRONG_STATE;
+    }
+    connection_fail(client, EARSHOT_LEFT);
+    return EARSHOT_OK;
+}
+
+static void pass_time(EarshotClient *client, double now_s)
+{
+    double elapsed_s = now_s - client->now_s;
+    if (elapsed_s >= 0) {
+        client->awake_s += fmin(elapsed_s, LONGEST_FRAME_S);
+        client->knowledge.clock_lead_s += fmin(elapsed_s, LONGEST_FRAME_S) * CLOCK_DRIFT_SHARE;
+    } else { // the first call, or a clock that was set back
+        client->knowledge.has_clock = false;
+        client->heard_s = now_s;
+    }
+    client->now_s = now_s;
+}
+
+EarshotStatus earshot_update(EarshotClient *client, double now_s)
+{
+    if (!client || !isfinite(now_s)) {
+        return EARSHOT_INVALID_ARGUMENT;
+    }
+    pass_time(client, now_s);
+    if (client->state != EARSHOT_DISCONNECTED) {
+        connection_update(client);
+    }
+    return earshot_flush(client);
+}
+
+EarshotStatus earshot_flush(EarshotClient *client)
+{
+    if (!client) {
+        return EARSHOT_INVALID_ARGUMENT;
+    }
+    if (client->state != EARSHOT_DISCONNECTED) {
+        send_waiting(client);
+        client->carrier.flush(client->carrier.self);
+    }
+    return EARSHOT_OK;
+}
+
+EarshotStatus earshot_poll(EarshotClient *client, EarshotEvent *event)
+{
+    if (!client || !event) {
+        return EARSHOT_INVALID_ARGUMENT;
+    }
+    if (!event_queue_pop(&client->events, event)) {
+        return EARSHOT_NOT_FOUND;
+    }
+    // Poses from before the game knew of the correction carry the old count, and the server ignores them.
+    if (event->type == EARSHOT_EVENT_CORRECTED) {
+        client->exchange.jumps = event->as.corrected.jumps;
+    }
+    return EARSHOT_OK;
+}
+
+static void explain(const EarshotClient *client, char *text, size_t capacity)
+{
+    const char *phrase = earshot_status_text(client->reason);
+    if (client->reason == EARSHOT_WRONG_REVISION) {
+        snprintf(text, capacity, "%s: this client speaks %u to %u, and the server %u to %u", phrase, REVISION_OLDEST,
+                 REVISION_NEWEST, client->server_revisions.oldest, client->server_revisions.newest);
+    } else {
+        snprintf(text, capacity, "%s", phrase);
+    }
+}
+
+EarshotStatus earshot_get_connection(const EarshotClient *client, EarshotConnection *connection)
+{
+    if (!client) {
+        return EARSHOT_INVALID_ARGUMENT;
+    }
+    Traffic traffic = client->carrier.self ? client->carrier.traffic(client->carrier.self) : (Traffic){0};
+    EarshotConnection ours = {.state = client->state,
+                              .reason = client->reason,
+                              .round_trip_ms = traffic.round_trip_ms,
+                              .loss = client->loss,
+                              .silent_s = (float)fmax(client->now_s - client->heard_s, 0),
+                              .bytes_received = traffic.bytes_received,
+                              .bytes_sent = traffic.bytes_sent};
+    explain(client, ours.explanation, sizeof ours.explanation);
+    return struct_give(connection, &ours, sizeof ours) ? EARSHOT_OK : EARSHOT_INVALID_ARGUMENT;
+}

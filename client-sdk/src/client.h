@@ -1,0 +1,113 @@
+// The inside of a client.
+#pragma once
+
+#include "carrier.h"
+#include "event_queue.h"
+#include "proto/handshake.h"
+#include "proto/mirror.h"
+#include "proto/replica.h"
+#include "proto/token.h"
+
+// How far the present attempt to connect has got.
+typedef enum Phase {
+    PHASE_IDLE,
+    PHASE_RESTING, // before another attempt
+    PHASE_OPENING,
+    PHASE_GREETED,
+    PHASE_JOINING,
+    PHASE_JOINED,
+} Phase;
+
+typedef struct NameRow {
+    uint64_t key; // name_key()
+    char *text;
+} NameRow;
+
+typedef struct DoorRow {
+    uint64_t key;
+    EarshotDoor door;
+} DoorRow;
+
+typedef struct RecipeRow {
+    uint64_t key;
+    EarshotRecipe recipe;
+} RecipeRow;
+
+// All that the server has said on the present connection. It stays readable until the next one is sealed.
+typedef struct Knowledge {
+    Mirror mirrors[STATE_KINDS];
+    Rows names, doors, recipes;
+    EarshotMixTable mix_table;
+    uint32_t role;
+    double tick_s;
+
+    AckLog sounds;        // the serials that were delivered
+    EarshotHint own_hint; // of the detached sound that comes next
+    bool has_clock;
+    uint32_t server_ms;  // of the message being read
+    double server_s;     // the same, unwrapped
+    double clock_lead_s; // ours less the server's, at the least delay seen lately
+} Knowledge;
+
+// What belongs to one sealed connection.
+typedef struct Exchange {
+    Envelope envelope;
+    AckLog received, delivered;
+    uint32_t unacknowledged; // sequences that have gone by since our last Ack
+    double state_sent_s;
+    uint32_t jumps; // of the latest correction that the game has polled
+    uint8_t commands[PAYLOAD_MAX_SIZE];
+    size_t commands_size;
+} Exchange;
+
+struct EarshotClient {
+    EarshotOptions options;
+    Allocator allocator;
+    EventQueue events;
+
+    Carrier carrier; // `self` is null while there is none
+    Token token;
+    Join join;
+    uint8_t hello[MESSAGE_MAX_SIZE];
+    size_t hello_size;
+
+    uint32_t state; // EarshotState
+    Phase phase;
+    EarshotStatus reason;
+    Revisions server_revisions;
+
+    double now_s, heard_s; // on the game's clock
+    // The rest count only time in which the game was calling, so that its own stall is not blamed on the server.
+    double awake_s, started_s, phase_started_s, answered_s;
+    float loss;
+
+    Exchange exchange;
+    Replica poses;
+    Knowledge knowledge;
+};
+
+static inline uint64_t name_key(uint32_t table, EarshotName name)
+{
+    return (uint64_t)table << 32 | name;
+}
+
+// Copies between two versions of a struct that starts with its size. Fields that the source lacks become zero.
+// False where the game's struct is null, or its size cannot be right.
+bool struct_take(void *ours, size_t our_size, const void *theirs);
+bool struct_give(void *theirs, const void *ours, size_t our_size);
+
+// connection.c
+void connection_start(EarshotClient *client);
+void connection_update(EarshotClient *client);
+// Ends the present attempt, and tries again where the reason allows.
+void connection_fail(EarshotClient *client, EarshotStatus reason);
+
+// knowledge.c
+void knowledge_init(Knowledge *knowledge, Allocator allocator);
+void knowledge_free(Knowledge *knowledge);
+EarshotStatus knowledge_read(EarshotClient *client, Channel channel, Reader payload);
+
+// sending.c
+EarshotStatus send_record(EarshotClient *client, RecordType type, const void *value);
+void send_state(EarshotClient *client);
+void send_waiting(EarshotClient *client);

@@ -1,0 +1,194 @@
+// Opening, greeting, joining, and trying again.
+#include "client.h"
+
+#define OPENING_LIMIT_S 2.0 // ENet would double its wait between tries
+#define REST_S 0.25
+#define LOSS_SMOOTHING 0.02F
+
+static void enter(EarshotClient *client, Phase phase)
+{
+    client->phase = phase;
+    client->phase_started_s = client->awake_s;
+}
+
+static void start_trying(EarshotClient *client, uint32_t state)
+{
+    client->state = state;
+    client->started_s = client->answered_s = client->awake_s;
+}
+
+static void open_carrier(EarshotClient *client)
+{
+    enter(client, PHASE_OPENING);
+    client->carrier.open(client->carrier.self);
+}
+
+void connection_start(EarshotClient *client)
+{
+    client->reason = EARSHOT_OK;
+    start_trying(client, EARSHOT_CONNECTING);
+    open_carrier(client);
+}
+
+static void announce(EarshotClient *client, uint32_t event_type)
+{
+    EarshotEnded ended = {sizeof ended, client->reason};
+    event_queue_push(&client->events, event_type, &ended, sizeof ended);
+}
+
+static void give_up(EarshotClient *client, EarshotStatus reason)
+{
+    client->carrier.close(client->carrier.self, EARSHOT_LEFT);
+    client->reason = reason;
+    client->state = EARSHOT_DISCONNECTED;
+    enter(client, PHASE_IDLE);
+    announce(client, EARSHOT_EVENT_DISCONNECTED);
+}
+
+static bool is_worth_another_try(const EarshotClient *client, EarshotStatus reason)
+{
+    if (reason == EARSHOT_SERVER_LOADING) {
+        return client->awake_s - client->started_s < client->options.loading_patience_s;
+    }
+    return reason == EARSHOT_CONNECTION_LOST || reason == EARSHOT_READS_TOO_SLOWLY || reason == EARSHOT_JOIN_TOO_SLOW;
+}
+
+void connection_fail(EarshotClient *client, EarshotStatus reason)
+{
+    if (!is_worth_another_try(client, reason)) {
+        give_up(client, reason);
+        return;
+    }
+    client->carrier.close(client->carrier.self, EARSHOT_CONNECTION_LOST);
+    client->reason = reason;
+    enter(client, PHASE_RESTING);
+    if (client->state == EARSHOT_CONNECTED) {
+        start_trying(client, EARSHOT_RECONNECTING);
+        announce(client, EARSHOT_EVENT_RECONNECTING);
+    }
+}
+
+static void greet(EarshotClient *client)
+{
+    Hello hello = {.revisions = OUR_REVISIONS, .ticket = reader_of(client->token.ticket, client->token.ticket_size)};
+    crypto_random(&hello.nonce, sizeof hello.nonce);
+    Writer message = writer_into(client->hello, sizeof client->hello);
+    hello_write(&message, &hello);
+    client->hello_size = message.size;
+    client->carrier.send(client->carrier.self, CHANNEL_CONTROL, reader_of(client->hello, message.size));
+    enter(client, PHASE_GREETED);
+}
+
+static EarshotStatus answer_challenge(EarshotClient *client, Reader message)
+{
+    Challenge challenge;
+    if (!challenge_read(message, &challenge)) {
+        return EARSHOT_MALFORMED;
+    }
+    client->server_revisions = (Revisions){challenge.revision, challenge.revision};
+    if (!revisions_agree(OUR_REVISIONS, client->server_revisions)) {
+        return EARSHOT_WRONG_REVISION;
+    }
+    Reader hello = reader_of(client->hello, client->hello_size);
+    client->exchange = (Exchange){.envelope = envelope_create(SIDE_CLIENT, &client->token.secret, hello, message)};
+    replica_free(&client->poses);
+    knowledge_free(&client->knowledge);
+    knowledge_init(&client->knowledge, client->allocator);
+    enter(client, PHASE_JOINING);
+    return send_record(client, RECORD_JOIN, &client->join);
+}
+
+// An Ack covers a limited span, so one is sent before a long burst can outrun it.
+static void acknowledge(EarshotClient *client, uint32_t sequence)
+{
+    Exchange *exchange = &client->exchange;
+    uint32_t advance = sequence - exchange->received.newest;
+    for (uint32_t i = 0; i < advance && i < ACK_LOG_SPAN; i++) {
+        client->loss += ((i ? 1.0F : 0.0F) - client->loss) * LOSS_SMOOTHING;
+    }
+    ack_log_add(&exchange->received, sequence);
+    exchange->unacknowledged += advance;
+    if (exchange->unacknowledged >= ACK_SPAN) {
+        send_state(client);
+    }
+}
+
+static EarshotStatus read_sealed(EarshotClient *client, Channel channel, Reader message)
+{
+    uint8_t bytes[MESSAGE_MAX_SIZE];
+    Writer payload = writer_into(bytes, sizeof bytes);
+    Opening opening = envelope_open(&client->exchange.envelope, channel, message, &payload);
+    if (opening != OPENING_OK) {
+        return opening == OPENING_GAP ? EARSHOT_CONNECTION_LOST : EARSHOT_OK;
+    }
+    client->heard_s = client->now_s;
+    client->answered_s = client->awake_s;
+    EarshotStatus status = knowledge_read(client, channel, reader_of(bytes, payload.size));
+    if (status == EARSHOT_OK && channel == CHANNEL_STATE) {
+        acknowledge(client, client->exchange.envelope.last_received[channel]);
+    }
+    return status;
+}
+
+static EarshotStatus read_message(EarshotClient *client, Channel channel, Reader message)
+{
+    Refusal refusal;
+    if (channel == CHANNEL_CONTROL && refusal_read(message, &refusal)) {
+        client->server_revisions = refusal.revisions;
+        client->answered_s = refusal.reason == EARSHOT_SERVER_LOADING ? client->awake_s : client->answered_s;
+        return refusal.reason == EARSHOT_OK ? EARSHOT_MALFORMED : refusal.reason;
+    }
+    if (channel == CHANNEL_CONTROL && client->phase == PHASE_GREETED) {
+        return answer_challenge(client, message);
+    }
+    // State can overtake the welcome, which says what its names mean.
+    Phase needed = channel == CHANNEL_CONTROL ? PHASE_JOINING : PHASE_JOINED;
+    return channel < CHANNEL_COUNT && client->phase >= needed ? read_sealed(client, channel, message) : EARSHOT_OK;
+}
+
+static void read_news(EarshotClient *client)
+{
+    while (client->phase >= PHASE_OPENING) {
+        News news = client->carrier.poll(client->carrier.self);
+        EarshotStatus status = news.reason;
+        if (news.kind == NEWS_NONE) {
+            return;
+        }
+        if (news.kind == NEWS_OPENED) {
+            greet(client);
+        } else if (news.kind == NEWS_MESSAGE) {
+            status = read_message(client, news.channel, news.message);
+        }
+        if (status != EARSHOT_OK) {
+            connection_fail(client, status);
+        }
+    }
+}
+
+static void watch_the_time(EarshotClient *client)
+{
+    double in_phase_s = client->awake_s - client->phase_started_s;
+    // A server that has begun to answer gets as long again to finish.
+    double patience_s =
+        client->options.patience_s * (client->phase == PHASE_GREETED || client->phase == PHASE_JOINING ? 2 : 1);
+    if (client->awake_s - client->answered_s > patience_s) {
+        if (client->state == EARSHOT_CONNECTED) {
+            connection_fail(client, EARSHOT_CONNECTION_LOST);
+        } else {
+            give_up(client, client->state == EARSHOT_CONNECTING ? EARSHOT_NO_ANSWER : EARSHOT_CONNECTION_LOST);
+        }
+    } else if (client->phase == PHASE_OPENING && in_phase_s > OPENING_LIMIT_S) {
+        client->carrier.close(client->carrier.self, EARSHOT_CONNECTION_LOST);
+        open_carrier(client);
+    } else if (client->phase == PHASE_RESTING && in_phase_s > REST_S) {
+        open_carrier(client);
+    }
+}
+
+void connection_update(EarshotClient *client)
+{
+    read_news(client);
+    if (client->state != EARSHOT_DISCONNECTED) {
+        watch_the_time(client);
+    }
+}

@@ -1,0 +1,198 @@
+// Reads the server's records into state and events.
+#include "client.h"
+#include "trail.h"
+
+#include <math.h>
+#include <string.h>
+
+#define SOUND_EXPIRY_S 0.5
+
+enum {
+    MAX_NAMES = 1 << 18,
+    MAX_DOORS = 1 << 16,
+    MAX_RECIPES = 1 << 12,
+    // With this many events waiting the game is not keeping up, and would only play more sounds late.
+    CROWDED_QUEUE = 8192,
+};
+
+void knowledge_init(Knowledge *knowledge, Allocator allocator)
+{
+    *knowledge = (Knowledge){.names = rows_create(allocator, sizeof(NameRow), MAX_NAMES),
+                             .doors = rows_create(allocator, sizeof(DoorRow), MAX_DOORS),
+                             .recipes = rows_create(allocator, sizeof(RecipeRow), MAX_RECIPES)};
+    for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
+        uint32_t extra_size = state_type(kind) == RECORD_ACTOR ? sizeof(Trail) : 0;
+        knowledge->mirrors[kind] = mirror_create(allocator, state_type(kind), extra_size, STATE_MAX_ROWS);
+    }
+}
+
+void knowledge_free(Knowledge *knowledge)
+{
+    for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
+        mirror_free(&knowledge->mirrors[kind]);
+    }
+    for (uint32_t i = 0; i < knowledge->names.count; i++) {
+        allocator_resize(knowledge->names.allocator, ((NameRow *)rows_at(&knowledge->names, i))->text, 0);
+    }
+    rows_free(&knowledge->names);
+    rows_free(&knowledge->doors);
+    rows_free(&knowledge->recipes);
+}
+
+static EarshotStatus push(EarshotClient *client, uint32_t type, const void *member, size_t size)
+{
+    return event_queue_push(&client->events, type, member, size) ? EARSHOT_OK : EARSHOT_OUT_OF_MEMORY;
+}
+
+static EarshotStatus learn_name(Knowledge *knowledge, const NameEntry *entry)
+{
+    NameRow *row = rows_find_or_add(&knowledge->names, name_key(entry->table, entry->name));
+    size_t size = strlen(entry->text) + 1;
+    char *text = row ? allocator_resize(knowledge->names.allocator, row->text, size) : NULL;
+    if (!text) {
+        return EARSHOT_OUT_OF_MEMORY;
+    }
+    row->text = memcpy(text, entry->text, size);
+    return EARSHOT_OK;
+}
+
+static void learn_mix_category(EarshotMixTable *table, const MixCategory *entry)
+{
+    table->size = sizeof *table;
+    table->ally_ultimate_gain_db = entry->ally_ultimate_gain_db;
+    table->wall_loss_share = entry->wall_loss_share;
+    table->categories[entry->category] = entry->mix;
+}
+
+static EarshotStatus learn_recipe_layer(Knowledge *knowledge, const RecipeLayer *entry)
+{
+    RecipeRow *row = rows_find_or_add(&knowledge->recipes, entry->recipe);
+    if (!row) {
+        return EARSHOT_OUT_OF_MEMORY;
+    }
+    row->recipe.layers[entry->index] = entry->layer;
+    row->recipe.layer_count = entry->index + 1;
+    return EARSHOT_OK;
+}
+
+// Before the welcome, doors are state and not news.
+static EarshotStatus learn_door(EarshotClient *client, const EarshotDoor *door)
+{
+    DoorRow *row = rows_find_or_add(&client->knowledge.doors, door->door);
+    if (!row) {
+        return EARSHOT_OUT_OF_MEMORY;
+    }
+    row->door = *door;
+    return client->phase == PHASE_JOINED ? push(client, EARSHOT_EVENT_DOOR, door, sizeof *door) : EARSHOT_OK;
+}
+
+static EarshotStatus accept_welcome(EarshotClient *client, const EarshotConnected *welcome)
+{
+    if (client->phase != PHASE_JOINING || !welcome->tick_hz) {
+        return EARSHOT_MALFORMED;
+    }
+    client->knowledge.role = welcome->role;
+    client->knowledge.tick_s = 1.0 / welcome->tick_hz;
+    client->phase = PHASE_JOINED;
+    client->state = EARSHOT_CONNECTED;
+    client->reason = EARSHOT_OK;
+    return push(client, EARSHOT_EVENT_CONNECTED, welcome, sizeof *welcome);
+}
+
+static EarshotStatus learn_time(EarshotClient *client, const EarshotTick *tick)
+{
+    Knowledge *knowledge = &client->knowledge;
+    knowledge->server_s += (uint32_t)(tick->time_ms - knowledge->server_ms) / 1000.0;
+    bool is_news = tick->time_ms != knowledge->server_ms;
+    knowledge->server_ms = tick->time_ms;
+    double lead_s = client->now_s - knowledge->server_s;
+    knowledge->clock_lead_s = knowledge->has_clock ? fmin(knowledge->clock_lead_s, lead_s) : lead_s;
+    knowledge->has_clock = true;
+    bool wanted = is_news && client->options.wants & EARSHOT_WANT_TICKS && client->events.count < CROWDED_QUEUE;
+    return wanted ? push(client, EARSHOT_EVENT_TICK, tick, sizeof *tick) : EARSHOT_OK;
+}
+
+static EarshotStatus learn_sound(EarshotClient *client, const SoundRecord *record)
+{
+    Knowledge *knowledge = &client->knowledge;
+    bool is_repeat = ack_log_fate(&knowledge->sounds, record->serial) == FATE_ARRIVED;
+    ack_log_add(&knowledge->sounds, record->serial);
+    double late_s = client->now_s - knowledge->clock_lead_s - knowledge->server_s + record->age_ms / 1000.0;
+    if (is_repeat || late_s > SOUND_EXPIRY_S || client->events.count >= CROWDED_QUEUE) {
+        return EARSHOT_OK;
+    }
+    EarshotSoundEvent event = {.sound = record->sound, .hint.size = sizeof event.hint};
+    event.sound.size = sizeof event.sound;
+    if (event.sound.flags & EARSHOT_SOUND_DETACHED) {
+        event.hint = knowledge->own_hint;
+    } else if (earshot_get_hint(client, event.sound.listener, event.sound.emitter, &event.hint) != EARSHOT_OK) {
+        return EARSHOT_OK; // its emitter was forgotten while the sound waited to be sent
+    }
+    return push(client, EARSHOT_EVENT_SOUND, &event, sizeof event);
+}
+
+static EarshotStatus learn(EarshotClient *client, RecordType type, const AnyRecord *record)
+{
+    static const uint8_t EVENT_TYPES[RECORD_LIMIT] = {
+#define X(number, UPPER, lower, Struct) [number] = EARSHOT_EVENT_##UPPER,
+        EVENT_RECORDS(X)
+#undef X
+    };
+    switch (type) {
+    case RECORD_ACK:
+        ack_log_merge(&client->exchange.delivered, &record->ack);
+        return EARSHOT_OK;
+    case RECORD_MIX_CATEGORY:
+        learn_mix_category(&client->knowledge.mix_table, &record->mix_category);
+        return EARSHOT_OK;
+    case RECORD_OWN_HINT:
+        client->knowledge.own_hint = record->own_hint;
+        return EARSHOT_OK;
+    case RECORD_NAME:
+        return learn_name(&client->knowledge, &record->name);
+    case RECORD_RECIPE_LAYER:
+        return learn_recipe_layer(&client->knowledge, &record->recipe_layer);
+    case RECORD_DOOR:
+        return learn_door(client, &record->door);
+    case RECORD_CONNECTED:
+        return accept_welcome(client, &record->connected);
+    case RECORD_TICK:
+        return learn_time(client, &record->tick);
+    case RECORD_SOUND:
+        return learn_sound(client, &record->sound);
+    default:
+        return EVENT_TYPES[type] ? push(client, EVENT_TYPES[type], record, record->ack.size) : EARSHOT_MALFORMED;
+    }
+}
+
+static void extend_trail(void *context, const void *actor, void *trail)
+{
+    const Knowledge *knowledge = context;
+    trail_add(trail, actor, knowledge->server_s, knowledge->tick_s);
+}
+
+static EarshotStatus read_one(EarshotClient *client, Channel channel, RecordType type, Reader body)
+{
+    const RecordInfo *info = record_info(type);
+    if (info->key_count) {
+        Mirror *mirror = &client->knowledge.mirrors[state_kind(type)];
+        MirrorVisitor *visit = type == RECORD_ACTOR ? extend_trail : NULL;
+        return channel == CHANNEL_STATE && mirror_read(mirror, body, visit, &client->knowledge) ? EARSHOT_OK
+                                                                                                : EARSHOT_MALFORMED;
+    }
+    AnyRecord record;
+    return layout_read(info->layout, body, &record) ? learn(client, type, &record) : EARSHOT_MALFORMED;
+}
+
+EarshotStatus knowledge_read(EarshotClient *client, Channel channel, Reader payload)
+{
+    uint32_t type;
+    Reader body;
+    while (read_record(&payload, &type, &body)) {
+        EarshotStatus status = record_info(type) ? read_one(client, channel, (RecordType)type, body) : EARSHOT_OK;
+        if (status != EARSHOT_OK) {
+            return status;
+        }
+    }
+    return payload.failed ? EARSHOT_MALFORMED : EARSHOT_OK;
+}

@@ -1,0 +1,76 @@
+// Packs commands, poses and acknowledgements into messages.
+#include "client.h"
+
+enum {
+    MAX_BACKLOG_BYTES = 4 << 20,
+    MAX_POSE_MESSAGES = ACK_SPAN, // at a time; the rest go next, more urgently
+};
+
+static void seal_and_send(EarshotClient *client, Channel channel, Reader payload)
+{
+    uint8_t bytes[MESSAGE_MAX_SIZE];
+    Writer message = writer_into(bytes, sizeof bytes);
+    envelope_seal(&client->exchange.envelope, channel, payload, &message);
+    if (!message.failed) {
+        client->carrier.send(client->carrier.self, channel, reader_of(bytes, message.size));
+    }
+}
+
+void send_state(EarshotClient *client)
+{
+    Exchange *exchange = &client->exchange;
+    replica_plan(&client->poses, &exchange->delivered);
+    bool finished = false;
+    for (uint32_t i = 0; !finished && i < MAX_POSE_MESSAGES; i++) {
+        uint8_t bytes[PAYLOAD_MAX_SIZE];
+        Writer payload = writer_into(bytes, sizeof bytes);
+        if (exchange->unacknowledged) {
+            Ack ack = ack_log_summary(&exchange->received);
+            record_write(&payload, RECORD_ACK, &ack);
+            exchange->unacknowledged = 0;
+        }
+        finished = replica_write(&client->poses, &payload, exchange->envelope.last_sent[CHANNEL_STATE] + 1);
+        if (payload.size) {
+            seal_and_send(client, CHANNEL_STATE, reader_of(bytes, payload.size));
+            exchange->state_sent_s = client->awake_s;
+        }
+    }
+}
+
+static void send_commands(EarshotClient *client)
+{
+    Exchange *exchange = &client->exchange;
+    if (exchange->commands_size) {
+        seal_and_send(client, CHANNEL_CONTROL, reader_of(exchange->commands, exchange->commands_size));
+        exchange->commands_size = 0;
+    }
+}
+
+// Poses go first, so that a sound is made where its actor now stands. Without commands, twice a tick is enough.
+void send_waiting(EarshotClient *client)
+{
+    const Exchange *exchange = &client->exchange;
+    bool is_due = client->awake_s - exchange->state_sent_s >= client->knowledge.tick_s / 2;
+    if (client->phase == PHASE_JOINED && (is_due || exchange->commands_size)) {
+        send_state(client);
+    }
+    if (client->phase >= PHASE_JOINING) {
+        send_commands(client);
+    }
+}
+
+EarshotStatus send_record(EarshotClient *client, RecordType type, const void *value)
+{
+    Exchange *exchange = &client->exchange;
+    Writer waiting = {.bytes = exchange->commands, .size = exchange->commands_size, .capacity = PAYLOAD_MAX_SIZE};
+    if (!record_write(&waiting, type, value)) {
+        if (client->carrier.traffic(client->carrier.self).backlog_bytes > MAX_BACKLOG_BYTES) {
+            return EARSHOT_BUSY;
+        }
+        send_waiting(client);
+        writer_rewind(&waiting, 0);
+        record_write(&waiting, type, value);
+    }
+    exchange->commands_size = waiting.size;
+    return EARSHOT_OK;
+}

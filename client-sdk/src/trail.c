@@ -1,0 +1,60 @@
+#include "trail.h"
+
+#include <math.h>
+#include <string.h>
+
+// What stands still is not sent, so after a longer gap than this the actor has only just set off.
+#define REST_S 0.5
+#define TELEPORT_M 8.0F
+
+static float distance(EarshotVec3 a, EarshotVec3 b)
+{
+    return sqrtf((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
+}
+
+static EarshotVec3 blend(EarshotVec3 from, EarshotVec3 to, float share)
+{
+    return (EarshotVec3){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share,
+                         from.z + (to.z - from.z) * share};
+}
+
+void trail_add(Trail *trail, const EarshotActor *actor, double server_s, double tick_s)
+{
+    TrailPoint *newest = &trail->points[0];
+    if (actor->knowledge != EARSHOT_IN_VIEW) {
+        trail->count = 0;
+        return;
+    }
+    if (trail->count && distance(newest->at, actor->at) > TELEPORT_M) {
+        trail->count = 0;
+    }
+    if (trail->count && server_s - newest->server_s > REST_S) {
+        newest->server_s = server_s - tick_s;
+        trail->count = 1;
+    }
+    memmove(newest + 1, newest, (TRAIL_LENGTH - 1) * sizeof *newest);
+    *newest = (TrailPoint){server_s, actor->at, actor->facing};
+    trail->count += trail->count < TRAIL_LENGTH;
+}
+
+void trail_sample(const Trail *trail, double server_s, EarshotActor *actor)
+{
+    if (!trail->count) {
+        return;
+    }
+    const TrailPoint *before = trail->points;
+    while (before + 1 < trail->points + trail->count && before->server_s > server_s) {
+        before++;
+    }
+    actor->at = before->at;
+    actor->facing = before->facing;
+    if (before > trail->points && before->server_s <= server_s) {
+        const TrailPoint *after = before - 1;
+        float share = (float)((server_s - before->server_s) / (after->server_s - before->server_s));
+        actor->at = blend(before->at, after->at, share);
+        EarshotVec3 origin = {0};
+        EarshotVec3 facing = blend(before->facing, after->facing, share);
+        float length = distance(origin, facing);
+        actor->facing = length > 0.01F ? blend(origin, facing, 1 / length) : after->facing;
+    }
+}

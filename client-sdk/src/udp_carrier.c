@@ -1,0 +1,193 @@
+// The only file of the SDK that knows ENet.
+#include "carrier.h"
+#include "platform.h"
+#include "proto/carriage.h"
+
+#include <enet/enet.h>
+#include <string.h>
+
+enum {
+    UDP_AND_IP_BYTES = 28,
+    RECEIVE_BUFFER_BYTES = 2 << 20, // a host gets dozens of datagrams a tick
+    MAX_PASSES = 16,                // of up to 256 datagrams each, so that no flood can hang a frame
+};
+
+typedef struct Udp {
+    Allocator allocator;
+    ENetHost *host;
+    ENetAddress address;
+    Lookup *lookup; // until the address is known
+    bool wanted;    // a connection is to be started
+    ENetPeer *peer;
+    ENetPacket *lent;
+    uint32_t passes;
+    Traffic traffic;
+} Udp;
+
+static void udp_open(void *self)
+{
+    ((Udp *)self)->wanted = true;
+}
+
+static void udp_close(void *self, EarshotStatus reason)
+{
+    Udp *udp = self;
+    if (udp->peer) {
+        enet_peer_disconnect_now(udp->peer, reason);
+    }
+    udp->peer = NULL;
+    udp->wanted = false;
+}
+
+static EarshotStatus start_connecting(Udp *udp)
+{
+    if (udp->lookup && !lookup_result(udp->lookup, &udp->address.host)) {
+        return EARSHOT_OK;
+    }
+    udp->wanted = false;
+    if (!udp->address.host && udp->lookup) {
+        return EARSHOT_BAD_ADDRESS;
+    }
+    udp->peer = enet_host_connect(udp->host, &udp->address, CHANNEL_COUNT, 0);
+    if (!udp->peer) {
+        return EARSHOT_OUT_OF_MEMORY;
+    }
+    enet_peer_timeout(udp->peer, 0, CARRIAGE_TIMEOUT_MS, CARRIAGE_TIMEOUT_MS);
+    return EARSHOT_OK;
+}
+
+static void return_lent_packet(Udp *udp)
+{
+    if (udp->lent) {
+        enet_packet_destroy(udp->lent);
+        udp->lent = NULL;
+    }
+}
+
+// Reads from the socket until an event is ready, or nothing more comes.
+static bool next_event(Udp *udp, ENetEvent *event)
+{
+    while (enet_host_check_events(udp->host, event) <= 0) {
+        enet_uint32 received_before = udp->host->totalReceivedPackets;
+        if (udp->passes++ == MAX_PASSES) {
+            return false;
+        }
+        int result = enet_host_service(udp->host, NULL, 0);
+        if (result >= 0 && udp->host->totalReceivedPackets == received_before) {
+            return enet_host_check_events(udp->host, event) > 0;
+        }
+    }
+    return true;
+}
+
+static News udp_poll(void *self)
+{
+    Udp *udp = self;
+    return_lent_packet(udp);
+    EarshotStatus status = udp->wanted ? start_connecting(udp) : EARSHOT_OK;
+    if (status != EARSHOT_OK) {
+        return (News){.kind = NEWS_CLOSED, .reason = status};
+    }
+    ENetEvent event;
+    if (!udp->peer || !next_event(udp, &event)) {
+        udp->passes = 0;
+        return (News){.kind = NEWS_NONE};
+    }
+    if (event.type == ENET_EVENT_TYPE_RECEIVE) {
+        udp->lent = event.packet;
+        Reader message = reader_of(event.packet->data, event.packet->dataLength);
+        return (News){.kind = NEWS_MESSAGE, .channel = (Channel)event.channelID, .message = message};
+    }
+    if (event.type == ENET_EVENT_TYPE_CONNECT) {
+        return (News){.kind = NEWS_OPENED};
+    }
+    udp->peer = NULL;
+    return (News){.kind = NEWS_CLOSED, .reason = event.data ? event.data : EARSHOT_CONNECTION_LOST};
+}
+
+static void on_reliable_packet_done(ENetPacket *packet)
+{
+    ((Udp *)packet->userData)->traffic.backlog_bytes -= packet->dataLength;
+}
+
+static void udp_send(void *self, Channel channel, Reader message)
+{
+    Udp *udp = self;
+    enet_uint32 flags = channel == CHANNEL_CONTROL ? ENET_PACKET_FLAG_RELIABLE : 0;
+    ENetPacket *packet = udp->peer ? enet_packet_create(message.bytes, message.size, flags) : NULL;
+    if (!packet) {
+        return;
+    }
+    if (flags) {
+        udp->traffic.backlog_bytes += message.size;
+        packet->userData = udp;
+        packet->freeCallback = on_reliable_packet_done;
+    }
+    // Otherwise ENet would drop poses whenever the round trip lengthens.
+    udp->peer->packetThrottleDeceleration = 0;
+    if (enet_peer_send(udp->peer, (enet_uint8)channel, packet) != 0) {
+        enet_packet_destroy(packet);
+    }
+}
+
+static void udp_flush(void *self)
+{
+    Udp *udp = self;
+    ENetHost *host = udp->host;
+    enet_host_flush(host);
+    udp->traffic.bytes_received += host->totalReceivedData + (uint64_t)host->totalReceivedPackets * UDP_AND_IP_BYTES;
+    udp->traffic.bytes_sent += host->totalSentData + (uint64_t)host->totalSentPackets * UDP_AND_IP_BYTES;
+    host->totalReceivedData = host->totalReceivedPackets = host->totalSentData = host->totalSentPackets = 0;
+    udp->traffic.round_trip_ms = udp->peer ? (float)udp->peer->roundTripTime : 0;
+}
+
+static Traffic udp_traffic(void *self)
+{
+    return ((const Udp *)self)->traffic;
+}
+
+static void udp_destroy(void *self)
+{
+    Udp *udp = self;
+    return_lent_packet(udp);
+    lookup_release(udp->lookup);
+    if (udp->host) {
+        enet_host_destroy(udp->host);
+    }
+    enet_deinitialize();
+    allocator_resize(udp->allocator, udp, 0);
+}
+
+static bool open_socket(Udp *udp)
+{
+    udp->host = enet_initialize() == 0 ? enet_host_create(NULL, 1, CHANNEL_COUNT, 0, 0) : NULL;
+    if (!udp->host) {
+        return false;
+    }
+    udp->host->mtu = CARRIAGE_MTU;
+    udp->host->maximumPacketSize = MESSAGE_MAX_SIZE;
+    udp->host->duplicatePeers = 0;         // accepts no connection of its own
+    enet_peer_reset(&udp->host->peers[0]); // so that it takes the new MTU
+    enet_socket_set_option(udp->host->socket, ENET_SOCKOPT_RCVBUF, RECEIVE_BUFFER_BYTES);
+    return true;
+}
+
+EarshotStatus udp_carrier_create(Allocator allocator, const char *host, uint16_t port, Carrier *carrier)
+{
+    if (strchr(host, ':')) {
+        return strchr(host, ':') == strrchr(host, ':') ? EARSHOT_BAD_ADDRESS : EARSHOT_NO_IPV6;
+    }
+    Udp *udp = allocator_resize(allocator, NULL, sizeof *udp);
+    if (!udp) {
+        return EARSHOT_OUT_OF_MEMORY;
+    }
+    *udp = (Udp){.allocator = allocator, .address.port = port};
+    bool is_literal = enet_address_set_host_ip(&udp->address, host) == 0;
+    udp->lookup = is_literal ? NULL : lookup_start(host);
+    if (!open_socket(udp) || !(is_literal || udp->lookup)) {
+        udp_destroy(udp);
+        return EARSHOT_SYSTEM_ERROR;
+    }
+    *carrier = (Carrier){udp, udp_open, udp_close, udp_poll, udp_send, udp_flush, udp_traffic, udp_destroy};
+    return EARSHOT_OK;
+}

@@ -1,0 +1,92 @@
+#include "proto/bytes.h"
+
+#include <string.h>
+
+uint32_t read_varint32(Reader *reader)
+{
+    uint64_t value = read_varint(reader);
+    reader->failed |= value > UINT32_MAX;
+    return (uint32_t)value;
+}
+
+void write_bytes(Writer *writer, const void *bytes, size_t size)
+{
+    if (size > writer->capacity - writer->size) {
+        writer->failed = true;
+    } else if (size) {
+        memcpy(writer->bytes + writer->size, bytes, size);
+        writer->size += size;
+    }
+}
+
+static Reader read_part(Reader *reader, uint64_t size)
+{
+    if (reader->failed || size > reader->size) {
+        reader->failed = true;
+        return (Reader){.bytes = reader->bytes, .failed = true};
+    }
+    Reader part = reader_of(reader->bytes, (size_t)size);
+    reader->bytes += size;
+    reader->size -= (size_t)size;
+    return part;
+}
+
+void read_bytes(Reader *reader, void *bytes, size_t size)
+{
+    Reader part = read_part(reader, size);
+    if (part.failed) {
+        memset(bytes, 0, size);
+    } else {
+        memcpy(bytes, part.bytes, size);
+    }
+}
+
+void write_block(Writer *writer, const void *bytes, size_t size)
+{
+    write_varint(writer, size);
+    write_bytes(writer, bytes, size);
+}
+
+Reader read_block(Reader *reader)
+{
+    return read_part(reader, read_varint(reader));
+}
+
+size_t write_record_start(Writer *writer, uint32_t type)
+{
+    write_varint(writer, type);
+    write_varint(writer, 0); // most lengths fit in this one byte
+    return writer->size;
+}
+
+void write_record_end(Writer *writer, size_t start)
+{
+    if (writer->failed) {
+        return;
+    }
+    size_t body_size = writer->size - start;
+    uint8_t length_bytes[10];
+    Writer length = writer_into(length_bytes, sizeof length_bytes);
+    write_varint(&length, body_size);
+
+    size_t shift = length.size - 1;
+    if (shift > writer->capacity - writer->size) {
+        writer->failed = true;
+        return;
+    }
+    if (shift) {
+        memmove(writer->bytes + start + shift, writer->bytes + start, body_size);
+        writer->size += shift;
+    }
+    memcpy(writer->bytes + start - 1, length_bytes, length.size);
+}
+
+bool read_record(Reader *reader, uint32_t *type, Reader *body)
+{
+    if (reader->failed || !reader->size) {
+        return false;
+    }
+    *type = read_varint32(reader);
+    *body = read_block(reader);
+    return !reader->failed;
+}

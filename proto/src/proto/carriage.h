@@ -1,0 +1,13 @@
+// What both ends agree on about carrying messages over ENet.
+#pragma once
+
+enum {
+    // ENet's MTU leaves out 28 bytes of IP and UDP. It spends up to 28 more on its own headers, and makes an
+    // unreliable packet that does not fit into a reliable one.
+    CARRIAGE_MTU = 1200 - 28 - 1,
+    CARRIAGE_OVERHEAD = 28,
+    // Long enough for a level load or a breakpoint in the game.
+    CARRIAGE_TIMEOUT_MS = 25000,
+    // Reliable data that may wait for a lost packet. ENet's window is 64 KiB.
+    CARRIAGE_MAX_WAITING_BYTES = 256 * 1024,
+};

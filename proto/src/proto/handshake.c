@@ -1,0 +1,74 @@
+#include "proto/handshake.h"
+
+#include <string.h>
+
+static const char MAGIC[7] = {'e', 'a', 'r', 's', 'h', 'o', 't'};
+
+uint32_t revisions_agree(Revisions a, Revisions b)
+{
+    uint32_t newest = a.newest < b.newest ? a.newest : b.newest;
+    return newest >= a.oldest && newest >= b.oldest ? newest : 0;
+}
+
+static void write_greeting(Writer *writer, MessageKind kind, Revisions revisions)
+{
+    write_varint(writer, kind);
+    write_bytes(writer, MAGIC, sizeof MAGIC);
+    write_varint(writer, revisions.oldest);
+    write_varint(writer, revisions.newest);
+}
+
+static Revisions read_greeting(Reader *reader, MessageKind kind)
+{
+    uint64_t found_kind = read_varint(reader);
+    char magic[sizeof MAGIC];
+    read_bytes(reader, magic, sizeof magic);
+    reader->failed |= found_kind != kind || memcmp(magic, MAGIC, sizeof MAGIC) != 0;
+    Revisions revisions;
+    revisions.oldest = read_varint32(reader);
+    revisions.newest = read_varint32(reader);
+    return revisions;
+}
+
+void hello_write(Writer *writer, const Hello *hello)
+{
+    write_greeting(writer, MESSAGE_HELLO, hello->revisions);
+    write_bytes(writer, hello->nonce.bytes, KEY_SIZE);
+    write_block(writer, hello->ticket.bytes, hello->ticket.size);
+}
+
+bool hello_read(Reader message, Hello *hello)
+{
+    hello->revisions = read_greeting(&message, MESSAGE_HELLO);
+    read_bytes(&message, hello->nonce.bytes, KEY_SIZE);
+    hello->ticket = read_block(&message);
+    return !message.failed;
+}
+
+void refusal_write(Writer *writer, const Refusal *refusal)
+{
+    write_greeting(writer, MESSAGE_REFUSAL, refusal->revisions);
+    write_varint(writer, refusal->reason);
+}
+
+bool refusal_read(Reader message, Refusal *refusal)
+{
+    refusal->revisions = read_greeting(&message, MESSAGE_REFUSAL);
+    refusal->reason = read_varint32(&message);
+    return !message.failed;
+}
+
+void challenge_write(Writer *writer, const Challenge *challenge)
+{
+    write_varint(writer, MESSAGE_CHALLENGE);
+    write_varint(writer, challenge->revision);
+    write_bytes(writer, challenge->nonce.bytes, KEY_SIZE);
+}
+
+bool challenge_read(Reader message, Challenge *challenge)
+{
+    bool is_challenge = read_varint(&message) == MESSAGE_CHALLENGE;
+    challenge->revision = read_varint32(&message);
+    read_bytes(&message, challenge->nonce.bytes, KEY_SIZE);
+    return is_challenge && !message.failed;
+}

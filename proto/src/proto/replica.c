@@ -1,0 +1,230 @@
+#include "proto/replica.h"
+
+#include <math.h>
+#include <string.h>
+
+#define REMOVAL_PRIORITY 8.0F
+
+typedef struct Tracked {
+    uint64_t key;
+    float priority, urgency;
+    uint32_t next_due;     // a row's index plus 1, or 0
+    uint32_t awaited;      // the message that carries the candidate, or the removal; 0 if none is in flight
+    uint32_t last_written; // the last message that said anything about this thing
+    uint8_t base;          // the DeltaBase that holds the baseline
+    bool was_set, removed;
+    bool changed;       // since it was last written, or that was lost
+    bool in_doubt;      // the mirror may not show what was last written
+    uint32_t numbers[]; // three rows of them: the present, the baseline, and the candidate for the next baseline
+} Tracked;
+
+static uint32_t number_count(const Rows *table)
+{
+    return (uint32_t)((table->row_size - offsetof(Tracked, numbers)) / (3 * sizeof(uint32_t)));
+}
+
+void replica_init(Replica *replica, Allocator allocator)
+{
+    *replica = (Replica){0};
+    for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
+        size_t size = 3 * sizeof(uint32_t) * layout_number_count(record_info(state_type(kind))->layout);
+        replica->tables[kind] = rows_create(allocator, offsetof(Tracked, numbers) + size, STATE_MAX_ROWS);
+    }
+}
+
+void replica_free(Replica *replica)
+{
+    for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
+        rows_free(&replica->tables[kind]);
+    }
+}
+
+bool replica_set_numbers(Replica *replica, RecordType type, const uint32_t *numbers, float priority)
+{
+    Rows *table = &replica->tables[state_kind(type)];
+    Tracked *thing = rows_find_or_add(table, delta_key(numbers, record_info(type)->key_count));
+    if (!thing) {
+        return false;
+    }
+    if (thing->removed) { // the mirror may have dropped its slots already
+        *thing = (Tracked){.key = thing->key, .last_written = thing->last_written, .changed = true};
+    }
+    size_t size = number_count(table) * sizeof *numbers;
+    if (memcmp(thing->numbers, numbers, size) != 0) {
+        memcpy(thing->numbers, numbers, size);
+        thing->changed = true;
+    }
+    thing->priority = priority;
+    thing->was_set = true;
+    return true;
+}
+
+bool replica_set(Replica *replica, RecordType type, const void *value, float priority)
+{
+    uint32_t numbers[LAYOUT_MAX_NUMBERS];
+    layout_to_numbers(record_info(type)->layout, value, numbers);
+    return replica_set_numbers(replica, type, numbers, priority);
+}
+
+static void mark_removed(Tracked *thing)
+{
+    if (thing && !thing->removed) {
+        thing->removed = thing->changed = true;
+        thing->awaited = 0;
+        thing->priority = REMOVAL_PRIORITY;
+    }
+}
+
+void replica_remove(Replica *replica, RecordType type, uint64_t key)
+{
+    mark_removed(rows_find(&replica->tables[state_kind(type)], key));
+}
+
+void replica_remove_unset(Replica *replica)
+{
+    for (Rows *table = replica->tables; table < replica->tables + STATE_KINDS; table++) {
+        for (uint32_t i = 0; i < table->count; i++) {
+            Tracked *thing = rows_at(table, i);
+            mark_removed(thing->was_set ? NULL : thing);
+            thing->was_set = false;
+        }
+    }
+}
+
+// Returns false once the mirror is known not to hold a removed thing.
+static bool learn_fate(Tracked *thing, uint32_t count, const AckLog *acks)
+{
+    if (thing->removed && !thing->last_written) {
+        return false;
+    }
+    Fate fate = thing->awaited ? ack_log_fate(acks, thing->awaited) : FATE_UNKNOWN;
+    if (fate == FATE_ARRIVED) {
+        memcpy(thing->numbers + count, thing->numbers + 2 * count, count * sizeof *thing->numbers);
+        thing->base = (uint8_t)delta_other_slot(thing->base);
+    }
+    thing->awaited = fate == FATE_UNKNOWN ? thing->awaited : 0;
+
+    Fate latest = thing->in_doubt ? ack_log_fate(acks, thing->last_written) : FATE_UNKNOWN;
+    thing->in_doubt &= latest == FATE_UNKNOWN;
+    thing->changed |= latest == FATE_LOST;
+    return !(thing->removed && fate == FATE_ARRIVED);
+}
+
+static uint32_t urgency_class(float urgency)
+{
+    int exponent = urgency > 0 ? ilogbf(urgency) + 3 : 0;
+    return exponent < 0 ? 0 : exponent >= URGENCY_CLASSES ? URGENCY_CLASSES - 1 : (uint32_t)exponent;
+}
+
+void replica_plan(Replica *replica, const AckLog *acks)
+{
+    memset(replica->due, 0, sizeof replica->due);
+    for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
+        Rows *table = &replica->tables[kind];
+        for (uint32_t i = 0; i < table->count;) {
+            Tracked *thing = rows_at(table, i);
+            if (!learn_fate(thing, number_count(table), acks)) {
+                rows_remove(table, thing->key);
+                continue;
+            }
+            i++;
+            if (thing->changed) {
+                thing->urgency += thing->priority;
+                uint32_t *list = &replica->due[urgency_class(thing->urgency)][kind];
+                thing->next_due = *list;
+                *list = i;
+            }
+        }
+    }
+}
+
+static void write_delta(const Tracked *thing, uint32_t key_count, uint32_t count, Writer *payload)
+{
+    static const uint32_t ZEROES[LAYOUT_MAX_NUMBERS];
+    const uint32_t *baseline = thing->base == BASE_ZEROES ? ZEROES : thing->numbers + count;
+    uint64_t mask = 0;
+    for (uint32_t i = key_count; i < count && !thing->removed; i++) {
+        mask |= (uint64_t)(thing->numbers[i] != baseline[i]) << (i - key_count);
+    }
+    for (uint32_t i = 0; i < key_count; i++) {
+        write_varint(payload, thing->numbers[i]);
+    }
+    uint32_t flags = thing->removed ? BASE_GONE : thing->base | (thing->awaited ? 0U : DELTA_KEEP);
+    write_varint(payload, mask << DELTA_FLAG_BITS | flags);
+    for (uint32_t i = key_count; mask; i++, mask >>= 1) {
+        if (mask & 1) {
+            write_varint(payload, zigzag(thing->numbers[i] - baseline[i]));
+        }
+    }
+}
+
+// Keeps a byte in hand, by which the record's length may grow.
+static bool send_if_it_fits(Tracked *thing, RecordType type, uint32_t count, Writer *payload, uint32_t sequence)
+{
+    size_t before = payload->size;
+    write_delta(thing, record_info(type)->key_count, count, payload);
+    if (payload->failed || payload->size == payload->capacity) {
+        writer_rewind(payload, before);
+        return false;
+    }
+    if (!thing->awaited) {
+        memcpy(thing->numbers + 2 * count, thing->numbers, count * sizeof *thing->numbers);
+        thing->awaited = sequence;
+    }
+    thing->last_written = sequence;
+    thing->urgency = 0;
+    thing->changed = false;
+    thing->in_doubt = true;
+    return true;
+}
+
+static void end_or_drop_record(Writer *payload, size_t before, size_t body)
+{
+    if (payload->size == body) {
+        writer_rewind(payload, before);
+    } else {
+        write_record_end(payload, body);
+    }
+}
+
+static bool write_list(const Rows *table, RecordType type, uint32_t *list, Writer *payload, uint32_t sequence)
+{
+    size_t before = payload->size;
+    size_t body = write_record_start(payload, type);
+    while (*list) {
+        Tracked *thing = rows_at(table, *list - 1);
+        if (thing->changed && !send_if_it_fits(thing, type, number_count(table), payload, sequence)) {
+            break;
+        }
+        *list = thing->next_due;
+    }
+    end_or_drop_record(payload, before, body);
+    return !*list;
+}
+
+bool replica_write(Replica *replica, Writer *payload, uint32_t sequence)
+{
+    for (uint32_t urgency = URGENCY_CLASSES; urgency-- > 0;) {
+        for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
+            uint32_t *list = &replica->due[urgency][kind];
+            if (*list && !write_list(&replica->tables[kind], state_type(kind), list, payload, sequence)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool replica_write_one(Replica *replica, RecordType type, uint64_t key, Writer *payload, uint32_t sequence)
+{
+    const Rows *table = &replica->tables[state_kind(type)];
+    Tracked *thing = rows_find(table, key);
+    if (!thing || (!thing->changed && (!thing->in_doubt || thing->last_written == sequence))) {
+        return true;
+    }
+    size_t before = payload->size;
+    size_t body = write_record_start(payload, type);
+    bool fits = send_if_it_fits(thing, type, number_count(table), payload, sequence);
+    end_or_drop_record(payload, before, body);
+    return fits;
+}
