@@ -1,0 +1,257 @@
+#include "audio/renderer.h"
+
+#define AL_ALEXT_PROTOTYPES
+#include <AL/al.h>
+#include <AL/alc.h>
+#include <AL/alext.h>
+#include <AL/efx.h>
+#include <string.h>
+
+// OpenAL stops a source's gain at 1, so everything is played this much lower and raised afterwards.
+#define HEADROOM 16.0F
+#define LOOP_FADE_S 0.02F
+
+enum {
+    MAX_VOICES = 128,
+    DIRECT = EARSHOT_TAPS, // a voice's sources are its taps, and then the sound itself
+    SOURCES_PER_VOICE,
+};
+
+typedef struct Voice {
+    const Part *part; // null while it is free
+    float priority;
+    ALuint sources[SOURCES_PER_VOICE], buffers[SOURCES_PER_VOICE]; // 0 for a tap with no wall
+} Voice;
+
+typedef struct Renderer {
+    const Performance *performance;
+    const Speakers *speakers;
+    ALCdevice *device;
+    ALCcontext *context;
+    ALuint filter;
+    Voice voices[MAX_VOICES];
+    Samples dry, delayed, output;
+} Renderer;
+
+static bool is_surround(const Speakers *speakers)
+{
+    return speakers->channels > 2;
+}
+
+static bool open_device(Renderer *renderer, Error *error)
+{
+    static const ALCint LAYOUTS[] = {
+        [2] = ALC_STEREO_SOFT, [4] = ALC_QUAD_SOFT, [6] = ALC_5POINT1_SOFT, [8] = ALC_7POINT1_SOFT};
+    // clang-format off
+    const ALCint attributes[] = {
+        ALC_FORMAT_CHANNELS_SOFT, LAYOUTS[renderer->speakers->channels],
+        ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT,
+        ALC_FREQUENCY, SAMPLE_RATE_HZ,
+        ALC_HRTF_SOFT, renderer->speakers->hrtf,
+        ALC_OUTPUT_LIMITER_SOFT, ALC_FALSE,
+        ALC_MONO_SOURCES, MAX_VOICES * SOURCES_PER_VOICE,
+        0};
+    // clang-format on
+    renderer->device = alcLoopbackOpenDeviceSOFT(NULL);
+    renderer->context = renderer->device ? alcCreateContext(renderer->device, attributes) : NULL;
+    if (!renderer->context || !alcMakeContextCurrent(renderer->context)) {
+        return FAIL(error, "OpenAL Soft could not open a loopback device for the layout %s", renderer->speakers->name);
+    }
+    ALCint hrtf_on = ALC_FALSE;
+    alcGetIntegerv(renderer->device, ALC_HRTF_SOFT, 1, &hrtf_on);
+    if (renderer->speakers->hrtf && !hrtf_on) {
+        return FAIL(error, "OpenAL Soft has no HRTF data, or alsoft.conf turns HRTF off; try --layout stereo");
+    }
+    alDistanceModel(AL_NONE); // a keyframe's level has the distance in it, for the taps' sake
+    alGenFilters(1, &renderer->filter);
+    alFilteri(renderer->filter, AL_FILTER_TYPE, AL_FILTER_BANDPASS);
+    return true;
+}
+
+static void voice_stop(Voice *voice)
+{
+    for (int i = 0; i < SOURCES_PER_VOICE; i++) {
+        if (voice->sources[i]) {
+            alDeleteSources(1, &voice->sources[i]);
+            alDeleteBuffers(1, &voice->buffers[i]);
+        }
+    }
+    *voice = (Voice){0};
+}
+
+static void close_device(Renderer *renderer)
+{
+    if (renderer->context) {
+        for (int i = 0; i < MAX_VOICES; i++) {
+            voice_stop(&renderer->voices[i]);
+        }
+        alDeleteFilters(renderer->filter != 0, &renderer->filter);
+        alcMakeContextCurrent(NULL);
+        alcDestroyContext(renderer->context);
+    }
+    if (renderer->device) {
+        alcCloseDevice(renderer->device);
+    }
+}
+
+static uint32_t samples_in(const Performance *performance, uint32_t frame)
+{
+    return (uint32_t)(samples_before(performance, frame + 1) - samples_before(performance, frame));
+}
+
+static void synthesise(const Performance *performance, const Part *part, Samples *dry)
+{
+    if (!(part->sound.flags & EARSHOT_SOUND_RUNNING)) {
+        synth_one_shot(&part->sound, &part->variations.items[0], dry);
+        return;
+    }
+    SynthLoop loop = {0};
+    dry->count = 0;
+    for (uint32_t i = 0; i < part->variations.count; i++) {
+        synth_loop(&loop, &part->variations.items[i], samples_in(performance, part->first_frame + i), dry);
+    }
+    uint32_t fade = min_u32((uint32_t)(LOOP_FADE_S * SAMPLE_RATE_HZ), dry->count);
+    for (uint32_t i = 0; i < fade; i++) {
+        dry->items[dry->count - 1 - i] *= (float)i / (float)fade;
+    }
+}
+
+static void add_source(Voice *voice, int which, const Samples *samples, uint32_t channels)
+{
+    static const ALenum FORMATS[] = {
+        [1] = AL_FORMAT_MONO_FLOAT32, [4] = AL_FORMAT_QUAD32, [6] = AL_FORMAT_51CHN32, [8] = AL_FORMAT_71CHN32};
+    alGenBuffers(1, &voice->buffers[which]);
+    alBufferData(voice->buffers[which], FORMATS[channels], samples->items, (ALsizei)(samples->count * sizeof(float)),
+                 SAMPLE_RATE_HZ);
+    alGenSources(1, &voice->sources[which]);
+    alSourcei(voice->sources[which], AL_BUFFER, (ALint)voice->buffers[which]);
+    alSourcei(voice->sources[which], AL_DIRECT_CHANNELS_SOFT, channels > 1);
+    alSourcei(voice->sources[which], AL_SOURCE_RELATIVE, which != DIRECT);
+}
+
+// In a surround layout a tap is written to its own speaker's channel, since panning would spread it.
+static void add_tap(Renderer *renderer, Voice *voice, int tap, const EarshotOpenal *mix)
+{
+    uint32_t channels = is_surround(renderer->speakers) ? renderer->speakers->channels : 1;
+    uint32_t delay = (uint32_t)lroundf(mix->tap_delay_s[tap] * SAMPLE_RATE_HZ);
+    Samples *delayed = &renderer->delayed;
+    ARRAY_RESERVE(delayed, (size_t)(delay + renderer->dry.count) * channels);
+    delayed->count = (delay + renderer->dry.count) * channels;
+    memset(delayed->items, 0, delayed->count * sizeof(float));
+    for (uint32_t i = 0; i < renderer->dry.count; i++) {
+        delayed->items[(delay + i) * channels + renderer->speakers->tap_channels[tap]] = renderer->dry.items[i];
+    }
+    add_source(voice, tap, delayed, channels);
+    EarshotVec3 towards = mix->tap_direction[tap];
+    alSource3f(voice->sources[tap], AL_POSITION, towards.x, towards.y, towards.z);
+}
+
+// A free voice, or else the one of lowest priority if that is lower than `priority`.
+static Voice *claim_voice(Renderer *renderer, float priority)
+{
+    Voice *lowest = &renderer->voices[0];
+    for (int i = 0; i < MAX_VOICES && lowest->part; i++) {
+        Voice *voice = &renderer->voices[i];
+        lowest = !voice->part || voice->priority < lowest->priority ? voice : lowest;
+    }
+    if (lowest->part && lowest->priority >= priority) {
+        return NULL;
+    }
+    voice_stop(lowest);
+    return lowest;
+}
+
+static void start_part(Renderer *renderer, const Part *part)
+{
+    const Keyframe *first = &part->keyframes.items[0];
+    Voice *voice = claim_voice(renderer, first->priority);
+    if (!voice) {
+        return;
+    }
+    *voice = (Voice){.part = part, .priority = first->priority};
+    synthesise(renderer->performance, part, &renderer->dry);
+    add_source(voice, DIRECT, &renderer->dry, 1);
+    for (int tap = 0; tap < EARSHOT_TAPS; tap++) {
+        if (first->mix.tap_gain[tap] > 0 && !(part->sound.flags & EARSHOT_SOUND_RUNNING)) {
+            add_tap(renderer, voice, tap, &first->mix);
+        }
+    }
+}
+
+static void update_voice(const Renderer *renderer, Voice *voice, uint32_t age)
+{
+    const Keyframe *now = &voice->part->keyframes.items[age];
+    voice->priority = now->priority;
+    alFilterf(renderer->filter, AL_BANDPASS_GAINHF, now->mix.gain_hf);
+    alFilterf(renderer->filter, AL_BANDPASS_GAINLF, now->mix.gain_lf);
+    alSource3f(voice->sources[DIRECT], AL_POSITION, now->offset.x, now->offset.y, now->offset.z);
+    for (int i = 0; i < SOURCES_PER_VOICE; i++) {
+        if (!voice->sources[i]) {
+            continue;
+        }
+        float gain = now->level * now->mix.gain * (i == DIRECT ? 1 : now->mix.tap_gain[i]);
+        alSourcef(voice->sources[i], AL_GAIN, gain / HEADROOM);
+        alSourcei(voice->sources[i], AL_DIRECT_FILTER, (ALint)renderer->filter);
+        if (age == 0) {
+            alSourcePlay(voice->sources[i]);
+        }
+    }
+}
+
+static void render_frame(Renderer *renderer, uint32_t frame)
+{
+    Vec3 facing = vec3_unit_or(vec3_flat(renderer->performance->frames.items[frame].facing), vec3(0, 0, -1));
+    alListenerfv(AL_ORIENTATION, (const ALfloat[]){facing.x, facing.y, facing.z, 0, 1, 0});
+    for (Voice *voice = renderer->voices; voice < renderer->voices + MAX_VOICES; voice++) {
+        if (voice->part && frame - voice->part->first_frame >= voice->part->keyframes.count) {
+            voice_stop(voice);
+        } else if (voice->part) {
+            update_voice(renderer, voice, frame - voice->part->first_frame);
+        }
+    }
+    Samples *output = &renderer->output;
+    uint32_t count = samples_in(renderer->performance, frame);
+    ARRAY_RESERVE(output, (size_t)count * renderer->speakers->channels);
+    output->count = count * renderer->speakers->channels;
+    alcRenderSamplesSOFT(renderer->device, output->items, (ALCsizei)count);
+    for (uint32_t i = 0; i < output->count; i++) {
+        output->items[i] *= HEADROOM;
+    }
+}
+
+static bool play(Renderer *renderer, const EarshotId *only, AudioSink *sink, void *context, Error *error)
+{
+    const Performance *performance = renderer->performance;
+    uint32_t next = 0;
+    for (uint32_t frame = 0; frame < performance->frames.count; frame++) {
+        for (; next < performance->parts.count && performance->parts.items[next].first_frame == frame; next++) {
+            if (!only || performance->parts.items[next].sound.emitter == *only) {
+                start_part(renderer, &performance->parts.items[next]);
+            }
+        }
+        render_frame(renderer, frame);
+        ALenum problem = alGetError();
+        if (problem != AL_NO_ERROR) {
+            return FAIL(error, "OpenAL Soft failed: %s", alGetString(problem));
+        }
+        if (!sink(context, renderer->output.items, samples_in(performance, frame), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool render(const Performance *performance, const Speakers *speakers, const EarshotId *only, AudioSink *sink,
+            void *context, Error *error)
+{
+    Renderer *renderer = NEW(Renderer);
+    renderer->performance = performance;
+    renderer->speakers = speakers;
+    bool played = open_device(renderer, error) && play(renderer, only, sink, context, error);
+    close_device(renderer);
+    ARRAY_FREE(&renderer->dry);
+    ARRAY_FREE(&renderer->delayed);
+    ARRAY_FREE(&renderer->output);
+    free(renderer);
+    return played;
+}
