@@ -111,6 +111,9 @@ static const Json *add_model(WholeWorld *world, Model *model, const Json *json, 
     }
     import_add_scenery(&import, &world->file.def.level.mesh, &world->loaded.geometry);
     json = import_add_markers(&import, json, &world->loaded.geometry, error);
+    for (uint32_t i = 0; i < model->files.count; i++) {
+        ARRAY_PUSH(&world->files, model->files.items[i]);
+    }
     for (uint32_t i = 0; i < model->warnings.count; i++) {
         warn(world, model->warnings.items[i]);
     }

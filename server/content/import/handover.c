@@ -37,6 +37,10 @@ void handover_write_model(FILE *out, const Model *model)
 {
     put_text(out, GREETING);
     put_text(out, "");
+    put_count(out, model->files.count);
+    for (uint32_t i = 0; i < model->files.count; i++) {
+        put_text(out, model->files.items[i]);
+    }
     put_count(out, model->nodes.count);
     for (uint32_t i = 0; i < model->nodes.count; i++) {
         put_node(out, &model->nodes.items[i]);
@@ -137,6 +141,10 @@ bool handover_read(const char *path, const char *bytes, size_t size, Model *mode
     const char *failure = take_text(&stream);
     if (*failure) {
         return FAIL(error, "%s", failure);
+    }
+    for (uint32_t left = take_count(&stream); left > 0 && stream.sound; left--) {
+        const char *file = text_format(model->arena, "%s", take_text(&stream));
+        ARRAY_PUSH(&model->files, file);
     }
     for (uint32_t left = take_count(&stream); left > 0 && stream.sound; left--) {
         take_node(&stream, model);

@@ -37,7 +37,8 @@ static int spawn_importer(const char *tool, const char *path, int output, pid_t 
     return failure;
 }
 
-static bool await_importer(pid_t child, const char *path, Error *error)
+// An importer that refused the file has said why.
+static bool await_importer(pid_t child, bool has_answered, const char *path, Error *error)
 {
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
@@ -49,7 +50,7 @@ static bool await_importer(pid_t child, const char *path, Error *error)
         return FAIL(error, "%s: the importer crashed on it (%s); the file is probably damaged, so export it again",
                     path, strsignal(WTERMSIG(status)));
     }
-    return WEXITSTATUS(status) == 0 ||
+    return WEXITSTATUS(status) == 0 || has_answered ||
            FAIL(error, "%s: the importer ended with status %d; the file is probably damaged, so export it again", path,
                 WEXITSTATUS(status));
 }
@@ -74,7 +75,7 @@ bool handover_run(const char *path, const char *tool, Model *model, Error *error
         return FAIL(error, "%s: reading it takes the program %s, which cannot be run: %s", path, tool,
                     strerror(failure));
     }
-    bool read = await_importer(child, path, error) && bytes && handover_read(path, bytes, size, model, error);
+    bool read = await_importer(child, size > 0, path, error) && bytes && handover_read(path, bytes, size, model, error);
     free(bytes);
     return read;
 }

@@ -1,6 +1,8 @@
 #include "content/import/markers.h"
 
 #include "content/import/box_fit.h"
+#include "content/settings/tables.h"
+#include "content/world_file.h"
 
 #include <string.h>
 
@@ -183,6 +185,15 @@ static void describe_point(const Markers *markers, const Marker *marker, Json *i
     }
 }
 
+// Some editors have only 0 and 1 for false and true.
+static bool is_switch_as_number(const Marker *marker, const Json *value)
+{
+    const Setting *list = settings_find(&WORLD_FILE_SETTINGS, "npcs", NULL);
+    list = settings_find(marker->use->role == ROLE_PATROL ? list->table : &WORLD_FILE_SETTINGS, marker->list, NULL);
+    const Setting *row = settings_find(list->table, value->key, NULL);
+    return row && row->type == SETTING_BOOL && value->type == JSON_NUMBER && (value->number == 0 || value->number == 1);
+}
+
 static bool describe(const Markers *markers, Marker *marker)
 {
     Arena *arena = markers->arena;
@@ -199,7 +210,7 @@ static bool describe(const Markers *markers, Marker *marker)
     Json *named = new_item(markers, marker->node);
     for (const Json *key = json_merged(arena, item, marker->use->keys)->first; key; key = key->next) {
         if (strcmp(key->key, "name") != 0) {
-            json_add(arena, named, key->key, key);
+            json_add(arena, named, key->key, key)->type = is_switch_as_number(marker, key) ? JSON_BOOL : key->type;
         }
     }
     if (role != ROLE_PATROL) {

@@ -39,6 +39,7 @@ void model_free(Model *model)
     mesh_free(&model->mesh);
     ARRAY_FREE(&model->nodes);
     ARRAY_FREE(&model->parts);
+    ARRAY_FREE(&model->files);
     ARRAY_FREE(&model->warnings);
 }
 

@@ -41,6 +41,7 @@ typedef struct Model {
     Mesh mesh; // a triangle's `material` is the place of its part
     ARRAY(ModelNode) nodes;
     ARRAY(ModelPart) parts;
+    TextArray files; // others that it was read from
     TextArray warnings;
     bool states_its_axes; // it is in metres, right-handed and Y up, as far as the file can be believed
 } Model;

@@ -39,7 +39,7 @@ typedef struct Json {
 } Json;
 
 Json *json_read_file(const char *path, Arena *arena, Error *error);
-// `name` stands for the file in errors, and paths in the text are relative to it.
+// `name` stands for the file in errors, and paths in the text are relative to it. Only the depth is limited.
 Json *json_parse(const char *name, const void *bytes, size_t size, Arena *arena, Error *error);
 
 // Null where `object` is null, is no object, or lacks the key. Case matters.

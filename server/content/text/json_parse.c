@@ -77,10 +77,13 @@ static Json *parse_scanned(const char *name, const Text *text, const IdArray *li
     return converted ? root : NULL;
 }
 
-static Json *parse_and_free(const char *name, Text *text, Arena *arena, Error *error)
+static Json *parse_and_free(const char *name, Text *text, uint32_t max_values, Arena *arena, Error *error)
 {
     IdArray lines = {0};
-    Json *root = json_scan(name, text, &lines, error) ? parse_scanned(name, text, &lines, arena, error) : NULL;
+    bool scanned = json_scan(name, text, &lines, error) &&
+                   (lines.count <= max_values ||
+                    FAIL(error, "%s: the file holds %u values; the limit is %u", name, lines.count, max_values));
+    Json *root = scanned ? parse_scanned(name, text, &lines, arena, error) : NULL;
     ARRAY_FREE(&lines);
     text_free(text);
     return root;
@@ -89,11 +92,13 @@ static Json *parse_and_free(const char *name, Text *text, Arena *arena, Error *e
 Json *json_read_file(const char *path, Arena *arena, Error *error)
 {
     Text text;
-    return text_read_file(path, JSON_MAX_BYTES, &text, error) ? parse_and_free(path, &text, arena, error) : NULL;
+    bool read = text_read_file(path, JSON_MAX_BYTES, &text, error);
+    return read ? parse_and_free(path, &text, JSON_MAX_VALUES, arena, error) : NULL;
 }
 
 Json *json_parse(const char *name, const void *bytes, size_t size, Arena *arena, Error *error)
 {
     Text text;
-    return text_from_bytes(name, bytes, size, &text, error) ? parse_and_free(name, &text, arena, error) : NULL;
+    bool read = text_from_bytes(name, bytes, size, &text, error);
+    return read ? parse_and_free(name, &text, UINT32_MAX, arena, error) : NULL;
 }

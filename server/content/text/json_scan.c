@@ -114,9 +114,6 @@ static Problem scan_word(Scanner *scanner)
 
 static Problem scan_value(Scanner *scanner)
 {
-    if (scanner->lines->count == JSON_MAX_VALUES) {
-        return "the file holds more than the limit of 2,000,000 values";
-    }
     ARRAY_PUSH(scanner->lines, scanner->line);
     if (*scanner->at != '[' && *scanner->at != '{') {
         scanner->wanted = scanner->depth > 0 ? WANT_COMMA : WANT_END;
