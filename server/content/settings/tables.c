@@ -36,6 +36,12 @@ bool setting_is_optional(const Setting *row)
     return !row->fallback || strcmp(row->fallback, "null") == 0;
 }
 
+const Json *setting_default(const Setting *row, Arena *arena)
+{
+    bool has_default = !setting_is_required(row) && !setting_is_optional(row);
+    return has_default ? json_parse("", row->fallback, strlen(row->fallback), arena, &(Error){0}) : NULL;
+}
+
 static bool visit_keys_from(const SettingTable *table, size_t base, SettingVisitor *visit, void *context)
 {
     for (const Setting *row = table->rows; row < table->rows + table->row_count; row++) {

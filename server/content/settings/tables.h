@@ -3,6 +3,7 @@
 
 #include "base/settings.h"
 #include "base/vec3.h"
+#include "content/text/json.h"
 
 // What any LIST looks like.
 typedef struct AnyList {
@@ -22,6 +23,8 @@ extern const SettingTable BOX_KEY_SETTINGS;
 const SettingTable *setting_inline_table(const Setting *row);
 bool setting_is_required(const Setting *row);
 bool setting_is_optional(const Setting *row);
+// Null for those two.
+const Json *setting_default(const Setting *row, Arena *arena);
 
 // Visits each row that has a key in the table's object, with the offset of its field, until `visit` returns true.
 typedef bool SettingVisitor(void *context, const Setting *row, size_t offset);

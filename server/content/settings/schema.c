@@ -1,0 +1,205 @@
+#include "content/settings/describe.h"
+
+#include "content/settings/tables.h"
+
+#include <string.h>
+
+typedef struct Schema {
+    Arena *arena;
+    const SettingTable *root;
+} Schema;
+
+typedef struct ObjectSchema {
+    const Schema *schema;
+    Json *properties, *required;
+    bool partial; // its other keys can come from elsewhere: a marker, a default or an included file
+} ObjectSchema;
+
+static void put_text(const Schema *schema, Json *parent, const char *key, const char *text)
+{
+    json_add(schema->arena, parent, key, json_new_text(schema->arena, text));
+}
+
+static void put_number(const Schema *schema, Json *parent, const char *key, double number)
+{
+    json_add(schema->arena, parent, key, json_new_number(schema->arena, number));
+}
+
+static Json *put_new(const Schema *schema, Json *parent, const char *key, JsonType type)
+{
+    return json_add(schema->arena, parent, key, &(Json){.type = type});
+}
+
+static void put_type(const Schema *schema, Json *out, const char *type, bool or_null)
+{
+    if (!or_null) {
+        put_text(schema, out, "type", type);
+        return;
+    }
+    Json *types = put_new(schema, out, "type", JSON_ARRAY);
+    put_text(schema, types, NULL, type);
+    put_text(schema, types, NULL, "null");
+}
+
+static void put_range(const Schema *schema, Json *out, double low, double high)
+{
+    put_number(schema, out, "minimum", low);
+    put_number(schema, out, "maximum", high);
+}
+
+static void put_numbers(const Schema *schema, Json *out, uint32_t length, double low, double high)
+{
+    Json *items = put_new(schema, out, "items", JSON_OBJECT);
+    put_type(schema, items, "number", false);
+    put_range(schema, items, low, high);
+    put_number(schema, out, "minItems", length);
+    put_number(schema, out, "maxItems", length);
+}
+
+static void describe_value(const Schema *schema, const Setting *row, Json *out);
+
+static bool describe_key(void *context, const Setting *row, size_t offset)
+{
+    (void)offset;
+    ObjectSchema *object = context;
+    describe_value(object->schema, row, put_new(object->schema, object->properties, row->key, JSON_OBJECT));
+    if (setting_is_required(row) && (!object->partial || strcmp(row->key, "name") == 0)) {
+        put_text(object->schema, object->required, NULL, row->key);
+    }
+    return false;
+}
+
+// Returns the properties.
+static Json *put_keys(const Schema *schema, Json *out, const SettingTable *table, bool partial)
+{
+    ObjectSchema object = {schema, put_new(schema, out, "properties", JSON_OBJECT), json_new(schema->arena, JSON_ARRAY),
+                           partial};
+    settings_visit_keys(table, describe_key, &object);
+    if (object.required->count > 0) {
+        json_add(schema->arena, out, "required", object.required);
+    }
+    put_new(schema, out, "additionalProperties", JSON_BOOL);
+    return object.properties;
+}
+
+static void put_items(const Schema *schema, const Setting *list, Json *out)
+{
+    Json *item = put_new(schema, out, "items", JSON_OBJECT);
+    const Setting *shorthand = settings_shorthand(list->table);
+    if (shorthand) {
+        Json *either = put_new(schema, item, "anyOf", JSON_ARRAY);
+        describe_value(schema, shorthand, put_new(schema, either, NULL, JSON_OBJECT));
+        item = put_new(schema, either, NULL, JSON_OBJECT);
+    }
+    if (settings_are_bare(list->table)) {
+        describe_value(schema, list->table->rows, item);
+    } else {
+        put_type(schema, item, "object", false);
+        put_keys(schema, item, list->table, setting_has_names(list));
+    }
+    if (list->min > 0) {
+        put_number(schema, out, "minItems", list->min);
+    }
+    put_number(schema, out, "maxItems", list->max);
+}
+
+static void put_entries(const Schema *schema, const Setting *catalogue, Json *out)
+{
+    Json *entry = put_new(schema, out, "additionalProperties", JSON_OBJECT);
+    put_type(schema, entry, "object", false);
+    Json *like = put_new(schema, put_keys(schema, entry, catalogue->table, true), "like", JSON_OBJECT);
+    put_text(schema, like, "description", "Another entry, from which this one starts.");
+    put_type(schema, like, "string", false);
+    put_number(schema, out, "maxProperties", catalogue->max);
+}
+
+static void put_choices(const Schema *schema, const Setting *row, Json *out)
+{
+    Json *choices = put_new(schema, out, "enum", JSON_ARRAY);
+    for (const char *const *choice = row->choices; *choice; choice++) {
+        put_text(schema, choices, NULL, *choice);
+    }
+    if (row->key && setting_is_optional(row)) {
+        put_new(schema, choices, NULL, JSON_NULL);
+    }
+}
+
+// Editors offer these for completion.
+static void put_built_in_names(const Schema *schema, const Setting *row, Json *out)
+{
+    const Setting *list = settings_find(schema->root, row->among, NULL);
+    const Json *entry =
+        list && list->type == SETTING_CATALOGUE ? json_first(setting_default(list, schema->arena)) : NULL;
+    for (Json *names = entry ? put_new(schema, out, "examples", JSON_ARRAY) : NULL; entry; entry = entry->next) {
+        put_text(schema, names, NULL, entry->key);
+    }
+}
+
+static void put_constraints(const Schema *schema, const Setting *row, Json *out)
+{
+    switch (row->type) {
+    case SETTING_INT:
+    case SETTING_FLOAT:
+        put_range(schema, out, row->min, row->max);
+        break;
+    case SETTING_FLOATS:
+        put_numbers(schema, out, row->length, row->min, row->max);
+        break;
+    case SETTING_POINT:
+    case SETTING_DIRECTION:
+        put_numbers(schema, out, 3, -WORLD_LIMIT_M, WORLD_LIMIT_M);
+        break;
+    case SETTING_CHOICE:
+        put_choices(schema, row, out);
+        break;
+    case SETTING_NAME:
+        put_built_in_names(schema, row, out);
+        break;
+    case SETTING_GROUP:
+        put_keys(schema, out, row->table, true);
+        break;
+    case SETTING_LIST:
+        put_items(schema, row, out);
+        break;
+    case SETTING_CATALOGUE:
+        put_entries(schema, row, out);
+        break;
+    default:
+        break;
+    }
+}
+
+static void describe_value(const Schema *schema, const Setting *row, Json *out)
+{
+    static const char *const TYPES[SETTING_CATALOGUE + 1] = {
+        [SETTING_BOOL] = "boolean", [SETTING_INT] = "integer", [SETTING_FLOAT] = "number",
+        [SETTING_FLOATS] = "array", [SETTING_POINT] = "array", [SETTING_DIRECTION] = "array",
+        [SETTING_TEXT] = "string",  [SETTING_PATH] = "string", [SETTING_NAME] = "string",
+        [SETTING_GROUP] = "object", [SETTING_LIST] = "array",  [SETTING_CATALOGUE] = "object",
+    };
+    if (row->about) {
+        put_text(schema, out, "description", row->about);
+    }
+    if (TYPES[row->type]) {
+        put_type(schema, out, TYPES[row->type], row->key && setting_is_optional(row));
+    }
+    put_constraints(schema, row, out);
+    const Json *fallback = setting_default(row, schema->arena);
+    if (fallback && row->type != SETTING_GROUP && row->type != SETTING_CATALOGUE) {
+        json_add(schema->arena, out, "default", fallback);
+    }
+}
+
+Json *settings_schema(const SettingTable *table, const char *title, Arena *arena)
+{
+    Schema schema = {arena, table};
+    Json *out = json_new(arena, JSON_OBJECT);
+    put_text(&schema, out, "$schema", "http://json-schema.org/draft-07/schema#");
+    put_text(&schema, out, "title", title);
+    // Visual Studio Code reads these two.
+    put_new(&schema, out, "allowComments", JSON_BOOL)->number = 1;
+    put_new(&schema, out, "allowTrailingCommas", JSON_BOOL)->number = 1;
+    put_type(&schema, out, "object", false);
+    put_keys(&schema, out, table, false);
+    return out;
+}
