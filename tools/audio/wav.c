@@ -58,6 +58,18 @@ WavFile *wav_create(const char *path, Error *error)
     return wav;
 }
 
+bool wav_can_create(const char *path, Error *error)
+{
+    struct stat existing;
+    if (stat(path, &existing) == 0 && S_ISFIFO(existing.st_mode)) {
+        return true; // its reader would take a trial for the whole file
+    }
+    WavFile *trial = wav_create(path, error);
+    bool created = trial != NULL;
+    wav_destroy(trial);
+    return created;
+}
+
 static void put(WavFile *wav, uint32_t value, int bytes)
 {
     for (int i = 0; i < bytes; i++) {
@@ -118,11 +130,6 @@ bool wav_keep(WavFile *wav, Error *error)
     }
     *wav->draft = '\0';
     return true;
-}
-
-const char *wav_path(const WavFile *wav)
-{
-    return wav->path;
 }
 
 void wav_destroy(WavFile *wav)

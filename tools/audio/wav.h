@@ -6,7 +6,9 @@
 
 typedef struct WavFile WavFile;
 
-// Fails at once where the file could not be kept. A device or a pipe, such as /dev/stdout, is written in place.
+// Finds out, before the work is done, what wav_create() would say.
+bool wav_can_create(const char *path, Error *error);
+// A device or a pipe, such as /dev/stdout, is written in place.
 WavFile *wav_create(const char *path, Error *error);
 // `frame_count` is of the whole file.
 bool wav_begin(WavFile *wav, const Speakers *speakers, uint32_t rate_hz, uint64_t frame_count, Error *error);
@@ -14,6 +16,5 @@ bool wav_write(WavFile *wav, const float *samples, uint32_t count, float gain, E
 // Closes it, still under the other name.
 bool wav_finish(WavFile *wav, Error *error);
 bool wav_keep(WavFile *wav, Error *error);
-const char *wav_path(const WavFile *wav);
 // Removes the file unless it was kept.
 void wav_destroy(WavFile *wav);

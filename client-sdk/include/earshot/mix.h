@@ -17,12 +17,13 @@
 //     EarshotFmod fmod = {.size = sizeof fmod};
 //     earshot_to_fmod(&voice, &fmod); // or earshot_to_wwise, earshot_to_openal
 //
-// Set `size` in every struct that has one; that lets the structs grow. Functions return 1, or 0 for a null pointer or
-// a struct that is too small. A number that is out of range, or NaN, is read as the nearest that makes sense.
+// Set `size` in every struct that has one; that lets the structs grow. A null pointer, or a struct that is too small,
+// gives EARSHOT_INVALID_ARGUMENT. A number that is out of range, or NaN, is read as the nearest that makes sense.
 #ifndef EARSHOT_MIX_H
 #define EARSHOT_MIX_H
 
 #include <earshot/hint.h>
+#include <earshot/status.h>
 
 // ---- From bucket to mix ----
 
@@ -38,7 +39,7 @@ typedef struct EarshotSmoother {
 
 // Moves towards `hint` by `elapsed_s`: in about 50 ms into a better bucket, more slowly into a worse one. With a null
 // hint, or one more than half a second old, it glides to neutral: the plain distance mix, never Cull.
-EARSHOT_API int32_t earshot_smooth(EarshotSmoother *smoother, const EarshotHint *hint, float elapsed_s);
+EARSHOT_API EarshotStatus earshot_smooth(EarshotSmoother *smoother, const EarshotHint *hint, float elapsed_s);
 
 // All that one playing sound needs, in physical units.
 typedef struct EarshotVoice {
@@ -51,8 +52,8 @@ typedef struct EarshotVoice {
 } EarshotVoice;
 
 // `sound_flags` are the sound's own, or 0. A null table gives no make-up gain and a middling priority.
-EARSHOT_API int32_t earshot_mix_voice(const EarshotMixTable *table, const EarshotSmoother *smoother, uint32_t category,
-                                      uint32_t sound_flags, EarshotVoice *voice);
+EARSHOT_API EarshotStatus earshot_mix_voice(const EarshotMixTable *table, const EarshotSmoother *smoother,
+                                            uint32_t category, uint32_t sound_flags, EarshotVoice *voice);
 
 // ---- Audio engines. Each applies distance itself, so these leave it out. ----
 
@@ -94,9 +95,9 @@ typedef struct EarshotOpenal {
     EarshotVec3 tap_direction[EARSHOT_TAPS]; // AL_POSITION of a source with AL_SOURCE_RELATIVE
 } EarshotOpenal;
 
-EARSHOT_API int32_t earshot_to_wwise(const EarshotVoice *voice, EarshotWwise *wwise);
-EARSHOT_API int32_t earshot_to_fmod(const EarshotVoice *voice, EarshotFmod *fmod);
-EARSHOT_API int32_t earshot_to_openal(const EarshotVoice *voice, EarshotOpenal *openal);
+EARSHOT_API EarshotStatus earshot_to_wwise(const EarshotVoice *voice, EarshotWwise *wwise);
+EARSHOT_API EarshotStatus earshot_to_fmod(const EarshotVoice *voice, EarshotFmod *fmod);
+EARSHOT_API EarshotStatus earshot_to_openal(const EarshotVoice *voice, EarshotOpenal *openal);
 
 // ---- Procedural variation ----
 
@@ -118,6 +119,7 @@ typedef struct EarshotVariation {
 // Depends on its arguments alone, so every client chooses alike, whatever it missed. No layer with two variants or
 // more repeats one in a character's next sound. Call it again at each update of a running sound: the variants stay,
 // while gain and pitch follow the parameters. A fixed sound, or a null recipe, gives one unchanged layer.
-EARSHOT_API int32_t earshot_vary(const EarshotRecipe *recipe, const EarshotSound *sound, EarshotVariation *variation);
+EARSHOT_API EarshotStatus earshot_vary(const EarshotRecipe *recipe, const EarshotSound *sound,
+                                       EarshotVariation *variation);
 
 #endif

@@ -31,10 +31,10 @@ static float wwise_filter_value(float cutoff_hz)
     return knee + (100 - knee) * logf(knee_hz / cutoff_hz) / logf(knee_hz / 17);
 }
 
-int32_t earshot_to_wwise(const EarshotVoice *voice, EarshotWwise *wwise)
+EarshotStatus earshot_to_wwise(const EarshotVoice *voice, EarshotWwise *wwise)
 {
     if (!FITS(voice) || !FITS(wwise)) {
-        return 0;
+        return EARSHOT_INVALID_ARGUMENT;
     }
     EarshotAcoustics sound = as_acoustics(&voice->acoustics);
     *wwise = (EarshotWwise){
@@ -52,13 +52,13 @@ int32_t earshot_to_wwise(const EarshotVoice *voice, EarshotWwise *wwise)
         wwise->tap_delay_s[tap] = sound.tap_delay_ms[tap] / 1000;
         wwise->tap_send[tap] = amplitude(sound.tap_gain_db[tap]);
     }
-    return 1;
+    return EARSHOT_OK;
 }
 
-int32_t earshot_to_fmod(const EarshotVoice *voice, EarshotFmod *fmod)
+EarshotStatus earshot_to_fmod(const EarshotVoice *voice, EarshotFmod *fmod)
 {
     if (!FITS(voice) || !FITS(fmod)) {
-        return 0;
+        return EARSHOT_INVALID_ARGUMENT;
     }
     EarshotAcoustics sound = as_acoustics(&voice->acoustics);
     *fmod = (EarshotFmod){
@@ -76,7 +76,7 @@ int32_t earshot_to_fmod(const EarshotVoice *voice, EarshotFmod *fmod)
         fmod->tap_delay_ms[tap] = sound.tap_delay_ms[tap];
         fmod->tap_volume[tap] = amplitude(sound.tap_gain_db[tap]);
     }
-    return 1;
+    return EARSHOT_OK;
 }
 
 // OpenAL's filters have no cutoff, only a gain at a fixed frequency: give them what a filter of 12 dB an octave
@@ -86,10 +86,10 @@ static float passed_at(float beyond)
     return 1 / sqrtf(1 + beyond * beyond * beyond * beyond);
 }
 
-int32_t earshot_to_openal(const EarshotVoice *voice, EarshotOpenal *openal)
+EarshotStatus earshot_to_openal(const EarshotVoice *voice, EarshotOpenal *openal)
 {
     if (!FITS(voice) || !FITS(openal)) {
-        return 0;
+        return EARSHOT_INVALID_ARGUMENT;
     }
     const float side = 0.70710678F;
     EarshotAcoustics sound = as_acoustics(&voice->acoustics);
@@ -104,5 +104,5 @@ int32_t earshot_to_openal(const EarshotVoice *voice, EarshotOpenal *openal)
         openal->tap_delay_s[tap] = sound.tap_delay_ms[tap] / 1000;
         openal->tap_gain[tap] = amplitude(sound.tap_gain_db[tap]);
     }
-    return 1;
+    return EARSHOT_OK;
 }

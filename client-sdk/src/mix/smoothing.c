@@ -93,10 +93,10 @@ static void follow(EarshotSmoother *smoother, const EarshotHint *hint, float ela
     move_acoustics(&smoother->acoustics, &goal, step_for(elapsed_s, ACOUSTICS_S));
 }
 
-int32_t earshot_smooth(EarshotSmoother *smoother, const EarshotHint *hint, float elapsed_s)
+EarshotStatus earshot_smooth(EarshotSmoother *smoother, const EarshotHint *hint, float elapsed_s)
 {
     if (!smoother || (hint && !FITS(hint))) {
-        return 0;
+        return EARSHOT_INVALID_ARGUMENT;
     }
     elapsed_s = within(elapsed_s, 0, 60, 0);
     smoother->acoustics = as_acoustics(hint && !smoother->started ? &hint->acoustics : &smoother->acoustics);
@@ -105,5 +105,5 @@ int32_t earshot_smooth(EarshotSmoother *smoother, const EarshotHint *hint, float
     } else {
         glide_to_neutral(smoother, elapsed_s);
     }
-    return 1;
+    return EARSHOT_OK;
 }

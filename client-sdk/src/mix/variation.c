@@ -88,19 +88,19 @@ static EarshotLayerChoice vary_layer(const EarshotLayer *layer, Dice dice, const
     };
 }
 
-int32_t earshot_vary(const EarshotRecipe *recipe, const EarshotSound *sound, EarshotVariation *variation)
+EarshotStatus earshot_vary(const EarshotRecipe *recipe, const EarshotSound *sound, EarshotVariation *variation)
 {
     if (!FITS(sound) || !FITS(variation) || (recipe && !FITS(recipe))) {
-        return 0;
+        return EARSHOT_INVALID_ARGUMENT;
     }
     *variation = (EarshotVariation){.size = variation->size, .layer_count = 1, .layers = {{.pitch = 1}}};
     if (!recipe || recipe->layer_count == 0 || sound->flags & (EARSHOT_SOUND_FIXED | EARSHOT_SOUND_ULTIMATE)) {
-        return 1;
+        return EARSHOT_OK;
     }
     variation->layer_count = recipe->layer_count < EARSHOT_MAX_LAYERS ? recipe->layer_count : EARSHOT_MAX_LAYERS;
     for (uint32_t layer = 0; layer < variation->layer_count; layer++) {
         Dice dice = {.signature = sound->seed >> 16, .layer = layer};
         variation->layers[layer] = vary_layer(&recipe->layers[layer], dice, sound);
     }
-    return 1;
+    return EARSHOT_OK;
 }

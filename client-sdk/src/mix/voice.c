@@ -42,11 +42,11 @@ static int has_category(const EarshotMixTable *table, uint32_t category)
            table->categories[category].low_pass_hz[EARSHOT_BUCKET_HIGH] > 0;
 }
 
-int32_t earshot_mix_voice(const EarshotMixTable *table, const EarshotSmoother *smoother, uint32_t category,
-                          uint32_t sound_flags, EarshotVoice *voice)
+EarshotStatus earshot_mix_voice(const EarshotMixTable *table, const EarshotSmoother *smoother, uint32_t category,
+                                uint32_t sound_flags, EarshotVoice *voice)
 {
     if (!smoother || !FITS(voice) || (table && !FITS(table))) {
-        return 0;
+        return EARSHOT_INVALID_ARGUMENT;
     }
     *voice = (EarshotVoice){
         .size = voice->size,
@@ -59,5 +59,5 @@ int32_t earshot_mix_voice(const EarshotMixTable *table, const EarshotSmoother *s
     }
     float wall_loss_share = table ? as_share(table->wall_loss_share) : DEFAULT_WALL_LOSS_SHARE;
     voice->gain_db = voice->make_up_db - wall_loss_share * voice->acoustics.loss_without_distance_db;
-    return 1;
+    return EARSHOT_OK;
 }

@@ -1,0 +1,91 @@
+#include "audio/mixdown.h"
+
+#include "audio/wav.h"
+#include "base/decibels.h"
+
+#include <signal.h>
+
+#define CEILING_DB (-1.0F)
+#define SILENCE 1e-6F
+
+typedef struct Pass {
+    const Performance *performance;
+    const Speakers *speakers;
+    float peak;
+    float gain;
+    WavFile *wav; // null while measuring
+} Pass;
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interruption(int signal_number)
+{
+    interrupted = signal_number;
+}
+
+static bool take_samples(void *context, const float *samples, uint32_t frame_count, Error *error)
+{
+    Pass *pass = context;
+    uint32_t count = frame_count * pass->speakers->channels;
+    for (uint32_t i = 0; i < count; i++) {
+        pass->peak = max_f(pass->peak, fabsf(samples[i]));
+    }
+    if (interrupted) {
+        return FAIL(error, "interrupted; nothing was written");
+    }
+    return !pass->wav || wav_write(pass->wav, samples, count, pass->gain, error);
+}
+
+static bool render_take(Pass *pass, const Take *take, Error *error)
+{
+    return render(pass->performance, pass->speakers, take->is_stem ? &take->emitter : NULL, take_samples, pass, error);
+}
+
+static bool write_take(Pass *pass, Take *take, WavFile **wav, Error *error)
+{
+    uint64_t length = samples_before(pass->performance, pass->performance->frames.count);
+    pass->peak = SILENCE;
+    pass->wav = *wav = wav_create(take->path, error);
+    bool written = *wav && wav_begin(*wav, pass->speakers, SAMPLE_RATE_HZ, length, error) &&
+                   render_take(pass, take, error) && wav_finish(*wav, error);
+    take->peak_db = db_from_amplitude(pass->peak * pass->gain);
+    return written;
+}
+
+static bool write_takes(Pass *pass, Take *takes, uint32_t take_count, Error *error)
+{
+    WavFile **wavs = NEW_ARRAY(WavFile *, take_count);
+    bool well = true;
+    for (uint32_t i = 0; well && i < take_count; i++) {
+        well = write_take(pass, &takes[i], &wavs[i], error);
+    }
+    for (uint32_t i = 0; i < take_count; i++) {
+        well = well && wav_keep(wavs[i], error);
+        wav_destroy(wavs[i]);
+    }
+    free(wavs);
+    return well;
+}
+
+bool mixdown(const Performance *performance, const Speakers *speakers, Take *takes, uint32_t take_count, float *trim_db,
+             Error *error)
+{
+    Pass pass = {.performance = performance, .speakers = speakers, .peak = SILENCE};
+    for (uint32_t i = 0; i < take_count; i++) {
+        if (!render_take(&pass, &takes[i], error)) {
+            return false;
+        }
+    }
+    *trim_db = min_f(CEILING_DB - db_from_amplitude(pass.peak), 0);
+    pass.gain = amplitude_from_db(*trim_db);
+
+    // Left to themselves, these would end the process with the drafts still on disk.
+    void (*on_interrupt)(int) = signal(SIGINT, note_interruption);
+    void (*on_terminate)(int) = signal(SIGTERM, note_interruption);
+    void (*on_size_limit)(int) = signal(SIGXFSZ, SIG_IGN);
+    bool written = write_takes(&pass, takes, take_count, error);
+    signal(SIGINT, on_interrupt);
+    signal(SIGTERM, on_terminate);
+    signal(SIGXFSZ, on_size_limit);
+    return written;
+}

@@ -1,0 +1,16 @@
+// Writes a performance to WAV files: all of them, or none.
+#pragma once
+
+#include "audio/renderer.h"
+
+typedef struct Take {
+    const char *path;
+    bool is_stem;
+    EarshotId emitter; // of a stem
+    float peak_db;     // filled in: against full scale, as written
+} Take;
+
+// Levels are the same from one rendering to the next, unless a file would clip. Then every take is turned down by
+// the same `trim_db`, so that stems still add up to the whole; nothing is compressed or limited.
+bool mixdown(const Performance *performance, const Speakers *speakers, Take *takes, uint32_t take_count, float *trim_db,
+             Error *error);
