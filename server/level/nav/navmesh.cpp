@@ -8,9 +8,6 @@
 namespace
 {
 
-// Wide enough for a body to get by a leaf that slides aside.
-constexpr float OPEN_ENOUGH = 0.9F;
-
 unsigned short flag_of(Passage passage)
 {
     return (unsigned short)(1U << passage);
@@ -102,31 +99,7 @@ bool add_tiles(Navmesh *navmesh, ByteRange rest)
     return added;
 }
 
-void set_doors_as_they_start(Navmesh *navmesh)
-{
-    std::vector<Passage> passages;
-    for (uint32_t i = 0; i < navmesh->def->doors.count; i++) {
-        const DoorDef &door = navmesh->def->doors.items[i];
-        passages.push_back(door_passage(&door, door.open, door.locked));
-    }
-    navmesh_set_doors(navmesh, passages.data());
-}
-
 } // namespace
-
-Passage door_passage(const DoorDef *door, float open, bool locked)
-{
-    if (door->kind == DOOR_KIND_WINDOW) {
-        return PASSAGE_NONE;
-    }
-    if (open >= OPEN_ENOUGH) {
-        return PASSAGE_OPEN;
-    }
-    if (door->kind == DOOR_KIND_WALL) {
-        return PASSAGE_NONE;
-    }
-    return locked ? PASSAGE_LOCKED : PASSAGE_SHUT;
-}
 
 Navmesh *navmesh_open(const LevelDef *def, const void *bytes, size_t size, Error *error)
 {
@@ -140,7 +113,9 @@ Navmesh *navmesh_open(const LevelDef *def, const void *bytes, size_t size, Error
         return nullptr;
     }
     rooms_find(navmesh.get());
-    set_doors_as_they_start(navmesh.get());
+    Passage *passages = doors_as_they_start(def);
+    navmesh_set_doors(navmesh.get(), passages);
+    free(passages);
     rooms_choose_main_area(navmesh.get());
     return navmesh.release();
 }

@@ -126,7 +126,7 @@ bool nav_nearest(NavQuery *query, Vec3 at, float reach_m, NavPoint *nearest)
     // The navmesh floats a little above the floor, which must not count against the reach.
     float slack_m = query->navmesh->header.settings.step_m;
     NavPoint found;
-    if (!nearest_passable(query, at, min_f(reach_m, LEVEL_MAX_EXTENT_M) + slack_m, PASSAGE_NONE, &found)) {
+    if (!nearest_passable(query, at, min_f(reach_m, 4 * WORLD_LIMIT_M) + slack_m, PASSAGE_NONE, &found)) {
         return false;
     }
     found.at = nav_floor_at(query, found.at);

@@ -8,6 +8,7 @@ static const Setting MOTION_ROWS[] = {
     CHOICE_SETTING(MotionSettings, moves, "navmesh", MOVES_NAMES,
                    "How it gets about: on the navmesh, by rays alone, moved by the game, or not at all."),
     CHOICE_SETTING(MotionSettings, opens_doors, "unlocked", DOOR_RIGHTS_NAMES, "Which shut doors it may open."),
+    BOOL_SETTING(MotionSettings, shuts_doors, false, "While idle, it shuts the doors that it opened behind it."),
     FLOAT_SETTING(MotionSettings, patrol_m_per_s, 1.4, 0.1, 20, "Its speed while idle or suspicious."),
     FLOAT_SETTING(MotionSettings, search_m_per_s, 2.2, 0.1, 20, "Its speed while searching."),
     FLOAT_SETTING(MotionSettings, chase_m_per_s, 4.5, 0.1, 20, "Its speed while alert."),
@@ -20,6 +21,7 @@ static const Setting MOTION_ROWS[] = {
     FLOAT_SETTING(MotionSettings, search_radius_m, 15, 1, 60,
                   "How far from the last known position a search spreads, measured on foot."),
     FLOAT_SETTING(MotionSettings, chase_gap_m, 1.5, 0.5, 200, "How close it comes to a target that it can see."),
+    BOOL_SETTING(MotionSettings, barks, true, "Whether it remarks on what it notices, as \"bark\" events."),
     FLOAT_SETTING(MotionSettings, bark_cooldown_s, 8, 0, 3600, "The least time between two barks for one reason."),
 };
 const SettingTable MOTION_SETTINGS = SETTING_TABLE(MotionSettings, MOTION_ROWS);
@@ -37,7 +39,7 @@ static const Setting ROUTINE_ROWS[] = {
                  "The points that it walks between while idle."),
     CHOICE_SETTING(Routine, patrol_order, "loop", PATROL_ORDER_NAMES, "What it does after the last point."),
     FLOAT_SETTING(Routine, wander_m, 0, 0, 200, "While idle, it wanders within this distance of where it started."),
-    FLOAT_SETTING(Routine, wander_wait_s, 2, 0, 3600, "The average wait between two walks of a wanderer."),
+    FLOAT_SETTING(Routine, wander_wait_s, WANDER_WAIT_S, 0, 3600, "The average wait between two walks of a wanderer."),
 };
 
 static const char *routine_objection(const void *filled)

@@ -6,6 +6,8 @@
 #include "base/vec3.h"
 #include "nav/navmesh.h"
 
+#define WANDER_WAIT_S 2
+
 enum {
     PATROL_MAX_POINTS = 1024
 };
@@ -27,6 +29,7 @@ typedef enum DoorRights {
 typedef struct MotionSettings {
     Moves moves;
     DoorRights opens_doors;
+    bool shuts_doors;
     float patrol_m_per_s;
     float search_m_per_s;
     float chase_m_per_s;
@@ -36,6 +39,7 @@ typedef struct MotionSettings {
     float look_s;
     float search_radius_m;
     float chase_gap_m;
+    bool barks;
     float bark_cooldown_s;
 } MotionSettings;
 

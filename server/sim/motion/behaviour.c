@@ -1,0 +1,341 @@
+// From what an NPC believes to what it does.
+//
+//     suspicious:  stare -> investigate -> look -> return
+//     searching:            investigate -> look -> search -> return
+//     alert:       chase -> pursue -> intercept -> look -> search -> return
+//
+// Watching takes the place of looking where it cannot get there.
+#include "motion/walker.h"
+
+#define AT_FOCUS_M 0.6F
+#define AT_TARGET_M 0.4F
+#define GAP_SLACK_M 0.5F
+#define CHASE_AGAIN_S 2.0F // a door may have opened, or the crowd thinned
+#define SAME_PLACE_M 1.5F
+#define LOOK_ASIDE_DEG 100.0F
+#define HEADING_S 2.0F // how far ahead it follows a lost target's course
+#define FARTHEST_HEADING_M 12.0F
+#define REAIM_EVERY_S 0.25
+#define STILL_GAINING_S 2.0
+
+enum {
+    PLACES_TO_INSIST_ON = 2 // however long it took to get to the scene
+};
+
+static float speed_for(const Walker *walker, Activity activity)
+{
+    const MotionSettings *settings = walker->persona.settings;
+    AlertLevel level = walker->persona.mind->level;
+    if (is_routine(activity) || level <= ALERT_SUSPICIOUS) {
+        return settings->patrol_m_per_s;
+    }
+    return level == ALERT_ALERT && activity != ACTIVITY_SEARCH ? settings->chase_m_per_s : settings->search_m_per_s;
+}
+
+// Only a game that moves the NPC needs to hear of each new goal on one errand.
+static void intend(Walker *walker, Intent intent)
+{
+    const Intent *before = &walker->intent;
+    bool new_goal = intent.speed_m_per_s > 0 && (is_routine(intent.activity) || intent.activity == ACTIVITY_SEARCH);
+    walker->new_intent |= intent.activity != before->activity || new_goal || walker->persona.moves == MOVES_HOST;
+    walker->intent = intent;
+}
+
+void walk_to(Walker *walker, const Moment *moment, Activity activity, Vec3 goal, float within_m)
+{
+    Vec3 facing = flat_direction(walker->body.pose.at, goal, walker->body.pose.facing);
+    intend(walker, (Intent){activity, goal, speed_for(walker, activity), facing});
+    trip_start(walker, moment, goal, within_m);
+}
+
+void stand(Walker *walker, const Moment *moment, Activity activity, Vec3 gaze, float seconds, bool looks_around)
+{
+    intend(walker, (Intent){activity, walker->body.pose.at, 0, gaze});
+    trip_end(walker, TRIP_NONE);
+    Reaction *reaction = &walker->reaction;
+    reaction->since_s = moment->now_s;
+    reaction->until_s = moment->now_s + seconds;
+    reaction->gaze = gaze;
+    reaction->looks_around = looks_around;
+}
+
+// Ahead, then to one side, then to the other; a long wait goes round again.
+static void look_around(Walker *walker, const Moment *moment)
+{
+    static const float SIDES[] = {0, 1, 0, -1};
+    const Reaction *reaction = &walker->reaction;
+    double glance_s = clamp_f((float)(reaction->until_s - reaction->since_s) / COUNT_OF(SIDES), 0.1F, 1.5F);
+    uint64_t glance = (uint64_t)((moment->now_s - reaction->since_s) / glance_s);
+    float side = SIDES[glance % COUNT_OF(SIDES)] * (walker->beat & 1 ? 1.0F : -1.0F);
+    walker->intent.facing = vec3_turned_about_y(reaction->gaze, side * radians_from_degrees(LOOK_ASIDE_DEG));
+}
+
+static const Focus *focus_of(const Walker *walker)
+{
+    return &walker->persona.mind->focus;
+}
+
+static Vec3 towards_focus(const Walker *walker)
+{
+    const Pose *pose = &walker->body.pose;
+    return flat_distance(pose->at, focus_of(walker)->at) < 0.1F
+               ? pose->facing
+               : flat_direction(pose->at, focus_of(walker)->at, pose->facing);
+}
+
+static void face_focus(Walker *walker)
+{
+    walker->intent.facing = towards_focus(walker);
+    // A host is told when that has swung by about 20 degrees.
+    if (vec3_dot(walker->intent.facing, walker->reaction.gaze) < 0.94F) {
+        walker->reaction.gaze = walker->intent.facing;
+        walker->new_intent |= walker->persona.moves == MOVES_HOST;
+    }
+}
+
+// A far goal has to move farther than a near one to be worth a new path.
+static bool focus_has_left_goal(const Walker *walker, const Moment *moment)
+{
+    const Trip *trip = &walker->trip;
+    float slack_m = max_f(0.5F, 0.15F * vec3_distance(walker->body.pose.at, trip->goal));
+    return moment->now_s - trip->started_s >= REAIM_EVERY_S &&
+           vec3_distance(trip->goal, focus_of(walker)->at) > slack_m;
+}
+
+// Once it has had to stop short, it is watching for as long as it keeps level with a target that it cannot reach.
+static void chase(Walker *walker, const Moment *moment)
+{
+    Vec3 target = focus_of(walker)->at;
+    float gap_m = walker->persona.settings->chase_gap_m;
+    float distance_m = vec3_distance(walker->body.pose.at, target);
+    Progress progress = walker->trip.progress;
+    bool was_on_it = walker->intent.activity == ACTIVITY_CHASE || walker->intent.activity == ACTIVITY_WATCH;
+    bool caught_up = distance_m <= gap_m && (progress == TRIP_UNDER_WAY || !was_on_it);
+    if (caught_up || (was_on_it && progress > TRIP_UNDER_WAY)) {
+        Activity activity = progress >= TRIP_FELL_SHORT ? ACTIVITY_WATCH : ACTIVITY_CHASE;
+        stand(walker, moment, activity, towards_focus(walker), CHASE_AGAIN_S, false);
+    } else if (!was_on_it) {
+        walk_to(walker, moment, ACTIVITY_CHASE, target, AT_TARGET_M);
+    } else if (distance_m > gap_m + (progress == TRIP_NONE ? GAP_SLACK_M : 0)) {
+        bool rested = progress == TRIP_NONE && moment->now_s >= walker->reaction.until_s;
+        if (rested || focus_has_left_goal(walker, moment)) {
+            walk_to(walker, moment, walker->intent.activity, target, AT_TARGET_M);
+        }
+    }
+    if (walker->trip.progress == TRIP_NONE) {
+        face_focus(walker);
+    }
+}
+
+static void approach(Walker *walker, const Moment *moment)
+{
+    Activity activity = walker->persona.mind->level == ALERT_ALERT ? ACTIVITY_PURSUE : ACTIVITY_INVESTIGATE;
+    walk_to(walker, moment, activity, focus_of(walker)->at, AT_FOCUS_M);
+}
+
+static void react(Walker *walker, const Moment *moment, bool rose)
+{
+    Activity activity = walker->intent.activity;
+    bool hesitates = walker->persona.mind->level == ALERT_SUSPICIOUS && focus_of(walker)->cause != CAUSE_DISTRACTION;
+    bool same_place = vec3_distance(walker->trip.goal, focus_of(walker)->at) < SAME_PLACE_M;
+    bool on_its_way = activity == ACTIVITY_INVESTIGATE || activity == ACTIVITY_PURSUE;
+    bool there = (activity == ACTIVITY_LOOK || activity == ACTIVITY_WATCH) && same_place;
+    if (hesitates && is_routine(activity)) {
+        stand(walker, moment, ACTIVITY_STARE, towards_focus(walker), walker->persona.settings->pause_s, false);
+    } else if (!(hesitates && activity == ACTIVITY_STARE) && !there && (rose || !on_its_way)) {
+        approach(walker, moment);
+    }
+}
+
+// Along the floor from the last known position, sliding along whatever is in the way.
+static Vec3 where_it_was_heading(const Walker *walker, const Terrain *terrain)
+{
+    const Focus *focus = focus_of(walker);
+    Vec3 course = vec3_unit_or(vec3_flat(focus->velocity), walker->body.pose.facing);
+    float length_m = min_f(HEADING_S * vec3_length(vec3_flat(focus->velocity)), FARTHEST_HEADING_M);
+    NavPoint point;
+    if (!walker_on_navmesh(walker, terrain, &point) ||
+        !nav_nearest_reachable(terrain->query, point, focus->at, walker_may_pass(walker), &point)) {
+        Vec3 from = vec3(focus->at.x, walker->body.pose.at.y, focus->at.z);
+        return terrain_feel(terrain, from, course, length_m, walker_may_pass(walker)).reached;
+    }
+    for (int stride = 0; stride < (int)(2 * length_m); stride++) {
+        point = nav_slide(terrain->query, point, vec3_add_scaled(point.at, course, 0.5F));
+    }
+    return nav_floor_at(terrain->query, point.at);
+}
+
+static void arrive(Walker *walker, const Moment *moment)
+{
+    float look_s = walker->persona.settings->look_s;
+    Activity activity = walker->intent.activity;
+    if (walker->trip.progress != TRIP_ARRIVED && activity != ACTIVITY_INTERCEPT) {
+        stand(walker, moment, ACTIVITY_WATCH, towards_focus(walker), 2 * look_s, false);
+    } else if (activity == ACTIVITY_PURSUE && vec3_length(vec3_flat(focus_of(walker)->velocity)) > 0.5F) {
+        walk_to(walker, moment, ACTIVITY_INTERCEPT, where_it_was_heading(walker, &moment->terrain), AT_FOCUS_M);
+    } else {
+        Vec3 gaze = activity == ACTIVITY_INTERCEPT ? walker->body.pose.facing : towards_focus(walker);
+        stand(walker, moment, ACTIVITY_LOOK, gaze, look_s, true);
+    }
+}
+
+static void give_all_clear(Walker *walker, const Moment *moment)
+{
+    mind_finish_search(walker->persona.mind, walker->persona.mind_settings, moment->now_s);
+}
+
+static void begin_search(Walker *walker, const Moment *moment)
+{
+    stand(walker, moment, ACTIVITY_SEARCH, walker->body.pose.facing, 0, false);
+    walker->search = (Searching){.party = walker->search.party, .state = PLACE_WANTED, .starts_afresh = true};
+}
+
+static void search(Walker *walker, const Moment *moment)
+{
+    Searching *search = &walker->search;
+    if (search->state == PLACE_GIVEN) {
+        search->state = PLACE_NOT_WANTED;
+        walk_to(walker, moment, ACTIVITY_SEARCH, search->place, AT_FOCUS_M);
+    } else if (search->state == PLACE_NONE_LEFT) {
+        // While it is alert it will not believe that there is nobody.
+        search->state = PLACE_NOT_WANTED;
+        search->checked = PLACES_TO_INSIST_ON;
+        stand(walker, moment, ACTIVITY_SEARCH, walker->body.pose.facing, 1 + walker->persona.settings->look_s, true);
+        if (walker->persona.mind->level == ALERT_SEARCHING) {
+            give_all_clear(walker, moment);
+        }
+    } else if (walker->trip.progress > TRIP_UNDER_WAY) {
+        stand(walker, moment, ACTIVITY_SEARCH, walker->body.pose.facing, walker->persona.settings->look_s, true);
+        search->checked++;
+    } else if (walker->trip.progress == TRIP_NONE && moment->now_s >= walker->reaction.until_s) {
+        search->state = PLACE_WANTED;
+    }
+}
+
+static bool can_see_focus(const Walker *walker, const Terrain *terrain)
+{
+    float eye_m = 0.9F * terrain->settings->body.height_m;
+    return !obstacles_blocked(terrain->obstacles, vec3_raised(walker->body.pose.at, eye_m),
+                              vec3_raised(focus_of(walker)->at, eye_m), STOPS_SIGHT);
+}
+
+// It keeps a place that it can see covered until it calms down. Staring at a wall is worth only a moment.
+static void watch(Walker *walker, const Moment *moment)
+{
+    face_focus(walker);
+    if (moment->now_s < walker->reaction.until_s) {
+        return;
+    }
+    walker->reaction.until_s = INFINITY;
+    if (walker->persona.mind->level >= ALERT_SEARCHING && walker->body.ground != GROUND_NONE &&
+        !can_see_focus(walker, &moment->terrain)) {
+        begin_search(walker, moment);
+    }
+}
+
+static void finish_looking(Walker *walker, const Moment *moment)
+{
+    if (walker->persona.mind->level >= ALERT_SEARCHING) {
+        begin_search(walker, moment);
+    } else if (focus_of(walker)->updated_s > walker->reaction.since_s) {
+        stand(walker, moment, ACTIVITY_LOOK, towards_focus(walker), walker->persona.settings->look_s, true);
+    } else {
+        give_all_clear(walker, moment);
+    }
+}
+
+static void carry_on(Walker *walker, const Moment *moment)
+{
+    bool waited = moment->now_s >= walker->reaction.until_s;
+    switch (walker->intent.activity) {
+    case ACTIVITY_STARE:
+        face_focus(walker);
+        if (waited) {
+            approach(walker, moment);
+        }
+        break;
+    case ACTIVITY_INVESTIGATE:
+    case ACTIVITY_PURSUE:
+    case ACTIVITY_INTERCEPT:
+        if (walker->intent.activity != ACTIVITY_INTERCEPT && focus_has_left_goal(walker, moment)) {
+            approach(walker, moment);
+        } else if (walker->trip.progress != TRIP_UNDER_WAY) {
+            arrive(walker, moment);
+        }
+        break;
+    case ACTIVITY_LOOK:
+        if (waited) {
+            finish_looking(walker, moment);
+        }
+        break;
+    case ACTIVITY_WATCH:
+        watch(walker, moment);
+        break;
+    case ACTIVITY_SEARCH:
+        search(walker, moment);
+        break;
+    default: // it has just lost sight of what it chased
+        approach(walker, moment);
+    }
+}
+
+// Not for an NPC whose game pays its wishes no heed.
+static bool is_busy(const Walker *walker, const Moment *moment)
+{
+    Activity activity = walker->intent.activity;
+    if (activity == ACTIVITY_SEARCH &&
+        (walker->search.checked >= PLACES_TO_INSIST_ON || walker->persona.mind->level == ALERT_ALERT)) {
+        return false;
+    }
+    if (walker->trip.progress == TRIP_UNDER_WAY) {
+        return walker->persona.moves != MOVES_HOST || moment->now_s - walker->trip.gained_s < STILL_GAINING_S;
+    }
+    return activity != ACTIVITY_WATCH || isfinite(walker->reaction.until_s);
+}
+
+static void attend(Walker *walker, const Moment *moment, bool stirred, bool rose)
+{
+    Mind *mind = walker->persona.mind;
+    if (mind->level == ALERT_ALERT && mind->focus.in_view) {
+        chase(walker, moment);
+        return;
+    }
+    if (stirred) {
+        react(walker, moment, rose);
+    }
+    carry_on(walker, moment);
+    if (is_busy(walker, moment)) {
+        mind_persist(mind, moment->now_s);
+    }
+}
+
+static void keep_pace(Walker *walker)
+{
+    float speed_m_per_s = speed_for(walker, walker->intent.activity);
+    if (walker->intent.speed_m_per_s > 0 && walker->intent.speed_m_per_s != speed_m_per_s) {
+        walker->intent.speed_m_per_s = speed_m_per_s;
+        walker->new_intent |= walker->persona.moves == MOVES_HOST;
+    }
+}
+
+void behave(Walker *walker, const Moment *moment)
+{
+    const Mind *mind = walker->persona.mind;
+    Reaction *reaction = &walker->reaction;
+    bool rose = mind->level > reaction->level;
+    bool stirred = mind->level != ALERT_IDLE && (rose || mind->focus.revision != reaction->revision);
+    bool calmed = mind->level < reaction->level && mind->level <= ALERT_SUSPICIOUS;
+    reaction->satisfied = !stirred && (reaction->satisfied || calmed);
+    reaction->level = mind->level;
+    reaction->revision = mind->focus.revision;
+
+    if (mind->level == ALERT_IDLE || reaction->satisfied) {
+        follow_routine(walker, moment);
+    } else {
+        attend(walker, moment, stirred, rose);
+    }
+    keep_pace(walker);
+    if (walker->trip.progress == TRIP_NONE && reaction->looks_around) {
+        look_around(walker, moment);
+    }
+}

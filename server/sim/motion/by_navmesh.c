@@ -1,0 +1,161 @@
+// Following a route over the navmesh.
+#include "motion/walker.h"
+
+#define AT_CORNER_M 0.03F
+#define SHORTCUT_EVERY_M 1.0F
+#define NEAR_CORNER_M 0.8F
+#define NEAR_ENOUGH_M 1.0F // a goal this little off the navmesh is merely close to a wall
+
+// A ray for the real floor costs as much as all the rest of a step, so it is cast only this often.
+#define RAY_ON_LEVEL_GROUND_M 0.3F
+#define RAY_ON_A_SLOPE_M 0.12F
+
+static void restart_progress(Trip *trip)
+{
+    trip->closest_m = INFINITY;
+    trip->stalled_s = 0;
+}
+
+// Most goals lie straight ahead. For the rest, it keeps to the old route until its search has had its turn.
+static void plan(Walker *walker, const Terrain *terrain)
+{
+    Route *route = &walker->route;
+    Passage may_pass = walker_may_pass(walker);
+    walker->trip.needs_plan = false;
+    if (!nav_nearest_reachable(terrain->query, walker->body.nav, walker->trip.goal, may_pass, &route->end)) {
+        trip_end(walker, TRIP_FELL_SHORT);
+        return;
+    }
+    route->wants_search = !nav_line_is_clear(terrain->query, walker->body.nav, route->end.at, may_pass);
+    if (!route->wants_search) {
+        route->corners[0] = route->end.at;
+        route->next = 0;
+        route->count = 1;
+        restart_progress(&walker->trip);
+    }
+}
+
+void navmesh_take_route(Walker *walker, NavQuery *query)
+{
+    Route *route = &walker->route;
+    route->wants_search = vec3_distance(route->searched_end, route->end.at) > 0;
+    route->count = nav_search_corners(query, route->corners, ROUTE_CORNERS);
+    route->next = 0;
+    route->shortcut_in_m = 0;
+    restart_progress(&walker->trip);
+}
+
+static bool is_at(const Walker *walker, const Terrain *terrain, Vec3 point, float within_m)
+{
+    Vec3 at = walker->body.nav.at;
+    return flat_distance(at, point) <= within_m &&
+           fabsf(at.y - point.y) < terrain->settings->body.height_m / 2 + within_m / 2;
+}
+
+static bool end_is_the_goal(const Walker *walker, const Terrain *terrain)
+{
+    Vec3 offset = vec3_sub(walker->trip.goal, walker->route.end.at);
+    return vec3_length(vec3_flat(offset)) <= NEAR_ENOUGH_M &&
+           fabsf(offset.y) <= terrain->settings->body.height_m + 0.2F;
+}
+
+// Detour's corridors bend at the corners of polygons in open ground, and a crowd cannot all touch one corner.
+static void pass_corners(Walker *walker, const Terrain *terrain)
+{
+    Route *route = &walker->route;
+    while (route->next < route->count) {
+        Vec3 corner = route->corners[route->next];
+        bool tries_shortcut = route->shortcut_in_m <= 0 && route->next + 1 < route->count;
+        if (!is_at(walker, terrain, corner, AT_CORNER_M) &&
+            !(tries_shortcut && nav_line_is_clear(terrain->query, walker->body.nav, route->corners[route->next + 1],
+                                                  walker_may_pass(walker)))) {
+            if (tries_shortcut) {
+                route->shortcut_in_m =
+                    clamp_f(flat_distance(walker->body.nav.at, corner) - NEAR_CORNER_M, 0.15F, 4 * SHORTCUT_EVERY_M);
+            }
+            return;
+        }
+        route->next++;
+        restart_progress(&walker->trip);
+    }
+}
+
+static bool has_got_there(const Walker *walker, const Terrain *terrain)
+{
+    const Route *route = &walker->route;
+    // With corners still to go, it may be close but on the wrong side of a wall.
+    float within_m = end_is_the_goal(walker, terrain) ? walker->trip.within_m : AT_CORNER_M;
+    return !route->wants_search && route->next + 1 >= route->count &&
+           is_at(walker, terrain, route->end.at, max_f(within_m, AT_CORNER_M));
+}
+
+bool navmesh_steer(Walker *walker, const Moment *moment, Vec3 *target)
+{
+    const Terrain *terrain = &moment->terrain;
+    Route *route = &walker->route;
+    if (walker->trip.needs_plan) {
+        plan(walker, terrain);
+    }
+    if (walker->trip.progress != TRIP_UNDER_WAY) {
+        return false;
+    }
+    pass_corners(walker, terrain);
+    if (has_got_there(walker, terrain)) {
+        trip_end(walker, end_is_the_goal(walker, terrain) ? TRIP_ARRIVED : TRIP_FELL_SHORT);
+        return false;
+    }
+    if (route->next == route->count) {
+        // A full route was cut short for lack of room. Any other has failed.
+        if (!route->wants_search) {
+            walker->trip.setbacks += route->count < ROUTE_CORNERS;
+            walker->trip.needs_plan = true;
+        }
+        return false;
+    }
+    *target = route->corners[route->next];
+    return true;
+}
+
+// The navmesh smooths stairs into a ramp. Where it climbs and the floor does not, the next step may be anywhere.
+static bool floor_is_known(const Body *body, Vec3 at)
+{
+    float moved_m = flat_distance(body->floor.at, at);
+    if (body->floor.normal.y < 0.999F) {
+        return body->floor.normal.y > 0.5F && moved_m < RAY_ON_A_SLOPE_M;
+    }
+    return moved_m < RAY_ON_LEVEL_GROUND_M && fabsf(body->nav.at.y - body->floor_nav_y) < 1e-3F;
+}
+
+static Vec3 on_the_floor(Body *body, const Terrain *terrain, Vec3 at)
+{
+    const NavSettings *size = &terrain->settings->body;
+    if (!floor_is_known(body, at)) {
+        body->floor_nav_y = at.y;
+        if (!terrain_floor(terrain, at, size->height_m / 2, 2 * size->step_m + 0.1F, &body->floor)) {
+            // Over a crack too narrow to fall into.
+            body->floor = (RayHit){.at = vec3(at.x, body->pose.at.y, at.z)};
+        }
+        return body->floor.at;
+    }
+    Vec3 moved = vec3_flat(vec3_sub(at, body->floor.at));
+    return vec3(at.x, body->floor.at.y - vec3_dot(moved, body->floor.normal) / body->floor.normal.y, at.z);
+}
+
+bool navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step)
+{
+    Body *body = &walker->body;
+    float length_m = vec3_length(step);
+    float off_m = vec3_length(body->off_navmesh);
+    NavPoint nav = off_m > 0 ? body->nav : nav_slide(terrain->query, body->nav, vec3_add(body->nav.at, step));
+    Vec3 off = off_m > length_m ? vec3_scale(body->off_navmesh, 1 - length_m / off_m) : vec3(0, 0, 0);
+    Vec3 at = vec3_add(nav.at, off);
+    Hindrance hindrance;
+    if (terrain_hindrance(terrain, body->pose.at, vec3(at.x, body->pose.at.y, at.z), PASSAGE_OPEN, &hindrance)) {
+        return false;
+    }
+    body->nav = nav;
+    body->off_navmesh = off;
+    body->pose.at = on_the_floor(body, terrain, at);
+    walker->route.shortcut_in_m -= length_m;
+    return true;
+}

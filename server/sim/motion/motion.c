@@ -1,0 +1,333 @@
+// Keeps the walkers, and does for them what cannot be done on many threads at once.
+#include "motion/parties.h"
+
+#define GLANCES_PER_S 10.0F
+#define CROWD_CELL_M 5.0F
+#define SHUT_FROM_M 1.2F
+
+enum {
+    NOBODY = -1,
+    WORK_OF_STARTING_A_SEARCH = 16, // in nodes
+};
+
+// First come, first served. Nobody is in it twice, so it needs no more room than there are walkers.
+typedef struct Queue {
+    uint32_t *npcs;
+    uint32_t first, count;
+} Queue;
+
+struct Motion {
+    MotionDef def;
+    Level level; // with a navmesh of its own, if there are doors
+    Passage *doors;
+    bool doors_changed;
+    Moment *moments; // for each worker
+
+    Walker *walkers;
+    IdArray present;
+    ARRAY(Neighbour) neighbours;
+    SpatialHash *crowd;
+    Parties *parties;
+    ARRAY(DoorRequest) door_requests;
+
+    Queue waiting;
+    NavQuery *searcher; // holds the one search that may run on from tick to tick
+    int32_t searching_for;
+    MotionCounts counts;
+};
+
+static NavQuery *create_query(const Motion *motion)
+{
+    return motion->level.navmesh ? nav_query_create(&motion->level) : NULL;
+}
+
+Motion *motion_create(const MotionDef *def)
+{
+    Motion *motion = NEW(Motion);
+    *motion = (Motion){
+        .def = *def,
+        .level = *def->level,
+        .doors = doors_as_they_start(def->level->def),
+        .moments = NEW_ARRAY(Moment, def->worker_count),
+        .walkers = NEW_ARRAY(Walker, def->capacity),
+        .crowd = spatial_hash_create(CROWD_CELL_M),
+        .parties = parties_create(),
+        .waiting.npcs = NEW_ARRAY(uint32_t, def->capacity),
+        .searching_for = NOBODY,
+    };
+    if (def->level->navmesh && def->level->def->doors.count > 0) {
+        motion->level.navmesh = navmesh_copy(def->level->navmesh);
+    }
+    motion->searcher = create_query(motion);
+    for (uint32_t i = 0; i < def->worker_count; i++) {
+        motion->moments[i] = (Moment){
+            .terrain = {&motion->level, def->obstacles, def->settings, motion->doors, create_query(motion)},
+            .tick_s = def->tick_s,
+            .ticks_per_glance = max_u32(1, (uint32_t)(1 / (GLANCES_PER_S * def->tick_s) + 0.01F)),
+            .crowd = motion->crowd,
+        };
+    }
+    return motion;
+}
+
+void motion_destroy(Motion *motion)
+{
+    if (!motion) {
+        return;
+    }
+    for (uint32_t i = 0; i < motion->def.worker_count; i++) {
+        nav_query_destroy(motion->moments[i].terrain.query);
+        ARRAY_FREE(&motion->moments[i].near);
+    }
+    nav_query_destroy(motion->searcher);
+    if (motion->level.navmesh != motion->def.level->navmesh) {
+        navmesh_close(motion->level.navmesh);
+    }
+    parties_destroy(motion->parties);
+    spatial_hash_destroy(motion->crowd);
+    ARRAY_FREE(&motion->present);
+    ARRAY_FREE(&motion->neighbours);
+    ARRAY_FREE(&motion->door_requests);
+    free(motion->waiting.npcs);
+    free(motion->walkers);
+    free(motion->moments);
+    free(motion->doors);
+    free(motion);
+}
+
+// It takes up its routine, or whatever is on its mind, as if for the first time.
+static void start_over(Motion *motion, Walker *walker)
+{
+    const Duty *duty = &walker->duty;
+    bool at_post = vec3_distance(walker->body.pose.at, duty->post.at) == 0;
+    stand(walker, &motion->moments[0], ACTIVITY_POST, at_post ? duty->post.facing : walker->body.pose.facing, 0, false);
+    walker->new_intent = false;
+    walker->reaction.level = walker->reaction.satisfied ? walker->reaction.level : ALERT_IDLE;
+    walker->body.velocity = vec3(0, 0, 0);
+    if (!at_post && duty->routine.patrol.count == 0) {
+        walker->intent.activity = ACTIVITY_LOOK;
+    }
+}
+
+void motion_add(Motion *motion, uint32_t npc, const Persona *persona, Pose pose, uint64_t seed)
+{
+    Walker *walker = &motion->walkers[npc];
+    *walker = (Walker){
+        .queued = walker->queued, // the slot's last holder may still be in the queue
+        .rank = motion->present.count,
+        .persona = *persona,
+        .doors = {.opening = NO_DOOR, .to_shut = NO_DOOR},
+        .search.party = NO_PARTY,
+        .random = {seed},
+    };
+    walker->beat = random_below(&walker->random, 1 << 16);
+    ARRAY_PUSH(&motion->present, npc);
+    body_place(walker, &motion->moments[0].terrain, pose);
+    walker->duty.post = walker->body.pose;
+    start_over(motion, walker);
+}
+
+void motion_remove(Motion *motion, uint32_t npc)
+{
+    Walker *walker = &motion->walkers[npc];
+    uint32_t last = motion->present.items[--motion->present.count];
+    motion->present.items[walker->rank] = last;
+    motion->walkers[last].rank = walker->rank;
+    parties_leave(motion->parties, walker);
+    *walker = (Walker){.queued = walker->queued};
+    motion->searching_for = motion->searching_for == (int32_t)npc ? NOBODY : motion->searching_for;
+}
+
+void motion_set_persona(Motion *motion, uint32_t npc, const Persona *persona)
+{
+    Walker *walker = &motion->walkers[npc];
+    bool restarts = persona->moves != walker->persona.moves || persona->awake != walker->persona.awake;
+    walker->persona = *persona;
+    if (restarts) {
+        body_place(walker, &motion->moments[0].terrain, walker->body.pose);
+        start_over(motion, walker);
+        walker->barking.level = ALERT_IDLE;
+    }
+}
+
+void motion_set_routine(Motion *motion, uint32_t npc, const Routine *routine, Pose post)
+{
+    Walker *walker = &motion->walkers[npc];
+    walker->duty = (Duty){.routine = *routine, .post = post};
+    if (is_routine(walker->intent.activity)) {
+        start_over(motion, walker);
+    }
+}
+
+void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose)
+{
+    Walker *walker = &motion->walkers[npc];
+    body_place(walker, &motion->moments[worker].terrain, pose);
+    if (walker->persona.moves != MOVES_HOST) {
+        walker->duty.post = walker->body.pose;
+        start_over(motion, walker);
+    }
+}
+
+Pose motion_pose(const Motion *motion, uint32_t npc)
+{
+    return motion->walkers[npc].body.pose;
+}
+
+const Intent *motion_intent(const Motion *motion, uint32_t npc)
+{
+    return &motion->walkers[npc].intent;
+}
+
+MotionCounts motion_counts(const Motion *motion)
+{
+    MotionCounts counts = motion->counts;
+    counts.waiting = motion->waiting.count;
+    return counts;
+}
+
+void motion_set_door(Motion *motion, uint32_t door, float open, bool locked)
+{
+    Passage passage = door_passage(&motion->level.def->doors.items[door], open, locked);
+    motion->doors_changed |= passage != motion->doors[door];
+    motion->doors[door] = passage;
+}
+
+void motion_begin_tick(Motion *motion, double now_s)
+{
+    if (motion->doors_changed && motion->level.navmesh) {
+        navmesh_set_doors(motion->level.navmesh, motion->doors);
+    }
+    motion->doors_changed = false;
+    for (uint32_t i = 0; i < motion->def.worker_count; i++) {
+        motion->moments[i].now_s = now_s;
+        motion->moments[i].tick++;
+        motion->moments[i].neighbours = motion->neighbours.items;
+    }
+}
+
+void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionNews *news)
+{
+    Walker *walker = &motion->walkers[npc];
+    Moment *moment = &motion->moments[worker];
+    *news = (MotionNews){0};
+    if (walker->persona.awake) {
+        news->barks = choose_bark(walker, moment->now_s, &news->bark);
+    }
+    if (walker->persona.awake && walker->persona.moves != MOVES_NEVER) {
+        behave(walker, moment);
+        travel(walker, moment, npc);
+        news->stuck = walker->trip.progress == TRIP_STUCK;
+        news->stuck_goal = walker->trip.goal;
+        news->new_intent = walker->new_intent;
+        walker->new_intent = false;
+    }
+    news->pose = walker->body.pose;
+}
+
+static void note_doorwork(Motion *motion, Walker *walker, uint32_t npc)
+{
+    Doorwork *doors = &walker->doors;
+    if (doors->opening != NO_DOOR && doors->waited_s >= motion->def.settings->door_s) {
+        ARRAY_PUSH(&motion->door_requests, (DoorRequest){npc, (uint32_t)doors->opening, true});
+        doors->to_shut = walker->persona.settings->shuts_doors ? doors->opening : NO_DOOR;
+        doors->opening = NO_DOOR;
+    } else if (doors->to_shut != NO_DOOR) {
+        Vec3 at = walker->body.pose.at;
+        if (vec3_distance(at, box_nearest_point(&motion->level.def->doors.items[doors->to_shut].box, at)) >
+            SHUT_FROM_M) {
+            if (is_routine(walker->intent.activity)) {
+                ARRAY_PUSH(&motion->door_requests, (DoorRequest){npc, (uint32_t)doors->to_shut, false});
+            }
+            doors->to_shut = NO_DOOR;
+        }
+    }
+}
+
+static bool wants_place(const Walker *walker)
+{
+    return walker->intent.activity == ACTIVITY_SEARCH && walker->search.state == PLACE_WANTED;
+}
+
+static void note_wants(Motion *motion, Walker *walker, uint32_t npc)
+{
+    if (walker->search.party != NO_PARTY && walker->intent.activity != ACTIVITY_SEARCH) {
+        parties_leave(motion->parties, walker);
+    }
+    if ((walker->route.wants_search || wants_place(walker)) && !walker->queued &&
+        motion->searching_for != (int32_t)npc) {
+        Queue *queue = &motion->waiting;
+        queue->npcs[(queue->first + queue->count++) % motion->def.capacity] = npc;
+        walker->queued = true;
+    }
+}
+
+static void note_presence(Motion *motion, const Walker *walker, uint32_t npc)
+{
+    if (walker->persona.awake) {
+        spatial_hash_add(motion->crowd, motion->neighbours.count, walker->body.pose.at);
+        ARRAY_PUSH(&motion->neighbours, (Neighbour){npc, walker->body.pose.at, walker->body.velocity, walker->trip.goal,
+                                                    walker->trip.progress == TRIP_UNDER_WAY});
+    }
+}
+
+static void serve_next(Motion *motion, int32_t *budget)
+{
+    Queue *queue = &motion->waiting;
+    uint32_t npc = queue->npcs[queue->first];
+    queue->first = (queue->first + 1) % motion->def.capacity;
+    queue->count--;
+    Walker *walker = &motion->walkers[npc];
+    walker->queued = false;
+    if (wants_place(walker)) {
+        parties_give_place(motion->parties, walker, &motion->moments[0], budget);
+    } else if (walker->route.wants_search) {
+        nav_search_begin(motion->searcher, walker->body.nav, walker->route.end, walker_may_pass(walker));
+        walker->route.searched_end = walker->route.end.at;
+        motion->searching_for = (int32_t)npc;
+        motion->counts.path_searches++;
+        *budget -= WORK_OF_STARTING_A_SEARCH;
+    }
+}
+
+static void continue_search(Motion *motion, int32_t *budget)
+{
+    Walker *walker = &motion->walkers[motion->searching_for];
+    if (!walker->route.wants_search) {
+        motion->searching_for = NOBODY;
+    } else if (nav_search_continue(motion->searcher, budget)) {
+        navmesh_take_route(walker, motion->searcher);
+        motion->searching_for = NOBODY;
+    }
+}
+
+static void serve_queue(Motion *motion)
+{
+    int32_t budget = motion->def.settings->path_nodes_per_tick;
+    parties_begin_tick(motion->parties);
+    while (budget > 0 && (motion->searching_for != NOBODY || motion->waiting.count > 0)) {
+        if (motion->searching_for == NOBODY) {
+            serve_next(motion, &budget);
+        } else {
+            continue_search(motion, &budget);
+        }
+    }
+    motion->counts.path_nodes += (uint64_t)(motion->def.settings->path_nodes_per_tick - budget);
+}
+
+DoorRequests motion_end_tick(Motion *motion)
+{
+    motion->door_requests.count = 0;
+    motion->neighbours.count = 0;
+    spatial_hash_clear(motion->crowd);
+    for (uint32_t i = 0; i < motion->present.count; i++) {
+        uint32_t npc = motion->present.items[i];
+        Walker *walker = &motion->walkers[npc];
+        note_doorwork(motion, walker, npc);
+        note_wants(motion, walker, npc);
+        note_presence(motion, walker, npc);
+    }
+    spatial_hash_build(motion->crowd);
+    serve_queue(motion);
+    return (DoorRequests){motion->door_requests.items, motion->door_requests.count};
+}

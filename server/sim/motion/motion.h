@@ -1,0 +1,85 @@
+// The behaviour and movement of all the NPCs in a match. It is given their minds and the level, and nothing else.
+//
+//     each tick:
+//         motion_set_door(motion, door, open, locked);  // for each door
+//         motion_begin_tick(motion, now_s);
+//         motion_step(motion, npc, worker, &news);      // for each NPC, on any number of threads
+//         DoorRequests requests = motion_end_tick(motion);
+#pragma once
+
+#include "level/obstacles.h"
+#include "mind/mind.h"
+#include "motion/intent.h"
+#include "motion/settings.h"
+
+typedef struct Motion Motion;
+
+// What it points to outlives the Motion.
+typedef struct MotionDef {
+    const Level *level; // without a navmesh, those who would use it move by sight
+    const Obstacles *obstacles;
+    const NavigationSettings *settings;
+    float tick_s;
+    uint32_t capacity; // callers number their NPCs below this
+    uint32_t worker_count;
+} MotionDef;
+
+Motion *motion_create(const MotionDef *def);
+void motion_destroy(Motion *motion);
+
+// What can change about an NPC. What it points to lasts until it is replaced, or the NPC is removed.
+typedef struct Persona {
+    const MotionSettings *settings;
+    const MindSettings *mind_settings;
+    Mind *mind;
+    Moves moves;  // overrides the settings
+    int32_t side; // those of one side share their searches
+    bool awake;
+} Persona;
+
+typedef struct Pose {
+    Vec3 at, facing;
+} Pose;
+
+// It holds its post there. One that walks is put on the floor if that is close: ask motion_pose().
+void motion_add(Motion *motion, uint32_t npc, const Persona *persona, Pose pose, uint64_t seed);
+void motion_remove(Motion *motion, uint32_t npc);
+void motion_set_persona(Motion *motion, uint32_t npc, const Persona *persona);
+// Copies the routine, but not its patrol points.
+void motion_set_routine(Motion *motion, uint32_t npc, const Routine *routine, Pose post);
+// The game has moved it. Unless the game always does, its post moves along. As safe on a worker as motion_step().
+void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose);
+
+Pose motion_pose(const Motion *motion, uint32_t npc);
+const Intent *motion_intent(const Motion *motion, uint32_t npc);
+
+void motion_set_door(Motion *motion, uint32_t door, float open, bool locked);
+void motion_begin_tick(Motion *motion, double now_s);
+
+typedef struct MotionNews {
+    Pose pose;
+    bool barks;
+    BarkReason bark;
+    bool new_intent;
+    bool stuck; // it has given up on getting to `stuck_goal`
+    Vec3 stuck_goal;
+} MotionNews;
+
+void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionNews *news);
+
+typedef struct DoorRequest {
+    uint32_t npc, door;
+    bool opens; // or shuts
+} DoorRequest;
+
+typedef LIST(const DoorRequest) DoorRequests;
+
+// Does the work that NPCs share, within the budget. The requests last until the next call.
+DoorRequests motion_end_tick(Motion *motion);
+
+typedef struct MotionCounts {
+    uint64_t path_searches, path_nodes;
+    uint32_t waiting; // for a path or a place to search, now
+} MotionCounts;
+
+MotionCounts motion_counts(const Motion *motion);

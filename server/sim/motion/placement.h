@@ -1,0 +1,19 @@
+// Putting a point from a file or from the game onto the floor.
+#pragma once
+
+#include "motion/terrain.h"
+
+typedef enum Ground {
+    GROUND_NONE, // no floor is close
+    GROUND_FLOOR,
+    GROUND_NAVMESH,
+} Ground;
+
+typedef struct Placement {
+    Ground ground;
+    Vec3 feet;    // the point itself where there is no ground
+    NavPoint nav; // may lie a little to the side, where the feet are closer to a wall than the navmesh comes
+} Placement;
+
+// A point that has floor under it moves only up or down. Any other may move sideways, by `snap_m` at most.
+Placement place_on_floor(const Terrain *terrain, Vec3 at, bool wants_navmesh);

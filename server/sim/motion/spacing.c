@@ -1,0 +1,70 @@
+// Keeping out of each other's way. Bodies are soft: where there is no room to pass, they squeeze by rather than jam.
+#include "motion/walker.h"
+
+#define GLANCE_M 2.5F
+#define SAME_FLOOR_M 1.2F
+#define ELBOW_ROOM_M 0.3F // beyond touching
+#define FORESIGHT_S 1.5F
+#define QUICKEST_DODGE_S 0.25F
+#define SAME_GOAL_M 3.0F
+#define WIDEST_HUDDLE_M 6.0F
+
+enum {
+    MOST_HEEDED = 24
+};
+
+// What would open the gap at their closest approach to `room_m` in the time left.
+static Vec3 dodge(Vec3 offset, Vec3 closing, float room_m, Vec3 tie_break)
+{
+    float closing_squared = vec3_length_squared(closing);
+    float in_s = closing_squared > 0.01F ? clamp_f(vec3_dot(offset, closing) / closing_squared, 0, FORESIGHT_S) : 0;
+    Vec3 miss = vec3_add_scaled(offset, closing, -in_s);
+    float miss_m = vec3_length(miss);
+    if (miss_m >= room_m) {
+        return vec3(0, 0, 0);
+    }
+    // Head on, each goes to its own right.
+    Vec3 aside = miss_m > 0.05F ? miss : in_s > 0 ? left_of(closing) : tie_break;
+    return vec3_scale(vec3_unit_or(aside, tie_break), -(room_m - miss_m) / max_f(in_s, QUICKEST_DODGE_S));
+}
+
+static bool takes_my_place(const Walker *walker, const Neighbour *other, float room_m)
+{
+    const Trip *trip = &walker->trip;
+    Vec3 at = walker->body.pose.at;
+    float theirs_m = flat_distance(other->at, trip->goal);
+    float mine_m = flat_distance(at, trip->goal);
+    if (theirs_m >= mine_m || flat_distance(at, other->at) > 1.5F * room_m || fabsf(at.y - trip->goal.y) > 2) {
+        return false;
+    }
+    if (is_routine(walker->intent.activity)) {
+        return !other->walking && theirs_m < room_m - ELBOW_ROOM_M;
+    }
+    bool same_goal = vec3_distance(other->goal, trip->goal) < SAME_GOAL_M;
+    return other->walking ? same_goal && theirs_m < 1.5F * room_m
+                          : theirs_m < room_m || (same_goal && mine_m < WIDEST_HUDDLE_M);
+}
+
+bool glance_at_others(Walker *walker, Moment *moment, uint32_t npc, Vec3 velocity)
+{
+    Vec3 at = walker->body.pose.at;
+    float room_m = 2 * moment->terrain.settings->body.radius_m + ELBOW_ROOM_M;
+    bool walking = walker->trip.progress == TRIP_UNDER_WAY;
+    spatial_hash_find(moment->crowd, at, walking ? max_f(GLANCE_M, 2 * room_m) : room_m, &moment->near);
+    if (moment->near.count > MOST_HEEDED) {
+        spatial_hash_find(moment->crowd, at, 1.5F * room_m, &moment->near);
+    }
+    Vec3 swerve = vec3(0, 0, 0);
+    bool crowded = false;
+    for (uint32_t i = 0; i < min_u32(moment->near.count, MOST_HEEDED); i++) {
+        const Neighbour *other = &moment->neighbours[moment->near.items[i]];
+        if (other->npc != npc && fabsf(other->at.y - at.y) < SAME_FLOOR_M) {
+            Vec3 closing = walking ? vec3_sub(velocity, other->velocity) : velocity;
+            Vec3 tie_break = vec3(other->npc < npc ? 1.0F : -1.0F, 0, 0);
+            swerve = vec3_add(swerve, dodge(vec3_flat(vec3_sub(other->at, at)), closing, room_m, tie_break));
+            crowded |= walking && takes_my_place(walker, other, room_m);
+        }
+    }
+    walker->body.swerve = swerve;
+    return crowded;
+}

@@ -1,0 +1,63 @@
+// What a body can find out about the level with rays: where the floor is, and how far it can walk.
+#pragma once
+
+#include "level/obstacles.h"
+#include "motion/settings.h"
+#include "nav/walking.h"
+
+// One thread's view of the level.
+typedef struct Terrain {
+    const Level *level;
+    const Obstacles *obstacles;
+    const NavigationSettings *settings;
+    const Passage *doors;
+    NavQuery *query; // null without a navmesh
+} Terrain;
+
+static inline Passage passage_by_rights(DoorRights rights)
+{
+    return rights == OPENS_ALL_DOORS ? PASSAGE_LOCKED : rights == OPENS_UNLOCKED_DOORS ? PASSAGE_SHUT : PASSAGE_OPEN;
+}
+
+// The first surface from `above_m` over a point to `below_m` under it.
+bool terrain_floor(const Terrain *terrain, Vec3 at, float above_m, float below_m, RayHit *floor);
+// Where the feet land after a short stride towards `to`. False at a ledge, a high step or a steep slope.
+bool terrain_footing(const Terrain *terrain, Vec3 from, Vec3 to, Vec3 *feet);
+
+typedef struct Hindrance {
+    float share;  // of the way there
+    int32_t door; // NO_DOOR for a box
+} Hindrance;
+
+// The first box, or door beyond `may_pass`, between two pairs of feet. One that the walk starts in does not count.
+bool terrain_hindrance(const Terrain *terrain, Vec3 from, Vec3 to, Passage may_pass, Hindrance *hindrance);
+// Whether the level's mesh stands in the way of a short step.
+bool terrain_walled(const Terrain *terrain, Vec3 from, Vec3 to);
+
+typedef struct Feeling {
+    bool blocked;
+    float free_m;
+    Vec3 reached;  // the feet, `free_m` along
+    Vec3 obstacle; // the point that stopped it
+} Feeling;
+
+// How far a body could walk along `direction`, which is level and of unit length.
+Feeling terrain_feel(const Terrain *terrain, Vec3 from, Vec3 direction, float length_m, Passage may_pass);
+
+static inline float flat_distance(Vec3 a, Vec3 b)
+{
+    return vec3_length(vec3_flat(vec3_sub(a, b)));
+}
+
+// Level and of unit length, or `otherwise` where the points are one above the other.
+static inline Vec3 flat_direction(Vec3 from, Vec3 to, Vec3 otherwise)
+{
+    Vec3 offset = vec3_flat(vec3_sub(to, from));
+    float length_m = vec3_length(offset);
+    return length_m > 1e-4F ? vec3_scale(offset, 1 / length_m) : otherwise;
+}
+
+static inline Vec3 left_of(Vec3 direction)
+{
+    return vec3(direction.z, 0, -direction.x);
+}

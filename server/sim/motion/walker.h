@@ -1,0 +1,181 @@
+// One NPC, and what the files of this layer ask of each other. Behaviour (behaviour.c, routine.c, barks.c) chooses a
+// trip; travel (travel.c, by_navmesh.c, by_sight.c, spacing.c) makes it, and says how it went.
+#pragma once
+
+#include "base/spatial_hash.h"
+#include "motion/motion.h"
+#include "motion/placement.h"
+
+enum {
+    ROUTE_CORNERS = 16, // a longer route is searched again as they run out
+    NO_PARTY = -1,
+};
+
+typedef enum Progress {
+    TRIP_NONE,
+    TRIP_UNDER_WAY,
+    TRIP_ARRIVED,
+    TRIP_FELL_SHORT, // it is as near as it can get
+    TRIP_STUCK,
+} Progress;
+
+typedef struct Trip {
+    Progress progress;
+    Vec3 goal;
+    float within_m;
+    bool needs_plan;
+    bool by_sight; // for a navmesh walker: until it is round a box, or back on the navmesh
+    double started_s;
+    double gained_s; // when it last got closer
+    float closest_m; // to the point that it is making for
+    float stalled_s;
+    uint32_t setbacks;
+} Trip;
+
+typedef struct Route {
+    NavPoint end;
+    Vec3 searched_end; // what `end` was when its search began
+    bool wants_search;
+    uint32_t next, count;
+    float shortcut_in_m;
+    Vec3 corners[ROUTE_CORNERS];
+} Route;
+
+// Getting round an obstacle by sight.
+typedef struct Detour {
+    int side;        // 1 keeps left of the obstacle and -1 right; 0 while it walks straight at the goal
+    Vec3 target;     // beside the edge
+    Vec3 edge;       // the latest point of the obstacle that it found
+    float closest_m; // of any part of the obstacle to the goal
+    float walked_m;
+    float look_in_m;
+    bool turned_back;
+    uint32_t failures; // trips in a row that ended stuck
+} Detour;
+
+typedef struct Body {
+    Pose pose;
+    Vec3 velocity;
+    Ground ground;
+    NavPoint nav;
+    Vec3 off_navmesh; // from `nav` to the feet, until it has walked that off
+    Vec3 swerve;      // m/s, to keep clear of others
+    RayHit floor;     // the latest that a ray found
+    float floor_nav_y;
+} Body;
+
+typedef struct Doorwork {
+    int32_t opening; // or NO_DOOR
+    float waited_s;
+    int32_t to_shut; // or NO_DOOR
+} Doorwork;
+
+// What behaviour has made of the mind so far.
+typedef struct Reaction {
+    AlertLevel level;
+    uint32_t revision;
+    bool satisfied;          // it has finished with the focus, though it may not be calm yet
+    double since_s, until_s; // of standing
+    Vec3 gaze;               // the middle of its looking around
+    bool looks_around;
+} Reaction;
+
+typedef struct Searching {
+    int32_t party; // or NO_PARTY
+    enum {
+        PLACE_NOT_WANTED,
+        PLACE_WANTED,
+        PLACE_GIVEN,
+        PLACE_NONE_LEFT,
+    } state;
+    Vec3 place;
+    uint32_t checked;
+    bool starts_afresh;
+} Searching;
+
+typedef struct Duty {
+    Routine routine;
+    Pose post;
+    uint32_t point;
+    bool backwards;
+} Duty;
+
+typedef struct Barking {
+    AlertLevel level;
+    double focus_changed_s;
+    bool saw;
+    double allowed_s[BARK_REASON_COUNT];
+} Barking;
+
+typedef struct Walker {
+    bool queued;
+    bool new_intent;
+    uint32_t rank; // its place among those present
+    uint32_t beat; // staggers what is not done every tick
+    Persona persona;
+    Body body;
+    Intent intent;
+    Trip trip;
+    Doorwork doors;
+    Reaction reaction;
+    Searching search;
+    Barking barking;
+    Route route;
+    Detour detour;
+    Duty duty;
+    Random random;
+} Walker;
+
+// Another NPC, as it stood at the end of the last tick.
+typedef struct Neighbour {
+    uint32_t npc;
+    Vec3 at, velocity, goal;
+    bool walking;
+} Neighbour;
+
+// What one thread works with during a tick.
+typedef struct Moment {
+    Terrain terrain;
+    double now_s;
+    float tick_s;
+    uint32_t tick, ticks_per_glance;
+    const SpatialHash *crowd; // of places in `neighbours`
+    const Neighbour *neighbours;
+    IdArray near;
+} Moment;
+
+static inline Passage walker_may_pass(const Walker *walker)
+{
+    return passage_by_rights(walker->persona.settings->opens_doors);
+}
+
+// behaviour.c
+void behave(Walker *walker, const Moment *moment);
+void walk_to(Walker *walker, const Moment *moment, Activity activity, Vec3 goal, float within_m);
+void stand(Walker *walker, const Moment *moment, Activity activity, Vec3 gaze, float seconds, bool looks_around);
+
+// routine.c
+void follow_routine(Walker *walker, const Moment *moment);
+
+// barks.c
+bool choose_bark(Walker *walker, double now_s, BarkReason *bark);
+
+// travel.c
+void body_place(Walker *walker, const Terrain *terrain, Pose pose);
+// False for one that moves by sight, or is nowhere near the navmesh.
+bool walker_on_navmesh(const Walker *walker, const Terrain *terrain, NavPoint *point);
+void trip_start(Walker *walker, const Moment *moment, Vec3 goal, float within_m);
+void trip_end(Walker *walker, Progress progress);
+void travel(Walker *walker, Moment *moment, uint32_t npc);
+
+// Each way of moving says which point to walk straight at, if any, and takes a step of at most a stride.
+// by_navmesh.c
+bool navmesh_steer(Walker *walker, const Moment *moment, Vec3 *target);
+bool navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step);
+void navmesh_take_route(Walker *walker, NavQuery *query);
+// by_sight.c
+bool sight_steer(Walker *walker, const Moment *moment, Vec3 goal, Vec3 *target);
+bool sight_step(Walker *walker, const Terrain *terrain, Vec3 step);
+
+// spacing.c. Sets the swerve for one who wants to go at `velocity`. True where others already crowd its goal.
+bool glance_at_others(Walker *walker, Moment *moment, uint32_t npc, Vec3 velocity);

@@ -1,0 +1,194 @@
+#include "sim/npcs/npcs.h"
+
+#include "base/random.h"
+#include "motion/motion.h"
+
+#define DOORWAY_M 0.6F // a door is not shut on anybody this close to it
+
+typedef struct Npcs {
+    Motion *motion;
+} Npcs;
+
+static void create(Sim *sim)
+{
+    const MotionDef def = {
+        .level = sim->level,
+        .obstacles = sim->obstacles,
+        .settings = &sim->world->navigation,
+        .tick_s = sim->tick_s,
+        .capacity = sim->config.max_actors,
+        .worker_count = workers_count(sim->config.workers),
+    };
+    sim->npcs = NEW(Npcs);
+    sim->npcs->motion = motion_create(&def);
+}
+
+static void destroy(Sim *sim)
+{
+    motion_destroy(sim->npcs->motion);
+    free(sim->npcs);
+}
+
+static Persona persona_of(const Sim *sim, const Actor *npc)
+{
+    return (Persona){
+        .settings = &npc->traits->motion,
+        .mind_settings = &npc->traits->mind,
+        .mind = actor_mind(sim, npc),
+        .moves = npc->hosted ? MOVES_HOST : npc->traits->motion.moves,
+        .side = npc->team != NO_TEAM ? -npc->team : npc->faction,
+        .awake = npc->life == LIFE_AWAKE,
+    };
+}
+
+// Being put on the floor is no footstep.
+static void take_snapped_place(const Sim *sim, Actor *npc)
+{
+    npc->at = npc->stepped_from = motion_pose(sim->npcs->motion, actor_index(npc->id)).at;
+}
+
+static void spawned(Sim *sim, Actor *actor)
+{
+    if (actor->kind != ACTOR_NPC) {
+        return;
+    }
+    Motion *motion = sim->npcs->motion;
+    uint32_t npc = actor_index(actor->id);
+    Persona persona = persona_of(sim, actor);
+    motion_add(motion, npc, &persona, (Pose){actor->at, actor->facing}, hash_u64(~actor->luck));
+    if (actor->def) {
+        motion_set_routine(motion, npc, &actor->def->routine, motion_pose(motion, npc));
+    }
+    take_snapped_place(sim, actor);
+}
+
+static void removing(Sim *sim, Actor *actor)
+{
+    if (actor->kind == ACTOR_NPC) {
+        motion_remove(sim->npcs->motion, actor_index(actor->id));
+    }
+}
+
+static bool same(Vec3 a, Vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+// A pose or a teleport from the game overrules where the NPC had got to.
+static void follow_the_game(const Sim *sim, const Actor *npc, uint32_t worker)
+{
+    Pose pose = motion_pose(sim->npcs->motion, actor_index(npc->id));
+    if (!same(pose.at, npc->at) || !same(pose.facing, npc->facing)) {
+        motion_place(sim->npcs->motion, actor_index(npc->id), worker, (Pose){npc->at, npc->facing});
+    }
+}
+
+static void changed(Sim *sim, Actor *actor)
+{
+    if (actor->kind == ACTOR_NPC) {
+        Persona persona = persona_of(sim, actor);
+        motion_set_persona(sim->npcs->motion, actor_index(actor->id), &persona);
+    }
+}
+
+static uint64_t digest(const Sim *sim, uint64_t digest)
+{
+    const IdArray *npcs = &sim->of_kind[ACTOR_NPC];
+    for (uint32_t i = 0; i < npcs->count; i++) {
+        const Intent *intent = motion_intent(sim->npcs->motion, actor_index(npcs->items[i]));
+        digest = digest_vec3(digest_u64(digest, intent->activity), intent->to);
+    }
+    return digest;
+}
+
+const SimPart NPCS_PART = {.create = create,
+                           .destroy = destroy,
+                           .spawned = spawned,
+                           .removing = removing,
+                           .changed = changed,
+                           .digest = digest};
+
+static void report(const Sim *sim, ActorId id, const MotionNews *news, EventArray *events)
+{
+    if (news->barks) {
+        ARRAY_PUSH(events, (Event){EVENT_BARK, .bark = {id, news->bark}});
+    }
+    if (news->stuck) {
+        ARRAY_PUSH(events, (Event){EVENT_STUCK, .stuck = {id, news->pose.at, news->stuck_goal}});
+    }
+    if (news->new_intent) {
+        const Intent *intent = motion_intent(sim->npcs->motion, actor_index(id));
+        IntentEvent event = {id, intent->activity, intent->to, intent->speed_m_per_s, intent->facing};
+        ARRAY_PUSH(events, (Event){EVENT_INTENT, .intent = event});
+    }
+}
+
+static void move_one(const Sim *sim, uint32_t item, Scratch *scratch)
+{
+    Actor *npc = actor_get(sim, sim->of_kind[ACTOR_NPC].items[item]);
+    follow_the_game(sim, npc, scratch->worker);
+    MotionNews news;
+    motion_step(sim->npcs->motion, actor_index(npc->id), scratch->worker, &news);
+    if (!same(news.pose.at, npc->at) || !same(news.pose.facing, npc->facing)) {
+        const BodySettings *body = &npc->traits->body;
+        float speed_m_per_s = motion_intent(sim->npcs->motion, actor_index(npc->id))->speed_m_per_s;
+        bool runs = speed_m_per_s > (body->walk_m_per_s + body->run_m_per_s) / 2;
+        actor_move(sim, npc, news.pose.at, news.pose.facing, runs ? GAIT_RUN : GAIT_WALK);
+    }
+    report(sim, npc->id, &news, &scratch->events);
+}
+
+static bool somebody_is_in(Sim *sim, uint32_t door)
+{
+    const Box *box = &sim->world->level.doors.items[door].box;
+    IdArray *near = &sim->scratch->near;
+    sim_actors_near(sim, box->centre, box->half_m[0] + box->half_m[1] + box->half_m[2] + DOORWAY_M, near);
+    for (uint32_t i = 0; i < near->count; i++) {
+        const Actor *actor = actor_find(sim, near->items[i]);
+        if (actor && vec3_distance(actor->at, box_nearest_point(box, actor->at)) < DOORWAY_M) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void work_door(Sim *sim, const DoorRequest *request)
+{
+    DoorCommand command = {(int32_t)request->door, request->opens ? 1 : 0, sim->actors[request->npc].id, false};
+    if (sim_door(sim, request->door).open != command.open && (request->opens || !somebody_is_in(sim, request->door))) {
+        Error refusal; // it was destroyed meanwhile, which is as good as open
+        apply_door(sim, &command, &refusal);
+    }
+}
+
+void npcs_move(Sim *sim)
+{
+    Motion *motion = sim->npcs->motion;
+    for (uint32_t door = 0; door < sim->world->level.doors.count; door++) {
+        DoorState state = sim_door(sim, door);
+        motion_set_door(motion, door, state.destroyed ? 1 : state.open, state.locked);
+    }
+    motion_begin_tick(motion, sim->now_s);
+    sim_share(sim, sim->of_kind[ACTOR_NPC].count, move_one);
+    DoorRequests requests = motion_end_tick(motion);
+    for (uint32_t i = 0; i < requests.count; i++) {
+        work_door(sim, &requests.items[i]);
+    }
+}
+
+bool apply_post(Sim *sim, const PostCommand *command, Error *error)
+{
+    (void)error;
+    Pose post = {command->at, vec3_unit_or(command->facing, actor_get(sim, command->who)->facing)};
+    Routine routine = {.wander_m = command->wander_m, .wander_wait_s = WANDER_WAIT_S};
+    motion_set_routine(sim->npcs->motion, actor_index(command->who), &routine, post);
+    return true;
+}
+
+bool apply_routine(Sim *sim, const RoutineCommand *command, Error *error)
+{
+    (void)error;
+    const NpcDef *def = &sim->world->npcs.items[command->of];
+    motion_set_routine(sim->npcs->motion, actor_index(command->who), &def->routine, (Pose){def->at, def->facing});
+    return true;
+}

@@ -1,0 +1,9 @@
+// Joins the motion layer to the tick: minds and doors go in, and poses, events and door changes come out.
+#pragma once
+
+#include "sim/state.h"
+
+extern const SimPart NPCS_PART;
+
+// A phase of the tick, after the minds have thought.
+void npcs_move(Sim *sim);
