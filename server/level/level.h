@@ -71,6 +71,11 @@ typedef struct Level {
     struct Navmesh *navmesh;              // nav/navmesh.h; null where only sound was asked for
 } Level;
 
+// A little wider and taller than the door, so that no sound slips between it and its frame.
+Box door_sealed_box(const DoorDef *door);
+// The axis of a door's box that runs through it.
+int door_thin_axis(const DoorDef *door);
+
 static inline unsigned material_stops(const Material *material)
 {
     return (material->opaque ? STOPS_SIGHT : 0) | (material->airtight ? STOPS_AIR : STOPS_PART_OF_SOUND) |

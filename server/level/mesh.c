@@ -1,5 +1,14 @@
 #include "level/mesh.h"
 
+void mesh_add_triangle(Mesh *mesh, Vec3 a, Vec3 b, Vec3 c, uint32_t material)
+{
+    uint32_t first = mesh->vertices.count;
+    ARRAY_PUSH(&mesh->vertices, a);
+    ARRAY_PUSH(&mesh->vertices, b);
+    ARRAY_PUSH(&mesh->vertices, c);
+    ARRAY_PUSH(&mesh->triangles, (Triangle){{first, first + 1, first + 2}, material});
+}
+
 void mesh_add_box(Mesh *mesh, const Box *box, uint32_t material)
 {
     static const uint8_t FACES[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},

@@ -15,6 +15,7 @@ typedef struct Mesh {
     ARRAY(Triangle) triangles;
 } Mesh;
 
+void mesh_add_triangle(Mesh *mesh, Vec3 a, Vec3 b, Vec3 c, uint32_t material);
 void mesh_add_box(Mesh *mesh, const Box *box, uint32_t material);
 void mesh_free(Mesh *mesh);
 // Of the vertices that triangles use.

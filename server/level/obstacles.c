@@ -104,6 +104,11 @@ float obstacles_door_open(const Obstacles *obstacles, uint32_t door)
     return obstacles->slots[door].obstacle.open;
 }
 
+uint32_t obstacles_box_count(const Obstacles *obstacles)
+{
+    return obstacles->box_count;
+}
+
 static uint32_t slot_count(const Obstacles *obstacles)
 {
     return obstacles->door_count + obstacles->box_count;
@@ -262,6 +267,7 @@ bool obstacles_first_hit(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigne
         hit->normal = box_normal_at(&leaf, hit->at);
         hit->distance_m = vec3_distance(from, hit->at);
         hit->material = (uint32_t)(nearest.obstacle->material - obstacles->level->def->materials.items);
+        hit->door = nearest.obstacle->door;
         hit->from_behind = nearest.share <= 0;
     }
     if (door) {

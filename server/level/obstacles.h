@@ -22,6 +22,7 @@ float obstacles_door_open(const Obstacles *obstacles, uint32_t door);
 bool obstacles_set_box(Obstacles *obstacles, uint32_t id, const Box *box, uint32_t material);
 // False where there is no such box.
 bool obstacles_remove_box(Obstacles *obstacles, uint32_t id);
+uint32_t obstacles_box_count(const Obstacles *obstacles);
 
 // Rises with every change, so that a result can be kept while it stands still.
 uint64_t obstacles_revision(const Obstacles *obstacles);

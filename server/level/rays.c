@@ -6,49 +6,46 @@
 #else
 #include <embree3/rtcore.h>
 #endif
-#include <string.h>
 
 enum {
-    STOPS_COMBINATIONS = 16
+    GEOMETRY_COUNT = STOPS_AS_SHUT_DOOR + 1
 };
 
 // One Embree geometry for each combination of Stops, which is both its id and its ray mask.
 struct Rays {
+    const LevelDef *def;
     RTCDevice device;
     RTCScene scene;
-    IdArray materials[STOPS_COMBINATIONS]; // of each geometry's triangles
+    Mesh meshes[GEOMETRY_COUNT]; // a triangle's `material` is its door in the geometry of doors
 };
 
-static void add_geometry(Rays *rays, const LevelDef *def, unsigned stops)
+static void attach_geometry(Rays *rays, unsigned stops)
 {
-    const Mesh *mesh = &def->mesh;
-    ARRAY(Vec3) corners = {0};
-    for (uint32_t triangle = 0; triangle < mesh->triangles.count; triangle++) {
-        uint32_t material = mesh->triangles.items[triangle].material;
-        if (material_stops(&def->materials.items[material]) == stops) {
-            ARRAY_PUSH(&rays->materials[stops], material);
-            for (int corner = 0; corner < 3; corner++) {
-                ARRAY_PUSH(&corners, mesh_corner(mesh, triangle, corner));
-            }
-        }
-    }
-    if (corners.count == 0) {
-        return;
-    }
+    Mesh *mesh = &rays->meshes[stops];
+    ARRAY_RESERVE(&mesh->vertices, mesh->vertices.count + 1); // Embree reads 16 bytes of the last one
     RTCGeometry geometry = rtcNewGeometry(rays->device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    Vec3 *vertices =
-        rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(Vec3), corners.count);
-    uint32_t *indices = rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-                                                3 * sizeof(uint32_t), corners.count / 3);
-    for (uint32_t i = 0; vertices && indices && i < corners.count; i++) {
-        vertices[i] = corners.items[i];
-        indices[i] = i;
-    }
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, mesh->vertices.items, 0,
+                               sizeof(Vec3), mesh->vertices.count);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh->triangles.items, 0,
+                               sizeof(Triangle), mesh->triangles.count);
     rtcSetGeometryMask(geometry, stops);
     rtcCommitGeometry(geometry);
     rtcAttachGeometryByID(rays->scene, geometry, stops);
     rtcReleaseGeometry(geometry);
-    ARRAY_FREE(&corners);
+}
+
+static void sort_into_meshes(Rays *rays, const LevelDef *def)
+{
+    const Mesh *mesh = &def->mesh;
+    for (uint32_t i = 0; i < mesh->triangles.count; i++) {
+        uint32_t material = mesh->triangles.items[i].material;
+        mesh_add_triangle(&rays->meshes[material_stops(&def->materials.items[material])], mesh_corner(mesh, i, 0),
+                          mesh_corner(mesh, i, 1), mesh_corner(mesh, i, 2), material);
+    }
+    for (uint32_t door = 0; door < def->doors.count; door++) {
+        Box box = door_sealed_box(&def->doors.items[door]);
+        mesh_add_box(&rays->meshes[STOPS_AS_SHUT_DOOR], &box, door);
+    }
 }
 
 Rays *rays_create(const LevelDef *def, Error *error)
@@ -60,12 +57,16 @@ Rays *rays_create(const LevelDef *def, Error *error)
         return NULL;
     }
     Rays *rays = NEW(Rays);
+    rays->def = def;
     rays->device = device;
     rays->scene = rtcNewScene(device);
     rtcSetSceneFlags(rays->scene, RTC_SCENE_FLAG_ROBUST); // or rays slip between neighbouring triangles
     rtcSetSceneBuildQuality(rays->scene, RTC_BUILD_QUALITY_HIGH);
-    for (unsigned stops = 1; stops < STOPS_COMBINATIONS; stops++) {
-        add_geometry(rays, def, stops);
+    sort_into_meshes(rays, def);
+    for (unsigned stops = 1; stops < GEOMETRY_COUNT; stops++) {
+        if (rays->meshes[stops].triangles.count > 0) {
+            attach_geometry(rays, stops);
+        }
     }
     rtcCommitScene(rays->scene);
 
@@ -83,11 +84,11 @@ void rays_destroy(Rays *rays)
     if (!rays) {
         return;
     }
-    for (unsigned stops = 0; stops < STOPS_COMBINATIONS; stops++) {
-        ARRAY_FREE(&rays->materials[stops]);
-    }
     rtcReleaseScene(rays->scene);
     rtcReleaseDevice(rays->device);
+    for (unsigned stops = 0; stops < GEOMETRY_COUNT; stops++) {
+        mesh_free(&rays->meshes[stops]);
+    }
     free(rays);
 }
 
@@ -136,6 +137,11 @@ bool rays_first_hit(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, RayHit
     hit->normal = vec3_scale(front, hit->from_behind ? -1 : 1);
     hit->at = vec3_lerp(from, to, query.ray.tfar);
     hit->distance_m = vec3_distance(from, to) * query.ray.tfar;
-    hit->material = rays->materials[query.hit.geomID].items[query.hit.primID];
+    hit->material = rays->meshes[query.hit.geomID].triangles.items[query.hit.primID].material;
+    hit->door = NO_DOOR;
+    if (query.hit.geomID == STOPS_AS_SHUT_DOOR) {
+        hit->door = (int32_t)hit->material;
+        hit->material = (uint32_t)rays->def->doors.items[hit->door].material;
+    }
     return true;
 }

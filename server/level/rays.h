@@ -11,6 +11,7 @@ typedef struct RayHit {
     Vec3 normal; // unit length, facing the ray's start
     float distance_m;
     uint32_t material;
+    int32_t door;     // NO_DOOR on the mesh
     bool from_behind; // the triangle's front faces away: in a clean mesh, the ray started inside a solid
 } RayHit;
 

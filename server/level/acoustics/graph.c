@@ -1,30 +1,196 @@
-#include "level/acoustics/graph.h"
+#include "level/acoustics/layout.h"
 
-struct AcousticGraph {
-    uint32_t node_count;
+#include <string.h>
+
+enum {
+    MAX_EDGE_MARKS = 1 << 26
 };
 
-bool acoustic_graph_bake(const Level *level, const BakeContext *context, Baked *baked, Error *error)
+static const void *take(const char **next, size_t count, size_t item_size)
 {
-    (void)level;
-    (void)error;
-    *baked = (Baked){NEW(AcousticGraph), sizeof(AcousticGraph)};
-    bake_report(context, "sound", 1);
+    const void *items = *next;
+    *next += count * item_size;
+    return items;
+}
+
+static uint64_t size_of(const GraphHeader *counts)
+{
+    return sizeof *counts + (uint64_t)counts->edge_count * sizeof(Edge) +
+           ((uint64_t)counts->node_count + 1) * sizeof(Node) + (uint64_t)counts->entry_count * 2 * sizeof(uint32_t) +
+           (uint64_t)counts->hop_count * sizeof(uint32_t) + ((uint64_t)counts->doorway_count + 1) * sizeof(Doorway) +
+           (uint64_t)counts->passage_count * sizeof(Passage);
+}
+
+static bool find_arrays(AcousticGraph *graph, const char *bytes, size_t size)
+{
+    GraphHeader *counts = &graph->counts;
+    if (size < sizeof *counts) {
+        return false;
+    }
+    memcpy(counts, take(&bytes, 1, sizeof *counts), sizeof *counts);
+    if (counts->revision != ACOUSTIC_GRAPH_REVISION || counts->node_count > MAX_NODES || size_of(counts) != size) {
+        return false;
+    }
+    graph->edges = take(&bytes, counts->edge_count, sizeof(Edge));
+    graph->nodes = take(&bytes, counts->node_count + 1, sizeof(Node));
+    graph->keys = take(&bytes, counts->entry_count, sizeof(uint32_t));
+    graph->values = take(&bytes, counts->entry_count, sizeof(uint32_t));
+    graph->hops = take(&bytes, counts->hop_count, sizeof(uint32_t));
+    graph->doorways = take(&bytes, (size_t)counts->doorway_count + 1, sizeof(Doorway));
+    graph->passages = take(&bytes, counts->passage_count, sizeof(Passage));
     return true;
+}
+
+static bool is_place(Vec3 point)
+{
+    return vec3_in_world(vec3_scale(point, 0.5F)); // an anchor may float beyond the world's last wall
+}
+
+static bool is_unit(Vec3 v)
+{
+    return fabsf(vec3_length_squared(v) - 1) < 0.01F;
+}
+
+static uint32_t mark_count(const Edge *edge)
+{
+    return 1 + (uint32_t)(edge->length_m / EDGE_MARK_SPACING_M);
+}
+
+static bool edges_are_sound(const AcousticGraph *graph)
+{
+    uint64_t marks = 0;
+    for (uint32_t i = 0; i < graph->counts.edge_count; i++) {
+        const Edge *edge = &graph->edges[i];
+        if (!(is_place(edge->start) && is_unit(edge->along) && is_unit(edge->inward) &&
+              is_unit(vec3(edge->half_cos, edge->half_sin, 0)) && edge->length_m >= 0 &&
+              edge->length_m <= 2 * LEVEL_MAX_EXTENT_M)) {
+            return false;
+        }
+        marks += mark_count(edge);
+    }
+    return marks <= MAX_EDGE_MARKS;
+}
+
+static bool node_is_sound(const AcousticGraph *graph, uint32_t index)
+{
+    const GraphHeader *counts = &graph->counts;
+    const Node *node = &graph->nodes[index];
+    const Node *next = node + 1;
+    if (!is_place(node->at) || (node->edge != NO_EDGE && node->edge >= counts->edge_count) ||
+        node->first_entry > next->first_entry || next->first_entry > counts->entry_count ||
+        next->first_entry - node->first_entry > MAX_LABEL_ENTRIES || node->first_hop > next->first_hop ||
+        next->first_hop > counts->hop_count) {
+        return false;
+    }
+    bool sound = true;
+    for (uint32_t i = node->first_entry; i < next->first_entry; i++) {
+        sound &= graph->keys[i] >> HOP_BITS < counts->node_count;
+        sound &= graph->keys[i] % MAX_HOPS < next->first_hop - node->first_hop;
+    }
+    for (uint32_t i = node->first_hop; i < next->first_hop; i++) {
+        sound &= graph->hops[i] < counts->node_count;
+    }
+    return sound;
+}
+
+static bool nodes_are_sound(const AcousticGraph *graph)
+{
+    bool sound = true;
+    for (uint32_t node = 0; node < graph->counts.node_count; node++) {
+        sound &= node_is_sound(graph, node);
+    }
+    return sound;
+}
+
+static bool doorways_are_sound(const AcousticGraph *graph, const LevelDef *def)
+{
+    const GraphHeader *counts = &graph->counts;
+    bool sound = counts->doorway_count % 2 == 0;
+    for (uint32_t i = 0; i < counts->doorway_count; i++) {
+        const Doorway *doorway = &graph->doorways[i];
+        sound &= doorway->node < counts->node_count && doorway->door < def->doors.count;
+        sound &=
+            doorway[0].first_passage <= doorway[1].first_passage && doorway[1].first_passage <= counts->passage_count;
+    }
+    for (uint32_t i = 0; i < counts->passage_count; i++) {
+        const Passage *passage = &graph->passages[i];
+        sound &= passage->doorway < counts->doorway_count && passage->length_m >= 0 && isfinite(passage->length_m);
+    }
+    return sound;
+}
+
+static SpatialHash *index_anchors(const AcousticGraph *graph, uint32_t lowest_tier)
+{
+    SpatialHash *hash = spatial_hash_create(2 * anchor_spacing_m(lowest_tier));
+    for (uint32_t i = 0; i < graph->counts.node_count; i++) {
+        if (graph->nodes[i].edge == NO_EDGE && graph->nodes[i].tier >= lowest_tier) {
+            spatial_hash_add(hash, i, graph->nodes[i].at);
+        }
+    }
+    spatial_hash_build(hash);
+    return hash;
+}
+
+static SpatialHash *index_edges(const AcousticGraph *graph)
+{
+    SpatialHash *hash = spatial_hash_create(2 * EDGE_MARK_SPACING_M);
+    for (uint32_t i = 0; i < graph->counts.edge_count; i++) {
+        const Edge *edge = &graph->edges[i];
+        uint32_t count = mark_count(edge);
+        for (uint32_t mark = 0; mark < count; mark++) {
+            spatial_hash_add(hash, i, edge_point(edge, edge->length_m * ((float)mark + 0.5F) / (float)count));
+        }
+    }
+    spatial_hash_build(hash);
+    return hash;
+}
+
+static SpatialHash *index_doorways(const AcousticGraph *graph)
+{
+    SpatialHash *hash = spatial_hash_create(16);
+    for (uint32_t i = 0; i < graph->counts.doorway_count; i++) {
+        spatial_hash_add(hash, i, graph->nodes[graph->doorways[i].node].at);
+    }
+    spatial_hash_build(hash);
+    return hash;
+}
+
+static bool has_porous_mesh(const LevelDef *def)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < def->mesh.triangles.count; i++) {
+        found |= !def->materials.items[def->mesh.triangles.items[i].material].airtight;
+    }
+    return found;
 }
 
 AcousticGraph *acoustic_graph_open(const LevelDef *def, const void *bytes, size_t size, Error *error)
 {
-    (void)def;
-    (void)bytes;
-    if (size != sizeof(AcousticGraph)) {
-        error_set(error, "the acoustic graph has the wrong size");
+    AcousticGraph *graph = NEW(AcousticGraph);
+    if (!(find_arrays(graph, bytes, size) && edges_are_sound(graph) && nodes_are_sound(graph) &&
+          doorways_are_sound(graph, def))) {
+        error_set(error, "the acoustic graph is damaged, or from another version");
+        free(graph);
         return NULL;
     }
-    return NEW(AcousticGraph);
+    for (uint32_t tier = 0; tier < ANCHOR_TIERS; tier++) {
+        graph->anchors[tier] = index_anchors(graph, tier);
+    }
+    graph->edge_marks = index_edges(graph);
+    graph->doorway_places = index_doorways(graph);
+    graph->has_porous_mesh = has_porous_mesh(def);
+    return graph;
 }
 
 void acoustic_graph_close(AcousticGraph *graph)
 {
+    if (!graph) {
+        return;
+    }
+    for (uint32_t tier = 0; tier < ANCHOR_TIERS; tier++) {
+        spatial_hash_destroy(graph->anchors[tier]);
+    }
+    spatial_hash_destroy(graph->edge_marks);
+    spatial_hash_destroy(graph->doorway_places);
     free(graph);
 }

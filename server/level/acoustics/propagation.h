@@ -12,7 +12,7 @@
 #define PROPAGATION_MAX_RANGE_M 250.0F
 
 enum {
-    PATH_MAX_POINTS = 96
+    PATH_MAX_POINTS = 320
 };
 
 // Against the level at 1 m from the source. `total` is the sum of the rest.

@@ -1,0 +1,114 @@
+// Anchors are where sources and listeners join the graph. They are close together near corners, where a step changes
+// the way that sound takes, and far apart in the open. Most float at head height.
+#include "level/acoustics/bake/draft.h"
+
+#include "base/random.h"
+
+#define HEAD_HEIGHT_M 1.5F
+#define OFF_WALL_M 0.6F
+#define DEEPEST_DROP_M 100.0F
+
+enum {
+    THROWS_FOR_FINEST_TIER = 400000,
+    MOST_THROWS_PER_CORNER = 256,
+    ONE_IN_THIS_MANY_STAYS_ALOFT = 8,
+};
+
+static const Vec3 UP = {0, 1, 0};
+static const Vec3 DOWN = {0, -1, 0};
+
+static Vec3 random_direction(Random *random)
+{
+    Vec3 point;
+    do {
+        point.x = random_between(random, -1, 1);
+        point.y = random_between(random, -1, 1);
+        point.z = random_between(random, -1, 1);
+    } while (vec3_length_squared(point) > 1);
+    return vec3_unit_or(point, UP);
+}
+
+// As far as `wanted_m`, but never close to a wall.
+static Vec3 step_from(const Draft *draft, Vec3 from, Vec3 direction, float wanted_m)
+{
+    float room_m = draft_room_m(draft, from, direction, wanted_m + OFF_WALL_M);
+    return vec3_add_scaled(from, direction, max_f(room_m - OFF_WALL_M, min_f(room_m / 2, wanted_m)));
+}
+
+// False where there is no floor below, or no room for anyone on it.
+static bool settle_at_head_height(const Draft *draft, Vec3 *point)
+{
+    float drop_m = draft_room_m(draft, *point, DOWN, DEEPEST_DROP_M);
+    float height_m = drop_m + draft_room_m(draft, *point, UP, 2 * HEAD_HEIGHT_M);
+    point->y += min_f(HEAD_HEIGHT_M, height_m * 0.6F) - drop_m;
+    return drop_m < DEEPEST_DROP_M && height_m > OFF_WALL_M;
+}
+
+static void throw_from_corners(const Draft *draft, uint32_t tier, DraftNodeArray *candidates)
+{
+    uint32_t throw_count = min_u32(THROWS_FOR_FINEST_TIER >> tier, MOST_THROWS_PER_CORNER * draft->corner_count);
+    Random random = random_stream(0, tier);
+    for (uint32_t i = 0; i < throw_count; i++) {
+        Vec3 corner = draft->nodes.items[random_below(&random, draft->corner_count)].at;
+        Vec3 direction = random_direction(&random);
+        float distance_m = random_between(&random, 0.25F, 2) * anchor_spacing_m(tier);
+        bool aloft = tier > 0 && i % ONE_IN_THIS_MANY_STAYS_ALOFT == 0;
+        Vec3 point = step_from(draft, corner, aloft ? direction : vec3_unit_or(vec3_flat(direction), UP), distance_m);
+        if (aloft || settle_at_head_height(draft, &point)) {
+            ARRAY_PUSH(candidates, (DraftNode){point, NO_EDGE, tier});
+        }
+    }
+}
+
+// Reaches the floors that lie far from any corner.
+static void sow_over_floors(const Draft *draft, uint32_t tier, DraftNodeArray *candidates)
+{
+    const Mesh *mesh = &draft->level->def->mesh;
+    float area_each_m2 = square_f(anchor_spacing_m(tier) / 3);
+    Random random = random_stream(1, tier);
+    for (uint32_t triangle = 0; triangle < mesh->triangles.count; triangle++) {
+        float area_from_above_m2 = fabsf(mesh_area_normal(mesh, triangle).y) / 2;
+        uint32_t count = (uint32_t)(area_from_above_m2 / area_each_m2 + random_unit(&random));
+        for (uint32_t i = 0; i < count; i++) {
+            Vec3 on_side =
+                vec3_lerp(mesh_corner(mesh, triangle, 1), mesh_corner(mesh, triangle, 2), random_unit(&random));
+            Vec3 point = vec3_lerp(mesh_corner(mesh, triangle, 0), on_side, sqrtf(random_unit(&random)));
+            point = vec3_raised(point, 2 * EDGE_CLEARANCE_M);
+            if (settle_at_head_height(draft, &point)) {
+                ARRAY_PUSH(candidates, (DraftNode){point, NO_EDGE, tier});
+            }
+        }
+    }
+}
+
+// Leaves no duct, niche or ledge without an anchor in view.
+static void cover_corners(Draft *draft)
+{
+    DraftNodeArray candidates = {0};
+    for (uint32_t i = 0; i < draft->corner_count; i++) {
+        const DraftNode *corner = &draft->nodes.items[i];
+        Vec3 outward = vec3_scale(draft->edges.items[corner->edge].inward, -1);
+        ARRAY_PUSH(&candidates, (DraftNode){step_from(draft, corner->at, outward, OFF_WALL_M), NO_EDGE, 1});
+    }
+    draft_add_thinned(draft, &candidates, draft->corner_count, anchor_spacing_m(1), NULL);
+    ARRAY_FREE(&candidates);
+}
+
+void draft_place_anchors(Draft *draft)
+{
+    if (draft->nodes.count == 0) {
+        return; // nothing to bend round, and no door to pass
+    }
+    for (uint32_t tier = ANCHOR_TIERS; tier-- > 0;) {
+        DraftNodeArray candidates = {0};
+        if (tier == ANCHOR_TIERS - 1) {
+            sow_over_floors(draft, tier, &candidates);
+        }
+        throw_from_corners(draft, tier, &candidates);
+        draft_add_thinned(draft, &candidates, draft->corner_count, knob("THIN", 0.85F) * anchor_spacing_m(tier), NULL);
+        ARRAY_FREE(&candidates);
+        if (getenv("V"))
+            fprintf(stderr, "tier %u: %u\n", tier, draft->nodes.count - draft->corner_count); // KNOB
+    }
+    cover_corners(draft);
+}

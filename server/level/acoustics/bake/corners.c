@@ -1,0 +1,48 @@
+// Corners are the graph's samples of the edges. They stand a little way off, where one can speak for a cluster of
+// trims and bevels; the propagator pulls a path tight against the real edges afterwards.
+#include "level/acoustics/bake/draft.h"
+
+#include "base/heap.h"
+
+#define SPACING_M knob("SPACING", 2.0F)
+#define STANDOFF_M knob("STANDOFF", 0.15F)
+#define ALIKE_COS 0.6F
+
+// One that faces the same way and sees both of the candidate's faces makes it needless.
+static bool stands_for(const Draft *draft, const DraftNode *kept, const DraftNode *candidate)
+{
+    const Edge *edge = &draft->edges.items[candidate->edge];
+    EdgeView view = edge_view(edge, kept->at);
+    float behind_a_face_m = view.inward_m * edge->half_sin + fabsf(view.aside_m) * edge->half_cos;
+    return behind_a_face_m < EDGE_CLEARANCE_M && view.inward_m < 0 &&
+           vec3_dot(edge->inward, draft->edges.items[kept->edge].inward) > ALIKE_COS;
+}
+
+static void sample_edge(const Draft *draft, uint32_t index, DraftNodeArray *candidates)
+{
+    const Edge *edge = &draft->edges.items[index];
+    Vec3 outward = vec3_scale(edge->inward, -1);
+    uint32_t count = 1 + (uint32_t)(edge->length_m / SPACING_M);
+    for (uint32_t i = 0; i < count; i++) {
+        Vec3 on_edge = edge_point(edge, edge->length_m * ((float)i + 0.5F) / (float)count);
+        float standoff_m = draft_room_m(draft, on_edge, outward, 2 * STANDOFF_M) / 2;
+        ARRAY_PUSH(candidates, (DraftNode){vec3_add_scaled(on_edge, outward, standoff_m), index, 0});
+    }
+}
+
+void draft_place_corners(Draft *draft)
+{
+    Heap long_and_sharp_first = {0};
+    for (uint32_t i = 0; i < draft->edges.count; i++) {
+        const Edge *edge = &draft->edges.items[i];
+        heap_push(&long_and_sharp_first, i, 1 / (1 + edge->length_m * edge->half_cos));
+    }
+    DraftNodeArray candidates = {0};
+    while (long_and_sharp_first.count > 0) {
+        sample_edge(draft, heap_pop(&long_and_sharp_first).id, &candidates);
+    }
+    draft_add_thinned(draft, &candidates, 0, 0.7F * SPACING_M, stands_for);
+    draft->corner_count = draft->nodes.count;
+    ARRAY_FREE(&candidates);
+    ARRAY_FREE(&long_and_sharp_first);
+}

@@ -1,0 +1,81 @@
+#include "level/acoustics/bake/edges.h"
+
+#define ON_LINE_M 0.004F
+#define TOUCHING_M 0.03F
+
+typedef struct Joining {
+    const Rays *rays;
+    unsigned stops;
+    const EdgeArray *pieces;
+    SpatialHash *ends;
+    bool *taken;
+    IdArray members, near;
+} Joining;
+
+static bool continues(const Edge *edge, const Edge *piece)
+{
+    return vec3_dot(edge->inward, piece->inward) > 0.999F && fabsf(edge->half_sin - piece->half_sin) < 0.02F &&
+           edge_view(edge, piece->start).away_m < ON_LINE_M &&
+           edge_view(edge, edge_point(piece, piece->length_m)).away_m < ON_LINE_M;
+}
+
+// Fails where a sheet crosses the line between the two.
+static bool extend(const Joining *joining, Edge *edge, const Edge *piece)
+{
+    float a_m = edge_view(edge, piece->start).along_m;
+    float b_m = edge_view(edge, edge_point(piece, piece->length_m)).along_m;
+    float first_m = min_f(0, min_f(a_m, b_m));
+    float last_m = max_f(edge->length_m, max_f(a_m, b_m));
+    if (rays_blocked(joining->rays, edge_point(edge, first_m), edge_point(edge, last_m), joining->stops)) {
+        return false;
+    }
+    edge->start = edge_point(edge, first_m);
+    edge->length_m = last_m - first_m;
+    return true;
+}
+
+static void absorb_near(Joining *joining, Edge *edge, Vec3 end)
+{
+    spatial_hash_find(joining->ends, end, TOUCHING_M, &joining->near);
+    for (uint32_t i = 0; i < joining->near.count; i++) {
+        uint32_t index = joining->near.items[i];
+        const Edge *piece = &joining->pieces->items[index];
+        if (!joining->taken[index] && continues(edge, piece) && extend(joining, edge, piece)) {
+            joining->taken[index] = true;
+            ARRAY_PUSH(&joining->members, index);
+        }
+    }
+}
+
+static Edge grow_from(Joining *joining, uint32_t seed)
+{
+    Edge edge = joining->pieces->items[seed];
+    joining->taken[seed] = true;
+    joining->members.count = 0;
+    ARRAY_PUSH(&joining->members, seed);
+    for (uint32_t i = 0; i < joining->members.count; i++) {
+        const Edge *piece = &joining->pieces->items[joining->members.items[i]];
+        absorb_near(joining, &edge, piece->start);
+        absorb_near(joining, &edge, edge_point(piece, piece->length_m));
+    }
+    return edge;
+}
+
+void edges_join(const Rays *rays, unsigned stops, const EdgeArray *pieces, EdgeArray *joined)
+{
+    Joining joining = {rays, stops, pieces, .ends = spatial_hash_create(0.5F), .taken = NEW_ARRAY(bool, pieces->count)};
+    for (uint32_t i = 0; i < pieces->count; i++) {
+        spatial_hash_add(joining.ends, i, pieces->items[i].start);
+        spatial_hash_add(joining.ends, i, edge_point(&pieces->items[i], pieces->items[i].length_m));
+    }
+    spatial_hash_build(joining.ends);
+    for (uint32_t i = 0; i < pieces->count; i++) {
+        if (!joining.taken[i]) {
+            ARRAY_PUSH(joined, grow_from(&joining, i));
+        }
+    }
+    spatial_hash_destroy(joining.ends);
+    free(joining.taken);
+    ARRAY_FREE(&joining.members);
+    ARRAY_FREE(&joining.near);
+}

@@ -1,0 +1,293 @@
+// Finds the convex edges of a triangle soup. Topology is only a hint: walls overlap, meet in T-junctions and are
+// wound either way, so the shape round each edge is felt for with a small ring of rays.
+#include "level/acoustics/bake/edges.h"
+
+#include "base/random.h"
+
+#include <string.h>
+
+#define SAMPLE_SPACING_M 0.25F // less than the narrowest opening that must carry sound
+#define SHORTEST_EDGE_M 0.02F
+#define RING_RADIUS_M 0.02F
+#define GENTLEST_BEND_RADIANS 0.01F
+#define SAME_SHAPE_RADIANS 0.02F
+
+enum {
+    RING_CHORDS = 6,
+    MOST_FACES = 32,
+    SIDES_PER_JOB = 1024,
+};
+
+// One side of one triangle.
+typedef struct Side {
+    uint64_t key; // the same for every side between the same two points
+    uint32_t triangle, corner;
+} Side;
+
+// Angles round an edge at which faces leave it.
+typedef struct Faces {
+    float radians[MOST_FACES];
+    uint32_t count;
+} Faces;
+
+// A line of the mesh, with the axes in which angles round it are measured.
+typedef struct Line {
+    Vec3 start, along, zero, quarter;
+    float length_m;
+    Faces faces;
+} Line;
+
+// The widest angle between faces.
+typedef struct Gap {
+    float middle_radians, width_radians;
+} Gap;
+
+typedef struct EdgeSearch {
+    const Rays *rays;
+    const Mesh *mesh;
+    unsigned stops;
+    ARRAY(Side) sides; // sorted
+    EdgeArray *found;  // by each job
+} EdgeSearch;
+
+static uint64_t key_of(Vec3 point)
+{
+    uint32_t bits[3];
+    point = vec3_add(point, vec3(0, 0, 0)); // turns -0 into 0
+    memcpy(bits, &point, sizeof bits);
+    return hash_u64(hash_u64((uint64_t)bits[0] << 32 | bits[1]) + bits[2] + 1);
+}
+
+static int compare_sides(const void *left, const void *right)
+{
+    const Side *a = left;
+    const Side *b = right;
+    if (a->key != b->key) {
+        return a->key < b->key ? -1 : 1;
+    }
+    return (a->triangle > b->triangle) - (a->triangle < b->triangle);
+}
+
+static void list_sides(EdgeSearch *search)
+{
+    const Mesh *mesh = search->mesh;
+    for (uint32_t triangle = 0; triangle < mesh->triangles.count; triangle++) {
+        if (vec3_length(mesh_area_normal(mesh, triangle)) < 1e-7F) {
+            continue;
+        }
+        for (int corner = 0; corner < 3; corner++) {
+            uint64_t key =
+                key_of(mesh_corner(mesh, triangle, corner)) + key_of(mesh_corner(mesh, triangle, (corner + 1) % 3));
+            ARRAY_PUSH(&search->sides, (Side){key, triangle, (uint32_t)corner});
+        }
+    }
+    if (search->sides.count > 0) {
+        qsort(search->sides.items, search->sides.count, sizeof(Side), compare_sides);
+    }
+}
+
+static Vec3 direction_at(const Line *line, float radians)
+{
+    return vec3_add_scaled(vec3_scale(line->zero, cosf(radians)), line->quarter, sinf(radians));
+}
+
+static void add_face(Faces *faces, const Line *line, Vec3 direction)
+{
+    if (faces->count < MOST_FACES) {
+        faces->radians[faces->count++] = atan2f(vec3_dot(direction, line->quarter), vec3_dot(direction, line->zero));
+    }
+}
+
+static Gap widest_gap(const Faces *faces)
+{
+    Gap widest = {0, 0};
+    for (uint32_t i = 0; i < faces->count; i++) {
+        float width = 2 * PI_F;
+        for (uint32_t j = 0; j < faces->count; j++) {
+            float turn = faces->radians[j] - faces->radians[i];
+            if (turn != 0) {
+                width = min_f(width, turn < 0 ? turn + 2 * PI_F : turn);
+            }
+        }
+        if (width > widest.width_radians) {
+            widest = (Gap){faces->radians[i] + width / 2, width};
+        }
+    }
+    return widest;
+}
+
+static bool is_convex(Gap gap)
+{
+    return gap.width_radians > PI_F + GENTLEST_BEND_RADIANS;
+}
+
+// `sides` all lie on the line.
+static Line line_of(const Mesh *mesh, const Side *sides, uint32_t side_count)
+{
+    Line line = {.start = mesh_corner(mesh, sides->triangle, (int)sides->corner)};
+    Vec3 span = vec3_sub(mesh_corner(mesh, sides->triangle, (int)(sides->corner + 1) % 3), line.start);
+    line.length_m = vec3_length(span);
+    line.along = vec3_unit_or(span, vec3(1, 0, 0));
+    line.zero = vec3_unit_or(vec3_cross(mesh_area_normal(mesh, sides->triangle), line.along), vec3(0, 1, 0));
+    line.quarter = vec3_cross(line.along, line.zero);
+    for (const Side *side = sides; side < sides + side_count; side++) {
+        add_face(&line.faces, &line,
+                 vec3_sub(mesh_corner(mesh, side->triangle, (int)(side->corner + 2) % 3), line.start));
+    }
+    return line;
+}
+
+static bool feel_chord(const EdgeSearch *search, const Line *line, Vec3 centre, Vec3 from, Vec3 to, Faces *faces)
+{
+    RayHit hit;
+    if (!rays_first_hit(search->rays, from, to, search->stops, &hit)) {
+        return false;
+    }
+    Vec3 direction = vec3_sub(hit.at, centre);
+    // Far from the origin a normal is much more exact than a step of 2 cm.
+    if (fabsf(vec3_dot(direction, hit.normal)) < RING_RADIUS_M / 5) {
+        direction = vec3_add_scaled(direction, hit.normal, -vec3_dot(direction, hit.normal));
+    }
+    add_face(faces, line, direction);
+    return true;
+}
+
+static Gap feel_gap(const EdgeSearch *search, const Line *line, const Vec3 ring[RING_CHORDS], float along_m)
+{
+    Vec3 centre = vec3_add_scaled(line->start, line->along, along_m);
+    Faces faces = line->faces;
+    for (int chord = 0; chord < RING_CHORDS; chord++) {
+        Vec3 from = vec3_add(centre, ring[chord]);
+        Vec3 to = vec3_add(centre, ring[(chord + 1) % RING_CHORDS]);
+        if (feel_chord(search, line, centre, from, to, &faces)) {
+            feel_chord(search, line, centre, to, from, &faces);
+        }
+    }
+    return widest_gap(&faces);
+}
+
+static bool same_shape(Gap a, Gap b)
+{
+    return fabsf(a.width_radians - b.width_radians) < SAME_SHAPE_RADIANS &&
+           fabsf(remainderf(a.middle_radians - b.middle_radians, 2 * PI_F)) < SAME_SHAPE_RADIANS;
+}
+
+// How far along the edge's line one gets from `from_m` towards `to_m`.
+static float reach_m(const EdgeSearch *search, const Edge *edge, float from_m, float to_m)
+{
+    float direction = to_m < from_m ? -1 : 1;
+    RayHit hit;
+    Vec3 beyond = edge_point(edge, to_m + direction * EDGE_CLEARANCE_M);
+    if (!rays_first_hit(search->rays, edge_point(edge, from_m), beyond, search->stops, &hit)) {
+        return to_m;
+    }
+    return from_m + direction * max_f(0, hit.distance_m - EDGE_CLEARANCE_M);
+}
+
+static Edge whole_edge(const Line *line, Gap gap)
+{
+    Vec3 outward = direction_at(line, gap.middle_radians);
+    float half_solid = PI_F - gap.width_radians / 2;
+    return (Edge){
+        .start = vec3_add_scaled(line->start, outward, EDGE_CLEARANCE_M),
+        .along = line->along,
+        .inward = vec3_scale(outward, -1),
+        .half_cos = cosf(half_solid),
+        .half_sin = sinf(half_solid),
+    };
+}
+
+// Each run of samples that feel alike, with nothing between them, is one edge.
+static void trace_line(const EdgeSearch *search, const Line *line, EdgeArray *edges)
+{
+    Vec3 ring[RING_CHORDS];
+    for (int chord = 0; chord < RING_CHORDS; chord++) {
+        ring[chord] = vec3_scale(direction_at(line, 0.37F + 2 * PI_F * (float)chord / RING_CHORDS), RING_RADIUS_M);
+    }
+    float step_m = line->length_m / ceilf(line->length_m / SAMPLE_SPACING_M);
+    uint32_t sample_count = (uint32_t)lroundf(line->length_m / step_m);
+    for (uint32_t sample = 0; sample < sample_count; sample++) {
+        float at_m = ((float)sample + 0.5F) * step_m;
+        Gap gap = feel_gap(search, line, ring, at_m);
+        if (!is_convex(gap)) {
+            continue;
+        }
+        Edge edge = whole_edge(line, gap);
+        float first_m = reach_m(search, &edge, at_m, max_f(0, at_m - step_m));
+        float last_m = reach_m(search, &edge, at_m, line->length_m);
+        for (; sample + 1 < sample_count; sample++) {
+            float next_m = ((float)sample + 1.5F) * step_m;
+            if (next_m > last_m || !same_shape(gap, feel_gap(search, line, ring, next_m))) {
+                last_m = min_f(last_m, next_m);
+                break;
+            }
+        }
+        edge.start = edge_point(&edge, first_m);
+        edge.length_m = last_m - first_m;
+        ARRAY_PUSH(edges, edge);
+    }
+}
+
+static void trace_sides(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    EdgeSearch *search = context;
+    const Side *sides = search->sides.items;
+    for (uint32_t first = job * SIDES_PER_JOB; first < min_u32((job + 1) * SIDES_PER_JOB, search->sides.count);
+         first++) {
+        if (first > 0 && sides[first - 1].key == sides[first].key) {
+            continue;
+        }
+        uint32_t count = 1;
+        while (first + count < search->sides.count && sides[first + count].key == sides[first].key) {
+            count++;
+        }
+        Line line = line_of(search->mesh, &sides[first], count);
+        if (line.length_m >= SHORTEST_EDGE_M && is_convex(widest_gap(&line.faces))) {
+            trace_line(search, &line, &search->found[job]);
+        }
+    }
+}
+
+static void find_edges_of(Draft *draft, const Mesh *mesh, unsigned stops)
+{
+    EdgeSearch search = {.rays = draft->level->rays, .mesh = mesh, .stops = stops};
+    list_sides(&search);
+    uint32_t job_count = search.sides.count / SIDES_PER_JOB + 1;
+    search.found = NEW_ARRAY(EdgeArray, job_count);
+    workers_run(draft->context->workers, job_count, trace_sides, &search);
+
+    EdgeArray pieces = {0};
+    for (uint32_t job = 0; job < job_count; job++) {
+        for (uint32_t i = 0; i < search.found[job].count; i++) {
+            ARRAY_PUSH(&pieces, search.found[job].items[i]);
+        }
+        ARRAY_FREE(&search.found[job]);
+    }
+    edges_join(search.rays, stops, &pieces, &draft->edges);
+    ARRAY_FREE(&pieces);
+    ARRAY_FREE(&search.sides);
+    free(search.found);
+}
+
+void draft_find_edges(Draft *draft)
+{
+    const LevelDef *def = draft->level->def;
+    Mesh airtight = {.vertices = def->mesh.vertices};
+    for (uint32_t i = 0; i < def->mesh.triangles.count; i++) {
+        if (def->materials.items[def->mesh.triangles.items[i].material].airtight) {
+            ARRAY_PUSH(&airtight.triangles, def->mesh.triangles.items[i]);
+        }
+    }
+    // A frame's edges matter once its door is open, so the doors are left out here.
+    find_edges_of(draft, &airtight, STOPS_AIR);
+    ARRAY_FREE(&airtight.triangles);
+
+    Mesh doors = {0};
+    for (uint32_t door = 0; door < def->doors.count; door++) {
+        Box box = door_sealed_box(&def->doors.items[door]);
+        mesh_add_box(&doors, &box, door);
+    }
+    find_edges_of(draft, &doors, STOPS_WITH_DOORS_SHUT);
+    mesh_free(&doors);
+}

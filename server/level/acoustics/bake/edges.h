@@ -1,0 +1,7 @@
+#pragma once
+
+#include "level/acoustics/bake/draft.h"
+
+// Appends `pieces` to `joined`, with those that continue or repeat one another made one, so that a path can slide
+// the whole length of a wall's corner however it was cut into triangles.
+void edges_join(const Rays *rays, unsigned stops, const EdgeArray *pieces, EdgeArray *joined);

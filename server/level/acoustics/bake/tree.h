@@ -1,0 +1,25 @@
+// The shortest paths from one node, cut off wherever the labels so far already know a way as good.
+#pragma once
+
+#include "base/heap.h"
+#include "level/acoustics/bake/draft.h"
+
+typedef struct Twig {
+    uint32_t node;
+    uint32_t parent; // a place in the tree, before this one; the root is its own parent
+    float length_m;
+} Twig;
+typedef ARRAY(Twig) Tree;
+
+// Scratch space for one thread.
+typedef struct TreeGrower {
+    struct Visit *visits; // of each node
+    float *root_to_hub_m;
+    IdArray touched;
+    Heap frontier;
+} TreeGrower;
+
+TreeGrower tree_grower_create(uint32_t node_count);
+void tree_grower_free(TreeGrower *grower);
+// Replaces `tree`, root first.
+void tree_grow(TreeGrower *grower, const Draft *draft, uint32_t root, Tree *tree);

@@ -1,0 +1,127 @@
+#include "level/acoustics/bypass.h"
+
+#define NEAREST_SEARCH_M K("NEAREST", 1.25F)
+#define FARTHEST_SEARCH_M K("FARTHEST", 6.0F)
+#define HINT_SEARCH_M 2.0F
+
+enum {
+    MOST_CHOICES = 4
+};
+
+typedef struct Choice {
+    Waypoint corner;
+    float leg_m;     // to the corner
+    float through_m; // and straight on to the goal
+} Choice;
+
+// Shortest first.
+typedef struct Choices {
+    Vec3 from;
+    float worth_trying_m;
+    uint32_t count;
+    Choice items[MOST_CHOICES];
+} Choices;
+
+typedef struct Search {
+    Air *air;
+    const BlockedLeg *leg;
+    int rays_left;
+    Bypass trying;
+    Bypass *best;
+} Search;
+
+// A path can only bend round an edge of which it sees one face and not the other.
+static bool is_outline(const Edge *edge, EdgeView viewer)
+{
+    return fabsf(viewer.inward_m) * edge->half_sin - fabsf(viewer.aside_m) * edge->half_cos < 2 * EDGE_CLEARANCE_M;
+}
+
+static void offer(Choices *choices, Choice choice)
+{
+    for (uint32_t i = 0; i < choices->count; i++) {
+        if (choices->items[i].corner.edge == choice.corner.edge) {
+            return;
+        }
+    }
+    uint32_t place = choices->count < MOST_CHOICES ? choices->count++ : MOST_CHOICES - 1;
+    for (; place > 0 && choices->items[place - 1].through_m > choice.through_m; place--) {
+        choices->items[place] = choices->items[place - 1];
+    }
+    choices->items[place] = choice;
+    if (choices->count == MOST_CHOICES) {
+        choices->worth_trying_m = choices->items[MOST_CHOICES - 1].through_m;
+    }
+}
+
+static void consider_edges_near(Search *search, Vec3 centre, float radius_m, Choices *choices)
+{
+    Air *air = search->air;
+    spatial_hash_find(air->graph->edge_marks, centre, radius_m, &air->near);
+    STAT[5]++;
+    STAT[6] += air->near.count; // KNOB
+    for (uint32_t i = 0; i < air->near.count; i++) {
+        const Edge *edge = &air->graph->edges[air->near.items[i]];
+        EdgeView from = edge_view(edge, choices->from);
+        if (!is_outline(edge, from) || from.away_m < EDGE_CLEARANCE_M / 2) {
+            continue;
+        }
+        EdgeView to = edge_view(edge, search->leg->to);
+        if (!edge_catches(edge, from, to)) {
+            continue;
+        }
+        Choice choice = {.corner = {edge_point(edge, edge_touch_m(edge, from, to)), air->near.items[i]}};
+        choice.leg_m = vec3_distance(choices->from, choice.corner.at);
+        choice.through_m = choice.leg_m + vec3_distance(choice.corner.at, search->leg->to);
+        if (choice.through_m < choices->worth_trying_m) {
+            offer(choices, choice);
+        }
+    }
+}
+
+// How far to the side of the hit a corner can lie and still cost less than `allowed_m` in all.
+static float sideways_reach_m(Vec3 from, Vec3 hit_at, Vec3 to, float allowed_m)
+{
+    float before_m = vec3_distance(from, hit_at);
+    float after_m = vec3_distance(hit_at, to);
+    float detour_m = max_f(0, allowed_m - before_m - after_m);
+    float sideways_m = sqrtf(2 * detour_m * before_m * after_m / (before_m + after_m + 1e-6F)) + detour_m / 2;
+    return clamp_f(sideways_m + EDGE_MARK_SPACING_M / 2, NEAREST_SEARCH_M, FARTHEST_SEARCH_M);
+}
+
+// Depth first, and never down a branch that cannot beat the best so far.
+// NOLINTNEXTLINE(misc-no-recursion): at most BYPASS_MAX_CORNERS deep
+static void bend_from(Search *search, Vec3 from, Vec3 hit_at, float travelled_m)
+{
+    const BlockedLeg *leg = search->leg;
+    Choices choices = {.from = from, .worth_trying_m = search->best->length_m - travelled_m};
+    consider_edges_near(search, hit_at, sideways_reach_m(from, hit_at, leg->to, choices.worth_trying_m), &choices);
+    if (leg->hint) {
+        consider_edges_near(search, *leg->hint, HINT_SEARCH_M, &choices);
+    }
+    for (const Choice *choice = choices.items; choice < choices.items + choices.count; choice++) {
+        if (search->rays_left <= 0 || travelled_m + choice->through_m >= search->best->length_m) {
+            return;
+        }
+        search->rays_left--;
+        if (air_blocked(search->air, from, choice->corner.at)) {
+            continue;
+        }
+        search->rays_left--;
+        search->trying.corners[search->trying.count++] = choice->corner;
+        if (!air_first_hit(search->air, choice->corner.at, leg->to, &hit_at)) {
+            search->trying.length_m = travelled_m + choice->through_m;
+            *search->best = search->trying;
+        } else if (search->trying.count < BYPASS_MAX_CORNERS && search->rays_left > 0) {
+            bend_from(search, choice->corner.at, hit_at, travelled_m + choice->leg_m);
+        }
+        search->trying.count--;
+    }
+}
+
+bool bypass_find(Air *air, const BlockedLeg *leg, float shorter_than_m, int ray_budget, Bypass *best)
+{
+    *best = (Bypass){.length_m = shorter_than_m};
+    Search search = {.air = air, .leg = leg, .rays_left = ray_budget, .best = best};
+    bend_from(&search, leg->from, leg->hit_at, 0);
+    return best->count > 0;
+}

@@ -1,0 +1,82 @@
+#include "level/acoustics/diffraction.h"
+
+// The standard jumps from 0 to 4.8 dB at the edge of a shadow, and leaves the lit side to a second formula. Here that
+// step fades in just inside the shadow: half of it is there when 40 detour / wavelength reaches this.
+#define HALF_SHADOW 0.25F
+// A gap narrower than this between a box and the level is no way round.
+#define NARROWEST_GAP_M 0.2F
+
+void diffraction_add(const AcousticSettings *settings, float detour_m, float spread_m, float loss_db[BAND_COUNT])
+{
+    for (int band = 0; band < BAND_COUNT; band++) {
+        float waves_per_m = band_hz(band) / settings->speed_of_sound_m_per_s;
+        float spread = square_f(spread_m * waves_per_m / 5);
+        float c3 = (spread + 1) / (spread / 3 + 1);
+        float depth = 40 * max_f(detour_m, 0) * waves_per_m;
+        float bent_db = db_from_power(1 + 2 * depth / (depth + HALF_SHADOW) + c3 * depth);
+        loss_db[band] += min_f(bent_db, settings->diffraction_limit_db[band]);
+    }
+}
+
+float diffraction_spread_m(const Route *route)
+{
+    if (route->count < 4) {
+        return 0;
+    }
+    // Twice the weighted standard deviation, which for two equal bends is the distance between them.
+    float weights = 0;
+    float sum_m = 0;
+    float sum_m2 = 0;
+    float travelled_m = 0;
+    Vec3 heading = vec3_unit_or(vec3_sub(route->points[1].at, route->points[0].at), vec3(0, 0, 0));
+    for (uint32_t i = 1; i + 1 < route->count; i++) {
+        Vec3 leg = vec3_sub(route->points[i + 1].at, route->points[i].at);
+        float leg_m = vec3_length(leg);
+        Vec3 next = leg_m > 1e-4F ? vec3_scale(leg, 1 / leg_m) : heading;
+        float weight = vec3_distance_squared(heading, next);
+        weights += weight;
+        sum_m += weight * travelled_m;
+        sum_m2 += weight * square_f(travelled_m);
+        travelled_m += leg_m;
+        heading = next;
+    }
+    return weights > 0 ? 2 * sqrtf(max_f(0, sum_m2 / weights - square_f(sum_m / weights))) : 0;
+}
+
+// The edge along `axis` at the corner `corner`, which has that axis's bit clear.
+static Edge edge_of_box(const Box *box, unsigned axis, unsigned corner)
+{
+    Vec3 inward = vec3(0, 0, 0);
+    for (unsigned other = 0; other < 3; other++) {
+        float sign = corner >> other & 1 ? -1 : 1;
+        inward = vec3_add_scaled(inward, box->axes[other], other == axis ? 0 : sign * (float)M_SQRT1_2);
+    }
+    return (Edge){box_corner(box, corner), 2 * box->half_m[axis], box->axes[axis], (float)M_SQRT1_2, inward,
+                  (float)M_SQRT1_2};
+}
+
+float diffraction_detour_round_box_m(const Rays *rays, const Box *box, Vec3 from, Vec3 to)
+{
+    float least_m = INFINITY;
+    for (unsigned index = 0; index < 3 * 8; index++) {
+        unsigned axis = index / 8;
+        unsigned corner = index % 8;
+        if (corner >> axis & 1) {
+            continue;
+        }
+        Edge edge = edge_of_box(box, axis, corner);
+        EdgeView a = edge_view(&edge, from);
+        EdgeView b = edge_view(&edge, to);
+        // Only an edge of the box's outline, as seen along the segment, leads round it.
+        if (fabsf(b.inward_m - a.inward_m) > fabsf(b.aside_m - a.aside_m) * 1.001F) {
+            continue;
+        }
+        Vec3 touch = edge_point(&edge, edge_touch_m(&edge, a, b));
+        float length_m = vec3_distance(from, touch) + vec3_distance(touch, to);
+        if (length_m < least_m &&
+            !rays_blocked(rays, box->centre, vec3_add_scaled(touch, edge.inward, -NARROWEST_GAP_M), STOPS_AIR)) {
+            least_m = length_m;
+        }
+    }
+    return least_m - vec3_distance(from, to);
+}

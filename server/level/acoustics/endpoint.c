@@ -1,0 +1,106 @@
+#include "level/acoustics/endpoint.h"
+
+#define NO_NODE UINT32_MAX
+// No point in a door is farther than this from one of its doorways, unless the door is a hangar's.
+#define DOORWAY_REACH_M 8.0F
+#define SEARCH_SPACINGS 1.25F
+
+enum {
+    MOST_TRIES_EACH_SEARCH = 12
+};
+
+static Tie tie_to(const AcousticGraph *graph, uint32_t node, Vec3 at)
+{
+    return (Tie){node, offset_between(graph->nodes[node].at, at)};
+}
+
+static uint32_t take_nearest(const AcousticGraph *graph, IdArray *nodes, Vec3 at)
+{
+    uint32_t nearest = 0;
+    float least_m2 = INFINITY;
+    for (uint32_t i = 0; i < nodes->count; i++) {
+        float distance_m2 = vec3_distance_squared(graph->nodes[nodes->items[i]].at, at);
+        nearest = distance_m2 < least_m2 ? i : nearest;
+        least_m2 = min_f(least_m2, distance_m2);
+    }
+    uint32_t node = nodes->items[nearest];
+    nodes->items[nearest] = nodes->items[--nodes->count];
+    return node;
+}
+
+static uint32_t nearest_in_view(Air *air, uint32_t tier, Vec3 at, float radius_m)
+{
+    spatial_hash_find(air->graph->anchors[tier], at, radius_m, &air->near);
+    for (int tries = 0; tries < MOST_TRIES_EACH_SEARCH && air->near.count > 0; tries++) {
+        uint32_t node = take_nearest(air->graph, &air->near, at);
+        STAT[2]++; // KNOB
+        if (!rays_blocked(air->rays, at, air->graph->nodes[node].at, STOPS_WITH_DOORS_SHUT)) {
+            return node;
+        }
+    }
+    return NO_NODE;
+}
+
+// Nearly always the first search succeeds. The last ones are for a point high in the sky or far out at sea.
+static uint32_t find_anchor(Air *air, Vec3 at)
+{
+    uint32_t node = NO_NODE;
+    for (uint32_t tier = 0; tier < ANCHOR_TIERS && node == NO_NODE; tier++) {
+        node = nearest_in_view(air, tier > 0 ? tier - 1 : 0, at, SEARCH_SPACINGS * anchor_spacing_m(tier));
+    }
+    if (node == NO_NODE) {
+        node = nearest_in_view(air, ANCHOR_TIERS - 1, at, 2 * anchor_spacing_m(ANCHOR_TIERS - 1));
+    }
+    return node == NO_NODE ? nearest_in_view(air, ANCHOR_TIERS - 1, at, PROPAGATION_MAX_RANGE_M) : node;
+}
+
+static bool tie_in_door(const Level *level, Air *air, Endpoint *endpoint)
+{
+    const AcousticGraph *graph = air->graph;
+    spatial_hash_find(graph->doorway_places, endpoint->at, DOORWAY_REACH_M, &air->near);
+    float least_m2 = INFINITY;
+    for (uint32_t i = 0; i < air->near.count; i++) {
+        const Doorway *pair = &graph->doorways[air->near.items[i] & ~1U];
+        float distance_m2 = vec3_distance_squared(graph->nodes[pair->node].at, endpoint->at);
+        Box box = door_sealed_box(&level->def->doors.items[pair->door]);
+        if (distance_m2 >= least_m2 || !box_contains(&box, endpoint->at)) {
+            continue;
+        }
+        least_m2 = distance_m2;
+        endpoint->door = (int32_t)pair->door;
+        endpoint->tie_count = 0;
+        for (int side = 0; side < 2; side++) {
+            if (!rays_blocked(air->rays, endpoint->at, graph->nodes[pair[side].node].at, STOPS_AIR)) {
+                endpoint->ties[endpoint->tie_count++] = tie_to(graph, pair[side].node, endpoint->at);
+            }
+        }
+    }
+    return endpoint->door != NO_DOOR;
+}
+
+Endpoint endpoint_tie(const Level *level, Air *air, Vec3 at)
+{
+    Endpoint endpoint = {.at = at, .door = NO_DOOR};
+    if (air->graph->counts.doorway_count > 0 && tie_in_door(level, air, &endpoint)) {
+        return endpoint;
+    }
+    uint32_t node = find_anchor(air, at);
+    if (node != NO_NODE) {
+        endpoint.ties[endpoint.tie_count++] = tie_to(air->graph, node, at);
+    }
+    return endpoint;
+}
+
+Endpoint endpoint_at_anchor(const AcousticGraph *graph, uint32_t node)
+{
+    return (Endpoint){.at = graph->nodes[node].at, .door = NO_DOOR, .tie_count = 1, .ties = {{.node = node}}};
+}
+
+bool endpoint_in_region(const AcousticGraph *graph, const Endpoint *endpoint, uint32_t region)
+{
+    bool inside = false;
+    for (uint32_t i = 0; i < endpoint->tie_count; i++) {
+        inside |= graph->nodes[endpoint->ties[i].node].region == region;
+    }
+    return inside;
+}

@@ -1,0 +1,99 @@
+// The acoustic graph's bytes, as the bake writes them and the propagator reads them.
+//
+// Nodes are corners, which stand just off an edge, and anchors, which float where sources and listeners are likely
+// to be. Each has a label: hubs with the distance to each, chosen so that any two anchors share a hub on (nearly)
+// the shortest path between them. All of it is baked with every door shut; doorways join the regions that leaves.
+#pragma once
+
+#include "base/spatial_hash.h"
+#include "level/acoustics/edge.h"
+#include "level/acoustics/graph.h"
+
+// Leaves what stops sound while every door is shut.
+enum {
+    STOPS_WITH_DOORS_SHUT = STOPS_AIR | STOPS_AS_SHUT_DOOR
+};
+
+#define NO_EDGE UINT32_MAX
+
+enum {
+    // A label's entry is two words. The key holds the hub above the place in `hops` of the next node towards it.
+    HOP_BITS = 12,
+    MAX_HOPS = 1 << HOP_BITS,
+    MAX_NODES = 1 << (32 - HOP_BITS),
+    // The value holds the distance above the direction of that next node: x, y and z as signed fields.
+    HEADING_BITS = 6,
+    HEADING_ONE = (1 << (HEADING_BITS - 1)) - 1,
+    STEPS_PER_M = 64,
+    MAX_STEPS = (1 << (32 - 3 * HEADING_BITS)) - 1,
+
+    ENTRY_INDEX_BITS = 14,
+    MAX_LABEL_ENTRIES = 1 << ENTRY_INDEX_BITS,
+
+    // Anchors of tier n lie anchor_spacing_m(n) apart, and those of the higher tiers serve the lower ones too.
+    ANCHOR_TIERS = 4,
+};
+
+static inline float anchor_spacing_m(uint32_t tier)
+{
+    return (float)(2U << tier);
+}
+
+// In the order of rank, so a node's number is also its number as a hub. One more node ends the last one's ranges.
+typedef struct Node {
+    Vec3 at;
+    uint32_t edge; // NO_EDGE for an anchor
+    uint32_t first_entry, first_hop;
+    uint32_t region; // nodes with none in common have no path between them
+    uint32_t tier;   // of an anchor
+} Node;
+
+// An anchor in front of a door. They come in pairs, 2n and 2n + 1, on the two sides. One more ends the ranges.
+typedef struct Doorway {
+    uint32_t node;
+    uint32_t door;
+    uint32_t first_passage;
+} Doorway;
+
+// From one doorway to another with no door between.
+typedef struct Passage {
+    uint32_t doorway;
+    float length_m;
+} Passage;
+
+// The arrays follow in this order, with nothing between them.
+typedef struct GraphHeader {
+    uint32_t revision;
+    uint32_t edge_count, node_count, entry_count, hop_count, doorway_count, passage_count;
+} GraphHeader;
+
+struct AcousticGraph {
+    GraphHeader counts;
+    const Edge *edges;
+    const Node *nodes;
+    const uint32_t *keys, *values;
+    const uint32_t *hops;
+    const Doorway *doorways;
+    const Passage *passages;
+
+    // Built on opening.
+    SpatialHash *anchors[ANCHOR_TIERS]; // of each tier and above
+    SpatialHash *edge_marks;            // points along every edge
+    SpatialHash *doorway_places;
+    bool has_porous_mesh;
+};
+
+#define EDGE_MARK_SPACING_M 1.5F
+
+// Sorted by hub. A corner's label keeps only the entries that lead some anchor to a hub.
+typedef struct Label {
+    const uint32_t *keys, *values;
+    uint32_t count;
+} Label;
+
+static inline Label graph_label(const AcousticGraph *graph, uint32_t node)
+{
+    uint32_t first = graph->nodes[node].first_entry;
+    Label label = {graph->keys + first, graph->values + first, graph->nodes[node + 1].first_entry - first};
+    return label;
+}

@@ -1,0 +1,82 @@
+#include "level/acoustics/losses.h"
+
+#include "level/acoustics/diffraction.h"
+#include "level/acoustics/transmission.h"
+
+Losses losses_of_length(const AcousticSettings *settings, float direct_m, float route_m, float spread_m)
+{
+    Losses losses = {0};
+    float spreading_db = db_from_amplitude(max_f(route_m, 1));
+    for (int band = 0; band < BAND_COUNT; band++) {
+        losses.spreading[band] = spreading_db;
+        losses.air[band] = settings->air_db_per_km[band] * (route_m / 1000);
+    }
+    if (route_m > direct_m) {
+        diffraction_add(settings, route_m - direct_m, spread_m, losses.diffraction);
+    }
+    return losses;
+}
+
+void losses_sum(Losses *losses)
+{
+    for (int band = 0; band < BAND_COUNT; band++) {
+        losses->transmission[band] = min_f(losses->transmission[band], TRANSMISSION_LIMIT_DB);
+        losses->total[band] =
+            losses->spreading[band] + losses->air[band] + losses->diffraction[band] + losses->transmission[band];
+    }
+}
+
+typedef struct Leg {
+    const Level *level;
+    Vec3 from, to;
+    Losses *losses;
+} Leg;
+
+// In each band the sound goes through the box or round it, whichever costs less.
+static void add_box(void *context, const Obstacle *obstacle, Span inside)
+{
+    const Leg *leg = context;
+    if (obstacle->door != NO_DOOR) {
+        return;
+    }
+    float through_db[BAND_COUNT] = {0};
+    transmission_add_wall(obstacle->material, (inside.leave - inside.enter) * vec3_distance(leg->from, leg->to),
+                          through_db);
+    float detour_m = diffraction_detour_round_box_m(leg->level->rays, &obstacle->box, leg->from, leg->to);
+    float round_db[BAND_COUNT] = {0};
+    if (isfinite(detour_m)) {
+        diffraction_add(&leg->level->def->acoustics, detour_m, 0, round_db);
+    }
+    for (int band = 0; band < BAND_COUNT; band++) {
+        if (isfinite(detour_m) && round_db[band] < through_db[band]) {
+            leg->losses->diffraction[band] += round_db[band];
+        } else {
+            leg->losses->transmission[band] += through_db[band];
+        }
+    }
+}
+
+void losses_add_clutter(const Obstacles *obstacles, Vec3 from, Vec3 to, Losses *losses)
+{
+    Leg leg = {obstacles_level(obstacles), from, to, losses};
+    if (leg.level->acoustic_graph->has_porous_mesh) {
+        transmission_add_mesh(leg.level, from, to, STOPS_PART_OF_SOUND, losses->transmission);
+    }
+    if (obstacles_box_count(obstacles) > 0) {
+        obstacles_along(obstacles, from, to, add_box, &leg);
+    }
+}
+
+bool losses_add_door(const Obstacles *obstacles, int32_t door, Vec3 source, Vec3 listener, Losses *losses)
+{
+    const LevelDef *def = obstacles_level(obstacles)->def;
+    const DoorDef *door_def = &def->doors.items[door];
+    Box box = door_sealed_box(door_def);
+    if (box_contains(&box, source) || box_contains(&box, listener)) {
+        return true;
+    }
+    const Material *material = &def->materials.items[door_def->material];
+    float open = obstacles_door_open(obstacles, (uint32_t)door);
+    transmission_add_door(door_def, material, open, losses->transmission);
+    return open > 0 || !material->airtight;
+}

@@ -1,0 +1,13 @@
+// What a sound loses along one route.
+#pragma once
+
+#include "level/acoustics/route.h"
+
+// Spreading, the air, and bending. Leaves `total` to losses_sum().
+Losses losses_of_length(const AcousticSettings *settings, float direct_m, float route_m, float spread_m);
+void losses_sum(Losses *losses);
+
+// Adds the curtains and the movable boxes that a leg crosses.
+void losses_add_clutter(const Obstacles *obstacles, Vec3 from, Vec3 to, Losses *losses);
+// Adds a door that a route passes, unless an end stands in it. Returns whether air passes there.
+bool losses_add_door(const Obstacles *obstacles, int32_t door, Vec3 source, Vec3 listener, Losses *losses);

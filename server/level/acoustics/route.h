@@ -1,0 +1,66 @@
+// A line from a source to a listener, and the rays that test one.
+#pragma once
+
+#include "level/acoustics/layout.h"
+#include "level/acoustics/propagation.h"
+
+typedef struct Waypoint {
+    Vec3 at;
+    uint32_t edge; // that it lies on or stands off; NO_EDGE at the ends and in the open
+} Waypoint;
+
+typedef struct Route {
+    uint32_t count;
+    Waypoint points[PATH_MAX_POINTS];
+} Route;
+
+enum {
+    ROUTE_MAX_DOORS = 32
+};
+
+typedef struct DoorSet {
+    uint32_t count;
+    int32_t doors[ROUTE_MAX_DOORS];
+} DoorSet;
+
+// What a route is found in. Every door is a wall to it but the ones that it means to pass.
+typedef struct Air {
+    const Rays *rays;
+    const AcousticGraph *graph;
+    DoorSet passable;
+    IdArray near; // scratch
+} Air;
+
+float route_length_m(const Route *route);
+void route_copy(Route *to, const Route *from);
+// False where the route is full.
+static inline bool route_append(Route *route, Waypoint point)
+{
+    if (route->count == PATH_MAX_POINTS) {
+        return false;
+    }
+    route->points[route->count++] = point;
+    return true;
+}
+
+bool door_set_has(const DoorSet *set, int32_t door);
+// Ignores NO_DOOR, a door that is there already, and one for which there is no room.
+void door_set_add(DoorSet *set, int32_t door);
+void door_set_add_crossed(DoorSet *set, const Rays *rays, Vec3 from, Vec3 to);
+
+bool air_blocked(const Air *air, Vec3 from, Vec3 to);
+bool air_first_hit(const Air *air, Vec3 from, Vec3 to, Vec3 *hit_at);
+extern long STAT[32]; // KNOB
+#include <stdio.h>
+static inline float rknob(const char *name, float value)
+{
+    const char *t = getenv(name);
+    return t ? (float)atof(t) : value;
+} // KNOB
+#define K(name, value)              \
+    (__extension__({                \
+        static float v = -1;        \
+        if (v < 0)                  \
+            v = rknob(name, value); \
+        v;                          \
+    })) // KNOB
