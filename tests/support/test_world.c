@@ -4,18 +4,53 @@
 
 #include <string.h>
 
-LoadedWorld *test_world(const char *json, WorldParts parts)
+static Error latest_error;
+
+static LoadedWorld *load(const char *path, const char *json, WorldParts parts)
 {
     Arena arena = {0};
-    WorldSource source = {.text = json};
+    WorldSource source = {.path = path, .text = json};
     if (json && !strstr(json, "\"version\"")) {
         source.text = text_format(&arena, "{\"version\": 1, %s", strchr(json, '{') + 1);
     }
-    Error error;
-    LoadedWorld *world = world_load(&source, &(WorldOptions){.parts = parts, .tool = TEST_TOOL}, &error);
+    LoadedWorld *world = world_load(&source, &(WorldOptions){.parts = parts, .tool = TEST_TOOL}, &latest_error);
     arena_free(&arena);
+    return world;
+}
+
+static LoadedWorld *expect_loaded(LoadedWorld *world)
+{
     if (!world) {
-        fail_msg("%s", error.message);
+        fail_msg("%s", latest_error.message);
     }
     return world;
+}
+
+static const char *expect_refused(LoadedWorld *world)
+{
+    if (world) {
+        world_free(world);
+        fail_msg("%s", "the world was not refused");
+    }
+    return latest_error.message;
+}
+
+LoadedWorld *test_world(const char *json, WorldParts parts)
+{
+    return expect_loaded(load(NULL, json, parts));
+}
+
+LoadedWorld *test_world_file(const char *path, WorldParts parts)
+{
+    return expect_loaded(load(path, NULL, parts));
+}
+
+const char *test_world_refusal(const char *json)
+{
+    return expect_refused(load(NULL, json, WORLD_DEFINITIONS));
+}
+
+const char *test_world_file_refusal(const char *path, WorldParts parts)
+{
+    return expect_refused(load(path, NULL, parts));
 }

@@ -12,3 +12,8 @@
 
 // "version" may be left out. Null gives the built-in world.
 LoadedWorld *test_world(const char *json, WorldParts parts);
+LoadedWorld *test_world_file(const char *path, WorldParts parts);
+
+// The error for a world that has to be refused. It lasts until the next call.
+const char *test_world_refusal(const char *json);
+const char *test_world_file_refusal(const char *path, WorldParts parts);

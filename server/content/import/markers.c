@@ -166,7 +166,6 @@ static Vec3 position_of(const Markers *markers, const Marker *marker)
                                              : vec3(middle.x, bounds.min.y, middle.z);
 }
 
-// As in glTF, a character faces along its +Z and a light shines along its -Z.
 static void describe_point(const Markers *markers, const Marker *marker, Json *item)
 {
     Role role = marker->use->role;
@@ -177,11 +176,11 @@ static void describe_point(const Markers *markers, const Marker *marker, Json *i
     const Vec3 *axes = marker->node->frame.axes;
     Vec3 forward = vec3_unit_or(axes[2], vec3(0, 0, 1));
     if (role == ROLE_LIGHT) {
-        add_point(markers->arena, item, "facing", vec3_scale(forward, -1));
+        add_point(markers->arena, item, "facing", forward);
     } else if (role == ROLE_SPAWN || role == ROLE_NPC) {
-        // A node that kept the Z up of its editor has -Y in front.
-        bool z_is_up = forward.y > 0.99F;
-        add_point(markers->arena, item, "facing", z_is_up ? vec3_unit_or(vec3_scale(axes[1], -1), forward) : forward);
+        // Nobody is meant to face straight up or down: the export has swapped the node's up and front.
+        Vec3 swapped = vec3_unit_or(vec3_scale(axes[1], -forward.y), forward);
+        add_point(markers->arena, item, "facing", fabsf(forward.y) > 0.999F ? swapped : forward);
     }
 }
 

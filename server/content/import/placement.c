@@ -129,5 +129,5 @@ bool level_has_likely_size(Bounds bounds, Error *error)
     error_set(error, "no scale is given, and as metres the mesh would be %.6g m high and %.6g x %.6g m across", size.y,
               size.x, size.z);
     suggest_scale(bounds, 1, error);
-    return FAIL(error, "%s. If it really is in metres, give a scale of 1", error->message);
+    return FAIL(error, "%s. If it is in metres, give a scale of 1, and \"ignore\" any sky", error->message);
 }

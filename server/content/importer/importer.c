@@ -2,6 +2,7 @@
 
 #include "content/import/polygon.h"
 #include "content/text/files.h"
+#include "importer/fbx.h"
 #include "importer/gltf.h"
 #include "importer/properties.h"
 #include "level/level.h"
@@ -15,6 +16,7 @@ typedef struct Walk {
     const struct aiScene *scene;
     Gltf gltf;
     bool is_fbx;
+    bool nodes_are_z_up;
     Model *model;
     IdArray corners;
     Error *error;
@@ -97,6 +99,17 @@ static bool add_meshes(Walk *walk, const Branch *branch, int32_t node)
     return added;
 }
 
+// A model's nodes have +Y up and +Z in front, whatever their editor had.
+static Frame facing_frame(const Walk *walk, const Branch *branch)
+{
+    const Vec3 *axes = branch->frame.axes;
+    if (json_member(json_member(branch->gltf_node, "extensions"), "KHR_lights_punctual")) {
+        return (Frame){branch->frame.origin, {vec3_scale(axes[0], -1), axes[1], vec3_scale(axes[2], -1)}};
+    }
+    return walk->nodes_are_z_up ? (Frame){branch->frame.origin, {axes[0], axes[2], vec3_scale(axes[1], -1)}}
+                                : branch->frame;
+}
+
 // assimp's own nodes, for a scene's root and an FBX's pivots, get no place in the model.
 static int32_t add_node(Walk *walk, const Branch *branch)
 {
@@ -108,8 +121,8 @@ static int32_t add_node(Walk *walk, const Branch *branch)
     }
     const Json *extras =
         walk->is_fbx ? metadata_as_json(model->arena, node->mMetaData) : json_member(branch->gltf_node, "extras");
-    ARRAY_PUSH(&model->nodes, (ModelNode){text_as_utf8(model->arena, node->mName.data), branch->parent, branch->frame,
-                                          properties_of_extras(model->arena, extras)});
+    ARRAY_PUSH(&model->nodes, (ModelNode){text_as_utf8(model->arena, node->mName.data), branch->parent,
+                                          facing_frame(walk, branch), properties_of_extras(model->arena, extras)});
     return (int32_t)model->nodes.count - 1;
 }
 
@@ -138,31 +151,6 @@ static bool walk_branch(Walk *walk, const Branch *branch)
         }
     }
     return true;
-}
-
-static double setting_or(const Json *settings, const char *key, double otherwise)
-{
-    const Json *value = json_member(settings, key);
-    return value && value->type == JSON_NUMBER && isfinite(value->number) ? value->number : otherwise;
-}
-
-// An FBX names the axes that point right, up and to the viewer, and gives its unit in centimetres. Some versions of
-// assimp put that in the root's transform and some do not, so this stands in for it.
-static Frame fbx_root_frame(const Json *settings)
-{
-    static const char *const KEYS[3][2] = {
-        {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
-    double unit_cm = setting_or(settings, "UnitScaleFactor", 1);
-    float unit_m = unit_cm > 1e-6 && unit_cm < 1e9 ? (float)(unit_cm / 100) : 0.01F;
-    Frame frame = {0};
-    unsigned taken = 0;
-    for (int ours = 0; ours < 3; ours++) {
-        int theirs = (int)fmin(fmax(setting_or(settings, KEYS[ours][0], ours), 0), 2);
-        float sign = setting_or(settings, KEYS[ours][1], 1) < 0 ? -1 : 1;
-        frame.axes[theirs] = vec3_scale(FRAME_IDENTITY.axes[ours], sign * unit_m);
-        taken |= 1U << theirs;
-    }
-    return taken == 7 ? frame : (Frame){.axes = {{unit_m, 0, 0}, {0, unit_m, 0}, {0, 0, unit_m}}};
 }
 
 // assimp drops a broken face with no more than a line in its log.
@@ -202,8 +190,9 @@ static bool walk_file(Walk *walk, Source *source)
         return false;
     }
     const struct aiNode *root = walk->scene->mRootNode;
-    Frame frame = walk->is_fbx ? fbx_root_frame(metadata_as_json(walk->model->arena, walk->scene->mMetaData))
-                               : frame_of(&root->mTransformation);
+    const Json *settings = metadata_as_json(walk->model->arena, walk->scene->mMetaData);
+    Frame frame = walk->is_fbx ? fbx_root_frame(settings) : frame_of(&root->mTransformation);
+    walk->nodes_are_z_up = walk->is_fbx && fbx_nodes_are_z_up(settings);
     bool walked = walk_branch(walk, &(Branch){root, walk->gltf.root, frame, NO_NODE, 0});
     aiReleaseImport(walk->scene);
     ARRAY_FREE(&walk->corners);
