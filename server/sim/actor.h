@@ -48,3 +48,22 @@ Vec3 actor_gaze(const Actor *actor);
 Vec3 actor_chest(const Actor *actor);
 // Awake, with that sense, and not blinded or deafened.
 bool actor_can_sense(const Actor *actor, Sense sense, double now_s);
+
+// An actor's eye and gaze, as the origin and the x, y and z axes.
+typedef struct Frame {
+    Vec3 origin, left, up, ahead;
+} Frame;
+
+Frame actor_frame(const Actor *actor);
+
+typedef enum BodyPoint {
+    BODY_CHEST,
+    BODY_HEAD,
+    BODY_LEFT,
+    BODY_RIGHT,
+    BODY_LEGS,
+    BODY_POINT_COUNT
+} BodyPoint;
+
+// The points by which it can be seen.
+void actor_outline(const Actor *actor, Vec3 seen_from, Vec3 points[BODY_POINT_COUNT]);

@@ -14,11 +14,12 @@ unsigned setting_actor_kinds(const Setting *row)
     if (row->type != SETTING_NAME) {
         return 0;
     }
-    if (strcmp(row->among, "actor") == 0) {
+    if (strcmp(row->among, ANY_ACTOR) == 0) {
         return 1U << ACTOR_PLAYER | 1U << ACTOR_NPC | 1U << ACTOR_PROP;
     }
-    for (unsigned kind = 0; ACTOR_KIND_NAMES[kind]; kind++) {
-        if (strcmp(row->among, ACTOR_KIND_NAMES[kind]) == 0) {
+    static const char *const LISTS[] = {[ACTOR_PLAYER] = ANY_PLAYER, [ACTOR_NPC] = ANY_NPC, [ACTOR_PROP] = ANY_PROP};
+    for (unsigned kind = 0; kind < COUNT_OF(LISTS); kind++) {
+        if (strcmp(row->among, LISTS[kind]) == 0) {
             return 1U << kind;
         }
     }

@@ -20,6 +20,12 @@ static inline uint32_t actor_index(ActorId id)
     return id % SIM_MAX_ACTORS;
 }
 
+// The world's NPCs take the first slots, in their order, and its props the next.
+static inline ActorId id_of_world_npc(uint32_t place)
+{
+    return SIM_MAX_ACTORS + place;
+}
+
 typedef enum ActorKind {
     ACTOR_PLAYER,
     ACTOR_NPC, // anything that senses: a guard, a camera, a microphone
@@ -70,14 +76,22 @@ extern const char *const LIFE_NAMES[];
 extern const char *const LOUDNESS_NAMES[];
 extern const char *const BLOW_NAMES[];
 
+// The lists that such rows are `among`, as an error calls them.
+#define ANY_ACTOR "actors"
+#define ANY_PLAYER "player actors"
+#define ANY_NPC "NPC actors"
+#define ANY_PROP "prop actors"
+
 // Rows for an ActorId in the table of a command or an event. The default is REQUIRED, or null for NO_ACTOR. A
 // command whose actor is gone, or of the wrong kind, is refused before its handler runs.
 #define ACTOR_ROW(Struct, field, json, list, about) SETTING_ROW(Struct, field, SETTING_NAME, json, about, .among = list)
-#define ACTOR_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), "actor", about)
-#define PLAYER_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), "player", about)
-#define NPC_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), "npc", about)
-#define PROP_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), "prop", about)
+#define ACTOR_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), ANY_ACTOR, about)
+#define PLAYER_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), ANY_PLAYER, about)
+#define NPC_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), ANY_NPC, about)
+#define PROP_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), ANY_PROP, about)
 
+#define SOUND_TAG_SETTING(Struct) \
+    INT_SETTING(Struct, tag, 0, INT32_MIN, INT32_MAX, "The game's own number for the sound.")
 #define TEAM_SETTING(Struct, about) INT_SETTING(Struct, team, 0, 0, INT32_MAX, about)
 
 // The kinds of actor that a row takes, as bits 1 << ActorKind; 0 for any other row.

@@ -69,6 +69,7 @@ const char *sim_actor_name(const Sim *sim, ActorId id);
 // for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));)
 const Actor *sim_next_actor(const Sim *sim, const Actor *previous);
 // Replaces `found` with the actors whose feet were within `radius_m` at the latest step. Some may be gone since.
+// For one thread at a time.
 void sim_actors_near(const Sim *sim, Vec3 centre, float radius_m, IdArray *found);
 
 typedef enum Relation {

@@ -36,8 +36,11 @@ struct Sim {
     struct Roster *roster;
     struct Crowd *crowd;
     struct Sharing *sharing;
-    struct Scenery *scenery;
+    struct Doors *doors;
+    struct Zones *zones;
+    struct Lighting *lighting;
     struct Sounds *sounds;
+    struct Carrier *carrier;
     struct Props *props;
     struct Senses *senses;
     struct Npcs *npcs;
@@ -72,7 +75,7 @@ static inline Actor *actor_get(const Sim *sim, ActorId id)
     return &sim->actors[actor_index(id)];
 }
 
-// Velocity and footsteps follow from this in the same tick. Workers may move different actors at once.
+// Velocity and footsteps follow from this. Workers may move different actors at once.
 void actor_move(const Sim *sim, Actor *actor, Vec3 at, Vec3 facing, Gait gait);
 // An NPC's.
 Mind *actor_mind(const Sim *sim, const Actor *npc);

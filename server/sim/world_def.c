@@ -8,7 +8,7 @@ static const char DEFAULT_FACTIONS[] = JSON_TEXT({"guards": {}, "players": {}, "
 static const char DEFAULT_ARCHETYPES[] = JSON_TEXT({
     "guard": {},
     "player": {"faction": "players"},
-    "camera": {"moves": "never", "hearing": {"enabled": false}, "shout": {"enabled": false},
+    "camera": {"moves": "never", "barks": false, "hearing": {"enabled": false}, "shout": {"enabled": false},
                "body": {"height_m": 0, "crouch_height_m": 0, "prone_height_m": 0, "visible": false},
                "sight": {"range_m": 25, "fov_deg": 70, "vertical_fov_deg": 60}},
     "microphone": {"like": "camera", "hearing": {"enabled": true, "confirm_m": 0}, "sight": {"enabled": false}}
@@ -46,7 +46,7 @@ static const Setting BODY_ROWS[] = {
     FLOAT_SETTING(BodySettings, crouch_m_per_s, 1, 0.01, 100, "Its speed in a crouch."),
     FLOAT_SETTING(BodySettings, walk_m_per_s, 1.6, 0.01, 100, "Its speed at a walk."),
     FLOAT_SETTING(BodySettings, run_m_per_s, 5, 0.01, 100,
-                  "Its speed at a run. Halfway from one gait's speed to the next, steps sound like the faster."),
+                  "Its speed at a run. Well above a gait's speed, steps sound like those of the next."),
     FLOAT_SETTING(BodySettings, stride_m, 0.8, 0.1, 20, "From one walking step to the next."),
     BOOL_SETTING(BodySettings, visible, true, "Whether NPCs can see it."),
     BOOL_SETTING(BodySettings, audible, true, "Whether NPCs can hear it."),

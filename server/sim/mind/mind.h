@@ -70,6 +70,7 @@ typedef struct Percept {
     AlertLevel urge; // the level that it calls for
     float importance;
     bool detects; // false for a glimpse, which draws attention and leaves no memory
+    bool yields;  // nothing new, so it does not take the focus from an equal that is still being sensed
 } Percept;
 
 typedef enum Tracking {
@@ -98,6 +99,7 @@ typedef struct Focus {
     Vec3 at, velocity; // when it was last sensed
     float certainty;
     float importance;
+    AlertLevel urge;
     bool in_view;      // the NPC is sure of it, and sees it now
     double changed_s;  // when the NPC turned to it from something else
     double updated_s;  // when `at` was last set
@@ -112,6 +114,7 @@ typedef struct Mind {
     double calms_s; // when the level next falls
     double busy_s;  // see mind_persist()
     AlertLevel reported_level;
+    bool redirected; // since the last thought
     uint32_t belief_count;
     Belief beliefs[MIND_MAX_BELIEFS];
     Belief crowded_out; // kept until its loss has been reported
@@ -133,6 +136,7 @@ typedef struct TrackingChange {
 
 typedef struct MindNews {
     AlertLevel previous_level;
+    bool redirected;
     uint32_t change_count;
     TrackingChange changes[(MIND_MAX_BELIEFS + 1) * SENSE_COUNT * 2];
 } MindNews;
@@ -145,11 +149,14 @@ void mind_think(Mind *mind, const MindSettings *settings, double now_s, MindNews
 void mind_persist(Mind *mind, double now_s);
 // It has looked and found nothing: the level falls by one step.
 void mind_finish_search(Mind *mind, const MindSettings *settings, double now_s);
-// Sets the level outright. Unless that is idle, `at` becomes the focus.
+// The focus has turned out to be harmless. If nothing else alarmed the NPC, it is idle again.
+void mind_stand_down(Mind *mind);
+// Sets the level outright. An NPC that was idle takes `at` for its focus.
 void mind_set_level(Mind *mind, const MindSettings *settings, AlertLevel level, Cause cause, Vec3 at, double now_s);
 // UNKNOWN_SOURCE forgets everybody.
 void mind_forget(Mind *mind, uint32_t source);
 
 // Null where it remembers nothing of the source.
 const Belief *mind_belief(const Mind *mind, uint32_t source);
+bool mind_detects(const Mind *mind, uint32_t source, Sense sense);
 float belief_certainty(const Belief *belief, const MindSettings *settings, double now_s);

@@ -36,7 +36,7 @@ static const Setting HEARING_ROWS[] = {
     FLOAT_SETTING(HearingSettings, error_per_bend, 0.5, 0, 10, "The share by which each corner adds to that error."),
     INT_SETTING(HearingSettings, habit_sounds, 4, 0, 1000,
                 "After this many sounds from one object it stops reacting to it; 0 for never."),
-    FLOAT_SETTING(HearingSettings, habit_s, 60, 0, 3600, "How long an object has to be silent to be news again."),
+    FLOAT_SETTING(HearingSettings, habit_s, 120, 0, 3600, "How long an object has to be silent to be news again."),
     FLOAT_SETTING(HearingSettings, confirm_m, 8, 0, 250,
                   "Seeing a harmless source from this close makes it stand down; 0 for never."),
     FLOAT_SETTING(HearingSettings, ally_steps_m, 2.5, 0, 50,
@@ -66,6 +66,7 @@ static const Setting SIGHT_ROWS[] = {
     FLOAT_SETTING(SightSettings, crouching_gain, 0.55, 0, 1, "How fast awareness builds of one who crouches or lies."),
     FLOAT_SETTING(SightSettings, dark_gain, 0.12, 0, 1,
                   "The share of its range, and of the speed of awareness, that is left in full darkness."),
+    FLOAT_SETTING(SightSettings, dark_close_m, 3, 0, 500, "Within this, darkness hides less the closer a target is."),
     FLOATS_SETTING(SightSettings, alertness_gain, "[1, 1.1, 1.3, 1.5]", 0, 100,
                    "How fast awareness builds while it is idle, suspicious, searching and alert."),
     FLOAT_SETTING(SightSettings, keep_range_share, 1.15, 1, 4, "Its range for keeping a target that it is sure of."),
@@ -73,6 +74,7 @@ static const Setting SIGHT_ROWS[] = {
     FLOAT_SETTING(SightSettings, importance, 150, 0, 1000, "How much a seen enemy matters."),
     FLOAT_SETTING(SightSettings, glimpse_importance, 60, 0, 1000, "How much a glimpse matters."),
     FLOAT_SETTING(SightSettings, body_importance, 90, 0, 1000, "How much a body matters."),
+    FLOAT_SETTING(SightSettings, distraction_importance, 40, 0, 1000, "How much a moving distraction prop matters."),
 };
 const SettingTable SIGHT_SETTINGS = SETTING_TABLE(SightSettings, SIGHT_ROWS);
 

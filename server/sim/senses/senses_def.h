@@ -43,9 +43,10 @@ typedef struct SightSettings {
     float notice_s, fade_s;
     float suspicious_at;
     float far_gain, peripheral_gain, still_gain, running_gain, crouching_gain, dark_gain;
+    float dark_close_m;
     float alertness_gain[ALERT_LEVEL_COUNT];
     float keep_range_share, keep_fov_deg;
-    float importance, glimpse_importance, body_importance;
+    float importance, glimpse_importance, body_importance, distraction_importance;
 } SightSettings;
 
 typedef struct Lamp {

@@ -24,11 +24,13 @@ typedef struct Sound {
     int32_t surface; // or NO_NAME
     Gait gait;
     Blow blow;
+    uint32_t seed; // set when it is made
     float speed_m_per_s, force_n;
 
     // For NPCs.
     float detection_gain_db;
     Excuse excuse;
+    bool only_masks; // a running sound masks all the time, but is minded only once a second
     ActorId culprit; // who is known to be behind it, or NO_ACTOR
     bool warns;      // a shout that says where `warned_of` was
     ActorId warned_of;
@@ -58,8 +60,8 @@ Sound sound_placed(const Sim *sim, const Actor *cause, int32_t kind, Vec3 at);
 // Not from a worker. One that is made after this tick's sounds were carried is carried in the next.
 void sound_make(Sim *sim, const Sound *sound);
 
-// What reached a listener in this tick, in the order in which the sounds were made. A player's own sounds are among
-// them. A running sound arrives four times a second. They last until a sound is next made.
+// What reached a listener in this tick, the greatest kind of sound first. A player's own sounds are among
+// them. A running sound arrives four times a second. They last until the end of the tick.
 ReceptionList sound_receptions(const Sim *sim, const Actor *listener);
 // The level of a sound at the end of a propagation.
 float sound_level_after(const SoundKind *kind, float level_db, const Propagation *propagation);

@@ -25,7 +25,8 @@ const char DEFAULT_SOUNDS[] = JSON_TEXT({
     "engine": {"level_db": 85, "spectrum_db": [0, -3, -15], "range_m": 100, "importance": 15, "max_degree": 1,
                "recipe": "engine"},
     "ability": {"level_db": 95, "range_m": 100, "importance": 70, "habit_forming": false, "category": "abilities"},
-    "ultimate": {"like": "ability", "level_db": 125, "range_m": 250, "importance": 90, "fixed": true}
+    "ultimate": {"like": "ability", "level_db": 125, "range_m": 250, "importance": 90, "fixed": true,
+                 "ultimate": true}
 });
 
 const char DEFAULT_FOOTWEAR[] = JSON_TEXT({

@@ -1,0 +1,130 @@
+// The commands that move an actor or change what it is.
+#include "sim/parts.h"
+
+// A body point may lie this far from the feet, plus twice the height.
+#define POSTURE_SLACK_M 1.0F
+
+static bool require_character(const Actor *actor, Error *error)
+{
+    return actor->traits || FAIL(error, "\"%s\" is a prop, not a character", actor->name);
+}
+
+bool apply_pose(Sim *sim, const PoseCommand *command, Error *error)
+{
+    (void)error;
+    Actor *actor = actor_get(sim, command->who);
+    bool stands = command->stance == STANCE_STANDING;
+    // One who is down creeps, unless the game says that it runs.
+    Gait gait = !stands && command->gait == GAIT_WALK ? GAIT_CROUCH : command->gait;
+    actor_move(sim, actor, command->at, command->facing, gait);
+    actor->stance = stands && gait == GAIT_CROUCH ? STANCE_CROUCHING : command->stance;
+    return true;
+}
+
+bool apply_teleport(Sim *sim, const TeleportCommand *command, Error *error)
+{
+    (void)error;
+    Actor *actor = actor_get(sim, command->who);
+    actor_move(sim, actor, command->to, command->facing, actor->gait);
+    actor->stepped_from = actor->at;
+    actor->velocity = vec3(0, 0, 0);
+    parts_changed(sim, actor);
+    return true;
+}
+
+bool apply_posture(Sim *sim, const PostureCommand *command, Error *error)
+{
+    Actor *actor = actor_get(sim, command->who);
+    const Posture *posture = &command->posture;
+    const Vec3 offsets[] = {posture->eye, posture->head, posture->chest, posture->left, posture->right, posture->legs};
+    float reach_m = POSTURE_SLACK_M + 2 * (actor->prop ? actor->prop->size_m : actor->traits->body.height_m);
+    for (size_t i = 0; i < COUNT_OF(offsets); i++) {
+        if (vec3_length(offsets[i]) > reach_m) {
+            return FAIL(error, "the points are offsets from the feet, and may be at most %.1f m long", reach_m);
+        }
+    }
+    actor->posture = *posture;
+    actor->has_posture = true;
+    return true;
+}
+
+static void set_life(Sim *sim, Actor *actor, Life life)
+{
+    if (life == actor->life) {
+        return;
+    }
+    actor->found_by = life == LIFE_AWAKE ? 0 : actor->found_by;
+    actor->life = life;
+    actor->has_posture = false;
+    sim_emit(sim, &(Event){EVENT_LIFE, .life = {actor->id, life}});
+    parts_changed(sim, actor);
+}
+
+bool apply_life(Sim *sim, const LifeCommand *command, Error *error)
+{
+    Actor *actor = actor_get(sim, command->who);
+    if (!require_character(actor, error)) {
+        return false;
+    }
+    actor->wakes_s = command->seconds > 0 ? sim->now_s + command->seconds : INFINITY;
+    set_life(sim, actor, command->state);
+    return true;
+}
+
+void actors_wake(Sim *sim)
+{
+    for (Actor *actor = sim->actors; actor < sim->actors + sim->slot_count; actor++) {
+        if (actor->life == LIFE_UNCONSCIOUS && actor->id != NO_ACTOR && sim->now_s >= actor->wakes_s) {
+            set_life(sim, actor, LIFE_AWAKE);
+        }
+    }
+}
+
+bool apply_faction(Sim *sim, const FactionCommand *command, Error *error)
+{
+    Actor *actor = actor_get(sim, command->who);
+    if (!require_character(actor, error)) {
+        return false;
+    }
+    actor->faction = command->faction;
+    return true;
+}
+
+bool apply_team(Sim *sim, const TeamCommand *command, Error *error)
+{
+    (void)error;
+    actor_get(sim, command->who)->team = command->team;
+    return true;
+}
+
+bool apply_archetype(Sim *sim, const ArchetypeCommand *command, Error *error)
+{
+    Actor *actor = actor_get(sim, command->who);
+    if (!require_character(actor, error)) {
+        return false;
+    }
+    roster_dress(actor, command->archetype, &sim->world->archetypes.items[command->archetype].traits);
+    parts_changed(sim, actor);
+    return true;
+}
+
+bool apply_detectable(Sim *sim, const DetectableCommand *command, Error *error)
+{
+    (void)error;
+    actor_get(sim, command->who)->detectable[command->sense] = command->on;
+    return true;
+}
+
+bool apply_impair(Sim *sim, const ImpairCommand *command, Error *error)
+{
+    (void)error;
+    actor_get(sim, command->who)->impaired_until_s[command->sense] = sim->now_s + command->seconds;
+    return true;
+}
+
+bool apply_light_level(Sim *sim, const LightLevelCommand *command, Error *error)
+{
+    (void)error;
+    actor_get(sim, command->who)->given_light = command->light;
+    return true;
+}

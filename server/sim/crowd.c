@@ -1,0 +1,165 @@
+#include "sim/crowd.h"
+
+enum {
+    GROUP_COUNT = 37
+};
+
+#define CELL_M 16.0F
+#define STIRRING_M_PER_S 0.3F
+
+typedef struct Crowd {
+    SpatialHash *hashes[GROUP_COUNT];
+    float reach_m[GROUP_COUNT]; // from the feet to any body point
+    Groups peopled;
+    uint32_t allies[WORLD_MAX_FACTIONS], enemies[WORLD_MAX_FACTIONS]; // a bit for each faction
+    IdArray found;
+} Crowd;
+
+static int lowest_group(Groups groups)
+{
+    return __builtin_ctzll(groups);
+}
+
+bool prop_is_stirring(const Actor *prop)
+{
+    return prop->prop->distraction && vec3_length_squared(prop->velocity) >= square_f(STIRRING_M_PER_S);
+}
+
+static Groups group_of(const Actor *actor)
+{
+    if (actor->kind == ACTOR_PROP) {
+        return prop_is_stirring(actor) ? GROUP_STIRRING_PROPS : GROUP_OTHER_PROPS;
+    }
+    if (actor->kind == ACTOR_PLAYER) {
+        return GROUP_PLAYERS;
+    }
+    if (actor->life != LIFE_AWAKE) {
+        return GROUP_FALLEN_NPCS;
+    }
+    return actor->team != NO_TEAM ? GROUP_TEAMED_NPCS : (Groups)1 << actor->faction;
+}
+
+static void add(Crowd *crowd, const Actor *actor)
+{
+    Groups bit = group_of(actor);
+    int group = lowest_group(bit);
+    if (!(crowd->peopled & bit)) {
+        crowd->peopled |= bit;
+        crowd->hashes[group] = crowd->hashes[group] ? crowd->hashes[group] : spatial_hash_create(CELL_M);
+        spatial_hash_clear(crowd->hashes[group]);
+        crowd->reach_m[group] = 0;
+    }
+    float size_m = actor->prop ? actor->prop->size_m : actor->traits->body.height_m;
+    crowd->reach_m[group] = max_f(crowd->reach_m[group], actor->has_posture ? 2 * size_m + 1 : size_m);
+    spatial_hash_add(crowd->hashes[group], actor->id, actor->at);
+}
+
+void crowd_step(Sim *sim)
+{
+    Crowd *crowd = sim->crowd;
+    crowd->peopled = 0;
+    for (const Actor *actor = sim->actors; actor < sim->actors + sim->slot_count; actor++) {
+        if (actor->id != NO_ACTOR) {
+            add(crowd, actor);
+        }
+    }
+    for (Groups left = crowd->peopled; left; left &= left - 1) {
+        spatial_hash_build(crowd->hashes[lowest_group(left)]);
+    }
+}
+
+static void append_found(const SpatialHash *hash, Vec3 centre, float radius_m, IdArray *spare, IdArray *found)
+{
+    bool is_first = found->count == 0;
+    spatial_hash_find(hash, centre, radius_m, is_first ? found : spare);
+    for (uint32_t i = 0; !is_first && i < spare->count; i++) {
+        ARRAY_PUSH(found, spare->items[i]);
+    }
+}
+
+void crowd_find(const Sim *sim, Groups groups, Vec3 centre, float radius_m, Scratch *scratch)
+{
+    const Crowd *crowd = sim->crowd;
+    scratch->near.count = 0;
+    for (Groups left = groups & crowd->peopled; left; left &= left - 1) {
+        int group = lowest_group(left);
+        append_found(crowd->hashes[group], centre, radius_m + crowd->reach_m[group], &scratch->more_near,
+                     &scratch->near);
+    }
+}
+
+void sim_actors_near(const Sim *sim, Vec3 centre, float radius_m, IdArray *found)
+{
+    found->count = 0;
+    for (Groups left = sim->crowd->peopled; left; left &= left - 1) {
+        append_found(sim->crowd->hashes[lowest_group(left)], centre, radius_m, &sim->crowd->found, found);
+    }
+}
+
+Groups crowd_enemies_of(const Sim *sim, const Actor *character)
+{
+    return sim->crowd->enemies[character->faction] | GROUP_TEAMED_NPCS;
+}
+
+Groups crowd_allies_of(const Sim *sim, const Actor *character)
+{
+    return sim->crowd->allies[character->faction] | GROUP_TEAMED_NPCS;
+}
+
+Relation sim_relation(const Sim *sim, const Actor *a, const Actor *b)
+{
+    if (a->team != NO_TEAM && b->team != NO_TEAM) {
+        return a->team == b->team ? RELATION_ALLY : RELATION_ENEMY;
+    }
+    if (a->faction == NO_NAME || b->faction == NO_NAME) {
+        return RELATION_NEUTRAL;
+    }
+    if (sim->crowd->allies[a->faction] >> b->faction & 1) {
+        return RELATION_ALLY;
+    }
+    return sim->crowd->enemies[a->faction] >> b->faction & 1 ? RELATION_ENEMY : RELATION_NEUTRAL;
+}
+
+static bool is_named(const NamedFaction *named, uint32_t count, uint32_t faction)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if ((uint32_t)named[i].faction == faction) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Relation declared_relation(const Faction *faction, uint32_t other)
+{
+    if (is_named(faction->allies.items, faction->allies.count, other)) {
+        return RELATION_ALLY;
+    }
+    bool ignores = faction->peaceful || is_named(faction->neutrals.items, faction->neutrals.count, other);
+    return ignores ? RELATION_NEUTRAL : RELATION_ENEMY;
+}
+
+static void create(Sim *sim)
+{
+    sim->crowd = NEW(Crowd);
+    const Faction *factions = sim->world->factions.items;
+    for (uint32_t a = 0; a < sim->world->factions.count; a++) {
+        for (uint32_t b = 0; b < sim->world->factions.count; b++) {
+            // The friendlier word of the two stands.
+            uint32_t relation = min_u32(declared_relation(&factions[a], b), declared_relation(&factions[b], a));
+            sim->crowd->allies[a] |= (uint32_t)(a == b || relation == RELATION_ALLY) << b;
+            sim->crowd->enemies[a] |= (uint32_t)(a != b && relation == RELATION_ENEMY) << b;
+        }
+    }
+}
+
+static void destroy(Sim *sim)
+{
+    for (int group = 0; group < GROUP_COUNT; group++) {
+        spatial_hash_destroy(sim->crowd->hashes[group]);
+    }
+    ARRAY_FREE(&sim->crowd->found);
+    free(sim->crowd);
+}
+
+const SimPart CROWD_PART = {.create = create, .destroy = destroy};

@@ -1,0 +1,28 @@
+// Who is near a place. Actors are hashed in groups, so a guard among a thousand allies never visits one of them
+// while it looks or listens for enemies.
+#pragma once
+
+#include "sim/state.h"
+
+// A mask of groups. The low bits are the awake NPCs without a team, a bit for each faction.
+typedef uint64_t Groups;
+
+#define GROUP_FACTIONS ((Groups)UINT32_MAX)
+#define GROUP_TEAMED_NPCS ((Groups)1 << 32)
+#define GROUP_PLAYERS ((Groups)1 << 33)
+#define GROUP_FALLEN_NPCS ((Groups)1 << 34)
+#define GROUP_STIRRING_PROPS ((Groups)1 << 35) // distractions that are moving
+#define GROUP_OTHER_PROPS ((Groups)1 << 36)
+#define GROUP_AWAKE_NPCS (GROUP_FACTIONS | GROUP_TEAMED_NPCS)
+#define GROUP_ALL (~(Groups)0)
+
+extern const SimPart CROWD_PART;
+void crowd_step(Sim *sim);
+
+// The groups of NPCs among which a character can have enemies, or allies.
+Groups crowd_enemies_of(const Sim *sim, const Actor *character);
+Groups crowd_allies_of(const Sim *sim, const Actor *character);
+// Replaces `scratch->near` with at least those who have any part of their body within `radius_m`.
+void crowd_find(const Sim *sim, Groups groups, Vec3 centre, float radius_m, Scratch *scratch);
+
+bool prop_is_stirring(const Actor *prop);

@@ -1,0 +1,13 @@
+// Why an NPC did or did not react, in words and numbers:
+//
+//     footstep 52 dB, 14.2 m round 2 corners, 17 dB at the ear, threshold 20: not heard
+#pragma once
+
+#include "sim/sim.h"
+
+typedef struct Explanation {
+    char text[320];
+} Explanation;
+
+// False for any event but why_hearing and why_sight.
+bool explain_event(const Sim *sim, const Event *event, Explanation *explanation);

@@ -1,0 +1,168 @@
+#include "mind/memory.h"
+
+static bool is_erased(const Belief *belief)
+{
+    return belief->updated_s == -INFINITY;
+}
+
+// It keeps its place until the next thought has reported the loss.
+static void erase(Belief *belief)
+{
+    belief->updated_s = -INFINITY;
+    for (int sense = 0; sense < SENSE_COUNT; sense++) {
+        belief->by[sense].sensed_s = -INFINITY;
+        belief->by[sense].fresh = false;
+    }
+}
+
+static uint32_t place_of(const Mind *mind, uint32_t source)
+{
+    uint32_t place = 0;
+    while (place < mind->belief_count && mind->beliefs[place].source != source) {
+        place++;
+    }
+    return place;
+}
+
+const Belief *mind_belief(const Mind *mind, uint32_t source)
+{
+    uint32_t place = place_of(mind, source);
+    return place < mind->belief_count && !is_erased(&mind->beliefs[place]) ? &mind->beliefs[place] : NULL;
+}
+
+bool mind_detects(const Mind *mind, uint32_t source, Sense sense)
+{
+    const Belief *belief = mind_belief(mind, source);
+    return belief && belief->by[sense].tracking == TRACKING_DETECTED;
+}
+
+float belief_certainty(const Belief *belief, const MindSettings *settings, double now_s)
+{
+    return belief->certainty * clamp_f(1 - (float)(now_s - belief->updated_s) / settings->forget_s, 0, 1);
+}
+
+void mind_forget(Mind *mind, uint32_t source)
+{
+    for (uint32_t i = 0; i < mind->belief_count; i++) {
+        if (source == UNKNOWN_SOURCE || mind->beliefs[i].source == source) {
+            erase(&mind->beliefs[i]);
+        }
+    }
+    if (source == UNKNOWN_SOURCE || mind->focus.source == source) {
+        mind->focus.source = UNKNOWN_SOURCE;
+        mind->focus.importance = 0;
+        mind->focus.in_view = false;
+    }
+}
+
+// Each second of age costs a belief five points of importance.
+static double worth(const Belief *belief, double now_s)
+{
+    return belief->importance - 5 * (now_s - belief->updated_s);
+}
+
+// Null where all that it remembers is worth more.
+static Belief *make_room(Mind *mind, float importance, double now_s)
+{
+    if (mind->belief_count < MIND_MAX_BELIEFS) {
+        return &mind->beliefs[mind->belief_count++];
+    }
+    Belief *least = mind->beliefs;
+    for (Belief *belief = least + 1; belief < mind->beliefs + MIND_MAX_BELIEFS; belief++) {
+        least = worth(belief, now_s) < worth(least, now_s) ? belief : least;
+    }
+    // The margin stops equals from pushing each other out in turn.
+    if (mind->crowded_out.source != UNKNOWN_SOURCE || worth(least, now_s) + 10 > importance) {
+        return NULL;
+    }
+    mind->crowded_out = *least;
+    erase(&mind->crowded_out);
+    return least;
+}
+
+static Belief *belief_for(Mind *mind, const Percept *percept, double now_s)
+{
+    uint32_t place = place_of(mind, percept->source);
+    if (place < mind->belief_count) {
+        return &mind->beliefs[place];
+    }
+    Belief *belief = make_room(mind, percept->importance, now_s);
+    if (belief) {
+        *belief = (Belief){.source = percept->source};
+        erase(belief);
+    }
+    return belief;
+}
+
+void memory_note(Mind *mind, const Percept *percept, double now_s)
+{
+    Belief *belief = percept->detects && percept->source != UNKNOWN_SOURCE ? belief_for(mind, percept, now_s) : NULL;
+    if (!belief) {
+        return;
+    }
+    // Ears do not correct eyes.
+    if (percept->sense == SENSE_SIGHT || now_s - belief->by[SENSE_SIGHT].sensed_s > IN_VIEW_S) {
+        belief->at = percept->at;
+        belief->velocity = percept->velocity;
+        belief->certainty = percept->certainty;
+        belief->importance = percept->importance;
+        belief->updated_s = now_s;
+    }
+    if (percept->sense != SENSE_NONE) {
+        belief->by[percept->sense].fresh = true;
+        belief->by[percept->sense].sensed_s = now_s;
+    }
+}
+
+static void track(Belief *belief, Sense sense, Tracking tracking, MindNews *news)
+{
+    bool again = belief->by[sense].tracking == tracking;
+    belief->by[sense].tracking = tracking;
+    news->changes[news->change_count++] = (TrackingChange){belief->source, sense, tracking, again, belief->at};
+}
+
+static void age_sense(Belief *belief, Sense sense, const MindSettings *settings, double now_s, MindNews *news)
+{
+    bool by_sight = sense == SENSE_SIGHT;
+    if (belief->by[sense].fresh) {
+        belief->by[sense].fresh = false;
+        bool continuous = by_sight ? settings->reports_sight_continuously : settings->reports_hearing_continuously;
+        if (continuous || belief->by[sense].tracking != TRACKING_DETECTED) {
+            track(belief, sense, TRACKING_DETECTED, news);
+        }
+        return;
+    }
+    double lost_s = belief->by[sense].sensed_s + (by_sight ? settings->lose_sight_s : settings->lose_hearing_s);
+    if (belief->by[sense].tracking == TRACKING_DETECTED && now_s >= lost_s) {
+        track(belief, sense, TRACKING_LOST, news);
+    }
+    if (belief->by[sense].tracking == TRACKING_LOST && now_s >= lost_s + settings->forget_s) {
+        track(belief, sense, TRACKING_NONE, news);
+    }
+}
+
+// False once nothing is left of it.
+static bool age_belief(Belief *belief, const MindSettings *settings, double now_s, MindNews *news)
+{
+    bool remembered = now_s - belief->updated_s < settings->forget_s;
+    for (Sense sense = 0; sense < SENSE_COUNT; sense++) {
+        age_sense(belief, sense, settings, now_s, news);
+        remembered |= belief->by[sense].tracking != TRACKING_NONE;
+    }
+    return remembered;
+}
+
+void memory_age(Mind *mind, const MindSettings *settings, double now_s, MindNews *news)
+{
+    if (mind->crowded_out.source != UNKNOWN_SOURCE) {
+        age_belief(&mind->crowded_out, settings, now_s, news);
+        mind->crowded_out.source = UNKNOWN_SOURCE;
+    }
+    for (uint32_t i = 0; i < mind->belief_count;) {
+        if (age_belief(&mind->beliefs[i], settings, now_s, news)) {
+            i++;
+        } else {
+            mind->beliefs[i] = mind->beliefs[--mind->belief_count];
+        }
+    }
+}

@@ -1,0 +1,215 @@
+#include "sim/props/contacts.h"
+#include "sim/sound/pool.h"
+
+#define SOFT_DB (-6.0206F) // half the amplitude
+#define DRAG_EVERY_S 0.4
+
+bool prop_is_settling(const Sim *sim, const Actor *prop)
+{
+    return sim->now_s < prop_state(sim, prop->id)->settled_s;
+}
+
+static float relative_speed(const ContactCommand *contact)
+{
+    return contact->relative_speed_m_per_s < 0 ? contact->speed_m_per_s : contact->relative_speed_m_per_s;
+}
+
+static Sound sound_of_contact(const Sim *sim, const Actor *prop, int32_t kind, Blow blow, float speed, float force_n)
+{
+    const Actor *culprit = prop_culprit(sim, prop);
+    Sound sound = sound_from(sim, prop, kind);
+    sound.blow = blow;
+    sound.speed_m_per_s = speed;
+    sound.force_n = force_n;
+    sound.culprit = culprit ? culprit->id : NO_ACTOR;
+    if (sound.excuse == EXCUSE_NONE && prop_is_settling(sim, prop)) {
+        sound.excuse = EXCUSE_SETTLING;
+    }
+    return sound;
+}
+
+static void sound_blow(Sim *sim, const Actor *prop, const ContactCommand *contact, Vec3 origin)
+{
+    const PropTraits *traits = prop->prop;
+    float speed = relative_speed(contact);
+    if (contact->force_n < traits->min_force_n || contact->speed_m_per_s < traits->min_speed_m_per_s ||
+        speed < traits->soft_m_per_s) {
+        return;
+    }
+    Blow blow = speed >= traits->hard_m_per_s ? BLOW_HARD : BLOW_SOFT;
+    Sound sound = sound_of_contact(sim, prop, traits->impact_sound, blow, speed, contact->force_n);
+    sound.level_db += sim->world->noise.class_db[traits->loudness] - sound_kind(sim, &sound)->level_db;
+    sound.level_db += blow == BLOW_SOFT ? SOFT_DB : 0;
+    sound.at = origin;
+    sound.tag = contact->tag;
+    sound_make(sim, &sound);
+}
+
+// Each side that is a prop sounds by its own thresholds.
+static void sound_both_sides(Sim *sim, const ContactCommand *contact)
+{
+    const Actor *prop = actor_find(sim, contact->who);
+    const Actor *other = actor_find(sim, contact->other);
+    if (!prop) {
+        return;
+    }
+    Vec3 striker = actor_eye(prop->prop->fixed && other ? other : prop);
+    Vec3 origin = impact_origin(sim->obstacles, vec3_add(actor_eye(prop), contact->offset), striker);
+    sound_blow(sim, prop, contact, origin);
+    if (other && other->prop) {
+        sound_blow(sim, other, contact, origin);
+    }
+}
+
+// False once it has stopped.
+static bool sound_drag(Sim *sim, const Actor *prop)
+{
+    Drag *drag = &prop_state(sim, prop->id)->drag;
+    drag->sliding &= drag->over == NO_ACTOR || actor_find(sim, drag->over);
+    if (drag->sliding && sim->now_s >= drag->sounds_s) {
+        const float *class_db = sim->world->noise.class_db;
+        Sound sound =
+            sound_of_contact(sim, prop, prop->prop->drag_sound, BLOW_DRAG, drag->speed_m_per_s, drag->force_n);
+        sound.level_db += class_db[prop->prop->loudness] - class_db[LOUDNESS_MEDIUM];
+        sound_make(sim, &sound);
+        drag->sounds_s += DRAG_EVERY_S;
+    }
+    drag->listed = drag->sliding;
+    return drag->sliding;
+}
+
+void props_step(Sim *sim)
+{
+    Props *props = sim->props;
+    blame_spread(sim);
+    for (uint32_t i = 0; i < props->blows.count; i++) {
+        sound_both_sides(sim, &props->blows.items[i]);
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < props->dragged.count; i++) {
+        const Actor *prop = actor_find(sim, props->dragged.items[i]);
+        if (prop && sound_drag(sim, prop)) {
+            props->dragged.items[kept++] = prop->id;
+        }
+    }
+    props->dragged.count = kept;
+    for (uint32_t i = 0; i < props->jostled.count; i++) {
+        if (actor_find(sim, props->jostled.items[i])) {
+            links_tidy(sim, props->jostled.items[i]);
+        }
+    }
+    props->jostled.count = props->blows.count = 0;
+}
+
+static void note_sliding(Sim *sim, const Actor *prop, const ContactCommand *contact)
+{
+    Drag *drag = &prop_state(sim, prop->id)->drag;
+    if (contact->phase != CONTACT_STAY || relative_speed(contact) < prop->prop->drag_m_per_s) {
+        drag->sliding &= drag->over != contact->other;
+        return;
+    }
+    if (!drag->listed) {
+        ARRAY_PUSH(&sim->props->dragged, prop->id);
+    }
+    double sounds_s = drag->sliding ? drag->sounds_s : sim->now_s + prop->prop->drag_after_s;
+    *drag = (Drag){true, true, contact->other, relative_speed(contact), contact->force_n, sounds_s};
+}
+
+// One prop's side of a contact with another actor.
+static void note_link(Sim *sim, const Actor *prop, const Actor *other, ContactPhase phase)
+{
+    Link *link = link_find(sim, prop->id, other->id);
+    if (phase == CONTACT_END && link) {
+        link->lasting = false;
+        blame_release(sim, prop->id, other->id);
+    } else if (phase != CONTACT_END) {
+        if (other->traits && (phase != CONTACT_STAY || !link)) {
+            blame_touch(sim, prop->id, other->id);
+        }
+        link_add(sim, prop->id, other->id, phase != CONTACT_HIT);
+    }
+    ARRAY_PUSH(&sim->props->jostled, prop->id);
+}
+
+bool apply_contact(Sim *sim, const ContactCommand *command, Error *error)
+{
+    const Actor *prop = actor_get(sim, command->who);
+    const Actor *other = actor_find(sim, command->other);
+    if (prop == other) {
+        return FAIL(error, "\"%s\" cannot touch itself", prop->name);
+    }
+    if (other) {
+        note_link(sim, prop, other, command->phase);
+    }
+    if (other && other->prop) {
+        note_link(sim, other, prop, command->phase);
+    }
+    if (command->phase == CONTACT_HIT || command->phase == CONTACT_BEGIN) {
+        ARRAY_PUSH(&sim->props->blows, *command);
+    } else {
+        note_sliding(sim, prop, command);
+    }
+    return true;
+}
+
+bool apply_wake_prop(Sim *sim, const ActorCommand *command, Error *error)
+{
+    (void)error;
+    prop_state(sim, command->who)->settled_s = sim->now_s + actor_get(sim, command->who)->prop->settle_s;
+    return true;
+}
+
+static void spawned(Sim *sim, Actor *actor)
+{
+    if (!actor->prop) {
+        return;
+    }
+    *prop_state(sim, actor->id) = (PropState){.settled_s = sim->now_s + actor->prop->settle_s};
+    if (actor->prop->running_sound != NO_NAME) {
+        Sound sound = sound_from(sim, actor, actor->prop->running_sound);
+        sound.running = true;
+        sound_make(sim, &sound);
+    }
+}
+
+// Its neighbours drop their side when they are next jostled.
+static void removing(Sim *sim, Actor *actor)
+{
+    if (actor->prop) {
+        for (uint32_t at = prop_state(sim, actor->id)->first_link; at; at = sim->props->links.items[at].next) {
+            sim->props->links.items[at].lasting = false;
+        }
+        links_tidy(sim, actor->id);
+    }
+}
+
+static void create(Sim *sim)
+{
+    sim->props = NEW(Props);
+    sim->props->states = NEW_ARRAY(PropState, sim->config.max_actors);
+    ARRAY_PUSH(&sim->props->links, (Link){0}); // takes the place that means "none"
+}
+
+static void destroy(Sim *sim)
+{
+    Props *props = sim->props;
+    ARRAY_FREE(&props->links);
+    ARRAY_FREE(&props->jostled);
+    ARRAY_FREE(&props->spreading);
+    ARRAY_FREE(&props->dragged);
+    ARRAY_FREE(&props->blows);
+    free(props->states);
+    free(props);
+}
+
+static uint64_t digest_props(const Sim *sim, uint64_t digest)
+{
+    for (uint32_t i = 0; i < sim->of_kind[ACTOR_PROP].count; i++) {
+        const PropState *state = prop_state(sim, sim->of_kind[ACTOR_PROP].items[i]);
+        digest = digest_u64(digest_u64(digest, state->touch.serial), state->link_count);
+    }
+    return digest;
+}
+
+const SimPart PROPS_PART = {
+    .create = create, .destroy = destroy, .spawned = spawned, .removing = removing, .digest = digest_props};

@@ -1,0 +1,12 @@
+// Props: contacts from the game's physics become sounds, and blame for them.
+#pragma once
+
+#include "sim/state.h"
+
+extern const SimPart PROPS_PART;
+void props_step(Sim *sim);
+
+// It has only just spawned or woken.
+bool prop_is_settling(const Sim *sim, const Actor *prop);
+// The NPC whose doing it is if the prop moves or sounds now, or null.
+const Actor *prop_culprit(const Sim *sim, const Actor *prop);

@@ -1,0 +1,244 @@
+// Who exists: slots, ids, spawning and removing.
+#include "base/random.h"
+#include "sim/parts.h"
+
+#include <string.h>
+
+// Minds remember those who have left, and events go on naming them, so a slot rests before it is used again.
+#define SLOT_REST_S 120
+
+typedef struct Slot {
+    ActorId latest_id;
+    uint32_t place; // in `of_kind`
+    uint32_t next_free;
+    double freed_s;
+} Slot;
+
+typedef struct Roster {
+    Slot *slots;
+    uint32_t free_count, first_free, last_free;
+    ActorId newest;
+} Roster;
+
+static bool take_slot(Sim *sim, uint32_t *index)
+{
+    Roster *roster = sim->roster;
+    bool has_fresh = sim->slot_count < sim->config.max_actors;
+    const Slot *oldest = &roster->slots[roster->first_free];
+    if (roster->free_count > 0 && (!has_fresh || sim->now_s - oldest->freed_s >= SLOT_REST_S)) {
+        *index = roster->first_free;
+        roster->first_free = oldest->next_free;
+        roster->free_count--;
+        return true;
+    }
+    *index = sim->slot_count;
+    sim->slot_count += has_fresh;
+    return has_fresh;
+}
+
+static void free_slot(Sim *sim, uint32_t index)
+{
+    Roster *roster = sim->roster;
+    *(roster->free_count++ > 0 ? &roster->slots[roster->last_free].next_free : &roster->first_free) = index;
+    roster->last_free = index;
+    roster->slots[index].freed_s = sim->now_s;
+}
+
+static ActorId next_id(ActorId previous, uint32_t index)
+{
+    uint32_t generation = previous / SIM_MAX_ACTORS % UINT16_MAX + 1;
+    return generation * SIM_MAX_ACTORS + index;
+}
+
+static uint64_t luck_of(const Sim *sim, const char *name, ActorId id)
+{
+    uint64_t bits = *name ? 0 : id;
+    for (; *name; name++) {
+        bits = digest_u64(bits, (unsigned char)*name);
+    }
+    return random_stream(sim->config.seed, bits).state;
+}
+
+// The caller fills in the rest, and announces it.
+static Actor *enrol(Sim *sim, const char *name, ActorKind kind, Vec3 at, Error *error)
+{
+    name = name ? name : "";
+    size_t length = strnlen(name, ACTOR_NAME_SIZE);
+    uint32_t index;
+    if (length == ACTOR_NAME_SIZE) {
+        error_set(error, "a name takes at most %d bytes", ACTOR_NAME_SIZE - 1);
+        return NULL;
+    }
+    if (!take_slot(sim, &index)) {
+        error_set(error, "the match is full: it holds %u actors", sim->config.max_actors);
+        return NULL;
+    }
+    Slot *slot = &sim->roster->slots[index];
+    *slot = (Slot){.latest_id = next_id(slot->latest_id, index), .place = sim->of_kind[kind].count};
+    ARRAY_PUSH(&sim->of_kind[kind], slot->latest_id);
+
+    Actor *actor = &sim->actors[index];
+    *actor = (Actor){.id = slot->latest_id,
+                     .kind = kind,
+                     .faction = NO_NAME,
+                     .at = at,
+                     .facing = vec3(0, 0, 1),
+                     .moved_s = sim->now_s,
+                     .stepped_from = at,
+                     .stride_share = 0.5F,
+                     .derives_steps = kind != ACTOR_PROP,
+                     .surface = NO_NAME,
+                     .given_light = -1,
+                     .light = 1,
+                     .luck = luck_of(sim, name, slot->latest_id)};
+    memcpy(actor->name, name, length);
+    return actor;
+}
+
+static void announce(Sim *sim, Actor *actor)
+{
+    sim_emit(sim, &(Event){EVENT_SPAWNED, .spawned = {actor->id, actor->kind}});
+    parts_spawned(sim, actor);
+    sim->roster->newest = actor->id;
+}
+
+void roster_dress(Actor *actor, int32_t archetype, const Traits *traits)
+{
+    actor->archetype = archetype;
+    actor->traits = traits;
+    actor->detectable[SENSE_SIGHT] = traits->body.visible;
+    actor->detectable[SENSE_HEARING] = traits->body.audible;
+}
+
+static bool spawn_character(Sim *sim, const SpawnCommand *spawn, const NpcDef *def, Error *error)
+{
+    Actor *actor = enrol(sim, spawn->name, spawn->kind, spawn->at, error);
+    if (!actor) {
+        return false;
+    }
+    int32_t usual = spawn->kind == ACTOR_PLAYER ? ARCHETYPE_PLAYER : ARCHETYPE_GUARD;
+    int32_t archetype = spawn->archetype == NO_NAME ? usual : spawn->archetype;
+    roster_dress(actor, archetype, def ? &def->traits : &sim->world->archetypes.items[archetype].traits);
+    actor->def = def;
+    actor->faction = spawn->faction == NO_NAME ? actor->traits->faction : spawn->faction;
+    actor->team = spawn->team;
+    actor->facing = spawn->facing;
+    actor->hosted = spawn->hosted && spawn->kind == ACTOR_NPC;
+    announce(sim, actor);
+    return true;
+}
+
+static bool spawn_prop(Sim *sim, const SpawnPropCommand *spawn, const PropTraits *traits, Error *error)
+{
+    Actor *actor = enrol(sim, spawn->name, ACTOR_PROP, spawn->at, error);
+    if (!actor) {
+        return false;
+    }
+    actor->archetype = spawn->kind == NO_NAME ? 0 : spawn->kind;
+    actor->prop = traits ? traits : &sim->world->prop_kinds.items[actor->archetype].traits;
+    actor->detectable[SENSE_SIGHT] = actor->prop->visible;
+    actor->detectable[SENSE_HEARING] = actor->prop->detectable;
+    announce(sim, actor);
+    return true;
+}
+
+bool apply_spawn(Sim *sim, const SpawnCommand *command, Error *error)
+{
+    return spawn_character(sim, command, NULL, error);
+}
+
+bool apply_spawn_prop(Sim *sim, const SpawnPropCommand *command, Error *error)
+{
+    return spawn_prop(sim, command, NULL, error);
+}
+
+bool roster_populate(Sim *sim, Error *error)
+{
+    bool fits = true;
+    for (uint32_t i = 0; fits && i < sim->world->npcs.count; i++) {
+        const NpcDef *def = &sim->world->npcs.items[i];
+        SpawnCommand spawn = {def->name, ACTOR_NPC, def->archetype, NO_NAME, def->team, def->at, def->facing, false};
+        fits = spawn_character(sim, &spawn, def, error);
+    }
+    for (uint32_t i = 0; fits && i < sim->world->props.count; i++) {
+        const PropDef *def = &sim->world->props.items[i];
+        fits = spawn_prop(sim, &(SpawnPropCommand){def->name, def->kind, def->at}, &def->traits, error);
+    }
+    return fits;
+}
+
+bool apply_remove(Sim *sim, const ActorCommand *command, Error *error)
+{
+    (void)error;
+    Actor *actor = actor_get(sim, command->who);
+    parts_removing(sim, actor);
+    sim_emit(sim, &(Event){EVENT_REMOVED, .removed = {actor->id, actor->kind}});
+
+    IdArray *kin = &sim->of_kind[actor->kind];
+    uint32_t place = sim->roster->slots[actor_index(actor->id)].place;
+    kin->items[place] = kin->items[--kin->count];
+    sim->roster->slots[actor_index(kin->items[place])].place = place;
+    free_slot(sim, actor_index(actor->id));
+    actor->id = NO_ACTOR;
+    return true;
+}
+
+ActorId sim_newest_actor(const Sim *sim)
+{
+    return sim->roster->newest;
+}
+
+const Actor *sim_actor(const Sim *sim, ActorId id)
+{
+    return actor_find(sim, id);
+}
+
+const char *sim_actor_name(const Sim *sim, ActorId id)
+{
+    uint32_t index = actor_index(id);
+    return index < sim->slot_count && sim->roster->slots[index].latest_id == id ? sim->actors[index].name : NULL;
+}
+
+const Actor *sim_next_actor(const Sim *sim, const Actor *previous)
+{
+    for (const Actor *actor = previous ? previous + 1 : sim->actors; actor < sim->actors + sim->slot_count; actor++) {
+        if (actor->id != NO_ACTOR) {
+            return actor;
+        }
+    }
+    return NULL;
+}
+
+static void create(Sim *sim)
+{
+    sim->actors = NEW_ARRAY(Actor, sim->config.max_actors);
+    sim->roster = NEW(Roster);
+    sim->roster->slots = NEW_ARRAY(Slot, sim->config.max_actors);
+}
+
+static void destroy(Sim *sim)
+{
+    for (size_t kind = 0; kind < COUNT_OF(sim->of_kind); kind++) {
+        ARRAY_FREE(&sim->of_kind[kind]);
+    }
+    free(sim->roster->slots);
+    free(sim->roster);
+    free(sim->actors);
+}
+
+static uint64_t digest_actors(const Sim *sim, uint64_t digest)
+{
+    for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));) {
+        const int64_t numbers[] = {actor->id,     actor->life,          actor->faction,
+                                   actor->team,   actor->archetype,     actor->gait,
+                                   actor->stance, actor->detectable[0], actor->detectable[1]};
+        for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+            digest = digest_u64(digest, (uint64_t)numbers[i]);
+        }
+        digest = digest_vec3(digest_vec3(digest, actor->at), actor->facing);
+        digest = digest_float(digest, actor->stride_share);
+    }
+    return digest;
+}
+
+const SimPart ROSTER_PART = {.create = create, .destroy = destroy, .digest = digest_actors};

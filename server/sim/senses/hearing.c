@@ -1,0 +1,294 @@
+// From a sound at an NPC's ear to a percept, or to the reason why not.
+#include "sim/crowd.h"
+#include "sim/senses/ears.h"
+#include "sim/senses/locating.h"
+#include "sim/senses/zones.h"
+#include "sim/sound/carrier.h"
+#include "sim/sound/pool.h"
+
+#define WALKING_M_PER_S 0.3F
+#define HEARSAY_CERTAINTY 0.6F
+
+typedef struct Zoning {
+    int32_t degree;     // 0 where it meets no zone
+    float threshold_db; // the lowest in range; infinite where none is
+} Zoning;
+
+// One NPC in one tick.
+typedef struct Listening {
+    const Sim *sim;
+    const Actor *npc;
+    const HearingSettings *settings;
+    Perceiver *self;
+    Scratch *scratch;
+    AlertLevel level; // as it was when the sounds arrived
+    float ambient_db;
+    bool has_reacted;
+} Listening;
+
+static Zoning zone_sound(const HearingSettings *hearing, AlertLevel level, float level_db, float route_m)
+{
+    Zoning zoning = {0, INFINITY};
+    for (uint32_t i = 0; i < hearing->zones.count; i++) {
+        const HearingZone *zone = &hearing->zones.items[i];
+        if (route_m > zone->range_m) {
+            continue;
+        }
+        float threshold_db = zone->threshold_db - hearing->gain_db - hearing->alertness_gain_db[level];
+        zoning.threshold_db = min_f(zoning.threshold_db, threshold_db);
+        if (level_db >= threshold_db) {
+            float degree = (float)zone->degree + (level_db - threshold_db) / hearing->raise_degree_db;
+            zoning.degree = (int32_t)clamp_f(degree, (float)zoning.degree, ALERT_ALERT);
+        }
+    }
+    return zoning;
+}
+
+static int32_t degree_for_kind(const SoundKind *kind, int32_t degree)
+{
+    return (int32_t)clamp_f((float)degree, (float)kind->min_degree, (float)kind->max_degree);
+}
+
+float hearing_faintest_db(const HearingSettings *hearing)
+{
+    float faintest_db = INFINITY;
+    for (AlertLevel level = ALERT_IDLE; level < ALERT_LEVEL_COUNT; level++) {
+        faintest_db = min_f(faintest_db, zone_sound(hearing, level, -INFINITY, 0).threshold_db);
+    }
+    return faintest_db;
+}
+
+bool hearing_is_keen_enough(const Sim *sim, const Actor *npc, float level_db, float route_m)
+{
+    return zone_sound(&npc->traits->hearing, perceiver_of(sim, npc)->mind.level, level_db, route_m).degree > 0;
+}
+
+// What can be said before the sound is carried.
+static HearingVerdict verdict_on_source(const Sim *sim, const Actor *npc, const Sound *sound)
+{
+    if (!actor_can_sense(npc, SENSE_HEARING, sim->now_s)) {
+        return HEARING_DEAF;
+    }
+    if (sound->excuse != EXCUSE_NONE) {
+        return sound->excuse == EXCUSE_SETTLING ? HEARING_SETTLING : HEARING_UNDETECTABLE;
+    }
+    const Actor *culprit = actor_find(sim, sound->culprit);
+    if (culprit && !sound_kind(sim, sound)->alarms_allies && sim_relation(sim, npc, culprit) != RELATION_ENEMY) {
+        return sound->culprit == sound->emitter ? HEARING_FRIENDLY : HEARING_BLAMED;
+    }
+    return HEARING_HEARD;
+}
+
+// A friend's engine alarms nobody, but it still drowns other sounds.
+bool hearing_may_mind(const Sim *sim, const Actor *npc, const Sound *sound)
+{
+    HearingVerdict verdict = verdict_on_source(sim, npc, sound);
+    return verdict == HEARING_HEARD || (verdict == HEARING_FRIENDLY && sound->running);
+}
+
+static Zoning zone_reception(const Listening *listening, const Reception *reception)
+{
+    float level_db = reception->level_db + reception->sound->detection_gain_db;
+    return zone_sound(listening->settings, listening->level, level_db, reception->propagation.route_m);
+}
+
+static bool is_taken_for_ally(const Listening *listening, const Sound *sound)
+{
+    const Sim *sim = listening->sim;
+    float within_m = listening->settings->ally_steps_m;
+    if (sound->kind != SOUND_FOOTSTEP || within_m == 0 ||
+        mind_detects(&listening->self->mind, sound->emitter, SENSE_SIGHT)) {
+        return false;
+    }
+    crowd_find(sim, crowd_allies_of(sim, listening->npc) | GROUP_PLAYERS, sound->at, within_m, listening->scratch);
+    for (uint32_t i = 0; i < listening->scratch->near.count; i++) {
+        const Actor *other = actor_get(sim, listening->scratch->near.items[i]);
+        if (other != listening->npc && sim_relation(sim, listening->npc, other) == RELATION_ALLY &&
+            vec3_length(other->velocity) >= WALKING_M_PER_S && vec3_distance(other->at, sound->at) <= within_m) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whom the NPC can put the sound down to.
+static const Actor *source_of(const Sim *sim, const Sound *sound)
+{
+    return sound->detached ? NULL : actor_find(sim, sound->emitter);
+}
+
+static bool is_habitual(const Listening *listening, const Sound *sound, const HearingReport *report)
+{
+    const SoundKind *kind = sound_kind(listening->sim, sound);
+    const Actor *source = source_of(listening->sim, sound);
+    if (!kind->habit_forming || (source && !source->prop)) {
+        return false;
+    }
+    Habit habit = {source ? source->id : NO_ACTOR, sound->at, .importance = kind->importance,
+                   .source_db = report->source_db, .heard_s = listening->sim->now_s};
+    return ears_are_used_to(&listening->self->ears, listening->settings, habit);
+}
+
+// Whether it can be made out at all. Fills in the report's numbers.
+static HearingVerdict verdict_on_level(const Listening *listening, const Reception *reception, HearingReport *report)
+{
+    Zoning zoning = zone_reception(listening, reception);
+    if (zoning.threshold_db == INFINITY) {
+        return HEARING_TOO_FAR;
+    }
+    float masking_db = ears_masking_db(&listening->self->ears, listening->settings, reception, listening->sim->now_s);
+    report->threshold_db = zoning.threshold_db;
+    report->noise_db = max_f(max_f(listening->ambient_db, masking_db), 0);
+    report->degree = degree_for_kind(sound_kind(listening->sim, reception->sound), zoning.degree);
+    if (zoning.degree == 0) {
+        return HEARING_TOO_QUIET;
+    }
+    if (report->level_db < listening->ambient_db) {
+        return HEARING_DROWNED;
+    }
+    return report->level_db < masking_db ? HEARING_MASKED : HEARING_HEARD;
+}
+
+static float importance_of(const Sim *sim, const Sound *sound, int32_t degree)
+{
+    return sound_kind(sim, sound)->importance + sim->world->noise.importance_per_degree * (float)degree;
+}
+
+// Whether it is worth a thought.
+static HearingVerdict verdict_on_meaning(const Listening *listening, const Sound *sound, const HearingReport *report)
+{
+    if (is_taken_for_ally(listening, sound)) {
+        return HEARING_TAKEN_FOR_ALLY;
+    }
+    if (sound->running && is_habitual(listening, sound, report)) {
+        return HEARING_HABITUAL;
+    }
+    Intake intake = {importance_of(listening->sim, sound, report->degree), report->level_db, .at = sound->at};
+    HearingVerdict verdict = ears_take_in(&listening->self->ears, listening->settings, intake, listening->sim->now_s);
+    return verdict == HEARING_HEARD && !sound->running && is_habitual(listening, sound, report) ? HEARING_HABITUAL
+                                                                                                : verdict;
+}
+
+static Percept make_percept(const Listening *listening, const Reception *reception, int32_t degree, Guess guess)
+{
+    const Sim *sim = listening->sim;
+    const Sound *sound = reception->sound;
+    const Actor *source = source_of(sim, sound);
+    bool distracts = source && source->prop && source->prop->distraction && degree > 0;
+    degree = distracts && degree < ALERT_SEARCHING ? ALERT_SEARCHING : degree;
+    Percept percept = {.sense = SENSE_HEARING,
+                       .cause = distracts ? CAUSE_DISTRACTION : CAUSE_SOUND,
+                       .source = source ? source->id : UNKNOWN_SOURCE,
+                       .at = guess.at,
+                       .certainty = guess.certainty,
+                       .urge = (AlertLevel)degree,
+                       .importance = importance_of(sim, sound, degree),
+                       .detects = true,
+                       .yields = reception->again || listening->has_reacted};
+    if (sound->warns && source && sim_relation(sim, listening->npc, source) == RELATION_ALLY) {
+        percept.sense = SENSE_NONE;
+        percept.cause = CAUSE_WARNING;
+        percept.source = sound->warned_of;
+        percept.at = sound->warned_at;
+        percept.certainty = HEARSAY_CERTAINTY;
+    }
+    return percept;
+}
+
+static void react(Listening *listening, const Reception *reception, HearingReport *report)
+{
+    const Sim *sim = listening->sim;
+    const Sound *sound = reception->sound;
+    Guess guess = locate_sound(sim, listening->npc, reception, &listening->self->ears.random);
+    Percept percept = make_percept(listening, reception, report->degree, guess);
+    report->degree = (int32_t)percept.urge;
+    HeardEvent heard = {
+        listening->npc->id, sound->kind,        report->level_db, guess.at,  reception->propagation.arrives_from,
+        report->degree,     percept.importance, sound->emitter,   sound->tag};
+    ARRAY_PUSH(&listening->scratch->events, (Event){EVENT_HEARD, .heard = heard});
+
+    Uptake uptake = mind_perceive(&listening->self->mind, &listening->npc->traits->mind, &percept, sim->now_s);
+    listening->has_reacted |= uptake == UPTAKE_REDIRECTED;
+    report->verdict = uptake == UPTAKE_OCCUPIED ? HEARING_OCCUPIED : report->verdict;
+}
+
+static void judge(Listening *listening, const Reception *reception)
+{
+    const Sound *sound = reception->sound;
+    const Propagation *propagation = &reception->propagation;
+    HearingReport report = {.npc = listening->npc->id,
+                            .emitter = sound->emitter,
+                            .kind = sound->kind,
+                            .source_db = sound->level_db + sound->detection_gain_db,
+                            .level_db = reception->level_db + sound->detection_gain_db,
+                            .route_m = propagation->route_m,
+                            .walls_db = propagation->loss_db.transmission[BAND_MID],
+                            .corners = (int32_t)propagation->bend_count};
+    HearingVerdict on_level = verdict_on_level(listening, reception, &report);
+    HearingVerdict on_source = verdict_on_source(listening->sim, listening->npc, sound);
+    report.verdict = on_source != HEARING_HEARD ? on_source : on_level;
+    if (report.verdict == HEARING_HEARD) {
+        report.verdict = verdict_on_meaning(listening, sound, &report);
+    }
+    report.degree = report.verdict == HEARING_HEARD ? report.degree : 0;
+    // A clatter that it is used to is still heard, with no degree. A drone is not even that.
+    if (report.verdict == HEARING_HEARD || (report.verdict == HEARING_HABITUAL && !sound->running)) {
+        react(listening, reception, &report);
+    }
+    if (listening->sim->config.explain) {
+        ARRAY_PUSH(&listening->scratch->events, (Event){EVENT_WHY_HEARING, .why_hearing = report});
+    }
+}
+
+static void ring(const Listening *listening, const Reception *reception)
+{
+    const Sim *sim = listening->sim;
+    const Sound *sound = reception->sound;
+    if (hearing_may_mind(sim, listening->npc, sound) && zone_reception(listening, reception).degree > 0) {
+        double rings_s = sound->running ? CARRY_RUNNING_S + sim->tick_s : sound_kind(sim, sound)->lifetime_s;
+        ears_ring(&listening->self->ears, reception, sim->now_s, sim->now_s + rings_s);
+    }
+}
+
+static void listen_to_all(const Sim *sim, uint32_t item, Scratch *scratch)
+{
+    const Actor *npc = actor_get(sim, carrier_reached_npcs(sim)->items[item]);
+    Perceiver *self = perceiver_of(sim, npc);
+    Listening listening = {sim,
+                           npc,
+                           &npc->traits->hearing,
+                           self,
+                           scratch,
+                           self->mind.level,
+                           .ambient_db = zones_noise_db(sim, actor_eye(npc))};
+    ReceptionList receptions = sound_receptions(sim, npc);
+    for (uint32_t i = 0; i < receptions.count; i++) {
+        ring(&listening, &receptions.items[i]);
+    }
+    for (uint32_t i = 0; i < receptions.count; i++) {
+        if (!receptions.items[i].sound->only_masks) {
+            judge(&listening, &receptions.items[i]);
+        }
+    }
+}
+
+void hearing_step(Sim *sim)
+{
+    sim_share(sim, carrier_reached_npcs(sim)->count, listen_to_all);
+}
+
+Audibility sim_audibility(Sim *sim, int32_t kind, Vec3 source, int32_t archetype, Vec3 ear)
+{
+    const SoundKind *sound = &sim->world->sounds.items[kind];
+    const HearingSettings *hearing = &sim->world->archetypes.items[archetype].traits.hearing;
+    Audibility answer;
+    propagator_set_source(sim->scratch->propagator, source, sound->range_m);
+    bool in_range = propagator_reach(sim->scratch->propagator, ear, &answer.propagation);
+    answer.level_db = sound_level_after(sound, sound->level_db, &answer.propagation);
+
+    Zoning zoning = zone_sound(hearing, ALERT_IDLE, answer.level_db, answer.propagation.route_m);
+    answer.threshold_db = max_f(min_f(zoning.threshold_db, 200), zones_noise_db(sim, ear));
+    answer.heard = in_range && hearing->enabled && zoning.degree > 0 && answer.level_db >= answer.threshold_db;
+    answer.degree = answer.heard ? degree_for_kind(sound, zoning.degree) : 0;
+    return answer;
+}

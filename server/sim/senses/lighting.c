@@ -1,0 +1,203 @@
+#include "sim/senses/lighting.h"
+
+#include "sim/senses/zones.h"
+
+enum {
+    MAX_GAME_LIGHTS = 4096
+};
+
+#define CELL_M 12.0F
+
+typedef struct Light {
+    int32_t id;
+    Lamp lamp;
+    ActorId follows;
+    Vec3 at, facing; // in the world
+    float cone_cosine;
+} Light;
+
+// The world's lights come first, and then the game's.
+typedef struct Lighting {
+    ARRAY(Light) lights;
+    SpatialHash *shining;
+    float longest_range_m;
+    bool stale; // a light has changed, or one may have moved
+} Lighting;
+
+static Vec3 from_frame(const Frame *frame, Vec3 local)
+{
+    return vec3_add_scaled(vec3_add_scaled(vec3_scale(frame->left, local.x), frame->up, local.y), frame->ahead,
+                           local.z);
+}
+
+// False where its carrier is gone.
+static bool place(const Sim *sim, Light *light)
+{
+    const Actor *carrier = actor_find(sim, light->follows);
+    light->at = light->lamp.at;
+    light->facing = light->lamp.facing;
+    light->cone_cosine = light->lamp.cone_deg < 360 ? cosf(radians_from_degrees(light->lamp.cone_deg / 2)) : -2;
+    if (carrier) {
+        Frame frame = actor_frame(carrier);
+        light->at = vec3_add(frame.origin, from_frame(&frame, light->lamp.at));
+        light->facing = from_frame(&frame, light->lamp.facing);
+    }
+    return carrier || light->follows == NO_ACTOR;
+}
+
+static void place_all(Sim *sim)
+{
+    Lighting *lighting = sim->lighting;
+    lighting->stale = false;
+    lighting->longest_range_m = 0;
+    spatial_hash_clear(lighting->shining);
+    for (uint32_t i = 0; i < lighting->lights.count; i++) {
+        Light *light = &lighting->lights.items[i];
+        if (light->lamp.on && place(sim, light)) {
+            lighting->stale |= light->follows != NO_ACTOR;
+            lighting->longest_range_m = max_f(lighting->longest_range_m, light->lamp.range_m);
+            spatial_hash_add(lighting->shining, i, light->at);
+        }
+    }
+    spatial_hash_build(lighting->shining);
+}
+
+static float light_from(const Sim *sim, const Light *light, Vec3 at)
+{
+    Vec3 beam = vec3_sub(at, light->at);
+    float distance_m = vec3_length(beam);
+    if (distance_m >= light->lamp.range_m || vec3_dot(beam, light->facing) < light->cone_cosine * distance_m) {
+        return 0;
+    }
+    // A lamp that is mounted on a ceiling is not shadowed by it.
+    Vec3 clear = vec3_lerp(light->at, at, min_f(0.05F / max_f(distance_m, 1e-6F), 1));
+    bool shadowed = obstacles_blocked(sim->obstacles, clear, at, STOPS_SIGHT);
+    return shadowed ? 0 : light->lamp.brightness * (1 - square_f(distance_m / light->lamp.range_m));
+}
+
+static float measure(const Sim *sim, const Actor *actor, IdArray *near)
+{
+    const Lighting *lighting = sim->lighting;
+    Vec3 chest = actor_chest(actor);
+    float light = (sim->world->lights.count > 0 ? sim->world->ambient_light : 1) * zones_ambient_share(sim, chest);
+    if (light < 1) {
+        spatial_hash_find(lighting->shining, chest, lighting->longest_range_m, near);
+        for (uint32_t i = 0; i < near->count && light < 1; i++) {
+            // The game may have removed a light since the last step.
+            light += near->items[i] < lighting->lights.count
+                         ? light_from(sim, &lighting->lights.items[near->items[i]], chest)
+                         : 0;
+        }
+    }
+    return min_f(light, 1);
+}
+
+// Many NPCs look at each player, so players are measured once a tick; anything else when somebody looks.
+static void measure_player(const Sim *sim, uint32_t item, Scratch *scratch)
+{
+    Actor *player = actor_get(sim, sim->of_kind[ACTOR_PLAYER].items[item]);
+    if (player->given_light < 0) {
+        player->light = measure(sim, player, &scratch->more_near);
+    }
+}
+
+void lighting_step(Sim *sim)
+{
+    if (sim->lighting->stale) {
+        place_all(sim);
+    }
+    sim_share(sim, sim->of_kind[ACTOR_PLAYER].count, measure_player);
+}
+
+float lighting_on(const Sim *sim, const Actor *actor, Scratch *scratch)
+{
+    if (actor->given_light >= 0) {
+        return actor->given_light;
+    }
+    return actor->kind == ACTOR_PLAYER ? actor->light : measure(sim, actor, &scratch->more_near);
+}
+
+float sim_light_on(const Sim *sim, const Actor *actor)
+{
+    return lighting_on(sim, actor, sim->scratch);
+}
+
+static Light *game_light(const Sim *sim, int32_t id)
+{
+    Light *end = sim->lighting->lights.items + sim->lighting->lights.count;
+    Light *light = sim->lighting->lights.items + sim->world->lights.count;
+    while (light < end && light->id != id) {
+        light++;
+    }
+    return light < end ? light : NULL;
+}
+
+bool apply_light(Sim *sim, const LightCommand *command, Error *error)
+{
+    Lighting *lighting = sim->lighting;
+    Light *light = game_light(sim, command->id);
+    if (!light && lighting->lights.count - sim->world->lights.count == MAX_GAME_LIGHTS) {
+        return FAIL(error, "the game has already added %d lights", MAX_GAME_LIGHTS);
+    }
+    light = light ? light : &lighting->lights.items[lighting->lights.count++];
+    *light = (Light){.id = command->id, .lamp = command->lamp, .follows = command->follows};
+    place(sim, light);
+    lighting->stale = true;
+    return true;
+}
+
+static void remove_light(Lighting *lighting, Light *light)
+{
+    *light = lighting->lights.items[--lighting->lights.count];
+    lighting->stale = true;
+}
+
+bool apply_remove_light(Sim *sim, const RemoveCommand *command, Error *error)
+{
+    Light *light = game_light(sim, command->id);
+    if (light) {
+        remove_light(sim->lighting, light);
+    }
+    return light || FAIL(error, "no light has the id %d", command->id);
+}
+
+bool apply_switch_light(Sim *sim, const SwitchCommand *command, Error *error)
+{
+    (void)error;
+    sim->lighting->lights.items[command->name].lamp.on = command->on;
+    sim->lighting->stale = true;
+    return true;
+}
+
+// The game's lights go with their carrier.
+static void removing(Sim *sim, Actor *actor)
+{
+    Lighting *lighting = sim->lighting;
+    for (uint32_t i = lighting->lights.count; i-- > sim->world->lights.count;) {
+        if (lighting->lights.items[i].follows == actor->id) {
+            remove_light(lighting, &lighting->lights.items[i]);
+        }
+    }
+}
+
+static void create(Sim *sim)
+{
+    Lighting *lighting = sim->lighting = NEW(Lighting);
+    lighting->shining = spatial_hash_create(CELL_M);
+    lighting->stale = true;
+    ARRAY_RESERVE(&lighting->lights, sim->world->lights.count + MAX_GAME_LIGHTS);
+    for (uint32_t i = 0; i < sim->world->lights.count; i++) {
+        const LightDef *def = &sim->world->lights.items[i];
+        ActorId follows = def->follows == NO_NAME ? NO_ACTOR : id_of_world_npc((uint32_t)def->follows);
+        ARRAY_PUSH(&lighting->lights, (Light){.lamp = def->lamp, .follows = follows});
+    }
+}
+
+static void destroy(Sim *sim)
+{
+    spatial_hash_destroy(sim->lighting->shining);
+    ARRAY_FREE(&sim->lighting->lights);
+    free(sim->lighting);
+}
+
+const SimPart LIGHTING_PART = {.create = create, .destroy = destroy, .removing = removing};

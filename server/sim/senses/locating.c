@@ -1,0 +1,73 @@
+#include "sim/senses/locating.h"
+
+#define WALL_CLEARANCE_M 0.35F
+#define FLOOR_CLEARANCE_M 0.05F
+#define LONGEST_DROP_M 4.0F
+// What walls and corners take makes a sound seem farther off: by this many error shares at most, for this loss.
+#define MUFFLED_SHARES 1.5F
+#define MUFFLED_DB 30.0F
+// An error of this size leaves the listener half sure.
+#define HALF_SURE_M 4.0F
+
+// As far from `from` towards `to` as a character could get, with room to stand.
+static Vec3 reach_towards(const Sim *sim, Vec3 from, Vec3 to)
+{
+    Vec3 direction = vec3_unit_or(vec3_sub(to, from), vec3(0, 0, 0));
+    Vec3 beyond = vec3_add_scaled(to, direction, WALL_CLEARANCE_M);
+    RayHit wall;
+    if (vec3_length_squared(direction) > 0 &&
+        obstacles_first_hit(sim->obstacles, from, beyond, STOPS_BODIES, &wall, NULL)) {
+        return vec3_add_scaled(from, direction, max_f(wall.distance_m - WALL_CLEARANCE_M, 0));
+    }
+    return to;
+}
+
+static Vec3 dropped_to_floor(const Sim *sim, Vec3 at)
+{
+    RayHit floor;
+    if (obstacles_first_hit(sim->obstacles, at, vec3_raised(at, -LONGEST_DROP_M), STOPS_BODIES, &floor, NULL)) {
+        return vec3_raised(at, -max_f(floor.distance_m - FLOOR_CLEARANCE_M, 0));
+    }
+    return at;
+}
+
+// A game may put a sound deep inside a solid. From there, the faces all round are seen from behind.
+static bool is_buried(const Sim *sim, Vec3 at, Vec3 towards)
+{
+    RayHit hit;
+    Vec3 away = vec3_lerp(towards, at, 1 + LEVEL_MAX_EXTENT_M / max_f(vec3_distance(at, towards), 1));
+    return obstacles_first_hit(sim->obstacles, at, towards, STOPS_BODIES, &hit, NULL) && hit.from_behind &&
+           obstacles_first_hit(sim->obstacles, at, away, STOPS_BODIES, &hit, NULL) && hit.from_behind;
+}
+
+// The farthest place along the direction of arrival that is known to be in the open. A straight sound leads back to
+// its own room, through walls if need be; a bent one only as far as the listener could see that way.
+static Vec3 open_place_towards(const Sim *sim, Vec3 ear, const Propagation *propagation)
+{
+    bool through_walls = propagation->loss_db.transmission[BAND_MID] > 0;
+    if (propagation->bend_count == 0 && !(through_walls && is_buried(sim, propagation->last_corner, ear))) {
+        return propagation->last_corner;
+    }
+    return reach_towards(sim, ear, propagation->apparent_at);
+}
+
+Guess locate_sound(const Sim *sim, const Actor *listener, const Reception *reception, Random *random)
+{
+    const HearingSettings *hearing = &listener->traits->hearing;
+    const Propagation *propagation = &reception->propagation;
+    float spread_m = hearing->error_share * propagation->route_m;
+    float error_m = spread_m * (1 + hearing->error_per_bend * (float)propagation->bend_count);
+    float muffled_db = propagation->loss_db.diffraction[BAND_MID] + propagation->loss_db.transmission[BAND_MID];
+    float farther_m = spread_m * MUFFLED_SHARES * clamp_f(muffled_db / MUFFLED_DB, 0, 1);
+
+    // Drawn about the direction of arrival, so that turning the whole scene turns the error with it.
+    Vec3 onwards = vec3_unit_or(vec3_flat(propagation->arrives_from), vec3(1, 0, 0));
+    Vec3 astray = vec3_turned_about_y(onwards, random_between(random, 0, 2 * PI_F));
+    Vec3 error = vec3_add_scaled(vec3_scale(onwards, farther_m), astray, error_m * random_between(random, 0.5F, 1));
+
+    Vec3 open = open_place_towards(sim, actor_eye(listener), propagation);
+    Vec3 guess = dropped_to_floor(sim, reach_towards(sim, open, vec3_add(open, error)));
+    Vec3 limit = vec3(WORLD_LIMIT_M, WORLD_LIMIT_M, WORLD_LIMIT_M);
+    return (Guess){vec3_max(vec3_min(guess, limit), vec3_scale(limit, -1)),
+                   HALF_SURE_M / (HALF_SURE_M + error_m + farther_m)};
+}

@@ -1,0 +1,11 @@
+// Where a listener believes that a sound came from.
+#pragma once
+
+#include "sim/senses/senses.h"
+
+typedef struct Guess {
+    Vec3 at; // in the open, and on the floor if there is one below
+    float certainty;
+} Guess;
+
+Guess locate_sound(const Sim *sim, const Actor *listener, const Reception *reception, Random *random);

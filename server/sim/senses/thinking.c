@@ -1,0 +1,190 @@
+// The minds in a simulation: their turn in the tick, what they report and shout, and the commands that reach them.
+#include "sim/senses/senses.h"
+
+enum {
+    EARS_STREAM = 0x65617273
+};
+
+Mind *actor_mind(const Sim *sim, const Actor *npc)
+{
+    return &perceiver_of(sim, npc)->mind;
+}
+
+const Mind *sim_mind(const Sim *sim, ActorId npc)
+{
+    const Actor *actor = actor_find(sim, npc);
+    return actor && actor->kind == ACTOR_NPC ? actor_mind(sim, actor) : NULL;
+}
+
+// Only the first of a faction to find a body is alarmed by it; the others learn of it by the shout.
+static void find_body(Sim *sim, const Actor *npc, Actor *body)
+{
+    if (body->found_by >> npc->faction & 1) {
+        return;
+    }
+    body->found_by |= 1U << npc->faction;
+    Percept percept = {SENSE_NONE,
+                       CAUSE_BODY,
+                       body->id,
+                       body->at,
+                       .certainty = 1,
+                       .urge = ALERT_SEARCHING,
+                       .importance = npc->traits->sight.body_importance};
+    mind_perceive(actor_mind(sim, npc), &npc->traits->mind, &percept, sim->now_s);
+    sim_emit(sim, &(Event){EVENT_FOUND_BODY, .found_body = {npc->id, body->id, body->at, false}});
+}
+
+static void report(Sim *sim, const Actor *npc, const Mind *mind, const MindNews *news)
+{
+    static const EventKind KINDS[SENSE_COUNT][3] = {
+        [SENSE_SIGHT] = {EVENT_FORGOT, EVENT_SEEN, EVENT_LOST},
+        [SENSE_HEARING] = {EVENT_HEARING_FORGOT, EVENT_HEARING_DETECTED, EVENT_HEARING_LOST},
+    };
+    for (const TrackingChange *change = news->changes; change < news->changes + news->change_count; change++) {
+        TrackingEvent tracking = {npc->id, change->source, change->at, change->again};
+        sim_emit(sim, &(Event){KINDS[change->sense][change->tracking], .seen = tracking});
+    }
+    if (mind->level != news->previous_level) {
+        sim_emit(sim, &(Event){EVENT_ALERT, .alert = {npc->id, mind->level, news->previous_level, mind->cause}});
+    }
+    if (news->redirected) {
+        const Focus *focus = &mind->focus;
+        sim_emit(sim,
+                 &(Event){EVENT_FOCUS, .focus = {npc->id, focus->source, focus->cause, focus->at, focus->importance}});
+    }
+}
+
+// Nobody passes on a rumour, so guards cannot keep each other alarmed.
+static bool knows_at_first_hand(const Sim *sim, const Mind *mind)
+{
+    Cause cause = mind->focus.cause;
+    return mind->level >= ALERT_SEARCHING && sim->now_s - mind->focus.updated_s < 1.5 * sim->tick_s &&
+           (cause == CAUSE_SIGHT || cause == CAUSE_BODY || cause == CAUSE_DAMAGE || cause == CAUSE_TOUCH);
+}
+
+static void shout_if_due(Sim *sim, const Actor *npc, Perceiver *self)
+{
+    const ShoutSettings *shout = &npc->traits->shout;
+    if (knows_at_first_hand(sim, &self->mind) && shout->enabled && sim->now_s >= self->next_shout_s) {
+        Sound sound = sound_from(sim, npc, shout->kind);
+        sound.at = actor_eye(npc);
+        sound.warns = true;
+        sound.warned_of = self->mind.focus.source;
+        sound.warned_at = self->mind.focus.at;
+        sound_make(sim, &sound);
+        self->next_shout_s = sim->now_s + shout->every_s;
+    }
+}
+
+void thinking_step(Sim *sim)
+{
+    MindNews news;
+    for (uint32_t i = 0; i < sim->of_kind[ACTOR_NPC].count; i++) {
+        const Actor *npc = actor_get(sim, sim->of_kind[ACTOR_NPC].items[i]);
+        Perceiver *self = perceiver_of(sim, npc);
+        if (self->eyes.body != NO_ACTOR) {
+            find_body(sim, npc, actor_get(sim, self->eyes.body));
+            self->eyes.body = NO_ACTOR;
+        }
+        mind_think(&self->mind, &npc->traits->mind, sim->now_s, &news);
+        report(sim, npc, &self->mind, &news);
+        shout_if_due(sim, npc, self);
+    }
+}
+
+bool apply_stimulus(Sim *sim, const StimulusCommand *command, Error *error)
+{
+    (void)error;
+    const Actor *npc = actor_get(sim, command->who);
+    Percept percept = {SENSE_NONE,
+                       command->cause,
+                       command->source,
+                       command->at,
+                       .certainty = 1,
+                       .urge = command->level,
+                       .importance = command->importance,
+                       .detects = true};
+    if (npc->life == LIFE_AWAKE) {
+        mind_perceive(actor_mind(sim, npc), &npc->traits->mind, &percept, sim->now_s);
+    }
+    return true;
+}
+
+bool apply_set_alert(Sim *sim, const SetAlertCommand *command, Error *error)
+{
+    const Actor *npc = actor_get(sim, command->who);
+    if (npc->life != LIFE_AWAKE && command->level != ALERT_IDLE) {
+        return FAIL(error, "\"%s\" is %s", npc->name, LIFE_NAMES[npc->life]);
+    }
+    mind_set_level(actor_mind(sim, npc), &npc->traits->mind, command->level, CAUSE_SCRIPT, npc->at, sim->now_s);
+    return true;
+}
+
+static void forget(Sim *sim, const Actor *npc, ActorId target)
+{
+    mind_forget(actor_mind(sim, npc), target);
+    sight_clear(sim, npc, target);
+}
+
+bool apply_forget(Sim *sim, const ForgetCommand *command, Error *error)
+{
+    (void)error;
+    forget(sim, actor_get(sim, command->who), command->target);
+    return true;
+}
+
+static void spawned(Sim *sim, Actor *actor)
+{
+    if (actor->kind == ACTOR_NPC) {
+        *perceiver_of(sim, actor) = (Perceiver){.ears.random = random_stream(actor->luck, EARS_STREAM)};
+        sight_begin(sim, actor);
+    }
+}
+
+static void changed(Sim *sim, Actor *actor)
+{
+    if (actor->kind == ACTOR_NPC && actor->life != LIFE_AWAKE) {
+        forget(sim, actor, NO_ACTOR);
+        mind_set_level(actor_mind(sim, actor), &actor->traits->mind, ALERT_IDLE, CAUSE_DAMAGE, actor->at, sim->now_s);
+    }
+}
+
+static void create(Sim *sim)
+{
+    sim->senses = NEW(Senses);
+    sim->senses->perceivers = NEW_ARRAY(Perceiver, sim->config.max_actors);
+    sim->senses->next_look_s = NEW_ARRAY(double, sim->config.max_actors);
+}
+
+static void destroy(Sim *sim)
+{
+    ARRAY_FREE(&sim->senses->looking);
+    free(sim->senses->next_look_s);
+    free(sim->senses->perceivers);
+    free(sim->senses);
+}
+
+static uint64_t digest_perceiver(const Perceiver *self, uint64_t digest)
+{
+    const Mind *mind = &self->mind;
+    digest = digest_u64(digest_u64(digest, self->ears.random.state), mind->level);
+    digest = digest_vec3(digest_u64(digest, mind->focus.source), mind->focus.at);
+    for (uint32_t i = 0; i < mind->belief_count; i++) {
+        digest = digest_vec3(digest_u64(digest, mind->beliefs[i].source), mind->beliefs[i].at);
+    }
+    for (uint32_t i = 0; i < self->eyes.sighting_count; i++) {
+        digest = digest_float(digest_u64(digest, self->eyes.sightings[i].target), self->eyes.sightings[i].awareness);
+    }
+    return digest;
+}
+
+static uint64_t digest_senses(const Sim *sim, uint64_t digest)
+{
+    for (uint32_t i = 0; i < sim->of_kind[ACTOR_NPC].count; i++) {
+        digest = digest_perceiver(perceiver_of(sim, actor_get(sim, sim->of_kind[ACTOR_NPC].items[i])), digest);
+    }
+    return digest;
+}
+
+const SimPart SENSES_PART = {
+    .create = create, .destroy = destroy, .spawned = spawned, .changed = changed, .digest = digest_senses};

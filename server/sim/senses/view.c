@@ -1,0 +1,152 @@
+#include "sim/senses/view.h"
+
+#include "sim/senses/lighting.h"
+#include "sim/senses/zones.h"
+
+// Through thicker smoke than this, nothing can be made out.
+#define LEAST_CLARITY 0.05F
+#define WALKING_M_PER_S 1.5F
+#define RUNNING_M_PER_S 5.0F
+
+static const float SHARE_OF_BODY[] = {
+    [BODY_CHEST] = 0.3F, [BODY_HEAD] = 0.2F, [BODY_LEFT] = 0.15F, [BODY_RIGHT] = 0.15F, [BODY_LEGS] = 0.2F};
+
+static float half_cosine(float angle_deg)
+{
+    return angle_deg < 360 ? cosf(radians_from_degrees(angle_deg / 2)) : -2;
+}
+
+View view_of(const Sim *sim, const Actor *npc, Scratch *scratch)
+{
+    const SightSettings *sight = &npc->traits->sight;
+    return (View){.sim = sim,
+                  .settings = sight,
+                  .scratch = scratch,
+                  .frame = actor_frame(npc),
+                  .alertness_gain = sight->alertness_gain[perceiver_of(sim, npc)->mind.level],
+                  .field_cosine = half_cosine(sight->fov_deg),
+                  .kept_field_cosine = half_cosine(sight->fov_deg + sight->keep_fov_deg),
+                  .focus_cosine = half_cosine(sight->focus_fov_deg),
+                  .vertical_sine = half_cosine(180 - sight->vertical_fov_deg)};
+}
+
+// Of the angle to the side of the gaze, whatever the height.
+static float side_cosine(const Frame *frame, Vec3 point)
+{
+    Vec3 line = vec3_sub(point, frame->origin);
+    float ahead = vec3_dot(line, frame->ahead);
+    float level_m = sqrtf(square_f(ahead) + square_f(vec3_dot(line, frame->left)));
+    return level_m > 1e-4F ? clamp_f(ahead / level_m, -1, 1) : 1;
+}
+
+static bool is_in_field(const View *view, Vec3 point, float least_cosine)
+{
+    Vec3 line = vec3_sub(point, view->frame.origin);
+    return side_cosine(&view->frame, point) >= least_cosine &&
+           fabsf(vec3_dot(line, view->frame.up)) <= view->vertical_sine * vec3_length(line);
+}
+
+static bool is_blocked(const View *view, Vec3 from, Vec3 to)
+{
+    view->scratch->counts.sight_rays++;
+    return obstacles_blocked(view->sim->obstacles, from, to, STOPS_SIGHT);
+}
+
+// The shoulders follow the chest, so that the field's edge is where the setting says at any distance.
+static unsigned points_in_field(const View *view, const Vec3 *points, float least_cosine)
+{
+    unsigned trunk = 1U << BODY_CHEST | 1U << BODY_LEFT | 1U << BODY_RIGHT;
+    return (is_in_field(view, points[BODY_CHEST], least_cosine) ? trunk : 0) |
+           (unsigned)is_in_field(view, points[BODY_HEAD], least_cosine) << BODY_HEAD |
+           (unsigned)is_in_field(view, points[BODY_LEGS], least_cosine) << BODY_LEGS;
+}
+
+static void measure_exposure(const View *view, const Vec3 *points, unsigned in_field, SightReport *report)
+{
+    bool x_ray = view->settings->x_ray;
+    bool sees_chest = x_ray;
+    float clear_share = 0;
+    for (BodyPoint point = 0; point < BODY_POINT_COUNT; point++) {
+        if (!(in_field >> point & 1) || (!x_ray && is_blocked(view, view->frame.origin, points[point]))) {
+            continue;
+        }
+        sees_chest |= point == BODY_CHEST;
+        // A shoulder that pokes through the wall beside it gives nobody away.
+        if (sees_chest || !is_blocked(view, points[BODY_CHEST], points[point])) {
+            report->exposure += SHARE_OF_BODY[point];
+            clear_share +=
+                SHARE_OF_BODY[point] * (x_ray ? 1 : zones_clarity(view->sim, view->frame.origin, points[point]));
+        }
+    }
+    report->clarity = report->exposure > 0 ? clear_share / report->exposure : 0;
+}
+
+static float distance_gain(const SightSettings *sight, float distance_m)
+{
+    float share = (distance_m - sight->sharp_range_m) / max_f(sight->range_m - sight->sharp_range_m, 1e-3F);
+    return lerp_f(1, sight->far_gain, clamp_f(share, 0, 1));
+}
+
+static float movement_gain(const SightSettings *sight, float speed_m_per_s)
+{
+    if (speed_m_per_s < WALKING_M_PER_S) {
+        return lerp_f(sight->still_gain, 1, speed_m_per_s / WALKING_M_PER_S);
+    }
+    return lerp_f(1, sight->running_gain,
+                  min_f((speed_m_per_s - WALKING_M_PER_S) / (RUNNING_M_PER_S - WALKING_M_PER_S), 1));
+}
+
+static float rate_of(const View *view, const Actor *target, const SightReport *report, float light_gain, bool in_focus)
+{
+    const SightSettings *sight = view->settings;
+    float closeness = report->distance_m < sight->dark_close_m ? 1 - report->distance_m / sight->dark_close_m : 0;
+    bool is_low = target->traits && (target->stance != STANCE_STANDING || target->life != LIFE_AWAKE);
+    return report->exposure * report->clarity * distance_gain(sight, report->distance_m) *
+           lerp_f(light_gain, 1, closeness) * movement_gain(sight, report->speed_m_per_s) *
+           (is_low ? sight->crouching_gain : 1) * (in_focus ? 1 : sight->peripheral_gain) * view->alertness_gain /
+           sight->notice_s;
+}
+
+// The cheap tests come first, and the rays last.
+static SightVerdict assess(const View *view, const Actor *target, bool sure, SightReport *report)
+{
+    const SightSettings *sight = view->settings;
+    if (report->distance_m > report->range_m) {
+        return SIGHT_TOO_FAR;
+    }
+    Vec3 points[BODY_POINT_COUNT];
+    actor_outline(target, view->frame.origin, points);
+    float cosine = side_cosine(&view->frame, points[BODY_CHEST]);
+    report->off_axis_deg = view->sim->config.explain ? degrees_from_radians(acosf(cosine)) : 0;
+    unsigned in_field = points_in_field(view, points, sure ? view->kept_field_cosine : view->field_cosine);
+    if (!in_field) {
+        return SIGHT_OUT_OF_VIEW;
+    }
+    report->light = sight->x_ray ? 1 : lighting_on(view->sim, target, view->scratch);
+    float light_gain = lerp_f(sight->dark_gain, 1, report->light);
+    report->range_m = max_f(report->range_m * light_gain, min_f(sight->dark_close_m, report->range_m));
+    if (report->distance_m > report->range_m) {
+        return SIGHT_TOO_DARK;
+    }
+    measure_exposure(view, points, in_field, report);
+    if (report->clarity < LEAST_CLARITY) {
+        return report->exposure > 0 ? SIGHT_OBSCURED : SIGHT_HIDDEN;
+    }
+    report->speed_m_per_s = vec3_length(target->velocity);
+    report->rate_per_s = rate_of(view, target, report, light_gain, cosine >= view->focus_cosine);
+    return SIGHT_NOTICING;
+}
+
+void view_assess(const View *view, const Actor *target, bool sure, SightReport *report)
+{
+    view->scratch->counts.sight_pairs++;
+    report->distance_m = vec3_distance(view->frame.origin, actor_eye(target));
+    report->range_m = view->settings->range_m * (sure ? view->settings->keep_range_share : 1);
+    report->verdict = assess(view, target, sure, report);
+}
+
+float sim_clear_view(const Sim *sim, Vec3 eye, Vec3 point)
+{
+    float clarity = obstacles_blocked(sim->obstacles, eye, point, STOPS_SIGHT) ? 0 : zones_clarity(sim, eye, point);
+    return clarity < LEAST_CLARITY ? 0 : clarity;
+}

@@ -1,0 +1,17 @@
+// How well one pair of eyes can make out one target, in one look.
+#pragma once
+
+#include "sim/senses/senses.h"
+
+typedef struct View {
+    const Sim *sim;
+    const SightSettings *settings;
+    Scratch *scratch;
+    Frame frame;
+    float alertness_gain;
+    float field_cosine, kept_field_cosine, focus_cosine, vertical_sine; // of half the angle
+} View;
+
+View view_of(const Sim *sim, const Actor *npc, Scratch *scratch);
+// SIGHT_NOTICING with a rate, or the reason why not. A target that the NPC is `sure` of is kept in a wider field.
+void view_assess(const View *view, const Actor *target, bool sure, SightReport *report);

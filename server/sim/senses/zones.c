@@ -1,0 +1,128 @@
+#include "sim/senses/zones.h"
+
+enum {
+    MAX_GAME_ZONES = 1024
+};
+
+typedef struct PlacedZone {
+    Bounds bounds; // of all that it affects
+    int32_t id;
+    Zone zone;
+} PlacedZone;
+
+// The world's come first, and then the game's.
+typedef struct Zones {
+    ARRAY(PlacedZone) placed;
+} Zones;
+
+static PlacedZone place(int32_t id, const Zone *zone)
+{
+    return (PlacedZone){zone->on ? bounds_grown(box_bounds(&zone->box), zone->noise_fade_m) : bounds_empty(), id,
+                        *zone};
+}
+
+// for (uint32_t cursor = 0; (zone = next_touching(sim, bounds, &cursor));)
+static const Zone *next_touching(const Sim *sim, Bounds bounds, uint32_t *cursor)
+{
+    while (*cursor < sim->zones->placed.count) {
+        const PlacedZone *placed = &sim->zones->placed.items[(*cursor)++];
+        if (bounds_overlap(placed->bounds, bounds)) {
+            return &placed->zone;
+        }
+    }
+    return NULL;
+}
+
+float zones_noise_db(const Sim *sim, Vec3 at)
+{
+    float power = 0;
+    const Zone *zone;
+    for (uint32_t cursor = 0; (zone = next_touching(sim, (Bounds){at, at}, &cursor));) {
+        float outside_m = box_contains(&zone->box, at) ? 0 : vec3_distance(at, box_nearest_point(&zone->box, at));
+        float share = outside_m > 0 ? 1 - outside_m / max_f(zone->noise_fade_m, 1e-6F) : 1;
+        power += share * zone->noise_db > 0 ? power_from_db(share * zone->noise_db) : 0;
+    }
+    return power > 0 ? db_from_power(power) : -INFINITY;
+}
+
+float zones_ambient_share(const Sim *sim, Vec3 at)
+{
+    float share = 1;
+    const Zone *zone;
+    for (uint32_t cursor = 0; (zone = next_touching(sim, (Bounds){at, at}, &cursor));) {
+        share *= box_contains(&zone->box, at) ? 1 - zone->darkness : 1;
+    }
+    return share;
+}
+
+float zones_clarity(const Sim *sim, Vec3 from, Vec3 to)
+{
+    Bounds line = {vec3_min(from, to), vec3_max(from, to)};
+    float depth_per_m = 0;
+    const Zone *zone;
+    for (uint32_t cursor = 0; (zone = next_touching(sim, line, &cursor));) {
+        Span inside;
+        if (zone->obscurance_per_m > 0 && box_clip_segment(&zone->box, from, to, &inside)) {
+            depth_per_m += zone->obscurance_per_m * (inside.leave - inside.enter);
+        }
+    }
+    return depth_per_m > 0 ? expf(-depth_per_m * vec3_distance(from, to)) : 1;
+}
+
+static PlacedZone *find(const Sim *sim, int32_t id)
+{
+    for (uint32_t i = sim->world->zones.count; i < sim->zones->placed.count; i++) {
+        if (sim->zones->placed.items[i].id == id) {
+            return &sim->zones->placed.items[i];
+        }
+    }
+    return NULL;
+}
+
+bool apply_zone(Sim *sim, const ZoneCommand *command, Error *error)
+{
+    PlacedZone *known = find(sim, command->id);
+    if (known) {
+        *known = place(command->id, &command->zone);
+    } else if (sim->zones->placed.count - sim->world->zones.count < MAX_GAME_ZONES) {
+        ARRAY_PUSH(&sim->zones->placed, place(command->id, &command->zone));
+    } else {
+        return FAIL(error, "the game has already added %d zones", MAX_GAME_ZONES);
+    }
+    return true;
+}
+
+bool apply_remove_zone(Sim *sim, const RemoveCommand *command, Error *error)
+{
+    PlacedZone *known = find(sim, command->id);
+    if (!known) {
+        return FAIL(error, "no zone has the id %d", command->id);
+    }
+    *known = sim->zones->placed.items[--sim->zones->placed.count];
+    return true;
+}
+
+bool apply_switch_zone(Sim *sim, const SwitchCommand *command, Error *error)
+{
+    (void)error;
+    PlacedZone *placed = &sim->zones->placed.items[command->name];
+    placed->zone.on = command->on;
+    *placed = place(0, &placed->zone);
+    return true;
+}
+
+static void create(Sim *sim)
+{
+    sim->zones = NEW(Zones);
+    for (uint32_t i = 0; i < sim->world->zones.count; i++) {
+        ARRAY_PUSH(&sim->zones->placed, place(0, &sim->world->zones.items[i].zone));
+    }
+}
+
+static void destroy(Sim *sim)
+{
+    ARRAY_FREE(&sim->zones->placed);
+    free(sim->zones);
+}
+
+const SimPart ZONES_PART = {.create = create, .destroy = destroy};

@@ -1,0 +1,13 @@
+// Boxes of air that are noisy, dark or hard to see through.
+#pragma once
+
+#include "sim/state.h"
+
+extern const SimPart ZONES_PART;
+
+// Of all the zones together; minus infinity in silence.
+float zones_noise_db(const Sim *sim, Vec3 at);
+// The share of the ambient light that is left.
+float zones_ambient_share(const Sim *sim, Vec3 at);
+// The share of the view that smoke and foliage leave.
+float zones_clarity(const Sim *sim, Vec3 from, Vec3 to);

@@ -1,0 +1,90 @@
+// Sharing a phase among workers, so that the result does not depend on how many there are.
+#include "sim/parts.h"
+
+enum {
+    ITEMS_PER_BATCH = 32
+};
+
+// Where one batch's events lie.
+typedef struct Batch {
+    uint32_t worker, first_event, end_event;
+} Batch;
+
+typedef struct Sharing {
+    SharedJob *job;
+    uint32_t item_count;
+    ARRAY(Batch) batches;
+} Sharing;
+
+static void run_batch(void *context, uint32_t batch, uint32_t worker)
+{
+    const Sim *sim = context;
+    Sharing *sharing = sim->sharing;
+    Scratch *scratch = &sim->scratch[worker];
+    uint32_t first_event = scratch->events.count;
+    uint32_t end = min_u32((batch + 1) * ITEMS_PER_BATCH, sharing->item_count);
+    for (uint32_t item = batch * ITEMS_PER_BATCH; item < end; item++) {
+        sharing->job(sim, item, scratch);
+    }
+    sharing->batches.items[batch] = (Batch){worker, first_event, scratch->events.count};
+}
+
+void sim_share(Sim *sim, uint32_t item_count, SharedJob *job)
+{
+    Sharing *sharing = sim->sharing;
+    uint32_t batch_count = (item_count + ITEMS_PER_BATCH - 1) / ITEMS_PER_BATCH;
+    sharing->job = job;
+    sharing->item_count = item_count;
+    ARRAY_RESERVE(&sharing->batches, batch_count);
+    workers_run(batch_count > 1 ? sim->config.workers : NULL, batch_count, run_batch, sim);
+
+    for (uint32_t i = 0; i < batch_count; i++) {
+        Batch batch = sharing->batches.items[i];
+        for (uint32_t event = batch.first_event; event < batch.end_event; event++) {
+            sim_emit(sim, &sim->scratch[batch.worker].events.items[event]);
+        }
+    }
+    for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
+        sim->scratch[worker].events.count = 0;
+    }
+}
+
+SimCounts sim_counts(const Sim *sim)
+{
+    SimCounts sum = {0};
+    for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
+        const SimCounts *counts = &sim->scratch[worker].counts;
+        sum.sounds += counts->sounds;
+        sum.sounds_dropped += counts->sounds_dropped;
+        sum.paths += counts->paths;
+        sum.looks += counts->looks;
+        sum.sight_pairs += counts->sight_pairs;
+        sum.sight_rays += counts->sight_rays;
+    }
+    return sum;
+}
+
+static void create(Sim *sim)
+{
+    sim->sharing = NEW(Sharing);
+    sim->scratch = NEW_ARRAY(Scratch, workers_count(sim->config.workers));
+    for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
+        sim->scratch[worker] = (Scratch){.worker = worker, .propagator = propagator_create(sim->level, sim->obstacles)};
+    }
+}
+
+static void destroy(Sim *sim)
+{
+    for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
+        Scratch *scratch = &sim->scratch[worker];
+        propagator_destroy(scratch->propagator);
+        ARRAY_FREE(&scratch->near);
+        ARRAY_FREE(&scratch->more_near);
+        ARRAY_FREE(&scratch->events);
+    }
+    free(sim->scratch);
+    ARRAY_FREE(&sim->sharing->batches);
+    free(sim->sharing);
+}
+
+const SimPart SHARING_PART = {.create = create, .destroy = destroy};

@@ -1,0 +1,113 @@
+#include "base/random.h"
+#include "sim/crowd.h"
+#include "sim/parts.h"
+
+#include <string.h>
+
+enum {
+    SPARE_ACTORS = 8192
+};
+
+static bool settle_config(SimConfig *config, const WorldDef *world, Error *error)
+{
+    if (config->tick_hz < SIM_MIN_TICK_HZ || config->tick_hz > SIM_MAX_TICK_HZ) {
+        return FAIL(error, "the tick rate must be from %d to %d Hz, not %u", SIM_MIN_TICK_HZ, SIM_MAX_TICK_HZ,
+                    config->tick_hz);
+    }
+    if (config->max_actors == 0) {
+        config->max_actors = min_u32(world->npcs.count + world->props.count + SPARE_ACTORS, SIM_MAX_ACTORS);
+    }
+    return config->max_actors <= SIM_MAX_ACTORS ||
+           FAIL(error, "a match holds at most %d actors, not %u", SIM_MAX_ACTORS, config->max_actors);
+}
+
+Sim *sim_create(const WorldDef *world, const Level *level, const SimConfig *config, Error *error)
+{
+    SimConfig settled = *config;
+    if (!settle_config(&settled, world, error)) {
+        return NULL;
+    }
+    Sim *sim = NEW(Sim);
+    *sim = (Sim){.world = world, .level = level, .config = settled, .tick_s = 1.0F / (float)settled.tick_hz};
+    sim->obstacles = obstacles_create(level);
+    parts_create(sim);
+    if (!roster_populate(sim, error)) {
+        sim_destroy(sim);
+        return NULL;
+    }
+    crowd_step(sim);
+    return sim;
+}
+
+void sim_destroy(Sim *sim)
+{
+    if (sim) {
+        parts_destroy(sim);
+        obstacles_destroy(sim->obstacles);
+        ARRAY_FREE(&sim->events);
+        ARRAY_FREE(&sim->published);
+        free(sim);
+    }
+}
+
+void sim_emit(Sim *sim, const Event *event)
+{
+    ARRAY_PUSH(&sim->events, *event);
+}
+
+EventList sim_events(const Sim *sim)
+{
+    return (EventList){sim->published.items, sim->published.count};
+}
+
+uint64_t sim_tick(const Sim *sim)
+{
+    return sim->tick;
+}
+
+double sim_time_s(const Sim *sim)
+{
+    return sim->now_s;
+}
+
+const SimConfig *sim_config(const Sim *sim)
+{
+    return &sim->config;
+}
+
+const WorldDef *sim_world(const Sim *sim)
+{
+    return sim->world;
+}
+
+const Level *sim_level(const Sim *sim)
+{
+    return sim->level;
+}
+
+const Obstacles *sim_obstacles(const Sim *sim)
+{
+    return sim->obstacles;
+}
+
+uint64_t sim_digest(const Sim *sim)
+{
+    return parts_digest(sim);
+}
+
+uint64_t digest_u64(uint64_t digest, uint64_t value)
+{
+    return hash_u64(digest + 0x9E3779B97F4A7C15U) ^ value;
+}
+
+uint64_t digest_float(uint64_t digest, float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return digest_u64(digest, bits);
+}
+
+uint64_t digest_vec3(uint64_t digest, Vec3 value)
+{
+    return digest_float(digest_float(digest_float(digest, value.x), value.y), value.z);
+}

@@ -1,0 +1,338 @@
+#include "sim/sound/carrier.h"
+
+#include "sim/crowd.h"
+#include "sim/senses/senses.h"
+#include "sim/senses/zones.h"
+#include "sim/sound/pool.h"
+
+// Even a sound that nobody can hear is explained to those this close.
+#define NEARBY_M 12.0F
+
+typedef ARRAY(Reception) ReceptionArray;
+
+// A sound that is due, and where its receptions lie in a worker's array.
+typedef struct Errand {
+    uint64_t order; // the sound's place in the pool is in the low half
+    uint32_t worker, first, end;
+} Errand;
+
+typedef struct Inbox {
+    uint32_t first, count;
+} Inbox;
+
+typedef struct Carrier {
+    float faintest_db; // nobody in this world hears less
+    ARRAY(Errand) errands;
+    ReceptionArray by_worker[WORKERS_MAX];
+    ReceptionArray by_listener;
+    Inbox *inboxes; // by actor
+    IdArray reached[ACTOR_NPC + 1];
+} Carrier;
+
+float sound_level_after(const SoundKind *kind, float level_db, const Propagation *propagation)
+{
+    float loudest_db = -INFINITY;
+    for (int band = 0; band < BAND_COUNT; band++) {
+        loudest_db = max_f(loudest_db, kind->spectrum_db[band] - propagation->loss_db.total[band]);
+    }
+    return level_db + loudest_db;
+}
+
+static LiveSound *sound_of(const Sim *sim, const Errand *errand)
+{
+    return &sim->sounds->items[(uint32_t)errand->order];
+}
+
+// The listener's part of the decision: would a sound of this level, after this far, be worth its while?
+static bool is_audible(const Sim *sim, const Sound *sound, const Actor *listener, float level_db, float route_m)
+{
+    if (listener->kind == ACTOR_NPC) {
+        return hearing_is_keen_enough(sim, listener, level_db + sound->detection_gain_db, route_m);
+    }
+    return listener->id == sound->emitter || level_db >= sim->world->noise.player_threshold_db;
+}
+
+static bool has_reached(const LiveSound *live, ActorId listener)
+{
+    uint32_t low = 0;
+    for (uint32_t high = live->reached.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        *(live->reached.items[middle] < listener ? &low : &high) = middle + (live->reached.items[middle] < listener);
+    }
+    return low < live->reached.count && live->reached.items[low] == listener;
+}
+
+// Whether carrying the sound to this listener once more could tell it anything new.
+static bool is_news(const Sim *sim, const LiveSound *live, const Actor *listener)
+{
+    if (live->turns == 0 || live->sound.running) {
+        return true;
+    }
+    double since_s = live->carried_s;
+    bool changed = listener->moved_s >= since_s || listener->impaired_until_s[SENSE_HEARING] >= since_s ||
+                   obstacles_revision(sim->obstacles) != live->carried_revision;
+    return changed && !has_reached(live, listener->id);
+}
+
+static bool is_worth_a_path(const Sim *sim, const LiveSound *live, const Actor *listener, float range_m)
+{
+    const Sound *sound = &live->sound;
+    bool is_npc = listener->kind == ACTOR_NPC;
+    float direct_m = max_f(vec3_distance(sound->at, actor_eye(listener)) - vec3_length(sound->far_side), 0.01F);
+    if (direct_m > range_m || (is_npc && listener->id == sound->emitter) || !is_news(sim, live, listener)) {
+        return false;
+    }
+    if (is_npc && sim->config.explain) {
+        return true;
+    }
+    bool listens =
+        is_npc ? hearing_may_mind(sim, listener, sound) : sim->now_s >= listener->impaired_until_s[SENSE_HEARING];
+    // No route does better than the open air.
+    return listens && is_audible(sim, sound, listener, sound->level_db - db_from_amplitude(direct_m), direct_m);
+}
+
+static Groups groups_in_earshot(const Sim *sim, const Sound *sound)
+{
+    const Actor *culprit = actor_find(sim, sound->culprit);
+    if (sim->config.explain || sound->running) {
+        return GROUP_PLAYERS | GROUP_AWAKE_NPCS;
+    }
+    bool enemies_only = culprit && !sound_kind(sim, sound)->alarms_allies;
+    return GROUP_PLAYERS | (enemies_only ? crowd_enemies_of(sim, culprit) : GROUP_AWAKE_NPCS);
+}
+
+static float range_of(const Sim *sim, const Sound *sound)
+{
+    float loudest_db = sound->level_db + max_f(sound->detection_gain_db, 0);
+    float open_air_m = amplitude_from_db(loudest_db - sim->carrier->faintest_db);
+    return min_f(max_f(open_air_m, NEARBY_M), sound_kind(sim, sound)->range_m);
+}
+
+// Keeps, for each of the receptions, the louder of what it holds and what comes from this origin.
+static void propagate(const Sim *sim, Vec3 origin, float range_m, Reception *receptions, uint32_t count,
+                      Scratch *scratch)
+{
+    propagator_set_source(scratch->propagator, origin, range_m);
+    scratch->counts.paths += count;
+    for (Reception *reception = receptions; reception < receptions + count; reception++) {
+        const Sound *sound = reception->sound;
+        Propagation propagation;
+        if (propagator_reach(scratch->propagator, actor_eye(actor_get(sim, reception->listener)), &propagation)) {
+            float level_db = sound_level_after(sound_kind(sim, sound), sound->level_db, &propagation);
+            if (level_db > reception->level_db) {
+                reception->level_db = level_db;
+                reception->propagation = propagation;
+            }
+        }
+    }
+}
+
+static bool arrives(const Sim *sim, const Reception *reception)
+{
+    const Sound *sound = reception->sound;
+    const Actor *listener = actor_get(sim, reception->listener);
+    if (listener->kind == ACTOR_NPC) {
+        return hearing_may_mind(sim, listener, sound) &&
+               is_audible(sim, sound, listener, reception->level_db, reception->propagation.route_m);
+    }
+    return is_audible(sim, sound, listener, reception->level_db, 0) &&
+           (listener->id == sound->emitter || reception->level_db >= zones_noise_db(sim, actor_eye(listener)));
+}
+
+// Drops those that do not arrive, unless they are to be explained, and returns how many are left.
+static uint32_t sift(const Sim *sim, LiveSound *live, Reception *receptions, uint32_t count)
+{
+    bool remembers = !live->sound.running && live->ends_s > live->due_s;
+    uint32_t kept = 0;
+    for (Reception *reception = receptions; reception < receptions + count; reception++) {
+        if (reception->level_db == -INFINITY) {
+            continue;
+        }
+        bool arrived = arrives(sim, reception);
+        if (arrived && remembers) {
+            ARRAY_PUSH(&live->reached, reception->listener);
+        }
+        if (arrived || (sim->config.explain && actor_get(sim, reception->listener)->kind == ACTOR_NPC)) {
+            receptions[kept++] = *reception;
+        }
+    }
+    return kept;
+}
+
+// Shell sort: unlike qsort, it allocates nothing.
+#define SORT_BY(Type, array, KEY)                                                        \
+    for (uint32_t gap = (array).count / 2; gap > 0; gap = gap == 2 ? 1 : gap * 5 / 11) { \
+        for (uint32_t next = gap; next < (array).count; next++) {                        \
+            Type held = (array).items[next];                                             \
+            uint32_t at = next;                                                          \
+            for (; at >= gap && (array).items[at - gap] KEY > held KEY; at -= gap) {     \
+                (array).items[at] = (array).items[at - gap];                             \
+            }                                                                            \
+            (array).items[at] = held;                                                    \
+        }                                                                                \
+    }
+
+static void carry(const Sim *sim, uint32_t item, Scratch *scratch)
+{
+    Errand *errand = &sim->carrier->errands.items[item];
+    LiveSound *live = sound_of(sim, errand);
+    const Sound *sound = &live->sound;
+    ReceptionArray *out = &sim->carrier->by_worker[scratch->worker];
+    uint32_t first = out->count;
+    float range_m = range_of(sim, sound);
+
+    crowd_find(sim, groups_in_earshot(sim, sound), sound->at, range_m + vec3_length(sound->far_side), scratch);
+    for (uint32_t i = 0; i < scratch->near.count; i++) {
+        ActorId listener = scratch->near.items[i];
+        if (is_worth_a_path(sim, live, actor_get(sim, listener), range_m)) {
+            ARRAY_PUSH(out, (Reception){sound, listener, sound->running && live->turns > 0, .level_db = -INFINITY});
+        }
+    }
+    if (out->count > first) {
+        propagate(sim, sound->at, range_m, out->items + first, out->count - first, scratch);
+        if (vec3_length_squared(sound->far_side) > 0) {
+            propagate(sim, vec3_add(sound->at, sound->far_side), range_m, out->items + first, out->count - first,
+                      scratch);
+        }
+        out->count = first + sift(sim, live, out->items + first, out->count - first);
+        SORT_BY(ActorId, live->reached, )
+    }
+    *errand = (Errand){errand->order, scratch->worker, first, out->count};
+    live->turns++;
+    live->carried_s = sim->now_s;
+    live->carried_revision = obstacles_revision(sim->obstacles);
+}
+
+static void prepare(const Sim *sim, LiveSound *live)
+{
+    Sound *sound = &live->sound;
+    if (sound->running) {
+        Sound now = sound_from(sim, actor_get(sim, sound->emitter), sound->kind);
+        sound->at = now.at;
+        sound->speed_m_per_s = now.speed_m_per_s;
+        sound->excuse = now.excuse;
+        sound->only_masks = live->turns % (uint32_t)(1 / CARRY_RUNNING_S) != 0;
+    } else if (live->turns == 0) {
+        live->ends_s = sim->now_s + sound_kind(sim, sound)->lifetime_s - 1e-6;
+    }
+    double from_s = live->turns == 0 ? sim->now_s : live->due_s;
+    live->due_s = from_s + (sound->running ? CARRY_RUNNING_S : CARRY_AGAIN_S);
+}
+
+// The greatest first, so that each listener gets its sounds in that order.
+static void list_errands(Sim *sim)
+{
+    Carrier *carrier = sim->carrier;
+    carrier->errands.count = 0;
+    for (uint32_t i = 0; i < sim->sounds->count; i++) {
+        LiveSound *live = &sim->sounds->items[i];
+        if (live->due_s <= sim->now_s + 1e-9) {
+            prepare(sim, live);
+            ARRAY_PUSH(&carrier->errands, (Errand){.order = (uint64_t)~live->rank << 32 | i});
+        }
+    }
+    SORT_BY(Errand, carrier->errands, .order)
+}
+
+static void empty_inboxes(Sim *sim)
+{
+    Carrier *carrier = sim->carrier;
+    for (IdArray *reached = carrier->reached; reached < carrier->reached + COUNT_OF(carrier->reached); reached++) {
+        for (; reached->count > 0; reached->count--) {
+            carrier->inboxes[actor_index(reached->items[reached->count - 1])].count = 0;
+        }
+    }
+    for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
+        carrier->by_worker[worker].count = 0;
+    }
+}
+
+static void count_reception(Sim *sim, const Reception *reception)
+{
+    if (sim->carrier->inboxes[actor_index(reception->listener)].count++ == 0) {
+        ARRAY_PUSH(&sim->carrier->reached[actor_get(sim, reception->listener)->kind], reception->listener);
+    }
+}
+
+static void deliver_reception(Sim *sim, const Reception *reception)
+{
+    Inbox *inbox = &sim->carrier->inboxes[actor_index(reception->listener)];
+    sim->carrier->by_listener.items[inbox->first + inbox->count++] = *reception;
+}
+
+static void for_each_reception(Sim *sim, void (*visit)(Sim *sim, const Reception *reception))
+{
+    const Carrier *carrier = sim->carrier;
+    for (uint32_t i = 0; i < carrier->errands.count; i++) {
+        Errand errand = carrier->errands.items[i];
+        for (uint32_t at = errand.first; at < errand.end; at++) {
+            visit(sim, &carrier->by_worker[errand.worker].items[at]);
+        }
+    }
+}
+
+static void lay_out_inboxes(Carrier *carrier)
+{
+    uint32_t total = 0;
+    for (IdArray *reached = carrier->reached; reached < carrier->reached + COUNT_OF(carrier->reached); reached++) {
+        for (uint32_t i = 0; i < reached->count; i++) {
+            Inbox *inbox = &carrier->inboxes[actor_index(reached->items[i])];
+            uint32_t count = inbox->count;
+            *inbox = (Inbox){total, 0};
+            total += count;
+        }
+    }
+    ARRAY_RESERVE(&carrier->by_listener, total);
+}
+
+void carrier_step(Sim *sim)
+{
+    empty_inboxes(sim);
+    list_errands(sim);
+    sim_share(sim, sim->carrier->errands.count, carry);
+    for_each_reception(sim, count_reception);
+    lay_out_inboxes(sim->carrier);
+    for_each_reception(sim, deliver_reception);
+}
+
+const IdArray *carrier_reached_npcs(const Sim *sim)
+{
+    return &sim->carrier->reached[ACTOR_NPC];
+}
+
+ReceptionList sound_receptions(const Sim *sim, const Actor *listener)
+{
+    Inbox inbox = sim->carrier->inboxes[actor_index(listener->id)];
+    return (ReceptionList){inbox.count > 0 ? sim->carrier->by_listener.items + inbox.first : NULL, inbox.count};
+}
+
+static void create(Sim *sim)
+{
+    const WorldDef *world = sim->world;
+    float faintest_db = world->noise.player_threshold_db;
+    for (uint32_t i = 0; i < world->archetypes.count; i++) {
+        faintest_db = min_f(faintest_db, hearing_faintest_db(&world->archetypes.items[i].traits.hearing));
+    }
+    for (uint32_t i = 0; i < world->npcs.count; i++) {
+        faintest_db = min_f(faintest_db, hearing_faintest_db(&world->npcs.items[i].traits.hearing));
+    }
+    sim->carrier = NEW(Carrier);
+    sim->carrier->faintest_db = faintest_db;
+    sim->carrier->inboxes = NEW_ARRAY(Inbox, sim->config.max_actors);
+}
+
+static void destroy(Sim *sim)
+{
+    Carrier *carrier = sim->carrier;
+    for (int worker = 0; worker < WORKERS_MAX; worker++) {
+        ARRAY_FREE(&carrier->by_worker[worker]);
+    }
+    ARRAY_FREE(&carrier->reached[ACTOR_PLAYER]);
+    ARRAY_FREE(&carrier->reached[ACTOR_NPC]);
+    ARRAY_FREE(&carrier->by_listener);
+    ARRAY_FREE(&carrier->errands);
+    free(carrier->inboxes);
+    free(carrier);
+}
+
+const SimPart CARRIER_PART = {.create = create, .destroy = destroy};

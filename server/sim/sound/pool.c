@@ -1,0 +1,221 @@
+#include "sim/sound/pool.h"
+
+#include "sim/mix/mix.h"
+
+enum {
+    MAX_RUNNING_PER_ACTOR = 16
+};
+
+static float gain_db(float multiplier)
+{
+    return db_from_amplitude(max_f(multiplier, 1e-10F));
+}
+
+Sound sound_placed(const Sim *sim, const Actor *cause, int32_t kind, Vec3 at)
+{
+    return (Sound){.kind = kind,
+                   .emitter = cause ? cause->id : NO_ACTOR,
+                   .detached = true,
+                   .at = at,
+                   .level_db = sim->world->sounds.items[kind].level_db,
+                   .surface = NO_NAME,
+                   .culprit = cause && cause->traits ? cause->id : NO_ACTOR};
+}
+
+Sound sound_from(const Sim *sim, const Actor *emitter, int32_t kind)
+{
+    Sound sound = sound_placed(sim, emitter, kind, actor_chest(emitter));
+    sound.detached = false;
+    sound.gait = emitter->gait;
+    sound.speed_m_per_s = vec3_length(emitter->velocity);
+    sound.excuse = emitter->detectable[SENSE_HEARING] ? EXCUSE_NONE : EXCUSE_UNDETECTABLE;
+    if (emitter->prop) {
+        sound.level_db += gain_db(emitter->prop->volume);
+        sound.detection_gain_db = gain_db(emitter->prop->detection_multiplier) - gain_db(emitter->prop->volume);
+    }
+    return sound;
+}
+
+static SoundEvent describe(const Sound *sound)
+{
+    return (SoundEvent){sound->emitter, sound->kind, sound->at,      sound->level_db,
+                        sound->surface, sound->blow, sound->running, sound->tag};
+}
+
+static void report(Sim *sim, EventKind kind, const Sound *sound)
+{
+    sim_emit(sim, &(Event){kind, .sound = describe(sound)});
+}
+
+// By the kind's importance, and then by whole decibels.
+static uint32_t rank_of(const Sim *sim, const Sound *sound)
+{
+    float level_db = sound->level_db + max_f(sound->detection_gain_db, 0);
+    return (uint32_t)sound_kind(sim, sound)->importance << 8 | (uint32_t)clamp_f(level_db, 0, 255);
+}
+
+// In a flood most sounds share the lowest rank, so going on from the last find is quick.
+static LiveSound *least_important(Sounds *pool)
+{
+    LiveSound *least = pool->items;
+    for (uint32_t tried = 0; tried < pool->count; tried++) {
+        pool->cursor = (pool->cursor + 1) % pool->count;
+        least = pool->items[pool->cursor].rank < least->rank ? &pool->items[pool->cursor] : least;
+        if (least->rank <= pool->floor_rank) {
+            break;
+        }
+    }
+    pool->floor_rank = least->rank;
+    return least;
+}
+
+// Null where the new sound is the one to drop.
+static LiveSound *find_room(Sim *sim, const Sound *sound)
+{
+    Sounds *pool = sim->sounds;
+    if (pool->count < (uint32_t)sim->world->noise.max_sounds) {
+        return &pool->items[pool->count++];
+    }
+    sim->scratch->counts.sounds_dropped++;
+    LiveSound *least = least_important(pool);
+    // Between equals, one that has been carried gives way.
+    uint32_t rank = rank_of(sim, sound);
+    if (rank < least->rank || (rank == least->rank && (least->turns == 0 || least->sound.running))) {
+        report(sim, EVENT_SOUND_DROPPED, sound);
+        return NULL;
+    }
+    report(sim, EVENT_SOUND_DROPPED, &least->sound);
+    if (least->sound.running) {
+        report(sim, EVENT_SOUND_STOPPED, &least->sound);
+    }
+    return least;
+}
+
+static void begin(Sim *sim, LiveSound *live, const Sound *sound, uint32_t serial, uint32_t seed)
+{
+    *live = (LiveSound){.sound = *sound, .rank = rank_of(sim, sound), .ends_s = INFINITY, .reached = live->reached};
+    live->reached.count = 0;
+    live->sound.serial = serial;
+    live->sound.seed = seed;
+    sim->sounds->floor_rank = min_u32(sim->sounds->floor_rank, live->rank);
+    report(sim, EVENT_SOUND, sound);
+}
+
+void sound_make(Sim *sim, const Sound *sound)
+{
+    sim->scratch->counts.sounds++;
+    LiveSound *live = find_room(sim, sound);
+    if (live) {
+        begin(sim, live, sound, ++sim->sounds->serial, mix_next_seed(sim, sound));
+    }
+}
+
+// A stopped sound stays in the pool until the end of the tick, and is carried no more.
+static void stop(Sim *sim, LiveSound *live)
+{
+    report(sim, EVENT_SOUND_STOPPED, &live->sound);
+    live->sound.running = false;
+    live->ends_s = 0;
+    live->due_s = INFINITY;
+}
+
+// `count` gets how many others the emitter has running, if there is none with the tag.
+static LiveSound *find_running(const Sim *sim, ActorId emitter, int32_t tag, uint32_t *count)
+{
+    *count = 0;
+    for (LiveSound *live = sim->sounds->items; live < sim->sounds->items + sim->sounds->count; live++) {
+        if (live->sound.running && live->sound.emitter == emitter) {
+            if (live->sound.tag == tag) {
+                return live;
+            }
+            ++*count;
+        }
+    }
+    return NULL;
+}
+
+bool sound_start(Sim *sim, Sound sound, Error *error)
+{
+    uint32_t others;
+    LiveSound *live = find_running(sim, sound.emitter, sound.tag, &others);
+    sound.running = true;
+    if (live && (live->sound.kind != sound.kind || live->sound.level_db != sound.level_db)) {
+        begin(sim, live, &sound, live->sound.serial, live->sound.seed);
+    } else if (!live && others < MAX_RUNNING_PER_ACTOR) {
+        sound_make(sim, &sound);
+    } else if (!live) {
+        return FAIL(error, "an actor has at most %d running sounds", MAX_RUNNING_PER_ACTOR);
+    }
+    return true;
+}
+
+bool sound_stop(Sim *sim, ActorId emitter, int32_t tag)
+{
+    uint32_t others;
+    LiveSound *live = find_running(sim, emitter, tag, &others);
+    if (live) {
+        stop(sim, live);
+    }
+    return live;
+}
+
+bool sim_next_running_sound(const Sim *sim, uint32_t *cursor, SoundEvent *sound)
+{
+    while (*cursor < sim->sounds->count) {
+        const Sound *candidate = &sim->sounds->items[(*cursor)++].sound;
+        if (candidate->running) {
+            *sound = describe(candidate);
+            return true;
+        }
+    }
+    return false;
+}
+
+// Those that end swap to the back, where their lists' memory waits for later sounds.
+void sounds_expire(Sim *sim)
+{
+    Sounds *pool = sim->sounds;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < pool->count; i++) {
+        if (pool->items[i].ends_s > sim->now_s + sim->tick_s) {
+            LiveSound spare = pool->items[kept];
+            pool->items[kept++] = pool->items[i];
+            pool->items[i] = spare;
+        }
+    }
+    pool->count = kept;
+}
+
+static void stop_all_of(Sim *sim, Actor *actor)
+{
+    for (LiveSound *live = sim->sounds->items; live < sim->sounds->items + sim->sounds->count; live++) {
+        if (live->sound.running && live->sound.emitter == actor->id) {
+            stop(sim, live);
+        }
+    }
+}
+
+static void create(Sim *sim)
+{
+    sim->sounds = NEW(Sounds);
+    sim->sounds->items = NEW_ARRAY(LiveSound, (size_t)sim->world->noise.max_sounds);
+}
+
+static void destroy(Sim *sim)
+{
+    for (int32_t i = 0; i < sim->world->noise.max_sounds; i++) {
+        free(sim->sounds->items[i].reached.items);
+    }
+    free(sim->sounds->items);
+    free(sim->sounds);
+}
+
+static uint64_t digest_sounds(const Sim *sim, uint64_t digest)
+{
+    for (const LiveSound *live = sim->sounds->items; live < sim->sounds->items + sim->sounds->count; live++) {
+        digest = digest_float(digest_vec3(digest_u64(digest, live->rank), live->sound.at), live->sound.level_db);
+    }
+    return digest_u64(digest, sim->sounds->serial);
+}
+
+const SimPart SOUNDS_PART = {.create = create, .destroy = destroy, .removing = stop_all_of, .digest = digest_sounds};
