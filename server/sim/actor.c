@@ -50,11 +50,11 @@ Vec3 actor_gaze(const Actor *actor)
     return actor->has_posture ? vec3_unit_or(actor->posture.gaze, actor->facing) : actor->facing;
 }
 
-Frame actor_frame(const Actor *actor)
+EyeFrame actor_frame(const Actor *actor)
 {
     Vec3 ahead = actor_gaze(actor);
     Vec3 left = vec3_unit_or(vec3_cross(vec3(0, 1, 0), ahead), vec3(1, 0, 0));
-    return (Frame){actor_eye(actor), left, vec3_cross(ahead, left), ahead};
+    return (EyeFrame){actor_eye(actor), left, vec3_cross(ahead, left), ahead};
 }
 
 void actor_outline(const Actor *actor, Vec3 seen_from, Vec3 points[BODY_POINT_COUNT])

@@ -50,11 +50,11 @@ Vec3 actor_chest(const Actor *actor);
 bool actor_can_sense(const Actor *actor, Sense sense, double now_s);
 
 // An actor's eye and gaze, as the origin and the x, y and z axes.
-typedef struct Frame {
+typedef struct EyeFrame {
     Vec3 origin, left, up, ahead;
-} Frame;
+} EyeFrame;
 
-Frame actor_frame(const Actor *actor);
+EyeFrame actor_frame(const Actor *actor);
 
 typedef enum BodyPoint {
     BODY_CHEST,

@@ -35,7 +35,7 @@ static void (*const PHASES[])(Sim *sim) = {
     lighting_step,  // lamps follow their actors
     carrier_step,   // each sound reaches its listeners, NPCs and players alike
     hearing_step,   // NPCs judge what reached them
-    sight_step,     // a tenth of a second's worth of NPCs look
+    looking_step,   // a tenth of a second's worth of NPCs look
     thinking_step,  // minds lose, forget, calm down and shout
     npcs_move,      // they act on what they believe
     mix_step,       // players get their hints

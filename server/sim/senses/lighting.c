@@ -24,7 +24,7 @@ typedef struct Lighting {
     bool stale; // a light has changed, or one may have moved
 } Lighting;
 
-static Vec3 from_frame(const Frame *frame, Vec3 local)
+static Vec3 from_frame(const EyeFrame *frame, Vec3 local)
 {
     return vec3_add_scaled(vec3_add_scaled(vec3_scale(frame->left, local.x), frame->up, local.y), frame->ahead,
                            local.z);
@@ -38,7 +38,7 @@ static bool place(const Sim *sim, Light *light)
     light->facing = light->lamp.facing;
     light->cone_cosine = light->lamp.cone_deg < 360 ? cosf(radians_from_degrees(light->lamp.cone_deg / 2)) : -2;
     if (carrier) {
-        Frame frame = actor_frame(carrier);
+        EyeFrame frame = actor_frame(carrier);
         light->at = vec3_add(frame.origin, from_frame(&frame, light->lamp.at));
         light->facing = from_frame(&frame, light->lamp.facing);
     }

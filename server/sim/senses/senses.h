@@ -69,7 +69,7 @@ static inline Perceiver *perceiver_of(const Sim *sim, const Actor *npc)
 
 extern const SimPart SENSES_PART;
 void hearing_step(Sim *sim);
-void sight_step(Sim *sim);
+void looking_step(Sim *sim);
 void thinking_step(Sim *sim);
 
 // hearing.c, for the carrier, which spares itself the paths that these rule out.

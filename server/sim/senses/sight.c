@@ -255,7 +255,7 @@ static void look_around(const Sim *sim, uint32_t item, Scratch *scratch)
     fade_the_rest(&look);
 }
 
-void sight_step(Sim *sim)
+void looking_step(Sim *sim)
 {
     Senses *senses = sim->senses;
     senses->looking.count = 0;

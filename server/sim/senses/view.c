@@ -31,7 +31,7 @@ View view_of(const Sim *sim, const Actor *npc, Scratch *scratch)
 }
 
 // Of the angle to the side of the gaze, whatever the height.
-static float side_cosine(const Frame *frame, Vec3 point)
+static float side_cosine(const EyeFrame *frame, Vec3 point)
 {
     Vec3 line = vec3_sub(point, frame->origin);
     float ahead = vec3_dot(line, frame->ahead);

@@ -1,0 +1,124 @@
+#include "cli.h"
+
+#include "scene/run.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct RunArguments {
+    const char *path, *only;
+    bool state, explain, quiet, thorough, digest;
+    int tick_hz, seed, threads;
+} RunArguments;
+
+static bool print_only(const char *list, RunOptions *options, Error *error)
+{
+    const char *names[RECORD_KIND_COUNT + 1] = {0};
+    for (uint32_t kind = 0; kind < RECORD_KIND_COUNT; kind++) {
+        names[kind] = record_name(kind);
+    }
+    for (const char *rest = list; *rest; rest += strspn(rest, ", ")) {
+        char name[64];
+        size_t length = strcspn(rest, ", ");
+        snprintf(name, sizeof name, "%.*s", (int)min_u32((uint32_t)length, sizeof name - 1), rest);
+        int32_t kind = settings_choose(&(Json){.type = JSON_TEXT, .text = name, .file = "--only"}, names, error);
+        if (kind == NO_NAME) {
+            return false;
+        }
+        options->prints[kind] = true;
+        rest += length;
+    }
+    return true;
+}
+
+static bool choose_records(const RunArguments *arguments, RunOptions *options, Error *error)
+{
+    for (uint32_t kind = 0; kind < EVENT_KIND_COUNT; kind++) {
+        options->prints[kind] = !arguments->only;
+    }
+    options->prints[RECORD_NPC] = arguments->state;
+    options->prints[RECORD_BELIEF] = arguments->state && !arguments->only;
+    options->prints[EVENT_WHY_HEARING] = options->prints[EVENT_WHY_SIGHT] = arguments->explain;
+    options->records = arguments->quiet ? NULL : stdout;
+    return !arguments->only || print_only(arguments->only, options, error);
+}
+
+static ExitStatus play(const Scene *scene, const RunArguments *arguments, RunOptions *options)
+{
+    SimConfig *config = &options->config;
+    *config = scene_config(scene);
+    config->tick_hz = arguments->tick_hz ? (uint32_t)arguments->tick_hz : config->tick_hz;
+    config->seed = arguments->seed >= 0 ? (uint64_t)arguments->seed : config->seed;
+    config->workers = arguments->threads > 1 ? workers_create((uint32_t)arguments->threads) : NULL;
+
+    Error error;
+    RunResult result;
+    bool played = scene_run(scene, options, &result, &error) &&
+                  (!arguments->thorough || scene_run_variants(scene, options, &result, &error));
+    workers_destroy(config->workers);
+    if (!played) {
+        return cli_fail(&error);
+    }
+    if (arguments->digest) {
+        printf("{\"t\": %g, \"event\": \"digest\", \"digest\": \"%016" PRIx64 "\"}\n", scene->file.seconds,
+               result.digest);
+    }
+    if (result.failures > 0) {
+        error_set(&error, "%s: %u expectation%s failed", scene->path, result.failures, result.failures > 1 ? "s" : "");
+        return cli_fail(&error);
+    }
+    return EXIT_OK;
+}
+
+static ExitStatus run(int word_count, char **words)
+{
+    RunArguments given = {.seed = -1, .threads = 1};
+    const Argument arguments[] = {
+        {.name = "SCENE", .required = true, .text = &given.path, .about = "a scene file"},
+        {.name = "--state", .on = &given.state, .about = "also print every NPC and its beliefs in every tick"},
+        {.name = "--explain", .on = &given.explain, .about = "also say why each NPC did or did not hear or see"},
+        {.name = "--only", .value = "EVENTS", .text = &given.only, .about = "print only these, such as heard,alert"},
+        {.name = "--quiet", .on = &given.quiet, .about = "print no events, only what fails"},
+        {.name = "--thorough", .on = &given.thorough, .about = "also run the scene's controls and other tick rates"},
+        {.name = "--tick-hz",
+         .value = "N",
+         .integer = &given.tick_hz,
+         .min = SIM_MIN_TICK_HZ,
+         .max = SIM_MAX_TICK_HZ,
+         .about = "in place of the scene's tick rate"},
+        {.name = "--seed",
+         .value = "N",
+         .integer = &given.seed,
+         .max = INT32_MAX,
+         .about = "in place of the scene's seed"},
+        {.name = "--threads",
+         .value = "N",
+         .integer = &given.threads,
+         .min = 1,
+         .max = WORKERS_MAX,
+         .about = "share each tick among threads; the result is the same"},
+        {.name = "--digest", .on = &given.digest, .about = "end with a hash of the final state"},
+        {0},
+    };
+    const CommandLine line = {
+        "earshot run",
+        "Plays a scene against the simulation, prints one JSON object for each event, and checks the\n"
+        "scene's expectations.",
+        "earshot run sneak.json --only heard,seen,alert\nearshot run sneak.json --explain\n", arguments};
+    ExitStatus status;
+    if (!command_line_parse(&line, word_count, words, &status)) {
+        return status;
+    }
+    Error error;
+    RunOptions options = {.failures = stderr};
+    if (!choose_records(&given, &options, &error)) {
+        cli_fail(&error);
+        return EXIT_WRONG_USAGE;
+    }
+    Scene *scene = scene_load(given.path, NULL, &error);
+    status = scene ? play(scene, &given, &options) : cli_fail(&error);
+    scene_free(scene);
+    return status;
+}
+
+const Subcommand COMMAND_RUN = {"run", "play a scripted scene and check its expectations", run};

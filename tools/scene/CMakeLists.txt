@@ -1,0 +1,1 @@
+earshot_layer(scene USES content)

@@ -1,0 +1,228 @@
+#include "scene/script.h"
+
+#include <string.h>
+
+typedef struct Timing {
+    float t;
+    int32_t times;
+    float every_s;
+} Timing;
+
+static const Setting STEP_ROWS[] = {
+    FLOAT_SETTING(Timing, t, 0, 0, 86400, "When it happens: in the first tick that is no earlier."),
+    INT_SETTING(Timing, times, 1, 1, SCENE_MAX_STEPS, "How often it happens."),
+    FLOAT_SETTING(Timing, every_s, 1, 0, 86400, "The time between repeats."),
+};
+const SettingTable STEP_SETTINGS = SETTING_TABLE(Timing, STEP_ROWS);
+static const char *const STEP_KEYS[] = {"t", "do", "times", "every_s", NULL};
+
+static const Setting MOVE_ROWS[] = {
+    ACTOR_SETTING(Move, who, REQUIRED, "Who moves. A later move, pose or teleport ends this one."),
+    POINT_SETTING(Move, to, "required", "Where its feet go, in a straight line."),
+    POINT_SETTING(Move, facing, "[0, 0, 0]", "Where it looks; zero for the way that it goes."),
+    CHOICE_SETTING(Move, gait, "walk", GAIT_NAMES, "How it moves. After a crouched move it stays down."),
+    CHOICE_SETTING(Move, stance, "standing", STANCE_NAMES, "How it holds itself."),
+    FLOAT_SETTING(Move, speed_m_per_s, 0, 0, 1000, "0 for the gait's speed."),
+};
+const SettingTable MOVE_SETTINGS = SETTING_TABLE(Move, MOVE_ROWS);
+
+static const Setting MEMBER_ROWS[] = {TEXT_SETTING(CastMember, name, null, "Its name.")};
+static const SettingTable MEMBER_SETTINGS = SETTING_TABLE(CastMember, MEMBER_ROWS);
+
+#define CAST_ROW(list, field)                                                                           \
+    {                                                                                                   \
+        .key = (list), .type = SETTING_LIST, .offset = offsetof(Cast, field), .table = &MEMBER_SETTINGS \
+    }
+static const Setting CAST_ROWS[] = {
+    CAST_ROW(ANY_ACTOR, everybody),
+    CAST_ROW(ANY_PLAYER, of_kind[ACTOR_PLAYER]),
+    CAST_ROW(ANY_NPC, of_kind[ACTOR_NPC]),
+    CAST_ROW(ANY_PROP, of_kind[ACTOR_PROP]),
+};
+static const SettingTable CAST_SETTINGS = SETTING_TABLE(Cast, CAST_ROWS);
+
+static bool has_text(const Json *object, const char *key, const char *text)
+{
+    const Json *member = json_member(object, key);
+    return member && member->type == JSON_TEXT && strcmp(member->text, text) == 0;
+}
+
+static void add_role(Cast *cast, const char *name, ActorKind kind)
+{
+    uint32_t role = cast->everybody.count++;
+    cast->everybody.items[role].name = cast->of_kind[kind].items[role].name = name;
+    for (size_t i = 0; i < COUNT_OF(cast->of_kind); i++) {
+        cast->of_kind[i].count = cast->everybody.count;
+    }
+}
+
+static bool add_new_role(Scene *scene, const Json *owner, ActorKind kind, Error *error)
+{
+    const Json *name = json_member(owner, "name");
+    if (!name || name->type != JSON_TEXT) {
+        return true; // reading its keys will say so
+    }
+    if (scene->cast.everybody.count == SIM_MAX_ACTORS) {
+        return JSON_FAIL(name, error, "a scene has at most %d actors", SIM_MAX_ACTORS);
+    }
+    if (scene_role(scene, name->text) != NO_NAME) {
+        return JSON_FAIL(name, error, "the name \"%s\" is already used; players, NPCs and props must all differ",
+                         name->text);
+    }
+    add_role(&scene->cast, name->text, kind);
+    return true;
+}
+
+static void cast_the_world(Scene *scene)
+{
+    const WorldDef *world = scene->world->def;
+    Cast *cast = &scene->cast;
+    size_t most = world->npcs.count + world->props.count + scene->file.players.count + scene->file.script->count;
+    cast->everybody.items = ARENA_NEW(&scene->arena, CastMember, most);
+    for (size_t i = 0; i < COUNT_OF(cast->of_kind); i++) {
+        cast->of_kind[i].items = ARENA_NEW(&scene->arena, CastMember, most);
+    }
+    for (uint32_t i = 0; i < world->npcs.count; i++) {
+        add_role(cast, world->npcs.items[i].name, ACTOR_NPC);
+    }
+    for (uint32_t i = 0; i < world->props.count; i++) {
+        add_role(cast, world->props.items[i].name, ACTOR_PROP);
+    }
+    scene->names = (SettingScope){&CAST_SETTINGS, cast, &scene->world->names};
+}
+
+static bool cast_the_spawned(Scene *scene, Error *error)
+{
+    bool cast = true;
+    for (const Json *step = json_first(scene->file.script); step && cast; step = step->next) {
+        if (has_text(step, "do", "spawn")) {
+            cast = add_new_role(scene, step, has_text(step, "type", "player") ? ACTOR_PLAYER : ACTOR_NPC, error);
+        } else if (has_text(step, "do", "spawn_prop")) {
+            cast = add_new_role(scene, step, ACTOR_PROP, error);
+        }
+    }
+    return cast;
+}
+
+typedef ARRAY(const char *) TeamNames;
+
+static bool number_team(const Json *team, TeamNames *names, int32_t *number, Error *error)
+{
+    if (!team || team->type != JSON_TEXT) {
+        double given = team ? team->number : NO_TEAM;
+        bool fits = !team || (team->type == JSON_NUMBER && given >= 0 && given <= INT32_MAX && given == floor(given));
+        *number = fits ? (int32_t)given : NO_TEAM;
+        return fits || JSON_FAIL(team, error, "team: must be a name, or a whole number from 0");
+    }
+    uint32_t place = 0;
+    while (place < names->count && strcmp(names->items[place], team->text) != 0) {
+        place++;
+    }
+    if (place == names->count) {
+        ARRAY_PUSH(names, team->text);
+    }
+    *number = (int32_t)place + 1;
+    return true;
+}
+
+static bool add_players(Scene *scene, const Json *players, Error *error)
+{
+    TeamNames teams = {0};
+    const ScenePlayer *player = scene->file.players.items;
+    bool added = true;
+    for (const Json *json = json_first(players); json && added; json = json->next, player++) {
+        SpawnCommand spawn = {player->name,    ACTOR_PLAYER,     player->archetype,
+                              player->faction, .at = player->at, .facing = player->facing};
+        Step step = {.json = json, .order = scene->steps.count, .spawns = (int32_t)scene->cast.everybody.count};
+        added = number_team(player->team, &teams, &spawn.team, error) && add_new_role(scene, json, ACTOR_PLAYER, error);
+        step.command = (Command){COMMAND_SPAWN, .spawn = spawn};
+        ARRAY_PUSH(&scene->steps, step);
+    }
+    ARRAY_FREE(&teams);
+    return added;
+}
+
+// COMMAND_KIND_COUNT is "move".
+static int32_t read_verb(const Json *verb, Error *error)
+{
+    const char *verbs[COMMAND_KIND_COUNT + 2] = {"move"};
+    memcpy(verbs + 1, COMMAND_VERBS, COMMAND_KIND_COUNT * sizeof *verbs);
+    int32_t place = settings_choose(verb, verbs, error);
+    return place == NO_NAME ? NO_NAME : (place + COMMAND_KIND_COUNT) % (COMMAND_KIND_COUNT + 1);
+}
+
+static bool read_action(Scene *scene, Step *step, Error *error)
+{
+    const Json *verb = json_member(step->json, "do");
+    if (!verb) {
+        return JSON_FAIL(step->json, error, "a step is an object with the key \"do\"");
+    }
+    int32_t kind = read_verb(verb, error);
+    if (kind == NO_NAME) {
+        return false;
+    }
+    SettingsReader reader = {.arena = &scene->arena, .scope = &scene->names, .other_keys = STEP_KEYS};
+    step->is_move = kind == COMMAND_KIND_COUNT;
+    if (step->is_move) {
+        return settings_read(&reader, &MOVE_SETTINGS, step->json, &step->move, error);
+    }
+    step->command.kind = (CommandKind)kind;
+    if (!settings_read(&reader, COMMAND_TABLES[kind], step->json, (char *)&step->command + offsetof(Command, fields),
+                       error)) {
+        return false;
+    }
+    if (kind == COMMAND_SPAWN || kind == COMMAND_SPAWN_PROP) {
+        step->spawns = scene_role(scene, json_member(step->json, "name")->text);
+    }
+    return true;
+}
+
+static double exact(const Json *step, const char *key, float rounded)
+{
+    const Json *given = json_member(step, key);
+    return given ? given->number : rounded;
+}
+
+static bool add_step(Scene *scene, const Json *json, const Json *without, Error *error)
+{
+    Step step = {.json = json, .spawns = NO_NAME};
+    Timing timing;
+    SettingsReader reader = {.arena = &scene->arena, .any_other_keys = true};
+    if (!read_action(scene, &step, error) || !settings_read(&reader, &STEP_SETTINGS, json, &timing, error)) {
+        return false;
+    }
+    if (scene->steps.count + (uint32_t)timing.times > SCENE_MAX_STEPS) {
+        return JSON_FAIL(json, error, "a script has at most %d steps, with the repeats counted", SCENE_MAX_STEPS);
+    }
+    for (int32_t i = 0; i < timing.times && !(without && has_text(json, "do", without->text)); i++) {
+        step.t = exact(json, "t", timing.t) + i * exact(json, "every_s", timing.every_s);
+        step.order = scene->steps.count;
+        ARRAY_PUSH(&scene->steps, step);
+    }
+    return true;
+}
+
+static int by_time(const void *left, const void *right)
+{
+    const Step *a = left;
+    const Step *b = right;
+    return a->t != b->t ? (a->t > b->t) - (a->t < b->t) : (a->order > b->order) - (a->order < b->order);
+}
+
+bool script_read(Scene *scene, const Json *root, const Json *without, Error *error)
+{
+    const Json *script = scene->file.script;
+    if (script->type != JSON_ARRAY) {
+        return JSON_FAIL(script, error, "script: must be an array in [ ], not %s", json_kind(script));
+    }
+    cast_the_world(scene);
+    bool read = (!without || read_verb(without, error) != NO_NAME) &&
+                add_players(scene, json_member(root, "players"), error) && cast_the_spawned(scene, error);
+    for (const Json *step = json_first(script); step && read; step = step->next) {
+        read = add_step(scene, step, without, error);
+    }
+    if (scene->steps.count > 0) {
+        qsort(scene->steps.items, scene->steps.count, sizeof(Step), by_time);
+    }
+    return read;
+}
