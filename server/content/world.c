@@ -224,6 +224,7 @@ LoadedWorld *world_load(const WorldSource *source, const WorldOptions *options, 
         .geometry.bounds = bounds_empty(),
     };
     if (!read_definitions(world, source, options->tool, error) || !world_add_parts(&world->loaded, options, error)) {
+        text_mend(error->message);
         world_free(&world->loaded);
         return NULL;
     }

@@ -70,6 +70,12 @@ TEST(a_wrong_world_is_refused_with_its_cause)
                     "bare.json:1: the key \"version\" is missing");
 }
 
+TEST(an_error_that_quotes_a_damaged_file_is_plain_text)
+{
+    const char *path = scratch_file("junk.obj", "v 0 0 \xC3\xA9\xD1\x1B[2J\n");
+    assert_contains(test_world_file_refusal(path, WORLD_DEFINITIONS), "\"\xC3\xA9??[2J\" is not");
+}
+
 TEST(included_files_join_and_keep_their_own_folders)
 {
     scratch_file("shared/floor.OBJ", "v 0 0 0\nv 0 0 1\nv 1 0 0\nusemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\n");
@@ -200,6 +206,7 @@ int main(void)
         cmocka_unit_test(parts_are_built_only_when_asked_for),
         cmocka_unit_test(a_box_rolls_then_pitches_then_yaws),
         cmocka_unit_test(a_wrong_world_is_refused_with_its_cause),
+        cmocka_unit_test(an_error_that_quotes_a_damaged_file_is_plain_text),
         cmocka_unit_test(included_files_join_and_keep_their_own_folders),
         cmocka_unit_test(an_error_in_an_included_file_names_that_file),
         cmocka_unit_test(a_scene_gives_its_world_as_a_path_or_an_object_and_may_override_it),

@@ -32,6 +32,7 @@ void json_error(const Json *at, Error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    text_mend(message);
     if (at->line > 0) {
         error_set(error, "%s:%u: %s", at->file, at->line, message);
     } else {

@@ -255,6 +255,16 @@ size_t text_character_length(const char *at)
     return code >= SMALLEST[length] && code <= 0x10FFFF && (code < 0xD800 || code >= 0xE000) ? length : 0;
 }
 
+void text_mend(char *bytes)
+{
+    while (*bytes) {
+        if (text_character_length(bytes) == 0) {
+            *bytes = '?';
+        }
+        bytes += text_character_length(bytes);
+    }
+}
+
 char *text_as_utf8(Arena *arena, const char *bytes)
 {
     char *copy = ARENA_NEW(arena, char, 2 * strlen(bytes) + 1);

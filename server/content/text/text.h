@@ -40,6 +40,8 @@ bool text_to_number(const char *word, double *value);
 
 // The length of the well-formed UTF-8 character that starts here, or 0.
 size_t text_character_length(const char *at);
+// Puts '?' for each byte that is not UTF-8: for a message that quotes a damaged file, or cuts a name short.
+void text_mend(char *bytes);
 // A copy that is UTF-8. Bytes that were not are taken for Latin-1, as older tools write names.
 char *text_as_utf8(Arena *arena, const char *bytes);
 __attribute__((format(printf, 2, 3))) char *text_format(Arena *arena, const char *format, ...);
