@@ -109,7 +109,7 @@ TEST(no_bucket_ever_overflows)
     }
     for (int tick = 0; tick < 3000; tick++) {
         for (int change = 0; change < 5; change++) {
-            threaten(&crowd[random_below(&random, MIX_MAX_HINTS)], random_below(&random, 4),
+            threaten(&crowd[random_below(&random, MIX_MAX_HINTS)], random_below(&random, THREAT_ULTIMATE + 1),
                      random_between(&random, 0, 200));
         }
         rank(crowd, MIX_MAX_HINTS, &SETTINGS, tick * TICK_S);
@@ -127,33 +127,24 @@ TEST(contradictory_settings_are_refused_at_load)
 {
     static const char *const CASES[][2] = {
         {JSON("mix"
-              : {"buckets" : {"high" : {"size" : 2}}}),
-         "size"},
-        {JSON("mix"
-              : {"buckets" : {"medium" : {"min_importance" : 50}}}),
-         "medium's min_importance is above high's"},
-        {JSON("mix"
-              : {"buckets" : {"low" : {"min_importance" : 19}}}),
-         "low's min_importance is above medium's"},
-        {JSON("mix"
-              : {"buckets" : {"medium" : {"size" : 30}, "low" : {"size" : 40}}}),
-         "between 1 and 63"},
-        {JSON("mix"
-              : {"near_m" : 30, "far_m" : 10}),
-         "near_m must be less than far_m"},
-        {JSON("mix"
-              : {"categories" : {"voice" : {"low_pass_hz" : [ 100, 100, 100, 100 ]}}}),
-         "nothing passes"},
-        {JSON("lines"
-              : {"run" : {"when" : "cue"}}),
-         "cue"},
-        {JSON("lines"
-              : {"behind_you" : {"variants" : 2}}),
-         "a warning never varies"},
-        {JSON("recipes"
-              : {"horn" : {"layers" : []}}),
-         "at least one layer"},
-    };
+              : {"buckets" : {"high" : {"size" : 2}}}), "size"},
+         {JSON("mix"
+              : {"buckets" : {"medium" : {"min_importance" : 50}}}), "medium's min_importance is above high's"},
+          {JSON("mix"
+              : {"buckets" : {"low" : {"min_importance" : 19}}}), "low's min_importance is above medium's"},
+           {JSON("mix"
+              : {"buckets" : {"medium" : {"size" : 30}, "low" : {"size" : 40}}}), "between 1 and 63"},
+            {JSON("mix"
+              : {"near_m" : 30, "far_m" : 10}), "near_m must be less than far_m"},
+             {JSON("mix"
+              : {"categories" : {"voice" : {"low_pass_hz" : [ 100, 100, 100, 100 ]}}}), "nothing passes"},
+              {JSON("lines"
+              : {"run" : {"when" : "cue"}}), "cue"},
+               {JSON("lines"
+              : {"behind_you" : {"variants" : 2}}), "a warning never varies"},
+                {JSON("recipes"
+              : {"horn" : {"layers" : []}}), "at least one layer"},
+               };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         char text[256];
         snprintf(text, sizeof text, "{\"version\": 1, %s}", CASES[i][0]);

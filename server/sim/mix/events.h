@@ -18,12 +18,19 @@ typedef enum PlayFlag {
     PLAY_SOFT = 64,
 } PlayFlag;
 
+typedef enum UltimateLine {
+    ULTIMATE_NONE,
+    ULTIMATE_ENEMY_LINE,
+    ULTIMATE_ALLY_LINE,
+} UltimateLine;
+
 // A sound for a player to play.
 typedef struct PlayEvent {
     ActorId listener;
     Hint hint; // as it stands after this tick's ranking
     uint32_t game_id, instance;
-    uint32_t flags; // PlayFlag
+    uint32_t flags;        // PlayFlag
+    UltimateLine ultimate; // as the flags say, for readers of a scene
     uint32_t seed;
     Category category;
     int32_t kind, recipe, surface, footwear; // all but `kind` may be NO_NAME

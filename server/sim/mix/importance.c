@@ -22,6 +22,12 @@ static float script_strength(const Sim *sim, Script script)
     return faded(script.strength, (float)(sim->now_s - script.until_s), &mix_settings(sim)->factors[FACTOR_SCRIPTED]);
 }
 
+static float recalled(const Sim *sim, Memory memory, Factor factor)
+{
+    float age_s = (float)((uint32_t)sim->tick - memory.tick) * sim->tick_s;
+    return faded(memory.strength, age_s, &mix_settings(sim)->factors[factor]);
+}
+
 static float strength_of(const Sim *sim, const Track *track, Factor factor)
 {
     if (factor == FACTOR_SCRIPTED) {
@@ -31,9 +37,10 @@ static float strength_of(const Sim *sim, const Track *track, Factor factor)
     if (factor == FACTOR_ENEMY && track->hint.relation == MIX_ENEMY) {
         return 1;
     }
-    Memory memory = track->memories[factor];
-    float age_s = (float)((uint32_t)sim->tick - memory.tick) * sim->tick_s;
-    return memory.strength > 0 ? faded(memory.strength, age_s, &mix_settings(sim)->factors[factor]) : 0;
+    if (track->peaks[factor].strength == 0) {
+        return 0;
+    }
+    return max_f(recalled(sim, track->peaks[factor], factor), recalled(sim, track->latest[factor], factor));
 }
 
 // A threat that goes on is not new, or two attackers would take High from each other by turns.
@@ -44,16 +51,21 @@ static bool is_new(float before, float strength)
 
 void factor_raise(const Sim *sim, Listener *listener, uint32_t place, Factor factor, float strength)
 {
+    if (strength <= 0 || mix_settings(sim)->factors[factor].weight <= 0) {
+        return;
+    }
     Track *track = &listener->tracks[place];
     Standing *standing = &listener->standings[place];
     float before = strength_of(sim, track, factor);
-    if (strength <= 0 || strength < before || mix_settings(sim)->factors[factor].weight <= 0) {
-        return;
+    track->latest[factor] = (Memory){strength, (uint32_t)sim->tick};
+    if (strength >= recalled(sim, track->peaks[factor], factor)) {
+        track->peaks[factor] = track->latest[factor];
     }
-    track->memories[factor] = (Memory){strength, (uint32_t)sim->tick};
     listener->has_news = true;
-    if (is_new(before, strength) && THREAT_OF[factor] > standing->new_threat) {
-        standing->new_threat = THREAT_OF[factor];
+    bool stirs = track->hint.relation == MIX_ENEMY && (factor == FACTOR_FIRING || factor == FACTOR_HEARD);
+    Threat threat = stirs ? THREAT_STIRRING : THREAT_OF[factor];
+    if (is_new(before, strength) && threat > standing->new_threat) {
+        standing->new_threat = threat;
     }
 }
 
@@ -68,8 +80,8 @@ float factor_points(const Sim *sim, const Track *track, Factor factor)
 static void notice_script(const Sim *sim, Track *track, Standing *standing)
 {
     float strength = strength_of(sim, track, FACTOR_SCRIPTED);
-    Memory *before = &track->memories[FACTOR_SCRIPTED];
-    if (is_new(before->strength, strength) && standing->new_threat == THREAT_NONE) {
+    Memory *before = &track->latest[FACTOR_SCRIPTED];
+    if (is_new(before->strength, strength) && standing->new_threat < THREAT_LOOMING) {
         standing->new_threat = THREAT_LOOMING;
     }
     before->strength = strength;
@@ -89,7 +101,8 @@ void track_score(const Sim *sim, Track *track, Standing *standing)
     }
 }
 
+// Squared, since a metre matters more close by.
 float nearness(const MixSettings *settings, float route_m)
 {
-    return clamp_f((settings->far_m - route_m) / (settings->far_m - settings->near_m), 0, 1);
+    return square_f(clamp_f((settings->far_m - route_m) / (settings->far_m - settings->near_m), 0, 1));
 }

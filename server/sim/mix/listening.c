@@ -5,6 +5,7 @@
 #define MOVED_M 0.2F
 #define TURNED_COSINE 0.996F // 5 degrees
 #define PLAYER_HALF_VIEW_COSINE 0.5F
+#define FAR_STARE_SHARE 0.4F
 #define CLEAR_ENOUGH 0.2F
 #define LOOK_AGAIN_S 0.4
 #define SEARCHING_STRENGTH 0.6F
@@ -103,7 +104,9 @@ static void meet_its_gaze(const Attention *on, Vec3 towards_me)
     bool in_its_view = vec3_dot(actor_gaze(on->emitter), towards_me) > PLAYER_HALF_VIEW_COSINE;
     bool is_npc = on->emitter->kind == ACTOR_NPC;
     note(on, FACTOR_SEES_ME, is_npc ? min_f(sim_awareness(on->sim, on->emitter->id, on->player->id), 1) : in_its_view);
-    note(on, FACTOR_LOOKS_AT_ME, directness(mix_settings(on->sim), on->emitter, towards_me));
+    const MixSettings *settings = mix_settings(on->sim);
+    float size_in_view = lerp_f(FAR_STARE_SHARE, 1, nearness(settings, vec3_distance(on->emitter->at, on->player->at)));
+    note(on, FACTOR_LOOKS_AT_ME, size_in_view * directness(settings, on->emitter, towards_me));
 }
 
 static bool could_see(const Sim *sim, const Actor *player, const Actor *emitter)

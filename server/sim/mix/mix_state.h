@@ -14,7 +14,7 @@ enum {
     MIX_MAX_LOOPS = 32, // a client ends any others by itself, when their updates stop
 };
 
-// A factor as it last rose: it holds, and then fades.
+// A factor as it was at one moment: it holds, and then fades.
 typedef struct Memory {
     float strength; // from 0 to 1
     uint32_t tick;  // the low bits
@@ -28,7 +28,8 @@ typedef struct Script {
 // What one listener knows of one emitter.
 typedef struct Track {
     Hint hint;
-    Memory memories[FACTOR_COUNT];
+    // The greater of the two counts, so that a peak fades no lower than what is still going on.
+    Memory peaks[FACTOR_COUNT], latest[FACTOR_COUNT];
     Script script;
     double ultimate_until_s;
 

@@ -89,7 +89,7 @@ static PlayEvent describe(const Sim *sim, const Sound *sound)
         .flags = (is_fixed(kind) ? PLAY_FIXED : 0) | (kind->ultimate ? PLAY_ULTIMATE : 0) |
                  (sound->running ? PLAY_RUNNING : 0) | (sound->detached || !maker ? PLAY_DETACHED : 0) |
                  (sound->blow == BLOW_SOFT ? PLAY_SOFT : 0),
-        .seed = sound->serial,
+        .seed = sound->seed,
         .category = kind->category,
         .kind = sound->kind,
         .recipe = is_fixed(kind) ? NO_NAME : kind->recipe,
@@ -162,7 +162,9 @@ static void play_sound(const Sim *sim, const Actor *player, const Reception *rec
     acoustics_set_route(&play.hint.acoustics, &reception->propagation);
     add_echoes(sim, player, sound, &play);
     if (play.flags & PLAY_ULTIMATE) {
-        play.flags |= play.hint.relation == MIX_ALLY || play.hint.relation == MIX_SELF ? PLAY_ALLY_LINE : 0;
+        bool own_side = play.hint.relation == MIX_ALLY || play.hint.relation == MIX_SELF;
+        play.ultimate = own_side ? ULTIMATE_ALLY_LINE : ULTIMATE_ENEMY_LINE;
+        play.flags |= own_side ? PLAY_ALLY_LINE : 0;
         play.hint.importance = MAX_IMPORTANCE;
     }
     if (track && vec3_distance_squared(track->source, sound->at) == 0) {

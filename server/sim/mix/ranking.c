@@ -12,21 +12,26 @@ typedef struct Ranking {
     const MixSettings *settings;
     double now_s;
     const Standing *highest; // who held High, or null
+    bool has_new_threat;
     Bucket chosen[MIX_MAX_HINTS];
 } Ranking;
 
 // An attack takes High from whoever does not attack. Otherwise a new threat has to matter as much as the holder.
-static bool breaks_in(const Ranking *ranking, const Standing *standing, Bucket bucket)
+static bool seizes_high(const Ranking *ranking, const Standing *standing)
 {
     const Standing *holder = ranking->highest;
-    if (standing->new_threat == THREAT_NONE) {
+    if (standing->new_threat < THREAT_LOOMING || !holder || standing == holder) {
         return false;
-    }
-    if (bucket != BUCKET_HIGH || !holder) {
-        return true;
     }
     bool graver = standing->new_threat >= THREAT_ATTACK && standing->new_threat > holder->threat;
     return graver || standing_importance(standing) >= standing_importance(holder);
+}
+
+// Any new threat ends every stay but an attacker's in High, so that it competes on its score at once.
+static bool is_safe(const Ranking *ranking, const Standing *standing, Bucket bucket)
+{
+    bool attacker_in_high = bucket == BUCKET_HIGH && standing->threat >= THREAT_ATTACK;
+    return ranking->now_s < standing->safe_until_s && (!ranking->has_new_threat || attacker_in_high);
 }
 
 static float claim_to(const Ranking *ranking, const Standing *standing, Bucket bucket)
@@ -38,9 +43,9 @@ static float claim_to(const Ranking *ranking, const Standing *standing, Bucket b
         return NO_CLAIM;
     }
     float claim = standing->score + (holds ? settings->hysteresis : 0);
-    if (breaks_in(ranking, standing, bucket)) {
+    if (bucket == BUCKET_HIGH && seizes_high(ranking, standing)) {
         claim += CLAIM_NEW_THREAT;
-    } else if (holds && ranking->now_s < standing->safe_until_s) {
+    } else if (holds && is_safe(ranking, standing, bucket)) {
         claim += CLAIM_SAFE;
     }
     return claim + (standing->threat == THREAT_ULTIMATE ? CLAIM_ULTIMATE : 0);
@@ -74,6 +79,7 @@ void rank(Standing *standings, uint32_t count, const MixSettings *settings, doub
     Ranking ranking = {.standings = standings, .count = count, .settings = settings, .now_s = now_s};
     for (uint32_t i = 0; i < count; i++) {
         ranking.chosen[i] = BUCKET_CULL;
+        ranking.has_new_threat |= standings[i].new_threat != THREAT_NONE;
         ranking.highest = standings[i].bucket == BUCKET_HIGH ? &standings[i] : ranking.highest;
     }
     for (Bucket bucket = BUCKET_HIGH; bucket < BUCKET_CULL; bucket++) {

@@ -5,7 +5,8 @@
 
 typedef enum Threat {
     THREAT_NONE,
-    THREAT_LOOMING, // a hunt or a script
+    THREAT_STIRRING, // an enemy is first heard, or opens fire
+    THREAT_LOOMING,  // a hunt or a script
     THREAT_ATTACK,
     THREAT_ULTIMATE,
 } Threat;

@@ -66,6 +66,7 @@ static const Setting MIX_ROWS[] = {
 };
 const SettingTable MIX_EVENT = SETTING_TABLE(MixEvent, MIX_ROWS);
 
+static const char *const ULTIMATE_WORDS[] = {"no", "enemy_line", "ally_line", NULL};
 static const char *const RELATION_WORDS[] = {"neutral", "enemy", "ally", "self", NULL};
 
 static const Setting ACOUSTICS_ROWS[] = {
@@ -95,6 +96,7 @@ static const Setting PLAY_ROWS[] = {
     NAME_SETTING(PlayEvent, kind, REQUIRED, "sounds", "The kind of sound."),
     INLINE_SETTINGS(PlayEvent, hint, HINT_FIELDS),
     INT_SETTING(PlayEvent, game_id, REQUIRED, INT32_MIN, INT32_MAX, "The tag that the game gave it."),
+    CHOICE_SETTING(PlayEvent, ultimate, REQUIRED, ULTIMATE_WORDS, "Which line of an ultimate to play."),
     INT_SETTING(PlayEvent, flags, REQUIRED, 0, INT32_MAX,
                 "The sum of fixed 1, ultimate 2, ally's line 4, running 8, stopped 16, detached 32 and soft 64."),
     INT_SETTING(PlayEvent, seed, REQUIRED, INT32_MIN, INT32_MAX, "What its variation is drawn from."),

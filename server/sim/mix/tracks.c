@@ -24,7 +24,7 @@ static uint32_t least_missed(const Sim *sim, const Listener *listener, float wor
     float lowest = worth - mix_settings(sim)->hysteresis;
     for (uint32_t place = 0; place < listener->count; place++) {
         const Standing *standing = &listener->standings[place];
-        if (standing->bucket == BUCKET_CULL && standing->score < lowest && standing->new_threat == THREAT_NONE) {
+        if (standing->bucket == BUCKET_CULL && standing->score < lowest && standing->new_threat < THREAT_LOOMING) {
             lowest = standing->score;
             least = place;
         }
