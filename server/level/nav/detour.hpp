@@ -30,7 +30,8 @@ struct Navmesh {
     std::vector<uint32_t> first_of_tile;
     std::vector<dtPolyRef> references;
     std::vector<uint16_t> doors;
-    std::vector<uint8_t> liveliness;
+    std::vector<uint8_t> surroundings;
+    std::vector<bool> is_level;
     std::vector<uint32_t> doorway_polygons;
 
     std::vector<Passage> passages; // of each door
@@ -76,6 +77,7 @@ struct Outline {
 
     Outline(const Navmesh *navmesh, dtPolyRef polygon);
     float area_m2() const;
+    float room_m(Vec3 inside) const; // to the nearest edge
     Vec3 random_point(Random *random) const;
 
   private:

@@ -28,8 +28,8 @@ static size_t array_offsets(const NavTileHeader *header, size_t offsets[ARRAY_CO
 
 Baked nav_tile_pack(const NavTile *tile)
 {
-    const void *arrays[ARRAY_COUNT] = {tile->detail_vertices, tile->details,          tile->polygons,  tile->vertices,
-                                       tile->doors,           tile->detail_triangles, tile->liveliness};
+    const void *arrays[ARRAY_COUNT] = {tile->detail_vertices, tile->details,          tile->polygons,    tile->vertices,
+                                       tile->doors,           tile->detail_triangles, tile->surroundings};
     size_t offsets[ARRAY_COUNT + 1];
     size_t size = array_offsets(&tile->header, offsets);
     uint8_t *bytes = NEW_ARRAY(uint8_t, size);
@@ -131,7 +131,7 @@ static bool arrays_are_sound(const NavTile *tile, uint32_t door_count)
         const uint32_t *detail = &tile->details[4 * i];
         uint32_t corner_count = count_corners(tile, i);
         if (corner_count < 3 || detail[0] != next_vertex || detail[2] != next_triangle ||
-            !detail_is_sound(tile, detail, corner_count) ||
+            !detail_is_sound(tile, detail, corner_count) || tile->surroundings[i] >= SURROUNDINGS_COUNT ||
             (tile->doors[i] != NAV_UNUSED && tile->doors[i] >= door_count)) {
             return false;
         }
@@ -158,7 +158,7 @@ bool nav_tile_unpack(ByteRange *rest, const NavHeader *header, NavTile *tile)
     tile->vertices = (const uint16_t *)(rest->bytes + offsets[3]);
     tile->doors = (const uint16_t *)(rest->bytes + offsets[4]);
     tile->detail_triangles = rest->bytes + offsets[5];
-    tile->liveliness = rest->bytes + offsets[6];
+    tile->surroundings = rest->bytes + offsets[6];
     *rest = (ByteRange){rest->bytes + size, rest->size - size};
     return arrays_are_sound(tile, header->door_count);
 }

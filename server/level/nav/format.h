@@ -28,6 +28,14 @@ typedef struct NavTileHeader {
     uint32_t detail_vertex_count, detail_triangle_count;
 } NavTileHeader;
 
+typedef enum Surroundings {
+    SURROUNDINGS_INDOORS,
+    SURROUNDINGS_OUTDOORS,
+    SURROUNDINGS_OVER_A_ROOM, // outdoors: a roof, or a yard with a cellar
+    SURROUNDINGS_UNLIKELY,    // inside a solid, or on the back of a ceiling
+    SURROUNDINGS_COUNT
+} Surroundings;
+
 // The arrays are those of rcPolyMesh and rcPolyMeshDetail, and two of our own.
 typedef struct NavTile {
     NavTileHeader header;
@@ -37,7 +45,7 @@ typedef struct NavTile {
     const uint16_t *vertices;        // x, y, z in cells
     const uint16_t *doors;           // for each polygon, or NAV_UNUSED
     const uint8_t *detail_triangles; // three vertices and edge flags
-    const uint8_t *liveliness;       // for each polygon: how likely it is that the game is played there, from 1 to 255
+    const uint8_t *surroundings;     // for each polygon
 } NavTile;
 
 Baked nav_tile_pack(const NavTile *tile);

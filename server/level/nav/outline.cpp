@@ -26,6 +26,17 @@ float Outline::area_m2() const
     return sum_m2;
 }
 
+float Outline::room_m(Vec3 inside) const
+{
+    float least_m2 = INFINITY;
+    for (int corner = 0, before = count - 1; corner < count; before = corner++) {
+        Vec3 edge = vec3_flat(vec3_sub(corners[corner], corners[before]));
+        float across_m2 = vec3_cross(edge, vec3_sub(inside, corners[before])).y;
+        least_m2 = min_f(least_m2, square_f(across_m2) / max_f(vec3_length_squared(edge), 1e-9F));
+    }
+    return sqrtf(least_m2);
+}
+
 Vec3 Outline::random_point(Random *random) const
 {
     int corner = 2;

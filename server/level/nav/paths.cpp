@@ -67,6 +67,12 @@ NavPoint nav_slide(NavQuery *query, NavPoint from, Vec3 to)
     return count > 0 ? nav_closest_on(query, crossed[count - 1], reached) : from;
 }
 
+NavRoom nav_room_at(const NavQuery *query, NavPoint point)
+{
+    const Navmesh *navmesh = query->navmesh;
+    return {Outline(navmesh, point.polygon).room_m(point.at), navmesh->is_level[navmesh->number_of(point.polygon)]};
+}
+
 bool nav_line_is_clear(NavQuery *query, NavPoint from, Vec3 to, Passage may_pass)
 {
     Vec3 end = vec3_add_scaled(to, vec3_unit_or(vec3_flat(vec3_sub(from.at, to)), {}), LINE_END_SLACK_M);

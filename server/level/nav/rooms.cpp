@@ -44,6 +44,20 @@ template <typename Visit> void for_each_link(const Navmesh *navmesh, Visit visit
     }
 }
 
+// One connected area. It is a roof, eaves and all, if much of it lies over rooms and it never leads indoors.
+struct Tally {
+    double area_m2[SURROUNDINGS_COUNT] = {};
+
+    double score() const
+    {
+        double likely_m2 =
+            area_m2[SURROUNDINGS_INDOORS] + area_m2[SURROUNDINGS_OUTDOORS] + area_m2[SURROUNDINGS_OVER_A_ROOM];
+        bool is_roof =
+            area_m2[SURROUNDINGS_OVER_A_ROOM] > likely_m2 / 8 && area_m2[SURROUNDINGS_INDOORS] < likely_m2 / 32;
+        return (is_roof ? likely_m2 / 16 : likely_m2) + area_m2[SURROUNDINGS_UNLIKELY] / 32;
+    }
+};
+
 } // namespace
 
 void rooms_find(Navmesh *navmesh)
@@ -97,13 +111,14 @@ void rooms_connect(Navmesh *navmesh)
 
 void rooms_choose_main_area(Navmesh *navmesh)
 {
-    std::vector<double> scores(navmesh->rooms.door.size());
+    std::vector<Tally> tallies(navmesh->rooms.door.size());
     for (uint32_t number = 0; number < navmesh->references.size(); number++) {
         dtPolyRef polygon = navmesh->references[number];
-        scores[navmesh->region_of(polygon, PASSAGE_SHUT)] +=
-            Outline(navmesh, polygon).area_m2() * (float)navmesh->liveliness[number];
+        tallies[navmesh->region_of(polygon, PASSAGE_SHUT)].area_m2[navmesh->surroundings[number]] +=
+            Outline(navmesh, polygon).area_m2();
     }
-    auto main_region = (uint32_t)(std::max_element(scores.begin(), scores.end()) - scores.begin());
+    auto is_worse = [](const Tally &a, const Tally &b) { return a.score() < b.score(); };
+    auto main_region = (uint32_t)(std::max_element(tallies.begin(), tallies.end(), is_worse) - tallies.begin());
     double area_m2 = 0;
     for (uint32_t number = 0; number < navmesh->references.size(); number++) {
         dtPolyRef polygon = navmesh->references[number];

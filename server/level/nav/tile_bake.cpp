@@ -171,15 +171,25 @@ class TileBake
                                      HEIGHT_ERROR_M, *detail);
     }
 
+    // The middle of its largest triangle.
     Vec3 point_on(int polygon) const
     {
         const unsigned *part = &detail->meshes[4 * polygon];
-        Vec3 sum = {};
-        for (unsigned corner = 0; corner < 3 && part[3] > 0; corner++) {
-            const float *vertex = &detail->verts[3 * (part[0] + detail->tris[4 * part[2] + corner])];
-            sum = vec3_add(sum, vec3(vertex[0], vertex[1], vertex[2]));
+        Vec3 middle = {};
+        float largest = -1;
+        for (unsigned triangle = part[2]; triangle < part[2] + part[3]; triangle++) {
+            Vec3 corners[3];
+            for (unsigned i = 0; i < 3; i++) {
+                const float *vertex = &detail->verts[3 * (part[0] + detail->tris[4 * triangle + i])];
+                corners[i] = vec3(vertex[0], vertex[1], vertex[2]);
+            }
+            float size = fabsf(vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0])).y);
+            if (size > largest) {
+                largest = size;
+                middle = vec3_scale(vec3_add(vec3_add(corners[0], corners[1]), corners[2]), 1.0F / 3);
+            }
         }
-        return vec3_scale(sum, 1.0F / 3);
+        return middle;
     }
 
     // A tile with more doors than Recast has areas gives one area to several, so the nearest is taken.
@@ -202,10 +212,10 @@ class TileBake
     Baked pack() const
     {
         std::vector<uint16_t> doors;
-        std::vector<uint8_t> liveliness;
+        std::vector<uint8_t> surroundings;
         for (int i = 0; i < polygons->npolys; i++) {
             doors.push_back(door_of(i));
-            liveliness.push_back(nav_liveliness(order.level, &body, point_on(i)));
+            surroundings.push_back(nav_surroundings(order.level, &body, point_on(i)));
         }
         NavTile tile = {};
         tile.header = {order.column,
@@ -224,7 +234,7 @@ class TileBake
         tile.vertices = polygons->verts;
         tile.doors = doors.data();
         tile.detail_triangles = detail->tris;
-        tile.liveliness = liveliness.data();
+        tile.surroundings = surroundings.data();
         return nav_tile_pack(&tile);
     }
 };

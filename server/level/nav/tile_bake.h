@@ -18,5 +18,5 @@ typedef struct TileOrder {
 // Leaves `packed` empty where nothing can be walked on. False where the geometry is too much for Recast.
 bool nav_bake_tile(const TileOrder *order, Baked *packed);
 
-// NavTile.liveliness for a point on the navmesh.
-uint8_t nav_liveliness(const Level *level, const NavSettings *body, Vec3 at);
+// Of a point on the navmesh.
+Surroundings nav_surroundings(const Level *level, const NavSettings *body, Vec3 at);

@@ -30,6 +30,14 @@ bool nav_random_reachable(NavQuery *query, NavPoint from, Vec3 centre, float rad
 
 // Moves towards `to`, which is near, sliding along walls. Doors do not stop it.
 NavPoint nav_slide(NavQuery *query, NavPoint from, Vec3 to);
+
+typedef struct NavRoom {
+    float radius_m; // steps within this stay on the same polygon, and need no nav_slide()
+    bool is_level;
+} NavRoom;
+
+NavRoom nav_room_at(const NavQuery *query, NavPoint point);
+
 // Whether a straight walk gets there, and on the same floor.
 bool nav_line_is_clear(NavQuery *query, NavPoint from, Vec3 to, Passage may_pass);
 // The real floor at a point of the navmesh.

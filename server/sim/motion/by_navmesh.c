@@ -2,7 +2,7 @@
 #include "motion/walker.h"
 
 #define AT_CORNER_M 0.03F
-#define SHORTCUT_EVERY_M 1.0F
+#define SHORTCUT_EVERY_M 4.0F // and more often near a corner
 #define NEAR_CORNER_M 0.8F
 #define NEAR_ENOUGH_M 1.0F // a goal this little off the navmesh is merely close to a wall
 
@@ -71,7 +71,7 @@ static void pass_corners(Walker *walker, const Terrain *terrain)
                                                   walker_may_pass(walker)))) {
             if (tries_shortcut) {
                 route->shortcut_in_m =
-                    clamp_f(flat_distance(walker->body.nav.at, corner) - NEAR_CORNER_M, 0.15F, 4 * SHORTCUT_EVERY_M);
+                    clamp_f(flat_distance(walker->body.nav.at, corner) - NEAR_CORNER_M, 0.15F, SHORTCUT_EVERY_M);
             }
             return;
         }
@@ -106,10 +106,10 @@ bool navmesh_steer(Walker *walker, const Moment *moment, Vec3 *target)
     }
     if (route->next == route->count) {
         // A full route was cut short for lack of room. Any other has failed.
-        if (!route->wants_search) {
-            walker->trip.setbacks += route->count < ROUTE_CORNERS;
-            walker->trip.needs_plan = true;
+        if (!route->wants_search && route->count < ROUTE_CORNERS) {
+            trip_setback(walker);
         }
+        walker->trip.needs_plan = !route->wants_search;
         return false;
     }
     *target = route->corners[route->next];
@@ -123,16 +123,17 @@ static bool floor_is_known(const Body *body, Vec3 at)
     if (body->floor.normal.y < 0.999F) {
         return body->floor.normal.y > 0.5F && moved_m < RAY_ON_A_SLOPE_M;
     }
-    return moved_m < RAY_ON_LEVEL_GROUND_M && fabsf(body->nav.at.y - body->floor_nav_y) < 1e-3F;
+    return moved_m < RAY_ON_LEVEL_GROUND_M && body->room.is_level;
 }
 
 static Vec3 on_the_floor(Body *body, const Terrain *terrain, Vec3 at)
 {
     const NavSettings *size = &terrain->settings->body;
     if (!floor_is_known(body, at)) {
-        body->floor_nav_y = at.y;
+
         if (!terrain_floor(terrain, at, size->height_m / 2, 2 * size->step_m + 0.1F, &body->floor)) {
-            // Over a crack too narrow to fall into.
+            // Over a crack too narrow to fall into. The navmesh's height will do if this goes on.
+            body->room.radius_m = 0;
             body->floor = (RayHit){.at = vec3(at.x, body->pose.at.y, at.z)};
         }
         return body->floor.at;
@@ -146,7 +147,12 @@ bool navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step)
     Body *body = &walker->body;
     float length_m = vec3_length(step);
     float off_m = vec3_length(body->off_navmesh);
-    NavPoint nav = off_m > 0 ? body->nav : nav_slide(terrain->query, body->nav, vec3_add(body->nav.at, step));
+    NavPoint nav = {off_m > 0 ? body->nav.at : vec3_add(body->nav.at, step), body->nav.polygon};
+    NavRoom room = {body->room.radius_m - length_m, body->room.is_level};
+    if (room.radius_m <= 0) {
+        nav = nav_slide(terrain->query, body->nav, nav.at);
+        room = nav_room_at(terrain->query, nav);
+    }
     Vec3 off = off_m > length_m ? vec3_scale(body->off_navmesh, 1 - length_m / off_m) : vec3(0, 0, 0);
     Vec3 at = vec3_add(nav.at, off);
     Hindrance hindrance;
@@ -154,8 +160,10 @@ bool navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step)
         return false;
     }
     body->nav = nav;
+    body->room = room;
     body->off_navmesh = off;
     body->pose.at = on_the_floor(body, terrain, at);
+    body->nav.at.y = body->pose.at.y;
     walker->route.shortcut_in_m -= length_m;
     return true;
 }

@@ -13,6 +13,13 @@ enum {
 #define SWEEP_FEELERS 3.0F // the sweeping rays are longer than the forward one, to find the ends of a wall
 #define EDGE_DEPTH_M 1.0F  // a ray that gets this much farther than the next has passed an edge
 #define PAST_EDGE_M 0.45F
+#define UNSEEN_WAY_M 1.0F
+#define TOES_M 0.06F
+#define SIDESTEP_M 0.3F
+#define ORBIT_TURNS 1.1F
+#define ENCLOSED_TURNS 1.75F
+#define FEEL_EVERY_M 0.15F
+#define SCAN_EVERY_M 0.25F
 #define WIDE_OF_EDGE_M 0.2F
 #define AT_TARGET_M 0.05F
 #define LOOK_EVERY_M 0.5F
@@ -21,7 +28,7 @@ enum {
 
 typedef struct Edge {
     bool found;
-    Vec3 at;
+    Vec3 at, into;
     Vec3 clear; // the direction that just misses it
     float distance_m;
 } Edge;
@@ -29,6 +36,21 @@ typedef struct Edge {
 static Feeling feel(const Walker *walker, const Terrain *terrain, Vec3 direction, float length_m)
 {
     return terrain_feel(terrain, walker->body.pose.at, direction, length_m, walker_may_pass(walker));
+}
+
+// Along a wall seen at a slant, each ray gets much farther than the last without passing anything. A ray aimed between
+// the two hits then stops between them too.
+static bool has_passed_edge(const Walker *walker, const Terrain *terrain, const Feeling *inner, const Feeling *outer)
+{
+    if (!inner->blocked || !outer->blocked) {
+        return inner->blocked;
+    }
+    float depth_m = outer->free_m - inner->free_m;
+    if (depth_m <= EDGE_DEPTH_M) {
+        return false;
+    }
+    Vec3 between = flat_direction(walker->body.pose.at, vec3_lerp(inner->reached, outer->reached, 0.5F), vec3(1, 0, 0));
+    return fabsf(feel(walker, terrain, between, outer->free_m).free_m - (inner->free_m + depth_m / 2)) > depth_m / 4;
 }
 
 // The last edge that the ray meets on its way forward belongs to the obstacle ahead. Earlier ones are other things.
@@ -41,8 +63,9 @@ static Edge sweep(const Walker *walker, const Terrain *terrain, Vec3 ahead, int 
         float angle_deg = (float)(side * step) * SWEEP_FROM_DEG / SWEEP_STEPS;
         Vec3 direction = vec3_turned_about_y(ahead, radians_from_degrees(angle_deg));
         Feeling inner = feel(walker, terrain, direction, length_m);
-        if (inner.blocked && (!outer.blocked || outer.free_m > inner.free_m + EDGE_DEPTH_M)) {
-            edge = (Edge){true, inner.obstacle, outer_direction, min_f(inner.free_m + PAST_EDGE_M, outer.free_m)};
+        if (has_passed_edge(walker, terrain, &inner, &outer)) {
+            edge = (Edge){true, inner.obstacle, inner.into, outer_direction,
+                          min_f(inner.free_m + PAST_EDGE_M, outer.free_m)};
         }
         outer = inner;
         outer_direction = direction;
@@ -75,60 +98,65 @@ static void make_for(Walker *walker, const Terrain *terrain, const Edge *edge, V
     bool has_room = !feel(walker, terrain, flat_direction(at, wide, edge->clear), wide_m).blocked;
     detour->target = has_room ? wide : beside(walker, edge);
     detour->edge = edge->at;
+    detour->wound -= (float)detour->side *
+                     atan2f(vec3_dot(left_of(detour->course), edge->clear), vec3_dot(detour->course, edge->clear));
+    detour->course = edge->clear;
     detour->closest_m = min_f(detour->closest_m, flat_distance(edge->at, goal));
     walker->trip.closest_m = INFINITY;
 }
 
-static float way_round_m(const Walker *walker, const Edge *edge, Vec3 goal)
+// Where the ray merely ran out, or the obstacle turns a corner, there is more to go round than shows.
+static float way_round_m(const Walker *walker, const Terrain *terrain, const Edge *edge, Vec3 goal)
 {
-    return edge->found ? edge->distance_m + flat_distance(beside(walker, edge), goal) : INFINITY;
+    if (!edge->found) {
+        return INFINITY;
+    }
+    Vec3 past = feel(walker, terrain, edge->clear, edge->distance_m + PAST_EDGE_M).reached;
+    float rest_m = flat_distance(past, goal);
+    Feeling onwards = terrain_feel(terrain, past, flat_direction(past, goal, edge->clear),
+                                   min_f(rest_m, 2 * EDGE_DEPTH_M), walker_may_pass(walker));
+    return flat_distance(walker->body.pose.at, past) + rest_m + (onwards.blocked ? UNSEEN_WAY_M : 0);
 }
 
-static bool begin_detour(Walker *walker, const Terrain *terrain, Vec3 goal, Vec3 ahead, Vec3 obstacle)
+// A doorway seen at a slant is too narrow for the sweep, which is as wide as a body. A thin ray run along the wall's
+// face finds where it is broken. Returns the length of the way through there.
+static float way_through_m(const Walker *walker, const Terrain *terrain, const Feeling *way, int side, float length_m,
+                           Vec3 goal)
+{
+    Vec3 waist = vec3_raised(walker->body.pose.at, terrain->settings->body.height_m / 2);
+    Vec3 behind_face = vec3_add_scaled(vec3(way->obstacle.x, waist.y, way->obstacle.z), way->into, 0.02F);
+    for (int i = 1; vec3_length_squared(way->into) > 0 && (float)i * SCAN_EVERY_M < length_m; i++) {
+        Vec3 spot = vec3_add_scaled(behind_face, left_of(way->into), (float)(side * i) * SCAN_EVERY_M);
+        if (!rays_blocked(terrain->level->rays, waist, spot, STOPS_BODIES)) {
+            return flat_distance(waist, spot) + flat_distance(spot, goal) + UNSEEN_WAY_M + PAST_EDGE_M;
+        }
+    }
+    return INFINITY;
+}
+
+static bool begin_detour(Walker *walker, const Terrain *terrain, Vec3 goal, Vec3 ahead, const Feeling *way)
 {
     Detour *detour = &walker->detour;
     float length_m = SWEEP_FEELERS * walker->persona.settings->feeler_m;
     Edge left = sweep(walker, terrain, ahead, 1, length_m);
     Edge right = sweep(walker, terrain, ahead, -1, length_m);
-    bool goes_left = way_round_m(walker, &left, goal) <= way_round_m(walker, &right, goal);
-    if (detour->failures > 0) {
+    bool goes_left =
+        min_f(way_round_m(walker, terrain, &left, goal), way_through_m(walker, terrain, way, 1, length_m, goal)) <=
+        min_f(way_round_m(walker, terrain, &right, goal), way_through_m(walker, terrain, way, -1, length_m, goal));
+    if (detour->failures > 0 || walker->trip.setbacks > 1) {
         goes_left = random_below(&walker->random, 2);
     }
-    *detour =
-        (Detour){.side = goes_left ? 1 : -1, .closest_m = flat_distance(obstacle, goal), .failures = detour->failures};
+    *detour = (Detour){.side = goes_left ? 1 : -1,
+                       .closest_m = flat_distance(way->obstacle, goal),
+                       .into = way->into,
+                       .course = ahead,
+                       .failures = detour->failures};
     Edge edge = goes_left ? left : right;
     edge = edge.found ? edge : sweep_round(walker, terrain, ahead, detour->side, length_m);
     if (edge.found) {
         make_for(walker, terrain, &edge, goal);
     }
     return edge.found;
-}
-
-static bool continue_detour(Walker *walker, const Terrain *terrain, Vec3 goal)
-{
-    Detour *detour = &walker->detour;
-    float patience_m = FIRST_PATIENCE_M * (float)(1 + min_u32(detour->failures, 8));
-    if (detour->walked_m > (detour->turned_back ? 4 : 1) * patience_m) {
-        if (detour->turned_back) {
-            return false;
-        }
-        detour->turned_back = true;
-        detour->side = -detour->side;
-    }
-    Vec3 at_edge = flat_direction(walker->body.pose.at, detour->edge, walker->body.pose.facing);
-    float length_m = walker->persona.settings->feeler_m;
-    if (!feel(walker, terrain, at_edge, flat_distance(walker->body.pose.at, detour->edge) + EDGE_DEPTH_M).blocked) {
-        // It only grazed the edge, which is then a little farther in.
-        at_edge = vec3_turned_about_y(at_edge, (float)-detour->side * radians_from_degrees(30));
-    }
-    Edge edge = sweep_round(walker, terrain, at_edge, detour->side, length_m);
-    if (edge.found) {
-        make_for(walker, terrain, &edge, goal);
-    } else {
-        detour->side = 0;
-        walker->trip.setbacks++;
-    }
-    return true;
 }
 
 // The goal is on the obstacle or up against it, and not behind it.
@@ -161,12 +189,46 @@ static bool look(Walker *walker, const Terrain *terrain, Vec3 goal)
         detour->look_in_m = max_f(LOOK_EVERY_M, way.free_m - 2 * feeler_m / 3);
         return true;
     }
-    if (detour->side == 0 && !begin_detour(walker, terrain, goal, ahead, way.obstacle)) {
+    if (detour->side == 0 && !begin_detour(walker, terrain, goal, ahead, &way)) {
         return false;
     }
-    detour->closest_m = way.blocked ? min_f(detour->closest_m, goal_m - way.free_m) : detour->closest_m;
+
     detour->look_in_m = LOOK_EVERY_M;
     return true;
+}
+
+static bool continue_detour(Walker *walker, const Terrain *terrain, Vec3 goal)
+{
+    Detour *detour = &walker->detour;
+    float patience_m = FIRST_PATIENCE_M * (float)(1 + min_u32(detour->failures, 8));
+    if (detour->wound < -ENCLOSED_TURNS * 2 * PI_F) {
+        return false;
+    }
+    if (detour->walked_m > (detour->turned_back ? 4 : 1) * patience_m) {
+        if (detour->turned_back) {
+            return false;
+        }
+        detour->turned_back = true;
+        detour->side = -detour->side;
+        detour->wound = 0;
+    }
+    Vec3 at_edge = flat_direction(walker->body.pose.at, detour->edge, walker->body.pose.facing);
+    float length_m = walker->persona.settings->feeler_m;
+    if (!feel(walker, terrain, at_edge, flat_distance(walker->body.pose.at, detour->edge) + EDGE_DEPTH_M).blocked) {
+        // It only grazed the edge, which is then a little farther in.
+        at_edge = vec3_turned_about_y(at_edge, (float)-detour->side * radians_from_degrees(30));
+    }
+    Edge edge = sweep_round(walker, terrain, at_edge, detour->side, length_m);
+    if (edge.found && detour->wound < ORBIT_TURNS * 2 * PI_F) {
+        detour->into = edge.into;
+        detour->hand = (Feeling){0};
+        make_for(walker, terrain, &edge, goal);
+        return true;
+    }
+    // It has lost the obstacle, or strayed onto a neighbour and gone right round that.
+    detour->side = 0;
+    trip_setback(walker);
+    return look(walker, terrain, goal);
 }
 
 static void give_up(Walker *walker)
@@ -183,10 +245,51 @@ static bool is_near_enough(const Walker *walker, const Terrain *terrain, Vec3 go
             (walker->trip.within_m <= walker->persona.settings->feeler_m / 3 || !terrain_walled(terrain, at, goal)));
 }
 
+// On its way along a wall it keeps a hand on it, and turns in at a gap. At first only gaps towards the goal will do.
+static void feel_for_gap(Walker *walker, const Terrain *terrain, Vec3 goal)
+{
+    Detour *detour = &walker->detour;
+    Vec3 at = walker->body.pose.at;
+    bool is_choosy = detour->failures == 0 && detour->walked_m < FIRST_PATIENCE_M / 2;
+    float least = is_choosy ? 0 : -INFINITY;
+    if (vec3_length_squared(detour->into) == 0 || vec3_dot(detour->into, vec3_sub(goal, at)) < least) {
+        return;
+    }
+    Feeling before = detour->hand;
+    detour->hand =
+        feel(walker, terrain, detour->into,
+             before.blocked ? before.free_m + 2 * EDGE_DEPTH_M : walker->persona.settings->feeler_m + EDGE_DEPTH_M);
+    if (before.blocked && detour->hand.free_m > before.free_m + EDGE_DEPTH_M) {
+        Edge edge = {true, before.obstacle, before.into, detour->into, before.free_m + PAST_EDGE_M};
+        make_for(walker, terrain, &edge, goal);
+        detour->into = vec3(0, 0, 0);
+    }
+}
+
+// A pole can be thin enough to stand between the rays. True until it has stepped aside from one that it bumped into.
+static bool sidestep(Walker *walker, const Terrain *terrain)
+{
+    Detour *detour = &walker->detour;
+    if (detour->bumped) {
+        Vec3 ahead = flat_direction(walker->body.pose.at, detour->target, walker->body.pose.facing);
+        float side = random_below(&walker->random, 2) ? 1 : -1;
+        Vec3 aside = vec3_turned_about_y(ahead, side * radians_from_degrees(100));
+        detour->target = feel(walker, terrain, aside, SIDESTEP_M).reached;
+        detour->bumped = false;
+        detour->sidestepping = true;
+    }
+    detour->sidestepping &= flat_distance(walker->body.pose.at, detour->target) > AT_TARGET_M;
+    return detour->sidestepping;
+}
+
 bool sight_steer(Walker *walker, const Moment *moment, Vec3 goal, Vec3 *target)
 {
     const Terrain *terrain = &moment->terrain;
     Detour *detour = &walker->detour;
+    if (sidestep(walker, terrain)) {
+        *target = detour->target;
+        return true;
+    }
     bool replans = walker->trip.needs_plan;
     walker->trip.needs_plan = false;
     bool at_target = detour->side && flat_distance(walker->body.pose.at, detour->target) <= AT_TARGET_M;
@@ -198,6 +301,10 @@ bool sight_steer(Walker *walker, const Moment *moment, Vec3 goal, Vec3 *target)
     if (had_detour && detour->side && (at_target || replans) && !continue_detour(walker, terrain, goal)) {
         give_up(walker);
         return false;
+    }
+    if (detour->side && detour->feel_in_m <= 0) {
+        detour->feel_in_m = FEEL_EVERY_M;
+        feel_for_gap(walker, terrain, goal);
     }
     if (detour->side == 0 && !walker->trip.by_sight && is_near_enough(walker, terrain, goal)) {
         bool same_floor = fabsf(goal.y - walker->body.pose.at.y) <= terrain->settings->body.height_m + 0.2F;
@@ -217,14 +324,20 @@ bool sight_step(Walker *walker, const Terrain *terrain, Vec3 step)
     if (!terrain_footing(terrain, from, vec3_add(from, step), &feet)) {
         return false;
     }
-    Vec3 toes = vec3_add_scaled(feet, vec3_unit_or(step, step), terrain->settings->body.radius_m / 4);
+    // The bar across its toes keeps it from grazing a wall so closely that rounding lets it in.
+    Vec3 ahead = vec3_scale(vec3_unit_or(step, step), TOES_M);
+    Vec3 toes = vec3_add(feet, ahead);
+    Vec3 bar = vec3_raised(toes, terrain->settings->body.step_m + TOES_M);
     Hindrance hindrance;
-    if (terrain_walled(terrain, from, toes) || terrain_hindrance(terrain, from, toes, PASSAGE_OPEN, &hindrance)) {
+    if (rays_blocked(terrain->level->rays, vec3_add_scaled(bar, left_of(ahead), 0.5F),
+                     vec3_add_scaled(bar, left_of(ahead), -0.5F), STOPS_BODIES) ||
+        terrain_walled(terrain, from, toes) || terrain_hindrance(terrain, from, toes, PASSAGE_OPEN, &hindrance)) {
         return false;
     }
     float length_m = vec3_length(step);
     walker->body.pose.at = feet;
     walker->detour.walked_m += length_m;
     walker->detour.look_in_m -= length_m;
+    walker->detour.feel_in_m -= length_m;
     return true;
 }

@@ -91,6 +91,8 @@ bool terrain_walled(const Terrain *terrain, Vec3 from, Vec3 to)
                         STOPS_BODIES);
 }
 
+static const Vec3 NO_FACE = {0, 0, 0};
+
 typedef struct Feeler {
     const Terrain *terrain;
     Vec3 start, direction;
@@ -103,11 +105,11 @@ static float along_m(const Feeler *feeler, Vec3 point)
     return vec3_dot(vec3_sub(point, feeler->start), feeler->direction);
 }
 
-static void stop_at(Feeler *feeler, Vec3 obstacle)
+static void stop_at(Feeler *feeler, Vec3 obstacle, Vec3 into)
 {
     float free_m = max_f(0, along_m(feeler, obstacle) - feeler->terrain->settings->body.radius_m);
     if (!feeler->feeling.blocked || free_m < feeler->feeling.free_m) {
-        feeler->feeling = (Feeling){true, free_m, feeler->feeling.reached, obstacle};
+        feeler->feeling = (Feeling){true, free_m, feeler->feeling.reached, obstacle, into};
     }
 }
 
@@ -115,11 +117,11 @@ static void cast(Feeler *feeler, Vec3 from, Vec3 to)
 {
     RayHit hit;
     if (rays_first_hit(feeler->terrain->level->rays, from, to, STOPS_BODIES, &hit)) {
-        stop_at(feeler, hit.at);
+        stop_at(feeler, hit.at, flat_direction(hit.normal, NO_FACE, NO_FACE));
     }
     Hindrance hindrance;
     if (hindrance_on_ray(feeler->terrain, from, to, feeler->may_pass, &hindrance)) {
-        stop_at(feeler, vec3_lerp(from, to, hindrance.share));
+        stop_at(feeler, vec3_lerp(from, to, hindrance.share), NO_FACE);
     }
 }
 
@@ -157,7 +159,7 @@ Feeling terrain_feel(const Terrain *terrain, Vec3 from, Vec3 direction, float le
         if (!terrain_footing(terrain, feet, ahead, &next)) {
             feel_stretch(&feeler, feet);
             feel_stretch(&feeler, vec3(ahead.x, feet.y, ahead.z));
-            stop_at(&feeler, vec3(ahead.x, feet.y, ahead.z));
+            stop_at(&feeler, vec3(ahead.x, feet.y, ahead.z), NO_FACE);
             break;
         }
         if (fabsf(next.y - feeler.feeling.reached.y) > LEVEL_WITHIN_M) {

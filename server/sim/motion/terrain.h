@@ -39,6 +39,7 @@ typedef struct Feeling {
     float free_m;
     Vec3 reached;  // the feet, `free_m` along
     Vec3 obstacle; // the point that stopped it
+    Vec3 into;     // square to the obstacle's face there, and level; zero at a ledge or a box
 } Feeling;
 
 // How far a body could walk along `direction`, which is level and of unit length.

@@ -8,6 +8,7 @@
 #define STALL_S 1.0F
 #define GAIN_M 0.02F
 #define HOST_ARRIVES_M 1.0F
+#define STROLL_M_PER_S 2.0F // below which it glances at others half as often
 #define SHUFFLE_M_PER_S 0.6F
 
 enum {
@@ -59,12 +60,13 @@ void trip_start(Walker *walker, const Moment *moment, Vec3 goal, float within_m)
         .gained_s = before.gained_s,
         .closest_m = INFINITY,
         .setbacks = shifted ? before.setbacks : 0,
+        .setback_m = before.setback_m,
     };
     if (shifted) {
         walker->detour.closest_m +=
             flat_distance(walker->detour.edge, goal) - flat_distance(walker->detour.edge, before.goal);
     } else {
-        walker->detour.side = 0;
+        walker->detour = (Detour){.failures = walker->detour.failures};
         walker->route.next = walker->route.count = 0;
     }
 }
@@ -112,8 +114,14 @@ static bool take_step(Walker *walker, const Terrain *terrain, Vec3 step)
     return true;
 }
 
-static void suffer_setback(Trip *trip)
+void trip_setback(Walker *walker)
 {
+    Trip *trip = &walker->trip;
+    float goal_m = vec3_distance(walker->body.pose.at, trip->goal);
+    if (trip->setbacks == 0 || goal_m < trip->setback_m - 1) {
+        trip->setbacks = 0;
+        trip->setback_m = goal_m;
+    }
     trip->setbacks++;
     trip->needs_plan = true;
     trip->closest_m = INFINITY;
@@ -127,7 +135,7 @@ static void leave_navmesh(Walker *walker)
     walker->route.wants_search = false;
     walker->detour.side = 0;
     walker->trip.by_sight = true;
-    suffer_setback(&walker->trip);
+    trip_setback(walker);
 }
 
 static bool rejoin_navmesh(Walker *walker, const Terrain *terrain)
@@ -167,7 +175,7 @@ static bool clear_the_way(Walker *walker, const Moment *moment, Vec3 direction, 
         return false;
     }
     walker->route.next = walker->route.count = 0;
-    suffer_setback(&walker->trip);
+    trip_setback(walker);
     return false;
 }
 
@@ -185,13 +193,14 @@ static Vec3 swerved(const Walker *walker, Vec3 direction, float speed_m_per_s, f
     return vec3_scale(course, 1 / max_f(1, vec3_length(course)));
 }
 
-static void watch_progress(Trip *trip, float distance_m, float effort_s)
+static void watch_progress(Walker *walker, float distance_m, float effort_s)
 {
+    Trip *trip = &walker->trip;
     if (distance_m < trip->closest_m - GAIN_M) {
         trip->closest_m = distance_m;
         trip->stalled_s = 0;
     } else if ((trip->stalled_s += effort_s) > STALL_S) {
-        suffer_setback(trip);
+        trip_setback(walker);
     }
 }
 
@@ -214,10 +223,11 @@ static float walk_at(Walker *walker, const Moment *moment, Vec3 target, float se
     Vec3 course = length_m < distance_m ? swerved(walker, direction, speed_m_per_s, distance_m) : direction;
     if (!take_step(walker, &moment->terrain, vec3_scale(course, length_m)) &&
         !take_step(walker, &moment->terrain, vec3_scale(direction, length_m))) {
-        suffer_setback(&walker->trip);
+        walker->detour.bumped = !is_on_navmesh(walker);
+        trip_setback(walker);
         return 0;
     }
-    watch_progress(&walker->trip, distance_m, pace * seconds);
+    watch_progress(walker, distance_m, pace * seconds);
     return length_m < distance_m ? 0 : seconds - length_m / (speed_m_per_s * pace);
 }
 
@@ -299,9 +309,10 @@ static void shuffle_apart(Walker *walker, const Moment *moment)
 static void mind_the_others(Walker *walker, Moment *moment, uint32_t npc)
 {
     bool walking = walker->trip.progress == TRIP_UNDER_WAY;
+    bool strolling = walker->intent.speed_m_per_s < STROLL_M_PER_S;
     if (!walking && is_routine(walker->intent.activity)) {
         walker->body.swerve = vec3(0, 0, 0);
-    } else if ((moment->tick + walker->beat) % moment->ticks_per_glance == 0) {
+    } else if ((moment->tick + walker->beat) % (moment->ticks_per_glance * (strolling ? 2 : 1)) == 0) {
         Vec3 velocity = vec3_scale(vec3_flat(walker->body.pose.facing), walker->intent.speed_m_per_s);
         if (glance_at_others(walker, moment, npc, velocity) &&
             !terrain_walled(&moment->terrain, walker->body.pose.at, walker->trip.goal)) {

@@ -29,7 +29,8 @@ typedef struct Trip {
     double gained_s; // when it last got closer
     float closest_m; // to the point that it is making for
     float stalled_s;
-    uint32_t setbacks;
+    uint32_t setbacks; // since it last came nearer the goal than ever
+    float setback_m;   // from the goal, at the nearest of them
 } Trip;
 
 typedef struct Route {
@@ -48,8 +49,13 @@ typedef struct Detour {
     Vec3 edge;       // the latest point of the obstacle that it found
     float closest_m; // of any part of the obstacle to the goal
     float walked_m;
-    float look_in_m;
+    float look_in_m, feel_in_m;
+    Feeling hand; // the latest touch of the wall beside it
+    Vec3 into;
+    Vec3 course;
+    float wound; // radians turned, towards the obstacle
     bool turned_back;
+    bool bumped, sidestepping;
     uint32_t failures; // trips in a row that ended stuck
 } Detour;
 
@@ -58,10 +64,11 @@ typedef struct Body {
     Vec3 velocity;
     Ground ground;
     NavPoint nav;
+    NavRoom room;     // what is left of it
     Vec3 off_navmesh; // from `nav` to the feet, until it has walked that off
     Vec3 swerve;      // m/s, to keep clear of others
     RayHit floor;     // the latest that a ray found
-    float floor_nav_y;
+
 } Body;
 
 typedef struct Doorwork {
@@ -167,6 +174,8 @@ bool walker_on_navmesh(const Walker *walker, const Terrain *terrain, NavPoint *p
 void trip_start(Walker *walker, const Moment *moment, Vec3 goal, float within_m);
 void trip_end(Walker *walker, Progress progress);
 void travel(Walker *walker, Moment *moment, uint32_t npc);
+
+void trip_setback(Walker *walker);
 
 // Each way of moving says which point to walk straight at, if any, and takes a step of at most a stride.
 // by_navmesh.c

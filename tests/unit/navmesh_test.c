@@ -1,0 +1,199 @@
+#include "level/rays.h"
+#include "nav/walking.h"
+#include "support/test_world.h"
+#include "support/testing.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// A roofed hall whose roof is larger than its floor, with a solid block in it and a loft with no way up.
+static const char HALL[] =
+    JSON({"boxes": [
+    {"min": [-10, -1, -10], "max": [10, 0, 10]}, {"min": [-14, 6, -14], "max": [14, 6.3, 14]},
+    {"min": [-9, 0, -9], "max": [4, 6, 4]}, {"min": [6, 3, 6], "max": [10, 3.2, 10]}
+], "doors": [{"name": "a", "min": [4, 0, 0], "max": [10, 2.2, 0.1]}]});
+
+TEST(scatters_over_the_floor_and_not_roofs_lofts_or_the_inside_of_blocks)
+{
+    LoadedWorld *world = test_world(HALL, WORLD_NAVMESH);
+    NavQuery *query = nav_query_create(&world->level);
+    Random random = random_stream(1, 0);
+    int in_far_strip = 0;
+    for (int i = 0; i < 1000; i++) {
+        NavPoint point;
+        assert_true(nav_random_point(query, &random, &point));
+        assert_near(point.at.y, 0, 1e-3);
+        assert_false(point.at.x > -9 && point.at.x < 4 && point.at.z > -9 && point.at.z < 4);
+        in_far_strip += point.at.z > 4;
+    }
+    // That strip is 120 of about 200 square metres.
+    assert_between(in_far_strip, 520, 660);
+    nav_query_destroy(query);
+    world_free(world);
+}
+
+TEST(a_route_keeps_to_the_stairs)
+{
+    char json[4096];
+    int length = sprintf(json, "{\"boxes\": [{\"min\": [-9, -1, -9], \"max\": [9, 0, 9]}");
+    for (int step = 0; step < 15; step++) {
+        length +=
+            sprintf(json + length, ", {\"min\": [%f, 0, 0], \"max\": [8, %f, 1.2]}", 0.28 * step, 0.2 * (step + 1));
+    }
+    sprintf(json + length, "]}");
+    LoadedWorld *world = test_world(json, WORLD_NAVMESH);
+    NavQuery *query = nav_query_create(&world->level);
+    NavPoint from;
+    NavRoute route = {0};
+    assert_true(nav_nearest(query, vec3(7, 0, 3), 1, &from));
+    assert_true(nav_route(query, from, vec3(7, 3, 0.6F), &route));
+    for (uint32_t i = 1; i < route.count; i++) {
+        for (int tenth = 0; tenth <= 10; tenth++) {
+            Vec3 at = vec3_lerp(route.items[i - 1], route.items[i], (float)tenth / 10);
+            assert_true(rays_blocked(world->level.rays, vec3_raised(at, 0.3F), vec3_raised(at, -0.3F), STOPS_BODIES));
+        }
+    }
+    assert_between(nav_detour_path_m(query, vec3(7, 1.5F, 3), vec3(7, 4.5F, 0.6F)), 14, 18);
+    ARRAY_FREE(&route);
+    nav_query_destroy(query);
+    world_free(world);
+}
+
+static bool passes_gap(float width_m, float offset_m, float yaw_deg)
+{
+    char json[1024];
+    int length = sprintf(json, "{\"boxes\": [{\"min\": [-4, -1, -4], \"max\": [4, 0, 4]}");
+    for (int side = -1; side <= 1; side += 2) {
+        Vec3 at =
+            vec3_turned_about_y(vec3(0, 0, offset_m + (float)side * (4 + width_m / 2)), radians_from_degrees(yaw_deg));
+        length += sprintf(json + length, ", {\"min\": [%f, 0, %f], \"max\": [%f, 3, %f], \"yaw_deg\": %f}", at.x - 0.15,
+                          at.z - 4, at.x + 0.15, at.z + 4, yaw_deg);
+    }
+    sprintf(json + length, "]}");
+    LoadedWorld *world = test_world(json, WORLD_NAVMESH);
+    NavQuery *query = nav_query_create(&world->level);
+    Vec3 across = vec3_turned_about_y(vec3(2, 0, 0), radians_from_degrees(yaw_deg));
+    bool passes = isfinite(nav_detour_path_m(query, across, vec3_scale(across, -1)));
+    nav_query_destroy(query);
+    world_free(world);
+    return passes;
+}
+
+TEST(an_ordinary_doorway_is_open_wherever_it_lies_on_the_grid)
+{
+    for (int i = 0; i < 10; i++) {
+        assert_true(passes_gap(0.9F, 0.013F * (float)i, 0));
+        assert_true(passes_gap(0.9F, 0.013F * (float)i, 9 * (float)i));
+        assert_false(passes_gap(0.45F, 0.013F * (float)i, 9 * (float)i));
+    }
+}
+
+TEST(a_level_with_nothing_to_walk_on_is_empty_and_not_an_error)
+{
+    const char *const worlds[] = {"{}", JSON({"boxes": [{"min": [0, 0, 0], "max": [0.1, 3, 9]}]})};
+    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
+        LoadedWorld *world = test_world(worlds[i], WORLD_NAVMESH);
+        assert_int_equal(navmesh_summary(world->level.navmesh).polygon_count, 0);
+        NavQuery *query = nav_query_create(&world->level);
+        NavPoint point;
+        assert_false(nav_random_point(query, &(Random){0}, &point));
+        assert_false(nav_nearest(query, vec3(0, 0, 0), 100, &point));
+        assert_true(isinf(nav_detour_path_m(query, vec3(0, 0, 0), vec3(1, 0, 0))));
+        nav_query_destroy(query);
+        world_free(world);
+    }
+}
+
+TEST(coarse_and_fine_tiles_join_up_far_from_the_origin)
+{
+    LoadedWorld *world =
+        test_world(JSON({"boxes": [{"min": [15000.3, 699, -9100], "max": [15150, 700, -9020.7]}]}), WORLD_NAVMESH);
+    NavQuery *query = nav_query_create(&world->level);
+    assert_between(navmesh_summary(world->level.navmesh).main_area_m2, 148.5 * 78, 149.7 * 79.3);
+    assert_between(nav_detour_path_m(query, vec3(15002, 700, -9030), vec3(15148, 700, -9040)), 146, 160);
+    nav_query_destroy(query);
+    world_free(world);
+}
+
+static Baked bake(const LoadedWorld *world, Workers *workers)
+{
+    NavSettings settings = nav_default_settings();
+    Baked baked;
+    Error error;
+    assert_true(navmesh_bake(&world->level, &settings, &(BakeContext){.workers = workers}, &baked, &error));
+    return baked;
+}
+
+TEST(the_bytes_are_the_same_on_any_number_of_threads)
+{
+    LoadedWorld *world = test_world(HALL, WORLD_RAYS);
+    Workers *workers = workers_create(3);
+    Baked alone = bake(world, NULL);
+    Baked shared = bake(world, workers);
+    assert_int_equal(alone.size, shared.size);
+    assert_memory_equal(alone.bytes, shared.bytes, alone.size);
+    free(alone.bytes);
+    free(shared.bytes);
+    workers_destroy(workers);
+    world_free(world);
+}
+
+// Returns whether the bytes were accepted.
+static bool open_and_use(const LoadedWorld *world, const void *bytes, size_t size, Random *random)
+{
+    Error error;
+    Level level = world->level;
+    level.navmesh = navmesh_open(level.def, bytes, size, &error);
+    if (!level.navmesh) {
+        return false;
+    }
+    NavQuery *query = nav_query_create(&level);
+    NavRoute route = {0};
+    NavPoint from;
+    NavPoint to;
+    for (int i = 0; i < 3 && nav_random_point(query, random, &from) && nav_random_point(query, random, &to); i++) {
+        nav_route(query, from, to.at, &route);
+    }
+    ARRAY_FREE(&route);
+    nav_query_destroy(query);
+    navmesh_close(level.navmesh);
+    return true;
+}
+
+TEST(damaged_bytes_are_refused_or_harmless)
+{
+    LoadedWorld *world = test_world(HALL, WORLD_RAYS);
+    Baked baked = bake(world, NULL);
+    Random random = random_stream(2, 0);
+    assert_true(open_and_use(world, baked.bytes, baked.size, &random));
+    for (size_t size = 0; size < baked.size; size += 7) {
+        assert_false(open_and_use(world, baked.bytes, size, &random));
+    }
+    uint8_t *damaged = NEW_ARRAY(uint8_t, baked.size);
+    int refused = 0;
+    for (int trial = 0; trial < 1000; trial++) {
+        memcpy(damaged, baked.bytes, baked.size);
+        for (int i = 0; i <= trial % 4; i++) {
+            damaged[random_below(&random, (uint32_t)baked.size)] = (uint8_t)random_below(&random, trial % 2 ? 256 : 8);
+        }
+        refused += !open_and_use(world, damaged, baked.size, &random);
+    }
+    assert_between(refused, 100, 999);
+    free(damaged);
+    free(baked.bytes);
+    world_free(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(scatters_over_the_floor_and_not_roofs_lofts_or_the_inside_of_blocks),
+        cmocka_unit_test(a_route_keeps_to_the_stairs),
+        cmocka_unit_test(an_ordinary_doorway_is_open_wherever_it_lies_on_the_grid),
+        cmocka_unit_test(a_level_with_nothing_to_walk_on_is_empty_and_not_an_error),
+        cmocka_unit_test(coarse_and_fine_tiles_join_up_far_from_the_origin),
+        cmocka_unit_test(the_bytes_are_the_same_on_any_number_of_threads),
+        cmocka_unit_test(damaged_bytes_are_refused_or_harmless),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
