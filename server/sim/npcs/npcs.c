@@ -74,11 +74,17 @@ static bool same(Vec3 a, Vec3 b)
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+// An actor's facing is made unit length again, which may change its last bits.
+static bool much_the_same(Vec3 a, Vec3 b)
+{
+    return vec3_distance_squared(a, b) < 1e-10F;
+}
+
 // A pose or a teleport from the game overrules where the NPC had got to.
 static void follow_the_game(const Sim *sim, const Actor *npc, uint32_t worker)
 {
     Pose pose = motion_pose(sim->npcs->motion, actor_index(npc->id));
-    if (!same(pose.at, npc->at) || !same(pose.facing, npc->facing)) {
+    if (!same(pose.at, npc->at) || !much_the_same(pose.facing, npc->facing)) {
         motion_place(sim->npcs->motion, actor_index(npc->id), worker, (Pose){npc->at, npc->facing});
     }
 }
@@ -129,7 +135,7 @@ static void move_one(const Sim *sim, uint32_t item, Scratch *scratch)
     follow_the_game(sim, npc, scratch->worker);
     MotionNews news;
     motion_step(sim->npcs->motion, actor_index(npc->id), scratch->worker, &news);
-    if (!same(news.pose.at, npc->at) || !same(news.pose.facing, npc->facing)) {
+    if (!same(news.pose.at, npc->at) || !much_the_same(news.pose.facing, npc->facing)) {
         const BodySettings *body = &npc->traits->body;
         float speed_m_per_s = motion_intent(sim->npcs->motion, actor_index(npc->id))->speed_m_per_s;
         bool runs = speed_m_per_s > (body->walk_m_per_s + body->run_m_per_s) / 2;
