@@ -90,6 +90,7 @@ void actor_move(const Sim *sim, Actor *actor, Vec3 at, Vec3 facing, Gait gait)
         actor->moved_s = sim->now_s;
     }
     actor->at = at;
-    actor->facing = vec3_unit_or(facing, actor->facing);
+    // One that is already of unit length is kept to the bit, so that whoever set it finds it unchanged.
+    actor->facing = fabsf(vec3_length_squared(facing) - 1) < 1e-5F ? facing : vec3_unit_or(facing, actor->facing);
     actor->gait = gait;
 }
