@@ -17,4 +17,12 @@ endfunction()
 embed(world)
 embed(materials)
 
+add_custom_target(describe_settings
+  COMMAND earshot_cli schema > server/content/world.schema.json
+  COMMAND earshot_cli schema --markdown > server/content/SETTINGS.md
+  COMMAND earshot_cli schema --scene > tools/scene/scene.schema.json
+  COMMAND earshot_cli schema --scene --markdown > tools/scene/REFERENCE.md
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMENT "Writing the schemas and the reference pages")
+
 earshot_add_folders(importer)

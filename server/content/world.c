@@ -58,6 +58,17 @@ static const char *path_of(Arena *arena, const WorldSource *source)
     return json && json->file ? path_beside(arena, json->file, written) : text_format(arena, "%s", written);
 }
 
+static const Json *read_world_file(WholeWorld *world, const char *path, Error *error)
+{
+    ARRAY_PUSH(&world->files, path);
+    const Json *json = json_read_file(path, &world->arena, error);
+    if (!json && !path_has_extension(path, ".json") && !path_has_extension(path, ".jsonc") && access(path, F_OK) == 0) {
+        error_set(error, "%s (it was read as a world file; a mesh's name ends in .obj, .gltf, .glb or .fbx)",
+                  error->message);
+    }
+    return json;
+}
+
 static const Json *read_source(WholeWorld *world, const WorldSource *source, Error *error)
 {
     Arena *arena = &world->arena;
@@ -72,8 +83,7 @@ static const Json *read_source(WholeWorld *world, const WorldSource *source, Err
         return NULL;
     }
     if (path) {
-        ARRAY_PUSH(&world->files, path);
-        return json_read_file(path, arena, error);
+        return read_world_file(world, path, error);
     }
     if (source->json && !source->json->text) {
         world->loaded.name = source->json->file ? source->json->file : "the world";

@@ -92,10 +92,5 @@ static const Setting WORLD_FILE_ROWS[] = {
               "Whatever stays in place and can open or break."),
     LEVEL_ROW(acoustics, SETTING_GROUP, "{}", ACOUSTIC_SETTINGS, 0, "How sound travels."),
     INLINE_SETTINGS(WorldFile, def, WORLD_SETTINGS),
-    {.key = "$schema",
-     .type = SETTING_TEXT,
-     .offset = offsetof(WorldFile, schema),
-     .fallback = "null",
-     .about = "Tells an editor where world.schema.json is."},
 };
 const SettingTable WORLD_FILE_SETTINGS = SETTING_TABLE(WorldFile, WORLD_FILE_ROWS);

@@ -19,7 +19,6 @@ typedef struct BoxDef {
 } BoxDef;
 
 typedef struct WorldFile {
-    const char *schema;
     int32_t version;
     LIST(IncludedPath) include;
     MeshSettings mesh;

@@ -85,7 +85,9 @@ TEST(blenders_gltf_and_fbx_give_one_world)
 
 TEST(an_obj_gives_it_too_with_a_preset_and_a_rule_for_its_missing_properties)
 {
-    const char *keys = ", \"preset\": \"blender\", \"markers\": [" JSON({"match": "skyl*", "as": "window", "with": {"open": 0.25}}) "]";
+    const char *keys =
+        ", " JSON("preset": "blender",
+                                 "markers": [{"match": "skyl*", "as": "window", "with": {"open": 0.25}}]);
     LoadedWorld *world = test_world(world_of(MODELS "lodge.obj", keys, ""), WORLD_DEFINITIONS);
     assert_is_lodge(world);
     world_free(world);
@@ -206,6 +208,19 @@ TEST(a_model_that_is_cut_short_is_refused)
     }
 }
 
+TEST(an_fbx_that_would_lose_a_wall_is_refused)
+{
+    size_t size = 0;
+    char *bytes = file_read_whole(MODELS "lodge.fbx", MEBIBYTE, &size, NULL);
+    char *key = bytes;
+    while (key < bytes + size && strncmp(key, "PolygonVertexIndex", strlen("PolygonVertexIndex")) != 0) {
+        key++;
+    }
+    *key = 'X';
+    assert_contains(test_world_file_refusal(scratch_bytes("holed.fbx", bytes, size), 0), "faces are damaged");
+    free(bytes);
+}
+
 TEST(an_importer_that_crashes_or_is_missing_is_an_error)
 {
     static const char *const CASES[][2] = {
@@ -296,6 +311,7 @@ int main(void)
         cmocka_unit_test(a_wrong_marker_is_refused_by_its_node),
         cmocka_unit_test(what_would_be_misread_is_refused),
         cmocka_unit_test(a_model_that_is_cut_short_is_refused),
+        cmocka_unit_test(an_fbx_that_would_lose_a_wall_is_refused),
         cmocka_unit_test(an_importer_that_crashes_or_is_missing_is_an_error),
         cmocka_unit_test(a_garbled_handover_is_refused_or_in_bounds),
         cmocka_unit_test(a_box_is_found_again_at_any_rotation),

@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include "content/world_arguments.h"
+#include "sim/npcs/check.h"
 
 enum {
     UNMAPPED_SHOWN = 20
@@ -100,9 +101,36 @@ static void print_readable(const LoadedWorld *world)
     print_unmapped(&world->geometry);
 }
 
+static void note_problem(void *context, uint32_t npc, const char *message)
+{
+    (void)npc;
+    Findings *findings = context;
+    Error problem;
+    error_set(&problem, "%s", message);
+    cli_fail(&problem);
+    ARRAY_PUSH(&findings->problems, text_as_utf8(&findings->arena, problem.message));
+}
+
+static bool has_moving_npcs(const WorldDef *def)
+{
+    for (uint32_t i = 0; i < def->npcs.count; i++) {
+        if (def->npcs.items[i].traits.motion.moves != MOVES_NEVER) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static ExitStatus report(LoadedWorld *world, bool as_json)
 {
     Findings findings = {0};
+    if (!world->is_bare_mesh && has_moving_npcs(world->def)) {
+        Error error;
+        if (!world_add_parts_aloud(world, WORLD_NAVMESH, &error)) {
+            return cli_fail(&error);
+        }
+        npcs_check(world->def, &world->level, note_problem, &findings);
+    }
     if (as_json) {
         print_json(world, &findings);
     } else {

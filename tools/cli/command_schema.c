@@ -2,6 +2,7 @@
 
 #include "content/settings/describe.h"
 #include "content/world_file.h"
+#include "scene/scene.h"
 
 static const char WORLD_PREFACE[] =
     "# World settings\n"
@@ -11,17 +12,66 @@ static const char WORLD_PREFACE[] =
     "\n"
     "`earshot schema --markdown` writes this page from the tables that read the files, so edit those.\n";
 
+static const char SCENE_PREFACE[] =
+    "# Scene reference\n"
+    "\n"
+    "Every key of a scene file, every step of its script, and the simulation's events. For completion in an editor,\n"
+    "point the key `\"$schema\"` at [scene.schema.json](scene.schema.json).\n"
+    "\n"
+    "`earshot schema --scene --markdown` writes this page from the tables that read the files, so edit those.\n";
+
+// A scene can do all that the simulation takes as a command, and move.
+static Variants steps_of_scenes(Arena *arena)
+{
+    size_t count = 0;
+    while (COMMAND_VERBS[count]) {
+        count++;
+    }
+    const char **verbs = ARENA_NEW(arena, const char *, count + 2);
+    const SettingTable **tables = ARENA_NEW(arena, const SettingTable *, count + 1);
+    for (size_t i = 0; i <= count; i++) {
+        verbs[i] = i > 0 ? COMMAND_VERBS[i - 1] : "move";
+        tables[i] = i > 0 ? COMMAND_TABLES[i - 1] : &MOVE_SETTINGS;
+    }
+    return (Variants){"do", verbs, tables, &STEP_SETTINGS};
+}
+
+static void print_reference(const Variants *steps)
+{
+    fputs(steps ? SCENE_PREFACE : WORLD_PREFACE, stdout);
+    settings_write_reference(stdout, steps ? &SCENE_SETTINGS : &WORLD_FILE_SETTINGS);
+    if (steps) {
+        fputs("\n## Steps\n\nEach item of `script` has `do`, the keys of that verb, and these.\n", stdout);
+        settings_write_variants(stdout, steps);
+        fputs("\n## Events\n\nEach has `t`, in seconds.\n", stdout);
+        settings_write_variants(stdout, &(Variants){"event", EVENT_NAMES, EVENT_TABLES, NULL});
+    }
+}
+
+static void print_schema(const Variants *steps, Arena *arena)
+{
+    Json *schema = steps ? settings_schema(&SCENE_SETTINGS, "Earshot scene", arena)
+                         : settings_schema(&WORLD_FILE_SETTINGS, "Earshot world", arena);
+    if (steps) {
+        settings_schema_add_variants(schema, "script", steps, &WORLD_FILE_SETTINGS, arena);
+    }
+    json_write(stdout, schema, true);
+    putchar('\n');
+}
+
 static ExitStatus run(int word_count, char **words)
 {
+    bool of_scenes = false;
     bool as_markdown = false;
     const Argument arguments[] = {
+        {.name = "--scene", .on = &of_scenes, .about = "describe scene files instead"},
         {.name = "--markdown", .on = &as_markdown, .about = "print the reference page instead"},
         {0},
     };
     const CommandLine line = {
         .program = "earshot schema",
         .about = "Prints the JSON Schema of world files, with which an editor completes and checks them.",
-        .examples = "earshot schema > world.schema.json\nearshot schema --markdown | less\n",
+        .examples = "earshot schema > world.schema.json\nearshot schema --scene --markdown | less\n",
         .arguments = arguments,
     };
     ExitStatus status = EXIT_OK;
@@ -29,15 +79,14 @@ static ExitStatus run(int word_count, char **words)
         return status;
     }
     Arena arena = {0};
+    Variants steps = steps_of_scenes(&arena);
     if (as_markdown) {
-        fputs(WORLD_PREFACE, stdout);
-        settings_write_reference(stdout, &WORLD_FILE_SETTINGS);
+        print_reference(of_scenes ? &steps : NULL);
     } else {
-        json_write(stdout, settings_schema(&WORLD_FILE_SETTINGS, "Earshot world", &arena), true);
-        putchar('\n');
+        print_schema(of_scenes ? &steps : NULL, &arena);
     }
     arena_free(&arena);
     return EXIT_OK;
 }
 
-const Subcommand COMMAND_SCHEMA = {"schema", "print the JSON Schema or the reference of world files", run};
+const Subcommand COMMAND_SCHEMA = {"schema", "print the JSON Schema or reference of world or scene files", run};

@@ -25,7 +25,12 @@ static const Json *parse_document(const Source *source, Error *error)
         error_set(error, "%s: the file is cut short at %zu bytes; copy or export it again", source->path, source->size);
         return NULL;
     }
-    return json_parse(source->path, source->bytes + GLB_JSON_AT, word_at(source, GLB_JSON_LENGTH_AT), arena, error);
+    const Json *json =
+        json_parse(source->path, source->bytes + GLB_JSON_AT, word_at(source, GLB_JSON_LENGTH_AT), arena, error);
+    if (!json) {
+        error_set(error, "%s: the file is damaged; export it again (in its JSON, %s)", source->path, error->message);
+    }
+    return json;
 }
 
 static bool check_extensions(const Json *names, Error *error)

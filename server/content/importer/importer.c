@@ -153,10 +153,12 @@ static bool walk_branch(Walk *walk, const Branch *branch)
     return true;
 }
 
-// assimp drops a broken face with no more than a line in its log.
+// assimp drops a broken face or mesh with no more than a line in its log.
 static void watch_log(const char *line, char *faces_lost)
 {
-    *(bool *)faces_lost |= strstr(line, "out-of-range") != NULL;
+    bool gltf_face = strstr(line, "out-of-range") != NULL;
+    bool fbx_mesh = strstr(line, "failed to read source object for incoming Model") != NULL;
+    *(bool *)faces_lost |= gltf_face || fbx_mesh;
 }
 
 static const struct aiScene *run_assimp(Source *source, Error *error)
@@ -178,7 +180,7 @@ static const struct aiScene *run_assimp(Source *source, Error *error)
         return scene;
     }
     error_set(error, "cannot be imported: %s",
-              faces_lost ? "some faces use vertices that do not exist" : aiGetErrorString());
+              faces_lost ? "some of its faces are damaged; export it again" : aiGetErrorString());
     aiReleaseImport(scene);
     return NULL;
 }

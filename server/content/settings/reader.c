@@ -34,7 +34,9 @@ static bool is_among(const char *key, const char *const *keys)
 static bool check_keys(Reading *reading, const SettingTable *table, Slot slot, const char *const *other_keys)
 {
     const Json *member = json_first(slot.json);
-    while (member && (is_among(member->key, other_keys) || settings_find(table, member->key, NULL))) {
+    const char *const for_editors[] = {slot.trail ? NULL : "$schema", NULL};
+    while (member && (is_among(member->key, other_keys) || is_among(member->key, for_editors) ||
+                      settings_find(table, member->key, NULL))) {
         member = member->next;
     }
     if (!member) {

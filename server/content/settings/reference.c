@@ -134,3 +134,34 @@ void settings_write_reference(FILE *out, const SettingTable *table)
     settings_visit_keys(table, write_section, &page);
     arena_free(&page.arena);
 }
+
+static bool write_output_field(void *out, const Setting *row, size_t offset)
+{
+    (void)offset;
+    fprintf(out, "| `%s` | %s", row->key, row->about);
+    if (row->type == SETTING_CHOICE) {
+        fputs(" One of ", out);
+        write_allowed(out, row);
+        fputc('.', out);
+    }
+    fputs(" |\n", out);
+    return false;
+}
+
+void settings_write_variants(FILE *out, const Variants *variants)
+{
+    Page page = {.out = out, .prefix = ""};
+    if (variants->common) {
+        write_table(&page, variants->common, true);
+    }
+    for (size_t place = 0; variants->names[place]; place++) {
+        fprintf(out, "\n### `\"%s\": \"%s\"`\n", variants->key, variants->names[place]);
+        if (variants->common) {
+            write_table(&page, variants->tables[place], true);
+        } else {
+            fputs("\n| Field | Meaning |\n|---|---|\n", out);
+            settings_visit_keys(variants->tables[place], write_output_field, out);
+        }
+    }
+    arena_free(&page.arena);
+}

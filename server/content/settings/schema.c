@@ -200,6 +200,35 @@ Json *settings_schema(const SettingTable *table, const char *title, Arena *arena
     put_new(&schema, out, "allowComments", JSON_BOOL)->number = 1;
     put_new(&schema, out, "allowTrailingCommas", JSON_BOOL)->number = 1;
     put_type(&schema, out, "object", false);
-    put_keys(&schema, out, table, false);
+    put_type(&schema, put_new(&schema, put_keys(&schema, out, table, false), "$schema", JSON_OBJECT), "string", false);
     return out;
+}
+
+static void put_variant(const Schema *schema, const Variants *variants, size_t place, Json *out)
+{
+    Json *condition = put_new(schema, put_new(schema, out, "if", JSON_OBJECT), "properties", JSON_OBJECT);
+    put_text(schema, put_new(schema, condition, variants->key, JSON_OBJECT), "const", variants->names[place]);
+    const Setting rows[] = {
+        {.key = variants->key, .type = SETTING_JSON},
+        {.type = SETTING_GROUP, .table = variants->common},
+        {.type = SETTING_GROUP, .table = variants->tables[place]},
+    };
+    put_keys(schema, put_new(schema, out, "then", JSON_OBJECT), &(SettingTable){rows, COUNT_OF(rows), 0, NULL}, false);
+}
+
+void settings_schema_add_variants(Json *root, const char *key, const Variants *variants, const SettingTable *names,
+                                  Arena *arena)
+{
+    Schema schema = {arena, names};
+    Json *list = (Json *)json_member(json_member(root, "properties"), key);
+    put_type(&schema, list, "array", false);
+    Json *item = put_new(&schema, list, "items", JSON_OBJECT);
+    put_type(&schema, item, "object", false);
+    put_text(&schema, put_new(&schema, item, "required", JSON_ARRAY), NULL, variants->key);
+    Json *tag = put_new(&schema, put_new(&schema, item, "properties", JSON_OBJECT), variants->key, JSON_OBJECT);
+    put_choices(&schema, &(Setting){.choices = variants->names}, tag);
+    Json *each = put_new(&schema, item, "allOf", JSON_ARRAY);
+    for (size_t place = 0; variants->names[place]; place++) {
+        put_variant(&schema, variants, place, put_new(&schema, each, NULL, JSON_OBJECT));
+    }
 }
