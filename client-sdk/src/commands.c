@@ -265,3 +265,13 @@ EarshotStatus earshot_switch_light(EarshotClient *client, EarshotName light, uin
 {
     return switch_command(client, RECORD_SWITCH_LIGHT, light, on);
 }
+
+EarshotStatus earshot_set_post(EarshotClient *client, const EarshotPost *post)
+{
+    return command(client, RECORD_SET_POST, post);
+}
+
+EarshotStatus earshot_set_routine(EarshotClient *client, EarshotId npc, EarshotName of)
+{
+    return value_command(client, RECORD_SET_ROUTINE, npc, of, 0);
+}

@@ -112,23 +112,27 @@ static EarshotStatus learn_time(EarshotClient *client, const EarshotTick *tick)
     return wanted ? push(client, EARSHOT_EVENT_TICK, tick, sizeof *tick) : EARSHOT_OK;
 }
 
-static EarshotStatus learn_sound(EarshotClient *client, const SoundRecord *record)
+static bool is_fresh(EarshotClient *client, const SoundRecord *record)
 {
     Knowledge *knowledge = &client->knowledge;
     bool is_repeat = ack_log_fate(&knowledge->sounds, record->serial) == FATE_ARRIVED;
     ack_log_add(&knowledge->sounds, record->serial);
+    bool may_be_repeat = knowledge->sounds.newest - record->serial >= ACK_LOG_SPAN;
     double late_s = client->now_s - knowledge->clock_lead_s - knowledge->server_s + record->age_ms / 1000.0;
-    if (is_repeat || late_s > SOUND_EXPIRY_S || client->events.count >= CROWDED_QUEUE) {
-        return EARSHOT_OK;
-    }
+    return !is_repeat && !may_be_repeat && late_s <= SOUND_EXPIRY_S && client->events.count < CROWDED_QUEUE;
+}
+
+static EarshotStatus learn_sound(EarshotClient *client, const SoundRecord *record)
+{
     EarshotSoundEvent event = {.sound = record->sound, .hint.size = sizeof event.hint};
     event.sound.size = sizeof event.sound;
+    bool has_hint = earshot_get_hint(client, event.sound.listener, event.sound.emitter, &event.hint) == EARSHOT_OK;
     if (event.sound.flags & EARSHOT_SOUND_DETACHED) {
-        event.hint = knowledge->own_hint;
-    } else if (earshot_get_hint(client, event.sound.listener, event.sound.emitter, &event.hint) != EARSHOT_OK) {
-        return EARSHOT_OK; // its emitter was forgotten while the sound waited to be sent
+        event.hint = client->knowledge.own_hint;
+        has_hint = true;
     }
-    return push(client, EARSHOT_EVENT_SOUND, &event, sizeof event);
+    bool wanted = event.sound.flags & EARSHOT_SOUND_STOPPED || (is_fresh(client, record) && has_hint);
+    return wanted ? push(client, EARSHOT_EVENT_SOUND, &event, sizeof event) : EARSHOT_OK;
 }
 
 static EarshotStatus learn(EarshotClient *client, RecordType type, const AnyRecord *record)

@@ -83,6 +83,16 @@ EarshotStatus earshot_get_belief(const EarshotClient *client, EarshotId npc, Ear
     return get_state(client, RECORD_BELIEF, state_key(npc, target), belief);
 }
 
+EarshotStatus earshot_intent_at(const EarshotClient *client, uint32_t index, EarshotIntent *intent)
+{
+    return state_at(client, RECORD_INTENT, index, intent);
+}
+
+EarshotStatus earshot_get_intent(const EarshotClient *client, EarshotId npc, EarshotIntent *intent)
+{
+    return get_state(client, RECORD_INTENT, state_key(npc, 0), intent);
+}
+
 EarshotStatus earshot_known_at(const EarshotClient *client, uint32_t index, EarshotKnown *known)
 {
     return state_at(client, RECORD_KNOWN, index, known);

@@ -123,6 +123,8 @@ EARSHOT_API EarshotStatus earshot_get_recipe(const EarshotClient *client, Earsho
 EARSHOT_API EarshotStatus earshot_belief_at(const EarshotClient *client, uint32_t index, EarshotBelief *belief);
 EARSHOT_API EarshotStatus earshot_get_belief(const EarshotClient *client, EarshotId npc, EarshotId target,
                                              EarshotBelief *belief);
+EARSHOT_API EarshotStatus earshot_intent_at(const EarshotClient *client, uint32_t index, EarshotIntent *intent);
+EARSHOT_API EarshotStatus earshot_get_intent(const EarshotClient *client, EarshotId npc, EarshotIntent *intent);
 EARSHOT_API EarshotStatus earshot_known_at(const EarshotClient *client, uint32_t index, EarshotKnown *known);
 EARSHOT_API EarshotStatus earshot_get_known(const EarshotClient *client, EarshotId listener, EarshotId actor,
                                             EarshotKnown *known);
@@ -185,6 +187,9 @@ EARSHOT_API EarshotStatus earshot_stimulus(EarshotClient *client, const EarshotS
 EARSHOT_API EarshotStatus earshot_set_alert(EarshotClient *client, EarshotId npc, uint32_t level);
 // A `target` of 0 is everybody.
 EARSHOT_API EarshotStatus earshot_forget(EarshotClient *client, EarshotId npc, EarshotId target);
+EARSHOT_API EarshotStatus earshot_set_post(EarshotClient *client, const EarshotPost *post);
+// Takes over the post or patrol that the world file gives the NPC `of`, as a relief or a respawned guard would.
+EARSHOT_API EarshotStatus earshot_set_routine(EarshotClient *client, EarshotId npc, EarshotName of);
 
 EARSHOT_API EarshotStatus earshot_lock_door(EarshotClient *client, EarshotName door, uint32_t locked);
 EARSHOT_API EarshotStatus earshot_set_box(EarshotClient *client, const EarshotBox *box);

@@ -158,6 +158,14 @@ typedef struct EarshotStimulus {
     float importance;
 } EarshotStimulus;
 
+// Where an NPC is to stand, or wander, while it is idle.
+typedef struct EarshotPost {
+    uint32_t size;
+    EarshotId npc;
+    EarshotVec3 at, facing;
+    float wander_m;
+} EarshotPost;
+
 enum EarshotDoorFlag {
     EARSHOT_DOOR_SILENT = 1,
     EARSHOT_DOOR_DESTROY = 2 // a door, a window or a marked wall

@@ -26,11 +26,14 @@ enum EarshotEventType {
     EARSHOT_EVENT_LIFE = 12,        // life
     EARSHOT_EVENT_DOOR = 13,        // door
     EARSHOT_EVENT_PERCEPT = 14,     // percept; a player gets only SEEN and LOST, about itself
+    EARSHOT_EVENT_BARK = 15,        // bark
     // For hosts and observers:
-    EARSHOT_EVENT_HEARD = 15,     // heard
-    EARSHOT_EVENT_SPAWNED = 16,   // presence
-    EARSHOT_EVENT_REMOVED = 17,   // presence
-    EARSHOT_EVENT_SOUND_MADE = 18 // sound_made, with EARSHOT_WANT_ALL_SOUNDS
+    EARSHOT_EVENT_HEARD = 16,     // heard
+    EARSHOT_EVENT_SPAWNED = 17,   // presence
+    EARSHOT_EVENT_REMOVED = 18,   // presence
+    EARSHOT_EVENT_ACTIVITY = 19,  // intent: the NPC has taken up another activity
+    EARSHOT_EVENT_STUCK = 20,     // stuck
+    EARSHOT_EVENT_SOUND_MADE = 21 // sound_made, with EARSHOT_WANT_ALL_SOUNDS
 };
 
 // Events that are sent only to those who ask.
@@ -144,6 +147,27 @@ typedef struct EarshotPercept {
     float importance; // for FOCUSED
 } EarshotPercept;
 
+enum EarshotBarkReason {
+    EARSHOT_BARK_HEARD_SOMETHING = 0,
+    EARSHOT_BARK_NOTICED_SOMETHING = 1, // a glimpse, a touch, a wound, a body
+    EARSHOT_BARK_SAW_SOMEONE = 2,
+    EARSHOT_BARK_LOST_THEM = 3,
+    EARSHOT_BARK_ALL_CLEAR = 4
+};
+
+typedef struct EarshotBark {
+    uint32_t size;
+    EarshotId npc;
+    uint32_t reason; // EarshotBarkReason
+} EarshotBark;
+
+// An NPC has given up on getting somewhere, and goes on with something else.
+typedef struct EarshotStuck {
+    uint32_t size;
+    EarshotId npc;
+    EarshotVec3 at, goal;
+} EarshotStuck;
+
 // An NPC heard a sound.
 typedef struct EarshotHeard {
     uint32_t size;
@@ -200,6 +224,9 @@ typedef struct EarshotEvent {
         EarshotLifeChange life;
         EarshotDoor door;
         EarshotPercept percept;
+        EarshotBark bark;
+        EarshotIntent intent;
+        EarshotStuck stuck;
         EarshotHeard heard;
         EarshotPresence presence;
         EarshotSoundMade sound_made;

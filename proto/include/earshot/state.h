@@ -122,6 +122,31 @@ typedef struct EarshotBelief {
     uint32_t sight, hearing; // EarshotTracking
 } EarshotBelief;
 
+enum EarshotActivity {
+    EARSHOT_ACTIVITY_POST = 0,
+    EARSHOT_ACTIVITY_WANDER = 1,
+    EARSHOT_ACTIVITY_PATROL = 2,
+    EARSHOT_ACTIVITY_RETURN = 3,
+    EARSHOT_ACTIVITY_STARE = 4,       // it has stopped, and turns to the stimulus
+    EARSHOT_ACTIVITY_INVESTIGATE = 5, // on its way there
+    EARSHOT_ACTIVITY_LOOK = 6,        // it has arrived, and looks around
+    EARSHOT_ACTIVITY_WATCH = 7,       // from as near as it can get
+    EARSHOT_ACTIVITY_SEARCH = 8,
+    EARSHOT_ACTIVITY_CHASE = 9,     // what it sees
+    EARSHOT_ACTIVITY_PURSUE = 10,   // runs to the last known position
+    EARSHOT_ACTIVITY_INTERCEPT = 11 // and on to where the target was heading
+};
+
+// What an NPC is doing or, if the game moves it, would like to do. For hosts and observers.
+typedef struct EarshotIntent {
+    uint32_t size;
+    EarshotId npc;
+    EarshotVec3 to;
+    uint32_t activity;   // EarshotActivity
+    float speed_m_per_s; // 0 to stand
+    EarshotVec3 facing;  // while it stands
+} EarshotIntent;
+
 // An actor that one of a host's listening players may know about: filter the game's own replication with these.
 typedef struct EarshotKnown {
     uint32_t size;

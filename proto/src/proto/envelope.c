@@ -4,7 +4,7 @@
 
 enum {
     TAG_SIZE = crypto_aead_chacha20poly1305_ietf_ABYTES,
-    BOX_NONCE_SIZE = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES,
+    PARCEL_NONCE_SIZE = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES,
     BASE64_VARIANT = sodium_base64_VARIANT_URLSAFE_NO_PADDING,
 };
 
@@ -101,28 +101,28 @@ Opening envelope_open(Envelope *envelope, Channel channel, Reader message, Write
     return OPENING_OK;
 }
 
-void box_seal(const Key *key, Reader label, Reader contents, Writer *box)
+void parcel_seal(const Key *key, Reader label, Reader contents, Writer *parcel)
 {
-    if (box->capacity - box->size < contents.size + BOX_OVERHEAD) {
-        box->failed = true;
+    if (parcel->capacity - parcel->size < contents.size + PARCEL_OVERHEAD) {
+        parcel->failed = true;
         return;
     }
-    uint8_t *nonce = box->bytes + box->size;
-    crypto_random(nonce, BOX_NONCE_SIZE);
-    crypto_aead_xchacha20poly1305_ietf_encrypt(nonce + BOX_NONCE_SIZE, NULL, contents.bytes, contents.size, label.bytes,
-                                               label.size, NULL, nonce, key->bytes);
-    box->size += contents.size + BOX_OVERHEAD;
+    uint8_t *nonce = parcel->bytes + parcel->size;
+    crypto_random(nonce, PARCEL_NONCE_SIZE);
+    crypto_aead_xchacha20poly1305_ietf_encrypt(nonce + PARCEL_NONCE_SIZE, NULL, contents.bytes, contents.size,
+                                               label.bytes, label.size, NULL, nonce, key->bytes);
+    parcel->size += contents.size + PARCEL_OVERHEAD;
 }
 
-bool box_open(const Key *key, Reader label, Reader box, Writer *contents)
+bool parcel_open(const Key *key, Reader label, Reader parcel, Writer *contents)
 {
-    if (box.size < BOX_OVERHEAD || box.size - BOX_OVERHEAD > contents->capacity ||
-        crypto_aead_xchacha20poly1305_ietf_decrypt(contents->bytes, NULL, NULL, box.bytes + BOX_NONCE_SIZE,
-                                                   box.size - BOX_NONCE_SIZE, label.bytes, label.size, box.bytes,
-                                                   key->bytes) != 0) {
+    if (parcel.size < PARCEL_OVERHEAD || parcel.size - PARCEL_OVERHEAD > contents->capacity ||
+        crypto_aead_xchacha20poly1305_ietf_decrypt(contents->bytes, NULL, NULL, parcel.bytes + PARCEL_NONCE_SIZE,
+                                                   parcel.size - PARCEL_NONCE_SIZE, label.bytes, label.size,
+                                                   parcel.bytes, key->bytes) != 0) {
         return false;
     }
-    contents->size = box.size - BOX_OVERHEAD;
+    contents->size = parcel.size - PARCEL_OVERHEAD;
     return true;
 }
 

@@ -16,7 +16,7 @@ enum {
     MESSAGE_MAX_SIZE = 1140,
     ENVELOPE_MAX_OVERHEAD = 1 + 5 + 16, // kind, sequence, tag
     PAYLOAD_MAX_SIZE = MESSAGE_MAX_SIZE - ENVELOPE_MAX_OVERHEAD,
-    BOX_OVERHEAD = 24 + 16, // nonce, tag
+    PARCEL_OVERHEAD = 24 + 16, // nonce, tag
 };
 
 // The first byte of every message.
@@ -65,9 +65,9 @@ void envelope_seal(Envelope *envelope, Channel channel, Reader payload, Writer *
 // `payload` needs room for MESSAGE_MAX_SIZE bytes.
 Opening envelope_open(Envelope *envelope, Channel channel, Reader message, Writer *payload);
 
-// A box stands alone: it carries its own random nonce. `label` is authenticated, but not included.
-void box_seal(const Key *key, Reader label, Reader contents, Writer *box);
-bool box_open(const Key *key, Reader label, Reader box, Writer *contents);
+// A parcel stands alone: it carries its own random nonce. `label` is authenticated, but not included.
+void parcel_seal(const Key *key, Reader label, Reader contents, Writer *parcel);
+bool parcel_open(const Key *key, Reader label, Reader parcel, Writer *contents);
 
 // URL-safe base64 without padding. False where the result does not fit, or the text is something else.
 bool base64_encode(Reader bytes, char *text, size_t capacity);

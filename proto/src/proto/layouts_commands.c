@@ -106,6 +106,12 @@ FIELDS_OF(EarshotStimulus,
     UNSIGNED_FIELD(EarshotStimulus, level, EARSHOT_ALERT),
     REAL_FIELD(EarshotStimulus, importance, 0, 1e6, 100));
 
+FIELDS_OF(EarshotPost,
+    ID_FIELD(EarshotPost, npc),
+    POINT_FIELD(EarshotPost, at, 1000),
+    DIRECTION_FIELD(EarshotPost, facing, 1000),
+    REAL_FIELD(EarshotPost, wander_m, 0, 1e4, 100));
+
 FIELDS_OF(EarshotDoorMove,
     ID_FIELD(EarshotDoorMove, actor),
     NAME_FIELD(EarshotDoorMove, door),

@@ -105,6 +105,15 @@ FIELDS_OF(EarshotPercept,
     NUMBER_FIELD(EarshotPercept, cause),
     REAL_FIELD(EarshotPercept, importance, 0, 1e6, 10));
 
+FIELDS_OF(EarshotBark,
+    ID_FIELD(EarshotBark, npc),
+    NUMBER_FIELD(EarshotBark, reason));
+
+FIELDS_OF(EarshotStuck,
+    ID_FIELD(EarshotStuck, npc),
+    POINT_FIELD(EarshotStuck, at, 100),
+    POINT_FIELD(EarshotStuck, goal, 100));
+
 FIELDS_OF(EarshotHeard,
     ID_FIELD(EarshotHeard, npc),
     ID_FIELD(EarshotHeard, emitter),

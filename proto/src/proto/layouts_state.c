@@ -53,6 +53,13 @@ FIELDS_OF(EarshotBelief,
     NUMBER_FIELD(EarshotBelief, sight),
     NUMBER_FIELD(EarshotBelief, hearing));
 
+FIELDS_OF(EarshotIntent,
+    ID_FIELD(EarshotIntent, npc),
+    POINT_FIELD(EarshotIntent, to, 100),
+    NUMBER_FIELD(EarshotIntent, activity),
+    REAL_FIELD(EarshotIntent, speed_m_per_s, 0, 1000, 100),
+    DIRECTION_FIELD(EarshotIntent, facing, 100));
+
 FIELDS_OF(EarshotKnown,
     ID_FIELD(EarshotKnown, listener),
     ID_FIELD(EarshotKnown, actor),

@@ -36,25 +36,29 @@ typedef enum Senders {
     X(18, HINT, hint, EarshotHint, FROM_SERVER, 2)       \
     X(19, METER, meter, EarshotMeter, FROM_SERVER, 2)    \
     X(20, BELIEF, belief, EarshotBelief, FROM_SERVER, 2) \
-    X(21, KNOWN, known, EarshotKnown, FROM_SERVER, 2)
+    X(21, KNOWN, known, EarshotKnown, FROM_SERVER, 2)    \
+    X(22, INTENT, intent, EarshotIntent, FROM_SERVER, 1)
 
 // From the server on the control channel. Each becomes the SDK's event of the same name.
 // X(number, UPPER, lower, Struct)
-#define EVENT_RECORDS(X)                          \
-    X(32, CONNECTED, connected, EarshotConnected) \
-    X(33, REJECTED, rejected, EarshotRejected)    \
-    X(34, CORRECTED, corrected, EarshotCorrected) \
-    X(35, ROUTE, route, EarshotRoute)             \
-    X(36, ANSWER, answer, EarshotAnswer)          \
-    X(37, LINE, line, EarshotLine)                \
-    X(38, ALERT, alert, EarshotAlert)             \
-    X(39, LIFE, life, EarshotLifeChange)          \
-    X(40, DOOR, door, EarshotDoor)                \
-    X(41, PERCEPT, percept, EarshotPercept)       \
-    X(42, HEARD, heard, EarshotHeard)             \
-    X(43, SPAWNED, spawned, EarshotPresence)      \
-    X(44, REMOVED, removed, EarshotPresence)      \
-    X(45, SOUND_MADE, sound_made, EarshotSoundMade)
+#define EVENT_RECORDS(X)                            \
+    X(32, CONNECTED, connected, EarshotConnected)   \
+    X(33, REJECTED, rejected, EarshotRejected)      \
+    X(34, CORRECTED, corrected, EarshotCorrected)   \
+    X(35, ROUTE, route, EarshotRoute)               \
+    X(36, ANSWER, answer, EarshotAnswer)            \
+    X(37, LINE, line, EarshotLine)                  \
+    X(38, ALERT, alert, EarshotAlert)               \
+    X(39, LIFE, life, EarshotLifeChange)            \
+    X(40, DOOR, door, EarshotDoor)                  \
+    X(41, PERCEPT, percept, EarshotPercept)         \
+    X(42, HEARD, heard, EarshotHeard)               \
+    X(43, SPAWNED, spawned, EarshotPresence)        \
+    X(44, REMOVED, removed, EarshotPresence)        \
+    X(45, SOUND_MADE, sound_made, EarshotSoundMade) \
+    X(46, BARK, bark, EarshotBark)                  \
+    X(47, ACTIVITY, activity, EarshotIntent)        \
+    X(48, STUCK, stuck, EarshotStuck)
 
 // To the server on the control channel.
 // X(number, UPPER, lower, Struct, senders)
@@ -99,7 +103,9 @@ typedef enum Senders {
     X(104, SWITCH_ZONE, switch_zone, ThingSwitch, FROM_HOST)       \
     X(105, SET_LIGHT, set_light, EarshotLight, FROM_HOST)          \
     X(106, REMOVE_LIGHT, remove_light, ThingSwitch, FROM_HOST)     \
-    X(107, SWITCH_LIGHT, switch_light, ThingSwitch, FROM_HOST)
+    X(107, SWITCH_LIGHT, switch_light, ThingSwitch, FROM_HOST)     \
+    X(108, SET_POST, set_post, EarshotPost, FROM_HOST)             \
+    X(109, SET_ROUTINE, set_routine, ActorValue, FROM_HOST)
 
 #define ALL_RECORDS(X) SESSION_RECORDS(X) STATE_RECORDS(X) EVENT_RECORDS(X) COMMAND_RECORDS(X)
 
@@ -152,7 +158,7 @@ typedef struct RecipeLayer {
 } RecipeLayer;
 
 // Repeated in a few messages unless it is acknowledged; `serial` tells the copies apart. A detached sound
-// comes straight after its OWN_HINT.
+// comes straight after its OWN_HINT. The end of a running sound comes once, on the control channel.
 typedef struct SoundRecord {
     uint32_t size;
     uint32_t serial;

@@ -73,7 +73,7 @@ bool token_make(const Key *key, const EarshotGrant *grant, uint64_t now_unix_s, 
     write_bytes(&ticket, token_bytes, KEY_SIZE);
     write_varint(&ticket, now_unix_s);
     layout_write(&GRANT_LAYOUT, grant, &ticket);
-    box_seal(key, TICKET_LABEL, reader_of(ticket_bytes, ticket.size), &token);
+    parcel_seal(key, TICKET_LABEL, reader_of(ticket_bytes, ticket.size), &token);
 
     bool made = !ticket.failed && !token.failed &&
                 write_prefixed(TOKEN_PREFIX, reader_of(token_bytes, token.size), text, EARSHOT_TOKEN_SIZE);
@@ -88,7 +88,7 @@ bool token_parse(const char *text, Token *token)
     Writer decoded = writer_into(bytes, sizeof bytes);
     if (strncmp(text, TOKEN_PREFIX, LENGTH_OF(TOKEN_PREFIX)) != 0 ||
         !base64_decode(text + LENGTH_OF(TOKEN_PREFIX), strlen(text) - LENGTH_OF(TOKEN_PREFIX), &decoded) ||
-        decoded.size <= KEY_SIZE + BOX_OVERHEAD) {
+        decoded.size <= KEY_SIZE + PARCEL_OVERHEAD) {
         return false;
     }
     token->ticket_size = decoded.size - KEY_SIZE;
@@ -103,7 +103,7 @@ bool ticket_open(const Keyring *keyring, Reader sealed, Ticket *ticket)
     uint8_t bytes[TICKET_MAX_SIZE];
     Writer opened = writer_into(bytes, sizeof bytes);
     for (uint32_t i = 0; i < keyring->count; i++) {
-        if (box_open(&keyring->keys[i], TICKET_LABEL, sealed, &opened)) {
+        if (parcel_open(&keyring->keys[i], TICKET_LABEL, sealed, &opened)) {
             Reader contents = reader_of(bytes, opened.size);
             read_bytes(&contents, ticket->secret.bytes, KEY_SIZE);
             ticket->issued_unix_s = read_varint(&contents);

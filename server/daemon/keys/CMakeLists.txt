@@ -1,0 +1,1 @@
+earshot_layer(keys USES base proto)

@@ -1,0 +1,145 @@
+#include "options.h"
+
+#include <arpa/inet.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_CLIENTS = 4000,
+    SPARE_CONNECTIONS = 64, // ENet allows 4,095 in all
+    PUBLIC_PER_ADDRESS = 32,
+    LOOPBACK_NETWORK = 127,
+    SAME_AS_PORT = -1,
+};
+
+// What the table cannot write straight into the options.
+typedef struct Given {
+    bool insecure, no_withholding;
+    int max_clients, bytes_per_s, loudest_impact;
+    double view_range_m, heard_step_deg, max_speed_m_per_s, reach_m;
+} Given;
+
+static bool parse(ServerOptions *options, Given *given, int word_count, char **words, ExitStatus *status)
+{
+    // clang-format off
+    const Argument arguments[] = {
+        WORLD_ARGUMENTS(&options->world, false),
+        {"--npcs", "N", "scatter this many wandering guards over the level", .integer = &options->npcs, .max = 50000},
+        {"--tick-hz", "N", "ticks a second", .integer = &options->tick_hz,
+         .min = SIM_MIN_TICK_HZ, .max = SIM_MAX_TICK_HZ},
+        {"--seed", "N", "for all that is left to chance in the world", .integer = &options->seed, .max = INT32_MAX},
+        {"--threads", "N", "that share a tick; 0 for one a core", .integer = &options->threads, .max = WORKERS_MAX},
+        {"--seconds", "N", "stop this long after becoming ready; 0 for never", .number = &options->seconds, .max = 1e9},
+        {"--narrate", NULL, "print an account of who heard and saw what", .on = &options->narrate},
+
+        {"--listen", "ADDRESS", "an IPv4 address; beyond loopback it needs --key-file or --insecure",
+         .text = &options->listen},
+        {"--port", "N", "the UDP port for clients; 0 for any that is free", .integer = &options->port, .max = 65535},
+        {"--http-port", "N", "the TCP port for HTTP; 0 for any that is free, -1 for the same number as --port",
+         .integer = &options->http_port, .min = SAME_AS_PORT, .max = 65535},
+        {"--key-file", "FILE", "admit only tokens made with these keys; SIGHUP reads it again",
+         .text = &options->key_file},
+        {"--match", "NAME", "admit only tokens made for this match", .text = &options->match.name},
+        {"--insecure", NULL, "let anybody who can reach the port join, in any role", .on = &given->insecure},
+        {"--max-clients", "N", "at a time", .integer = &given->max_clients, .min = 1, .max = MAX_CLIENTS},
+        {"--per-address", "N", "connections from one address; 0 for 32, or on loopback for any number",
+         .integer = &options->per_address, .max = MAX_CLIENTS + SPARE_CONNECTIONS},
+
+        {"--no-withholding", NULL, "tell players of everybody in view range, walls or not: for cooperative games",
+         .on = &given->no_withholding},
+        {"--view-range", "M", "how far a player can see", .number = &given->view_range_m, .min = 1, .max = 4096},
+        {"--heard-step", "DEG", "to which the direction of what a player only hears is rounded",
+         .number = &given->heard_step_deg, .min = 1, .max = 90},
+        {"--bytes-per-s", "N", "sent to each player", .integer = &given->bytes_per_s, .min = 4000, .max = 1e6},
+        {"--max-speed", "M_PER_S", "at which a player may move", .number = &given->max_speed_m_per_s,
+         .min = 0.1, .max = 1000},
+        {"--reach", "M", "how far from itself a player may report an impact", .number = &given->reach_m, .max = 4096},
+        {"--loudest-impact", "N", "that a player may report, from 0 (very quiet) to 4 (very loud)",
+         .integer = &given->loudest_impact, .max = LOUDNESS_VERY_LOUD},
+        {0},
+    };
+    const CommandLine line = {
+        .program = "earshot-server",
+        .about = "Runs one match. Without a world it runs the built-in one.",
+        .examples = "earshot-server --narrate\n"
+                    "earshot-server dungeon.obj --npcs 200\n"
+                    "earshot-server keep.json --listen 0.0.0.0 --key-file earshot.key\n",
+        .arguments = arguments,
+    };
+    // clang-format on
+    return command_line_parse(&line, word_count, words, status);
+}
+
+static bool is_loopback(uint32_t ipv4)
+{
+    return ntohl(ipv4) >> 24 == LOOPBACK_NETWORK;
+}
+
+static bool check(ServerOptions *options, const Given *given, Error *error)
+{
+    const char *address = strcmp(options->listen, "localhost") == 0 ? "127.0.0.1" : options->listen;
+    if (inet_pton(AF_INET, address, &options->ipv4) != 1) {
+        return FAIL(error, "--listen takes an IPv4 address such as 0.0.0.0, not \"%s\"", address);
+    }
+    if (!is_loopback(options->ipv4) && !options->key_file && !given->insecure) {
+        return FAIL(error,
+                    "listening on %s would let anybody join as the host: give --key-file (`earshot token --new-key "
+                    "FILE` makes one), or --insecure",
+                    address);
+    }
+    if (options->key_file && given->insecure) {
+        return FAIL(error, "--key-file and --insecure contradict each other");
+    }
+    if (*options->match.name && !options->key_file) {
+        return FAIL(error, "--match needs --key-file, since only a token names a match");
+    }
+    return strlen(options->match.name) < EARSHOT_TEXT_SIZE || FAIL(error, "--match takes at most 63 bytes");
+}
+
+static void settle(ServerOptions *options, const Given *given)
+{
+    MatchOptions *match = &options->match;
+    match->max_clients = (uint32_t)given->max_clients;
+    match->max_connections = match->max_clients + SPARE_CONNECTIONS;
+    match->withholds = !given->no_withholding;
+    match->view_range_m = (float)given->view_range_m;
+    match->heard_step_deg = (float)given->heard_step_deg;
+    match->bytes_per_s = (uint32_t)given->bytes_per_s;
+    match->max_speed_m_per_s = (float)given->max_speed_m_per_s;
+    match->reach_m = (float)given->reach_m;
+    match->loudest_impact = (Loudness)given->loudest_impact;
+    if (!options->per_address) {
+        options->per_address = is_loopback(options->ipv4) ? (int)match->max_connections : PUBLIC_PER_ADDRESS;
+    }
+    options->http_port = options->http_port == SAME_AS_PORT ? options->port : options->http_port;
+}
+
+bool server_options_parse(ServerOptions *options, int word_count, char **words, ExitStatus *status)
+{
+    MatchOptions match = match_default_options();
+    *options = (ServerOptions){.listen = "127.0.0.1",
+                               .port = EARSHOT_DEFAULT_PORT,
+                               .http_port = SAME_AS_PORT,
+                               .tick_hz = 30,
+                               .seed = 1,
+                               .threads = 1,
+                               .match = match};
+    Given given = {.max_clients = (int)match.max_clients,
+                   .bytes_per_s = (int)match.bytes_per_s,
+                   .loudest_impact = (int)match.loudest_impact,
+                   .view_range_m = match.view_range_m,
+                   .heard_step_deg = match.heard_step_deg,
+                   .max_speed_m_per_s = match.max_speed_m_per_s,
+                   .reach_m = match.reach_m};
+    if (!parse(options, &given, word_count, words, status)) {
+        return false;
+    }
+    Error error;
+    if (!check(options, &given, &error)) {
+        fprintf(stderr, "earshot-server: %s\n", error.message);
+        *status = EXIT_WRONG_USAGE;
+        return false;
+    }
+    settle(options, &given);
+    return true;
+}

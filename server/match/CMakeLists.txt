@@ -1,0 +1,1 @@
+earshot_layer(match USES sim nav proto)

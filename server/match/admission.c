@@ -1,0 +1,159 @@
+#include "match/admission.h"
+
+#include "match/connection.h"
+#include "match/session.h"
+#include "proto/handshake.h"
+
+#include <string.h>
+
+enum {
+    // Between the clock that made a token and ours.
+    CLOCK_SKEW_S = 30
+};
+
+static Session *session_with_secret(const Match *match, const Key *secret)
+{
+    for (uint32_t i = 0; i < match->sessions.count; i++) {
+        if (keys_equal(&match->sessions.items[i]->secret, secret)) {
+            return match->sessions.items[i];
+        }
+    }
+    return NULL;
+}
+
+static EarshotStatus check_ticket(const Match *match, Connection *connection, Reader sealed)
+{
+    if (!match->keys.count) {
+        return sealed.size ? EARSHOT_TOKEN_UNWANTED : EARSHOT_OK;
+    }
+    if (!sealed.size) {
+        return EARSHOT_TOKEN_MISSING;
+    }
+    Ticket *ticket = &connection->ticket;
+    if (!ticket_open(&match->keys, sealed, ticket)) {
+        return EARSHOT_TOKEN_INVALID;
+    }
+    if (strcmp(ticket->grant.match, match->options.name) != 0) {
+        return EARSHOT_TOKEN_FOR_ANOTHER_MATCH;
+    }
+    connection->has_ticket = true;
+    connection->ticket_expired = match->unix_s > ticket->issued_unix_s + ticket->grant.valid_s + CLOCK_SKEW_S;
+    // A session outlasts its token, and so may be resumed with it.
+    bool may_resume = session_with_secret(match, &ticket->secret);
+    return connection->ticket_expired && !may_resume ? EARSHOT_TOKEN_EXPIRED : EARSHOT_OK;
+}
+
+EarshotStatus admit_hello(Match *match, Connection *connection, Reader message)
+{
+    Hello hello;
+    if (!hello_read(message, &hello)) {
+        match->counts.malformed_messages++;
+        return EARSHOT_MALFORMED;
+    }
+    Challenge challenge = {.revision = revisions_agree(OUR_REVISIONS, hello.revisions)};
+    EarshotStatus status = challenge.revision ? check_ticket(match, connection, hello.ticket) : EARSHOT_WRONG_REVISION;
+    if (status != EARSHOT_OK) {
+        return status;
+    }
+    match->handshakes++;
+    challenge.nonce = key_derive(&match->options.entropy, &match->handshakes, sizeof match->handshakes);
+    uint8_t bytes[64];
+    Writer answer = writer_into(bytes, sizeof bytes);
+    challenge_write(&answer, &challenge);
+    match->outlet.send(match->outlet.user, connection->number, CHANNEL_CONTROL, reader_of(bytes, answer.size));
+    connection->envelope =
+        envelope_create(SIDE_SERVER, &connection->ticket.secret, message, reader_of(bytes, answer.size));
+    connection->greeted = true;
+    return EARSHOT_OK;
+}
+
+static bool is_same_client(const Join *a, const Join *b)
+{
+    return memcmp(a->identity, b->identity, sizeof a->identity) == 0;
+}
+
+// With tokens a player is known by its name, and without by the client's random identity.
+static Session *earlier_session(const Match *match, const Connection *connection, const Join *join)
+{
+    for (uint32_t i = 0; i < match->sessions.count; i++) {
+        const Join *other = &match->sessions.items[i]->join;
+        if (connection->has_ticket ? strcmp(other->name, join->name) == 0 : is_same_client(other, join)) {
+            return match->sessions.items[i];
+        }
+    }
+    return NULL;
+}
+
+// A fresh token for the same player takes over, as after a crash. The same token on a second machine does not.
+static EarshotStatus check_takeover(const Connection *connection, const Session *earlier, const Join *join)
+{
+    if (earlier && is_same_client(&earlier->join, join)) {
+        return EARSHOT_OK;
+    }
+    if (connection->ticket_expired) {
+        return EARSHOT_TOKEN_EXPIRED;
+    }
+    bool in_use = earlier && earlier->connection && keys_equal(&earlier->secret, &connection->ticket.secret);
+    return in_use ? EARSHOT_TOKEN_IN_USE : EARSHOT_OK;
+}
+
+static Join granted(const Connection *connection, const Join *asked)
+{
+    Join join = *asked;
+    if (connection->has_ticket) {
+        join.role = connection->ticket.grant.role;
+        join.team = connection->ticket.grant.team;
+        memcpy(join.name, connection->ticket.grant.player, sizeof join.name);
+    }
+    return join;
+}
+
+// Null where the earlier session cannot serve the new client.
+static Session *take_over(Match *match, Session *earlier, const Join *join, const Key *secret)
+{
+    if (earlier->connection) {
+        connection_refuse(match, earlier->connection, EARSHOT_REPLACED);
+    }
+    if (earlier->join.role != join->role || earlier->join.team != join->team) {
+        session_end(match, earlier);
+        return NULL;
+    }
+    earlier->join = *join;
+    earlier->secret = *secret;
+    earlier->conduct.jumps = 0;
+    return earlier;
+}
+
+static void attach(Match *match, Connection *connection, Session *session, bool resumed)
+{
+    session->connection = connection;
+    connection->session = session;
+    session->heard_s = resumed ? session->heard_s : match->now_s;
+    connection->poses.rows.most = session->join.role == EARSHOT_ROLE_HOST ? 2 * SIM_MAX_ACTORS : 1;
+    match->counts.clients++;
+    match->counts.joins++;
+    match->counts.resumptions += resumed;
+    session_welcome(match, session, resumed);
+    connection_send_queued(match, connection);
+    connection->downstream = (Allowance){0}; // the tables should not hold up the first state
+}
+
+EarshotStatus admit_join(Match *match, Connection *connection, const Join *asked)
+{
+    Join join = granted(connection, asked);
+    Session *earlier = earlier_session(match, connection, &join);
+    EarshotStatus status = check_takeover(connection, earlier, &join);
+    if (status != EARSHOT_OK) {
+        return status;
+    }
+    Session *resumed = earlier ? take_over(match, earlier, &join, &connection->ticket.secret) : NULL;
+    Session *session = resumed;
+    if (!session && match->sessions.count < match->options.max_clients) {
+        session = session_begin(match, &join, &connection->ticket.secret, connection->lent);
+    }
+    if (!session) {
+        return EARSHOT_SERVER_FULL;
+    }
+    attach(match, connection, session, resumed);
+    return EARSHOT_OK;
+}

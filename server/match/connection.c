@@ -1,0 +1,101 @@
+#include "match/connection.h"
+
+#include "proto/handshake.h"
+
+enum {
+    RECORD_MAX_SIZE = 512, // which fits the smallest MTU that a client can ask for
+    PLAYER_MAX_BACKLOG_BYTES = 1 << 20,
+    TRUSTED_MAX_BACKLOG_BYTES = 16 << 20,
+};
+
+Connection *connection_create(Match *match, uint32_t number, size_t max_message_size)
+{
+    Connection *connection = NEW(Connection);
+    connection->number = number;
+    connection->max_payload_size = max_message_size - ENVELOPE_MAX_OVERHEAD;
+    connection->opened_s = match->now_s;
+    connection->poses = mirror_create((Allocator){0}, RECORD_POSE, sizeof(PoseNote), 1);
+    replica_init(&connection->replica, (Allocator){0});
+    match->connections[number] = connection;
+    return connection;
+}
+
+void connection_destroy(Match *match, Connection *connection)
+{
+    if (connection->session) {
+        connection->session->connection = NULL;
+        connection->session->abandoned_s = match->now_s;
+        match->counts.clients--;
+    }
+    match->connections[connection->number] = NULL;
+    mirror_free(&connection->poses);
+    replica_free(&connection->replica);
+    ARRAY_FREE(&connection->outbox);
+    ARRAY_FREE(&connection->inbox);
+    ARRAY_FREE(&connection->sounds);
+    crypto_wipe(connection, sizeof *connection);
+    free(connection);
+}
+
+void refuse_through(const Outlet *outlet, uint32_t connection, EarshotStatus reason)
+{
+    uint8_t bytes[32];
+    Writer message = writer_into(bytes, sizeof bytes);
+    refusal_write(&message, &(Refusal){OUR_REVISIONS, reason});
+    outlet->send(outlet->user, connection, CHANNEL_CONTROL, reader_of(bytes, message.size));
+    outlet->close(outlet->user, connection, reason);
+}
+
+void connection_refuse(Match *match, Connection *connection, EarshotStatus reason)
+{
+    match->counts.refusals[reason]++;
+    refuse_through(&match->outlet, connection->number, reason);
+    connection_destroy(match, connection);
+}
+
+void connection_queue(Connection *connection, RecordType type, const void *value)
+{
+    ARRAY_RESERVE(&connection->outbox, (size_t)connection->outbox.count + RECORD_MAX_SIZE);
+    Writer record = writer_into(connection->outbox.items + connection->outbox.count, RECORD_MAX_SIZE);
+    record_write(&record, type, value);
+    connection->outbox.count += (uint32_t)record.size;
+}
+
+void connection_send(Match *match, Connection *connection, Channel channel, Reader payload)
+{
+    uint8_t bytes[MESSAGE_MAX_SIZE];
+    Writer message = writer_into(bytes, sizeof bytes);
+    envelope_seal(&connection->envelope, channel, payload, &message);
+    if (!message.failed) {
+        match->outlet.send(match->outlet.user, connection->number, channel, reader_of(bytes, message.size));
+        connection->downstream.spent += (float)(payload.size + DATAGRAM_OVERHEAD);
+    }
+}
+
+// As many whole records as fit in `most` bytes, and at least one.
+static Reader take_records(Reader *records, size_t most)
+{
+    Reader taken = reader_of(records->bytes, 0);
+    Reader ahead = *records;
+    uint32_t type;
+    Reader body;
+    while (read_record(&ahead, &type, &body) && (!taken.size || (size_t)(ahead.bytes - taken.bytes) <= most)) {
+        taken.size = (size_t)(ahead.bytes - taken.bytes);
+        *records = ahead;
+    }
+    return taken;
+}
+
+bool connection_send_queued(Match *match, Connection *connection)
+{
+    size_t backlog_bytes = match->outlet.backlog_bytes(match->outlet.user, connection->number);
+    if (backlog_bytes > (is_player(connection->session) ? PLAYER_MAX_BACKLOG_BYTES : TRUSTED_MAX_BACKLOG_BYTES)) {
+        return false;
+    }
+    Reader records = reader_of(connection->outbox.items, connection->outbox.count);
+    while (records.size) {
+        connection_send(match, connection, CHANNEL_CONTROL, take_records(&records, connection->max_payload_size));
+    }
+    connection->outbox.count = 0;
+    return true;
+}

@@ -1,0 +1,66 @@
+#include "match/directory.h"
+
+Entry *directory_add(Match *match, ActorId actor)
+{
+    Entry *entry = rows_insist(&match->entries, actor);
+    if (!entry->id) {
+        entry->id = EARSHOT_FIRST_SERVER_ID | ++match->last_id;
+        ((IdRow *)rows_insist(&match->server_ids, entry->id))->actor = actor;
+    }
+    return entry;
+}
+
+void directory_drop(Match *match, ActorId actor)
+{
+    const Entry *entry = directory_find(match, actor);
+    if (entry) {
+        directory_release(match, actor);
+        rows_remove(&match->server_ids, entry->id);
+        rows_remove(&match->entries, actor);
+    }
+}
+
+EarshotId id_for(const Match *match, const Session *session, ActorId actor)
+{
+    const Entry *entry = directory_find(match, actor);
+    return entry ? entry_id_for(entry, session) : 0;
+}
+
+ActorId actor_for(const Match *match, const Session *session, EarshotId id)
+{
+    const IdRow *row = rows_find(id < EARSHOT_FIRST_SERVER_ID ? &session->own_ids : &match->server_ids, id);
+    return row && sim_actor(match->sim, row->actor) ? row->actor : NO_ACTOR;
+}
+
+void directory_give(Match *match, ActorId actor, Session *owner, EarshotId own_id, bool listens)
+{
+    Entry *entry = directory_add(match, actor);
+    entry->owner = owner;
+    entry->own_id = own_id;
+    entry->listens = listens;
+    ((IdRow *)rows_insist(&owner->own_ids, own_id))->actor = actor;
+    if (listens) {
+        View *view = rows_insist(&owner->views, actor);
+        view->acquaintances = rows_create((Allocator){0}, sizeof(Acquaintance), UINT32_MAX);
+    }
+}
+
+// The entry keeps its owner, so that the last events about the actor still use the owner's id.
+void directory_release(Match *match, ActorId actor)
+{
+    Entry *entry = directory_find(match, actor);
+    Session *owner = entry->owner;
+    if (!owner) {
+        return;
+    }
+    const IdRow *row = rows_find(&owner->own_ids, entry->own_id);
+    if (row && row->actor == actor) {
+        rows_remove(&owner->own_ids, entry->own_id);
+    }
+    View *view = rows_find(&owner->views, actor);
+    if (view) {
+        rows_free(&view->acquaintances);
+        rows_remove(&owner->views, actor);
+    }
+    entry->listens = false;
+}

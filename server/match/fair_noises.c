@@ -1,0 +1,112 @@
+#include "match/fair_play.h"
+
+// In points: a shot costs 1, so a player can fire 30 times a second.
+static const Rate NOISES = {.per_s = 30, .burst = 60};
+#define FOOTSTEP_COST 2.0F
+#define SOUND_COST 2.0F
+#define ULTIMATE_COST 30.0F
+
+#define PLAYER_MAX_RUNNING_SOUNDS 4
+#define DOOR_REACH_M 3.0F
+#define SAME_IMPACT_M 0.5F
+#define SAME_IMPACT_S 0.3
+
+static void check_reach(Order *order, Vec3 at, float reach_m)
+{
+    const Actor *player = sim_actor(order->match->sim, order->session->actor);
+    order_fail(order, vec3_distance(actor_chest(player), at) <= reach_m ? EARSHOT_OK : EARSHOT_OUT_OF_REACH);
+}
+
+static void check_door(Order *order, const DoorCommand *door)
+{
+    if (door->name == NO_NAME) {
+        order_fail(order, EARSHOT_UNKNOWN_NAME);
+        return;
+    }
+    Sim *sim = order->match->sim;
+    const DoorDef *def = &sim_level(sim)->def->doors.items[door->name];
+    order_fail(order, door->silent || def->kind == DOOR_KIND_WALL ? EARSHOT_BEYOND_ROLE : EARSHOT_OK);
+    check_reach(order, box_nearest_point(&def->box, actor_chest(sim_actor(sim, door->who))), DOOR_REACH_M);
+    if (order->status == EARSHOT_OK && sim_door(sim, (uint32_t)door->name).locked) {
+        order_fail(order, EARSHOT_NOT_POSSIBLE);
+        error_set(&order->error, "the door is locked");
+    }
+}
+
+// Each client's physics reports the crate that falls between them.
+static bool is_new_impact(Match *match, const ImpactCommand *impact)
+{
+    for (uint32_t i = 0; i < min_u32(match->impact_count, RECENT_IMPACTS); i++) {
+        const RecentImpact *other = &match->impacts[i];
+        if (other->who != impact->who && other->loudness >= impact->loudness &&
+            match->now_s - other->made_s < SAME_IMPACT_S && vec3_distance(other->at, impact->at) < SAME_IMPACT_M) {
+            match->counts.merged_impacts++;
+            return false;
+        }
+    }
+    match->impacts[match->impact_count++ % RECENT_IMPACTS] =
+        (RecentImpact){impact->at, match->now_s, impact->who, impact->loudness};
+    return true;
+}
+
+// Without a limit, one player could fill the world's pool of sounds.
+static void check_running_sounds(Order *order, int32_t starting)
+{
+    uint32_t others = 0;
+    SoundEvent sound;
+    for (uint32_t cursor = 0; sim_next_running_sound(order->match->sim, &cursor, &sound);) {
+        others += sound.emitter == order->session->actor && sound.tag != starting;
+    }
+    order_fail(order, others < PLAYER_MAX_RUNNING_SOUNDS ? EARSHOT_OK : EARSHOT_WORLD_FULL);
+}
+
+// Returns what the command costs.
+static float vet(Order *order, Command *command)
+{
+    const MatchOptions *options = &order->match->options;
+    switch (command->kind) {
+    case COMMAND_FOOTSTEP:
+        command->footstep.surface = NO_NAME;
+        return FOOTSTEP_COST;
+    case COMMAND_IMPACT:
+        check_reach(order, command->impact.at, options->reach_m);
+        command->impact.loudness = min_u32(command->impact.loudness, options->loudest_impact);
+        return 1.0F + (float)command->impact.loudness;
+    case COMMAND_SOUND_AT:
+        check_reach(order, command->sound_at.at, options->reach_m);
+        command->sound_at.gain_db = 0;
+        return SOUND_COST;
+    case COMMAND_SOUND:
+        command->sound.gain_db = 0;
+        return SOUND_COST;
+    case COMMAND_START_SOUND:
+        check_running_sounds(order, command->start_sound.tag);
+        command->start_sound.gain_db = 0;
+        return SOUND_COST;
+    case COMMAND_ABILITY:
+        command->ability.seconds = 0;
+        return command->ability.ultimate ? ULTIMATE_COST : SOUND_COST;
+    case COMMAND_DOOR:
+        check_door(order, &command->door);
+        return SOUND_COST;
+    case COMMAND_DESTROY:
+        order_fail(order, EARSHOT_BEYOND_ROLE);
+        return 0;
+    case COMMAND_STOP_SOUND:
+    case COMMAND_DRIVE:
+        return 0;
+    default:
+        return 1;
+    }
+}
+
+bool fair_play_allows(Order *order, Command *command)
+{
+    float cost = vet(order, command);
+    if (order->status == EARSHOT_OK &&
+        !allowance_take(&order->session->conduct.noise, NOISES, order->match->now_s, cost)) {
+        order_fail(order, EARSHOT_TOO_OFTEN);
+    }
+    return order->status == EARSHOT_OK &&
+           (command->kind != COMMAND_IMPACT || is_new_impact(order->match, &command->impact));
+}

@@ -1,0 +1,33 @@
+// What a client that has joined sends, turned into the simulation's commands.
+#pragma once
+
+#include "match/state.h"
+
+// False where the message is malformed. The records before the fault have been acted on.
+bool ingest(Match *match, Connection *connection, Channel channel, Reader payload);
+
+// One record on its way in. The helpers below note the first thing that is wrong with it, and order_apply() then
+// does nothing, so that a handler can be a single expression.
+typedef struct Order {
+    Match *match;
+    Session *session;
+    EarshotStatus status;
+    Error error;
+} Order;
+
+// Any actor, or NO_ACTOR for 0.
+ActorId order_actor(Order *order, EarshotId id);
+// Who acts: for a player, nobody but itself.
+ActorId order_subject(Order *order, EarshotId id);
+// A place in one of the world's lists, or NO_NAME for 0. `table` is an EarshotTable.
+int32_t order_name(Order *order, uint32_t table, EarshotName name);
+void order_fail(Order *order, EarshotStatus status);
+// A player's command has to pass fair play first.
+bool order_apply(Order *order, Command command);
+
+// Applies the pose to an actor that the session may move.
+void pose_apply(Match *match, ActorId actor, const EarshotPose *pose, bool teleports);
+
+#define X(number, UPPER, lower, Struct, senders) void obey_##lower(Order *order, const Struct *asked);
+COMMAND_RECORDS(X)
+#undef X

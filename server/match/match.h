@@ -1,0 +1,67 @@
+// The server without an operating system: bytes and a time go in, and bytes come out.
+//
+//     Match *match = match_create(sim, &options, outlet);
+//     as things arrive: match_connect(), match_receive(), match_disconnect()
+//     each tick:        sim_step(sim); match_publish(match, &tick);
+#pragma once
+
+#include "match/counts.h"
+#include "match/outlet.h"
+#include "proto/token.h"
+#include "sim/sim.h"
+
+typedef struct Match Match;
+
+typedef struct MatchOptions {
+    uint32_t max_connections; // connections are numbered below this
+    uint32_t max_clients;     // fewer, so that a full server can still say so
+    Key entropy;              // secret and random, for the handshake
+    const char *name;         // that tokens have to carry
+
+    // For players.
+    bool withholds; // false tells them of everything within `view_range_m`, and exactly where each sound is
+    float view_range_m;
+    float heard_step_deg; // to which the direction of what is only heard is rounded
+    uint32_t bytes_per_s;
+    float max_speed_m_per_s;
+    float reach_m; // of impacts and placed sounds
+    Loudness loudest_impact;
+} MatchOptions;
+
+// All but `entropy`.
+MatchOptions match_default_options(void);
+
+// The simulation outlives the match.
+Match *match_create(Sim *sim, const MatchOptions *options, Outlet outlet);
+// Tells each client that the server has stopped.
+void match_destroy(Match *match);
+
+// With keys, only tokens admit. Without, a client may claim any role. Clients that have joined are not affected.
+void match_set_keys(Match *match, const Keyring *keys);
+// For what follows. `now_s` is on any steady clock; `unix_s` serves only to expire tokens.
+void match_set_time(Match *match, double now_s, uint64_t unix_s);
+
+void match_connect(Match *match, uint32_t connection, size_t max_message_size);
+// Safe for any bytes.
+void match_receive(Match *match, uint32_t connection, Channel channel, Reader message);
+// Unless the client `left` on purpose, its actors wait a while for it to come back.
+void match_disconnect(Match *match, uint32_t connection, bool left);
+
+// How the server is keeping up, which it tells its clients.
+typedef struct TickReport {
+    uint32_t work_us; // of the tick before
+    uint32_t late_ticks;
+} TickReport;
+
+// Call once after each sim_step().
+void match_publish(Match *match, const TickReport *report);
+
+const MatchCounts *match_counts(const Match *match);
+
+// For tools: the player that joins on this connection gets an existing actor, and does not remove it on leaving.
+void match_lend_actor(Match *match, uint32_t connection, ActorId actor);
+// What that client means by the id, or NO_ACTOR.
+ActorId match_actor_of(const Match *match, uint32_t connection, EarshotId id);
+
+// Writes the message that turns a client away, for a server that has no match yet.
+void refuse_through(const Outlet *outlet, uint32_t connection, EarshotStatus reason);

@@ -1,0 +1,153 @@
+// Commands that add, remove and change actors.
+#include "match/connection.h"
+#include "match/directory.h"
+#include "match/fair_play.h"
+#include "match/ingest.h"
+
+#include <stdio.h>
+
+static Command spawning(Order *order, const EarshotSpawn *asked, const char *name)
+{
+    if (asked->kind == EARSHOT_KIND_PROP) {
+        int32_t kind = order_name(order, EARSHOT_PROP_KINDS, asked->archetype);
+        return (Command){COMMAND_SPAWN_PROP, .spawn_prop = {name, kind == NO_NAME ? 0 : kind, from_wire(asked->at)}};
+    }
+    SpawnCommand spawn = {.name = name,
+                          .kind = asked->kind,
+                          .team = (int32_t)asked->team,
+                          .at = from_wire(asked->at),
+                          .facing = vec3_unit_or(from_wire(asked->facing), vec3(0, 0, 1)),
+                          .hosted = asked->flags & EARSHOT_SPAWN_HOSTED};
+    spawn.archetype = order_name(order, EARSHOT_ARCHETYPES, asked->archetype);
+    spawn.faction = order_name(order, EARSHOT_FACTIONS, asked->faction);
+    return (Command){COMMAND_SPAWN, .spawn = spawn};
+}
+
+// Poses travel on the other channel, and so can overtake the spawn.
+static void catch_up(Order *order, ActorId actor, EarshotId id)
+{
+    const Mirror *poses = &order->session->connection->poses;
+    const EarshotPose *pose = mirror_find(poses, state_key(id, 0));
+    PoseNote *note = pose ? mirror_extra(poses, pose) : NULL;
+    if (note && note->is_early) {
+        note->is_early = false;
+        directory_find(order->match, actor)->jumps = pose->jumps;
+        pose_apply(order->match, actor, pose, true);
+    }
+}
+
+void obey_spawn(Order *order, const EarshotSpawn *asked)
+{
+    if (!asked->actor || asked->actor >= EARSHOT_FIRST_SERVER_ID ||
+        actor_for(order->match, order->session, asked->actor) != NO_ACTOR) {
+        order_fail(order, EARSHOT_ID_IN_USE);
+    }
+    char name[ACTOR_NAME_SIZE];
+    snprintf(name, sizeof name, "hosted_%u", asked->actor);
+    if (order_apply(order, spawning(order, asked, asked->name[0] ? asked->name : name))) {
+        ActorId actor = sim_newest_actor(order->match->sim);
+        bool listens = asked->kind == EARSHOT_KIND_PLAYER && asked->flags & EARSHOT_SPAWN_LISTENS;
+        directory_give(order->match, actor, order->session, asked->actor, listens);
+        catch_up(order, actor, asked->actor);
+    }
+}
+
+void obey_remove(Order *order, const ActorValue *asked)
+{
+    ActorId who = order_actor(order, asked->actor);
+    const Entry *entry = directory_find(order->match, who);
+    if (entry && entry->owner && entry->owner != order->session) {
+        order_fail(order, EARSHOT_UNKNOWN_ACTOR);
+    }
+    if (order_apply(order, (Command){COMMAND_REMOVE, .remove = {who}})) {
+        directory_release(order->match, who);
+    }
+}
+
+void obey_teleport(Order *order, const EarshotTeleport *asked)
+{
+    ActorId who = order_actor(order, asked->actor);
+    if (order_apply(order,
+                    (Command){COMMAND_TELEPORT, .teleport = {who, from_wire(asked->to), from_wire(asked->facing)}})) {
+        Session *owner = directory_find(order->match, who)->owner;
+        if (owner && is_player(owner)) {
+            fair_play_correct(order->match, owner, EARSHOT_MOVED_BY_HOST);
+        }
+    }
+}
+
+void obey_set_life(Order *order, const ActorValue *asked)
+{
+    ActorId who = order_actor(order, asked->actor);
+    order_apply(order, (Command){COMMAND_LIFE, .life = {who, asked->value, asked->amount}});
+}
+
+void obey_set_faction(Order *order, const ActorValue *asked)
+{
+    ActorId who = order_actor(order, asked->actor);
+    order_apply(order, (Command){COMMAND_FACTION, .faction = {who, order_name(order, EARSHOT_FACTIONS, asked->value)}});
+}
+
+void obey_set_team(Order *order, const ActorValue *asked)
+{
+    ActorId who = order_actor(order, asked->actor);
+    order_apply(order, (Command){COMMAND_TEAM, .team = {who, (int32_t)asked->value}});
+}
+
+void obey_set_archetype(Order *order, const ActorValue *asked)
+{
+    ActorId who = order_actor(order, asked->actor);
+    int32_t archetype = order_name(order, EARSHOT_ARCHETYPES, asked->value);
+    order_apply(order, (Command){COMMAND_ARCHETYPE, .archetype = {who, archetype}});
+}
+
+void obey_set_detectable(Order *order, const ActorValue *asked)
+{
+    ActorId who = order_actor(order, asked->actor);
+    order_apply(order, (Command){COMMAND_DETECTABLE, .detectable = {who, asked->value, asked->amount > 0}});
+}
+
+void obey_impair(Order *order, const ActorValue *asked)
+{
+    ActorId who = order_actor(order, asked->actor);
+    order_apply(order, (Command){COMMAND_IMPAIR, .impair = {who, asked->value, asked->amount}});
+}
+
+void obey_set_light_level(Order *order, const ActorValue *asked)
+{
+    ActorId who = order_actor(order, asked->actor);
+    order_apply(order, (Command){COMMAND_LIGHT_LEVEL, .light_level = {who, asked->amount}});
+}
+
+void obey_stimulus(Order *order, const EarshotStimulus *asked)
+{
+    ActorId who = order_actor(order, asked->npc);
+    ActorId source = order_actor(order, asked->source);
+    order_apply(order, (Command){COMMAND_STIMULUS, .stimulus = {who, asked->cause, source, from_wire(asked->at),
+                                                                asked->level, asked->importance}});
+}
+
+void obey_set_alert(Order *order, const ActorValue *asked)
+{
+    ActorId who = order_actor(order, asked->actor);
+    order_apply(order, (Command){COMMAND_SET_ALERT, .set_alert = {who, asked->value}});
+}
+
+void obey_forget(Order *order, const ActorPair *asked)
+{
+    ActorId who = order_actor(order, asked->actor);
+    order_apply(order, (Command){COMMAND_FORGET, .forget = {who, order_actor(order, asked->other)}});
+}
+
+void obey_set_post(Order *order, const EarshotPost *asked)
+{
+    ActorId who = order_actor(order, asked->npc);
+    order_apply(
+        order, (Command){COMMAND_POST, .post = {who, from_wire(asked->at), from_wire(asked->facing), asked->wander_m}});
+}
+
+void obey_set_routine(Order *order, const ActorValue *asked)
+{
+    ActorId who = order_actor(order, asked->actor);
+    order_apply(order, (Command){COMMAND_ROUTINE, .routine = {who, order_name(order, EARSHOT_NPCS, asked->value)}});
+}

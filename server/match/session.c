@@ -1,0 +1,169 @@
+#include "match/session.h"
+
+#include "match/connection.h"
+#include "match/directory.h"
+#include "match/hint_codec.h"
+
+#include <stdio.h>
+
+// One of the world's spawn points for that team, or else anywhere on the floor.
+static SpawnDef choose_spawn(Match *match, int32_t team)
+{
+    const WorldDef *world = sim_world(match->sim);
+    for (uint32_t i = 0; i < world->spawns.count; i++) {
+        const SpawnDef *spawn = &world->spawns.items[(match->counts.joins + i) % world->spawns.count];
+        if (spawn->team == team || spawn->team == NO_TEAM || team == NO_TEAM) {
+            return *spawn;
+        }
+    }
+    NavPoint point = {0};
+    if (match->nav) {
+        nav_random_point(match->nav, &match->random, &point);
+    }
+    return (SpawnDef){.at = point.at, .facing = vec3(0, 0, 1)};
+}
+
+static ActorId spawn_player(Match *match, const Join *join)
+{
+    char name[ACTOR_NAME_SIZE];
+    snprintf(name, sizeof name, "player_%llu", (unsigned long long)match->counts.joins + 1);
+    SpawnDef place = choose_spawn(match, (int32_t)join->team);
+    Command spawn = {COMMAND_SPAWN, .spawn = {.name = join->name[0] ? join->name : name,
+                                              .kind = ACTOR_PLAYER,
+                                              .archetype = NO_NAME,
+                                              .faction = NO_NAME,
+                                              .team = (int32_t)join->team,
+                                              .at = place.at,
+                                              .facing = place.facing}};
+    Error error;
+    if (!sim_apply(match->sim, &spawn, &error)) {
+        return NO_ACTOR;
+    }
+    // The game may start it somewhere else, so until its first pose nobody sees it here.
+    ActorId actor = sim_newest_actor(match->sim);
+    sim_apply(match->sim, &(Command){COMMAND_DETECTABLE, .detectable = {actor, SENSE_SIGHT, false}}, &error);
+    return actor;
+}
+
+Session *session_begin(Match *match, const Join *join, const Key *secret, ActorId lent)
+{
+    ActorId actor = NO_ACTOR;
+    if (join->role == EARSHOT_ROLE_PLAYER) {
+        actor = lent != NO_ACTOR ? lent : spawn_player(match, join);
+        if (actor == NO_ACTOR) {
+            return NULL;
+        }
+    }
+    Session *session = NEW(Session);
+    *session = (Session){.join = *join,
+                         .secret = *secret,
+                         .actor = actor,
+                         .borrowed = lent != NO_ACTOR,
+                         .own_ids = rows_create((Allocator){0}, sizeof(IdRow), UINT32_MAX),
+                         .views = rows_create((Allocator){0}, sizeof(View), UINT32_MAX)};
+    ARRAY_PUSH(&match->sessions, session);
+    if (actor != NO_ACTOR) {
+        directory_give(match, actor, session, EARSHOT_SELF, true);
+    }
+    return session;
+}
+
+void session_end(Match *match, Session *session)
+{
+    while (session->own_ids.count) {
+        ActorId actor = ((const IdRow *)rows_at(&session->own_ids, 0))->actor;
+        directory_release(match, actor);
+        directory_find(match, actor)->owner = NULL;
+        Error error;
+        if (!session->borrowed) {
+            sim_apply(match->sim, &(Command){COMMAND_REMOVE, .remove = {actor}}, &error);
+        }
+    }
+    // What a host removed earlier in this tick still names it.
+    for (uint32_t i = 0; !is_player(session) && i < match->entries.count; i++) {
+        Entry *entry = rows_at(&match->entries, i);
+        entry->owner = entry->owner == session ? NULL : entry->owner;
+    }
+    for (uint32_t i = 0; i < match->sessions.count; i++) {
+        if (match->sessions.items[i] == session) {
+            match->sessions.items[i] = match->sessions.items[--match->sessions.count];
+        }
+    }
+    rows_free(&session->own_ids);
+    rows_free(&session->views);
+    crypto_wipe(session, sizeof *session);
+    free(session);
+}
+
+NameList table_names(const Match *match, uint32_t table)
+{
+    static const char *const KEYS[NAME_TABLES] = {
+        [EARSHOT_SOUND_KINDS] = "sounds",    [EARSHOT_MATERIALS] = "materials", [EARSHOT_DOORS] = "doors",
+        [EARSHOT_FOOTWEAR] = "footwear",     [EARSHOT_FACTIONS] = "factions",   [EARSHOT_ARCHETYPES] = "archetypes",
+        [EARSHOT_PROP_KINDS] = "prop_kinds", [EARSHOT_NPCS] = "npcs",           [EARSHOT_PROPS] = "props",
+        [EARSHOT_LIGHTS] = "lights",         [EARSHOT_ZONES] = "zones",         [EARSHOT_RECIPES] = "recipes",
+        [EARSHOT_CHARACTERS] = "characters", [EARSHOT_CUES] = "cues",           [EARSHOT_LINES] = "lines",
+    };
+    return world_names(sim_world(match->sim), KEYS[table]);
+}
+
+static void queue_names(const Match *match, Connection *connection, uint32_t table)
+{
+    NameList names = table_names(match, table);
+    for (int32_t place = 0; place < (int32_t)names.count; place++) {
+        const char *text = name_list_at(names, place);
+        if (text) {
+            NameEntry entry = {.table = table, .name = name_to_wire(place)};
+            snprintf(entry.text, sizeof entry.text, "%s", text);
+            connection_queue(connection, RECORD_NAME, &entry);
+        }
+    }
+}
+
+static void queue_mix_tables(const WorldDef *world, Connection *connection)
+{
+    EarshotMixTable table = mix_table_for_client(world);
+    for (uint32_t i = 0; i < CATEGORY_COUNT; i++) {
+        MixCategory category = {0, i, table.ally_ultimate_gain_db, table.wall_loss_share, table.categories[i]};
+        connection_queue(connection, RECORD_MIX_CATEGORY, &category);
+    }
+    for (uint32_t i = 0; i < world->mix.recipes.count; i++) {
+        EarshotRecipe recipe = recipe_for_client(world, i);
+        for (uint32_t layer = 0; layer < recipe.layer_count; layer++) {
+            connection_queue(connection, RECORD_RECIPE_LAYER, &(RecipeLayer){0, i + 1, layer, recipe.layers[layer]});
+        }
+    }
+}
+
+EarshotDoor door_for_client(const Match *match, uint32_t door)
+{
+    DoorState state = sim_door(match->sim, door);
+    return (EarshotDoor){.door = door + 1,
+                         .open = state.open,
+                         .locked = state.locked,
+                         .destroyed = state.destroyed,
+                         .at = to_wire(sim_level(match->sim)->def->doors.items[door].box.centre)};
+}
+
+void session_welcome(Match *match, Session *session, bool resumed)
+{
+    Connection *connection = session->connection;
+    for (uint32_t table = 0; table < NAME_TABLES; table++) {
+        queue_names(match, connection, table);
+    }
+    queue_mix_tables(sim_world(match->sim), connection);
+    for (uint32_t i = 0; i < sim_level(match->sim)->def->doors.count; i++) {
+        EarshotDoor door = door_for_client(match, i);
+        connection_queue(connection, RECORD_DOOR, &door);
+    }
+    EarshotConnected welcome = {.role = session->join.role,
+                                .team = session->join.team,
+                                .tick_hz = sim_config(match->sim)->tick_hz,
+                                .resumed = resumed};
+    const Actor *actor = sim_actor(match->sim, session->actor);
+    if (actor) {
+        welcome.at = to_wire(actor->at);
+        welcome.facing = to_wire(actor->facing);
+    }
+    connection_queue(connection, RECORD_CONNECTED, &welcome);
+}

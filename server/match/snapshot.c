@@ -1,0 +1,178 @@
+// Fills the state channel's messages with sounds and deltas, the most important first, within a client's budget.
+#include "match/connection.h"
+#include "match/directory.h"
+#include "match/hint_codec.h"
+#include "match/interest.h"
+#include "match/telling.h"
+
+#define SOUND_PATIENCE_S 0.25
+#define TRUSTED_BYTES_PER_S 4e6F
+// A client that has acknowledged nothing for this long has stalled, and gets only a sign of life.
+#define STALLED_S 1.0
+#define SIGN_OF_LIFE_S 0.5
+
+enum {
+    SOUND_RANKS = BUCKET_CULL + 1,
+    PLAYER_MAX_WAITING_SOUNDS = 64,
+    HOST_MAX_WAITING_SOUNDS = 8192,
+    SMALLEST_USEFUL_PAYLOAD = 160, // at a high tick rate, the budget is saved up for this much
+    MAX_MESSAGES_PER_TICK = 128,
+};
+
+static void forget_loop(Connection *connection, const EarshotSound *stop)
+{
+    for (uint32_t i = 0; i < connection->sounds.count; i++) {
+        WaitingSound *waiting = &connection->sounds.items[i];
+        if (waiting->record.sound.instance == stop->instance && waiting->record.sound.listener == stop->listener) {
+            waiting->sends = SOUND_MAX_SENDS;
+        }
+    }
+}
+
+static uint32_t rank_of(const PlayEvent *play)
+{
+    return play->hint.bucket == BUCKET_NONE || play->flags & PLAY_ULTIMATE ? 0 : play->hint.bucket;
+}
+
+void snapshot_add_sound(const Match *match, Session *session, const PlayEvent *play)
+{
+    Connection *connection = session->connection;
+    WaitingSound waiting = {.record.sound = sound_for_client(play), .made_s = match->now_s, .rank = rank_of(play)};
+    EarshotSound *sound = &waiting.record.sound;
+    sound->listener = id_for(match, session, play->listener);
+    if (play->flags & PLAY_STOPPED) {
+        sound->emitter = id_for(match, session, play->hint.emitter);
+        forget_loop(connection, sound);
+        connection_queue(connection, RECORD_SOUND, &waiting.record);
+        return;
+    }
+    bool detached = play->flags & PLAY_DETACHED || !sim_actor(match->sim, play->hint.emitter);
+    Hint hint = view_hear(match, rows_find(&session->views, play->listener), play, detached);
+    sound->emitter = id_for(match, session, hint.emitter);
+    if (detached) {
+        sound->flags |= EARSHOT_SOUND_DETACHED;
+        sound->seed = sound->emitter ? sound->seed : sound->seed & UINT16_MAX; // the rest would say who it was
+        waiting.own_hint = hint_for_client(&hint);
+        waiting.own_hint.listener = sound->listener;
+        waiting.own_hint.emitter = sound->emitter;
+    }
+    // Each better rank may queue as many again, so that a crowd's footsteps never keep out a threat.
+    uint32_t room = is_player(session) ? PLAYER_MAX_WAITING_SOUNDS : HOST_MAX_WAITING_SOUNDS;
+    if (connection->sounds.count < room * (SOUND_RANKS - waiting.rank)) {
+        ARRAY_PUSH(&connection->sounds, waiting);
+    } else {
+        connection->sounds_crowded_out++;
+    }
+}
+
+static bool has_arrived(const Connection *connection, const WaitingSound *waiting)
+{
+    for (uint32_t i = 0; i < waiting->sends; i++) {
+        if (ack_log_fate(&connection->delivered, waiting->sent_in[i]) == FATE_ARRIVED) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void retire_sounds(Match *match, Connection *connection)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < connection->sounds.count; i++) {
+        const WaitingSound *waiting = &connection->sounds.items[i];
+        if (match->now_s - waiting->made_s > SOUND_PATIENCE_S) {
+            match->counts.sounds_expired += !waiting->sends;
+        } else if (waiting->sends < SOUND_MAX_SENDS && !has_arrived(connection, waiting)) {
+            connection->sounds.items[kept++] = *waiting;
+        }
+    }
+    connection->sounds.count = kept;
+    match->counts.sounds_expired += connection->sounds_crowded_out;
+    connection->sounds_crowded_out = 0;
+}
+
+// The hint goes ahead of the sound in the same message, so it is readable by the time the sound is delivered.
+static bool write_sound(Match *match, Connection *connection, WaitingSound *waiting, Writer *payload)
+{
+    uint32_t sequence = connection->envelope.last_sent[CHANNEL_STATE] + 1;
+    SoundRecord *record = &waiting->record;
+    record->serial = waiting->sends ? record->serial : connection->sound_serial + 1;
+    record->age_ms = (uint32_t)((match->now_s - waiting->made_s) * 1000);
+    uint64_t hint_key = state_key(record->sound.listener, record->sound.emitter);
+    bool has_hint = record->sound.flags & EARSHOT_SOUND_DETACHED
+                        ? record_write(payload, RECORD_OWN_HINT, &waiting->own_hint)
+                        : replica_write_one(&connection->replica, RECORD_HINT, hint_key, payload, sequence);
+    if (!has_hint || !record_write(payload, RECORD_SOUND, record)) {
+        return false;
+    }
+    connection->sound_serial += !waiting->sends;
+    match->counts.sounds_sent += !waiting->sends;
+    waiting->sent_in[waiting->sends++] = sequence;
+    waiting->sent_tick = sim_tick(match->sim);
+    return true;
+}
+
+// A repeat counts as one rank lower. Returns true once nothing is left.
+static bool write_sounds(Match *match, Connection *connection, Writer *payload)
+{
+    for (uint32_t rank = 0; rank <= SOUND_RANKS; rank++) {
+        for (uint32_t i = 0; i < connection->sounds.count; i++) {
+            WaitingSound *waiting = &connection->sounds.items[i];
+            bool is_due = waiting->rank + (waiting->sends > 0) == rank && waiting->sent_tick != sim_tick(match->sim);
+            if (is_due && !write_sound(match, connection, waiting, payload)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// Sounds get the first two thirds, and whatever the state then leaves.
+static bool write_news(Match *match, Connection *connection, Writer *payload)
+{
+    size_t capacity = payload->capacity;
+    payload->capacity -= capacity / 3;
+    bool all_sounds = write_sounds(match, connection, payload);
+    payload->capacity = capacity;
+    bool all_state = replica_write(&connection->replica, payload, connection->envelope.last_sent[CHANNEL_STATE] + 1);
+    return (all_sounds || write_sounds(match, connection, payload)) && all_state;
+}
+
+// Returns true once nothing is left.
+static bool send_message(Match *match, Connection *connection, const EarshotTick *tick, size_t capacity, bool stalled)
+{
+    uint8_t bytes[PAYLOAD_MAX_SIZE];
+    Writer payload = writer_into(bytes, capacity);
+    Ack ack = ack_log_summary(&connection->received);
+    record_write(&payload, RECORD_TICK, tick);
+    record_write(&payload, RECORD_ACK, &ack);
+    bool finished = stalled || write_news(match, connection, &payload);
+    connection_send(match, connection, CHANNEL_STATE, reader_of(bytes, payload.size));
+    connection->state_sent_s = match->now_s;
+    return finished;
+}
+
+void snapshot_send(Match *match, Connection *connection, const TickReport *report)
+{
+    retire_sounds(match, connection);
+    bool stalled = match->now_s - fmax(connection->session->heard_s, connection->opened_s) > STALLED_S;
+    if (stalled && match->now_s - connection->state_sent_s < SIGN_OF_LIFE_S) {
+        return;
+    }
+    EarshotTick tick = {.tick = (uint32_t)sim_tick(match->sim), .time_ms = (uint32_t)(int64_t)(match->now_s * 1000)};
+    if (connection->session->join.wants & EARSHOT_WANT_TICKS) {
+        tick.work_us = report->work_us;
+        tick.late_ticks = report->late_ticks;
+    }
+    float per_s = is_player(connection->session) ? (float)match->options.bytes_per_s : TRUSTED_BYTES_PER_S;
+    Rate budget = {per_s, max_f(per_s / (float)sim_config(match->sim)->tick_hz, MESSAGE_MAX_SIZE + DATAGRAM_OVERHEAD)};
+    // A burst of events may borrow from later ticks, but not starve them.
+    connection->downstream.spent = min_f(connection->downstream.spent, budget.burst + per_s / 4);
+    bool finished = false;
+    for (uint32_t i = 0; i < MAX_MESSAGES_PER_TICK && !finished; i++) {
+        float room = allowance_left(&connection->downstream, budget, match->now_s) - DATAGRAM_OVERHEAD;
+        finished =
+            room < SMALLEST_USEFUL_PAYLOAD ||
+            send_message(match, connection, &tick, (size_t)min_f(room, (float)connection->max_payload_size), stalled);
+    }
+}

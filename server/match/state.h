@@ -1,0 +1,171 @@
+// The inside of a match. A Connection lasts as long as one link; a Session, which owns actors, can outlast several.
+#pragma once
+
+#include "match/allowance.h"
+#include "match/match.h"
+#include "nav/query.h"
+#include "proto/mirror.h"
+#include "proto/replica.h"
+
+enum {
+    SOUND_MAX_SENDS = 3,
+    ACTOR_MAX_NUMBERS = 24,
+    RECENT_IMPACTS = 128,
+};
+
+typedef struct Session Session;
+
+// An actor, as clients know it.
+typedef struct Entry {
+    uint64_t key; // its ActorId
+    EarshotId id; // never reused
+    Session *owner;
+    EarshotId own_id;   // what the owner calls it
+    bool listens;       // its owner gets its sounds
+    uint32_t jumps;     // of the latest pose from a host
+    IntentEvent intent; // `npc` is NO_ACTOR until it has one
+    // For this tick:
+    uint32_t first_event;                // see `next_event`
+    uint32_t numbers[ACTOR_MAX_NUMBERS]; // its EarshotActor, quantised once for all clients
+} Entry;
+
+typedef struct IdRow {
+    uint64_t key; // an EarshotId
+    ActorId actor;
+} IdRow;
+
+// Somebody whom a player knows about.
+typedef struct Acquaintance {
+    uint64_t key; // its ActorId
+    double seen_until_s, heard_until_s;
+    Hint last_heard; // made coarse, if it was out of sight
+} Acquaintance;
+
+// What one player knows.
+typedef struct View {
+    uint64_t key; // the player's ActorId
+    Rows acquaintances;
+    uint32_t looks;
+} View;
+
+// A player's moves and noises so far.
+typedef struct Conduct {
+    bool placed; // by its first pose
+    uint32_t jumps;
+    Vec3 core; // a point in its body, which may pass through no wall
+    Allowance travel, noise;
+} Conduct;
+
+struct Session {
+    struct Connection *connection; // null while it waits for its client to come back
+    double abandoned_s;
+    double heard_s; // on the state channel
+    Join join;      // with what the token grants
+    Key secret;
+    ActorId actor; // a player's
+    bool borrowed; // see match_lend_actor()
+    Rows own_ids;  // of IdRow
+    Rows views;
+    Conduct conduct;
+    Allowance questions;
+};
+
+typedef struct WaitingSound {
+    SoundRecord record;
+    EarshotHint own_hint; // if it is detached
+    double made_s;
+    uint32_t rank; // 0 goes first
+    uint32_t sends;
+    uint32_t sent_in[SOUND_MAX_SENDS];
+    uint64_t sent_tick;
+} WaitingSound;
+
+typedef struct Connection {
+    uint32_t number;
+    size_t max_payload_size;
+    double opened_s;
+    ActorId lent;
+
+    bool greeted; // `envelope` and `ticket` are set
+    Envelope envelope;
+    Ticket ticket;
+    bool has_ticket, ticket_expired;
+    Session *session; // once it has joined
+
+    Allowance messages, commands, rejections, downstream;
+    AckLog received, delivered;
+    double state_sent_s;
+    Mirror poses;
+
+    ARRAY(uint8_t) outbox; // records for the control channel
+    IdArray inbox;         // this tick's events for its listeners
+    ARRAY(WaitingSound) sounds;
+    uint32_t sound_serial, sounds_crowded_out;
+    Replica replica;
+} Connection;
+
+typedef struct RecentImpact {
+    Vec3 at;
+    double made_s;
+    ActorId who;
+    Loudness loudness;
+} RecentImpact;
+
+struct Match {
+    Sim *sim;
+    MatchOptions options;
+    Outlet outlet;
+    Keyring keys;
+    double now_s;
+    uint64_t unix_s;
+    MatchCounts counts;
+
+    Connection **connections; // by number; null where there is none
+    ARRAY(Session *) sessions;
+    uint64_t handshakes;
+
+    Rows entries;
+    Rows server_ids; // of IdRow
+    EarshotId last_id;
+    IdArray next_event; // for each of this tick's events, the next about the same actor: an index plus 1, or 0
+
+    IdArray door_events; // of this tick
+
+    NavQuery *nav; // null without a navmesh
+    NavRoute route;
+    Random random;
+    IdArray *nearby; // scratch, one for each worker
+    RecentImpact impacts[RECENT_IMPACTS];
+    uint32_t impact_count;
+};
+
+// As everywhere in the server, running out of memory ends the process.
+static inline void *rows_insist(Rows *rows, uint64_t key)
+{
+    void *row = rows_find_or_add(rows, key);
+    if (!row) {
+        abort();
+    }
+    return row;
+}
+
+static inline bool is_player(const Session *session)
+{
+    return session->join.role == EARSHOT_ROLE_PLAYER;
+}
+
+static inline Vec3 from_wire(EarshotVec3 v)
+{
+    return vec3(v.x, v.y, v.z);
+}
+
+static inline EarshotVec3 to_wire(Vec3 v)
+{
+    return (EarshotVec3){v.x, v.y, v.z};
+}
+
+// The wire counts names from 1, so that NO_NAME becomes 0.
+static inline EarshotName name_to_wire(int32_t place)
+{
+    return (EarshotName)(place + 1);
+}

@@ -1,0 +1,103 @@
+// earshot token: makes keys, and the tokens that admit clients.
+#include "cli.h"
+
+#include "content/text/files.h"
+#include "keys/key_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef struct Request {
+    const char *new_key, *key_file;
+    const char *player, *role, *match;
+    int team, seconds;
+} Request;
+
+static bool write_new_key(const char *path, Error *error)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file < 0) {
+        return FAIL(error, "%s: %s", path,
+                    errno == EEXIST ? "it exists, and a key is never overwritten" : strerror(errno));
+    }
+    Key key;
+    crypto_random(&key, sizeof key);
+    char text[KEY_TEXT_SIZE];
+    key_to_text(&key, text);
+    bool written = file_write_all(file, text, strlen(text)) && file_write_all(file, "\n", 1) && fsync(file) == 0;
+    if (!written) {
+        error_set(error, "%s: %s", path, strerror(errno));
+        unlink(path);
+    }
+    close(file);
+    return written;
+}
+
+static bool fill_grant(const Request *request, EarshotGrant *grant, Error *error)
+{
+    static const char *const ROLES[] = {"player", "host", "observer"};
+    *grant = (EarshotGrant){.team = (uint32_t)request->team, .valid_s = (uint32_t)request->seconds};
+    while (grant->role < sizeof ROLES / sizeof *ROLES && strcmp(ROLES[grant->role], request->role) != 0) {
+        grant->role++;
+    }
+    if (grant->role > EARSHOT_ROLE_OBSERVER) {
+        return FAIL(error, "--role is player, host or observer, not \"%s\"", request->role);
+    }
+    if (!request->key_file || !*request->player) {
+        return FAIL(error, "give --key-file and --player to make a token, or --new-key alone to make a key");
+    }
+    return (snprintf(grant->player, sizeof grant->player, "%s", request->player) < EARSHOT_TEXT_SIZE &&
+            snprintf(grant->match, sizeof grant->match, "%s", request->match) < EARSHOT_TEXT_SIZE) ||
+           FAIL(error, "--player and --match take at most %d bytes", EARSHOT_TEXT_SIZE - 1);
+}
+
+static bool print_token(const char *key_file, const EarshotGrant *grant, Error *error)
+{
+    Keyring keys;
+    if (!key_file_read(key_file, &keys, error)) {
+        return false;
+    }
+    char token[EARSHOT_TOKEN_SIZE];
+    return (token_make(&keys.keys[0], grant, (uint64_t)time(NULL), token) && puts(token) >= 0 && fflush(stdout) == 0) ||
+           FAIL(error, "cannot write the token");
+}
+
+static ExitStatus run(int word_count, char **words)
+{
+    Request request = {.player = "", .role = "player", .match = "", .seconds = 120};
+    const Argument arguments[] = {
+        {"--new-key", "FILE", "write a new key, which only you can read", .text = &request.new_key},
+        {"--key-file", "FILE", "print a token made with this file's first key", .text = &request.key_file},
+        {"--player", "NAME", "whom it admits", .text = &request.player},
+        {"--role", "ROLE", "player, host or observer", .text = &request.role},
+        {"--team", "N", "0 for none", .integer = &request.team, .max = EARSHOT_MAX_TEAM},
+        {"--match", "NAME", "the server's --match", .text = &request.match},
+        {"--seconds", "N", "how long it can be used to join", .integer = &request.seconds, .min = 1, .max = INT32_MAX},
+        {0},
+    };
+    const CommandLine line = {"earshot token", "Makes keys, and the tokens that admit clients to a server with a key.",
+                              "earshot token --new-key earshot.key\n"
+                              "earshot token --key-file earshot.key --player ada --team 1\n",
+                              arguments};
+    ExitStatus status;
+    if (!command_line_parse(&line, word_count, words, &status)) {
+        return status;
+    }
+    Error error = {"the system has no random numbers to give"};
+    EarshotGrant grant;
+    if (request.new_key && !request.key_file) {
+        return crypto_start() && write_new_key(request.new_key, &error) ? EXIT_OK : cli_fail(&error);
+    }
+    if (!fill_grant(&request, &grant, &error) || (request.new_key && !FAIL(&error, "--new-key stands alone"))) {
+        cli_fail(&error);
+        return EXIT_WRONG_USAGE;
+    }
+    return crypto_start() && print_token(request.key_file, &grant, &error) ? EXIT_OK : cli_fail(&error);
+}
+
+const Subcommand COMMAND_TOKEN = {"token", "make a key, or a token that admits a client", run};

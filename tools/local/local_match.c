@@ -1,0 +1,259 @@
+#include "local/local_match.h"
+
+#include "carrier.h"
+#include "local/pipe.h"
+
+#include <assert.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    HANDSHAKE_ROUNDS = 4,
+    HEADER_BYTES = 28 + 12, // of IP, UDP and ENet
+};
+
+// One client's link, whose place in the list is its connection's number. Each attempt to connect replaces the last.
+typedef struct Link {
+    LocalMatch *local;
+    uint32_t number;
+    EarshotClient *client;
+    ActorId lent;
+    LinkFaults faults;
+    Pipe up, down;
+    uint32_t client_attempt, server_attempt; // the server's is 0 while it has no connection
+    Parcel delivered;
+    Traffic traffic;
+} Link;
+
+struct LocalMatch {
+    Sim *sim;
+    Match *match;
+    uint32_t max_links;
+    Random random;
+    double now_s, unix_at_zero_s;
+    LinkFaults first_faults;
+    ARRAY(Link *) links;
+};
+
+static void post(Link *link, Pipe *pipe, Parcel *parcel)
+{
+    if (parcel->kind == PARCEL_MESSAGE && link->faults.tap) {
+        link->faults.tap(link->faults.user, pipe == &link->up, parcel->channel, parcel->bytes, parcel->size);
+    }
+    pipe_put(pipe, parcel, &link->faults, &link->local->random, link->local->now_s);
+}
+
+static void post_message(Link *link, Pipe *pipe, uint32_t attempt, Channel channel, Reader message)
+{
+    assert(message.size <= MESSAGE_MAX_SIZE);
+    Parcel parcel = {.kind = PARCEL_MESSAGE, .channel = channel, .attempt = attempt, .size = message.size};
+    memcpy(parcel.bytes, message.bytes, message.size);
+    post(link, pipe, &parcel);
+}
+
+// ---- The server's end ----
+
+static void server_send(void *local, uint32_t connection, Channel channel, Reader message)
+{
+    Link *link = ((LocalMatch *)local)->links.items[connection];
+    post_message(link, &link->down, link->server_attempt, channel, message);
+}
+
+static size_t server_backlog(void *local, uint32_t connection)
+{
+    return pipe_backlog_bytes(&((LocalMatch *)local)->links.items[connection]->down);
+}
+
+static void server_close(void *local, uint32_t connection, uint32_t reason)
+{
+    Link *link = ((LocalMatch *)local)->links.items[connection];
+    post(link, &link->down, &(Parcel){.kind = PARCEL_CLOSE, .attempt = link->server_attempt, .reason = reason});
+    link->server_attempt = 0;
+}
+
+static void deliver_to_server(Link *link)
+{
+    Match *match = link->local->match;
+    Parcel parcel;
+    while (pipe_take(&link->up, &link->faults, link->local->now_s, &parcel)) {
+        if (parcel.kind == PARCEL_OPEN) {
+            match_disconnect(match, link->number, false);
+            match_connect(match, link->number, MESSAGE_MAX_SIZE);
+            match_lend_actor(match, link->number, link->lent);
+            link->server_attempt = parcel.attempt;
+            post(link, &link->down, &parcel);
+        } else if (parcel.attempt == link->server_attempt && parcel.kind == PARCEL_MESSAGE) {
+            match_receive(match, link->number, parcel.channel, reader_of(parcel.bytes, parcel.size));
+        } else if (parcel.attempt == link->server_attempt) {
+            match_disconnect(match, link->number, parcel.reason == EARSHOT_LEFT);
+            link->server_attempt = 0;
+        }
+    }
+}
+
+// ---- The client's end ----
+
+static void client_open(void *self)
+{
+    Link *link = self;
+    post(link, &link->up, &(Parcel){.kind = PARCEL_OPEN, .attempt = ++link->client_attempt});
+}
+
+static void client_close(void *self, EarshotStatus reason)
+{
+    Link *link = self;
+    post(link, &link->up, &(Parcel){.kind = PARCEL_CLOSE, .attempt = link->client_attempt++, .reason = reason});
+}
+
+static News client_poll(void *self)
+{
+    static const NewsKind KINDS[] = {
+        [PARCEL_OPEN] = NEWS_OPENED, [PARCEL_MESSAGE] = NEWS_MESSAGE, [PARCEL_CLOSE] = NEWS_CLOSED};
+    Link *link = self;
+    Parcel *parcel = &link->delivered;
+    while (pipe_take(&link->down, &link->faults, link->local->now_s, parcel)) {
+        if (parcel->attempt == link->client_attempt) {
+            link->traffic.bytes_received += parcel->size + HEADER_BYTES;
+            return (News){KINDS[parcel->kind], parcel->channel, reader_of(parcel->bytes, parcel->size), parcel->reason};
+        }
+    }
+    return (News){.kind = NEWS_NONE};
+}
+
+static void client_send(void *self, Channel channel, Reader message)
+{
+    Link *link = self;
+    link->traffic.bytes_sent += message.size + HEADER_BYTES;
+    post_message(link, &link->up, link->client_attempt, channel, message);
+}
+
+// Without delay, what is flushed reaches the server before its next step.
+static void client_flush(void *self)
+{
+    deliver_to_server(self);
+}
+
+static Traffic client_traffic(void *self)
+{
+    Link *link = self;
+    link->traffic.backlog_bytes = pipe_backlog_bytes(&link->up);
+    link->traffic.round_trip_ms = 2000 * link->faults.delay_s;
+    return link->traffic;
+}
+
+static void client_release(void *self)
+{
+    (void)self; // a link lasts as long as its match
+}
+
+// ---- Both ----
+
+static void set_time(LocalMatch *local)
+{
+    match_set_time(local->match, local->now_s, (uint64_t)(local->unix_at_zero_s + local->now_s));
+}
+
+LocalMatch *local_match_create_with(Sim *sim, const MatchOptions *options, uint64_t seed)
+{
+    LocalMatch *local = NEW(LocalMatch);
+    *local = (LocalMatch){.sim = sim, .max_links = options->max_connections, .random = random_stream(seed, 0)};
+    local->match = match_create(sim, options, (Outlet){local, server_send, server_backlog, server_close});
+    local_match_set_unix_time(local, (uint64_t)time(NULL));
+    return local;
+}
+
+LocalMatch *local_match_create(Sim *sim)
+{
+    MatchOptions options = match_default_options();
+    return local_match_create_with(sim, &options, 0);
+}
+
+void local_match_destroy(LocalMatch *local)
+{
+    match_destroy(local->match);
+    for (uint32_t i = 0; i < local->links.count; i++) {
+        Link *link = local->links.items[i];
+        earshot_destroy(link->client);
+        ARRAY_FREE(&link->up.parcels);
+        ARRAY_FREE(&link->down.parcels);
+        free(link);
+    }
+    ARRAY_FREE(&local->links);
+    free(local);
+}
+
+void local_match_publish(LocalMatch *local)
+{
+    local->now_s += 1.0 / sim_config(local->sim)->tick_hz;
+    set_time(local);
+    match_publish(local->match, &(TickReport){0});
+    for (uint32_t i = 0; i < local->links.count; i++) {
+        Link *link = local->links.items[i];
+        if (!link->faults.stalled) {
+            earshot_update(link->client, local->now_s);
+        }
+        deliver_to_server(link);
+    }
+}
+
+static EarshotClient *join(LocalMatch *local, const EarshotOptions *options, const char *token, ActorId lent)
+{
+    assert(local->links.count < local->max_links);
+    Link *link = NEW(Link);
+    *link = (Link){.local = local, .number = local->links.count, .lent = lent, .faults = local->first_faults};
+    ARRAY_PUSH(&local->links, link);
+    Carrier carrier = {link,        client_open,  client_close,   client_poll,
+                       client_send, client_flush, client_traffic, client_release};
+    if (earshot_create(options, &link->client) == EARSHOT_OK) {
+        client_connect_through(link->client, carrier, token);
+    }
+    for (int round = 0; round < HANDSHAKE_ROUNDS; round++) {
+        earshot_update(link->client, local->now_s);
+    }
+    return link->client;
+}
+
+EarshotClient *local_match_connect(LocalMatch *local, const EarshotOptions *options, const char *token)
+{
+    return join(local, options, token, NO_ACTOR);
+}
+
+EarshotClient *local_match_listen_as(LocalMatch *local, ActorId actor)
+{
+    return join(local, NULL, NULL, actor);
+}
+
+static Link *link_of(const LocalMatch *local, const EarshotClient *client)
+{
+    uint32_t place = 0;
+    while (local->links.items[place]->client != client) {
+        place++;
+    }
+    return local->links.items[place];
+}
+
+ActorId local_match_actor_of(const LocalMatch *local, const EarshotClient *client, EarshotId id)
+{
+    return match_actor_of(local->match, link_of(local, client)->number, id);
+}
+
+Match *local_match_server(const LocalMatch *local)
+{
+    return local->match;
+}
+
+void local_match_set_unix_time(LocalMatch *local, uint64_t unix_s)
+{
+    local->unix_at_zero_s = (double)unix_s - local->now_s;
+    set_time(local);
+}
+
+LinkFaults *local_match_faults(LocalMatch *local, const EarshotClient *client)
+{
+    return client ? &link_of(local, client)->faults : &local->first_faults;
+}
+
+void local_match_inject(LocalMatch *local, const EarshotClient *client, Channel channel, Reader message)
+{
+    match_receive(local->match, link_of(local, client)->number, channel, message);
+}
