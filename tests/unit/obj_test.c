@@ -87,10 +87,11 @@ TEST(what_is_left_out_is_a_warning)
 TEST(parts_keep_their_object_group_and_material)
 {
     Model model;
-    assert_true(read_obj(SQUARE "o Big Hall\nusemtl B\xE9ton\nf 1 2 3\ng floor\nf 1 3 4\n", &model));
+    assert_true(read_obj(SQUARE "o Big Hall\nusemtl B\xE9ton\nf 1 2 3\ng floor\nf 1 3 4\ng floor\n", &model));
     const ModelPart *part = &model.parts.items[model.mesh.triangles.items[1].material];
     const ModelNode *group = &model.nodes.items[part->node];
     assert_string_equal(part->material, "B\xC3\xA9ton");
+    assert_int_equal(model.nodes.count, 2);
     assert_string_equal(group->name, "floor");
     assert_string_equal(model.nodes.items[group->parent].name, "Big Hall");
     model_free(&model);

@@ -76,8 +76,8 @@ static bool read_corner(Obj *obj, const char *word)
 static uint32_t current_part(Obj *obj)
 {
     Model *model = obj->model;
-    const ModelPart *last = model->parts.count > 0 ? &model->parts.items[model->parts.count - 1] : NULL;
-    if (!last || last->node != obj->part.node || last->material != obj->part.material) {
+    if (model->parts.count == 0 || model->parts.items[model->parts.count - 1].node != obj->part.node ||
+        model->parts.items[model->parts.count - 1].material != obj->part.material) {
         ARRAY_PUSH(&model->parts, obj->part);
     }
     return model->parts.count - 1;
@@ -135,9 +135,12 @@ static bool read_object(Obj *obj, char *rest)
     return start_node(obj, rest, NO_NODE);
 }
 
+// Some exporters name the group again before each of its materials.
 static bool read_group(Obj *obj, char *rest)
 {
-    return start_node(obj, rest, obj->object);
+    bool in_group = obj->part.node != obj->object;
+    bool goes_on = in_group && strcmp(obj->model->nodes.items[obj->part.node].name, text_trimmed(rest)) == 0;
+    return goes_on || start_node(obj, rest, obj->object);
 }
 
 static bool read_material(Obj *obj, char *rest)

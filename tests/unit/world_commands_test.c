@@ -1,0 +1,93 @@
+// `earshot check`, `bake` and `schema`, run as a user runs them.
+#include "content/text/files.h"
+#include "support/scratch_files.h"
+#include "support/test_world.h"
+#include "support/testing.h"
+
+#include <string.h>
+#include <sys/wait.h>
+
+typedef struct Run {
+    int status;
+    const char *out, *err;
+} Run;
+
+static const char *contents_of(const char *path)
+{
+    size_t size = 0;
+    Error error;
+    char *bytes = file_read_whole(path, 16 * MEBIBYTE, &size, &error);
+    assert_non_null(bytes);
+    const char *text = arena_copy_text(scratch_arena(), bytes, size);
+    free(bytes);
+    return text;
+}
+
+// In the scratch folder, with a cache of its own.
+static Run earshot(const char *arguments)
+{
+    setenv("FOLDER", scratch_path(""), 1);
+    setenv("TOOL", TEST_TOOL, 1);
+    int status = system(
+        text_format(scratch_arena(), "cd \"$FOLDER\" && EARSHOT_CACHE_DIR=cache \"$TOOL\" %s >out 2>err", arguments));
+    return (Run){WEXITSTATUS(status), contents_of(scratch_path("out")), contents_of(scratch_path("err"))};
+}
+
+TEST(check_prints_a_meshs_figures_and_unmapped_names_as_json)
+{
+    scratch_file("m.obj", "mtllib gone.mtl\nv 0 0 0\nv 150 0 0\nv 0 -50 0\nusemtl \"old\\\xE9\nf 1 2 3\n");
+    Run run = earshot("check m.obj --scale 0.01 --json");
+    const Json *report = json_parse("out", run.out, strlen(run.out), scratch_arena(), &(Error){0});
+    assert_true(run.status == 0 && report);
+    assert_contains(run.out, "{\"triangles\": 1, \"min\": [0, -0.5, 0], \"max\": [1.5, 0, 0]");
+    assert_string_equal(json_member(json_member(report, "unmapped")->first, "name")->text, "\"old\\\xC3\xA9");
+    assert_contains(run.err, "warning: m.obj:1: \"gone.mtl\" is missing");
+}
+
+TEST(check_passes_the_built_in_world_and_fails_a_patrol_over_nothing)
+{
+    Run run = earshot("check built-in");
+    assert_int_equal(run.status, 0);
+    assert_string_equal(run.err, "");
+    scratch_file(
+        "w.json",
+        JSON({"version": 1, "boxes": [{"min": [-9, -1, -9], "max": [9, 0, 9]}],
+                                 "npcs": [{"name": "bob", "at": [0, 0, 0], "patrol": [[0, 0, 0], [50, 0, 0]]}]}));
+    run = earshot("check w.json");
+    assert_int_equal(run.status, 1);
+    assert_contains(run.err, "\"bob\"");
+}
+
+TEST(bad_input_and_wrong_usage_have_their_statuses)
+{
+    scratch_file("points.obj", "v 0 0 0\np 1\n");
+    Run run = earshot("check points.obj --json");
+    assert_true(run.status == 1 && !*run.out);
+    assert_contains(run.err, "no triangles");
+    scratch_file("m.stl", "solid\n");
+    assert_contains(earshot("check m.stl").err, "a mesh's name ends in .obj");
+    assert_contains(earshot("check built-in --scale 2").err, "--scale is for a bare mesh");
+    assert_int_equal(earshot("check").status, 2);
+    assert_int_equal(earshot("check points.obj --scale 0").status, 2);
+}
+
+TEST(bake_fills_the_cache_once)
+{
+    scratch_file("step.json", JSON({"version": 1, "boxes": [{"min": [-2, -1, -2], "max": [2, 0, 2]}]}));
+    Run first = earshot("bake step.json");
+    assert_true(first.status == 0 && !strstr(first.out, "already"));
+    Run second = earshot("bake step.json");
+    assert_true(second.status == 0 && !strstr(second.out, "baked"));
+    assert_contains(second.out, "already in the cache");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(check_prints_a_meshs_figures_and_unmapped_names_as_json),
+        cmocka_unit_test(check_passes_the_built_in_world_and_fails_a_patrol_over_nothing),
+        cmocka_unit_test(bad_input_and_wrong_usage_have_their_statuses),
+        cmocka_unit_test(bake_fills_the_cache_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
