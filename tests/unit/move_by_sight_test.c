@@ -167,7 +167,7 @@ TEST(finds_the_doorway_between_two_rooms)
         add_box(&field, vec3(-6, 0, door_z - 8.45F), vec3(thickness_m, 3, 16), 0);
         Walk result =
             walk(&field, vec3(-10, 0, random_between(&random, -7, 7)), vec3(-2, 0, random_between(&random, -7, 7)), 10);
-        assert_true(result.arrived || result.said_stuck);
+        assert_true(result.arrived);
     }
 }
 

@@ -9,6 +9,7 @@
 
 #define WANDER_M 20.0F
 #define FLOOR_TOLERANCE_M 0.2F
+#define LEAP_M 0.6F // beyond what its speed allows
 #define FOOT_M 0.15F
 #define STUCK_WITHIN_M 0.5F
 #define STUCK_AFTER_S 90.0   // in one spot
@@ -122,7 +123,8 @@ static void inspect(Soak *soak, const Actor *npc)
     Track *track = &soak->tracks[actor_index(npc->id)];
     double now_s = sim_time_s(soak->sim);
     float moved_m = vec3_distance(track->at, npc->at);
-    if (moved_m > 0 && !stands_on_floor(&soak->world->level, npc->at)) {
+    bool leapt = moved_m > LEAP_M + 2 * npc->traits->motion.chase_m_per_s / (float)sim_config(soak->sim)->tick_hz;
+    if (leapt || (moved_m > 0 && !stands_on_floor(&soak->world->level, npc->at))) {
         note_fault(soak, npc, FAULT_OFF_FLOOR);
     }
     if (moved_m > 0 && met_wall(soak, track->at, npc->at)) {

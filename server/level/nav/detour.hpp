@@ -63,6 +63,7 @@ struct NavQuery {
     dtQueryFilter filters[PASSAGE_NONE + 1]; // by what may be passed
     std::vector<dtPolyRef> corridor;
     std::vector<Vec3> corners;
+    std::vector<dtPolyRef> corner_polygons;
     NavPoint search_from, search_to;
 };
 
@@ -76,6 +77,7 @@ struct Outline {
     int count;
 
     Outline(const Navmesh *navmesh, dtPolyRef polygon);
+    Vec3 middle() const;
     float area_m2() const;
     float room_m(Vec3 inside) const; // to the nearest edge
     Vec3 random_point(Random *random) const;

@@ -11,6 +11,15 @@ Outline::Outline(const Navmesh *navmesh, dtPolyRef polygon) : corners(), count(0
     }
 }
 
+Vec3 Outline::middle() const
+{
+    Vec3 offsets = {};
+    for (int corner = 1; corner < count; corner++) {
+        offsets = vec3_add(offsets, vec3_sub(corners[corner], corners[0]));
+    }
+    return vec3_add_scaled(corners[0], offsets, 1 / (float)count);
+}
+
 // Of the triangle from the first corner to `corner` and the one before it.
 float Outline::fan_area_m2(int corner) const
 {

@@ -22,7 +22,7 @@ int straighten(NavQuery *query, Vec3 from, Vec3 to, int polygon_count, int capac
 {
     int count = 0;
     query->detour.findStraightPath(&from.x, &to.x, query->corridor.data(), polygon_count, &query->corners[0].x, nullptr,
-                                   nullptr, &count, std::min(capacity, MOST_CORNERS));
+                                   query->corner_polygons.data(), &count, std::min(capacity, MOST_CORNERS));
     return count;
 }
 
@@ -39,6 +39,7 @@ NavQuery *nav_query_create(const Level *level)
     }
     query->corridor.resize(MOST_CORRIDOR_POLYGONS);
     query->corners.resize(MOST_CORNERS);
+    query->corner_polygons.resize(MOST_CORNERS);
     return query;
 }
 
@@ -64,7 +65,12 @@ NavPoint nav_slide(NavQuery *query, NavPoint from, Vec3 to)
     Vec3 reached;
     query->detour.moveAlongSurface(from.polygon, &from.at.x, &to.x, &query->filters[PASSAGE_NONE], &reached.x, crossed,
                                    &count, MOST_POLYGONS_IN_A_STEP);
-    return count > 0 ? nav_closest_on(query, crossed[count - 1], reached) : from;
+    // Where rounding leaves `to` in the seam between two polygons, Detour answers with a wall, however far away.
+    float step_m = vec3_length(vec3_flat(vec3_sub(to, from.at)));
+    if (count == 0 || vec3_length(vec3_flat(vec3_sub(reached, to))) > step_m + LINE_END_SLACK_M) {
+        return nav_closest_on(query, from.polygon, to);
+    }
+    return nav_closest_on(query, crossed[count - 1], reached);
 }
 
 NavRoom nav_room_at(const NavQuery *query, NavPoint point)
@@ -115,7 +121,11 @@ uint32_t nav_search_corners(NavQuery *query, Vec3 *corners, uint32_t capacity)
         corners[0] = end;
         return (uint32_t)count;
     }
-    std::copy_n(query->corners.begin() + 1, count - 1, corners);
+    // Part of the way along a tile's edge, Detour's height ignores the hills between the edge's ends.
+    for (int i = 1; i < count; i++) {
+        dtPolyRef polygon = query->corner_polygons[i];
+        corners[i - 1] = polygon ? nav_closest_on(query, polygon, query->corners[i]).at : query->corners[i];
+    }
     return (uint32_t)count - 1;
 }
 

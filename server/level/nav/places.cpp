@@ -6,6 +6,7 @@
 namespace
 {
 
+constexpr float INSIDE_EDGE_M = 0.05F;
 constexpr int RANDOM_TRIES = 24;
 constexpr int MOST_POLYGONS_NEAR = 384;
 constexpr float FARTHEST_REACHABLE_M = 128;
@@ -105,10 +106,19 @@ struct Flood {
 
 } // namespace
 
+// Detour's closestPointOnPoly() trusts Recast to have flagged every outer edge of the detail. On rough ground it
+// misses some, and a point just outside one jumps to the far side of the polygon.
 NavPoint nav_closest_on(const NavQuery *query, dtPolyRef polygon, Vec3 at)
 {
     NavPoint closest = {at, polygon};
-    query->detour.closestPointOnPoly(polygon, &at.x, &closest.at.x, nullptr);
+    query->detour.closestPointOnPolyBoundary(polygon, &at.x, &closest.at.x);
+    if (dtStatusFailed(query->detour.getPolyHeight(polygon, &closest.at.x, &closest.at.y))) {
+        Vec3 middle = Outline(query->navmesh, polygon).middle();
+        Vec3 inside = vec3_lerp(closest.at, middle, min_f(1, INSIDE_EDGE_M / vec3_distance(closest.at, middle)));
+        if (dtStatusFailed(query->detour.getPolyHeight(polygon, &inside.x, &closest.at.y))) {
+            closest.at.y = middle.y;
+        }
+    }
     return closest;
 }
 

@@ -172,8 +172,7 @@ static bool goal_is_at(const Walker *walker, const Terrain *terrain, Vec3 goal, 
            place_on_floor(terrain, goal, false).ground == GROUND_NONE || walker->trip.setbacks > 1;
 }
 
-// False where it has run out of ideas.
-static bool look(Walker *walker, const Terrain *terrain, Vec3 goal)
+static void look(Walker *walker, const Terrain *terrain, Vec3 goal)
 {
     Detour *detour = &walker->detour;
     Vec3 at = walker->body.pose.at;
@@ -187,16 +186,17 @@ static bool look(Walker *walker, const Terrain *terrain, Vec3 goal)
         detour->side = 0;
         detour->target = way.blocked && gets_there ? way.reached : goal;
         detour->look_in_m = max_f(LOOK_EVERY_M, way.free_m - 2 * feeler_m / 3);
-        return true;
+        return;
     }
     if (detour->side == 0 && !begin_detour(walker, terrain, goal, ahead, &way)) {
-        return false;
+        *detour = (Detour){.target = at, .bumped = true, .failures = detour->failures};
+        trip_setback(walker);
     }
 
     detour->look_in_m = LOOK_EVERY_M;
-    return true;
 }
 
+// False where it has run out of patience, or has been right round the inside of an enclosure.
 static bool continue_detour(Walker *walker, const Terrain *terrain, Vec3 goal)
 {
     Detour *detour = &walker->detour;
@@ -228,13 +228,8 @@ static bool continue_detour(Walker *walker, const Terrain *terrain, Vec3 goal)
     // It has lost the obstacle, or strayed onto a neighbour and gone right round that.
     detour->side = 0;
     trip_setback(walker);
-    return look(walker, terrain, goal);
-}
-
-static void give_up(Walker *walker)
-{
-    walker->detour.failures++;
-    trip_end(walker, TRIP_STUCK);
+    look(walker, terrain, goal);
+    return true;
 }
 
 static bool is_near_enough(const Walker *walker, const Terrain *terrain, Vec3 goal)
@@ -266,15 +261,15 @@ static void feel_for_gap(Walker *walker, const Terrain *terrain, Vec3 goal)
     }
 }
 
-// A pole can be thin enough to stand between the rays. True until it has stepped aside from one that it bumped into.
-static bool sidestep(Walker *walker, const Terrain *terrain)
+// A pole can be thin enough to stand between the rays, and a nook can be too tight for them to show the way out. It
+// then backs off blindly, trusting the checks of each step. True until it has.
+static bool sidestep(Walker *walker)
 {
     Detour *detour = &walker->detour;
     if (detour->bumped) {
-        Vec3 ahead = flat_direction(walker->body.pose.at, detour->target, walker->body.pose.facing);
-        float side = random_below(&walker->random, 2) ? 1 : -1;
-        Vec3 aside = vec3_turned_about_y(ahead, side * radians_from_degrees(100));
-        detour->target = feel(walker, terrain, aside, SIDESTEP_M).reached;
+        float angle = radians_from_degrees(random_between(&walker->random, 90, 270));
+        Vec3 away = vec3_turned_about_y(vec3_unit_or(vec3_flat(walker->body.pose.facing), vec3(1, 0, 0)), angle);
+        detour->target = vec3_add_scaled(walker->body.pose.at, away, SIDESTEP_M);
         detour->bumped = false;
         detour->sidestepping = true;
     }
@@ -286,7 +281,7 @@ bool sight_steer(Walker *walker, const Moment *moment, Vec3 goal, Vec3 *target)
 {
     const Terrain *terrain = &moment->terrain;
     Detour *detour = &walker->detour;
-    if (sidestep(walker, terrain)) {
+    if (sidestep(walker)) {
         *target = detour->target;
         return true;
     }
@@ -294,12 +289,14 @@ bool sight_steer(Walker *walker, const Moment *moment, Vec3 goal, Vec3 *target)
     walker->trip.needs_plan = false;
     bool at_target = detour->side && flat_distance(walker->body.pose.at, detour->target) <= AT_TARGET_M;
     bool had_detour = detour->side;
-    if ((replans || at_target || detour->look_in_m <= 0) && !look(walker, terrain, goal)) {
-        give_up(walker);
-        return false;
+    if (replans || at_target || detour->look_in_m <= 0) {
+        look(walker, terrain, goal);
     }
     if (had_detour && detour->side && (at_target || replans) && !continue_detour(walker, terrain, goal)) {
-        give_up(walker);
+        trip_end(walker, TRIP_STUCK);
+        return false;
+    }
+    if (detour->bumped) {
         return false;
     }
     if (detour->side && detour->feel_in_m <= 0) {
@@ -308,7 +305,7 @@ bool sight_steer(Walker *walker, const Moment *moment, Vec3 goal, Vec3 *target)
     }
     if (detour->side == 0 && !walker->trip.by_sight && is_near_enough(walker, terrain, goal)) {
         bool same_floor = fabsf(goal.y - walker->body.pose.at.y) <= terrain->settings->body.height_m + 0.2F;
-        detour->failures = 0;
+
         trip_end(walker, same_floor ? TRIP_ARRIVED : TRIP_FELL_SHORT);
         return false;
     }

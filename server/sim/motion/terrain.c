@@ -4,14 +4,20 @@
 #define LEVEL_WITHIN_M 0.05F // ground this even is crossed by one set of rays
 #define LONGEST_STRETCH_M 2.0F
 
+enum {
+    RUNGS = 4
+};
+
 static float knee_m(const Terrain *terrain)
 {
     return terrain->settings->body.step_m + 0.02F;
 }
 
-static float head_m(const Terrain *terrain)
+// The heights of the rays, from the knee to the head. Most things in the way are low.
+static float rung_m(const Terrain *terrain, int rung)
 {
-    return terrain->settings->body.height_m - 0.05F;
+    static const float SHARES[RUNGS] = {0, 0.25F, 0.58F, 1};
+    return lerp_f(knee_m(terrain), terrain->settings->body.height_m - 0.05F, SHARES[rung]);
 }
 
 bool terrain_floor(const Terrain *terrain, Vec3 at, float above_m, float below_m, RayHit *floor)
@@ -44,8 +50,8 @@ bool terrain_footing(const Terrain *terrain, Vec3 from, Vec3 to, Vec3 *feet)
     }
     *feet = floor.at;
     Vec3 beyond = vec3_add_scaled(to, flat_direction(from, to, vec3(0, 0, 0)), STRIDE_M);
-    return is_gentle(terrain, &floor) ||
-           (floor_within_a_step(terrain, from, beyond, &floor) && is_gentle(terrain, &floor));
+    return is_gentle(terrain, &floor) || (floor_within_a_step(terrain, from, beyond, &floor) &&
+                                          is_gentle(terrain, &floor) && feet->y - floor.at.y <= knee_m(terrain));
 }
 
 typedef struct HindranceSearch {
@@ -74,20 +80,23 @@ static bool hindrance_on_ray(const Terrain *terrain, Vec3 from, Vec3 to, Passage
 
 bool terrain_hindrance(const Terrain *terrain, Vec3 from, Vec3 to, Passage may_pass, Hindrance *hindrance)
 {
-    float waist_m = (knee_m(terrain) + head_m(terrain)) / 2;
+    float waist_m = rung_m(terrain, 2);
     return hindrance_on_ray(terrain, vec3_raised(from, knee_m(terrain)), vec3_raised(to, knee_m(terrain)), may_pass,
                             hindrance) ||
            hindrance_on_ray(terrain, vec3_raised(from, waist_m), vec3_raised(to, waist_m), may_pass, hindrance);
 }
 
-// The upright ray finds a rail or a table top at any height.
+// The upright ray finds a rail or a table top between the level ones.
 bool terrain_walled(const Terrain *terrain, Vec3 from, Vec3 to)
 {
     const Rays *rays = terrain->level->rays;
-    Vec3 knee = vec3_raised(from, knee_m(terrain));
-    return rays_blocked(rays, knee, vec3_raised(to, knee_m(terrain)), STOPS_BODIES) ||
-           rays_blocked(rays, vec3_raised(to, knee_m(terrain)), vec3_raised(to, head_m(terrain)), STOPS_BODIES) ||
-           rays_blocked(rays, vec3_raised(from, head_m(terrain) * 0.6F), vec3_raised(to, head_m(terrain) * 0.6F),
+    for (int rung = 0; rung < RUNGS; rung++) {
+        float height_m = rung_m(terrain, rung);
+        if (rays_blocked(rays, vec3_raised(from, height_m), vec3_raised(to, height_m), STOPS_BODIES)) {
+            return true;
+        }
+    }
+    return rays_blocked(rays, vec3_raised(to, knee_m(terrain)), vec3_raised(to, rung_m(terrain, RUNGS - 1)),
                         STOPS_BODIES);
 }
 
@@ -141,8 +150,8 @@ static void feel_stretch(Feeler *feeler, Vec3 to)
     for (int side = -1; side <= 1; side++) {
         cast(feeler, flank_at(feeler, from, (float)side), flank_at(feeler, to, (float)side));
     }
-    for (int level = 0; level < 2; level++) {
-        float height_m = head_m(feeler->terrain) * (level ? 1 : 0.6F);
+    for (int rung = 1; rung < RUNGS; rung++) {
+        float height_m = rung_m(feeler->terrain, rung);
         cast(feeler, vec3_raised(from, height_m), vec3_raised(to, height_m));
     }
     feeler->feeling.reached = feeler->feeling.blocked ? from : to;

@@ -6,6 +6,7 @@
 #define NEAR_TARGET_M 3.0F
 #define DOOR_REACH_M 0.6F
 #define STALL_S 1.0F
+#define BARGE_S 0.5F
 #define GAIN_M 0.02F
 #define HOST_ARRIVES_M 1.0F
 #define STROLL_M_PER_S 2.0F // below which it glances at others half as often
@@ -74,6 +75,7 @@ void trip_start(Walker *walker, const Moment *moment, Vec3 goal, float within_m)
 void trip_end(Walker *walker, Progress progress)
 {
     walker->trip.progress = progress;
+    walker->detour.failures = progress == TRIP_ARRIVED ? 0 : walker->detour.failures + (progress == TRIP_STUCK);
     walker->route.wants_search = false;
     walker->doors.opening = NO_DOOR;
 }
@@ -123,6 +125,7 @@ void trip_setback(Walker *walker)
         trip->setback_m = goal_m;
     }
     trip->setbacks++;
+    trip->barging_s = BARGE_S * (float)trip->setbacks;
     trip->needs_plan = true;
     trip->closest_m = INFINITY;
     trip->stalled_s = 0;
@@ -183,7 +186,7 @@ static bool clear_the_way(Walker *walker, const Moment *moment, Vec3 direction, 
 static Vec3 swerved(const Walker *walker, Vec3 direction, float speed_m_per_s, float distance_m)
 {
     Vec3 swerve = walker->body.swerve;
-    if ((swerve.x == 0 && swerve.z == 0) || walker->trip.stalled_s > STALL_S / 2) {
+    if ((swerve.x == 0 && swerve.z == 0) || walker->trip.stalled_s > STALL_S / 2 || walker->trip.barging_s > 0) {
         return direction;
     }
     float heed = min_f(1, 2 * distance_m) / speed_m_per_s;
@@ -196,6 +199,7 @@ static Vec3 swerved(const Walker *walker, Vec3 direction, float speed_m_per_s, f
 static void watch_progress(Walker *walker, float distance_m, float effort_s)
 {
     Trip *trip = &walker->trip;
+    trip->barging_s -= effort_s;
     if (distance_m < trip->closest_m - GAIN_M) {
         trip->closest_m = distance_m;
         trip->stalled_s = 0;

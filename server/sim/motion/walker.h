@@ -29,6 +29,7 @@ typedef struct Trip {
     double gained_s; // when it last got closer
     float closest_m; // to the point that it is making for
     float stalled_s;
+    float barging_s;   // for which it heeds nobody, after a setback
     uint32_t setbacks; // since it last came nearer the goal than ever
     float setback_m;   // from the goal, at the nearest of them
 } Trip;
