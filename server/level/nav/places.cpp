@@ -222,7 +222,10 @@ uint32_t nav_places_near(NavQuery *query, NavPoint from, float radius_m, Passage
     uint32_t tries = 0;
     for (; flood.count > 0 && count < capacity && tries < 8 * capacity; tries++) {
         places[count] = flood.random_place(query, random);
-        count += places[count].walk_m <= radius_m;
+        if (places[count].walk_m <= radius_m) {
+            places[count].at = nav_floor_at(query, places[count].at);
+            count++;
+        }
     }
     *budget -= 2 * flood.count + (int32_t)tries;
     return count;

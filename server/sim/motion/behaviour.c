@@ -151,8 +151,8 @@ static void react(Walker *walker, const Moment *moment, bool rose)
 static Vec3 where_it_was_heading(const Walker *walker, const Terrain *terrain)
 {
     const Focus *focus = focus_of(walker);
-    Vec3 course = vec3_unit_or(vec3_flat(focus->velocity), walker->body.pose.facing);
-    float length_m = min_f(HEADING_S * vec3_length(vec3_flat(focus->velocity)), FARTHEST_HEADING_M);
+    Vec3 course = vec3_unit_or(walker->reaction.course, vec3(1, 0, 0));
+    float length_m = min_f(HEADING_S * vec3_length(walker->reaction.course), FARTHEST_HEADING_M);
     NavPoint point;
     if (!walker_on_navmesh(walker, terrain, &point) ||
         !nav_nearest_reachable(terrain->query, point, focus->at, walker_may_pass(walker), &point)) {
@@ -171,7 +171,7 @@ static void arrive(Walker *walker, const Moment *moment)
     Activity activity = walker->intent.activity;
     if (walker->trip.progress != TRIP_ARRIVED && activity != ACTIVITY_INTERCEPT) {
         stand(walker, moment, ACTIVITY_WATCH, towards_focus(walker), 2 * look_s, false);
-    } else if (activity == ACTIVITY_PURSUE && vec3_length(vec3_flat(focus_of(walker)->velocity)) > 0.5F) {
+    } else if (activity == ACTIVITY_PURSUE && vec3_length(walker->reaction.course) > 0.5F) {
         walk_to(walker, moment, ACTIVITY_INTERCEPT, where_it_was_heading(walker, &moment->terrain), AT_FOCUS_M);
     } else {
         Vec3 gaze = activity == ACTIVITY_INTERCEPT ? walker->body.pose.facing : towards_focus(walker);
@@ -293,9 +293,21 @@ static bool is_busy(const Walker *walker, const Moment *moment)
     return activity != ACTIVITY_WATCH || isfinite(walker->reaction.until_s);
 }
 
+// A footstep from just round the corner has no velocity, and must not wipe out the one that was seen.
+static void note_course(Reaction *reaction, const Focus *focus)
+{
+    if (focus->in_view || vec3_length_squared(focus->velocity) > 0) {
+        reaction->course = vec3_flat(focus->velocity);
+        reaction->seen_s = focus->updated_s;
+    } else if (focus->changed_s > reaction->seen_s || focus->updated_s > reaction->seen_s + HEADING_S) {
+        reaction->course = vec3(0, 0, 0);
+    }
+}
+
 static void attend(Walker *walker, const Moment *moment, bool stirred, bool rose)
 {
     Mind *mind = walker->persona.mind;
+    note_course(&walker->reaction, &mind->focus);
     if (mind->level == ALERT_ALERT && mind->focus.in_view) {
         chase(walker, moment);
         return;

@@ -151,7 +151,7 @@ static int32_t found_party(Parties *parties, Walker *walker, const Terrain *terr
     const Focus *focus = &walker->persona.mind->focus;
     Party *party = &parties->all.items[slot];
     *party = (Party){.side = walker->persona.side, .origin = origin, .sensed_s = focus->updated_s};
-    party->course = vec3_unit_or(vec3_flat(focus->velocity), vec3(0, 0, 0));
+    party->course = vec3_unit_or(walker->reaction.course, vec3(0, 0, 0));
     NavPlace places[PARTY_PLACES];
     party->place_count = gather_places(walker, terrain, origin, places, budget);
     for (uint32_t i = 0; i < party->place_count; i++) {

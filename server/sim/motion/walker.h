@@ -82,6 +82,8 @@ typedef struct Doorwork {
 typedef struct Reaction {
     AlertLevel level;
     uint32_t revision;
+    Vec3 course; // the target's level velocity, if it was seen lately
+    double seen_s;
     bool satisfied;          // it has finished with the focus, though it may not be calm yet
     double since_s, until_s; // of standing
     Vec3 gaze;               // the middle of its looking around
