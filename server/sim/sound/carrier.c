@@ -3,6 +3,8 @@
 #include "sim/crowd.h"
 #include "sim/senses/senses.h"
 #include "sim/senses/zones.h"
+#include "sim/sound/inboxes.h"
+#include "sim/sound/ledger.h"
 #include "sim/sound/pool.h"
 
 // Even a sound that nobody can hear is explained to those this close.
@@ -16,17 +18,12 @@ typedef struct Errand {
     uint32_t worker, first, end;
 } Errand;
 
-typedef struct Inbox {
-    uint32_t first, count;
-} Inbox;
-
 typedef struct Carrier {
     float faintest_db; // nobody in this world hears less
     ARRAY(Errand) errands;
     ReceptionArray by_worker[WORKERS_MAX];
-    ReceptionArray by_listener;
-    Inbox *inboxes; // by actor
-    IdArray reached[ACTOR_NPC + 1];
+    Inboxes inboxes;
+    Ledger reached;
 } Carrier;
 
 float sound_level_after(const SoundKind *kind, float level_db, const Propagation *propagation)
@@ -52,16 +49,6 @@ static bool is_audible(const Sim *sim, const Sound *sound, const Actor *listener
     return listener->id == sound->emitter || level_db >= sim->world->noise.player_threshold_db;
 }
 
-static bool has_reached(const LiveSound *live, ActorId listener)
-{
-    uint32_t low = 0;
-    for (uint32_t high = live->reached.count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        *(live->reached.items[middle] < listener ? &low : &high) = middle + (live->reached.items[middle] < listener);
-    }
-    return low < live->reached.count && live->reached.items[low] == listener;
-}
-
 // Whether carrying the sound to this listener once more could tell it anything new.
 static bool is_news(const Sim *sim, const LiveSound *live, const Actor *listener)
 {
@@ -71,7 +58,7 @@ static bool is_news(const Sim *sim, const LiveSound *live, const Actor *listener
     double since_s = live->carried_s;
     bool changed = listener->moved_s >= since_s || listener->impaired_until_s[SENSE_HEARING] >= since_s ||
                    obstacles_revision(sim->obstacles) != live->carried_revision;
-    return changed && !has_reached(live, listener->id);
+    return changed && !ledger_has(&sim->carrier->reached, live->sound.serial, listener->id);
 }
 
 static bool is_worth_a_path(const Sim *sim, const LiveSound *live, const Actor *listener, float range_m)
@@ -140,37 +127,17 @@ static bool arrives(const Sim *sim, const Reception *reception)
 }
 
 // Drops those that do not arrive, unless they are to be explained, and returns how many are left.
-static uint32_t sift(const Sim *sim, LiveSound *live, Reception *receptions, uint32_t count)
+static uint32_t sift(const Sim *sim, Reception *receptions, uint32_t count)
 {
-    bool remembers = !live->sound.running && live->ends_s > live->due_s;
     uint32_t kept = 0;
     for (Reception *reception = receptions; reception < receptions + count; reception++) {
-        if (reception->level_db == -INFINITY) {
-            continue;
-        }
-        bool arrived = arrives(sim, reception);
-        if (arrived && remembers) {
-            ARRAY_PUSH(&live->reached, reception->listener);
-        }
-        if (arrived || (sim->config.explain && actor_get(sim, reception->listener)->kind == ACTOR_NPC)) {
+        bool is_explained = sim->config.explain && actor_get(sim, reception->listener)->kind == ACTOR_NPC;
+        if (reception->level_db > -INFINITY && (is_explained || arrives(sim, reception))) {
             receptions[kept++] = *reception;
         }
     }
     return kept;
 }
-
-// Shell sort: unlike qsort, it allocates nothing.
-#define SORT_BY(Type, array, KEY)                                                        \
-    for (uint32_t gap = (array).count / 2; gap > 0; gap = gap == 2 ? 1 : gap * 5 / 11) { \
-        for (uint32_t next = gap; next < (array).count; next++) {                        \
-            Type held = (array).items[next];                                             \
-            uint32_t at = next;                                                          \
-            for (; at >= gap && (array).items[at - gap] KEY > held KEY; at -= gap) {     \
-                (array).items[at] = (array).items[at - gap];                             \
-            }                                                                            \
-            (array).items[at] = held;                                                    \
-        }                                                                                \
-    }
 
 static void carry(const Sim *sim, uint32_t item, Scratch *scratch)
 {
@@ -194,8 +161,7 @@ static void carry(const Sim *sim, uint32_t item, Scratch *scratch)
             propagate(sim, vec3_add(sound->at, sound->far_side), range_m, out->items + first, out->count - first,
                       scratch);
         }
-        out->count = first + sift(sim, live, out->items + first, out->count - first);
-        SORT_BY(ActorId, live->reached, )
+        out->count = first + sift(sim, out->items + first, out->count - first);
     }
     *errand = (Errand){errand->order, scratch->worker, first, out->count};
     live->turns++;
@@ -219,6 +185,21 @@ static void prepare(const Sim *sim, LiveSound *live)
     live->due_s = from_s + (sound->running ? CARRY_RUNNING_S : CARRY_AGAIN_S);
 }
 
+// Shell's sort: unlike qsort, it allocates nothing.
+static void sort_errands(Errand *errands, uint32_t count)
+{
+    for (uint32_t gap = count / 2; gap > 0; gap = gap == 2 ? 1 : gap * 5 / 11) {
+        for (uint32_t next = gap; next < count; next++) {
+            Errand held = errands[next];
+            uint32_t place = next;
+            for (; place >= gap && errands[place - gap].order > held.order; place -= gap) {
+                errands[place] = errands[place - gap];
+            }
+            errands[place] = held;
+        }
+    }
+}
+
 // The greatest first, so that each listener gets its sounds in that order.
 static void list_errands(Sim *sim)
 {
@@ -231,79 +212,58 @@ static void list_errands(Sim *sim)
             ARRAY_PUSH(&carrier->errands, (Errand){.order = (uint64_t)~live->rank << 32 | i});
         }
     }
-    SORT_BY(Errand, carrier->errands, .order)
+    sort_errands(carrier->errands.items, carrier->errands.count);
 }
 
-static void empty_inboxes(Sim *sim)
+static void note(Sim *sim, const LiveSound *live, const Reception *reception)
 {
-    Carrier *carrier = sim->carrier;
-    for (IdArray *reached = carrier->reached; reached < carrier->reached + COUNT_OF(carrier->reached); reached++) {
-        for (; reached->count > 0; reached->count--) {
-            carrier->inboxes[actor_index(reached->items[reached->count - 1])].count = 0;
-        }
-    }
-    for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
-        carrier->by_worker[worker].count = 0;
+    inboxes_count(&sim->carrier->inboxes, actor_get(sim, reception->listener));
+    bool is_carried_again = !live->sound.running && live->ends_s > live->due_s;
+    if (is_carried_again && (!sim->config.explain || arrives(sim, reception))) {
+        ledger_add(&sim->carrier->reached, live->sound.serial, reception->listener, live->ends_s, sim->now_s);
     }
 }
 
-static void count_reception(Sim *sim, const Reception *reception)
+static void deliver(Sim *sim, const LiveSound *live, const Reception *reception)
 {
-    if (sim->carrier->inboxes[actor_index(reception->listener)].count++ == 0) {
-        ARRAY_PUSH(&sim->carrier->reached[actor_get(sim, reception->listener)->kind], reception->listener);
-    }
+    (void)live;
+    inboxes_deliver(&sim->carrier->inboxes, reception);
 }
 
-static void deliver_reception(Sim *sim, const Reception *reception)
-{
-    Inbox *inbox = &sim->carrier->inboxes[actor_index(reception->listener)];
-    sim->carrier->by_listener.items[inbox->first + inbox->count++] = *reception;
-}
-
-static void for_each_reception(Sim *sim, void (*visit)(Sim *sim, const Reception *reception))
+static void for_each_reception(Sim *sim, void (*visit)(Sim *sim, const LiveSound *live, const Reception *reception))
 {
     const Carrier *carrier = sim->carrier;
     for (uint32_t i = 0; i < carrier->errands.count; i++) {
-        Errand errand = carrier->errands.items[i];
-        for (uint32_t at = errand.first; at < errand.end; at++) {
-            visit(sim, &carrier->by_worker[errand.worker].items[at]);
+        const Errand *errand = &carrier->errands.items[i];
+        for (uint32_t at = errand->first; at < errand->end; at++) {
+            visit(sim, sound_of(sim, errand), &carrier->by_worker[errand->worker].items[at]);
         }
     }
-}
-
-static void lay_out_inboxes(Carrier *carrier)
-{
-    uint32_t total = 0;
-    for (IdArray *reached = carrier->reached; reached < carrier->reached + COUNT_OF(carrier->reached); reached++) {
-        for (uint32_t i = 0; i < reached->count; i++) {
-            Inbox *inbox = &carrier->inboxes[actor_index(reached->items[i])];
-            uint32_t count = inbox->count;
-            *inbox = (Inbox){total, 0};
-            total += count;
-        }
-    }
-    ARRAY_RESERVE(&carrier->by_listener, total);
 }
 
 void carrier_step(Sim *sim)
 {
-    empty_inboxes(sim);
+    Carrier *carrier = sim->carrier;
+    for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
+        carrier->by_worker[worker].count = 0;
+    }
     list_errands(sim);
-    sim_share(sim, sim->carrier->errands.count, carry);
-    for_each_reception(sim, count_reception);
-    lay_out_inboxes(sim->carrier);
-    for_each_reception(sim, deliver_reception);
+    sim_share(sim, carrier->errands.count, carry);
+
+    inboxes_empty(&carrier->inboxes);
+    for_each_reception(sim, note);
+    inboxes_lay_out(&carrier->inboxes);
+    for_each_reception(sim, deliver);
 }
 
 const IdArray *carrier_reached_npcs(const Sim *sim)
 {
-    return &sim->carrier->reached[ACTOR_NPC];
+    return &sim->carrier->inboxes.owners[ACTOR_NPC];
 }
 
 ReceptionList sound_receptions(const Sim *sim, const Actor *listener)
 {
-    Inbox inbox = sim->carrier->inboxes[actor_index(listener->id)];
-    return (ReceptionList){inbox.count > 0 ? sim->carrier->by_listener.items + inbox.first : NULL, inbox.count};
+    return inboxes_read(&sim->carrier->inboxes, listener->id);
 }
 
 static void create(Sim *sim)
@@ -318,7 +278,7 @@ static void create(Sim *sim)
     }
     sim->carrier = NEW(Carrier);
     sim->carrier->faintest_db = faintest_db;
-    sim->carrier->inboxes = NEW_ARRAY(Inbox, sim->config.max_actors);
+    inboxes_init(&sim->carrier->inboxes, sim->config.max_actors);
 }
 
 static void destroy(Sim *sim)
@@ -327,11 +287,9 @@ static void destroy(Sim *sim)
     for (int worker = 0; worker < WORKERS_MAX; worker++) {
         ARRAY_FREE(&carrier->by_worker[worker]);
     }
-    ARRAY_FREE(&carrier->reached[ACTOR_PLAYER]);
-    ARRAY_FREE(&carrier->reached[ACTOR_NPC]);
-    ARRAY_FREE(&carrier->by_listener);
     ARRAY_FREE(&carrier->errands);
-    free(carrier->inboxes);
+    inboxes_free(&carrier->inboxes);
+    ledger_free(&carrier->reached);
     free(carrier);
 }
 

@@ -93,8 +93,7 @@ static LiveSound *find_room(Sim *sim, const Sound *sound)
 
 static void begin(Sim *sim, LiveSound *live, const Sound *sound, uint32_t serial, uint32_t seed)
 {
-    *live = (LiveSound){.sound = *sound, .rank = rank_of(sim, sound), .ends_s = INFINITY, .reached = live->reached};
-    live->reached.count = 0;
+    *live = (LiveSound){.sound = *sound, .rank = rank_of(sim, sound), .ends_s = INFINITY};
     live->sound.serial = serial;
     live->sound.seed = seed;
     sim->sounds->floor_rank = min_u32(sim->sounds->floor_rank, live->rank);
@@ -171,16 +170,13 @@ bool sim_next_running_sound(const Sim *sim, uint32_t *cursor, SoundEvent *sound)
     return false;
 }
 
-// Those that end swap to the back, where their lists' memory waits for later sounds.
 void sounds_expire(Sim *sim)
 {
     Sounds *pool = sim->sounds;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < pool->count; i++) {
         if (pool->items[i].ends_s > sim->now_s + sim->tick_s) {
-            LiveSound spare = pool->items[kept];
             pool->items[kept++] = pool->items[i];
-            pool->items[i] = spare;
         }
     }
     pool->count = kept;
@@ -203,9 +199,6 @@ static void create(Sim *sim)
 
 static void destroy(Sim *sim)
 {
-    for (int32_t i = 0; i < sim->world->noise.max_sounds; i++) {
-        free(sim->sounds->items[i].reached.items);
-    }
     free(sim->sounds->items);
     free(sim->sounds);
 }

@@ -12,7 +12,6 @@ typedef struct LiveSound {
     uint32_t turns; // times that it has been carried since it started or changed
     double carried_s;
     uint64_t carried_revision; // of the obstacles
-    IdArray reached;           // the listeners that need not get it again
 } LiveSound;
 
 typedef struct Sounds {

@@ -1,0 +1,198 @@
+// What must not change a result: threads, explaining, heading, place, tick rate, order of joining, crowds elsewhere.
+#include "base/random.h"
+#include "support/staging.h"
+#include "support/testing.h"
+
+#include <malloc.h>
+#include <stdio.h>
+
+enum {
+    CROWD_PLAYERS = 40
+};
+
+static const char EMPTY[] = JSON({});
+
+static ActorId add_guard(Stage *stage, const char *name, Vec3 at, Vec3 facing)
+{
+    SpawnCommand spawn = {name, ACTOR_NPC, NO_NAME, NO_NAME, .at = at, .facing = facing, .hosted = true};
+    stage_apply(stage, (Command){COMMAND_SPAWN, .spawn = spawn});
+    return sim_newest_actor(stage->sim);
+}
+
+static Vec3 somewhere(Random *random)
+{
+    float x = random_between(random, -14, 14);
+    return vec3(x, 0, random_between(random, -14, 14));
+}
+
+static void gather_crowd(Stage *stage, ActorId *players)
+{
+    Random random = random_stream(1, 0);
+    for (int i = 0; i < 100; i++) {
+        Vec3 at = somewhere(&random);
+        add_guard(stage, "", at, somewhere(&random));
+    }
+    for (int i = 0; i < CROWD_PLAYERS; i++) {
+        players[i] = stage_player(stage, "", somewhere(&random));
+    }
+}
+
+// Everybody runs in a circle and fires once a second. Gives a hash of the events and the final state.
+static uint64_t brawl(Stage *stage, const ActorId *players, int ticks)
+{
+    uint64_t hash = 0;
+    for (int tick = 0; tick < ticks; tick++) {
+        for (int i = 0; i < CROWD_PLAYERS; i++) {
+            Vec3 stride = vec3_turned_about_y(vec3(0.15F, 0, 0), (float)((tick + i) % 30) * PI_F / 15);
+            Vec3 at = vec3_add(sim_actor(stage->sim, players[i])->at, stride);
+            stage_apply(stage, (Command){COMMAND_POSE, .pose = {players[i], at, stride, .gait = GAIT_RUN}});
+            if ((tick + i) % 30 == 0) {
+                stage_apply(stage, (Command){COMMAND_SOUND, .sound = {players[i], .kind = SOUND_GUNSHOT}});
+            }
+        }
+        sim_step(stage->sim);
+        EventList events = sim_events(stage->sim);
+        for (const Event *event = events.items; event < events.items + events.count; event++) {
+            if (event->kind != EVENT_WHY_HEARING && event->kind != EVENT_WHY_SIGHT) {
+                hash = hash_u64(hash + event->kind) ^ event->seen.npc; // every event starts with four such bytes
+            }
+        }
+    }
+    return hash ^ sim_digest(stage->sim);
+}
+
+// clang-format off
+static const char YARD[] = JSON({"boxes": [{"min": [-16, -1, -16], "max": [16, 0, 16]},
+                                           {"min": [-8, 0, 0], "max": [8, 3, 0.3]}]});
+// clang-format on
+
+TEST(threads_and_explaining_change_nothing_and_the_seed_does)
+{
+    Workers *workers = workers_create(3);
+    const SimConfig configs[] = {
+        {30, 1, 200, NULL, false}, {30, 1, 200, workers, false}, {30, 1, 200, NULL, true}, {30, 2, 200, NULL, false}};
+    uint64_t hashes[COUNT_OF(configs)];
+    Stage stage = stage_open(YARD, NULL);
+    for (size_t i = 0; i < COUNT_OF(configs); i++) {
+        ActorId players[CROWD_PLAYERS];
+        stage_restart(&stage, &configs[i]);
+        gather_crowd(&stage, players);
+        hashes[i] = brawl(&stage, players, 45);
+    }
+    assert_int_equal(hashes[1], hashes[0]);
+    assert_int_equal(hashes[2], hashes[0]);
+    assert_int_not_equal(hashes[3], hashes[0]);
+    stage_close(&stage);
+    workers_destroy(workers);
+}
+
+typedef struct Encounter {
+    double heard_s, seen_s;
+    float level_db, error_m;
+} Encounter;
+
+// A player walks up behind a guard's shoulder and on into its view.
+static Encounter encounter(Stage *stage, Vec3 place, float heading, bool player_first)
+{
+    Vec3 start = vec3_add(place, vec3_turned_about_y(vec3(-18, 0, 7), heading));
+    Vec3 ahead = vec3_turned_about_y(vec3(1, 0, 0), heading);
+    ActorId ada = player_first ? stage_player(stage, "ada", start) : NO_ACTOR;
+    add_guard(stage, "guard", place, ahead);
+    ada = player_first ? ada : stage_player(stage, "ada", start);
+
+    Encounter result = {0};
+    while (result.seen_s == 0 && sim_time_s(stage->sim) < 30) {
+        float walked_m = 1.6F * (float)(sim_tick(stage->sim) + 1) / (float)sim_config(stage->sim)->tick_hz;
+        Vec3 at = vec3_add_scaled(start, ahead, walked_m);
+        stage_apply(stage, (Command){COMMAND_POSE, .pose = {ada, .at = at}});
+        sim_step(stage->sim);
+        EventList events = sim_events(stage->sim);
+        for (const Event *event = events.items; event < events.items + events.count; event++) {
+            if (event->kind == EVENT_HEARD && result.heard_s == 0) {
+                result = (Encounter){sim_time_s(stage->sim), 0, event->heard.level_db,
+                                     vec3_distance(event->heard.believed_at, at)};
+            }
+            result.seen_s = event->kind == EVENT_SEEN ? sim_time_s(stage->sim) : result.seen_s;
+        }
+    }
+    return result;
+}
+
+TEST(an_encounter_goes_alike_at_any_rate_heading_place_and_order_of_joining)
+{
+    Stage stage = stage_open(EMPTY, NULL);
+    Encounter usual = encounter(&stage, vec3(0, 0, 0), 0, false);
+    assert_between(usual.heard_s, 1, 4);
+    assert_between(usual.seen_s, 12, 16);
+
+    Random random = random_stream(2, 0);
+    for (uint32_t hz = SIM_MIN_TICK_HZ; hz <= SIM_MAX_TICK_HZ; hz += 2) {
+        stage_restart(&stage, &(SimConfig){.tick_hz = hz, .max_actors = 2});
+        Vec3 place = vec3_scale(vec3_raised(somewhere(&random), 1), 350);
+        Encounter other = encounter(&stage, place, random_between(&random, 0, 2 * PI_F), hz % 4 == 0);
+        assert_near(other.heard_s, usual.heard_s, 0.11);
+        assert_near(other.seen_s, usual.seen_s, 0.21);
+        assert_near(other.level_db, usual.level_db, 0.1);
+        assert_near(other.error_m, usual.error_m, 0.05);
+    }
+    stage_close(&stage);
+}
+
+TEST(guards_elsewhere_cost_no_pairs_and_slow_nobody)
+{
+    const SimConfig config = {.tick_hz = 30, .max_actors = 1002};
+    Stage stage = stage_open(EMPTY, &config);
+    Encounter alone = encounter(&stage, vec3(0, 0, 0), 0, false);
+    SimCounts counts = sim_counts(stage.sim);
+
+    stage_restart(&stage, &config);
+    for (int i = 0; i < 1000; i++) {
+        add_guard(&stage, "", vec3(300 + (float)(i % 32), 0, floorf((float)i / 32)), vec3(1, 0, 0));
+    }
+    assert_near(encounter(&stage, vec3(0, 0, 0), 0, false).seen_s, alone.seen_s, 0);
+    assert_int_equal(sim_counts(stage.sim).sight_pairs, counts.sight_pairs);
+    assert_int_equal(sim_counts(stage.sim).paths, counts.paths);
+    stage_close(&stage);
+}
+
+TEST(a_guard_before_more_enemies_than_it_can_track_stays_steady)
+{
+    Stage stage = stage_open(EMPTY, NULL);
+    ActorId guard = add_guard(&stage, "guard", vec3(0, 0, 0), vec3(0, 0, 1));
+    for (int i = 0; i < 40; i++) {
+        stage_player(&stage, "", vec3(0.1F * (float)i, 0, 8));
+    }
+    stage_run(&stage, 3);
+    assert_int_equal(sim_mind(stage.sim, guard)->belief_count, MIND_MAX_BELIEFS);
+    assert_true(isinf(stage_await(&stage, EVENT_LOST, 3)));
+    assert_true(isinf(stage_await(&stage, EVENT_FOCUS, 3)));
+    stage_close(&stage);
+}
+
+// A sanitizer's allocator reports nothing here.
+TEST(memory_stands_still_in_a_steady_match)
+{
+    ActorId players[CROWD_PLAYERS];
+    Stage stage = stage_open(YARD, &(SimConfig){.tick_hz = 30, .max_actors = 200});
+    gather_crowd(&stage, players);
+    size_t before = mallinfo2().uordblks;
+    if (before > 0) {
+        brawl(&stage, players, 300);
+        before = mallinfo2().uordblks + mallinfo2().hblkhd;
+        brawl(&stage, players, 90);
+        assert_int_equal(mallinfo2().uordblks + mallinfo2().hblkhd, before);
+    }
+    stage_close(&stage);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_and_explaining_change_nothing_and_the_seed_does),
+        cmocka_unit_test(an_encounter_goes_alike_at_any_rate_heading_place_and_order_of_joining),
+        cmocka_unit_test(guards_elsewhere_cost_no_pairs_and_slow_nobody),
+        cmocka_unit_test(a_guard_before_more_enemies_than_it_can_track_stays_steady),
+        cmocka_unit_test(memory_stands_still_in_a_steady_match),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
