@@ -206,7 +206,7 @@ static void write_example(FILE *out, const char *title, const Example *example)
 {
     if (example->record) {
         fprintf(out, "  %s: ", title);
-        record_write(out, example->record);
+        record_print(out, example->record);
         fputc('\n', out);
     }
 }

@@ -132,7 +132,7 @@ void record_belief(Record *record, const Sim *sim, const Actor *npc, const Belie
     record_values(record, RECORD_BELIEF, sim, &state);
 }
 
-void field_write(FILE *out, const Field *field)
+static void field_print(FILE *out, const Field *field)
 {
     if (field_is_text(field->row)) {
         field->text ? json_write_text(out, field->text) : (void)fputs("null", out);
@@ -149,11 +149,11 @@ void field_write(FILE *out, const Field *field)
     fputs(field->number_count > 1 ? "]" : "", out);
 }
 
-void record_write(FILE *out, const Record *record)
+void record_print(FILE *out, const Record *record)
 {
     for (uint32_t i = 0; i < record->field_count; i++) {
         fprintf(out, "%s\"%s\": ", i > 0 ? ", " : "{", record->fields[i].row->key);
-        field_write(out, &record->fields[i]);
+        field_print(out, &record->fields[i]);
         if (i == 0) {
             fprintf(out, ", \"event\": \"%s\"", record_name(record->kind));
         }

@@ -39,5 +39,4 @@ void record_npc(Record *record, const Sim *sim, const Actor *npc);
 void record_belief(Record *record, const Sim *sim, const Actor *npc, const Belief *belief);
 
 // As JSON, with no line end.
-void field_write(FILE *out, const Field *field);
-void record_write(FILE *out, const Record *record);
+void record_print(FILE *out, const Record *record);

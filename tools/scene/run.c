@@ -39,7 +39,7 @@ static void take(const Run *run, const Record *record, bool is_news)
 {
     expectations_observe(run->expectations, record);
     if (is_news && prints(run, record->kind)) {
-        record_write(run->options->records, record);
+        record_print(run->options->records, record);
         fputc('\n', run->options->records);
     }
 }
