@@ -121,6 +121,11 @@ static Session *take_over(Match *match, Session *earlier, const Join *join, cons
     earlier->join = *join;
     earlier->secret = *secret;
     earlier->conduct.jumps = 0;
+    for (uint32_t i = 0; i < earlier->views.count; i++) { // so that each is told afresh
+        View *view = rows_at(&earlier->views, i);
+        rows_free(&view->acquaintances);
+        view->looks = 0;
+    }
     return earlier;
 }
 

@@ -1,5 +1,7 @@
 #include "match/directory.h"
 
+#include "match/telling.h"
+
 Entry *directory_add(Match *match, ActorId actor)
 {
     Entry *entry = rows_insist(&match->entries, actor);
@@ -41,6 +43,7 @@ void directory_give(Match *match, ActorId actor, Session *owner, EarshotId own_i
     ((IdRow *)rows_insist(&owner->own_ids, own_id))->actor = actor;
     if (listens) {
         View *view = rows_insist(&owner->views, actor);
+        view->id = own_id;
         view->acquaintances = rows_create((Allocator){0}, sizeof(Acquaintance), UINT32_MAX);
     }
 }
@@ -59,6 +62,7 @@ void directory_release(Match *match, ActorId actor)
     }
     View *view = rows_find(&owner->views, actor);
     if (view) {
+        untell_view(owner, view);
         rows_free(&view->acquaintances);
         rows_remove(&owner->views, actor);
     }

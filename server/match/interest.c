@@ -3,7 +3,6 @@
 #include "base/decibels.h"
 #include "level/obstacles.h"
 
-#define LOOKS_PER_S 10.0F
 #define LATENCY_S 0.12F // to look ahead, on top of the time until the next look
 #define SEEN_HOLD_S 0.4F
 #define HEARD_HOLD_S 3.0
@@ -17,6 +16,7 @@
 #define IMPORTANCE_STEP 20.0F
 
 enum {
+    LOOKS_PER_S = 10,
     TIERS = 3
 };
 
@@ -28,7 +28,7 @@ static uint32_t tier_at(float distance_m)
 
 static float gap_s(uint32_t tier)
 {
-    return (float)(1U << tier) / LOOKS_PER_S;
+    return (float)(1U << tier) / (float)LOOKS_PER_S;
 }
 
 typedef struct Looker {
@@ -63,6 +63,14 @@ static bool could_see(const Looker *looker, const Actor *target, uint32_t tier, 
            !obstacles_blocked(looker->obstacles, chest, ahead, STOPS_SIGHT);
 }
 
+static Acquaintance *meet(View *view, ActorId actor)
+{
+    uint32_t count_before = view->acquaintances.count;
+    Acquaintance *known = rows_insist(&view->acquaintances, actor);
+    known->told_bucket = view->acquaintances.count > count_before ? BUCKET_CULL : known->told_bucket;
+    return known;
+}
+
 static bool is_revealed(const Match *match, const Actor *player, const Actor *target)
 {
     return target->detectable[SENSE_SIGHT] || sim_relation(match->sim, player, target) == RELATION_ALLY;
@@ -75,15 +83,16 @@ static void look_for(const Match *match, View *view, const Looker *looker, const
     if (view->looks && turn % (1U << tier)) {
         return;
     }
-    double now_s = sim_time_s(match->sim);
-    double next_look_s = now_s + gap_s(tier) + 1 / LOOKS_PER_S;
+    double now_s = match->sim_s;
+    double next_look_s = now_s + gap_s(tier) + gap_s(0);
     const Acquaintance *known = rows_find(&view->acquaintances, target->id);
     if (known && known->seen_until_s > next_look_s) {
         return;
     }
     float side = turn >> tier & 1 ? 1 : -1;
     if (!match->options.withholds || (is_revealed(match, player, target) && could_see(looker, target, tier, side))) {
-        Acquaintance *seen = rows_insist(&view->acquaintances, target->id);
+        Acquaintance *seen = meet(view, target->id);
+
         seen->seen_until_s = next_look_s + SEEN_HOLD_S;
     }
 }
@@ -104,19 +113,12 @@ static void look_around(const Match *match, View *view, const Actor *player, IdA
     view->looks++;
 }
 
-void view_update(const Match *match, View *view, IdArray *scratch)
+void view_look(const Match *match, View *view, IdArray *scratch)
 {
     const Actor *player = sim_actor(match->sim, (ActorId)view->key);
-    uint32_t ticks_per_look = sim_config(match->sim)->tick_hz / (uint32_t)LOOKS_PER_S;
-    if (player && (!view->looks || (sim_tick(match->sim) + actor_index(player->id)) % ticks_per_look == 0)) {
+    if (player &&
+        (!view->looks || is_turn_of(player->id, sim_tick(match->sim), sim_config(match->sim)->tick_hz, LOOKS_PER_S))) {
         look_around(match, view, player, scratch);
-    }
-    for (uint32_t i = view->acquaintances.count; i-- > 0;) {
-        const Acquaintance *known = rows_at(&view->acquaintances, i);
-        bool is_fresh = is_in_view(match, known) || known->heard_until_s >= sim_time_s(match->sim);
-        if (!is_fresh || !sim_actor(match->sim, (ActorId)known->key)) {
-            rows_remove(&view->acquaintances, known->key);
-        }
     }
 }
 
@@ -161,9 +163,8 @@ Hint view_hear(const Match *match, View *view, const PlayEvent *play, bool detac
     if (hint.emitter == play->listener) {
         return hint;
     }
-    Acquaintance *known =
-        detached ? rows_find(&view->acquaintances, hint.emitter) : rows_insist(&view->acquaintances, hint.emitter);
-    double until_s = sim_time_s(match->sim) + HEARD_HOLD_S;
+    Acquaintance *known = detached ? rows_find(&view->acquaintances, hint.emitter) : meet(view, hint.emitter);
+    double until_s = match->sim_s + HEARD_HOLD_S;
     if (known && !match->options.withholds) {
         known->seen_until_s = until_s;
     }
@@ -175,6 +176,7 @@ Hint view_hear(const Match *match, View *view, const PlayEvent *play, bool detac
     if (!detached) {
         known->heard_until_s = until_s;
         known->last_heard = hint;
+        known->is_pressing = true;
     }
     return hint;
 }
@@ -193,5 +195,5 @@ bool acquaintance_hint(const Match *match, const Acquaintance *acquaintance, con
     } else {
         hint->bucket = BUCKET_CULL;
     }
-    return acquaintance->heard_until_s >= sim_time_s(match->sim);
+    return is_still_heard(match, acquaintance);
 }

@@ -32,6 +32,7 @@ Match *match_create(Sim *sim, const MatchOptions *options, Outlet outlet)
     match->options = *options;
     match->outlet = outlet;
     match->connections = NEW_ARRAY(Connection *, options->max_connections);
+    match->first_event = NEW_ARRAY(uint32_t, SIM_MAX_ACTORS);
     match->entries = rows_create((Allocator){0}, sizeof(Entry), UINT32_MAX);
     match->server_ids = rows_create((Allocator){0}, sizeof(IdRow), UINT32_MAX);
     match->nav = sim_level(sim)->navmesh ? nav_query_create(sim_level(sim)) : NULL;
@@ -63,6 +64,7 @@ void match_destroy(Match *match)
         nav_query_destroy(match->nav);
     }
     free(match->nearby);
+    free(match->first_event);
     free(match->connections);
     rows_free(&match->entries);
     rows_free(&match->server_ids);

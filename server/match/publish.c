@@ -42,16 +42,16 @@ static void sort_events(Match *match, EventList events)
             directory_add(match, event->spawned.actor);
         } else if (event->kind == EVENT_DOOR) {
             ARRAY_PUSH(&match->door_events, i);
-        } else if (event->kind == EVENT_PLAY || event->kind == EVENT_LINE) {
-            hand_to_listener(match, event->kind == EVENT_PLAY ? event->play.listener : event->line.listener, i);
+        } else if (event_addressee(event) != NO_ACTOR) {
+            hand_to_listener(match, event_addressee(event), i);
         }
     }
     ARRAY_RESERVE(&match->next_event, events.count);
     for (uint32_t i = events.count; i-- > 0;) {
-        Entry *subject = directory_find(match, event_subject(&events.items[i]));
-        if (subject) {
-            match->next_event.items[i] = subject->first_event;
-            subject->first_event = i + 1;
+        ActorId subject = event_subject(&events.items[i]);
+        if (subject != NO_ACTOR) {
+            match->next_event.items[i] = match->first_event[actor_index(subject)];
+            match->first_event[actor_index(subject)] = i + 1;
         }
     }
 }
@@ -61,10 +61,7 @@ static void tell_own_events(const Match *match, Session *session, EventList even
     for (uint32_t i = 0; i < match->door_events.count; i++) {
         tell_event(match, session, &events.items[match->door_events.items[i]]);
     }
-    const Entry *self = directory_find(match, session->actor);
-    for (uint32_t next = self ? self->first_event : 0; next; next = match->next_event.items[next - 1]) {
-        tell_event(match, session, &events.items[next - 1]);
-    }
+    tell_events_about(match, session, session->actor, true);
 }
 
 static void tell_all_events(const Match *match, Session *session, EventList events)
@@ -76,6 +73,18 @@ static void tell_all_events(const Match *match, Session *session, EventList even
     }
 }
 
+// A player learns that it is being noticed only from an NPC that it knows of.
+static void tell_of_notice(const Match *match, Session *session, const Event *event)
+{
+    const View *view = rows_at(&session->views, 0);
+    bool is_meter = event->kind == EVENT_AWARENESS;
+    Acquaintance *npc = rows_find(&view->acquaintances, is_meter ? event->awareness.npc : event->seen.npc);
+    if (npc) {
+        npc->is_pressing = true;
+        tell_event(match, session, event);
+    }
+}
+
 static void empty_inbox(const Match *match, Session *session, EventList events)
 {
     IdArray *inbox = &session->connection->inbox;
@@ -83,8 +92,10 @@ static void empty_inbox(const Match *match, Session *session, EventList events)
         const Event *event = &events.items[inbox->items[i]];
         if (event->kind == EVENT_PLAY) {
             snapshot_add_sound(match, session, &event->play);
-        } else {
+        } else if (event->kind == EVENT_LINE) {
             tell_event(match, session, event);
+        } else if (is_player(session)) {
+            tell_of_notice(match, session, event);
         }
     }
     inbox->count = 0;
@@ -97,10 +108,10 @@ static void prepare_session(void *context, uint32_t item, uint32_t worker)
     if (!session->connection) {
         return;
     }
-    EventList events = sim_events(match->sim);
     for (uint32_t i = 0; i < session->views.count; i++) {
-        view_update(match, rows_at(&session->views, i), &match->nearby[worker]);
+        view_look(match, rows_at(&session->views, i), &match->nearby[worker]);
     }
+    EventList events = sim_events(match->sim);
     empty_inbox(match, session, events);
     for (uint32_t i = 0; i < session->views.count; i++) {
         tell_view(match, session, rows_at(&session->views, i));
@@ -111,7 +122,6 @@ static void prepare_session(void *context, uint32_t item, uint32_t worker)
         tell_all_events(match, session, events);
         tell_everything(match, session);
     }
-    replica_remove_unset(&session->connection->replica);
     replica_plan(&session->connection->replica, &session->connection->delivered);
 }
 
@@ -130,10 +140,10 @@ static void send_prepared(Match *match, const TickReport *report)
 static void note_events(Match *match, EventList events)
 {
     for (const Event *event = events.items; event < events.items + events.count; event++) {
-        Entry *entry = directory_find(match, event->kind == EVENT_INTENT ? event->intent.npc : event_subject(event));
+        match->first_event[actor_index(event_subject(event))] = 0;
+        Entry *entry = event->kind == EVENT_INTENT ? directory_find(match, event->intent.npc) : NULL;
         if (entry) {
-            entry->first_event = 0;
-            entry->intent = event->kind == EVENT_INTENT ? event->intent : entry->intent;
+            entry->intent = event->intent;
         }
         if (event->kind == EVENT_REMOVED) {
             directory_drop(match, event->removed.actor);
@@ -144,6 +154,7 @@ static void note_events(Match *match, EventList events)
 void match_publish(Match *match, const TickReport *report)
 {
     EventList events = sim_events(match->sim);
+    match->sim_s = sim_time_s(match->sim);
     sort_events(match, events);
     if (match->counts.clients) {
         describe_actors(match);

@@ -5,7 +5,9 @@
 #include "match/interest.h"
 #include "match/telling.h"
 
-#define SOUND_PATIENCE_S 0.25
+// How long a sound may wait for room. The less it matters, the sooner it is better dropped than late.
+static const double PATIENCE_S[] = {
+    [BUCKET_HIGH] = 0.25, [BUCKET_MEDIUM] = 0.25, [BUCKET_LOW] = 0.12, [BUCKET_CULL] = 0.05};
 #define TRUSTED_BYTES_PER_S 4e6F
 // A client that has acknowledged nothing for this long has stalled, and gets only a sign of life.
 #define STALLED_S 1.0
@@ -80,7 +82,7 @@ static void retire_sounds(Match *match, Connection *connection)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < connection->sounds.count; i++) {
         const WaitingSound *waiting = &connection->sounds.items[i];
-        if (match->now_s - waiting->made_s > SOUND_PATIENCE_S) {
+        if (match->now_s - waiting->made_s > PATIENCE_S[waiting->rank]) {
             match->counts.sounds_expired += !waiting->sends;
         } else if (waiting->sends < SOUND_MAX_SENDS && !has_arrived(connection, waiting)) {
             connection->sounds.items[kept++] = *waiting;

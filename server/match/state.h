@@ -24,8 +24,7 @@ typedef struct Entry {
     bool listens;       // its owner gets its sounds
     uint32_t jumps;     // of the latest pose from a host
     IntentEvent intent; // `npc` is NO_ACTOR until it has one
-    // For this tick:
-    uint32_t first_event;                // see `next_event`
+
     uint32_t numbers[ACTOR_MAX_NUMBERS]; // its EarshotActor, quantised once for all clients
 } Entry;
 
@@ -37,13 +36,18 @@ typedef struct IdRow {
 // Somebody whom a player knows about.
 typedef struct Acquaintance {
     uint64_t key; // its ActorId
+    EarshotId id; // as the client was told it; 0 until then
     double seen_until_s, heard_until_s;
+    bool is_pressing; // it cannot wait for its turn to be told
+    bool is_near, told_in_view, has_hint, has_meter;
+    Bucket told_bucket;
     Hint last_heard; // made coarse, if it was out of sight
 } Acquaintance;
 
 // What one player knows.
 typedef struct View {
     uint64_t key; // the player's ActorId
+    EarshotId id; // as its client knows it
     Rows acquaintances;
     uint32_t looks;
 } View;
@@ -118,6 +122,7 @@ struct Match {
     Keyring keys;
     double now_s;
     uint64_t unix_s;
+    double sim_s; // the simulation's time, which stands still when ticks do
     MatchCounts counts;
 
     Connection **connections; // by number; null where there is none
@@ -127,7 +132,9 @@ struct Match {
     Rows entries;
     Rows server_ids; // of IdRow
     EarshotId last_id;
-    IdArray next_event; // for each of this tick's events, the next about the same actor: an index plus 1, or 0
+    // This tick's events about each actor, as lists of indices plus 1: the first by actor_index(), the next by event.
+    uint32_t *first_event;
+    IdArray next_event;
 
     IdArray door_events; // of this tick
 

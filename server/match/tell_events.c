@@ -215,18 +215,34 @@ ActorId event_subject(const Event *event)
         return event->alert.npc;
     case EVENT_BARK:
         return event->bark.npc;
-    case EVENT_SEEN:
-    case EVENT_LOST:
-        return event->seen.npc;
     default:
         return NO_ACTOR;
     }
 }
 
-void tell_event_if_fair(const Match *match, Session *session, const Event *event, bool in_view)
+ActorId event_addressee(const Event *event)
 {
-    bool is_sighting = event->kind == EVENT_SEEN || event->kind == EVENT_LOST;
-    if (is_sighting ? event->seen.target == session->actor : in_view || event->kind != EVENT_LIFE) {
-        tell_event(match, session, event);
+    switch (event->kind) {
+    case EVENT_PLAY:
+        return event->play.listener;
+    case EVENT_LINE:
+        return event->line.listener;
+    case EVENT_AWARENESS:
+        return event->awareness.target;
+    case EVENT_SEEN:
+    case EVENT_LOST:
+        return event->seen.target;
+    default:
+        return NO_ACTOR;
+    }
+}
+
+void tell_events_about(const Match *match, Session *session, ActorId subject, bool in_view)
+{
+    for (uint32_t next = match->first_event[actor_index(subject)]; next; next = match->next_event.items[next - 1]) {
+        const Event *event = &sim_events(match->sim).items[next - 1];
+        if (event_subject(event) == subject && (in_view || event->kind != EVENT_LIFE)) {
+            tell_event(match, session, event);
+        }
     }
 }

@@ -3,17 +3,31 @@
 
 #include "match/state.h"
 
+// How fast an unsent change grows urgent.
+#define NEAREST_PRIORITY 8.0F
+#define METER_PRIORITY 6.0F
+#define BACKGROUND_PRIORITY 1.0F
+
 // tell_state.c: what is so.
 void describe_actors(Match *match);
-void tell_view(const Match *match, Session *session, const View *view);
+void tell_actor(Session *session, const Entry *entry, float priority);
+// False where there is nothing to tell.
+bool tell_meter(const Match *match, Session *session, EarshotId npc, const Sighting *sighting);
 void tell_everything(const Match *match, Session *session);
+
+// tell_view.c: what one player knows. It forgets whoever has been neither seen nor heard lately.
+void tell_view(const Match *match, Session *session, View *view);
+// Takes it all back, as when the player is removed.
+void untell_view(Session *session, const View *view);
 
 // tell_events.c: what happened.
 // The actor that a player has to know of to be told of the event; NO_ACTOR if it is not that kind of event.
 ActorId event_subject(const Event *event);
+// The one player that it is for, or NO_ACTOR.
+ActorId event_addressee(const Event *event);
 void tell_event(const Match *match, Session *session, const Event *event);
-// For a player that knows of the event's subject.
-void tell_event_if_fair(const Match *match, Session *session, const Event *event, bool in_view);
+// All of this tick's events about an actor that the player knows of.
+void tell_events_about(const Match *match, Session *session, ActorId subject, bool in_view);
 EarshotIntent intent_for_client(const Match *match, const Session *session, const IntentEvent *intent);
 
 // snapshot.c: the state channel.

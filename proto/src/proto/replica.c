@@ -80,14 +80,13 @@ void replica_remove(Replica *replica, RecordType type, uint64_t key)
     mark_removed(rows_find(&replica->tables[state_kind(type)], key));
 }
 
-void replica_remove_unset(Replica *replica)
+void replica_remove_unset(Replica *replica, RecordType type)
 {
-    for (Rows *table = replica->tables; table < replica->tables + STATE_KINDS; table++) {
-        for (uint32_t i = 0; i < table->count; i++) {
-            Tracked *thing = rows_at(table, i);
-            mark_removed(thing->was_set ? NULL : thing);
-            thing->was_set = false;
-        }
+    const Rows *table = &replica->tables[state_kind(type)];
+    for (uint32_t i = 0; i < table->count; i++) {
+        Tracked *thing = rows_at(table, i);
+        mark_removed(thing->was_set ? NULL : thing);
+        thing->was_set = false;
     }
 }
 

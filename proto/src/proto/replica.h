@@ -1,7 +1,6 @@
 // The sending end of delta.h.
 //
-//     replica_set(&replica, RECORD_ACTOR, &actor, priority);   // for each thing that the other end may know
-//     replica_remove_unset(&replica);
+//     replica_set(&replica, RECORD_ACTOR, &actor, priority);   // whenever it may have changed
 //     replica_plan(&replica, &acks);
 //     replica_write(&replica, &payload, sequence);             // the most urgent changes that fit
 #pragma once
@@ -28,8 +27,8 @@ bool replica_set(Replica *replica, RecordType type, const void *value, float pri
 // The same for a value that is already quantised, because many clients share it.
 bool replica_set_numbers(Replica *replica, RecordType type, const uint32_t *numbers, float priority);
 void replica_remove(Replica *replica, RecordType type, uint64_t key);
-// Removes all that was not set since the last call.
-void replica_remove_unset(Replica *replica);
+// Removes all of that type that was not set since the last call.
+void replica_remove_unset(Replica *replica, RecordType type);
 
 void replica_plan(Replica *replica, const AckLog *acks);
 // Writes for the message numbered `sequence`. Returns true once all that was planned has been written.
