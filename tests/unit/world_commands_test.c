@@ -81,6 +81,22 @@ TEST(bake_fills_the_cache_once)
     assert_contains(second.out, "already in the cache");
 }
 
+TEST(the_committed_schemas_and_references_are_current)
+{
+    static const char *const COPIES[][2] = {
+        {"schema", "server/content/world.schema.json"},
+        {"schema --markdown", "server/content/SETTINGS.md"},
+        {"schema --scene", "tools/scene/scene.schema.json"},
+        {"schema --scene --markdown", "tools/scene/REFERENCE.md"},
+    };
+    for (size_t i = 0; i < COUNT_OF(COPIES); i++) {
+        const char *committed = contents_of(text_format(scratch_arena(), TESTS_FOLDER "/../%s", COPIES[i][1]));
+        if (strcmp(earshot(COPIES[i][0]).out, committed) != 0) {
+            fail_msg("%s is out of date: cmake --build build --target describe_settings", COPIES[i][1]);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -88,6 +104,7 @@ int main(void)
         cmocka_unit_test(check_passes_the_built_in_world_and_fails_a_patrol_over_nothing),
         cmocka_unit_test(bad_input_and_wrong_usage_have_their_statuses),
         cmocka_unit_test(bake_fills_the_cache_once),
+        cmocka_unit_test(the_committed_schemas_and_references_are_current),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
