@@ -61,7 +61,7 @@ void factor_raise(const Sim *sim, Listener *listener, uint32_t place, Factor fac
     if (strength >= recalled(sim, track->peaks[factor], factor)) {
         track->peaks[factor] = track->latest[factor];
     }
-    listener->has_news = true;
+    listener->touched |= place_bit(place);
     bool stirs = track->hint.relation == MIX_ENEMY && (factor == FACTOR_FIRING || factor == FACTOR_HEARD);
     Threat threat = stirs ? THREAT_STIRRING : THREAT_OF[factor];
     if (is_new(before, strength) && threat > standing->new_threat) {

@@ -308,7 +308,8 @@ void listen_around(const Sim *sim, const Actor *player, Scratch *scratch)
 void listen_for_newcomers(const Sim *sim, const Actor *player, Scratch *scratch)
 {
     const Listener *listener = voice_of(sim, player->id)->listener;
-    for (uint32_t place = 0; place < listener->count; place++) {
+    for (uint64_t rest = listener->touched; rest; rest &= rest - 1) {
+        uint32_t place = (uint32_t)__builtin_ctzll(rest);
         if (listener->tracks[place].route_m < 0 && actor_find(sim, listener->emitters[place])) {
             Attention on = attend(sim, player, place);
             survey(&on, has_clear_line(sim, player, on.emitter), scratch);

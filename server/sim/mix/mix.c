@@ -3,7 +3,7 @@
 #include <string.h>
 
 // With no news, scores only fade.
-#define RANK_AT_LEAST_EVERY_S 0.2F
+#define REVIEW_S 0.25F
 
 static size_t counts_per_actor(const Sim *sim)
 {
@@ -79,7 +79,7 @@ static void spawned(Sim *sim, Actor *actor)
 static void removing(Sim *sim, Actor *actor)
 {
     release(voice_of(sim, actor->id));
-    sim->mix->all_have_news = true;
+    sim->mix->somebody_left = true;
 }
 
 static uint64_t digest_hints(const Sim *sim, uint64_t digest)
@@ -118,6 +118,16 @@ static void read_events(Sim *sim)
     }
 }
 
+static bool has_lost_an_emitter(const Sim *sim, const Listener *listener)
+{
+    for (uint32_t place = 0; sim->mix->somebody_left && place < listener->count; place++) {
+        if (!actor_find(sim, listener->emitters[place])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Ranking comes between hearing and playing, so a sound is played by the hint that it brought about.
 static void mix_for_player(const Sim *sim, uint32_t item, Scratch *scratch)
 {
@@ -128,10 +138,12 @@ static void mix_for_player(const Sim *sim, uint32_t item, Scratch *scratch)
     if (listener->surveys == 0 || is_turn_of(sim, player, SURVEY_S)) {
         listen_around(sim, player, scratch);
     }
-    if (listener->has_news || sim->mix->all_have_news || is_turn_of(sim, player, RANK_AT_LEAST_EVERY_S)) {
-        listen_for_newcomers(sim, player, scratch);
-        tracks_rank(sim, player, scratch);
+    listen_for_newcomers(sim, player, scratch);
+    bool reviews = sim->mix->all_have_news || is_turn_of(sim, player, REVIEW_S) || has_lost_an_emitter(sim, listener);
+    if (reviews) {
+        tracks_review(sim, player, scratch);
     }
+    tracks_rank(sim, player, reviews, scratch);
     play_stops(sim, player, scratch);
     play_sounds(sim, player, receptions, scratch);
 }
@@ -142,7 +154,7 @@ void mix_step(Sim *sim)
     read_events(sim);
     sim_share(sim, sim->of_kind[ACTOR_PLAYER].count, mix_for_player);
     dialogue_step(sim);
-    mix->all_have_news = false;
+    mix->all_have_news = mix->somebody_left = false;
 }
 
 static const Listener *listener_of(const Sim *sim, ActorId id)

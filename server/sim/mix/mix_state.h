@@ -28,6 +28,7 @@ typedef struct Script {
 // What one listener knows of one emitter.
 typedef struct Track {
     Hint hint;
+    Bucket told; // by the latest `mix` event; BUCKET_NONE before the first
     // The greater of the two counts, so that a peak fades no lower than what is still going on.
     Memory peaks[FACTOR_COUNT], latest[FACTOR_COUNT];
     Script script;
@@ -41,7 +42,6 @@ typedef struct Track {
 
     double heard_s, looked_s, known_s;
     bool in_view;
-    Bucket told; // by the latest `mix` event; BUCKET_NONE before the first
 } Track;
 
 // A running sound that a listener has been told of, and should be told the end of.
@@ -59,7 +59,7 @@ typedef struct Listener {
     Track tracks[MIX_MAX_HINTS];
     uint32_t ranked_count; // commands may have added others since
     uint8_t by_rank[MIX_MAX_HINTS];
-    bool has_news;
+    uint64_t touched; // a bit for each place that has had news since it was scored
     uint32_t surveys;
     uint32_t loop_count;
     Loop loops[MIX_MAX_LOOPS];
@@ -103,7 +103,7 @@ typedef struct Prompt {
 typedef struct Mix {
     Voice *voices;          // by actor_index()
     uint16_t *sound_counts; // by actor_index() and recipe; the last row is for sounds that nobody made
-    bool all_have_news;
+    bool all_have_news, somebody_left;
     ARRAY(SoundEvent) stopped; // in this tick
 
     IdArray speakers;
@@ -127,12 +127,19 @@ static inline bool is_turn_of(const Sim *sim, const Actor *actor, float period_s
     return (sim->tick + (actor->luck >> 32)) % max_u32((uint32_t)(period_s * sim->config.tick_hz), 1) == 0;
 }
 
+static inline uint64_t place_bit(uint32_t place)
+{
+    return (uint64_t)1 << place;
+}
+
 // tracks.c
 uint32_t track_find(const Listener *listener, ActorId emitter);
 // Finds or adds it. With no room it replaces a culled track that scores below `worth`, or else gives NO_TRACK.
 uint32_t track_open(const Sim *sim, const Actor *player, const Actor *emitter, float worth);
-// Forgets, scores and ranks, and reports each change of bucket.
-void tracks_rank(const Sim *sim, const Actor *player, Scratch *scratch);
+// Forgets the absent, and has all the rest scored again.
+void tracks_review(const Sim *sim, const Actor *player, Scratch *scratch);
+// Scores what was touched. If that matters, or `regardless`, it ranks, and reports each change of bucket.
+void tracks_rank(const Sim *sim, const Actor *player, bool regardless, Scratch *scratch);
 MixRelation mix_relation(const Sim *sim, const Actor *player, const Actor *emitter);
 
 // importance.c

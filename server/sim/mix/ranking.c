@@ -74,7 +74,7 @@ static void fill(Ranking *ranking, Bucket bucket)
     }
 }
 
-void rank(Standing *standings, uint32_t count, const MixSettings *settings, double now_s)
+void rank_standings(Standing *standings, uint32_t count, const MixSettings *settings, double now_s)
 {
     Ranking ranking = {.standings = standings, .count = count, .settings = settings, .now_s = now_s};
     for (uint32_t i = 0; i < count; i++) {

@@ -20,7 +20,7 @@ typedef struct Standing {
 } Standing;
 
 // Sets each `bucket` and clears each `new_threat`. A tie goes to the earlier. `count` is at most MIX_MAX_HINTS.
-void rank(Standing *standings, uint32_t count, const MixSettings *settings, double now_s);
+void rank_standings(Standing *standings, uint32_t count, const MixSettings *settings, double now_s);
 
 static inline float standing_importance(const Standing *standing)
 {

@@ -1,6 +1,8 @@
 // A listener's table of the emitters in earshot. Its size is fixed, so a crowd costs no more than the sounds it makes.
 #include "sim/mix/mix_state.h"
 
+_Static_assert(MIX_MAX_HINTS <= 64, "a listener's places are the bits of one word");
+
 MixRelation mix_relation(const Sim *sim, const Actor *player, const Actor *emitter)
 {
     static const MixRelation AS_MIXED[] = {
@@ -54,7 +56,7 @@ uint32_t track_open(const Sim *sim, const Actor *player, const Actor *emitter, f
     }
     listener->tracks[place].known_s = sim->now_s;
     listener->tracks[place].hint.relation = mix_relation(sim, player, emitter);
-    listener->has_news = true;
+    listener->touched |= place_bit(place);
     return place;
 }
 
@@ -72,8 +74,9 @@ static bool is_forgotten(const Sim *sim, const Track *track)
            (sim->now_s > wanted_until_s && sim->now_s > track->script.until_s && sim->now_s > track->ultimate_until_s);
 }
 
-static void forget_the_absent(const Sim *sim, const Actor *player, Listener *listener, Scratch *scratch)
+void tracks_review(const Sim *sim, const Actor *player, Scratch *scratch)
 {
+    Listener *listener = voice_of(sim, player->id)->listener;
     for (uint32_t place = listener->count; place-- > 0;) {
         Track *track = &listener->tracks[place];
         if (!is_forgotten(sim, track)) {
@@ -89,6 +92,7 @@ static void forget_the_absent(const Sim *sim, const Actor *player, Listener *lis
         listener->standings[place] = listener->standings[last];
         *track = listener->tracks[last];
     }
+    listener->touched = listener->count < MIX_MAX_HINTS ? place_bit(listener->count) - 1 : UINT64_MAX;
 }
 
 static void order_by_bucket(Listener *listener)
@@ -103,25 +107,38 @@ static void order_by_bucket(Listener *listener)
     }
 }
 
-void tracks_rank(const Sim *sim, const Actor *player, Scratch *scratch)
+// Most news is one more step from someone who was walking already, and can wait for the next review.
+static bool score_the_touched(const Sim *sim, Listener *listener)
+{
+    bool matters = false;
+    for (uint64_t rest = listener->touched; rest; rest &= rest - 1) {
+        Track *track = &listener->tracks[__builtin_ctzll(rest)];
+        Standing *standing = &listener->standings[__builtin_ctzll(rest)];
+        float before = standing->score;
+        track_score(sim, track, standing);
+        track->hint.importance = standing_importance(standing);
+        matters |= track->told == BUCKET_NONE || standing->new_threat != THREAT_NONE ||
+                   standing->score - before > mix_settings(sim)->hysteresis / 2;
+    }
+    listener->touched = 0;
+    return matters;
+}
+
+void tracks_rank(const Sim *sim, const Actor *player, bool regardless, Scratch *scratch)
 {
     Listener *listener = voice_of(sim, player->id)->listener;
-    forget_the_absent(sim, player, listener, scratch);
-    for (uint32_t place = 0; place < listener->count; place++) {
-        track_score(sim, &listener->tracks[place], &listener->standings[place]);
+    if (!score_the_touched(sim, listener) && !regardless) {
+        return;
     }
-    rank(listener->standings, listener->count, mix_settings(sim), sim->now_s);
+    rank_standings(listener->standings, listener->count, mix_settings(sim), sim->now_s);
     order_by_bucket(listener);
 
     // High goes last, so that whoever follows the events never finds two in it.
     for (uint32_t i = listener->count; i-- > 0;) {
-        const Standing *standing = &listener->standings[listener->by_rank[i]];
         Track *track = &listener->tracks[listener->by_rank[i]];
-        track->hint.bucket = standing->bucket;
-        track->hint.importance = standing_importance(standing);
-        if (track->told != standing->bucket) {
+        track->hint.bucket = listener->standings[listener->by_rank[i]].bucket;
+        if (track->told != track->hint.bucket) {
             tell(player, track, scratch);
         }
     }
-    listener->has_news = false;
 }
