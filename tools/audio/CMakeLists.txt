@@ -1,2 +1,2 @@
 pkg_check_modules(OPENAL REQUIRED IMPORTED_TARGET GLOBAL openal)
-earshot_layer(audio USES base sdk LIBRARIES PkgConfig::OPENAL)
+earshot_layer(audio USES scene local sdk LIBRARIES PkgConfig::OPENAL)

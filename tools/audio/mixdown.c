@@ -38,7 +38,7 @@ static bool take_samples(void *context, const float *samples, uint32_t frame_cou
 
 static bool render_take(Pass *pass, const Take *take, Error *error)
 {
-    return render(pass->performance, pass->speakers, take->is_stem ? &take->emitter : NULL, take_samples, pass, error);
+    return render_performance(pass->performance, pass->speakers, take->stem, take_samples, pass, error);
 }
 
 static bool write_take(Pass *pass, Take *take, WavFile **wav, Error *error)

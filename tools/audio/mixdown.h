@@ -5,9 +5,8 @@
 
 typedef struct Take {
     const char *path;
-    bool is_stem;
-    EarshotId emitter; // of a stem
-    float peak_db;     // filled in: against full scale, as written
+    uint32_t stem; // or ALL_STEMS
+    float peak_db; // filled in: against full scale, as written
 } Take;
 
 // Levels are the same from one rendering to the next, unless a file would clip. Then every take is turned down by

@@ -41,7 +41,7 @@ static float longest_echo_s(const EarshotHint *hint)
 }
 
 void performance_start(Performance *performance, const EarshotSound *sound, const EarshotHint *hint,
-                       const EarshotRecipe *recipe)
+                       const EarshotRecipe *recipe, uint32_t stem)
 {
     bool loops = sound->flags & (EARSHOT_SOUND_RUNNING | EARSHOT_SOUND_STOPPED);
     Part *part = loops ? find_loop(performance, sound->instance) : NULL;
@@ -52,6 +52,7 @@ void performance_start(Performance *performance, const EarshotSound *sound, cons
         return;
     }
     part = part ? part : add_part(performance);
+    part->stem = stem;
     part->sound = *sound;
     part->hint = *hint;
     part->variation.size = sizeof part->variation;

@@ -24,6 +24,7 @@ typedef struct Keyframe {
 // One sound, from its first frame to its last.
 typedef struct Part {
     EarshotSound sound;
+    uint32_t stem; // the caller's number for its emitter
     uint32_t first_frame;
     ARRAY(Keyframe) keyframes;
     ARRAY(EarshotVariation) variations; // one, or for a running sound one for each keyframe
@@ -51,6 +52,6 @@ typedef bool HintSource(void *context, EarshotId emitter, EarshotHint *hint);
 
 // Also updates or stops a running sound. `recipe` may be null.
 void performance_start(Performance *performance, const EarshotSound *sound, const EarshotHint *hint,
-                       const EarshotRecipe *recipe);
+                       const EarshotRecipe *recipe, uint32_t stem);
 void performance_frame(Performance *performance, Ears ears, HintSource *latest_hint, void *context);
 void performance_free(Performance *performance);

@@ -52,6 +52,7 @@ static bool open_device(Renderer *renderer, Error *error)
         ALC_MONO_SOURCES, MAX_VOICES * SOURCES_PER_VOICE,
         0};
     // clang-format on
+    setenv("ALSOFT_DRIVERS", "null", 1); // or OpenAL would contact the desktop's sound server, to no purpose
     renderer->device = alcLoopbackOpenDeviceSOFT(NULL);
     renderer->context = renderer->device ? alcCreateContext(renderer->device, attributes) : NULL;
     if (!renderer->context || !alcMakeContextCurrent(renderer->context)) {
@@ -219,13 +220,13 @@ static void render_frame(Renderer *renderer, uint32_t frame)
     }
 }
 
-static bool play(Renderer *renderer, const EarshotId *only, AudioSink *sink, void *context, Error *error)
+static bool play(Renderer *renderer, uint32_t stem, AudioSink *sink, void *context, Error *error)
 {
     const Performance *performance = renderer->performance;
     uint32_t next = 0;
     for (uint32_t frame = 0; frame < performance->frames.count; frame++) {
         for (; next < performance->parts.count && performance->parts.items[next].first_frame == frame; next++) {
-            if (!only || performance->parts.items[next].sound.emitter == *only) {
+            if (stem == ALL_STEMS || performance->parts.items[next].stem == stem) {
                 start_part(renderer, &performance->parts.items[next]);
             }
         }
@@ -241,13 +242,13 @@ static bool play(Renderer *renderer, const EarshotId *only, AudioSink *sink, voi
     return true;
 }
 
-bool render(const Performance *performance, const Speakers *speakers, const EarshotId *only, AudioSink *sink,
-            void *context, Error *error)
+bool render_performance(const Performance *performance, const Speakers *speakers, uint32_t stem, AudioSink *sink,
+                        void *context, Error *error)
 {
     Renderer *renderer = NEW(Renderer);
     renderer->performance = performance;
     renderer->speakers = speakers;
-    bool played = open_device(renderer, error) && play(renderer, only, sink, context, error);
+    bool played = open_device(renderer, error) && play(renderer, stem, sink, context, error);
     close_device(renderer);
     ARRAY_FREE(&renderer->dry);
     ARRAY_FREE(&renderer->delayed);

@@ -8,9 +8,10 @@
 // Gets interleaved samples, in which 1 is full scale. Returning false ends the rendering.
 typedef bool AudioSink(void *context, const float *samples, uint32_t frame_count, Error *error);
 
-// `only` points to the one emitter to play, or is null for all.
-bool render(const Performance *performance, const Speakers *speakers, const EarshotId *only, AudioSink *sink,
-            void *context, Error *error);
+#define ALL_STEMS UINT32_MAX
+
+bool render_performance(const Performance *performance, const Speakers *speakers, uint32_t stem, AudioSink *sink,
+                        void *context, Error *error);
 
 // Counted in each channel, up to the start of a frame of the performance.
 static inline uint64_t samples_before(const Performance *performance, uint32_t frame)

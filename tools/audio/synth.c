@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define DECAYS_TO_SILENCE 8 // time constants: 70 dB
+#define NOISE_PEAK 1.5F     // before it is filtered
 #define RELEASE_S 0.01F
 #define LOOP_GLIDE_S 0.1F
 #define LOOP_GAIN 0.2F
@@ -42,8 +43,8 @@ static const Patch PATCHES[][PATCHES_PER_TIMBRE] = {
     [TIMBRE_STEP] =           {{0.8F,   100,  2500, 0.5F, 110,   -8,  2, 0.001F,      0, 0.020F, 0},
                                {0.7F,   700,  9000, 0.1F, 420,    0,  3, 0.001F,      0, 0.014F, 0},
                                {0.6F,  2500, 12000,    0,   0,    0,  0, 0.030F,      0, 0.040F, 0}},
-    [TIMBRE_SHOT] =           {{0.35F,  120,  5000,    0,   0,    0,  0, 0.0002F,     0, 0.035F, 0},
-                               {1.3F,   300, 14000,    0,   0,    0,  0, 0.0001F,     0, 0.003F, 0}},
+    [TIMBRE_SHOT] =           {{0.3F,   120,  4000,    0,   0,    0,  0, 0.0002F,     0, 0.035F, 0},
+                               {1.3F,   300, 10000,    0,   0,    0,  0, 0.0001F,     0, 0.003F, 0}},
     [TIMBRE_ABILITY] =        {{0.25F,  800,  9000, 0.3F, 330,    3,  6, 0.020F,   0.2F, 0.080F, 0}},
     [TIMBRE_VOICE] =          {{0.12F, 1500,  8000, 0.4F, 150, -0.3F, 20, 0.020F,  0.6F, 0.050F, 5}},
     [TIMBRE_KNOCK] =          {{0.8F,   150,  7000, 0.4F, 190,   -1,  3, 0.0005F,     0, 0.030F, 0},
@@ -132,6 +133,7 @@ static void add_layer(const Patch *patch, const EarshotLayerChoice *choice, Rand
     float gain = amplitude_from_db(choice->gain_db);
     uint32_t first = (uint32_t)(choice->delay_ms / 1000 * SAMPLE_RATE_HZ);
     uint32_t end = min_u32(first + (uint32_t)(layer_length_s(patch) / rate * SAMPLE_RATE_HZ), samples->count);
+    float softened = 0;
     float below_upper = 0;
     float below_lower = 0;
     double phase = 0;
@@ -139,7 +141,8 @@ static void add_layer(const Patch *patch, const EarshotLayerChoice *choice, Rand
         float time_s = rate * (float)(i - first) / SAMPLE_RATE_HZ;
         float hz = patch->tone_hz * colour * exp2f(patch->glide_octaves_per_s * time_s);
         phase += hz / SAMPLE_RATE_HZ;
-        below_upper += upper_step * (random_between(&random, -1, 1) - below_upper);
+        softened += upper_step * (random_between(&random, -NOISE_PEAK, NOISE_PEAK) - softened);
+        below_upper += upper_step * (softened - below_upper);
         below_lower += lower_step * (below_upper - below_lower);
         float tone = patch->tone > 0 ? patch->tone * buzz(phase, hz, patch->harmonics) : 0;
         samples->items[i] += gain * envelope(patch, time_s) * (patch->noise * (below_upper - below_lower) + tone);

@@ -1,0 +1,3 @@
+add_library(earshot_audio_measures STATIC measures.c)
+target_link_libraries(earshot_audio_measures PUBLIC earshot_test_support)
+earshot_test_programs(audio earshot_audio_measures)

@@ -1,0 +1,108 @@
+// `earshot listen` and its files, on good input and bad.
+#include "measures.h"
+
+#include "support/scratch_files.h"
+#include "support/test_world.h"
+#include "support/testing.h"
+
+#include "content/text/files.h"
+
+#include <glob.h>
+#include <string.h>
+
+static const char *duel(void)
+{
+    // clang-format off
+    return scratch_file("duel.json", JSON({
+        "version": 1, "seconds": 1,
+        "world": {"version": 1, "boxes": [{"min": [-9, -1, -9], "max": [9, 0, 9]}],
+                  "npcs": [{"name": "guard", "at": [8, 0, 8], "moves": "never", "shout": {"enabled": false}}]},
+        "players": [{"name": "ada"}, {"name": "../bob", "at": [3, 0, 0]}],
+        "script": [{"t": 0.1, "who": "../bob", "do": "sound", "kind": "gunshot"},
+                   {"t": 0.2, "who": "ada", "do": "sound", "kind": "gunshot"},
+                   {"t": 0.3, "do": "impact", "at": [0, 0, 3], "class": "loud"}]}));
+    // clang-format on
+}
+
+static size_t files_like(const char *pattern)
+{
+    glob_t found;
+    size_t count = glob(scratch_path(pattern), 0, NULL, &found) == 0 ? found.gl_pathc : 0;
+    globfree(&found);
+    return count;
+}
+
+static void assert_refused(Outcome outcome, int status, const char *words)
+{
+    assert_contains(outcome.said, words);
+    assert_int_equal(outcome.status, status);
+}
+
+TEST(the_stems_add_up_to_the_whole)
+{
+    Recording rest = listen_as_ada(duel(), "duel.wav", "--stems");
+    const char *stems[] = {"duel.ada.wav", "duel.%2E%2E%2Fbob.wav", "duel.@level.wav"};
+    for (size_t i = 0; i < COUNT_OF(stems); i++) {
+        assert_true(peak(rest) > 0.005);
+        rest = difference(rest, recording_read(stems[i]));
+    }
+    assert_between(peak(rest), 0, 3 / 32767.0);
+    assert_int_equal(files_like("duel.*wav*"), 4);
+}
+
+TEST(the_same_scene_gives_the_same_audio)
+{
+    assert_near(peak(difference(listen_as_ada(duel(), "a.wav", ""), listen_as_ada(duel(), "b.wav", ""))), 0, 0);
+}
+
+TEST(an_unknown_listener_lists_the_players)
+{
+    assert_refused(listen_after("", duel(), "none.wav", "--listener adda"), 1,
+                   "(did you mean \"ada\"?); its players are ada, ../bob");
+    assert_refused(listen_after("", duel(), "none.wav", "--listener guard"), 1, "is not a player; its players are ada");
+    assert_int_equal(files_like("none.*"), 0);
+}
+
+TEST(wrong_usage_is_explained)
+{
+    assert_refused(listen_after("", duel(), "none.wav", ""), 2, "--listener");
+    assert_refused(listen_after("", duel(), "none.wav", "--listener ada --layout 9.1"), 2, "quad, 5.1 or 7.1");
+}
+
+TEST(an_output_that_cannot_be_written_leaves_nothing)
+{
+    assert_refused(listen_after("", duel(), "missing/out.wav", "--listener ada"), 1,
+                   "missing/out.wav: cannot be written");
+
+    scratch_file("blocked.ada.wav/in_the_way", "");
+    assert_refused(listen_after("", duel(), "blocked.wav", "--listener ada --stems"), 1,
+                   "blocked.ada.wav: cannot be written");
+    assert_int_equal(files_like("blocked.*"), 1);
+}
+
+TEST(a_write_that_fails_halfway_keeps_the_old_file)
+{
+    listen_as_ada(duel(), "baked.wav", ""); // so that the limit does not fall on the bake
+    scratch_file("kept.wav", "earlier");
+    assert_refused(listen_after("ulimit -f 64;", duel(), "kept.wav", "--listener ada"), 1,
+                   "kept.wav: cannot be written");
+    assert_int_equal(files_like("kept.*"), 1);
+    size_t size;
+    Error error;
+    char *kept = file_read_whole(scratch_path("kept.wav"), 100, &size, &error);
+    assert_string_equal(kept, "earlier");
+    free(kept);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_stems_add_up_to_the_whole),
+        cmocka_unit_test(the_same_scene_gives_the_same_audio),
+        cmocka_unit_test(an_unknown_listener_lists_the_players),
+        cmocka_unit_test(wrong_usage_is_explained),
+        cmocka_unit_test(an_output_that_cannot_be_written_leaves_nothing),
+        cmocka_unit_test(a_write_that_fails_halfway_keeps_the_old_file),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,34 @@
+// Runs `earshot listen` as a user would, and measures the files that it writes. All lasts until the program ends.
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    EVERY_CHANNEL = -1,
+    LEFT,
+    RIGHT,
+};
+
+typedef struct Recording {
+    uint32_t channels, rate_hz, length;
+    float *samples; // interleaved; 1 is full scale
+} Recording;
+
+typedef struct Outcome {
+    int status;
+    const char *said;
+} Outcome;
+
+// `before` is shell text to run first. The file `out` is in the scratch folder.
+Outcome listen_after(const char *before, const char *scene_path, const char *out, const char *flags);
+// For the listener ada. Fails the test unless it succeeds.
+Recording listen_as_ada(const char *scene_path, const char *out, const char *flags);
+Recording recording_read(const char *name);
+
+float peak(Recording recording);
+double energy_db(Recording recording, int channel);
+// Of the energy above about 3 kHz, against the whole.
+double brightness_db(Recording recording);
+Recording difference(Recording whole, Recording part);
+// The lag, from `least_ms` on, at which the one channel is most like the other.
+double best_lag_ms(Recording recording, int earlier_channel, int later_channel, double least_ms, double most_ms);
