@@ -252,11 +252,11 @@ static void survey(const Attention *on, bool clear, Scratch *scratch)
     exchange_looks(on, clear);
     note(on, FACTOR_HUNTING_ME, hunting_strength(sim_mind(on->sim, on->emitter->id), on->player->id));
 
-    // Its own sounds keep a noisy emitter's route fresh.
+    // Its own sounds keep a noisy emitter's route fresh, and a culled one is not worth a search round corners.
     bool quiet = on->sim->now_s - track->heard_s >= SURVEY_S;
     bool watched = track->in_view && on->emitter->kind != ACTOR_PROP && on->emitter->life == LIFE_AWAKE &&
                    vec3_distance(on->emitter->at, on->player->at) <= settings->notice_m;
-    if (quiet) {
+    if (quiet && (watched || track->hint.bucket != BUCKET_CULL || track->route_m < 0)) {
         track->source = watched ? actor_chest(on->emitter) : track->source;
         refresh_route(on, scratch);
     }
