@@ -1,6 +1,8 @@
 // The shape of an actor.
 #include "sim/state.h"
 
+#define STRAY_M 2.0F
+
 // Shares of the height.
 #define EYE_SHARE 0.92F
 #define SHOULDER_SHARE 0.76F
@@ -86,8 +88,9 @@ bool actor_can_sense(const Actor *actor, Sense sense, double now_s)
 
 void actor_move(const Sim *sim, Actor *actor, Vec3 at, Vec3 facing, Gait gait)
 {
-    if (vec3_distance_squared(at, actor->at) > 0) {
-        actor->moved_s = sim->now_s;
+    if (vec3_distance_squared(at, actor->anchor) > square_f(STRAY_M)) {
+        actor->anchor = at;
+        actor->strayed_s = sim->now_s;
     }
     actor->at = at;
     // One that is already of unit length is kept to the bit, so that whoever set it finds it unchanged.

@@ -19,7 +19,8 @@ typedef struct Actor {
     Vec3 velocity; // smoothed over about a fifth of a second
     Gait gait;
     Stance stance;
-    double moved_s; // when its place last changed
+    Vec3 anchor;      // where it was at `strayed_s`
+    double strayed_s; // when it last got a couple of metres from its anchor
 
     const Traits *traits;   // null for a prop
     const PropTraits *prop; // null for a character

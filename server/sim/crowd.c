@@ -1,10 +1,11 @@
 #include "sim/crowd.h"
 
 enum {
-    GROUP_COUNT = 37
+    GROUP_COUNT = 38
 };
 
 #define CELL_M 16.0F
+#define LATELY_S 0.35 // more than passes between two carryings of a sound, at any tick rate
 #define STIRRING_M_PER_S 0.3F
 
 typedef struct Crowd {
@@ -39,9 +40,13 @@ static Groups group_of(const Actor *actor)
     return actor->team != NO_TEAM ? GROUP_TEAMED_NPCS : (Groups)1 << actor->faction;
 }
 
-static void add(Crowd *crowd, const Actor *actor)
+static bool has_fresh_ears(const Actor *actor, double now_s)
 {
-    Groups bit = group_of(actor);
+    return now_s - actor->strayed_s < LATELY_S || fabs(now_s - actor->impaired_until_s[SENSE_HEARING]) < LATELY_S;
+}
+
+static void add(Crowd *crowd, const Actor *actor, Groups bit)
+{
     int group = lowest_group(bit);
     if (!(crowd->peopled & bit)) {
         crowd->peopled |= bit;
@@ -59,8 +64,12 @@ void crowd_step(Sim *sim)
     Crowd *crowd = sim->crowd;
     crowd->peopled = 0;
     for (const Actor *actor = sim->actors; actor < sim->actors + sim->slot_count; actor++) {
-        if (actor->id != NO_ACTOR) {
-            add(crowd, actor);
+        Groups group = actor->id != NO_ACTOR ? group_of(actor) : 0;
+        if (group) {
+            add(crowd, actor, group);
+        }
+        if (group & (GROUP_PLAYERS | GROUP_AWAKE_NPCS) && has_fresh_ears(actor, sim->now_s)) {
+            add(crowd, actor, GROUP_FRESH_EARS);
         }
     }
     for (Groups left = crowd->peopled; left; left &= left - 1) {
@@ -91,7 +100,7 @@ void crowd_find(const Sim *sim, Groups groups, Vec3 centre, float radius_m, Scra
 void sim_actors_near(const Sim *sim, Vec3 centre, float radius_m, IdArray *found)
 {
     found->count = 0;
-    for (Groups left = sim->crowd->peopled; left; left &= left - 1) {
+    for (Groups left = sim->crowd->peopled & GROUP_ALL; left; left &= left - 1) {
         append_found(sim->crowd->hashes[lowest_group(left)], centre, radius_m, &sim->crowd->found, found);
     }
 }

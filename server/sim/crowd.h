@@ -14,7 +14,9 @@ typedef uint64_t Groups;
 #define GROUP_STIRRING_PROPS ((Groups)1 << 35) // distractions that are moving
 #define GROUP_OTHER_PROPS ((Groups)1 << 36)
 #define GROUP_AWAKE_NPCS (GROUP_FACTIONS | GROUP_TEAMED_NPCS)
-#define GROUP_ALL (~(Groups)0)
+#define GROUP_ALL (((Groups)1 << 37) - 1)
+// These are in another group too: awake NPCs and players who have lately strayed or got their hearing back.
+#define GROUP_FRESH_EARS ((Groups)1 << 37)
 
 extern const SimPart CROWD_PART;
 void crowd_step(Sim *sim);

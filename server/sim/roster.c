@@ -83,14 +83,17 @@ static Actor *enrol(Sim *sim, const char *name, ActorKind kind, Vec3 at, Error *
                      .faction = NO_NAME,
                      .at = at,
                      .facing = vec3(0, 0, 1),
-                     .moved_s = sim->now_s,
+                     .anchor = at,
+                     .strayed_s = sim->now_s,
                      .stepped_from = at,
-                     .stride_share = 0.5F,
+
                      .derives_steps = kind != ACTOR_PROP,
                      .surface = NO_NAME,
                      .given_light = -1,
                      .light = 1,
                      .luck = luck_of(sim, name, slot->latest_id)};
+    // Those who set off together do not march in step.
+    actor->stride_share = kind == ACTOR_NPC ? random_unit(&(Random){~actor->luck}) : 0.5F;
     memcpy(actor->name, name, length);
     return actor;
 }

@@ -208,6 +208,10 @@ static void react(Listening *listening, const Reception *reception, HearingRepor
     ARRAY_PUSH(&listening->scratch->events, (Event){EVENT_HEARD, .heard = heard});
 
     Uptake uptake = mind_perceive(&listening->self->mind, &listening->npc->traits->mind, &percept, sim->now_s);
+    if (percept.cause == CAUSE_WARNING && percept.source == listening->self->mind.focus.source) {
+        // What has just been shouted need not be shouted again.
+        listening->self->next_shout_s = sim->now_s + listening->npc->traits->shout.every_s;
+    }
     listening->has_reacted |= uptake == UPTAKE_REDIRECTED;
     report->verdict = uptake == UPTAKE_OCCUPIED ? HEARING_OCCUPIED : report->verdict;
 }

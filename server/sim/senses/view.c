@@ -61,24 +61,32 @@ static unsigned points_in_field(const View *view, const Vec3 *points, float leas
            (unsigned)is_in_field(view, points[BODY_LEGS], least_cosine) << BODY_LEGS;
 }
 
-static void measure_exposure(const View *view, const Vec3 *points, unsigned in_field, SightReport *report)
+// A shoulder that pokes through the wall beside it gives nobody away.
+static bool is_exposed(const View *view, const Vec3 *points, BodyPoint point, bool sees_chest)
+{
+    return !is_blocked(view, view->frame.origin, points[point]) &&
+           (point == BODY_CHEST || sees_chest || !is_blocked(view, points[BODY_CHEST], points[point]));
+}
+
+// True if any point can be made out. With `any_will_do`, the report covers only the points up to that one.
+static bool measure_exposure(const View *view, const Vec3 *points, unsigned in_field, bool any_will_do,
+                             SightReport *report)
 {
     bool x_ray = view->settings->x_ray;
-    bool sees_chest = x_ray;
+    bool sees_chest = false;
+    bool made_out = false;
     float clear_share = 0;
-    for (BodyPoint point = 0; point < BODY_POINT_COUNT; point++) {
-        if (!(in_field >> point & 1) || (!x_ray && is_blocked(view, view->frame.origin, points[point]))) {
-            continue;
-        }
-        sees_chest |= point == BODY_CHEST;
-        // A shoulder that pokes through the wall beside it gives nobody away.
-        if (sees_chest || !is_blocked(view, points[BODY_CHEST], points[point])) {
+    for (BodyPoint point = 0; point < BODY_POINT_COUNT && !(made_out && any_will_do); point++) {
+        if (in_field >> point & 1 && (x_ray || is_exposed(view, points, point, sees_chest))) {
+            float clarity = x_ray ? 1 : zones_clarity(view->sim, view->frame.origin, points[point]);
+            sees_chest |= point == BODY_CHEST;
+            made_out |= clarity >= LEAST_CLARITY;
             report->exposure += SHARE_OF_BODY[point];
-            clear_share +=
-                SHARE_OF_BODY[point] * (x_ray ? 1 : zones_clarity(view->sim, view->frame.origin, points[point]));
+            clear_share += SHARE_OF_BODY[point] * clarity;
         }
     }
     report->clarity = report->exposure > 0 ? clear_share / report->exposure : 0;
+    return made_out;
 }
 
 static float distance_gain(const SightSettings *sight, float distance_m)
@@ -128,8 +136,7 @@ static SightVerdict assess(const View *view, const Actor *target, bool sure, Sig
     if (report->distance_m > report->range_m) {
         return SIGHT_TOO_DARK;
     }
-    measure_exposure(view, points, in_field, report);
-    if (report->clarity < LEAST_CLARITY) {
+    if (!measure_exposure(view, points, in_field, sure && !view->sim->config.explain, report)) {
         return report->exposure > 0 ? SIGHT_OBSCURED : SIGHT_HIDDEN;
     }
     report->speed_m_per_s = vec3_length(target->velocity);

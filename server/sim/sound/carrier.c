@@ -10,6 +10,10 @@
 // Even a sound that nobody can hear is explained to those this close.
 #define NEARBY_M 12.0F
 
+enum {
+    LEVEL_CHANGE_TURNS = 10
+};
+
 typedef ARRAY(Reception) ReceptionArray;
 
 // A sound that is due, and where its receptions lie in a worker's array.
@@ -49,6 +53,12 @@ static bool is_audible(const Sim *sim, const Sound *sound, const Actor *listener
     return listener->id == sound->emitter || level_db >= sim->world->noise.player_threshold_db;
 }
 
+// In a large match some door is always moving, so that is looked into only now and then.
+static bool level_has_changed(const Sim *sim, const LiveSound *live)
+{
+    return live->turns % LEVEL_CHANGE_TURNS == 0 && obstacles_revision(sim->obstacles) != live->carried_revision;
+}
+
 // Whether carrying the sound to this listener once more could tell it anything new.
 static bool is_news(const Sim *sim, const LiveSound *live, const Actor *listener)
 {
@@ -56,8 +66,9 @@ static bool is_news(const Sim *sim, const LiveSound *live, const Actor *listener
         return true;
     }
     double since_s = live->carried_s;
-    bool changed = listener->moved_s >= since_s || listener->impaired_until_s[SENSE_HEARING] >= since_s ||
-                   obstacles_revision(sim->obstacles) != live->carried_revision;
+    double deaf_until_s = listener->impaired_until_s[SENSE_HEARING];
+    bool changed = listener->strayed_s >= since_s || (deaf_until_s > since_s && deaf_until_s <= sim->now_s) ||
+                   level_has_changed(sim, live);
     return changed && !ledger_has(&sim->carrier->reached, live->sound.serial, listener->id);
 }
 
@@ -65,8 +76,11 @@ static bool is_worth_a_path(const Sim *sim, const LiveSound *live, const Actor *
 {
     const Sound *sound = &live->sound;
     bool is_npc = listener->kind == ACTOR_NPC;
+    if ((is_npc && listener->id == sound->emitter) || !is_news(sim, live, listener)) {
+        return false;
+    }
     float direct_m = max_f(vec3_distance(sound->at, actor_eye(listener)) - vec3_length(sound->far_side), 0.01F);
-    if (direct_m > range_m || (is_npc && listener->id == sound->emitter) || !is_news(sim, live, listener)) {
+    if (direct_m > range_m) {
         return false;
     }
     if (is_npc && sim->config.explain) {
@@ -78,8 +92,12 @@ static bool is_worth_a_path(const Sim *sim, const LiveSound *live, const Actor *
     return listens && is_audible(sim, sound, listener, sound->level_db - db_from_amplitude(direct_m), direct_m);
 }
 
-static Groups groups_in_earshot(const Sim *sim, const Sound *sound)
+static Groups groups_in_earshot(const Sim *sim, const LiveSound *live)
 {
+    const Sound *sound = &live->sound;
+    if (live->turns > 0 && !sound->running && !level_has_changed(sim, live)) {
+        return GROUP_FRESH_EARS;
+    }
     const Actor *culprit = actor_find(sim, sound->culprit);
     if (sim->config.explain || sound->running) {
         return GROUP_PLAYERS | GROUP_AWAKE_NPCS;
@@ -148,7 +166,7 @@ static void carry(const Sim *sim, uint32_t item, Scratch *scratch)
     uint32_t first = out->count;
     float range_m = range_of(sim, sound);
 
-    crowd_find(sim, groups_in_earshot(sim, sound), sound->at, range_m + vec3_length(sound->far_side), scratch);
+    crowd_find(sim, groups_in_earshot(sim, live), sound->at, range_m + vec3_length(sound->far_side), scratch);
     for (uint32_t i = 0; i < scratch->near.count; i++) {
         ActorId listener = scratch->near.items[i];
         if (is_worth_a_path(sim, live, actor_get(sim, listener), range_m)) {
@@ -164,9 +182,11 @@ static void carry(const Sim *sim, uint32_t item, Scratch *scratch)
         out->count = first + sift(sim, out->items + first, out->count - first);
     }
     *errand = (Errand){errand->order, scratch->worker, first, out->count};
+    if (level_has_changed(sim, live)) {
+        live->carried_revision = obstacles_revision(sim->obstacles);
+    }
     live->turns++;
     live->carried_s = sim->now_s;
-    live->carried_revision = obstacles_revision(sim->obstacles);
 }
 
 static void prepare(const Sim *sim, LiveSound *live)

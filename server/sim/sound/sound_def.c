@@ -10,7 +10,7 @@ const char DEFAULT_SOUNDS[] = JSON_TEXT({
     "impact": {"level_db": 62, "range_m": 100, "importance": 20, "max_degree": 2, "recipe": "impact"},
     "gunshot": {"level_db": 110, "range_m": 250, "lifetime_s": 0.5, "importance": 80, "min_degree": 2,
                 "alarms_allies": true, "habit_forming": false, "category": "weapons", "recipe": "shot"},
-    "shout": {"level_db": 82, "spectrum_db": [-12, 0, -10], "range_m": 60, "lifetime_s": 0.8, "importance": 70,
+    "shout": {"level_db": 82, "spectrum_db": [-12, 0, -10], "range_m": 45, "lifetime_s": 0.8, "importance": 70,
               "min_degree": 2, "max_degree": 2, "alarms_allies": true, "habit_forming": false, "category": "voice",
               "fixed": true},
     "door": {"level_db": 52, "range_m": 30, "importance": 25, "max_degree": 1, "recipe": "impact"},
