@@ -196,6 +196,30 @@ TEST(climbs_stairs_at_any_tick_rate)
     }
 }
 
+static float seconds_to_face(float goal_m)
+{
+    char json[512];
+    snprintf(json, sizeof json,
+             "{\"boxes\": [{\"min\": [-20, -1, -20], \"max\": [20, 0, 20]}], \"npcs\": [{\"name\": \"a\", "
+             "\"moves\": \"sight\", \"at\": [0, 0, 0], \"facing\": [-1, 0, 0], \"patrol\": [[%f, 0, 0]]}]}",
+             goal_m);
+    TestWalkers *walkers = test_walkers(json, 60);
+    while (walkers->npcs[0].pose.facing.x < 0.99F && walkers->now_s < 5) {
+        Vec3 before = walkers->npcs[0].pose.facing;
+        test_walkers_tick(walkers);
+        assert_between(vec3_dot(before, walkers->npcs[0].pose.facing), cosf(radians_from_degrees(8.1F)), 1.001);
+    }
+    float seconds = (float)walkers->now_s;
+    test_walkers_free(walkers);
+    return seconds;
+}
+
+TEST(turns_smoothly_and_quicker_when_the_goal_is_near)
+{
+    assert_between(seconds_to_face(15), 0.7, 0.9);
+    assert_between(seconds_to_face(0.8F), 0.35, 0.55);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -207,6 +231,7 @@ int main(void)
         cmocka_unit_test(finds_the_doorway_between_two_rooms),
         cmocka_unit_test(goes_round_a_pit_by_the_bridge),
         cmocka_unit_test(climbs_stairs_at_any_tick_rate),
+        cmocka_unit_test(turns_smoothly_and_quicker_when_the_goal_is_near),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 // Following a route over the navmesh.
 #include "motion/walker.h"
 
-#define AT_CORNER_M 0.03F
+#define AT_CORNER_M 0.01F
 #define SHORTCUT_EVERY_M 4.0F // and more often near a corner
 #define NEAR_CORNER_M 0.8F
 #define NEAR_ENOUGH_M 1.0F // a goal this little off the navmesh is merely close to a wall
@@ -60,22 +60,32 @@ static bool end_is_the_goal(const Walker *walker, const Terrain *terrain)
 }
 
 // Detour's corridors bend at the corners of polygons in open ground, and a crowd cannot all touch one corner.
+static bool can_cut_corner(Walker *walker, const Terrain *terrain)
+{
+    Route *route = &walker->route;
+    if (route->shortcut_in_m > 0 || route->next + 1 == route->count) {
+        return false;
+    }
+    if (nav_line_is_clear(terrain->query, walker->body.nav, route->corners[route->next + 1], walker_may_pass(walker))) {
+        return true;
+    }
+    float corner_m = flat_distance(walker->body.nav.at, route->corners[route->next]);
+    route->shortcut_in_m = clamp_f(corner_m - NEAR_CORNER_M, 0.15F, SHORTCUT_EVERY_M);
+    return false;
+}
+
 static void pass_corners(Walker *walker, const Terrain *terrain)
 {
     Route *route = &walker->route;
-    while (route->next < route->count) {
-        Vec3 corner = route->corners[route->next];
-        bool tries_shortcut = route->shortcut_in_m <= 0 && route->next + 1 < route->count;
-        if (!is_at(walker, terrain, corner, AT_CORNER_M) &&
-            !(tries_shortcut && nav_line_is_clear(terrain->query, walker->body.nav, route->corners[route->next + 1],
-                                                  walker_may_pass(walker)))) {
-            if (tries_shortcut) {
-                route->shortcut_in_m =
-                    clamp_f(flat_distance(walker->body.nav.at, corner) - NEAR_CORNER_M, 0.15F, SHORTCUT_EVERY_M);
-            }
+    Body *body = &walker->body;
+    for (; route->next < route->count; route->next++) {
+        if (is_at(walker, terrain, route->corners[route->next], AT_CORNER_M)) {
+            // A hair short of a sharp corner, the way on is into the wall.
+            body->nav = nav_slide(terrain->query, body->nav, route->corners[route->next]);
+            body->room.radius_m = 0;
+        } else if (!can_cut_corner(walker, terrain)) {
             return;
         }
-        route->next++;
         restart_progress(&walker->trip);
     }
 }

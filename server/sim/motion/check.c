@@ -6,13 +6,13 @@
 #include <stdio.h>
 
 #define TRIAL_TICK_S 0.1F
-#define LONGEST_TRIAL_S 3600
 #define SAME_POINT_M 0.75F
 
 struct RoutineChecker {
     Terrain terrain;
     Obstacles *obstacles;
     Passage *doors;
+    double now_s;
     Motion *trial; // in which an NPC that moves by sight tries its legs
 };
 
@@ -109,20 +109,21 @@ static Vec3 end_of_trial_walk(const Inspection *inspection, Vec3 from, Vec3 to)
     Motion *trial = inspection->checker->trial;
     Mind mind = {0};
     const Persona persona = {inspection->settings, NULL, &mind, inspection->settings->moves, 0, true};
-    PatrolPoint goal = {.at = to, .wait_s = LONGEST_TRIAL_S};
+    PatrolPoint goal = {.at = to, .wait_s = 60};
     Pose start = {from, vec3(0, 0, 1)};
     motion_add(trial, 0, &persona, start, 0);
     motion_set_routine(trial, 0, &(Routine){.patrol = {&goal, 1}}, start);
-    MotionNews news = {.pose = start};
-    for (int tick = 0;
-         tick == 0 || (motion_intent(trial, 0)->speed_m_per_s > 0 && tick < LONGEST_TRIAL_S / TRIAL_TICK_S); tick++) {
-        motion_begin_tick(trial, tick * (double)TRIAL_TICK_S);
+    MotionNews news;
+    // Every trip by sight ends, one way or another.
+    do {
+        inspection->checker->now_s += TRIAL_TICK_S;
+        motion_begin_tick(trial, inspection->checker->now_s);
         motion_step(trial, 0, 0, &news);
         DoorRequests requests = motion_end_tick(trial);
         if (requests.count > 0 && requests.items[0].opens) {
             motion_set_door(trial, requests.items[0].door, 1, false);
         }
-    }
+    } while (motion_intent(trial, 0)->speed_m_per_s > 0);
     motion_remove(trial, 0);
     const LevelDef *def = inspection->checker->terrain.level->def;
     for (uint32_t door = 0; door < def->doors.count; door++) {

@@ -105,6 +105,7 @@ static void start_over(Motion *motion, Walker *walker)
     walker->reaction.level = walker->reaction.satisfied ? walker->reaction.level : ALERT_IDLE;
     walker->body.velocity = vec3(0, 0, 0);
     if (!at_post && duty->routine.patrol.count == 0) {
+        // Like any errand, this ends with going back to the post.
         walker->intent.activity = ACTIVITY_LOOK;
     }
 }

@@ -8,6 +8,7 @@
 #define QUICKEST_DODGE_S 0.25F
 #define SAME_GOAL_M 3.0F
 #define WIDEST_HUDDLE_M 6.0F
+#define STROLL_M_PER_S 2.0F // below which it glances at others half as often
 
 enum {
     MOST_HEEDED = 24
@@ -45,7 +46,8 @@ static bool takes_my_place(const Walker *walker, const Neighbour *other, float r
                           : theirs_m < room_m || (same_goal && mine_m < WIDEST_HUDDLE_M);
 }
 
-bool glance_at_others(Walker *walker, Moment *moment, uint32_t npc, Vec3 velocity)
+// Sets the swerve for one who wants to go at `velocity`. True where others already crowd its goal.
+static bool glance_at_others(Walker *walker, Moment *moment, uint32_t npc, Vec3 velocity)
 {
     Vec3 at = walker->body.pose.at;
     float room_m = 2 * moment->terrain.settings->body.radius_m + ELBOW_ROOM_M;
@@ -67,4 +69,33 @@ bool glance_at_others(Walker *walker, Moment *moment, uint32_t npc, Vec3 velocit
     }
     walker->body.swerve = swerve;
     return crowded;
+}
+
+void mind_the_others(Walker *walker, Moment *moment, uint32_t npc)
+{
+    bool walking = walker->trip.progress == TRIP_UNDER_WAY;
+    bool strolling = walker->intent.speed_m_per_s < STROLL_M_PER_S;
+    if (!walking && is_routine(walker->intent.activity)) {
+        walker->body.swerve = vec3(0, 0, 0);
+    } else if ((moment->tick + walker->beat) % (moment->ticks_per_glance * (strolling ? 2 : 1)) == 0) {
+        Vec3 velocity = vec3_scale(vec3_flat(walker->body.pose.facing), walker->intent.speed_m_per_s);
+        if (glance_at_others(walker, moment, npc, velocity) &&
+            !terrain_walled(&moment->terrain, walker->body.pose.at, walker->trip.goal)) {
+            trip_end(walker, TRIP_ARRIVED);
+        }
+    }
+}
+
+// Others may slow it and push it aside, but never turn it back, and they matter less as it gets to the spot.
+Vec3 swerved_course(const Walker *walker, Vec3 direction, float speed_m_per_s, float distance_m)
+{
+    Vec3 swerve = walker->body.swerve;
+    if ((swerve.x == 0 && swerve.z == 0) || walker->trip.barging_s > 0) {
+        return direction;
+    }
+    float heed = min_f(1, 2 * distance_m) / speed_m_per_s;
+    float ahead = clamp_f(1 + heed * vec3_dot(swerve, direction), 0.3F, 1);
+    float aside = clamp_f(heed * vec3_dot(swerve, left_of(direction)), -1, 1);
+    Vec3 course = vec3_add_scaled(vec3_scale(direction, ahead), left_of(direction), aside);
+    return vec3_scale(course, 1 / max_f(1, vec3_length(course)));
 }

@@ -1,5 +1,5 @@
 // One NPC, and what the files of this layer ask of each other. Behaviour (behaviour.c, routine.c, barks.c) chooses a
-// trip; travel (travel.c, by_navmesh.c, by_sight.c, spacing.c) makes it, and says how it went.
+// trip; travel (travel.c and the files listed after it below) makes it, and says how it went.
 #pragma once
 
 #include "base/spatial_hash.h"
@@ -24,7 +24,8 @@ typedef struct Trip {
     Vec3 goal;
     float within_m;
     bool needs_plan;
-    bool by_sight; // for a navmesh walker: until it is round a box, or back on the navmesh
+    bool skirts_box;
+    float straight_m; // when it set out
     double started_s;
     double gained_s; // when it last got closer
     float closest_m; // to the point that it is making for
@@ -49,12 +50,12 @@ typedef struct Detour {
     Vec3 target;     // beside the edge
     Vec3 edge;       // the latest point of the obstacle that it found
     float closest_m; // of any part of the obstacle to the goal
+    Vec3 into;       // towards the wall that it follows, or zero
+    Feeling hand;    // its latest touch of that wall
+    Vec3 course;
+    float wound; // radians that the course has turned, towards the obstacle
     float walked_m;
     float look_in_m, feel_in_m;
-    Feeling hand; // the latest touch of the wall beside it
-    Vec3 into;
-    Vec3 course;
-    float wound; // radians turned, towards the obstacle
     bool turned_back;
     bool bumped, sidestepping;
     uint32_t failures; // trips in a row that ended stuck
@@ -170,15 +171,23 @@ void follow_routine(Walker *walker, const Moment *moment);
 // barks.c
 bool choose_bark(Walker *walker, double now_s, BarkReason *bark);
 
-// travel.c
-void body_place(Walker *walker, const Terrain *terrain, Pose pose);
-// False for one that moves by sight, or is nowhere near the navmesh.
-bool walker_on_navmesh(const Walker *walker, const Terrain *terrain, NavPoint *point);
+// trip.c
 void trip_start(Walker *walker, const Moment *moment, Vec3 goal, float within_m);
 void trip_end(Walker *walker, Progress progress);
+// It has to think again.
+void trip_setback(Walker *walker);
+void trip_note_progress(Walker *walker, float distance_m, float effort_s);
+bool trip_is_hopeless(const Walker *walker, double now_s);
+void trip_follow_host(Walker *walker, const Moment *moment);
+
+// travel.c
 void travel(Walker *walker, Moment *moment, uint32_t npc);
 
-void trip_setback(Walker *walker);
+// body.c
+void body_place(Walker *walker, const Terrain *terrain, Pose pose);
+void body_rejoin_navmesh(Walker *walker, const Terrain *terrain);
+// False for one that moves by sight, or is nowhere near the navmesh.
+bool walker_on_navmesh(const Walker *walker, const Terrain *terrain, NavPoint *point);
 
 // Each way of moving says which point to walk straight at, if any, and takes a step of at most a stride.
 // by_navmesh.c
@@ -188,6 +197,11 @@ void navmesh_take_route(Walker *walker, NavQuery *query);
 // by_sight.c
 bool sight_steer(Walker *walker, const Moment *moment, Vec3 goal, Vec3 *target);
 bool sight_step(Walker *walker, const Terrain *terrain, Vec3 step);
+// skirting.c
+void skirt_begin(Walker *walker, const Terrain *terrain);
+bool skirt_steer(Walker *walker, const Moment *moment, Vec3 *target);
 
-// spacing.c. Sets the swerve for one who wants to go at `velocity`. True where others already crowd its goal.
-bool glance_at_others(Walker *walker, Moment *moment, uint32_t npc, Vec3 velocity);
+// spacing.c
+void mind_the_others(Walker *walker, Moment *moment, uint32_t npc);
+// At most of unit length.
+Vec3 swerved_course(const Walker *walker, Vec3 direction, float speed_m_per_s, float distance_m);
