@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    ARRAY_COUNT = 7,
+    ARRAY_COUNT = 8,
     DETAIL_BOUNDARY_EDGES = 0x15, // one flag in every two bits
 };
 
@@ -18,6 +18,7 @@ static size_t array_offsets(const NavTileHeader *header, size_t offsets[ARRAY_CO
         sizeof(uint16_t) * header->polygon_count,
         sizeof(uint8_t[4]) * header->detail_triangle_count,
         sizeof(uint8_t) * header->polygon_count,
+        sizeof(uint8_t) * header->polygon_count,
     };
     offsets[0] = sizeof *header;
     for (int i = 0; i < ARRAY_COUNT; i++) {
@@ -28,8 +29,9 @@ static size_t array_offsets(const NavTileHeader *header, size_t offsets[ARRAY_CO
 
 Baked nav_tile_pack(const NavTile *tile)
 {
-    const void *arrays[ARRAY_COUNT] = {tile->detail_vertices, tile->details,          tile->polygons,    tile->vertices,
-                                       tile->doors,           tile->detail_triangles, tile->surroundings};
+    const void *arrays[ARRAY_COUNT] = {tile->detail_vertices, tile->details, tile->polygons,
+                                       tile->vertices,        tile->doors,   tile->detail_triangles,
+                                       tile->surroundings,    tile->is_level};
     size_t offsets[ARRAY_COUNT + 1];
     size_t size = array_offsets(&tile->header, offsets);
     uint8_t *bytes = NEW_ARRAY(uint8_t, size);
@@ -159,6 +161,7 @@ bool nav_tile_unpack(ByteRange *rest, const NavHeader *header, NavTile *tile)
     tile->doors = (const uint16_t *)(rest->bytes + offsets[4]);
     tile->detail_triangles = rest->bytes + offsets[5];
     tile->surroundings = rest->bytes + offsets[6];
+    tile->is_level = rest->bytes + offsets[7];
     *rest = (ByteRange){rest->bytes + size, rest->size - size};
     return arrays_are_sound(tile, header->door_count);
 }

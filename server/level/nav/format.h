@@ -36,7 +36,7 @@ typedef enum Surroundings {
     SURROUNDINGS_COUNT
 } Surroundings;
 
-// The arrays are those of rcPolyMesh and rcPolyMeshDetail, and two of our own.
+// The arrays are those of rcPolyMesh and rcPolyMeshDetail, and three of our own.
 typedef struct NavTile {
     NavTileHeader header;
     const float *detail_vertices;    // x, y, z
@@ -46,6 +46,7 @@ typedef struct NavTile {
     const uint16_t *doors;           // for each polygon, or NAV_UNUSED
     const uint8_t *detail_triangles; // three vertices and edge flags
     const uint8_t *surroundings;     // for each polygon
+    const uint8_t *is_level;         // for each polygon: no step or slope on it or at its edge
 } NavTile;
 
 Baked nav_tile_pack(const NavTile *tile);

@@ -43,18 +43,6 @@ dtNavMeshCreateParams tile_parameters(const NavHeader &header, const NavTile &ti
     return parameters;
 }
 
-bool is_level(const NavTile &tile, uint32_t polygon)
-{
-    const uint32_t *detail = &tile.details[4 * polygon];
-    const float *vertices = &tile.detail_vertices[3 * detail[0]];
-    for (uint32_t i = 1; i < detail[1]; i++) {
-        if (fabsf(vertices[3 * i + 1] - vertices[1]) > 1e-3F) {
-            return false;
-        }
-    }
-    return true;
-}
-
 void number_polygons(Navmesh *navmesh, const NavTile &tile, dtTileRef first)
 {
     navmesh->first_of_tile[navmesh->detour.decodePolyIdTile(first)] = (uint32_t)navmesh->references.size();
@@ -65,7 +53,7 @@ void number_polygons(Navmesh *navmesh, const NavTile &tile, dtTileRef first)
         navmesh->references.push_back(first | i);
         navmesh->doors.push_back(tile.doors[i]);
         navmesh->surroundings.push_back(tile.surroundings[i]);
-        navmesh->is_level.push_back(is_level(tile, i));
+        navmesh->is_level.push_back(tile.is_level[i]);
     }
 }
 

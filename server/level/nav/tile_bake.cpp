@@ -209,12 +209,44 @@ class TileBake
         return nearest;
     }
 
+    bool has_other_height(int x, int z, int y) const
+    {
+        const rcCompactCell &column = floor->cells[x + order.border_cells + (z + order.border_cells) * floor->width];
+        for (int i = column.index; i < column.index + column.count; i++) {
+            if (floor->areas[i] != RC_NULL_AREA && floor->spans[i].y != y &&
+                abs(floor->spans[i].y - y) < height_cells) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    // Judged on the voxels in and round its bounds, since the detail smooths a single step away.
+    bool is_level(int polygon) const
+    {
+        const unsigned short *corners = &polygons->polys[2 * NAV_CORNERS * polygon];
+        Bounds cells = bounds_empty();
+        for (int i = 0; i < NAV_CORNERS && corners[i] != NAV_UNUSED; i++) {
+            const unsigned short *vertex = &polygons->verts[3 * corners[i]];
+            cells = bounds_including(cells, vec3(vertex[0], vertex[1], vertex[2]));
+        }
+        bool level = cells.min.y == cells.max.y;
+        for (int z = (int)cells.min.z - 2; level && z < (int)cells.max.z + 2; z++) {
+            for (int x = (int)cells.min.x - 2; level && x < (int)cells.max.x + 2; x++) {
+                level = !has_other_height(x, z, (int)cells.min.y);
+            }
+        }
+        return level;
+    }
+
     Baked pack() const
     {
         std::vector<uint16_t> doors;
         std::vector<uint8_t> surroundings;
+        std::vector<uint8_t> levels;
         for (int i = 0; i < polygons->npolys; i++) {
             doors.push_back(door_of(i));
+            levels.push_back(is_level(i));
             surroundings.push_back(nav_surroundings(order.level, &body, point_on(i)));
         }
         NavTile tile = {};
@@ -233,6 +265,7 @@ class TileBake
         tile.polygons = polygons->polys;
         tile.vertices = polygons->verts;
         tile.doors = doors.data();
+        tile.is_level = levels.data();
         tile.detail_triangles = detail->tris;
         tile.surroundings = surroundings.data();
         return nav_tile_pack(&tile);

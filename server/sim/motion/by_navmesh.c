@@ -126,7 +126,7 @@ bool navmesh_steer(Walker *walker, const Moment *moment, Vec3 *target)
     return true;
 }
 
-// The navmesh smooths stairs into a ramp. Where it climbs and the floor does not, the next step may be anywhere.
+// Flat ground under the feet, on a polygon that is not level, is a stair: the next step may be anywhere.
 static bool floor_is_known(const Body *body, Vec3 at)
 {
     float moved_m = flat_distance(body->floor.at, at);
