@@ -31,6 +31,7 @@ static void (*const PHASES[])(Sim *sim) = {
     actors_wake,    // those whose time of being knocked out is over
     footsteps_step, // movement becomes velocity and footsteps
     props_step,     // contacts become blame and sounds
+    npcs_bark,      // NPCs say what they chose to in the last tick
     crowd_step,     // who is where
     lighting_step,  // lamps follow their actors
     carrier_step,   // each sound reaches its listeners, NPCs and players alike

@@ -2,11 +2,18 @@
 
 #include "base/random.h"
 #include "motion/motion.h"
+#include "sim/sound/pool.h"
 
 #define DOORWAY_M 0.6F // a door is not shut on anybody this close to it
 
+typedef struct PendingBark {
+    bool due, voiced;
+    BarkReason reason;
+} PendingBark;
+
 typedef struct Npcs {
     Motion *motion;
+    PendingBark *barks; // by actor_index()
 } Npcs;
 
 static void create(Sim *sim)
@@ -20,12 +27,13 @@ static void create(Sim *sim)
         .worker_count = workers_count(sim->config.workers),
     };
     sim->npcs = NEW(Npcs);
-    sim->npcs->motion = motion_create(&def);
+    *sim->npcs = (Npcs){motion_create(&def), NEW_ARRAY(PendingBark, def.capacity)};
 }
 
 static void destroy(Sim *sim)
 {
     motion_destroy(sim->npcs->motion);
+    free(sim->npcs->barks);
     free(sim->npcs);
 }
 
@@ -66,6 +74,7 @@ static void removing(Sim *sim, Actor *actor)
 {
     if (actor->kind == ACTOR_NPC) {
         motion_remove(sim->npcs->motion, actor_index(actor->id));
+        sim->npcs->barks[actor_index(actor->id)].due = false;
     }
 }
 
@@ -117,7 +126,7 @@ const SimPart NPCS_PART = {.create = create,
 static void report(const Sim *sim, ActorId id, const MotionNews *news, EventArray *events)
 {
     if (news->barks) {
-        ARRAY_PUSH(events, (Event){EVENT_BARK, .bark = {id, news->bark}});
+        sim->npcs->barks[actor_index(id)] = (PendingBark){true, false, news->bark};
     }
     if (news->stuck) {
         ARRAY_PUSH(events, (Event){EVENT_STUCK, .stuck = {id, news->pose.at, news->stuck_goal}});
@@ -179,6 +188,33 @@ void npcs_move(Sim *sim)
     DoorRequests requests = motion_end_tick(motion);
     for (uint32_t i = 0; i < requests.count; i++) {
         work_door(sim, &requests.items[i]);
+    }
+}
+
+// One who starts a line of dialogue in this tick needs no second voice.
+static void note_speakers(const Sim *sim)
+{
+    for (const LiveSound *live = sim->sounds->items; live < sim->sounds->items + sim->sounds->count; live++) {
+        if (live->sound.kind == SOUND_SPEECH && live->turns == 0 && live->sound.emitter != NO_ACTOR) {
+            sim->npcs->barks[actor_index(live->sound.emitter)].voiced = true;
+        }
+    }
+}
+
+void npcs_bark(Sim *sim)
+{
+    note_speakers(sim);
+    const IdArray *npcs = &sim->of_kind[ACTOR_NPC];
+    for (uint32_t i = 0; i < npcs->count; i++) {
+        PendingBark *bark = &sim->npcs->barks[actor_index(npcs->items[i])];
+        if (bark->due && actor_get(sim, npcs->items[i])->life == LIFE_AWAKE) {
+            sim_emit(sim, &(Event){EVENT_BARK, .bark = {npcs->items[i], bark->reason}});
+            Sound voice = sound_from(sim, actor_get(sim, npcs->items[i]), SOUND_SPEECH);
+            if (!bark->voiced) {
+                sound_make(sim, &voice);
+            }
+        }
+        bark->due = false;
     }
 }
 

@@ -7,3 +7,5 @@ extern const SimPart NPCS_PART;
 
 // A phase of the tick, after the minds have thought.
 void npcs_move(Sim *sim);
+// A phase before sounds are carried, so that a bark's event and its voice reach a player together.
+void npcs_bark(Sim *sim);
