@@ -11,7 +11,7 @@
 
 typedef struct SpatialHash SpatialHash;
 
-// Cells are upright columns `cell_m` wide. About half the usual search radius works well.
+// Cells are cubes. A side of one or two times the usual search radius works well.
 SpatialHash *spatial_hash_create(float cell_m);
 void spatial_hash_destroy(SpatialHash *hash);
 

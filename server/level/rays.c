@@ -1,6 +1,8 @@
 // The only file that names Embree.
 #include "level/rays.h"
 
+#include "level/seams.h"
+
 #if EMBREE_MAJOR >= 4
 #include <embree4/rtcore.h>
 #else
@@ -8,7 +10,9 @@
 #endif
 
 enum {
-    GEOMETRY_COUNT = STOPS_AS_SHUT_DOOR + 1
+    SEAM_PATCHES = 0, // stop air alone, and take the id that no surface needs
+    GEOMETRY_COUNT = STOPS_AS_SHUT_DOOR + 1,
+    PACKET_RAYS = 16,
 };
 
 // One Embree geometry for each combination of Stops, which is both its id and its ray mask.
@@ -28,7 +32,7 @@ static void attach_geometry(Rays *rays, unsigned stops)
                                sizeof(Vec3), mesh->vertices.count);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh->triangles.items, 0,
                                sizeof(Triangle), mesh->triangles.count);
-    rtcSetGeometryMask(geometry, stops);
+    rtcSetGeometryMask(geometry, stops == SEAM_PATCHES ? STOPS_AIR : stops);
     rtcCommitGeometry(geometry);
     rtcAttachGeometryByID(rays->scene, geometry, stops);
     rtcReleaseGeometry(geometry);
@@ -46,6 +50,16 @@ static void sort_into_meshes(Rays *rays, const LevelDef *def)
         Box box = door_sealed_box(&def->doors.items[door]);
         mesh_add_box(&rays->meshes[STOPS_AS_SHUT_DOOR], &box, door);
     }
+}
+
+static enum RTCError add_seam_patches(Rays *rays)
+{
+    seams_patch(rays, rays->def, &rays->meshes[SEAM_PATCHES]);
+    if (rays->meshes[SEAM_PATCHES].triangles.count > 0) {
+        attach_geometry(rays, SEAM_PATCHES);
+        rtcCommitScene(rays->scene);
+    }
+    return rtcGetDeviceError(rays->device);
 }
 
 Rays *rays_create(const LevelDef *def, Error *error)
@@ -71,6 +85,9 @@ Rays *rays_create(const LevelDef *def, Error *error)
     rtcCommitScene(rays->scene);
 
     enum RTCError failure = rtcGetDeviceError(device);
+    if (failure == RTC_ERROR_NONE) {
+        failure = add_seam_patches(rays);
+    }
     if (failure != RTC_ERROR_NONE) {
         error_set(error, "Embree could not take the level (error %d)", failure);
         rays_destroy(rays);
@@ -90,6 +107,11 @@ void rays_destroy(Rays *rays)
         mesh_free(&rays->meshes[stops]);
     }
     free(rays);
+}
+
+const Mesh *rays_seam_patches(const Rays *rays)
+{
+    return &rays->meshes[SEAM_PATCHES];
 }
 
 static struct RTCRay ray_between(Vec3 from, Vec3 to, unsigned stops)
@@ -117,6 +139,40 @@ bool rays_blocked(const Rays *rays, Vec3 from, Vec3 to, unsigned stops)
     rtcOccluded1(rays->scene, &context, &ray);
 #endif
     return ray.tfar < 0;
+}
+
+static void cast_packet(const Rays *rays, Vec3 from, const Vec3 *to, uint32_t count, unsigned stops, bool *blocked)
+{
+    struct RTCRay16 packet = {0};
+    _Alignas(64) int valid[PACKET_RAYS] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        valid[i] = -1;
+        packet.org_x[i] = from.x;
+        packet.org_y[i] = from.y;
+        packet.org_z[i] = from.z;
+        packet.dir_x[i] = to[i].x - from.x;
+        packet.dir_y[i] = to[i].y - from.y;
+        packet.dir_z[i] = to[i].z - from.z;
+        packet.tfar[i] = 1;
+        packet.mask[i] = stops;
+    }
+#if EMBREE_MAJOR >= 4
+    rtcOccluded16(valid, rays->scene, &packet, NULL);
+#else
+    struct RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    rtcOccluded16(valid, rays->scene, &context, &packet);
+#endif
+    for (uint32_t i = 0; i < count; i++) {
+        blocked[i] = packet.tfar[i] < 0;
+    }
+}
+
+void rays_blocked_many(const Rays *rays, Vec3 from, const Vec3 *to, uint32_t count, unsigned stops, bool *blocked)
+{
+    for (uint32_t first = 0; first < count; first += PACKET_RAYS) {
+        cast_packet(rays, from, &to[first], min_u32(PACKET_RAYS, count - first), stops, &blocked[first]);
+    }
 }
 
 bool rays_first_hit(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, RayHit *hit)

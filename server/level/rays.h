@@ -17,7 +17,11 @@ typedef struct RayHit {
 
 Rays *rays_create(const LevelDef *def, Error *error);
 void rays_destroy(Rays *rays);
+// What was added to the mesh to keep sound out of its cracks (seams.h).
+const Mesh *rays_seam_patches(const Rays *rays);
 
 // `stops` is a mask of Stops.
 bool rays_blocked(const Rays *rays, Vec3 from, Vec3 to, unsigned stops);
+// As many rays from one point, cast in packets. That pays where neighbours in `to` lie close together.
+void rays_blocked_many(const Rays *rays, Vec3 from, const Vec3 *to, uint32_t count, unsigned stops, bool *blocked);
 bool rays_first_hit(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, RayHit *hit);

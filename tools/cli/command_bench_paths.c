@@ -7,7 +7,6 @@
 
 #include <stdio.h>
 #include <time.h>
-extern long STAT[32]; // KNOB
 
 // A timing is of at least this many pairs, so that reading the clock counts for nothing.
 enum {
@@ -102,14 +101,6 @@ static void race(const Level *level, const PairArray *pairs, double seconds, boo
     Bench bench = {pairs, propagator_create(level, obstacles), nav_query_create(level)};
     Contender earshot = {.pass = propagate_all};
     Contender detour = {.pass = navigate_all};
-    if (getenv("S")) {
-        propagate_all(&bench);
-        const char *n[] = {"occl",  "hit", "tie",   "label", "slid",    "queries", "marks", "gave", "anch", "ok",
-                           "other", "ok",  "chain", "taut",  "corners", "again",   "a",     "b",    "c",    "d"};
-        for (int i = 0; i < 20; i++)
-            printf("%s %.2f ", n[i], (double)STAT[i] / pairs->count);
-        puts("");
-    } // KNOB
     double end_s = thread_seconds() + seconds;
     do {
         take_turn(&bench, &earshot);

@@ -1,11 +1,12 @@
 #include "level/acoustics/bypass.h"
 
-#define NEAREST_SEARCH_M K("NEAREST", 1.25F)
-#define FARTHEST_SEARCH_M K("FARTHEST", 6.0F)
+#define NEAREST_SEARCH_M 1.25F
+#define FARTHEST_SEARCH_M 6.0F
 #define HINT_SEARCH_M 2.0F
 
 enum {
-    MOST_CHOICES = 4
+    MOST_CHOICES = 4,
+    FEW_EDGES = 4,
 };
 
 typedef struct Choice {
@@ -53,26 +54,43 @@ static void offer(Choices *choices, Choice choice)
     }
 }
 
+// Leaves the edges that a path could bend round. No branch depends on an edge, since none could be predicted.
+static void keep_catching_outlines(const Edge *edges, Vec3 from, Vec3 to, IdArray *near)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < near->count; i++) {
+        const Edge *edge = &edges[near->items[i]];
+        EdgeView start = edge_view(edge, from);
+        near->items[kept] = near->items[i];
+        kept += is_outline(edge, start) & edge_catches(edge, start, edge_view(edge, to));
+    }
+    near->count = kept;
+}
+
+// The search widens only while it finds few edges, which bounds its cost in a level full of detail.
+static void find_edges_near(Air *air, Vec3 centre, float widest_m)
+{
+    float radius_m = NEAREST_SEARCH_M;
+    spatial_hash_find(air->graph->edge_marks, centre, radius_m, &air->near);
+    while (air->near.count < FEW_EDGES && radius_m < widest_m) {
+        radius_m = min_f(2 * radius_m, widest_m);
+        spatial_hash_find(air->graph->edge_marks, centre, radius_m, &air->near);
+    }
+}
+
 static void consider_edges_near(Search *search, Vec3 centre, float radius_m, Choices *choices)
 {
     Air *air = search->air;
-    spatial_hash_find(air->graph->edge_marks, centre, radius_m, &air->near);
-    STAT[5]++;
-    STAT[6] += air->near.count; // KNOB
+    Vec3 to = search->leg->to;
+    find_edges_near(air, centre, radius_m);
+    keep_catching_outlines(air->graph->edges, choices->from, to, &air->near);
     for (uint32_t i = 0; i < air->near.count; i++) {
         const Edge *edge = &air->graph->edges[air->near.items[i]];
-        EdgeView from = edge_view(edge, choices->from);
-        if (!is_outline(edge, from) || from.away_m < EDGE_CLEARANCE_M / 2) {
-            continue;
-        }
-        EdgeView to = edge_view(edge, search->leg->to);
-        if (!edge_catches(edge, from, to)) {
-            continue;
-        }
-        Choice choice = {.corner = {edge_point(edge, edge_touch_m(edge, from, to)), air->near.items[i]}};
+        float touch_m = edge_touch_m(edge, edge_view(edge, choices->from), edge_view(edge, to));
+        Choice choice = {.corner = {edge_point(edge, touch_m), air->near.items[i]}};
         choice.leg_m = vec3_distance(choices->from, choice.corner.at);
-        choice.through_m = choice.leg_m + vec3_distance(choice.corner.at, search->leg->to);
-        if (choice.through_m < choices->worth_trying_m) {
+        choice.through_m = choice.leg_m + vec3_distance(choice.corner.at, to);
+        if (choice.through_m < choices->worth_trying_m && choice.leg_m > EDGE_CLEARANCE_M / 2) {
             offer(choices, choice);
         }
     }

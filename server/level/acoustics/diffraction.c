@@ -23,24 +23,30 @@ float diffraction_spread_m(const Route *route)
     if (route->count < 4) {
         return 0;
     }
-    // Twice the weighted standard deviation, which for two equal bends is the distance between them.
-    float weights = 0;
-    float sum_m = 0;
-    float sum_m2 = 0;
+    // Twice the weighted mean distance from their middle, which for two equal bends is the distance between them.
+    float weights[PATH_MAX_POINTS];
+    float places_m[PATH_MAX_POINTS];
+    float total = 1e-12F;
+    float middle_m = 0;
     float travelled_m = 0;
     Vec3 heading = vec3_unit_or(vec3_sub(route->points[1].at, route->points[0].at), vec3(0, 0, 0));
     for (uint32_t i = 1; i + 1 < route->count; i++) {
         Vec3 leg = vec3_sub(route->points[i + 1].at, route->points[i].at);
         float leg_m = vec3_length(leg);
         Vec3 next = leg_m > 1e-4F ? vec3_scale(leg, 1 / leg_m) : heading;
-        float weight = vec3_distance_squared(heading, next);
-        weights += weight;
-        sum_m += weight * travelled_m;
-        sum_m2 += weight * square_f(travelled_m);
+        weights[i] = vec3_distance_squared(heading, next);
+        places_m[i] = travelled_m;
+        total += weights[i];
+        middle_m += weights[i] * travelled_m;
         travelled_m += leg_m;
         heading = next;
     }
-    return weights > 0 ? 2 * sqrtf(max_f(0, sum_m2 / weights - square_f(sum_m / weights))) : 0;
+    middle_m /= total;
+    float deviation_m = 0;
+    for (uint32_t i = 1; i + 1 < route->count; i++) {
+        deviation_m += weights[i] * fabsf(places_m[i] - middle_m);
+    }
+    return 2 * deviation_m / total;
 }
 
 // The edge along `axis` at the corner `corner`, which has that axis's bit clear.

@@ -44,9 +44,12 @@ static inline bool edge_faces_away(const Edge *edge, EdgeView point)
 // Whether a string from `a` to `b` would catch on the edge, if that had no ends.
 static inline bool edge_catches(const Edge *edge, EdgeView a, EdgeView b)
 {
-    bool crosses_middle =
-        a.aside_m * b.aside_m < 0 && a.inward_m * fabsf(b.aside_m) + b.inward_m * fabsf(a.aside_m) > 0;
-    return crosses_middle || edge_faces_away(edge, a) || edge_faces_away(edge, b);
+    float a_aside_m = fabsf(a.aside_m);
+    float b_aside_m = fabsf(b.aside_m);
+    bool crosses_middle = (a.aside_m * b.aside_m < 0) & (a.inward_m * b_aside_m + b.inward_m * a_aside_m > 0);
+    bool a_behind = edge_faces_away(edge, a);
+    bool b_behind = edge_faces_away(edge, b);
+    return crosses_middle | a_behind | b_behind;
 }
 
 // Unfolded about the edge, the shortest path from `a` to `b` by way of it is straight, and meets it at this share of

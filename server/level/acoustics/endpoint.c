@@ -3,10 +3,12 @@
 #define NO_NODE UINT32_MAX
 // No point in a door is farther than this from one of its doorways, unless the door is a hangar's.
 #define DOORWAY_REACH_M 8.0F
+#define CRANNY_M 6.0F
 #define SEARCH_SPACINGS 1.25F
 
 enum {
-    MOST_TRIES_EACH_SEARCH = 12
+    MOST_TRIES_EACH_SEARCH = 12,
+    MOST_EDGES_LOOKED_AT = 128,
 };
 
 static Tie tie_to(const AcousticGraph *graph, uint32_t node, Vec3 at)
@@ -33,7 +35,6 @@ static uint32_t nearest_in_view(Air *air, uint32_t tier, Vec3 at, float radius_m
     spatial_hash_find(air->graph->anchors[tier], at, radius_m, &air->near);
     for (int tries = 0; tries < MOST_TRIES_EACH_SEARCH && air->near.count > 0; tries++) {
         uint32_t node = take_nearest(air->graph, &air->near, at);
-        STAT[2]++; // KNOB
         if (!rays_blocked(air->rays, at, air->graph->nodes[node].at, STOPS_WITH_DOORS_SHUT)) {
             return node;
         }
@@ -52,6 +53,29 @@ static uint32_t find_anchor(Air *air, Vec3 at)
         node = nearest_in_view(air, ANCHOR_TIERS - 1, at, 2 * anchor_spacing_m(ANCHOR_TIERS - 1));
     }
     return node == NO_NODE ? nearest_in_view(air, ANCHOR_TIERS - 1, at, PROPAGATION_MAX_RANGE_M) : node;
+}
+
+// Whatever way leads out of a place bends at an edge in view, and every edge has an anchor near it.
+static uint32_t find_anchor_by_edge(Air *air, Vec3 at, Waypoint *via)
+{
+    spatial_hash_find(air->graph->edge_marks, at, CRANNY_M, &air->near);
+    Waypoint in_view[MOST_TRIES_EACH_SEARCH];
+    uint32_t count = 0;
+    uint32_t stride = 1 + air->near.count / MOST_EDGES_LOOKED_AT;
+    for (uint32_t i = 0; i < air->near.count && count < COUNT_OF(in_view); i += stride) {
+        const Edge *edge = &air->graph->edges[air->near.items[i]];
+        EdgeView view = edge_view(edge, at);
+        in_view[count] = (Waypoint){edge_point(edge, edge_touch_m(edge, view, view)), air->near.items[i]};
+        count += !rays_blocked(air->rays, at, in_view[count].at, STOPS_WITH_DOORS_SHUT);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t node = find_anchor(air, in_view[i].at);
+        if (node != NO_NODE) {
+            *via = in_view[i];
+            return node;
+        }
+    }
+    return NO_NODE;
 }
 
 static bool tie_in_door(const Level *level, Air *air, Endpoint *endpoint)
@@ -80,11 +104,14 @@ static bool tie_in_door(const Level *level, Air *air, Endpoint *endpoint)
 
 Endpoint endpoint_tie(const Level *level, Air *air, Vec3 at)
 {
-    Endpoint endpoint = {.at = at, .door = NO_DOOR};
+    Endpoint endpoint = {.at = at, .door = NO_DOOR, .via.edge = NO_EDGE};
     if (air->graph->counts.doorway_count > 0 && tie_in_door(level, air, &endpoint)) {
         return endpoint;
     }
     uint32_t node = find_anchor(air, at);
+    if (node == NO_NODE) {
+        node = find_anchor_by_edge(air, at, &endpoint.via);
+    }
     if (node != NO_NODE) {
         endpoint.ties[endpoint.tie_count++] = tie_to(air->graph, node, at);
     }
@@ -93,7 +120,8 @@ Endpoint endpoint_tie(const Level *level, Air *air, Vec3 at)
 
 Endpoint endpoint_at_anchor(const AcousticGraph *graph, uint32_t node)
 {
-    return (Endpoint){.at = graph->nodes[node].at, .door = NO_DOOR, .tie_count = 1, .ties = {{.node = node}}};
+    return (Endpoint){
+        .at = graph->nodes[node].at, .door = NO_DOOR, .tie_count = 1, .ties = {{.node = node}}, .via.edge = NO_EDGE};
 }
 
 bool endpoint_in_region(const AcousticGraph *graph, const Endpoint *endpoint, uint32_t region)

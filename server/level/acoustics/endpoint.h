@@ -15,6 +15,7 @@ typedef struct Endpoint {
     int32_t door;       // that it stands in, or NO_DOOR
     uint32_t tie_count; // 2 in a door, one for each side; 0 in a place that no sound bends into
     Tie ties[2];
+    Waypoint via; // in a cranny with no anchor in view, the edge that leads out; otherwise its `edge` is NO_EDGE
 } Endpoint;
 
 Endpoint endpoint_tie(const Level *level, Air *air, Vec3 at);

@@ -16,9 +16,10 @@ static const void *take(const char **next, size_t count, size_t item_size)
 static uint64_t size_of(const GraphHeader *counts)
 {
     return sizeof *counts + (uint64_t)counts->edge_count * sizeof(Edge) +
-           ((uint64_t)counts->node_count + 1) * sizeof(Node) + (uint64_t)counts->entry_count * 2 * sizeof(uint32_t) +
-           (uint64_t)counts->hop_count * sizeof(uint32_t) + ((uint64_t)counts->doorway_count + 1) * sizeof(Doorway) +
-           (uint64_t)counts->passage_count * sizeof(Passage);
+           ((uint64_t)counts->node_count + 1) * sizeof(Node) +
+           (uint64_t)counts->entry_count * (2 * sizeof(uint32_t) + 1) +
+           (uint64_t)counts->signpost_count * sizeof(Signpost) +
+           ((uint64_t)counts->doorway_count + 1) * sizeof(Doorway) + (uint64_t)counts->passage_count * sizeof(Passage);
 }
 
 static bool find_arrays(AcousticGraph *graph, const char *bytes, size_t size)
@@ -35,9 +36,10 @@ static bool find_arrays(AcousticGraph *graph, const char *bytes, size_t size)
     graph->nodes = take(&bytes, counts->node_count + 1, sizeof(Node));
     graph->keys = take(&bytes, counts->entry_count, sizeof(uint32_t));
     graph->values = take(&bytes, counts->entry_count, sizeof(uint32_t));
-    graph->hops = take(&bytes, counts->hop_count, sizeof(uint32_t));
+    graph->signposts = take(&bytes, counts->signpost_count, sizeof(Signpost));
     graph->doorways = take(&bytes, (size_t)counts->doorway_count + 1, sizeof(Doorway));
     graph->passages = take(&bytes, counts->passage_count, sizeof(Passage));
+    graph->key_overflows = take(&bytes, counts->entry_count, 1);
     return true;
 }
 
@@ -71,33 +73,32 @@ static bool edges_are_sound(const AcousticGraph *graph)
     return marks <= MAX_EDGE_MARKS;
 }
 
-static bool node_is_sound(const AcousticGraph *graph, uint32_t index)
+static bool node_is_sound(const AcousticGraph *graph, const Node *node)
 {
     const GraphHeader *counts = &graph->counts;
-    const Node *node = &graph->nodes[index];
     const Node *next = node + 1;
     if (!is_place(node->at) || (node->edge != NO_EDGE && node->edge >= counts->edge_count) ||
         node->first_entry > next->first_entry || next->first_entry > counts->entry_count ||
-        next->first_entry - node->first_entry > MAX_LABEL_ENTRIES || node->first_hop > next->first_hop ||
-        next->first_hop > counts->hop_count) {
+        next->first_entry - node->first_entry > MAX_LABEL_ENTRIES || node->first_signpost > next->first_signpost ||
+        next->first_signpost > counts->signpost_count) {
         return false;
     }
     bool sound = true;
     for (uint32_t i = node->first_entry; i < next->first_entry; i++) {
-        sound &= graph->keys[i] >> HOP_BITS < counts->node_count;
-        sound &= graph->keys[i] % MAX_HOPS < next->first_hop - node->first_hop;
+        sound &= graph->keys[i] >> HUB_SHIFT < counts->node_count;
     }
-    for (uint32_t i = node->first_hop; i < next->first_hop; i++) {
-        sound &= graph->hops[i] < counts->node_count;
+    for (uint32_t i = node->first_signpost; i < next->first_signpost; i++) {
+        sound &= graph->signposts[i].node < counts->node_count;
     }
     return sound;
 }
 
+// Places among signposts are checked as they are followed.
 static bool nodes_are_sound(const AcousticGraph *graph)
 {
     bool sound = true;
     for (uint32_t node = 0; node < graph->counts.node_count; node++) {
-        sound &= node_is_sound(graph, node);
+        sound &= node_is_sound(graph, &graph->nodes[node]);
     }
     return sound;
 }

@@ -21,7 +21,7 @@ void hub_table_fill(HubTable *table, const Endpoint *owner)
     for (uint32_t tie = 0; tie < table->owner.tie_count; tie++) {
         Label label = graph_label(table->graph, table->owner.ties[tie].node);
         for (uint32_t i = 0; i < label.count; i++) {
-            steps[label.keys[i] >> HOP_BITS] = NO_WAY_STEPS;
+            steps[label.keys[i] >> HUB_SHIFT] = NO_WAY_STEPS;
         }
     }
     table->owner = *owner;
@@ -29,7 +29,7 @@ void hub_table_fill(HubTable *table, const Endpoint *owner)
         Label label = graph_label(table->graph, owner->ties[tie].node);
         Offset offset = owner->ties[tie].offset;
         for (uint32_t i = 0; i < label.count; i++) {
-            uint32_t hub = label.keys[i] >> HOP_BITS;
+            uint32_t hub = label.keys[i] >> HUB_SHIFT;
             steps[hub] = (uint16_t)min_u32(steps[hub], entry_steps(label.values[i], offset));
         }
     }
@@ -41,58 +41,59 @@ Meeting hub_table_meet(const HubTable *table, const Endpoint *other)
     uint32_t least_steps = NO_WAY_STEPS;
     for (uint32_t tie = 0; tie < other->tie_count; tie++) {
         Label label = graph_label(table->graph, other->ties[tie].node);
-        STAT[3] += label.count; // KNOB
         uint32_t best = table->scan(table->steps, label, other->ties[tie].offset);
         if (best >> ENTRY_INDEX_BITS < least_steps) {
             least_steps = best >> ENTRY_INDEX_BITS;
             meeting.length_m = max_f(0, (float)least_steps - 2 * BIAS_STEPS) / STEPS_PER_M;
-            meeting.hub = label.keys[best % MAX_LABEL_ENTRIES] >> HOP_BITS;
+            meeting.hub = label.keys[best % MAX_LABEL_ENTRIES] >> HUB_SHIFT;
+            meeting.far_entry = best % MAX_LABEL_ENTRIES;
             meeting.far_anchor = other->ties[tie].node;
         }
     }
     return meeting;
 }
 
-// Null where the label lacks the hub.
-static const uint32_t *find_key(Label label, uint32_t hub)
+// The place of a hub that the label has.
+static uint32_t place_of_hub(Label label, uint32_t hub)
 {
-    if (label.count == 0) {
-        return NULL;
-    }
-    const uint32_t *key = label.keys;
+    uint32_t place = 0;
     for (uint32_t count = label.count; count > 1; count -= count / 2) {
-        key += key[count / 2] >> HOP_BITS <= hub ? count / 2 : 0;
+        place += label.keys[place + count / 2] >> HUB_SHIFT <= hub ? count / 2 : 0;
     }
-    return *key >> HOP_BITS == hub ? key : NULL;
+    return place;
 }
 
-// Lists the nodes from `node` to the hub, both included. Returns how many, or 0 where they do not fit.
-static uint32_t climb(const AcousticGraph *graph, uint32_t node, uint32_t hub, uint32_t nodes[PATH_MAX_POINTS])
+// Lists the nodes from an anchor to the hub of one of its entries, both included. Returns how many, or 0 where they
+// do not fit.
+static uint32_t climb(const AcousticGraph *graph, uint32_t anchor, uint32_t place, uint32_t nodes[PATH_MAX_POINTS])
 {
-    for (uint32_t count = 0; count < PATH_MAX_POINTS;) {
-        nodes[count++] = node;
-        if (node == hub) {
-            return count;
+    size_t entry = graph->nodes[anchor].first_entry + place;
+    uint32_t hub = graph->keys[entry] >> HUB_SHIFT;
+    const Signpost *signposts = &graph->signposts[graph->nodes[hub].first_signpost];
+    uint32_t signpost_count = graph->nodes[hub + 1].first_signpost - graph->nodes[hub].first_signpost;
+    uint32_t count = 0;
+    nodes[count++] = anchor;
+    for (uint32_t at = graph_entry_signpost(graph, entry); nodes[count - 1] != hub; at = signposts[at].next) {
+        if (at >= signpost_count || count == PATH_MAX_POINTS) {
+            return 0;
         }
-        const uint32_t *key = find_key(graph_label(graph, node), hub);
-        if (!key) {
-            break;
+        nodes[count++] = signposts[at].node;
+    }
+    return count;
+}
+
+// From whichever of the owner's anchors gave the table its distance to the hub.
+static uint32_t climb_from_owner(const HubTable *table, uint32_t hub, uint32_t nodes[PATH_MAX_POINTS])
+{
+    for (const Tie *tie = table->owner.ties; tie < table->owner.ties + table->owner.tie_count; tie++) {
+        Label label = graph_label(table->graph, tie->node);
+        uint32_t place = place_of_hub(label, hub);
+        if (place < label.count && label.keys[place] >> HUB_SHIFT == hub &&
+            entry_steps(label.values[place], tie->offset) == table->steps[hub]) {
+            return climb(table->graph, tie->node, place, nodes);
         }
-        node = graph->hops[graph->nodes[node].first_hop + *key % MAX_HOPS];
     }
     return 0;
-}
-
-static uint32_t near_anchor(const HubTable *table, uint32_t hub)
-{
-    const Tie *ties = table->owner.ties;
-    if (table->owner.tie_count == 1) {
-        return ties[0].node;
-    }
-    Label label = graph_label(table->graph, ties[0].node);
-    const uint32_t *key = find_key(label, hub);
-    bool first_gave_it = key && entry_steps(label.values[key - label.keys], ties[0].offset) == table->steps[hub];
-    return ties[first_gave_it ? 0 : 1].node;
 }
 
 bool hub_table_unpack(const HubTable *table, Meeting meeting, Route *route)
@@ -100,8 +101,8 @@ bool hub_table_unpack(const HubTable *table, Meeting meeting, Route *route)
     const AcousticGraph *graph = table->graph;
     uint32_t up[PATH_MAX_POINTS];
     uint32_t down[PATH_MAX_POINTS];
-    uint32_t up_count = climb(graph, near_anchor(table, meeting.hub), meeting.hub, up);
-    uint32_t down_count = climb(graph, meeting.far_anchor, meeting.hub, down);
+    uint32_t up_count = climb_from_owner(table, meeting.hub, up);
+    uint32_t down_count = climb(graph, meeting.far_anchor, meeting.far_entry, down);
     if (up_count == 0 || down_count == 0 || route->count + up_count + down_count > PATH_MAX_POINTS) {
         return false;
     }

@@ -15,7 +15,7 @@ typedef struct HubTable {
 typedef struct Meeting {
     float length_m; // an estimate, good to a few per cent; INFINITY where there is no way
     uint32_t hub;
-    uint32_t far_anchor;
+    uint32_t far_anchor, far_entry;
 } Meeting;
 
 HubTable hub_table_create(const AcousticGraph *graph);

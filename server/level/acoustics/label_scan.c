@@ -20,7 +20,7 @@ Offset offset_between(Vec3 anchor, Vec3 point)
 static uint32_t scan_from(const uint16_t *table, Label label, Offset offset, uint32_t first, uint32_t least)
 {
     for (uint32_t i = first; i < label.count; i++) {
-        uint32_t steps = table[label.keys[i] >> HOP_BITS] + entry_steps(label.values[i], offset);
+        uint32_t steps = table[label.keys[i] >> HUB_SHIFT] + entry_steps(label.values[i], offset);
         least = min_u32(least, steps << ENTRY_INDEX_BITS | i);
     }
     return least;
@@ -55,7 +55,7 @@ AVX2 static uint32_t scan_avx2(const uint16_t *table, Label label, Offset offset
     __m256i entries = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
     uint32_t i = 0;
     for (; i + 8 <= label.count; i += 8) {
-        __m256i hubs = _mm256_srli_epi32(_mm256_loadu_si256((const void *)&label.keys[i]), HOP_BITS);
+        __m256i hubs = _mm256_srli_epi32(_mm256_loadu_si256((const void *)&label.keys[i]), HUB_SHIFT);
         __m256i steps = _mm256_i32gather_epi32((const void *)table, hubs, sizeof *table);
         steps = _mm256_and_si256(steps, _mm256_set1_epi32(UINT16_MAX));
 

@@ -1,8 +1,9 @@
 // The acoustic graph's bytes, as the bake writes them and the propagator reads them.
 //
 // Nodes are corners, which stand just off an edge, and anchors, which float where sources and listeners are likely
-// to be. Each has a label: hubs with the distance to each, chosen so that any two anchors share a hub on (nearly)
-// the shortest path between them. All of it is baked with every door shut; doorways join the regions that leaves.
+// to be. Each anchor has a label: hubs with the distance to each, chosen so that any two anchors share a hub on
+// (nearly) the shortest path between them. All of it is baked with every door shut; doorways join the regions that
+// leaves.
 #pragma once
 
 #include "base/spatial_hash.h"
@@ -17,11 +18,12 @@ enum {
 #define NO_EDGE UINT32_MAX
 
 enum {
-    // A label's entry is two words. The key holds the hub above the place in `hops` of the next node towards it.
-    HOP_BITS = 12,
-    MAX_HOPS = 1 << HOP_BITS,
-    MAX_NODES = 1 << (32 - HOP_BITS),
-    // The value holds the distance above the direction of that next node: x, y and z as signed fields.
+    NODE_BITS = 20,
+    MAX_NODES = 1 << NODE_BITS,
+    // A label's entry is a key, a value and a byte. The key holds the hub above the low bits of the entry's place
+    // among the hub's signposts, and the byte holds the rest of that place.
+    HUB_SHIFT = 32 - NODE_BITS,
+    // The value holds the distance above the direction in which the way sets out: x, y and z as signed fields.
     HEADING_BITS = 6,
     HEADING_ONE = (1 << (HEADING_BITS - 1)) - 1,
     STEPS_PER_M = 64,
@@ -42,11 +44,18 @@ static inline float anchor_spacing_m(uint32_t tier)
 // In the order of rank, so a node's number is also its number as a hub. One more node ends the last one's ranges.
 typedef struct Node {
     Vec3 at;
-    uint32_t edge; // NO_EDGE for an anchor
-    uint32_t first_entry, first_hop;
-    uint32_t region; // nodes with none in common have no path between them
-    uint32_t tier;   // of an anchor
+    uint32_t edge;           // NO_EDGE for an anchor
+    uint32_t first_entry;    // a corner has no label
+    uint32_t first_signpost; // of those that lead to this node
+    uint32_t region;         // nodes with none in common have no path between them
+    uint32_t tier;           // of an anchor
 } Node;
+
+// A node on the way to a hub. The hub's own signpost comes first.
+typedef struct Signpost {
+    uint32_t node;
+    uint32_t next; // a place among the same hub's signposts, before this one
+} Signpost;
 
 // An anchor in front of a door. They come in pairs, 2n and 2n + 1, on the two sides. One more ends the ranges.
 typedef struct Doorway {
@@ -64,7 +73,7 @@ typedef struct Passage {
 // The arrays follow in this order, with nothing between them.
 typedef struct GraphHeader {
     uint32_t revision;
-    uint32_t edge_count, node_count, entry_count, hop_count, doorway_count, passage_count;
+    uint32_t edge_count, node_count, entry_count, signpost_count, doorway_count, passage_count;
 } GraphHeader;
 
 struct AcousticGraph {
@@ -72,9 +81,10 @@ struct AcousticGraph {
     const Edge *edges;
     const Node *nodes;
     const uint32_t *keys, *values;
-    const uint32_t *hops;
+    const Signpost *signposts;
     const Doorway *doorways;
     const Passage *passages;
+    const uint8_t *key_overflows;
 
     // Built on opening.
     SpatialHash *anchors[ANCHOR_TIERS]; // of each tier and above
@@ -85,7 +95,7 @@ struct AcousticGraph {
 
 #define EDGE_MARK_SPACING_M 1.5F
 
-// Sorted by hub. A corner's label keeps only the entries that lead some anchor to a hub.
+// Sorted by hub.
 typedef struct Label {
     const uint32_t *keys, *values;
     uint32_t count;
@@ -96,4 +106,10 @@ static inline Label graph_label(const AcousticGraph *graph, uint32_t node)
     uint32_t first = graph->nodes[node].first_entry;
     Label label = {graph->keys + first, graph->values + first, graph->nodes[node + 1].first_entry - first};
     return label;
+}
+
+// The place, among its hub's signposts, of the first node after the anchor. `entry` counts over all labels.
+static inline uint32_t graph_entry_signpost(const AcousticGraph *graph, size_t entry)
+{
+    return (uint32_t)graph->key_overflows[entry] << HUB_SHIFT | graph->keys[entry] % (1U << HUB_SHIFT);
 }

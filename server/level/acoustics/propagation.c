@@ -151,10 +151,16 @@ static void consider_straight(Propagator *propagator, const Query *query, bool c
     offer_route(query, line, direct_m, &losses);
 }
 
+static bool append_via(Route *chain, const Endpoint *endpoint)
+{
+    return endpoint->via.edge == NO_EDGE || route_append(chain, endpoint->via);
+}
+
 static void begin_chain(Propagator *propagator, const Query *query)
 {
     propagator->chain.count = 0;
     route_append(&propagator->chain, (Waypoint){query->source, NO_EDGE});
+    append_via(&propagator->chain, &propagator->source_table.owner);
     propagator->air.passable.count = 0;
     door_set_add(&propagator->air.passable, propagator->source_table.owner.door);
     door_set_add(&propagator->air.passable, query->tied.door);
@@ -165,6 +171,7 @@ static void consider_chain(Propagator *propagator, const Query *query, const Hub
                            const RayHit *hit)
 {
     if (isinf(meeting.length_m) || !hub_table_unpack(table, meeting, &propagator->chain) ||
+        !append_via(&propagator->chain, &query->tied) ||
         !route_append(&propagator->chain, (Waypoint){query->listener, NO_EDGE})) {
         return;
     }
@@ -296,8 +303,10 @@ static void consider_all(Propagator *propagator, Query *query)
     const Rays *rays = propagator->air.rays;
     const Propagation *result = query->result;
     bool in_range = result->direct_m <= propagator->range_m;
+    bool backwards = route_runs_backwards(query->source, query->listener);
     RayHit hit;
-    if (!rays_first_hit(rays, query->source, query->listener, STOPS_WITH_DOORS_SHUT, &hit)) {
+    if (!rays_first_hit(rays, backwards ? query->listener : query->source, backwards ? query->source : query->listener,
+                        STOPS_WITH_DOORS_SHUT, &hit)) {
         consider_straight(propagator, query, false, false);
     } else if (hit.door != NO_DOOR) {
         consider_straight(propagator, query, rays_blocked(rays, query->source, query->listener, STOPS_AIR), true);

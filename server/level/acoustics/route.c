@@ -4,7 +4,6 @@
 
 // How far past a door's face the next ray starts.
 #define PAST_FACE_M 0.003F
-long STAT[32]; // KNOB
 
 float route_length_m(const Route *route)
 {
@@ -19,6 +18,15 @@ void route_copy(Route *to, const Route *from)
 {
     to->count = from->count;
     memcpy(to->points, from->points, from->count * sizeof *from->points);
+}
+
+void route_reverse(Route *route)
+{
+    for (uint32_t i = 0; i < route->count / 2; i++) {
+        Waypoint point = route->points[i];
+        route->points[i] = route->points[route->count - 1 - i];
+        route->points[route->count - 1 - i] = point;
+    }
 }
 
 bool door_set_has(const DoorSet *set, int32_t door)
@@ -71,7 +79,6 @@ static bool hits_other_door(const Air *air, Vec3 from, Vec3 to, Vec3 *hit_at)
 
 bool air_blocked(const Air *air, Vec3 from, Vec3 to)
 {
-    STAT[0]++; // KNOB
     if (air->passable.count == 0) {
         return rays_blocked(air->rays, from, to, STOPS_WITH_DOORS_SHUT);
     }
@@ -81,7 +88,6 @@ bool air_blocked(const Air *air, Vec3 from, Vec3 to)
 
 bool air_first_hit(const Air *air, Vec3 from, Vec3 to, Vec3 *hit_at)
 {
-    STAT[1]++; // KNOB
     bool all_shut = air->passable.count == 0;
     RayHit hit;
     bool found = rays_first_hit(air->rays, from, to, all_shut ? STOPS_WITH_DOORS_SHUT : STOPS_AIR, &hit);

@@ -33,6 +33,13 @@ typedef struct Air {
 
 float route_length_m(const Route *route);
 void route_copy(Route *to, const Route *from);
+void route_reverse(Route *route);
+// A route is always worked on from the same end, so that swapping source and listener changes nothing.
+static inline bool route_runs_backwards(Vec3 source, Vec3 listener)
+{
+    return vec3_dot(vec3_sub(listener, source), vec3(1, 0.3F, 0.7F)) < 0;
+}
+
 // False where the route is full.
 static inline bool route_append(Route *route, Waypoint point)
 {
@@ -50,17 +57,3 @@ void door_set_add_crossed(DoorSet *set, const Rays *rays, Vec3 from, Vec3 to);
 
 bool air_blocked(const Air *air, Vec3 from, Vec3 to);
 bool air_first_hit(const Air *air, Vec3 from, Vec3 to, Vec3 *hit_at);
-extern long STAT[32]; // KNOB
-#include <stdio.h>
-static inline float rknob(const char *name, float value)
-{
-    const char *t = getenv(name);
-    return t ? (float)atof(t) : value;
-} // KNOB
-#define K(name, value)              \
-    (__extension__({                \
-        static float v = -1;        \
-        if (v < 0)                  \
-            v = rknob(name, value); \
-        v;                          \
-    })) // KNOB

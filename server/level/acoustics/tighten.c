@@ -8,13 +8,33 @@
 #include <string.h>
 
 // Loss follows the logarithm of the detour, so slack matters against both the length and the detour.
-#define SLACK_OF_LENGTH K("SLACKLEN", 0.01F)
-#define SLACK_OF_DETOUR K("SLACKDET", 0.2F)
+#define SLACK_OF_LENGTH 0.01F
+#define SLACK_OF_DETOUR 0.2F
 // The graph cannot tell apart ways that differ by less than this, such as the two sides of a pillar.
-#define SLIGHT_DETOUR_M K("SLIGHT", 0.5F)
+#define SLIGHT_DETOUR_M 0.5F
 
-#define RAYS_FOR_A_CORNER ((int)K("RAYSC", 8))
-#define RAYS_FOR_ANOTHER_WAY ((int)K("RAYSW", 6))
+// A route that was let out by more than this share of its length is smoothed.
+#define ROUGH_SHARE 0.02F
+#define WORTH_TWO_RAYS_SHARE 0.003F
+// A hit this near a taut corner is on the same piece of detail.
+#define GRAZE_M 0.7F
+// An edge as blunt as this is a facet of something round, whose next facet a taut leg would clip.
+#define GENTLE_HALF_SIN 0.8F
+// A corner marks an obstacle, but an anchor is only where the chain happened to start.
+#define ANCHOR_UNLIKELINESS 4.0F
+
+enum {
+    RAYS_FOR_A_CORNER = 8,
+    RAYS_FOR_ANOTHER_WAY = 6,
+    SMOOTHING_SWEEPS = 2,
+};
+
+// How far a waypoint has given way.
+typedef enum Give {
+    GIVE_NONE,     // taut, on its edge
+    GIVE_STANDOFF, // at the same place along the edge, but standing off it
+    GIVE_ALL,      // where the chain has it
+} Give;
 
 // A route that is being checked against the chain that it came from.
 typedef struct Checking {
@@ -22,73 +42,91 @@ typedef struct Checking {
     const Route *chain;
     Route *route;
     uint16_t origins[PATH_MAX_POINTS]; // each point's place in the chain
-    bool loose[PATH_MAX_POINTS];       // it lies where the chain has it
+    uint8_t gives[PATH_MAX_POINTS];
 } Checking;
 
-static float detour_m(Vec3 from, Vec3 by, Vec3 to)
+static void give_way(Checking *checking, uint32_t point)
 {
-    return vec3_distance(from, by) + vec3_distance(by, to) - vec3_distance(from, to);
+    Waypoint *waypoint = &checking->route->points[point];
+    Vec3 node_at = checking->chain->points[checking->origins[point]].at;
+    if (++checking->gives[point] == GIVE_ALL) {
+        waypoint->at = node_at;
+        return;
+    }
+    const Edge *edge = &checking->air->graph->edges[waypoint->edge];
+    waypoint->at = vec3_add_scaled(waypoint->at, edge->inward, vec3_dot(vec3_sub(node_at, edge->start), edge->inward));
 }
 
-static void loosen(Checking *checking, uint32_t point)
+// Of the nodes that were dropped before `point`, the one that most likely marks what was hit.
+static uint32_t likeliest_dropped(const Checking *checking, uint32_t point, Vec3 hit_at)
 {
-    checking->route->points[point] = checking->chain->points[checking->origins[point]];
-    checking->loose[point] = true;
+    uint32_t chosen = 0;
+    float least_m2 = INFINITY;
+    for (uint32_t place = checking->origins[point - 1] + 1U; place < checking->origins[point]; place++) {
+        const Waypoint *node = &checking->chain->points[place];
+        float distance_m2 = vec3_distance_squared(node->at, hit_at) * (node->edge == NO_EDGE ? ANCHOR_UNLIKELINESS : 1);
+        chosen = distance_m2 < least_m2 ? place : chosen;
+        least_m2 = min_f(least_m2, distance_m2);
+    }
+    return chosen;
 }
 
-// Puts back the node before `point` whose loss moved the leg most.
-static void restore_node(Checking *checking, uint32_t point)
+static void restore_node(Checking *checking, uint32_t point, uint32_t place)
 {
     Route *route = checking->route;
-    uint32_t chosen = checking->origins[point - 1] + 1;
-    float largest_m = -1;
-    for (uint32_t place = chosen; place < checking->origins[point]; place++) {
-        const Waypoint *node = &checking->chain->points[place];
-        // A corner marks an obstacle. An anchor is only where the chain happened to start.
-        float moved_m =
-            node->edge == NO_EDGE ? -0.5F : detour_m(route->points[point - 1].at, node->at, route->points[point].at);
-        chosen = moved_m > largest_m ? place : chosen;
-        largest_m = max_f(largest_m, moved_m);
+    for (uint32_t i = route->count++; i > point; i--) {
+        route->points[i] = route->points[i - 1];
+        checking->origins[i] = checking->origins[i - 1];
+        checking->gives[i] = checking->gives[i - 1];
     }
-    size_t after = route->count++ - point;
-    memmove(&route->points[point + 1], &route->points[point], after * sizeof *route->points);
-    memmove(&checking->origins[point + 1], &checking->origins[point], after * sizeof *checking->origins);
-    memmove(&checking->loose[point + 1], &checking->loose[point], after * sizeof *checking->loose);
-    checking->origins[point] = (uint16_t)chosen;
-    loosen(checking, point);
+    Waypoint *waypoint = &route->points[point];
+    *waypoint = checking->chain->points[place];
+    checking->origins[point] = (uint16_t)place;
+    checking->gives[point] = GIVE_ALL;
+    if (waypoint->edge != NO_EDGE) {
+        const Edge *edge = &checking->air->graph->edges[waypoint->edge];
+        waypoint->at =
+            edge_point(edge, edge_touch_m(edge, edge_view(edge, waypoint[-1].at), edge_view(edge, waypoint[1].at)));
+        checking->gives[point] = GIVE_NONE;
+        give_way(checking, point);
+    }
 }
 
-static bool leg_is_clear(const Checking *checking, uint32_t point)
+// Eases the leg that ends at `point`. Returns the first leg that has to be checked again.
+static uint32_t ease_leg(Checking *checking, uint32_t point, Vec3 hit_at)
 {
-    bool in_chain = checking->loose[point - 1] && checking->loose[point] &&
-                    checking->origins[point - 1] + 1 == checking->origins[point];
     const Waypoint *points = checking->route->points;
-    return in_chain || !air_blocked(checking->air, points[point - 1].at, points[point].at);
+    float start_m2 =
+        checking->gives[point - 1] < GIVE_ALL ? vec3_distance_squared(points[point - 1].at, hit_at) : INFINITY;
+    float end_m2 = checking->gives[point] < GIVE_ALL ? vec3_distance_squared(points[point].at, hit_at) : INFINITY;
+    uint32_t nearer = start_m2 < end_m2 ? point - 1 : point;
+    bool grazes = checking->gives[nearer] == GIVE_NONE && min_f(start_m2, end_m2) < square_f(GRAZE_M);
+    uint32_t dropped = likeliest_dropped(checking, point, hit_at);
+    if (dropped > 0 && !grazes) {
+        restore_node(checking, point, dropped);
+        return point;
+    }
+    give_way(checking, nearer);
+    return nearer;
 }
 
-// Gives way a step at a time towards the chain, which is clear. Returns whether it had to.
-static bool let_out_until_clear(Checking *checking)
+// Gives way a step at a time towards the chain, which is clear.
+static void let_out_until_clear(Checking *checking)
 {
-    bool gave_way = false;
+    const Waypoint *points = checking->route->points;
     for (uint32_t point = 1; point < checking->route->count;) {
-        if (leg_is_clear(checking, point)) {
+        bool in_chain = checking->gives[point - 1] == GIVE_ALL && checking->gives[point] == GIVE_ALL &&
+                        checking->origins[point - 1] + 1 == checking->origins[point];
+        Vec3 hit_at;
+        if (in_chain || !air_first_hit(checking->air, points[point - 1].at, points[point].at, &hit_at)) {
             point++;
-            continue;
-        }
-        gave_way = true;
-        STAT[7]++; // KNOB
-        if (!checking->loose[point]) {
-            loosen(checking, point);
-        } else if (!checking->loose[point - 1]) {
-            loosen(checking, --point);
         } else {
-            restore_node(checking, point);
+            point = ease_leg(checking, point, hit_at);
         }
     }
-    return gave_way;
 }
 
-static bool pull_and_check(const Air *air, const Route *chain, TightRoute *tight)
+static void pull_and_check(const Air *air, const Route *chain, TightRoute *tight)
 {
     Checking checking;
     checking.air = air;
@@ -97,9 +135,13 @@ static bool pull_and_check(const Air *air, const Route *chain, TightRoute *tight
     route_pull_taut(air->graph->edges, chain, &tight->taut, checking.origins);
     route_copy(&tight->clear, &tight->taut);
     for (uint32_t i = 0; i < tight->clear.count; i++) {
-        checking.loose[i] = i == 0 || i + 1 == tight->clear.count;
+        checking.gives[i] = i == 0 || i + 1 == tight->clear.count ? GIVE_ALL : GIVE_NONE;
+        if (checking.gives[i] == GIVE_NONE &&
+            air->graph->edges[tight->clear.points[i].edge].half_sin > GENTLE_HALF_SIN) {
+            give_way(&checking, i);
+        }
     }
-    return !let_out_until_clear(&checking);
+    let_out_until_clear(&checking);
 }
 
 // Replaces the points between `first` and `last` with the bypass.
@@ -125,11 +167,9 @@ static void bypass_anchors(Air *air, Route *route, float slack_m)
         if (length_m - vec3_distance(leg.from, leg.to) <= slack_m) {
             continue;
         }
-        STAT[8]++; // KNOB
         Bypass bypass = {0};
         if (!air_first_hit(air, leg.from, leg.to, &leg.hit_at) ||
             bypass_find(air, &leg, length_m, RAYS_FOR_A_CORNER, &bypass)) {
-            STAT[9]++; // KNOB
             splice(route, first, last, &bypass);
         }
     }
@@ -144,64 +184,76 @@ static bool try_another_way(Air *air, Route *route, const Vec3 *hit_at, float sh
         return false;
     }
     Bypass bypass;
-    STAT[10]++; // KNOB
     if (!bypass_find(air, &leg, shorter_than_m, RAYS_FOR_ANOTHER_WAY, &bypass)) {
         return false;
     }
-    STAT[11]++; // KNOB
     splice(route, 0, route->count - 1, &bypass);
     return true;
 }
 
-// An anchor that is still there marks something that has no edge on record, so the route bends at it.
-static void pull_taut_between_anchors(const Edge *edges, const Route *clear, Route *taut)
+// Moves each corner on its own, all or half of the way to where it belongs, if that gains enough and stays clear.
+static void smooth(const Air *air, Route *route, float worthwhile_m)
 {
-    Route part;
-    Route pulled;
-    uint16_t origins[PATH_MAX_POINTS];
-    taut->count = part.count = 0;
-    route_append(taut, clear->points[0]);
-    for (uint32_t i = 0; i < clear->count; i++) {
-        route_append(&part, clear->points[i]);
-        if (i > 0 && clear->points[i].edge == NO_EDGE) {
-            route_pull_taut(edges, &part, &pulled, origins);
-            for (uint32_t j = 1; j < pulled.count; j++) {
-                route_append(taut, pulled.points[j]);
+    for (Waypoint *point = &route->points[1]; point < &route->points[route->count - 1]; point++) {
+        if (point->edge == NO_EDGE) {
+            continue;
+        }
+        const Edge *edge = &air->graph->edges[point->edge];
+        Vec3 before = point[-1].at;
+        Vec3 after = point[1].at;
+        float length_m = vec3_distance(before, point->at) + vec3_distance(point->at, after);
+        float move_m =
+            edge_touch_m(edge, edge_view(edge, before), edge_view(edge, after)) - edge_view(edge, point->at).along_m;
+        for (int halvings = 0; halvings < 2; halvings++, move_m /= 2) {
+            Vec3 moved = vec3_add_scaled(point->at, edge->along, move_m);
+            if (length_m - vec3_distance(before, moved) - vec3_distance(moved, after) > worthwhile_m &&
+                !air_blocked(air, before, moved) && !air_blocked(air, moved, after)) {
+                point->at = moved;
+                break;
             }
-            part.points[0] = clear->points[i];
-            part.count = 1;
         }
     }
 }
 
-void route_tighten(Air *air, const Route *chain, const Vec3 *hit_at, TightRoute *tight)
+static void take_taut_from_clear(const Air *air, TightRoute *tight)
 {
-    STAT[12] += chain->count - 2; // KNOB
-    bool is_taut = pull_and_check(air, chain, tight);
-    STAT[13] += is_taut;
-    STAT[14] += tight->taut.count - 2; // KNOB
+    route_copy(&tight->taut, &tight->clear);
+    route_slide(air->graph->edges, &tight->taut);
+    if (route_length_m(&tight->taut) > route_length_m(&tight->clear)) {
+        route_copy(&tight->taut, &tight->clear);
+    }
+}
+
+static void tighten_forwards(Air *air, const Route *chain, const Vec3 *hit_at, TightRoute *tight)
+{
+    pull_and_check(air, chain, tight);
     float direct_m = vec3_distance(chain->points[0].at, chain->points[chain->count - 1].at);
     float length_m = route_length_m(&tight->clear);
-    if (!is_taut) {
+    if (tight->clear.count > tight->taut.count) {
         bypass_anchors(air, &tight->clear, min_f(SLACK_OF_LENGTH * length_m, SLACK_OF_DETOUR * (length_m - direct_m)));
+        take_taut_from_clear(air, tight);
         length_m = route_length_m(&tight->clear);
     }
-    if (length_m - direct_m < SLIGHT_DETOUR_M && tight->clear.count > 2) {
-        is_taut &= !try_another_way(air, &tight->clear, hit_at, lerp_f(length_m, direct_m, SLACK_OF_DETOUR));
-        length_m = route_length_m(&tight->clear);
-    }
-    if (is_taut) {
-        return;
-    }
-    pull_taut_between_anchors(air->graph->edges, &tight->clear, &tight->taut);
-    if (length_m - route_length_m(&tight->taut) > SLACK_OF_LENGTH * length_m * K("AGAIN", 1)) {
-        STAT[15]++; // KNOB
-        Route again;
-        route_copy(&again, &tight->clear);
-        pull_and_check(air, &again, tight);
-        if (route_length_m(&tight->clear) > length_m) {
-            route_copy(&tight->clear, &again);
+    float taut_m = route_length_m(&tight->taut);
+    if (taut_m - direct_m < SLIGHT_DETOUR_M && tight->clear.count > 2 &&
+        try_another_way(air, &tight->clear, hit_at, lerp_f(taut_m, direct_m, SLACK_OF_DETOUR))) {
+        take_taut_from_clear(air, tight);
+    } else if (length_m - taut_m > ROUGH_SHARE * length_m) {
+        for (int sweep = 0; sweep < SMOOTHING_SWEEPS; sweep++) {
+            smooth(air, &tight->clear, WORTH_TWO_RAYS_SHARE * length_m);
         }
-        pull_taut_between_anchors(air->graph->edges, &tight->clear, &tight->taut);
+    }
+}
+
+void route_tighten(Air *air, Route *chain, const Vec3 *hit_at, TightRoute *tight)
+{
+    bool backwards = route_runs_backwards(chain->points[0].at, chain->points[chain->count - 1].at);
+    if (backwards) {
+        route_reverse(chain);
+    }
+    tighten_forwards(air, chain, hit_at, tight);
+    if (backwards) {
+        route_reverse(&tight->clear);
+        route_reverse(&tight->taut);
     }
 }

@@ -12,4 +12,4 @@ typedef struct TightRoute {
 
 // Every leg of `chain` is clear, and the straight line between its ends is not. `hit_at` is where that is blocked,
 // or null where it is not known.
-void route_tighten(Air *air, const Route *chain, const Vec3 *hit_at, TightRoute *tight);
+void route_tighten(Air *air, Route *chain, const Vec3 *hit_at, TightRoute *tight);

@@ -3,14 +3,18 @@
 #include "level/acoustics/bake/draft.h"
 
 #include "base/random.h"
+#include "level/acoustics/propagation.h"
 
 #define HEAD_HEIGHT_M 1.5F
 #define OFF_WALL_M 0.6F
+#define VICINITY_CELL_M 64.0F
+#define THINNING_SPACINGS 0.85F
 #define DEEPEST_DROP_M 100.0F
 
 enum {
     THROWS_FOR_FINEST_TIER = 400000,
-    MOST_THROWS_PER_CORNER = 256,
+    MOST_THROWS_PER_CORNER = 96,
+    VICINITY_SIDE = 128,
     ONE_IN_THIS_MANY_STAYS_ALOFT = 8,
 };
 
@@ -60,9 +64,37 @@ static void throw_from_corners(const Draft *draft, uint32_t tier, DraftNodeArray
     }
 }
 
+// A coarse map, which wraps round, of the ground from which sound could reach a corner or a door. Elsewhere it only
+// goes straight, and needs no anchor.
+typedef struct Vicinity {
+    bool cells[VICINITY_SIDE][VICINITY_SIDE];
+} Vicinity;
+
+static bool *vicinity_cell(Vicinity *vicinity, Vec3 point)
+{
+    return &vicinity->cells[(uint32_t)floor_to_int(point.x / VICINITY_CELL_M) % VICINITY_SIDE]
+                           [(uint32_t)floor_to_int(point.z / VICINITY_CELL_M) % VICINITY_SIDE];
+}
+
+static Vicinity *vicinity_of_nodes(const Draft *draft)
+{
+    Vicinity *vicinity = NEW(Vicinity);
+    int reach = (int)(PROPAGATION_MAX_RANGE_M / VICINITY_CELL_M);
+    for (uint32_t node = 0; node < draft->nodes.count; node++) {
+        for (int x = -reach; x <= reach; x++) {
+            for (int z = -reach; z <= reach; z++) {
+                *vicinity_cell(vicinity, vec3_add_scaled(draft->nodes.items[node].at, vec3((float)x, 0, (float)z),
+                                                         VICINITY_CELL_M)) = true;
+            }
+        }
+    }
+    return vicinity;
+}
+
 // Reaches the floors that lie far from any corner.
 static void sow_over_floors(const Draft *draft, uint32_t tier, DraftNodeArray *candidates)
 {
+    Vicinity *vicinity = vicinity_of_nodes(draft);
     const Mesh *mesh = &draft->level->def->mesh;
     float area_each_m2 = square_f(anchor_spacing_m(tier) / 3);
     Random random = random_stream(1, tier);
@@ -74,11 +106,12 @@ static void sow_over_floors(const Draft *draft, uint32_t tier, DraftNodeArray *c
                 vec3_lerp(mesh_corner(mesh, triangle, 1), mesh_corner(mesh, triangle, 2), random_unit(&random));
             Vec3 point = vec3_lerp(mesh_corner(mesh, triangle, 0), on_side, sqrtf(random_unit(&random)));
             point = vec3_raised(point, 2 * EDGE_CLEARANCE_M);
-            if (settle_at_head_height(draft, &point)) {
+            if (*vicinity_cell(vicinity, point) && settle_at_head_height(draft, &point)) {
                 ARRAY_PUSH(candidates, (DraftNode){point, NO_EDGE, tier});
             }
         }
     }
+    free(vicinity);
 }
 
 // Leaves no duct, niche or ledge without an anchor in view.
@@ -105,10 +138,8 @@ void draft_place_anchors(Draft *draft)
             sow_over_floors(draft, tier, &candidates);
         }
         throw_from_corners(draft, tier, &candidates);
-        draft_add_thinned(draft, &candidates, draft->corner_count, knob("THIN", 0.85F) * anchor_spacing_m(tier), NULL);
+        draft_add_thinned(draft, &candidates, draft->corner_count, THINNING_SPACINGS * anchor_spacing_m(tier), NULL);
         ARRAY_FREE(&candidates);
-        if (getenv("V"))
-            fprintf(stderr, "tier %u: %u\n", tier, draft->nodes.count - draft->corner_count); // KNOB
     }
     cover_corners(draft);
 }

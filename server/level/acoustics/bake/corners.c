@@ -4,8 +4,13 @@
 
 #include "base/heap.h"
 
-#define SPACING_M knob("SPACING", 2.0F)
-#define STANDOFF_M knob("STANDOFF", 0.15F)
+#define SPACING_M 2.0F
+// The rim of a ground plane is kilometres long and of little interest.
+#define MOST_ON_A_LONG_EDGE 64
+#define WIDEST_SPACING_M 16.0F
+#define STANDOFF_M 0.15F
+// How far above an edge a corner may float and still speak for it.
+#define HIGHEST_M 0.4F
 #define ALIKE_COS 0.6F
 
 // One that faces the same way and sees both of the candidate's faces makes it needless.
@@ -14,7 +19,7 @@ static bool stands_for(const Draft *draft, const DraftNode *kept, const DraftNod
     const Edge *edge = &draft->edges.items[candidate->edge];
     EdgeView view = edge_view(edge, kept->at);
     float behind_a_face_m = view.inward_m * edge->half_sin + fabsf(view.aside_m) * edge->half_cos;
-    return behind_a_face_m < EDGE_CLEARANCE_M && view.inward_m < 0 &&
+    return behind_a_face_m < EDGE_CLEARANCE_M && view.inward_m < 0 && -view.inward_m < HIGHEST_M &&
            vec3_dot(edge->inward, draft->edges.items[kept->edge].inward) > ALIKE_COS;
 }
 
@@ -22,7 +27,8 @@ static void sample_edge(const Draft *draft, uint32_t index, DraftNodeArray *cand
 {
     const Edge *edge = &draft->edges.items[index];
     Vec3 outward = vec3_scale(edge->inward, -1);
-    uint32_t count = 1 + (uint32_t)(edge->length_m / SPACING_M);
+    uint32_t count =
+        1 + (uint32_t)(edge->length_m / clamp_f(edge->length_m / MOST_ON_A_LONG_EDGE, SPACING_M, WIDEST_SPACING_M));
     for (uint32_t i = 0; i < count; i++) {
         Vec3 on_edge = edge_point(edge, edge->length_m * ((float)i + 0.5F) / (float)count);
         float standoff_m = draft_room_m(draft, on_edge, outward, 2 * STANDOFF_M) / 2;

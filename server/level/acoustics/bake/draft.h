@@ -5,6 +5,10 @@
 #include "level/acoustics/layout.h"
 #include "level/rays.h"
 
+// Shares of the whole bake, for its progress bar.
+#define LINKS_START 0.1F
+#define LABELS_START 0.35F
+
 typedef ARRAY(Edge) EdgeArray;
 
 typedef struct DraftNode {
@@ -38,6 +42,7 @@ typedef struct Draft {
     ARRAY(Doorway) doorways;
     LinkArray *links;   // of each node
     DraftLabel *labels; // of each node, by rising rank
+    IdArray *digests;   // the same entries in a third of the bytes, for the test that the bake spends most time on
     IdArray ranked;     // the nodes, most travelled first
     ARRAY(Passage) passages;
 } Draft;
@@ -71,9 +76,3 @@ typedef bool StandsFor(const Draft *draft, const DraftNode *kept, const DraftNod
 // for. Nodes from `first_kept` onwards count from the start. `stands_for` may be null.
 void draft_add_thinned(Draft *draft, const DraftNodeArray *candidates, uint32_t first_kept, float radius_m,
                        StandsFor *stands_for);
-#include <stdio.h>
-static inline float knob(const char *name, float value)
-{
-    const char *t = getenv(name);
-    return t ? (float)atof(t) : value;
-} // KNOB

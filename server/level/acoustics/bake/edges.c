@@ -270,6 +270,35 @@ static void find_edges_of(Draft *draft, const Mesh *mesh, unsigned stops)
     free(search.found);
 }
 
+// The place of a point's cell along a Z-order curve.
+static uint64_t curve_place(Vec3 point)
+{
+    uint32_t cells[] = {(uint32_t)(point.x + 2 * WORLD_LIMIT_M), (uint32_t)(point.y + 2 * WORLD_LIMIT_M),
+                        (uint32_t)(point.z + 2 * WORLD_LIMIT_M)};
+    uint64_t place = 0;
+    for (int bit = 3 * 17; bit-- > 0;) {
+        place = place << 1 | (cells[bit % 3] >> bit / 3 & 1);
+    }
+    return place;
+}
+
+// Puts neighbours side by side in memory, since they are read together.
+static void sort_along_curve(EdgeArray *edges)
+{
+    Side *order = NEW_ARRAY(Side, edges->count);
+    for (uint32_t i = 0; i < edges->count; i++) {
+        order[i] = (Side){curve_place(edge_point(&edges->items[i], edges->items[i].length_m / 2)), i, 0};
+    }
+    qsort(order, edges->count, sizeof *order, compare_sides);
+    EdgeArray sorted = {0};
+    for (uint32_t i = 0; i < edges->count; i++) {
+        ARRAY_PUSH(&sorted, edges->items[order[i].triangle]);
+    }
+    free(order);
+    ARRAY_FREE(edges);
+    *edges = sorted;
+}
+
 void draft_find_edges(Draft *draft)
 {
     const LevelDef *def = draft->level->def;
@@ -282,6 +311,7 @@ void draft_find_edges(Draft *draft)
     // A frame's edges matter once its door is open, so the doors are left out here.
     find_edges_of(draft, &airtight, STOPS_AIR);
     ARRAY_FREE(&airtight.triangles);
+    find_edges_of(draft, rays_seam_patches(draft->level->rays), STOPS_AIR);
 
     Mesh doors = {0};
     for (uint32_t door = 0; door < def->doors.count; door++) {
@@ -290,4 +320,5 @@ void draft_find_edges(Draft *draft)
     }
     find_edges_of(draft, &doors, STOPS_WITH_DOORS_SHUT);
     mesh_free(&doors);
+    sort_along_curve(&draft->edges);
 }

@@ -37,14 +37,6 @@ static void grow_trees(Labelling *labelling, const uint32_t *roots, uint32_t cou
     workers_run(labelling->draft->context->workers, count, grow_one, labelling);
 }
 
-static void enter_hub(Draft *draft, uint32_t rank, const Tree *tree)
-{
-    for (uint32_t i = 0; i < tree->count; i++) {
-        Twig twig = tree->items[i];
-        ARRAY_PUSH(&draft->labels[twig.node], (DraftEntry){rank, twig.length_m, tree->items[twig.parent].node});
-    }
-}
-
 static void enter_hubs_from(Labelling *labelling, uint32_t rank)
 {
     Draft *draft = labelling->draft;
@@ -54,7 +46,7 @@ static void enter_hubs_from(Labelling *labelling, uint32_t rank)
             min_u32(2 + rank / HUBS_BEFORE_FOR_EACH_IN_BATCH, min_u32(LARGEST_BATCH, draft->ranked.count - rank));
         grow_trees(labelling, &draft->ranked.items[rank], count, trees);
         for (uint32_t i = 0; i < count; i++) {
-            enter_hub(draft, rank++, &trees[i]);
+            tree_enter_as_hub(&trees[i], rank++, draft);
             ARRAY_FREE(&trees[i]);
         }
     }
@@ -66,8 +58,7 @@ static void rank_more(Labelling *labelling, uint32_t most)
     Tree *sample = NEW_ARRAY(Tree, labelling->anchors.count);
     uint32_t tree_count = 0;
     uint64_t twig_count = 0;
-    while (tree_count < labelling->anchors.count &&
-           twig_count < (uint64_t)(knob("TWIGS", SAMPLE_TWIGS_PER_NODE)) * draft->nodes.count) {
+    while (tree_count < labelling->anchors.count && twig_count < (uint64_t)SAMPLE_TWIGS_PER_NODE * draft->nodes.count) {
         uint32_t first = labelling->next_anchor;
         uint32_t count = min_u32(SAMPLE_BATCH + tree_count / 8, labelling->anchors.count - max_u32(first, tree_count));
         grow_trees(labelling, &labelling->anchors.items[first], count, &sample[tree_count]);
@@ -106,12 +97,10 @@ static void label_in_rounds(Labelling *labelling)
         enter_hubs_from(labelling, first);
         worth_ranking = draft->ranked.count - first > most / 4;
         bake_report(draft->context, "labels",
-                    lerp_f(0.5F, 0.98F, log2f(2 + (float)first) / log2f(2 + (float)draft->nodes.count)));
+                    lerp_f(LABELS_START, 0.98F, sqrtf((float)first / (float)draft->nodes.count)));
     }
     // The rest lie on next to no uncovered path.
     uint32_t first = draft->ranked.count;
-    if (getenv("V"))
-        fprintf(stderr, "ranked %u\n", first); // KNOB
     for (uint32_t node = draft->nodes.count; node-- > 0;) {
         if (!labelling->is_ranked[node]) {
             ARRAY_PUSH(&draft->ranked, node);
@@ -124,6 +113,7 @@ void draft_label_nodes(Draft *draft)
 {
     uint32_t worker_count = workers_count(draft->context->workers);
     draft->labels = NEW_ARRAY(DraftLabel, draft->nodes.count);
+    draft->digests = NEW_ARRAY(IdArray, draft->nodes.count);
     Labelling labelling = {.draft = draft, .is_ranked = NEW_ARRAY(bool, draft->nodes.count)};
     for (uint32_t worker = 0; worker < worker_count; worker++) {
         labelling.growers[worker] = tree_grower_create(draft->nodes.count);
@@ -135,6 +125,10 @@ void draft_label_nodes(Draft *draft)
     for (uint32_t worker = 0; worker < worker_count; worker++) {
         tree_grower_free(&labelling.growers[worker]);
     }
+    for (uint32_t node = 0; node < draft->nodes.count; node++) {
+        ARRAY_FREE(&draft->digests[node]);
+    }
+    free(draft->digests);
     ARRAY_FREE(&labelling.anchors);
     free(labelling.is_ranked);
 }

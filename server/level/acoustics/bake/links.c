@@ -5,13 +5,19 @@
 #include "level/acoustics/propagation.h"
 
 // A link is left out where two shorter ones do its job to within this share of its length.
-static float TWO_HOP_SLACK;
+#define TWO_HOP_SLACK 0.01F
 // Nodes this close are linked whichever way they face.
 #define ALWAYS_LINKED_M 2.0F
 // A corner also speaks for neighbours that face a little differently.
 #define FACING_MARGIN_RADIANS 0.25F
 
-static uint32_t NODES_IN_REACH;
+#define CORNER_TOLL_M 0.02F
+#define ANCHOR_TOLL_M 0.25F
+
+enum {
+    NODES_IN_REACH = 1200,
+    NODES_BETWEEN_REPORTS = 1024,
+};
 
 typedef struct Reach {
     float radius_m;
@@ -21,6 +27,8 @@ typedef struct Reach {
 
 typedef struct Scratch {
     IdArray near;
+    ARRAY(Vec3) targets;
+    ARRAY(bool) blocked;
     Heap in_view;
 } Scratch;
 
@@ -28,7 +36,8 @@ typedef struct Linking {
     Draft *draft;
     SpatialHash *places;
     Reach *reaches;
-    LinkArray *wanted; // by each node, in order of length
+    LinkArray *wanted;   // by each node, in order of length
+    uint32_t first_node; // of the batch in hand
     Scratch scratch[WORKERS_MAX];
 } Linking;
 
@@ -87,20 +96,37 @@ static bool two_hops_serve(const Linking *linking, const LinkArray *shorter, Lin
     return false;
 }
 
-static void choose_links(void *context, uint32_t index, uint32_t worker)
+static void find_in_view(const Linking *linking, uint32_t index, Scratch *scratch)
 {
-    Linking *linking = context;
     const DraftNode *nodes = linking->draft->nodes.items;
-    Scratch *scratch = &linking->scratch[worker];
-    spatial_hash_find(linking->places, nodes[index].at, linking->reaches[index].radius_m, &scratch->near);
-    for (uint32_t i = 0; i < scratch->near.count; i++) {
-        uint32_t other = scratch->near.items[i];
-        float length_m = vec3_distance(nodes[index].at, nodes[other].at);
-        if (other != index && could_serve(linking, index, other, length_m) &&
-            draft_in_view(linking->draft, nodes[index].at, nodes[other].at)) {
-            heap_push(&scratch->in_view, other, length_m);
+    Vec3 at = nodes[index].at;
+    IdArray *near = &scratch->near;
+    spatial_hash_find(linking->places, at, linking->reaches[index].radius_m, near);
+    scratch->targets.count = 0;
+    for (uint32_t i = 0; i < near->count; i++) {
+        uint32_t other = near->items[i];
+        if (other != index && could_serve(linking, index, other, vec3_distance(at, nodes[other].at))) {
+            near->items[scratch->targets.count] = other;
+            ARRAY_PUSH(&scratch->targets, nodes[other].at);
         }
     }
+    const Vec3 *targets = scratch->targets.items;
+    ARRAY_RESERVE(&scratch->blocked, scratch->targets.count);
+    rays_blocked_many(linking->draft->level->rays, at, targets, scratch->targets.count, STOPS_WITH_DOORS_SHUT,
+                      scratch->blocked.items);
+    for (uint32_t i = 0; i < scratch->targets.count; i++) {
+        if (!scratch->blocked.items[i]) {
+            heap_push(&scratch->in_view, near->items[i], vec3_distance(at, targets[i]));
+        }
+    }
+}
+
+static void choose_links(void *context, uint32_t item, uint32_t worker)
+{
+    Linking *linking = context;
+    uint32_t index = linking->first_node + item;
+    Scratch *scratch = &linking->scratch[worker];
+    find_in_view(linking, index, scratch);
     while (scratch->in_view.count > 0) {
         HeapItem nearest = heap_pop(&scratch->in_view);
         Link link = {nearest.id, nearest.cost};
@@ -125,6 +151,13 @@ static bool wants(const LinkArray *wanted, Link link)
     return low < wanted->count && wanted->items[low].node == link.node;
 }
 
+// Of two paths that are nearly equal, the one with fewer corners is cheaper to tighten, and one that bends at an
+// anchor is dearest of all.
+static float toll_m(const Draft *draft, uint32_t node)
+{
+    return node < draft->corner_count ? CORNER_TOLL_M : ANCHOR_TOLL_M;
+}
+
 // A link stays unless an end that weighed it found it needless.
 static void settle_links_of(const Linking *linking, uint32_t index)
 {
@@ -136,7 +169,9 @@ static void settle_links_of(const Linking *linking, uint32_t index)
         bool weighed_there = vec3_distance_squared(at, linking->draft->nodes.items[link.node].at) <=
                              square_f(linking->reaches[link.node].radius_m);
         bool stays = !weighed_there || (index < link.node && wants(&linking->wanted[link.node], back));
-        if (stays && links[index].count < MAX_HOPS - 1 && links[link.node].count < MAX_HOPS - 1) {
+        link.length_m = back.length_m =
+            link.length_m + toll_m(linking->draft, index) + toll_m(linking->draft, link.node);
+        if (stays) {
             ARRAY_PUSH(&links[index], link);
             ARRAY_PUSH(&links[link.node], back);
         }
@@ -145,17 +180,20 @@ static void settle_links_of(const Linking *linking, uint32_t index)
 
 void draft_link_nodes(Draft *draft)
 {
-    TWO_HOP_SLACK = knob("TWOHOP", 0.01F);
-    NODES_IN_REACH = (uint32_t)knob("REACH", 1200); // KNOB
     uint32_t node_count = draft->nodes.count;
-    Linking linking = {draft, spatial_hash_create(8), NEW_ARRAY(Reach, node_count),
+    Linking linking = {draft, spatial_hash_create(12), NEW_ARRAY(Reach, node_count),
                        .wanted = NEW_ARRAY(LinkArray, node_count)};
     for (uint32_t i = 0; i < node_count; i++) {
         spatial_hash_add(linking.places, i, draft->nodes.items[i].at);
     }
     spatial_hash_build(linking.places);
     workers_run(draft->context->workers, node_count, measure_reach, &linking);
-    workers_run(draft->context->workers, node_count, choose_links, &linking);
+    for (; linking.first_node < node_count; linking.first_node += NODES_BETWEEN_REPORTS) {
+        bake_report(draft->context, "links",
+                    lerp_f(LINKS_START, LABELS_START, (float)linking.first_node / (float)node_count));
+        workers_run(draft->context->workers, min_u32(NODES_BETWEEN_REPORTS, node_count - linking.first_node),
+                    choose_links, &linking);
+    }
 
     draft->links = NEW_ARRAY(LinkArray, node_count);
     for (uint32_t i = 0; i < node_count; i++) {
@@ -167,6 +205,8 @@ void draft_link_nodes(Draft *draft)
     }
     for (size_t worker = 0; worker < WORKERS_MAX; worker++) {
         ARRAY_FREE(&linking.scratch[worker].near);
+        ARRAY_FREE(&linking.scratch[worker].targets);
+        ARRAY_FREE(&linking.scratch[worker].blocked);
         ARRAY_FREE(&linking.scratch[worker].in_view);
     }
     free(linking.wanted);

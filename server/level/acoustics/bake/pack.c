@@ -5,16 +5,26 @@
 
 #define UNSET UINT32_MAX
 
+// A signpost before the signposts are sorted by hub.
+typedef struct Raised {
+    uint32_t hub, place;
+    Signpost signpost;
+} Raised;
+
 typedef struct Packing {
     const Draft *draft;
     uint32_t *rank_of;
     uint32_t *region_of;
-    size_t *first_mark; // of each node's entries in `needed`
-    bool *needed;
-    uint32_t *hop_of; // each node's place among the hops of the node being packed
+    size_t *first_entry_of;    // each node, in `places`
+    uint32_t *places;          // of each entry's node among its hub's signposts, or UNSET
+    uint32_t *signpost_counts; // of each hub
+    ARRAY(Raised) raised;
+    IdArray way;
 
     ARRAY(Node) nodes;
-    IdArray keys, values, hops;
+    IdArray keys, values;
+    ARRAY(uint8_t) key_overflows;
+    ARRAY(Signpost) signposts;
     ARRAY(Doorway) doorways;
 } Packing;
 
@@ -55,31 +65,47 @@ static uint32_t place_of_hub(const DraftLabel *label, uint32_t hub)
     return low;
 }
 
-// Searches start only at anchors. A corner's entry is kept if an anchor's way to that hub passes it.
-static void mark_way(Packing *packing, uint32_t node, uint32_t place)
+static uint32_t *place_of(const Packing *packing, uint32_t node, uint32_t hub)
 {
-    const DraftLabel *labels = packing->draft->labels;
-    while (!packing->needed[packing->first_mark[node] + place]) {
-        packing->needed[packing->first_mark[node] + place] = true;
-        DraftEntry entry = labels[node].items[place];
-        node = entry.next;
-        place = place_of_hub(&labels[node], entry.hub);
-    }
+    return &packing->places[packing->first_entry_of[node] + place_of_hub(&packing->draft->labels[node], hub)];
 }
 
-static void mark_needed_entries(Packing *packing)
+// Searches start only at anchors, so a node gets a signpost to a hub only when an anchor's way there passes it.
+// Returns the place of the node's signpost.
+static uint32_t raise_signposts(Packing *packing, uint32_t node, uint32_t hub)
 {
-    const Draft *draft = packing->draft;
-    size_t total = 0;
-    for (uint32_t node = 0; node < draft->nodes.count; node++) {
-        packing->first_mark[node] = total;
-        total += draft->labels[node].count;
-    }
-    packing->needed = NEW_ARRAY(bool, total);
-    for (uint32_t anchor = draft->corner_count; anchor < draft->nodes.count; anchor++) {
-        for (uint32_t place = 0; place < draft->labels[anchor].count; place++) {
-            mark_way(packing, anchor, place);
+    const DraftLabel *labels = packing->draft->labels;
+    uint32_t next = 0;
+    for (bool at_hub = false; !at_hub;) {
+        uint32_t known = *place_of(packing, node, hub);
+        if (known != UNSET) {
+            next = known;
+            break;
         }
+        ARRAY_PUSH(&packing->way, node);
+        at_hub = packing->rank_of[node] == hub;
+        node = labels[node].items[place_of_hub(&labels[node], hub)].next;
+    }
+    while (packing->way.count > 0) {
+        node = packing->way.items[--packing->way.count];
+        uint32_t place = packing->signpost_counts[hub]++;
+        ARRAY_PUSH(&packing->raised, (Raised){hub, place, {packing->rank_of[node], next}});
+        *place_of(packing, node, hub) = next = place;
+    }
+    return next;
+}
+
+static void sort_signposts(Packing *packing)
+{
+    for (uint32_t hub = 0; hub < packing->draft->nodes.count; hub++) {
+        packing->nodes.items[hub + 1].first_signpost =
+            packing->nodes.items[hub].first_signpost + packing->signpost_counts[hub];
+    }
+    ARRAY_RESERVE(&packing->signposts, packing->raised.count);
+    packing->signposts.count = packing->raised.count;
+    for (uint32_t i = 0; i < packing->raised.count; i++) {
+        Raised raised = packing->raised.items[i];
+        packing->signposts.items[packing->nodes.items[raised.hub].first_signpost + raised.place] = raised.signpost;
     }
 }
 
@@ -102,20 +128,13 @@ static void pack_node(Packing *packing, uint32_t node)
 {
     const Draft *draft = packing->draft;
     const DraftNode *from = &draft->nodes.items[node];
-    uint32_t first_hop = packing->hops.count;
     ARRAY_PUSH(&packing->nodes,
-               (Node){from->at, from->edge, packing->keys.count, first_hop, packing->region_of[node], from->tier});
-    for (uint32_t place = 0; place < draft->labels[node].count; place++) {
-        if (!packing->needed[packing->first_mark[node] + place]) {
-            continue;
-        }
-        DraftEntry entry = draft->labels[node].items[place];
-        uint32_t *hop = &packing->hop_of[entry.next];
-        if (*hop == UNSET || *hop < first_hop) {
-            *hop = packing->hops.count;
-            ARRAY_PUSH(&packing->hops, packing->rank_of[entry.next]);
-        }
-        ARRAY_PUSH(&packing->keys, entry.hub << HOP_BITS | (*hop - first_hop));
+               (Node){from->at, from->edge, packing->keys.count, 0, packing->region_of[node], from->tier});
+    for (uint32_t i = 0; from->edge == NO_EDGE && i < draft->labels[node].count; i++) {
+        DraftEntry entry = draft->labels[node].items[i];
+        uint32_t place = raise_signposts(packing, entry.next, entry.hub);
+        ARRAY_PUSH(&packing->keys, entry.hub << HUB_SHIFT | place % (1U << HUB_SHIFT));
+        ARRAY_PUSH(&packing->key_overflows, (uint8_t)(place >> HUB_SHIFT));
         ARRAY_PUSH(&packing->values, value_of(draft, node, entry));
     }
 }
@@ -123,14 +142,18 @@ static void pack_node(Packing *packing, uint32_t node)
 static void pack_nodes(Packing *packing)
 {
     const Draft *draft = packing->draft;
-    for (uint32_t rank = 0; rank < draft->nodes.count; rank++) {
-        packing->rank_of[draft->ranked.items[rank]] = rank;
-        packing->hop_of[rank] = UNSET;
+    size_t entry_count = 0;
+    for (uint32_t node = 0; node < draft->nodes.count; node++) {
+        packing->rank_of[draft->ranked.items[node]] = node;
+        packing->first_entry_of[node] = entry_count;
+        entry_count += draft->labels[node].count;
     }
+    packing->places = memset(NEW_ARRAY(uint32_t, entry_count), 0xFF, entry_count * sizeof(uint32_t));
     for (uint32_t rank = 0; rank < draft->nodes.count; rank++) {
         pack_node(packing, draft->ranked.items[rank]);
     }
-    ARRAY_PUSH(&packing->nodes, (Node){.first_entry = packing->keys.count, .first_hop = packing->hops.count});
+    ARRAY_PUSH(&packing->nodes, (Node){.first_entry = packing->keys.count});
+    sort_signposts(packing);
 }
 
 static void pack_doorways(Packing *packing)
@@ -152,11 +175,12 @@ static void pack_doorways(Packing *packing)
 static Baked join_arrays(const Packing *packing)
 {
     const Draft *draft = packing->draft;
-    GraphHeader header = {ACOUSTIC_GRAPH_REVISION, draft->edges.count,    draft->nodes.count,   packing->keys.count,
-                          packing->hops.count,     draft->doorways.count, draft->passages.count};
+    GraphHeader header = {ACOUSTIC_GRAPH_REVISION,  draft->edges.count,    draft->nodes.count,   packing->keys.count,
+                          packing->signposts.count, draft->doorways.count, draft->passages.count};
     const Baked parts[] = {
-        {&header, sizeof header},  BYTES_OF(draft->edges),  BYTES_OF(packing->nodes),    BYTES_OF(packing->keys),
-        BYTES_OF(packing->values), BYTES_OF(packing->hops), BYTES_OF(packing->doorways), BYTES_OF(draft->passages),
+        {&header, sizeof header},    BYTES_OF(draft->edges),    BYTES_OF(packing->nodes),
+        BYTES_OF(packing->keys),     BYTES_OF(packing->values), BYTES_OF(packing->signposts),
+        BYTES_OF(packing->doorways), BYTES_OF(draft->passages), BYTES_OF(packing->key_overflows),
     };
     size_t size = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -179,24 +203,26 @@ Baked draft_pack(const Draft *draft)
         .draft = draft,
         .rank_of = NEW_ARRAY(uint32_t, node_count),
         .region_of = NEW_ARRAY(uint32_t, node_count),
-        .first_mark = NEW_ARRAY(size_t, node_count),
-        .hop_of = NEW_ARRAY(uint32_t, node_count),
+        .first_entry_of = NEW_ARRAY(size_t, node_count),
+        .signpost_counts = NEW_ARRAY(uint32_t, node_count),
     };
     find_regions(&packing);
-    mark_needed_entries(&packing);
     pack_nodes(&packing);
     pack_doorways(&packing);
     Baked baked = join_arrays(&packing);
 
     free(packing.rank_of);
     free(packing.region_of);
-    free(packing.first_mark);
-    free(packing.needed);
-    free(packing.hop_of);
+    free(packing.first_entry_of);
+    free(packing.places);
+    free(packing.signpost_counts);
+    ARRAY_FREE(&packing.raised);
+    ARRAY_FREE(&packing.way);
     ARRAY_FREE(&packing.nodes);
     ARRAY_FREE(&packing.keys);
     ARRAY_FREE(&packing.values);
-    ARRAY_FREE(&packing.hops);
+    ARRAY_FREE(&packing.key_overflows);
+    ARRAY_FREE(&packing.signposts);
     ARRAY_FREE(&packing.doorways);
     return baked;
 }

@@ -3,12 +3,19 @@
 #include "level/acoustics/propagation.h"
 
 // What counts as "as good". Exact labels would have to name nearly every node in view.
-static float SLACK_SHARE, SLACK_M;
-// Each hop costs this much more, so that of two equal paths the one with fewer corners wins.
-#define HOP_M 0.01F
+#define SLACK_SHARE 0.01F
+#define SLACK_M 0.1F
 // The graph's paths are a little longer than the tightened ones.
 #define FARTHEST_M ((float)MAX_STEPS / STEPS_PER_M)
 _Static_assert(MAX_STEPS / STEPS_PER_M >= (int)PROPAGATION_MAX_RANGE_M, "labels must span the longest route");
+
+// A digest's entry is a hub above a coarse distance.
+enum {
+    DIGEST_STEP_BITS = 32 - NODE_BITS,
+    DIGEST_STEPS = 1 << DIGEST_STEP_BITS,
+    DIGEST_STEPS_PER_M = 16,
+    UNREACHED_STEPS = UINT16_MAX,
+};
 
 typedef struct Visit {
     float length_m;
@@ -17,12 +24,10 @@ typedef struct Visit {
 
 TreeGrower tree_grower_create(uint32_t node_count)
 {
-    SLACK_SHARE = knob("SLACK", 0.01F);
-    SLACK_M = knob("SLACKM", 0.1F); // KNOB
-    TreeGrower grower = {.visits = NEW_ARRAY(Visit, node_count), .root_to_hub_m = NEW_ARRAY(float, node_count)};
+    TreeGrower grower = {.visits = NEW_ARRAY(Visit, node_count), .root_to_hub_steps = NEW_ARRAY(uint16_t, node_count)};
     for (uint32_t i = 0; i < node_count; i++) {
         grower.visits[i].length_m = FARTHEST_M;
-        grower.root_to_hub_m[i] = INFINITY;
+        grower.root_to_hub_steps[i] = UNREACHED_STEPS;
     }
     return grower;
 }
@@ -30,23 +35,44 @@ TreeGrower tree_grower_create(uint32_t node_count)
 void tree_grower_free(TreeGrower *grower)
 {
     free(grower->visits);
-    free(grower->root_to_hub_m);
+    free(grower->root_to_hub_steps);
     ARRAY_FREE(&grower->touched);
     ARRAY_FREE(&grower->frontier);
 }
 
-static bool already_known(const TreeGrower *grower, const DraftLabel *label, float length_m)
+void tree_enter_as_hub(const Tree *tree, uint32_t rank, Draft *draft)
 {
-    float good_enough_m = length_m * (1 + SLACK_SHARE) + SLACK_M;
-    for (uint32_t i = label->count; i-- > 0;) {
-        if (grower->root_to_hub_m[label->items[i].hub] + label->items[i].length_m <= good_enough_m) {
+    for (uint32_t i = 0; i < tree->count; i++) {
+        Twig twig = tree->items[i];
+        uint32_t steps = min_u32((uint32_t)lroundf(twig.length_m * DIGEST_STEPS_PER_M), DIGEST_STEPS - 1);
+        ARRAY_PUSH(&draft->labels[twig.node], (DraftEntry){rank, twig.length_m, tree->items[twig.parent].node});
+        ARRAY_PUSH(&draft->digests[twig.node], rank << DIGEST_STEP_BITS | steps);
+    }
+}
+
+static bool already_known(const TreeGrower *grower, const IdArray *digest, float length_m)
+{
+    uint32_t good_enough = (uint32_t)((length_m * (1 + SLACK_SHARE) + SLACK_M) * DIGEST_STEPS_PER_M);
+    const uint16_t *root_to_hub = grower->root_to_hub_steps;
+    // The latest hubs are the nearest ones, and the likeliest.
+    for (uint32_t i = digest->count; i-- > 0;) {
+        if (root_to_hub[digest->items[i] >> DIGEST_STEP_BITS] + digest->items[i] % DIGEST_STEPS <= good_enough) {
             return true;
         }
     }
-    return label->count >= MAX_LABEL_ENTRIES / 2;
+    return digest->count >= MAX_LABEL_ENTRIES / 2;
 }
 
-static void reach(TreeGrower *grower, uint32_t node, float length_m, uint32_t parent)
+// The next node's digest is nearly always a cache miss.
+static void prefetch_next(const TreeGrower *grower, const Draft *draft)
+{
+    const IdArray *digest = grower->frontier.count > 0 ? &draft->digests[(uint32_t)grower->frontier.items[0]] : NULL;
+    for (uint32_t back = 1; digest && back <= min_u32(digest->count, 128); back += 16) {
+        __builtin_prefetch(&digest->items[digest->count - back]);
+    }
+}
+
+static inline void reach(TreeGrower *grower, uint32_t node, float length_m, uint32_t parent)
 {
     Visit *visit = &grower->visits[node];
     if (length_m < visit->length_m) {
@@ -63,30 +89,31 @@ static void search(TreeGrower *grower, const Draft *draft, uint32_t root, Tree *
     reach(grower, root, 0, 0);
     while (grower->frontier.count > 0) {
         HeapItem nearest = heap_pop(&grower->frontier);
+        prefetch_next(grower, draft);
         Visit visit = grower->visits[nearest.id];
         if (nearest.cost > visit.length_m ||
-            (nearest.id != root && already_known(grower, &draft->labels[nearest.id], visit.length_m))) {
+            (nearest.id != root && already_known(grower, &draft->digests[nearest.id], visit.length_m))) {
             continue;
         }
         ARRAY_PUSH(tree, (Twig){nearest.id, visit.parent, visit.length_m});
         const LinkArray *links = &draft->links[nearest.id];
         for (uint32_t i = 0; i < links->count; i++) {
-            reach(grower, links->items[i].node, visit.length_m + links->items[i].length_m + HOP_M, tree->count - 1);
+            reach(grower, links->items[i].node, visit.length_m + links->items[i].length_m, tree->count - 1);
         }
     }
 }
 
 void tree_grow(TreeGrower *grower, const Draft *draft, uint32_t root, Tree *tree)
 {
-    const DraftLabel *label = &draft->labels[root];
-    for (uint32_t i = 0; i < label->count; i++) {
-        grower->root_to_hub_m[label->items[i].hub] = label->items[i].length_m;
+    const IdArray *digest = &draft->digests[root];
+    for (uint32_t i = 0; i < digest->count; i++) {
+        grower->root_to_hub_steps[digest->items[i] >> DIGEST_STEP_BITS] = digest->items[i] % DIGEST_STEPS;
     }
     tree->count = 0;
     search(grower, draft, root, tree);
 
-    for (uint32_t i = 0; i < label->count; i++) {
-        grower->root_to_hub_m[label->items[i].hub] = INFINITY;
+    for (uint32_t i = 0; i < digest->count; i++) {
+        grower->root_to_hub_steps[digest->items[i] >> DIGEST_STEP_BITS] = UNREACHED_STEPS;
     }
     while (grower->touched.count > 0) {
         grower->visits[grower->touched.items[--grower->touched.count]].length_m = FARTHEST_M;

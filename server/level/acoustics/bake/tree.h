@@ -14,12 +14,14 @@ typedef ARRAY(Twig) Tree;
 // Scratch space for one thread.
 typedef struct TreeGrower {
     struct Visit *visits; // of each node
-    float *root_to_hub_m;
+    uint16_t *root_to_hub_steps;
     IdArray touched;
     Heap frontier;
 } TreeGrower;
 
 TreeGrower tree_grower_create(uint32_t node_count);
 void tree_grower_free(TreeGrower *grower);
+// Gives the root to each node of its tree as a hub of this rank.
+void tree_enter_as_hub(const Tree *tree, uint32_t rank, Draft *draft);
 // Replaces `tree`, root first.
 void tree_grow(TreeGrower *grower, const Draft *draft, uint32_t root, Tree *tree);
