@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# What tools/run, tools/test and .ci/run share. Source it from the project's root.
+
+BUILD_PACKAGES=(
+  build-essential cmake ninja-build pkg-config
+  libenet-dev libuv1-dev libcjson-dev libcmocka-dev libsodium-dev libmicrohttpd-dev
+  libembree-dev librecast-dev libassimp-dev libopenal-dev libxxhash-dev
+)
+
+say() {
+  printf '%s\n' "$*" >&2
+}
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
+}
+
+# install_missing PACKAGE...
+install_missing() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "This is not Debian or Ubuntu, so nothing is installed for you. Earshot needs your system's versions of:"
+    say "  $*"
+    return 0
+  fi
+  local package missing=()
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  say "Installing: ${missing[*]}"
+  # One stale source fails the update, and need not stop the install.
+  if ! command -v "${apt[0]}" >/dev/null || ! {
+    "${apt[@]}" update >&2
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+  }; then
+    say "These packages could not be installed. Have an administrator run:"
+    say "  apt-get install ${missing[*]}"
+    return 1
+  fi
+}
+
+# build FOLDER [CMAKE_OPTION...] [-- TARGET...]
+build() {
+  local folder=$1 options=()
+  shift
+  while (($# > 0)) && [[ $1 != -- ]]; do
+    options+=("$1")
+    shift
+  done
+  # A folder that was configured by hand keeps its generator.
+  if [[ ! -f $folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
+    options+=(-G Ninja)
+  fi
+  say "Building in $folder/"
+  cmake -S . -B "$folder" --log-level=WARNING "${options[@]}" >&2 &&
+    cmake --build "$folder" --parallel "$(nproc)" ${2:+--target "${@:2}"} >&2
+}
