@@ -74,6 +74,8 @@ TEST(an_output_that_cannot_be_written_leaves_nothing)
     assert_refused(listen_after("", duel(), "missing/out.wav", "--listener ada"), 1,
                    "missing/out.wav: cannot be written");
 
+    assert_refused(listen_after("", duel(), "duel.json", "--listener ada"), 1, "will not be overwritten");
+
     scratch_file("blocked.ada.wav/in_the_way", "");
     assert_refused(listen_after("", duel(), "blocked.wav", "--listener ada --stems"), 1,
                    "blocked.ada.wav: cannot be written");

@@ -2,6 +2,7 @@
 #include "support/test_world.h"
 #include "support/testing.h"
 
+#include "base/random.h"
 #include "sim/mix/mix.h"
 
 #include <stdio.h>
@@ -145,8 +146,8 @@ TEST(a_shot_is_at_me_only_if_it_passes_close_and_unblocked)
     ActorId grazing = spawn(&stage, ACTOR_PLAYER, BLUE, vec3(0, 0, 20), vec3(1, 0, 0));
     ActorId wide = spawn(&stage, ACTOR_PLAYER, BLUE, vec3(0, 0, -20), vec3(0, 0, 1));
     ActorId walled = spawn(&stage, ACTOR_PLAYER, BLUE, vec3(-15, 0, 0), vec3(1, 0, 0));
-    apply(&stage, (Command){COMMAND_SHOT, .shot = {grazing, NO_NAME, vec3(1, 0, -20)}});
-    apply(&stage, (Command){COMMAND_SHOT, .shot = {wide, NO_NAME, vec3(3, 0, 20)}});
+    apply(&stage, (Command){COMMAND_SHOT, .shot = {grazing, NO_NAME, .direction = vec3(1, 0, -20)}});
+    apply(&stage, (Command){COMMAND_SHOT, .shot = {wide, NO_NAME, .direction = vec3(3, 0, 20)}});
     make_sound(&stage, walled, SOUND_GUNSHOT);
     sim_step(stage.sim);
     assert_true(points_for(&stage, grazing, FACTOR_SHOT_AT_ME) > 0);
@@ -206,8 +207,8 @@ TEST(a_hint_follows_the_listener_but_not_a_silent_move_out_of_sight)
     ActorId lurker = spawn(&stage, ACTOR_PLAYER, BLUE, vec3(22, 0, 0), vec3(0, 0, 1));
     make_sound(&stage, lurker, SOUND_GUNSHOT);
     HintAcoustics first = played_for_ada(&stage).hint.acoustics;
-    apply(&stage, (Command){COMMAND_TELEPORT, .teleport = {lurker, vec3(28, 0, 4)}});
-    apply(&stage, (Command){COMMAND_TELEPORT, .teleport = {stage.ada, vec3(11, 0, 0)}});
+    apply(&stage, (Command){COMMAND_TELEPORT, .teleport = {lurker, .to = vec3(28, 0, 4)}});
+    apply(&stage, (Command){COMMAND_TELEPORT, .teleport = {stage.ada, .to = vec3(11, 0, 0)}});
     pass(&stage, 2);
     const HintAcoustics *later = &mix_find_hint(stage.sim, stage.ada, lurker)->acoustics;
     assert_near(vec3_distance(later->apparent_at, first.apparent_at), 0, 0.1);
@@ -236,7 +237,7 @@ TEST(steps_are_counted_apart_from_shots_and_signed_by_character)
     uint32_t seeds[2][2];
     for (int round = 0; round < 2; round++) {
         for (int twin = 0; twin < 2; twin++) {
-            apply(&stage, (Command){COMMAND_FOOTSTEP, .footstep = {twins[twin], NO_NAME}});
+            apply(&stage, (Command){COMMAND_FOOTSTEP, .footstep = {twins[twin], .surface = NO_NAME}});
             seeds[round][twin] = played_for_ada(&stage).seed;
             make_sound(&stage, twins[twin], SOUND_GUNSHOT);
             apply(&stage, (Command){COMMAND_CHARACTER, .character = {twins[twin], 0}});
@@ -281,6 +282,73 @@ TEST(a_threat_gets_into_a_full_table_on_any_number_of_threads)
     workers_destroy(workers);
 }
 
+// Many are refused, as when they name an actor that has gone.
+static Command random_command(Random *random, ActorId who, ActorId whom)
+{
+    Vec3 somewhere = vec3(random_between(random, -30, 30), 0, random_between(random, -30, 30));
+    const Command commands[] = {
+        {COMMAND_REMOVE, .remove = {who}},
+        {COMMAND_TELEPORT, .teleport = {who, .to = somewhere}},
+        {COMMAND_DAMAGE, .damage = {who, whom}},
+        {COMMAND_SHOT, .shot = {who, NO_NAME, .target = whom}},
+        {COMMAND_ABILITY, .ability = {who, NO_NAME, .ultimate = random_below(random, 20) == 0}},
+        {COMMAND_IMPORTANCE, .importance = {who, random_below(random, 2) ? whom : NO_ACTOR, 60, 0.2F}},
+        {COMMAND_CHARACTER, .character = {who, (int32_t)random_below(random, 4) - 1}},
+        {COMMAND_CUE, .cue = {who, 0, whom}},
+        {COMMAND_START_SOUND, .start_sound = {who, SOUND_ENGINE, .tag = (int32_t)random_below(random, 3)}},
+        {COMMAND_IMPACT, .impact = {who, somewhere, .loudness = LOUDNESS_LOUD}},
+    };
+    return commands[random_below(random, COUNT_OF(commands))];
+}
+
+// Returns who holds ada's High, as told by the events alone.
+static ActorId follow_high(const Stage *stage, ActorId holder)
+{
+    EventList events = sim_events(stage->sim);
+    for (const Event *event = events.items; event < events.items + events.count; event++) {
+        if (event->kind != EVENT_MIX || event->mix.listener != stage->ada) {
+            continue;
+        }
+        if (event->mix.bucket == BUCKET_HIGH) {
+            assert_int_equal(holder, NO_ACTOR);
+            holder = event->mix.emitter;
+        } else if (event->mix.emitter == holder) {
+            holder = NO_ACTOR;
+        }
+    }
+    return holder;
+}
+
+TEST(events_and_hints_agree_through_a_storm_of_commands)
+{
+    Stage stage = stage_with("", NULL);
+    Random random = random_stream(5, 0);
+    ActorId cast[90] = {0};
+    ActorId holder = NO_ACTOR;
+    for (int tick = 0; tick < 200; tick++) {
+        for (int order = 0; order < 8; order++) {
+            ActorId *who = &cast[random_below(&random, COUNT_OF(cast))];
+            if (!sim_actor(stage.sim, *who)) {
+                *who = spawn(&stage, order % 4 ? ACTOR_NPC : ACTOR_PLAYER, RED + tick % 2, vec3(order, 0, 0.1F * tick), vec3(1, 0, 0));
+            }
+            Command command = random_command(&random, *who, order % 2 ? stage.ada : cast[order]);
+            sim_apply(stage.sim, &command, &(Error){""});
+        }
+        sim_step(stage.sim);
+        holder = follow_high(&stage, holder);
+        for (uint32_t place = 0; place < mix_hint_count(stage.sim, stage.ada); place++) {
+            const Hint *hint = mix_hint(stage.sim, stage.ada, place);
+            assert_non_null(sim_actor(stage.sim, hint->emitter));
+            assert_int_equal(hint->bucket == BUCKET_HIGH, hint->emitter == holder);
+            assert_between(hint->importance, 0, MAX_IMPORTANCE);
+            assert_between(hint->acoustics.low_pass_hz, 1000, OPEN_LOW_PASS_HZ);
+            assert_true(vec3_in_world(hint->acoustics.apparent_at));
+        }
+    }
+    assert_true(mix_hint_count(stage.sim, stage.ada) > MIX_MAX_HINTS - 8);
+    stage_free(&stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -293,6 +361,7 @@ int main(void)
         cmocka_unit_test(an_unseen_unheard_enemy_has_no_hint),
         cmocka_unit_test(steps_are_counted_apart_from_shots_and_signed_by_character),
         cmocka_unit_test(a_threat_gets_into_a_full_table_on_any_number_of_threads),
+        cmocka_unit_test(events_and_hints_agree_through_a_storm_of_commands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

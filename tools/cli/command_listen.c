@@ -8,6 +8,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct ListenArguments {
     const char *scene, *listener, *out, *layout;
@@ -69,11 +70,27 @@ static bool write_files(const Audition *audition, const ListenArguments *given, 
     return written;
 }
 
+static bool is_same_file(const char *one, const char *other)
+{
+    struct stat a;
+    struct stat b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static bool spares_the_inputs(const Scene *scene, const char *out, Error *error)
+{
+    bool is_input = is_same_file(out, scene->path);
+    for (uint32_t i = 0; i < scene->world->files.count; i++) {
+        is_input |= is_same_file(out, scene->world->files.items[i]);
+    }
+    return !is_input || FAIL(error, "%s: the scene is read from this file, so it will not be overwritten", out);
+}
+
 static bool listen_to_scene(const ListenArguments *given, Error *error)
 {
     Scene *scene = wav_can_create(given->out, error) ? scene_load(given->scene, NULL, error) : NULL;
     Audition audition = {0};
-    bool written = scene && audition_run(&audition, scene, given->listener, !given->no_hints, error) &&
+    bool written = scene && spares_the_inputs(scene, given->out, error) && audition_run(&audition, scene, given->listener, !given->no_hints, error) &&
                    write_files(&audition, given, error);
     audition_free(&audition);
     scene_free(scene);

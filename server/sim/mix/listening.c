@@ -25,12 +25,10 @@ typedef struct Attention {
     uint32_t place;
 } Attention;
 
-// `emitter` is null where it has been removed.
-static Attention attend(const Sim *sim, const Actor *player, uint32_t place)
+static Attention attend(const Sim *sim, const Actor *player, const Actor *emitter, uint32_t place)
 {
     Listener *listener = voice_of(sim, player->id)->listener;
-    return (Attention){sim,  player, actor_find(sim, listener->emitters[place]), listener, &listener->tracks[place],
-                       place};
+    return (Attention){sim, player, emitter, listener, &listener->tracks[place], place};
 }
 
 static void note(const Attention *on, Factor factor, float strength)
@@ -236,7 +234,7 @@ void listen_to_sounds(const Sim *sim, const Actor *player, ReceptionList recepti
         }
         uint32_t place = track_open(sim, player, emitter, worth_hearing(sim, player, emitter, reception, kind));
         if (place != NO_TRACK) {
-            Attention on = attend(sim, player, place);
+            Attention on = attend(sim, player, emitter, place);
             hear(&on, reception, kind);
         }
     }
@@ -280,7 +278,7 @@ static void notice_strangers(const Sim *sim, const Actor *player, Listener *list
         }
         tries++;
         if (has_clear_line(sim, player, stranger)) {
-            Attention on = attend(sim, player, track_open(sim, player, stranger, 0));
+            Attention on = attend(sim, player, stranger, track_open(sim, player, stranger, 0));
             survey(&on, true, scratch);
         }
     }
@@ -291,7 +289,7 @@ void listen_around(const Sim *sim, const Actor *player, Scratch *scratch)
     Listener *listener = voice_of(sim, player->id)->listener;
     listener->surveys++;
     for (uint32_t place = 0; place < listener->count; place++) {
-        Attention on = attend(sim, player, place);
+        Attention on = attend(sim, player, actor_find(sim, listener->emitters[place]), place);
         bool due = on.track->hint.bucket != BUCKET_CULL || listener->count <= STRANGERS_PER_SURVEY ||
                    (place + listener->surveys) % CULLED_SURVEYED_ONE_IN == 0;
         if (on.emitter && due) {
@@ -310,8 +308,8 @@ void listen_for_newcomers(const Sim *sim, const Actor *player, Scratch *scratch)
     const Listener *listener = voice_of(sim, player->id)->listener;
     for (uint64_t rest = listener->touched; rest; rest &= rest - 1) {
         uint32_t place = (uint32_t)__builtin_ctzll(rest);
-        if (listener->tracks[place].route_m < 0 && actor_find(sim, listener->emitters[place])) {
-            Attention on = attend(sim, player, place);
+        Attention on = attend(sim, player, actor_find(sim, listener->emitters[place]), place);
+        if (on.emitter && on.track->route_m < 0) {
             survey(&on, has_clear_line(sim, player, on.emitter), scratch);
         }
     }
