@@ -90,7 +90,8 @@ static bool listen_to_scene(const ListenArguments *given, Error *error)
 {
     Scene *scene = wav_can_create(given->out, error) ? scene_load(given->scene, NULL, error) : NULL;
     Audition audition = {0};
-    bool written = scene && spares_the_inputs(scene, given->out, error) && audition_run(&audition, scene, given->listener, !given->no_hints, error) &&
+    bool written = scene && spares_the_inputs(scene, given->out, error) &&
+                   audition_run(&audition, scene, given->listener, !given->no_hints, error) &&
                    write_files(&audition, given, error);
     audition_free(&audition);
     scene_free(scene);
