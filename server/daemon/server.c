@@ -157,7 +157,7 @@ static void reread_keys(Server *server)
     if (server->match) {
         match_set_keys(server->match, &server->keys);
     }
-    fprintf(stderr, "earshot-server: read %u keys\n", server->keys.count);
+    fprintf(stderr, "earshot-server: read the keys again: %u in all\n", server->keys.count);
 }
 
 static void on_signal(uv_signal_t *handle, int number)

@@ -1,5 +1,6 @@
 #include "match/connection.h"
 #include "match/fair_play.h"
+#include "match/interest.h"
 
 #include "level/obstacles.h"
 
@@ -25,8 +26,12 @@ void fair_play_correct(Match *match, Session *session, uint32_t why)
 {
     const Actor *actor = sim_actor(match->sim, session->actor);
     Conduct *conduct = &session->conduct;
-    conduct->core = why == EARSHOT_MOVED_BY_HOST ? core_of(actor->at, actor->stance) : conduct->core;
-    match->counts.corrections += why != EARSHOT_MOVED_BY_HOST;
+    if (why == EARSHOT_MOVED_BY_HOST) {
+        conduct->core = core_of(actor->at, actor->stance);
+        view_restart(rows_at(&session->views, 0));
+    } else {
+        match->counts.corrections++;
+    }
     if (session->connection) {
         EarshotCorrected corrected = {0, why, ++conduct->jumps, to_wire(actor->at), to_wire(actor->facing)};
         connection_queue(session->connection, RECORD_CORRECTED, &corrected);
@@ -118,6 +123,7 @@ static void accept(Match *match, Session *session, const EarshotPose *pose)
         Command appear = {COMMAND_DETECTABLE, .detectable = {session->actor, SENSE_SIGHT, visible}};
         sim_apply(match->sim, &appear, &ignored);
         conduct->placed = true;
+        view_restart(rows_at(&session->views, 0));
     }
 }
 

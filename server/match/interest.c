@@ -113,6 +113,14 @@ static void look_around(const Match *match, View *view, const Actor *player, IdA
     view->looks++;
 }
 
+void view_restart(View *view)
+{
+    for (uint32_t i = 0; i < view->acquaintances.count; i++) {
+        ((Acquaintance *)rows_at(&view->acquaintances, i))->seen_until_s = 0;
+    }
+    view->looks = 0;
+}
+
 void view_look(const Match *match, View *view, IdArray *scratch)
 {
     const Actor *player = sim_actor(match->sim, (ActorId)view->key);

@@ -6,6 +6,8 @@
 
 // Looks round, if it is time to.
 void view_look(const Match *match, View *view, IdArray *scratch);
+// After a teleport: what was in view is not any more.
+void view_restart(View *view);
 // Notes that the sound was heard, and returns the hint that the player may have for it. Its `emitter` is NO_ACTOR
 // where the player may not know who is behind a detached sound.
 Hint view_hear(const Match *match, View *view, const PlayEvent *play, bool detached);

@@ -10,7 +10,7 @@ static Command spawning(Order *order, const EarshotSpawn *asked, const char *nam
 {
     if (asked->kind == EARSHOT_KIND_PROP) {
         int32_t kind = order_name(order, EARSHOT_PROP_KINDS, asked->archetype);
-        return (Command){COMMAND_SPAWN_PROP, .spawn_prop = {name, kind == NO_NAME ? 0 : kind, from_wire(asked->at)}};
+        return (Command){COMMAND_SPAWN_PROP, .spawn_prop = {name, kind, from_wire(asked->at)}};
     }
     SpawnCommand spawn = {.name = name,
                           .kind = asked->kind,

@@ -34,7 +34,7 @@ void obey_lock_door(Order *order, const ThingSwitch *asked)
 
 void obey_set_box(Order *order, const EarshotBox *asked)
 {
-    int32_t material = asked->material ? order_name(order, EARSHOT_MATERIALS, asked->material) : 0;
+    int32_t material = order_name(order, EARSHOT_MATERIALS, asked->material);
     order_apply(order, (Command){COMMAND_BOX, .box = {(int32_t)asked->id, box_from_wire(&asked->volume), material}});
 }
 

@@ -3,5 +3,6 @@
 
 #include "sim/sim.h"
 
-// Spreads guards evenly over the main floor, each wandering round its own spot. The same seed gives the same places.
+// Needs a navmesh. Spreads guards evenly over the main floor, each wandering round its own spot. The same seed gives
+// the same places.
 bool scatter_npcs(Sim *sim, uint32_t count, Error *error);

@@ -115,9 +115,9 @@ static bool write_sound(Match *match, Connection *connection, WaitingSound *wait
 }
 
 // A repeat counts as one rank lower. Returns true once nothing is left.
-static bool write_sounds(Match *match, Connection *connection, Writer *payload)
+static bool write_sounds(Match *match, Connection *connection, Writer *payload, uint32_t last_rank)
 {
-    for (uint32_t rank = 0; rank <= SOUND_RANKS; rank++) {
+    for (uint32_t rank = 0; rank <= last_rank; rank++) {
         for (uint32_t i = 0; i < connection->sounds.count; i++) {
             WaitingSound *waiting = &connection->sounds.items[i];
             bool is_due = waiting->rank + (waiting->sends > 0) == rank && waiting->sent_tick != sim_tick(match->sim);
@@ -129,15 +129,18 @@ static bool write_sounds(Match *match, Connection *connection, Writer *payload)
     return true;
 }
 
-// Sounds get the first two thirds, and whatever the state then leaves.
+// Sounds that matter may fill two thirds, the rest one third, and both whatever the state then leaves.
 static bool write_news(Match *match, Connection *connection, Writer *payload)
 {
     size_t capacity = payload->capacity;
-    payload->capacity -= capacity / 3;
-    bool all_sounds = write_sounds(match, connection, payload);
+    payload->capacity = capacity / 3;
+    if (!write_sounds(match, connection, payload, SOUND_RANKS)) {
+        payload->capacity = capacity * 2 / 3;
+        write_sounds(match, connection, payload, BUCKET_LOW);
+    }
     payload->capacity = capacity;
     bool all_state = replica_write(&connection->replica, payload, connection->envelope.last_sent[CHANNEL_STATE] + 1);
-    return (all_sounds || write_sounds(match, connection, payload)) && all_state;
+    return write_sounds(match, connection, payload, SOUND_RANKS) && all_state;
 }
 
 // Returns true once nothing is left.

@@ -135,7 +135,7 @@ enum EarshotContactPhase {
     EARSHOT_CONTACT_END = 3
 };
 
-// From the game's physics.
+// From the game's physics. It is silent unless the force and both speeds reach the prop's thresholds.
 typedef struct EarshotContact {
     uint32_t size;
     EarshotId prop;
@@ -154,8 +154,8 @@ typedef struct EarshotStimulus {
     EarshotId source; // or 0
     uint32_t cause;   // EARSHOT_CAUSE_SCRIPT, _DAMAGE or _TOUCH
     EarshotVec3 at;
-    uint32_t level; // the EarshotAlertLevel that it calls for
-    float importance;
+    uint32_t level;   // the EarshotAlertLevel that it calls for
+    float importance; // to take its attention from something else; a gunshot has 80
 } EarshotStimulus;
 
 // Where an NPC is to stand, or wander, while it is idle.
@@ -191,7 +191,7 @@ typedef struct EarshotBox {
     uint32_t size;
     uint32_t id;
     EarshotVolume volume;
-    EarshotName material;
+    EarshotName material; // required
 } EarshotBox;
 
 // Smoke, foliage, darkness or ambient noise.

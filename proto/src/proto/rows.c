@@ -41,7 +41,8 @@ static uint32_t wrapped(const Rows *rows, uint32_t slot)
 
 static uint32_t home_slot(const Rows *rows, uint64_t key)
 {
-    return wrapped(rows, (uint32_t)((key ^ key >> 29) * 0x9E3779B97F4A7C15U >> 32));
+    uint64_t hash = (key + (key >> 32)) * 0x9E3779B97F4A7C15U >> 32;
+    return (uint32_t)(hash * (2 * rows->capacity) >> 32);
 }
 
 // The slot that holds the key, or the empty one where it would go.

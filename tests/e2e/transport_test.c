@@ -1,0 +1,239 @@
+// ENet's traps, sprung on a real server over loopback.
+#include "programs.h"
+
+#include "proto/handshake.h"
+
+#include <enet/enet.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    LARGEST_UDP_PAYLOAD = 1200 - 28 - 1
+};
+
+static void assert_hears_its_own_shot(EarshotClient *client)
+{
+    earshot_shot(client, &(EarshotShot){.size = sizeof(EarshotShot), .game_id = 5});
+    while (client_await(client, EARSHOT_EVENT_SOUND).as.sound.sound.game_id != 5) {
+    }
+}
+
+TEST(empty_oversized_and_senseless_datagrams_are_counted_and_do_no_harm)
+{
+    Server server = server_start_ready(WORDS("--seed", "1"));
+    EarshotClient *client = client_join(server.port, NULL);
+    int stranger = loopback_socket(SOCK_DGRAM, server.port);
+    static uint8_t junk[5000];
+    static const size_t SIZES[] = {0, 1, 7, 100, 4097, sizeof junk};
+    for (int round = 0; round < 10; round++) {
+        memset(junk, round * 28, sizeof junk);
+        for (size_t i = 0; i < sizeof SIZES / sizeof *SIZES; i++) {
+            assert_int_equal(send(stranger, junk, SIZES[i], 0), SIZES[i]);
+        }
+    }
+    close(stranger);
+    assert_hears_its_own_shot(client);
+    AWAIT(server_metric(&server, "stray_datagrams_total") + server_metric(&server, "socket_errors_total") >= 50, );
+    earshot_destroy(client);
+    server_stop(&server);
+}
+
+static ENetHost *start_bare_enet(const Server *server, uint32_t peers, uint32_t mtu)
+{
+    ENetHost *host = enet_host_create(NULL, peers, CHANNEL_COUNT, 0, 0);
+    ENetAddress address = {.host = htonl(INADDR_LOOPBACK), .port = server->port};
+    host->mtu = mtu;
+    for (uint32_t i = 0; i < peers; i++) {
+        enet_peer_reset(&host->peers[i]);
+        assert_non_null(enet_host_connect(host, &address, CHANNEL_COUNT, 0));
+    }
+    enet_host_flush(host);
+    return host;
+}
+
+TEST(connections_that_never_finish_opening_are_swept_away)
+{
+    Server server = server_start_ready(WORDS("--max-clients", "1"));
+    ENetHost *hog = start_bare_enet(&server, 65, 1400); // every slot
+    EarshotClient *client = client_join(server.port, NULL);
+    AWAIT(server_metric(&server, "half_open_connections_total") >= 65, );
+    enet_host_destroy(hog);
+    earshot_destroy(client);
+    server_stop(&server);
+}
+
+TEST(one_address_gets_only_so_many_connections)
+{
+    Server server = server_start_ready(WORDS("--per-address", "2"));
+    EarshotClient *clients[3] = {client_join(server.port, NULL), client_join(server.port, NULL)};
+    earshot_create(&(EarshotOptions){.size = sizeof(EarshotOptions), .patience_s = 0.5F}, &clients[2]);
+    earshot_connect(clients[2], "127.0.0.1", server.port, NULL);
+    assert_int_equal(client_await(clients[2], EARSHOT_EVENT_DISCONNECTED).as.ended.reason, EARSHOT_NO_ANSWER);
+    for (int i = 0; i < 3; i++) {
+        earshot_destroy(clients[i]);
+    }
+    server_stop(&server);
+}
+
+static ENetEvent await_enet(ENetHost *host)
+{
+    ENetEvent event;
+    AWAIT(enet_host_service(host, &event, 0) > 0, );
+    return event;
+}
+
+static void send_reliably(ENetPeer *peer, const Writer *message)
+{
+    enet_peer_send(peer, CHANNEL_CONTROL, enet_packet_create(message->bytes, message->size, ENET_PACKET_FLAG_RELIABLE));
+}
+
+// Joins as an observer, by hand.
+static void join_bare(ENetHost *host)
+{
+    static const uint8_t JOIN[] = {2, 3, 0, 0, EARSHOT_ROLE_OBSERVER};
+    assert_true(crypto_start());
+    assert_int_equal(await_enet(host).type, ENET_EVENT_TYPE_CONNECT);
+    Writer hello = writer_into((uint8_t[64]){0}, 64), join = writer_into((uint8_t[64]){0}, 64);
+    hello_write(&hello, &(Hello){.revisions = OUR_REVISIONS});
+    send_reliably(host->peers, &hello);
+    ENetPacket *challenge = await_enet(host).packet;
+    Envelope envelope = envelope_create(SIDE_CLIENT, &(Key){{0}}, reader_of(hello.bytes, hello.size),
+                                        reader_of(challenge->data, challenge->dataLength));
+    enet_packet_destroy(challenge);
+    envelope_seal(&envelope, CHANNEL_CONTROL, reader_of(JOIN, sizeof JOIN), &join);
+    send_reliably(host->peers, &join);
+}
+
+TEST(state_stays_unreliable_for_a_client_with_the_smallest_mtu)
+{
+    Server server = server_start_ready(WORDS("--npcs", "100"));
+    ENetHost *host = start_bare_enet(&server, 1, ENET_PROTOCOL_MINIMUM_MTU);
+    join_bare(host);
+    size_t largest = 0;
+    for (int seen = 0; seen < 10;) {
+        ENetEvent event = await_enet(host);
+        assert_int_equal(event.type, ENET_EVENT_TYPE_RECEIVE);
+        if (event.channelID == CHANNEL_STATE) {
+            assert_false(event.packet->flags & ENET_PACKET_FLAG_RELIABLE);
+            largest = event.packet->dataLength > largest ? event.packet->dataLength : largest;
+            seen++;
+        }
+        enet_packet_destroy(event.packet);
+    }
+    assert_in_range(largest, 500, ENET_PROTOCOL_MINIMUM_MTU - 28);
+    enet_host_destroy(host);
+    server_stop(&server);
+}
+
+// Maps the client to another port, as a NAT does, and drops one datagram in twenty.
+typedef struct Relay {
+    int front, back;
+    struct sockaddr_in client;
+    uint32_t forwarded;
+    ssize_t largest;
+} Relay;
+
+static bool lets_through(Relay *relay, ssize_t size)
+{
+    relay->largest = size > relay->largest ? size : relay->largest;
+    return ++relay->forwarded % 20 != 0;
+}
+
+static void relay_and_update(Relay *relay, EarshotClient *client)
+{
+    earshot_update(client, earshot_clock_s());
+    uint8_t bytes[4096];
+    struct sockaddr *address = (struct sockaddr *)&relay->client;
+    for (ssize_t size; (size = recvfrom(relay->front, bytes, sizeof bytes, MSG_DONTWAIT, address,
+                                        &(socklen_t){sizeof relay->client})) > 0;) {
+        if (lets_through(relay, size)) {
+            send(relay->back, bytes, (size_t)size, 0);
+        }
+    }
+    for (ssize_t size; (size = recv(relay->back, bytes, sizeof bytes, MSG_DONTWAIT)) > 0;) {
+        if (lets_through(relay, size)) {
+            sendto(relay->front, bytes, (size_t)size, 0, address, sizeof relay->client);
+        }
+    }
+}
+
+TEST(a_token_and_a_big_snapshot_get_through_a_lossy_nat_in_small_datagrams)
+{
+    static const char KEY[] = "earshot-key-1:AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
+    Server server =
+        server_start_ready(WORDS("--npcs", "500", "--no-withholding", "--key-file", scratch_file("key", KEY)));
+    Relay relay = {.front = loopback_socket(SOCK_DGRAM, 0), .back = loopback_socket(SOCK_DGRAM, server.port)};
+    char token[EARSHOT_TOKEN_SIZE];
+    EarshotGrant grant = {.size = sizeof grant, .valid_s = 600, .player = "ada"};
+    assert_int_equal(earshot_make_token(KEY, &grant, token), EARSHOT_OK);
+    EarshotClient *client;
+    earshot_create(&(EarshotOptions){.size = sizeof(EarshotOptions), .patience_s = 20}, &client);
+    earshot_connect(client, "127.0.0.1", socket_port(relay.front), token);
+
+    EarshotActor last = {.size = sizeof last};
+    AWAIT(earshot_actor_at(client, 499, &last) == EARSHOT_OK, relay_and_update(&relay, client));
+    assert_in_range(relay.largest, 1000, LARGEST_UDP_PAYLOAD);
+    earshot_destroy(client);
+    close(relay.front);
+    close(relay.back);
+    server_stop(&server);
+}
+
+TEST(a_silent_http_client_keeps_nobody_waiting)
+{
+    Server server = server_start_ready(WORDS("--seed", "1"));
+    int idler = loopback_socket(SOCK_STREAM, server.http_port);
+    dprintf(idler, "GET /heal");
+    double ticks = server_metric(&server, "ticks_total");
+    AWAIT(server_metric(&server, "ticks_total") > ticks + 3, );
+    dprintf(idler, "thz HTTP/1.0\r\n\r\n");
+    char answer[16] = "";
+    assert_true(read(idler, answer, sizeof answer - 1) > 0);
+    assert_contains(answer, " 200");
+    close(idler);
+    server_stop(&server);
+}
+
+TEST(a_thousand_clients_come_and_go_beside_another_and_leave_nothing_open)
+{
+    Server server = server_start_ready(WORDS("--seed", "1"));
+    EarshotClient *stayer = client_join(server.port, NULL);
+    int first_free = dup(STDIN_FILENO);
+    close(first_free);
+    for (int batch = 0; batch < 20; batch++) {
+        EarshotClient *clients[50];
+        for (int i = 0; i < 50; i++) {
+            earshot_create(NULL, &clients[i]);
+            assert_int_equal(earshot_connect(clients[i], "127.0.0.1", server.port, NULL), EARSHOT_OK);
+        }
+        double joins = server_metric(&server, "joins_total");
+        AWAIT(server_metric(&server, "joins_total") >= joins + 50,
+              for (int i = 0; i < 50; i++) earshot_update(clients[i], earshot_clock_s()));
+        for (int i = 0; i < 50; i++) {
+            earshot_destroy(clients[i]);
+        }
+        earshot_update(stayer, earshot_clock_s());
+    }
+    int next_free = dup(STDIN_FILENO);
+    close(next_free);
+    assert_int_equal(next_free, first_free);
+    assert_hears_its_own_shot(stayer);
+    AWAIT(server_metric(&server, "clients") == 1, );
+    earshot_destroy(stayer);
+    server_stop(&server);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(empty_oversized_and_senseless_datagrams_are_counted_and_do_no_harm, stop_strays),
+        cmocka_unit_test_teardown(connections_that_never_finish_opening_are_swept_away, stop_strays),
+        cmocka_unit_test_teardown(one_address_gets_only_so_many_connections, stop_strays),
+        cmocka_unit_test_teardown(state_stays_unreliable_for_a_client_with_the_smallest_mtu, stop_strays),
+        cmocka_unit_test_teardown(a_token_and_a_big_snapshot_get_through_a_lossy_nat_in_small_datagrams, stop_strays),
+        cmocka_unit_test_teardown(a_silent_http_client_keeps_nobody_waiting, stop_strays),
+        cmocka_unit_test_teardown(a_thousand_clients_come_and_go_beside_another_and_leave_nothing_open, stop_strays),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,195 @@
+// Who gets in, and what everybody else is told.
+#include "proto/handshake.h"
+#include "table.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define NOW_UNIX_S 1800000000U
+
+static const Keyring KEYS = {.keys = {{{1}}, {{2}}}, .count = 2};
+
+typedef struct TokenText {
+    char text[EARSHOT_TOKEN_SIZE];
+} TokenText;
+
+static Table *open_with_keys(void)
+{
+    assert_true(crypto_start());
+    MatchOptions options = match_default_options();
+    options.name = "finals";
+    Table *table = table_open(TWO_ROOMS(""), &options);
+    match_set_keys(local_match_server(table->local), &KEYS);
+    local_match_set_unix_time(table->local, NOW_UNIX_S);
+    return table;
+}
+
+static TokenText token_for(const char *player, const Key *key, const char *match, uint64_t issued_unix_s)
+{
+    EarshotGrant grant = {.size = sizeof grant, .team = 7, .valid_s = 60};
+    snprintf(grant.player, sizeof grant.player, "%s", player);
+    snprintf(grant.match, sizeof grant.match, "%s", match);
+    TokenText token;
+    assert_true(token_make(key, &grant, issued_unix_s, token.text));
+    return token;
+}
+
+static TokenText good_token(const char *player)
+{
+    return token_for(player, &KEYS.keys[0], "finals", NOW_UNIX_S);
+}
+
+static EarshotStatus outcome(Table *table, TokenText token)
+{
+    Seat *seat = table_seat(table, NULL, token.text);
+    EarshotConnection connection = seat_connection(seat);
+    assert_int_equal(connection.state, connection.reason == EARSHOT_OK ? EARSHOT_CONNECTED : EARSHOT_DISCONNECTED);
+    return connection.reason;
+}
+
+TEST(a_token_decides_the_role_and_team_whatever_the_client_asks)
+{
+    Table *table = open_with_keys();
+    TokenText token = good_token("ada");
+    Seat *ada = table_seat(table, SIZED(EarshotOptions, .role = EARSHOT_ROLE_HOST, .team = 1), token.text);
+    assert_int_equal(seat_last(ada, EARSHOT_EVENT_CONNECTED)->as.connected.role, EARSHOT_ROLE_PLAYER);
+    assert_int_equal(seat_last(ada, EARSHOT_EVENT_CONNECTED)->as.connected.team, 7);
+    assert_int_equal(earshot_lock_door(ada->sdk, 1, 1), EARSHOT_BEYOND_ROLE);
+    table_close(table);
+}
+
+TEST(each_bad_token_is_refused_by_name_and_counted)
+{
+    Table *table = open_with_keys();
+    assert_int_equal(outcome(table, (TokenText){""}), EARSHOT_TOKEN_MISSING);
+    assert_int_equal(outcome(table, token_for("ada", &(Key){{9}}, "finals", NOW_UNIX_S)), EARSHOT_TOKEN_INVALID);
+    assert_int_equal(outcome(table, token_for("ada", &KEYS.keys[0], "heats", NOW_UNIX_S)),
+                     EARSHOT_TOKEN_FOR_ANOTHER_MATCH);
+    assert_int_equal(outcome(table, token_for("ada", &KEYS.keys[0], "finals", NOW_UNIX_S - 91)), EARSHOT_TOKEN_EXPIRED);
+    assert_int_equal(table_counts(table)->refusals[EARSHOT_TOKEN_EXPIRED], 1);
+    assert_int_equal(table_counts(table)->joins, 0);
+
+    match_set_keys(local_match_server(table->local), &(Keyring){0});
+    assert_int_equal(outcome(table, good_token("ada")), EARSHOT_TOKEN_UNWANTED);
+    table_close(table);
+}
+
+TEST(an_issuer_whose_clock_is_half_a_minute_out_is_tolerated)
+{
+    Table *table = open_with_keys();
+    assert_ok(outcome(table, token_for("slow", &KEYS.keys[0], "finals", NOW_UNIX_S - 59 - 30)));
+    assert_ok(outcome(table, token_for("fast", &KEYS.keys[0], "finals", NOW_UNIX_S + 30)));
+    table_close(table);
+}
+
+TEST(an_older_key_admits_until_it_is_dropped)
+{
+    Table *table = open_with_keys();
+    assert_ok(outcome(table, token_for("ada", &KEYS.keys[1], "finals", NOW_UNIX_S)));
+    match_set_keys(local_match_server(table->local), &(Keyring){.keys = {KEYS.keys[0]}, .count = 1});
+    assert_int_equal(outcome(table, token_for("bo", &KEYS.keys[1], "finals", NOW_UNIX_S)), EARSHOT_TOKEN_INVALID);
+    table_run(table, 0.2);
+    assert_int_equal(table_counts(table)->clients, 1);
+    table_close(table);
+}
+
+TEST(a_ticket_copied_from_the_wire_admits_nobody)
+{
+    Table *table = open_with_keys();
+    TokenText token = good_token("ada");
+    char *secret = strchr(token.text, ':') + 1;
+    memset(secret, *secret == 'A' ? 'B' : 'A', 40); // all that an eavesdropper lacks
+    assert_int_equal(outcome(table, token), EARSHOT_TOKEN_INVALID);
+    assert_int_equal(table_counts(table)->forged_messages, 1);
+    table_close(table);
+}
+
+TEST(a_token_admits_one_connection_at_a_time_and_a_fresh_one_takes_over)
+{
+    Table *table = open_with_keys();
+    TokenText token = good_token("ada");
+    Seat *first = table_seat(table, NULL, token.text);
+    assert_int_equal(outcome(table, token), EARSHOT_TOKEN_IN_USE);
+
+    token = good_token("ada");
+    Seat *second = table_seat(table, NULL, token.text);
+    table_tick(table);
+    assert_true(seat_last(second, EARSHOT_EVENT_CONNECTED)->as.connected.resumed);
+    assert_int_equal(seat_connection(first).reason, EARSHOT_REPLACED);
+    assert_int_equal(table_counts(table)->clients, 1);
+    table_close(table);
+}
+
+TEST(a_session_resumes_with_its_expired_token_but_nobody_else_can_use_that)
+{
+    Table *table = open_with_keys();
+    TokenText token = good_token("ada");
+    Seat *ada = table_seat(table, NULL, token.text);
+    local_match_set_unix_time(table->local, NOW_UNIX_S + 3600);
+    local_match_faults(table->local, ada->sdk)->cut = true;
+    table_run(table, 6);
+    assert_int_equal(outcome(table, token), EARSHOT_TOKEN_EXPIRED);
+    local_match_faults(table->local, ada->sdk)->cut = false;
+    table_run(table, 3);
+    assert_true(seat_last(ada, EARSHOT_EVENT_CONNECTED)->as.connected.resumed);
+    table_close(table);
+}
+
+TEST(a_full_server_says_so)
+{
+    MatchOptions options = match_default_options();
+    options.max_clients = 1;
+    Table *table = table_open(TWO_ROOMS(""), &options);
+    assert_ok(outcome(table, (TokenText){""}));
+    assert_int_equal(outcome(table, (TokenText){""}), EARSHOT_SERVER_FULL);
+    assert_ok(earshot_disconnect(table->seats.items[0]->sdk));
+    table_tick(table);
+    assert_ok(outcome(table, (TokenText){""}));
+    table_close(table);
+}
+
+static void speak_from_the_future(void *user, bool to_server, Channel channel, uint8_t *bytes, size_t size)
+{
+    (void)user, (void)channel, (void)size;
+    if (to_server && bytes[0] == MESSAGE_HELLO) {
+        bytes[8] = bytes[9] = 100;
+    }
+}
+
+TEST(a_client_of_another_revision_is_told_both)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    local_match_faults(table->local, NULL)->tap = speak_from_the_future;
+    EarshotConnection connection = seat_connection(table_seat(table, NULL, NULL));
+    assert_int_equal(connection.reason, EARSHOT_WRONG_REVISION);
+    assert_contains(connection.explanation, "this client speaks 1 to 1, and the server 1 to 1");
+    table_close(table);
+}
+
+TEST(a_client_that_never_finishes_joining_loses_its_place)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    local_match_faults(table->local, NULL)->delay_s = 0.1F;
+    Seat *idler = table_seat(table, NULL, NULL);
+    local_match_faults(table->local, idler->sdk)->stalled = true;
+    table_run(table, 11);
+    assert_int_equal(table_counts(table)->refusals[EARSHOT_JOIN_TOO_SLOW], 1);
+    table_close(table);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_token_decides_the_role_and_team_whatever_the_client_asks),
+        cmocka_unit_test(each_bad_token_is_refused_by_name_and_counted),
+        cmocka_unit_test(an_issuer_whose_clock_is_half_a_minute_out_is_tolerated),
+        cmocka_unit_test(an_older_key_admits_until_it_is_dropped),
+        cmocka_unit_test(a_ticket_copied_from_the_wire_admits_nobody),
+        cmocka_unit_test(a_token_admits_one_connection_at_a_time_and_a_fresh_one_takes_over),
+        cmocka_unit_test(a_session_resumes_with_its_expired_token_but_nobody_else_can_use_that),
+        cmocka_unit_test(a_full_server_says_so),
+        cmocka_unit_test(a_client_of_another_revision_is_told_both),
+        cmocka_unit_test(a_client_that_never_finishes_joining_loses_its_place),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,214 @@
+// What the server does not take a player's word for.
+#include "table.h"
+
+static EarshotVec3 true_place(const Seat *host)
+{
+    EarshotActor actor = {.size = sizeof actor};
+    assert_ok(earshot_actor_at(host->sdk, 0, &actor));
+    return actor.at;
+}
+
+static EarshotStatus last_rejection(Table *table, Seat *seat)
+{
+    seat_forget(seat);
+    table_run(table, 0.1);
+    return seat_count(seat, EARSHOT_EVENT_REJECTED) ? seat_last(seat, EARSHOT_EVENT_REJECTED)->as.rejected.reason
+                                                    : EARSHOT_OK;
+}
+
+TEST(a_teleport_is_corrected_and_the_player_plays_on)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_player(table, at(2, 0));
+    Seat *host = table_host(table);
+    table_run(table, 5); // standing still saves up nothing
+    assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = at(14, 0))));
+    table_run(table, 0.1);
+    EarshotCorrected corrected = seat_last(ada, EARSHOT_EVENT_CORRECTED)->as.corrected;
+    assert_int_equal(corrected.why, EARSHOT_MOVED_TOO_FAST);
+    assert_near(corrected.at.x, 2, 0.01);
+    assert_near(true_place(host).x, 2, 0.01);
+
+    table_walk(table, ada, (EarshotPose){.at = corrected.at}, at(20, 0), 9);
+    assert_near(true_place(host).x, 20, 0.01);
+    assert_int_equal(table_counts(table)->corrections, 1);
+    table_close(table);
+}
+
+TEST(sustained_speeding_is_corrected)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_player(table, at(2, 0));
+    for (int lap = 0; lap < 2; lap++) {
+        table_walk(table, ada, (EarshotPose){.at = at(2, 0)}, at(22, 0), 14);
+        table_walk(table, ada, (EarshotPose){.at = at(22, 0)}, at(2, 0), 14);
+    }
+    assert_int_equal(seat_last(ada, EARSHOT_EVENT_CORRECTED)->as.corrected.why, EARSHOT_MOVED_TOO_FAST);
+    table_close(table);
+}
+
+TEST(no_wall_floor_or_locked_door_can_be_crept_through)
+{
+    static const EarshotVec3 WAYS[][2] = {
+        {{-0.5F, 0, 0}, {0.5F, 0, 0}}, {{-5, 0, 0}, {-5, -3, 0}}, {{-0.5F, 0, 10}, {0.5F, 0, 10}}};
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    for (size_t i = 0; i < COUNT_OF(WAYS); i++) {
+        table_reset(table, NULL, 1);
+        Seat *ada = table_player(table, WAYS[i][0]);
+        Seat *host = table_host(table);
+        assert_ok(earshot_lock_door(host->sdk, 1, 1));
+        table_walk(table, ada, (EarshotPose){.at = WAYS[i][0]}, WAYS[i][1], 0.3F);
+        assert_int_equal(seat_last(ada, EARSHOT_EVENT_CORRECTED)->as.corrected.why, EARSHOT_MOVED_THROUGH_A_WALL);
+        assert_true(true_place(host).x < 0 && true_place(host).y > -0.9F);
+    }
+    table_close(table);
+}
+
+TEST(a_corner_that_was_rounded_while_poses_were_lost_is_no_wall)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_player(table, at(-1, 8));
+    Seat *host = table_host(table);
+    assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = at(1, 8))));
+    table_run(table, 0.1);
+    assert_near(true_place(host).x, 1, 0.01);
+    assert_int_equal(table_counts(table)->corrections, 0);
+    table_close(table);
+}
+
+TEST(a_host_can_move_a_player_whose_old_poses_then_do_not_count)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *host = table_host(table);
+    Seat *ada = table_player(table, at(2, 0));
+    local_match_faults(table->local, ada->sdk)->delay_s = 0.2F;
+    EarshotId id = seat_last(host, EARSHOT_EVENT_SPAWNED)->as.presence.actor;
+    assert_ok(earshot_teleport(host->sdk, SIZED(EarshotTeleport, .actor = id, .to = at(-20, 0))));
+    assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = at(2.1F, 0))));
+    table_run(table, 1);
+    assert_int_equal(seat_count(ada, EARSHOT_EVENT_CORRECTED), 1);
+    assert_int_equal(seat_last(ada, EARSHOT_EVENT_CORRECTED)->as.corrected.why, EARSHOT_MOVED_BY_HOST);
+    assert_near(true_place(host).x, -20, 0.01);
+    table_close(table);
+}
+
+TEST(a_sprint_is_loud_whatever_gait_and_surface_are_claimed)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_player(table, at(2, 0));
+    Seat *host = table_host(table);
+    table_walk(table, ada, (EarshotPose){.at = at(2, 0), .gait = EARSHOT_GAIT_RUN}, at(12, 0), 6);
+    float honest_db = seat_last(host, EARSHOT_EVENT_SOUND_MADE)->as.sound_made.level_db;
+    seat_forget(host);
+    table_walk(table, ada, (EarshotPose){.at = at(12, 0), .gait = EARSHOT_GAIT_CROUCH}, at(22, 0), 6);
+    assert_true(seat_sounds(host, "footstep") >= 5);
+    assert_near(seat_last(host, EARSHOT_EVENT_SOUND_MADE)->as.sound_made.level_db, honest_db, 0.1);
+
+    EarshotName carpet = seat_name(ada, EARSHOT_MATERIALS, "carpet");
+    assert_ok(earshot_footstep(ada->sdk, SIZED(EarshotFootstep, .surface = carpet)));
+    table_run(table, 0.1);
+    assert_int_not_equal(seat_last(host, EARSHOT_EVENT_SOUND_MADE)->as.sound_made.surface, carpet);
+    EarshotName shot = seat_name(ada, EARSHOT_SOUND_KINDS, "gunshot");
+    assert_ok(earshot_noise(ada->sdk, SIZED(EarshotNoise, .kind = shot, .gain_db = -80)));
+    table_run(table, 0.1);
+    assert_near(seat_last(host, EARSHOT_EVENT_SOUND_MADE)->as.sound_made.level_db, 110, 0.1);
+    table_close(table);
+}
+
+TEST(impacts_are_checked_for_reach_ownership_loudness_and_rate)
+{
+    MatchOptions options = match_default_options();
+    options.reach_m = 10;
+    options.loudest_impact = LOUDNESS_MEDIUM;
+    Table *table = table_open(TWO_ROOMS(GUARD_AT(20, 0)), &options);
+    Seat *ada = table_player(table, at(2, 0));
+    Seat *host = table_host(table);
+    assert_ok(earshot_impact(ada->sdk, SIZED(EarshotImpact, .at = at(15, 0))));
+    assert_int_equal(last_rejection(table, ada), EARSHOT_OUT_OF_REACH);
+    assert_ok(earshot_impact(ada->sdk, SIZED(EarshotImpact, .actor = seat_npc(host, "guard"), .at = at(3, 0))));
+    assert_int_equal(last_rejection(table, ada), EARSHOT_BEYOND_ROLE);
+    assert_int_equal(seat_sounds(host, "impact"), 0);
+
+    assert_ok(earshot_impair(host->sdk, seat_npc(host, "guard"), EARSHOT_HEARING, 100));
+    assert_ok(earshot_impact(ada->sdk, SIZED(EarshotImpact, .at = at(3, 0), .loudness = EARSHOT_VERY_LOUD)));
+    assert_int_equal(last_rejection(table, ada), EARSHOT_OK);
+    float medium_db = table->stage.world->def->noise.class_db[LOUDNESS_MEDIUM];
+    assert_near(seat_last(host, EARSHOT_EVENT_SOUND_MADE)->as.sound_made.level_db, medium_db, 0.1);
+
+    for (int i = 0; i < 100; i++) {
+        assert_ok(earshot_impact(ada->sdk, SIZED(EarshotImpact, .at = at(3, 0), .loudness = EARSHOT_MEDIUM)));
+    }
+    assert_int_equal(last_rejection(table, ada), EARSHOT_TOO_OFTEN);
+    assert_in_range(seat_sounds(host, "impact"), 15, 25);
+    table_close(table);
+}
+
+TEST(an_impact_that_several_clients_report_sounds_once)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_player(table, at(2, 0));
+    Seat *bo = table_player(table, at(6, 0));
+    Seat *host = table_host(table);
+    assert_ok(earshot_impact(ada->sdk, SIZED(EarshotImpact, .at = at(4, 0), .loudness = EARSHOT_LOUD)));
+    table_run(table, 0.1);
+    assert_ok(earshot_impact(bo->sdk, SIZED(EarshotImpact, .at = at(4.2F, 0), .loudness = EARSHOT_LOUD)));
+    table_run(table, 0.5);
+    assert_int_equal(seat_sounds(host, "impact"), 1);
+    assert_ok(earshot_impact(bo->sdk, SIZED(EarshotImpact, .at = at(4.2F, 0), .loudness = EARSHOT_LOUD)));
+    table_run(table, 0.1);
+    assert_int_equal(seat_sounds(host, "impact"), 2);
+    table_close(table);
+}
+
+TEST(a_player_moves_only_a_near_unlocked_door_and_never_silently)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *near = table_player(table, at(1, 10));
+    Seat *far = table_player(table, at(10, 10));
+    Seat *host = table_host(table);
+    assert_ok(earshot_move_door(far->sdk, SIZED(EarshotDoorMove, .door = 1, .open = 1)));
+    assert_int_equal(last_rejection(table, far), EARSHOT_OUT_OF_REACH);
+    for (uint32_t flags = EARSHOT_DOOR_SILENT; flags <= EARSHOT_DOOR_DESTROY; flags++) {
+        assert_ok(earshot_move_door(near->sdk, SIZED(EarshotDoorMove, .door = 1, .open = 1, .flags = flags)));
+        assert_int_equal(last_rejection(table, near), EARSHOT_BEYOND_ROLE);
+    }
+    assert_ok(earshot_move_door(near->sdk, SIZED(EarshotDoorMove, .door = 1, .open = 0.5F)));
+    assert_int_equal(last_rejection(table, near), EARSHOT_OK);
+    assert_int_equal(seat_last(near, EARSHOT_EVENT_DOOR)->as.door.by, EARSHOT_SELF);
+    assert_int_equal(seat_last(far, EARSHOT_EVENT_DOOR)->as.door.by, 0);
+
+    assert_ok(earshot_lock_door(host->sdk, 1, 1));
+    table_run(table, 0.1);
+    assert_ok(earshot_move_door(near->sdk, SIZED(EarshotDoorMove, .door = 1, .open = 1)));
+    assert_int_equal(last_rejection(table, near), EARSHOT_NOT_POSSIBLE);
+    table_close(table);
+}
+
+TEST(a_player_cannot_fill_the_pool_with_running_sounds)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_player(table, at(2, 0));
+    EarshotName radio = seat_name(ada, EARSHOT_SOUND_KINDS, "radio");
+    for (uint32_t id = 1; id <= 5; id++) {
+        assert_ok(earshot_start_sound(ada->sdk, SIZED(EarshotNoise, .kind = radio, .game_id = id)));
+        assert_int_equal(last_rejection(table, ada), id <= 4 ? EARSHOT_OK : EARSHOT_WORLD_FULL);
+    }
+    table_close(table);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_teleport_is_corrected_and_the_player_plays_on),
+        cmocka_unit_test(sustained_speeding_is_corrected),
+        cmocka_unit_test(no_wall_floor_or_locked_door_can_be_crept_through),
+        cmocka_unit_test(a_corner_that_was_rounded_while_poses_were_lost_is_no_wall),
+        cmocka_unit_test(a_host_can_move_a_player_whose_old_poses_then_do_not_count),
+        cmocka_unit_test(a_sprint_is_loud_whatever_gait_and_surface_are_claimed),
+        cmocka_unit_test(impacts_are_checked_for_reach_ownership_loudness_and_rate),
+        cmocka_unit_test(an_impact_that_several_clients_report_sounds_once),
+        cmocka_unit_test(a_player_moves_only_a_near_unlocked_door_and_never_silently),
+        cmocka_unit_test(a_player_cannot_fill_the_pool_with_running_sounds),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

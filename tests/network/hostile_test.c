@@ -1,0 +1,203 @@
+// Clients that do not use the SDK as it is. Each is refused and counted, while an honest one plays on.
+#include "forger.h"
+
+#include "base/random.h"
+#include "proto/replica.h"
+
+#include <string.h>
+
+static void assert_plays_on(Table *table, Seat *honest)
+{
+    seat_forget(honest);
+    assert_ok(earshot_shot(honest->sdk, SIZED(EarshotShot, .game_id = 77)));
+    table_run(table, 0.2);
+    assert_true(seat_sounds(honest, "gunshot"));
+    assert_int_equal(seat_connection(honest).state, EARSHOT_CONNECTED);
+}
+
+TEST(every_record_beyond_a_role_is_refused)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *honest = table_player(table, at(5, 0));
+    static const uint32_t ROLES[] = {EARSHOT_ROLE_PLAYER, EARSHOT_ROLE_OBSERVER};
+    uint64_t sent = 0;
+    for (size_t i = 0; i < COUNT_OF(ROLES); i++) {
+        static Forger forger;
+        forger_join(&forger, table, ROLES[i]);
+        for (uint32_t type = 0; type < RECORD_LIMIT; type++) {
+            if (record_info(type) && !(record_info(type)->senders >> ROLES[i] & 1)) {
+                forger_send_record(&forger, type, &(AnyRecord){.recipe_layer = {0}});
+                sent++;
+            }
+        }
+    }
+    assert_true(sent > 100);
+    assert_int_equal(table_counts(table)->rejections[EARSHOT_BEYOND_ROLE], sent);
+    assert_int_equal(table_counts(table)->commands, 0);
+    assert_plays_on(table, honest);
+    table_close(table);
+}
+
+TEST(a_player_cannot_pose_anybody_else)
+{
+    Table *table = table_open(TWO_ROOMS(GUARD_AT(8, 0)), NULL);
+    Seat *host = table_host(table);
+    EarshotId guard = seat_npc(host, "guard");
+    static Forger forger;
+    forger_join(&forger, table, EARSHOT_ROLE_PLAYER);
+
+    Replica poses;
+    replica_init(&poses, (Allocator){0});
+    replica_set(&poses, RECORD_POSE, SIZED(EarshotPose, .actor = guard, .at = at(9, 0)), 1);
+    replica_plan(&poses, &(AckLog){0});
+    uint8_t bytes[PAYLOAD_MAX_SIZE];
+    Writer payload = writer_into(bytes, sizeof bytes);
+    assert_true(replica_write(&poses, &payload, 1));
+    replica_free(&poses);
+    forger_send(&forger, CHANNEL_STATE, reader_of(bytes, payload.size));
+    table_run(table, 0.1);
+    assert_int_equal(table_counts(table)->rejections[EARSHOT_BEYOND_ROLE], 1);
+    assert_near(seat_actor(host, guard).at.x, 8, 0.01);
+    table_close(table);
+}
+
+typedef struct Recording {
+    uint8_t bytes[MESSAGE_MAX_SIZE];
+    size_t size;
+} Recording;
+
+static void record_command(void *user, bool to_server, Channel channel, uint8_t *bytes, size_t size)
+{
+    Recording *recording = user;
+    if (to_server && channel == CHANNEL_CONTROL) {
+        memcpy(recording->bytes, bytes, size);
+        recording->size = size;
+    }
+}
+
+TEST(replayed_and_altered_messages_are_dropped)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_player(table, at(5, 0));
+    Recording shot;
+    *local_match_faults(table->local, ada->sdk) = (LinkFaults){.tap = record_command, .user = &shot};
+    assert_plays_on(table, ada);
+    Reader message = reader_of(shot.bytes, shot.size);
+
+    local_match_inject(table->local, ada->sdk, CHANNEL_CONTROL, message);
+    assert_int_equal(table_counts(table)->stale_messages, 1);
+    shot.bytes[1] = 100; // a sequence that is yet to come, on either channel
+    local_match_inject(table->local, ada->sdk, CHANNEL_CONTROL, message);
+    local_match_inject(table->local, ada->sdk, CHANNEL_STATE, message);
+    assert_int_equal(table_counts(table)->forged_messages, 2);
+    assert_int_equal(table_counts(table)->commands, 1);
+    assert_plays_on(table, ada);
+    table_close(table);
+}
+
+static void spoil_once(void *user, bool to_server, Channel channel, uint8_t *bytes, size_t size)
+{
+    bool *spoiled = user;
+    if (to_server && channel == CHANNEL_CONTROL && !*spoiled) {
+        bytes[size - 1] ^= 1;
+        *spoiled = true;
+    }
+}
+
+TEST(a_command_destroyed_on_the_way_does_not_vanish_unnoticed)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_player(table, at(5, 0));
+    bool spoiled = false;
+    *local_match_faults(table->local, ada->sdk) = (LinkFaults){.tap = spoil_once, .user = &spoiled};
+    for (int i = 0; i < 2; i++) {
+        assert_ok(earshot_footstep(ada->sdk, SIZED(EarshotFootstep, .game_id = 1)));
+        table_tick(table);
+    }
+    table_run(table, 1);
+    assert_int_equal(seat_count(ada, EARSHOT_EVENT_RECONNECTING), 1);
+    assert_plays_on(table, ada);
+    table_close(table);
+}
+
+TEST(a_malformed_message_is_counted_and_dropped)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    static Forger forger;
+    forger_join(&forger, table, EARSHOT_ROLE_PLAYER);
+    static const uint8_t CUT_SHORT[] = {RECORD_IMPACT, 9, 0};
+    static const uint8_t OUT_OF_THE_WORLD[] = {RECORD_IMPACT, 7, 0, 0, 0xFE, 0xFF, 0xFF, 0xFF, 0x0F};
+    static const uint8_t UNKNOWN_THEN_A_LONGER_STEP[] = {127, 2, 1, 2, RECORD_FOOTSTEP, 5, 0, 0, 0, 9, 9};
+    forger_send(&forger, CHANNEL_CONTROL, reader_of(CUT_SHORT, sizeof CUT_SHORT));
+    forger_send(&forger, CHANNEL_CONTROL, reader_of(OUT_OF_THE_WORLD, sizeof OUT_OF_THE_WORLD));
+    assert_int_equal(table_counts(table)->malformed_messages, 2);
+    assert_int_equal(table_counts(table)->commands, 0);
+    forger_send(&forger, CHANNEL_CONTROL, reader_of(UNKNOWN_THEN_A_LONGER_STEP, sizeof UNKNOWN_THEN_A_LONGER_STEP));
+    assert_int_equal(table_counts(table)->commands, 1);
+    table_close(table);
+}
+
+TEST(a_flood_ends_the_flooder_alone)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *honest = table_player(table, at(5, 0));
+    static Forger forger;
+    forger_join(&forger, table, EARSHOT_ROLE_PLAYER);
+    for (int i = 0; i < 5000; i++) {
+        forger_send_record(&forger, RECORD_SHOT, SIZED(EarshotShot, .game_id = 1));
+    }
+    assert_int_equal(table_counts(table)->refusals[EARSHOT_FLOODING], 1);
+    assert_in_range(table_counts(table)->commands, 1, 60);
+    assert_plays_on(table, honest);
+    table_close(table);
+}
+
+// Small numbers reach the handlers, and large ones the limits.
+static void write_noise(Writer *payload, Random *random, uint32_t type)
+{
+    size_t body = write_record_start(payload, type);
+    for (uint32_t count = random_below(random, 16); count > 0; count--) {
+        static const uint32_t BITS[] = {0, 1, 1, 2, 2, 3, 14, 25, 32};
+        write_varint(payload, random_u64(random) & (((uint64_t)1 << BITS[random_below(random, COUNT_OF(BITS))]) - 1));
+    }
+    write_record_end(payload, body);
+}
+
+TEST(no_sealed_nonsense_from_a_host_or_a_player_harms_the_world)
+{
+    Table *table = table_open(TWO_ROOMS(GUARD_AT(8, 0)), NULL);
+    static Forger forgers[2];
+    forger_join(&forgers[0], table, EARSHOT_ROLE_HOST);
+    forger_join(&forgers[1], table, EARSHOT_ROLE_PLAYER);
+    Random random = random_stream(1, 0);
+    for (int i = 0; i < 40000; i++) {
+        uint8_t bytes[PAYLOAD_MAX_SIZE];
+        Writer payload = writer_into(bytes, sizeof bytes);
+        bool is_pose = i % 7 == 0;
+        write_noise(&payload, &random, is_pose ? RECORD_POSE : RECORD_FOOTSTEP + random_below(&random, 48));
+        forger_send(&forgers[i % 50 == 0], is_pose ? CHANNEL_STATE : CHANNEL_CONTROL, reader_of(bytes, payload.size));
+        if (i % 100 == 0) {
+            table_tick(table);
+        }
+    }
+    assert_true(table_counts(table)->commands > 1000 && table_counts(table)->malformed_messages > 1000);
+    assert_int_equal(table_counts(table)->clients, 2);
+    for (const Actor *actor = NULL; (actor = sim_next_actor(table->stage.sim, actor));) {
+        assert_true(vec3_in_world(actor->at) && vec3_in_world(actor->facing));
+    }
+    table_close(table);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_record_beyond_a_role_is_refused),
+        cmocka_unit_test(a_player_cannot_pose_anybody_else),
+        cmocka_unit_test(replayed_and_altered_messages_are_dropped),
+        cmocka_unit_test(a_command_destroyed_on_the_way_does_not_vanish_unnoticed),
+        cmocka_unit_test(a_malformed_message_is_counted_and_dropped),
+        cmocka_unit_test(a_flood_ends_the_flooder_alone),
+        cmocka_unit_test(no_sealed_nonsense_from_a_host_or_a_player_harms_the_world),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,226 @@
+// The SDK's promises: a status for every mistake, structs that can grow, no allocation in a steady frame, and no harm
+// from a server that sends nonsense.
+#include "carrier.h"
+#include "proto/handshake.h"
+#include "proto/records.h"
+#include "table.h"
+
+#include "base/random.h"
+
+#include <string.h>
+
+TEST(mistakes_give_a_status)
+{
+    EarshotClient *client;
+    assert_int_equal(earshot_create(NULL, NULL), EARSHOT_INVALID_ARGUMENT);
+    assert_int_equal(earshot_create(&(EarshotOptions){0}, &client), EARSHOT_INVALID_ARGUMENT);
+    assert_int_equal(earshot_create(SIZED(EarshotOptions, .role = 9), &client), EARSHOT_INVALID_ARGUMENT);
+    assert_int_equal(earshot_create(SIZED(EarshotOptions, .patience_s = NAN), &client), EARSHOT_INVALID_ARGUMENT);
+    assert_null(client);
+    assert_int_equal(earshot_update(NULL, 0), EARSHOT_INVALID_ARGUMENT);
+    assert_int_equal(earshot_set_pose(NULL, SIZED(EarshotPose, .actor = 0)), EARSHOT_INVALID_ARGUMENT);
+    earshot_destroy(NULL);
+
+    assert_ok(earshot_create(NULL, &client));
+    assert_int_equal(earshot_set_pose(client, SIZED(EarshotPose, .actor = 0)), EARSHOT_WRONG_STATE);
+    assert_int_equal(earshot_disconnect(client), EARSHOT_WRONG_STATE);
+    assert_int_equal(earshot_update(client, NAN), EARSHOT_INVALID_ARGUMENT);
+    assert_int_equal(earshot_poll(client, NULL), EARSHOT_INVALID_ARGUMENT);
+    assert_int_equal(earshot_get_actor(client, 5, SIZED(EarshotActor, .id = 0)), EARSHOT_NOT_FOUND);
+    assert_int_equal(earshot_connect(client, "::1", 1, NULL), EARSHOT_NO_IPV6);
+    assert_int_equal(earshot_connect(client, "127.0.0.1:7460", 1, NULL), EARSHOT_BAD_ADDRESS);
+    assert_int_equal(earshot_connect(client, NULL, 1, NULL), EARSHOT_INVALID_ARGUMENT);
+    assert_int_equal(earshot_connect(client, "127.0.0.1", 1, "not a token"), EARSHOT_TOKEN_INVALID);
+    earshot_destroy(client);
+}
+
+TEST(nan_and_infinity_never_leave_the_client)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    EarshotClient *host = table_host(table)->sdk;
+    static const float BAD[] = {NAN, INFINITY, -INFINITY, 1e30F};
+    for (size_t i = 0; i < COUNT_OF(BAD); i++) {
+        assert_int_equal(earshot_set_pose(host, SIZED(EarshotPose, .actor = 1, .at.y = BAD[i])),
+                         EARSHOT_INVALID_ARGUMENT);
+        assert_int_equal(earshot_impact(host, SIZED(EarshotImpact, .at.z = BAD[i])), EARSHOT_INVALID_ARGUMENT);
+        assert_int_equal(earshot_impair(host, 1, EARSHOT_SIGHT, BAD[i]), EARSHOT_INVALID_ARGUMENT);
+    }
+    EarshotSpawn unending = {.size = sizeof unending, .actor = 1};
+    memset(unending.name, 'x', sizeof unending.name);
+    assert_int_equal(earshot_spawn(host, &unending), EARSHOT_INVALID_ARGUMENT);
+    assert_int_equal(earshot_impact(host, &(EarshotImpact){0}), EARSHOT_INVALID_ARGUMENT);
+    assert_int_equal(earshot_impact(host, NULL), EARSHOT_INVALID_ARGUMENT);
+    table_close(table);
+}
+
+TEST(a_game_built_with_shorter_structs_still_works)
+{
+    Table *table = table_open(TWO_ROOMS(GUARD_AT(8, 0)), NULL);
+    Seat *ada = table_seat(table, NULL, NULL);
+    EarshotPose pose = {.size = offsetof(EarshotPose, facing), .at = at(5, 0), .facing.x = NAN};
+    assert_ok(earshot_set_pose(ada->sdk, &pose));
+    table_run(table, 0.3);
+    EarshotActor guard = {.size = offsetof(EarshotActor, knowledge), .kind = 12345};
+    assert_ok(earshot_actor_at(ada->sdk, 0, &guard));
+    assert_near(guard.at.x, 8, 0.01);
+    assert_int_equal(guard.kind, 12345);
+    table_close(table);
+}
+
+typedef struct Heap {
+    int calls, blocks;
+    int fails_from; // 0 for never
+} Heap;
+
+static void *counted_resize(void *user, void *block, size_t size)
+{
+    Heap *heap = user;
+    if (!size) {
+        heap->blocks--;
+        free(block);
+        return NULL;
+    }
+    if (++heap->calls >= heap->fails_from && heap->fails_from) {
+        return NULL;
+    }
+    heap->blocks += !block;
+    return realloc(block, size);
+}
+
+TEST(a_steady_frame_allocates_nothing_and_everything_is_returned)
+{
+    Table *table = table_open(TWO_ROOMS(GUARD_AT(12, 0)), NULL);
+    Heap heap = {0};
+    Seat *ada = table_seat(table, SIZED(EarshotOptions, .resize = counted_resize, .user = &heap), NULL);
+    table_walk(table, ada, (EarshotPose){.at = at(20, 0)}, at(20, 8), 3);
+    int calls_before = heap.calls;
+    table_walk(table, ada, (EarshotPose){.at = at(20, 8)}, at(20, -8), 3);
+    assert_true(calls_before > 0);
+    assert_int_equal(heap.calls, calls_before);
+    table_close(table);
+    assert_int_equal(heap.blocks, 0);
+}
+
+TEST(running_out_of_memory_anywhere_ends_the_connection_cleanly)
+{
+    Table *table = table_open(TWO_ROOMS(GUARD_AT(12, 0)), NULL);
+    bool survived = false;
+    for (int fails_from = 2; !survived; fails_from++) {
+        Heap heap = {.fails_from = fails_from};
+        Seat *ada = table_seat(table, SIZED(EarshotOptions, .resize = counted_resize, .user = &heap), NULL);
+        table_run(table, 0.1);
+        survived = heap.calls < fails_from;
+        assert_int_equal(seat_connection(ada).state, survived ? EARSHOT_CONNECTED : EARSHOT_DISCONNECTED);
+        table_reset(table, NULL, 1);
+        assert_int_equal(heap.blocks, 0);
+    }
+    table_close(table);
+}
+
+// Shakes hands properly, sends a welcome, and then seals whatever it likes.
+typedef struct Impostor {
+    Random random;
+    Envelope envelope;
+    int step;
+    uint8_t message[MESSAGE_MAX_SIZE];
+    size_t size;
+} Impostor;
+
+static void impostor_send(void *self, Channel channel, Reader hello)
+{
+    Impostor *server = self;
+    if (channel == CHANNEL_CONTROL && hello.bytes[0] == MESSAGE_HELLO) {
+        Writer challenge = writer_into(server->message, sizeof server->message);
+        challenge_write(&challenge, &(Challenge){.revision = REVISION_NEWEST});
+        server->size = challenge.size;
+        server->envelope = envelope_create(SIDE_SERVER, &(Key){{0}}, hello, reader_of(server->message, server->size));
+    }
+}
+
+static void write_nonsense(Impostor *server, Writer *payload)
+{
+    size_t body = write_record_start(payload, 1 + random_below(&server->random, 50));
+    for (uint32_t count = random_below(&server->random, 12); count > 0; count--) {
+        write_varint(payload, random_u64(&server->random) >> (random_below(&server->random, 8) ? 62 : 32));
+    }
+    write_record_end(payload, body);
+}
+
+static News impostor_poll(void *self)
+{
+    Impostor *server = self;
+    int step = server->step++;
+    if (step == 0 || step > 20) {
+        return (News){.kind = step ? NEWS_NONE : NEWS_OPENED};
+    }
+    Channel channel = step > 2 ? random_below(&server->random, CHANNEL_COUNT) : CHANNEL_CONTROL;
+    if (step > 1) {
+        uint8_t bytes[PAYLOAD_MAX_SIZE];
+        Writer payload = writer_into(bytes, sizeof bytes);
+        if (step == 2) {
+            record_write(&payload, RECORD_CONNECTED, &(EarshotConnected){.tick_hz = 30});
+        } else {
+            write_nonsense(server, &payload);
+        }
+        Writer message = writer_into(server->message, sizeof server->message);
+        envelope_seal(&server->envelope, channel, reader_of(bytes, payload.size), &message);
+        server->size = message.size;
+    }
+    return (News){NEWS_MESSAGE, channel, reader_of(server->message, server->size), EARSHOT_OK};
+}
+
+static void do_nothing(void *self)
+{
+    (void)self;
+}
+
+static void ignore_close(void *self, EarshotStatus reason)
+{
+    (void)self, (void)reason;
+}
+
+static Traffic no_traffic(void *self)
+{
+    (void)self;
+    return (Traffic){0};
+}
+
+TEST(a_server_that_sends_nonsense_gets_a_status)
+{
+    uint32_t malformed = 0;
+    for (uint64_t seed = 0; seed < 5000; seed++) {
+        Impostor server = {.random = random_stream(seed, 0)};
+        EarshotClient *client;
+        assert_ok(earshot_create(NULL, &client));
+        Carrier carrier = {&server,       do_nothing, ignore_close, impostor_poll,
+                           impostor_send, do_nothing, no_traffic,   do_nothing};
+        assert_ok(client_connect_through(client, carrier, NULL));
+        assert_ok(earshot_update(client, 0));
+        EarshotEvent event;
+        assert_ok(earshot_poll(client, &event));
+        assert_int_equal(event.type, EARSHOT_EVENT_CONNECTED);
+        while (earshot_poll(client, &event) == EARSHOT_OK) {
+            malformed += event.type == EARSHOT_EVENT_DISCONNECTED && event.as.ended.reason == EARSHOT_MALFORMED;
+        }
+        EarshotActor actor = {.size = sizeof actor};
+        for (uint32_t i = 0; earshot_actor_at(client, i, &actor) == EARSHOT_OK; i++) {
+            assert_ok(earshot_get_actor_between(client, actor.id, 0.1F, &actor));
+            assert_true(isfinite(actor.at.x + actor.facing.x));
+        }
+        earshot_destroy(client);
+    }
+    assert_true(malformed > 1000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(mistakes_give_a_status),
+        cmocka_unit_test(nan_and_infinity_never_leave_the_client),
+        cmocka_unit_test(a_game_built_with_shorter_structs_still_works),
+        cmocka_unit_test(a_steady_frame_allocates_nothing_and_everything_is_returned),
+        cmocka_unit_test(running_out_of_memory_anywhere_ends_the_connection_cleanly),
+        cmocka_unit_test(a_server_that_sends_nonsense_gets_a_status),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,165 @@
+// A player is told only of what it could see or hear. The SDK keeps all that it decodes, so it serves as the cheat.
+#include "table.h"
+
+#define LURKER 1
+
+static Table *open_with_lurker(const MatchOptions *options, Seat **ada, Seat **host)
+{
+    Table *table = table_open(TWO_ROOMS(""), options);
+    *ada = table_player(table, at(-6, 0));
+    *host = table_host(table);
+    EarshotSpawn *spawn = SIZED(EarshotSpawn, .actor = LURKER, .kind = EARSHOT_KIND_NPC, .flags = EARSHOT_SPAWN_HOSTED,
+                                .at = at(7, 1), .facing = {1, 0, 0}, .team = 4);
+    assert_ok(earshot_spawn((*host)->sdk, spawn));
+    assert_ok(earshot_set_footwork((*host)->sdk, LURKER, 0, 0));
+    table_run(table, 0.2);
+    seat_forget(*ada);
+    return table;
+}
+
+static uint32_t hints_about_others(const Seat *seat)
+{
+    uint32_t count = 0;
+    EarshotHint hint = {.size = sizeof hint};
+    for (uint32_t i = 0; earshot_hint_at(seat->sdk, i, &hint) == EARSHOT_OK; i++) {
+        count += hint.emitter != EARSHOT_SELF;
+    }
+    return count;
+}
+
+static EarshotSoundEvent fire_from(Table *table, Seat *host, Seat *ada, EarshotVec3 feet)
+{
+    assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = LURKER, .at = feet)));
+    assert_ok(earshot_shot(host->sdk, SIZED(EarshotShot, .actor = LURKER)));
+    table_run(table, 0.2);
+    return seat_last(ada, EARSHOT_EVENT_SOUND)->as.sound;
+}
+
+TEST(an_npc_that_is_neither_seen_nor_heard_is_absent_from_everything)
+{
+    Seat *ada, *host;
+    Table *table = open_with_lurker(NULL, &ada, &host);
+    assert_ok(earshot_set_life(host->sdk, LURKER, EARSHOT_LIFE_UNCONSCIOUS, 0.2F));
+    table_run(table, 0.5);
+    assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = LURKER, .at = at(22, -12))));
+    assert_ok(earshot_set_alert(host->sdk, LURKER, EARSHOT_SUSPICIOUS));
+    table_run(table, 1);
+    assert_true(seat_count(host, EARSHOT_EVENT_ALERT));
+    assert_int_equal(ada->events.count, 0);
+    assert_int_equal(seat_actor_count(ada), 0);
+    assert_int_equal(hints_about_others(ada), 0);
+    table_close(table);
+}
+
+TEST(one_that_is_only_heard_has_a_coarse_place_which_does_not_follow_it)
+{
+    Seat *ada, *host;
+    Table *table = open_with_lurker(NULL, &ada, &host);
+    EarshotSoundEvent first = fire_from(table, host, ada, at(7, 1));
+    EarshotActor heard = seat_actor(ada, first.sound.emitter);
+    assert_int_equal(heard.knowledge, EARSHOT_ONLY_HEARD);
+    assert_near(apart_m(heard.at, first.hint.acoustics.apparent_at), 0, 0.1);
+    assert_true(heard.facing.x == 0 && heard.team == 0 && heard.host_id == 0);
+
+    // Shots from a metre apart cannot be told from each other.
+    EarshotSoundEvent second = fire_from(table, host, ada, at(7.3F, 0.1F));
+    assert_memory_equal(&first.hint.acoustics, &second.hint.acoustics, offsetof(EarshotAcoustics, enclosure));
+
+    table_walk(table, host, (EarshotPose){.actor = LURKER, .at = at(7.3F, 0.1F)}, at(7, -9), 5);
+    EarshotHint later = {.size = sizeof later};
+    assert_ok(earshot_get_hint(ada->sdk, EARSHOT_SELF, heard.id, &later));
+    assert_memory_equal(&later.acoustics, &second.hint.acoustics, sizeof later.acoustics);
+    assert_near(apart_m(seat_actor(ada, heard.id).at, heard.at), 0, 0);
+
+    table_run(table, 2);
+    assert_int_equal(seat_actor_count(ada) + hints_about_others(ada), 0);
+    table_close(table);
+}
+
+TEST(a_bark_behind_a_wall_is_told_to_those_who_hear_it)
+{
+    Seat *ada, *host;
+    Table *table = open_with_lurker(NULL, &ada, &host);
+    Seat *bo = table_player(table, at(-1, 1));
+    assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = LURKER, .at = at(1, 1))));
+    assert_ok(earshot_stimulus(host->sdk, SIZED(EarshotStimulus, .npc = LURKER, .at = at(9, 1),
+                                                .level = EARSHOT_SUSPICIOUS, .importance = 50)));
+    table_run(table, 1);
+    assert_int_equal(seat_count(bo, EARSHOT_EVENT_BARK), 1);
+    assert_int_equal(seat_actor(bo, seat_last(bo, EARSHOT_EVENT_BARK)->as.bark.npc).knowledge, EARSHOT_ONLY_HEARD);
+    table_close(table);
+}
+
+TEST(a_thrown_bottle_does_not_say_who_threw_it)
+{
+    Seat *ada, *host;
+    Table *table = open_with_lurker(NULL, &ada, &host);
+    assert_ok(earshot_impact(host->sdk,
+                             SIZED(EarshotImpact, .actor = LURKER, .at = {-10, 0.2F, 0}, .loudness = EARSHOT_LOUD)));
+    table_run(table, 0.2);
+    EarshotSoundEvent crash = seat_last(ada, EARSHOT_EVENT_SOUND)->as.sound;
+    assert_true(crash.sound.flags & EARSHOT_SOUND_DETACHED);
+    assert_int_equal(crash.sound.emitter, 0);
+    assert_int_equal(crash.sound.seed >> 16, 0);
+    assert_near(crash.hint.acoustics.apparent_at.x, -10, 1);
+    assert_int_equal(seat_actor_count(ada) + hints_about_others(ada), 0);
+    table_close(table);
+}
+
+TEST(one_that_runs_into_view_is_known_before_it_can_be_seen)
+{
+    Seat *ada, *host;
+    Table *table = open_with_lurker(NULL, &ada, &host);
+    assert_ok(earshot_move_door(host->sdk, SIZED(EarshotDoorMove, .door = 1, .open = 1, .flags = EARSHOT_DOOR_SILENT)));
+    Seat *bo = table_player(table, at(-6, 10));
+    // From there the doorway shows z = 8.5 and beyond, at x = 3.
+    float z = 2;
+    while (!seat_actor_count(bo) || seat_actor_count(bo) == 1) { // it sees ada too
+        z += 5.0F / 30;
+        assert_true(z < 8.5F);
+        assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = LURKER, .at = at(3, z))));
+        table_tick(table);
+    }
+    assert_true(z > 6);
+    table_close(table);
+}
+
+TEST(running_at_a_wall_shows_nothing_behind_it)
+{
+    Seat *ada, *host;
+    Table *table = open_with_lurker(NULL, &ada, &host);
+    assert_ok(earshot_impair(host->sdk, LURKER, EARSHOT_HEARING, 100));
+    for (int tick = 1; tick <= 30; tick++) {
+        assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = at(min_f(-6 + 0.3F * (float)tick, -0.2F), 0),
+                                                   .posture.eye = {1, 1.6F, 0})));
+        table_tick(table);
+        assert_int_equal(seat_actor_count(ada), 0);
+    }
+    table_close(table);
+}
+
+TEST(without_withholding_everybody_in_range_is_known_exactly)
+{
+    MatchOptions options = match_default_options();
+    options.withholds = false;
+    Seat *ada, *host;
+    Table *table = open_with_lurker(&options, &ada, &host);
+    EarshotActor lurker = {.size = sizeof lurker};
+    assert_ok(earshot_actor_at(ada->sdk, 0, &lurker));
+    assert_near(apart_m(lurker.at, at(7, 1)), 0, 0.01);
+    table_close(table);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_npc_that_is_neither_seen_nor_heard_is_absent_from_everything),
+        cmocka_unit_test(one_that_is_only_heard_has_a_coarse_place_which_does_not_follow_it),
+        cmocka_unit_test(a_bark_behind_a_wall_is_told_to_those_who_hear_it),
+        cmocka_unit_test(a_thrown_bottle_does_not_say_who_threw_it),
+        cmocka_unit_test(one_that_runs_into_view_is_known_before_it_can_be_seen),
+        cmocka_unit_test(running_at_a_wall_shows_nothing_behind_it),
+        cmocka_unit_test(without_withholding_everybody_in_range_is_known_exactly),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
