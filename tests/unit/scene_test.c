@@ -147,7 +147,7 @@ TEST(explanations_give_the_numbers_and_names_stay_text)
     const char *said = play_text(JSON({"version": 1, "seconds": 1, "script": [{"who": "a\"b", "do": "footstep"}],
         "world": {"version": 1, "npcs": [{"name": "guard", "at": [0, 0, 0], "moves": "never"}]},
         "players": [{"name": "a\"b", "at": [0, 0, 20]}]}), true);
-    assert_contains(said, "\"why\": \"footstep 50 dB, 20.1 m, 24 dB at the ear, threshold 26: not heard\"");
+    assert_contains(said, "\"why\": \"footstep 50 dB, 20.1 m, 24 dB at the ear, threshold 29: not heard\"");
     assert_contains(said, "\"why\": \"a\\\"b 20.0 m away, range 40.0, 0 degrees off axis, light 1.00, 100% exposed");
 }
 // clang-format on

@@ -43,8 +43,22 @@ static bool choose_records(const RunArguments *arguments, RunOptions *options, E
     return !arguments->only || print_only(arguments->only, options, error);
 }
 
+static void warn_of_late_steps(const Scene *scene)
+{
+    for (const Step *step = scene->steps.items; step < scene->steps.items + scene->steps.count; step++) {
+        if ((float)step->t > scene->file.seconds) {
+            Error warning;
+            json_error(step->json, &warning, "the scene ends at %g s, before this step at %g s", scene->file.seconds,
+                       step->t);
+            fprintf(stderr, "earshot: warning: %s\n", warning.message);
+            return;
+        }
+    }
+}
+
 static ExitStatus play(const Scene *scene, const RunArguments *arguments, RunOptions *options)
 {
+    warn_of_late_steps(scene);
     SimConfig *config = &options->config;
     *config = scene_config(scene);
     config->tick_hz = arguments->tick_hz ? (uint32_t)arguments->tick_hz : config->tick_hz;

@@ -5,7 +5,7 @@
 // In the order of BuiltInSound.
 // clang-format off
 const char DEFAULT_SOUNDS[] = JSON_TEXT({
-    "footstep": {"level_db": 50, "spectrum_db": [-10, 0, -6], "range_m": 30, "lifetime_s": 0.1, "importance": 45,
+    "footstep": {"level_db": 50, "spectrum_db": [-4, 0, -6], "range_m": 30, "lifetime_s": 0.1, "importance": 45,
                  "habit_forming": false, "category": "footsteps", "recipe": "footstep"},
     "impact": {"level_db": 62, "range_m": 100, "importance": 20, "max_degree": 2, "recipe": "impact"},
     "gunshot": {"level_db": 110, "range_m": 250, "lifetime_s": 0.5, "importance": 80, "min_degree": 2,
