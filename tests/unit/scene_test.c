@@ -111,9 +111,9 @@ TEST(each_kind_of_condition_can_hold_and_can_fail)
         {JSON("t": 1), JSON("t": 1.1)},
         {JSON("kind": ["impact", "gunshot"]), JSON("kind": ["impact", "door"])},
         {JSON("emitter": {"not": null}), JSON("emitter": null)},
-        {JSON("level_db": {"min": 89, "max": 91}), JSON("level_db": {"min": 91})},
-        {JSON("level_db": {"below": 95, "by": 4}), JSON("level_db": {"below": 95, "by": 6})},
-        {JSON("level_db": {"above": 89}), JSON("level_db": {"above": 91})},
+        {JSON("level_db": {"min": 97, "max": 99}), JSON("level_db": {"min": 99})},
+        {JSON("level_db": {"below": 103, "by": 4}), JSON("level_db": {"below": 103, "by": 6})},
+        {JSON("level_db": {"above": 97}), JSON("level_db": {"above": 99})},
         {JSON("believed_at": {"near": [0, 0, -10], "within": 2}), JSON("believed_at": {"near": [0, 0, -14], "within": 2})},
         {JSON("believed_at": {"max": [2, 2, -8]}), JSON("believed_at": {"max": [2, 2, -12]})},
         {JSON("count": {"max": 1}), JSON("count": 0)},
@@ -147,7 +147,7 @@ TEST(explanations_give_the_numbers_and_names_stay_text)
     const char *said = play_text(JSON({"version": 1, "seconds": 1, "script": [{"who": "a\"b", "do": "footstep"}],
         "world": {"version": 1, "npcs": [{"name": "guard", "at": [0, 0, 0], "moves": "never"}]},
         "players": [{"name": "a\"b", "at": [0, 0, 20]}]}), true);
-    assert_contains(said, "\"why\": \"footstep 50 dB, 20.1 m, 24 dB at the ear, threshold 29: not heard\"");
+    assert_contains(said, "\"why\": \"footstep 58 dB, 20.1 m, 32 dB at the ear, threshold 37: not heard\"");
     assert_contains(said, "\"why\": \"a\\\"b 20.0 m away, range 40.0, 0 degrees off axis, light 1.00, 100% exposed");
 }
 // clang-format on

@@ -9,16 +9,16 @@ static const SettingTable HEARING_ZONE_SETTINGS = SETTING_TABLE(HearingZone, HEA
 
 #define DEFAULT_ZONES                                           \
     "[{\"range_m\": 2.5, \"threshold_db\": 20, \"degree\": 3}," \
-    " {\"range_m\": 15, \"threshold_db\": 21, \"degree\": 1},"  \
-    " {\"range_m\": 30, \"threshold_db\": 29, \"degree\": 1},"  \
-    " {\"range_m\": 250, \"threshold_db\": 40, \"degree\": 1}]"
+    " {\"range_m\": 15, \"threshold_db\": 20, \"degree\": 1},"  \
+    " {\"range_m\": 30, \"threshold_db\": 37, \"degree\": 1},"  \
+    " {\"range_m\": 250, \"threshold_db\": 48, \"degree\": 1}]"
 
 static const Setting HEARING_ROWS[] = {
     BOOL_SETTING(HearingSettings, enabled, true, "False makes it deaf."),
     LIST_SETTING(HearingSettings, zones, DEFAULT_ZONES, HEARING_ZONE_SETTINGS, HEARING_MAX_ZONES,
                  "Nested zones. A sound gets the highest degree among those whose range and threshold it meets."),
     FLOAT_SETTING(HearingSettings, gain_db, 0, -60, 60, "Lowers every threshold by this much."),
-    FLOAT_SETTING(HearingSettings, raise_degree_db, 22, 1, 200,
+    FLOAT_SETTING(HearingSettings, raise_degree_db, 25, 1, 200,
                   "Each time a sound beats a zone's threshold by this much, its degree rises by one."),
     FLOATS_SETTING(HearingSettings, alertness_gain_db, "[0, 2, 4, 6]", -60, 60,
                    "Lowers the thresholds while it is idle, suspicious, searching and alert."),
