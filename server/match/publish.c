@@ -85,17 +85,6 @@ static void tell_of_notice(const Match *match, Session *session, const Event *ev
     }
 }
 
-// A bark is heard a tick after it is decided, and may be the first that the player knows of the NPC.
-static void tell_of_strangers_bark(const Match *match, Session *session, const PlayEvent *speech)
-{
-    const View *view = rows_at(&session->views, 0);
-    const Acquaintance *known = rows_find(&view->acquaintances, speech->hint.emitter);
-    const Entry *entry = known && !known->id ? directory_find(match, speech->hint.emitter) : NULL;
-    if (entry && entry->bark_tick && entry->bark_tick + 1 == sim_tick(match->sim)) {
-        tell_event(match, session, &(Event){EVENT_BARK, .bark = entry->bark});
-    }
-}
-
 static void empty_inbox(const Match *match, Session *session, EventList events)
 {
     IdArray *inbox = &session->connection->inbox;
@@ -103,9 +92,6 @@ static void empty_inbox(const Match *match, Session *session, EventList events)
         const Event *event = &events.items[inbox->items[i]];
         if (event->kind == EVENT_PLAY) {
             snapshot_add_sound(match, session, &event->play);
-            if (event->play.kind == SOUND_SPEECH && is_player(session)) {
-                tell_of_strangers_bark(match, session, &event->play);
-            }
         } else if (event->kind == EVENT_LINE) {
             tell_event(match, session, event);
         } else if (is_player(session)) {
@@ -157,11 +143,6 @@ static void note_events(Match *match, EventList events)
         match->first_event[actor_index(event_subject(event))] = 0;
         if (event->kind == EVENT_INTENT) {
             directory_add(match, event->intent.npc)->intent = event->intent;
-        }
-        if (event->kind == EVENT_BARK) {
-            Entry *entry = directory_add(match, event->bark.npc);
-            entry->bark = event->bark;
-            entry->bark_tick = sim_tick(match->sim);
         }
         if (event->kind == EVENT_REMOVED) {
             directory_drop(match, event->removed.actor);

@@ -20,11 +20,9 @@ typedef struct Entry {
     uint64_t key; // its ActorId
     EarshotId id; // never reused
     Session *owner;
-    EarshotId own_id; // what the owner calls it
-    bool listens;     // its owner gets its sounds
-    uint32_t jumps;   // of the latest pose from a host
-    BarkEvent bark;
-    uint64_t bark_tick; // 0 before its first
+    EarshotId own_id;   // what the owner calls it
+    bool listens;       // its owner gets its sounds
+    uint32_t jumps;     // of the latest pose from a host
     IntentEvent intent; // `npc` is NO_ACTOR until it has one
 
     uint32_t numbers[ACTOR_MAX_NUMBERS]; // its EarshotActor, quantised once for all clients

@@ -260,7 +260,8 @@ static uint32_t is_knock_heard(Table *table, float speed_m_per_s)
         earshot_contact(host->sdk, SIZED(EarshotContact, .prop = CAN, .force_n = 50, .speed_m_per_s = speed_m_per_s,
                                          .relative_speed_m_per_s = -1, .game_id = 3)));
     table_run(table, 0.2);
-    assert_int_equal(seat_last(host, EARSHOT_EVENT_SOUND_MADE)->as.sound_made.blow,
+    assert_int_equal(host->events.items[0].type, EARSHOT_EVENT_SOUND_MADE);
+    assert_int_equal(host->events.items[0].as.sound_made.blow,
                      speed_m_per_s > 3 ? EARSHOT_BLOW_HARD : EARSHOT_BLOW_SOFT);
     return seat_count(host, EARSHOT_EVENT_HEARD);
 }
@@ -319,6 +320,7 @@ TEST(an_npc_obeys_stimuli_posts_routines_and_teleports)
     assert_near(apart_m(seat_actor(host, GUARD).at, at(8, 0)), 0, 0.5);
 
     assert_ok(earshot_teleport(host->sdk, SIZED(EarshotTeleport, .actor = GUARD, .to = at(17, 10))));
+    table_run(table, 0.1);
     assert_ok(earshot_set_routine(host->sdk, GUARD, seat_name(host, EARSHOT_NPCS, "sentry")));
     table_run(table, 5);
     assert_near(apart_m(seat_actor(host, GUARD).at, at(20, 10)), 0, 0.5);
