@@ -12,6 +12,7 @@ static const double PATIENCE_S[] = {
 // A client that has acknowledged nothing for this long has stalled, and gets only a sign of life.
 #define STALLED_S 1.0
 #define SIGN_OF_LIFE_S 0.5
+#define BYTES_PER_SOUND 60.0F // roughly, with its hint
 
 enum {
     SOUND_RANKS = BUCKET_CULL + 1,
@@ -36,6 +37,20 @@ static uint32_t rank_of(const PlayEvent *play)
     return play->hint.bucket == BUCKET_NONE || play->flags & PLAY_ULTIMATE ? 0 : play->hint.bucket;
 }
 
+// Each better rank may queue as many again, so that a crowd's footsteps never keep out a threat.
+static bool claim_room(const Session *session, uint32_t rank)
+{
+    Connection *connection = session->connection;
+    if (rank == BUCKET_CULL) {
+        if (!connection->room_for_culled) {
+            return false;
+        }
+        connection->room_for_culled--;
+    }
+    uint32_t room = is_player(session) ? PLAYER_MAX_WAITING_SOUNDS : HOST_MAX_WAITING_SOUNDS;
+    return connection->sounds.count < room * (SOUND_RANKS - rank);
+}
+
 void snapshot_add_sound(const Match *match, Session *session, const PlayEvent *play)
 {
     Connection *connection = session->connection;
@@ -48,6 +63,10 @@ void snapshot_add_sound(const Match *match, Session *session, const PlayEvent *p
         connection_queue(connection, RECORD_SOUND, &waiting.record);
         return;
     }
+    if (!claim_room(session, waiting.rank)) {
+        connection->sounds_crowded_out++;
+        return;
+    }
     bool detached = play->flags & PLAY_DETACHED || !sim_actor(match->sim, play->hint.emitter);
     Hint hint = view_hear(match, rows_find(&session->views, play->listener), play, detached);
     sound->emitter = id_for(match, session, hint.emitter);
@@ -58,13 +77,7 @@ void snapshot_add_sound(const Match *match, Session *session, const PlayEvent *p
         waiting.own_hint.listener = sound->listener;
         waiting.own_hint.emitter = sound->emitter;
     }
-    // Each better rank may queue as many again, so that a crowd's footsteps never keep out a threat.
-    uint32_t room = is_player(session) ? PLAYER_MAX_WAITING_SOUNDS : HOST_MAX_WAITING_SOUNDS;
-    if (connection->sounds.count < room * (SOUND_RANKS - waiting.rank)) {
-        ARRAY_PUSH(&connection->sounds, waiting);
-    } else {
-        connection->sounds_crowded_out++;
-    }
+    ARRAY_PUSH(&connection->sounds, waiting);
 }
 
 static bool has_arrived(const Connection *connection, const WaitingSound *waiting)
@@ -170,14 +183,19 @@ void snapshot_send(Match *match, Connection *connection, const TickReport *repor
         tick.late_ticks = report->late_ticks;
     }
     float per_s = is_player(connection->session) ? (float)match->options.bytes_per_s : TRUSTED_BYTES_PER_S;
-    Rate budget = {per_s, max_f(per_s / (float)sim_config(match->sim)->tick_hz, MESSAGE_MAX_SIZE + DATAGRAM_OVERHEAD)};
+    float per_tick = per_s / (float)sim_config(match->sim)->tick_hz;
+    Rate budget = {per_s, max_f(per_tick, MESSAGE_MAX_SIZE + DATAGRAM_OVERHEAD)};
     // A burst of events may borrow from later ticks, but not starve them.
     connection->downstream.spent = min_f(connection->downstream.spent, budget.burst + per_s / 4);
     bool finished = false;
     for (uint32_t i = 0; i < MAX_MESSAGES_PER_TICK && !finished; i++) {
         float room = allowance_left(&connection->downstream, budget, match->now_s) - DATAGRAM_OVERHEAD;
+        if (room < SMALLEST_USEFUL_PAYLOAD) {
+            break;
+        }
         finished =
-            room < SMALLEST_USEFUL_PAYLOAD ||
             send_message(match, connection, &tick, (size_t)min_f(room, (float)connection->max_payload_size), stalled);
     }
+    // A sound that would only expire is best never taken on: it would cost an acquaintance, a hint and a place.
+    connection->room_for_culled = finished ? UINT32_MAX : (uint32_t)(per_tick / 3 / BYTES_PER_SOUND) + 1;
 }

@@ -105,6 +105,7 @@ typedef struct Connection {
     IdArray inbox;         // this tick's events for its listeners
     ARRAY(WaitingSound) sounds;
     uint32_t sound_serial, sounds_crowded_out;
+    uint32_t room_for_culled; // sounds of the lowest rank that the next snapshot is likely to carry
     Replica replica;
 } Connection;
 

@@ -111,7 +111,8 @@ TEST(a_sprint_is_loud_whatever_gait_and_surface_are_claimed)
     EarshotName shot = seat_name(ada, EARSHOT_SOUND_KINDS, "gunshot");
     assert_ok(earshot_noise(ada->sdk, SIZED(EarshotNoise, .kind = shot, .gain_db = -80)));
     table_run(table, 0.1);
-    assert_near(seat_last(host, EARSHOT_EVENT_SOUND_MADE)->as.sound_made.level_db, 110, 0.1);
+    assert_near(seat_last(host, EARSHOT_EVENT_SOUND_MADE)->as.sound_made.level_db,
+                table->stage.world->def->sounds.items[SOUND_GUNSHOT].level_db, 0.1);
     table_close(table);
 }
 

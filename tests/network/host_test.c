@@ -271,6 +271,7 @@ TEST(contacts_sound_and_blame_and_settling_excuse_them)
     Table *table = open_with_host(TWO_ROOMS(WITH("prop_kinds" : {"prop" : {"settle_s" : 1}})));
     spawn(GUARD, EARSHOT_KIND_NPC, at(14, 0), EARSHOT_SPAWN_HOSTED);
     spawn(CAN, EARSHOT_KIND_PROP, at(6, 0), 0);
+    table_run(table, 0.1);
     assert_false(is_knock_heard(table, 1));
     table_run(table, 1);
     assert_ok(earshot_touch(host->sdk, GUARD, CAN));
