@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     MAX_CLIENTS = 4000,
@@ -10,6 +11,7 @@ enum {
     PUBLIC_PER_ADDRESS = 32,
     LOOPBACK_NETWORK = 127,
     SAME_AS_PORT = -1,
+    USUAL_MOST_THREADS = 4,
 };
 
 // What the table cannot write straight into the options.
@@ -122,7 +124,7 @@ bool server_options_parse(ServerOptions *options, int word_count, char **words, 
                                .http_port = SAME_AS_PORT,
                                .tick_hz = 30,
                                .seed = 1,
-                               .threads = 1,
+                               .threads = (int)min_u32((uint32_t)sysconf(_SC_NPROCESSORS_ONLN), USUAL_MOST_THREADS),
                                .match = match};
     Given given = {.max_clients = (int)match.max_clients,
                    .bytes_per_s = (int)match.bytes_per_s,

@@ -139,7 +139,8 @@ static void attach(Match *match, Connection *connection, Session *session, bool 
     match->counts.joins++;
     match->counts.resumptions += resumed;
     session_welcome(match, session, resumed);
-    connection_send_queued(match, connection);
+    connection_seal_queued(connection);
+    connection_post(match, connection);
     connection->downstream = (Allowance){0}; // the tables should not hold up the first state
 }
 

@@ -32,6 +32,7 @@ void connection_destroy(Match *match, Connection *connection)
     mirror_free(&connection->poses);
     replica_free(&connection->replica);
     ARRAY_FREE(&connection->outbox);
+    ARRAY_FREE(&connection->sealed);
     ARRAY_FREE(&connection->inbox);
     ARRAY_FREE(&connection->sounds);
     crypto_wipe(connection, sizeof *connection);
@@ -62,15 +63,16 @@ void connection_queue(Connection *connection, RecordType type, const void *value
     connection->outbox.count += (uint32_t)record.size;
 }
 
-void connection_send(Match *match, Connection *connection, Channel channel, Reader payload)
+void connection_seal(Connection *connection, Channel channel, Reader payload)
 {
-    uint8_t bytes[MESSAGE_MAX_SIZE];
-    Writer message = writer_into(bytes, sizeof bytes);
-    envelope_seal(&connection->envelope, channel, payload, &message);
-    if (!message.failed) {
-        match->outlet.send(match->outlet.user, connection->number, channel, reader_of(bytes, message.size));
-        connection->downstream.spent += (float)(payload.size + DATAGRAM_OVERHEAD);
-    }
+    size_t room = MESSAGE_MAX_SIZE + 4;
+    ARRAY_RESERVE(&connection->sealed, connection->sealed.count + room);
+    Writer record = writer_into(connection->sealed.items + connection->sealed.count, room);
+    size_t body = write_record_start(&record, channel);
+    envelope_seal(&connection->envelope, channel, payload, &record);
+    write_record_end(&record, body);
+    connection->sealed.count += record.failed ? 0 : (uint32_t)record.size;
+    connection->downstream.spent += (float)(payload.size + DATAGRAM_OVERHEAD);
 }
 
 // As many whole records as fit in `most` bytes, and at least one.
@@ -87,16 +89,28 @@ static Reader take_records(Reader *records, size_t most)
     return taken;
 }
 
-bool connection_send_queued(Match *match, Connection *connection)
+void connection_seal_queued(Connection *connection)
+{
+    Reader records = reader_of(connection->outbox.items, connection->outbox.count);
+    while (records.size) {
+        connection_seal(connection, CHANNEL_CONTROL, take_records(&records, connection->max_payload_size));
+    }
+    connection->outbox.count = 0;
+}
+
+bool connection_post(Match *match, Connection *connection)
 {
     size_t backlog_bytes = match->outlet.backlog_bytes(match->outlet.user, connection->number);
     if (backlog_bytes > (is_player(connection->session) ? PLAYER_MAX_BACKLOG_BYTES : TRUSTED_MAX_BACKLOG_BYTES)) {
         return false;
     }
-    Reader records = reader_of(connection->outbox.items, connection->outbox.count);
-    while (records.size) {
-        connection_send(match, connection, CHANNEL_CONTROL, take_records(&records, connection->max_payload_size));
+    Reader messages = reader_of(connection->sealed.items, connection->sealed.count);
+    Reader message;
+    for (uint32_t channel; read_record(&messages, &channel, &message);) {
+        match->outlet.send(match->outlet.user, connection->number, (Channel)channel, message);
     }
-    connection->outbox.count = 0;
+    match->counts.sounds_sent += connection->sounds_sent;
+    match->counts.sounds_expired += connection->sounds_expired;
+    connection->sealed.count = connection->sounds_sent = connection->sounds_expired = 0;
     return true;
 }

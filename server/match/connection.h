@@ -20,8 +20,11 @@ void connection_destroy(Match *match, Connection *connection);
 // Tells the client why, and destroys the connection.
 void connection_refuse(Match *match, Connection *connection, EarshotStatus reason);
 
-// For the control channel. Workers may queue on different connections at once.
+// Workers may use these three on different connections at once.
+// For the control channel.
 void connection_queue(Connection *connection, RecordType type, const void *value);
-void connection_send(Match *match, Connection *connection, Channel channel, Reader payload);
-// False where the client has fallen too far behind.
-bool connection_send_queued(Match *match, Connection *connection);
+void connection_seal_queued(Connection *connection);
+void connection_seal(Connection *connection, Channel channel, Reader payload);
+
+// Hands over what has been sealed. False where the client has fallen too far behind.
+bool connection_post(Match *match, Connection *connection);

@@ -101,15 +101,10 @@ static void empty_inbox(const Match *match, Session *session, EventList events)
     inbox->count = 0;
 }
 
-static void prepare_session(void *context, uint32_t item, uint32_t worker)
+static void tell_session(const Match *match, Session *session, IdArray *scratch)
 {
-    const Match *match = context;
-    Session *session = match->sessions.items[item];
-    if (!session->connection) {
-        return;
-    }
     for (uint32_t i = 0; i < session->views.count; i++) {
-        view_look(match, rows_at(&session->views, i), &match->nearby[worker]);
+        view_look(match, rows_at(&session->views, i), scratch);
     }
     EventList events = sim_events(match->sim);
     empty_inbox(match, session, events);
@@ -122,16 +117,34 @@ static void prepare_session(void *context, uint32_t item, uint32_t worker)
         tell_all_events(match, session, events);
         tell_everything(match, session);
     }
-    replica_plan(&session->connection->replica, &session->connection->delivered);
 }
 
-static void send_prepared(Match *match, const TickReport *report)
+// All clients' tables together outgrow the cache, so each client's are fetched once and finished with.
+static void prepare_session(void *context, uint32_t item, uint32_t worker)
+{
+    const Match *match = context;
+    Session *session = match->sessions.items[item];
+    Connection *connection = session->connection;
+    if (!connection) {
+        return;
+    }
+    if (is_player(session) && session->views.count) {
+        rows_prefetch(&((const View *)rows_at(&session->views, 0))->acquaintances);
+    }
+    for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
+        rows_prefetch(&connection->replica.tables[kind]);
+    }
+    tell_session(match, session, &match->nearby[worker]);
+    replica_plan(&connection->replica, &connection->delivered);
+    connection_seal_queued(connection);
+    snapshot_seal(match, connection);
+}
+
+static void post_prepared(Match *match)
 {
     for (uint32_t i = 0; i < match->sessions.count; i++) {
         Connection *connection = match->sessions.items[i]->connection;
-        if (connection && connection_send_queued(match, connection)) {
-            snapshot_send(match, connection, report);
-        } else if (connection) {
+        if (connection && !connection_post(match, connection)) {
             connection_refuse(match, connection, EARSHOT_READS_TOO_SLOWLY);
         }
     }
@@ -153,12 +166,13 @@ static void note_events(Match *match, EventList events)
 void match_publish(Match *match, const TickReport *report)
 {
     EventList events = sim_events(match->sim);
+    match->report = *report;
     match->sim_s = sim_time_s(match->sim);
     sort_events(match, events);
     if (match->counts.clients) {
         describe_actors(match);
         workers_run(sim_config(match->sim)->workers, match->sessions.count, prepare_session, match);
-        send_prepared(match, report);
+        post_prepared(match);
     }
     note_events(match, events);
     end_overdue(match);

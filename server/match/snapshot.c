@@ -64,7 +64,7 @@ void snapshot_add_sound(const Match *match, Session *session, const PlayEvent *p
         return;
     }
     if (!claim_room(session, waiting.rank)) {
-        connection->sounds_crowded_out++;
+        connection->sounds_expired++;
         return;
     }
     bool detached = play->flags & PLAY_DETACHED || !sim_actor(match->sim, play->hint.emitter);
@@ -90,24 +90,22 @@ static bool has_arrived(const Connection *connection, const WaitingSound *waitin
     return false;
 }
 
-static void retire_sounds(Match *match, Connection *connection)
+static void retire_sounds(const Match *match, Connection *connection)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < connection->sounds.count; i++) {
         const WaitingSound *waiting = &connection->sounds.items[i];
         if (match->now_s - waiting->made_s > PATIENCE_S[waiting->rank]) {
-            match->counts.sounds_expired += !waiting->sends;
+            connection->sounds_expired += !waiting->sends;
         } else if (waiting->sends < SOUND_MAX_SENDS && !has_arrived(connection, waiting)) {
             connection->sounds.items[kept++] = *waiting;
         }
     }
     connection->sounds.count = kept;
-    match->counts.sounds_expired += connection->sounds_crowded_out;
-    connection->sounds_crowded_out = 0;
 }
 
 // The hint goes ahead of the sound in the same message, so it is readable by the time the sound is delivered.
-static bool write_sound(Match *match, Connection *connection, WaitingSound *waiting, Writer *payload)
+static bool write_sound(const Match *match, Connection *connection, WaitingSound *waiting, Writer *payload)
 {
     uint32_t sequence = connection->envelope.last_sent[CHANNEL_STATE] + 1;
     SoundRecord *record = &waiting->record;
@@ -121,14 +119,14 @@ static bool write_sound(Match *match, Connection *connection, WaitingSound *wait
         return false;
     }
     connection->sound_serial += !waiting->sends;
-    match->counts.sounds_sent += !waiting->sends;
+    connection->sounds_sent += !waiting->sends;
     waiting->sent_in[waiting->sends++] = sequence;
     waiting->sent_tick = sim_tick(match->sim);
     return true;
 }
 
 // A repeat counts as one rank lower. Returns true once nothing is left.
-static bool write_sounds(Match *match, Connection *connection, Writer *payload, uint32_t last_rank)
+static bool write_sounds(const Match *match, Connection *connection, Writer *payload, uint32_t last_rank)
 {
     for (uint32_t rank = 0; rank <= last_rank; rank++) {
         for (uint32_t i = 0; i < connection->sounds.count; i++) {
@@ -143,7 +141,7 @@ static bool write_sounds(Match *match, Connection *connection, Writer *payload, 
 }
 
 // Sounds that matter may fill two thirds, the rest one third, and both whatever the state then leaves.
-static bool write_news(Match *match, Connection *connection, Writer *payload)
+static bool write_news(const Match *match, Connection *connection, Writer *payload)
 {
     size_t capacity = payload->capacity;
     payload->capacity = capacity / 3;
@@ -157,7 +155,8 @@ static bool write_news(Match *match, Connection *connection, Writer *payload)
 }
 
 // Returns true once nothing is left.
-static bool send_message(Match *match, Connection *connection, const EarshotTick *tick, size_t capacity, bool stalled)
+static bool seal_message(const Match *match, Connection *connection, const EarshotTick *tick, size_t capacity,
+                         bool stalled)
 {
     uint8_t bytes[PAYLOAD_MAX_SIZE];
     Writer payload = writer_into(bytes, capacity);
@@ -165,12 +164,12 @@ static bool send_message(Match *match, Connection *connection, const EarshotTick
     record_write(&payload, RECORD_TICK, tick);
     record_write(&payload, RECORD_ACK, &ack);
     bool finished = stalled || write_news(match, connection, &payload);
-    connection_send(match, connection, CHANNEL_STATE, reader_of(bytes, payload.size));
+    connection_seal(connection, CHANNEL_STATE, reader_of(bytes, payload.size));
     connection->state_sent_s = match->now_s;
     return finished;
 }
 
-void snapshot_send(Match *match, Connection *connection, const TickReport *report)
+void snapshot_seal(const Match *match, Connection *connection)
 {
     retire_sounds(match, connection);
     bool stalled = match->now_s - fmax(connection->session->heard_s, connection->opened_s) > STALLED_S;
@@ -179,8 +178,8 @@ void snapshot_send(Match *match, Connection *connection, const TickReport *repor
     }
     EarshotTick tick = {.tick = (uint32_t)sim_tick(match->sim), .time_ms = (uint32_t)(int64_t)(match->now_s * 1000)};
     if (connection->session->join.wants & EARSHOT_WANT_TICKS) {
-        tick.work_us = report->work_us;
-        tick.late_ticks = report->late_ticks;
+        tick.work_us = match->report.work_us;
+        tick.late_ticks = match->report.late_ticks;
     }
     float per_s = is_player(connection->session) ? (float)match->options.bytes_per_s : TRUSTED_BYTES_PER_S;
     float per_tick = per_s / (float)sim_config(match->sim)->tick_hz;
@@ -194,7 +193,7 @@ void snapshot_send(Match *match, Connection *connection, const TickReport *repor
             break;
         }
         finished =
-            send_message(match, connection, &tick, (size_t)min_f(room, (float)connection->max_payload_size), stalled);
+            seal_message(match, connection, &tick, (size_t)min_f(room, (float)connection->max_payload_size), stalled);
     }
     // A sound that would only expire is best never taken on: it would cost an acquaintance, a hint and a place.
     connection->room_for_culled = finished ? UINT32_MAX : (uint32_t)(per_tick / 3 / BYTES_PER_SOUND) + 1;

@@ -102,10 +102,12 @@ typedef struct Connection {
     Mirror poses;
 
     ARRAY(uint8_t) outbox; // records for the control channel
+    ARRAY(uint8_t) sealed; // messages, each as a record whose type is its channel
     IdArray inbox;         // this tick's events for its listeners
     ARRAY(WaitingSound) sounds;
-    uint32_t sound_serial, sounds_crowded_out;
-    uint32_t room_for_culled; // sounds of the lowest rank that the next snapshot is likely to carry
+    uint32_t sound_serial;
+    uint32_t sounds_sent, sounds_expired; // in this tick
+    uint32_t room_for_culled;             // sounds of the lowest rank that the next snapshot is likely to carry
     Replica replica;
 } Connection;
 
@@ -124,6 +126,7 @@ struct Match {
     double now_s;
     uint64_t unix_s;
     double sim_s; // the simulation's time, which stands still when ticks do
+    TickReport report;
     MatchCounts counts;
 
     Connection **connections; // by number; null where there is none

@@ -32,4 +32,4 @@ EarshotIntent intent_for_client(const Match *match, const Session *session, cons
 
 // snapshot.c: the state channel.
 void snapshot_add_sound(const Match *match, Session *session, const PlayEvent *play);
-void snapshot_send(Match *match, Connection *connection, const TickReport *report);
+void snapshot_seal(const Match *match, Connection *connection);

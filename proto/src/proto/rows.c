@@ -3,6 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) (void)(address)
+#endif
+
+enum {
+    CACHE_LINE_BYTES = 64,
+    PREFETCH_MAX_BYTES = 128 * 1024, // more would only push itself out again
+};
+
 void *allocator_resize(Allocator allocator, void *block, size_t size)
 {
     if (!block && !size) {
@@ -59,6 +70,20 @@ void *rows_find(const Rows *rows, uint64_t key)
 {
     uint32_t place = rows->count ? rows->slots[find_slot(rows, key)] : 0;
     return place ? rows_at(rows, place - 1) : NULL;
+}
+
+void rows_prefetch(const Rows *rows)
+{
+    size_t used = (size_t)rows->count * rows->row_size;
+    if (used > PREFETCH_MAX_BYTES) {
+        return;
+    }
+    for (size_t offset = 0; offset < 2 * sizeof *rows->slots * rows->capacity; offset += CACHE_LINE_BYTES) {
+        PREFETCH((const uint8_t *)rows->slots + offset);
+    }
+    for (size_t offset = 0; offset < used; offset += CACHE_LINE_BYTES) {
+        PREFETCH(rows->bytes + offset);
+    }
 }
 
 static bool grow(Rows *rows)

@@ -31,6 +31,8 @@ static inline void *rows_at(const Rows *rows, uint32_t index)
     return rows->bytes + (size_t)index * rows->row_size;
 }
 
+// Asks for the rows to be brought into the cache, all at once, ahead of many lookups that would each wait in turn.
+void rows_prefetch(const Rows *rows);
 void *rows_find(const Rows *rows, uint64_t key);
 // A new row is zeroed but for its key. Null where there is no room.
 void *rows_find_or_add(Rows *rows, uint64_t key);
