@@ -65,7 +65,7 @@ COMMAND_TABLE(FACTION, FactionCommand, WHO(FactionCommand),
 COMMAND_TABLE(TEAM, TeamCommand, WHO(TeamCommand),
     TEAM_SETTING(TeamCommand, "Its new team; with 0 its faction decides."));
 COMMAND_TABLE(ARCHETYPE, ArchetypeCommand, WHO(ArchetypeCommand),
-    NAME_SETTING(ArchetypeCommand, archetype, REQUIRED, "archetypes", "Its new archetype. It keeps its faction."));
+    NAME_SETTING(ArchetypeCommand, archetype, REQUIRED, "archetypes", "Its new archetype, which also resets whether it is detectable. It keeps its faction."));
 COMMAND_TABLE(DETECTABLE, DetectableCommand, WHO(DetectableCommand),
     CHOICE_SETTING(DetectableCommand, sense, REQUIRED, SENSE_NAMES, "By which sense."),
     BOOL_SETTING(DetectableCommand, on, REQUIRED, "False is invisibility, or silence, to NPCs."));

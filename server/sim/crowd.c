@@ -12,8 +12,8 @@ typedef struct Crowd {
     SpatialHash *hashes[GROUP_COUNT];
     float reach_m[GROUP_COUNT]; // from the feet to any body point
     Groups peopled;
+    SpatialHash *everybody;
     uint32_t allies[WORLD_MAX_FACTIONS], enemies[WORLD_MAX_FACTIONS]; // a bit for each faction
-    IdArray found;
 } Crowd;
 
 static int lowest_group(Groups groups)
@@ -29,13 +29,14 @@ bool prop_is_stirring(const Actor *prop)
 static Groups group_of(const Actor *actor)
 {
     if (actor->kind == ACTOR_PROP) {
-        return prop_is_stirring(actor) ? GROUP_STIRRING_PROPS : GROUP_OTHER_PROPS;
+        Groups at_rest = actor->prop->evidence ? GROUP_EVIDENCE : GROUP_OTHER_PROPS;
+        return prop_is_stirring(actor) ? GROUP_STIRRING_PROPS : at_rest;
     }
     if (actor->kind == ACTOR_PLAYER) {
         return GROUP_PLAYERS;
     }
     if (actor->life != LIFE_AWAKE) {
-        return GROUP_FALLEN_NPCS;
+        return GROUP_EVIDENCE;
     }
     return actor->team != NO_TEAM ? GROUP_TEAMED_NPCS : (Groups)1 << actor->faction;
 }
@@ -63,26 +64,20 @@ void crowd_step(Sim *sim)
 {
     Crowd *crowd = sim->crowd;
     crowd->peopled = 0;
+    spatial_hash_clear(crowd->everybody);
     for (const Actor *actor = sim->actors; actor < sim->actors + sim->slot_count; actor++) {
         Groups group = actor->id != NO_ACTOR ? group_of(actor) : 0;
         if (group) {
             add(crowd, actor, group);
+            spatial_hash_add(crowd->everybody, actor->id, actor->at);
         }
         if (group & (GROUP_PLAYERS | GROUP_AWAKE_NPCS) && has_fresh_ears(actor, sim->now_s)) {
             add(crowd, actor, GROUP_FRESH_EARS);
         }
     }
+    spatial_hash_build(crowd->everybody);
     for (Groups left = crowd->peopled; left; left &= left - 1) {
         spatial_hash_build(crowd->hashes[lowest_group(left)]);
-    }
-}
-
-static void append_found(const SpatialHash *hash, Vec3 centre, float radius_m, IdArray *spare, IdArray *found)
-{
-    bool is_first = found->count == 0;
-    spatial_hash_find(hash, centre, radius_m, is_first ? found : spare);
-    for (uint32_t i = 0; !is_first && i < spare->count; i++) {
-        ARRAY_PUSH(found, spare->items[i]);
     }
 }
 
@@ -92,17 +87,18 @@ void crowd_find(const Sim *sim, Groups groups, Vec3 centre, float radius_m, Scra
     scratch->near.count = 0;
     for (Groups left = groups & crowd->peopled; left; left &= left - 1) {
         int group = lowest_group(left);
-        append_found(crowd->hashes[group], centre, radius_m + crowd->reach_m[group], &scratch->more_near,
-                     &scratch->near);
+        bool is_first = scratch->near.count == 0;
+        IdArray *found = is_first ? &scratch->near : &scratch->more_near;
+        spatial_hash_find(crowd->hashes[group], centre, radius_m + crowd->reach_m[group], found);
+        for (uint32_t i = 0; !is_first && i < found->count; i++) {
+            ARRAY_PUSH(&scratch->near, found->items[i]);
+        }
     }
 }
 
 void sim_actors_near(const Sim *sim, Vec3 centre, float radius_m, IdArray *found)
 {
-    found->count = 0;
-    for (Groups left = sim->crowd->peopled & GROUP_ALL; left; left &= left - 1) {
-        append_found(sim->crowd->hashes[lowest_group(left)], centre, radius_m, &sim->crowd->found, found);
-    }
+    spatial_hash_find(sim->crowd->everybody, centre, radius_m, found);
 }
 
 Groups crowd_enemies_of(const Sim *sim, const Actor *character)
@@ -151,6 +147,7 @@ static Relation declared_relation(const Faction *faction, uint32_t other)
 static void create(Sim *sim)
 {
     sim->crowd = NEW(Crowd);
+    sim->crowd->everybody = spatial_hash_create(CELL_M);
     const Faction *factions = sim->world->factions.items;
     for (uint32_t a = 0; a < sim->world->factions.count; a++) {
         for (uint32_t b = 0; b < sim->world->factions.count; b++) {
@@ -167,7 +164,7 @@ static void destroy(Sim *sim)
     for (int group = 0; group < GROUP_COUNT; group++) {
         spatial_hash_destroy(sim->crowd->hashes[group]);
     }
-    ARRAY_FREE(&sim->crowd->found);
+    spatial_hash_destroy(sim->crowd->everybody);
     free(sim->crowd);
 }
 

@@ -10,7 +10,7 @@ typedef uint64_t Groups;
 #define GROUP_FACTIONS ((Groups)UINT32_MAX)
 #define GROUP_TEAMED_NPCS ((Groups)1 << 32)
 #define GROUP_PLAYERS ((Groups)1 << 33)
-#define GROUP_FALLEN_NPCS ((Groups)1 << 34)
+#define GROUP_EVIDENCE ((Groups)1 << 34)       // NPCs that are down, and props that alarm as they do
 #define GROUP_STIRRING_PROPS ((Groups)1 << 35) // distractions that are moving
 #define GROUP_OTHER_PROPS ((Groups)1 << 36)
 #define GROUP_AWAKE_NPCS (GROUP_FACTIONS | GROUP_TEAMED_NPCS)

@@ -69,7 +69,6 @@ const char *sim_actor_name(const Sim *sim, ActorId id);
 // for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));)
 const Actor *sim_next_actor(const Sim *sim, const Actor *previous);
 // Replaces `found` with the actors whose feet were within `radius_m` at the latest step. Some may be gone since.
-// For one thread at a time.
 void sim_actors_near(const Sim *sim, Vec3 centre, float radius_m, IdArray *found);
 
 typedef enum Relation {
@@ -97,7 +96,7 @@ typedef struct SightingList {
 const Mind *sim_mind(const Sim *sim, ActorId npc);
 SightingList sim_sightings(const Sim *sim, ActorId npc);
 float sim_awareness(const Sim *sim, ActorId npc, ActorId target);
-// How well lit the actor is, from 0 to 1.
+// How well lit the actor is, from 0 to 1. For one thread at a time.
 float sim_light_on(const Sim *sim, const Actor *actor);
 
 typedef struct DoorState {

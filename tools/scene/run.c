@@ -152,7 +152,7 @@ static bool run_control(const Scene *scene, const RunOptions *options, uint32_t 
     bool played = changed && scene_run(changed, &(RunOptions){.config = options->config}, &controlled, error);
     scene_free(changed);
     if (played && controlled.failures == 0) {
-        const Json *at = control->world ? control->world : control->without ? control->without : scene->file.expect;
+        const Json *at = control->world ? control->world : control->without;
         complain(options, at, "every expectation still holds under control %d, so none depends on what it changes",
                  (int)place + 1);
         result->failures++;

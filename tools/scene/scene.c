@@ -19,7 +19,14 @@ static const Setting CONTROL_ROWS[] = {
     JSON_SETTING(Control, world, "null", "Keys to lay over the world's."),
     JSON_SETTING(Control, without, "null", "A verb whose steps are left out."),
 };
-static const SettingTable CONTROL_SETTINGS = SETTING_TABLE(Control, CONTROL_ROWS);
+
+static const char *objection_to_control(const void *filled)
+{
+    const Control *control = filled;
+    return control->world || control->without ? NULL : "a control needs \"world\" or \"without\"";
+}
+
+static const SettingTable CONTROL_SETTINGS = {SETTING_ROWS(Control, CONTROL_ROWS), .objection = objection_to_control};
 
 static const Setting RATE_ROWS[] = {
     {.type = SETTING_INT, .fallback = "required", .min = SIM_MIN_TICK_HZ, .max = SIM_MAX_TICK_HZ, .about = "A rate."},

@@ -2,15 +2,16 @@
 // that touch is one of their own; a player's takes the blame back by being later.
 #include "sim/props/contacts.h"
 
+static bool is_held(const Sim *sim, ActorId prop)
+{
+    const Link *hold = link_find(sim, prop, prop_state(sim, prop)->touch.by);
+    return hold && hold->lasting && sim->world->noise.blame_s > 0;
+}
+
 // A touch lasts for its time, and for as long as the character holds on.
 static bool is_touched(const Sim *sim, ActorId prop)
 {
-    const Touch *touch = &prop_state(sim, prop)->touch;
-    if (touch->by == NO_ACTOR) {
-        return false;
-    }
-    const Link *hold = link_find(sim, prop, touch->by);
-    return sim->now_s < touch->until_s || (hold && hold->lasting && sim->world->noise.blame_s > 0);
+    return sim->now_s < prop_state(sim, prop)->touch.until_s || is_held(sim, prop);
 }
 
 const Actor *prop_culprit(const Sim *sim, const Actor *prop)
@@ -55,7 +56,10 @@ static bool pass_on(Sim *sim, const Touch *touch, ActorId to)
 
 static void spread_from(Sim *sim, const Actor *prop)
 {
-    const PropState *state = prop_state(sim, prop->id);
+    PropState *state = prop_state(sim, prop->id);
+    if (is_held(sim, prop->id)) {
+        state->touch.until_s = sim->now_s + sim->world->noise.blame_s;
+    }
     if (!is_touched(sim, prop->id) || (prop->prop->fixed && !state->touch.direct)) {
         return;
     }

@@ -9,6 +9,7 @@ static const Setting TRAIT_ROWS[] = {
     BOOL_SETTING(PropTraits, fixed, false, "It never moves, like a fence. It sounds, but passes no blame on."),
     BOOL_SETTING(PropTraits, distraction, false, "A guard who hears it, or sees it move, investigates at once."),
     BOOL_SETTING(PropTraits, harmless, false, "A guard who sees that it made the noise stands down."),
+    BOOL_SETTING(PropTraits, evidence, false, "Seeing it alarms a guard once, as a body does: a dropped weapon."),
     FLOAT_SETTING(PropTraits, settle_s, 5, 0, 600, "How long NPCs ignore its contacts after it spawns or wakes."),
     CHOICE_SETTING(PropTraits, loudness, "medium", LOUDNESS_NAMES, "The class of a hard impact."),
     NAME_SETTING(PropTraits, impact_sound, "impact", "sounds", "The kind of sound that an impact makes."),

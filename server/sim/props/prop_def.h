@@ -13,6 +13,7 @@ typedef struct PropTraits {
     bool fixed;
     bool distraction;
     bool harmless;
+    bool evidence;
     float settle_s;
 
     Loudness loudness;

@@ -49,7 +49,7 @@ static const Setting SIGHT_ROWS[] = {
     BOOL_SETTING(SightSettings, x_ray, false, "Sees through walls, doors, smoke and darkness."),
     BOOL_SETTING(SightSettings, sees_everyone, false,
                  "Reports allies, neutrals and props too, without being alarmed by them."),
-    BOOL_SETTING(SightSettings, finds_bodies, true, "Is alarmed by the body of anybody but an enemy."),
+    BOOL_SETTING(SightSettings, finds_bodies, true, "Is alarmed by the body of anybody but an enemy, and by evidence."),
     FLOAT_SETTING(SightSettings, range_m, 40, 0, 500, "How far it sees a fully lit target."),
     FLOAT_SETTING(SightSettings, sharp_range_m, 6, 0, 500, "Within this, distance does not slow it down."),
     FLOAT_SETTING(SightSettings, fov_deg, 150, 0, 360, "The whole field of view, from side to side."),

@@ -50,7 +50,8 @@ static Interest interest_in(const Look *look, const Actor *target)
         return INTEREST_ENEMY;
     }
     bool is_found = target->found_by >> look->npc->faction & 1;
-    if (!is_enemy && target->life != LIFE_AWAKE && look->settings->finds_bodies && !is_found) {
+    bool is_evidence = target->prop ? target->prop->evidence : !is_enemy && target->life != LIFE_AWAKE;
+    if (is_evidence && look->settings->finds_bodies && !is_found) {
         return INTEREST_BODY;
     }
     return look->settings->sees_everyone ? INTEREST_BYSTANDER : INTEREST_NONE;
@@ -210,11 +211,11 @@ static void find_candidates(const Look *look)
 {
     const Sim *sim = look->sim;
     const SightSettings *sight = look->settings;
-    Groups groups = GROUP_PLAYERS | GROUP_STIRRING_PROPS | GROUP_FALLEN_NPCS | crowd_enemies_of(sim, look->npc);
+    Groups groups = GROUP_PLAYERS | GROUP_STIRRING_PROPS | GROUP_EVIDENCE | crowd_enemies_of(sim, look->npc);
     crowd_find(sim, sight->sees_everyone ? GROUP_ALL : groups, actor_eye(look->npc),
                sight->range_m * sight->keep_range_share, look->scratch);
     const Actor *heard = look->self->mind.level > ALERT_IDLE ? actor_find(sim, look->self->mind.focus.source) : NULL;
-    if (heard && heard->prop && !sight->sees_everyone && !prop_is_stirring(heard)) {
+    if (heard && heard->prop && !sight->sees_everyone && !prop_is_stirring(heard) && !heard->prop->evidence) {
         ARRAY_PUSH(&look->scratch->near, heard->id);
     }
 }
