@@ -39,8 +39,8 @@ static EarshotStatus check_ticket(const Match *match, Connection *connection, Re
     connection->has_ticket = true;
     connection->ticket_expired = match->unix_s > ticket->issued_unix_s + ticket->grant.valid_s + CLOCK_SKEW_S;
     // A session outlasts its token, and so may be resumed with it.
-    bool may_resume = session_with_secret(match, &ticket->secret);
-    return connection->ticket_expired && !may_resume ? EARSHOT_TOKEN_EXPIRED : EARSHOT_OK;
+    return connection->ticket_expired && !session_with_secret(match, &ticket->secret) ? EARSHOT_TOKEN_EXPIRED
+                                                                                      : EARSHOT_OK;
 }
 
 EarshotStatus admit_hello(Match *match, Connection *connection, Reader message)

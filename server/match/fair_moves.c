@@ -16,10 +16,27 @@
 // Where poses were lost, the straight line may cut a corner that the player went round.
 #define CORNER_CUT_MIN_M 0.5F
 
+// One message can hold a hundred poses, and each could ask for a search of the navmesh.
+static const Rate POSES = {.per_s = 300, .burst = 600};
+static const Rate DETOURS = {.per_s = 10, .burst = 20};
+
 static Vec3 core_of(Vec3 feet, Stance stance)
 {
     static const float HEIGHT_M[STANCE_COUNT] = {0.9F, 0.6F, 0.3F};
     return vec3_raised(feet, HEIGHT_M[stance]);
+}
+
+// The player has been put somewhere, by its first pose or by a host. Until the first time, nobody could see it.
+static void arrive(Match *match, Session *session)
+{
+    view_restart(rows_at(&session->views, 0));
+    if (!session->conduct.placed) {
+        Error ignored;
+        bool visible = sim_actor(match->sim, session->actor)->traits->body.visible;
+        Command appear = {COMMAND_DETECTABLE, .detectable = {session->actor, SENSE_SIGHT, visible}};
+        sim_apply(match->sim, &appear, &ignored);
+        session->conduct.placed = true;
+    }
 }
 
 void fair_play_correct(Match *match, Session *session, uint32_t why)
@@ -28,7 +45,7 @@ void fair_play_correct(Match *match, Session *session, uint32_t why)
     Conduct *conduct = &session->conduct;
     if (why == EARSHOT_MOVED_BY_HOST) {
         conduct->core = core_of(actor->at, actor->stance);
-        view_restart(rows_at(&session->views, 0));
+        arrive(match, session);
     } else {
         match->counts.corrections++;
     }
@@ -118,19 +135,14 @@ static void accept(Match *match, Session *session, const EarshotPose *pose)
     EarshotPose fair = within_the_room(match, pose, conduct->core);
     pose_apply(match, session->actor, &fair, !conduct->placed);
     if (!conduct->placed) {
-        Error ignored;
-        bool visible = sim_actor(match->sim, session->actor)->traits->body.visible;
-        Command appear = {COMMAND_DETECTABLE, .detectable = {session->actor, SENSE_SIGHT, visible}};
-        sim_apply(match->sim, &appear, &ignored);
-        conduct->placed = true;
-        view_restart(rows_at(&session->views, 0));
+        arrive(match, session);
     }
 }
 
 void fair_play_move(Match *match, Session *session, const EarshotPose *pose)
 {
     Conduct *conduct = &session->conduct;
-    if (pose->jumps != conduct->jumps) {
+    if (pose->jumps != conduct->jumps || !allowance_take(&conduct->poses, POSES, match->now_s, 1)) {
         return;
     }
     if (!conduct->placed) {
@@ -149,8 +161,10 @@ void fair_play_move(Match *match, Session *session, const EarshotPose *pose)
         fair_play_correct(match, session, EARSHOT_MOVED_TOO_FAST);
         return;
     }
-    cost_m =
-        is_clear(match, actor->id, conduct->core, core) ? cost_m : detour_m(match, actor, conduct->core, pose, left_m);
+    if (!is_clear(match, actor->id, conduct->core, core)) {
+        bool may_search = allowance_take(&conduct->detours, DETOURS, match->now_s, 1);
+        cost_m = may_search ? detour_m(match, actor, conduct->core, pose, left_m) : INFINITY;
+    }
     if (cost_m > left_m) {
         fair_play_correct(match, session, EARSHOT_MOVED_THROUGH_A_WALL);
         return;

@@ -9,7 +9,7 @@
 
 enum {
     SOUND_MAX_SENDS = 3,
-    ACTOR_MAX_NUMBERS = 24,
+    ACTOR_MAX_NUMBERS = sizeof(EarshotActor) / sizeof(uint32_t),
     RECENT_IMPACTS = 128,
 };
 
@@ -57,7 +57,7 @@ typedef struct Conduct {
     bool placed; // by its first pose
     uint32_t jumps;
     Vec3 core; // a point in its body, which may pass through no wall
-    Allowance travel, noise;
+    Allowance poses, detours, travel, noise;
 } Conduct;
 
 struct Session {

@@ -2,7 +2,9 @@ add_library(earshot_e2e_support STATIC programs.c)
 target_link_libraries(earshot_e2e_support PUBLIC earshot_test_support)
 
 earshot_test_programs(e2e earshot_e2e_support PkgConfig::ENET)
-add_dependencies(earshot_e2e_support earshot-server earshot-bots earshot_cli)
+add_dependencies(earshot_e2e_support earshot-server earshot-bots earshot_cli
+  earshot-example-player earshot-example-host)
 
-earshot_test(e2e/exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:earshot> ${CMAKE_C_COMPILER}
-  ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR}/client-sdk/include ${PROJECT_SOURCE_DIR}/proto/include)
+get_directory_property(link_options LINK_OPTIONS)
+earshot_test(e2e/installed_sdk ${CMAKE_CURRENT_SOURCE_DIR}/installed_sdk.sh ${PROJECT_BINARY_DIR}
+  ${PROJECT_SOURCE_DIR}/client-sdk/examples/player.c ${CMAKE_C_COMPILER} ${CMAKE_CXX_COMPILER} ${link_options})

@@ -156,6 +156,14 @@ static const char *output_of(const char *const *words)
     return program_out(&program);
 }
 
+TEST(the_examples_do_what_they_say)
+{
+    Server server = server_start_ready(WORDS("--seed", "3"));
+    assert_contains(output_of(WORDS("earshot-example-player", server.port_text)), "a guard goes to alert level");
+    assert_contains(output_of(WORDS("earshot-example-host", server.port_text)), "ada is at (12, 8)");
+    server_stop(&server);
+}
+
 TEST(keys_admit_tokens_and_can_be_replaced_while_it_runs)
 {
     const char *key = scratch_path("earshot.key"), *next_key = scratch_path("next.key");
@@ -192,6 +200,7 @@ int main(void)
         cmocka_unit_test_teardown(what_keeps_it_from_starting_is_named, stop_strays),
         cmocka_unit_test_teardown(bots_say_when_no_server_answers, stop_strays),
         cmocka_unit_test_teardown(bots_that_are_paused_blame_themselves, stop_strays),
+        cmocka_unit_test_teardown(the_examples_do_what_they_say, stop_strays),
         cmocka_unit_test_teardown(keys_admit_tokens_and_can_be_replaced_while_it_runs, stop_strays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -160,6 +160,23 @@ TEST(after_a_cut_a_client_resumes_its_actors_and_gets_the_present_state)
     table_close(table);
 }
 
+TEST(a_correction_that_is_polled_only_after_a_reconnection_does_not_freeze_the_player)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_player(table, at(5, 0));
+    assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = at(23, 0))));
+    for (int tick = 0; tick < 300; tick++) { // without polling
+        local_match_faults(table->local, ada->sdk)->cut = tick > 5 && tick < 200;
+        sim_step(table->stage.sim);
+        local_match_publish(table->local);
+    }
+    table_tick(table);
+    assert_true(seat_count(ada, EARSHOT_EVENT_CORRECTED) && seat_count(ada, EARSHOT_EVENT_RECONNECTING));
+    table_walk(table, ada, (EarshotPose){.at = at(5, 0)}, at(7, 0), 3);
+    assert_near(sim_next_actor(table->stage.sim, NULL)->at.x, 7, 0.01);
+    table_close(table);
+}
+
 TEST(a_client_that_never_comes_back_is_given_up_at_both_ends)
 {
     Table *table = table_open(TWO_ROOMS(""), NULL);
@@ -248,6 +265,7 @@ int main(void)
         cmocka_unit_test(under_every_fault_nothing_is_lost_doubled_or_corrected_and_state_converges),
         cmocka_unit_test(a_client_that_stalls_resumes_with_no_twin_and_no_burst_of_old_sounds),
         cmocka_unit_test(after_a_cut_a_client_resumes_its_actors_and_gets_the_present_state),
+        cmocka_unit_test(a_correction_that_is_polled_only_after_a_reconnection_does_not_freeze_the_player),
         cmocka_unit_test(a_client_that_never_comes_back_is_given_up_at_both_ends),
         cmocka_unit_test(a_client_whose_queue_overflows_starts_afresh),
         cmocka_unit_test(a_hundred_npcs_in_view_fit_the_budget),

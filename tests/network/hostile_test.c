@@ -38,6 +38,19 @@ TEST(every_record_beyond_a_role_is_refused)
     table_close(table);
 }
 
+static void forge_pose(Forger *forger, const EarshotPose *pose)
+{
+    Replica poses;
+    replica_init(&poses, (Allocator){0});
+    replica_set(&poses, RECORD_POSE, pose, 1);
+    replica_plan(&poses, &(AckLog){0});
+    uint8_t bytes[PAYLOAD_MAX_SIZE];
+    Writer payload = writer_into(bytes, sizeof bytes);
+    assert_true(replica_write(&poses, &payload, 1));
+    replica_free(&poses);
+    forger_send(forger, CHANNEL_STATE, reader_of(bytes, payload.size));
+}
+
 TEST(a_player_cannot_pose_anybody_else)
 {
     Table *table = table_open(TWO_ROOMS(GUARD_AT(8, 0)), NULL);
@@ -46,18 +59,23 @@ TEST(a_player_cannot_pose_anybody_else)
     static Forger forger;
     forger_join(&forger, table, EARSHOT_ROLE_PLAYER);
 
-    Replica poses;
-    replica_init(&poses, (Allocator){0});
-    replica_set(&poses, RECORD_POSE, SIZED(EarshotPose, .actor = guard, .at = at(9, 0)), 1);
-    replica_plan(&poses, &(AckLog){0});
-    uint8_t bytes[PAYLOAD_MAX_SIZE];
-    Writer payload = writer_into(bytes, sizeof bytes);
-    assert_true(replica_write(&poses, &payload, 1));
-    replica_free(&poses);
-    forger_send(&forger, CHANNEL_STATE, reader_of(bytes, payload.size));
+    forge_pose(&forger, SIZED(EarshotPose, .actor = guard, .at = at(9, 0)));
     table_run(table, 0.1);
     assert_int_equal(table_counts(table)->rejections[EARSHOT_BEYOND_ROLE], 1);
     assert_near(seat_actor(host, guard).at.x, 8, 0.01);
+    table_close(table);
+}
+
+TEST(a_stream_of_impossible_moves_buys_only_so_much_work)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    static Forger forger;
+    forger_join(&forger, table, EARSHOT_ROLE_PLAYER);
+    for (uint32_t i = 0; i < 1400; i++) {
+        uint32_t jumps = (uint32_t)table_counts(table)->corrections;
+        forge_pose(&forger, SIZED(EarshotPose, .actor = EARSHOT_SELF, .at = at(i ? 1 : -1, 0), .jumps = jumps));
+    }
+    assert_in_range(table_counts(table)->corrections, 1, 600);
     table_close(table);
 }
 
@@ -193,6 +211,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_record_beyond_a_role_is_refused),
         cmocka_unit_test(a_player_cannot_pose_anybody_else),
+        cmocka_unit_test(a_stream_of_impossible_moves_buys_only_so_much_work),
         cmocka_unit_test(replayed_and_altered_messages_are_dropped),
         cmocka_unit_test(a_command_destroyed_on_the_way_does_not_vanish_unnoticed),
         cmocka_unit_test(a_malformed_message_is_counted_and_dropped),
