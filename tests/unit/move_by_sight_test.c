@@ -138,7 +138,7 @@ TEST(gets_out_of_a_u_shaped_trap)
 {
     for (int i = 0; i < 24; i++) {
         float depth_m = 3 + (float)(i % 4) * 4;
-        float width_m = 1.5F + (float)(i / 4) * 3;
+        float width_m = 1.5F + floorf((float)i / 4) * 3;
         Field field = field_with_trap(47 * (float)i, depth_m, width_m);
         Walk result = walk(&field, vec3(-1.5F, 0, 0), vec3(6, 0, 0), 30);
         assert_true(result.arrived);

@@ -5,3 +5,4 @@ find_library(DETOUR_LIBRARY Detour REQUIRED)
 
 earshot_layer(nav USES level LIBRARIES ${RECAST_LIBRARY} ${DETOUR_LIBRARY})
 target_include_directories(earshot_nav SYSTEM PRIVATE ${RECAST_HEADERS})
+set_target_properties(earshot_nav PROPERTIES CXX_EXTENSIONS OFF)

@@ -196,7 +196,7 @@ bool nav_random_reachable(NavQuery *query, NavPoint from, Vec3 centre, float rad
         Vec3 direction = vec3_turned_about_y(vec3(1, 0, 0), random_between(random, 0, 2 * PI_F));
         Vec3 at = vec3_add_scaled(centre, direction, spread_m * sqrtf(random_unit(random)));
         NearestSearch search(query, at, reachable, flat_length);
-        NavPoint found;
+        NavPoint found = {};
         if (search.run(vec3(0.5F, 1 + spread_m, 0.5F), 0.5F, may_pass, &found) &&
             vec3_distance(found.at, centre) <= radius_m) {
             *point = {nav_floor_at(query, found.at), found.polygon};

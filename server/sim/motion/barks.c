@@ -12,7 +12,7 @@ static int reason_to_bark(Barking *barking, const Mind *mind)
     const Focus *focus = &mind->focus;
     if (mind->level == ALERT_IDLE) {
         barking->saw = false;
-        return barking->level != ALERT_IDLE ? BARK_ALL_CLEAR : -1;
+        return BARK_ALL_CLEAR;
     }
     if (focus->in_view && mind->level == ALERT_ALERT && !barking->saw) {
         barking->saw = true;
@@ -33,6 +33,9 @@ bool choose_bark(Walker *walker, double now_s, BarkReason *bark)
 {
     Barking *barking = &walker->barking;
     const Mind *mind = walker->persona.mind;
+    if (mind->level == ALERT_IDLE && barking->level == ALERT_IDLE) {
+        return false;
+    }
     const MotionSettings *settings = walker->persona.settings;
     int reason = reason_to_bark(barking, mind);
     barking->level = mind->level;

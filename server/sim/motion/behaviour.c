@@ -62,11 +62,14 @@ void stand(Walker *walker, const Moment *moment, Activity activity, Vec3 gaze, f
 // Ahead, then to one side, then to the other; a long wait goes round again.
 static void look_around(Walker *walker, const Moment *moment)
 {
-    static const float SIDES[] = {0, 1, 0, -1};
+    enum {
+        GLANCES = 4
+    };
+    static const float SIDES[GLANCES] = {0, 1, 0, -1};
     const Reaction *reaction = &walker->reaction;
-    double glance_s = clamp_f((float)(reaction->until_s - reaction->since_s) / COUNT_OF(SIDES), 0.1F, 1.5F);
+    double glance_s = clamp_f((float)(reaction->until_s - reaction->since_s) / GLANCES, 0.1F, 1.5F);
     uint64_t glance = (uint64_t)((moment->now_s - reaction->since_s) / glance_s);
-    float side = SIDES[glance % COUNT_OF(SIDES)] * (walker->beat & 1 ? 1.0F : -1.0F);
+    float side = SIDES[glance % GLANCES] * (walker->beat & 1 ? 1.0F : -1.0F);
     walker->intent.facing = vec3_turned_about_y(reaction->gaze, side * radians_from_degrees(LOOK_ASIDE_DEG));
 }
 
@@ -339,7 +342,7 @@ void behave(Walker *walker, const Moment *moment)
     bool calmed = mind->level < reaction->level && mind->level <= ALERT_SUSPICIOUS;
     reaction->satisfied = !stirred && (reaction->satisfied || calmed);
     reaction->level = mind->level;
-    reaction->revision = mind->focus.revision;
+    reaction->revision = stirred ? mind->focus.revision : reaction->revision;
 
     if (mind->level == ALERT_IDLE || reaction->satisfied) {
         follow_routine(walker, moment);

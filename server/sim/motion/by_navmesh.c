@@ -94,9 +94,9 @@ static bool has_got_there(const Walker *walker, const Terrain *terrain)
 {
     const Route *route = &walker->route;
     // With corners still to go, it may be close but on the wrong side of a wall.
-    float within_m = end_is_the_goal(walker, terrain) ? walker->trip.within_m : AT_CORNER_M;
     return !route->wants_search && route->next + 1 >= route->count &&
-           is_at(walker, terrain, route->end.at, max_f(within_m, AT_CORNER_M));
+           is_at(walker, terrain, route->end.at, max_f(walker->trip.within_m, AT_CORNER_M)) &&
+           (end_is_the_goal(walker, terrain) || is_at(walker, terrain, route->end.at, AT_CORNER_M));
 }
 
 bool navmesh_steer(Walker *walker, const Moment *moment, Vec3 *target)

@@ -7,6 +7,7 @@
 
 enum {
     NOBODY = -1,
+    CACHE_LINE_BYTES = 64,
     WORK_OF_STARTING_A_SEARCH = 16, // in nodes
 };
 
@@ -15,6 +16,8 @@ typedef struct Queue {
     uint32_t *npcs;
     uint32_t first, count;
 } Queue;
+
+typedef ARRAY(Neighbour) NeighbourArray;
 
 struct Motion {
     MotionDef def;
@@ -25,7 +28,8 @@ struct Motion {
 
     Walker *walkers;
     IdArray present;
-    ARRAY(Neighbour) neighbours;
+    NeighbourArray neighbours; // as of the last tick, for all to read
+    NeighbourArray stepped;    // as of this one, by rank
     SpatialHash *crowd;
     Parties *parties;
     ARRAY(DoorRequest) door_requests;
@@ -87,6 +91,7 @@ void motion_destroy(Motion *motion)
     spatial_hash_destroy(motion->crowd);
     ARRAY_FREE(&motion->present);
     ARRAY_FREE(&motion->neighbours);
+    ARRAY_FREE(&motion->stepped);
     ARRAY_FREE(&motion->door_requests);
     free(motion->waiting.npcs);
     free(motion->walkers);
@@ -148,6 +153,7 @@ void motion_set_persona(Motion *motion, uint32_t npc, const Persona *persona)
         body_place(walker, &motion->moments[0].terrain, walker->body.pose);
         start_over(motion, walker);
         walker->barking.level = ALERT_IDLE;
+        walker->barking.saw = false;
     }
 }
 
@@ -200,10 +206,42 @@ void motion_begin_tick(Motion *motion, double now_s)
         navmesh_set_doors(motion->level.navmesh, motion->doors);
     }
     motion->doors_changed = false;
+    ARRAY_RESERVE(&motion->stepped, motion->present.count);
     for (uint32_t i = 0; i < motion->def.worker_count; i++) {
         motion->moments[i].now_s = now_s;
         motion->moments[i].tick++;
         motion->moments[i].neighbours = motion->neighbours.items;
+    }
+}
+
+static bool wants_place(const Walker *walker)
+{
+    return walker->intent.activity == ACTIVITY_SEARCH && walker->search.state == PLACE_WANTED;
+}
+
+static Neighbour as_neighbour(const Walker *walker, uint32_t npc)
+{
+    return (Neighbour){
+        .npc = npc,
+        .at = walker->body.pose.at,
+        .velocity = walker->body.velocity,
+        .goal = walker->trip.goal,
+        .walking = walker->trip.progress == TRIP_UNDER_WAY,
+        .awake = walker->persona.awake,
+        .needs_service = walker->route.wants_search || walker->search.party != NO_PARTY || wants_place(walker) ||
+                         walker->doors.opening != NO_DOOR || walker->doors.to_shut != NO_DOOR,
+    };
+}
+
+// A step is short enough for cache misses to be half of its cost. Callers mostly go in the order of adding.
+static void prefetch_after(const Motion *motion, const Walker *walker)
+{
+    if (walker->rank + 6 < motion->present.count) {
+        __builtin_prefetch(motion->walkers[motion->present.items[walker->rank + 3]].persona.mind);
+        const char *later = (const char *)&motion->walkers[motion->present.items[walker->rank + 6]];
+        for (size_t offset = 0; offset < offsetof(Walker, route.corners[4]); offset += CACHE_LINE_BYTES) {
+            __builtin_prefetch(later + offset);
+        }
     }
 }
 
@@ -212,6 +250,7 @@ void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionNews *news
     Walker *walker = &motion->walkers[npc];
     Moment *moment = &motion->moments[worker];
     *news = (MotionNews){0};
+    prefetch_after(motion, walker);
     if (walker->persona.awake) {
         news->barks = choose_bark(walker, moment->now_s, &news->bark);
     }
@@ -224,6 +263,7 @@ void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionNews *news
         walker->new_intent = false;
     }
     news->pose = walker->body.pose;
+    motion->stepped.items[walker->rank] = as_neighbour(walker, npc);
 }
 
 static void note_doorwork(Motion *motion, Walker *walker, uint32_t npc)
@@ -245,11 +285,6 @@ static void note_doorwork(Motion *motion, Walker *walker, uint32_t npc)
     }
 }
 
-static bool wants_place(const Walker *walker)
-{
-    return walker->intent.activity == ACTIVITY_SEARCH && walker->search.state == PLACE_WANTED;
-}
-
 static void note_wants(Motion *motion, Walker *walker, uint32_t npc)
 {
     if (walker->search.party != NO_PARTY && walker->intent.activity != ACTIVITY_SEARCH) {
@@ -260,15 +295,6 @@ static void note_wants(Motion *motion, Walker *walker, uint32_t npc)
         Queue *queue = &motion->waiting;
         queue->npcs[(queue->first + queue->count++) % motion->def.capacity] = npc;
         walker->queued = true;
-    }
-}
-
-static void note_presence(Motion *motion, const Walker *walker, uint32_t npc)
-{
-    if (walker->persona.awake) {
-        spatial_hash_add(motion->crowd, motion->neighbours.count, walker->body.pose.at);
-        ARRAY_PUSH(&motion->neighbours, (Neighbour){npc, walker->body.pose.at, walker->body.velocity, walker->trip.goal,
-                                                    walker->trip.progress == TRIP_UNDER_WAY});
     }
 }
 
@@ -319,14 +345,19 @@ static void serve_queue(Motion *motion)
 DoorRequests motion_end_tick(Motion *motion)
 {
     motion->door_requests.count = 0;
-    motion->neighbours.count = 0;
+    NeighbourArray spare = motion->neighbours;
+    motion->neighbours = motion->stepped;
+    motion->stepped = spare;
     spatial_hash_clear(motion->crowd);
-    for (uint32_t i = 0; i < motion->present.count; i++) {
-        uint32_t npc = motion->present.items[i];
-        Walker *walker = &motion->walkers[npc];
-        note_doorwork(motion, walker, npc);
-        note_wants(motion, walker, npc);
-        note_presence(motion, walker, npc);
+    for (uint32_t rank = 0; rank < motion->present.count; rank++) {
+        const Neighbour *stepped = &motion->neighbours.items[rank];
+        if (stepped->needs_service) {
+            note_doorwork(motion, &motion->walkers[stepped->npc], stepped->npc);
+            note_wants(motion, &motion->walkers[stepped->npc], stepped->npc);
+        }
+        if (stepped->awake) {
+            spatial_hash_add(motion->crowd, rank, stepped->at);
+        }
     }
     spatial_hash_build(motion->crowd);
     serve_queue(motion);

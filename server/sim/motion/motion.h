@@ -3,7 +3,7 @@
 //     each tick:
 //         motion_set_door(motion, door, open, locked);  // for each door
 //         motion_begin_tick(motion, now_s);
-//         motion_step(motion, npc, worker, &news);      // for each NPC, on any number of threads
+//         motion_step(motion, npc, worker, &news);      // once for every NPC, on any number of threads
 //         DoorRequests requests = motion_end_tick(motion);
 #pragma once
 

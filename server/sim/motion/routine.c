@@ -130,6 +130,8 @@ void follow_routine(Walker *walker, const Moment *moment)
     const Routine *routine = &walker->duty.routine;
     if (!is_routine(walker->intent.activity)) {
         go_back(walker, moment);
+    } else if (walker->trip.progress == TRIP_UNDER_WAY) {
+        return;
     } else if (routine->patrol.count > 0) {
         patrol(walker, moment);
     } else if (routine->wander_m > 0) {

@@ -58,7 +58,8 @@ static bool glance_at_others(Walker *walker, Moment *moment, uint32_t npc, Vec3 
     }
     Vec3 swerve = vec3(0, 0, 0);
     bool crowded = false;
-    for (uint32_t i = 0; i < min_u32(moment->near.count, MOST_HEEDED); i++) {
+    bool alone = moment->near.count < 2; // it finds itself
+    for (uint32_t i = 0; !alone && i < min_u32(moment->near.count, MOST_HEEDED); i++) {
         const Neighbour *other = &moment->neighbours[moment->near.items[i]];
         if (other->npc != npc && fabsf(other->at.y - at.y) < SAME_FLOOR_M) {
             Vec3 closing = walking ? vec3_sub(velocity, other->velocity) : velocity;

@@ -131,7 +131,7 @@ typedef struct Walker {
     Reaction reaction;
     Searching search;
     Barking barking;
-    Route route;
+    Route route; // what follows its first corners is seldom read
     Detour detour;
     Duty duty;
     Random random;
@@ -142,6 +142,8 @@ typedef struct Neighbour {
     uint32_t npc;
     Vec3 at, velocity, goal;
     bool walking;
+    bool awake;
+    bool needs_service; // from motion_end_tick(), which can so pass over most walkers without reading them
 } Neighbour;
 
 // What one thread works with during a tick.
