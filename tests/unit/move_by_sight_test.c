@@ -171,6 +171,17 @@ TEST(finds_the_doorway_between_two_rooms)
     }
 }
 
+TEST(goes_round_a_thin_rail_at_any_height)
+{
+    for (int i = 0; i < 12; i++) {
+        Field field = field_with_floor(29 * (float)i);
+        add_box(&field, vec3(0, 0.55F + 0.1F * (float)i, 0), vec3(0.08F, 0.05F, 4), 0);
+        Walk result = walk(&field, vec3(-5, 0, 0), vec3(5, 0, 0), 10);
+        assert_true(result.arrived);
+        assert_between(max_f(result.most_z, -result.least_z), 2, 4);
+    }
+}
+
 TEST(goes_round_a_pit_by_the_bridge)
 {
     Field field = {.turn_deg = 15};
@@ -229,6 +240,7 @@ int main(void)
         cmocka_unit_test(gets_out_of_a_u_shaped_trap),
         cmocka_unit_test(says_that_it_is_stuck_in_a_sealed_pen),
         cmocka_unit_test(finds_the_doorway_between_two_rooms),
+        cmocka_unit_test(goes_round_a_thin_rail_at_any_height),
         cmocka_unit_test(goes_round_a_pit_by_the_bridge),
         cmocka_unit_test(climbs_stairs_at_any_tick_rate),
         cmocka_unit_test(turns_smoothly_and_quicker_when_the_goal_is_near),

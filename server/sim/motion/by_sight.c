@@ -218,10 +218,12 @@ bool sight_step(Walker *walker, const Terrain *terrain, Vec3 step)
     Vec3 ahead = vec3_scale(vec3_unit_or(step, step), TOES_M);
     Vec3 toes = vec3_add(feet, ahead);
     Vec3 bar = vec3_raised(toes, terrain->settings->body.step_m + TOES_M);
+    Vec3 under;
     Hindrance hindrance;
     if (rays_blocked(terrain->level->rays, vec3_add_scaled(bar, left_of(ahead), 0.5F),
                      vec3_add_scaled(bar, left_of(ahead), -0.5F), STOPS_BODIES) ||
-        terrain_walled(terrain, from, toes) || terrain_hindrance(terrain, from, toes, PASSAGE_OPEN, &hindrance)) {
+        terrain_walled(terrain, from, toes) || terrain_overhung(terrain, from, feet, &under) ||
+        terrain_hindrance(terrain, from, toes, PASSAGE_OPEN, &hindrance)) {
         return false;
     }
     float length_m = vec3_length(step);

@@ -3,6 +3,8 @@
 #define STRIDE_M 0.3F        // between two checks of the ground
 #define LEVEL_WITHIN_M 0.05F // ground this even is crossed by one set of rays
 #define LONGEST_STRETCH_M 2.0F
+#define COMB_M 0.06F
+#define COMBED_M 0.65F // of a feeler; farther on it takes too many rays
 
 enum {
     RUNGS = 4
@@ -86,18 +88,28 @@ bool terrain_hindrance(const Terrain *terrain, Vec3 from, Vec3 to, Passage may_p
            hindrance_on_ray(terrain, vec3_raised(from, waist_m), vec3_raised(to, waist_m), may_pass, hindrance);
 }
 
-// The upright ray finds a rail or a table top between the level ones.
 bool terrain_walled(const Terrain *terrain, Vec3 from, Vec3 to)
 {
-    const Rays *rays = terrain->level->rays;
     for (int rung = 0; rung < RUNGS; rung++) {
         float height_m = rung_m(terrain, rung);
-        if (rays_blocked(rays, vec3_raised(from, height_m), vec3_raised(to, height_m), STOPS_BODIES)) {
+        if (rays_blocked(terrain->level->rays, vec3_raised(from, height_m), vec3_raised(to, height_m), STOPS_BODIES)) {
             return true;
         }
     }
-    return rays_blocked(rays, vec3_raised(to, knee_m(terrain)), vec3_raised(to, rung_m(terrain, RUNGS - 1)),
-                        STOPS_BODIES);
+    return false;
+}
+
+bool terrain_overhung(const Terrain *terrain, Vec3 from, Vec3 to, Vec3 *under)
+{
+    uint32_t count = 1 + (uint32_t)(flat_distance(from, to) / COMB_M);
+    for (uint32_t i = 1; i <= count; i++) {
+        *under = vec3_lerp(from, to, (float)i / (float)count);
+        Vec3 knee = vec3(under->x, max_f(from.y, to.y) + knee_m(terrain), under->z);
+        if (rays_blocked(terrain->level->rays, knee, vec3_raised(*under, rung_m(terrain, RUNGS - 1)), STOPS_BODIES)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static const Vec3 NO_FACE = {0, 0, 0};
@@ -154,6 +166,10 @@ static void feel_stretch(Feeler *feeler, Vec3 to)
         float height_m = rung_m(feeler->terrain, rung);
         cast(feeler, vec3_raised(from, height_m), vec3_raised(to, height_m));
     }
+    Vec3 under;
+    if (along_m(feeler, to) < COMBED_M && terrain_overhung(feeler->terrain, from, to, &under)) {
+        stop_at(feeler, under, NO_FACE);
+    }
     feeler->feeling.reached = feeler->feeling.blocked ? from : to;
 }
 
@@ -174,7 +190,8 @@ Feeling terrain_feel(const Terrain *terrain, Vec3 from, Vec3 direction, float le
         if (fabsf(next.y - feeler.feeling.reached.y) > LEVEL_WITHIN_M) {
             feel_stretch(&feeler, feet);
             feel_stretch(&feeler, next);
-        } else if (stride == 0 || flat_distance(feeler.feeling.reached, next) > LONGEST_STRETCH_M) {
+        } else if (along_m(&feeler, next) < COMBED_M ||
+                   flat_distance(feeler.feeling.reached, next) > LONGEST_STRETCH_M) {
             feel_stretch(&feeler, next);
         }
         feet = next;

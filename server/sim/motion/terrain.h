@@ -31,8 +31,10 @@ typedef struct Hindrance {
 
 // The first box, or door beyond `may_pass`, between two pairs of feet. One that the walk starts in does not count.
 bool terrain_hindrance(const Terrain *terrain, Vec3 from, Vec3 to, Passage may_pass, Hindrance *hindrance);
-// Whether the level's mesh stands in the way of a short step.
+// Whether the level's mesh stands in the way.
 bool terrain_walled(const Terrain *terrain, Vec3 from, Vec3 to);
+// Combs a short step with upright rays, for a rail, a beam or a table top that level ones would miss.
+bool terrain_overhung(const Terrain *terrain, Vec3 from, Vec3 to, Vec3 *under);
 
 typedef struct Feeling {
     bool blocked;
