@@ -54,9 +54,8 @@ static bool is_at(const Walker *walker, const Terrain *terrain, Vec3 point, floa
 
 static bool end_is_the_goal(const Walker *walker, const Terrain *terrain)
 {
-    Vec3 offset = vec3_sub(walker->trip.goal, walker->route.end.at);
-    return vec3_length(vec3_flat(offset)) <= NEAR_ENOUGH_M &&
-           fabsf(offset.y) <= terrain->settings->body.height_m + 0.2F;
+    return flat_distance(walker->route.end.at, walker->trip.goal) <= NEAR_ENOUGH_M &&
+           terrain_same_storey(terrain, walker->route.end.at, walker->trip.goal);
 }
 
 // Detour's corridors bend at the corners of polygons in open ground, and a crowd cannot all touch one corner.

@@ -198,8 +198,7 @@ bool sight_steer(Walker *walker, const Moment *moment, Vec3 goal, Vec3 *target)
         feel_for_gap(walker, terrain, goal);
     }
     if (detour->side == 0 && !walker->trip.skirts_box && is_near_enough(walker, terrain, goal)) {
-        bool same_floor = fabsf(goal.y - walker->body.pose.at.y) <= terrain->settings->body.height_m + 0.2F;
-        trip_end(walker, same_floor ? TRIP_ARRIVED : TRIP_FELL_SHORT);
+        trip_end(walker, terrain_same_storey(terrain, walker->body.pose.at, goal) ? TRIP_ARRIVED : TRIP_FELL_SHORT);
         return false;
     }
     *target = detour->target;

@@ -35,7 +35,7 @@ static bool takes_my_place(const Walker *walker, const Neighbour *other, float r
     Vec3 at = walker->body.pose.at;
     float theirs_m = flat_distance(other->at, trip->goal);
     float mine_m = flat_distance(at, trip->goal);
-    if (theirs_m >= mine_m || flat_distance(at, other->at) > 1.5F * room_m || fabsf(at.y - trip->goal.y) > 2) {
+    if (theirs_m >= mine_m || flat_distance(at, other->at) > 1.5F * room_m) {
         return false;
     }
     if (is_routine(walker->intent.activity)) {
@@ -81,6 +81,7 @@ void mind_the_others(Walker *walker, Moment *moment, uint32_t npc)
     } else if ((moment->tick + walker->beat) % (moment->ticks_per_glance * (strolling ? 2 : 1)) == 0) {
         Vec3 velocity = vec3_scale(vec3_flat(walker->body.pose.facing), walker->intent.speed_m_per_s);
         if (glance_at_others(walker, moment, npc, velocity) &&
+            terrain_same_storey(&moment->terrain, walker->body.pose.at, walker->trip.goal) &&
             !terrain_walled(&moment->terrain, walker->body.pose.at, walker->trip.goal)) {
             trip_end(walker, TRIP_ARRIVED);
         }

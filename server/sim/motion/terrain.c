@@ -33,6 +33,15 @@ bool terrain_floor(const Terrain *terrain, Vec3 at, float above_m, float below_m
     return true;
 }
 
+bool terrain_same_storey(const Terrain *terrain, Vec3 feet, Vec3 point)
+{
+    float height_m = terrain->settings->body.height_m;
+    float rise_m = point.y - feet.y;
+    RayHit floor;
+    return fabsf(rise_m) <= height_m ||
+           (rise_m > 0 && !terrain_floor(terrain, point, 0.1F, rise_m - height_m / 2, &floor));
+}
+
 static bool floor_within_a_step(const Terrain *terrain, Vec3 from, Vec3 to, RayHit *floor)
 {
     return terrain_floor(terrain, vec3(to.x, from.y, to.z), knee_m(terrain), knee_m(terrain), floor);

@@ -21,6 +21,8 @@ static inline Passage passage_by_rights(DoorRights rights)
 
 // The first surface from `above_m` over a point to `below_m` under it.
 bool terrain_floor(const Terrain *terrain, Vec3 at, float above_m, float below_m, RayHit *floor);
+// Whether a point nearby belongs to the floor that the feet are on. A noise may be believed to be high in the air.
+bool terrain_same_storey(const Terrain *terrain, Vec3 feet, Vec3 point);
 // Where the feet land after a short stride towards `to`. False at a ledge, a high step or a steep slope.
 bool terrain_footing(const Terrain *terrain, Vec3 from, Vec3 to, Vec3 *feet);
 

@@ -90,7 +90,7 @@ void trip_follow_host(Walker *walker, const Moment *moment)
     Trip *trip = &walker->trip;
     float distance_m = flat_distance(walker->body.pose.at, trip->goal);
     if (distance_m <= max_f(trip->within_m, HOST_ARRIVES_M) &&
-        fabsf(walker->body.pose.at.y - trip->goal.y) <= moment->terrain.settings->body.height_m) {
+        terrain_same_storey(&moment->terrain, walker->body.pose.at, trip->goal)) {
         trip_end(walker, TRIP_ARRIVED);
     } else if (distance_m < trip->closest_m - HOST_GAIN_M) {
         trip->gained_s = isfinite(trip->closest_m) ? moment->now_s : trip->gained_s;
