@@ -164,6 +164,8 @@ static int32_t found_party(Parties *parties, Walker *walker, const Terrain *terr
 static void join_party(Parties *parties, Walker *walker, const Terrain *terrain, int32_t *budget)
 {
     Vec3 origin = walker->persona.mind->focus.at;
+    RayHit floor;
+    origin = terrain_floor(terrain, origin, 0.1F, JOIN_WITHIN_M, &floor) ? floor.at : origin;
     parties_leave(parties, walker);
     find_parties_near(parties, origin);
     int32_t party = NO_PARTY;

@@ -52,7 +52,9 @@ static Persona persona_of(const Sim *sim, const Actor *npc)
 // Being put on the floor is no footstep.
 static void take_snapped_place(const Sim *sim, Actor *npc)
 {
-    npc->at = npc->stepped_from = motion_pose(sim->npcs->motion, actor_index(npc->id)).at;
+    Vec3 at = motion_pose(sim->npcs->motion, actor_index(npc->id)).at;
+    npc->stepped_from = vec3_add(npc->stepped_from, vec3_sub(at, npc->at));
+    npc->at = at;
 }
 
 static void spawned(Sim *sim, Actor *actor)
@@ -98,11 +100,20 @@ static void follow_the_game(const Sim *sim, const Actor *npc, uint32_t worker)
     }
 }
 
+// A move that waited for the tick would undo the orders that came after it.
+static void catch_up(const Sim *sim, Actor *npc)
+{
+    follow_the_game(sim, npc, 0);
+    take_snapped_place(sim, npc);
+}
+
 static void changed(Sim *sim, Actor *actor)
 {
     if (actor->kind == ACTOR_NPC) {
+        catch_up(sim, actor);
         Persona persona = persona_of(sim, actor);
         motion_set_persona(sim->npcs->motion, actor_index(actor->id), &persona);
+        take_snapped_place(sim, actor);
     }
 }
 
@@ -221,6 +232,7 @@ void npcs_bark(Sim *sim)
 bool apply_post(Sim *sim, const PostCommand *command, Error *error)
 {
     (void)error;
+    catch_up(sim, actor_get(sim, command->who));
     Pose post = {command->at, vec3_unit_or(command->facing, actor_get(sim, command->who)->facing)};
     Routine routine = {.wander_m = command->wander_m, .wander_wait_s = WANDER_WAIT_S};
     motion_set_routine(sim->npcs->motion, actor_index(command->who), &routine, post);
@@ -230,6 +242,7 @@ bool apply_post(Sim *sim, const PostCommand *command, Error *error)
 bool apply_routine(Sim *sim, const RoutineCommand *command, Error *error)
 {
     (void)error;
+    catch_up(sim, actor_get(sim, command->who));
     const NpcDef *def = &sim->world->npcs.items[command->of];
     motion_set_routine(sim->npcs->motion, actor_index(command->who), &def->routine, (Pose){def->at, def->facing});
     return true;
