@@ -282,7 +282,7 @@ static void sweep(Stage *stage, const Setting *row, char *settings, const Sweep 
 {
     double scores[5];
     for (size_t i = 0; i < COUNT_OF(scores); i++) {
-        set(row, settings + row->offset, lerp_f(how->from, how->to, (float)i / (float)(COUNT_OF(scores) - 1)));
+        set(row, settings + row->offset, lerp_f(how->from, how->to, (float)i / 4));
         stage_restart(stage, NULL);
         scores[i] = how->trial(stage);
         if (i > 0 && scores[i] < scores[i - 1]) {

@@ -22,10 +22,10 @@ static Vec3 reach_towards(const Sim *sim, Vec3 from, Vec3 to)
     return to;
 }
 
-static Vec3 dropped_to_floor(const Sim *sim, Vec3 at)
+static Vec3 dropped_to_floor(const Sim *sim, Vec3 at, float most_m)
 {
     RayHit floor;
-    if (obstacles_first_hit(sim->obstacles, at, vec3_raised(at, -LONGEST_DROP_M), STOPS_BODIES, &floor, NULL)) {
+    if (obstacles_first_hit(sim->obstacles, at, vec3_raised(at, -most_m), STOPS_BODIES, &floor, NULL)) {
         return vec3_raised(at, -max_f(floor.distance_m - FLOOR_CLEARANCE_M, 0));
     }
     return at;
@@ -66,7 +66,9 @@ Guess locate_sound(const Sim *sim, const Actor *listener, const Reception *recep
     Vec3 error = vec3_add_scaled(vec3_scale(onwards, farther_m), astray, error_m * random_between(random, 0.5F, 1));
 
     Vec3 open = open_place_towards(sim, actor_eye(listener), propagation);
-    Vec3 guess = dropped_to_floor(sim, reach_towards(sim, open, vec3_add(open, error)));
+    // What comes over a wall seems to come from high in the air.
+    float drop_m = LONGEST_DROP_M + (propagation->bend_count > 0 ? propagation->route_m : 0);
+    Vec3 guess = dropped_to_floor(sim, reach_towards(sim, open, vec3_add(open, error)), drop_m);
     Vec3 limit = vec3(WORLD_LIMIT_M, WORLD_LIMIT_M, WORLD_LIMIT_M);
     return (Guess){vec3_max(vec3_min(guess, limit), vec3_scale(limit, -1)),
                    HALF_SURE_M / (HALF_SURE_M + error_m + farther_m)};
