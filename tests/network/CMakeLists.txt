@@ -1,6 +1,6 @@
-add_library(earshot_network_support STATIC table.c forger.c)
+add_library(earshot_network_support STATIC table.c forger.c impostor.c)
 target_link_libraries(earshot_network_support PUBLIC earshot_test_support)
-# One test plays a server that sends nonsense, and so stands in for ENet inside the SDK.
-target_include_directories(earshot_network_support PUBLIC ${PROJECT_SOURCE_DIR}/client-sdk/src)
+# The impostor stands in for ENet, and so plugs into the SDK's inside.
+target_include_directories(earshot_network_support PRIVATE ${PROJECT_SOURCE_DIR}/client-sdk/src)
 
 earshot_test_programs(network earshot_network_support)

@@ -1,8 +1,6 @@
 // The SDK's promises: a status for every mistake, structs that can grow, no allocation in a steady frame, and no harm
 // from a server that sends nonsense.
-#include "carrier.h"
-#include "proto/handshake.h"
-#include "proto/records.h"
+#include "impostor.h"
 #include "table.h"
 
 #include "base/random.h"
@@ -117,97 +115,23 @@ TEST(running_out_of_memory_anywhere_ends_the_connection_cleanly)
     table_close(table);
 }
 
-// Shakes hands properly, sends a welcome, and then seals whatever it likes.
-typedef struct Impostor {
-    Random random;
-    Envelope envelope;
-    int step;
-    uint8_t message[MESSAGE_MAX_SIZE];
-    size_t size;
-} Impostor;
-
-static void impostor_send(void *self, Channel channel, Reader hello)
+static bool write_nonsense(void *random, Channel *channel, Writer *payload)
 {
-    Impostor *server = self;
-    if (channel == CHANNEL_CONTROL && hello.bytes[0] == MESSAGE_HELLO) {
-        Writer challenge = writer_into(server->message, sizeof server->message);
-        challenge_write(&challenge, &(Challenge){.revision = REVISION_NEWEST});
-        server->size = challenge.size;
-        server->envelope = envelope_create(SIDE_SERVER, &(Key){{0}}, hello, reader_of(server->message, server->size));
-    }
-}
-
-static void write_nonsense(Impostor *server, Writer *payload)
-{
-    size_t body = write_record_start(payload, 1 + random_below(&server->random, 50));
-    for (uint32_t count = random_below(&server->random, 12); count > 0; count--) {
-        write_varint(payload, random_u64(&server->random) >> (random_below(&server->random, 8) ? 62 : 32));
+    *channel = random_below(random, CHANNEL_COUNT);
+    size_t body = write_record_start(payload, 1 + random_below(random, 50));
+    for (uint32_t count = random_below(random, 12); count > 0; count--) {
+        write_varint(payload, random_u64(random) >> (random_below(random, 8) ? 62 : 32));
     }
     write_record_end(payload, body);
-}
-
-static News impostor_poll(void *self)
-{
-    Impostor *server = self;
-    int step = server->step++;
-    if (step == 0 || step > 20) {
-        return (News){.kind = step ? NEWS_NONE : NEWS_OPENED};
-    }
-    Channel channel = step > 2 ? random_below(&server->random, CHANNEL_COUNT) : CHANNEL_CONTROL;
-    if (step > 1) {
-        uint8_t bytes[PAYLOAD_MAX_SIZE];
-        Writer payload = writer_into(bytes, sizeof bytes);
-        if (step == 2) {
-            record_write(&payload, RECORD_CONNECTED, &(EarshotConnected){.tick_hz = 30});
-        } else {
-            write_nonsense(server, &payload);
-        }
-        Writer message = writer_into(server->message, sizeof server->message);
-        envelope_seal(&server->envelope, channel, reader_of(bytes, payload.size), &message);
-        server->size = message.size;
-    }
-    return (News){NEWS_MESSAGE, channel, reader_of(server->message, server->size), EARSHOT_OK};
-}
-
-static void do_nothing(void *self)
-{
-    (void)self;
-}
-
-static void ignore_close(void *self, EarshotStatus reason)
-{
-    (void)self, (void)reason;
-}
-
-static Traffic no_traffic(void *self)
-{
-    (void)self;
-    return (Traffic){0};
+    return random_below(random, 20);
 }
 
 TEST(a_server_that_sends_nonsense_gets_a_status)
 {
     uint32_t malformed = 0;
     for (uint64_t seed = 0; seed < 5000; seed++) {
-        Impostor server = {.random = random_stream(seed, 0)};
-        EarshotClient *client;
-        assert_ok(earshot_create(NULL, &client));
-        Carrier carrier = {&server,       do_nothing, ignore_close, impostor_poll,
-                           impostor_send, do_nothing, no_traffic,   do_nothing};
-        assert_ok(client_connect_through(client, carrier, NULL));
-        assert_ok(earshot_update(client, 0));
-        EarshotEvent event;
-        assert_ok(earshot_poll(client, &event));
-        assert_int_equal(event.type, EARSHOT_EVENT_CONNECTED);
-        while (earshot_poll(client, &event) == EARSHOT_OK) {
-            malformed += event.type == EARSHOT_EVENT_DISCONNECTED && event.as.ended.reason == EARSHOT_MALFORMED;
-        }
-        EarshotActor actor = {.size = sizeof actor};
-        for (uint32_t i = 0; earshot_actor_at(client, i, &actor) == EARSHOT_OK; i++) {
-            assert_ok(earshot_get_actor_between(client, actor.id, 0.1F, &actor));
-            assert_true(isfinite(actor.at.x + actor.facing.x));
-        }
-        earshot_destroy(client);
+        Random random = random_stream(seed, 0);
+        malformed += impostor_serve(write_nonsense, &random) == EARSHOT_MALFORMED;
     }
     assert_true(malformed > 1000);
 }

@@ -23,6 +23,12 @@ static void write_field(FILE *out, const Field *field)
     }
     if (field->type == FIELD_ID) {
         fputs(" id", out);
+    } else if (field->type == FIELD_REAL && field->min == -1e6) {
+        fputs(" fine", out);
+    } else if (field->type == FIELD_REAL && field->min == -field->max) {
+        fprintf(out, " ±%.10g × %g", field->max, field->steps_per_unit);
+    } else if (field->type == FIELD_UNSIGNED && field->max == 1 << 20) {
+        fputs(" name", out);
     } else if (field->type == FIELD_REAL) {
         fprintf(out, " %.10g..%.10g × %g", field->min, field->max, field->steps_per_unit);
     } else if (field->max < UINT32_MAX) {

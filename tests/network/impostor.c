@@ -1,0 +1,106 @@
+#include "impostor.h"
+
+#include "carrier.h"
+#include "proto/handshake.h"
+#include "proto/records.h"
+#include "table.h"
+
+#include <string.h>
+
+typedef enum Step {
+    STEP_OPEN,
+    STEP_CHALLENGE,
+    STEP_WELCOME,
+} Step;
+
+typedef struct Impostor {
+    ImpostorScript *script;
+    void *user;
+    Envelope envelope;
+    uint32_t step;
+    uint8_t message[MESSAGE_MAX_SIZE];
+    size_t size;
+} Impostor;
+
+static void answer_hello(void *self, Channel channel, Reader hello)
+{
+    Impostor *server = self;
+    if (channel == CHANNEL_CONTROL && hello.bytes[0] == MESSAGE_HELLO) {
+        Writer challenge = writer_into(server->message, sizeof server->message);
+        challenge_write(&challenge, &(Challenge){.revision = REVISION_NEWEST});
+        server->size = challenge.size;
+        server->envelope = envelope_create(SIDE_SERVER, &(Key){{0}}, hello, reader_of(server->message, server->size));
+    }
+}
+
+static News next_news(void *self)
+{
+    Impostor *server = self;
+    uint32_t step = server->step++;
+    Channel channel = CHANNEL_CONTROL;
+    uint8_t bytes[PAYLOAD_MAX_SIZE];
+    Writer payload = writer_into(bytes, sizeof bytes);
+    if (step == STEP_OPEN) {
+        return (News){.kind = NEWS_OPENED};
+    }
+    if (step == STEP_WELCOME) {
+        record_write(&payload, RECORD_CONNECTED, &(EarshotConnected){.tick_hz = 30});
+    } else if (step > STEP_WELCOME && !server->script(server->user, &channel, &payload)) {
+        return (News){.kind = NEWS_NONE};
+    }
+    if (step != STEP_CHALLENGE) {
+        Writer message = writer_into(server->message, sizeof server->message);
+        envelope_seal(&server->envelope, channel, reader_of(bytes, payload.size), &message);
+        server->size = message.size;
+    }
+    return (News){NEWS_MESSAGE, channel, reader_of(server->message, server->size), EARSHOT_OK};
+}
+
+static void do_nothing(void *self)
+{
+    (void)self;
+}
+
+static void ignore_close(void *self, EarshotStatus reason)
+{
+    (void)self, (void)reason;
+}
+
+static Traffic no_traffic(void *self)
+{
+    (void)self;
+    return (Traffic){0};
+}
+
+static void read_everything(EarshotClient *client)
+{
+    EarshotEvent event;
+    assert_ok(earshot_poll(client, &event));
+    assert_int_equal(event.type, EARSHOT_EVENT_CONNECTED);
+    while (earshot_poll(client, &event) == EARSHOT_OK) {
+        assert_true(event.type != EARSHOT_EVENT_ROUTE || event.as.route.point_count <= EARSHOT_ROUTE_POINTS);
+        assert_true(event.type != EARSHOT_EVENT_REJECTED ||
+                    strlen(event.as.rejected.detail) < sizeof event.as.rejected.detail);
+    }
+    EarshotActor actor = {.size = sizeof actor};
+    for (uint32_t i = 0; earshot_actor_at(client, i, &actor) == EARSHOT_OK; i++) {
+        assert_ok(earshot_get_actor_between(client, actor.id, 0.1F, &actor));
+        assert_true(isfinite(actor.at.x + actor.facing.x));
+    }
+    earshot_find_name(client, EARSHOT_SOUND_KINDS, "gunshot");
+}
+
+EarshotStatus impostor_serve(ImpostorScript *script, void *user)
+{
+    Impostor server = {.script = script, .user = user};
+    Carrier carrier = {&server, do_nothing, ignore_close, next_news, answer_hello, do_nothing, no_traffic, do_nothing};
+    EarshotClient *client;
+    assert_ok(earshot_create(NULL, &client));
+    assert_ok(client_connect_through(client, carrier, NULL));
+    assert_ok(earshot_update(client, 0));
+    read_everything(client);
+    EarshotConnection connection = {.size = sizeof connection};
+    assert_ok(earshot_get_connection(client, &connection));
+    earshot_destroy(client);
+    return connection.reason;
+}

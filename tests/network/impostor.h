@@ -1,0 +1,12 @@
+// A server that shakes hands properly, sends a welcome, and then seals whatever a test likes.
+#pragma once
+
+#include "proto/envelope.h"
+
+#include <earshot/earshot.h>
+
+// Writes the next message's records. False where there is none.
+typedef bool ImpostorScript(void *user, Channel *channel, Writer *payload);
+
+// Runs a fresh client through the script, reads all that it then knows, and returns why it disconnected, if it did.
+EarshotStatus impostor_serve(ImpostorScript *script, void *user);
