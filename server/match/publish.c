@@ -152,7 +152,8 @@ static void post_prepared(Match *match)
 
 static void note_events(Match *match, EventList events)
 {
-    for (const Event *event = events.items; event < events.items + events.count; event++) {
+    for (uint32_t i = 0; i < events.count; i++) {
+        const Event *event = &events.items[i];
         match->first_event[actor_index(event_subject(event))] = 0;
         if (event->kind == EVENT_INTENT) {
             directory_add(match, event->intent.npc)->intent = event->intent;

@@ -183,7 +183,8 @@ uint32_t seat_sounds(const Seat *seat, const char *kind)
 {
     EarshotName name = seat_name(seat, EARSHOT_SOUND_KINDS, kind);
     uint32_t count = 0;
-    for (const EarshotEvent *event = seat->events.items; event < seat->events.items + seat->events.count; event++) {
+    for (uint32_t i = 0; i < seat->events.count; i++) {
+        const EarshotEvent *event = &seat->events.items[i];
         count += event->type == EARSHOT_EVENT_SOUND && event->as.sound.sound.kind == name;
         count += event->type == EARSHOT_EVENT_SOUND_MADE && event->as.sound_made.kind == name;
     }
