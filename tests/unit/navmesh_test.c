@@ -6,10 +6,11 @@
 #include <stdio.h>
 #include <string.h>
 
-// A roofed hall whose roof is larger than its floor, with a solid block in it and a loft with no way up.
-static const char HALL[] =
-    JSON({"boxes": [
+// A roofed hall whose roof is larger than its floor and has an awning, with a solid block in it and a loft with no way
+// up.
+static const char HALL[] = JSON({"boxes": [
     {"min": [-10, -1, -10], "max": [10, 0, 10]}, {"min": [-14, 6, -14], "max": [14, 6.3, 14]},
+    {"min": [-14, 9, -14], "max": [-8, 9.1, -8]},
     {"min": [-9, 0, -9], "max": [4, 6, 4]}, {"min": [6, 3, 6], "max": [10, 3.2, 10]}
 ], "doors": [{"name": "a", "min": [4, 0, 0], "max": [10, 2.2, 0.1]}]});
 

@@ -44,7 +44,7 @@ template <typename Visit> void for_each_link(const Navmesh *navmesh, Visit visit
     }
 }
 
-// One connected area. It is a roof, eaves and all, if much of it lies over rooms and it never leads indoors.
+// One connected area. It is a roof, eaves and all, if much of it lies over rooms that it does not lead into.
 struct Tally {
     double area_m2[SURROUNDINGS_COUNT] = {};
 
@@ -52,8 +52,8 @@ struct Tally {
     {
         double likely_m2 =
             area_m2[SURROUNDINGS_INDOORS] + area_m2[SURROUNDINGS_OUTDOORS] + area_m2[SURROUNDINGS_OVER_A_ROOM];
-        bool is_roof =
-            area_m2[SURROUNDINGS_OVER_A_ROOM] > likely_m2 / 8 && area_m2[SURROUNDINGS_INDOORS] < likely_m2 / 32;
+        bool is_roof = area_m2[SURROUNDINGS_OVER_A_ROOM] > likely_m2 / 8 &&
+                       area_m2[SURROUNDINGS_INDOORS] < area_m2[SURROUNDINGS_OVER_A_ROOM] / 3;
         return (is_roof ? likely_m2 / 16 : likely_m2) + area_m2[SURROUNDINGS_UNLIKELY] / 32;
     }
 };
