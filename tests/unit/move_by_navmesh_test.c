@@ -125,6 +125,27 @@ TEST(walkers_pass_head_on_and_go_round_one_who_stands)
     }
 }
 
+TEST(feet_bridge_the_cracks_in_a_boardwalk)
+{
+    Draft text;
+    begin_floor(&text, 12);
+    for (int plank = 0; plank < 20; plank++) {
+        add_box(&text, vec3(0.53F * (float)plank, 0.7F, 0), vec3(0.53F * (float)plank + 0.49F, 0.8F, 3));
+    }
+    add(&text, "], \"npcs\": [{\"name\": \"a\", \"at\": [0.8, 0.8, 1], \"patrol\": [[9.8, 0.8, 2]]}]}");
+    TestWalkers *walkers = test_walkers(text.json, 128);
+    // Not test_walkers_tick(), whose single ray would fall through a crack too.
+    MotionNews news;
+    for (int tick = 0; tick < 1000; tick++) {
+        motion_begin_tick(walkers->motion, tick / 128.0);
+        motion_step(walkers->motion, 0, 0, &news);
+        motion_end_tick(walkers->motion);
+        assert_near(news.pose.at.y, 0.8, 0.01);
+    }
+    assert_near(news.pose.at.x, 9.8, 0.15);
+    test_walkers_free(walkers);
+}
+
 // Eight guards on one side of a wall with one doorway, and pillars to hide behind on the other.
 static TestWalkers *squad_that_heard(Vec3 noise, const char *moves)
 {
@@ -257,6 +278,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(covers_the_same_ground_at_any_tick_rate_with_more_corners_than_a_route_holds),
         cmocka_unit_test(path_searches_keep_to_their_budget_and_all_get_their_turn),
+        cmocka_unit_test(feet_bridge_the_cracks_in_a_boardwalk),
         cmocka_unit_test(walkers_pass_head_on_and_go_round_one_who_stands),
         cmocka_unit_test(a_squad_gets_through_one_doorway_gathers_without_stacking_and_shares_the_search),
         cmocka_unit_test(guards_reach_a_noise_in_random_buildings_and_return),

@@ -135,14 +135,29 @@ static bool floor_is_known(const Body *body, Vec3 at)
     return moved_m < RAY_ON_LEVEL_GROUND_M && body->room.is_level;
 }
 
-static Vec3 on_the_floor(Body *body, const Terrain *terrain, Vec3 at)
+// The navmesh bridges cracks that are narrower than a cell, and so must the feet.
+static bool find_floor(const Terrain *terrain, Vec3 at, float feet_y, RayHit *floor)
 {
     const NavSettings *size = &terrain->settings->body;
-    if (!floor_is_known(body, at)) {
+    float below_m = 2 * size->step_m + 0.1F;
+    bool found = terrain_floor(terrain, at, size->height_m / 2, below_m, floor);
+    for (int side = -1; side <= 1 && (!found || floor->at.y < feet_y - size->step_m); side += 2) {
+        RayHit beside;
+        Vec3 offset = vec3_scale(vec3(1, 0, 0.8F), (float)side * size->cell_m);
+        if (terrain_floor(terrain, vec3_add(at, offset), size->height_m / 2, below_m, &beside) &&
+            fabsf(beside.at.y - feet_y) <= size->step_m) {
+            *floor = (RayHit){.at = vec3(at.x, beside.at.y, at.z)};
+            found = true;
+        }
+    }
+    return found;
+}
 
-        if (!terrain_floor(terrain, at, size->height_m / 2, 2 * size->step_m + 0.1F, &body->floor)) {
-            // Over a crack too narrow to fall into. The navmesh's height will do if this goes on.
-            body->room.radius_m = 0;
+static Vec3 on_the_floor(Body *body, const Terrain *terrain, Vec3 at)
+{
+    if (!floor_is_known(body, at)) {
+        if (!find_floor(terrain, at, body->pose.at.y, &body->floor)) {
+            body->room.radius_m = 0; // so that the next step starts from the navmesh's height
             body->floor = (RayHit){.at = vec3(at.x, body->pose.at.y, at.z)};
         }
         return body->floor.at;
