@@ -195,6 +195,13 @@ TEST(a_silent_http_client_keeps_nobody_waiting)
     server_stop(&server);
 }
 
+static void update_all(EarshotClient **clients, int count)
+{
+    for (int i = 0; i < count; i++) {
+        earshot_update(clients[i], earshot_clock_s());
+    }
+}
+
 TEST(a_thousand_clients_come_and_go_beside_another_and_leave_nothing_open)
 {
     Server server = server_start_ready(WORDS("--seed", "1"));
@@ -208,8 +215,7 @@ TEST(a_thousand_clients_come_and_go_beside_another_and_leave_nothing_open)
             assert_int_equal(earshot_connect(clients[i], "127.0.0.1", server.port, NULL), EARSHOT_OK);
         }
         double joins = server_metric(&server, "joins_total");
-        AWAIT(server_metric(&server, "joins_total") >= joins + 50,
-              for (int i = 0; i < 50; i++) earshot_update(clients[i], earshot_clock_s()));
+        AWAIT(server_metric(&server, "joins_total") >= joins + 50, update_all(clients, 50));
         for (int i = 0; i < 50; i++) {
             earshot_destroy(clients[i]);
         }

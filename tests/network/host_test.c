@@ -321,7 +321,6 @@ TEST(an_npc_obeys_stimuli_posts_routines_and_teleports)
     assert_near(apart_m(seat_actor(host, GUARD).at, at(8, 0)), 0, 0.5);
 
     assert_ok(earshot_teleport(host->sdk, SIZED(EarshotTeleport, .actor = GUARD, .to = at(17, 10))));
-    table_run(table, 0.1);
     assert_ok(earshot_set_routine(host->sdk, GUARD, seat_name(host, EARSHOT_NPCS, "sentry")));
     table_run(table, 5);
     assert_near(apart_m(seat_actor(host, GUARD).at, at(20, 10)), 0, 0.5);

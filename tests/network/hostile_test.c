@@ -97,7 +97,7 @@ TEST(replayed_and_altered_messages_are_dropped)
 {
     Table *table = table_open(TWO_ROOMS(""), NULL);
     Seat *ada = table_player(table, at(5, 0));
-    Recording shot;
+    Recording shot = {0};
     *local_match_faults(table->local, ada->sdk) = (LinkFaults){.tap = record_command, .user = &shot};
     assert_plays_on(table, ada);
     Reader message = reader_of(shot.bytes, shot.size);

@@ -78,7 +78,7 @@ static bool prepare(Run *run, Error *error)
     }
     signal(SIGINT, on_signal);
     signal(SIGTERM, on_signal);
-    run->bots = NEW_ARRAY(Bot, run->bot_count);
+
     run->tally.bots = (uint32_t)run->bot_count;
     run->tally.first_sound_id = (uint32_t)hash_u64((uint64_t)getpid());
     return true;
@@ -222,6 +222,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "earshot-bots: %s\n", error.message);
         return EXIT_BAD_INPUT;
     }
+    run.bots = NEW_ARRAY(Bot, run.bot_count);
     play(&run);
     return finish(&run);
 }
