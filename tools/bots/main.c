@@ -79,6 +79,7 @@ static bool prepare(Run *run, Error *error)
     signal(SIGINT, on_signal);
     signal(SIGTERM, on_signal);
 
+    run->bots = NEW_ARRAY(Bot, run->bot_count);
     run->tally.bots = (uint32_t)run->bot_count;
     run->tally.first_sound_id = (uint32_t)hash_u64((uint64_t)getpid());
     return true;
@@ -206,13 +207,13 @@ static ExitStatus finish(Run *run)
 
 int main(int argc, char **argv)
 {
-    static Run run = {.host = "127.0.0.1",
-                      .match = "",
-                      .port = EARSHOT_DEFAULT_PORT,
-                      .bot_count = 8,
-                      .teams = 2,
-                      .seed = 1,
-                      .wait_s = 600};
+    Run run = {.host = "127.0.0.1",
+               .match = "",
+               .port = EARSHOT_DEFAULT_PORT,
+               .bot_count = 8,
+               .teams = 2,
+               .seed = 1,
+               .wait_s = 600};
     ExitStatus status;
     if (!parse(&run, argc, argv, &status)) {
         return status;
@@ -222,7 +223,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "earshot-bots: %s\n", error.message);
         return EXIT_BAD_INPUT;
     }
-    run.bots = NEW_ARRAY(Bot, run.bot_count);
+
     play(&run);
     return finish(&run);
 }
