@@ -16,10 +16,11 @@ static const char *duel(void)
     return scratch_file("duel.json", JSON({
         "version": 1, "seconds": 1,
         "world": {"version": 1, "boxes": [{"min": [-9, -1, -9], "max": [9, 0, 9]}],
-                  "npcs": [{"name": "guard", "at": [8, 0, 8], "moves": "never", "shout": {"enabled": false}}]},
+                  "npcs": [{"name": "guard", "at": [8, 0, 8], "moves": "never"}]},
         "players": [{"name": "ada"}, {"name": "../bob", "at": [3, 0, 0]}],
         "script": [{"t": 0.1, "who": "../bob", "do": "sound", "kind": "gunshot"},
                    {"t": 0.2, "who": "ada", "do": "sound", "kind": "gunshot"},
+                   {"t": 0.2, "who": "guard", "do": "sound", "kind": "shout"},
                    {"t": 0.3, "do": "impact", "at": [0, 0, 3], "class": "loud"}]}));
     // clang-format on
 }
@@ -41,13 +42,28 @@ static void assert_refused(Outcome outcome, int status, const char *words)
 TEST(the_stems_add_up_to_the_whole)
 {
     Recording rest = listen_as_ada(duel(), "duel.wav", "--stems");
-    const char *stems[] = {"duel.ada.wav", "duel.%2E%2E%2Fbob.wav", "duel.@level.wav"};
+    const char *stems[] = {"duel.ada.wav", "duel.%2E%2E%2Fbob.wav", "duel.guard.wav", "duel.@level.wav"};
     for (size_t i = 0; i < COUNT_OF(stems); i++) {
         assert_true(peak(rest) > 0.005);
         rest = difference(rest, recording_read(stems[i]));
     }
     assert_between(peak(rest), 0, 3 / 32767.0);
-    assert_int_equal(files_like("duel.*wav*"), 4);
+    assert_int_equal(files_like("duel.*wav*"), 1 + COUNT_OF(stems));
+}
+
+TEST(a_sound_that_loses_its_voice_is_missing_from_its_stem_too)
+{
+    // clang-format off
+    const char *din = scratch_file("din.json", JSON({
+        "version": 1, "seconds": 0.3, "world": {"version": 1, "boxes": [{"min": [-9, -1, -9], "max": [9, 0, 9]}]},
+        "players": [{"name": "ada", "team": "red"}, {"name": "ally", "team": "red", "at": [3, 0, 0]},
+                    {"name": "foe", "team": "blue", "at": [-3, 0, 0]}],
+        "script": [{"t": 0, "who": "ally", "do": "sound", "kind": "gunshot", "times": 80, "every_s": 0.001},
+                   {"t": 0.1, "who": "foe", "do": "sound", "kind": "gunshot", "times": 80, "every_s": 0.001}]}));
+    // clang-format on
+    Recording whole = listen_as_ada(din, "din.wav", "--stems");
+    Recording rest = difference(difference(whole, recording_read("din.ally.wav")), recording_read("din.foe.wav"));
+    assert_between(peak(rest), 0, 3 / 32767.0);
 }
 
 TEST(the_same_scene_gives_the_same_audio)
@@ -100,6 +116,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_stems_add_up_to_the_whole),
+        cmocka_unit_test(a_sound_that_loses_its_voice_is_missing_from_its_stem_too),
         cmocka_unit_test(the_same_scene_gives_the_same_audio),
         cmocka_unit_test(an_unknown_listener_lists_the_players),
         cmocka_unit_test(wrong_usage_is_explained),

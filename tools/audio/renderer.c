@@ -162,7 +162,8 @@ static Voice *claim_voice(Renderer *renderer, float priority)
     return lowest;
 }
 
-static void start_part(Renderer *renderer, const Part *part)
+// A part of another stem takes its voice in silence, so that a stem loses the same sounds as the whole does.
+static void start_part(Renderer *renderer, const Part *part, bool audible)
 {
     const Keyframe *first = &part->keyframes.items[0];
     Voice *voice = claim_voice(renderer, first->priority);
@@ -170,6 +171,9 @@ static void start_part(Renderer *renderer, const Part *part)
         return;
     }
     *voice = (Voice){.part = part, .priority = first->priority};
+    if (!audible) {
+        return;
+    }
     synthesise(renderer->performance, part, &renderer->dry);
     add_source(voice, DIRECT, &renderer->dry, 1);
     for (int tap = 0; tap < EARSHOT_TAPS; tap++) {
@@ -183,6 +187,9 @@ static void update_voice(const Renderer *renderer, Voice *voice, uint32_t age)
 {
     const Keyframe *now = &voice->part->keyframes.items[age];
     voice->priority = now->priority;
+    if (!voice->sources[DIRECT]) {
+        return;
+    }
     alFilterf(renderer->filter, AL_BANDPASS_GAINHF, now->mix.gain_hf);
     alFilterf(renderer->filter, AL_BANDPASS_GAINLF, now->mix.gain_lf);
     alSource3f(voice->sources[DIRECT], AL_POSITION, now->offset.x, now->offset.y, now->offset.z);
@@ -226,9 +233,8 @@ static bool play(Renderer *renderer, uint32_t stem, AudioSink *sink, void *conte
     uint32_t next = 0;
     for (uint32_t frame = 0; frame < performance->frames.count; frame++) {
         for (; next < performance->parts.count && performance->parts.items[next].first_frame == frame; next++) {
-            if (stem == ALL_STEMS || performance->parts.items[next].stem == stem) {
-                start_part(renderer, &performance->parts.items[next]);
-            }
+            const Part *part = &performance->parts.items[next];
+            start_part(renderer, part, stem == ALL_STEMS || part->stem == stem);
         }
         render_frame(renderer, frame);
         ALenum problem = alGetError();
