@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # What tools/run, tools/test and .ci/run share. Source it from the project's root.
 
+# shellcheck disable=SC2034 # the scripts that source this use it
 BUILD_PACKAGES=(
   build-essential cmake ninja-build pkg-config
   libenet-dev libuv1-dev libcjson-dev libcmocka-dev libsodium-dev libmicrohttpd-dev

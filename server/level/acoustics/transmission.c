@@ -3,7 +3,8 @@
 // The mass law gives 6 dB for each doubling of thickness. It is trusted only so far, because a level's walls are
 // seldom as thick as what they stand for.
 #define THINNEST_GAIN_DB 12.0F
-#define THICKEST_LOSS_DB 24.0F
+#define TRUSTED_LOSS_DB 12.0F
+#define SHARE_BEYOND_TRUST 0.15F
 
 // Surfaces closer together than this are the faces of one wall, whichever way they are wound.
 #define ONE_WALL_M 0.6F
@@ -22,11 +23,13 @@ float transmission_floor_db(const Material *material, int band)
 void transmission_add_wall(const Material *material, float thickness_m, float loss_db[BAND_COUNT])
 {
     float mass_db = thickness_m > 0 ? db_from_amplitude(thickness_m / material->thickness_m) : 0;
+    if (mass_db > TRUSTED_LOSS_DB) {
+        mass_db = lerp_f(TRUSTED_LOSS_DB, mass_db, SHARE_BEYOND_TRUST);
+    }
     for (int band = 0; band < BAND_COUNT; band++) {
         float stated_db = material->loss_db[band];
-        // A hedge that loses 1 dB does not come to lose 25 by growing.
-        float most_db = stated_db + min_f(THICKEST_LOSS_DB, 2 * stated_db);
-        loss_db[band] += clamp_f(stated_db + mass_db, transmission_floor_db(material, band), most_db);
+        // A hedge that loses 1 dB does not come to lose 13 by growing.
+        loss_db[band] += clamp_f(stated_db + mass_db, transmission_floor_db(material, band), 3 * stated_db);
     }
 }
 

@@ -1,0 +1,316 @@
+// What has to hold in any level, tried on seeded buildings of rooms, doorways, doors and crates.
+#include "base/random.h"
+#include "level/acoustics/label_scan.h"
+#include "support/scratch_files.h"
+#include "support/test_acoustics.h"
+#include "support/testing.h"
+
+#include <string.h>
+
+#define ROOM_M 7.0F
+#define HEIGHT_M 3.2F
+#define WALL_M 0.3F
+
+enum {
+    ROOMS_A_SIDE = 4,
+    SEEDS = 3,
+    PAIRS = 400,
+};
+
+// Where a building stands.
+typedef struct Pose {
+    float yaw_deg;
+    Vec3 shift;
+} Pose;
+
+typedef struct Plan {
+    Pose pose;
+    Random random;
+    const char *boxes, *doors;
+    int door_count;
+} Plan;
+
+static Vec3 placed(Pose pose, Vec3 point)
+{
+    return vec3_add(vec3_turned_about_y(point, radians_from_degrees(pose.yaw_deg)), pose.shift);
+}
+
+static const char *with_box(const char *list, Pose pose, Vec3 low, Vec3 high, const char *more)
+{
+    Vec3 half = vec3_scale(vec3_sub(high, low), 0.5F);
+    Vec3 centre = placed(pose, vec3_add(low, half));
+    low = vec3_sub(centre, half);
+    high = vec3_add(centre, half);
+    return text_format(scratch_arena(), "%s{\"min\": [%f, %f, %f], \"max\": [%f, %f, %f], \"yaw_deg\": %f%s},", list,
+                       low.x, low.y, low.z, high.x, high.y, high.z, pose.yaw_deg, more);
+}
+
+static void add_box(Plan *plan, Vec3 low, Vec3 high)
+{
+    plan->boxes = with_box(plan->boxes, plan->pose, low, high, "");
+}
+
+// Walls run along Z, or with `swapped` along X.
+static Vec3 on_wall(bool swapped, float across_m, float y_m, float along_m)
+{
+    return swapped ? vec3(along_m, y_m, across_m) : vec3(across_m, y_m, along_m);
+}
+
+static void add_wall(Plan *plan, bool swapped, float across_m, float start_m, bool outer)
+{
+    float near_m = across_m - WALL_M / 2;
+    float far_m = across_m + WALL_M / 2;
+    float gap_m = start_m + random_between(&plan->random, 1, ROOM_M - 2.2F);
+    uint32_t kind = outer ? 0 : random_below(&plan->random, 5);
+    if (kind == 0) {
+        add_box(plan, on_wall(swapped, near_m, -0.1F, start_m - 0.1F),
+                on_wall(swapped, far_m, HEIGHT_M + 0.1F, start_m + ROOM_M + 0.1F));
+        return;
+    }
+    add_box(plan, on_wall(swapped, near_m, 0, start_m), on_wall(swapped, far_m, HEIGHT_M, gap_m));
+    add_box(plan, on_wall(swapped, near_m, 0, gap_m + 1.2F), on_wall(swapped, far_m, HEIGHT_M, start_m + ROOM_M));
+    add_box(plan, on_wall(swapped, near_m, 2.1F, gap_m), on_wall(swapped, far_m, HEIGHT_M, gap_m + 1.2F));
+    if (kind > 2) {
+        const char *name = text_format(scratch_arena(), ", \"name\": \"door%d\"", plan->door_count++);
+        plan->doors = with_box(plan->doors, plan->pose, on_wall(swapped, across_m - 0.03F, 0, gap_m),
+                               on_wall(swapped, across_m + 0.03F, 2.1F, gap_m + 1.2F), name);
+    }
+}
+
+static const char *building_json(uint64_t seed, Pose pose)
+{
+    Plan plan = {pose, random_stream(seed, 0), "", "", 0};
+    float side_m = ROOMS_A_SIDE * ROOM_M;
+    add_box(&plan, vec3(-1, -0.5F, -1), vec3(side_m + 1, 0, side_m + 1));
+    add_box(&plan, vec3(-1, HEIGHT_M, -1), vec3(side_m + 1, HEIGHT_M + 0.5F, side_m + 1));
+    for (int line = 0; line <= ROOMS_A_SIDE; line++) {
+        for (int room = 0; room < 2 * ROOMS_A_SIDE; room++) {
+            add_wall(&plan, room >= ROOMS_A_SIDE, (float)line * ROOM_M, (float)(room % ROOMS_A_SIDE) * ROOM_M,
+                     line % ROOMS_A_SIDE == 0);
+        }
+    }
+    for (int crate = 0; crate < 12; crate++) {
+        Vec3 low = vec3(random_between(&plan.random, 0, side_m - 1), 0, 0);
+        low.z = random_between(&plan.random, 0, side_m - 1);
+        add_box(&plan, low, vec3_add(low, vec3(1, 0.9F, 1)));
+    }
+    return text_format(scratch_arena(), "{\"boxes\": [%s], \"doors\": [%s]}", plan.boxes, plan.doors);
+}
+
+static Acoustics building(uint64_t seed, Pose pose)
+{
+    print_message("seed %u\n", (unsigned)seed);
+    return acoustics_open(building_json(seed, pose));
+}
+
+// Above the crates, and clear of the walls.
+static Vec3 random_spot(Random *random)
+{
+    float along_m[2];
+    for (int axis = 0; axis < 2; axis++) {
+        along_m[axis] = (float)random_below(random, ROOMS_A_SIDE) * ROOM_M;
+        along_m[axis] += random_between(random, 0.3F, ROOM_M - 0.3F);
+    }
+    return vec3(along_m[0], random_between(random, 1, 2.5F), along_m[1]);
+}
+
+static uint32_t door_count(const Acoustics *acoustics)
+{
+    return acoustics->world->level.def->doors.count;
+}
+
+static void set_doors(const Acoustics *acoustics, Random random)
+{
+    static const float STATES[] = {0, 0, 0.3F, 1};
+    for (uint32_t door = 0; door < door_count(acoustics); door++) {
+        obstacles_set_door(acoustics->obstacles, door, STATES[random_below(&random, COUNT_OF(STATES))]);
+    }
+}
+
+static int compare_floats(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+static void check_spread(float *values, int count, float most_mean, float most_p95, float most)
+{
+    qsort(values, count, sizeof *values, compare_floats);
+    float sum = 0;
+    for (int i = 0; i < count; i++) {
+        sum += values[i];
+    }
+    print_message("mean %.3f, p95 %.3f, max %.3f of %d\n", sum / count, values[count * 95 / 100], values[count - 1],
+                  count);
+    assert_between(sum / count, 0, most_mean);
+    assert_between(values[count * 95 / 100], 0, most_p95);
+    assert_between(values[count - 1], 0, most);
+}
+
+TEST(swapping_source_and_listener_gives_nearly_the_same_loss)
+{
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Acoustics rooms = building(seed, (Pose){0});
+        Random random = random_stream(seed, 1);
+        float differences_db[PAIRS];
+        for (int pair = 0; pair < PAIRS; pair++) {
+            Vec3 a = random_spot(&random);
+            Vec3 b = random_spot(&random);
+            set_doors(&rooms, random);
+            differences_db[pair] = fabsf(acoustics_loss_db(&rooms, a, b) - acoustics_loss_db(&rooms, b, a));
+        }
+        check_spread(differences_db, PAIRS, 0.05F, 0.2F, 2);
+        acoustics_close(&rooms);
+    }
+}
+
+TEST(turning_and_shifting_a_level_leaves_its_paths_as_long)
+{
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Random random = random_stream(seed, 2);
+        Pose pose = {random_between(&random, 5, 85), vec3(seed == 1 ? 5000 : 13.37F, 7.7F, -41.3F)};
+        Acoustics here = building(seed, (Pose){0});
+        Acoustics there = building(seed, pose);
+        float differences_pct[PAIRS];
+        int count = 0;
+        for (int pair = 0; pair < PAIRS; pair++) {
+            Vec3 a = random_spot(&random);
+            Vec3 b = random_spot(&random);
+            set_doors(&here, random);
+            set_doors(&there, random);
+            float here_m = acoustics_hear(&here, a, b).path_m;
+            float there_m = acoustics_hear(&there, placed(pose, a), placed(pose, b)).path_m;
+            assert_int_equal(isfinite(here_m), isfinite(there_m));
+            if (isfinite(here_m)) {
+                differences_pct[count++] = 100 * fabsf(there_m / here_m - 1);
+            }
+        }
+        assert_true(count > PAIRS / 4);
+        check_spread(differences_pct, count, 0.5F, 2.5F, 8);
+        acoustics_close(&here);
+        acoustics_close(&there);
+    }
+}
+
+TEST(opening_a_door_never_makes_a_sound_quieter)
+{
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Acoustics rooms = building(seed, (Pose){0});
+        Random random = random_stream(seed, 3);
+        int louder_count = 0;
+        for (int pair = 0; pair < PAIRS; pair++) {
+            Vec3 a = random_spot(&random);
+            Vec3 b = random_spot(&random);
+            set_doors(&rooms, random);
+            Propagation before = acoustics_hear(&rooms, a, b);
+            for (uint32_t door = 0; door < door_count(&rooms); door++) {
+                obstacles_set_door(rooms.obstacles, door, obstacles_door_open(rooms.obstacles, door) + 0.7F);
+                Propagation after = acoustics_hear(&rooms, a, b);
+                for (int band = 0; band < BAND_COUNT; band++) {
+                    assert_between(after.loss_db.total[band], 0, before.loss_db.total[band] + 0.01);
+                }
+                louder_count += after.loss_db.total[BAND_MID] < before.loss_db.total[BAND_MID] - 1;
+                before = after;
+            }
+        }
+        assert_true(louder_count > PAIRS / 10);
+        acoustics_close(&rooms);
+    }
+}
+
+static Baked bake_with(const Level *level, uint32_t thread_count)
+{
+    BakeContext context = {.workers = workers_create(thread_count)};
+    Baked baked;
+    assert_true(acoustic_graph_bake(level, &context, &baked, &(Error){0}));
+    workers_destroy(context.workers);
+    return baked;
+}
+
+TEST(a_bake_gives_the_same_bytes_on_any_number_of_threads)
+{
+    LoadedWorld *world = test_world(building_json(1, (Pose){0}), WORLD_RAYS);
+    Baked one = bake_with(&world->level, 1);
+    Baked three = bake_with(&world->level, 3);
+    assert_int_equal(one.size, three.size);
+    assert_memory_equal(one.bytes, three.bytes, one.size);
+    free(one.bytes);
+    free(three.bytes);
+    world_free(world);
+}
+
+static void listen_everywhere(const Level *level, Random *random)
+{
+    Obstacles *obstacles = obstacles_create(level);
+    Propagator *propagator = propagator_create(level, obstacles);
+    propagator_set_source(propagator, random_spot(random), 60);
+    for (int listener = 0; listener < 20; listener++) {
+        Propagation heard;
+        propagator_reach(propagator, random_spot(random), &heard);
+        assert_true(isfinite(heard.loss_db.total[BAND_MID]));
+    }
+    propagator_destroy(propagator);
+    obstacles_destroy(obstacles);
+}
+
+TEST(a_damaged_graph_is_refused_or_does_no_harm)
+{
+    LoadedWorld *world = test_world(building_json(2, (Pose){0}), WORLD_RAYS);
+    Level level = world->level;
+    Baked baked = bake_with(&level, 1);
+    Error error;
+    assert_null(acoustic_graph_open(level.def, baked.bytes, baked.size - 1, &error));
+    assert_null(acoustic_graph_open(level.def, baked.bytes, 3, &error));
+
+    Random random = random_stream(1, 4);
+    uint8_t *copy = memory_alloc(baked.size, 1);
+    int refused_count = 0;
+    for (int round = 0; round < 200; round++) {
+        memcpy(copy, baked.bytes, baked.size);
+        for (int flip = 0; flip < 4; flip++) {
+            copy[random_below(&random, (uint32_t)baked.size)] ^= (uint8_t)(1 + round);
+        }
+        level.acoustic_graph = acoustic_graph_open(level.def, copy, baked.size, &error);
+        refused_count += !level.acoustic_graph;
+        if (level.acoustic_graph) {
+            listen_everywhere(&level, &random);
+        }
+        acoustic_graph_close(level.acoustic_graph);
+    }
+    assert_in_range(refused_count, 20, 190);
+    free(copy);
+    free(baked.bytes);
+    world_free(world);
+}
+
+TEST(the_fastest_label_scan_gives_the_portable_ones_bits)
+{
+    Random random = random_stream(1, 5);
+    uint16_t table[1001];
+    uint32_t keys[100];
+    uint32_t values[100];
+    for (uint32_t round = 0; round < 2000; round++) {
+        for (size_t hub = 0; hub < COUNT_OF(table); hub++) {
+            table[hub] = hub % 3 ? NO_WAY_STEPS : (uint16_t)random_below(&random, MAX_STEPS);
+        }
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            keys[i] = random_below(&random, 1000 << HUB_SHIFT);
+            values[i] = (uint32_t)random_u64(&random);
+        }
+        Label label = {keys, values, round % COUNT_OF(keys)};
+        Offset offset = offset_between(random_spot(&random), vec3(14, 8, 14));
+        assert_int_equal(label_scan_choose()(table, label, offset), label_scan_portable(table, label, offset));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(swapping_source_and_listener_gives_nearly_the_same_loss),
+        cmocka_unit_test(turning_and_shifting_a_level_leaves_its_paths_as_long),
+        cmocka_unit_test(opening_a_door_never_makes_a_sound_quieter),
+        cmocka_unit_test(a_bake_gives_the_same_bytes_on_any_number_of_threads),
+        cmocka_unit_test(a_damaged_graph_is_refused_or_does_no_harm),
+        cmocka_unit_test(the_fastest_label_scan_gives_the_portable_ones_bits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
