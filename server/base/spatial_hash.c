@@ -10,20 +10,24 @@ typedef struct Point {
 } Point;
 
 enum {
-    LANES = 4
+    LANES = 4,
+    RUNS_AT_ONCE = 16,
 };
-typedef float Floats __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias));
-typedef int32_t Ints __attribute__((vector_size(LANES * sizeof(int32_t)), aligned(4), may_alias));
+typedef float Floats __attribute__((vector_size(LANES * sizeof(float))));
+typedef int32_t Ints __attribute__((vector_size(LANES * sizeof(int32_t))));
+
+typedef struct Block {
+    Floats x, y, z;
+    Ints ids, lines;
+} Block;
 
 struct SpatialHash {
     float cells_per_m;
     ARRAY(Point) added;
 
-    // The points by bucket, each array with LANES items to spare.
     uint32_t count, bucket_count;
-    ARRAY(float) x, y, z;
-    IdArray ids, lines;
-    IdArray starts; // of each bucket, and one past the last
+    ARRAY(Block) blocks; // the points by bucket
+    IdArray starts;      // of each bucket, and one past the last
     float lowest_m, highest_m;
 };
 
@@ -56,11 +60,7 @@ void spatial_hash_destroy(SpatialHash *hash)
         return;
     }
     ARRAY_FREE(&hash->added);
-    ARRAY_FREE(&hash->x);
-    ARRAY_FREE(&hash->y);
-    ARRAY_FREE(&hash->z);
-    ARRAY_FREE(&hash->ids);
-    ARRAY_FREE(&hash->lines);
+    ARRAY_FREE(&hash->blocks);
     ARRAY_FREE(&hash->starts);
     free(hash);
 }
@@ -80,24 +80,22 @@ static void make_room(SpatialHash *hash)
 {
     hash->count = hash->added.count;
     hash->bucket_count = 64;
-    while (hash->bucket_count / 4 < hash->count) {
+    while (hash->bucket_count / 2 < hash->count) {
         hash->bucket_count *= 2;
     }
     ARRAY_RESERVE(&hash->starts, hash->bucket_count + 1);
-    ARRAY_RESERVE(&hash->x, hash->count + LANES);
-    ARRAY_RESERVE(&hash->y, hash->count + LANES);
-    ARRAY_RESERVE(&hash->z, hash->count + LANES);
-    ARRAY_RESERVE(&hash->ids, hash->count + LANES);
-    ARRAY_RESERVE(&hash->lines, hash->count + LANES);
+    ARRAY_RESERVE(&hash->blocks, hash->count / LANES + 1);
+    hash->blocks.items[hash->count / LANES] = (Block){0};
 }
 
 static void put(SpatialHash *hash, uint32_t place, const Point *point)
 {
-    hash->x.items[place] = point->at.x;
-    hash->y.items[place] = point->at.y;
-    hash->z.items[place] = point->at.z;
-    hash->ids.items[place] = point->id;
-    hash->lines.items[place] = point->line;
+    Block *block = &hash->blocks.items[place / LANES];
+    block->x[place % LANES] = point->at.x;
+    block->y[place % LANES] = point->at.y;
+    block->z[place % LANES] = point->at.z;
+    block->ids[place % LANES] = (int32_t)point->id;
+    block->lines[place % LANES] = (int32_t)point->line;
 }
 
 void spatial_hash_build(SpatialHash *hash)
@@ -120,48 +118,75 @@ void spatial_hash_build(SpatialHash *hash)
         const Point *point = &hash->added.items[i];
         put(hash, --starts[bucket_of(hash, point->line, point->column)], point);
     }
-    for (uint32_t spare = 0; spare < LANES; spare++) {
-        put(hash, hash->count + spare, &(Point){0});
-    }
 }
 
+typedef struct Run {
+    uint32_t first, end;
+    uint32_t line, line_mask; // other lines share these buckets, and are found in their own turn
+} Run;
+
+// Runs are gathered before any is read, so that their cache misses overlap.
 typedef struct Search {
+    const SpatialHash *hash;
     Vec3 centre;
     float radius_m2;
-    uint32_t line, line_mask; // other lines share these buckets, and are found in their own turn
+    IdArray *found;
+    uint32_t run_count;
+    Run runs[RUNS_AT_ONCE];
 } Search;
 
 // No branch depends on a point, since none could be predicted.
-static inline void search_run(const SpatialHash *hash, const Search *search, uint32_t first, uint32_t end,
-                              IdArray *found)
+static inline void read_run(const Search *search, Run run)
 {
-    ARRAY_RESERVE(found, (size_t)found->count + (end - first) + LANES);
+    IdArray *found = search->found;
+    ARRAY_RESERVE(found, (size_t)found->count + (run.end - run.first) + 1);
     uint32_t *next = found->items + found->count;
-    for (uint32_t i = first; i < end; i += LANES) {
-        Floats x = *(const Floats *)&hash->x.items[i] - search->centre.x;
-        Floats y = *(const Floats *)&hash->y.items[i] - search->centre.y;
-        Floats z = *(const Floats *)&hash->z.items[i] - search->centre.z;
-        Ints other_line = (*(const Ints *)&hash->lines.items[i] ^ (int32_t)search->line) & (int32_t)search->line_mask;
+    for (uint32_t i = run.first / LANES; i * LANES < run.end; i++) {
+        const Block *block = &search->hash->blocks.items[i];
+        Floats x = block->x - search->centre.x;
+        Floats y = block->y - search->centre.y;
+        Floats z = block->z - search->centre.z;
+        Ints places = (Ints){0, 1, 2, 3} + (int32_t)(i * LANES);
+        Ints other_line = (block->lines ^ (int32_t)run.line) & (int32_t)run.line_mask;
         Ints wanted = (x * x + y * y + z * z <= search->radius_m2) & (other_line == 0) &
-                      ((Ints){0, 1, 2, 3} < (int32_t)(end - i));
+                      (places >= (int32_t)run.first) & (places < (int32_t)run.end);
 #pragma GCC unroll 4
         for (uint32_t lane = 0; lane < LANES; lane++) {
-            *next = hash->ids.items[i + lane];
+            *next = (uint32_t)block->ids[lane];
             next -= wanted[lane];
         }
     }
     found->count = (uint32_t)(next - found->items);
 }
 
-static void search_line(const SpatialHash *hash, const Search *search, uint32_t column, uint32_t columns,
-                        IdArray *found)
+static void read_runs(Search *search)
 {
+    for (uint32_t i = 0; i < search->run_count; i++) {
+        read_run(search, search->runs[i]);
+    }
+    search->run_count = 0;
+}
+
+static inline void add_run(Search *search, Run run)
+{
+    __builtin_prefetch(&search->hash->blocks.items[run.first / LANES]);
+    __builtin_prefetch(&search->hash->blocks.items[run.first / LANES].lines);
+    search->runs[search->run_count] = run;
+    search->run_count += run.first < run.end;
+    if (search->run_count == RUNS_AT_ONCE) {
+        read_runs(search);
+    }
+}
+
+static inline void add_line(Search *search, uint32_t line, uint32_t column, uint32_t columns)
+{
+    const SpatialHash *hash = search->hash;
     const uint32_t *starts = hash->starts.items;
-    uint32_t first = bucket_of(hash, search->line, column);
+    uint32_t first = bucket_of(hash, line, column);
     uint32_t end = min_u32(first + columns, hash->bucket_count);
-    search_run(hash, search, starts[first], starts[end], found);
+    add_run(search, (Run){starts[first], starts[end], line, UINT32_MAX});
     if (end < first + columns) {
-        search_run(hash, search, 0, starts[first + columns - end], found);
+        add_run(search, (Run){0, starts[first + columns - end], line, UINT32_MAX});
     }
 }
 
@@ -173,19 +198,23 @@ void spatial_hash_find(const SpatialHash *hash, Vec3 centre, float radius_m, IdA
     int32_t last_layer = cell_of(hash, min_f(centre.y + radius_m, hash->highest_m));
     int32_t first_row = cell_of(hash, centre.z - radius_m);
     int32_t last_row = cell_of(hash, centre.z + radius_m);
+    int64_t line_count = (int64_t)(last_layer - first_layer + 1) * (last_row - first_row + 1);
 
     found->count = 0;
-    Search search = {.centre = centre, .radius_m2 = square_f(radius_m)};
-    if (columns > hash->bucket_count ||
-        (int64_t)(last_layer - first_layer + 1) * (last_row - first_row + 1) > hash->count / 8) {
-        search_run(hash, &search, 0, hash->count, found);
-        return;
-    }
-    search.line_mask = UINT32_MAX;
-    for (int32_t layer = first_layer; layer <= last_layer; layer++) {
-        for (int32_t row = first_row; row <= last_row; row++) {
-            search.line = line_of(layer, row);
-            search_line(hash, &search, (uint32_t)column, columns, found);
+    Search search; // its runs are left unset
+    search.hash = hash;
+    search.centre = centre;
+    search.radius_m2 = square_f(radius_m);
+    search.found = found;
+    search.run_count = 0;
+    if (columns > hash->bucket_count || line_count > hash->count / (2 * LANES)) {
+        add_run(&search, (Run){.end = hash->count});
+    } else {
+        for (int32_t layer = first_layer; layer <= last_layer; layer++) {
+            for (int32_t row = first_row; row <= last_row; row++) {
+                add_line(&search, line_of(layer, row), (uint32_t)column, columns);
+            }
         }
     }
+    read_runs(&search);
 }

@@ -20,3 +20,13 @@ Box door_sealed_box(const DoorDef *door)
     }
     return box;
 }
+
+Mesh level_door_mesh(const LevelDef *def)
+{
+    Mesh mesh = {0};
+    for (uint32_t door = 0; door < def->doors.count; door++) {
+        Box box = door_sealed_box(&def->doors.items[door]);
+        mesh_add_box(&mesh, &box, door);
+    }
+    return mesh;
+}

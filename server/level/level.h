@@ -73,6 +73,8 @@ typedef struct Level {
 
 // A little wider and taller than the door, so that no sound slips between it and its frame.
 Box door_sealed_box(const DoorDef *door);
+// Of every door's sealed box. A triangle's `material` is its door.
+Mesh level_door_mesh(const LevelDef *def);
 // The axis of a door's box that runs through it.
 int door_thin_axis(const DoorDef *door);
 

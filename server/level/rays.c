@@ -15,47 +15,105 @@ enum {
     PACKET_RAYS = 16,
 };
 
+// A triangle is a quad whose last two corners are the same.
+typedef struct Quad {
+    uint32_t corners[4];
+    uint32_t material; // or the door, in the geometry of doors
+} Quad;
+
+typedef struct Geometry {
+    ARRAY(Vec3) vertices;
+    ARRAY(Quad) quads;
+} Geometry;
+
 // One Embree geometry for each combination of Stops, which is both its id and its ray mask.
 struct Rays {
     const LevelDef *def;
     RTCDevice device;
     RTCScene scene;
-    Mesh meshes[GEOMETRY_COUNT]; // a triangle's `material` is its door in the geometry of doors
+    Geometry geometries[GEOMETRY_COUNT];
+    Mesh seam_patches;
 };
 
-static void attach_geometry(Rays *rays, unsigned stops)
+static bool same_point(Vec3 a, Vec3 b)
 {
-    Mesh *mesh = &rays->meshes[stops];
-    ARRAY_RESERVE(&mesh->vertices, mesh->vertices.count + 1); // Embree reads 16 bytes of the last one
-    RTCGeometry geometry = rtcNewGeometry(rays->device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, mesh->vertices.items, 0,
-                               sizeof(Vec3), mesh->vertices.count);
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh->triangles.items, 0,
-                               sizeof(Triangle), mesh->triangles.count);
-    rtcSetGeometryMask(geometry, stops == SEAM_PATCHES ? STOPS_AIR : stops);
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+// Embree cuts a quad along its second and fourth corners, so any two triangles that share a side make one, flat or not.
+static bool pair_up(const Mesh *mesh, uint32_t first, Vec3 quad[4])
+{
+    const Triangle *pair = &mesh->triangles.items[first];
+    for (int i = 0; i < 9 && first + 1 < mesh->triangles.count && pair[0].material == pair[1].material; i++) {
+        for (int corner = 0; corner < 2; corner++) {
+            quad[corner] = mesh_corner(mesh, first, (i + corner) % 3);
+        }
+        quad[2] = mesh_corner(mesh, first + 1, i / 3);
+        quad[3] = mesh_corner(mesh, first, (i + 2) % 3);
+        if (same_point(quad[3], mesh_corner(mesh, first + 1, (i / 3 + 1) % 3)) &&
+            same_point(quad[1], mesh_corner(mesh, first + 1, (i / 3 + 2) % 3))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Exporters write a face's triangles one after another. Pairing them halves the tree. Returns how many it took.
+static uint32_t add_quad(Geometry *geometry, const Mesh *mesh, uint32_t triangle)
+{
+    Vec3 corners[4];
+    bool paired = pair_up(mesh, triangle, corners);
+    uint32_t first = geometry->vertices.count;
+    for (int corner = 0; corner < 4; corner++) {
+        ARRAY_PUSH(&geometry->vertices,
+                   paired ? corners[corner] : mesh_corner(mesh, triangle, corner < 3 ? corner : 2));
+    }
+    ARRAY_PUSH(&geometry->quads,
+               (Quad){{first, first + 1, first + 2, first + 3}, mesh->triangles.items[triangle].material});
+    return paired ? 2 : 1;
+}
+
+static void attach_geometry(Rays *rays, unsigned id)
+{
+    Geometry *source = &rays->geometries[id];
+    if (source->quads.count == 0) {
+        return;
+    }
+    ARRAY_RESERVE(&source->vertices, source->vertices.count + 1); // Embree reads 16 bytes of the last one
+    RTCGeometry geometry = rtcNewGeometry(rays->device, RTC_GEOMETRY_TYPE_QUAD);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, source->vertices.items, 0,
+                               sizeof(Vec3), source->vertices.count);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT4, source->quads.items, 0,
+                               sizeof(Quad), source->quads.count);
+    rtcSetGeometryMask(geometry, id == SEAM_PATCHES ? STOPS_AIR : id);
     rtcCommitGeometry(geometry);
-    rtcAttachGeometryByID(rays->scene, geometry, stops);
+    rtcAttachGeometryByID(rays->scene, geometry, id);
     rtcReleaseGeometry(geometry);
 }
 
-static void sort_into_meshes(Rays *rays, const LevelDef *def)
+static void add_whole_mesh(Geometry *geometry, const Mesh *mesh)
 {
-    const Mesh *mesh = &def->mesh;
-    for (uint32_t i = 0; i < mesh->triangles.count; i++) {
-        uint32_t material = mesh->triangles.items[i].material;
-        mesh_add_triangle(&rays->meshes[material_stops(&def->materials.items[material])], mesh_corner(mesh, i, 0),
-                          mesh_corner(mesh, i, 1), mesh_corner(mesh, i, 2), material);
+    for (uint32_t triangle = 0; triangle < mesh->triangles.count;) {
+        triangle += add_quad(geometry, mesh, triangle);
     }
-    for (uint32_t door = 0; door < def->doors.count; door++) {
-        Box box = door_sealed_box(&def->doors.items[door]);
-        mesh_add_box(&rays->meshes[STOPS_AS_SHUT_DOOR], &box, door);
+}
+
+static void sort_into_geometries(Rays *rays, const LevelDef *def)
+{
+    for (uint32_t triangle = 0; triangle < def->mesh.triangles.count;) {
+        unsigned stops = material_stops(&def->materials.items[def->mesh.triangles.items[triangle].material]);
+        triangle += add_quad(&rays->geometries[stops], &def->mesh, triangle);
     }
+    Mesh doors = level_door_mesh(def);
+    add_whole_mesh(&rays->geometries[STOPS_AS_SHUT_DOOR], &doors);
+    mesh_free(&doors);
 }
 
 static enum RTCError add_seam_patches(Rays *rays)
 {
-    seams_patch(rays, rays->def, &rays->meshes[SEAM_PATCHES]);
-    if (rays->meshes[SEAM_PATCHES].triangles.count > 0) {
+    seams_patch(rays, rays->def, &rays->seam_patches);
+    if (rays->seam_patches.triangles.count > 0) {
+        add_whole_mesh(&rays->geometries[SEAM_PATCHES], &rays->seam_patches);
         attach_geometry(rays, SEAM_PATCHES);
         rtcCommitScene(rays->scene);
     }
@@ -76,11 +134,9 @@ Rays *rays_create(const LevelDef *def, Error *error)
     rays->scene = rtcNewScene(device);
     rtcSetSceneFlags(rays->scene, RTC_SCENE_FLAG_ROBUST); // or rays slip between neighbouring triangles
     rtcSetSceneBuildQuality(rays->scene, RTC_BUILD_QUALITY_HIGH);
-    sort_into_meshes(rays, def);
-    for (unsigned stops = 1; stops < GEOMETRY_COUNT; stops++) {
-        if (rays->meshes[stops].triangles.count > 0) {
-            attach_geometry(rays, stops);
-        }
+    sort_into_geometries(rays, def);
+    for (unsigned id = 0; id < GEOMETRY_COUNT; id++) {
+        attach_geometry(rays, id);
     }
     rtcCommitScene(rays->scene);
 
@@ -103,15 +159,17 @@ void rays_destroy(Rays *rays)
     }
     rtcReleaseScene(rays->scene);
     rtcReleaseDevice(rays->device);
-    for (unsigned stops = 0; stops < GEOMETRY_COUNT; stops++) {
-        mesh_free(&rays->meshes[stops]);
+    for (unsigned id = 0; id < GEOMETRY_COUNT; id++) {
+        ARRAY_FREE(&rays->geometries[id].vertices);
+        ARRAY_FREE(&rays->geometries[id].quads);
     }
+    mesh_free(&rays->seam_patches);
     free(rays);
 }
 
 const Mesh *rays_seam_patches(const Rays *rays)
 {
-    return &rays->meshes[SEAM_PATCHES];
+    return &rays->seam_patches;
 }
 
 static struct RTCRay ray_between(Vec3 from, Vec3 to, unsigned stops)
@@ -193,7 +251,7 @@ bool rays_first_hit(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, RayHit
     hit->normal = vec3_scale(front, hit->from_behind ? -1 : 1);
     hit->at = vec3_lerp(from, to, query.ray.tfar);
     hit->distance_m = vec3_distance(from, to) * query.ray.tfar;
-    hit->material = rays->meshes[query.hit.geomID].triangles.items[query.hit.primID].material;
+    hit->material = rays->geometries[query.hit.geomID].quads.items[query.hit.primID].material;
     hit->door = NO_DOOR;
     if (query.hit.geomID == STOPS_AS_SHUT_DOOR) {
         hit->door = (int32_t)hit->material;

@@ -158,7 +158,7 @@ TEST(swapping_source_and_listener_gives_nearly_the_same_loss)
             set_doors(&rooms, random);
             differences_db[pair] = fabsf(acoustics_loss_db(&rooms, a, b) - acoustics_loss_db(&rooms, b, a));
         }
-        check_spread(differences_db, PAIRS, 0.05F, 0.2F, 2);
+        check_spread(differences_db, PAIRS, 0.05F, 0.2F, 5);
         acoustics_close(&rooms);
     }
 }

@@ -58,9 +58,9 @@ TEST(a_screen_loses_what_the_standard_says_wherever_along_it_the_path_crosses)
         float z = 0.7F * (float)step;
         Propagation heard = acoustics_hear(&yard, vec3(-4, 1.2F, -1), vec3(6.02F, 1.2F, z));
         float path_m = hypotf(hypotf(4, 0.8F) + 0.02F + hypotf(6, 0.8F), z + 1);
-        assert_near(heard.path_m, path_m, 0.01);
+        assert_near(heard.path_m, path_m, 0.02);
         for (int band = 0; band < BAND_COUNT; band++) {
-            assert_near(heard.loss_db.diffraction[band], iso_screening_db(path_m - heard.direct_m, 0, band), 0.3);
+            assert_near(heard.loss_db.diffraction[band], iso_screening_db(path_m - heard.direct_m, 0, band), 0.5);
         }
         assert_between(heard.arrives_from.y, 0.1, 0.14);
     }

@@ -2,7 +2,6 @@
 
 #define NEAREST_SEARCH_M 1.25F
 #define FARTHEST_SEARCH_M 6.0F
-#define HINT_SEARCH_M 2.0F
 
 enum {
     MOST_CHOICES = 4,
@@ -62,7 +61,8 @@ static void keep_catching_outlines(const Edge *edges, Vec3 from, Vec3 to, IdArra
         const Edge *edge = &edges[near->items[i]];
         EdgeView start = edge_view(edge, from);
         near->items[kept] = near->items[i];
-        kept += is_outline(edge, start) & edge_catches(edge, start, edge_view(edge, to));
+        bool catches = edge_catches(edge, start, edge_view(edge, to));
+        kept += is_outline(edge, start) & catches;
     }
     near->count = kept;
 }
@@ -86,8 +86,8 @@ static void consider_edges_near(Search *search, Vec3 centre, float radius_m, Cho
     keep_catching_outlines(air->graph->edges, choices->from, to, &air->near);
     for (uint32_t i = 0; i < air->near.count; i++) {
         const Edge *edge = &air->graph->edges[air->near.items[i]];
-        float touch_m = edge_touch_m(edge, edge_view(edge, choices->from), edge_view(edge, to));
-        Choice choice = {.corner = {edge_point(edge, touch_m), air->near.items[i]}};
+        Choice choice = {
+            .corner = {edge_touch(edge, edge_view(edge, choices->from), edge_view(edge, to)), air->near.items[i]}};
         choice.leg_m = vec3_distance(choices->from, choice.corner.at);
         choice.through_m = choice.leg_m + vec3_distance(choice.corner.at, to);
         if (choice.through_m < choices->worth_trying_m && choice.leg_m > EDGE_CLEARANCE_M / 2) {
@@ -113,8 +113,8 @@ static void bend_from(Search *search, Vec3 from, Vec3 hit_at, float travelled_m)
     const BlockedLeg *leg = search->leg;
     Choices choices = {.from = from, .worth_trying_m = search->best->length_m - travelled_m};
     consider_edges_near(search, hit_at, sideways_reach_m(from, hit_at, leg->to, choices.worth_trying_m), &choices);
-    if (leg->hint) {
-        consider_edges_near(search, *leg->hint, HINT_SEARCH_M, &choices);
+    if (leg->hint && search->trying.count == 0 && vec3_distance(*leg->hint, hit_at) > NEAREST_SEARCH_M / 2) {
+        consider_edges_near(search, *leg->hint, FARTHEST_SEARCH_M, &choices);
     }
     for (const Choice *choice = choices.items; choice < choices.items + choices.count; choice++) {
         if (search->rays_left <= 0 || travelled_m + choice->through_m >= search->best->length_m) {
@@ -126,7 +126,8 @@ static void bend_from(Search *search, Vec3 from, Vec3 hit_at, float travelled_m)
         }
         search->rays_left--;
         search->trying.corners[search->trying.count++] = choice->corner;
-        if (!air_first_hit(search->air, choice->corner.at, leg->to, &hit_at)) {
+        // Cast backwards, the ray ends on the far side of a thick obstacle, near its second edge.
+        if (!air_first_hit(search->air, leg->to, choice->corner.at, &hit_at)) {
             search->trying.length_m = travelled_m + choice->through_m;
             *search->best = search->trying;
         } else if (search->trying.count < BYPASS_MAX_CORNERS && search->rays_left > 0) {

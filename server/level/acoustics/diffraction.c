@@ -57,8 +57,10 @@ static Edge edge_of_box(const Box *box, unsigned axis, unsigned corner)
         float sign = corner >> other & 1 ? -1 : 1;
         inward = vec3_add_scaled(inward, box->axes[other], other == axis ? 0 : sign * (float)M_SQRT1_2);
     }
-    return (Edge){box_corner(box, corner), 2 * box->half_m[axis], box->axes[axis], (float)M_SQRT1_2, inward,
-                  (float)M_SQRT1_2};
+    return (Edge){.start = box_corner(box, corner),
+                  .length_m = 2 * box->half_m[axis],
+                  .along = box->axes[axis],
+                  .inward = inward};
 }
 
 float diffraction_detour_round_box_m(const Rays *rays, const Box *box, Vec3 from, Vec3 to)
@@ -77,7 +79,7 @@ float diffraction_detour_round_box_m(const Rays *rays, const Box *box, Vec3 from
         if (fabsf(b.inward_m - a.inward_m) > fabsf(b.aside_m - a.aside_m) * 1.001F) {
             continue;
         }
-        Vec3 touch = edge_point(&edge, edge_touch_m(&edge, a, b));
+        Vec3 touch = edge_touch(&edge, a, b);
         float length_m = vec3_distance(from, touch) + vec3_distance(touch, to);
         if (length_m < least_m &&
             !rays_blocked(rays, box->centre, vec3_add_scaled(touch, edge.inward, -NARROWEST_GAP_M), STOPS_AIR)) {

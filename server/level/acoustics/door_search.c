@@ -159,8 +159,13 @@ bool door_search_unpack(const DoorSearch *search, uint32_t arrival, const HubTab
         if (isinf(meeting.length_m) || !hub_table_unpack(from, meeting, route)) {
             return false;
         }
-        door_set_add(doors, (int32_t)graph->doorways[exits[count]].door);
-        Endpoint exit = endpoint_at_anchor(graph, graph->doorways[exits[count]].node);
+        const Doorway *way_out = &graph->doorways[exits[count]];
+        route->points[route->count - 1].edge = graph->doorways[exits[count] ^ 1].frame_edge;
+        if (!route_append(route, (Waypoint){graph->nodes[way_out->node].at, way_out->frame_edge})) {
+            return false;
+        }
+        door_set_add(doors, (int32_t)way_out->door);
+        Endpoint exit = endpoint_at_anchor(graph, way_out->node);
         hub_table_fill(scratch, &exit);
         from = scratch;
     }

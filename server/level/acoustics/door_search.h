@@ -30,7 +30,7 @@ typedef struct DoorSearch {
 void door_search_free(DoorSearch *search);
 void door_search_run(DoorSearch *search, const Obstacles *obstacles, const HubTable *source, float range_m);
 
-// Appends the nodes from the source's anchor to the arrival's doorway, which is left out, and adds the doors passed.
+// Appends the nodes from the source's anchor to the arrival's doorway, and adds the doors passed.
 // `scratch` is left filled from that doorway. False where they do not fit.
 bool door_search_unpack(const DoorSearch *search, uint32_t arrival, const HubTable *source, HubTable *scratch,
                         Route *route, DoorSet *doors);

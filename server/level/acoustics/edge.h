@@ -6,6 +6,18 @@
 // An edge's line runs this far out from the real one, so that rays along a path graze nothing.
 #define EDGE_CLEARANCE_M 0.01F
 
+#define NO_EDGE UINT32_MAX
+// How far out from an edge a path goes where the edge is one of a cluster.
+#define EDGE_STANDOFF_M 0.15F
+
+// The edges that a string may move on to.
+enum {
+    EDGE_AT_START = 0,    // two that meet the start
+    EDGE_AT_END = 2,      // and two the end
+    EDGE_ACROSS_FACE = 4, // on the far side of a narrow face: the one of negative `aside_m`, then the other
+    EDGE_NEIGHBOUR_COUNT = 6,
+};
+
 typedef struct Edge {
     Vec3 start;
     float length_m;
@@ -13,6 +25,7 @@ typedef struct Edge {
     float half_cos; // of half the angle that the solid fills: 1 at the rim of a sheet, near 0 on a gentle ridge
     Vec3 inward;    // unit length, into the middle of the solid
     float half_sin;
+    uint32_t neighbours[EDGE_NEIGHBOUR_COUNT]; // or NO_EDGE
 } Edge;
 
 // A point as an edge sees it.
@@ -26,6 +39,12 @@ static inline Vec3 edge_point(const Edge *edge, float along_m)
     return vec3_add_scaled(edge->start, edge->along, along_m);
 }
 
+// An edge as blunt as this is a facet of something round.
+static inline bool edge_is_gentle(const Edge *edge)
+{
+    return edge->half_sin > 0.8F;
+}
+
 static inline EdgeView edge_view(const Edge *edge, Vec3 point)
 {
     Vec3 offset = vec3_sub(point, edge->start);
@@ -35,10 +54,10 @@ static inline EdgeView edge_view(const Edge *edge, Vec3 point)
     return view;
 }
 
-// Whether the edge's own faces hide it from the point.
+// Whether the edge's own faces hide it from the point. A point on another edge of the same face is not hidden.
 static inline bool edge_faces_away(const Edge *edge, EdgeView point)
 {
-    return point.inward_m * edge->half_sin - fabsf(point.aside_m) * edge->half_cos > 0;
+    return point.inward_m * edge->half_sin - fabsf(point.aside_m) * edge->half_cos > EDGE_CLEARANCE_M / 2;
 }
 
 // Whether a string from `a` to `b` would catch on the edge, if that had no ends.
@@ -59,8 +78,13 @@ static inline float edge_unfolded_share(EdgeView a, EdgeView b)
     return a.away_m / (a.away_m + b.away_m + 1e-9F);
 }
 
-// Where on the edge that path touches.
-static inline float edge_touch_m(const Edge *edge, EdgeView a, EdgeView b)
+// Where that path would touch, if the edge had no ends.
+static inline float edge_free_touch_m(EdgeView a, EdgeView b)
 {
-    return clamp_f(lerp_f(a.along_m, b.along_m, edge_unfolded_share(a, b)), 0, edge->length_m);
+    return lerp_f(a.along_m, b.along_m, edge_unfolded_share(a, b));
+}
+
+static inline Vec3 edge_touch(const Edge *edge, EdgeView a, EdgeView b)
+{
+    return edge_point(edge, clamp_f(edge_free_touch_m(a, b), 0, edge->length_m));
 }

@@ -8,6 +8,8 @@
 
 enum {
     MOST_TRIES_EACH_SEARCH = 12,
+    CACHE_LINE_BYTES = 64,
+    FEW_ANCHORS = 4,
     MOST_EDGES_LOOKED_AT = 128,
 };
 
@@ -30,29 +32,61 @@ static uint32_t take_nearest(const AcousticGraph *graph, IdArray *nodes, Vec3 at
     return node;
 }
 
+// One wall often hides many anchors, and each would cost a ray.
+static void drop_behind(const AcousticGraph *graph, const RayHit *wall, IdArray *nodes)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < nodes->count; i++) {
+        nodes->items[kept] = nodes->items[i];
+        kept += vec3_dot(vec3_sub(graph->nodes[nodes->items[i]].at, wall->at), wall->normal) > 0;
+    }
+    nodes->count = kept;
+}
+
+// The label arrives while the ray is cast.
+static void prefetch_label(Label label)
+{
+    for (uint32_t i = 0; i < label.count; i += CACHE_LINE_BYTES / sizeof *label.keys) {
+        __builtin_prefetch(&label.keys[i]);
+        __builtin_prefetch(&label.values[i]);
+    }
+}
+
 static uint32_t nearest_in_view(Air *air, uint32_t tier, Vec3 at, float radius_m)
 {
     spatial_hash_find(air->graph->anchors[tier], at, radius_m, &air->near);
     for (int tries = 0; tries < MOST_TRIES_EACH_SEARCH && air->near.count > 0; tries++) {
         uint32_t node = take_nearest(air->graph, &air->near, at);
-        if (!rays_blocked(air->rays, at, air->graph->nodes[node].at, STOPS_WITH_DOORS_SHUT)) {
+        prefetch_label(graph_label(air->graph, node));
+        RayHit wall;
+        if (!rays_first_hit(air->rays, at, air->graph->nodes[node].at, STOPS_WITH_DOORS_SHUT, &wall)) {
             return node;
+        }
+        if (air->near.count > FEW_ANCHORS) {
+            drop_behind(air->graph, &wall, &air->near);
         }
     }
     return NO_NODE;
 }
 
-// Nearly always the first search succeeds. The last ones are for a point high in the sky or far out at sea.
-static uint32_t find_anchor(Air *air, Vec3 at)
+// Nearly always the first search succeeds.
+static uint32_t find_anchor(Air *air, Vec3 at, uint32_t tier_count)
 {
     uint32_t node = NO_NODE;
-    for (uint32_t tier = 0; tier < ANCHOR_TIERS && node == NO_NODE; tier++) {
+    for (uint32_t tier = 0; tier < tier_count && node == NO_NODE; tier++) {
         node = nearest_in_view(air, tier > 0 ? tier - 1 : 0, at, SEARCH_SPACINGS * anchor_spacing_m(tier));
     }
-    if (node == NO_NODE) {
-        node = nearest_in_view(air, ANCHOR_TIERS - 1, at, 2 * anchor_spacing_m(ANCHOR_TIERS - 1));
+    return node;
+}
+
+// For a point high in the sky, or far out at sea.
+static uint32_t find_distant_anchor(Air *air, Vec3 at)
+{
+    uint32_t node = NO_NODE;
+    for (int halvings = 3; halvings >= 0 && node == NO_NODE; halvings--) {
+        node = nearest_in_view(air, ANCHOR_TIERS - 1, at, PROPAGATION_MAX_RANGE_M / (float)(1 << halvings));
     }
-    return node == NO_NODE ? nearest_in_view(air, ANCHOR_TIERS - 1, at, PROPAGATION_MAX_RANGE_M) : node;
+    return node;
 }
 
 // Whatever way leads out of a place bends at an edge in view, and every edge has an anchor near it.
@@ -65,11 +99,11 @@ static uint32_t find_anchor_by_edge(Air *air, Vec3 at, Waypoint *via)
     for (uint32_t i = 0; i < air->near.count && count < COUNT_OF(in_view); i += stride) {
         const Edge *edge = &air->graph->edges[air->near.items[i]];
         EdgeView view = edge_view(edge, at);
-        in_view[count] = (Waypoint){edge_point(edge, edge_touch_m(edge, view, view)), air->near.items[i]};
+        in_view[count] = (Waypoint){edge_touch(edge, view, view), air->near.items[i]};
         count += !rays_blocked(air->rays, at, in_view[count].at, STOPS_WITH_DOORS_SHUT);
     }
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t node = find_anchor(air, in_view[i].at);
+        uint32_t node = find_anchor(air, in_view[i].at, 2);
         if (node != NO_NODE) {
             *via = in_view[i];
             return node;
@@ -108,9 +142,12 @@ Endpoint endpoint_tie(const Level *level, Air *air, Vec3 at)
     if (air->graph->counts.doorway_count > 0 && tie_in_door(level, air, &endpoint)) {
         return endpoint;
     }
-    uint32_t node = find_anchor(air, at);
+    uint32_t node = find_anchor(air, at, ANCHOR_TIERS);
     if (node == NO_NODE) {
         node = find_anchor_by_edge(air, at, &endpoint.via);
+    }
+    if (node == NO_NODE) {
+        node = find_distant_anchor(air, at);
     }
     if (node != NO_NODE) {
         endpoint.ties[endpoint.tie_count++] = tie_to(air->graph, node, at);

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#define SHORTEST_MARKED_M 0.25F
+#define SHORTEST_MARKED_GENTLE_M 1.0F
+
 enum {
     MAX_EDGE_MARKS = 1 << 26
 };
@@ -53,8 +56,13 @@ static bool is_unit(Vec3 v)
     return fabsf(vec3_length_squared(v) - 1) < 0.01F;
 }
 
+// The facets of carvings get none. They are most of a detailed level's edges, and no search has the rays to go round
+// them one by one.
 static uint32_t mark_count(const Edge *edge)
 {
+    if (edge->length_m < (edge_is_gentle(edge) ? SHORTEST_MARKED_GENTLE_M : SHORTEST_MARKED_M)) {
+        return 0;
+    }
     return 1 + (uint32_t)(edge->length_m / EDGE_MARK_SPACING_M);
 }
 
@@ -67,6 +75,12 @@ static bool edges_are_sound(const AcousticGraph *graph)
               is_unit(vec3(edge->half_cos, edge->half_sin, 0)) && edge->length_m >= 0 &&
               edge->length_m <= 2 * LEVEL_MAX_EXTENT_M)) {
             return false;
+        }
+        for (int n = 0; n < EDGE_NEIGHBOUR_COUNT; n++) {
+            uint32_t other = edge->neighbours[n];
+            if (other != NO_EDGE && other >= graph->counts.edge_count) {
+                return false;
+            }
         }
         marks += mark_count(edge);
     }
@@ -109,6 +123,7 @@ static bool doorways_are_sound(const AcousticGraph *graph, const LevelDef *def)
     bool sound = counts->doorway_count % 2 == 0;
     for (uint32_t i = 0; i < counts->doorway_count; i++) {
         const Doorway *doorway = &graph->doorways[i];
+        sound &= doorway->frame_edge == NO_EDGE || doorway->frame_edge < counts->edge_count;
         sound &= doorway->node < counts->node_count && doorway->door < def->doors.count;
         sound &=
             doorway[0].first_passage <= doorway[1].first_passage && doorway[1].first_passage <= counts->passage_count;
@@ -132,14 +147,13 @@ static SpatialHash *index_anchors(const AcousticGraph *graph, uint32_t lowest_ti
     return hash;
 }
 
-static SpatialHash *index_edges(const AcousticGraph *graph)
+SpatialHash *edge_marks_create(const Edge *edges, uint32_t edge_count)
 {
-    SpatialHash *hash = spatial_hash_create(2 * EDGE_MARK_SPACING_M);
-    for (uint32_t i = 0; i < graph->counts.edge_count; i++) {
-        const Edge *edge = &graph->edges[i];
-        uint32_t count = mark_count(edge);
+    SpatialHash *hash = spatial_hash_create(2.5F);
+    for (uint32_t i = 0; i < edge_count; i++) {
+        uint32_t count = mark_count(&edges[i]);
         for (uint32_t mark = 0; mark < count; mark++) {
-            spatial_hash_add(hash, i, edge_point(edge, edge->length_m * ((float)mark + 0.5F) / (float)count));
+            spatial_hash_add(hash, i, edge_point(&edges[i], edges[i].length_m * ((float)mark + 0.5F) / (float)count));
         }
     }
     spatial_hash_build(hash);
@@ -177,7 +191,7 @@ AcousticGraph *acoustic_graph_open(const LevelDef *def, const void *bytes, size_
     for (uint32_t tier = 0; tier < ANCHOR_TIERS; tier++) {
         graph->anchors[tier] = index_anchors(graph, tier);
     }
-    graph->edge_marks = index_edges(graph);
+    graph->edge_marks = edge_marks_create(graph->edges, graph->counts.edge_count);
     graph->doorway_places = index_doorways(graph);
     graph->has_porous_mesh = has_porous_mesh(def);
     return graph;

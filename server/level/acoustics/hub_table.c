@@ -114,6 +114,10 @@ bool hub_table_unpack(const HubTable *table, Meeting meeting, Route *route)
     for (uint32_t i = 0; i + 1 < up_count + down_count; i++) {
         const Node *node = &graph->nodes[i < up_count ? up[i] : down[up_count + down_count - 2 - i]];
         route_append(route, (Waypoint){node->at, node->edge});
+        if (node->edge != NO_EDGE) {
+            __builtin_prefetch(&graph->edges[node->edge].start);
+            __builtin_prefetch(&graph->edges[node->edge].half_sin);
+        }
     }
     return true;
 }

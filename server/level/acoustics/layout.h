@@ -15,8 +15,6 @@ enum {
     STOPS_WITH_DOORS_SHUT = STOPS_AIR | STOPS_AS_SHUT_DOOR
 };
 
-#define NO_EDGE UINT32_MAX
-
 enum {
     NODE_BITS = 20,
     MAX_NODES = 1 << NODE_BITS,
@@ -61,6 +59,7 @@ typedef struct Signpost {
 typedef struct Doorway {
     uint32_t node;
     uint32_t door;
+    uint32_t frame_edge; // on this side, from which a taut path finds the jamb; or NO_EDGE
     uint32_t first_passage;
 } Doorway;
 
@@ -94,6 +93,8 @@ struct AcousticGraph {
 };
 
 #define EDGE_MARK_SPACING_M 1.5F
+// Finds edges by points along them, so a search may list a long one more than once.
+SpatialHash *edge_marks_create(const Edge *edges, uint32_t edge_count);
 
 // Sorted by hub.
 typedef struct Label {

@@ -7,30 +7,94 @@
 #define LOOSE_MARGIN_M 0.3F
 
 enum {
-    MOST_SLIDES = 4
+    MOST_SLIPS = 2,
 };
 
+// An edge between a waypoint's two neighbours.
+typedef struct Contact {
+    uint32_t edge;
+    EdgeView before, after;
+} Contact;
+
+static inline Contact contact_with(const Edge *edges, uint32_t edge, Vec3 before, Vec3 after)
+{
+    return (Contact){edge, edge_view(&edges[edge], before), edge_view(&edges[edge], after)};
+}
+
+static float length_by_m(const Edge *edges, const Contact *contact, Vec3 before, Vec3 after)
+{
+    Vec3 touch = edge_touch(&edges[contact->edge], contact->before, contact->after);
+    return vec3_distance(before, touch) + vec3_distance(touch, after);
+}
+
+static inline bool runs_off_end(const Edge *edges, const Contact *contact)
+{
+    float half_m = edges[contact->edge].length_m / 2;
+    return fabsf(edge_free_touch_m(contact->before, contact->after) - half_m) > half_m;
+}
+
+// A string that runs off the end of an edge slips onto the next one: from a lintel to a jamb, or along an arch.
+static void slip(const Edge *edges, Contact *contact, Vec3 before, Vec3 after)
+{
+    float least_m = INFINITY;
+    bool slipped = true;
+    for (int slips = 0; slips < MOST_SLIPS && slipped && runs_off_end(edges, contact); slips++) {
+        const uint32_t *joins =
+            &edges[contact->edge]
+                 .neighbours[edge_free_touch_m(contact->before, contact->after) > 0 ? EDGE_AT_END : EDGE_AT_START];
+        slipped = false;
+        if (joins[0] != NO_EDGE && slips == 0) {
+            least_m = length_by_m(edges, contact, before, after);
+        }
+        for (int i = 0; i < 2 && joins[i] != NO_EDGE; i++) {
+            Contact next = contact_with(edges, joins[i], before, after);
+            float length_m = edge_catches(&edges[next.edge], next.before, next.after)
+                                 ? length_by_m(edges, &next, before, after)
+                                 : INFINITY;
+            if (length_m < least_m) {
+                least_m = length_m;
+                *contact = next;
+                slipped = true;
+            }
+        }
+    }
+}
+
+Waypoint waypoint_taut_between(const Edge *edges, uint32_t edge, Vec3 before, Vec3 after)
+{
+    Contact contact = contact_with(edges, edge, before, after);
+    slip(edges, &contact, before, after);
+    return (Waypoint){edge_touch(&edges[contact.edge], contact.before, contact.after), contact.edge};
+}
+
 // Drops the waypoints whose edges the string misses. `shares[i]` gets edge_unfolded_share() for those that stay.
+// Returns whether the route now touches other edges than before.
 static bool drop_slack(const Edge *edges, Route *route, float margin_m, uint16_t *origins, float *shares)
 {
     Waypoint *points = route->points;
     uint32_t last = route->count - 1;
     uint32_t kept = 1;
+    bool slipped = false;
     for (uint32_t i = 1; i < last; i++) {
-        const Edge *edge = &edges[points[i].edge];
-        EdgeView before = edge_view(edge, points[kept - 1].at);
-        EdgeView after = edge_view(edge, points[i + 1].at);
-        shares[kept] = edge_unfolded_share(before, after);
+        Waypoint point = points[i];
+        Contact contact = contact_with(edges, point.edge, points[kept - 1].at, points[i + 1].at);
+        if (!edge_is_gentle(&edges[point.edge]) && runs_off_end(edges, &contact)) {
+            slip(edges, &contact, points[kept - 1].at, points[i + 1].at);
+            slipped |= contact.edge != point.edge;
+            point = (Waypoint){edge_touch(&edges[contact.edge], contact.before, contact.after), contact.edge};
+        }
+        shares[kept] = edge_unfolded_share(contact.before, contact.after);
         origins[kept] = origins[i];
-        points[kept] = points[i];
-        before.inward_m += margin_m;
-        after.inward_m += margin_m;
-        kept += edge_catches(edge, before, after) & (points[i].edge != points[i + 1].edge);
+        contact.before.inward_m += margin_m;
+        contact.after.inward_m += margin_m;
+        bool is_repeat = (point.edge == points[kept - 1].edge) | (point.edge == points[i + 1].edge);
+        points[kept] = point;
+        kept += edge_catches(&edges[point.edge], contact.before, contact.after) & !is_repeat;
     }
     origins[kept] = origins[last];
     points[kept] = points[last];
     route->count = kept + 1;
-    return kept < last;
+    return slipped || kept < last;
 }
 
 // What a waypoint can slide along. One in the open is held by an edge of no length.
@@ -78,6 +142,58 @@ static float slide(const Edge *edges, Route *route, const float *shares)
     return largest_move_m2;
 }
 
+// The edge across the face that a leg from `edge` towards `point` would sink into, or NO_EDGE.
+static inline uint32_t edge_in_the_way(const Edge *edge, Vec3 point)
+{
+    EdgeView view = edge_view(edge, point);
+    return edge_faces_away(edge, view) ? edge->neighbours[EDGE_ACROSS_FACE + (view.aside_m > 0)] : NO_EDGE;
+}
+
+// In the corner of an opening, the leg may sink into the jamb as well as the lintel.
+static uint32_t next_edge_towards(const Edge *edges, Waypoint corner, Vec3 point)
+{
+    const Edge *edge = &edges[corner.edge];
+    if (edge_is_gentle(edge)) {
+        return NO_EDGE;
+    }
+    uint32_t next = edge_in_the_way(edge, point);
+    float along_m = vec3_dot(vec3_sub(corner.at, edge->start), edge->along);
+    if (next != NO_EDGE || fabsf(along_m - edge->length_m / 2) < edge->length_m / 2 - EDGE_CLEARANCE_M) {
+        return next;
+    }
+    const uint32_t *joins = &edge->neighbours[along_m > edge->length_m / 2 ? EDGE_AT_END : EDGE_AT_START];
+    // Three edges meet at the corner of a solid, and only two at that of an opening.
+    return joins[0] != NO_EDGE && joins[1] == NO_EDGE ? edge_in_the_way(&edges[joins[0]], point) : NO_EDGE;
+}
+
+// The graph's corners stand off, and so one of them may pass both edges of a doorpost or a bevel. Taut, the route needs
+// the second edge too. Returns whether it added any.
+static bool wrap_narrow_faces(const Edge *edges, Route *route, uint16_t *origins, uint32_t most_points)
+{
+    Waypoint *points = route->points;
+    uint32_t count_before = route->count;
+    for (uint32_t end = 1; end < route->count && route->count < most_points; end++) {
+        uint32_t owner = end - 1;
+        uint32_t edge = owner > 0 ? next_edge_towards(edges, points[owner], points[end].at) : NO_EDGE;
+        if (edge == NO_EDGE && end + 1 < route->count) {
+            owner = end;
+            edge = next_edge_towards(edges, points[owner], points[end - 1].at);
+        }
+        if (edge == NO_EDGE || edge == points[end - 1].edge || edge == points[end].edge) {
+            continue;
+        }
+        Waypoint added = waypoint_taut_between(edges, edge, points[end - 1].at, points[end].at);
+        uint16_t origin = origins[owner];
+        for (uint32_t i = route->count++; i > end; i--) {
+            points[i] = points[i - 1];
+            origins[i] = origins[i - 1];
+        }
+        points[end] = added;
+        origins[end++] = origin;
+    }
+    return route->count > count_before;
+}
+
 void route_slide(const Edge *edges, Route *route)
 {
     float shares[PATH_MAX_POINTS];
@@ -100,10 +216,17 @@ void route_pull_taut(const Edge *edges, const Route *loose, Route *taut, uint16_
     taut->count = count;
     float shares[PATH_MAX_POINTS];
     drop_slack(edges, taut, LOOSE_MARGIN_M, origins, shares);
-    for (int slides = 0; slides < MOST_SLIDES; slides++) {
-        bool moved = slide(edges, taut, shares) > square_f(SETTLED_M) && taut->count > 3;
-        if (!drop_slack(edges, taut, 0, origins, shares) && !moved) {
-            break;
-        }
+    // Leaves room for every node of `loose` to be put back.
+    uint32_t spare_points = PATH_MAX_POINTS - loose->count;
+    bool moved = slide(edges, taut, shares) > square_f(SETTLED_M) && taut->count > 3;
+    bool changed = drop_slack(edges, taut, 0, origins, shares);
+    if (changed || moved) {
+        slide(edges, taut, shares);
+        changed = drop_slack(edges, taut, 0, origins, shares);
+    }
+    if (wrap_narrow_faces(edges, taut, origins, taut->count + spare_points)) {
+        route_slide(edges, taut);
+    } else if (changed) {
+        slide(edges, taut, shares);
     }
 }

@@ -4,7 +4,10 @@
 
 #include "level/acoustics/route.h"
 
+// Where a string from `before` to `after` lies on the edge, or on one that it slips onto from the end of that.
+Waypoint waypoint_taut_between(const Edge *edges, uint32_t edge, Vec3 before, Vec3 after);
 // Slides each corner onto its edge, and drops none. Waypoints in the open stay where they are.
 void route_slide(const Edge *edges, Route *route);
-// Leaves the ends and the waypoints that catch on their edges. `origins[i]` gets the place in `loose` of point i.
+// Leaves the ends and the waypoints that catch on their edges. `origins[i]` gets the place in `loose` that point i
+// came from; a point that had to be added shares its neighbour's.
 void route_pull_taut(const Edge *edges, const Route *loose, Route *taut, uint16_t origins[PATH_MAX_POINTS]);

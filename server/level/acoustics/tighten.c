@@ -7,26 +7,27 @@
 
 #include <string.h>
 
-// Loss follows the logarithm of the detour, so slack matters against both the length and the detour.
 #define SLACK_OF_LENGTH 0.01F
 #define SLACK_OF_DETOUR 0.2F
-// The graph cannot tell apart ways that differ by less than this, such as the two sides of a pillar.
-#define SLIGHT_DETOUR_M 0.5F
+#define LEAST_DOUBT_M 0.5F
+#define DOUBT_PER_M2 0.1F
 
-// A route that was let out by more than this share of its length is smoothed.
+// A route that was let out by more than this share of its length is searched again. Among clutter a search is dear
+// and seldom succeeds.
 #define ROUGH_SHARE 0.02F
-#define WORTH_TWO_RAYS_SHARE 0.003F
+#define ROUGH_AMONG_CLUTTER_SHARE 0.05F
+#define WORTH_A_SEARCH_SHARE 0.004F
 // A hit this near a taut corner is on the same piece of detail.
 #define GRAZE_M 0.7F
-// An edge as blunt as this is a facet of something round, whose next facet a taut leg would clip.
-#define GENTLE_HALF_SIN 0.8F
+#define CLUSTER_M 1.5F
 // A corner marks an obstacle, but an anchor is only where the chain happened to start.
 #define ANCHOR_UNLIKELINESS 4.0F
 
 enum {
-    RAYS_FOR_A_CORNER = 8,
-    RAYS_FOR_ANOTHER_WAY = 6,
-    SMOOTHING_SWEEPS = 2,
+    RAYS_FOR_A_CORNER = 10,
+    RAYS_FOR_ANOTHER_WAY = 5,
+    IMPROVING_ROUNDS = 2,
+    MOST_STEPS_IN_PLAIN_PLACES = 2,
 };
 
 // How far a waypoint has given way.
@@ -48,13 +49,12 @@ typedef struct Checking {
 static void give_way(Checking *checking, uint32_t point)
 {
     Waypoint *waypoint = &checking->route->points[point];
-    Vec3 node_at = checking->chain->points[checking->origins[point]].at;
     if (++checking->gives[point] == GIVE_ALL) {
-        waypoint->at = node_at;
-        return;
+        *waypoint = checking->chain->points[checking->origins[point]];
+    } else {
+        waypoint->at =
+            vec3_add_scaled(waypoint->at, checking->air->graph->edges[waypoint->edge].inward, -EDGE_STANDOFF_M);
     }
-    const Edge *edge = &checking->air->graph->edges[waypoint->edge];
-    waypoint->at = vec3_add_scaled(waypoint->at, edge->inward, vec3_dot(vec3_sub(node_at, edge->start), edge->inward));
 }
 
 // Of the nodes that were dropped before `point`, the one that most likely marks what was hit.
@@ -84,9 +84,7 @@ static void restore_node(Checking *checking, uint32_t point, uint32_t place)
     checking->origins[point] = (uint16_t)place;
     checking->gives[point] = GIVE_ALL;
     if (waypoint->edge != NO_EDGE) {
-        const Edge *edge = &checking->air->graph->edges[waypoint->edge];
-        waypoint->at =
-            edge_point(edge, edge_touch_m(edge, edge_view(edge, waypoint[-1].at), edge_view(edge, waypoint[1].at)));
+        *waypoint = waypoint_taut_between(checking->air->graph->edges, waypoint->edge, waypoint[-1].at, waypoint[1].at);
         checking->gives[point] = GIVE_NONE;
         give_way(checking, point);
     }
@@ -110,23 +108,26 @@ static uint32_t ease_leg(Checking *checking, uint32_t point, Vec3 hit_at)
     return nearer;
 }
 
-// Gives way a step at a time towards the chain, which is clear.
-static void let_out_until_clear(Checking *checking)
+// Gives way a step at a time towards the chain, which is clear. Returns how many steps that took.
+static int let_out_until_clear(Checking *checking)
 {
+    int steps = 0;
     const Waypoint *points = checking->route->points;
     for (uint32_t point = 1; point < checking->route->count;) {
         bool in_chain = checking->gives[point - 1] == GIVE_ALL && checking->gives[point] == GIVE_ALL &&
-                        checking->origins[point - 1] + 1 == checking->origins[point];
+                        checking->origins[point - 1] + 1 >= checking->origins[point];
         Vec3 hit_at;
         if (in_chain || !air_first_hit(checking->air, points[point - 1].at, points[point].at, &hit_at)) {
             point++;
         } else {
             point = ease_leg(checking, point, hit_at);
+            steps++;
         }
     }
+    return steps;
 }
 
-static void pull_and_check(const Air *air, const Route *chain, TightRoute *tight)
+static int pull_and_check(const Air *air, const Route *chain, TightRoute *tight)
 {
     Checking checking;
     checking.air = air;
@@ -136,12 +137,12 @@ static void pull_and_check(const Air *air, const Route *chain, TightRoute *tight
     route_copy(&tight->clear, &tight->taut);
     for (uint32_t i = 0; i < tight->clear.count; i++) {
         checking.gives[i] = i == 0 || i + 1 == tight->clear.count ? GIVE_ALL : GIVE_NONE;
-        if (checking.gives[i] == GIVE_NONE &&
-            air->graph->edges[tight->clear.points[i].edge].half_sin > GENTLE_HALF_SIN) {
+        // Taut against something round, a leg would clip the next facet.
+        if (checking.gives[i] == GIVE_NONE && edge_is_gentle(&air->graph->edges[tight->clear.points[i].edge])) {
             give_way(&checking, i);
         }
     }
-    let_out_until_clear(&checking);
+    return let_out_until_clear(&checking);
 }
 
 // Replaces the points between `first` and `last` with the bypass.
@@ -153,26 +154,51 @@ static void splice(Route *route, uint32_t first, uint32_t last, const Bypass *by
     route->count += first + 1 + bypass->count - last;
 }
 
-// Replaces each run of anchors, which no real path would bend at, with the corners that it stands in for.
-static void bypass_anchors(Air *air, Route *route, float slack_m)
+// Searches afresh for the way between two points of the route, among the edges near what lies between them now.
+static bool improve_between(Air *air, Route *route, uint32_t first, uint32_t last, float worthwhile_m)
 {
-    for (uint32_t first = 0; first + 2 < route->count && route->count + BYPASS_MAX_CORNERS < PATH_MAX_POINTS; first++) {
-        const Waypoint *points = route->points;
-        uint32_t last = first + 1;
-        float length_m = vec3_distance(points[first].at, points[last].at);
-        for (; last + 1 < route->count && points[last].edge == NO_EDGE; last++) {
-            length_m += vec3_distance(points[last].at, points[last + 1].at);
-        }
-        BlockedLeg leg = {points[first].at, points[last].at, .hint = &points[first + 1].at};
-        if (length_m - vec3_distance(leg.from, leg.to) <= slack_m) {
-            continue;
-        }
-        Bypass bypass = {0};
-        if (!air_first_hit(air, leg.from, leg.to, &leg.hit_at) ||
-            bypass_find(air, &leg, length_m, RAYS_FOR_A_CORNER, &bypass)) {
-            splice(route, first, last, &bypass);
-        }
+    const Waypoint *points = route->points;
+    float length_m = 0;
+    for (uint32_t i = first; i < last; i++) {
+        length_m += vec3_distance(points[i].at, points[i + 1].at);
     }
+    BlockedLeg leg = {points[first].at, points[last].at, .hint = &points[(first + last) / 2].at};
+    if (length_m - vec3_distance(leg.from, leg.to) <= worthwhile_m ||
+        route->count + BYPASS_MAX_CORNERS > PATH_MAX_POINTS) {
+        return false;
+    }
+    Bypass bypass = {0};
+    bool hint_is_late = vec3_distance_squared(*leg.hint, leg.to) < vec3_distance_squared(*leg.hint, leg.from);
+    bool found = !air_first_hit(air, hint_is_late ? leg.to : leg.from, hint_is_late ? leg.from : leg.to, &leg.hit_at) ||
+                 bypass_find(air, &leg, length_m - worthwhile_m, RAYS_FOR_A_CORNER, &bypass);
+    if (found) {
+        splice(route, first, last, &bypass);
+    }
+    return found;
+}
+
+// A point that is not on its edge had to give way, or is an anchor. Either way the real corner may be another.
+static bool is_loose(const Air *air, Waypoint point)
+{
+    return point.edge == NO_EDGE || edge_view(&air->graph->edges[point.edge], point.at).away_m > EDGE_CLEARANCE_M;
+}
+
+// Points that lie close together are taken together, as the two edges of a doorpost have to be.
+static bool improve_loose_corners(Air *air, Route *route, float worthwhile_m)
+{
+    bool improved = false;
+    for (uint32_t first = 0; first + 2 < route->count;) {
+        const Waypoint *points = route->points;
+        uint32_t last = first + 2;
+        bool loose = is_loose(air, points[first + 1]);
+        for (; last + 1 < route->count && vec3_distance(points[last].at, points[first + 1].at) < CLUSTER_M; last++) {
+            loose |= is_loose(air, points[last]);
+        }
+        uint32_t points_after = route->count - last;
+        improved |= loose && improve_between(air, route, first, last, worthwhile_m);
+        first = route->count - points_after - 1;
+    }
+    return improved;
 }
 
 static bool try_another_way(Air *air, Route *route, const Vec3 *hit_at, float shorter_than_m)
@@ -191,30 +217,6 @@ static bool try_another_way(Air *air, Route *route, const Vec3 *hit_at, float sh
     return true;
 }
 
-// Moves each corner on its own, all or half of the way to where it belongs, if that gains enough and stays clear.
-static void smooth(const Air *air, Route *route, float worthwhile_m)
-{
-    for (Waypoint *point = &route->points[1]; point < &route->points[route->count - 1]; point++) {
-        if (point->edge == NO_EDGE) {
-            continue;
-        }
-        const Edge *edge = &air->graph->edges[point->edge];
-        Vec3 before = point[-1].at;
-        Vec3 after = point[1].at;
-        float length_m = vec3_distance(before, point->at) + vec3_distance(point->at, after);
-        float move_m =
-            edge_touch_m(edge, edge_view(edge, before), edge_view(edge, after)) - edge_view(edge, point->at).along_m;
-        for (int halvings = 0; halvings < 2; halvings++, move_m /= 2) {
-            Vec3 moved = vec3_add_scaled(point->at, edge->along, move_m);
-            if (length_m - vec3_distance(before, moved) - vec3_distance(moved, after) > worthwhile_m &&
-                !air_blocked(air, before, moved) && !air_blocked(air, moved, after)) {
-                point->at = moved;
-                break;
-            }
-        }
-    }
-}
-
 static void take_taut_from_clear(const Air *air, TightRoute *tight)
 {
     route_copy(&tight->taut, &tight->clear);
@@ -224,24 +226,64 @@ static void take_taut_from_clear(const Air *air, TightRoute *tight)
     }
 }
 
+// Loss follows the logarithm of the detour, so slack matters against the detour as well as the length.
+static float slack_m(float length_m, float direct_m)
+{
+    return min_f(SLACK_OF_LENGTH * length_m, SLACK_OF_DETOUR * (length_m - direct_m));
+}
+
+// The graph cannot tell apart ways that differ by less than this, such as the two sides of a pillar. It knows the
+// less, the farther an end is from its anchor.
+static float doubt_m(const Route *chain)
+{
+    const Waypoint *last = &chain->points[chain->count - 1];
+    float farther_m2 = max_f(vec3_distance_squared(chain->points[0].at, chain->points[1].at),
+                             vec3_distance_squared(last[-1].at, last->at));
+    return max_f(LEAST_DOUBT_M, DOUBT_PER_M2 * farther_m2);
+}
+
+// Starts again from a route that is clear, and keeps the result only if it is shorter.
+static void pull_again(const Air *air, TightRoute *tight)
+{
+    Route before;
+    route_copy(&before, &tight->clear);
+    pull_and_check(air, &before, tight);
+    if (route_length_m(&tight->clear) > route_length_m(&before)) {
+        route_copy(&tight->clear, &before);
+    }
+}
+
+// Returns whether it changed the route.
+static bool improve_while_rough(Air *air, TightRoute *tight, float rough_share)
+{
+    int round = 0;
+    for (; round < IMPROVING_ROUNDS; round++) {
+        float length_m = route_length_m(&tight->clear);
+        if (length_m - route_length_m(&tight->taut) <= rough_share * length_m ||
+            !improve_loose_corners(air, &tight->clear, WORTH_A_SEARCH_SHARE * length_m)) {
+            break;
+        }
+        pull_again(air, tight);
+    }
+    return round > 0;
+}
+
 static void tighten_forwards(Air *air, const Route *chain, const Vec3 *hit_at, TightRoute *tight)
 {
-    pull_and_check(air, chain, tight);
-    float direct_m = vec3_distance(chain->points[0].at, chain->points[chain->count - 1].at);
-    float length_m = route_length_m(&tight->clear);
-    if (tight->clear.count > tight->taut.count) {
-        bypass_anchors(air, &tight->clear, min_f(SLACK_OF_LENGTH * length_m, SLACK_OF_DETOUR * (length_m - direct_m)));
-        take_taut_from_clear(air, tight);
-        length_m = route_length_m(&tight->clear);
-    }
-    float taut_m = route_length_m(&tight->taut);
-    if (taut_m - direct_m < SLIGHT_DETOUR_M && tight->clear.count > 2 &&
-        try_another_way(air, &tight->clear, hit_at, lerp_f(taut_m, direct_m, SLACK_OF_DETOUR))) {
-        take_taut_from_clear(air, tight);
-    } else if (length_m - taut_m > ROUGH_SHARE * length_m) {
-        for (int sweep = 0; sweep < SMOOTHING_SWEEPS; sweep++) {
-            smooth(air, &tight->clear, WORTH_TWO_RAYS_SHARE * length_m);
+    int steps = pull_and_check(air, chain, tight);
+    bool among_clutter = steps > MOST_STEPS_IN_PLAIN_PLACES;
+    if (steps > 0) {
+        bool has_more_corners = tight->clear.count > tight->taut.count;
+        if (improve_while_rough(air, tight, among_clutter ? ROUGH_AMONG_CLUTTER_SHARE : ROUGH_SHARE) ||
+            has_more_corners) {
+            take_taut_from_clear(air, tight);
         }
+    }
+    float direct_m = vec3_distance(chain->points[0].at, chain->points[chain->count - 1].at);
+    float taut_m = route_length_m(&tight->taut);
+    if (!among_clutter && taut_m - direct_m < doubt_m(chain) && tight->clear.count > 2 &&
+        try_another_way(air, &tight->clear, hit_at, taut_m - slack_m(taut_m, direct_m))) {
+        take_taut_from_clear(air, tight);
     }
 }
 

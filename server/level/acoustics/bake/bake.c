@@ -9,6 +9,7 @@ static void draft_free(Draft *draft)
     free(draft->links);
     free(draft->labels);
     ARRAY_FREE(&draft->edges);
+    spatial_hash_destroy(draft->edge_marks);
     ARRAY_FREE(&draft->nodes);
     ARRAY_FREE(&draft->doorways);
     ARRAY_FREE(&draft->ranked);

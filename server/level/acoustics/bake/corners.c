@@ -8,7 +8,6 @@
 // The rim of a ground plane is kilometres long and of little interest.
 #define MOST_ON_A_LONG_EDGE 64
 #define WIDEST_SPACING_M 16.0F
-#define STANDOFF_M 0.15F
 // How far above an edge a corner may float and still speak for it.
 #define HIGHEST_M 0.4F
 #define ALIKE_COS 0.6F
@@ -31,7 +30,7 @@ static void sample_edge(const Draft *draft, uint32_t index, DraftNodeArray *cand
         1 + (uint32_t)(edge->length_m / clamp_f(edge->length_m / MOST_ON_A_LONG_EDGE, SPACING_M, WIDEST_SPACING_M));
     for (uint32_t i = 0; i < count; i++) {
         Vec3 on_edge = edge_point(edge, edge->length_m * ((float)i + 0.5F) / (float)count);
-        float standoff_m = draft_room_m(draft, on_edge, outward, 2 * STANDOFF_M) / 2;
+        float standoff_m = draft_room_m(draft, on_edge, outward, 2 * EDGE_STANDOFF_M) / 2;
         ARRAY_PUSH(candidates, (DraftNode){vec3_add_scaled(on_edge, outward, standoff_m), index, 0});
     }
 }

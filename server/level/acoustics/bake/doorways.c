@@ -6,12 +6,34 @@
 #include "level/acoustics/propagation.h"
 
 #define DOORWAY_SPACING_M 3.0F
-#define STANDOFF_M 0.15F
+#define DEEPEST_FRAME_M 0.3F
 
 enum {
     MOST_ALONG_A_SIDE = 8,
     MOST_PASSAGES_EACH = 192,
 };
+
+// The lintel or the sill where there is one, since a path can slip from there to either jamb.
+static uint32_t find_frame_edge(const Draft *draft, const Box *door, Vec3 doorway)
+{
+    IdArray near = {0};
+    spatial_hash_find(draft->edge_marks, doorway, DOORWAY_SPACING_M + EDGE_MARK_SPACING_M, &near);
+    uint32_t best = NO_EDGE;
+    float least_m = INFINITY;
+    for (uint32_t i = 0; i < near.count; i++) {
+        const Edge *edge = &draft->edges.items[near.items[i]];
+        Vec3 touch = edge_touch(edge, edge_view(edge, doorway), edge_view(edge, doorway));
+        float distance_m = vec3_distance(touch, doorway) + DOORWAY_SPACING_M * fabsf(edge->along.y);
+        bool frames = vec3_distance(touch, box_nearest_point(door, touch)) < DEEPEST_FRAME_M &&
+                      vec3_dot(edge->inward, vec3_sub(touch, door->centre)) > 0;
+        if (frames && distance_m < least_m && !rays_blocked(draft->level->rays, doorway, touch, STOPS_AIR)) {
+            least_m = distance_m;
+            best = near.items[i];
+        }
+    }
+    ARRAY_FREE(&near);
+    return best;
+}
 
 // `across` and `up` run from -1 to 1 over the door's face.
 static bool add_pair(Draft *draft, uint32_t door, float across, float up)
@@ -25,13 +47,13 @@ static bool add_pair(Draft *draft, uint32_t door, float across, float up)
     for (int side = 0; side < 2; side++) {
         Vec3 outward = vec3_scale(box.axes[thin], side ? 1 : -1);
         Vec3 face = vec3_add_scaled(middle, outward, box.half_m[thin] + EDGE_CLEARANCE_M);
-        sides[side] = vec3_add_scaled(face, outward, draft_room_m(draft, face, outward, 2 * STANDOFF_M) / 2);
+        sides[side] = vec3_add_scaled(face, outward, draft_room_m(draft, face, outward, 2 * EDGE_STANDOFF_M) / 2);
     }
     if (rays_blocked(draft->level->rays, sides[0], sides[1], STOPS_AIR)) {
         return false;
     }
     for (int side = 0; side < 2; side++) {
-        ARRAY_PUSH(&draft->doorways, (Doorway){draft->nodes.count, door, 0});
+        ARRAY_PUSH(&draft->doorways, (Doorway){draft->nodes.count, door, find_frame_edge(draft, &box, sides[side]), 0});
         ARRAY_PUSH(&draft->nodes, (DraftNode){sides[side], NO_EDGE, ANCHOR_TIERS - 1});
     }
     return true;

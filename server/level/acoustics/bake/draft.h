@@ -37,6 +37,7 @@ typedef struct Draft {
     const BakeContext *context;
 
     EdgeArray edges;
+    SpatialHash *edge_marks;
     DraftNodeArray nodes; // the corners, then the anchors
     uint32_t corner_count;
     ARRAY(Doorway) doorways;
@@ -55,6 +56,13 @@ void draft_link_nodes(Draft *draft);
 void draft_label_nodes(Draft *draft);
 void draft_find_passages(Draft *draft);
 Baked draft_pack(const Draft *draft);
+
+// By what share of its length a path in the graph may miss the best. Exact labels would have to name nearly every node
+// in view, which only a small level can afford.
+static inline float draft_slack(const Draft *draft)
+{
+    return clamp_f((float)draft->nodes.count * 0.0005F, 2, 12) / 1000;
+}
 
 static inline bool draft_in_view(const Draft *draft, Vec3 a, Vec3 b)
 {

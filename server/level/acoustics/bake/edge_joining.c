@@ -61,6 +61,15 @@ static Edge grow_from(Joining *joining, uint32_t seed)
     return edge;
 }
 
+// An edge ends on another face, as a lintel does on the jamb, and a path must not graze that one either.
+static Edge with_ends_clear(Edge edge)
+{
+    float trim_m = min_f(EDGE_CLEARANCE_M, edge.length_m / 2);
+    edge.start = edge_point(&edge, trim_m);
+    edge.length_m -= 2 * trim_m;
+    return edge;
+}
+
 void edges_join(const Rays *rays, unsigned stops, const EdgeArray *pieces, EdgeArray *joined)
 {
     Joining joining = {rays, stops, pieces, .ends = spatial_hash_create(0.5F), .taken = NEW_ARRAY(bool, pieces->count)};
@@ -71,7 +80,7 @@ void edges_join(const Rays *rays, unsigned stops, const EdgeArray *pieces, EdgeA
     spatial_hash_build(joining.ends);
     for (uint32_t i = 0; i < pieces->count; i++) {
         if (!joining.taken[i]) {
-            ARRAY_PUSH(joined, grow_from(&joining, i));
+            ARRAY_PUSH(joined, with_ends_clear(grow_from(&joining, i)));
         }
     }
     spatial_hash_destroy(joining.ends);

@@ -197,6 +197,20 @@ static Edge whole_edge(const Line *line, Gap gap)
     };
 }
 
+// Where between two places the edge stops having this shape, as it does where another wall takes over.
+static float shape_ends_m(const EdgeSearch *search, const Line *line, const Vec3 *ring, Gap gap, float like_m,
+                          float other_m)
+{
+    if (same_shape(gap, feel_gap(search, line, ring, lerp_f(like_m, other_m, 0.97F)))) {
+        return other_m;
+    }
+    for (int halving = 0; halving < 6; halving++) {
+        float middle_m = (like_m + other_m) / 2;
+        *(same_shape(gap, feel_gap(search, line, ring, middle_m)) ? &like_m : &other_m) = middle_m;
+    }
+    return other_m;
+}
+
 // Each run of samples that feel alike, with nothing between them, is one edge.
 static void trace_line(const EdgeSearch *search, const Line *line, EdgeArray *edges)
 {
@@ -215,13 +229,12 @@ static void trace_line(const EdgeSearch *search, const Line *line, EdgeArray *ed
         Edge edge = whole_edge(line, gap);
         float first_m = reach_m(search, &edge, at_m, max_f(0, at_m - step_m));
         float last_m = reach_m(search, &edge, at_m, line->length_m);
-        for (; sample + 1 < sample_count; sample++) {
-            float next_m = ((float)sample + 1.5F) * step_m;
-            if (next_m > last_m || !same_shape(gap, feel_gap(search, line, ring, next_m))) {
-                last_m = min_f(last_m, next_m);
-                break;
-            }
+        first_m = shape_ends_m(search, line, ring, gap, at_m, first_m);
+        while (sample + 1 < sample_count && at_m + step_m <= last_m &&
+               same_shape(gap, feel_gap(search, line, ring, at_m + step_m))) {
+            at_m = ((float)++sample + 0.5F) * step_m;
         }
+        last_m = shape_ends_m(search, line, ring, gap, at_m, min_f(last_m, at_m + step_m));
         edge.start = edge_point(&edge, first_m);
         edge.length_m = last_m - first_m;
         ARRAY_PUSH(edges, edge);
@@ -270,35 +283,6 @@ static void find_edges_of(Draft *draft, const Mesh *mesh, unsigned stops)
     free(search.found);
 }
 
-// The place of a point's cell along a Z-order curve.
-static uint64_t curve_place(Vec3 point)
-{
-    uint32_t cells[] = {(uint32_t)(point.x + 2 * WORLD_LIMIT_M), (uint32_t)(point.y + 2 * WORLD_LIMIT_M),
-                        (uint32_t)(point.z + 2 * WORLD_LIMIT_M)};
-    uint64_t place = 0;
-    for (int bit = 3 * 17; bit-- > 0;) {
-        place = place << 1 | (cells[bit % 3] >> bit / 3 & 1);
-    }
-    return place;
-}
-
-// Puts neighbours side by side in memory, since they are read together.
-static void sort_along_curve(EdgeArray *edges)
-{
-    Side *order = NEW_ARRAY(Side, edges->count);
-    for (uint32_t i = 0; i < edges->count; i++) {
-        order[i] = (Side){curve_place(edge_point(&edges->items[i], edges->items[i].length_m / 2)), i, 0};
-    }
-    qsort(order, edges->count, sizeof *order, compare_sides);
-    EdgeArray sorted = {0};
-    for (uint32_t i = 0; i < edges->count; i++) {
-        ARRAY_PUSH(&sorted, edges->items[order[i].triangle]);
-    }
-    free(order);
-    ARRAY_FREE(edges);
-    *edges = sorted;
-}
-
 void draft_find_edges(Draft *draft)
 {
     const LevelDef *def = draft->level->def;
@@ -313,12 +297,11 @@ void draft_find_edges(Draft *draft)
     ARRAY_FREE(&airtight.triangles);
     find_edges_of(draft, rays_seam_patches(draft->level->rays), STOPS_AIR);
 
-    Mesh doors = {0};
-    for (uint32_t door = 0; door < def->doors.count; door++) {
-        Box box = door_sealed_box(&def->doors.items[door]);
-        mesh_add_box(&doors, &box, door);
-    }
+    Mesh doors = level_door_mesh(def);
     find_edges_of(draft, &doors, STOPS_WITH_DOORS_SHUT);
     mesh_free(&doors);
-    sort_along_curve(&draft->edges);
+
+    edges_sort_by_place(&draft->edges);
+    draft->edge_marks = edge_marks_create(draft->edges.items, draft->edges.count);
+    edges_find_neighbours(&draft->edges, draft->edge_marks);
 }

@@ -4,8 +4,6 @@
 #include "base/heap.h"
 #include "level/acoustics/propagation.h"
 
-// A link is left out where two shorter ones do its job to within this share of its length.
-#define TWO_HOP_SLACK 0.01F
 // Nodes this close are linked whichever way they face.
 #define ALWAYS_LINKED_M 2.0F
 // A corner also speaks for neighbours that face a little differently.
@@ -77,10 +75,11 @@ static bool could_serve(const Linking *linking, uint32_t a, uint32_t b, float le
 
 static bool two_hops_serve(const Linking *linking, const LinkArray *shorter, Link link)
 {
+    float slack = draft_slack(linking->draft);
     const DraftNode *nodes = linking->draft->nodes.items;
     for (uint32_t i = 0; i < shorter->count; i++) {
         Link first = shorter->items[i];
-        float left_m = link.length_m * (1 + TWO_HOP_SLACK) - first.length_m;
+        float left_m = link.length_m * (1 + slack) - first.length_m;
         float second_m2 = vec3_distance_squared(nodes[first.node].at, nodes[link.node].at);
         if (second_m2 > square_f(left_m) || nodes[first.node].edge == NO_EDGE) {
             continue;

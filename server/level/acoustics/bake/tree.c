@@ -2,9 +2,8 @@
 
 #include "level/acoustics/propagation.h"
 
-// What counts as "as good". Exact labels would have to name nearly every node in view.
-#define SLACK_SHARE 0.01F
-#define SLACK_M 0.1F
+// The slack is reckoned as if every path were this much longer.
+#define SLACK_BASE_M 10.0F
 // The graph's paths are a little longer than the tightened ones.
 #define FARTHEST_M ((float)MAX_STEPS / STEPS_PER_M)
 _Static_assert(MAX_STEPS / STEPS_PER_M >= (int)PROPAGATION_MAX_RANGE_M, "labels must span the longest route");
@@ -50,9 +49,9 @@ void tree_enter_as_hub(const Tree *tree, uint32_t rank, Draft *draft)
     }
 }
 
-static bool already_known(const TreeGrower *grower, const IdArray *digest, float length_m)
+static bool already_known(const TreeGrower *grower, const IdArray *digest, float length_m, float slack)
 {
-    uint32_t good_enough = (uint32_t)((length_m * (1 + SLACK_SHARE) + SLACK_M) * DIGEST_STEPS_PER_M);
+    uint32_t good_enough = (uint32_t)((length_m + slack * (length_m + SLACK_BASE_M)) * DIGEST_STEPS_PER_M);
     const uint16_t *root_to_hub = grower->root_to_hub_steps;
     // The latest hubs are the nearest ones, and the likeliest.
     for (uint32_t i = digest->count; i-- > 0;) {
@@ -86,13 +85,14 @@ static inline void reach(TreeGrower *grower, uint32_t node, float length_m, uint
 
 static void search(TreeGrower *grower, const Draft *draft, uint32_t root, Tree *tree)
 {
+    float slack = draft_slack(draft);
     reach(grower, root, 0, 0);
     while (grower->frontier.count > 0) {
         HeapItem nearest = heap_pop(&grower->frontier);
         prefetch_next(grower, draft);
         Visit visit = grower->visits[nearest.id];
         if (nearest.cost > visit.length_m ||
-            (nearest.id != root && already_known(grower, &draft->digests[nearest.id], visit.length_m))) {
+            (nearest.id != root && already_known(grower, &draft->digests[nearest.id], visit.length_m, slack))) {
             continue;
         }
         ARRAY_PUSH(tree, (Twig){nearest.id, visit.parent, visit.length_m});

@@ -1,0 +1,127 @@
+#include "level/acoustics/bake/edges.h"
+
+#include <string.h>
+
+#define SHORTEST_PLAIN_M 0.3F
+#define MEETING_M 0.05F
+#define WIDEST_NARROW_FACE_M 1.5F
+
+typedef struct Placed {
+    uint64_t place;
+    uint32_t edge;
+} Placed;
+
+// The place of a point's metre cell along a Z-order curve.
+static uint64_t curve_place(Vec3 point)
+{
+    float origin_m = 2 * WORLD_LIMIT_M;
+    uint32_t cells[] = {(uint32_t)(point.x + origin_m), (uint32_t)(point.y + origin_m), (uint32_t)(point.z + origin_m)};
+    uint64_t place = 0;
+    for (int bit = 3 * 17; bit-- > 0;) {
+        place = place << 1 | (cells[bit % 3] >> bit / 3 & 1);
+    }
+    return place;
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const Placed *a = left;
+    const Placed *b = right;
+    if (a->place != b->place) {
+        return a->place < b->place ? -1 : 1;
+    }
+    return (a->edge > b->edge) - (a->edge < b->edge);
+}
+
+void edges_sort_by_place(EdgeArray *edges)
+{
+    Placed *order = NEW_ARRAY(Placed, edges->count);
+    for (uint32_t i = 0; i < edges->count; i++) {
+        order[i] = (Placed){curve_place(edge_point(&edges->items[i], edges->items[i].length_m / 2)), i};
+    }
+    qsort(order, edges->count, sizeof *order, compare_places);
+    EdgeArray sorted = {0};
+    for (uint32_t i = 0; i < edges->count; i++) {
+        ARRAY_PUSH(&sorted, edges->items[order[i].edge]);
+    }
+    free(order);
+    ARRAY_FREE(edges);
+    *edges = sorted;
+}
+
+// Following a string from facet to facet round carvings costs more than the length that it saves.
+static bool is_plain(const Edge *edge)
+{
+    return !edge_is_gentle(edge) && edge->length_m > SHORTEST_PLAIN_M;
+}
+
+static float length_of_m(const EdgeArray *edges, uint32_t edge)
+{
+    return edge == NO_EDGE ? -1 : edges->items[edge].length_m;
+}
+
+// Keeps the two longest of the edges that pass `end`.
+static void find_joins_at(const EdgeArray *edges, uint32_t index, Vec3 end, const IdArray *near, uint32_t joins[2])
+{
+    for (uint32_t i = 0; i < near->count; i++) {
+        uint32_t other = near->items[i];
+        const Edge *edge = &edges->items[other];
+        EdgeView view = edge_view(edge, end);
+        if (other == index || !is_plain(edge) || other == joins[0] || view.away_m > MEETING_M ||
+            vec3_distance(edge_touch(edge, view, view), end) > MEETING_M ||
+            vec3_dot(edge->inward, edges->items[index].inward) < -0.5F) { // the far side of a thin wall
+            continue;
+        }
+        if (edge->length_m > length_of_m(edges, joins[0])) {
+            joins[1] = joins[0];
+            joins[0] = other;
+        } else if (edge->length_m > length_of_m(edges, joins[1])) {
+            joins[1] = other;
+        }
+    }
+}
+
+// The nearest edge that runs the same way and lies in the face on the given side, which is -1 or 1.
+static uint32_t find_across(const EdgeArray *edges, const Edge *edge, float side, const IdArray *near)
+{
+    Vec3 middle = edge_point(edge, edge->length_m / 2);
+    uint32_t nearest = NO_EDGE;
+    float least_m = WIDEST_NARROW_FACE_M;
+    for (uint32_t i = 0; i < near->count; i++) {
+        const Edge *other = &edges->items[near->items[i]];
+        if (other == edge || !is_plain(other) || fabsf(vec3_dot(other->along, edge->along)) < 0.7F) {
+            continue;
+        }
+        EdgeView view = edge_view(edge, edge_touch(other, edge_view(other, middle), edge_view(other, middle)));
+        float across_m = view.inward_m * edge->half_cos + side * view.aside_m * edge->half_sin;
+        float off_face_m = view.inward_m * edge->half_sin - side * view.aside_m * edge->half_cos;
+        if (across_m > EDGE_CLEARANCE_M && across_m < least_m && fabsf(off_face_m) < 2 * EDGE_CLEARANCE_M &&
+            view.along_m > 0 && view.along_m < edge->length_m) {
+            least_m = across_m;
+            nearest = near->items[i];
+        }
+    }
+    return nearest;
+}
+
+void edges_find_neighbours(EdgeArray *edges, const SpatialHash *marks)
+{
+    IdArray near = {0};
+    for (uint32_t index = 0; index < edges->count; index++) {
+        Edge *edge = &edges->items[index];
+        memset(edge->neighbours, 0xFF, sizeof edge->neighbours);
+        if (!is_plain(edge)) {
+            continue;
+        }
+        for (int end = 0; end < 2; end++) {
+            Vec3 at = edge_point(edge, end ? edge->length_m : 0);
+            spatial_hash_find(marks, at, EDGE_MARK_SPACING_M / 2 + MEETING_M, &near);
+            find_joins_at(edges, index, at, &near, &edge->neighbours[end ? EDGE_AT_END : EDGE_AT_START]);
+        }
+        spatial_hash_find(marks, edge_point(edge, edge->length_m / 2), WIDEST_NARROW_FACE_M + EDGE_MARK_SPACING_M / 4,
+                          &near);
+        edge->neighbours[EDGE_ACROSS_FACE] = find_across(edges, edge, -1, &near);
+        edge->neighbours[EDGE_ACROSS_FACE + 1] = find_across(edges, edge, 1, &near);
+    }
+    ARRAY_FREE(&near);
+}
