@@ -1,6 +1,8 @@
 // A listener's importance for an emitter: the weighted sum of factors that hold for a while and then fade.
 #include "sim/mix/mix_state.h"
 
+#define PAUSE_SLACK 1.25F // nobody keeps perfect time
+
 static const Threat THREAT_OF[FACTOR_COUNT] = {
     [FACTOR_DAMAGED_ME] = THREAT_ATTACK,
     [FACTOR_SHOT_AT_ME] = THREAT_ATTACK,
@@ -8,9 +10,8 @@ static const Threat THREAT_OF[FACTOR_COUNT] = {
     [FACTOR_SCRIPTED] = THREAT_LOOMING,
 };
 
-static float faded(float strength, float age_s, const FactorSettings *factor)
+static float faded(float strength, float fading_s, const FactorSettings *factor)
 {
-    float fading_s = age_s - factor->hold_s;
     if (fading_s <= 0) {
         return strength;
     }
@@ -19,17 +20,26 @@ static float faded(float strength, float age_s, const FactorSettings *factor)
 
 static float script_strength(const Sim *sim, Script script)
 {
-    return faded(script.strength, (float)(sim->now_s - script.until_s), &mix_settings(sim)->factors[FACTOR_SCRIPTED]);
+    const FactorSettings *scripted = &mix_settings(sim)->factors[FACTOR_SCRIPTED];
+    return faded(script.strength, (float)(sim->now_s - script.until_s) - scripted->hold_s, scripted);
 }
 
-static float recalled(const Sim *sim, Memory memory, Factor factor)
+static float seconds_since(const Sim *sim, uint32_t tick)
 {
-    float age_s = (float)((uint32_t)sim->tick - memory.tick) * sim->tick_s;
-    return faded(memory.strength, age_s, &mix_settings(sim)->factors[factor]);
+    return (float)((uint32_t)sim->tick - tick) * sim->tick_s;
+}
+
+// Whoever fires every four seconds is no less of a danger in between, and would otherwise trade places with its equal.
+static float recalled(const Sim *sim, const Memory *memory, Impression impression, Factor factor)
+{
+    const FactorSettings *settings = &mix_settings(sim)->factors[factor];
+    float hold_s = max_f(settings->hold_s, PAUSE_SLACK * memory->pause_s);
+    return faded(impression.strength, seconds_since(sim, impression.tick) - hold_s, settings);
 }
 
 static float strength_of(const Sim *sim, const Track *track, Factor factor)
 {
+    const Memory *memory = &track->memories[factor];
     if (factor == FACTOR_SCRIPTED) {
         return max_f(script_strength(sim, track->script),
                      script_strength(sim, voice_of(sim, track->hint.emitter)->script));
@@ -37,16 +47,54 @@ static float strength_of(const Sim *sim, const Track *track, Factor factor)
     if (factor == FACTOR_ENEMY && track->hint.relation == MIX_ENEMY) {
         return 1;
     }
-    if (track->peaks[factor].strength == 0) {
+    if (memory->peak.strength == 0) {
         return 0;
     }
-    return max_f(recalled(sim, track->peaks[factor], factor), recalled(sim, track->latest[factor], factor));
+    return max_f(recalled(sim, memory, memory->peak, factor), recalled(sim, memory, memory->latest, factor));
+}
+
+// For how long the factor has not applied; infinite if it never has.
+static float absence_s(const Sim *sim, const Memory *memory)
+{
+    return memory->latest.strength > 0 ? seconds_since(sim, memory->latest.tick) : INFINITY;
+}
+
+// The short gaps within a burst do not displace the pause between bursts.
+static void learn_rhythm(const Sim *sim, Memory *memory)
+{
+    float rhythm_s = mix_settings(sim)->rhythm_s;
+    float gap_s = absence_s(sim, memory);
+    if (seconds_since(sim, memory->paused_tick) > rhythm_s) {
+        memory->pause_s = 0;
+    }
+    if (gap_s <= rhythm_s && gap_s > memory->pause_s / 2) {
+        memory->pause_s = max_f(memory->pause_s, gap_s);
+        memory->paused_tick = (uint32_t)sim->tick;
+    }
 }
 
 // A threat that goes on is not new, or two attackers would take High from each other by turns.
 static bool is_new(float before, float strength)
 {
     return before < 0.75F * strength;
+}
+
+static Threat threat_in_raising(const Sim *sim, const Track *track, Factor factor, float strength)
+{
+    const MixSettings *settings = mix_settings(sim);
+    if (THREAT_OF[factor] == THREAT_ATTACK) {
+        float gap_s = absence_s(sim, &track->memories[factor]);
+        Threat after_a_pause = gap_s <= settings->rhythm_s ? THREAT_SPORADIC : THREAT_ATTACK;
+        return gap_s > settings->factors[factor].hold_s ? after_a_pause : THREAT_NONE;
+    }
+    bool stirs = track->hint.relation == MIX_ENEMY && (factor == FACTOR_FIRING || factor == FACTOR_HEARD);
+    Threat threat = stirs ? THREAT_STIRRING : THREAT_OF[factor];
+    return threat != THREAT_NONE && is_new(strength_of(sim, track, factor), strength) ? threat : THREAT_NONE;
+}
+
+static Threat graver(Threat one, Threat other)
+{
+    return one > other ? one : other;
 }
 
 void factor_raise(const Sim *sim, Listener *listener, uint32_t place, Factor factor, float strength)
@@ -56,17 +104,16 @@ void factor_raise(const Sim *sim, Listener *listener, uint32_t place, Factor fac
     }
     Track *track = &listener->tracks[place];
     Standing *standing = &listener->standings[place];
-    float before = strength_of(sim, track, factor);
-    track->latest[factor] = (Memory){strength, (uint32_t)sim->tick};
-    if (strength >= recalled(sim, track->peaks[factor], factor)) {
-        track->peaks[factor] = track->latest[factor];
-    }
+    standing->new_threat = graver(standing->new_threat, threat_in_raising(sim, track, factor, strength));
     listener->touched |= place_bit(place);
-    bool stirs = track->hint.relation == MIX_ENEMY && (factor == FACTOR_FIRING || factor == FACTOR_HEARD);
-    Threat threat = stirs ? THREAT_STIRRING : THREAT_OF[factor];
-    if (is_new(before, strength) && threat > standing->new_threat) {
-        standing->new_threat = threat;
+
+    Memory *memory = &track->memories[factor];
+    Impression now = {strength, (uint32_t)sim->tick};
+    if (strength >= recalled(sim, memory, memory->peak, factor)) {
+        memory->peak = now;
     }
+    learn_rhythm(sim, memory);
+    memory->latest = now;
 }
 
 float factor_points(const Sim *sim, const Track *track, Factor factor)
@@ -80,11 +127,10 @@ float factor_points(const Sim *sim, const Track *track, Factor factor)
 static void notice_script(const Sim *sim, Track *track, Standing *standing)
 {
     float strength = strength_of(sim, track, FACTOR_SCRIPTED);
-    Memory *before = &track->latest[FACTOR_SCRIPTED];
-    if (is_new(before->strength, strength) && standing->new_threat < THREAT_LOOMING) {
-        standing->new_threat = THREAT_LOOMING;
+    if (is_new(track->scripted_before, strength)) {
+        standing->new_threat = graver(standing->new_threat, THREAT_LOOMING);
     }
-    before->strength = strength;
+    track->scripted_before = strength;
 }
 
 void track_score(const Sim *sim, Track *track, Standing *standing)
@@ -95,8 +141,9 @@ void track_score(const Sim *sim, Track *track, Standing *standing)
     for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
         float points = factor_points(sim, track, factor);
         standing->score += points;
-        if (points > 0 && THREAT_OF[factor] > standing->threat) {
-            standing->threat = THREAT_OF[factor];
+        if (points > 0 && THREAT_OF[factor] == THREAT_ATTACK) {
+            bool pauses = absence_s(sim, &track->memories[factor]) > mix_settings(sim)->factors[factor].hold_s;
+            standing->threat = graver(standing->threat, pauses ? THREAT_SPORADIC : THREAT_ATTACK);
         }
     }
 }

@@ -2,6 +2,8 @@
 #include "sim/mix/acoustics.h"
 #include "sim/mix/mix_state.h"
 
+#include <string.h>
+
 #define MOVED_M 0.2F
 #define TURNED_COSINE 0.996F // 5 degrees
 #define PLAYER_HALF_VIEW_COSINE 0.5F
@@ -249,6 +251,10 @@ static void survey(const Attention *on, bool clear, Scratch *scratch)
     track->hint.relation = mix_relation(on->sim, on->player, on->emitter);
     exchange_looks(on, clear);
     note(on, FACTOR_HUNTING_ME, hunting_strength(sim_mind(on->sim, on->emitter->id), on->player->id));
+
+    if (track->in_view && on->emitter->life != LIFE_AWAKE) {
+        memset(track->memories, 0, sizeof track->memories); // whoever is seen to be down is no danger
+    }
 
     // Its own sounds keep a noisy emitter's route fresh, and a culled one is not worth a search round corners.
     bool quiet = on->sim->now_s - track->heard_s >= SURVEY_S;

@@ -15,9 +15,16 @@ enum {
 };
 
 // A factor as it was at one moment: it holds, and then fades.
-typedef struct Memory {
+typedef struct Impression {
     float strength; // from 0 to 1
     uint32_t tick;  // the low bits
+} Impression;
+
+// One factor of one emitter.
+typedef struct Memory {
+    Impression peak, latest; // the greater counts, so that a peak fades no lower than what is still going on
+    float pause_s;           // the longest that it has lately stayed away for
+    uint32_t paused_tick;    // when such a pause last ended
 } Memory;
 
 typedef struct Script {
@@ -29,9 +36,9 @@ typedef struct Script {
 typedef struct Track {
     Hint hint;
     Bucket told; // by the latest `mix` event; BUCKET_NONE before the first
-    // The greater of the two counts, so that a peak fades no lower than what is still going on.
-    Memory peaks[FACTOR_COUNT], latest[FACTOR_COUNT];
+    Memory memories[FACTOR_COUNT];
     Script script;
+    float scripted_before; // the factor's strength when it was last scored
     double ultimate_until_s;
 
     // Where it was last heard or seen. A hint follows this, so it cannot give away a move made unseen and unheard.

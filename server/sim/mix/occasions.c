@@ -37,7 +37,7 @@ static Enemies enemies_seen_by(const Sim *sim, const Actor *speaker)
 {
     Enemies enemies = {.count = 0};
     const Listener *listener = voice_of(sim, speaker->id)->listener;
-    for (uint32_t i = 0; listener && i < listener->count; i++) {
+    for (uint32_t i = 0; listener && i < listener->ranked_count; i++) {
         const Track *track = &listener->tracks[listener->by_rank[i]];
         const Actor *other = track->in_view ? actor_find(sim, track->hint.emitter) : NULL;
         if (other && cosine_off_gaze(speaker, other) > IN_VIEW_COSINE) {

@@ -16,15 +16,18 @@ typedef struct Ranking {
     Bucket chosen[MIX_MAX_HINTS];
 } Ranking;
 
-// An attack takes High from whoever does not attack. Otherwise a new threat has to matter as much as the holder.
+// An attack takes High from a lesser threat. Otherwise a new threat has to matter as much as the holder, and an
+// attacker who only resumes needs the usual lead.
 static bool seizes_high(const Ranking *ranking, const Standing *standing)
 {
     const Standing *holder = ranking->highest;
     if (standing->new_threat < THREAT_LOOMING || !holder || standing == holder) {
         return false;
     }
-    bool graver = standing->new_threat >= THREAT_ATTACK && standing->new_threat > holder->threat;
-    return graver || standing_importance(standing) >= standing_importance(holder);
+    if (standing->new_threat >= THREAT_SPORADIC && standing->new_threat > holder->threat) {
+        return true;
+    }
+    return standing->new_threat != THREAT_SPORADIC && standing_importance(standing) >= standing_importance(holder);
 }
 
 // Any new threat ends every stay but an attacker's in High, so that it competes on its score at once.

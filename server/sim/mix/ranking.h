@@ -7,13 +7,14 @@ typedef enum Threat {
     THREAT_NONE,
     THREAT_STIRRING, // an enemy is first heard, or opens fire
     THREAT_LOOMING,  // a hunt or a script
+    THREAT_SPORADIC, // an attacker pauses, or resumes
     THREAT_ATTACK,
     THREAT_ULTIMATE,
 } Threat;
 
 typedef struct Standing {
     float score;       // not cut off at 120, so that two great threats can be told apart
-    Threat threat;     // the greatest that it poses
+    Threat threat;     // none, sporadic, attack or ultimate
     Threat new_threat; // the greatest that arose since the last ranking
     Bucket bucket;
     double safe_until_s;

@@ -90,6 +90,8 @@ static const Setting MIX_ROWS[] = {
     FLOAT_SETTING(MixSettings, notice_m, 40, 0, 250, "A character in view within this has a hint before it sounds."),
     FLOAT_SETTING(MixSettings, forget_s, 6, 0.5, 600,
                   "How long a hint outlasts the last sound or sight of its emitter."),
+    FLOAT_SETTING(MixSettings, rhythm_s, 6, 0, 60,
+                  "A factor that comes back within this time is held through such pauses from then on."),
     FLOAT_SETTING(MixSettings, ultimate_s, 3, 0, 120, "How long an ultimate has top importance, unless it says."),
     FLOAT_SETTING(MixSettings, ally_ultimate_gain_db, -6, -60, 0,
                   "The ally's line of an ultimate against the enemy's."),

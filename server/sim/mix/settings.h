@@ -85,7 +85,7 @@ typedef struct MixSettings {
     float look_deg;
     float near_miss_m;
     float notice_m;
-    float forget_s;
+    float forget_s, rhythm_s;
 
     BucketSettings buckets[BUCKET_CULL];
     float hysteresis, min_stay_s;
