@@ -45,6 +45,13 @@ static inline bool edge_is_gentle(const Edge *edge)
     return edge->half_sin > 0.8F;
 }
 
+// Part of the architecture, such as a doorpost, and not of a carving. Only these have neighbours: following a string
+// from facet to facet costs more than the length that it saves.
+static inline bool edge_is_plain(const Edge *edge)
+{
+    return !edge_is_gentle(edge) && edge->length_m > 0.3F;
+}
+
 static inline EdgeView edge_view(const Edge *edge, Vec3 point)
 {
     Vec3 offset = vec3_sub(point, edge->start);

@@ -78,7 +78,7 @@ static bool drop_slack(const Edge *edges, Route *route, float margin_m, uint16_t
     for (uint32_t i = 1; i < last; i++) {
         Waypoint point = points[i];
         Contact contact = contact_with(edges, point.edge, points[kept - 1].at, points[i + 1].at);
-        if (!edge_is_gentle(&edges[point.edge]) && runs_off_end(edges, &contact)) {
+        if (edge_is_plain(&edges[point.edge]) && runs_off_end(edges, &contact)) {
             slip(edges, &contact, points[kept - 1].at, points[i + 1].at);
             slipped |= contact.edge != point.edge;
             point = (Waypoint){edge_touch(&edges[contact.edge], contact.before, contact.after), contact.edge};
@@ -153,7 +153,7 @@ static inline uint32_t edge_in_the_way(const Edge *edge, Vec3 point)
 static uint32_t next_edge_towards(const Edge *edges, Waypoint corner, Vec3 point)
 {
     const Edge *edge = &edges[corner.edge];
-    if (edge_is_gentle(edge)) {
+    if (!edge_is_plain(edge)) {
         return NO_EDGE;
     }
     uint32_t next = edge_in_the_way(edge, point);

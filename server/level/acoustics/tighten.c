@@ -268,10 +268,19 @@ static bool improve_while_rough(Air *air, TightRoute *tight, float rough_share)
     return round > 0;
 }
 
+static bool passes_carvings(const Air *air, const Route *route)
+{
+    bool found = false;
+    for (const Waypoint *point = route->points; point < route->points + route->count; point++) {
+        found |= point->edge != NO_EDGE && !edge_is_plain(&air->graph->edges[point->edge]);
+    }
+    return found;
+}
+
 static void tighten_forwards(Air *air, const Route *chain, const Vec3 *hit_at, TightRoute *tight)
 {
     int steps = pull_and_check(air, chain, tight);
-    bool among_clutter = steps > MOST_STEPS_IN_PLAIN_PLACES;
+    bool among_clutter = steps > MOST_STEPS_IN_PLAIN_PLACES && passes_carvings(air, chain);
     if (steps > 0) {
         bool has_more_corners = tight->clear.count > tight->taut.count;
         if (improve_while_rough(air, tight, among_clutter ? ROUGH_AMONG_CLUTTER_SHARE : ROUGH_SHARE) ||

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#define SHORTEST_PLAIN_M 0.3F
 #define MEETING_M 0.05F
 #define WIDEST_NARROW_FACE_M 1.5F
 
@@ -49,12 +48,6 @@ void edges_sort_by_place(EdgeArray *edges)
     *edges = sorted;
 }
 
-// Following a string from facet to facet round carvings costs more than the length that it saves.
-static bool is_plain(const Edge *edge)
-{
-    return !edge_is_gentle(edge) && edge->length_m > SHORTEST_PLAIN_M;
-}
-
 static float length_of_m(const EdgeArray *edges, uint32_t edge)
 {
     return edge == NO_EDGE ? -1 : edges->items[edge].length_m;
@@ -67,7 +60,7 @@ static void find_joins_at(const EdgeArray *edges, uint32_t index, Vec3 end, cons
         uint32_t other = near->items[i];
         const Edge *edge = &edges->items[other];
         EdgeView view = edge_view(edge, end);
-        if (other == index || !is_plain(edge) || other == joins[0] || view.away_m > MEETING_M ||
+        if (other == index || !edge_is_plain(edge) || other == joins[0] || view.away_m > MEETING_M ||
             vec3_distance(edge_touch(edge, view, view), end) > MEETING_M ||
             vec3_dot(edge->inward, edges->items[index].inward) < -0.5F) { // the far side of a thin wall
             continue;
@@ -89,7 +82,7 @@ static uint32_t find_across(const EdgeArray *edges, const Edge *edge, float side
     float least_m = WIDEST_NARROW_FACE_M;
     for (uint32_t i = 0; i < near->count; i++) {
         const Edge *other = &edges->items[near->items[i]];
-        if (other == edge || !is_plain(other) || fabsf(vec3_dot(other->along, edge->along)) < 0.7F) {
+        if (other == edge || !edge_is_plain(other) || fabsf(vec3_dot(other->along, edge->along)) < 0.7F) {
             continue;
         }
         EdgeView view = edge_view(edge, edge_touch(other, edge_view(other, middle), edge_view(other, middle)));
@@ -110,7 +103,7 @@ void edges_find_neighbours(EdgeArray *edges, const SpatialHash *marks)
     for (uint32_t index = 0; index < edges->count; index++) {
         Edge *edge = &edges->items[index];
         memset(edge->neighbours, 0xFF, sizeof edge->neighbours);
-        if (!is_plain(edge)) {
+        if (!edge_is_plain(edge)) {
             continue;
         }
         for (int end = 0; end < 2; end++) {
