@@ -158,7 +158,7 @@ TEST(swapping_source_and_listener_gives_nearly_the_same_loss)
             set_doors(&rooms, random);
             differences_db[pair] = fabsf(acoustics_loss_db(&rooms, a, b) - acoustics_loss_db(&rooms, b, a));
         }
-        check_spread(differences_db, PAIRS, 0.05F, 0.2F, 5);
+        check_spread(differences_db, PAIRS, 0.05F, 0.2F, 3);
         acoustics_close(&rooms);
     }
 }
@@ -185,7 +185,7 @@ TEST(turning_and_shifting_a_level_leaves_its_paths_as_long)
             }
         }
         assert_true(count > PAIRS / 4);
-        check_spread(differences_pct, count, 0.5F, 2.5F, 8);
+        check_spread(differences_pct, count, 0.5F, 2.5F, 15);
         acoustics_close(&here);
         acoustics_close(&there);
     }

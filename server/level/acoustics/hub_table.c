@@ -111,7 +111,9 @@ bool hub_table_unpack(const HubTable *table, Meeting meeting, Route *route)
         up_count--;
         down_count--;
     }
-    for (uint32_t i = 0; i + 1 < up_count + down_count; i++) {
+    bool is_at_anchor =
+        route->count > 1 && vec3_distance_squared(route->points[route->count - 1].at, graph->nodes[up[0]].at) == 0;
+    for (uint32_t i = is_at_anchor; i + 1 < up_count + down_count; i++) {
         const Node *node = &graph->nodes[i < up_count ? up[i] : down[up_count + down_count - 2 - i]];
         route_append(route, (Waypoint){node->at, node->edge});
         if (node->edge != NO_EDGE) {

@@ -1,6 +1,6 @@
 #include "level/acoustics/taut.h"
 
-// A round that moves no waypoint farther than this is the last.
+// A slide that moves no waypoint farther than this needs no second one.
 #define SETTLED_M 0.5F
 // Before the first slide the waypoints still stand off their edges, so a string that misses an edge by less than this
 // may yet catch on it.
@@ -39,9 +39,8 @@ static void slip(const Edge *edges, Contact *contact, Vec3 before, Vec3 after)
     float least_m = INFINITY;
     bool slipped = true;
     for (int slips = 0; slips < MOST_SLIPS && slipped && runs_off_end(edges, contact); slips++) {
-        const uint32_t *joins =
-            &edges[contact->edge]
-                 .neighbours[edge_free_touch_m(contact->before, contact->after) > 0 ? EDGE_AT_END : EDGE_AT_START];
+        bool off_end = edge_free_touch_m(contact->before, contact->after) > 0;
+        const uint32_t *joins = &edges[contact->edge].neighbours[off_end ? EDGE_AT_END : EDGE_AT_START];
         slipped = false;
         if (joins[0] != NO_EDGE && slips == 0) {
             least_m = length_by_m(edges, contact, before, after);
@@ -89,7 +88,8 @@ static bool drop_slack(const Edge *edges, Route *route, float margin_m, uint16_t
         contact.after.inward_m += margin_m;
         bool is_repeat = (point.edge == points[kept - 1].edge) | (point.edge == points[i + 1].edge);
         points[kept] = point;
-        kept += edge_catches(&edges[point.edge], contact.before, contact.after) & !is_repeat;
+        bool catches = edge_catches(&edges[point.edge], contact.before, contact.after);
+        kept += catches & !is_repeat;
     }
     origins[kept] = origins[last];
     points[kept] = points[last];
@@ -97,10 +97,19 @@ static bool drop_slack(const Edge *edges, Route *route, float margin_m, uint16_t
     return slipped || kept < last;
 }
 
-// What a waypoint can slide along. One in the open is held by an edge of no length.
-static Edge track_of(const Edge *edges, const Waypoint *point)
+// What a waypoint can slide along.
+typedef struct Track {
+    Vec3 start, along;
+    float length_m;
+} Track;
+
+// One in the open is held where it is.
+static inline Track track_of(const Edge *edges, const Waypoint *point)
 {
-    return point->edge == NO_EDGE ? (Edge){.start = point->at} : edges[point->edge];
+    if (point->edge == NO_EDGE) {
+        return (Track){.start = point->at};
+    }
+    return (Track){edges[point->edge].start, edges[point->edge].along, edges[point->edge].length_m};
 }
 
 // Each waypoint belongs where the path, unfolded about its edge, is straight. That ties it linearly to its two
@@ -116,26 +125,24 @@ static float slide(const Edge *edges, Route *route, const float *shares)
     Vec3 before_start = points[0].at;
     Vec3 before_along = vec3(0, 0, 0);
     for (uint32_t i = 1; i < last; i++) {
-        Edge track = track_of(edges, &points[i]), next_track = track_of(edges, &points[i + 1]);
-        const Edge *edge = &track;
-        const Edge *next = &next_track;
-        Vec3 between = vec3_lerp(before_start, next->start, shares[i]);
-        float scale = 1 / max_f(1 - (1 - shares[i]) * vec3_dot(before_along, edge->along), 1e-4F);
-        bases_m[i] = scale * vec3_dot(vec3_sub(between, edge->start), edge->along);
-        gains[i] = scale * shares[i] * vec3_dot(next->along, edge->along);
+        Track track = track_of(edges, &points[i]);
+        Track next = track_of(edges, &points[i + 1]);
+        Vec3 between = vec3_lerp(before_start, next.start, shares[i]);
+        float scale = 1 / max_f(1 - (1 - shares[i]) * vec3_dot(before_along, track.along), 1e-4F);
+        bases_m[i] = scale * vec3_dot(vec3_sub(between, track.start), track.along);
+        gains[i] = scale * shares[i] * vec3_dot(next.along, track.along);
         // A waypoint that runs off the end of its edge stops there, and holds its neighbours back.
-        float guess_m = bases_m[i] + gains[i] * vec3_dot(vec3_sub(points[i + 1].at, next->start), next->along);
-        float stopped_m = clamp_f(guess_m, 0, edge->length_m);
-        before_start = edge_point(edge, stopped_m == guess_m ? bases_m[i] : stopped_m);
-        before_along = vec3_scale(edge->along, stopped_m == guess_m ? gains[i] : 0);
+        float guess_m = bases_m[i] + gains[i] * vec3_dot(vec3_sub(points[i + 1].at, next.start), next.along);
+        float stopped_m = clamp_f(guess_m, 0, track.length_m);
+        before_start = vec3_add_scaled(track.start, track.along, stopped_m == guess_m ? bases_m[i] : stopped_m);
+        before_along = vec3_scale(track.along, stopped_m == guess_m ? gains[i] : 0);
     }
     float largest_move_m2 = 0;
     float along_m = 0;
     for (uint32_t i = last - 1; i > 0; i--) {
-        Edge track = track_of(edges, &points[i]);
-        const Edge *edge = &track;
-        along_m = clamp_f(bases_m[i] + gains[i] * along_m, 0, edge->length_m);
-        Vec3 at = edge_point(edge, along_m);
+        Track track = track_of(edges, &points[i]);
+        along_m = clamp_f(bases_m[i] + gains[i] * along_m, 0, track.length_m);
+        Vec3 at = vec3_add_scaled(track.start, track.along, along_m);
         largest_move_m2 = max_f(largest_move_m2, vec3_distance_squared(at, points[i].at));
         points[i].at = at;
     }
@@ -146,7 +153,12 @@ static float slide(const Edge *edges, Route *route, const float *shares)
 static inline uint32_t edge_in_the_way(const Edge *edge, Vec3 point)
 {
     EdgeView view = edge_view(edge, point);
-    return edge_faces_away(edge, view) ? edge->neighbours[EDGE_ACROSS_FACE + (view.aside_m > 0)] : NO_EDGE;
+    if (!edge_faces_away(edge, view)) {
+        return NO_EDGE;
+    }
+    // Far behind a doorpost the wall may be the nearer face, but only the narrow one leads anywhere.
+    uint32_t nearer = edge->neighbours[EDGE_ACROSS_FACE + (view.aside_m > 0)];
+    return nearer != NO_EDGE ? nearer : edge->neighbours[EDGE_ACROSS_FACE + (view.aside_m <= 0)];
 }
 
 // In the corner of an opening, the leg may sink into the jamb as well as the lintel.
@@ -198,9 +210,12 @@ void route_slide(const Edge *edges, Route *route)
 {
     float shares[PATH_MAX_POINTS];
     for (uint32_t i = 1; i + 1 < route->count; i++) {
-        Edge edge = track_of(edges, &route->points[i]);
-        shares[i] =
-            edge_unfolded_share(edge_view(&edge, route->points[i - 1].at), edge_view(&edge, route->points[i + 1].at));
+        const Waypoint *point = &route->points[i];
+        shares[i] = 0;
+        if (point->edge != NO_EDGE) {
+            Contact contact = contact_with(edges, point->edge, point[-1].at, point[1].at);
+            shares[i] = edge_unfolded_share(contact.before, contact.after);
+        }
     }
     slide(edges, route, shares);
 }
@@ -216,15 +231,14 @@ void route_pull_taut(const Edge *edges, const Route *loose, Route *taut, uint16_
     taut->count = count;
     float shares[PATH_MAX_POINTS];
     drop_slack(edges, taut, LOOSE_MARGIN_M, origins, shares);
-    // Leaves room for every node of `loose` to be put back.
-    uint32_t spare_points = PATH_MAX_POINTS - loose->count;
     bool moved = slide(edges, taut, shares) > square_f(SETTLED_M) && taut->count > 3;
     bool changed = drop_slack(edges, taut, 0, origins, shares);
     if (changed || moved) {
         slide(edges, taut, shares);
         changed = drop_slack(edges, taut, 0, origins, shares);
     }
-    if (wrap_narrow_faces(edges, taut, origins, taut->count + spare_points)) {
+    // Leaves room for every node of `loose` to be put back.
+    if (wrap_narrow_faces(edges, taut, origins, taut->count + PATH_MAX_POINTS - loose->count)) {
         route_slide(edges, taut);
     } else if (changed) {
         slide(edges, taut, shares);

@@ -1,5 +1,5 @@
-// Rays are what a path costs. So the route is first pulled taut with none, and then checked with one for each leg.
-// Only where that fails is it let out again, and only where that wastes much is a way searched for.
+// Rays are what a path costs, so most routes are only pulled clear. Where that leaves one rough, or where another way
+// might be better by a margin that can be heard, the edges nearby are searched as well.
 #include "level/acoustics/tighten.h"
 
 #include "level/acoustics/bypass.h"
@@ -17,11 +17,7 @@
 #define ROUGH_SHARE 0.02F
 #define ROUGH_AMONG_CLUTTER_SHARE 0.05F
 #define WORTH_A_SEARCH_SHARE 0.004F
-// A hit this near a taut corner is on the same piece of detail.
-#define GRAZE_M 0.7F
 #define CLUSTER_M 1.5F
-// A corner marks an obstacle, but an anchor is only where the chain happened to start.
-#define ANCHOR_UNLIKELINESS 4.0F
 
 enum {
     RAYS_FOR_A_CORNER = 10,
@@ -29,121 +25,6 @@ enum {
     IMPROVING_ROUNDS = 2,
     MOST_STEPS_IN_PLAIN_PLACES = 2,
 };
-
-// How far a waypoint has given way.
-typedef enum Give {
-    GIVE_NONE,     // taut, on its edge
-    GIVE_STANDOFF, // at the same place along the edge, but standing off it
-    GIVE_ALL,      // where the chain has it
-} Give;
-
-// A route that is being checked against the chain that it came from.
-typedef struct Checking {
-    const Air *air;
-    const Route *chain;
-    Route *route;
-    uint16_t origins[PATH_MAX_POINTS]; // each point's place in the chain
-    uint8_t gives[PATH_MAX_POINTS];
-} Checking;
-
-static void give_way(Checking *checking, uint32_t point)
-{
-    Waypoint *waypoint = &checking->route->points[point];
-    if (++checking->gives[point] == GIVE_ALL) {
-        *waypoint = checking->chain->points[checking->origins[point]];
-    } else {
-        waypoint->at =
-            vec3_add_scaled(waypoint->at, checking->air->graph->edges[waypoint->edge].inward, -EDGE_STANDOFF_M);
-    }
-}
-
-// Of the nodes that were dropped before `point`, the one that most likely marks what was hit.
-static uint32_t likeliest_dropped(const Checking *checking, uint32_t point, Vec3 hit_at)
-{
-    uint32_t chosen = 0;
-    float least_m2 = INFINITY;
-    for (uint32_t place = checking->origins[point - 1] + 1U; place < checking->origins[point]; place++) {
-        const Waypoint *node = &checking->chain->points[place];
-        float distance_m2 = vec3_distance_squared(node->at, hit_at) * (node->edge == NO_EDGE ? ANCHOR_UNLIKELINESS : 1);
-        chosen = distance_m2 < least_m2 ? place : chosen;
-        least_m2 = min_f(least_m2, distance_m2);
-    }
-    return chosen;
-}
-
-static void restore_node(Checking *checking, uint32_t point, uint32_t place)
-{
-    Route *route = checking->route;
-    for (uint32_t i = route->count++; i > point; i--) {
-        route->points[i] = route->points[i - 1];
-        checking->origins[i] = checking->origins[i - 1];
-        checking->gives[i] = checking->gives[i - 1];
-    }
-    Waypoint *waypoint = &route->points[point];
-    *waypoint = checking->chain->points[place];
-    checking->origins[point] = (uint16_t)place;
-    checking->gives[point] = GIVE_ALL;
-    if (waypoint->edge != NO_EDGE) {
-        *waypoint = waypoint_taut_between(checking->air->graph->edges, waypoint->edge, waypoint[-1].at, waypoint[1].at);
-        checking->gives[point] = GIVE_NONE;
-        give_way(checking, point);
-    }
-}
-
-// Eases the leg that ends at `point`. Returns the first leg that has to be checked again.
-static uint32_t ease_leg(Checking *checking, uint32_t point, Vec3 hit_at)
-{
-    const Waypoint *points = checking->route->points;
-    float start_m2 =
-        checking->gives[point - 1] < GIVE_ALL ? vec3_distance_squared(points[point - 1].at, hit_at) : INFINITY;
-    float end_m2 = checking->gives[point] < GIVE_ALL ? vec3_distance_squared(points[point].at, hit_at) : INFINITY;
-    uint32_t nearer = start_m2 < end_m2 ? point - 1 : point;
-    bool grazes = checking->gives[nearer] == GIVE_NONE && min_f(start_m2, end_m2) < square_f(GRAZE_M);
-    uint32_t dropped = likeliest_dropped(checking, point, hit_at);
-    if (dropped > 0 && !grazes) {
-        restore_node(checking, point, dropped);
-        return point;
-    }
-    give_way(checking, nearer);
-    return nearer;
-}
-
-// Gives way a step at a time towards the chain, which is clear. Returns how many steps that took.
-static int let_out_until_clear(Checking *checking)
-{
-    int steps = 0;
-    const Waypoint *points = checking->route->points;
-    for (uint32_t point = 1; point < checking->route->count;) {
-        bool in_chain = checking->gives[point - 1] == GIVE_ALL && checking->gives[point] == GIVE_ALL &&
-                        checking->origins[point - 1] + 1 >= checking->origins[point];
-        Vec3 hit_at;
-        if (in_chain || !air_first_hit(checking->air, points[point - 1].at, points[point].at, &hit_at)) {
-            point++;
-        } else {
-            point = ease_leg(checking, point, hit_at);
-            steps++;
-        }
-    }
-    return steps;
-}
-
-static int pull_and_check(const Air *air, const Route *chain, TightRoute *tight)
-{
-    Checking checking;
-    checking.air = air;
-    checking.chain = chain;
-    checking.route = &tight->clear;
-    route_pull_taut(air->graph->edges, chain, &tight->taut, checking.origins);
-    route_copy(&tight->clear, &tight->taut);
-    for (uint32_t i = 0; i < tight->clear.count; i++) {
-        checking.gives[i] = i == 0 || i + 1 == tight->clear.count ? GIVE_ALL : GIVE_NONE;
-        // Taut against something round, a leg would clip the next facet.
-        if (checking.gives[i] == GIVE_NONE && edge_is_gentle(&air->graph->edges[tight->clear.points[i].edge])) {
-            give_way(&checking, i);
-        }
-    }
-    return let_out_until_clear(&checking);
-}
 
 // Replaces the points between `first` and `last` with the bypass.
 static void splice(Route *route, uint32_t first, uint32_t last, const Bypass *bypass)
@@ -247,7 +128,7 @@ static void pull_again(const Air *air, TightRoute *tight)
 {
     Route before;
     route_copy(&before, &tight->clear);
-    pull_and_check(air, &before, tight);
+    route_pull_clear(air, &before, tight);
     if (route_length_m(&tight->clear) > route_length_m(&before)) {
         route_copy(&tight->clear, &before);
     }
@@ -279,7 +160,7 @@ static bool passes_carvings(const Air *air, const Route *route)
 
 static void tighten_forwards(Air *air, const Route *chain, const Vec3 *hit_at, TightRoute *tight)
 {
-    int steps = pull_and_check(air, chain, tight);
+    int steps = route_pull_clear(air, chain, tight);
     bool among_clutter = steps > MOST_STEPS_IN_PLAIN_PLACES && passes_carvings(air, chain);
     if (steps > 0) {
         bool has_more_corners = tight->clear.count > tight->taut.count;
