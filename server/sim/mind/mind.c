@@ -7,21 +7,32 @@
 #define TRAIL_SLACK_M 3.0F
 #define TRAIL_M_PER_S 6.0F
 
+static float hold_s(const MindSettings *settings, AlertLevel level)
+{
+    return (const float[]){0, settings->suspicious_s, settings->searching_s, settings->alert_s}[level];
+}
+
 static void enter_level(Mind *mind, const MindSettings *settings, AlertLevel level, Cause cause, double now_s)
 {
-    const float hold_s[] = {0, settings->suspicious_s, settings->searching_s, settings->alert_s};
     if (level != mind->level) {
         mind->level = level;
         mind->cause = cause;
     }
-    mind->calms_s = now_s + hold_s[level];
+    mind->calms_s = now_s + hold_s(settings, level);
+}
+
+// The focus has a clock of its own. Lesser things can keep the level up for ever, and must get their turn in the end.
+static void fade_focus(Mind *mind, const MindSettings *settings, double now_s)
+{
+    mind->focus.importance = max_f(mind->focus.importance - settings->importance_fade, 0);
+    mind->focus.fades_s = now_s + hold_s(settings, mind->level);
 }
 
 static void calm_one_step(Mind *mind, const MindSettings *settings, Cause cause, double now_s)
 {
     if (mind->level > ALERT_IDLE) {
         enter_level(mind, settings, mind->level - 1, cause, now_s);
-        mind->focus.importance = max_f(mind->focus.importance - settings->importance_fade, 0);
+        fade_focus(mind, settings, now_s);
     }
 }
 
@@ -85,6 +96,9 @@ Uptake mind_perceive(Mind *mind, const MindSettings *settings, const Percept *pe
     if (percept->urge >= mind->level) {
         enter_level(mind, settings, percept->urge, percept->cause, now_s);
     }
+    if (uptake == UPTAKE_REDIRECTED && percept->importance >= mind->focus.importance) {
+        mind->focus.fades_s = now_s + hold_s(settings, mind->level);
+    }
     return uptake;
 }
 
@@ -93,8 +107,11 @@ void mind_think(Mind *mind, const MindSettings *settings, double now_s, MindNews
     news->change_count = 0;
     memory_age(mind, settings, now_s, news);
     mind->focus.in_view &= now_s - mind->focus.updated_s <= IN_VIEW_S;
-    if (now_s >= mind->calms_s + (now_s < mind->busy_s ? settings->persist_s : 0)) {
+    float grace_s = now_s < mind->busy_s ? settings->persist_s : 0;
+    if (now_s >= mind->calms_s + grace_s) {
         calm_one_step(mind, settings, CAUSE_DECAY, now_s);
+    } else if (now_s >= mind->focus.fades_s + grace_s) {
+        fade_focus(mind, settings, now_s);
     }
     news->previous_level = mind->reported_level;
     news->redirected = mind->redirected && mind->level > ALERT_IDLE;
@@ -129,4 +146,5 @@ void mind_set_level(Mind *mind, const MindSettings *settings, AlertLevel level, 
         turn_to(mind, &(Percept){.sense = SENSE_NONE, .cause = cause, .at = at, .urge = level}, now_s);
     }
     enter_level(mind, settings, level, cause, now_s);
+    mind->focus.fades_s = mind->calms_s;
 }

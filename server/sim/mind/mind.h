@@ -103,6 +103,7 @@ typedef struct Focus {
     bool in_view;      // the NPC is sure of it, and sees it now
     double changed_s;  // when the NPC turned to it from something else
     double updated_s;  // when `at` was last set
+    double fades_s;    // when its importance next falls
     uint32_t revision; // rises whenever `at` is set
 } Focus;
 
