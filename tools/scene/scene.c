@@ -127,6 +127,7 @@ void scene_free(Scene *scene)
 {
     if (scene) {
         world_free(scene->world);
+        ARRAY_FREE(&scene->teams);
         ARRAY_FREE(&scene->steps);
         arena_free(&scene->arena);
         free(scene);

@@ -80,8 +80,9 @@ typedef struct Scene {
     uint64_t seed;
     LoadedWorld *world;
     Cast cast;
-    SettingScope names; // the cast's and the world's
-    ARRAY(Step) steps;  // by time; the players' spawns come first
+    ARRAY(const char *) teams; // those given by name; the first is team 1
+    SettingScope names;        // the cast's and the world's
+    ARRAY(Step) steps;         // by time; the players' spawns come first
     Arena arena;
 } Scene;
 

@@ -104,41 +104,59 @@ static bool cast_the_spawned(Scene *scene, Error *error)
     return cast;
 }
 
-typedef ARRAY(const char *) TeamNames;
-
-static bool number_team(const Json *team, TeamNames *names, int32_t *number, Error *error)
+static int32_t number_of_team(Scene *scene, const char *name)
 {
-    if (!team || team->type != JSON_TEXT) {
-        double given = team ? team->number : NO_TEAM;
-        bool fits = !team || (team->type == JSON_NUMBER && given >= 0 && given <= INT32_MAX && given == floor(given));
-        *number = fits ? (int32_t)given : NO_TEAM;
-        return fits || JSON_FAIL(team, error, "team: must be a name, or a whole number from 0");
-    }
     uint32_t place = 0;
-    while (place < names->count && strcmp(names->items[place], team->text) != 0) {
+    while (place < scene->teams.count && strcmp(scene->teams.items[place], name) != 0) {
         place++;
     }
-    if (place == names->count) {
-        ARRAY_PUSH(names, team->text);
+    if (place == scene->teams.count) {
+        ARRAY_PUSH(&scene->teams, name);
     }
-    *number = (int32_t)place + 1;
-    return true;
+    return (int32_t)place + 1;
+}
+
+static bool read_team(Scene *scene, const Json *team, int32_t *number, Error *error)
+{
+    if (team && team->type == JSON_TEXT) {
+        *number = number_of_team(scene, team->text);
+        return true;
+    }
+    double given = team ? team->number : NO_TEAM;
+    bool fits = !team || (team->type == JSON_NUMBER && given >= 0 && given <= INT32_MAX && given == floor(given));
+    *number = fits ? (int32_t)given : NO_TEAM;
+    return fits || JSON_FAIL(team, error, "team: must be a name, or a whole number from 0");
+}
+
+// Commands know teams by number only.
+static const Json *with_team_numbered(Scene *scene, const Json *step)
+{
+    const Json *team = json_member(step, "team");
+    if (!team || team->type != JSON_TEXT) {
+        return step;
+    }
+    Json *numbered = json_new(&scene->arena, JSON_OBJECT);
+    *numbered = (Json){.type = JSON_OBJECT, .file = step->file, .line = step->line};
+    Json number = {.type = JSON_NUMBER, .file = team->file, .line = team->line};
+    number.number = number_of_team(scene, team->text);
+    for (const Json *member = json_first(step); member; member = member->next) {
+        json_add(&scene->arena, numbered, member->key, member == team ? &number : member);
+    }
+    return numbered;
 }
 
 static bool add_players(Scene *scene, const Json *players, Error *error)
 {
-    TeamNames teams = {0};
     const ScenePlayer *player = scene->file.players.items;
     bool added = true;
     for (const Json *json = json_first(players); json && added; json = json->next, player++) {
         SpawnCommand spawn = {player->name,    ACTOR_PLAYER,     player->archetype,
                               player->faction, .at = player->at, .facing = player->facing};
         Step step = {.json = json, .order = scene->steps.count, .spawns = (int32_t)scene->cast.everybody.count};
-        added = number_team(player->team, &teams, &spawn.team, error) && add_new_role(scene, json, ACTOR_PLAYER, error);
+        added = read_team(scene, player->team, &spawn.team, error) && add_new_role(scene, json, ACTOR_PLAYER, error);
         step.command = (Command){COMMAND_SPAWN, .spawn = spawn};
         ARRAY_PUSH(&scene->steps, step);
     }
-    ARRAY_FREE(&teams);
     return added;
 }
 
@@ -167,8 +185,8 @@ static bool read_action(Scene *scene, Step *step, Error *error)
         return settings_read(&reader, &MOVE_SETTINGS, step->json, &step->move, error);
     }
     step->command.kind = (CommandKind)kind;
-    if (!settings_read(&reader, COMMAND_TABLES[kind], step->json, (char *)&step->command + offsetof(Command, fields),
-                       error)) {
+    void *fields = (char *)&step->command + offsetof(Command, fields);
+    if (!settings_read(&reader, COMMAND_TABLES[kind], with_team_numbered(scene, step->json), fields, error)) {
         return false;
     }
     if (kind == COMMAND_SPAWN || kind == COMMAND_SPAWN_PROP) {
