@@ -26,10 +26,16 @@ static double end_of_new_touch(const Sim *sim)
     return (double)(sim->tick + 1) / sim->config.tick_hz + sim->world->noise.blame_s;
 }
 
+void blame_jostle(Sim *sim, ActorId prop)
+{
+    ARRAY_PUSH(&sim->props->jostled, prop);
+    ARRAY_PUSH(&sim->props->spreading, prop);
+}
+
 void blame_touch(Sim *sim, ActorId prop, ActorId character)
 {
     prop_state(sim, prop)->touch = (Touch){character, ++sim->props->touch_serial, end_of_new_touch(sim), true};
-    ARRAY_PUSH(&sim->props->jostled, prop);
+    blame_jostle(sim, prop);
 }
 
 void blame_release(Sim *sim, ActorId prop, ActorId character)
@@ -74,9 +80,6 @@ static void spread_from(Sim *sim, const Actor *prop)
 void blame_spread(Sim *sim)
 {
     Props *props = sim->props;
-    for (uint32_t i = 0; i < props->jostled.count; i++) {
-        ARRAY_PUSH(&props->spreading, props->jostled.items[i]);
-    }
     while (props->spreading.count > 0) {
         const Actor *prop = actor_find(sim, props->spreading.items[--props->spreading.count]);
         if (prop) {

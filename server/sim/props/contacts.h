@@ -62,4 +62,5 @@ void links_tidy(Sim *sim, ActorId prop);
 void blame_touch(Sim *sim, ActorId prop, ActorId character);
 // The character has let go: its touch runs out from now.
 void blame_release(Sim *sim, ActorId prop, ActorId character);
-void blame_spread(Sim *sim);
+// Its contacts have changed, so blame may have somewhere new to go.
+void blame_jostle(Sim *sim, ActorId prop);

@@ -16,12 +16,10 @@ static float relative_speed(const ContactCommand *contact)
 
 static Sound sound_of_contact(const Sim *sim, const Actor *prop, int32_t kind, Blow blow, float speed, float force_n)
 {
-    const Actor *culprit = prop_culprit(sim, prop);
     Sound sound = sound_from(sim, prop, kind);
     sound.blow = blow;
     sound.speed_m_per_s = speed;
     sound.force_n = force_n;
-    sound.culprit = culprit ? culprit->id : NO_ACTOR;
     if (sound.excuse == EXCUSE_NONE && prop_is_settling(sim, prop)) {
         sound.excuse = EXCUSE_SETTLING;
     }
@@ -50,9 +48,6 @@ static void sound_both_sides(Sim *sim, const ContactCommand *contact)
 {
     const Actor *prop = actor_find(sim, contact->who);
     const Actor *other = actor_find(sim, contact->other);
-    if (!prop) {
-        return;
-    }
     Vec3 striker = actor_eye(prop->prop->fixed && other ? other : prop);
     Vec3 origin = impact_origin(sim->obstacles, vec3_add(actor_eye(prop), contact->offset), striker);
     sound_blow(sim, prop, contact, origin);
@@ -128,7 +123,7 @@ static void note_link(Sim *sim, const Actor *prop, const Actor *other, ContactPh
         }
         link_add(sim, prop->id, other->id, phase != CONTACT_HIT);
     }
-    ARRAY_PUSH(&sim->props->jostled, prop->id);
+    blame_jostle(sim, prop->id);
 }
 
 bool apply_contact(Sim *sim, const ContactCommand *command, Error *error)
@@ -172,10 +167,28 @@ static void spawned(Sim *sim, Actor *actor)
     }
 }
 
+// A bottle that shatters is removed in the tick of its last contact, which still has to sound.
+static void sound_last_blows(Sim *sim, ActorId prop)
+{
+    Props *props = sim->props;
+    blame_spread(sim);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < props->blows.count; i++) {
+        const ContactCommand *blow = &props->blows.items[i];
+        if (blow->who == prop || blow->other == prop) {
+            sound_both_sides(sim, blow);
+        } else {
+            props->blows.items[kept++] = *blow;
+        }
+    }
+    props->blows.count = kept;
+}
+
 // Its neighbours drop their side when they are next jostled.
 static void removing(Sim *sim, Actor *actor)
 {
     if (actor->prop) {
+        sound_last_blows(sim, actor->id);
         for (uint32_t at = prop_state(sim, actor->id)->first_link; at; at = sim->props->links.items[at].next) {
             sim->props->links.items[at].lasting = false;
         }

@@ -79,11 +79,11 @@ static HearingVerdict verdict_on_source(const Sim *sim, const Actor *npc, const 
     return HEARING_HEARD;
 }
 
-// A friend's engine alarms nobody, but it still drowns other sounds.
 bool hearing_may_mind(const Sim *sim, const Actor *npc, const Sound *sound)
 {
     HearingVerdict verdict = verdict_on_source(sim, npc, sound);
-    return verdict == HEARING_HEARD || (verdict == HEARING_FRIENDLY && sound->running);
+    return verdict == HEARING_HEARD ||
+           (verdict != HEARING_DEAF && verdict != HEARING_UNDETECTABLE && sound_always_masks(sim, sound));
 }
 
 static Zoning zone_reception(const Listening *listening, const Reception *reception)
@@ -121,7 +121,8 @@ static bool is_habitual(const Listening *listening, const Sound *sound, const He
 {
     const SoundKind *kind = sound_kind(listening->sim, sound);
     const Actor *source = source_of(listening->sim, sound);
-    if (!kind->habit_forming || (source && !source->prop)) {
+    bool is_somebody = source && !source->prop && source->life == LIFE_AWAKE;
+    if (!kind->habit_forming || is_somebody) {
         return false;
     }
     Habit habit = {source ? source->id : NO_ACTOR, sound->at, .importance = kind->importance,
@@ -174,7 +175,7 @@ static Percept make_percept(const Listening *listening, const Reception *recepti
     const Sim *sim = listening->sim;
     const Sound *sound = reception->sound;
     const Actor *source = source_of(sim, sound);
-    bool distracts = source && source->prop && source->prop->distraction && degree > 0;
+    bool distracts = sound->distracts && degree > 0;
     degree = distracts && degree < ALERT_SEARCHING ? ALERT_SEARCHING : degree;
     Percept percept = {.sense = SENSE_HEARING,
                        .cause = distracts ? CAUSE_DISTRACTION : CAUSE_SOUND,

@@ -99,7 +99,7 @@ static Groups groups_in_earshot(const Sim *sim, const LiveSound *live)
         return GROUP_FRESH_EARS;
     }
     const Actor *culprit = actor_find(sim, sound->culprit);
-    if (sim->config.explain || sound->running) {
+    if (sim->config.explain || sound_always_masks(sim, sound)) {
         return GROUP_PLAYERS | GROUP_AWAKE_NPCS;
     }
     bool enemies_only = culprit && !sound_kind(sim, sound)->alarms_allies;
@@ -197,6 +197,8 @@ static void prepare(const Sim *sim, LiveSound *live)
         sound->at = now.at;
         sound->speed_m_per_s = now.speed_m_per_s;
         sound->excuse = now.excuse;
+        sound->culprit = now.culprit;
+        sound->distracts = now.distracts;
         sound->only_masks = live->turns % (uint32_t)(1 / CARRY_RUNNING_S) != 0;
     } else if (live->turns == 0) {
         live->ends_s = sim->now_s + sound_kind(sim, sound)->lifetime_s - 1e-6;

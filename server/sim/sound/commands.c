@@ -1,9 +1,11 @@
 // The commands that make a sound.
+#include "sim/props/props.h"
 #include "sim/sound/pool.h"
 
 bool apply_sound(Sim *sim, const SoundCommand *command, Error *error)
 {
     (void)error;
+    blame_spread(sim);
     Sound sound = sound_from(sim, actor_get(sim, command->who), command->kind);
     sound.level_db += command->gain_db;
     sound.tag = command->tag;
@@ -11,8 +13,9 @@ bool apply_sound(Sim *sim, const SoundCommand *command, Error *error)
     return true;
 }
 
-static Sound sound_at_contact(const Sim *sim, ActorId who, int32_t kind, Vec3 at, int32_t tag)
+static Sound sound_at_contact(Sim *sim, ActorId who, int32_t kind, Vec3 at, int32_t tag)
 {
+    blame_spread(sim);
     const Actor *cause = actor_find(sim, who);
     Vec3 striker = cause ? actor_eye(cause) : vec3_raised(at, 1);
     Sound sound = sound_placed(sim, cause, kind, impact_origin(sim->obstacles, at, striker));

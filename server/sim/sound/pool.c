@@ -1,6 +1,7 @@
 #include "sim/sound/pool.h"
 
 #include "sim/mix/mix.h"
+#include "sim/props/props.h"
 
 enum {
     MAX_RUNNING_PER_ACTOR = 16
@@ -13,13 +14,16 @@ static float gain_db(float multiplier)
 
 Sound sound_placed(const Sim *sim, const Actor *cause, int32_t kind, Vec3 at)
 {
+    bool is_prop = cause && cause->prop;
+    const Actor *culprit = is_prop ? prop_culprit(sim, cause) : cause;
     return (Sound){.kind = kind,
                    .emitter = cause ? cause->id : NO_ACTOR,
                    .detached = true,
                    .at = at,
                    .level_db = sim->world->sounds.items[kind].level_db,
                    .surface = NO_NAME,
-                   .culprit = cause && cause->traits ? cause->id : NO_ACTOR};
+                   .culprit = culprit ? culprit->id : NO_ACTOR,
+                   .distracts = is_prop && cause->prop->distraction && !prop_is_settling(sim, cause)};
 }
 
 Sound sound_from(const Sim *sim, const Actor *emitter, int32_t kind)
@@ -34,6 +38,11 @@ Sound sound_from(const Sim *sim, const Actor *emitter, int32_t kind)
         sound.detection_gain_db = gain_db(emitter->prop->detection_multiplier) - gain_db(emitter->prop->volume);
     }
     return sound;
+}
+
+bool sound_always_masks(const Sim *sim, const Sound *sound)
+{
+    return sound->running || sound->level_db + sound->detection_gain_db >= sim->world->noise.class_db[LOUDNESS_LOUD];
 }
 
 static SoundEvent describe(const Sound *sound)

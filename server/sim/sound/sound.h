@@ -32,6 +32,7 @@ typedef struct Sound {
     Excuse excuse;
     bool only_masks; // a running sound masks all the time, but is minded only once a second
     ActorId culprit; // who is known to be behind it, or NO_ACTOR
+    bool distracts;  // it comes from a distraction that has settled
     bool warns;      // a shout that says where `warned_of` was
     ActorId warned_of;
     Vec3 warned_at;
@@ -59,6 +60,9 @@ Sound sound_from(const Sim *sim, const Actor *emitter, int32_t kind);
 Sound sound_placed(const Sim *sim, const Actor *cause, int32_t kind, Vec3 at);
 // Not from a worker. One that is made after this tick's sounds were carried is carried in the next.
 void sound_make(Sim *sim, const Sound *sound);
+
+// NPCs ignore most of what their friends do, but this is loud or lasting enough to mask other sounds even so.
+bool sound_always_masks(const Sim *sim, const Sound *sound);
 
 // What reached a listener in this tick, the greatest kind of sound first. A player's own sounds are among
 // them. A running sound arrives four times a second. They last until the end of the tick.
