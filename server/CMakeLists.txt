@@ -1,1 +1,4 @@
-earshot_add_folders(base level level/nav sim/mind sim/motion sim content match daemon)
+# Each layer uses only those before it.
+foreach(folder base level level/nav sim/mind sim/motion sim content match daemon)
+  add_subdirectory(${folder})
+endforeach()

@@ -27,4 +27,6 @@ function(earshot_test_programs group)
   endforeach()
 endfunction()
 
-earshot_add_folders(unit scenes audio network e2e fuzz)
+foreach(folder unit scenes audio network e2e fuzz)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,1 +1,3 @@
-earshot_add_folders(local scene audio cli bots)
+foreach(folder local scene audio cli bots)
+  add_subdirectory(${folder})
+endforeach()

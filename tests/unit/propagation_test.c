@@ -92,6 +92,20 @@ TEST(a_sealed_wall_loses_by_its_material_and_thickness)
     }
 }
 
+TEST(a_window_drawn_as_thick_as_a_wall_still_loses_less_than_wood_or_concrete)
+{
+    static const char *const MATERIALS[] = {"glass", "wood", "concrete"};
+    Losses losses[COUNT_OF(MATERIALS)];
+    for (size_t i = 0; i < COUNT_OF(MATERIALS); i++) {
+        Acoustics hall = hall_with_wall(MATERIALS[i], 0.1);
+        losses[i] = acoustics_hear(&hall, vec3(-2, 1, 0), vec3(2, 1, 0)).loss_db;
+        acoustics_close(&hall);
+    }
+    for (int band = 0; band < BAND_COUNT; band++) {
+        assert_between(losses[0].total[band], 30, min_f(losses[1].total[band], losses[2].total[band]));
+    }
+}
+
 TEST(a_thin_wall_beats_a_long_way_round_and_the_path_is_still_the_way_round)
 {
     Acoustics hall = in_hall(JSON({"min": [0, 0, -5], "max": [0.05, 3, 4], "material": "partition"}));
@@ -286,6 +300,7 @@ int main(void)
         cmocka_unit_test(a_screen_loses_what_the_standard_says_wherever_along_it_the_path_crosses),
         cmocka_unit_test(two_edges_far_apart_lose_more_than_one),
         cmocka_unit_test(a_sealed_wall_loses_by_its_material_and_thickness),
+        cmocka_unit_test(a_window_drawn_as_thick_as_a_wall_still_loses_less_than_wood_or_concrete),
         cmocka_unit_test(a_thin_wall_beats_a_long_way_round_and_the_path_is_still_the_way_round),
         cmocka_unit_test(glass_passes_sight_and_damps_sound_and_a_curtain_does_the_reverse),
         cmocka_unit_test(a_step_overhead_is_lost_in_the_slab_unless_there_is_a_stairwell),

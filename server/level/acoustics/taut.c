@@ -118,6 +118,9 @@ static inline Track track_of(const Edge *edges, const Waypoint *point)
 static float slide(const Edge *edges, Route *route, const float *shares)
 {
     Waypoint *points = route->points;
+    if (route->count < 3) {
+        return 0;
+    }
     uint32_t last = route->count - 1;
     // Waypoint i lies at bases_m[i] + gains[i] * (the next one's place) along its edge.
     float bases_m[PATH_MAX_POINTS];
@@ -139,7 +142,7 @@ static float slide(const Edge *edges, Route *route, const float *shares)
     }
     float largest_move_m2 = 0;
     float along_m = 0;
-    for (uint32_t i = last - 1; i > 0; i--) {
+    for (uint32_t i = last; i-- > 1;) {
         Track track = track_of(edges, &points[i]);
         along_m = clamp_f(bases_m[i] + gains[i] * along_m, 0, track.length_m);
         Vec3 at = vec3_add_scaled(track.start, track.along, along_m);
@@ -209,7 +212,7 @@ static bool wrap_narrow_faces(const Edge *edges, Route *route, uint16_t *origins
 void route_slide(const Edge *edges, Route *route)
 {
     float shares[PATH_MAX_POINTS];
-    for (uint32_t i = 1; i + 1 < route->count; i++) {
+    for (uint32_t i = 1; i < route->count - 1; i++) {
         const Waypoint *point = &route->points[i];
         shares[i] = 0;
         if (point->edge != NO_EDGE) {

@@ -5,6 +5,9 @@
 #define THINNEST_GAIN_DB 12.0F
 #define TRUSTED_LOSS_DB 12.0F
 #define SHARE_BEYOND_TRUST 0.15F
+// Nobody draws a pane 3 mm thick.
+#define THICKEST_PANE_M 0.02F
+#define TRUSTED_PANE_LOSS_DB 1.0F
 
 // Surfaces closer together than this are the faces of one wall, whichever way they are wound.
 #define ONE_WALL_M 0.6F
@@ -23,8 +26,9 @@ float transmission_floor_db(const Material *material, int band)
 void transmission_add_wall(const Material *material, float thickness_m, float loss_db[BAND_COUNT])
 {
     float mass_db = thickness_m > 0 ? db_from_amplitude(thickness_m / material->thickness_m) : 0;
-    if (mass_db > TRUSTED_LOSS_DB) {
-        mass_db = lerp_f(TRUSTED_LOSS_DB, mass_db, SHARE_BEYOND_TRUST);
+    float trusted_db = material->thickness_m < THICKEST_PANE_M ? TRUSTED_PANE_LOSS_DB : TRUSTED_LOSS_DB;
+    if (mass_db > trusted_db) {
+        mass_db = lerp_f(trusted_db, mass_db, SHARE_BEYOND_TRUST);
     }
     for (int band = 0; band < BAND_COUNT; band++) {
         float stated_db = material->loss_db[band];
