@@ -7,6 +7,20 @@
 
 #define FITS(pointer) ((pointer) != NULL && (pointer)->size >= sizeof *(pointer))
 
+// FITS asks for the whole struct. Once one grows, its helpers must copy it with struct_take() and struct_give(), or
+// games that were built with the smaller one would be refused.
+#define HAS_FIRST_SIZE(Struct, bytes) _Static_assert(sizeof(Struct) == (bytes), #Struct " has outgrown FITS")
+HAS_FIRST_SIZE(EarshotHint, 100);
+HAS_FIRST_SIZE(EarshotSound, 84);
+HAS_FIRST_SIZE(EarshotMixTable, 588);
+HAS_FIRST_SIZE(EarshotRecipe, 2056);
+HAS_FIRST_SIZE(EarshotVoice, 92);
+HAS_FIRST_SIZE(EarshotWwise, 68);
+HAS_FIRST_SIZE(EarshotFmod, 68);
+HAS_FIRST_SIZE(EarshotOpenal, 96);
+HAS_FIRST_SIZE(EarshotVariation, 168);
+_Static_assert(sizeof(EarshotSmoother) == 128, "a smoother has no size field, so it can only use up its reserve");
+
 static inline float within(float value, float low, float high, float if_nan)
 {
     if (isnan(value)) {

@@ -127,7 +127,7 @@ typedef struct EarshotLine {
     uint32_t priority; // 0 to 100
 } EarshotLine;
 
-// ---- The world file's tables, which the server sends once ----
+// ---- The world file's tables, which the server sends once. Only those with a `size` grow, at their ends. ----
 
 typedef struct EarshotCategoryMix {
     float gain_db[EARSHOT_BUCKETS];

@@ -112,11 +112,15 @@ static void tell_team(Sim *sim, const Actor *speaker, const LineEvent *said)
     }
 }
 
-// Whoever the sound reaches is told the line with it.
+// Whoever the sound reaches, in the next tick, is told the line with it. One that cuts off another takes its sound.
 static void say_aloud(Sim *sim, const Actor *speaker, const LineEvent *said)
 {
-    Sound speech = sound_from(sim, speaker, SOUND_SPEECH);
-    sound_make(sim, &speech);
+    uint64_t *speech_tick = &speaker_of(sim, speaker->id)->speech_tick;
+    if (*speech_tick <= sim->tick) {
+        Sound speech = sound_from(sim, speaker, SOUND_SPEECH);
+        sound_make(sim, &speech);
+        *speech_tick = sim->tick + 1;
+    }
     IdArray *near = &sim->scratch->more_near;
     sim_actors_near(sim, speaker->at, mix_settings(sim)->line_range_m, near);
     for (uint32_t i = 0; i < near->count; i++) {
@@ -154,7 +158,6 @@ bool dialogue_say(Sim *sim, const Prompt *prompt)
                                   .variant = next_variant(sim, speaker, place),
                                   .audience = line->audience,
                                   .priority = line->priority};
-    speaker->said_tick = sim->tick;
     speaker->busy_until_s = speaker->disturbed_s = sim->now_s + line->length_s;
     if (line->audience == AUDIENCE_PLAYER) {
         tell_by_radio(sim, addressee, &speaker->saying);

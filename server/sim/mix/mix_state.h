@@ -80,8 +80,8 @@ typedef struct Listener {
 typedef struct Speaker {
     double *cooldowns_s; // by line: until when it has had enough of it. Null for one who neither speaks nor listens.
     double busy_until_s, disturbed_s;
-    LineEvent saying; // for no listener
-    uint64_t said_tick;
+    LineEvent saying;     // for no listener
+    uint64_t speech_tick; // in which the sound of its latest spoken line is carried
     Random random;
 } Speaker;
 

@@ -135,14 +135,13 @@ static void add_echoes(const Sim *sim, const Actor *player, const Sound *sound, 
                          mix_settings(sim));
 }
 
-// Speech is carried in the tick after it is chosen.
 static void add_line(const Sim *sim, const Actor *player, const Sound *sound, Scratch *scratch)
 {
     if (sound->kind != SOUND_SPEECH || !actor_find(sim, sound->emitter)) {
         return;
     }
     const Speaker *speaker = &voice_of(sim, sound->emitter)->speaker;
-    if (speaker->saying.audience == AUDIENCE_EARSHOT && speaker->said_tick + 1 == sim->tick) {
+    if (speaker->saying.audience == AUDIENCE_EARSHOT && speaker->speech_tick == sim->tick) {
         LineEvent line = speaker->saying;
         line.listener = player->id;
         ARRAY_PUSH(&scratch->events, (Event){EVENT_LINE, .line = line});
