@@ -155,7 +155,7 @@ float factor_points(const Sim *sim, const Track *track, Factor factor);
 void track_score(const Sim *sim, Track *track, Standing *standing);
 float nearness(const MixSettings *settings, float route_m);
 
-// listening.c
+// listening.c, survey.c and attention.c
 void listen_to_sounds(const Sim *sim, const Actor *player, ReceptionList receptions);
 void listen_around(const Sim *sim, const Actor *player, Scratch *scratch);
 // Gives a route to each track that a command has just opened.
