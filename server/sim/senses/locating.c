@@ -31,13 +31,21 @@ static Vec3 dropped_to_floor(const Sim *sim, Vec3 at, float most_m)
     return at;
 }
 
-// A game may put a sound deep inside a solid. From there, the faces all round are seen from behind.
-static bool is_buried(const Sim *sim, Vec3 at, Vec3 towards)
+// A game may put a sound deep inside a solid. From there the faces all round are seen from behind, but for those of
+// other solids that overlap it, such as the ceiling on a wall. One alone may be a wall that has only one side.
+static bool is_buried(const Sim *sim, Vec3 at, Vec3 ear)
 {
-    RayHit hit;
-    Vec3 away = vec3_lerp(towards, at, 1 + LEVEL_MAX_EXTENT_M / max_f(vec3_distance(at, towards), 1));
-    return obstacles_first_hit(sim->obstacles, at, towards, STOPS_BODIES, &hit, NULL) && hit.from_behind &&
-           obstacles_first_hit(sim->obstacles, at, away, STOPS_BODIES, &hit, NULL) && hit.from_behind;
+    Vec3 reach = vec3_scale(vec3_unit_or(vec3_flat(vec3_sub(ear, at)), vec3(1, 0, 0)), LEVEL_MAX_EXTENT_M);
+    int backs = 0;
+    int others = 0;
+    while (backs < 2 && others < 3) {
+        Vec3 end = vec3_add(at, vec3_turned_about_y(reach, (float)(backs + others) * PI_F / 2));
+        RayHit hit;
+        bool is_back = obstacles_first_hit(sim->obstacles, at, end, STOPS_BODIES, &hit, NULL) && hit.from_behind;
+        backs += is_back;
+        others += !is_back;
+    }
+    return backs == 2;
 }
 
 // The farthest place along the direction of arrival that is known to be in the open. A straight sound leads back to
