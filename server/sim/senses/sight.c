@@ -98,7 +98,18 @@ static void set_awareness(const Look *look, Sighting *sighting, float awareness)
     }
 }
 
-// The lower, the sooner a sighting gives way to another.
+// What is in view gives way only to an enemy; and if it is one too, only to one at less than half its distance.
+static bool gives_way(const Look *look, const Sighting *sighting, const Actor *newcomer, Interest interest)
+{
+    if (!sighting->in_view || interest != INTEREST_ENEMY) {
+        return !sighting->in_view;
+    }
+    const Actor *held = actor_find(look->sim, sighting->target);
+    return !held || interest_in(look, held) != INTEREST_ENEMY ||
+           2 * vec3_distance(look->npc->at, newcomer->at) < vec3_distance(look->npc->at, held->at);
+}
+
+// The lower, the sooner a sighting is given up.
 static float hold_of(const Look *look, const Sighting *sighting)
 {
     const Actor *target = actor_find(look->sim, sighting->target);
@@ -106,19 +117,19 @@ static float hold_of(const Look *look, const Sighting *sighting)
     return sighting->awareness + (sighting->in_view ? 2.0F + 2.0F * (float)is_enemy : 0);
 }
 
-// Where a new sighting could go. What is in view gives way only if it is no enemy, and only to one.
-static Sighting *spare_sighting(const Look *look, Interest interest)
+// Where a sighting of the newcomer could go, or null.
+static Sighting *spare_sighting(const Look *look, const Actor *newcomer, Interest interest)
 {
     Eyes *eyes = &look->self->eyes;
     if (eyes->sighting_count < MAX_SIGHTINGS) {
         return &eyes->sightings[eyes->sighting_count];
     }
     Sighting *weakest = NULL;
-    float least_hold = interest == INTEREST_ENEMY ? 4 : 2;
     for (Sighting *sighting = eyes->sightings; sighting < eyes->sightings + MAX_SIGHTINGS; sighting++) {
-        float hold = hold_of(look, sighting);
-        weakest = hold < least_hold ? sighting : weakest;
-        least_hold = min_f(least_hold, hold);
+        if (gives_way(look, sighting, newcomer, interest) &&
+            (!weakest || hold_of(look, sighting) < hold_of(look, weakest))) {
+            weakest = sighting;
+        }
     }
     return weakest;
 }
@@ -185,7 +196,7 @@ static void look_at(Look *look, const View *view, const Actor *target)
         return;
     }
     Sighting *known = find_sighting(&look->self->eyes, target->id);
-    Sighting *sighting = known ? known : spare_sighting(look, interest);
+    Sighting *sighting = known ? known : spare_sighting(look, target, interest);
     if (!sighting) {
         return;
     }
