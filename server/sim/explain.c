@@ -1,5 +1,7 @@
 #include "sim/explain.h"
 
+#include "sim/mix/mix.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -100,6 +102,17 @@ static void explain_sight(const Sim *sim, const SightReport *report, Explanation
     say(out, ": %s", SIGHT_OUTCOMES[verdict]);
 }
 
+static void explain_importance(const Sim *sim, const MixEvent *change, Explanation *out)
+{
+    float points[FACTOR_COUNT] = {0};
+    mix_explain(sim, change->listener, change->emitter, points);
+    for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
+        if (points[factor] > 0) {
+            say(out, "%s%s %.0f", out->text[0] ? ", " : "", FACTOR_NAMES[factor], points[factor]);
+        }
+    }
+}
+
 bool explain_event(const Sim *sim, const Event *event, Explanation *explanation)
 {
     explanation->text[0] = '\0';
@@ -107,6 +120,8 @@ bool explain_event(const Sim *sim, const Event *event, Explanation *explanation)
         explain_hearing(sim, &event->why_hearing, explanation);
     } else if (event->kind == EVENT_WHY_SIGHT) {
         explain_sight(sim, &event->why_sight, explanation);
+    } else if (event->kind == EVENT_MIX) {
+        explain_importance(sim, &event->mix, explanation);
     }
     return explanation->text[0] != '\0';
 }

@@ -1,4 +1,4 @@
-// Why an NPC did or did not react, in words and numbers:
+// Why an NPC did or did not react, or an emitter matters to a player, in words and numbers:
 //
 //     footstep 52 dB, 14.2 m round 2 corners, 17 dB at the ear, threshold 20: not heard
 #pragma once
@@ -9,5 +9,5 @@ typedef struct Explanation {
     char text[320];
 } Explanation;
 
-// False for any event but why_hearing and why_sight.
+// False for any event but why_hearing, why_sight and mix. Call it before the next step.
 bool explain_event(const Sim *sim, const Event *event, Explanation *explanation);

@@ -22,7 +22,7 @@ static const char *play_text(const char *text, bool prints)
     FILE *out = open_memstream(&bytes, &size);
     Error error;
     Scene *scene = scene_load(scratch_file("scene.json", text), NULL, &error);
-    RunOptions options = {.records = prints ? out : NULL, .failures = out};
+    RunOptions options = {.records = prints ? out : NULL, .explains_mix = true, .failures = out};
     memset(options.prints, true, sizeof options.prints);
     options.config = scene ? scene_config(scene) : options.config;
     RunResult result;
@@ -149,6 +149,7 @@ TEST(explanations_give_the_numbers_and_names_stay_text)
         "players": [{"name": "a\"b", "at": [0, 0, 20]}]}), true);
     assert_contains(said, "\"why\": \"footstep 58 dB, 20.1 m, 32 dB at the ear, threshold 37: not heard\"");
     assert_contains(said, "\"why\": \"a\\\"b 20.0 m away, range 40.0, 0 degrees off axis, light 1.00, 100% exposed");
+    assert_contains(said, "\"why\": \"near ");
 }
 // clang-format on
 

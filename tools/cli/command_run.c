@@ -39,6 +39,7 @@ static bool choose_records(const RunArguments *arguments, RunOptions *options, E
     options->prints[RECORD_NPC] = arguments->state;
     options->prints[RECORD_BELIEF] = arguments->state && !arguments->only;
     options->prints[EVENT_WHY_HEARING] = options->prints[EVENT_WHY_SIGHT] = arguments->explain;
+    options->explains_mix = arguments->explain;
     options->records = arguments->quiet ? NULL : stdout;
     return !arguments->only || print_only(arguments->only, options, error);
 }
@@ -90,7 +91,9 @@ static ExitStatus run(int word_count, char **words)
     const Argument arguments[] = {
         {.name = "SCENE", .required = true, .text = &given.path, .about = "a scene file"},
         {.name = "--state", .on = &given.state, .about = "also print every NPC and its beliefs in every tick"},
-        {.name = "--explain", .on = &given.explain, .about = "also say why each NPC did or did not hear or see"},
+        {.name = "--explain",
+         .on = &given.explain,
+         .about = "also say why each NPC reacted or not, and each emitter matters"},
         {.name = "--only", .value = "EVENTS", .text = &given.only, .about = "print only these, such as heard,alert"},
         {.name = "--quiet", .on = &given.quiet, .about = "print no events, only what fails"},
         {.name = "--thorough", .on = &given.thorough, .about = "also run the scene's controls and other tick rates"},

@@ -65,7 +65,8 @@ static void take_events(const Run *run)
             Record record;
             Explanation explanation;
             record_event(&record, run->sim, event);
-            record.why = explain_event(run->sim, event, &explanation) ? explanation.text : NULL;
+            bool wants_why = event->kind != EVENT_MIX || run->options->explains_mix;
+            record.why = wants_why && explain_event(run->sim, event, &explanation) ? explanation.text : NULL;
             take(run, &record, event->kind != EVENT_WHY_SIGHT || is_sight_news(run, &event->why_sight));
         }
     }

@@ -8,6 +8,7 @@ typedef struct RunOptions {
     SimConfig config;
     FILE *records;                  // or null
     bool prints[RECORD_KIND_COUNT]; // which kinds go there
+    bool explains_mix;              // adds what each importance is made of
     FILE *failures;                 // or null
 } RunOptions;
 
