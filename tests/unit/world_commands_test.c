@@ -1,37 +1,9 @@
 // `earshot check`, `bake` and `schema`, run as a user runs them.
-#include "content/text/files.h"
-#include "support/scratch_files.h"
+#include "support/test_tool.h"
 #include "support/test_world.h"
 #include "support/testing.h"
 
 #include <string.h>
-#include <sys/wait.h>
-
-typedef struct Run {
-    int status;
-    const char *out, *err;
-} Run;
-
-static const char *contents_of(const char *path)
-{
-    size_t size = 0;
-    Error error;
-    char *bytes = file_read_whole(path, 16 * MEBIBYTE, &size, &error);
-    assert_non_null(bytes);
-    const char *text = arena_copy_text(scratch_arena(), bytes, size);
-    free(bytes);
-    return text;
-}
-
-// In the scratch folder, with a cache of its own.
-static Run earshot(const char *arguments)
-{
-    setenv("FOLDER", scratch_path(""), 1);
-    setenv("TOOL", TEST_TOOL, 1);
-    int status = system(
-        text_format(scratch_arena(), "cd \"$FOLDER\" && EARSHOT_CACHE_DIR=cache \"$TOOL\" %s >out 2>err", arguments));
-    return (Run){WEXITSTATUS(status), contents_of(scratch_path("out")), contents_of(scratch_path("err"))};
-}
 
 TEST(check_prints_a_meshs_figures_and_unmapped_names_as_json)
 {
