@@ -8,6 +8,10 @@
 #include <stdbool.h>
 #include <unistd.h>
 
+enum {
+    LOOKS_BEFORE_SLEEP = 200000 // about a tenth of a millisecond
+};
+
 typedef struct Helper {
     Workers *pool;
     uint32_t worker;
@@ -18,8 +22,8 @@ struct Workers {
     pthread_mutex_t lock;
     pthread_cond_t started, finished;
     uint64_t round;
-    uint32_t busy_count;
-    bool closing;
+    atomic_uint busy_count; // helpers that have joined the round and not yet left it
+    bool has_items, closing;
 
     WorkerJob *job;
     void *context;
@@ -45,15 +49,16 @@ static void *help(void *argument)
     Helper *helper = argument;
     Workers *pool = helper->pool;
     pthread_mutex_lock(&pool->lock);
-    for (uint64_t rounds_done = 0; !pool->closing;) {
-        if (rounds_done == pool->round) {
+    for (uint64_t last_round = 0; !pool->closing;) {
+        if (last_round == pool->round || !pool->has_items) {
             pthread_cond_wait(&pool->started, &pool->lock);
             continue;
         }
+        last_round = pool->round;
+        pool->busy_count++;
         pthread_mutex_unlock(&pool->lock);
         take_items(pool, helper->worker);
         pthread_mutex_lock(&pool->lock);
-        rounds_done++;
         pool->busy_count--;
         pthread_cond_signal(&pool->finished);
     }
@@ -105,6 +110,21 @@ uint32_t workers_count(const Workers *workers)
     return workers ? workers->helper_count + 1 : 1;
 }
 
+// Waits only for helpers that hold an item: one that found no free core in time misses the round. The last item is
+// usually done sooner than a sleeping thread could be woken, so it watches for a moment first.
+static void end_round(Workers *pool)
+{
+    for (uint32_t looks = 0; looks < LOOKS_BEFORE_SLEEP && pool->busy_count > 0;) {
+        looks++;
+    }
+    pthread_mutex_lock(&pool->lock);
+    pool->has_items = false;
+    while (pool->busy_count > 0) {
+        pthread_cond_wait(&pool->finished, &pool->lock);
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
 void workers_run(Workers *workers, uint32_t item_count, WorkerJob *job, void *context)
 {
     if (workers_count(workers) == 1 || item_count <= 1) {
@@ -119,16 +139,11 @@ void workers_run(Workers *workers, uint32_t item_count, WorkerJob *job, void *co
     workers->item_count = item_count;
     workers->batch_size = 1 + item_count / (64 * workers_count(workers));
     atomic_store(&workers->next_item, 0);
-    workers->busy_count = workers->helper_count;
+    workers->has_items = true;
     workers->round++;
-    pthread_cond_broadcast(&workers->started);
     pthread_mutex_unlock(&workers->lock);
+    pthread_cond_broadcast(&workers->started);
 
     take_items(workers, 0);
-
-    pthread_mutex_lock(&workers->lock);
-    while (workers->busy_count > 0) {
-        pthread_cond_wait(&workers->finished, &workers->lock);
-    }
-    pthread_mutex_unlock(&workers->lock);
+    end_round(workers);
 }

@@ -124,8 +124,7 @@ void view_restart(View *view)
 void view_look(const Match *match, View *view, IdArray *scratch)
 {
     const Actor *player = sim_actor(match->sim, (ActorId)view->key);
-    if (player &&
-        (!view->looks || is_turn_of(player->id, sim_tick(match->sim), sim_config(match->sim)->tick_hz, LOOKS_PER_S))) {
+    if (player && (!view->looks || is_turn_of(player->id, turns_now(match, LOOKS_PER_S)))) {
         look_around(match, view, player, scratch);
     }
 }

@@ -14,10 +14,20 @@ Hint view_hear(const Match *match, View *view, const PlayEvent *play, bool detac
 // `live` is the mix's own hint, or null. False where the player has none for this actor.
 bool acquaintance_hint(const Match *match, const Acquaintance *acquaintance, const Hint *live, Hint *hint);
 
-// True at least `per_s` times a second, and on different ticks for different actors.
-static inline bool is_turn_of(ActorId actor, uint64_t tick, uint32_t tick_hz, uint32_t per_s)
+// Gives each actor a turn at least `per_s` times a second, on different ticks for different actors.
+typedef struct Turns {
+    uint32_t period_ticks, current;
+} Turns;
+
+static inline Turns turns_now(const Match *match, uint32_t per_s)
 {
-    return (uint32_t)(tick + actor_index(actor)) % (tick_hz / per_s) == 0;
+    uint32_t period_ticks = sim_config(match->sim)->tick_hz / per_s;
+    return (Turns){period_ticks, (uint32_t)(sim_tick(match->sim) % period_ticks)};
+}
+
+static inline bool is_turn_of(ActorId actor, Turns turns)
+{
+    return actor_index(actor) % turns.period_ticks == turns.current;
 }
 
 static inline bool is_in_view(const Match *match, const Acquaintance *acquaintance)

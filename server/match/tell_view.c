@@ -13,8 +13,8 @@ static const float HINT_PRIORITIES[] = {
 enum {
     // With more acquaintances than this, a client's budget could not carry them all in every tick, so they take turns.
     CROWD = 48,
-    POSES_PER_S = 10,
-    HINTS_PER_S = 2, // besides with each sound
+    FOREGROUND_PER_S = 10, // poses in view, and hints that have a rank
+    BACKGROUND_PER_S = 2,  // all the rest, besides with each sound
 };
 
 typedef struct Viewer {
@@ -23,6 +23,7 @@ typedef struct Viewer {
     Replica *replica;
     View *view;
     const Actor *player;
+    Turns foreground, background;
 } Viewer;
 
 // One that has just lost its rank is as urgent as it was, or the client would hold two in High.
@@ -132,20 +133,21 @@ static void note_ranking(const Viewer *to)
     }
 }
 
-static void tell_if_due(const Viewer *to, Acquaintance *known, uint64_t tick, uint32_t tick_hz)
+static void tell_if_due(const Viewer *to, Acquaintance *known)
 {
     const Match *match = to->match;
     ActorId id = (ActorId)known->key;
     bool in_view = is_in_view(match, known);
     bool has_news = match->first_event[actor_index(id)];
     bool all_due = !known->id || known->is_pressing || known->told_in_view != in_view ||
-                   to->view->acquaintances.count <= CROWD || is_turn_of(id, tick, tick_hz, HINTS_PER_S);
+                   to->view->acquaintances.count <= CROWD || is_turn_of(id, to->background);
+    bool has_turn = is_turn_of(id, to->foreground);
     known->id = known->id ? known->id : id_for(match, to->session, id);
     known->is_pressing = false;
-    if (all_due || known->told_bucket < BUCKET_CULL) {
+    if (all_due || (known->told_bucket < BUCKET_CULL && has_turn)) {
         refresh_hint(to, known);
     }
-    if (all_due || has_news || known->is_near || (in_view && is_turn_of(id, tick, tick_hz, POSES_PER_S))) {
+    if (all_due || has_news || known->is_near || (in_view && has_turn)) {
         refresh_presence(to, known, sim_actor(match->sim, id));
     }
     if (has_news && is_player(to->session)) {
@@ -169,15 +171,19 @@ static void forget_departed(const Viewer *to)
 
 void tell_view(const Match *match, Session *session, View *view)
 {
-    Viewer to = {match, session, &session->connection->replica, view, sim_actor(match->sim, (ActorId)view->key)};
+    Viewer to = {match,
+                 session,
+                 &session->connection->replica,
+                 view,
+                 sim_actor(match->sim, (ActorId)view->key),
+                 turns_now(match, FOREGROUND_PER_S),
+                 turns_now(match, BACKGROUND_PER_S)};
     if (!to.player) {
         return;
     }
     forget_departed(&to);
     note_ranking(&to);
-    uint64_t tick = sim_tick(match->sim);
-    uint32_t tick_hz = sim_config(match->sim)->tick_hz;
     for (uint32_t i = 0; i < view->acquaintances.count; i++) {
-        tell_if_due(&to, rows_at(&view->acquaintances, i), tick, tick_hz);
+        tell_if_due(&to, rows_at(&view->acquaintances, i));
     }
 }

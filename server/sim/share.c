@@ -2,7 +2,9 @@
 #include "sim/parts.h"
 
 enum {
-    ITEMS_PER_BATCH = 32
+    // Enough batches that the workers finish together, though one item may cost a hundred times another.
+    BATCHES_PER_WORKER = 32,
+    FEWEST_ITEMS_TO_SHARE = 8,
 };
 
 // Where one batch's events lie.
@@ -12,7 +14,7 @@ typedef struct Batch {
 
 typedef struct Sharing {
     SharedJob *job;
-    uint32_t item_count;
+    uint32_t item_count, batch_size;
     ARRAY(Batch) batches;
 } Sharing;
 
@@ -22,8 +24,8 @@ static void run_batch(void *context, uint32_t batch, uint32_t worker)
     Sharing *sharing = sim->sharing;
     Scratch *scratch = &sim->scratch[worker];
     uint32_t first_event = scratch->events.count;
-    uint32_t end = min_u32((batch + 1) * ITEMS_PER_BATCH, sharing->item_count);
-    for (uint32_t item = batch * ITEMS_PER_BATCH; item < end; item++) {
+    uint32_t end = min_u32((batch + 1) * sharing->batch_size, sharing->item_count);
+    for (uint32_t item = batch * sharing->batch_size; item < end; item++) {
         sharing->job(sim, item, scratch);
     }
     sharing->batches.items[batch] = (Batch){worker, first_event, scratch->events.count};
@@ -32,11 +34,11 @@ static void run_batch(void *context, uint32_t batch, uint32_t worker)
 void sim_share(Sim *sim, uint32_t item_count, SharedJob *job)
 {
     Sharing *sharing = sim->sharing;
-    uint32_t batch_count = (item_count + ITEMS_PER_BATCH - 1) / ITEMS_PER_BATCH;
+    sharing->batch_size = 1 + item_count / (BATCHES_PER_WORKER * workers_count(sim->config.workers));
+    uint32_t batch_count = (item_count + sharing->batch_size - 1) / sharing->batch_size;
     sharing->job = job;
     sharing->item_count = item_count;
-    ARRAY_RESERVE(&sharing->batches, batch_count);
-    workers_run(batch_count > 1 ? sim->config.workers : NULL, batch_count, run_batch, sim);
+    workers_run(item_count >= FEWEST_ITEMS_TO_SHARE ? sim->config.workers : NULL, batch_count, run_batch, sim);
 
     for (uint32_t i = 0; i < batch_count; i++) {
         Batch batch = sharing->batches.items[i];
@@ -67,6 +69,7 @@ SimCounts sim_counts(const Sim *sim)
 static void create(Sim *sim)
 {
     sim->sharing = NEW(Sharing);
+    ARRAY_RESERVE(&sim->sharing->batches, BATCHES_PER_WORKER * workers_count(sim->config.workers));
     sim->scratch = NEW_ARRAY(Scratch, workers_count(sim->config.workers));
     for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
         sim->scratch[worker] = (Scratch){.worker = worker, .propagator = propagator_create(sim->level, sim->obstacles)};

@@ -1,7 +1,13 @@
 // The minds in a simulation: their turn in the tick, what they report and shout, and the commands that reach them.
 #include "sim/senses/senses.h"
 
+#define LONGEST_HESITATION 0.4 // of the time between shouts
+// When a whole crowd is alarmed at once, this share of it may shout in a second, and the others wait while it is news.
+#define SHOUTING_SHARE_PER_S 0.25F
+#define STILL_NEWS_S 0.5
+
 enum {
+    SHOUTS_ALWAYS_ALLOWED = 2, // in a tick
     EARS_STREAM = 0x65617273
 };
 
@@ -58,14 +64,23 @@ static void report(Sim *sim, const Actor *npc, const Mind *mind, const MindNews 
 static bool knows_at_first_hand(const Sim *sim, const Mind *mind)
 {
     Cause cause = mind->focus.cause;
-    return mind->level >= ALERT_SEARCHING && sim->now_s - mind->focus.updated_s < 1.5 * sim->tick_s &&
+    return mind->level >= ALERT_SEARCHING && sim->now_s - mind->focus.updated_s < STILL_NEWS_S &&
            (cause == CAUSE_SIGHT || cause == CAUSE_BODY || cause == CAUSE_DAMAGE || cause == CAUSE_TOUCH);
 }
 
-static void shout_if_due(Sim *sim, const Actor *npc, Perceiver *self)
+// One shout puts off all who hear it until the same moment. Each then hesitates for a time of its own, so that the
+// first to speak spares the rest, and they never shout in chorus.
+static double hesitation_s(const Actor *npc, const Perceiver *self)
+{
+    Random random = random_stream(npc->luck, (uint64_t)(self->next_shout_s * 1000));
+    return self->next_shout_s > 0 ? npc->traits->shout.every_s * LONGEST_HESITATION * random_unit(&random) : 0;
+}
+
+static void shout_if_due(Sim *sim, const Actor *npc, Perceiver *self, uint32_t *shouts_left)
 {
     const ShoutSettings *shout = &npc->traits->shout;
-    if (knows_at_first_hand(sim, &self->mind) && shout->enabled && sim->now_s >= self->next_shout_s) {
+    if (*shouts_left && knows_at_first_hand(sim, &self->mind) && shout->enabled &&
+        sim->now_s >= self->next_shout_s + hesitation_s(npc, self)) {
         Sound sound = sound_from(sim, npc, shout->kind);
         sound.at = actor_eye(npc);
         sound.warns = true;
@@ -73,12 +88,15 @@ static void shout_if_due(Sim *sim, const Actor *npc, Perceiver *self)
         sound.warned_at = self->mind.focus.at;
         sound_make(sim, &sound);
         self->next_shout_s = sim->now_s + shout->every_s;
+        --*shouts_left;
     }
 }
 
 void thinking_step(Sim *sim)
 {
     MindNews news;
+    float share = SHOUTING_SHARE_PER_S * (float)sim->of_kind[ACTOR_NPC].count / (float)sim->config.tick_hz;
+    uint32_t shouts_left = max_u32((uint32_t)share, SHOUTS_ALWAYS_ALLOWED);
     for (uint32_t i = 0; i < sim->of_kind[ACTOR_NPC].count; i++) {
         const Actor *npc = actor_get(sim, sim->of_kind[ACTOR_NPC].items[i]);
         Perceiver *self = perceiver_of(sim, npc);
@@ -88,7 +106,7 @@ void thinking_step(Sim *sim)
         }
         mind_think(&self->mind, &npc->traits->mind, sim->now_s, &news);
         report(sim, npc, &self->mind, &news);
-        shout_if_due(sim, npc, self);
+        shout_if_due(sim, npc, self, &shouts_left);
     }
 }
 

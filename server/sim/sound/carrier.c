@@ -5,6 +5,7 @@
 #include "sim/senses/zones.h"
 #include "sim/sound/inboxes.h"
 #include "sim/sound/ledger.h"
+#include "sim/sound/pacing.h"
 #include "sim/sound/pool.h"
 
 // Even a sound that nobody can hear is explained to those this close.
@@ -16,16 +17,23 @@ enum {
 
 typedef ARRAY(Reception) ReceptionArray;
 
-// A sound that is due, and where its receptions lie in a worker's array.
+// A stretch of one worker's array.
+typedef struct Stretch {
+    uint32_t worker, first, end;
+} Stretch;
+
+// A sound that is due.
 typedef struct Errand {
     uint64_t order; // the sound's place in the pool is in the low half
-    uint32_t worker, first, end;
+    Stretch ears, receptions;
 } Errand;
 
 typedef struct Carrier {
     float faintest_db; // nobody in this world hears less
     ARRAY(Errand) errands;
+    IdArray ears_by_worker[WORKERS_MAX]; // those worth a path
     ReceptionArray by_worker[WORKERS_MAX];
+    Pacing pacing;
     Inboxes inboxes;
     Ledger reached;
 } Carrier;
@@ -157,6 +165,37 @@ static uint32_t sift(const Sim *sim, Reception *receptions, uint32_t count)
     return kept;
 }
 
+static void find_ears(const Sim *sim, uint32_t item, Scratch *scratch)
+{
+    Errand *errand = &sim->carrier->errands.items[item];
+    const LiveSound *live = sound_of(sim, errand);
+    IdArray *ears = &sim->carrier->ears_by_worker[scratch->worker];
+    uint32_t first = ears->count;
+    float range_m = range_of(sim, &live->sound);
+
+    crowd_find(sim, groups_in_earshot(sim, live), live->sound.at, range_m + vec3_length(live->sound.far_side), scratch);
+    for (uint32_t i = 0; i < scratch->near.count; i++) {
+        if (is_worth_a_path(sim, live, actor_get(sim, scratch->near.items[i]), range_m)) {
+            ARRAY_PUSH(ears, scratch->near.items[i]);
+        }
+    }
+    errand->ears = (Stretch){scratch->worker, first, ears->count};
+}
+
+static void note_carried(const Sim *sim, LiveSound *live)
+{
+    bool is_new = live->turns == 0;
+    if (is_new && !live->sound.running) {
+        live->ends_s = sim->now_s + sound_kind(sim, &live->sound)->lifetime_s - 1e-6;
+    }
+    live->due_s = (is_new ? sim->now_s : live->due_s) + (live->sound.running ? CARRY_RUNNING_S : CARRY_AGAIN_S);
+    if (level_has_changed(sim, live)) {
+        live->carried_revision = obstacles_revision(sim->obstacles);
+    }
+    live->turns++;
+    live->carried_s = sim->now_s;
+}
+
 static void carry(const Sim *sim, uint32_t item, Scratch *scratch)
 {
     Errand *errand = &sim->carrier->errands.items[item];
@@ -166,12 +205,9 @@ static void carry(const Sim *sim, uint32_t item, Scratch *scratch)
     uint32_t first = out->count;
     float range_m = range_of(sim, sound);
 
-    crowd_find(sim, groups_in_earshot(sim, live), sound->at, range_m + vec3_length(sound->far_side), scratch);
-    for (uint32_t i = 0; i < scratch->near.count; i++) {
-        ActorId listener = scratch->near.items[i];
-        if (is_worth_a_path(sim, live, actor_get(sim, listener), range_m)) {
-            ARRAY_PUSH(out, (Reception){sound, listener, sound->running && live->turns > 0, .level_db = -INFINITY});
-        }
+    for (uint32_t i = errand->ears.first; i < errand->ears.end; i++) {
+        ActorId listener = sim->carrier->ears_by_worker[errand->ears.worker].items[i];
+        ARRAY_PUSH(out, (Reception){sound, listener, sound->running && live->turns > 0, .level_db = -INFINITY});
     }
     if (out->count > first) {
         propagate(sim, sound->at, range_m, out->items + first, out->count - first, scratch);
@@ -181,12 +217,8 @@ static void carry(const Sim *sim, uint32_t item, Scratch *scratch)
         }
         out->count = first + sift(sim, out->items + first, out->count - first);
     }
-    *errand = (Errand){errand->order, scratch->worker, first, out->count};
-    if (level_has_changed(sim, live)) {
-        live->carried_revision = obstacles_revision(sim->obstacles);
-    }
-    live->turns++;
-    live->carried_s = sim->now_s;
+    errand->receptions = (Stretch){scratch->worker, first, out->count};
+    note_carried(sim, live);
 }
 
 static void prepare(const Sim *sim, LiveSound *live)
@@ -200,11 +232,9 @@ static void prepare(const Sim *sim, LiveSound *live)
         sound->culprit = now.culprit;
         sound->distracts = now.distracts;
         sound->only_masks = live->turns % (uint32_t)(1 / CARRY_RUNNING_S) != 0;
-    } else if (live->turns == 0) {
-        live->ends_s = sim->now_s + sound_kind(sim, sound)->lifetime_s - 1e-6;
+    } else if (live->due_s == 0) {
+        live->due_s = sim->now_s; // any wait counts from here
     }
-    double from_s = live->turns == 0 ? sim->now_s : live->due_s;
-    live->due_s = from_s + (sound->running ? CARRY_RUNNING_S : CARRY_AGAIN_S);
 }
 
 // Shell's sort: unlike qsort, it allocates nothing.
@@ -237,6 +267,44 @@ static void list_errands(Sim *sim)
     sort_errands(carrier->errands.items, carrier->errands.count);
 }
 
+static uint32_t paths_for(const Errand *errand)
+{
+    return errand->ears.end - errand->ears.first;
+}
+
+// Speech goes with its line and a shot with its aim, and both of those last for one tick.
+static bool may_wait(const Sim *sim, const LiveSound *live)
+{
+    const Sound *sound = &live->sound;
+    double chances_had = 1 + round((sim->now_s - live->due_s) * sim->config.tick_hz);
+    return live->turns == 0 && !sound->running && chances_had < pacing_chances(sim->config.tick_hz) &&
+           sound->kind != SOUND_SPEECH && sound_kind(sim, sound)->mix.category != CATEGORY_WEAPONS;
+}
+
+// What cannot wait is paid for first, and then the greatest sounds. The rest stay due.
+static void keep_to_budget(Sim *sim)
+{
+    Carrier *carrier = sim->carrier;
+    Errand *errands = carrier->errands.items;
+    uint64_t wanted = 0;
+    uint64_t spent = 0;
+    for (uint32_t i = 0; i < carrier->errands.count; i++) {
+        wanted += paths_for(&errands[i]);
+        spent += may_wait(sim, sound_of(sim, &errands[i])) ? 0 : paths_for(&errands[i]);
+    }
+    uint64_t budget = pacing_budget(&carrier->pacing, wanted, sim->config.tick_hz);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < carrier->errands.count; i++) {
+        uint32_t cost = may_wait(sim, sound_of(sim, &errands[i])) ? paths_for(&errands[i]) : 0;
+        if (cost == 0 || spent < budget) {
+            spent += cost;
+            errands[kept++] = errands[i];
+        }
+    }
+    carrier->errands.count = kept;
+    pacing_note(&carrier->pacing, spent, sim->config.tick_hz);
+}
+
 static void note(Sim *sim, const LiveSound *live, const Reception *reception)
 {
     inboxes_count(&sim->carrier->inboxes, actor_get(sim, reception->listener));
@@ -257,8 +325,8 @@ static void for_each_reception(Sim *sim, void (*visit)(Sim *sim, const LiveSound
     const Carrier *carrier = sim->carrier;
     for (uint32_t i = 0; i < carrier->errands.count; i++) {
         const Errand *errand = &carrier->errands.items[i];
-        for (uint32_t at = errand->first; at < errand->end; at++) {
-            visit(sim, sound_of(sim, errand), &carrier->by_worker[errand->worker].items[at]);
+        for (uint32_t at = errand->receptions.first; at < errand->receptions.end; at++) {
+            visit(sim, sound_of(sim, errand), &carrier->by_worker[errand->receptions.worker].items[at]);
         }
     }
 }
@@ -267,9 +335,12 @@ void carrier_step(Sim *sim)
 {
     Carrier *carrier = sim->carrier;
     for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
+        carrier->ears_by_worker[worker].count = 0;
         carrier->by_worker[worker].count = 0;
     }
     list_errands(sim);
+    sim_share(sim, carrier->errands.count, find_ears);
+    keep_to_budget(sim);
     sim_share(sim, carrier->errands.count, carry);
 
     inboxes_empty(&carrier->inboxes);
@@ -307,6 +378,7 @@ static void destroy(Sim *sim)
 {
     Carrier *carrier = sim->carrier;
     for (int worker = 0; worker < WORKERS_MAX; worker++) {
+        ARRAY_FREE(&carrier->ears_by_worker[worker]);
         ARRAY_FREE(&carrier->by_worker[worker]);
     }
     ARRAY_FREE(&carrier->errands);
