@@ -1,12 +1,14 @@
+#define _GNU_SOURCE // NOLINT: the C library's own name for asking for sched_getaffinity()
+
 #include "base/workers.h"
 
 #include "base/memory.h"
 #include "base/scalar.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <unistd.h>
 
 enum {
     LOOKS_BEFORE_SLEEP = 200000 // about a tenth of a millisecond
@@ -66,12 +68,16 @@ static void *help(void *argument)
     return NULL;
 }
 
+uint32_t workers_usable_cores(void)
+{
+    cpu_set_t cores;
+    // It fails only on a machine with more cores than the set can hold.
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : WORKERS_MAX;
+}
+
 Workers *workers_create(uint32_t count)
 {
-    if (count == 0) {
-        long cores = sysconf(_SC_NPROCESSORS_ONLN);
-        count = cores > 0 ? (uint32_t)cores : 1;
-    }
+    count = count ? count : workers_usable_cores();
     Workers *pool = NEW(Workers);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->started, NULL);

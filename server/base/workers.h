@@ -13,6 +13,8 @@ typedef struct Workers Workers;
 // chance, so no result may depend on it.
 typedef void WorkerJob(void *context, uint32_t item, uint32_t worker);
 
+// The cores that this process may run on, which can be fewer than the machine has.
+uint32_t workers_usable_cores(void);
 // `count` includes the calling thread; 0 means one for each core.
 Workers *workers_create(uint32_t count);
 void workers_destroy(Workers *workers);

@@ -6,6 +6,15 @@ static const Rate LINES = {.per_s = 4, .burst = 12};
 #define SAME_TOPIC_S 6.0     // before more of what one actor hears
 #define CHATTER_RESERVE 6.0F // lines that are kept back for alerts and sightings
 
+static const char *const CAUSE_PHRASES[] = {
+    [CAUSE_SCRIPT] = "on the game's orders",     [CAUSE_DAMAGE] = "after being hurt",
+    [CAUSE_TOUCH] = "after being touched",       [CAUSE_SOUND] = "after a sound",
+    [CAUSE_GLIMPSE] = "after a glimpse",         [CAUSE_SIGHT] = "with an enemy in sight",
+    [CAUSE_DISTRACTION] = "after a distraction", [CAUSE_BODY] = "after finding a body",
+    [CAUSE_WARNING] = "after an ally's shout",   [CAUSE_DECAY] = "with nothing new",
+    [CAUSE_ALL_CLEAR] = "having found nothing",  [CAUSE_HARMLESS] = "having seen what made the noise",
+};
+
 struct Narrator {
     const Sim *sim;
     FILE *out;
@@ -33,6 +42,11 @@ static const char *name_of(const Narrator *narrator, ActorId actor)
 {
     const char *name = sim_actor_name(narrator->sim, actor);
     return name ? name : "somebody";
+}
+
+static const char *phrase_for(Cause cause)
+{
+    return cause < COUNT_OF(CAUSE_PHRASES) ? CAUSE_PHRASES[cause] : CAUSE_NAMES[cause];
 }
 
 static bool is_player(const Narrator *narrator, ActorId id)
@@ -74,6 +88,16 @@ static bool word_mix(Narrator *narrator, const MixEvent *mix, Error *line)
     return true;
 }
 
+// Only the sounds that explain what everybody does next.
+static bool word_sound(const Narrator *narrator, const SoundEvent *sound, Error *line)
+{
+    if (sound->kind != SOUND_SHOUT && sound->kind != SOUND_GUNSHOT) {
+        return false;
+    }
+    error_set(line, "%s %s", name_of(narrator, sound->emitter), sound->kind == SOUND_SHOUT ? "shouts" : "fires");
+    return true;
+}
+
 // An Error holds the line, since that keeps a player's name from forging another.
 static bool word(Narrator *narrator, const Event *event, Error *line)
 {
@@ -89,9 +113,11 @@ static bool word(Narrator *narrator, const Event *event, Error *line)
                   event->kind == EVENT_SEEN ? "sees" : "loses sight of", name_of(narrator, event->seen.target));
         return !event->seen.again;
     case EVENT_ALERT:
-        error_set(line, "%s is now %s (%s)", name_of(narrator, event->alert.npc), ALERT_LEVEL_NAMES[event->alert.level],
-                  CAUSE_NAMES[event->alert.cause]);
+        error_set(line, "%s is now %s, %s", name_of(narrator, event->alert.npc), ALERT_LEVEL_NAMES[event->alert.level],
+                  phrase_for(event->alert.cause));
         return true;
+    case EVENT_SOUND:
+        return word_sound(narrator, &event->sound, line);
     case EVENT_HEARD:
         return word_hearing(narrator, &event->heard, line);
     case EVENT_MIX:

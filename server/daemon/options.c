@@ -3,7 +3,6 @@
 #include <arpa/inet.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     MAX_CLIENTS = 4000,
@@ -124,7 +123,7 @@ bool server_options_parse(ServerOptions *options, int word_count, char **words, 
                                .http_port = SAME_AS_PORT,
                                .tick_hz = 30,
                                .seed = 1,
-                               .threads = (int)min_u32((uint32_t)sysconf(_SC_NPROCESSORS_ONLN), USUAL_MOST_THREADS),
+                               .threads = (int)min_u32(workers_usable_cores(), USUAL_MOST_THREADS),
                                .match = match};
     Given given = {.max_clients = (int)match.max_clients,
                    .bytes_per_s = (int)match.bytes_per_s,

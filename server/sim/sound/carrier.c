@@ -25,13 +25,14 @@ typedef struct Stretch {
 // A sound that is due.
 typedef struct Errand {
     uint64_t order; // the sound's place in the pool is in the low half
+    uint32_t paths; // but for those that only explain, which must change nothing
     Stretch ears, receptions;
 } Errand;
 
 typedef struct Carrier {
     float faintest_db; // nobody in this world hears less
     ARRAY(Errand) errands;
-    IdArray ears_by_worker[WORKERS_MAX]; // those worth a path
+    IdArray ears_by_worker[WORKERS_MAX];
     ReceptionArray by_worker[WORKERS_MAX];
     Pacing pacing;
     Inboxes inboxes;
@@ -80,24 +81,30 @@ static bool is_news(const Sim *sim, const LiveSound *live, const Actor *listener
     return changed && !ledger_has(&sim->carrier->reached, live->sound.serial, listener->id);
 }
 
-static bool is_worth_a_path(const Sim *sim, const LiveSound *live, const Actor *listener, float range_m)
+typedef enum Worth {
+    WORTH_NOTHING,
+    WORTH_EXPLAINING,
+    WORTH_A_PATH,
+} Worth;
+
+static Worth worth_of(const Sim *sim, const LiveSound *live, const Actor *listener, float range_m)
 {
     const Sound *sound = &live->sound;
     bool is_npc = listener->kind == ACTOR_NPC;
     if ((is_npc && listener->id == sound->emitter) || !is_news(sim, live, listener)) {
-        return false;
+        return WORTH_NOTHING;
     }
     float direct_m = max_f(vec3_distance(sound->at, actor_eye(listener)) - vec3_length(sound->far_side), 0.01F);
     if (direct_m > range_m) {
-        return false;
-    }
-    if (is_npc && sim->config.explain) {
-        return true;
+        return WORTH_NOTHING;
     }
     bool listens =
         is_npc ? hearing_may_mind(sim, listener, sound) : sim->now_s >= listener->impaired_until_s[SENSE_HEARING];
     // No route does better than the open air.
-    return listens && is_audible(sim, sound, listener, sound->level_db - db_from_amplitude(direct_m), direct_m);
+    if (listens && is_audible(sim, sound, listener, sound->level_db - db_from_amplitude(direct_m), direct_m)) {
+        return WORTH_A_PATH;
+    }
+    return is_npc && sim->config.explain ? WORTH_EXPLAINING : WORTH_NOTHING;
 }
 
 static Groups groups_in_earshot(const Sim *sim, const LiveSound *live)
@@ -175,7 +182,9 @@ static void find_ears(const Sim *sim, uint32_t item, Scratch *scratch)
 
     crowd_find(sim, groups_in_earshot(sim, live), live->sound.at, range_m + vec3_length(live->sound.far_side), scratch);
     for (uint32_t i = 0; i < scratch->near.count; i++) {
-        if (is_worth_a_path(sim, live, actor_get(sim, scratch->near.items[i]), range_m)) {
+        Worth worth = worth_of(sim, live, actor_get(sim, scratch->near.items[i]), range_m);
+        errand->paths += worth == WORTH_A_PATH;
+        if (worth != WORTH_NOTHING) {
             ARRAY_PUSH(ears, scratch->near.items[i]);
         }
     }
@@ -267,11 +276,6 @@ static void list_errands(Sim *sim)
     sort_errands(carrier->errands.items, carrier->errands.count);
 }
 
-static uint32_t paths_for(const Errand *errand)
-{
-    return errand->ears.end - errand->ears.first;
-}
-
 // Speech goes with its line and a shot with its aim, and both of those last for one tick.
 static bool may_wait(const Sim *sim, const LiveSound *live)
 {
@@ -289,13 +293,13 @@ static void keep_to_budget(Sim *sim)
     uint64_t wanted = 0;
     uint64_t spent = 0;
     for (uint32_t i = 0; i < carrier->errands.count; i++) {
-        wanted += paths_for(&errands[i]);
-        spent += may_wait(sim, sound_of(sim, &errands[i])) ? 0 : paths_for(&errands[i]);
+        wanted += errands[i].paths;
+        spent += may_wait(sim, sound_of(sim, &errands[i])) ? 0 : errands[i].paths;
     }
     uint64_t budget = pacing_budget(&carrier->pacing, wanted, sim->config.tick_hz);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < carrier->errands.count; i++) {
-        uint32_t cost = may_wait(sim, sound_of(sim, &errands[i])) ? paths_for(&errands[i]) : 0;
+        uint32_t cost = may_wait(sim, sound_of(sim, &errands[i])) ? errands[i].paths : 0;
         if (cost == 0 || spent < budget) {
             spent += cost;
             errands[kept++] = errands[i];
