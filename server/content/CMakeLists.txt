@@ -25,4 +25,4 @@ add_custom_target(describe_settings
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMENT "Writing the schemas and the reference pages")
 
-earshot_add_folders(importer)
+add_subdirectory(importer)
