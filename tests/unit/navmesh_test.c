@@ -39,7 +39,7 @@ TEST(a_route_keeps_to_the_stairs)
     int length = sprintf(json, "{\"boxes\": [{\"min\": [-9, -1, -9], \"max\": [9, 0, 9]}");
     for (int step = 0; step < 15; step++) {
         length +=
-            sprintf(json + length, ", {\"min\": [%f, 0, 0], \"max\": [8, %f, 1.2]}", 0.28 * step, 0.2 * (step + 1));
+            sprintf(json + length, ", {\"min\": [%f, 0, 0], \"max\": [9, %f, 1.2]}", 0.28 * step, 0.2 * (step + 1));
     }
     sprintf(json + length, "]}");
     LoadedWorld *world = test_world(json, WORLD_NAVMESH);
@@ -51,7 +51,8 @@ TEST(a_route_keeps_to_the_stairs)
     for (uint32_t i = 1; i < route.count; i++) {
         for (int tenth = 0; tenth <= 10; tenth++) {
             Vec3 at = vec3_lerp(route.items[i - 1], route.items[i], (float)tenth / 10);
-            assert_true(rays_blocked(world->level.rays, vec3_raised(at, 0.3F), vec3_raised(at, -0.3F), STOPS_BODIES));
+            // A line up one step of full height passes that far from the floor.
+            assert_true(rays_blocked(world->level.rays, vec3_raised(at, 0.45F), vec3_raised(at, -0.45F), STOPS_BODIES));
         }
     }
     assert_between(nav_detour_path_m(query, vec3(7, 1.5F, 3), vec3(7, 4.5F, 0.6F)), 14, 18);
@@ -83,8 +84,8 @@ static bool passes_gap(float width_m, float offset_m, float yaw_deg)
 TEST(an_ordinary_doorway_is_open_wherever_it_lies_on_the_grid)
 {
     for (int i = 0; i < 10; i++) {
-        assert_true(passes_gap(0.9F, 0.013F * (float)i, 0));
-        assert_true(passes_gap(0.9F, 0.013F * (float)i, 9 * (float)i));
+        assert_true(passes_gap(0.75F, 0.013F * (float)i, 0));
+        assert_true(passes_gap(0.75F, 0.013F * (float)i, 9 * (float)i));
         assert_false(passes_gap(0.45F, 0.013F * (float)i, 9 * (float)i));
     }
 }

@@ -89,3 +89,6 @@ struct Outline {
 NavPoint nav_closest_on(const NavQuery *query, dtPolyRef polygon, Vec3 at);
 // Someone who stands in a doorway that they may not pass sets out from just beside it.
 NavPoint nav_clear_of_doors(NavQuery *query, NavPoint point, Passage may_pass);
+
+// As nav_floor_at(). False over a crack, and where a long, thin polygon cuts through a hill.
+bool nav_find_floor(const NavQuery *query, Vec3 at, Vec3 *floor);

@@ -48,14 +48,21 @@ void nav_query_destroy(NavQuery *query)
     delete query;
 }
 
-Vec3 nav_floor_at(const NavQuery *query, Vec3 at)
+bool nav_find_floor(const NavQuery *query, Vec3 at, Vec3 *floor)
 {
     const NavSettings &body = query->navmesh->header.settings;
     Vec3 above = vec3_raised(at, body.height_m / 2);
     Vec3 below = vec3_raised(at, -2 * body.step_m - 0.1F);
     RayHit hit;
-    // Without a hit it is over a crack too narrow to fall into.
-    return rays_first_hit(query->level->rays, above, below, STOPS_BODIES, &hit) ? vec3(at.x, hit.at.y, at.z) : at;
+    bool found = rays_first_hit(query->level->rays, above, below, STOPS_BODIES, &hit);
+    *floor = found ? vec3(at.x, hit.at.y, at.z) : at;
+    return found;
+}
+
+Vec3 nav_floor_at(const NavQuery *query, Vec3 at)
+{
+    nav_find_floor(query, at, &at);
+    return at;
 }
 
 NavPoint nav_slide(NavQuery *query, NavPoint from, Vec3 to)

@@ -172,14 +172,15 @@ bool nav_random_point(NavQuery *query, Random *random, NavPoint *point)
 {
     const Navmesh *navmesh = query->navmesh;
     const std::vector<double> &areas_m2 = navmesh->main_area_up_to_m2;
-    if (areas_m2.empty()) {
-        return false;
+    for (int attempt = 0; attempt < RANDOM_TRIES && !areas_m2.empty(); attempt++) {
+        auto chosen = std::upper_bound(areas_m2.begin(), areas_m2.end() - 1, random_unit(random) * areas_m2.back());
+        dtPolyRef polygon = navmesh->main_polygons[chosen - areas_m2.begin()];
+        *point = nav_closest_on(query, polygon, Outline(navmesh, polygon).random_point(random));
+        if (nav_find_floor(query, point->at, &point->at)) {
+            break;
+        }
     }
-    auto chosen = std::upper_bound(areas_m2.begin(), areas_m2.end() - 1, random_unit(random) * areas_m2.back());
-    dtPolyRef polygon = navmesh->main_polygons[chosen - areas_m2.begin()];
-    *point = nav_closest_on(query, polygon, Outline(navmesh, polygon).random_point(random));
-    point->at = nav_floor_at(query, point->at);
-    return true;
+    return !areas_m2.empty();
 }
 
 bool nav_random_reachable(NavQuery *query, NavPoint from, Vec3 centre, float radius_m, Passage may_pass, Random *random,
@@ -198,8 +199,8 @@ bool nav_random_reachable(NavQuery *query, NavPoint from, Vec3 centre, float rad
         NearestSearch search(query, at, reachable, flat_length);
         NavPoint found = {};
         if (search.run(vec3(0.5F, 1 + spread_m, 0.5F), 0.5F, may_pass, &found) &&
-            vec3_distance(found.at, centre) <= radius_m) {
-            *point = {nav_floor_at(query, found.at), found.polygon};
+            vec3_distance(found.at, centre) <= radius_m && nav_find_floor(query, found.at, &found.at)) {
+            *point = found;
             return true;
         }
     }

@@ -1,10 +1,10 @@
 #include "nav/navmesh.h"
 
-#define RADIUS_M 0.25
+#define RADIUS_M 0.2
 #define HEIGHT_M 1.8
 #define STEP_M 0.45
 #define SLOPE_DEG 46
-#define CELL_M 0.125
+#define CELL_M 0.1
 
 static const Setting ROWS[] = {
     FLOAT_SETTING(NavSettings, radius_m, RADIUS_M, 0.1, 2, "How far a walking NPC keeps from walls and ledges."),

@@ -1,5 +1,5 @@
 // What a match needs to walk many bodies over a navmesh: doors that change, searches in instalments, single steps.
-// Heights here are the navmesh's own, within about a step of the real floor.
+// Heights here are the navmesh's own, mostly within a step of the real floor.
 #pragma once
 
 #include "nav/query.h"

@@ -12,6 +12,7 @@
 #define GAP_SLACK_M 0.5F
 #define CHASE_AGAIN_S 2.0F // a door may have opened, or the crowd thinned
 #define SAME_PLACE_M 1.5F
+#define WORTH_GOING_BACK_M 1.0F // nearer to what it watches
 #define LOOK_ASIDE_DEG 100.0F
 #define HEADING_S 2.0F // how far ahead it follows a lost target's course
 #define FARTHEST_HEADING_M 12.0F
@@ -168,17 +169,30 @@ static Vec3 where_it_was_heading(const Walker *walker, const Terrain *terrain)
     return nav_floor_at(terrain->query, point.at);
 }
 
+// By sight, it learns that there is no way only after going on past the nearest point.
+static void take_up_watch(Walker *walker, const Moment *moment)
+{
+    const Trip *trip = &walker->trip;
+    bool went_past = walker->intent.activity != ACTIVITY_WATCH && walker->persona.moves == MOVES_SIGHT &&
+                     vec3_distance(trip->groping.nearest, trip->goal) + WORTH_GOING_BACK_M <
+                         vec3_distance(walker->body.pose.at, trip->goal);
+    if (went_past) {
+        walk_to(walker, moment, ACTIVITY_WATCH, trip->groping.nearest, AT_FOCUS_M);
+    } else {
+        stand(walker, moment, ACTIVITY_WATCH, towards_focus(walker), 2 * walker->persona.settings->look_s, false);
+    }
+}
+
 static void arrive(Walker *walker, const Moment *moment)
 {
-    float look_s = walker->persona.settings->look_s;
     Activity activity = walker->intent.activity;
     if (walker->trip.progress != TRIP_ARRIVED && activity != ACTIVITY_INTERCEPT) {
-        stand(walker, moment, ACTIVITY_WATCH, towards_focus(walker), 2 * look_s, false);
+        take_up_watch(walker, moment);
     } else if (activity == ACTIVITY_PURSUE && vec3_length(walker->reaction.course) > 0.5F) {
         walk_to(walker, moment, ACTIVITY_INTERCEPT, where_it_was_heading(walker, &moment->terrain), AT_FOCUS_M);
     } else {
         Vec3 gaze = activity == ACTIVITY_INTERCEPT ? walker->body.pose.facing : towards_focus(walker);
-        stand(walker, moment, ACTIVITY_LOOK, gaze, look_s, true);
+        stand(walker, moment, ACTIVITY_LOOK, gaze, walker->persona.settings->look_s, true);
     }
 }
 
@@ -225,6 +239,12 @@ static bool can_see_focus(const Walker *walker, const Terrain *terrain)
 // It keeps a place that it can see covered until it calms down. Staring at a wall is worth only a moment.
 static void watch(Walker *walker, const Moment *moment)
 {
+    if (walker->trip.progress == TRIP_UNDER_WAY) {
+        return;
+    }
+    if (walker->trip.progress != TRIP_NONE) {
+        take_up_watch(walker, moment);
+    }
     face_focus(walker);
     if (moment->now_s < walker->reaction.until_s) {
         return;
@@ -310,6 +330,9 @@ static void note_course(Reaction *reaction, const Focus *focus)
 static void attend(Walker *walker, const Moment *moment, bool stirred, bool rose)
 {
     Mind *mind = walker->persona.mind;
+    if (is_routine(walker->intent.activity)) {
+        walker->reaction.came_from = walker->body.pose.at;
+    }
     note_course(&walker->reaction, &mind->focus);
     if (mind->level == ALERT_ALERT && mind->focus.in_view) {
         chase(walker, moment);

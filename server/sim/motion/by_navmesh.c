@@ -9,6 +9,7 @@
 // A ray for the real floor costs as much as all the rest of a step, so it is cast only this often.
 #define RAY_ON_LEVEL_GROUND_M 0.3F
 #define RAY_ON_A_SLOPE_M 0.12F
+#define STEEPEST_NORMAL_Y 0.5F // a steeper face is the side of a groove, and no floor
 
 static void restart_progress(Trip *trip)
 {
@@ -130,24 +131,32 @@ static bool floor_is_known(const Body *body, Vec3 at)
 {
     float moved_m = flat_distance(body->floor.at, at);
     if (body->floor.normal.y < 0.999F) {
-        return body->floor.normal.y > 0.5F && moved_m < RAY_ON_A_SLOPE_M;
+        return body->floor.normal.y > STEEPEST_NORMAL_Y && moved_m < RAY_ON_A_SLOPE_M;
     }
     return moved_m < RAY_ON_LEVEL_GROUND_M && body->room.is_level;
 }
 
-// The navmesh bridges cracks that are narrower than a cell, and so must the feet.
+static bool bears_feet(const RayHit *floor, float feet_y, float step_m)
+{
+    return floor->normal.y > STEEPEST_NORMAL_Y && floor->at.y >= feet_y - step_m;
+}
+
+// The navmesh bridges cracks and grooves that are narrower than a cell or two, and so must the feet.
 static bool find_floor(const Terrain *terrain, Vec3 at, float feet_y, RayHit *floor)
 {
     const NavSettings *size = &terrain->settings->body;
     float below_m = 2 * size->step_m + 0.1F;
     bool found = terrain_floor(terrain, at, size->height_m / 2, below_m, floor);
-    for (int side = -1; side <= 1 && (!found || floor->at.y < feet_y - size->step_m); side += 2) {
+    if (found && bears_feet(floor, feet_y, size->step_m)) {
+        return true;
+    }
+    for (int side = -1; side <= 1; side += 2) {
         RayHit beside;
-        Vec3 offset = vec3_scale(vec3(1, 0, 0.8F), (float)side * size->cell_m);
+        Vec3 offset = vec3_scale(vec3(1.5F, 0, 1.3F), (float)side * size->cell_m);
         if (terrain_floor(terrain, vec3_add(at, offset), size->height_m / 2, below_m, &beside) &&
-            fabsf(beside.at.y - feet_y) <= size->step_m) {
+            bears_feet(&beside, feet_y, size->step_m) && beside.at.y <= feet_y + size->step_m) {
             *floor = (RayHit){.at = vec3(at.x, beside.at.y, at.z)};
-            found = true;
+            return true;
         }
     }
     return found;
@@ -156,9 +165,12 @@ static bool find_floor(const Terrain *terrain, Vec3 at, float feet_y, RayHit *fl
 static Vec3 on_the_floor(Body *body, const Terrain *terrain, Vec3 at)
 {
     if (!floor_is_known(body, at)) {
-        if (!find_floor(terrain, at, body->pose.at.y, &body->floor)) {
+        // On long, thin polygons over hills the navmesh's height can be out by more than a body's.
+        float feet_y = body->pose.at.y;
+        if (!find_floor(terrain, at, feet_y, &body->floor) &&
+            !find_floor(terrain, vec3(at.x, feet_y, at.z), feet_y, &body->floor)) {
             body->room.radius_m = 0; // so that the next step starts from the navmesh's height
-            body->floor = (RayHit){.at = vec3(at.x, body->pose.at.y, at.z)};
+            body->floor = (RayHit){.at = vec3(at.x, feet_y, at.z)};
         }
         return body->floor.at;
     }

@@ -6,9 +6,9 @@
 #include "motion/edges.h"
 
 #define SWEEP_FEELERS 3.0F // the sweeping rays are longer than the forward one, to find the ends of a wall
-#define TOES_M 0.06F
 #define SIDESTEP_M 0.3F
 #define ORBIT_TURNS 1.1F
+#define SEEMS_ENCLOSED_TURNS 0.7F
 #define ENCLOSED_TURNS 1.75F
 #define FEEL_EVERY_M 0.15F
 #define WIDE_OF_EDGE_M 0.2F
@@ -26,8 +26,7 @@ static void make_for(Walker *walker, const Terrain *terrain, const Edge *edge, V
     bool has_room = !feel_ahead(walker, terrain, flat_direction(at, wide, edge->clear), wide_m).blocked;
     detour->target = has_room ? wide : beside_edge(walker, edge);
     detour->edge = edge->at;
-    detour->wound -= (float)detour->side *
-                     atan2f(vec3_dot(left_of(detour->course), edge->clear), vec3_dot(detour->course, edge->clear));
+    detour->wound -= (float)detour->side * leftward_angle(detour->course, edge->clear);
     detour->course = edge->clear;
     detour->closest_m = min_f(detour->closest_m, flat_distance(edge->at, goal));
     walker->trip.closest_m = INFINITY;
@@ -74,6 +73,7 @@ static void look(Walker *walker, const Terrain *terrain, Vec3 goal)
     float goal_m = flat_distance(at, goal);
     float feeler_m = walker->persona.settings->feeler_m;
     Feeling way = feel_ahead(walker, terrain, ahead, min_f(goal_m, detour->side ? SWEEP_FEELERS * feeler_m : feeler_m));
+    trip_note_groping(walker, way.reached);
     bool gets_there = way.blocked ? goal_is_at(walker, terrain, goal, &way) : way.free_m >= goal_m;
     if (gets_there || (detour->side ? goal_m - way.free_m < detour->closest_m - GAIN_TO_LEAVE_M : !way.blocked)) {
         walker->trip.closest_m = detour->side ? INFINITY : walker->trip.closest_m;
@@ -97,7 +97,9 @@ static bool continue_detour(Walker *walker, const Terrain *terrain, Vec3 goal)
     if (detour->wound < -ENCLOSED_TURNS * 2 * PI_F) {
         return false;
     }
-    if (detour->walked_m > (detour->turned_back ? 4 : 1) * patience_m) {
+    // Turning back inside an enclosure would only mean going round it again.
+    bool seems_enclosed = detour->wound < -SEEMS_ENCLOSED_TURNS * 2 * PI_F;
+    if (detour->walked_m > (detour->turned_back || seems_enclosed ? 4 : 1) * patience_m) {
         if (detour->turned_back) {
             return false;
         }
@@ -202,33 +204,5 @@ bool sight_steer(Walker *walker, const Moment *moment, Vec3 goal, Vec3 *target)
         return false;
     }
     *target = detour->target;
-    return true;
-}
-
-// Whatever the looking ahead has missed, no step goes through anything or ends off the floor.
-bool sight_step(Walker *walker, const Terrain *terrain, Vec3 step)
-{
-    Vec3 from = walker->body.pose.at;
-    Vec3 feet;
-    if (!terrain_footing(terrain, from, vec3_add(from, step), &feet)) {
-        return false;
-    }
-    // The bar across its toes keeps it from grazing a wall so closely that rounding lets it in.
-    Vec3 ahead = vec3_scale(vec3_unit_or(step, step), TOES_M);
-    Vec3 toes = vec3_add(feet, ahead);
-    Vec3 bar = vec3_raised(toes, terrain->settings->body.step_m + TOES_M);
-    Vec3 under;
-    Hindrance hindrance;
-    if (rays_blocked(terrain->level->rays, vec3_add_scaled(bar, left_of(ahead), 0.5F),
-                     vec3_add_scaled(bar, left_of(ahead), -0.5F), STOPS_BODIES) ||
-        terrain_walled(terrain, from, toes) || terrain_overhung(terrain, from, feet, &under) ||
-        terrain_hindrance(terrain, from, toes, PASSAGE_OPEN, &hindrance)) {
-        return false;
-    }
-    float length_m = vec3_length(step);
-    walker->body.pose.at = feet;
-    walker->detour.walked_m += length_m;
-    walker->detour.look_in_m -= length_m;
-    walker->detour.feel_in_m -= length_m;
     return true;
 }

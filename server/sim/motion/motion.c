@@ -130,6 +130,7 @@ void motion_add(Motion *motion, uint32_t npc, const Persona *persona, Pose pose,
     ARRAY_PUSH(&motion->present, npc);
     body_place(walker, &motion->moments[0].terrain, pose);
     walker->duty.post = walker->body.pose;
+    walker->reaction.came_from = walker->body.pose.at;
     start_over(motion, walker);
 }
 
@@ -233,15 +234,23 @@ static Neighbour as_neighbour(const Walker *walker, uint32_t npc)
     };
 }
 
+static void prefetch(const void *start, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES) {
+        __builtin_prefetch((const char *)start + offset);
+    }
+}
+
 // A step is short enough for cache misses to be half of its cost. Callers mostly go in the order of adding.
 static void prefetch_after(const Motion *motion, const Walker *walker)
 {
     if (walker->rank + 6 < motion->present.count) {
-        __builtin_prefetch(motion->walkers[motion->present.items[walker->rank + 3]].persona.mind);
-        const char *later = (const char *)&motion->walkers[motion->present.items[walker->rank + 6]];
-        for (size_t offset = 0; offset < offsetof(Walker, route.corners[4]); offset += CACHE_LINE_BYTES) {
-            __builtin_prefetch(later + offset);
+        const Walker *soon = &motion->walkers[motion->present.items[walker->rank + 3]];
+        __builtin_prefetch(soon->persona.mind);
+        if (soon->persona.moves == MOVES_SIGHT) {
+            prefetch(&soon->detour, sizeof soon->detour + sizeof soon->lane);
         }
+        prefetch(&motion->walkers[motion->present.items[walker->rank + 6]], offsetof(Walker, route.corners[4]));
     }
 }
 

@@ -15,7 +15,7 @@ enum {
 
 typedef struct Place {
     NavPlace where;
-    bool hidden; // from the last known position
+    bool hidden; // from the last known position, and from where the party's founder came
     bool taken;
 } Place;
 
@@ -100,7 +100,8 @@ static NavPlace place_by_sight(Walker *walker, const Terrain *terrain, Vec3 orig
     NavPlace place = {origin, 0};
     Vec3 direction = vec3_turned_about_y(vec3(1, 0, 0), random_between(&walker->random, 0, 2 * PI_F));
     for (int leg = 0; leg < 2; leg++) {
-        float length_m = walker->persona.settings->search_radius_m * random_between(&walker->random, 0.1F, 0.5F);
+        float left_m = walker->persona.settings->search_radius_m - place.walk_m;
+        float length_m = left_m * random_between(&walker->random, 0.2F, 1);
         Feeling way = terrain_feel(terrain, place.at, direction, length_m, walker_may_pass(walker));
         place = (NavPlace){way.reached, place.walk_m + way.free_m};
         direction = vec3_turned_about_y(direction, random_between(&walker->random, -0.6F * PI_F, 0.6F * PI_F));
@@ -116,11 +117,11 @@ static uint32_t gather_places(Walker *walker, const Terrain *terrain, Vec3 origi
         return nav_places_near(terrain->query, from, walker->persona.settings->search_radius_m, walker_may_pass(walker),
                                &walker->random, places, PARTY_PLACES, budget);
     }
-    for (uint32_t i = 0; i < PARTY_PLACES / 2; i++) {
+    for (uint32_t i = 0; i < PARTY_PLACES; i++) {
         places[i] = place_by_sight(walker, terrain, walker->body.pose.at);
     }
-    *budget -= PARTY_PLACES * WORK_OF_A_FEEL;
-    return PARTY_PLACES / 2;
+    *budget -= 2 * PARTY_PLACES * WORK_OF_A_FEEL;
+    return PARTY_PLACES;
 }
 
 static bool is_hidden(const Terrain *terrain, Vec3 from, Vec3 place)
@@ -155,9 +156,11 @@ static int32_t found_party(Parties *parties, Walker *walker, const Terrain *terr
     NavPlace places[PARTY_PLACES];
     party->place_count = gather_places(walker, terrain, origin, places, budget);
     for (uint32_t i = 0; i < party->place_count; i++) {
-        party->places[i] = (Place){places[i], is_hidden(terrain, origin, places[i].at), false};
+        bool hidden =
+            is_hidden(terrain, origin, places[i].at) && is_hidden(terrain, walker->reaction.came_from, places[i].at);
+        party->places[i] = (Place){places[i], hidden, false};
     }
-    *budget -= 2 * (int32_t)party->place_count;
+    *budget -= 3 * (int32_t)party->place_count;
     return (int32_t)slot;
 }
 

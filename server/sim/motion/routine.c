@@ -98,10 +98,22 @@ static bool choose_stroll(Walker *walker, const Moment *moment, Vec3 *to)
     return true;
 }
 
+static void go_back(Walker *walker, const Moment *moment)
+{
+    const Duty *duty = &walker->duty;
+    if (duty->routine.patrol.count > 0) {
+        walk_to(walker, moment, ACTIVITY_RETURN, duty->routine.patrol.items[duty->point].at, AT_POINT_M);
+    } else {
+        walk_to(walker, moment, ACTIVITY_RETURN, duty->post.at, max_f(AT_POST_M, duty->routine.wander_m / 2));
+    }
+}
+
 static void wander(Walker *walker, const Moment *moment)
 {
     if (trip_is_over(walker)) {
         float wait_s = walker->duty.routine.wander_wait_s * random_between(&walker->random, 0.5F, 1.5F);
+        bool kept_out = walker->intent.activity == ACTIVITY_RETURN && walker->trip.progress != TRIP_ARRIVED;
+        wait_s = kept_out ? TRY_AGAIN_S : wait_s;
         stand(walker, moment, ACTIVITY_WANDER, walker->body.pose.facing, wait_s, false);
     }
     if (!wait_is_over(walker, moment)) {
@@ -110,18 +122,10 @@ static void wander(Walker *walker, const Moment *moment)
     Vec3 to;
     if (choose_stroll(walker, moment, &to)) {
         walk_to(walker, moment, ACTIVITY_WANDER, to, AT_POINT_M);
+    } else if (vec3_distance(walker->body.pose.at, walker->duty.post.at) > walker->duty.routine.wander_m) {
+        go_back(walker, moment);
     } else {
         stand(walker, moment, ACTIVITY_WANDER, walker->body.pose.facing, 1, false);
-    }
-}
-
-static void go_back(Walker *walker, const Moment *moment)
-{
-    const Duty *duty = &walker->duty;
-    if (duty->routine.patrol.count > 0) {
-        walk_to(walker, moment, ACTIVITY_RETURN, duty->routine.patrol.items[duty->point].at, AT_POINT_M);
-    } else {
-        walk_to(walker, moment, ACTIVITY_RETURN, duty->post.at, max_f(AT_POST_M, duty->routine.wander_m / 2));
     }
 }
 

@@ -66,3 +66,9 @@ static inline Vec3 left_of(Vec3 direction)
 {
     return vec3(direction.z, 0, -direction.x);
 }
+
+// Between two level directions, from -pi to pi.
+static inline float leftward_angle(Vec3 from, Vec3 to)
+{
+    return atan2f(vec3_dot(left_of(from), to), vec3_dot(from, to));
+}

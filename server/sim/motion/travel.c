@@ -22,7 +22,7 @@ static float turn_towards(Walker *walker, Vec3 wanted, float haste, float tick_s
         *facing = wanted;
         return 1;
     }
-    float angle = atan2f(vec3_dot(left_of(from), to), cosine);
+    float angle = leftward_angle(from, to);
     haste *= walker->persona.mind->level == ALERT_ALERT ? 2 : 1;
     float most = radians_from_degrees(walker->persona.settings->turn_deg_per_s) * haste * tick_s;
     float turn = clamp_f(angle * tick_s / (tick_s + TURN_EASE_S / haste), -most, most);

@@ -6,6 +6,7 @@
 #define BARGE_S 0.5F
 #define HOST_ARRIVES_M 1.0F
 #define HOST_GAIN_M 0.25F
+#define WALLED_IN_TURNS 1.25F
 #define LONGEST_GROPING_M 300.0F // beyond a few times the straight line
 
 enum {
@@ -29,6 +30,7 @@ void trip_start(Walker *walker, const Moment *moment, Vec3 goal, float within_m)
         .closest_m = INFINITY,
         .setbacks = shifted ? before.setbacks : 0,
         .setback_m = before.setback_m,
+        .groping = shifted ? before.groping : (Groping){.nearest = walker->body.pose.at},
     };
     if (shifted) {
         walker->detour.closest_m +=
@@ -76,13 +78,24 @@ void trip_note_progress(Walker *walker, float distance_m, float effort_s)
     }
 }
 
-// A route has an end. Moving by sight has none but this, whatever shape it has got lost in.
+void trip_note_groping(Walker *walker, Vec3 reach)
+{
+    Groping *groping = &walker->trip.groping;
+    Vec3 goal = walker->trip.goal;
+    groping->nearest = vec3_distance(reach, goal) < vec3_distance(groping->nearest, goal) ? reach : groping->nearest;
+    Vec3 bearing = flat_direction(goal, walker->body.pose.at, groping->bearing);
+    groping->circled += vec3_length_squared(groping->bearing) > 0 ? leftward_angle(groping->bearing, bearing) : 0;
+    groping->bearing = bearing;
+}
+
+// A route has an end. Moving by sight has none but these, whatever shape it has got lost in.
 bool trip_is_hopeless(const Walker *walker, double now_s)
 {
     const Trip *trip = &walker->trip;
     float allowed_s = (4 * trip->straight_m + LONGEST_GROPING_M) / walker->intent.speed_m_per_s;
     bool gropes = walker->body.ground != GROUND_NAVMESH;
-    return trip->setbacks > MOST_SETBACKS || (gropes && now_s - trip->started_s > allowed_s);
+    bool goal_is_walled_in = fabsf(trip->groping.circled) > WALLED_IN_TURNS * 2 * PI_F;
+    return trip->setbacks > MOST_SETBACKS || (gropes && (goal_is_walled_in || now_s - trip->started_s > allowed_s));
 }
 
 void trip_follow_host(Walker *walker, const Moment *moment)

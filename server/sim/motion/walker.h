@@ -19,6 +19,13 @@ typedef enum Progress {
     TRIP_STUCK,
 } Progress;
 
+// What a trip by sight has found out about a goal that may be out of reach.
+typedef struct Groping {
+    Vec3 nearest;  // to the goal, of the places that it has seen a way to
+    Vec3 bearing;  // from the goal to where it last looked from; zero before that
+    float circled; // radians round the goal
+} Groping;
+
 typedef struct Trip {
     Progress progress;
     Vec3 goal;
@@ -33,6 +40,7 @@ typedef struct Trip {
     float barging_s;   // for which it heeds nobody, after a setback
     uint32_t setbacks; // since it last came nearer the goal than ever
     float setback_m;   // from the goal, at the nearest of them
+    Groping groping;
 } Trip;
 
 typedef struct Route {
@@ -61,6 +69,13 @@ typedef struct Detour {
     uint32_t failures; // trips in a row that ended stuck
 } Detour;
 
+// A level, straight stretch that has been checked for walls once, for all the steps along it.
+typedef struct Lane {
+    Vec3 from, direction;
+    float length_m;
+    bool is_clear;
+} Lane;
+
 typedef struct Body {
     Pose pose;
     Vec3 velocity;
@@ -70,7 +85,6 @@ typedef struct Body {
     Vec3 off_navmesh; // from `nav` to the feet, until it has walked that off
     Vec3 swerve;      // m/s, to keep clear of others
     RayHit floor;     // the latest that a ray found
-
 } Body;
 
 typedef struct Doorwork {
@@ -85,6 +99,7 @@ typedef struct Reaction {
     uint32_t revision;
     Vec3 course; // the target's level velocity, if it was seen lately
     double seen_s;
+    Vec3 came_from;          // where it broke off its routine
     bool satisfied;          // it has finished with the focus, though it may not be calm yet
     double since_s, until_s; // of standing
     Vec3 gaze;               // the middle of its looking around
@@ -133,6 +148,7 @@ typedef struct Walker {
     Barking barking;
     Route route; // what follows its first corners is seldom read
     Detour detour;
+    Lane lane;
     Duty duty;
     Random random;
 } Walker;
@@ -179,6 +195,8 @@ void trip_end(Walker *walker, Progress progress);
 // It has to think again.
 void trip_setback(Walker *walker);
 void trip_note_progress(Walker *walker, float distance_m, float effort_s);
+// It has looked towards the goal, and could walk as far as `reach`.
+void trip_note_groping(Walker *walker, Vec3 reach);
 bool trip_is_hopeless(const Walker *walker, double now_s);
 void trip_follow_host(Walker *walker, const Moment *moment);
 
@@ -198,6 +216,7 @@ bool navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step);
 void navmesh_take_route(Walker *walker, NavQuery *query);
 // by_sight.c
 bool sight_steer(Walker *walker, const Moment *moment, Vec3 goal, Vec3 *target);
+// footfall.c
 bool sight_step(Walker *walker, const Terrain *terrain, Vec3 step);
 // skirting.c
 void skirt_begin(Walker *walker, const Terrain *terrain);
