@@ -11,7 +11,9 @@
 #include <stdbool.h>
 
 enum {
-    LOOKS_BEFORE_SLEEP = 200000 // about a tenth of a millisecond
+    // Each takes about a tenth of a millisecond.
+    LOOKS_BEFORE_SLEEP = 200000,
+    YIELDS_BEFORE_SLEEP = 400,
 };
 
 typedef struct Helper {
@@ -23,7 +25,7 @@ typedef struct Helper {
 struct Workers {
     pthread_mutex_t lock;
     pthread_cond_t started, finished;
-    uint64_t round;
+    atomic_uint_fast64_t round;
     atomic_uint busy_count; // helpers that have joined the round and not yet left it
     bool has_items, closing;
 
@@ -46,6 +48,14 @@ static void take_items(Workers *pool, uint32_t worker)
     }
 }
 
+// Rounds come in quick succession, and a core that has gone idle is slow to wake. Any other work may have the core.
+static void linger(Workers *pool, uint64_t last_round)
+{
+    for (uint32_t yields = 0; yields < YIELDS_BEFORE_SLEEP && pool->round == last_round; yields++) {
+        sched_yield();
+    }
+}
+
 static void *help(void *argument)
 {
     Helper *helper = argument;
@@ -63,6 +73,9 @@ static void *help(void *argument)
         pthread_mutex_lock(&pool->lock);
         pool->busy_count--;
         pthread_cond_signal(&pool->finished);
+        pthread_mutex_unlock(&pool->lock);
+        linger(pool, last_round);
+        pthread_mutex_lock(&pool->lock);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;

@@ -2,6 +2,8 @@
 
 #include "match/allowance.h"
 
+#include <poll.h>
+
 static const Rate LINES = {.per_s = 4, .burst = 12};
 #define SAME_TOPIC_S 6.0     // before more of what one actor hears
 #define CHATTER_RESERVE 6.0F // lines that are kept back for alerts and sightings
@@ -127,23 +129,30 @@ static bool word(Narrator *narrator, const Event *event, Error *line)
     }
 }
 
+// A pager or a paused terminal must not hold up the match.
+static bool is_being_read(const Narrator *narrator)
+{
+    return poll(&(struct pollfd){.fd = fileno(narrator->out), .events = POLLOUT}, 1, 0) > 0;
+}
+
 void narrator_tell(Narrator *narrator)
 {
     EventList events = sim_events(narrator->sim);
     double now_s = sim_time_s(narrator->sim);
+    bool can_write = is_being_read(narrator);
     for (uint32_t i = 0; i < events.count; i++) {
         Error line;
         if (!word(narrator, &events.items[i], &line)) {
             continue;
         }
-        if (allowance_take(&narrator->lines, LINES, now_s, 1)) {
+        if (can_write && allowance_take(&narrator->lines, LINES, now_s, 1)) {
             fprintf(narrator->out, "%7.1f s  %s\n", now_s, line.message);
         } else {
             narrator->left_out++;
         }
     }
-    if (narrator->left_out && sim_tick(narrator->sim) % (5 * sim_config(narrator->sim)->tick_hz) == 0) {
-        fprintf(narrator->out, "%7.1f s  (and %u more in the last 5 s)\n", now_s, narrator->left_out);
+    if (can_write && narrator->left_out && sim_tick(narrator->sim) % (5 * sim_config(narrator->sim)->tick_hz) == 0) {
+        fprintf(narrator->out, "%7.1f s  (and %u more that went untold)\n", now_s, narrator->left_out);
         narrator->left_out = 0;
     }
     fflush(narrator->out);

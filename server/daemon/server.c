@@ -13,7 +13,10 @@
 #define NS_PER_MS 1000000U
 
 enum {
-    DRAIN_INTERVAL_MS = 4,
+    // Each wake-up between ticks starts with cold caches, but many clients would soon fill a small socket buffer.
+    DRAIN_INTERVAL_MS = 10,
+    CROWDED_DRAIN_INTERVAL_MS = 4,
+    CROWDED_CLIENTS = 200,
     MAX_TICKS_BEHIND = 4, // beyond which time is let go, and not made up
 };
 
@@ -125,8 +128,10 @@ static uint64_t serve(Server *server)
         uv_stop(&server->loop);
     }
     // With a timeout of 0, libuv would run the timer again without ever looking for signals.
-    uint64_t wait_ms = now_ns < server->due_ns ? (server->due_ns - now_ns) / NS_PER_MS : 0;
-    return wait_ms < 1 ? 1 : wait_ms > DRAIN_INTERVAL_MS ? DRAIN_INTERVAL_MS : wait_ms;
+    uint64_t wait_ms = now_ns < server->due_ns ? (server->due_ns - now_ns + NS_PER_MS / 2) / NS_PER_MS : 0;
+    bool is_crowded = match_counts(server->match)->clients > CROWDED_CLIENTS;
+    uint64_t longest_ms = is_crowded ? CROWDED_DRAIN_INTERVAL_MS : DRAIN_INTERVAL_MS;
+    return wait_ms < 1 ? 1 : wait_ms > longest_ms ? longest_ms : wait_ms;
 }
 
 // A repeating timer would drift, so each wait is aimed afresh.

@@ -14,7 +14,7 @@ enum {
     // With more acquaintances than this, a client's budget could not carry them all in every tick, so they take turns.
     CROWD = 48,
     FOREGROUND_PER_S = 10, // poses in view, and hints that have a rank
-    BACKGROUND_PER_S = 2,  // all the rest, besides with each sound
+    BACKGROUND_PER_S = 1,  // all the rest, besides with each sound
 };
 
 typedef struct Viewer {

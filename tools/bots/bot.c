@@ -40,6 +40,7 @@ static void start(Bot *bot, Tally *tally, const EarshotConnected *welcome, doubl
     bot->has_joined = true;
     stand_at(bot, welcome->at, welcome->facing);
     bot->acted_s = now_s;
+    bot->stride_m = random_between(&bot->random, 0, PACES[EARSHOT_GAIT_WALK].stride_m); // players do not march in step
     bot->makes_noise_s = now_s + random_between(&bot->random, 0.5F, 8);
 }
 

@@ -9,7 +9,6 @@
 // Below this, nothing waits.
 #define PACING_EASY_PATHS_PER_S 30000.0F
 #define PACING_MEMORY_S 0.3F
-#define PACING_HEADROOM 1.1F
 
 // All zeroes is a quiet past.
 typedef struct Pacing {
@@ -22,10 +21,10 @@ static inline uint32_t pacing_chances(uint32_t tick_hz)
     return max_u32((uint32_t)(PACING_LONGEST_DELAY_S * tick_hz + 1e-6), 1);
 }
 
-// A little more than usual, and an even share of whatever is wanted beyond that.
+// As many as usual, and an even share of whatever is wanted beyond that.
 static inline uint64_t pacing_budget(const Pacing *pacing, uint64_t wanted_paths, uint32_t tick_hz)
 {
-    float easy = max_f(PACING_HEADROOM * pacing->usual_paths, PACING_EASY_PATHS_PER_S / (float)tick_hz);
+    float easy = max_f(pacing->usual_paths, PACING_EASY_PATHS_PER_S / (float)tick_hz);
     return (uint64_t)(easy + max_f((float)wanted_paths - easy, 0) / (float)pacing_chances(tick_hz));
 }
 
