@@ -29,16 +29,16 @@ void pause_briefly(void)
     nanosleep(&(struct timespec){.tv_nsec = 3000000}, NULL);
 }
 
-static const char *capture(posix_spawn_file_actions_t *actions, int descriptor)
+static const char *capture(posix_spawn_file_actions_t *actions, int descriptor, const char *path)
 {
     char name[32];
     snprintf(name, sizeof name, "%d.%d", started, descriptor);
-    const char *path = scratch_file(name, "");
+    path = path ? path : scratch_file(name, "");
     posix_spawn_file_actions_addopen(actions, descriptor, path, O_WRONLY, 0);
     return path;
 }
 
-Program program_start(const char *const *words)
+static Program start_writing_to(const char *out_path, const char *const *words)
 {
     assert_true(started < MAX_PROGRAMS);
     char path[1024];
@@ -46,12 +46,17 @@ Program program_start(const char *const *words)
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     Program program = {0};
-    program.out_path = capture(&actions, STDOUT_FILENO);
-    program.err_path = capture(&actions, STDERR_FILENO);
+    program.out_path = capture(&actions, STDOUT_FILENO, out_path);
+    program.err_path = capture(&actions, STDERR_FILENO, NULL);
     assert_int_equal(posix_spawn(&program.pid, path, &actions, NULL, (char *const *)words, environ), 0);
     posix_spawn_file_actions_destroy(&actions);
     running[started++] = program.pid;
     return program;
+}
+
+Program program_start(const char *const *words)
+{
+    return start_writing_to(NULL, words);
 }
 
 int program_wait(const Program *program)
@@ -107,18 +112,23 @@ static double number_after(const char *text, const char *label)
     return found ? strtod(found + strlen(label), NULL) : 0;
 }
 
-Server server_start(const char *const *words)
+Server server_start_writing_to(const char *out_path, const char *const *words)
 {
     const char *all[MAX_WORDS] = {"earshot-server", "--port", "0"};
     for (int i = 0; words[i]; i++) {
         all[3 + i] = words[i];
     }
-    Server server = {.program = program_start(all)};
+    Server server = {.program = start_writing_to(out_path, all)};
     AWAIT(strstr(program_err(&server.program), "HTTP port"), );
     server.port = (uint16_t)number_after(program_err(&server.program), "UDP port");
     server.http_port = (uint16_t)number_after(program_err(&server.program), "HTTP port");
     snprintf(server.port_text, sizeof server.port_text, "%u", server.port);
     return server;
+}
+
+Server server_start(const char *const *words)
+{
+    return server_start_writing_to(NULL, words);
 }
 
 Server server_start_ready(const char *const *words)

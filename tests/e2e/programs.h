@@ -42,6 +42,8 @@ int stop_strays(void **unused);
 
 // On free ports, with these further words. It may still be loading.
 Server server_start(const char *const *words);
+// The same, with its standard output in a file of the caller's.
+Server server_start_writing_to(const char *out_path, const char *const *words);
 // The same, and waits until it is ready.
 Server server_start_ready(const char *const *words);
 // By SIGTERM, and checks that it exits with 0.

@@ -94,6 +94,20 @@ TEST(while_loading_it_is_healthy_but_not_ready_and_bots_wait)
     server_stop(&server);
 }
 
+TEST(a_narration_that_nobody_reads_holds_nobody_up)
+{
+    const char *pager = scratch_path("pager");
+    assert_int_equal(mkfifo(pager, S_IRUSR | S_IWUSR), 0);
+    int pipe = open(pager, O_RDWR | O_NONBLOCK);
+    while (write(pipe, "full", 4) > 0) {
+    }
+    Server server = server_start_writing_to(pager, WORDS("--narrate", "--tick-hz", "10"));
+    Program bots = program_start(WORDS("earshot-bots", "--port", server.port_text, "--bots", "2", "--seconds", "0.5"));
+    assert_int_equal(program_wait(&bots), 0);
+    server_stop(&server);
+    close(pipe);
+}
+
 TEST(it_stops_by_itself_when_its_time_is_up)
 {
     Server server = server_start(WORDS("--seconds", "0.2"));
@@ -196,6 +210,7 @@ int main(void)
         cmocka_unit_test_teardown(bots_that_start_with_the_server_walk_the_level_and_measure_it, stop_strays),
         cmocka_unit_test_teardown(a_client_makes_a_noise_and_hears_a_guard_react, stop_strays),
         cmocka_unit_test_teardown(while_loading_it_is_healthy_but_not_ready_and_bots_wait, stop_strays),
+        cmocka_unit_test_teardown(a_narration_that_nobody_reads_holds_nobody_up, stop_strays),
         cmocka_unit_test_teardown(it_stops_by_itself_when_its_time_is_up, stop_strays),
         cmocka_unit_test_teardown(what_keeps_it_from_starting_is_named, stop_strays),
         cmocka_unit_test_teardown(bots_say_when_no_server_answers, stop_strays),
