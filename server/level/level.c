@@ -1,6 +1,7 @@
 #include "level/level.h"
 
 #define DOOR_SEAL_M 0.04F
+#define ON_DOOR_M 0.003F
 #define THINNEST_DOOR_M 0.01F
 
 int door_thin_axis(const DoorDef *door)
@@ -19,6 +20,13 @@ Box door_sealed_box(const DoorDef *door)
             axis == through ? max_f(box.half_m[axis], THINNEST_DOOR_M / 2) : box.half_m[axis] + DOOR_SEAL_M;
     }
     return box;
+}
+
+bool door_holds(const DoorDef *door, Vec3 point)
+{
+    Box box = door_sealed_box(door);
+    box.half_m[door_thin_axis(door)] += ON_DOOR_M;
+    return box_contains(&box, point);
 }
 
 Mesh level_door_mesh(const LevelDef *def)

@@ -73,6 +73,8 @@ typedef struct Level {
 
 // A little wider and taller than the door, so that no sound slips between it and its frame.
 Box door_sealed_box(const DoorDef *door);
+// Whether the point is in the door, or on it.
+bool door_holds(const DoorDef *door, Vec3 point);
 // Of every door's sealed box. A triangle's `material` is its door.
 Mesh level_door_mesh(const LevelDef *def);
 // The axis of a door's box that runs through it.

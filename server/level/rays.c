@@ -233,7 +233,7 @@ void rays_blocked_many(const Rays *rays, Vec3 from, const Vec3 *to, uint32_t cou
     }
 }
 
-bool rays_first_hit(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, RayHit *hit)
+static inline struct RTCRayHit intersect(const Rays *rays, Vec3 from, Vec3 to, unsigned stops)
 {
     struct RTCRayHit query = {.ray = ray_between(from, to, stops), .hit.geomID = RTC_INVALID_GEOMETRY_ID};
 #if EMBREE_MAJOR >= 4
@@ -243,6 +243,18 @@ bool rays_first_hit(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, RayHit
     rtcInitIntersectContext(&context);
     rtcIntersect1(rays->scene, &context, &query);
 #endif
+    return query;
+}
+
+float rays_clear_share(const Rays *rays, Vec3 from, Vec3 to, unsigned stops)
+{
+    struct RTCRayHit query = intersect(rays, from, to, stops);
+    return query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? INFINITY : query.ray.tfar;
+}
+
+bool rays_first_hit(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, RayHit *hit)
+{
+    struct RTCRayHit query = intersect(rays, from, to, stops);
     if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) {
         return false;
     }

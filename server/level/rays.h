@@ -24,4 +24,6 @@ const Mesh *rays_seam_patches(const Rays *rays);
 bool rays_blocked(const Rays *rays, Vec3 from, Vec3 to, unsigned stops);
 // As many rays from one point, cast in packets. That pays where neighbours in `to` lie close together.
 void rays_blocked_many(const Rays *rays, Vec3 from, const Vec3 *to, uint32_t count, unsigned stops, bool *blocked);
+// How far along the segment the first hit lies, from 0 to 1, or INFINITY.
+float rays_clear_share(const Rays *rays, Vec3 from, Vec3 to, unsigned stops);
 bool rays_first_hit(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, RayHit *hit);

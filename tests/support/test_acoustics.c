@@ -1,5 +1,6 @@
 #include "support/test_acoustics.h"
 
+#include "level/acoustics/surfaces.h"
 #include "support/testing.h"
 
 Acoustics acoustics_open(const char *world_json)
@@ -26,10 +27,9 @@ static void check_path(const Acoustics *acoustics, const Propagation *heard)
         Vec3 from = path->points[i - 1];
         Vec3 to = path->points[i];
         length_m += vec3_distance(from, to);
-        // The ends are traced 5 mm up, so that a point on a floor counts as above it.
-        from.y += i == 1 ? 0.005F : 0;
-        to.y += i + 1 == path->count ? 0.005F : 0;
         const Rays *rays = acoustics->world->level.rays;
+        from = i == 1 ? off_surfaces(rays, from) : from;
+        to = i + 1 == path->count ? off_surfaces(rays, to) : to;
         assert_false(rays_blocked(rays, from, to, STOPS_AIR) && rays_blocked(rays, to, from, STOPS_AIR));
     }
     if (path->count > 0) {
@@ -61,12 +61,14 @@ float acoustics_loss_db(const Acoustics *acoustics, Vec3 source, Vec3 listener)
 float acoustics_largest_step_db(const Acoustics *acoustics, Vec3 source, Vec3 from, Vec3 to)
 {
     int step_count = (int)lroundf(vec3_distance(from, to) * 10);
-    float before_db = acoustics_loss_db(acoustics, source, from);
+    Losses before = acoustics_hear(acoustics, source, from).loss_db;
     float largest_db = 0;
     for (int step = 1; step <= step_count; step++) {
-        float loss_db = acoustics_loss_db(acoustics, source, vec3_lerp(from, to, (float)step / (float)step_count));
-        largest_db = max_f(largest_db, fabsf(loss_db - before_db));
-        before_db = loss_db;
+        Losses now = acoustics_hear(acoustics, source, vec3_lerp(from, to, (float)step / (float)step_count)).loss_db;
+        for (int band = 0; band < BAND_COUNT; band++) {
+            largest_db = max_f(largest_db, fabsf(now.total[band] - before.total[band]));
+        }
+        before = now;
     }
     return largest_db;
 }

@@ -1,5 +1,6 @@
 // A level that changes with no new bake: doors, windows, walls that fall, and boxes that move.
 #include "base/random.h"
+#include "support/scratch_files.h"
 #include "support/test_acoustics.h"
 #include "support/testing.h"
 
@@ -83,6 +84,44 @@ TEST(loudness_is_continuous_past_an_open_door_and_through_it)
     assert_between(acoustics_largest_step_db(&rooms, vec3(-10, 1.5F, 1), vec3(2, 1.5F, -3.5F), vec3(2, 1.5F, 3.5F)),
                    0.1, 3);
     assert_between(acoustics_largest_step_db(&rooms, vec3(-10, 1.5F, 1), vec3(-7, 1.5F, 2), vec3(3, 1.5F, 2)), 0.1, 3);
+    acoustics_close(&rooms);
+}
+
+// Two rooms with a gap between them from z = -1 to 1, and these doors.
+static Acoustics two_rooms(const char *doors)
+{
+    return acoustics_open(text_format(
+        scratch_arena(), "%s, \"doors\": [%s]}",
+        "{\"boxes\": " JSON([
+        {"min": [-9, -1, -6], "max": [9, 0, 6]}, {"min": [-9, 3, -6], "max": [9, 4, 6]},
+        {"min": [-9, 0, -6], "max": [9, 3, -5]}, {"min": [-9, 0, 5], "max": [9, 3, 6]},
+        {"min": [-9, 0, -5], "max": [-8, 3, 5]}, {"min": [8, 0, -5], "max": [9, 3, 5]},
+        {"min": [0, 0, -5], "max": [0.3, 3, -1]}, {"min": [0, 0, 1], "max": [0.3, 3, 5]}]),
+                                                                          doors));
+}
+
+TEST(an_open_door_much_larger_than_its_opening_is_as_good_as_none)
+{
+    Acoustics plain = two_rooms("");
+    Acoustics rooms = two_rooms(JSON({"name": "gate", "min": [-0.3, -1, -1.2], "max": [0.6, 4, 4.6], "open": 1}));
+    for (int step = 0; step < 40; step++) {
+        Vec3 listener = vec3(0.4F + 0.1F * (float)step, 1.5F, step % 2 ? 3 : -2);
+        float path_m = acoustics_hear(&plain, vec3(-5, 1.5F, 4), listener).path_m;
+        assert_near(acoustics_hear(&rooms, vec3(-5, 1.5F, 4), listener).path_m, path_m, 0.025 * path_m);
+        assert_near(acoustics_hear(&rooms, listener, vec3(-5, 1.5F, 4)).path_m, path_m, 0.025 * path_m);
+    }
+    acoustics_close(&plain);
+    acoustics_close(&rooms);
+}
+
+TEST(sound_bends_round_the_shut_leaf_of_a_double_door)
+{
+    Acoustics rooms =
+        two_rooms(JSON({"name": "left", "min": [0.1, 0, -1], "max": [0.15, 3, 0], "open": 1},
+                                     {"name": "right", "min": [0.1, 0, 0], "max": [0.15, 3, 1]}));
+    assert_near(acoustics_hear(&rooms, vec3(-4, 1.5F, 2), vec3(4.25F, 1.5F, 2)).path_m, 2 * hypotf(4.125F, 2), 0.1);
+    // The leaves overlap by their seals, so the shadow starts a little late and a little abruptly.
+    assert_between(acoustics_largest_step_db(&rooms, vec3(-5, 1.5F, 0), vec3(4, 1.5F, -1), vec3(4, 1.5F, 4)), 0.1, 5.5);
     acoustics_close(&rooms);
 }
 
@@ -180,6 +219,8 @@ int main(void)
         cmocka_unit_test(sound_passes_one_door_after_another_and_takes_a_breach_when_there_is_one),
         cmocka_unit_test(a_door_is_heard_on_both_sides_and_a_listener_in_it_hears_both),
         cmocka_unit_test(loudness_is_continuous_past_an_open_door_and_through_it),
+        cmocka_unit_test(an_open_door_much_larger_than_its_opening_is_as_good_as_none),
+        cmocka_unit_test(sound_bends_round_the_shut_leaf_of_a_double_door),
         cmocka_unit_test(the_same_doors_give_the_same_result_however_they_came_about),
         cmocka_unit_test(a_door_ajar_is_seen_past_on_one_side_only),
         cmocka_unit_test(a_truck_blocks_sight_and_damps_sound_until_it_leaves),

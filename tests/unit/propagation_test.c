@@ -81,7 +81,11 @@ TEST(a_sealed_wall_loses_by_its_material_and_thickness)
     static const struct {
         const char *material;
         double thickness_m, loss_db;
-    } WALLS[] = {{"concrete", 0.2, 52}, {"concrete", 0.4, 58}, {"concrete", 0.1, 46}, {"wood", 0.045, 31}};
+    } WALLS[] = {{"concrete", 0.2, 52},
+                 {"concrete", 0.4, 58},
+                 {"concrete", 0.1, 46},
+                 {"concrete", 0.002, 40},
+                 {"wood", 0.045, 31}};
     for (size_t i = 0; i < COUNT_OF(WALLS); i++) {
         Acoustics hall = hall_with_wall(WALLS[i].material, WALLS[i].thickness_m);
         Propagation heard = acoustics_hear(&hall, vec3(-0.4F, 1, 0), vec3(0.6F, 1, 0));
@@ -209,6 +213,27 @@ TEST(an_impact_on_a_wall_or_just_inside_it_is_clear_on_the_strikers_side)
     acoustics_close(&hall);
 }
 
+TEST(a_point_on_a_wall_a_floor_or_a_ceiling_belongs_to_the_room)
+{
+    static const Vec3 POINTS[] = {{0, 1, 0},   {-5, 0, 0}, {-5, 3, 0}, {-5, 2.997F, 0},
+                                  {-10, 1, 2}, {0, 0, 5},  {0, 3, 0}};
+    Acoustics hall = hall_with_wall("concrete", 0.2);
+    for (size_t i = 0; i < COUNT_OF(POINTS); i++) {
+        Propagation heard = acoustics_hear(&hall, POINTS[i], vec3(-4, 1.6F, -2));
+        assert_near(heard.path_m, heard.direct_m, 0.001);
+        assert_true(isinf(acoustics_hear(&hall, vec3(4, 1.6F, -2), POINTS[i]).path_m));
+    }
+    acoustics_close(&hall);
+}
+
+TEST(solids_that_overlap_are_one_wall)
+{
+    Acoustics hall = in_hall(JSON({"min": [-1, 0, -5], "max": [1, 3, 5]}, {"min": [-0.1, 0, 0], "max": [0.1, 3, 5]}));
+    assert_near(acoustics_loss_db(&hall, vec3(-3, 1, 2), vec3(3, 1, 2)),
+                acoustics_loss_db(&hall, vec3(-3, 1, -2), vec3(3, 1, -2)), 0.01);
+    acoustics_close(&hall);
+}
+
 // A room of six loose sheets, each short of its neighbours by `crack_m` and each cut in two by another crack, inside
 // a yard with something to bend round.
 static Acoustics cracked_room(float crack_m, float offset_m)
@@ -242,8 +267,7 @@ TEST(nothing_escapes_a_sealed_room_at_a_seam_and_sound_still_bends_round_it)
             int row = way / 3;
             int layer = way / 9;
             Vec3 out = vec3((float)(way % 3 - 1), (float)(row % 3 - 1), (float)(layer - 1));
-            Propagation heard = acoustics_hear(&room, vec3_raised(middle, -0.005F),
-                                               vec3_raised(vec3_add_scaled(middle, out, 4), -0.005F));
+            Propagation heard = acoustics_hear(&room, middle, vec3_add_scaled(middle, out, 4));
             assert_true(vec3_length(out) == 0 || (isinf(heard.path_m) && heard.loss_db.transmission[BAND_MID] >= 39));
         }
         float round_m =
@@ -308,6 +332,8 @@ int main(void)
         cmocka_unit_test(an_opening_of_forty_centimetres_carries_sound),
         cmocka_unit_test(loudness_is_continuous_past_a_corner_a_pillar_and_a_doorway),
         cmocka_unit_test(an_impact_on_a_wall_or_just_inside_it_is_clear_on_the_strikers_side),
+        cmocka_unit_test(a_point_on_a_wall_a_floor_or_a_ceiling_belongs_to_the_room),
+        cmocka_unit_test(solids_that_overlap_are_one_wall),
         cmocka_unit_test(nothing_escapes_a_sealed_room_at_a_seam_and_sound_still_bends_round_it),
         cmocka_unit_test(a_point_in_a_cranny_or_high_in_the_sky_still_has_a_path),
         cmocka_unit_test(four_rays_give_the_echoes_clockwise_from_the_listeners_facing),

@@ -5,7 +5,8 @@
 
 enum {
     MOST_CHOICES = 4,
-    FEW_EDGES = 4,
+    ENOUGH_EDGES = 4,
+    ENOUGH_EDGES_WITH_HINT = 16, // a better corner is known to be missing
 };
 
 typedef struct Choice {
@@ -68,11 +69,11 @@ static void keep_catching_outlines(const Edge *edges, Vec3 from, Vec3 to, IdArra
 }
 
 // The search widens only while it finds few edges, which bounds its cost in a level full of detail.
-static void find_edges_near(Air *air, Vec3 centre, float widest_m)
+static void find_edges_near(Air *air, Vec3 centre, float widest_m, uint32_t enough)
 {
     float radius_m = NEAREST_SEARCH_M;
     spatial_hash_find(air->graph->edge_marks, centre, radius_m, &air->near);
-    while (air->near.count < FEW_EDGES && radius_m < widest_m) {
+    while (air->near.count < enough && radius_m < widest_m) {
         radius_m = min_f(2 * radius_m, widest_m);
         spatial_hash_find(air->graph->edge_marks, centre, radius_m, &air->near);
     }
@@ -82,7 +83,7 @@ static void consider_edges_near(Search *search, Vec3 centre, float radius_m, Cho
 {
     Air *air = search->air;
     Vec3 to = search->leg->to;
-    find_edges_near(air, centre, radius_m);
+    find_edges_near(air, centre, radius_m, search->leg->hint ? ENOUGH_EDGES_WITH_HINT : ENOUGH_EDGES);
     keep_catching_outlines(air->graph->edges, choices->from, to, &air->near);
     for (uint32_t i = 0; i < air->near.count; i++) {
         const Edge *edge = &air->graph->edges[air->near.items[i]];

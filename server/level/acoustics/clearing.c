@@ -4,6 +4,7 @@
 
 // A hit this near a taut corner is on the same piece of detail.
 #define GRAZE_M 0.7F
+#define NEAR_ITS_NODE_M 0.4F
 // A corner marks an obstacle, but an anchor is only where the chain happened to start.
 #define ANCHOR_UNLIKELINESS 4.0F
 
@@ -104,20 +105,31 @@ static int let_out_until_clear(Checking *checking)
     return steps;
 }
 
-int route_pull_clear(const Air *air, const Route *chain, TightRoute *tight)
+// Taut against a carving, a leg would clip its next facet. Back at the chain's own node, it may need no ray at all.
+static void give_way_to_carvings(Checking *checking)
+{
+    Route *route = checking->route;
+    checking->gives[0] = checking->gives[route->count - 1] = GIVE_ALL;
+    for (uint32_t i = 1; i + 1 < route->count; i++) {
+        checking->gives[i] = GIVE_NONE;
+        if (edge_is_plain(&checking->air->graph->edges[route->points[i].edge])) {
+            continue;
+        }
+        Vec3 node_at = checking->chain->points[checking->origins[i]].at;
+        checking->gives[i] =
+            vec3_distance_squared(node_at, route->points[i].at) < square_f(NEAR_ITS_NODE_M) ? GIVE_STANDOFF : GIVE_NONE;
+        give_way(checking, i);
+    }
+}
+
+int route_pull_clear(const Air *air, const Route *chain, bool intricate, TightRoute *tight)
 {
     Checking checking;
     checking.air = air;
     checking.chain = chain;
     checking.route = &tight->clear;
-    route_pull_taut(air->graph->edges, chain, &tight->taut, checking.origins);
+    route_pull_taut(air->graph->edges, chain, intricate, &tight->taut, checking.origins);
     route_copy(&tight->clear, &tight->taut);
-    for (uint32_t i = 0; i < tight->clear.count; i++) {
-        checking.gives[i] = i == 0 || i + 1 == tight->clear.count ? GIVE_ALL : GIVE_NONE;
-        // Taut against something round, a leg would clip the next facet.
-        if (checking.gives[i] == GIVE_NONE && edge_is_gentle(&air->graph->edges[tight->clear.points[i].edge])) {
-            give_way(&checking, i);
-        }
-    }
+    give_way_to_carvings(&checking);
     return let_out_until_clear(&checking);
 }

@@ -11,4 +11,4 @@ typedef struct TightRoute {
 } TightRoute;
 
 // Every leg of `chain` is clear. Returns how many times the taut route had to give way.
-int route_pull_clear(const Air *air, const Route *chain, TightRoute *tight);
+int route_pull_clear(const Air *air, const Route *chain, bool intricate, TightRoute *tight);

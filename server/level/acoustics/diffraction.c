@@ -3,32 +3,40 @@
 // The standard jumps from 0 to 4.8 dB at the edge of a shadow, and leaves the lit side to a second formula. Here that
 // step fades in just inside the shadow: half of it is there when 40 detour / wavelength reaches this.
 #define HALF_SHADOW 0.25F
+// The standard is for ends far from the edge. Close to it, its shadow would be sharper than a head is wide.
+#define STEEPEST_DB_PER_M 27.0F
 // A gap narrower than this between a box and the level is no way round.
 #define NARROWEST_GAP_M 0.2F
 
-void diffraction_add(const AcousticSettings *settings, float detour_m, float spread_m, float loss_db[BAND_COUNT])
+// How far the end nearer to the edge would have to step aside to come into view.
+static float depth_in_shadow_m(float detour_m, Bending bending)
 {
+    float near_m = max_f(bending.nearer_end_m, detour_m / 2);
+    float far_m = bending.length_m > 0 ? max_f(bending.length_m - near_m, near_m) : INFINITY;
+    return sqrtf(2 * detour_m * near_m * (1 + near_m / (far_m + 1e-9F)));
+}
+
+void diffraction_add(const AcousticSettings *settings, float detour_m, Bending bending, float loss_db[BAND_COUNT])
+{
+    detour_m = max_f(detour_m, 0);
+    float most_db = STEEPEST_DB_PER_M * depth_in_shadow_m(detour_m, bending);
     for (int band = 0; band < BAND_COUNT; band++) {
         float waves_per_m = band_hz(band) / settings->speed_of_sound_m_per_s;
-        float spread = square_f(spread_m * waves_per_m / 5);
+        float spread = square_f(bending.spread_m * waves_per_m / 5);
         float c3 = (spread + 1) / (spread / 3 + 1);
-        float depth = 40 * max_f(detour_m, 0) * waves_per_m;
+        float depth = 40 * detour_m * waves_per_m;
         float bent_db = db_from_power(1 + 2 * depth / (depth + HALF_SHADOW) + c3 * depth);
-        loss_db[band] += min_f(bent_db, settings->diffraction_limit_db[band]);
+        loss_db[band] += min_f(bent_db, min_f(most_db, settings->diffraction_limit_db[band]));
     }
 }
 
-float diffraction_spread_m(const Route *route)
+Bending bending_of_route(const Route *route)
 {
-    if (route->count < 4) {
-        return 0;
-    }
-    // Twice the weighted mean distance from their middle, which for two equal bends is the distance between them.
     float weights[PATH_MAX_POINTS];
     float places_m[PATH_MAX_POINTS];
     float total = 1e-12F;
     float middle_m = 0;
-    float travelled_m = 0;
+    float travelled_m = vec3_distance(route->points[0].at, route->points[1].at);
     Vec3 heading = vec3_unit_or(vec3_sub(route->points[1].at, route->points[0].at), vec3(0, 0, 0));
     for (uint32_t i = 1; i + 1 < route->count; i++) {
         Vec3 leg = vec3_sub(route->points[i + 1].at, route->points[i].at);
@@ -46,33 +54,15 @@ float diffraction_spread_m(const Route *route)
     for (uint32_t i = 1; i + 1 < route->count; i++) {
         deviation_m += weights[i] * fabsf(places_m[i] - middle_m);
     }
-    return 2 * deviation_m / total;
+    // For two equal bends, twice their mean distance from the middle is the distance between them.
+    return (Bending){2 * deviation_m / total, min_f(middle_m, travelled_m - middle_m), travelled_m};
 }
 
-// The edge along `axis` at the corner `corner`, which has that axis's bit clear.
-static Edge edge_of_box(const Box *box, unsigned axis, unsigned corner)
-{
-    Vec3 inward = vec3(0, 0, 0);
-    for (unsigned other = 0; other < 3; other++) {
-        float sign = corner >> other & 1 ? -1 : 1;
-        inward = vec3_add_scaled(inward, box->axes[other], other == axis ? 0 : sign * (float)M_SQRT1_2);
-    }
-    return (Edge){.start = box_corner(box, corner),
-                  .length_m = 2 * box->half_m[axis],
-                  .along = box->axes[axis],
-                  .inward = inward};
-}
-
-float diffraction_detour_round_box_m(const Rays *rays, const Box *box, Vec3 from, Vec3 to)
+float diffraction_detour_round_box_m(const Rays *rays, const Box *box, Vec3 from, Vec3 to, Bending *bending)
 {
     float least_m = INFINITY;
-    for (unsigned index = 0; index < 3 * 8; index++) {
-        unsigned axis = index / 8;
-        unsigned corner = index % 8;
-        if (corner >> axis & 1) {
-            continue;
-        }
-        Edge edge = edge_of_box(box, axis, corner);
+    for (unsigned index = 0; index < BOX_EDGE_COUNT; index++) {
+        Edge edge = edge_of_box(box, index);
         EdgeView a = edge_view(&edge, from);
         EdgeView b = edge_view(&edge, to);
         // Only an edge of the box's outline, as seen along the segment, leads round it.
@@ -84,6 +74,7 @@ float diffraction_detour_round_box_m(const Rays *rays, const Box *box, Vec3 from
         if (length_m < least_m &&
             !rays_blocked(rays, box->centre, vec3_add_scaled(touch, edge.inward, -NARROWEST_GAP_M), STOPS_AIR)) {
             least_m = length_m;
+            *bending = (Bending){0, min_f(vec3_distance(from, touch), vec3_distance(touch, to)), length_m};
         }
     }
     return least_m - vec3_distance(from, to);

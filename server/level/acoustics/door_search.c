@@ -98,8 +98,8 @@ static void start_at_source(DoorSearch *search, const HubTable *source, float ra
     const AcousticGraph *graph = source->graph;
     for (uint32_t i = 0; i < search->near.count; i++) {
         const Doorway *doorway = &graph->doorways[search->near.items[i]];
-        if ((int32_t)doorway->door != source->owner.door &&
-            endpoint_in_region(graph, &source->owner, graph->nodes[doorway->node].region)) {
+        bool is_already_through = (int32_t)doorway->door == source->owner.door && source->owner.tie_count == 2;
+        if (!is_already_through && endpoint_in_region(graph, &source->owner, graph->nodes[doorway->node].region)) {
             Endpoint entrance = endpoint_at_anchor(graph, doorway->node);
             Arrival arrival = {
                 .before = NO_ARRIVAL, .length_m = hub_table_meet(source, &entrance).length_m, .by_air = true};

@@ -1,7 +1,7 @@
 // A straight convex edge of the level: the only kind of place where a shortest path through the air can bend.
 #pragma once
 
-#include "base/vec3.h"
+#include "base/box.h"
 
 // An edge's line runs this far out from the real one, so that rays along a path graze nothing.
 #define EDGE_CLEARANCE_M 0.01F
@@ -15,7 +15,8 @@ enum {
     EDGE_AT_START = 0,    // two that meet the start
     EDGE_AT_END = 2,      // and two the end
     EDGE_ACROSS_FACE = 4, // on the far side of a narrow face: the one of negative `aside_m`, then the other
-    EDGE_NEIGHBOUR_COUNT = 6,
+    EDGE_ACROSS_DOOR = 6, // on the other side of a door's opening
+    EDGE_NEIGHBOUR_COUNT = 7,
 };
 
 typedef struct Edge {
@@ -94,4 +95,23 @@ static inline float edge_free_touch_m(EdgeView a, EdgeView b)
 static inline Vec3 edge_touch(const Edge *edge, EdgeView a, EdgeView b)
 {
     return edge_point(edge, clamp_f(edge_free_touch_m(a, b), 0, edge->length_m));
+}
+
+enum {
+    BOX_EDGE_COUNT = 12
+};
+
+// Without clearance or neighbours. Edges 4n to 4n + 3 run along axis n.
+static inline Edge edge_of_box(const Box *box, unsigned index)
+{
+    unsigned axis = index / 4;
+    unsigned corner = 0;
+    Vec3 inward = vec3(0, 0, 0);
+    for (unsigned bit = 0; bit < 2; bit++) {
+        unsigned other = (axis + 1 + bit) % 3;
+        corner |= (index >> bit & 1) << other;
+        inward = vec3_add_scaled(inward, box->axes[other], (float)(index >> bit & 1 ? -M_SQRT1_2 : M_SQRT1_2));
+    }
+    return (Edge){box_corner(box, corner),     2 * box->half_m[axis], box->axes[axis], (float)M_SQRT1_2, inward,
+                  .half_sin = (float)M_SQRT1_2};
 }

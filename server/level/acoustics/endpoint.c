@@ -120,8 +120,7 @@ static bool tie_in_door(const Level *level, Air *air, Endpoint *endpoint)
     for (uint32_t i = 0; i < air->near.count; i++) {
         const Doorway *pair = &graph->doorways[air->near.items[i] & ~1U];
         float distance_m2 = vec3_distance_squared(graph->nodes[pair->node].at, endpoint->at);
-        Box box = door_sealed_box(&level->def->doors.items[pair->door]);
-        if (distance_m2 >= least_m2 || !box_contains(&box, endpoint->at)) {
+        if (distance_m2 >= least_m2 || !door_holds(&level->def->doors.items[pair->door], endpoint->at)) {
             continue;
         }
         least_m2 = distance_m2;
@@ -133,7 +132,22 @@ static bool tie_in_door(const Level *level, Air *air, Endpoint *endpoint)
             }
         }
     }
-    return endpoint->door != NO_DOOR;
+    return endpoint->tie_count > 0;
+}
+
+// For a point in a door's box but out of sight of its doorways, as beside the frame.
+static uint32_t find_anchor_from_door(Air *air, const Endpoint *endpoint)
+{
+    air->passable.count = 0;
+    door_set_add(&air->passable, endpoint->door);
+    spatial_hash_find(air->graph->anchors[0], endpoint->at, DOORWAY_REACH_M, &air->near);
+    while (air->near.count > 0) {
+        uint32_t node = take_nearest(air->graph, &air->near, endpoint->at);
+        if (!air_blocked(air, endpoint->at, air->graph->nodes[node].at)) {
+            return node;
+        }
+    }
+    return NO_NODE;
 }
 
 Endpoint endpoint_tie(const Level *level, Air *air, Vec3 at)
@@ -142,7 +156,8 @@ Endpoint endpoint_tie(const Level *level, Air *air, Vec3 at)
     if (air->graph->counts.doorway_count > 0 && tie_in_door(level, air, &endpoint)) {
         return endpoint;
     }
-    uint32_t node = find_anchor(air, at, ANCHOR_TIERS);
+    uint32_t node =
+        endpoint.door == NO_DOOR ? find_anchor(air, at, ANCHOR_TIERS) : find_anchor_from_door(air, &endpoint);
     if (node == NO_NODE) {
         node = find_anchor_by_edge(air, at, &endpoint.via);
     }

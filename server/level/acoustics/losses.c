@@ -1,9 +1,8 @@
 #include "level/acoustics/losses.h"
 
-#include "level/acoustics/diffraction.h"
 #include "level/acoustics/transmission.h"
 
-Losses losses_of_length(const AcousticSettings *settings, float direct_m, float route_m, float spread_m)
+Losses losses_of_length(const AcousticSettings *settings, float direct_m, float route_m, Bending bending)
 {
     Losses losses = {0};
     float spreading_db = db_from_amplitude(max_f(route_m, 1));
@@ -12,7 +11,7 @@ Losses losses_of_length(const AcousticSettings *settings, float direct_m, float 
         losses.air[band] = settings->air_db_per_km[band] * (route_m / 1000);
     }
     if (route_m > direct_m) {
-        diffraction_add(settings, route_m - direct_m, spread_m, losses.diffraction);
+        diffraction_add(settings, route_m - direct_m, bending, losses.diffraction);
     }
     return losses;
 }
@@ -42,10 +41,11 @@ static void add_box(void *context, const Obstacle *obstacle, Span inside)
     float through_db[BAND_COUNT] = {0};
     transmission_add_wall(obstacle->material, (inside.leave - inside.enter) * vec3_distance(leg->from, leg->to),
                           through_db);
-    float detour_m = diffraction_detour_round_box_m(leg->level->rays, &obstacle->box, leg->from, leg->to);
+    Bending bending = {0};
+    float detour_m = diffraction_detour_round_box_m(leg->level->rays, &obstacle->box, leg->from, leg->to, &bending);
     float round_db[BAND_COUNT] = {0};
     if (isfinite(detour_m)) {
-        diffraction_add(&leg->level->def->acoustics, detour_m, 0, round_db);
+        diffraction_add(&leg->level->def->acoustics, detour_m, bending, round_db);
     }
     for (int band = 0; band < BAND_COUNT; band++) {
         if (isfinite(detour_m) && round_db[band] < through_db[band]) {
@@ -71,8 +71,7 @@ bool losses_add_door(const Obstacles *obstacles, int32_t door, Vec3 source, Vec3
 {
     const LevelDef *def = obstacles_level(obstacles)->def;
     const DoorDef *door_def = &def->doors.items[door];
-    Box box = door_sealed_box(door_def);
-    if (box_contains(&box, source) || box_contains(&box, listener)) {
+    if (door_holds(door_def, source) || door_holds(door_def, listener)) {
         return true;
     }
     const Material *material = &def->materials.items[door_def->material];

@@ -1,10 +1,10 @@
 // What a sound loses along one route.
 #pragma once
 
-#include "level/acoustics/route.h"
+#include "level/acoustics/diffraction.h"
 
 // Spreading, the air, and bending. Leaves `total` to losses_sum().
-Losses losses_of_length(const AcousticSettings *settings, float direct_m, float route_m, float spread_m);
+Losses losses_of_length(const AcousticSettings *settings, float direct_m, float route_m, Bending bending);
 void losses_sum(Losses *losses);
 
 // Adds the curtains and the movable boxes that a leg crosses.

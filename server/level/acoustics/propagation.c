@@ -2,14 +2,12 @@
 // door shut, and the ways through doors.
 #include "level/acoustics/propagation.h"
 
-#include "level/acoustics/diffraction.h"
 #include "level/acoustics/door_search.h"
 #include "level/acoustics/losses.h"
+#include "level/acoustics/surfaces.h"
 #include "level/acoustics/tighten.h"
 #include "level/acoustics/transmission.h"
 
-// A point exactly on a floor belongs to the room above it.
-#define LIFT_M 0.005F
 // The graph's estimate of a length may be too long by this share, and by this much more for each end and each door.
 #define ESTIMATE_SHARE 0.04F
 #define ESTIMATE_M 1.0F
@@ -24,7 +22,7 @@ struct Propagator {
     Air air;
 
     // The source's share of the work, each part done when a listener first needs it.
-    Vec3 source;
+    Vec3 source, source_off_surfaces;
     float range_m;
     bool source_tied, doors_searched;
     HubTable source_table;
@@ -39,7 +37,7 @@ struct Propagator {
 
 // One listener's result, as it improves.
 typedef struct Query {
-    Vec3 source, listener; // lifted
+    Vec3 source, listener; // off any surface
     Endpoint tied;
     Propagation *result;
 } Query;
@@ -71,6 +69,7 @@ void propagator_destroy(Propagator *propagator)
 void propagator_set_source(Propagator *propagator, Vec3 source, float range_m)
 {
     propagator->source = source;
+    propagator->source_off_surfaces = off_surfaces(propagator->air.rays, source);
     propagator->range_m = min_f(range_m, PROPAGATION_MAX_RANGE_M);
     propagator->source_tied = propagator->doors_searched = false;
 }
@@ -140,7 +139,7 @@ static void consider_straight(Propagator *propagator, const Query *query, bool c
     route_append(line, (Waypoint){query->source, NO_EDGE});
     route_append(line, (Waypoint){query->listener, NO_EDGE});
     float direct_m = query->result->direct_m;
-    Losses losses = losses_of_length(settings_of(propagator), direct_m, direct_m, 0);
+    Losses losses = losses_of_length(settings_of(propagator), direct_m, direct_m, (Bending){0});
     bool by_air = !crosses_doors || add_doors(propagator, query, line, &losses);
     if (crosses_mesh) {
         transmission_add_mesh(propagator->level, query->source, query->listener, STOPS_AIR, losses.transmission);
@@ -178,12 +177,12 @@ static void consider_chain(Propagator *propagator, const Query *query, const Hub
     bool may_pass_doors = propagator->air.passable.count > 0;
     const TightRoute *tight = &propagator->tight;
     route_tighten(&propagator->air, &propagator->chain, may_pass_doors ? NULL : &hit->at, &propagator->tight);
-    float route_m = route_length_m(&tight->taut);
+    Bending bending = bending_of_route(&tight->taut);
+    float route_m = bending.length_m;
     if (route_m > propagator->range_m) {
         return;
     }
-    Losses losses =
-        losses_of_length(settings_of(propagator), query->result->direct_m, route_m, diffraction_spread_m(&tight->taut));
+    Losses losses = losses_of_length(settings_of(propagator), query->result->direct_m, route_m, bending);
     if (!may_pass_doors || add_doors(propagator, query, &tight->clear, &losses)) {
         offer_air_path(propagator, query, &tight->clear, route_length_m(&tight->clear));
     }
@@ -210,7 +209,7 @@ static void consider_doors_shut(Propagator *propagator, const Query *query, cons
 // Whether a route of at least this length, with at least this loss in walls or doors, could be better in some band.
 static bool could_be_louder(const Propagator *propagator, const Query *query, float route_m, const float *through_db)
 {
-    Losses least = losses_of_length(settings_of(propagator), query->result->direct_m, route_m, 0);
+    Losses least = losses_of_length(settings_of(propagator), query->result->direct_m, route_m, (Bending){0});
     losses_sum(&least);
     bool louder = false;
     for (int band = 0; band < BAND_COUNT; band++) {
@@ -333,7 +332,9 @@ bool propagator_reach(Propagator *propagator, Vec3 listener, Propagation *result
     for (int band = 0; band < BAND_COUNT; band++) {
         result->loss_db.total[band] = INFINITY;
     }
-    Query query = {.source = vec3_raised(source, LIFT_M), .listener = vec3_raised(listener, LIFT_M), .result = result};
+    Query query = {.source = propagator->source_off_surfaces,
+                   .listener = off_surfaces(propagator->air.rays, listener),
+                   .result = result};
     consider_all(propagator, &query);
 
     if (path->count > 0) {

@@ -89,8 +89,8 @@ bool air_blocked(const Air *air, Vec3 from, Vec3 to)
 bool air_first_hit(const Air *air, Vec3 from, Vec3 to, Vec3 *hit_at)
 {
     bool all_shut = air->passable.count == 0;
-    RayHit hit;
-    bool found = rays_first_hit(air->rays, from, to, all_shut ? STOPS_WITH_DOORS_SHUT : STOPS_AIR, &hit);
-    *hit_at = found ? hit.at : to;
+    float share = rays_clear_share(air->rays, from, to, all_shut ? STOPS_WITH_DOORS_SHUT : STOPS_AIR);
+    bool found = share <= 1;
+    *hit_at = found ? vec3_lerp(from, to, share) : to;
     return (!all_shut && hits_other_door(air, from, *hit_at, hit_at)) || found;
 }

@@ -59,9 +59,23 @@ static void slip(const Edge *edges, Contact *contact, Vec3 before, Vec3 after)
     }
 }
 
+// A route through a door is given one side of the frame, and the string may catch on the other.
+static inline bool cross_doorway(const Edge *edges, Contact *contact, Vec3 before, Vec3 after)
+{
+    uint32_t other = edges[contact->edge].neighbours[EDGE_ACROSS_DOOR];
+    if (other == NO_EDGE || edge_catches(&edges[contact->edge], contact->before, contact->after)) {
+        return false;
+    }
+    Contact across = contact_with(edges, other, before, after);
+    bool catches = edge_catches(&edges[other], across.before, across.after);
+    *contact = catches ? across : *contact;
+    return catches;
+}
+
 Waypoint waypoint_taut_between(const Edge *edges, uint32_t edge, Vec3 before, Vec3 after)
 {
     Contact contact = contact_with(edges, edge, before, after);
+    cross_doorway(edges, &contact, before, after);
     slip(edges, &contact, before, after);
     return (Waypoint){edge_touch(&edges[contact.edge], contact.before, contact.after), contact.edge};
 }
@@ -77,7 +91,8 @@ static bool drop_slack(const Edge *edges, Route *route, float margin_m, uint16_t
     for (uint32_t i = 1; i < last; i++) {
         Waypoint point = points[i];
         Contact contact = contact_with(edges, point.edge, points[kept - 1].at, points[i + 1].at);
-        if (edge_is_plain(&edges[point.edge]) && runs_off_end(edges, &contact)) {
+        bool crossed = cross_doorway(edges, &contact, points[kept - 1].at, points[i + 1].at);
+        if (crossed || (edge_is_plain(&edges[point.edge]) && runs_off_end(edges, &contact))) {
             slip(edges, &contact, points[kept - 1].at, points[i + 1].at);
             slipped |= contact.edge != point.edge;
             point = (Waypoint){edge_touch(&edges[contact.edge], contact.before, contact.after), contact.edge};
@@ -223,7 +238,8 @@ void route_slide(const Edge *edges, Route *route)
     slide(edges, route, shares);
 }
 
-void route_pull_taut(const Edge *edges, const Route *loose, Route *taut, uint16_t origins[PATH_MAX_POINTS])
+void route_pull_taut(const Edge *edges, const Route *loose, bool intricate, Route *taut,
+                     uint16_t origins[PATH_MAX_POINTS])
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < loose->count; i++) {
@@ -236,6 +252,9 @@ void route_pull_taut(const Edge *edges, const Route *loose, Route *taut, uint16_
     drop_slack(edges, taut, LOOSE_MARGIN_M, origins, shares);
     bool moved = slide(edges, taut, shares) > square_f(SETTLED_M) && taut->count > 3;
     bool changed = drop_slack(edges, taut, 0, origins, shares);
+    if (intricate) {
+        return;
+    }
     if (changed || moved) {
         slide(edges, taut, shares);
         changed = drop_slack(edges, taut, 0, origins, shares);

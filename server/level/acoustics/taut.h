@@ -9,5 +9,7 @@ Waypoint waypoint_taut_between(const Edge *edges, uint32_t edge, Vec3 before, Ve
 // Slides each corner onto its edge, and drops none. Waypoints in the open stay where they are.
 void route_slide(const Edge *edges, Route *route);
 // Leaves the ends and the waypoints that catch on their edges. `origins[i]` gets the place in `loose` that point i
-// came from; a point that had to be added shares its neighbour's.
-void route_pull_taut(const Edge *edges, const Route *loose, Route *taut, uint16_t origins[PATH_MAX_POINTS]);
+// came from; a point that had to be added shares its neighbour's. An `intricate` route, which passes carvings, gets
+// one pull only: more would cost time and gain nothing.
+void route_pull_taut(const Edge *edges, const Route *loose, bool intricate, Route *taut,
+                     uint16_t origins[PATH_MAX_POINTS]);

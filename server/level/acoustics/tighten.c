@@ -128,7 +128,7 @@ static void pull_again(const Air *air, TightRoute *tight)
 {
     Route before;
     route_copy(&before, &tight->clear);
-    route_pull_clear(air, &before, tight);
+    route_pull_clear(air, &before, false, tight);
     if (route_length_m(&tight->clear) > route_length_m(&before)) {
         route_copy(&tight->clear, &before);
     }
@@ -160,8 +160,9 @@ static bool passes_carvings(const Air *air, const Route *route)
 
 static void tighten_forwards(Air *air, const Route *chain, const Vec3 *hit_at, TightRoute *tight)
 {
-    int steps = route_pull_clear(air, chain, tight);
-    bool among_clutter = steps > MOST_STEPS_IN_PLAIN_PLACES && passes_carvings(air, chain);
+    bool intricate = passes_carvings(air, chain);
+    int steps = route_pull_clear(air, chain, intricate, tight);
+    bool among_clutter = steps > MOST_STEPS_IN_PLAIN_PLACES && intricate;
     if (steps > 0) {
         bool has_more_corners = tight->clear.count > tight->taut.count;
         if (improve_while_rough(air, tight, among_clutter ? ROUGH_AMONG_CLUTTER_SHARE : ROUGH_SHARE) ||

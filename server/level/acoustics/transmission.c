@@ -1,5 +1,7 @@
 #include "level/acoustics/transmission.h"
 
+#include <float.h>
+
 // The mass law gives 6 dB for each doubling of thickness. It is trusted only so far, because a level's walls are
 // seldom as thick as what they stand for.
 #define THINNEST_GAIN_DB 12.0F
@@ -12,10 +14,10 @@
 // Surfaces closer together than this are the faces of one wall, whichever way they are wound.
 #define ONE_WALL_M 0.6F
 // Surfaces closer together than this are one sheet: a wall modelled twice, once for each side.
-#define ONE_SHEET_M 0.003F
+#define ONE_SHEET_M 0.0005F
 
 enum {
-    MOST_SURFACES = 64
+    MOST_SURFACES = 32
 };
 
 float transmission_floor_db(const Material *material, int band)
@@ -50,59 +52,69 @@ void transmission_add_door(const DoorDef *door, const Material *material, float 
     }
 }
 
-// A run of surfaces along a ray.
-typedef struct Wall {
-    RayHit first, last;
-    const Material *densest;
-} Wall;
+// The surfaces along a segment.
+typedef struct Crossings {
+    uint32_t count;
+    RayHit hits[MOST_SURFACES];
+    bool solid_after[MOST_SURFACES]; // up to the next one
+} Crossings;
 
-// The same whichever way the ray runs, so that swapping source and listener changes nothing.
-static bool continues_wall(const Wall *wall, const RayHit *next)
+static void find_crossings(const Level *level, Vec3 from, Vec3 to, unsigned stops, Crossings *crossings)
 {
-    bool solid_between = !wall->last.from_behind && next->from_behind;
-    return solid_between || vec3_distance(wall->last.at, next->at) < ONE_WALL_M;
+    float past_m = max_f(ONE_SHEET_M, 4 * FLT_EPSILON * vec3_length(to));
+    crossings->count = 0;
+    RayHit *hit = crossings->hits;
+    for (; crossings->count < MOST_SURFACES && rays_first_hit(level->rays, from, to, stops, hit); hit++) {
+        crossings->solid_after[crossings->count++] = false;
+        float depth_m = vec3_dot(vec3_sub(hit->at, to), hit->normal);
+        if (depth_m <= past_m) {
+            break;
+        }
+        from = vec3_lerp(hit->at, to, past_m / depth_m);
+    }
 }
 
-static void add_wall(const Wall *wall, float loss_db[BAND_COUNT])
+// Fronts and backs pair up like brackets, whichever way the segment runs. What lies between a pair is solid, and one
+// left over is a sheet.
+static void find_solids(Crossings *crossings)
 {
-    Vec3 through = vec3_sub(wall->first.at, wall->last.at);
-    float thickness_m = max_f(vec3_dot(through, wall->first.normal), vec3_dot(through, wall->last.normal));
-    transmission_add_wall(wall->densest, thickness_m, loss_db);
+    uint32_t fronts[MOST_SURFACES];
+    uint32_t depth = 0;
+    for (uint32_t i = 0; i < crossings->count; i++) {
+        if (!crossings->hits[i].from_behind) {
+            fronts[depth++] = i;
+        } else if (depth > 0) {
+            for (uint32_t inside = fronts[--depth]; inside < i; inside++) {
+                crossings->solid_after[inside] = true;
+            }
+        }
+    }
 }
 
-static const Material *denser(const Material *a, const Material *b)
+// One wall, of the densest material that it shows.
+static void add_surfaces(const Material *materials, const RayHit *first, const RayHit *last, float loss_db[BAND_COUNT])
 {
-    return b->loss_db[BAND_MID] > a->loss_db[BAND_MID] ? b : a;
-}
-
-// Looks for the next surface beyond the wall's last.
-static bool next_surface(const Level *level, const Wall *wall, Vec3 to, unsigned stops, RayHit *hit)
-{
-    Vec3 ahead = vec3_sub(to, wall->last.at);
-    float depth_m = -vec3_dot(ahead, wall->last.normal);
-    return depth_m > ONE_SHEET_M &&
-           rays_first_hit(level->rays, vec3_add_scaled(wall->last.at, ahead, ONE_SHEET_M / depth_m), to, stops, hit);
+    const Material *densest = &materials[first->material];
+    for (const RayHit *hit = first; hit <= last; hit++) {
+        const Material *material = &materials[hit->material];
+        densest = material->loss_db[BAND_MID] > densest->loss_db[BAND_MID] ? material : densest;
+    }
+    Vec3 through = vec3_sub(first->at, last->at);
+    transmission_add_wall(densest, max_f(vec3_dot(through, first->normal), vec3_dot(through, last->normal)), loss_db);
 }
 
 void transmission_add_mesh(const Level *level, Vec3 from, Vec3 to, unsigned stops, float loss_db[BAND_COUNT])
 {
-    const Material *materials = level->def->materials.items;
-    RayHit hit;
-    if (!rays_first_hit(level->rays, from, to, stops, &hit)) {
-        return;
-    }
-    Wall wall = {hit, hit, &materials[hit.material]};
-    for (int surfaces = 1; surfaces < MOST_SURFACES && next_surface(level, &wall, to, stops, &hit); surfaces++) {
-        if (continues_wall(&wall, &hit)) {
-            wall.last = hit;
-            wall.densest = denser(wall.densest, &materials[hit.material]);
-            continue;
-        }
-        add_wall(&wall, loss_db);
-        wall = (Wall){hit, hit, &materials[hit.material]};
-        if (min_f(loss_db[BAND_LOW], min_f(loss_db[BAND_MID], loss_db[BAND_HIGH])) > TRANSMISSION_LIMIT_DB) {
-            return;
+    Crossings crossings;
+    find_crossings(level, from, to, stops, &crossings);
+    find_solids(&crossings);
+    const RayHit *hits = crossings.hits;
+    for (uint32_t first = 0, last = 0; last < crossings.count; last++) {
+        bool goes_on = last + 1 < crossings.count &&
+                       (crossings.solid_after[last] || vec3_distance(hits[last].at, hits[last + 1].at) < ONE_WALL_M);
+        if (!goes_on) {
+            add_surfaces(level->def->materials.items, &hits[first], &hits[last], loss_db);
+            first = last + 1;
         }
     }
-    add_wall(&wall, loss_db);
 }

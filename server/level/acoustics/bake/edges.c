@@ -8,6 +8,7 @@
 
 #define SAMPLE_SPACING_M 0.25F // less than the narrowest opening that must carry sound
 #define SHORTEST_EDGE_M 0.02F
+#define DOORS_MEET_M 0.04F
 #define RING_RADIUS_M 0.02F
 #define GENTLEST_BEND_RADIANS 0.01F
 #define SAME_SHAPE_RADIANS 0.02F
@@ -283,6 +284,26 @@ static void find_edges_of(Draft *draft, const Mesh *mesh, unsigned stops)
     free(search.found);
 }
 
+// Where the two leaves of a double door meet there is no edge while both are shut, but there is once either opens.
+static void add_edges_between_doors(Draft *draft, uint32_t door)
+{
+    const LevelDef *def = draft->level->def;
+    Box box = door_sealed_box(&def->doors.items[door]);
+    for (unsigned index = 0; index < BOX_EDGE_COUNT; index++) {
+        Edge edge = edge_of_box(&box, index);
+        edge.start = vec3_add_scaled(edge.start, edge.inward, -EDGE_CLEARANCE_M);
+        Vec3 middle = edge_point(&edge, edge.length_m / 2);
+        bool meets_another = false;
+        for (uint32_t other = 0; other < def->doors.count && !meets_another; other++) {
+            Vec3 nearest = box_nearest_point(&def->doors.items[other].box, middle);
+            meets_another = other != door && vec3_distance(nearest, middle) < DOORS_MEET_M;
+        }
+        if (meets_another && (int)index / 4 != door_thin_axis(&def->doors.items[door])) {
+            ARRAY_PUSH(&draft->edges, edge);
+        }
+    }
+}
+
 void draft_find_edges(Draft *draft)
 {
     const LevelDef *def = draft->level->def;
@@ -300,6 +321,9 @@ void draft_find_edges(Draft *draft)
     Mesh doors = level_door_mesh(def);
     find_edges_of(draft, &doors, STOPS_WITH_DOORS_SHUT);
     mesh_free(&doors);
+    for (uint32_t door = 0; door < def->doors.count; door++) {
+        add_edges_between_doors(draft, door);
+    }
 
     edges_sort_by_place(&draft->edges);
     draft->edge_marks = edge_marks_create(draft->edges.items, draft->edges.count);
