@@ -5,8 +5,6 @@
 
 enum {
     MOST_CHOICES = 4,
-    ENOUGH_EDGES = 4,
-    ENOUGH_EDGES_WITH_HINT = 16, // a better corner is known to be missing
 };
 
 typedef struct Choice {
@@ -26,7 +24,7 @@ typedef struct Choices {
 typedef struct Search {
     Air *air;
     const BlockedLeg *leg;
-    int rays_left;
+    Effort effort; // what is left of it
     Bypass trying;
     Bypass *best;
 } Search;
@@ -83,7 +81,7 @@ static void consider_edges_near(Search *search, Vec3 centre, float radius_m, Cho
 {
     Air *air = search->air;
     Vec3 to = search->leg->to;
-    find_edges_near(air, centre, radius_m, search->leg->hint ? ENOUGH_EDGES_WITH_HINT : ENOUGH_EDGES);
+    find_edges_near(air, centre, radius_m, search->effort.edges);
     keep_catching_outlines(air->graph->edges, choices->from, to, &air->near);
     for (uint32_t i = 0; i < air->near.count; i++) {
         const Edge *edge = &air->graph->edges[air->near.items[i]];
@@ -118,30 +116,30 @@ static void bend_from(Search *search, Vec3 from, Vec3 hit_at, float travelled_m)
         consider_edges_near(search, *leg->hint, FARTHEST_SEARCH_M, &choices);
     }
     for (const Choice *choice = choices.items; choice < choices.items + choices.count; choice++) {
-        if (search->rays_left <= 0 || travelled_m + choice->through_m >= search->best->length_m) {
+        if (search->effort.rays <= 0 || travelled_m + choice->through_m >= search->best->length_m) {
             return;
         }
-        search->rays_left--;
+        search->effort.rays--;
         if (air_blocked(search->air, from, choice->corner.at)) {
             continue;
         }
-        search->rays_left--;
+        search->effort.rays--;
         search->trying.corners[search->trying.count++] = choice->corner;
         // Cast backwards, the ray ends on the far side of a thick obstacle, near its second edge.
         if (!air_first_hit(search->air, leg->to, choice->corner.at, &hit_at)) {
             search->trying.length_m = travelled_m + choice->through_m;
             *search->best = search->trying;
-        } else if (search->trying.count < BYPASS_MAX_CORNERS && search->rays_left > 0) {
+        } else if (search->trying.count < BYPASS_MAX_CORNERS && search->effort.rays > 0) {
             bend_from(search, choice->corner.at, hit_at, travelled_m + choice->leg_m);
         }
         search->trying.count--;
     }
 }
 
-bool bypass_find(Air *air, const BlockedLeg *leg, float shorter_than_m, int ray_budget, Bypass *best)
+bool bypass_find(Air *air, const BlockedLeg *leg, float shorter_than_m, Effort effort, Bypass *best)
 {
     *best = (Bypass){.length_m = shorter_than_m};
-    Search search = {.air = air, .leg = leg, .rays_left = ray_budget, .best = best};
+    Search search = {.air = air, .leg = leg, .effort = effort, .best = best};
     bend_from(&search, leg->from, leg->hit_at, 0);
     return best->count > 0;
 }

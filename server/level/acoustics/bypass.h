@@ -20,5 +20,10 @@ typedef struct Bypass {
     Waypoint corners[BYPASS_MAX_CORNERS];
 } Bypass;
 
-// Gives up after `ray_budget` rays. False where it found nothing shorter than `shorter_than_m`.
-bool bypass_find(Air *air, const BlockedLeg *leg, float shorter_than_m, int ray_budget, Bypass *best);
+typedef struct Effort {
+    int rays;       // after which the search gives up
+    uint32_t edges; // it looks farther afield until it has found as many
+} Effort;
+
+// False where it found nothing shorter than `shorter_than_m`.
+bool bypass_find(Air *air, const BlockedLeg *leg, float shorter_than_m, Effort effort, Bypass *best);

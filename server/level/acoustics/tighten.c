@@ -20,11 +20,13 @@
 #define CLUSTER_M 1.5F
 
 enum {
-    RAYS_FOR_A_CORNER = 10,
-    RAYS_FOR_ANOTHER_WAY = 5,
     IMPROVING_ROUNDS = 2,
     MOST_STEPS_IN_PLAIN_PLACES = 2,
 };
+
+static const Effort FOR_ANOTHER_WAY = {.rays = 5, .edges = 3};
+static const Effort FOR_A_PLAIN_CORNER = {.rays = 12, .edges = 16};
+static const Effort FOR_AN_INTRICATE_CORNER = {.rays = 6, .edges = 3};
 
 // Replaces the points between `first` and `last` with the bypass.
 static void splice(Route *route, uint32_t first, uint32_t last, const Bypass *bypass)
@@ -36,7 +38,7 @@ static void splice(Route *route, uint32_t first, uint32_t last, const Bypass *by
 }
 
 // Searches afresh for the way between two points of the route, among the edges near what lies between them now.
-static bool improve_between(Air *air, Route *route, uint32_t first, uint32_t last, float worthwhile_m)
+static bool improve_between(Air *air, Route *route, uint32_t first, uint32_t last, float worthwhile_m, Effort effort)
 {
     const Waypoint *points = route->points;
     float length_m = 0;
@@ -51,7 +53,7 @@ static bool improve_between(Air *air, Route *route, uint32_t first, uint32_t las
     Bypass bypass = {0};
     bool hint_is_late = vec3_distance_squared(*leg.hint, leg.to) < vec3_distance_squared(*leg.hint, leg.from);
     bool found = !air_first_hit(air, hint_is_late ? leg.to : leg.from, hint_is_late ? leg.from : leg.to, &leg.hit_at) ||
-                 bypass_find(air, &leg, length_m - worthwhile_m, RAYS_FOR_A_CORNER, &bypass);
+                 bypass_find(air, &leg, length_m - worthwhile_m, effort, &bypass);
     if (found) {
         splice(route, first, last, &bypass);
     }
@@ -65,7 +67,7 @@ static bool is_loose(const Air *air, Waypoint point)
 }
 
 // Points that lie close together are taken together, as the two edges of a doorpost have to be.
-static bool improve_loose_corners(Air *air, Route *route, float worthwhile_m)
+static bool improve_loose_corners(Air *air, Route *route, float worthwhile_m, Effort effort)
 {
     bool improved = false;
     for (uint32_t first = 0; first + 2 < route->count;) {
@@ -76,7 +78,7 @@ static bool improve_loose_corners(Air *air, Route *route, float worthwhile_m)
             loose |= is_loose(air, points[last]);
         }
         uint32_t points_after = route->count - last;
-        improved |= loose && improve_between(air, route, first, last, worthwhile_m);
+        improved |= loose && improve_between(air, route, first, last, worthwhile_m, effort);
         first = route->count - points_after - 1;
     }
     return improved;
@@ -91,7 +93,7 @@ static bool try_another_way(Air *air, Route *route, const Vec3 *hit_at, float sh
         return false;
     }
     Bypass bypass;
-    if (!bypass_find(air, &leg, shorter_than_m, RAYS_FOR_ANOTHER_WAY, &bypass)) {
+    if (!bypass_find(air, &leg, shorter_than_m, FOR_ANOTHER_WAY, &bypass)) {
         return false;
     }
     splice(route, 0, route->count - 1, &bypass);
@@ -124,27 +126,27 @@ static float doubt_m(const Route *chain)
 }
 
 // Starts again from a route that is clear, and keeps the result only if it is shorter.
-static void pull_again(const Air *air, TightRoute *tight)
+static void pull_again(const Air *air, bool intricate, TightRoute *tight)
 {
     Route before;
     route_copy(&before, &tight->clear);
-    route_pull_clear(air, &before, false, tight);
+    route_pull_clear(air, &before, intricate, tight);
     if (route_length_m(&tight->clear) > route_length_m(&before)) {
         route_copy(&tight->clear, &before);
     }
 }
 
 // Returns whether it changed the route.
-static bool improve_while_rough(Air *air, TightRoute *tight, float rough_share)
+static bool improve_while_rough(Air *air, TightRoute *tight, bool intricate, float rough_share)
 {
     int round = 0;
     for (; round < IMPROVING_ROUNDS; round++) {
         float length_m = route_length_m(&tight->clear);
         if (length_m - route_length_m(&tight->taut) <= rough_share * length_m ||
-            !improve_loose_corners(air, &tight->clear, WORTH_A_SEARCH_SHARE * length_m)) {
+            !improve_loose_corners(air, &tight->clear, WORTH_A_SEARCH_SHARE * length_m, intricate ? FOR_AN_INTRICATE_CORNER : FOR_A_PLAIN_CORNER)) {
             break;
         }
-        pull_again(air, tight);
+        pull_again(air, intricate, tight);
     }
     return round > 0;
 }
@@ -165,7 +167,7 @@ static void tighten_forwards(Air *air, const Route *chain, const Vec3 *hit_at, T
     bool among_clutter = steps > MOST_STEPS_IN_PLAIN_PLACES && intricate;
     if (steps > 0) {
         bool has_more_corners = tight->clear.count > tight->taut.count;
-        if (improve_while_rough(air, tight, among_clutter ? ROUGH_AMONG_CLUTTER_SHARE : ROUGH_SHARE) ||
+        if (improve_while_rough(air, tight, intricate, among_clutter ? ROUGH_AMONG_CLUTTER_SHARE : ROUGH_SHARE) ||
             has_more_corners) {
             take_taut_from_clear(air, tight);
         }
