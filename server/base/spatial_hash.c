@@ -80,7 +80,7 @@ static void make_room(SpatialHash *hash)
 {
     hash->count = hash->added.count;
     hash->bucket_count = 64;
-    while (hash->bucket_count / 2 < hash->count) {
+    while (hash->bucket_count / 4 < hash->count) {
         hash->bucket_count *= 2;
     }
     ARRAY_RESERVE(&hash->starts, hash->bucket_count + 1);

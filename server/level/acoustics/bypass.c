@@ -52,16 +52,25 @@ static void offer(Choices *choices, Choice choice)
     }
 }
 
-// Leaves the edges that a path could bend round. No branch depends on an edge, since none could be predicted.
-static void keep_catching_outlines(const Edge *edges, Vec3 from, Vec3 to, IdArray *near)
+// In these two filters no branch depends on an edge, since none could be predicted.
+static void keep_outlines(const Edge *edges, Vec3 from, IdArray *near)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < near->count; i++) {
         const Edge *edge = &edges[near->items[i]];
-        EdgeView start = edge_view(edge, from);
         near->items[kept] = near->items[i];
-        bool catches = edge_catches(edge, start, edge_view(edge, to));
-        kept += is_outline(edge, start) & catches;
+        kept += is_outline(edge, edge_view(edge, from));
+    }
+    near->count = kept;
+}
+
+static void keep_catching(const Edge *edges, Vec3 from, Vec3 to, IdArray *near)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < near->count; i++) {
+        const Edge *edge = &edges[near->items[i]];
+        near->items[kept] = near->items[i];
+        kept += edge_catches(edge, edge_view(edge, from), edge_view(edge, to));
     }
     near->count = kept;
 }
@@ -82,7 +91,8 @@ static void consider_edges_near(Search *search, Vec3 centre, float radius_m, Cho
     Air *air = search->air;
     Vec3 to = search->leg->to;
     find_edges_near(air, centre, radius_m, search->effort.edges);
-    keep_catching_outlines(air->graph->edges, choices->from, to, &air->near);
+    keep_outlines(air->graph->edges, choices->from, &air->near);
+    keep_catching(air->graph->edges, choices->from, to, &air->near);
     for (uint32_t i = 0; i < air->near.count; i++) {
         const Edge *edge = &air->graph->edges[air->near.items[i]];
         Choice choice = {

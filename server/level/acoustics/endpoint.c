@@ -4,7 +4,7 @@
 // No point in a door is farther than this from one of its doorways, unless the door is a hangar's.
 #define DOORWAY_REACH_M 8.0F
 #define CRANNY_M 6.0F
-#define SEARCH_SPACINGS 1.25F
+#define SEARCH_SPACINGS 1.0F
 
 enum {
     MOST_TRIES_EACH_SEARCH = 12,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#define EDGE_MARK_CELL_M 2.5F
 #define SHORTEST_MARKED_M 0.25F
 #define SHORTEST_MARKED_GENTLE_M 1.0F
 
@@ -137,7 +138,7 @@ static bool doorways_are_sound(const AcousticGraph *graph, const LevelDef *def)
 
 static SpatialHash *index_anchors(const AcousticGraph *graph, uint32_t lowest_tier)
 {
-    SpatialHash *hash = spatial_hash_create(2 * anchor_spacing_m(lowest_tier));
+    SpatialHash *hash = spatial_hash_create(1.5F * anchor_spacing_m(lowest_tier));
     for (uint32_t i = 0; i < graph->counts.node_count; i++) {
         if (graph->nodes[i].edge == NO_EDGE && graph->nodes[i].tier >= lowest_tier) {
             spatial_hash_add(hash, i, graph->nodes[i].at);
@@ -149,7 +150,7 @@ static SpatialHash *index_anchors(const AcousticGraph *graph, uint32_t lowest_ti
 
 SpatialHash *edge_marks_create(const Edge *edges, uint32_t edge_count)
 {
-    SpatialHash *hash = spatial_hash_create(2.5F);
+    SpatialHash *hash = spatial_hash_create(EDGE_MARK_CELL_M);
     for (uint32_t i = 0; i < edge_count; i++) {
         uint32_t count = mark_count(&edges[i]);
         for (uint32_t mark = 0; mark < count; mark++) {

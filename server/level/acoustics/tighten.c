@@ -12,20 +12,19 @@
 #define LEAST_DOUBT_M 0.5F
 #define DOUBT_PER_M2 0.1F
 
-// A route that was let out by more than this share of its length is searched again. Among clutter a search is dear
+// A route that was let out by more than this share of its length is searched again. In clutter a search is dear
 // and seldom succeeds.
 #define ROUGH_SHARE 0.02F
-#define ROUGH_AMONG_CLUTTER_SHARE 0.05F
+#define ROUGH_IN_CLUTTER_SHARE 0.05F
 #define WORTH_A_SEARCH_SHARE 0.004F
 #define CLUSTER_M 1.5F
 
 enum {
-    IMPROVING_ROUNDS = 2,
-    MOST_STEPS_IN_PLAIN_PLACES = 2,
+    MOST_STEPS_WITHOUT_CLUTTER = 2
 };
 
 static const Effort FOR_ANOTHER_WAY = {.rays = 5, .edges = 3};
-static const Effort FOR_A_PLAIN_CORNER = {.rays = 12, .edges = 16};
+static const Effort FOR_A_PLAIN_CORNER = {.rays = 12, .edges = 8};
 static const Effort FOR_AN_INTRICATE_CORNER = {.rays = 6, .edges = 3};
 
 // Replaces the points between `first` and `last` with the bypass.
@@ -137,18 +136,16 @@ static void pull_again(const Air *air, bool intricate, TightRoute *tight)
 }
 
 // Returns whether it changed the route.
-static bool improve_while_rough(Air *air, TightRoute *tight, bool intricate, float rough_share)
+static bool improve_if_rough(Air *air, TightRoute *tight, bool intricate, float rough_share)
 {
-    int round = 0;
-    for (; round < IMPROVING_ROUNDS; round++) {
-        float length_m = route_length_m(&tight->clear);
-        if (length_m - route_length_m(&tight->taut) <= rough_share * length_m ||
-            !improve_loose_corners(air, &tight->clear, WORTH_A_SEARCH_SHARE * length_m, intricate ? FOR_AN_INTRICATE_CORNER : FOR_A_PLAIN_CORNER)) {
-            break;
-        }
-        pull_again(air, intricate, tight);
+    float length_m = route_length_m(&tight->clear);
+    Effort effort = intricate ? FOR_AN_INTRICATE_CORNER : FOR_A_PLAIN_CORNER;
+    if (length_m - route_length_m(&tight->taut) <= rough_share * length_m ||
+        !improve_loose_corners(air, &tight->clear, WORTH_A_SEARCH_SHARE * length_m, effort)) {
+        return false;
     }
-    return round > 0;
+    pull_again(air, intricate, tight);
+    return true;
 }
 
 static bool passes_carvings(const Air *air, const Route *route)
@@ -164,17 +161,15 @@ static void tighten_forwards(Air *air, const Route *chain, const Vec3 *hit_at, T
 {
     bool intricate = passes_carvings(air, chain);
     int steps = route_pull_clear(air, chain, intricate, tight);
-    bool among_clutter = steps > MOST_STEPS_IN_PLAIN_PLACES && intricate;
-    if (steps > 0) {
-        bool has_more_corners = tight->clear.count > tight->taut.count;
-        if (improve_while_rough(air, tight, intricate, among_clutter ? ROUGH_AMONG_CLUTTER_SHARE : ROUGH_SHARE) ||
-            has_more_corners) {
-            take_taut_from_clear(air, tight);
-        }
+    bool cluttered = intricate && steps > MOST_STEPS_WITHOUT_CLUTTER;
+    bool has_more_corners = tight->clear.count > tight->taut.count;
+    if ((steps > 0 && improve_if_rough(air, tight, intricate, cluttered ? ROUGH_IN_CLUTTER_SHARE : ROUGH_SHARE)) ||
+        has_more_corners) {
+        take_taut_from_clear(air, tight);
     }
     float direct_m = vec3_distance(chain->points[0].at, chain->points[chain->count - 1].at);
     float taut_m = route_length_m(&tight->taut);
-    if (!among_clutter && taut_m - direct_m < doubt_m(chain) && tight->clear.count > 2 &&
+    if (!cluttered && taut_m - direct_m < doubt_m(chain) && tight->clear.count > 2 &&
         try_another_way(air, &tight->clear, hit_at, taut_m - slack_m(taut_m, direct_m))) {
         take_taut_from_clear(air, tight);
     }
