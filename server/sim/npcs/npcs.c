@@ -216,8 +216,16 @@ void npcs_bark(Sim *sim)
 {
     note_speakers(sim);
     const IdArray *npcs = &sim->of_kind[ACTOR_NPC];
+    // When a whole crowd is alarmed at once, half of it may speak in a second, and the others wait for their turn.
+    uint32_t turns_left = max_u32(npcs->count / (2 * sim->config.tick_hz), 3);
     for (uint32_t i = 0; i < npcs->count; i++) {
         PendingBark *bark = &sim->npcs->barks[actor_index(npcs->items[i])];
+        if (bark->due && !bark->voiced) {
+            if (turns_left == 0) {
+                continue;
+            }
+            turns_left--;
+        }
         if (bark->due && actor_get(sim, npcs->items[i])->life == LIFE_AWAKE) {
             sim_emit(sim, &(Event){EVENT_BARK, .bark = {npcs->items[i], bark->reason}});
             Sound voice = sound_from(sim, actor_get(sim, npcs->items[i]), SOUND_SPEECH);
