@@ -120,6 +120,12 @@ void spatial_hash_build(SpatialHash *hash)
     }
 }
 
+void spatial_hash_freeze(SpatialHash *hash)
+{
+    spatial_hash_build(hash);
+    ARRAY_FREE(&hash->added);
+}
+
 typedef struct Run {
     uint32_t first, end;
     uint32_t line, line_mask; // other lines share these buckets, and are found in their own turn

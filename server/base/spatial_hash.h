@@ -18,6 +18,8 @@ void spatial_hash_destroy(SpatialHash *hash);
 void spatial_hash_clear(SpatialHash *hash);
 void spatial_hash_add(SpatialHash *hash, uint32_t id, Vec3 at);
 void spatial_hash_build(SpatialHash *hash);
+// Builds for the last time, and frees what only another build would need.
+void spatial_hash_freeze(SpatialHash *hash);
 
 // Replaces `found` with the ids within `radius_m`, in an order that depends only on what was added.
 // Any number of threads may search at once.

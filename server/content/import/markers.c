@@ -294,11 +294,13 @@ static const Json *add_to_world(Markers *markers, const Json *world)
             return NULL;
         }
     }
-    Json lists = {.type = JSON_OBJECT, .file = world->file, .line = world->line};
+    Json *lists = json_new(markers->arena, JSON_OBJECT);
+    lists->file = world->file;
+    lists->line = world->line;
     for (size_t i = 0; i < COUNT_OF(LISTS); i++) {
         const Json *written = json_member(world, LISTS[i]);
         if (!written || written->type == JSON_ARRAY) { // anything else is refused later
-            fill_list(markers, written, json_add(markers->arena, &lists, LISTS[i], &(Json){.type = JSON_ARRAY}));
+            fill_list(markers, written, json_add(markers->arena, lists, LISTS[i], &(Json){.type = JSON_ARRAY}));
         }
     }
     for (Marker *marker = markers->all.items; marker < markers->all.items + markers->all.count; marker++) {
@@ -308,7 +310,7 @@ static const Json *add_to_world(Markers *markers, const Json *world)
             return NULL;
         }
     }
-    return json_merged(markers->arena, world, &lists);
+    return json_merged(markers->arena, world, lists);
 }
 
 const Json *import_add_markers(const Import *import, const Json *world, ImportReport *report, Error *error)

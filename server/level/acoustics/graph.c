@@ -144,7 +144,7 @@ static SpatialHash *index_anchors(const AcousticGraph *graph, uint32_t lowest_ti
             spatial_hash_add(hash, i, graph->nodes[i].at);
         }
     }
-    spatial_hash_build(hash);
+    spatial_hash_freeze(hash);
     return hash;
 }
 
@@ -157,7 +157,7 @@ SpatialHash *edge_marks_create(const Edge *edges, uint32_t edge_count)
             spatial_hash_add(hash, i, edge_point(&edges[i], edges[i].length_m * ((float)mark + 0.5F) / (float)count));
         }
     }
-    spatial_hash_build(hash);
+    spatial_hash_freeze(hash);
     return hash;
 }
 
@@ -167,7 +167,7 @@ static SpatialHash *index_doorways(const AcousticGraph *graph)
     for (uint32_t i = 0; i < graph->counts.doorway_count; i++) {
         spatial_hash_add(hash, i, graph->nodes[graph->doorways[i].node].at);
     }
-    spatial_hash_build(hash);
+    spatial_hash_freeze(hash);
     return hash;
 }
 

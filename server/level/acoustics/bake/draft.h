@@ -61,7 +61,7 @@ Baked draft_pack(const Draft *draft);
 // in view, which only a small level can afford.
 static inline float draft_slack(const Draft *draft)
 {
-    return clamp_f((float)draft->nodes.count * 0.0005F, 2, 12) / 1000;
+    return clamp_f(sqrtf((float)draft->nodes.count) / 15000, 0.002F, 0.025F);
 }
 
 static inline bool draft_in_view(const Draft *draft, Vec3 a, Vec3 b)

@@ -13,7 +13,9 @@
 #define ANCHOR_TOLL_M 0.25F
 
 enum {
-    NODES_IN_REACH = 1200,
+    MOST_IN_REACH = 1200,
+    FEWEST_IN_REACH = 500,
+    PAIRS_IN_ALL = 60000000,
     NODES_BETWEEN_REPORTS = 1024,
 };
 
@@ -45,12 +47,13 @@ static void measure_reach(void *context, uint32_t index, uint32_t worker)
     Linking *linking = context;
     const DraftNode *node = &linking->draft->nodes.items[index];
     IdArray *near = &linking->scratch[worker].near;
+    uint32_t wanted = min_u32(max_u32(PAIRS_IN_ALL / linking->draft->nodes.count, FEWEST_IN_REACH), MOST_IN_REACH);
     Reach reach = {.radius_m = 8, .head_on_cos = 2};
     do {
         reach.radius_m = min_f(1.5F * reach.radius_m, PROPAGATION_MAX_RANGE_M);
         spatial_hash_find(linking->places, node->at, reach.radius_m, near);
-    } while (near->count < NODES_IN_REACH && reach.radius_m < PROPAGATION_MAX_RANGE_M);
-    reach.radius_m *= min_f(1, sqrtf((float)NODES_IN_REACH / (float)near->count));
+    } while (near->count < wanted && reach.radius_m < PROPAGATION_MAX_RANGE_M);
+    reach.radius_m *= min_f(1, sqrtf((float)wanted / (float)near->count));
 
     if (node->edge != NO_EDGE) {
         const Edge *edge = &linking->draft->edges.items[node->edge];
