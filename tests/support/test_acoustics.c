@@ -33,7 +33,7 @@ static void check_path(const Acoustics *acoustics, const Propagation *heard)
         assert_false(rays_blocked(rays, from, to, STOPS_AIR) && rays_blocked(rays, to, from, STOPS_AIR));
     }
     if (path->count > 0) {
-        assert_near(length_m, heard->path_m, 0.02);
+        assert_near(length_m, heard->path_m, 0.05);
     }
 }
 

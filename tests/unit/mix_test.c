@@ -14,13 +14,13 @@ enum {
 };
 
 // A field, and on it a sealed wooden hut from x = 20 to 30 and a high wall along x = -10.
-#define FIELD                                                                          \
-    "\"boxes\": [{\"min\": [-60, -1, -60], \"max\": [60, 0, 60]},"                     \
-    "{\"min\": [-10.3, 0, -20], \"max\": [-10, 3, 20]},"                               \
-    "{\"min\": [20, 0, -5], \"max\": [20.05, 3, 5], \"material\": \"wood\"},"          \
-    "{\"min\": [30, 0, -5], \"max\": [30.05, 3, 5], \"material\": \"wood\"},"          \
-    "{\"min\": [20, 0, -5], \"max\": [30, 3, -4.95], \"material\": \"wood\"},"         \
-    "{\"min\": [20, 0, 4.95], \"max\": [30, 3, 5], \"material\": \"wood\"},"           \
+#define FIELD                                                                  \
+    "\"boxes\": [{\"min\": [-60, -1, -60], \"max\": [60, 0, 60]},"             \
+    "{\"min\": [-10.3, 0, -20], \"max\": [-10, 3, 20]},"                       \
+    "{\"min\": [20, 0, -5], \"max\": [20.05, 3, 5], \"material\": \"wood\"},"  \
+    "{\"min\": [30, 0, -5], \"max\": [30.05, 3, 5], \"material\": \"wood\"},"  \
+    "{\"min\": [20, 0, -5], \"max\": [30, 3, -4.95], \"material\": \"wood\"}," \
+    "{\"min\": [20, 0, 4.95], \"max\": [30, 3, 5], \"material\": \"wood\"},"   \
     "{\"min\": [20, 3, -5], \"max\": [30.05, 3.05, 5], \"material\": \"wood\"}]"
 
 typedef struct Stage {
@@ -41,7 +41,8 @@ static ActorId spawn(Stage *stage, ActorKind kind, int32_t team, Vec3 at, Vec3 f
 {
     char name[32];
     snprintf(name, sizeof name, "%.2f %.2f", at.x, at.z);
-    apply(stage, (Command){COMMAND_SPAWN, .spawn = {name, kind, NO_NAME, NO_NAME, team, at, facing, kind == ACTOR_NPC}});
+    apply(stage,
+          (Command){COMMAND_SPAWN, .spawn = {name, kind, NO_NAME, NO_NAME, team, at, facing, kind == ACTOR_NPC}});
     return sim_newest_actor(stage->sim);
 }
 
@@ -110,7 +111,11 @@ TEST(each_factor_answers_to_its_own_cause)
     const float expected[][FACTOR_COUNT] = {
         {[FACTOR_ENEMY] = 12, [FACTOR_NEAR] = 40, [FACTOR_SEES_ME] = 10, [FACTOR_LOOKS_AT_ME] = 15},
         {[FACTOR_ENEMY] = 12, [FACTOR_NEAR] = 10, [FACTOR_SEES_ME] = 10},
-        {[FACTOR_ENEMY] = 12, [FACTOR_NEAR] = 26.3F, [FACTOR_I_LOOK_AT_IT] = 6, [FACTOR_FIRING] = 12, [FACTOR_HEARD] = 10},
+        {[FACTOR_ENEMY] = 12,
+         [FACTOR_NEAR] = 26.3F,
+         [FACTOR_I_LOOK_AT_IT] = 6,
+         [FACTOR_FIRING] = 12,
+         [FACTOR_HEARD] = 10},
         {[FACTOR_NEAR] = 20, [FACTOR_HEARD] = 5},
     };
     for (size_t i = 0; i < COUNT_OF(emitters); i++) {
@@ -126,7 +131,8 @@ TEST(each_factor_answers_to_its_own_cause)
 
 TEST(a_factor_holds_and_fades_by_its_settings)
 {
-    Stage stage = stage_with("\"mix\": {\"factors\": {\"damaged_me\": {\"weight\": 90, \"hold_s\": 1, \"fade_s\": 3}}},", NULL);
+    Stage stage =
+        stage_with("\"mix\": {\"factors\": {\"damaged_me\": {\"weight\": 90, \"hold_s\": 1, \"fade_s\": 3}}},", NULL);
     ActorId sniper = spawn(&stage, ACTOR_PLAYER, BLUE, vec3(-55, 0, 0), vec3(1, 0, 0));
     apply(&stage, (Command){COMMAND_DAMAGE, .damage = {sniper, stage.ada}});
     pass(&stage, 1);
@@ -329,7 +335,8 @@ TEST(events_and_hints_agree_through_a_storm_of_commands)
         for (int order = 0; order < 8; order++) {
             ActorId *who = &cast[random_below(&random, COUNT_OF(cast))];
             if (!sim_actor(stage.sim, *who)) {
-                *who = spawn(&stage, order % 4 ? ACTOR_NPC : ACTOR_PLAYER, RED + tick % 2, vec3(order, 0, 0.1F * tick), vec3(1, 0, 0));
+                *who = spawn(&stage, order % 4 ? ACTOR_NPC : ACTOR_PLAYER, RED + tick % 2, vec3(order, 0, 0.1F * tick),
+                             vec3(1, 0, 0));
             }
             Command command = random_command(&random, *who, order % 2 ? stage.ada : cast[order]);
             sim_apply(stage.sim, &command, &(Error){""});

@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "cpu_clock.h"
 #include "pairs.h"
 
 #include "content/world_arguments.h"
@@ -6,7 +7,6 @@
 #include "nav/query.h"
 
 #include <stdio.h>
-#include <time.h>
 
 // A timing is of at least this many pairs, so that reading the clock counts for nothing.
 enum {
@@ -51,21 +51,14 @@ static uint32_t navigate_all(const Bench *bench)
     return found;
 }
 
-static double thread_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static void take_turn(const Bench *bench, Contender *contender)
 {
     uint32_t pair_count = 0;
-    double start_s = thread_seconds();
+    double start_s = thread_cpu_s();
     for (; pair_count < FEWEST_PAIRS_TIMED; pair_count += bench->pairs->count) {
         contender->found = contender->pass(bench);
     }
-    ARRAY_PUSH(&contender->us_per_pair, (thread_seconds() - start_s) * 1e6 / pair_count);
+    ARRAY_PUSH(&contender->us_per_pair, (thread_cpu_s() - start_s) * 1e6 / pair_count);
 }
 
 static int compare_doubles(const void *a, const void *b)
@@ -101,11 +94,11 @@ static void race(const Level *level, const PairArray *pairs, double seconds, boo
     Bench bench = {pairs, propagator_create(level, obstacles), nav_query_create(level)};
     Contender earshot = {.pass = propagate_all};
     Contender detour = {.pass = navigate_all};
-    double end_s = thread_seconds() + seconds;
+    double end_s = thread_cpu_s() + seconds;
     do {
         take_turn(&bench, &earshot);
         take_turn(&bench, &detour);
-    } while (thread_seconds() < end_s);
+    } while (thread_cpu_s() < end_s);
     report(pairs->count, &earshot, &detour, as_json);
 
     ARRAY_FREE(&earshot.us_per_pair);
@@ -123,7 +116,7 @@ static ExitStatus run(int word_count, char **words)
     bool as_json = false;
     const Argument arguments[] = {
         WORLD_ARGUMENTS(&source, true),
-        {"--pairs", "FILE", "six numbers a line: the source, then the listener", .required = true, .text = &pairs_path},
+        PAIRS_ARGUMENT(&pairs_path),
         {"--seconds", "N", "how long to measure for (2)", .number = &seconds, .min = 0, .max = 600},
         {"--json", .about = "print one JSON object", .on = &as_json},
         {0},

@@ -1,11 +1,11 @@
 #include "cli.h"
+#include "cpu_clock.h"
 
 #include "content/world_arguments.h"
 #include "motion/motion.h"
 #include "nav/query.h"
 
 #include <stdio.h>
-#include <time.h>
 
 #define TICK_S (1.0F / 30)
 #define WANDER_M 30.0F
@@ -33,13 +33,6 @@ typedef struct Bench {
     uint32_t npc_count;
     uint64_t steps_walked;
 } Bench;
-
-static double thread_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
 
 static char *square_with_pillars(void)
 {
@@ -105,9 +98,9 @@ static void measure(Bench *bench, const Options *options)
     uint64_t searches_before = motion_counts(bench->motion).path_searches;
     double *tick_ms = NEW_ARRAY(double, options->ticks);
     for (int number = 0; number < options->ticks; number++) {
-        double started_ms = thread_ms();
+        double started_s = thread_cpu_s();
         tick(bench, WARM_UP_TICKS + number);
-        tick_ms[number] = thread_ms() - started_ms;
+        tick_ms[number] = (thread_cpu_s() - started_s) * 1e3;
     }
     qsort(tick_ms, options->ticks, sizeof *tick_ms, by_size);
     printf(options->as_json ? "{\"npcs\": %u, \"walking_pct\": %.1f, \"searches_per_tick\": %.1f, "

@@ -108,7 +108,7 @@ static ExitStatus run(int word_count, char **words)
     bool as_json = false;
     const Argument arguments[] = {
         WORLD_ARGUMENTS(&source, true),
-        {"--pairs", "FILE", "six numbers a line: the source, then the listener", .required = true, .text = &pairs_path},
+        PAIRS_ARGUMENT(&pairs_path),
         {"--json", .about = "one JSON object for each pair", .on = &as_json},
         {0},
     };

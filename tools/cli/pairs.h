@@ -10,6 +10,12 @@ typedef struct Pair {
 } Pair;
 typedef ARRAY(Pair) PairArray;
 
+// A row for a command line's table.
+#define PAIRS_ARGUMENT(path)                                                                                     \
+    {                                                                                                            \
+        "--pairs", "FILE", "six numbers a line: the source, then the listener", .required = true, .text = (path) \
+    }
+
 bool pairs_read(const char *path, PairArray *pairs, Error *error);
 
 // Listeners in a row that have one source share its work, as the listeners of one sound do.

@@ -74,8 +74,9 @@ void propagator_set_source(Propagator *propagator, Vec3 source, float range_m)
     propagator->source_tied = propagator->doors_searched = false;
 }
 
-const Path *propagator_air_path(const Propagator *propagator)
+const Path *propagator_air_path(Propagator *propagator)
 {
+    path_ease_off_faces(propagator->air.rays, &propagator->air_path);
     return &propagator->air_path;
 }
 

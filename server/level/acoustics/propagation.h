@@ -55,7 +55,7 @@ void propagator_set_source(Propagator *propagator, Vec3 source, float range_m);
 // False where even the straight line is out of range; `result` is filled all the same.
 bool propagator_reach(Propagator *propagator, Vec3 listener, Propagation *result);
 // The points of the latest result's `path_m`; none where that is INFINITY.
-const Path *propagator_air_path(const Propagator *propagator);
+const Path *propagator_air_path(Propagator *propagator);
 
 // Where the sound of an impact at `contact` starts: clear of the surface, on the side of `striker` (a point in the
 // open air, such as an eye), even if the contact is on the surface or a little inside it.

@@ -1,7 +1,5 @@
 #include "level/acoustics/surfaces.h"
 
-#include "level/acoustics/propagation.h"
-
 // How deep inside a surface a physics engine may report a contact, and how far off it the sound then starts.
 #define SUNKEN_M 0.05F
 #define CLEAR_M 0.05F
@@ -9,6 +7,7 @@
 // A point within ON_SURFACE_M of a surface is on it, and is moved by OFF_SURFACE_M.
 #define ON_SURFACE_M 0.002F
 #define OFF_SURFACE_M 0.01F
+#define SKIMMING_M 0.025F
 // A side with this much room is a room, and not the inside of a wall.
 #define ROOMY_M 2.0F
 
@@ -78,4 +77,29 @@ Vec3 off_surfaces(const Rays *rays, Vec3 point)
     }
     Vec3 front = vec3_scale(hit.normal, hit.from_behind ? -1 : 1);
     return vec3_add_scaled(point, towards_room(rays, point, front), OFF_SURFACE_M);
+}
+
+// Finds a face in about this direction that the point is right over, unlike the faces of the edge that it is on.
+static bool skims_face(const Rays *rays, Vec3 point, Vec3 direction, RayHit *face)
+{
+    return rays_first_hit(rays, point, vec3_add_scaled(point, direction, 2 * SKIMMING_M), STOPS_AIR, face) &&
+           rays_first_hit(rays, point, vec3_add_scaled(point, face->normal, -SKIMMING_M), STOPS_AIR, face);
+}
+
+void path_ease_off_faces(const Rays *rays, Path *path)
+{
+    static const Vec3 AXES[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
+    for (uint32_t i = 1; i + 1 < path->count; i++) {
+        Vec3 *corner = &path->points[i];
+        for (size_t axis = 0; axis < COUNT_OF(AXES); axis++) {
+            RayHit face;
+            if (!skims_face(rays, *corner, AXES[axis], &face)) {
+                continue;
+            }
+            Vec3 eased = vec3_add_scaled(*corner, face.normal, SKIMMING_M - face.distance_m);
+            if (!rays_blocked(rays, corner[-1], eased, STOPS_AIR) && !rays_blocked(rays, eased, corner[1], STOPS_AIR)) {
+                *corner = eased;
+            }
+        }
+    }
 }
