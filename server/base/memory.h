@@ -28,6 +28,9 @@ __attribute__((returns_nonnull)) void *memory_grow(void *items, uint32_t *capaci
         uint32_t count, capacity; \
     }
 
+// One past the last item of a LIST or an ARRAY. An empty one may be null, and C does not allow adding even 0 to that.
+#define END_OF(list) ((list).count > 0 ? (list).items + (list).count : (list).items)
+
 #define ARRAY_RESERVE(array, needed)                                                                                \
     ((size_t)(needed) > (array)->capacity                                                                           \
          ? (void)((array)->items = memory_grow((array)->items, &(array)->capacity, needed, sizeof *(array)->items)) \

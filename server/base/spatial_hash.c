@@ -146,7 +146,7 @@ static inline void read_run(const Search *search, Run run)
 {
     IdArray *found = search->found;
     ARRAY_RESERVE(found, (size_t)found->count + (run.end - run.first) + 1);
-    uint32_t *next = found->items + found->count;
+    uint32_t *next = END_OF(*found);
     for (uint32_t i = run.first / LANES; i * LANES < run.end; i++) {
         const Block *block = &search->hash->blocks.items[i];
         Floats x = block->x - search->centre.x;

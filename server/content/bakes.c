@@ -34,7 +34,7 @@ static Digest geometry_key(const LevelDef *def, uint32_t revision, Stops quality
     }
     key = digest_more(key, triangles, mesh->triangles.count * sizeof *triangles);
     free(triangles);
-    for (const DoorDef *door = def->doors.items; door < def->doors.items + def->doors.count; door++) {
+    for (const DoorDef *door = def->doors.items; door < END_OF(def->doors); door++) {
         uint32_t traits[] = {door->kind, material_stops(&def->materials.items[door->material]) & quality};
         key = digest_more(digest_more(key, &door->box, sizeof door->box), traits, sizeof traits);
     }

@@ -58,7 +58,7 @@ void connection_refuse(Match *match, Connection *connection, EarshotStatus reaso
 void connection_queue(Connection *connection, RecordType type, const void *value)
 {
     ARRAY_RESERVE(&connection->outbox, (size_t)connection->outbox.count + RECORD_MAX_SIZE);
-    Writer record = writer_into(connection->outbox.items + connection->outbox.count, RECORD_MAX_SIZE);
+    Writer record = writer_into(END_OF(connection->outbox), RECORD_MAX_SIZE);
     record_write(&record, type, value);
     connection->outbox.count += (uint32_t)record.size;
 }
@@ -67,7 +67,7 @@ void connection_seal(Connection *connection, Channel channel, Reader payload)
 {
     size_t room = MESSAGE_MAX_SIZE + 4;
     ARRAY_RESERVE(&connection->sealed, connection->sealed.count + room);
-    Writer record = writer_into(connection->sealed.items + connection->sealed.count, room);
+    Writer record = writer_into(END_OF(connection->sealed), room);
     size_t body = write_record_start(&record, channel);
     envelope_seal(&connection->envelope, channel, payload, &record);
     write_record_end(&record, body);

@@ -311,7 +311,7 @@ static Command random_command(Random *random, ActorId who, ActorId whom)
 static ActorId follow_high(const Stage *stage, ActorId holder)
 {
     EventList events = sim_events(stage->sim);
-    for (const Event *event = events.items; event < events.items + events.count; event++) {
+    for (const Event *event = events.items; event < END_OF(events); event++) {
         if (event->kind != EVENT_MIX || event->mix.listener != stage->ada) {
             continue;
         }

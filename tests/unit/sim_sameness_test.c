@@ -52,7 +52,7 @@ static uint64_t brawl(Stage *stage, const ActorId *players, int ticks)
         }
         sim_step(stage->sim);
         EventList events = sim_events(stage->sim);
-        for (const Event *event = events.items; event < events.items + events.count; event++) {
+        for (const Event *event = events.items; event < END_OF(events); event++) {
             if (event->kind != EVENT_WHY_HEARING && event->kind != EVENT_WHY_SIGHT) {
                 hash = hash_u64(hash + event->kind) ^ event->seen.npc; // every event starts with four such bytes
             }
@@ -107,7 +107,7 @@ static Encounter encounter(Stage *stage, Vec3 place, float heading, bool player_
         stage_apply(stage, (Command){COMMAND_POSE, .pose = {ada, .at = at}});
         sim_step(stage->sim);
         EventList events = sim_events(stage->sim);
-        for (const Event *event = events.items; event < events.items + events.count; event++) {
+        for (const Event *event = events.items; event < END_OF(events); event++) {
             if (event->kind == EVENT_HEARD && result.heard_s == 0) {
                 result = (Encounter){sim_time_s(stage->sim), 0, event->heard.level_db,
                                      vec3_distance(event->heard.believed_at, at)};

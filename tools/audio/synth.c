@@ -166,7 +166,7 @@ void synth_loop(SynthLoop *loop, const EarshotVariation *variation, uint32_t cou
 {
     const float step = 1 / (LOOP_GLIDE_S * SAMPLE_RATE_HZ);
     ARRAY_RESERVE(samples, (size_t)samples->count + count);
-    float *out = memset(samples->items + samples->count, 0, count * sizeof(float));
+    float *out = memset(END_OF(*samples), 0, count * sizeof(float));
     samples->count += count;
     for (uint32_t layer = 0; layer < variation->layer_count; layer++) {
         float gain = LOOP_GAIN * amplitude_from_db(variation->layers[layer].gain_db);

@@ -45,7 +45,7 @@ static uint32_t propagate_all(const Bench *bench)
 static uint32_t navigate_all(const Bench *bench)
 {
     uint32_t found = 0;
-    for (const Pair *pair = bench->pairs->items; pair < bench->pairs->items + bench->pairs->count; pair++) {
+    for (const Pair *pair = bench->pairs->items; pair < END_OF(*bench->pairs); pair++) {
         found += isfinite(nav_detour_path_m(bench->navigator, pair->source, pair->listener)) != 0;
     }
     return found;

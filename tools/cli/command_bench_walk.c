@@ -79,7 +79,7 @@ static void tick(Bench *bench, int number)
         bench->steps_walked += vec3_distance_squared(before, news.pose.at) > 0;
     }
     DoorRequests requests = motion_end_tick(bench->motion);
-    for (const DoorRequest *request = requests.items; request < requests.items + requests.count; request++) {
+    for (const DoorRequest *request = requests.items; request < END_OF(requests); request++) {
         motion_set_door(bench->motion, request->door, request->opens, false);
     }
 }

@@ -46,7 +46,7 @@ static bool choose_records(const RunArguments *arguments, RunOptions *options, E
 
 static void warn_of_late_steps(const Scene *scene)
 {
-    for (const Step *step = scene->steps.items; step < scene->steps.items + scene->steps.count; step++) {
+    for (const Step *step = scene->steps.items; step < END_OF(scene->steps); step++) {
         if ((float)step->t > scene->file.seconds) {
             Error warning;
             json_error(step->json, &warning, "the scene ends at %g s, before this step at %g s", scene->file.seconds,

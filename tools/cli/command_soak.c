@@ -145,7 +145,7 @@ static void step(Soak *soak)
 {
     sim_step(soak->sim);
     EventList events = sim_events(soak->sim);
-    for (const Event *event = events.items; event < events.items + events.count; event++) {
+    for (const Event *event = events.items; event < END_OF(events); event++) {
         soak->alerts += event->kind == EVENT_ALERT;
         soak->gave_up += event->kind == EVENT_STUCK;
         if (event->kind == EVENT_INTENT) {

@@ -39,7 +39,7 @@ struct Expectations {
 
 static const Expectation *labelled(const Expectations *all, const char *label)
 {
-    for (const Expectation *one = all->list.items; one < all->list.items + all->list.count; one++) {
+    for (const Expectation *one = all->list.items; one < END_OF(all->list); one++) {
         if (one->label && strcmp(one->label, label) == 0) {
             return one;
         }

@@ -60,7 +60,7 @@ static bool is_sight_news(const Run *run, const SightReport *report)
 static void take_events(const Run *run)
 {
     EventList events = sim_events(run->sim);
-    for (const Event *event = events.items; event < events.items + events.count; event++) {
+    for (const Event *event = events.items; event < END_OF(events); event++) {
         if (wants(run, event->kind)) {
             Record record;
             Explanation explanation;

@@ -82,7 +82,7 @@ static bool needs_navmesh(const Scene *scene)
             return true;
         }
     }
-    for (const Step *step = scene->steps.items; step < scene->steps.items + scene->steps.count; step++) {
+    for (const Step *step = scene->steps.items; step < END_OF(scene->steps); step++) {
         bool spawns_npc = step->command.kind == COMMAND_SPAWN && step->command.spawn.kind == ACTOR_NPC;
         if (!step->is_move && (spawns_npc || step->command.kind == COMMAND_ARCHETYPE)) {
             return true;

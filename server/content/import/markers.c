@@ -254,7 +254,7 @@ static const Json *with_patrol(const Markers *markers, const Json *npc)
     }
     Json *route = new_item(markers, first->node);
     Json *points = json_add(markers->arena, route, "patrol", json_new(markers->arena, JSON_ARRAY));
-    const Marker *end = markers->all.items + markers->all.count;
+    const Marker *end = END_OF(markers->all);
     for (Marker *point = first; point < end && by_list_and_name(point, first) == 0; point++) {
         json_add(markers->arena, points, NULL, point->item);
         point->placed = true;
@@ -276,7 +276,7 @@ static void fill_list(const Markers *markers, const Json *written, Json *list)
             marker->placed = true;
         }
     }
-    for (Marker *marker = markers->all.items; marker < markers->all.items + markers->all.count; marker++) {
+    for (Marker *marker = markers->all.items; marker < END_OF(markers->all); marker++) {
         if (!marker->placed && strcmp(marker->list, list->key) == 0) {
             add_item(markers, list, marker->item);
             marker->placed = true;
@@ -303,7 +303,7 @@ static const Json *add_to_world(Markers *markers, const Json *world)
             fill_list(markers, written, json_add(markers->arena, lists, LISTS[i], &(Json){.type = JSON_ARRAY}));
         }
     }
-    for (Marker *marker = markers->all.items; marker < markers->all.items + markers->all.count; marker++) {
+    for (Marker *marker = markers->all.items; marker < END_OF(markers->all); marker++) {
         if (!marker->placed && marker->use->role == ROLE_PATROL) {
             json_error(marker->item, markers->error, "this is a patrol point for \"%s\", but no NPC has that name",
                        marker->name);

@@ -28,7 +28,7 @@ char *file_read_rest(int descriptor, const char *name, size_t max_bytes, size_t 
     ssize_t got = 0;
     do {
         ARRAY_RESERVE(&bytes, (size_t)bytes.count + 2);
-        got = read(descriptor, bytes.items + bytes.count, bytes.capacity - bytes.count - 1);
+        got = read(descriptor, END_OF(bytes), bytes.capacity - bytes.count - 1);
         bytes.count += got > 0 ? (uint32_t)got : 0;
     } while ((got > 0 || (got < 0 && errno == EINTR)) && bytes.count <= max_bytes);
 

@@ -125,7 +125,7 @@ static void bend_from(Search *search, Vec3 from, Vec3 hit_at, float travelled_m)
     if (leg->hint && search->trying.count == 0 && vec3_distance(*leg->hint, hit_at) > NEAREST_SEARCH_M / 2) {
         consider_edges_near(search, *leg->hint, FARTHEST_SEARCH_M, &choices);
     }
-    for (const Choice *choice = choices.items; choice < choices.items + choices.count; choice++) {
+    for (const Choice *choice = choices.items; choice < END_OF(choices); choice++) {
         if (search->effort.rays <= 0 || travelled_m + choice->through_m >= search->best->length_m) {
             return;
         }

@@ -205,7 +205,7 @@ void npcs_move(Sim *sim)
 // One who starts a line of dialogue in this tick needs no second voice.
 static void note_speakers(const Sim *sim)
 {
-    for (const LiveSound *live = sim->sounds->items; live < sim->sounds->items + sim->sounds->count; live++) {
+    for (const LiveSound *live = sim->sounds->items; live < END_OF(*sim->sounds); live++) {
         if (live->sound.kind == SOUND_SPEECH && live->turns == 0 && live->sound.emitter != NO_ACTOR) {
             sim->npcs->barks[actor_index(live->sound.emitter)].voiced = true;
         }

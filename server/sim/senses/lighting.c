@@ -124,7 +124,7 @@ float sim_light_on(const Sim *sim, const Actor *actor)
 
 static Light *game_light(const Sim *sim, int32_t id)
 {
-    Light *end = sim->lighting->lights.items + sim->lighting->lights.count;
+    Light *end = END_OF(sim->lighting->lights);
     Light *light = sim->lighting->lights.items + sim->world->lights.count;
     while (light < end && light->id != id) {
         light++;

@@ -131,7 +131,7 @@ static void stop(Sim *sim, LiveSound *live)
 static LiveSound *find_running(const Sim *sim, ActorId emitter, int32_t tag, uint32_t *count)
 {
     *count = 0;
-    for (LiveSound *live = sim->sounds->items; live < sim->sounds->items + sim->sounds->count; live++) {
+    for (LiveSound *live = sim->sounds->items; live < END_OF(*sim->sounds); live++) {
         if (live->sound.running && live->sound.emitter == emitter) {
             if (live->sound.tag == tag) {
                 return live;
@@ -193,7 +193,7 @@ void sounds_expire(Sim *sim)
 
 static void stop_all_of(Sim *sim, Actor *actor)
 {
-    for (LiveSound *live = sim->sounds->items; live < sim->sounds->items + sim->sounds->count; live++) {
+    for (LiveSound *live = sim->sounds->items; live < END_OF(*sim->sounds); live++) {
         if (live->sound.running && live->sound.emitter == actor->id) {
             stop(sim, live);
         }
@@ -214,7 +214,7 @@ static void destroy(Sim *sim)
 
 static uint64_t digest_sounds(const Sim *sim, uint64_t digest)
 {
-    for (const LiveSound *live = sim->sounds->items; live < sim->sounds->items + sim->sounds->count; live++) {
+    for (const LiveSound *live = sim->sounds->items; live < END_OF(*sim->sounds); live++) {
         digest = digest_float(digest_vec3(digest_u64(digest, live->rank), live->sound.at), live->sound.level_db);
     }
     return digest_u64(digest, sim->sounds->serial);
