@@ -27,6 +27,7 @@ typedef struct Edge {
     Vec3 inward;    // unit length, into the middle of the solid
     float half_sin;
     uint32_t neighbours[EDGE_NEIGHBOUR_COUNT]; // or NO_EDGE
+    uint32_t of_door; // the door's number plus 1, for an edge that is there only while that is shut; or 0
 } Edge;
 
 // A point as an edge sees it.

@@ -166,6 +166,17 @@ static void begin_chain(Propagator *propagator, const Query *query)
     door_set_add(&propagator->air.passable, query->tied.door);
 }
 
+// The graph goes round a door that stands proud of its wall, but a route that passes the door has no need to.
+static void let_go_of_passable_doors(const Air *air, Route *chain)
+{
+    for (Waypoint *point = chain->points; point < chain->points + chain->count; point++) {
+        if (point->edge != NO_EDGE &&
+            door_set_has(&air->passable, (int32_t)(air->graph->edges[point->edge].of_door - 1))) {
+            point->edge = NO_EDGE;
+        }
+    }
+}
+
 // Finishes the chain from the table's owner to the listener, and tightens it.
 static void consider_chain(Propagator *propagator, const Query *query, const HubTable *table, Meeting meeting,
                            const RayHit *hit)
@@ -176,6 +187,9 @@ static void consider_chain(Propagator *propagator, const Query *query, const Hub
         return;
     }
     bool may_pass_doors = propagator->air.passable.count > 0;
+    if (may_pass_doors) {
+        let_go_of_passable_doors(&propagator->air, &propagator->chain);
+    }
     const TightRoute *tight = &propagator->tight;
     route_tighten(&propagator->air, &propagator->chain, may_pass_doors ? NULL : &hit->at, &propagator->tight);
     Bending bending = bending_of_route(&tight->taut);

@@ -18,7 +18,7 @@ enum {
 
 // The lintel or the sill where there is one, since a path can slip from there to either jamb. With `first` given, finds
 // the edge that faces it across the opening.
-static uint32_t find_frame_edge(const Draft *draft, const Box *door, Vec3 doorway, const Edge *first)
+static uint32_t find_frame_edge(const Draft *draft, uint32_t door, const Box *box, Vec3 doorway, const Edge *first)
 {
     IdArray near = {0};
     spatial_hash_find(draft->edge_marks, doorway, DOORWAY_SPACING_M + EDGE_MARK_SPACING_M, &near);
@@ -28,7 +28,8 @@ static uint32_t find_frame_edge(const Draft *draft, const Box *door, Vec3 doorwa
         const Edge *edge = &draft->edges.items[near.items[i]];
         Vec3 touch = edge_touch(edge, edge_view(edge, doorway), edge_view(edge, doorway));
         float distance_m = vec3_distance(touch, doorway) + DOORWAY_SPACING_M * fabsf(edge->along.y);
-        bool frames = vec3_distance(touch, box_nearest_point(door, touch)) < DEEPEST_FRAME_M &&
+        bool frames = edge->of_door != 1 + door &&
+                      vec3_distance(touch, box_nearest_point(box, touch)) < DEEPEST_FRAME_M &&
                       vec3_dot(edge->inward, vec3_sub(touch, doorway)) > 0;
         bool faces_first = !first || (fabsf(vec3_dot(edge->along, first->along)) > 0.9F &&
                                       fabsf(vec3_dot(edge->inward, first->inward)) < 0.5F &&
@@ -45,10 +46,10 @@ static uint32_t find_frame_edge(const Draft *draft, const Box *door, Vec3 doorwa
 
 static void add_doorway(Draft *draft, uint32_t door, const Box *box, Vec3 at)
 {
-    uint32_t frame_edge = find_frame_edge(draft, box, at, NULL);
+    uint32_t frame_edge = find_frame_edge(draft, door, box, at, NULL);
     if (frame_edge != NO_EDGE) {
         Edge *edge = &draft->edges.items[frame_edge];
-        edge->neighbours[EDGE_ACROSS_DOOR] = find_frame_edge(draft, box, at, edge);
+        edge->neighbours[EDGE_ACROSS_DOOR] = find_frame_edge(draft, door, box, at, edge);
     }
     ARRAY_PUSH(&draft->doorways, (Doorway){draft->nodes.count, door, frame_edge, 0});
     ARRAY_PUSH(&draft->nodes, (DraftNode){at, NO_EDGE, ANCHOR_TIERS - 1});

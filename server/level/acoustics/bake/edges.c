@@ -292,6 +292,7 @@ static void add_edges_between_doors(Draft *draft, uint32_t door)
     for (unsigned index = 0; index < BOX_EDGE_COUNT; index++) {
         Edge edge = edge_of_box(&box, index);
         edge.start = vec3_add_scaled(edge.start, edge.inward, -EDGE_CLEARANCE_M);
+        edge.of_door = 1 + door;
         Vec3 middle = edge_point(&edge, edge.length_m / 2);
         bool meets_another = false;
         for (uint32_t other = 0; other < def->doors.count && !meets_another; other++) {
@@ -301,6 +302,34 @@ static void add_edges_between_doors(Draft *draft, uint32_t door)
         if (meets_another && (int)index / 4 != door_thin_axis(&def->doors.items[door])) {
             ARRAY_PUSH(&draft->edges, edge);
         }
+    }
+}
+
+static uint32_t nearest_door(const LevelDef *def, Vec3 point)
+{
+    uint32_t nearest = 0;
+    float least_m2 = INFINITY;
+    for (uint32_t door = 0; door < def->doors.count; door++) {
+        float distance_m2 = vec3_distance_squared(box_nearest_point(&def->doors.items[door].box, point), point);
+        nearest = distance_m2 < least_m2 ? door : nearest;
+        least_m2 = min_f(least_m2, distance_m2);
+    }
+    return nearest;
+}
+
+static void find_edges_of_doors(Draft *draft)
+{
+    const LevelDef *def = draft->level->def;
+    uint32_t first = draft->edges.count;
+    Mesh doors = level_door_mesh(def);
+    find_edges_of(draft, &doors, STOPS_WITH_DOORS_SHUT);
+    mesh_free(&doors);
+    for (uint32_t i = first; i < draft->edges.count; i++) {
+        Edge *edge = &draft->edges.items[i];
+        edge->of_door = 1 + nearest_door(def, edge_point(edge, edge->length_m / 2));
+    }
+    for (uint32_t door = 0; door < def->doors.count; door++) {
+        add_edges_between_doors(draft, door);
     }
 }
 
@@ -317,13 +346,7 @@ void draft_find_edges(Draft *draft)
     find_edges_of(draft, &airtight, STOPS_AIR);
     ARRAY_FREE(&airtight.triangles);
     find_edges_of(draft, rays_seam_patches(draft->level->rays), STOPS_AIR);
-
-    Mesh doors = level_door_mesh(def);
-    find_edges_of(draft, &doors, STOPS_WITH_DOORS_SHUT);
-    mesh_free(&doors);
-    for (uint32_t door = 0; door < def->doors.count; door++) {
-        add_edges_between_doors(draft, door);
-    }
+    find_edges_of_doors(draft);
 
     edges_sort_by_place(&draft->edges);
     draft->edge_marks = edge_marks_create(draft->edges.items, draft->edges.count);
