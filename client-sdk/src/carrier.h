@@ -41,6 +41,8 @@ typedef struct Carrier {
 } Carrier;
 
 EarshotStatus udp_carrier_create(Allocator allocator, const char *host, uint16_t port, Carrier *carrier);
+// For a tool that waits on thousands of clients at once. It lasts as long as the carrier.
+intptr_t udp_carrier_socket(Carrier carrier);
 
 // As earshot_connect(). The client takes the carrier, even where it fails.
 EarshotStatus client_connect_through(EarshotClient *client, Carrier carrier, const char *token);

@@ -146,6 +146,11 @@ static Traffic udp_traffic(void *self)
     return ((const Udp *)self)->traffic;
 }
 
+intptr_t udp_carrier_socket(Carrier carrier)
+{
+    return (intptr_t)((const Udp *)carrier.self)->host->socket;
+}
+
 static void udp_destroy(void *self)
 {
     Udp *udp = self;
