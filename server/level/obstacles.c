@@ -109,6 +109,13 @@ uint32_t obstacles_box_count(const Obstacles *obstacles)
     return obstacles->box_count;
 }
 
+AddedBox obstacles_box(const Obstacles *obstacles, uint32_t place)
+{
+    const Slot *slot = &obstacles->slots[obstacles->door_count + place];
+    return (AddedBox){slot->box_id, slot->obstacle.box,
+                      (uint32_t)(slot->obstacle.material - obstacles->level->def->materials.items)};
+}
+
 static uint32_t slot_count(const Obstacles *obstacles)
 {
     return obstacles->door_count + obstacles->box_count;

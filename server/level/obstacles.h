@@ -24,6 +24,15 @@ bool obstacles_set_box(Obstacles *obstacles, uint32_t id, const Box *box, uint32
 bool obstacles_remove_box(Obstacles *obstacles, uint32_t id);
 uint32_t obstacles_box_count(const Obstacles *obstacles);
 
+typedef struct AddedBox {
+    uint32_t id;
+    Box box;
+    uint32_t material;
+} AddedBox;
+
+// `place` is below the count.
+AddedBox obstacles_box(const Obstacles *obstacles, uint32_t place);
+
 // Rises with every change, so that a result can be kept while it stands still.
 uint64_t obstacles_revision(const Obstacles *obstacles);
 

@@ -134,6 +134,12 @@ const SimPart NPCS_PART = {.create = create,
                            .changed = changed,
                            .digest = digest};
 
+const Intent *sim_intent(const Sim *sim, ActorId npc)
+{
+    const Actor *actor = actor_find(sim, npc);
+    return actor && actor->kind == ACTOR_NPC ? motion_intent(sim->npcs->motion, actor_index(npc)) : NULL;
+}
+
 static void report(const Sim *sim, ActorId id, const MotionNews *news, EventArray *events)
 {
     if (news->barks) {

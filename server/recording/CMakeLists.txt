@@ -1,0 +1,1 @@
+earshot_layer(recording USES content)
