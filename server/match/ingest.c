@@ -60,7 +60,7 @@ static void reject(const Order *order, RecordType type)
     order->match->counts.rejections[order->status]++;
     Rate rate = is_player(order->session) ? PLAYER_REJECTIONS : TRUSTED_REJECTIONS;
     if (allowance_take(&connection->rejections, rate, order->match->now_s, 1)) {
-        EarshotRejected rejected = {.reason = order->status};
+        EarshotRejected rejected = {.reason = order->status, .subject = order->subject};
         snprintf(rejected.command, sizeof rejected.command, "%s", record_info(type)->name);
         snprintf(rejected.detail, sizeof rejected.detail, "%.*s", (int)sizeof rejected.detail - 1,
                  order->error.message);
@@ -153,6 +153,7 @@ static bool act_on(Order *order, Channel channel, RecordType type, Reader body)
         return false;
     }
     if (type != RECORD_ACK) {
+        order->subject = record_subject(&record);
         obey(order, type, &record);
     } else if (record.ack.newest <= connection->envelope.last_sent[CHANNEL_STATE]) {
         ack_log_merge(&connection->delivered, &record.ack);
@@ -168,6 +169,7 @@ bool ingest(Match *match, Connection *connection, Channel channel, Reader payloa
         Order order; // its error is large, so only the first byte is cleared
         order.match = match;
         order.session = connection->session;
+        order.subject = 0;
         order.status = EARSHOT_OK;
         order.error.message[0] = '\0';
         if (record_info(type) && !act_on(&order, channel, (RecordType)type, body)) {

@@ -11,6 +11,7 @@ bool ingest(Match *match, Connection *connection, Channel channel, Reader payloa
 typedef struct Order {
     Match *match;
     Session *session;
+    uint32_t subject; // its first field
     EarshotStatus status;
     Error error;
 } Order;

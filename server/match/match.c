@@ -31,6 +31,7 @@ Match *match_create(Sim *sim, const MatchOptions *options, Outlet outlet)
     match->sim = sim;
     match->options = *options;
     match->outlet = outlet;
+    crypto_random(&match->run, sizeof match->run);
     match->connections = NEW_ARRAY(Connection *, options->max_connections);
     match->first_event = NEW_ARRAY(uint32_t, SIM_MAX_ACTORS);
     match->entries = rows_create((Allocator){0}, sizeof(Entry), UINT32_MAX);

@@ -159,7 +159,8 @@ void session_welcome(Match *match, Session *session, bool resumed)
     EarshotConnected welcome = {.role = session->join.role,
                                 .team = session->join.team,
                                 .tick_hz = sim_config(match->sim)->tick_hz,
-                                .resumed = resumed};
+                                .resumed = resumed,
+                                .run = match->run};
     const Actor *actor = sim_actor(match->sim, session->actor);
     if (actor) {
         welcome.at = to_wire(actor->at);

@@ -123,6 +123,7 @@ struct Match {
     MatchOptions options;
     Outlet outlet;
     Keyring keys;
+    uint32_t run; // tells clients that this is not the match that they knew
     double now_s;
     uint64_t unix_s;
     double sim_s; // the simulation's time, which stands still when ticks do

@@ -67,10 +67,10 @@ static void tell_door(Telling to, const DoorEvent *event)
     tell(to, RECORD_DOOR, &door);
 }
 
-static void tell_sound_made(Telling to, const SoundEvent *sound, uint32_t flags)
+static void tell_sound(Telling to, RecordType type, const SoundEvent *sound, uint32_t flags)
 {
-    if (to.session->join.wants & EARSHOT_WANT_ALL_SOUNDS) {
-        tell(to, RECORD_SOUND_MADE,
+    if (to.session->join.wants & (type == RECORD_SOUND_MADE ? EARSHOT_WANT_ALL_SOUNDS : EARSHOT_WANT_DROPPED_SOUNDS)) {
+        tell(to, type,
              &(EarshotSoundMade){.emitter = id_of(to, sound->emitter),
                                  .kind = name_to_wire(sound->kind),
                                  .surface = name_to_wire(sound->surface),
@@ -172,10 +172,13 @@ void tell_event(const Match *match, Session *session, const Event *event)
         tell_door(to, &event->door);
         break;
     case EVENT_SOUND:
-        tell_sound_made(to, &event->sound, 0);
+        tell_sound(to, RECORD_SOUND_MADE, &event->sound, 0);
+        break;
+    case EVENT_SOUND_DROPPED:
+        tell_sound(to, RECORD_SOUND_DROPPED, &event->sound_dropped, 0);
         break;
     case EVENT_SOUND_STOPPED:
-        tell_sound_made(to, &event->sound_stopped, EARSHOT_SOUND_STOPPED);
+        tell_sound(to, RECORD_SOUND_MADE, &event->sound_stopped, EARSHOT_SOUND_STOPPED);
         break;
     case EVENT_HEARD:
         tell_heard(to, &event->heard);

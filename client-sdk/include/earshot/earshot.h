@@ -20,14 +20,19 @@
 //     earshot_destroy(client);
 //
 // - Nothing blocks, and nothing happens between your calls.
-// - Clients share nothing. Use each from one thread at a time.
-// - Set `size` in every struct that has one, whether you are passing it in or having it filled. That lets structs grow.
-// - A null pointer, a NaN or a call at the wrong time gives a status, and changes nothing.
+// - Clients share nothing. Use each from one thread at a time; its hooks are called on that thread, inside your calls.
+// - Set `size` in every struct that has one, whether you are passing it in or having it filled. That lets structs grow:
+//   fields that your header lacks count as zero, and fields that the library lacks are left alone.
+// - Enums gain members, so fields hold them as uint32_t. Expect numbers that you do not know.
+// - A null pointer, a NaN, a stale id or a call at the wrong time gives a status, and changes nothing.
+// - The SDK keeps no pointer that you pass, but for the hooks and their `user`.
 //
-// commands.h, state.h, events.h and hint.h describe the structs. mix.h turns hints into an audio engine's numbers.
+// commands.h, state.h, events.h and hint.h describe the structs. axes.h converts an engine's axes and units, and mix.h
+// turns hints into an audio engine's numbers.
 #ifndef EARSHOT_H
 #define EARSHOT_H
 
+#include <earshot/axes.h>
 #include <earshot/commands.h>
 #include <earshot/events.h>
 #include <earshot/mix.h>
@@ -41,28 +46,43 @@ EARSHOT_API double earshot_clock_s(void);
 
 // ---- Connecting ----
 
+enum EarshotLogLevel {
+    EARSHOT_LOG_INFO = 0,    // connecting, connected, restored
+    EARSHOT_LOG_WARNING = 1, // a broken link; a command that the SDK or the server declined, and why
+    EARSHOT_LOG_ERROR = 2    // the connection has ended, and you did not ask for that
+};
+
 typedef struct EarshotOptions {
     uint32_t size;
-    uint32_t wants;           // EarshotWant
-    float patience_s;         // with a server that does not answer, or has fallen silent; 0 for 5 s
-    float loading_patience_s; // with a server that says it is loading; 0 for 10 minutes
+    uint32_t wants;             // EarshotWant
+    float patience_s;           // with a server that does not answer, or has fallen silent; 0 for 5 s
+    float loading_patience_s;   // with a server that says it is loading; 0 for 10 minutes
+    float reconnect_patience_s; // after the link has broken; 0 for `patience_s`, or for a host 2 minutes
+    uint32_t reserved;          // 0
     // A token overrides these three.
     uint32_t role; // EarshotRole
     uint32_t team;
     char name[EARSHOT_TEXT_SIZE];
-    // Optional. Works as realloc() does, and frees when `size` is 0. Called only while the SDK's tables grow.
+    // The hooks are optional, and must not call the SDK. This one works as realloc() does, and frees when `size` is 0.
+    // It is called only while the SDK's tables grow. ENet's packets, and a name while it is looked up, use malloc().
     void *(*resize)(void *user, void *block, size_t size);
+    // `level` is an EarshotLogLevel. `text` is one line, and lasts for the call. Without this the SDK prints nothing.
+    void (*log)(void *user, uint32_t level, const char *text);
     void *user;
 } EarshotOptions;
 
 // `options` may be null.
 EARSHOT_API EarshotStatus earshot_create(const EarshotOptions *options, EarshotClient **client);
-// Disconnects first. Null is harmless.
+// Disconnects first. Null is harmless; as with free(), the pointer must not be used again.
 EARSHOT_API void earshot_destroy(EarshotClient *client);
 
 // Starts to connect; an event tells how that ends. `host` is a name or an IPv4 address. `token` is null for a server
-// without a key. If the link later breaks, the SDK connects again by itself, and the server keeps your actors.
+// without a key. If the link later breaks, the SDK connects again by itself. The server keeps your actors for 15 s.
+// After that, or if it has restarted, the SDK puts back a host's actors, doors, alert levels, boxes, zones and lights.
 EARSHOT_API EarshotStatus earshot_connect(EarshotClient *client, const char *host, uint16_t port, const char *token);
+// Carries on with the same match after EARSHOT_EVENT_DISCONNECTED, perhaps at another address or with a fresh token,
+// where earshot_connect() would start a new one.
+EARSHOT_API EarshotStatus earshot_reconnect(EarshotClient *client, const char *host, uint16_t port, const char *token);
 // Commands that have not yet arrived are lost. The client may connect again.
 EARSHOT_API EarshotStatus earshot_disconnect(EarshotClient *client);
 
@@ -152,8 +172,14 @@ EARSHOT_API EarshotStatus earshot_ask_route(EarshotClient *client, const Earshot
 
 // ---- Commands for hosts. They apply to any actor, but only its owner may pose or remove one that has an owner. ----
 
+// While the SDK is reconnecting it holds back poses and the commands that change something for good, and gives
+// EARSHOT_OK. Those about a moment, such as a shot, give EARSHOT_WRONG_STATE.
+
 // Answered by EARSHOT_EVENT_ANSWER. Observers may ask too.
 EARSHOT_API EarshotStatus earshot_ask(EarshotClient *client, const EarshotQuestion *question);
+// For `seconds`, EARSHOT_EVENT_EXPLANATION says why this NPC does or does not notice things. It replaces the NPC that
+// you named before. It is for debugging, and costs the server time. Observers may ask too.
+EARSHOT_API EarshotStatus earshot_explain(EarshotClient *client, EarshotId npc, float seconds);
 
 EARSHOT_API EarshotStatus earshot_spawn(EarshotClient *client, const EarshotSpawn *spawn);
 EARSHOT_API EarshotStatus earshot_remove(EarshotClient *client, EarshotId actor);
@@ -201,5 +227,27 @@ EARSHOT_API EarshotStatus earshot_remove_light(EarshotClient *client, uint32_t i
 // These two are for the zones and lights of the world file.
 EARSHOT_API EarshotStatus earshot_switch_zone(EarshotClient *client, EarshotName zone, uint32_t on);
 EARSHOT_API EarshotStatus earshot_switch_light(EarshotClient *client, EarshotName light, uint32_t on);
+
+// ---- Relaying: a host passes a player's mix on over the game's own connection ----
+// The game's client creates an EarshotClient, never connects it, and unpacks what it is sent. It then updates, polls,
+// and reads hints, names, recipes and the mix table as a connected player would. Its `listener` is EARSHOT_SELF, and
+// all other ids are the host's.
+
+enum {
+    EARSHOT_MIN_PACK_SIZE = 256
+};
+
+// The names, recipes and mix table. Send them reliably to each player, and again after each EARSHOT_EVENT_CONNECTED.
+// With EARSHOT_TOO_SMALL, `length` is the capacity that is needed; `bytes` may be null where `capacity` is 0.
+EARSHOT_API EarshotStatus earshot_pack_tables(const EarshotClient *host, uint8_t *bytes, uint32_t capacity,
+                                              uint32_t *length);
+// What is new for a player that you spawned with EARSHOT_SPAWN_LISTENS: its hints, sounds and lines, and the alerts,
+// barks, lives and sightings of those that it may know about. Call it 10 to 60 times a second. What matters most goes
+// first, and what does not fit waits. A `length` of 0 is nothing to send. Packs may be lost, repeated or reordered:
+// that costs the events in them, and the hints recover.
+EARSHOT_API EarshotStatus earshot_pack(EarshotClient *host, EarshotId listener, uint8_t *bytes, uint32_t capacity,
+                                       uint32_t *length);
+// Takes either kind. `now_s` is on the clock that you give to earshot_update().
+EARSHOT_API EarshotStatus earshot_unpack(EarshotClient *client, const uint8_t *bytes, uint32_t length, double now_s);
 
 #endif

@@ -28,27 +28,32 @@ enum EarshotEventType {
     EARSHOT_EVENT_PERCEPT = 14,     // percept; a player gets only SEEN and LOST, about itself
     EARSHOT_EVENT_BARK = 15,        // bark
     // For hosts and observers:
-    EARSHOT_EVENT_HEARD = 16,     // heard
-    EARSHOT_EVENT_SPAWNED = 17,   // presence
-    EARSHOT_EVENT_REMOVED = 18,   // presence
-    EARSHOT_EVENT_ACTIVITY = 19,  // intent: the NPC has taken up another activity
-    EARSHOT_EVENT_STUCK = 20,     // stuck
-    EARSHOT_EVENT_SOUND_MADE = 21 // sound_made, with EARSHOT_WANT_ALL_SOUNDS
+    EARSHOT_EVENT_HEARD = 16,         // heard
+    EARSHOT_EVENT_SPAWNED = 17,       // presence
+    EARSHOT_EVENT_REMOVED = 18,       // presence
+    EARSHOT_EVENT_ACTIVITY = 19,      // intent: the NPC has taken up another activity
+    EARSHOT_EVENT_STUCK = 20,         // stuck
+    EARSHOT_EVENT_SOUND_MADE = 21,    // sound_made, with EARSHOT_WANT_ALL_SOUNDS
+    EARSHOT_EVENT_SOUND_DROPPED = 22, // sound_made, with EARSHOT_WANT_DROPPED_SOUNDS: the server had no room for it
+    EARSHOT_EVENT_EXPLANATION = 23    // explanation, after earshot_explain()
 };
 
 // Events that are sent only to those who ask.
 enum EarshotWant {
     EARSHOT_WANT_TICKS = 1,
-    EARSHOT_WANT_ALL_SOUNDS = 2
+    EARSHOT_WANT_ALL_SOUNDS = 2,
+    EARSHOT_WANT_DROPPED_SOUNDS = 4
 };
 
 typedef struct EarshotConnected {
     uint32_t size;
     uint32_t role, team; // as granted
     uint32_t tick_hz;
-    uint32_t resumed; // 1 where the server still has your actors; otherwise a host has to spawn them again
+    uint32_t resumed; // 1 or 0: your actors are there. With 0 a host has none, and starts the match.
     EarshotVec3 at;   // for a player: where it stands, or a spawn point. Its first pose may be anywhere.
     EarshotVec3 facing;
+    uint32_t run;      // a random number, new each time that the server starts
+    uint32_t restored; // 1 or 0: they are there because the SDK has put them back
 } EarshotConnected;
 
 typedef struct EarshotEnded {
@@ -62,6 +67,7 @@ typedef struct EarshotRejected {
     EarshotStatus reason;
     char command[32]; // such as "spawn"
     char detail[192]; // may be empty
+    uint32_t subject; // the command's first field: its actor, or the id or name of the thing that it changes
 } EarshotRejected;
 
 enum EarshotCorrection {
@@ -207,6 +213,15 @@ typedef struct EarshotSoundMade {
     uint32_t flags; // EARSHOT_SOUND_RUNNING, EARSHOT_SOUND_STOPPED
 } EarshotSoundMade;
 
+// Why an NPC did or did not notice something.
+typedef struct EarshotExplanation {
+    uint32_t size;
+    EarshotId npc, source;
+    uint32_t sense;   // EarshotSense
+    uint32_t noticed; // 1 or 0: it heard the sound, or has the source in view
+    char text[256];   // for people: "footstep 52 dB, 14.2 m round 2 corners, 17 dB at the ear, threshold 20: not heard"
+} EarshotExplanation;
+
 // This struct keeps its size for good: its members grow into `reserved`.
 typedef struct EarshotEvent {
     uint32_t type; // EarshotEventType
@@ -230,6 +245,7 @@ typedef struct EarshotEvent {
         EarshotHeard heard;
         EarshotPresence presence;
         EarshotSoundMade sound_made;
+        EarshotExplanation explanation;
         uint32_t reserved[95];
     } as;
 } EarshotEvent;

@@ -13,6 +13,7 @@
     X(3, NOT_FOUND, "there is no such thing")                                                           \
     X(4, OUT_OF_MEMORY, "out of memory")                                                                \
     X(5, BUSY, "too much is waiting to be sent")                                                        \
+    X(6, TOO_SMALL, "the buffer is too small")                                                          \
     /* The link */                                                                                      \
     X(20, BAD_ADDRESS, "the server's name did not resolve to an IPv4 address")                          \
     X(21, NO_IPV6, "IPv6 is not supported: give an IPv4 address or a name")                             \

@@ -42,12 +42,15 @@ FIELDS_OF(EarshotConnected,
     UNSIGNED_FIELD(EarshotConnected, tick_hz, 1000),
     FLAG_FIELD(EarshotConnected, resumed),
     POINT_FIELD(EarshotConnected, at, 1000),
-    DIRECTION_FIELD(EarshotConnected, facing, 1000));
+    DIRECTION_FIELD(EarshotConnected, facing, 1000),
+    NUMBER_FIELD(EarshotConnected, run),
+    FLAG_FIELD(EarshotConnected, restored));
 
 FIELDS_OF(EarshotRejected,
     NUMBER_FIELD(EarshotRejected, reason),
     TEXT_FIELD(EarshotRejected, command),
-    TEXT_FIELD(EarshotRejected, detail));
+    TEXT_FIELD(EarshotRejected, detail),
+    NUMBER_FIELD(EarshotRejected, subject));
 
 FIELDS_OF(EarshotCorrected,
     NUMBER_FIELD(EarshotCorrected, why),
@@ -139,4 +142,11 @@ FIELDS_OF(EarshotSoundMade,
     DECIBEL_FIELD(EarshotSoundMade, level_db, 10),
     NUMBER_FIELD(EarshotSoundMade, blow),
     NUMBER_FIELD(EarshotSoundMade, flags));
+
+FIELDS_OF(EarshotExplanation,
+    ID_FIELD(EarshotExplanation, npc),
+    ID_FIELD(EarshotExplanation, source),
+    NUMBER_FIELD(EarshotExplanation, sense),
+    FLAG_FIELD(EarshotExplanation, noticed),
+    TEXT_FIELD(EarshotExplanation, text));
 // clang-format on

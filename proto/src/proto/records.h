@@ -41,24 +41,26 @@ typedef enum Senders {
 
 // From the server on the control channel. Each becomes the SDK's event of the same name.
 // X(number, UPPER, lower, Struct)
-#define EVENT_RECORDS(X)                            \
-    X(32, CONNECTED, connected, EarshotConnected)   \
-    X(33, REJECTED, rejected, EarshotRejected)      \
-    X(34, CORRECTED, corrected, EarshotCorrected)   \
-    X(35, ROUTE, route, EarshotRoute)               \
-    X(36, ANSWER, answer, EarshotAnswer)            \
-    X(37, LINE, line, EarshotLine)                  \
-    X(38, ALERT, alert, EarshotAlert)               \
-    X(39, LIFE, life, EarshotLifeChange)            \
-    X(40, DOOR, door, EarshotDoor)                  \
-    X(41, PERCEPT, percept, EarshotPercept)         \
-    X(42, HEARD, heard, EarshotHeard)               \
-    X(43, SPAWNED, spawned, EarshotPresence)        \
-    X(44, REMOVED, removed, EarshotPresence)        \
-    X(45, SOUND_MADE, sound_made, EarshotSoundMade) \
-    X(46, BARK, bark, EarshotBark)                  \
-    X(47, ACTIVITY, activity, EarshotIntent)        \
-    X(48, STUCK, stuck, EarshotStuck)
+#define EVENT_RECORDS(X)                                  \
+    X(32, CONNECTED, connected, EarshotConnected)         \
+    X(33, REJECTED, rejected, EarshotRejected)            \
+    X(34, CORRECTED, corrected, EarshotCorrected)         \
+    X(35, ROUTE, route, EarshotRoute)                     \
+    X(36, ANSWER, answer, EarshotAnswer)                  \
+    X(37, LINE, line, EarshotLine)                        \
+    X(38, ALERT, alert, EarshotAlert)                     \
+    X(39, LIFE, life, EarshotLifeChange)                  \
+    X(40, DOOR, door, EarshotDoor)                        \
+    X(41, PERCEPT, percept, EarshotPercept)               \
+    X(42, HEARD, heard, EarshotHeard)                     \
+    X(43, SPAWNED, spawned, EarshotPresence)              \
+    X(44, REMOVED, removed, EarshotPresence)              \
+    X(45, SOUND_MADE, sound_made, EarshotSoundMade)       \
+    X(46, BARK, bark, EarshotBark)                        \
+    X(47, ACTIVITY, activity, EarshotIntent)              \
+    X(48, STUCK, stuck, EarshotStuck)                     \
+    X(49, SOUND_DROPPED, sound_dropped, EarshotSoundMade) \
+    X(50, EXPLANATION, explanation, EarshotExplanation)
 
 // To the server on the control channel.
 // X(number, UPPER, lower, Struct, senders)
@@ -204,6 +206,12 @@ typedef struct RecordInfo {
 const RecordInfo *record_info(uint32_t type);
 // False, with nothing written, where it does not fit.
 bool record_write(Writer *writer, RecordType type, const void *value);
+
+// A command's first field, which says whom or what it is about.
+static inline uint32_t record_subject(const AnyRecord *command)
+{
+    return command->remove.actor;
+}
 
 static inline uint32_t state_kind(RecordType type)
 {
