@@ -1,3 +1,3 @@
-foreach(folder local scene audio cli bots)
+foreach(folder local workload scene audio cli bots)
   add_subdirectory(${folder})
 endforeach()

@@ -38,6 +38,19 @@ bool sim_apply(Sim *sim, const Command *command, Error *error);
 ActorId sim_newest_actor(const Sim *sim);
 void sim_step(Sim *sim);
 
+enum {
+    SIM_PHASE_COUNT = 9
+};
+
+// For a caller who has a clock.
+typedef struct PhaseWatcher {
+    void (*phase_ended)(void *user, uint32_t phase);
+    void *user;
+} PhaseWatcher;
+
+void sim_step_watched(Sim *sim, PhaseWatcher watcher);
+const char *sim_phase_name(uint32_t phase);
+
 typedef struct EventList {
     const Event *items;
     uint32_t count;

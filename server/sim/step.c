@@ -27,29 +27,43 @@ static const SimPart *const PARTS[] = {
     &NPCS_PART,
 };
 
-static void (*const PHASES[])(Sim *sim) = {
-    actors_wake,    // those whose time of being knocked out is over
-    footsteps_step, // movement becomes velocity and footsteps
-    props_step,     // contacts become blame and sounds
-    npcs_bark,      // NPCs say what they chose to in the last tick
-    crowd_step,     // who is where
-    lighting_step,  // lamps follow their actors
-    carrier_step,   // each sound reaches its listeners, NPCs and players alike
-    hearing_step,   // NPCs judge what reached them
-    looking_step,   // a tenth of a second's worth of NPCs look
-    thinking_step,  // minds lose, forget, calm down and shout
-    npcs_move,      // they act on what they believe
-    mix_step,       // players get their hints
-    sounds_expire,
+static const struct {
+    const char *name;
+    void (*steps[3])(Sim *sim);
+} PHASES[SIM_PHASE_COUNT] = {
+    {"bodies",   {actors_wake, footsteps_step, props_step}}, // movement and contacts become sounds
+    {"crowd",    {npcs_bark, crowd_step}},                   // who is where
+    {"lighting", {lighting_step}},                           // lamps follow their actors
+    {"carrying", {carrier_step}},                            // each sound reaches its listeners, NPCs and players alike
+    {"hearing",  {hearing_step}},                            // NPCs judge what reached them
+    {"looking",  {looking_step}},                            // a tenth of a second's worth of NPCs look
+    {"thinking", {thinking_step}},                           // minds lose, forget, calm down and shout
+    {"moving",   {npcs_move}},                               // they act on what they believe
+    {"mixing",   {mix_step, sounds_expire}},                 // players get their hints
 };
 // clang-format on
 
+const char *sim_phase_name(uint32_t phase)
+{
+    return PHASES[phase].name;
+}
+
 void sim_step(Sim *sim)
+{
+    sim_step_watched(sim, (PhaseWatcher){0});
+}
+
+void sim_step_watched(Sim *sim, PhaseWatcher watcher)
 {
     sim->tick++;
     sim->now_s = (double)sim->tick / sim->config.tick_hz;
-    for (size_t i = 0; i < COUNT_OF(PHASES); i++) {
-        PHASES[i](sim);
+    for (uint32_t phase = 0; phase < SIM_PHASE_COUNT; phase++) {
+        for (size_t i = 0; i < COUNT_OF(PHASES->steps) && PHASES[phase].steps[i]; i++) {
+            PHASES[phase].steps[i](sim);
+        }
+        if (watcher.phase_ended) {
+            watcher.phase_ended(watcher.user, phase);
+        }
     }
     EventArray spare = sim->published;
     sim->published = sim->events;

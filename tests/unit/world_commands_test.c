@@ -18,6 +18,7 @@ TEST(check_prints_a_meshs_figures_and_unmapped_names_as_json)
 
 TEST(check_passes_the_built_in_world_and_fails_a_patrol_over_nothing)
 {
+    earshot("bake built-in"); // a slow bake would show its progress
     Run run = earshot("check built-in");
     assert_int_equal(run.status, 0);
     assert_string_equal(run.err, "");

@@ -32,6 +32,7 @@ struct LocalMatch {
     Random random;
     double now_s, unix_at_zero_s;
     LinkFaults first_faults;
+    bool holds_ingest;
     ARRAY(Link *) links;
 };
 
@@ -130,7 +131,10 @@ static void client_send(void *self, Channel channel, Reader message)
 // Without delay, what is flushed reaches the server before its next step.
 static void client_flush(void *self)
 {
-    deliver_to_server(self);
+    Link *link = self;
+    if (!link->local->holds_ingest) {
+        deliver_to_server(link);
+    }
 }
 
 static Traffic client_traffic(void *self)
@@ -182,18 +186,40 @@ void local_match_destroy(LocalMatch *local)
     free(local);
 }
 
-void local_match_publish(LocalMatch *local)
+void local_match_send(LocalMatch *local)
 {
     local->now_s += 1.0 / sim_config(local->sim)->tick_hz;
     set_time(local);
     match_publish(local->match, &(TickReport){0});
+}
+
+void local_match_update_clients(LocalMatch *local)
+{
     for (uint32_t i = 0; i < local->links.count; i++) {
         Link *link = local->links.items[i];
         if (!link->faults.stalled) {
             earshot_update(link->client, local->now_s);
         }
-        deliver_to_server(link);
     }
+}
+
+void local_match_ingest(LocalMatch *local)
+{
+    for (uint32_t i = 0; i < local->links.count; i++) {
+        deliver_to_server(local->links.items[i]);
+    }
+}
+
+void local_match_hold_ingest(LocalMatch *local)
+{
+    local->holds_ingest = true;
+}
+
+void local_match_publish(LocalMatch *local)
+{
+    local_match_send(local);
+    local_match_update_clients(local);
+    local_match_ingest(local);
 }
 
 static EarshotClient *join(LocalMatch *local, const EarshotOptions *options, const char *token, ActorId lent)

@@ -22,6 +22,12 @@ void local_match_destroy(LocalMatch *local);
 
 // Lets a tick's time pass: publishes the latest step, updates each client, and delivers what they have sent.
 void local_match_publish(LocalMatch *local);
+// The same in its three steps, for timing them apart.
+void local_match_send(LocalMatch *local);
+void local_match_update_clients(LocalMatch *local);
+void local_match_ingest(LocalMatch *local);
+// From now on the server reads only in local_match_ingest(), and not as soon as a client flushes.
+void local_match_hold_ingest(LocalMatch *local);
 
 // A player that has already joined, and has an existing actor's eyes and ears.
 EarshotClient *local_match_listen_as(LocalMatch *local, ActorId actor);

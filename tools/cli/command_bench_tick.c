@@ -1,0 +1,227 @@
+#include "cli.h"
+#include "cpu_clock.h"
+
+#include "content/world_arguments.h"
+#include "workload/rooms.h"
+#include "workload/workload.h"
+
+#include <stdio.h>
+#include <sys/resource.h>
+
+enum {
+    TICK_HZ = 30,
+    // The simulation's phases lie between these two.
+    PHASE_INGEST = SIM_PHASE_COUNT,
+    PHASE_PUBLISH,
+    PHASE_COUNT,
+};
+
+typedef struct Options {
+    WorldSource source;
+    int players, npcs, one_gunner_in, threads, seed;
+    double seconds, warm_up_s;
+    bool as_json;
+} Options;
+
+typedef struct Stopwatch {
+    double (*clock_s)(void);
+    double lap_s;
+    double phases_s[PHASE_COUNT];
+} Stopwatch;
+
+typedef struct Totals {
+    SimCounts sim;
+    MatchCounts match;
+} Totals;
+
+typedef struct Result {
+    uint32_t ticks;
+    double *tick_ms; // sorted
+    Stopwatch watch;
+    Totals before, after;
+} Result;
+
+static void end_phase(void *stopwatch, uint32_t phase)
+{
+    Stopwatch *watch = stopwatch;
+    double now_s = watch->clock_s();
+    watch->phases_s[phase] += now_s - watch->lap_s;
+    watch->lap_s = now_s;
+}
+
+// Returns the server's milliseconds.
+static double tick(Workload *workload, Sim *sim, Stopwatch *watch)
+{
+    workload_play(workload);
+    double started_s = watch->lap_s = watch->clock_s();
+    local_match_ingest(workload_match(workload));
+    end_phase(watch, PHASE_INGEST);
+    sim_step_watched(sim, (PhaseWatcher){end_phase, watch});
+    local_match_send(workload_match(workload));
+    end_phase(watch, PHASE_PUBLISH);
+    return (watch->lap_s - started_s) * 1e3;
+}
+
+static Totals totals_of(const Workload *workload, const Sim *sim)
+{
+    return (Totals){sim_counts(sim), *match_counts(local_match_server(workload_match(workload)))};
+}
+
+static int by_size(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static Result measure(Workload *workload, Sim *sim, const Options *options)
+{
+    // One thread's own clock is not disturbed by other programs.
+    const Stopwatch zeroed = {.clock_s = workers_count(sim_config(sim)->workers) == 1 ? thread_cpu_s : steady_clock_s};
+    Result result = {.ticks = max_u32((uint32_t)(options->seconds * TICK_HZ), 1), .watch = zeroed};
+    while (sim_time_s(sim) < options->warm_up_s) {
+        tick(workload, sim, &result.watch);
+    }
+    result.watch = zeroed;
+    result.before = totals_of(workload, sim);
+    result.tick_ms = NEW_ARRAY(double, result.ticks);
+    for (uint32_t i = 0; i < result.ticks; i++) {
+        result.tick_ms[i] = tick(workload, sim, &result.watch);
+    }
+    result.after = totals_of(workload, sim);
+    qsort(result.tick_ms, result.ticks, sizeof *result.tick_ms, by_size);
+    return result;
+}
+
+static Json *new_group(Arena *arena, Json *parent, const char *key)
+{
+    return json_add(arena, parent, key, json_new(arena, JSON_OBJECT));
+}
+
+static void add_number(Arena *arena, Json *parent, const char *key, double number)
+{
+    json_add(arena, parent, key, json_new_number(arena, round(number * 1000) / 1000));
+}
+
+static void add_times(Arena *arena, Json *report, const Result *result)
+{
+    Json *tick_ms = new_group(arena, report, "tick_ms");
+    add_number(arena, tick_ms, "p50", result->tick_ms[result->ticks / 2]);
+    add_number(arena, tick_ms, "p99", result->tick_ms[result->ticks * 99 / 100]);
+    add_number(arena, tick_ms, "max", result->tick_ms[result->ticks - 1]);
+    Json *phases = new_group(arena, report, "mean_phase_ms");
+    const double *phases_s = result->watch.phases_s;
+    add_number(arena, phases, "ingest", phases_s[PHASE_INGEST] * 1e3 / result->ticks);
+    for (uint32_t phase = 0; phase < SIM_PHASE_COUNT; phase++) {
+        add_number(arena, phases, sim_phase_name(phase), phases_s[phase] * 1e3 / result->ticks);
+    }
+    add_number(arena, phases, "publish", phases_s[PHASE_PUBLISH] * 1e3 / result->ticks);
+}
+
+#define SINCE(count) (double)(result->after.count - result->before.count)
+
+static const Json *report_of(Arena *arena, const Result *result, const Options *options, uint32_t threads)
+{
+    Json *report = json_new(arena, JSON_OBJECT);
+    add_number(arena, report, "players", options->players);
+    add_number(arena, report, "npcs", options->npcs);
+    add_number(arena, report, "threads", threads);
+    add_number(arena, report, "ticks", result->ticks);
+    add_times(arena, report, result);
+    Json *per_tick = new_group(arena, report, "per_tick");
+    add_number(arena, per_tick, "sounds", SINCE(sim.sounds) / result->ticks);
+    add_number(arena, per_tick, "paths", SINCE(sim.paths) / result->ticks);
+    add_number(arena, per_tick, "looks", SINCE(sim.looks) / result->ticks);
+    add_number(arena, per_tick, "sight_rays", SINCE(sim.sight_rays) / result->ticks);
+    add_number(arena, per_tick, "sounds_sent", SINCE(match.sounds_sent) / result->ticks);
+    add_number(arena, report, "shed", SINCE(sim.sounds_dropped) + SINCE(match.sounds_expired));
+    add_number(arena, report, "corrections", SINCE(match.corrections));
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    add_number(arena, report, "rss_mb", round((double)usage.ru_maxrss * 1024 / 1e6));
+    return report;
+}
+
+static void print_table(const Json *report)
+{
+    for (const Json *member = json_first(report); member; member = member->next) {
+        printf(member->type == JSON_NUMBER ? "%-16s%10.0f\n" : "%s\n", member->key, member->number);
+        for (const Json *row = json_first(member); row; row = row->next) {
+            printf("  %-14s%14.3f\n", row->key, row->number);
+        }
+    }
+}
+
+static bool run_on(const LoadedWorld *world, const Options *options, Arena *arena, Error *error)
+{
+    Workers *workers = workers_create((uint32_t)options->threads);
+    uint32_t actors = (uint32_t)(options->players + options->npcs) + world->def->npcs.count + world->def->props.count;
+    SimConfig config = {TICK_HZ, (uint64_t)options->seed, min_u32(actors, SIM_MAX_ACTORS), .workers = workers};
+    Sim *sim = sim_create(world->def, &world->level, &config, error);
+    WorkloadDef def = {(uint32_t)options->players, (uint32_t)options->npcs, (uint32_t)options->one_gunner_in};
+    Workload *workload = sim ? workload_create(sim, &def, error) : NULL;
+    if (workload) {
+        Result result = measure(workload, sim, options);
+        const Json *report = report_of(arena, &result, options, workers_count(workers));
+        if (options->as_json) {
+            json_write(stdout, report, false);
+            putchar('\n');
+        } else {
+            print_table(report);
+        }
+        free(result.tick_ms);
+        workload_destroy(workload);
+    }
+    if (sim) {
+        sim_destroy(sim);
+    }
+    workers_destroy(workers);
+    return workload;
+}
+
+static ExitStatus load_and_run(Options *options)
+{
+    Arena arena = {0};
+    char *rooms = options->source.path ? NULL : rooms_world_text((uint32_t)(options->players + options->npcs));
+    options->source.text = rooms;
+    options->source.overrides = workload_settings(&arena);
+    Error error;
+    LoadedWorld *world = world_load_aloud(&options->source, WORLD_ALL, &error);
+    bool ran = world && run_on(world, options, &arena, &error);
+    world_free(world);
+    free(rooms);
+    arena_free(&arena);
+    return ran ? EXIT_OK : cli_fail(&error);
+}
+
+static ExitStatus run(int word_count, char **words)
+{
+    Options options = {.players = 100, .npcs = 1000, .one_gunner_in = 10, .seed = 1, .seconds = 20, .warm_up_s = 5};
+    const Argument arguments[] = {
+        WORLD_ARGUMENTS(&options.source, false),
+        {"--players", "N", "how many", .integer = &options.players, .min = 0, .max = 4000},
+        {"--npcs", "N", "how many, beside the world's own", .integer = &options.npcs, .min = 0, .max = 60000},
+        {"--one-gunner-in", "N", "players; it fires twice a second", .integer = &options.one_gunner_in, .min = 1,
+         .max = 1e6},
+        {"--seconds", "N", "of the match to time", .number = &options.seconds, .min = 0, .max = 3600},
+        {"--warm-up", "SECONDS", "of the match before that", .number = &options.warm_up_s, .min = 0, .max = 3600},
+        {"--threads", "N", "0 for one a core; with 1, times are CPU times", .integer = &options.threads, .min = 0,
+         .max = WORKERS_MAX},
+        {"--seed", "N", "for the actors' places and luck", .integer = &options.seed, .min = 0, .max = INT32_MAX},
+        {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
+        {0},
+    };
+    const CommandLine line = {
+        .program = "earshot bench tick",
+        .about =
+            "Times the server's whole tick at 30 Hz, from opening the clients' messages to sealing their snapshots, "
+            "without sockets. Players roam, one in three of them running, among NPCs who wander and react. Shots "
+            "carry 60 m, steps 16 m and sight 40 m. Without a world they get rooms and corridors, with 45 square "
+            "metres each.",
+        .examples = "earshot bench tick --players 1000 --npcs 10000\n"
+                    "earshot bench tick keep.json --players 16 --npcs 100 --json\n",
+        .arguments = arguments,
+    };
+    ExitStatus status = EXIT_OK;
+    return command_line_parse(&line, word_count, words, &status) ? load_and_run(&options) : status;
+}
+
+const Subcommand COMMAND_BENCH_TICK = {"bench tick", "time the whole tick of a large match", run};

@@ -1,0 +1,1 @@
+earshot_layer(workload USES local content)
