@@ -30,3 +30,7 @@ endfunction()
 foreach(folder unit scenes audio network e2e fuzz)
   add_subdirectory(${folder})
 endforeach()
+# These load the SDK into programs that are not built with the sanitizers, or do not use it at all.
+if(NOT EARSHOT_SANITIZE)
+  add_subdirectory(python)
+endif()
