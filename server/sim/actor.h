@@ -34,6 +34,7 @@ typedef struct Actor {
     float given_light; // that the game supplies, or below 0
     float light;       // measured for players only; ask sim_light_on()
     double impaired_until_s[SENSE_COUNT];
+    double explained_until_s;
     double wakes_s;    // while it is knocked out
     uint32_t found_by; // the factions that know of its body, a bit each
     uint64_t luck;     // from the seed and its name, for starting random streams

@@ -127,6 +127,8 @@ static const Setting WHY_HEARING_ROWS[] = {
     NUMBER(HearingReport, walls_db, "What walls on that route took at 1 kHz."),
     INT_SETTING(HearingReport, corners, REQUIRED, 0, INT32_MAX, "The bends in that route."),
     DEGREE(HearingReport),
+    POINT_SETTING(HearingReport, made_at, "required", "Where the sound truly was."),
+    POINT_SETTING(HearingReport, ear_at, "required", "Where the ear was."),
 };
 const SettingTable WHY_HEARING_EVENT = SETTING_TABLE(HearingReport, WHY_HEARING_ROWS);
 

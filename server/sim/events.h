@@ -133,6 +133,7 @@ typedef struct HearingReport {
     float walls_db;
     int32_t corners;
     int32_t degree;
+    Vec3 made_at, ear_at;
 } HearingReport;
 
 typedef enum SightVerdict {

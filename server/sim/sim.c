@@ -44,6 +44,7 @@ void sim_destroy(Sim *sim)
     if (sim) {
         parts_destroy(sim);
         obstacles_destroy(sim->obstacles);
+        ARRAY_FREE(&sim->explained);
         ARRAY_FREE(&sim->events);
         ARRAY_FREE(&sim->published);
         free(sim);
@@ -58,6 +59,33 @@ void sim_emit(Sim *sim, const Event *event)
 EventList sim_events(const Sim *sim)
 {
     return (EventList){sim->published.items, sim->published.count};
+}
+
+static void forget_the_explained(Sim *sim, ActorId also)
+{
+    uint32_t kept = 0;
+    for (const ActorId *id = sim->explained.items; id < END_OF(sim->explained); id++) {
+        const Actor *npc = actor_find(sim, *id);
+        if (npc && *id != also && sim->now_s < npc->explained_until_s) {
+            sim->explained.items[kept++] = *id;
+        }
+    }
+    sim->explained.count = kept;
+}
+
+void sim_explain_until(Sim *sim, ActorId npc, double until_s)
+{
+    Actor *actor = actor_find(sim, npc);
+    if (actor && actor->kind == ACTOR_NPC && until_s > actor->explained_until_s) {
+        forget_the_explained(sim, npc);
+        actor->explained_until_s = until_s;
+        ARRAY_PUSH(&sim->explained, npc);
+    }
+}
+
+void sim_give_reasons_until(Sim *sim, double until_s)
+{
+    sim->reasons_until_s = fmax(sim->reasons_until_s, until_s);
 }
 
 uint64_t sim_tick(const Sim *sim)

@@ -60,6 +60,14 @@ typedef struct EventList {
 EventList sim_events(const Sim *sim);
 uint64_t sim_digest(const Sim *sim);
 
+// Ways to get why_hearing and why_sight for a while. Like `explain` they change nothing else, and they only ever
+// extend the time, so that those who ask cannot cut each other off.
+// For every sound and every look of one NPC. Any other id is ignored.
+void sim_explain_until(Sim *sim, ActorId npc, double until_s);
+// For all NPCs, where it takes no further path or ray: a sound that is loud enough to matter, and the looks that
+// start a detection meter, raise suspicion or bring certainty.
+void sim_give_reasons_until(Sim *sim, double until_s);
+
 // Work done since the start.
 typedef struct SimCounts {
     uint64_t sounds, sounds_dropped;
@@ -134,3 +142,5 @@ typedef struct Audibility {
 
 // Changes nothing but scratch space. Both points are in the world, and `kind` and `archetype` are in their lists.
 Audibility sim_audibility(Sim *sim, int32_t kind, Vec3 source, int32_t archetype, Vec3 ear);
+// The same through a propagator of the caller's, whose source is set, so that many ears share the source's work.
+Audibility sim_audibility_through(const Sim *sim, Propagator *propagator, int32_t kind, int32_t archetype, Vec3 ear);

@@ -28,6 +28,9 @@ struct Sim {
     IdArray of_kind[ACTOR_PROP + 1]; // the ids of the players, the NPCs and the props
     Obstacles *obstacles;
 
+    IdArray explained; // NPCs that were asked to explain themselves; some may be done, or gone
+    double reasons_until_s;
+
     EventArray events;    // of this tick so far
     EventArray published; // of the latest whole tick
     Scratch *scratch;     // one for each worker; the first also serves outside sim_share()
@@ -73,6 +76,12 @@ static inline Actor *actor_find(const Sim *sim, ActorId id)
 static inline Actor *actor_get(const Sim *sim, ActorId id)
 {
     return &sim->actors[actor_index(id)];
+}
+
+// Whether it reports on every sound and every look.
+static inline bool actor_is_explained(const Sim *sim, const Actor *actor)
+{
+    return actor->kind == ACTOR_NPC && (sim->config.explain || sim->now_s < actor->explained_until_s);
 }
 
 // Velocity and footsteps follow from this. Workers may move different actors at once.

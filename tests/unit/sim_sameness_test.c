@@ -86,6 +86,32 @@ TEST(threads_and_explaining_change_nothing_and_the_seed_does)
     workers_destroy(workers);
 }
 
+static uint64_t digest_after_brawl(Stage *stage, double explained_s, double reasons_s)
+{
+    ActorId players[CROWD_PLAYERS];
+    stage_restart(stage, &(SimConfig){30, 1, 200, NULL, false});
+    gather_crowd(stage, players);
+    for (const Actor *actor = NULL; (actor = sim_next_actor(stage->sim, actor));) {
+        sim_explain_until(stage->sim, actor->id, actor->id % 3 == 0 ? explained_s : 0);
+    }
+    sim_give_reasons_until(stage->sim, reasons_s);
+    brawl(stage, players, 45);
+    return sim_digest(stage->sim);
+}
+
+TEST(explaining_some_npcs_for_a_while_changes_nothing)
+{
+    Stage stage = stage_open(YARD, NULL);
+    uint64_t plain = digest_after_brawl(&stage, 0, 0);
+    assert_int_equal(digest_after_brawl(&stage, 0.7, 0), plain);
+    assert_int_equal(stage_count(&stage, EVENT_WHY_HEARING) + stage_count(&stage, EVENT_WHY_SIGHT), 0);
+    assert_int_equal(digest_after_brawl(&stage, 9, 0), plain);
+    assert_true(stage_count(&stage, EVENT_WHY_SIGHT) > 0);
+    assert_int_equal(digest_after_brawl(&stage, 0, 9), plain);
+    assert_true(stage_count(&stage, EVENT_WHY_HEARING) >= max_u32(stage_count(&stage, EVENT_HEARD), 1));
+    stage_close(&stage);
+}
+
 typedef struct Encounter {
     double heard_s, seen_s;
     float level_db, error_m;
@@ -189,6 +215,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_explaining_change_nothing_and_the_seed_does),
+        cmocka_unit_test(explaining_some_npcs_for_a_while_changes_nothing),
         cmocka_unit_test(an_encounter_goes_alike_at_any_rate_heading_place_and_order_of_joining),
         cmocka_unit_test(guards_elsewhere_cost_no_pairs_and_slow_nobody),
         cmocka_unit_test(a_guard_before_more_enemies_than_it_can_track_stays_steady),

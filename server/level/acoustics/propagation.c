@@ -40,6 +40,7 @@ typedef struct Query {
     Vec3 source, listener; // off any surface
     Endpoint tied;
     Propagation *result;
+    Path *heard_by; // or null
 } Query;
 
 Propagator *propagator_create(const Level *level, const Obstacles *obstacles)
@@ -85,6 +86,14 @@ static const AcousticSettings *settings_of(const Propagator *propagator)
     return &propagator->level->def->acoustics;
 }
 
+static void copy_route(const Route *route, Path *path)
+{
+    path->count = route->count;
+    for (uint32_t i = 0; i < route->count; i++) {
+        path->points[i] = route->points[i].at;
+    }
+}
+
 // The middle band decides which route the sound seems to come by.
 static void offer_route(const Query *query, const Route *route, float route_m, Losses *losses)
 {
@@ -95,6 +104,9 @@ static void offer_route(const Query *query, const Route *route, float route_m, L
         result->route_m = route_m;
         result->last_corner = route->points[route->count - 2].at;
         result->bend_count = route->count - 2;
+        if (query->heard_by) {
+            copy_route(route, query->heard_by);
+        }
     }
     for (int band = 0; band < BAND_COUNT; band++) {
         if (losses->total[band] < best->total[band]) {
@@ -111,10 +123,7 @@ static void offer_air_path(Propagator *propagator, const Query *query, const Rou
 {
     if (length_m < query->result->path_m && length_m <= propagator->range_m) {
         query->result->path_m = length_m;
-        propagator->air_path.count = route->count;
-        for (uint32_t i = 0; i < route->count; i++) {
-            propagator->air_path.points[i] = route->points[i].at;
-        }
+        copy_route(route, &propagator->air_path);
     }
 }
 
@@ -339,6 +348,11 @@ static void consider_all(Propagator *propagator, Query *query)
 
 bool propagator_reach(Propagator *propagator, Vec3 listener, Propagation *result)
 {
+    return propagator_trace(propagator, listener, result, NULL);
+}
+
+bool propagator_trace(Propagator *propagator, Vec3 listener, Propagation *result, Path *heard_by)
+{
     Vec3 source = propagator->source;
     Path *path = &propagator->air_path;
     path->count = 0;
@@ -349,7 +363,8 @@ bool propagator_reach(Propagator *propagator, Vec3 listener, Propagation *result
     }
     Query query = {.source = propagator->source_off_surfaces,
                    .listener = off_surfaces(propagator->air.rays, listener),
-                   .result = result};
+                   .result = result,
+                   .heard_by = heard_by};
     consider_all(propagator, &query);
 
     if (path->count > 0) {

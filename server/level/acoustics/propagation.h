@@ -57,6 +57,9 @@ bool propagator_reach(Propagator *propagator, Vec3 listener, Propagation *result
 // The points of the latest result's `path_m`; none where that is INFINITY.
 const Path *propagator_air_path(Propagator *propagator);
 
+// As propagator_reach(), and also gives the points of the result's `route_m`: the way by which the sound is heard.
+bool propagator_trace(Propagator *propagator, Vec3 listener, Propagation *result, Path *heard_by);
+
 // Where the sound of an impact at `contact` starts: clear of the surface, on the side of `striker` (a point in the
 // open air, such as an eye), even if the contact is on the surface or a little inside it.
 Vec3 impact_origin(const Obstacles *obstacles, Vec3 contact, Vec3 striker);

@@ -240,7 +240,10 @@ static void judge(Listening *listening, const Reception *reception)
     if (report.verdict == HEARING_HEARD || (report.verdict == HEARING_HABITUAL && !sound->running)) {
         react(listening, reception, &report);
     }
-    if (listening->sim->config.explain) {
+    const Sim *sim = listening->sim;
+    if (sim->now_s < sim->reasons_until_s || actor_is_explained(sim, listening->npc)) {
+        report.made_at = sound->at;
+        report.ear_at = actor_eye(listening->npc);
         ARRAY_PUSH(&listening->scratch->events, (Event){EVENT_WHY_HEARING, .why_hearing = report});
     }
 }
@@ -284,11 +287,16 @@ void hearing_step(Sim *sim)
 
 Audibility sim_audibility(Sim *sim, int32_t kind, Vec3 source, int32_t archetype, Vec3 ear)
 {
+    propagator_set_source(sim->scratch->propagator, source, sim->world->sounds.items[kind].range_m);
+    return sim_audibility_through(sim, sim->scratch->propagator, kind, archetype, ear);
+}
+
+Audibility sim_audibility_through(const Sim *sim, Propagator *propagator, int32_t kind, int32_t archetype, Vec3 ear)
+{
     const SoundKind *sound = &sim->world->sounds.items[kind];
     const HearingSettings *hearing = &sim->world->archetypes.items[archetype].traits.hearing;
     Audibility answer;
-    propagator_set_source(sim->scratch->propagator, source, sound->range_m);
-    bool in_range = propagator_reach(sim->scratch->propagator, ear, &answer.propagation);
+    bool in_range = propagator_reach(propagator, ear, &answer.propagation);
     answer.level_db = sound_level_after(sound, sound->level_db, &answer.propagation);
 
     Zoning zoning = zone_sound(hearing, ALERT_IDLE, answer.level_db, answer.propagation.route_m);

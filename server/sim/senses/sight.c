@@ -189,6 +189,13 @@ static void grow_aware(Look *look, Sighting *sighting, const Actor *target, Inte
     }
 }
 
+// Unaware, glimpsing, suspicious or sure.
+static int stage_of(const Look *look, const Sighting *sighting)
+{
+    float awareness = sighting->awareness;
+    return (awareness > 0) + (awareness >= look->settings->suspicious_at) + (awareness >= 1);
+}
+
 static void look_at(Look *look, const View *view, const Actor *target)
 {
     Interest interest = interest_in(look, target);
@@ -204,14 +211,17 @@ static void look_at(Look *look, const View *view, const Actor *target)
     if (report.verdict == SIGHT_NOTICING) {
         view_assess(view, target, known && known->awareness >= 1, &report);
     }
+    bool is_reason = false;
     if (report.verdict == SIGHT_NOTICING) {
         if (!known) {
             occupy(look, known = sighting, target->id);
         }
+        int stage = stage_of(look, sighting);
         grow_aware(look, sighting, target, interest, report.rate_per_s);
+        is_reason = look->sim->now_s < look->sim->reasons_until_s && stage_of(look, sighting) > stage;
         report.verdict = sighting->awareness >= 1 ? SIGHT_SURE : SIGHT_NOTICING;
     }
-    if (look->sim->config.explain) {
+    if (is_reason || view->is_explained) {
         report.awareness = known ? known->awareness : 0;
         ARRAY_PUSH(&look->scratch->events, (Event){EVENT_WHY_SIGHT, .why_sight = report});
     }
@@ -254,7 +264,7 @@ static void look_around(const Sim *sim, uint32_t item, Scratch *scratch)
     const Actor *npc = actor_get(sim, sim->senses->looking.items[item]);
     Look look = {sim, npc, &npc->traits->sight, perceiver_of(sim, npc), .scratch = scratch};
     scratch->near.count = 0;
-    if (actor_can_sense(npc, SENSE_SIGHT, sim->now_s) || (sim->config.explain && npc->life == LIFE_AWAKE)) {
+    if (actor_can_sense(npc, SENSE_SIGHT, sim->now_s) || (actor_is_explained(sim, npc) && npc->life == LIFE_AWAKE)) {
         scratch->counts.looks++;
         find_candidates(&look);
     }

@@ -22,6 +22,8 @@ View view_of(const Sim *sim, const Actor *npc, Scratch *scratch)
     return (View){.sim = sim,
                   .settings = sight,
                   .scratch = scratch,
+                  .is_explained = actor_is_explained(sim, npc),
+                  .measures_angle = actor_is_explained(sim, npc) || sim->now_s < sim->reasons_until_s,
                   .frame = actor_frame(npc),
                   .alertness_gain = sight->alertness_gain[perceiver_of(sim, npc)->mind.level],
                   .field_cosine = half_cosine(sight->fov_deg),
@@ -125,7 +127,7 @@ static SightVerdict assess(const View *view, const Actor *target, bool sure, Sig
     Vec3 points[BODY_POINT_COUNT];
     actor_outline(target, view->frame.origin, points);
     float cosine = side_cosine(&view->frame, points[BODY_CHEST]);
-    report->off_axis_deg = view->sim->config.explain ? degrees_from_radians(acosf(cosine)) : 0;
+    report->off_axis_deg = view->measures_angle ? degrees_from_radians(acosf(cosine)) : 0;
     unsigned in_field = points_in_field(view, points, sure ? view->kept_field_cosine : view->field_cosine);
     if (!in_field) {
         return SIGHT_OUT_OF_VIEW;
@@ -136,7 +138,7 @@ static SightVerdict assess(const View *view, const Actor *target, bool sure, Sig
     if (report->distance_m > report->range_m) {
         return SIGHT_TOO_DARK;
     }
-    if (!measure_exposure(view, points, in_field, sure && !view->sim->config.explain, report)) {
+    if (!measure_exposure(view, points, in_field, sure && !view->is_explained, report)) {
         return report->exposure > 0 ? SIGHT_OBSCURED : SIGHT_HIDDEN;
     }
     report->speed_m_per_s = vec3_length(target->velocity);

@@ -7,6 +7,7 @@ typedef struct View {
     const Sim *sim;
     const SightSettings *settings;
     Scratch *scratch;
+    bool is_explained, measures_angle;
     EyeFrame frame;
     float alertness_gain;
     float field_cosine, kept_field_cosine, focus_cosine, vertical_sine; // of half the angle

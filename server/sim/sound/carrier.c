@@ -104,7 +104,7 @@ static Worth worth_of(const Sim *sim, const LiveSound *live, const Actor *listen
     if (listens && is_audible(sim, sound, listener, sound->level_db - db_from_amplitude(direct_m), direct_m)) {
         return WORTH_A_PATH;
     }
-    return is_npc && sim->config.explain ? WORTH_EXPLAINING : WORTH_NOTHING;
+    return actor_is_explained(sim, listener) ? WORTH_EXPLAINING : WORTH_NOTHING;
 }
 
 static Groups groups_in_earshot(const Sim *sim, const LiveSound *live)
@@ -164,12 +164,30 @@ static uint32_t sift(const Sim *sim, Reception *receptions, uint32_t count)
 {
     uint32_t kept = 0;
     for (Reception *reception = receptions; reception < receptions + count; reception++) {
-        bool is_explained = sim->config.explain && actor_get(sim, reception->listener)->kind == ACTOR_NPC;
+        bool is_explained = actor_is_explained(sim, actor_get(sim, reception->listener));
         if (reception->level_db > -INFINITY && (is_explained || arrives(sim, reception))) {
             receptions[kept++] = *reception;
         }
     }
     return kept;
+}
+
+// An NPC that explains itself also has a word for its friends' sounds, which the search for ears leaves out.
+static void add_the_explained(const Sim *sim, const Sound *sound, float range_m, IdArray *near)
+{
+    for (const ActorId *id = sim->explained.items; id < END_OF(sim->explained); id++) {
+        const Actor *npc = actor_find(sim, *id);
+        if (npc && npc->life == LIFE_AWAKE && actor_is_explained(sim, npc) &&
+            vec3_distance(npc->at, sound->at) <= range_m) {
+            uint32_t place = 0;
+            while (place < near->count && near->items[place] != *id) {
+                place++;
+            }
+            if (place == near->count) {
+                ARRAY_PUSH(near, *id);
+            }
+        }
+    }
 }
 
 static void find_ears(const Sim *sim, uint32_t item, Scratch *scratch)
@@ -180,7 +198,11 @@ static void find_ears(const Sim *sim, uint32_t item, Scratch *scratch)
     uint32_t first = ears->count;
     float range_m = range_of(sim, &live->sound);
 
-    crowd_find(sim, groups_in_earshot(sim, live), live->sound.at, range_m + vec3_length(live->sound.far_side), scratch);
+    Groups groups = groups_in_earshot(sim, live);
+    crowd_find(sim, groups, live->sound.at, range_m + vec3_length(live->sound.far_side), scratch);
+    if (groups != GROUP_FRESH_EARS) {
+        add_the_explained(sim, &live->sound, range_m, &scratch->near);
+    }
     for (uint32_t i = 0; i < scratch->near.count; i++) {
         Worth worth = worth_of(sim, live, actor_get(sim, scratch->near.items[i]), range_m);
         errand->paths += worth == WORTH_A_PATH;
@@ -311,9 +333,10 @@ static void keep_to_budget(Sim *sim)
 
 static void note(Sim *sim, const LiveSound *live, const Reception *reception)
 {
-    inboxes_count(&sim->carrier->inboxes, actor_get(sim, reception->listener));
+    const Actor *listener = actor_get(sim, reception->listener);
+    inboxes_count(&sim->carrier->inboxes, listener);
     bool is_carried_again = !live->sound.running && live->ends_s > live->due_s;
-    if (is_carried_again && (!sim->config.explain || arrives(sim, reception))) {
+    if (is_carried_again && (!actor_is_explained(sim, listener) || arrives(sim, reception))) {
         ledger_add(&sim->carrier->reached, live->sound.serial, reception->listener, live->ends_s, sim->now_s);
     }
 }
