@@ -2,7 +2,6 @@
 #include "client.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #define DEFAULT_PATIENCE_S 5.0F
@@ -62,8 +61,8 @@ static bool take_options(EarshotOptions *options, const EarshotOptions *given)
     options->loading_patience_s =
         options->loading_patience_s == 0 ? DEFAULT_LOADING_PATIENCE_S : options->loading_patience_s;
     Join join = join_for(options);
-    return options->patience_s > 0 && options->loading_patience_s > 0 &&
-           !layout_find_invalid(record_info(RECORD_JOIN)->layout, &join);
+    return options->patience_s > 0 && options->reconnect_patience_s >= 0 && !options->reserved &&
+           options->loading_patience_s > 0 && !layout_find_invalid(record_info(RECORD_JOIN)->layout, &join);
 }
 
 EarshotStatus earshot_create(const EarshotOptions *options, EarshotClient **client)
@@ -86,7 +85,9 @@ EarshotStatus earshot_create(const EarshotOptions *options, EarshotClient **clie
     }
     *made = (EarshotClient){.options = taken, .allocator = allocator, .events.allocator = allocator, .now_s = NAN};
     replica_init(&made->poses, allocator);
-    knowledge_init(&made->knowledge, allocator);
+    knowledge_reset(&made->knowledge, allocator);
+    made->logbook = logbook_create(allocator);
+    made->sorter = sorter_create(allocator);
     *client = made;
     return EARSHOT_OK;
 }
@@ -106,6 +107,7 @@ void earshot_destroy(EarshotClient *client)
     }
     earshot_disconnect(client);
     drop_carrier(client);
+    client_forget_match(client);
     knowledge_free(&client->knowledge);
     replica_free(&client->poses);
     event_queue_free(&client->events);
@@ -114,10 +116,20 @@ void earshot_destroy(EarshotClient *client)
     allocator_resize(allocator, client, 0);
 }
 
-EarshotStatus client_connect_through(EarshotClient *client, Carrier carrier, const char *token)
+void client_forget_match(EarshotClient *client)
+{
+    client->has_match = false;
+    client->relayed = (Relayed){0};
+    logbook_free(&client->logbook);
+    sorter_free(&client->sorter);
+}
+
+// `state` says whether the match is a new one.
+static EarshotStatus start(EarshotClient *client, uint32_t state, Carrier carrier, const char *token)
 {
     Token parsed = {0};
-    EarshotStatus status = client->state != EARSHOT_DISCONNECTED             ? EARSHOT_WRONG_STATE
+    bool may_start = client->state == EARSHOT_DISCONNECTED && (state == EARSHOT_CONNECTING || client->has_match);
+    EarshotStatus status = !may_start                                        ? EARSHOT_WRONG_STATE
                            : token && *token && !token_parse(token, &parsed) ? EARSHOT_TOKEN_INVALID
                                                                              : EARSHOT_OK;
     if (status != EARSHOT_OK) {
@@ -127,20 +139,46 @@ EarshotStatus client_connect_through(EarshotClient *client, Carrier carrier, con
     drop_carrier(client);
     client->carrier = carrier;
     client->token = parsed;
-    client->join = join_for(&client->options);
-    crypto_random(client->join.identity, sizeof client->join.identity);
-    connection_start(client);
+    if (state == EARSHOT_CONNECTING) {
+        client_forget_match(client);
+        client->join = join_for(&client->options);
+        crypto_random(client->join.identity, sizeof client->join.identity);
+    }
+    connection_start(client, state);
     return EARSHOT_OK;
 }
 
-EarshotStatus earshot_connect(EarshotClient *client, const char *host, uint16_t port, const char *token)
+EarshotStatus client_connect_through(EarshotClient *client, Carrier carrier, const char *token)
+{
+    return start(client, EARSHOT_CONNECTING, carrier, token);
+}
+
+static EarshotStatus start_over_udp(EarshotClient *client, uint32_t state, const char *host, uint16_t port,
+                                    const char *token)
 {
     if (!client || !host || !*host || strlen(host) > HOST_MAX_LENGTH || !port) {
         return EARSHOT_INVALID_ARGUMENT;
     }
     Carrier carrier;
     EarshotStatus status = udp_carrier_create(client->allocator, host, port, &carrier);
-    return status == EARSHOT_OK ? client_connect_through(client, carrier, token) : status;
+    status = status == EARSHOT_OK ? start(client, state, carrier, token) : status;
+    if (status == EARSHOT_OK) {
+        client_log(client, EARSHOT_LOG_INFO, "connecting to %s, port %u", host, port);
+    } else {
+        client_log(client, EARSHOT_LOG_ERROR, "cannot connect to %s, port %u: %s", host, port,
+                   earshot_status_text(status));
+    }
+    return status;
+}
+
+EarshotStatus earshot_connect(EarshotClient *client, const char *host, uint16_t port, const char *token)
+{
+    return start_over_udp(client, EARSHOT_CONNECTING, host, port, token);
+}
+
+EarshotStatus earshot_reconnect(EarshotClient *client, const char *host, uint16_t port, const char *token)
+{
+    return start_over_udp(client, EARSHOT_RECONNECTING, host, port, token);
 }
 
 EarshotStatus earshot_disconnect(EarshotClient *client)
@@ -151,11 +189,12 @@ EarshotStatus earshot_disconnect(EarshotClient *client)
     if (client->state == EARSHOT_DISCONNECTED) {
         return EARSHOT_WRONG_STATE;
     }
+    client_forget_match(client);
     connection_fail(client, EARSHOT_LEFT);
     return EARSHOT_OK;
 }
 
-static void pass_time(EarshotClient *client, double now_s)
+void client_pass_time(EarshotClient *client, double now_s)
 {
     double elapsed_s = now_s - client->now_s;
     if (elapsed_s >= 0) {
@@ -168,15 +207,30 @@ static void pass_time(EarshotClient *client, double now_s)
     client->now_s = now_s;
 }
 
+// After the whole update, since whom a player may know about travels apart from the events.
+static void sort_for_relay(EarshotClient *client, uint32_t first_new)
+{
+    sorter_drop_idle(&client->sorter, client->awake_s);
+    const Mirror *known = knowledge_mirror(&client->knowledge, RECORD_KNOWN);
+    for (uint32_t i = first_new; client->sorter.listeners.count && i < client->events.count; i++) {
+        sorter_note_event(&client->sorter, event_queue_at(&client->events, i), known, client->now_s);
+    }
+}
+
 EarshotStatus earshot_update(EarshotClient *client, double now_s)
 {
     if (!client || !isfinite(now_s)) {
         return EARSHOT_INVALID_ARGUMENT;
     }
-    pass_time(client, now_s);
-    if (client->state != EARSHOT_DISCONNECTED) {
-        connection_update(client);
+    client_pass_time(client, now_s);
+    if (client->state == EARSHOT_DISCONNECTED) {
+        unpacking_update(client);
+        return EARSHOT_OK;
     }
+    uint32_t first_new = client->events.count;
+    connection_update(client);
+    restoring_update(client);
+    sort_for_relay(client, first_new);
     return earshot_flush(client);
 }
 
@@ -209,17 +263,6 @@ EarshotStatus earshot_poll(EarshotClient *client, EarshotEvent *event)
     return EARSHOT_OK;
 }
 
-static void explain(const EarshotClient *client, char *text, size_t capacity)
-{
-    const char *phrase = earshot_status_text(client->reason);
-    if (client->reason == EARSHOT_WRONG_REVISION) {
-        snprintf(text, capacity, "%s: this client speaks %u to %u, and the server %u to %u", phrase, REVISION_OLDEST,
-                 REVISION_NEWEST, client->server_revisions.oldest, client->server_revisions.newest);
-    } else {
-        snprintf(text, capacity, "%s", phrase);
-    }
-}
-
 EarshotStatus earshot_get_connection(const EarshotClient *client, EarshotConnection *connection)
 {
     if (!client) {
@@ -233,6 +276,6 @@ EarshotStatus earshot_get_connection(const EarshotClient *client, EarshotConnect
                               .silent_s = (float)fmax(client->now_s - client->heard_s, 0),
                               .bytes_received = traffic.bytes_received,
                               .bytes_sent = traffic.bytes_sent};
-    explain(client, ours.explanation, sizeof ours.explanation);
+    client_explain_reason(client, ours.explanation, sizeof ours.explanation);
     return struct_give(connection, &ours, sizeof ours) ? EARSHOT_OK : EARSHOT_INVALID_ARGUMENT;
 }

@@ -3,10 +3,14 @@
 
 #include "carrier.h"
 #include "event_queue.h"
+#include "logbook.h"
 #include "proto/handshake.h"
 #include "proto/mirror.h"
 #include "proto/replica.h"
 #include "proto/token.h"
+#include "sorter.h"
+
+#define SOUND_EXPIRY_S 0.5
 
 // How far the present attempt to connect has got.
 typedef enum Phase {
@@ -32,6 +36,11 @@ typedef struct RecipeRow {
     uint64_t key;
     EarshotRecipe recipe;
 } RecipeRow;
+
+// Kept beside each hint.
+typedef struct HintNote {
+    double refreshed_s;
+} HintNote;
 
 // All that the server has said on the present connection. It stays readable until the next one is sealed.
 typedef struct Knowledge {
@@ -75,6 +84,7 @@ struct EarshotClient {
     Phase phase;
     EarshotStatus reason;
     Revisions server_revisions;
+    bool has_match; // to carry on with
 
     double now_s, heard_s; // on the game's clock
     // The rest count only time in which the game was calling, so that its own stall is not blamed on the server.
@@ -84,6 +94,10 @@ struct EarshotClient {
     Exchange exchange;
     Replica poses;
     Knowledge knowledge;
+
+    Logbook logbook;
+    Sorter sorter;
+    Relayed relayed;
 };
 
 static inline uint64_t name_key(uint32_t table, EarshotName name)
@@ -91,21 +105,50 @@ static inline uint64_t name_key(uint32_t table, EarshotName name)
     return (uint64_t)table << 32 | name;
 }
 
+static inline const Mirror *knowledge_mirror(const Knowledge *knowledge, RecordType type)
+{
+    return &knowledge->mirrors[state_kind(type)];
+}
+
 // Copies between two versions of a struct that starts with its size. Fields that the source lacks become zero.
 // False where the game's struct is null, or its size cannot be right.
 bool struct_take(void *ours, size_t our_size, const void *theirs);
 bool struct_give(void *theirs, const void *ours, size_t our_size);
 
+// client.c
+void client_pass_time(EarshotClient *client, double now_s);
+void client_forget_match(EarshotClient *client);
+
+// log.c
+#if defined(__GNUC__) && !defined(_WIN32)
+__attribute__((format(printf, 3, 4)))
+#endif
+void client_log(const EarshotClient *client, uint32_t level, const char *format, ...);
+void client_explain_reason(const EarshotClient *client, char *text, size_t capacity);
+void client_log_reason(const EarshotClient *client, uint32_t level, const char *what);
+
 // connection.c
-void connection_start(EarshotClient *client);
+// `state` is EARSHOT_CONNECTING or EARSHOT_RECONNECTING.
+void connection_start(EarshotClient *client, uint32_t state);
 void connection_update(EarshotClient *client);
 // Ends the present attempt, and tries again where the reason allows.
 void connection_fail(EarshotClient *client, EarshotStatus reason);
 
 // knowledge.c
-void knowledge_init(Knowledge *knowledge, Allocator allocator);
+// It is all zeroes, or has been reset before.
+void knowledge_reset(Knowledge *knowledge, Allocator allocator);
+void knowledge_forget_tables(Knowledge *knowledge);
 void knowledge_free(Knowledge *knowledge);
 EarshotStatus knowledge_read(EarshotClient *client, Channel channel, Reader payload);
+EarshotStatus knowledge_read_record(EarshotClient *client, Channel channel, RecordType type, Reader body);
+
+// restoring.c, for a host: in each update, when the link breaks, and at each welcome.
+void restoring_update(EarshotClient *client);
+void restoring_prepare(EarshotClient *client);
+EarshotStatus restoring_finish(EarshotClient *client, EarshotConnected *welcome);
+
+// unpacking.c
+void unpacking_update(EarshotClient *client);
 
 // sending.c
 EarshotStatus send_record(EarshotClient *client, RecordType type, const void *value);

@@ -1,24 +1,53 @@
 // The calls that send commands. Each record's table does the checking.
 #include "client.h"
 
+static EarshotStatus decline(const EarshotClient *client, RecordType type, EarshotStatus status)
+{
+    client_log(client, EARSHOT_LOG_WARNING, "%s: %s", record_info(type)->name, earshot_status_text(status));
+    return status;
+}
+
+// A game goes on calling while there is no connection, so that is not worth a line in its log.
 static EarshotStatus take(const EarshotClient *client, RecordType type, const void *given, AnyRecord *record)
 {
     const RecordInfo *info = record_info(type);
-    if (!client || !struct_take(record, info->layout->struct_size, given) ||
-        layout_find_invalid(info->layout, record)) {
+    if (!client || !struct_take(record, info->layout->struct_size, given)) {
+        client_log(client, EARSHOT_LOG_WARNING, "%s: the struct is null, or its size is not set", info->name);
+        return EARSHOT_INVALID_ARGUMENT;
+    }
+    const Field *invalid = layout_find_invalid(info->layout, record);
+    if (invalid) {
+        client_log(client, EARSHOT_LOG_WARNING, "%s: \"%s\" is %s", info->name, invalid->name,
+                   invalid->type == FIELD_TEXT ? "too long" : "out of range, or not a number");
         return EARSHOT_INVALID_ARGUMENT;
     }
     if (client->state != EARSHOT_CONNECTED) {
-        return EARSHOT_WRONG_STATE;
+        bool can_wait = client->state == EARSHOT_RECONNECTING && client->logbook.is_open && logbook_keeps(type);
+        return can_wait ? EARSHOT_OK : EARSHOT_WRONG_STATE;
     }
-    return info->senders >> client->knowledge.role & 1 ? EARSHOT_OK : EARSHOT_BEYOND_ROLE;
+    return info->senders >> client->knowledge.role & 1 ? EARSHOT_OK : decline(client, type, EARSHOT_BEYOND_ROLE);
+}
+
+static EarshotStatus submit(EarshotClient *client, RecordType type, const AnyRecord *record)
+{
+    EarshotStatus status = EARSHOT_OK;
+    if (client->state == EARSHOT_CONNECTED && type == RECORD_POSE) {
+        status = replica_set(&client->poses, type, record, 1) ? EARSHOT_OK : EARSHOT_OUT_OF_MEMORY;
+    } else if (client->state == EARSHOT_CONNECTED) {
+        status = send_record(client, type, record);
+    }
+    if (status != EARSHOT_OK) {
+        return decline(client, type, status);
+    }
+    logbook_note(&client->logbook, type, record, client->awake_s, client->now_s);
+    return EARSHOT_OK;
 }
 
 static EarshotStatus command(EarshotClient *client, RecordType type, const void *given)
 {
     AnyRecord record;
     EarshotStatus status = take(client, type, given, &record);
-    return status == EARSHOT_OK ? send_record(client, type, &record) : status;
+    return status == EARSHOT_OK ? submit(client, type, &record) : status;
 }
 
 static EarshotStatus value_command(EarshotClient *client, RecordType type, EarshotId actor, uint32_t value,
@@ -44,17 +73,15 @@ EarshotStatus earshot_set_pose(EarshotClient *client, const EarshotPose *pose)
     if (status != EARSHOT_OK) {
         return status;
     }
-    if (client->knowledge.role == EARSHOT_ROLE_PLAYER) {
+    if (!client->logbook.is_open) { // a player
         if (record.pose.actor > EARSHOT_SELF) {
-            return EARSHOT_BEYOND_ROLE;
+            return decline(client, RECORD_POSE, EARSHOT_BEYOND_ROLE);
         }
         record.pose.actor = EARSHOT_SELF;
         record.pose.jumps = client->exchange.jumps;
     }
-    if (!record.pose.actor) {
-        return EARSHOT_INVALID_ARGUMENT;
-    }
-    return replica_set(&client->poses, RECORD_POSE, &record, 1) ? EARSHOT_OK : EARSHOT_OUT_OF_MEMORY;
+    return record.pose.actor ? submit(client, RECORD_POSE, &record)
+                             : decline(client, RECORD_POSE, EARSHOT_INVALID_ARGUMENT);
 }
 
 EarshotStatus earshot_remove(EarshotClient *client, EarshotId actor)
@@ -62,6 +89,7 @@ EarshotStatus earshot_remove(EarshotClient *client, EarshotId actor)
     EarshotStatus status = value_command(client, RECORD_REMOVE, actor, 0, 0);
     if (status == EARSHOT_OK) {
         replica_remove(&client->poses, RECORD_POSE, state_key(actor, 0));
+        sorter_drop(&client->sorter, actor);
     }
     return status;
 }
@@ -119,6 +147,11 @@ EarshotStatus earshot_ask_route(EarshotClient *client, const EarshotRouteRequest
 EarshotStatus earshot_ask(EarshotClient *client, const EarshotQuestion *question)
 {
     return command(client, RECORD_ASK, question);
+}
+
+EarshotStatus earshot_explain(EarshotClient *client, EarshotId npc, float seconds)
+{
+    return value_command(client, RECORD_EXPLAIN, npc, 0, seconds);
 }
 
 EarshotStatus earshot_spawn(EarshotClient *client, const EarshotSpawn *spawn)

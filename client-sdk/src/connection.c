@@ -1,7 +1,10 @@
 // Opening, greeting, joining, and trying again.
 #include "client.h"
 
-#define OPENING_LIMIT_S 2.0 // ENet would double its wait between tries
+#include <math.h>
+
+#define OPENING_LIMIT_S 2.0              // ENet would double its wait between tries
+#define HOST_RECONNECT_PATIENCE_S 120.0F // long enough for a server to be started again
 #define REST_S 0.25
 #define LOSS_SMOOTHING 0.02F
 
@@ -23,10 +26,10 @@ static void open_carrier(EarshotClient *client)
     client->carrier.open(client->carrier.self);
 }
 
-void connection_start(EarshotClient *client)
+void connection_start(EarshotClient *client, uint32_t state)
 {
     client->reason = EARSHOT_OK;
-    start_trying(client, EARSHOT_CONNECTING);
+    start_trying(client, state);
     open_carrier(client);
 }
 
@@ -43,6 +46,7 @@ static void give_up(EarshotClient *client, EarshotStatus reason)
     client->state = EARSHOT_DISCONNECTED;
     enter(client, PHASE_IDLE);
     announce(client, EARSHOT_EVENT_DISCONNECTED);
+    client_log_reason(client, reason == EARSHOT_LEFT ? EARSHOT_LOG_INFO : EARSHOT_LOG_ERROR, "disconnected");
 }
 
 static bool is_worth_another_try(const EarshotClient *client, EarshotStatus reason)
@@ -55,6 +59,9 @@ static bool is_worth_another_try(const EarshotClient *client, EarshotStatus reas
 
 void connection_fail(EarshotClient *client, EarshotStatus reason)
 {
+    if (client->state == EARSHOT_CONNECTED) {
+        restoring_prepare(client);
+    }
     if (!is_worth_another_try(client, reason)) {
         give_up(client, reason);
         return;
@@ -65,6 +72,7 @@ void connection_fail(EarshotClient *client, EarshotStatus reason)
     if (client->state == EARSHOT_CONNECTED) {
         start_trying(client, EARSHOT_RECONNECTING);
         announce(client, EARSHOT_EVENT_RECONNECTING);
+        client_log_reason(client, EARSHOT_LOG_WARNING, "reconnecting");
     }
 }
 
@@ -92,8 +100,7 @@ static EarshotStatus answer_challenge(EarshotClient *client, Reader message)
     Reader hello = reader_of(client->hello, client->hello_size);
     client->exchange = (Exchange){.envelope = envelope_create(SIDE_CLIENT, &client->token.secret, hello, message)};
     replica_free(&client->poses);
-    knowledge_free(&client->knowledge);
-    knowledge_init(&client->knowledge, client->allocator);
+    knowledge_reset(&client->knowledge, client->allocator);
     enter(client, PHASE_JOINING);
     return send_record(client, RECORD_JOIN, &client->join);
 }
@@ -165,19 +172,31 @@ static void read_news(EarshotClient *client)
     }
 }
 
+static float patience_s(const EarshotClient *client)
+{
+    const EarshotOptions *options = &client->options;
+    if (client->state != EARSHOT_RECONNECTING) {
+        return options->patience_s;
+    }
+    float usual_s = client->logbook.is_open ? HOST_RECONNECT_PATIENCE_S : options->patience_s;
+    return options->reconnect_patience_s > 0 ? options->reconnect_patience_s : usual_s;
+}
+
 static void watch_the_time(EarshotClient *client)
 {
     double in_phase_s = client->awake_s - client->phase_started_s;
+    double unanswered_s = client->awake_s - client->answered_s;
     // A server that has begun to answer gets as long again to finish.
-    double patience_s =
-        client->options.patience_s * (client->phase == PHASE_GREETED || client->phase == PHASE_JOINING ? 2 : 1);
-    if (client->awake_s - client->answered_s > patience_s) {
+    bool is_joining = client->phase == PHASE_GREETED || client->phase == PHASE_JOINING;
+    bool is_stalled = is_joining ? fmin(in_phase_s, unanswered_s) > 2 * client->options.patience_s
+                                 : client->phase == PHASE_OPENING && in_phase_s > OPENING_LIMIT_S;
+    if (unanswered_s > patience_s(client) * (is_joining ? 2 : 1)) {
         if (client->state == EARSHOT_CONNECTED) {
             connection_fail(client, EARSHOT_CONNECTION_LOST);
         } else {
             give_up(client, client->state == EARSHOT_CONNECTING ? EARSHOT_NO_ANSWER : EARSHOT_CONNECTION_LOST);
         }
-    } else if (client->phase == PHASE_OPENING && in_phase_s > OPENING_LIMIT_S) {
+    } else if (is_stalled) {
         client->carrier.close(client->carrier.self, EARSHOT_CONNECTION_LOST);
         open_carrier(client);
     } else if (client->phase == PHASE_RESTING && in_phase_s > REST_S) {

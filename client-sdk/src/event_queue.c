@@ -25,6 +25,11 @@ static void grow(EventQueue *queue)
     }
 }
 
+EarshotEvent *event_queue_at(const EventQueue *queue, uint32_t index)
+{
+    return &queue->ring[(queue->first + index) % queue->capacity];
+}
+
 bool event_queue_push(EventQueue *queue, uint32_t type, const void *member, size_t size)
 {
     uint32_t needed = queue->count + (type == EARSHOT_EVENT_DISCONNECTED ? 1 : 2);
@@ -34,7 +39,7 @@ bool event_queue_push(EventQueue *queue, uint32_t type, const void *member, size
     if (needed > queue->capacity) {
         return false;
     }
-    EarshotEvent *event = &queue->ring[(queue->first + queue->count++) % queue->capacity];
+    EarshotEvent *event = event_queue_at(queue, queue->count++);
     memset(event, 0, sizeof *event);
     event->type = type;
     memcpy(&event->as, member, size);

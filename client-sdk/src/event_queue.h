@@ -15,4 +15,6 @@ void event_queue_free(EventQueue *queue);
 // `member` is `size` bytes for the event's union. False where the queue is full. It always keeps room for the event
 // that says that the connection has ended.
 bool event_queue_push(EventQueue *queue, uint32_t type, const void *member, size_t size);
+// 0 is the oldest.
+EarshotEvent *event_queue_at(const EventQueue *queue, uint32_t index);
 bool event_queue_pop(EventQueue *queue, EarshotEvent *event);

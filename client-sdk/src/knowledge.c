@@ -5,8 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-#define SOUND_EXPIRY_S 0.5
-
 enum {
     MAX_NAMES = 1 << 18,
     MAX_DOORS = 1 << 16,
@@ -15,15 +13,27 @@ enum {
     CROWDED_QUEUE = 8192,
 };
 
-void knowledge_init(Knowledge *knowledge, Allocator allocator)
+void knowledge_reset(Knowledge *knowledge, Allocator allocator)
 {
+    knowledge_free(knowledge);
     *knowledge = (Knowledge){.names = rows_create(allocator, sizeof(NameRow), MAX_NAMES),
                              .doors = rows_create(allocator, sizeof(DoorRow), MAX_DOORS),
                              .recipes = rows_create(allocator, sizeof(RecipeRow), MAX_RECIPES)};
     for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
-        uint32_t extra_size = state_type(kind) == RECORD_ACTOR ? sizeof(Trail) : 0;
-        knowledge->mirrors[kind] = mirror_create(allocator, state_type(kind), extra_size, STATE_MAX_ROWS);
+        RecordType type = state_type(kind);
+        uint32_t extra_size = type == RECORD_ACTOR ? sizeof(Trail) : type == RECORD_HINT ? sizeof(HintNote) : 0;
+        knowledge->mirrors[kind] = mirror_create(allocator, type, extra_size, STATE_MAX_ROWS);
     }
+}
+
+void knowledge_forget_tables(Knowledge *knowledge)
+{
+    for (uint32_t i = 0; i < knowledge->names.count; i++) {
+        allocator_resize(knowledge->names.allocator, ((NameRow *)rows_at(&knowledge->names, i))->text, 0);
+    }
+    rows_free(&knowledge->names);
+    rows_free(&knowledge->recipes);
+    knowledge->mix_table = (EarshotMixTable){0};
 }
 
 void knowledge_free(Knowledge *knowledge)
@@ -31,12 +41,8 @@ void knowledge_free(Knowledge *knowledge)
     for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
         mirror_free(&knowledge->mirrors[kind]);
     }
-    for (uint32_t i = 0; i < knowledge->names.count; i++) {
-        allocator_resize(knowledge->names.allocator, ((NameRow *)rows_at(&knowledge->names, i))->text, 0);
-    }
-    rows_free(&knowledge->names);
     rows_free(&knowledge->doors);
-    rows_free(&knowledge->recipes);
+    knowledge_forget_tables(knowledge);
 }
 
 static EarshotStatus push(EarshotClient *client, uint32_t type, const void *member, size_t size)
@@ -96,7 +102,26 @@ static EarshotStatus accept_welcome(EarshotClient *client, const EarshotConnecte
     client->phase = PHASE_JOINED;
     client->state = EARSHOT_CONNECTED;
     client->reason = EARSHOT_OK;
-    return push(client, EARSHOT_EVENT_CONNECTED, welcome, sizeof *welcome);
+    client->has_match = true;
+    EarshotConnected told = *welcome;
+    EarshotStatus status = restoring_finish(client, &told);
+    if (status != EARSHOT_OK) {
+        return status;
+    }
+    client_log(client, EARSHOT_LOG_INFO, "connected%s",
+               told.restored  ? ", and restored the match"
+               : told.resumed ? " again"
+                              : "");
+    return push(client, EARSHOT_EVENT_CONNECTED, &told, sizeof told);
+}
+
+static EarshotStatus learn_rejection(EarshotClient *client, const EarshotRejected *rejected)
+{
+    logbook_strike(&client->logbook, rejected);
+    client_log(client, EARSHOT_LOG_WARNING, "the server declined %s of %u: %s%s%s", rejected->command,
+               rejected->subject, earshot_status_text(rejected->reason), rejected->detail[0] ? ": " : "",
+               rejected->detail);
+    return push(client, EARSHOT_EVENT_REJECTED, rejected, sizeof *rejected);
 }
 
 static EarshotStatus learn_time(EarshotClient *client, const EarshotTick *tick)
@@ -108,7 +133,8 @@ static EarshotStatus learn_time(EarshotClient *client, const EarshotTick *tick)
     double lead_s = client->now_s - knowledge->server_s;
     knowledge->clock_lead_s = knowledge->has_clock ? fmin(knowledge->clock_lead_s, lead_s) : lead_s;
     knowledge->has_clock = true;
-    bool wanted = is_news && client->options.wants & EARSHOT_WANT_TICKS && client->events.count < CROWDED_QUEUE;
+    bool wanted = is_news && !client->relayed.has_begun && client->options.wants & EARSHOT_WANT_TICKS &&
+                  client->events.count < CROWDED_QUEUE;
     return wanted ? push(client, EARSHOT_EVENT_TICK, tick, sizeof *tick) : EARSHOT_OK;
 }
 
@@ -160,6 +186,8 @@ static EarshotStatus learn(EarshotClient *client, RecordType type, const AnyReco
         return learn_door(client, &record->door);
     case RECORD_CONNECTED:
         return accept_welcome(client, &record->connected);
+    case RECORD_REJECTED:
+        return learn_rejection(client, &record->rejected);
     case RECORD_TICK:
         return learn_time(client, &record->tick);
     case RECORD_SOUND:
@@ -169,20 +197,30 @@ static EarshotStatus learn(EarshotClient *client, RecordType type, const AnyReco
     }
 }
 
-static void extend_trail(void *context, const void *actor, void *trail)
+static void note_actor(void *context, const void *value, void *trail)
 {
-    const Knowledge *knowledge = context;
-    trail_add(trail, actor, knowledge->server_s, knowledge->tick_s);
+    EarshotClient *client = context;
+    const EarshotActor *actor = value;
+    trail_add(trail, actor, client->knowledge.server_s, client->knowledge.tick_s);
+    if (actor->name && actor->id > client->logbook.last_placed) {
+        client->logbook.last_placed = actor->id;
+    }
 }
 
-static EarshotStatus read_one(EarshotClient *client, Channel channel, RecordType type, Reader body)
+static void note_hint(void *context, const void *hint, void *note)
+{
+    EarshotClient *client = context;
+    ((HintNote *)note)->refreshed_s = client->now_s;
+    sorter_note_hint(&client->sorter, hint);
+}
+
+EarshotStatus knowledge_read_record(EarshotClient *client, Channel channel, RecordType type, Reader body)
 {
     const RecordInfo *info = record_info(type);
     if (info->key_count) {
         Mirror *mirror = &client->knowledge.mirrors[state_kind(type)];
-        MirrorVisitor *visit = type == RECORD_ACTOR ? extend_trail : NULL;
-        return channel == CHANNEL_STATE && mirror_read(mirror, body, visit, &client->knowledge) ? EARSHOT_OK
-                                                                                                : EARSHOT_MALFORMED;
+        MirrorVisitor *visit = type == RECORD_ACTOR ? note_actor : type == RECORD_HINT ? note_hint : NULL;
+        return channel == CHANNEL_STATE && mirror_read(mirror, body, visit, client) ? EARSHOT_OK : EARSHOT_MALFORMED;
     }
     AnyRecord record;
     return layout_read(info->layout, body, &record) ? learn(client, type, &record) : EARSHOT_MALFORMED;
@@ -193,7 +231,8 @@ EarshotStatus knowledge_read(EarshotClient *client, Channel channel, Reader payl
     uint32_t type;
     Reader body;
     while (read_record(&payload, &type, &body)) {
-        EarshotStatus status = record_info(type) ? read_one(client, channel, (RecordType)type, body) : EARSHOT_OK;
+        EarshotStatus status =
+            record_info(type) ? knowledge_read_record(client, channel, (RecordType)type, body) : EARSHOT_OK;
         if (status != EARSHOT_OK) {
             return status;
         }

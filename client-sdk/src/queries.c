@@ -23,23 +23,18 @@ static EarshotStatus give_state(const EarshotClient *client, RecordType type, co
     return give(theirs, value, record_info(type)->layout->struct_size);
 }
 
-static const Mirror *mirror_of(const EarshotClient *client, RecordType type)
-{
-    return &client->knowledge.mirrors[state_kind(type)];
-}
-
 static EarshotStatus state_at(const EarshotClient *client, RecordType type, uint32_t index, void *theirs)
 {
     if (!client) {
         return EARSHOT_INVALID_ARGUMENT;
     }
-    const Mirror *mirror = mirror_of(client, type);
+    const Mirror *mirror = knowledge_mirror(&client->knowledge, type);
     return give_state(client, type, index < mirror->rows.count ? mirror_at(mirror, index) : NULL, theirs);
 }
 
 static EarshotStatus get_state(const EarshotClient *client, RecordType type, uint64_t key, void *theirs)
 {
-    return client ? give_state(client, type, mirror_find(mirror_of(client, type), key), theirs)
+    return client ? give_state(client, type, mirror_find(knowledge_mirror(&client->knowledge, type), key), theirs)
                   : EARSHOT_INVALID_ARGUMENT;
 }
 
@@ -108,7 +103,7 @@ EarshotStatus earshot_get_actor_between(const EarshotClient *client, EarshotId i
     if (!client || !isfinite(delay_s)) {
         return EARSHOT_INVALID_ARGUMENT;
     }
-    const Mirror *mirror = mirror_of(client, RECORD_ACTOR);
+    const Mirror *mirror = knowledge_mirror(&client->knowledge, RECORD_ACTOR);
     const EarshotActor *latest = mirror_find(mirror, state_key(id, 0));
     if (!latest) {
         return give(actor, NULL, 0);

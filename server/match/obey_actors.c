@@ -38,8 +38,11 @@ static void catch_up(Order *order, ActorId actor, EarshotId id)
 
 void obey_spawn(Order *order, const EarshotSpawn *asked)
 {
-    if (!asked->actor || asked->actor >= EARSHOT_FIRST_SERVER_ID ||
-        actor_for(order->match, order->session, asked->actor) != NO_ACTOR) {
+    bool is_there = actor_for(order->match, order->session, asked->actor) != NO_ACTOR;
+    if (is_there && asked->flags & SPAWN_UNLESS_THERE) {
+        return;
+    }
+    if (!asked->actor || asked->actor >= EARSHOT_FIRST_SERVER_ID || is_there) {
         order_fail(order, EARSHOT_ID_IN_USE);
     }
     char name[ACTOR_NAME_SIZE];
@@ -54,6 +57,9 @@ void obey_spawn(Order *order, const EarshotSpawn *asked)
 
 void obey_remove(Order *order, const ActorValue *asked)
 {
+    if (asked->value == REMOVE_IF_THERE && actor_for(order->match, order->session, asked->actor) == NO_ACTOR) {
+        return;
+    }
     ActorId who = order_actor(order, asked->actor);
     const Entry *entry = directory_find(order->match, who);
     if (entry && entry->owner && entry->owner != order->session) {

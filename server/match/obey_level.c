@@ -5,6 +5,7 @@
 static const Rate PLAYER_ROUTES = {.per_s = 2, .burst = 5};
 static const Rate TRUSTED_QUESTIONS = {.per_s = 5000, .burst = 1000};
 #define ROUTE_COST 5.0F // against a question's 1
+#define LONGEST_EXPLAINING_S 60.0F
 #define FOOTHOLD_REACH_M 2.0F
 
 static Box box_from_wire(const EarshotVolume *volume)
@@ -115,6 +116,18 @@ void obey_ask(Order *order, const EarshotQuestion *asked)
         answer.threshold_db = audibility.threshold_db;
     }
     connection_queue(order->session->connection, RECORD_ANSWER, &answer);
+}
+
+void obey_explain(Order *order, const ActorValue *asked)
+{
+    Sim *sim = order->match->sim;
+    ActorId npc = order_actor(order, asked->actor);
+    order_fail(order, sim_mind(sim, npc) ? EARSHOT_OK : EARSHOT_NOT_POSSIBLE);
+    if (may_ask(order, ROUTE_COST)) {
+        order->session->explained = npc;
+        order->session->explained_until_s = sim_time_s(sim) + min_f(asked->amount, LONGEST_EXPLAINING_S);
+        sim_explain_until(sim, npc, order->session->explained_until_s);
+    }
 }
 
 static void find_route(Match *match, Vec3 feet, float wander_m, EarshotRoute *answer)

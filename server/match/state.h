@@ -72,6 +72,8 @@ struct Session {
     Rows views;
     Conduct conduct;
     Allowance questions;
+    ActorId explained; // the NPC whose reasons it wants
+    double explained_until_s;
 };
 
 typedef struct WaitingSound {

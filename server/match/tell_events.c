@@ -3,6 +3,7 @@
 #include "match/hint_codec.h"
 #include "match/session.h"
 #include "match/telling.h"
+#include "sim/explain.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -135,6 +136,25 @@ static void tell_activity(Telling to, const IntentEvent *event)
     }
 }
 
+static void tell_explanation(Telling to, const Event *event)
+{
+    const HearingReport *hearing = &event->why_hearing;
+    const SightReport *sight = &event->why_sight;
+    bool is_sight = event->kind == EVENT_WHY_SIGHT;
+    Explanation words;
+    if ((is_sight ? sight->npc : hearing->npc) != to.session->explained ||
+        to.match->sim_s > to.session->explained_until_s || !explain_event(to.match->sim, event, &words)) {
+        return;
+    }
+    EarshotExplanation told = {.npc = id_of(to, to.session->explained),
+                               .source = id_of(to, is_sight ? sight->target : hearing->emitter),
+                               .sense = is_sight ? EARSHOT_SIGHT : EARSHOT_HEARING,
+                               .noticed =
+                                   is_sight ? sight->verdict <= SIGHT_NOTICING : hearing->verdict <= HEARING_OCCUPIED};
+    snprintf(told.text, sizeof told.text, "%.*s", (int)sizeof told.text - 1, words.text);
+    tell(to, RECORD_EXPLANATION, &told);
+}
+
 static void tell_perception(Telling to, const Event *event)
 {
     static const struct {
@@ -203,6 +223,10 @@ void tell_event(const Match *match, Session *session, const Event *event)
         break;
     case EVENT_LINE:
         tell_line(to, &event->line);
+        break;
+    case EVENT_WHY_HEARING:
+    case EVENT_WHY_SIGHT:
+        tell_explanation(to, event);
         break;
     default:
         tell_perception(to, event);

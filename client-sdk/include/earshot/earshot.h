@@ -177,8 +177,8 @@ EARSHOT_API EarshotStatus earshot_ask_route(EarshotClient *client, const Earshot
 
 // Answered by EARSHOT_EVENT_ANSWER. Observers may ask too.
 EARSHOT_API EarshotStatus earshot_ask(EarshotClient *client, const EarshotQuestion *question);
-// For `seconds`, EARSHOT_EVENT_EXPLANATION says why this NPC does or does not notice things. It replaces the NPC that
-// you named before. It is for debugging, and costs the server time. Observers may ask too.
+// For `seconds`, up to 60, EARSHOT_EVENT_EXPLANATION says why this NPC does or does not notice things. It replaces the
+// NPC that you named before. It is for debugging, and costs the server time. Observers may ask too.
 EARSHOT_API EarshotStatus earshot_explain(EarshotClient *client, EarshotId npc, float seconds);
 
 EARSHOT_API EarshotStatus earshot_spawn(EarshotClient *client, const EarshotSpawn *spawn);

@@ -78,6 +78,7 @@ typedef enum Senders {
     X(74, MOVE_DOOR, move_door, EarshotDoorMove, FROM_ACTORS)      \
     X(75, ASK_ROUTE, ask_route, EarshotRouteRequest, FROM_ACTORS)  \
     X(76, ASK, ask, EarshotQuestion, FROM_TRUSTED)                 \
+    X(77, EXPLAIN, explain, ActorValue, FROM_TRUSTED)              \
     X(80, SPAWN, spawn, EarshotSpawn, FROM_HOST)                   \
     X(81, REMOVE, remove, ActorValue, FROM_HOST)                   \
     X(82, TELEPORT, teleport, EarshotTeleport, FROM_HOST)          \
@@ -126,6 +127,12 @@ enum {
     STATE_MAX_ROWS = 1 << 20,
     NAME_TABLES = EARSHOT_LINES + 1,
     NAME_MAX_SIZE = 256,
+};
+
+// For a host that cannot tell whether the server has had the command: a spawn's flag, and a removal's `value`.
+enum {
+    SPAWN_UNLESS_THERE = 1 << 30,
+    REMOVE_IF_THERE = 1,
 };
 
 // The first sealed message of a client, and so its proof that it knows the secret.
