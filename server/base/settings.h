@@ -16,6 +16,7 @@
 
 #include "base/scalar.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum SettingType {
@@ -44,6 +45,9 @@ enum {
 // A default of REQUIRED means that the key has to be given.
 #define REQUIRED required
 
+// In place of a row's sentence, where the value is baked, sizes a table or only says how the match starts.
+#define NEEDS_RESTART(sentence) sentence, .needs_restart = true
+
 typedef struct SettingTable SettingTable;
 
 typedef struct Setting {
@@ -60,6 +64,7 @@ typedef struct Setting {
     // key names, as an NPC starts from its archetype, and the object's own keys override that.
     const char *inherits;
     const char *about;
+    bool needs_restart; // a running match cannot take up a change, in this row or any below it
 } Setting;
 
 struct SettingTable {

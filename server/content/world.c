@@ -198,10 +198,22 @@ static bool read_definitions(WholeWorld *world, const WorldSource *source, const
     const Json *json = read_source(world, source, error);
     json = json ? world_with_includes(json, &world->arena, &world->files, error) : NULL;
     json = json ? import_mesh(world, json_merged(&world->arena, json, source->overrides), tool, error) : NULL;
+    world->loaded.json = json;
     world->loaded.files = (TextList){world->files.items, world->files.count};
     SettingsReader reader = {.arena = &world->arena};
     return json && settings_read(&reader, &WORLD_FILE_SETTINGS, json, &world->file, error) &&
            check_actor_names(&world->arena, json, error) && add_boxes(world, error);
+}
+
+bool world_adopt_mesh(LoadedWorld *world, Mesh mesh, Error *error)
+{
+    WholeWorld *whole = (WholeWorld *)world;
+    mesh_free(&whole->file.def.level.mesh);
+    whole->file.def.level.mesh = mesh;
+    world->geometry.triangle_count = mesh.triangles.count;
+    world->geometry.bounds = mesh_bounds(&mesh);
+    whole->file.boxes.count = 0;
+    return add_boxes(whole, error); // for its checks of size
 }
 
 bool world_add_parts(LoadedWorld *world, const WorldOptions *options, Error *error)

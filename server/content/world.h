@@ -46,6 +46,8 @@ typedef struct LoadedWorld {
     Level level;
     SettingScope names; // for reading a file that names its doors, materials, NPCs and so on
 
+    const Json *json; // all its keys, with those of its includes and its mesh's markers
+
     TextList files;       // every file that it was read from, for a watcher
     TextList warnings;    // for the user; they hold no control characters
     uint64_t bake_digest; // the same wherever the same bakes are in use
@@ -58,4 +60,6 @@ typedef struct LoadedWorld {
 LoadedWorld *world_load(const WorldSource *source, const WorldOptions *options, Error *error);
 // Adds parts that it was loaded without, for a caller who has to see the definitions before it knows what it needs.
 bool world_add_parts(LoadedWorld *world, const WorldOptions *options, Error *error);
+// Gives a world without geometry or parts a mesh whose corners and materials are valid, and takes over its memory.
+bool world_adopt_mesh(LoadedWorld *world, Mesh mesh, Error *error);
 void world_free(LoadedWorld *world);

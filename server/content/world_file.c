@@ -8,10 +8,10 @@ enum {
 };
 
 // Rows whose structs lie inside WorldFile, under keys of their own.
-#define LEVEL_ROW(field, kind, json, item_table, most, sentence)                                           \
+#define LEVEL_ROW(field, kind, json, item_table, most, ...)                                                \
     {                                                                                                      \
         .key = #field, .type = (kind), .offset = offsetof(WorldFile, def.level.field), .fallback = (json), \
-        .table = &(item_table), .max = (most), .about = (sentence)                                         \
+        .table = &(item_table), .max = (most), .about = __VA_ARGS__                                        \
     }
 
 static const char *const DOOR_KIND_NAMES[] = {"door", "window", "wall", NULL};
@@ -21,9 +21,10 @@ static const Setting MATERIAL_ROWS[] = {
     FLOAT_SETTING(Material, thickness_m, 0.2, 0.0001, 100,
                   "Of the wall that those losses are for, and of any wall that is modelled as one sheet."),
     FLOAT_SETTING(Material, footstep_db, 0, -60, 60, "Added to the level of a step on it."),
-    BOOL_SETTING(Material, opaque, true, "Whether it stops sight."),
-    BOOL_SETTING(Material, airtight, true, "Whether sound is bent round it. If not, sound crosses it with its loss."),
-    BOOL_SETTING(Material, solid, true, "Whether it stops and carries characters."),
+    BOOL_SETTING(Material, opaque, true, NEEDS_RESTART("Whether it stops sight.")),
+    BOOL_SETTING(Material, airtight, true,
+                 NEEDS_RESTART("Whether sound is bent round it. If not, sound crosses it with its loss.")),
+    BOOL_SETTING(Material, solid, true, NEEDS_RESTART("Whether it stops and carries characters.")),
 };
 static const SettingTable MATERIAL_SETTINGS = SETTING_TABLE(Material, MATERIAL_ROWS);
 
@@ -77,7 +78,7 @@ static const Setting INCLUDE_ROWS[] = {
 const SettingTable WORLD_INCLUDE_SETTINGS = SETTING_TABLE(WorldFile, INCLUDE_ROWS);
 
 static const Setting MESH_ROWS[] = {
-    GROUP_SETTING(WorldFile, mesh, MESH_SETTINGS, "The level as it was exported from an editor."),
+    GROUP_SETTING(WorldFile, mesh, MESH_SETTINGS, NEEDS_RESTART("The level as it was exported from an editor.")),
     LEVEL_ROW(materials, SETTING_CATALOGUE, BUILT_IN_MATERIALS, MATERIAL_SETTINGS, LEVEL_MAX_MATERIALS,
               "What things can be made of."),
 };
@@ -87,9 +88,9 @@ static const Setting WORLD_FILE_ROWS[] = {
     {.type = SETTING_GROUP, .table = &WORLD_INCLUDE_SETTINGS},
     {.type = SETTING_GROUP, .table = &WORLD_MESH_SETTINGS},
     LIST_SETTING(WorldFile, boxes, "[]", BOX_SETTINGS, MAX_BOXES,
-                 "Floors, walls and cover, beside or in place of a mesh."),
+                 NEEDS_RESTART("Floors, walls and cover, beside or in place of a mesh.")),
     LEVEL_ROW(doors, SETTING_LIST, "[]", DOOR_SETTINGS, LEVEL_MAX_DOORS,
-              "Whatever stays in place and can open or break."),
+              NEEDS_RESTART("Whatever stays in place and can open or break.")),
     LEVEL_ROW(acoustics, SETTING_GROUP, "{}", ACOUSTIC_SETTINGS, 0, "How sound travels."),
     INLINE_SETTINGS(WorldFile, def, WORLD_SETTINGS),
 };

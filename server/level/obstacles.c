@@ -93,6 +93,11 @@ uint64_t obstacles_revision(const Obstacles *obstacles)
     return obstacles->revision;
 }
 
+void obstacles_touch(Obstacles *obstacles)
+{
+    obstacles->revision++;
+}
+
 void obstacles_set_door(Obstacles *obstacles, uint32_t door, float open)
 {
     obstacles->slots[door].obstacle.open = clamp_f(open, 0, 1);

@@ -35,6 +35,8 @@ AddedBox obstacles_box(const Obstacles *obstacles, uint32_t place);
 
 // Rises with every change, so that a result can be kept while it stands still.
 uint64_t obstacles_revision(const Obstacles *obstacles);
+// For a change from outside, such as of a material.
+void obstacles_touch(Obstacles *obstacles);
 
 // As in rays.h, but against everything: the mesh, the door leaves and the boxes.
 bool obstacles_blocked(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned stops);

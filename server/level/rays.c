@@ -8,6 +8,7 @@
 #else
 #include <embree3/rtcore.h>
 #endif
+#include <stdio.h>
 
 enum {
     SEAM_PATCHES = 0, // stop air alone, and take the id that no surface needs
@@ -150,6 +151,31 @@ Rays *rays_create(const LevelDef *def, Error *error)
         return NULL;
     }
     return rays;
+}
+
+// Embree chooses by these, and its approximate reciprocals differ from one maker to the next.
+static const char *processor_name(const char **maker)
+{
+#ifdef __x86_64__
+    *maker = __builtin_cpu_is("intel") ? "Intel" : __builtin_cpu_is("amd") ? "AMD" : "x86";
+    return __builtin_cpu_supports("avx512vl") ? "AVX-512"
+           : __builtin_cpu_supports("avx2")   ? "AVX2"
+           : __builtin_cpu_supports("avx")    ? "AVX"
+           : __builtin_cpu_supports("sse4.2") ? "SSE4.2"
+                                              : "SSE2";
+#else
+    *maker = "ARM";
+    return "NEON";
+#endif
+}
+
+KernelName rays_kernels(void)
+{
+    KernelName name;
+    const char *maker;
+    const char *instructions = processor_name(&maker);
+    snprintf(name.text, sizeof name.text, "Embree %s, %s %s", RTC_VERSION_STRING, maker, instructions);
+    return name;
 }
 
 void rays_destroy(Rays *rays)

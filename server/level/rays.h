@@ -20,6 +20,13 @@ void rays_destroy(Rays *rays);
 // What was added to the mesh to keep sound out of its cracks (seams.h).
 const Mesh *rays_seam_patches(const Rays *rays);
 
+typedef struct KernelName {
+    char text[96];
+} KernelName;
+
+// Of the code that casts rays on this processor. Where it differs, so may the last bits of a result.
+KernelName rays_kernels(void);
+
 // `stops` is a mask of Stops.
 bool rays_blocked(const Rays *rays, Vec3 from, Vec3 to, unsigned stops);
 // As many rays from one point, cast in packets. That pays where neighbours in `to` lie close together.

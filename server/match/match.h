@@ -56,6 +56,9 @@ typedef struct TickReport {
 // Call once after each sim_step().
 void match_publish(Match *match, const TickReport *report);
 
+// After sim_retune(): tells every client the settings that it keeps a copy of.
+void match_retuned(Match *match);
+
 const MatchCounts *match_counts(const Match *match);
 
 // For tools: the player that joins on this connection gets an existing actor, and does not remove it on leaving.

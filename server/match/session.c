@@ -120,13 +120,27 @@ static void queue_names(const Match *match, Connection *connection, uint32_t tab
     }
 }
 
-static void queue_mix_tables(const WorldDef *world, Connection *connection)
+static void queue_mix_categories(const WorldDef *world, Connection *connection)
 {
     EarshotMixTable table = mix_table_for_client(world);
     for (uint32_t i = 0; i < CATEGORY_COUNT; i++) {
         MixCategory category = {0, i, table.ally_ultimate_gain_db, table.wall_loss_share, table.categories[i]};
         connection_queue(connection, RECORD_MIX_CATEGORY, &category);
     }
+}
+
+void match_retuned(Match *match)
+{
+    for (uint32_t i = 0; i < match->sessions.count; i++) {
+        if (match->sessions.items[i]->connection) {
+            queue_mix_categories(sim_world(match->sim), match->sessions.items[i]->connection);
+        }
+    }
+}
+
+static void queue_mix_tables(const WorldDef *world, Connection *connection)
+{
+    queue_mix_categories(world, connection);
     for (uint32_t i = 0; i < world->mix.recipes.count; i++) {
         EarshotRecipe recipe = recipe_for_client(world, i);
         for (uint32_t layer = 0; layer < recipe.layer_count; layer++) {

@@ -144,6 +144,12 @@ static bool dispatch(Sim *sim, const Command *command, Error *error)
     }
 }
 
+void sim_watch_commands(Sim *sim, CommandWatcher *watcher, void *user)
+{
+    sim->watcher = watcher;
+    sim->watcher_user = user;
+}
+
 bool sim_apply(Sim *sim, const Command *command, Error *error)
 {
     if ((uint32_t)command->kind >= COMMAND_KIND_COUNT) {
@@ -153,6 +159,9 @@ bool sim_apply(Sim *sim, const Command *command, Error *error)
     memcpy(&checked, command, sizeof checked);
     if (check_fields(sim, COMMAND_TABLES[checked.kind], (char *)&checked + offsetof(Command, fields), error) &&
         dispatch(sim, &checked, error)) {
+        if (sim->watcher) {
+            sim->watcher(sim->watcher_user, command);
+        }
         return true;
     }
     error_prefix(error, "%s: ", COMMAND_VERBS[checked.kind]);

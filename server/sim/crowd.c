@@ -144,12 +144,12 @@ static Relation declared_relation(const Faction *faction, uint32_t other)
     return ignores ? RELATION_NEUTRAL : RELATION_ENEMY;
 }
 
-static void create(Sim *sim)
+static void relate_factions(Sim *sim, const WorldDef *before)
 {
-    sim->crowd = NEW(Crowd);
-    sim->crowd->everybody = spatial_hash_create(CELL_M);
+    (void)before;
     const Faction *factions = sim->world->factions.items;
     for (uint32_t a = 0; a < sim->world->factions.count; a++) {
+        sim->crowd->allies[a] = sim->crowd->enemies[a] = 0;
         for (uint32_t b = 0; b < sim->world->factions.count; b++) {
             // The friendlier word of the two stands.
             uint32_t relation = min_u32(declared_relation(&factions[a], b), declared_relation(&factions[b], a));
@@ -157,6 +157,13 @@ static void create(Sim *sim)
             sim->crowd->enemies[a] |= (uint32_t)(a != b && relation == RELATION_ENEMY) << b;
         }
     }
+}
+
+static void create(Sim *sim)
+{
+    sim->crowd = NEW(Crowd);
+    sim->crowd->everybody = spatial_hash_create(CELL_M);
+    relate_factions(sim, NULL);
 }
 
 static void destroy(Sim *sim)
@@ -168,4 +175,4 @@ static void destroy(Sim *sim)
     free(sim->crowd);
 }
 
-const SimPart CROWD_PART = {.create = create, .destroy = destroy};
+const SimPart CROWD_PART = {.create = create, .destroy = destroy, .retuned = relate_factions};

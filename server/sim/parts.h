@@ -9,6 +9,7 @@ void parts_destroy(Sim *sim);
 void parts_spawned(Sim *sim, Actor *actor);
 void parts_removing(Sim *sim, Actor *actor);
 void parts_changed(Sim *sim, Actor *actor);
+void parts_retuned(Sim *sim, const WorldDef *before);
 uint64_t parts_digest(const Sim *sim);
 
 // roster.c

@@ -1,6 +1,7 @@
 #include "base/random.h"
 #include "sim/crowd.h"
 #include "sim/parts.h"
+#include "sim/retune.h"
 
 #include <string.h>
 
@@ -28,8 +29,9 @@ Sim *sim_create(const WorldDef *world, const Level *level, const SimConfig *conf
         return NULL;
     }
     Sim *sim = NEW(Sim);
-    *sim = (Sim){.world = world, .level = level, .config = settled, .tick_s = 1.0F / (float)settled.tick_hz};
-    sim->obstacles = obstacles_create(level);
+    *sim = (Sim){.world = world, .config = settled, .tick_s = 1.0F / (float)settled.tick_hz};
+    level_borrow(sim, level);
+    sim->obstacles = obstacles_create(sim->level);
     parts_create(sim);
     if (!roster_populate(sim, error)) {
         sim_destroy(sim);
@@ -45,6 +47,7 @@ void sim_destroy(Sim *sim)
         parts_destroy(sim);
         obstacles_destroy(sim->obstacles);
         ARRAY_FREE(&sim->explained);
+        level_return(sim);
         ARRAY_FREE(&sim->events);
         ARRAY_FREE(&sim->published);
         free(sim);

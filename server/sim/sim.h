@@ -35,6 +35,12 @@ void sim_destroy(Sim *sim);
 
 // Safe for any bytes in the command. One that is refused changes nothing.
 bool sim_apply(Sim *sim, const Command *command, Error *error);
+// The watcher is shown each command that has taken effect. There is one at a time, or none.
+typedef void CommandWatcher(void *user, const Command *command);
+void sim_watch_commands(Sim *sim, CommandWatcher *watcher, void *user);
+// Takes up other settings between two steps. Both worlds outlive the simulation. They have the same lists in the same
+// order, and differ in nothing that needs a restart: content/tuning.h makes such a one.
+void sim_retune(Sim *sim, const WorldDef *world);
 ActorId sim_newest_actor(const Sim *sim);
 void sim_step(Sim *sim);
 

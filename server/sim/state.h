@@ -35,7 +35,11 @@ struct Sim {
     EventArray published; // of the latest whole tick
     Scratch *scratch;     // one for each worker; the first also serves outside sim_share()
 
+    CommandWatcher *watcher;
+    void *watcher_user;
+
     // Each part keeps its own state, with tables by actor_index() where it needs them.
+    struct BorrowedLevel *borrowed;
     struct Roster *roster;
     struct Crowd *crowd;
     struct Sharing *sharing;
@@ -56,7 +60,9 @@ typedef struct SimPart {
     void (*destroy)(Sim *sim);
     void (*spawned)(Sim *sim, Actor *actor);
     void (*removing)(Sim *sim, Actor *actor);
-    void (*changed)(Sim *sim, Actor *actor); // it was teleported, or has another life or archetype
+    void (*changed)(Sim *sim, Actor *actor); // it was teleported, or has another life or other traits
+    // The world's settings have changed: refresh all that was worked out from them. `changed` follows for each actor.
+    void (*retuned)(Sim *sim, const WorldDef *before);
     uint64_t (*digest)(const Sim *sim, uint64_t digest);
 } SimPart;
 

@@ -98,6 +98,11 @@ void parts_changed(Sim *sim, Actor *actor)
     CALL_EACH_PART(changed, sim, actor)
 }
 
+void parts_retuned(Sim *sim, const WorldDef *before)
+{
+    CALL_EACH_PART(retuned, sim, before)
+}
+
 void parts_destroy(Sim *sim)
 {
     for (size_t i = COUNT_OF(PARTS); i-- > 0;) {

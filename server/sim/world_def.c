@@ -88,8 +88,8 @@ static const SettingTable ARCHETYPE_SETTINGS = SETTING_TABLE(Archetype, ARCHETYP
 static const Setting NPC_ROWS[] = {
     TEXT_SETTING(NpcDef, name, REQUIRED, "Unique among NPCs and props."),
     NAME_SETTING(NpcDef, archetype, "guard", "archetypes", "Where its other keys start from."),
-    POINT_SETTING(NpcDef, at, "required", "Its feet; for a camera or a microphone, the thing itself."),
-    DIRECTION_SETTING(NpcDef, facing, "[0, 0, 1]", "Where it looks."),
+    POINT_SETTING(NpcDef, at, "required", NEEDS_RESTART("Its feet; for a camera or a microphone, the thing itself.")),
+    DIRECTION_SETTING(NpcDef, facing, "[0, 0, 1]", NEEDS_RESTART("Where it looks.")),
     TEAM_SETTING(NpcDef, "The players' team that it fights for; with 0 its faction decides."),
     {.type = SETTING_GROUP,
      .offset = offsetof(NpcDef, traits),

@@ -1,4 +1,4 @@
-// All that a world file defines. It never changes during a match.
+// All that a world file defines. It is never changed: a match that is retuned gets another.
 #pragma once
 
 #include "level/level.h"

@@ -10,3 +10,8 @@ Digest digest_more(Digest so_far, const void *bytes, size_t size)
     XXH128_hash_t joined = XXH3_128bits(both, sizeof both);
     return (Digest){joined.high64, joined.low64};
 }
+
+uint64_t digest_checksum(uint64_t seed, const void *bytes, size_t size)
+{
+    return XXH3_64bits_withSeed(size > 0 ? bytes : "", size, seed);
+}

@@ -50,37 +50,13 @@ static bool check_keys(Reading *reading, const SettingTable *table, Slot slot, c
     return refuse_word(reading, (Slot){.json = member, .trail = slot.trail}, "a key here", &alternatives);
 }
 
-static size_t field_size(const Setting *row)
-{
-    switch (row->type) {
-    case SETTING_BOOL:
-        return sizeof(bool);
-    case SETTING_FLOATS:
-        return row->length * sizeof(float);
-    case SETTING_POINT:
-    case SETTING_DIRECTION:
-        return sizeof(Vec3);
-    case SETTING_TEXT:
-    case SETTING_PATH:
-    case SETTING_JSON:
-        return sizeof(void *);
-    case SETTING_GROUP:
-        return row->table->struct_size;
-    case SETTING_LIST:
-    case SETTING_CATALOGUE:
-        return sizeof(AnyList);
-    default:
-        return sizeof(int32_t);
-    }
-}
-
 bool read_value(Reading *reading, const Setting *row, Slot slot)
 {
     if (row->type == SETTING_NAME) {
         return read_name(reading, row, slot);
     }
     if (slot.json->type == JSON_NULL && row->key && setting_is_optional(row)) {
-        memset(slot.field, 0, field_size(row));
+        memset(slot.field, 0, setting_size(row));
         return true;
     }
     switch (row->type) {

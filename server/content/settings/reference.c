@@ -56,6 +56,11 @@ static void write_allowed(FILE *out, const Setting *row)
     }
 }
 
+static const char *restart_remark(const Setting *row)
+{
+    return row->needs_restart ? " *Needs a restart.*" : "";
+}
+
 static void write_row(Page *page, const Setting *row)
 {
     fprintf(page->out, "| `%s%s` | ", page->prefix, row->key);
@@ -65,7 +70,7 @@ static void write_row(Page *page, const Setting *row)
     if (fallback && (fallback->count > 0 || !row->table)) {
         write_code(page, fallback);
     }
-    fprintf(page->out, " | %s |\n", row->about ? row->about : "");
+    fprintf(page->out, " | %s%s |\n", row->about ? row->about : "", restart_remark(row));
 }
 
 static void write_rows(Page *page, const SettingTable *table, bool descend);
@@ -118,7 +123,7 @@ static bool write_section(void *context, const Setting *row, size_t offset)
     (void)offset;
     Page *page = context;
     if (holds_keys(row)) {
-        fprintf(page->out, "\n## %s\n\n%s It is ", row->key, row->about);
+        fprintf(page->out, "\n## %s\n\n%s%s It is ", row->key, row->about, restart_remark(row));
         write_allowed(page->out, row);
         fputs(".\n", page->out);
         write_table(page, row->table, true);

@@ -1,5 +1,7 @@
 #include "content/settings/tables.h"
 
+#include "base/box.h"
+
 #include <string.h>
 
 static const char *box_objection(const void *filled)
@@ -40,6 +42,33 @@ const Json *setting_default(const Setting *row, Arena *arena)
 {
     bool has_default = !setting_is_required(row) && !setting_is_optional(row);
     return has_default ? json_parse("", row->fallback, strlen(row->fallback), arena, &(Error){0}) : NULL;
+}
+
+size_t setting_size(const Setting *row)
+{
+    switch (row->type) {
+    case SETTING_BOOL:
+    case SETTING_GIVEN:
+        return sizeof(bool);
+    case SETTING_FLOATS:
+        return row->length * sizeof(float);
+    case SETTING_POINT:
+    case SETTING_DIRECTION:
+        return sizeof(Vec3);
+    case SETTING_BOX:
+        return sizeof(Box);
+    case SETTING_TEXT:
+    case SETTING_PATH:
+    case SETTING_JSON:
+        return sizeof(void *);
+    case SETTING_GROUP:
+        return row->table->struct_size;
+    case SETTING_LIST:
+    case SETTING_CATALOGUE:
+        return sizeof(AnyList);
+    default:
+        return sizeof(int32_t);
+    }
 }
 
 static bool visit_keys_from(const SettingTable *table, size_t base, SettingVisitor *visit, void *context)

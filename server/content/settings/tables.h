@@ -25,6 +25,8 @@ bool setting_is_required(const Setting *row);
 bool setting_is_optional(const Setting *row);
 // Null for those two.
 const Json *setting_default(const Setting *row, Arena *arena);
+// Of its field, in bytes.
+size_t setting_size(const Setting *row);
 
 // Visits each row that has a key in the table's object, with the offset of its field, until `visit` returns true.
 typedef bool SettingVisitor(void *context, const Setting *row, size_t offset);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -204,6 +205,15 @@ static void write_children(FILE *out, const Json *parent, int indent)
     fputc(parent->type == JSON_ARRAY ? ']' : '}', out);
 }
 
+// Reads back as the same number, or as the same float where it is one.
+static void write_number(FILE *out, double number)
+{
+    char brief[32];
+    snprintf(brief, sizeof brief, "%.10g", number);
+    bool is_float = fabs(number) < 1e9 && (float)number == number;
+    fprintf(out, is_float || strtod(brief, NULL) == number ? "%.10g" : "%.17g", number);
+}
+
 static void write_value(FILE *out, const Json *value, int indent)
 {
     switch (value->type) {
@@ -212,7 +222,7 @@ static void write_value(FILE *out, const Json *value, int indent)
         fputs(json_kind(value), out);
         break;
     case JSON_NUMBER:
-        fprintf(out, "%.10g", value->number);
+        write_number(out, value->number);
         break;
     case JSON_TEXT:
         json_write_text(out, value->text);

@@ -134,7 +134,7 @@ const SettingTable MIX_SETTINGS = {SETTING_ROWS(MixSettings, MIX_ROWS), .objecti
 static const Setting MIX_DEF_ROWS[] = {
     GROUP_SETTING(MixDef, mix, MIX_SETTINGS, "What each player's mix favours."),
     CATALOGUE_SETTING(MixDef, recipes, DEFAULT_RECIPES, RECIPE_SETTINGS, MIX_MAX_RECIPES,
-                      "How clients build varied sounds from layers."),
+                      NEEDS_RESTART("How clients build varied sounds from layers.")),
     CATALOGUE_SETTING(MixDef, characters, DEFAULT_CHARACTERS, CHARACTER_SETTINGS, 1024,
                       "Who an actor can be: this gives it a voice, and steps of its own."),
     CATALOGUE_SETTING(MixDef, cues, DEFAULT_CUES, CUE_SETTINGS, 1024, "The game's events that lines can wait for."),

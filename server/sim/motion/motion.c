@@ -100,6 +100,14 @@ void motion_destroy(Motion *motion)
     free(motion);
 }
 
+void motion_set_settings(Motion *motion, const NavigationSettings *settings)
+{
+    motion->def.settings = settings;
+    for (uint32_t i = 0; i < motion->def.worker_count; i++) {
+        motion->moments[i].terrain.settings = settings;
+    }
+}
+
 // It takes up its routine, or whatever is on its mind, as if for the first time.
 static void start_over(Motion *motion, Walker *walker)
 {
@@ -180,6 +188,11 @@ void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose)
 Pose motion_pose(const Motion *motion, uint32_t npc)
 {
     return motion->walkers[npc].body.pose;
+}
+
+Pose motion_post(const Motion *motion, uint32_t npc)
+{
+    return motion->walkers[npc].duty.post;
 }
 
 const Intent *motion_intent(const Motion *motion, uint32_t npc)

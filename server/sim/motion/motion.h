@@ -26,6 +26,8 @@ typedef struct MotionDef {
 
 Motion *motion_create(const MotionDef *def);
 void motion_destroy(Motion *motion);
+// All but the body may differ.
+void motion_set_settings(Motion *motion, const NavigationSettings *settings);
 
 // What can change about an NPC. What it points to lasts until it is replaced, or the NPC is removed.
 typedef struct Persona {
@@ -51,6 +53,7 @@ void motion_set_routine(Motion *motion, uint32_t npc, const Routine *routine, Po
 void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose);
 
 Pose motion_pose(const Motion *motion, uint32_t npc);
+Pose motion_post(const Motion *motion, uint32_t npc);
 const Intent *motion_intent(const Motion *motion, uint32_t npc);
 
 void motion_set_door(Motion *motion, uint32_t door, float open, bool locked);

@@ -55,7 +55,7 @@ static const Setting NAVIGATION_ROWS[] = {
      .offset = offsetof(NavigationSettings, body),
      .fallback = "{}",
      .table = &NAV_SETTINGS,
-     .about = "The body that the navmesh is made for."},
+     .about = NEEDS_RESTART("The body that the navmesh is made for.")},
     FLOAT_SETTING(NavigationSettings, snap_m, 1, 0, 10,
                   "A spawn or patrol point this close to the floor is moved onto it; others are reported."),
     INT_SETTING(NavigationSettings, path_nodes_per_tick, 6000, 64, 10000000,

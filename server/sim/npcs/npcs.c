@@ -117,6 +117,24 @@ static void changed(Sim *sim, Actor *actor)
     }
 }
 
+// A list that has not changed is shared between the two worlds.
+static bool same_routine(const Routine *a, const Routine *b)
+{
+    return a->patrol.items == b->patrol.items && a->patrol_order == b->patrol_order && a->wander_m == b->wander_m &&
+           a->wander_wait_s == b->wander_wait_s;
+}
+
+static void retuned(Sim *sim, const WorldDef *before)
+{
+    motion_set_settings(sim->npcs->motion, &sim->world->navigation);
+    for (uint32_t place = 0; place < sim->world->npcs.count; place++) {
+        const Routine *routine = &sim->world->npcs.items[place].routine;
+        if (actor_find(sim, id_of_world_npc(place)) && !same_routine(routine, &before->npcs.items[place].routine)) {
+            motion_set_routine(sim->npcs->motion, place, routine, motion_post(sim->npcs->motion, place));
+        }
+    }
+}
+
 static uint64_t digest(const Sim *sim, uint64_t digest)
 {
     const IdArray *npcs = &sim->of_kind[ACTOR_NPC];
@@ -132,6 +150,7 @@ const SimPart NPCS_PART = {.create = create,
                            .spawned = spawned,
                            .removing = removing,
                            .changed = changed,
+                           .retuned = retuned,
                            .digest = digest};
 
 const Intent *sim_intent(const Sim *sim, ActorId npc)

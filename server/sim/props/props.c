@@ -1,4 +1,5 @@
 #include "sim/props/contacts.h"
+#include "sim/retune.h"
 #include "sim/sound/pool.h"
 
 #define SOFT_DB (-6.0206F) // half the amplitude
@@ -196,6 +197,14 @@ static void removing(Sim *sim, Actor *actor)
     }
 }
 
+static void retuned(Sim *sim, const WorldDef *before)
+{
+    for (uint32_t i = 0; i < sim->of_kind[ACTOR_PROP].count; i++) {
+        const Actor *prop = actor_get(sim, sim->of_kind[ACTOR_PROP].items[i]);
+        prop_state(sim, prop->id)->settled_s += (double)prop->prop->settle_s - prop_traits_in(before, prop)->settle_s;
+    }
+}
+
 static void create(Sim *sim)
 {
     sim->props = NEW(Props);
@@ -224,5 +233,9 @@ static uint64_t digest_props(const Sim *sim, uint64_t digest)
     return digest;
 }
 
-const SimPart PROPS_PART = {
-    .create = create, .destroy = destroy, .spawned = spawned, .removing = removing, .digest = digest_props};
+const SimPart PROPS_PART = {.create = create,
+                            .destroy = destroy,
+                            .spawned = spawned,
+                            .removing = removing,
+                            .retuned = retuned,
+                            .digest = digest_props};

@@ -1,5 +1,6 @@
 #include "sim/senses/lighting.h"
 
+#include "sim/retune.h"
 #include "sim/senses/zones.h"
 
 enum {
@@ -180,6 +181,23 @@ static void removing(Sim *sim, Actor *actor)
     }
 }
 
+static Light light_of(const LightDef *def)
+{
+    return (Light){.lamp = def->lamp,
+                   .follows = def->follows == NO_NAME ? NO_ACTOR : id_of_world_npc((uint32_t)def->follows)};
+}
+
+static void retuned(Sim *sim, const WorldDef *before)
+{
+    for (uint32_t i = 0; i < sim->world->lights.count; i++) {
+        Light *light = &sim->lighting->lights.items[i];
+        bool on = light->lamp.on;
+        *light = light_of(&sim->world->lights.items[i]);
+        light->lamp.on = FOLLOW_SETTING(on, before->lights.items[i].lamp.on, light->lamp.on);
+    }
+    place_all(sim);
+}
+
 static void create(Sim *sim)
 {
     Lighting *lighting = sim->lighting = NEW(Lighting);
@@ -187,9 +205,7 @@ static void create(Sim *sim)
     lighting->stale = true;
     ARRAY_RESERVE(&lighting->lights, sim->world->lights.count + MAX_GAME_LIGHTS);
     for (uint32_t i = 0; i < sim->world->lights.count; i++) {
-        const LightDef *def = &sim->world->lights.items[i];
-        ActorId follows = def->follows == NO_NAME ? NO_ACTOR : id_of_world_npc((uint32_t)def->follows);
-        ARRAY_PUSH(&lighting->lights, (Light){.lamp = def->lamp, .follows = follows});
+        ARRAY_PUSH(&lighting->lights, light_of(&sim->world->lights.items[i]));
     }
 }
 
@@ -200,4 +216,4 @@ static void destroy(Sim *sim)
     free(sim->lighting);
 }
 
-const SimPart LIGHTING_PART = {.create = create, .destroy = destroy, .removing = removing};
+const SimPart LIGHTING_PART = {.create = create, .destroy = destroy, .removing = removing, .retuned = retuned};

@@ -1,5 +1,7 @@
 #include "sim/senses/zones.h"
 
+#include "sim/retune.h"
+
 enum {
     MAX_GAME_ZONES = 1024
 };
@@ -119,10 +121,20 @@ static void create(Sim *sim)
     }
 }
 
+static void retuned(Sim *sim, const WorldDef *before)
+{
+    for (uint32_t i = 0; i < sim->world->zones.count; i++) {
+        PlacedZone *placed = &sim->zones->placed.items[i];
+        Zone zone = sim->world->zones.items[i].zone;
+        zone.on = FOLLOW_SETTING(placed->zone.on, before->zones.items[i].zone.on, zone.on);
+        *placed = place(0, &zone);
+    }
+}
+
 static void destroy(Sim *sim)
 {
     ARRAY_FREE(&sim->zones->placed);
     free(sim->zones);
 }
 
-const SimPart ZONES_PART = {.create = create, .destroy = destroy};
+const SimPart ZONES_PART = {.create = create, .destroy = destroy, .retuned = retuned};

@@ -386,8 +386,9 @@ ReceptionList sound_receptions(const Sim *sim, const Actor *listener)
     return inboxes_read(&sim->carrier->inboxes, listener->id);
 }
 
-static void create(Sim *sim)
+static void find_faintest(Sim *sim, const WorldDef *before)
 {
+    (void)before;
     const WorldDef *world = sim->world;
     float faintest_db = world->noise.player_threshold_db;
     for (uint32_t i = 0; i < world->archetypes.count; i++) {
@@ -396,8 +397,13 @@ static void create(Sim *sim)
     for (uint32_t i = 0; i < world->npcs.count; i++) {
         faintest_db = min_f(faintest_db, hearing_faintest_db(&world->npcs.items[i].traits.hearing));
     }
-    sim->carrier = NEW(Carrier);
     sim->carrier->faintest_db = faintest_db;
+}
+
+static void create(Sim *sim)
+{
+    sim->carrier = NEW(Carrier);
+    find_faintest(sim, NULL);
     inboxes_init(&sim->carrier->inboxes, sim->config.max_actors);
 }
 
@@ -414,4 +420,4 @@ static void destroy(Sim *sim)
     free(carrier);
 }
 
-const SimPart CARRIER_PART = {.create = create, .destroy = destroy};
+const SimPart CARRIER_PART = {.create = create, .destroy = destroy, .retuned = find_faintest};

@@ -64,7 +64,8 @@ const SettingTable FOOTWEAR_SETTINGS = SETTING_TABLE(Footwear, FOOTWEAR_ROWS);
 
 static const Setting NOISE_ROWS[] = {
     INT_SETTING(NoiseSettings, max_sounds, 8192, 1, 65536,
-                "How many sounds may be alive at once. Beyond that the least important is dropped, and counted."),
+                NEEDS_RESTART(
+                    "How many sounds may be alive at once. Beyond that the least important is dropped, and counted.")),
     FLOATS_SETTING(NoiseSettings, class_db, "[42, 55, 68, 80, 95]", 0, 200,
                    "The level at 1 m of an impact that is very quiet, quiet, medium, loud and very loud."),
     FLOAT_SETTING(NoiseSettings, running_db, 8, -100, 60, "Added to the level of a running step."),

@@ -1,0 +1,339 @@
+// Walks the tables of settings over two worlds at once. Items of the world's lists keep their places, since actors,
+// clients and recordings know them by those.
+#include "content/tuning.h"
+
+#include "content/settings/spell.h"
+#include "content/settings/tables.h"
+
+#include <string.h>
+
+enum {
+    MOST_LINES = 60 // of each kind
+};
+
+typedef struct Lines {
+    const char *items[MOST_LINES];
+    uint32_t count; // may pass the limit
+} Lines;
+
+typedef struct Merger {
+    const WorldDef *running, *changed;
+    Arena *kept, *scratch;
+    Lines applied, waiting;
+    uint32_t change_count; // also of those that get no line
+    bool lacks_name;       // a value has named something that the running world does not have
+} Merger;
+
+// One value in both worlds.
+typedef struct Pair {
+    char *running; // in the copy that becomes the result
+    const char *changed;
+    const char *key;
+    const char *inherited_key; // of the same value in the archetype that it starts from, or null
+    bool fixed, quiet;
+} Pair;
+
+static void add_line(Lines *lines, const char *line)
+{
+    if (lines->count++ < MOST_LINES) {
+        lines->items[lines->count - 1] = line;
+    }
+}
+
+static bool has_line(const Lines *lines, const char *line)
+{
+    for (uint32_t i = 0; i < min_u32(lines->count, MOST_LINES); i++) {
+        if (strcmp(lines->items[i], line) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// What an NPC merely inherits has been said of its archetype.
+static void remark(Merger *merger, Lines *lines, const Pair *pair, const char *what)
+{
+    if (!pair->quiet &&
+        !(pair->inherited_key && has_line(lines, text_format(merger->scratch, "%s: %s", pair->inherited_key, what)))) {
+        add_line(lines, text_format(merger->scratch, "%s: %s", pair->key, what));
+    }
+}
+
+static const char *key_below(Merger *merger, const char *outer, const char *key)
+{
+    return outer && key ? text_format(merger->scratch, "%s%s%s", outer, *outer ? "." : "", key) : outer;
+}
+
+static Pair pair_below(Merger *merger, const Pair *outer, const Setting *row)
+{
+    return (Pair){outer->running + row->offset,
+                  outer->changed + row->offset,
+                  key_below(merger, outer->key, row->key),
+                  key_below(merger, outer->inherited_key, row->key),
+                  outer->fixed || row->needs_restart,
+                  outer->quiet};
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+// The item with that name, or else the `rank`th of those without one. Few items move, so `guess` is tried first.
+static int32_t place_in(NameList list, const char *name, uint32_t guess, uint32_t rank)
+{
+    if (name && same_text(name_list_at(list, (int32_t)guess), name)) {
+        return (int32_t)guess;
+    }
+    for (int32_t place = 0; place < (int32_t)list.count; place++) {
+        if (same_text(name_list_at(list, place), name) && (name || rank-- == 0)) {
+            return place;
+        }
+    }
+    return NO_NAME;
+}
+
+// Takes `value`, which is in the running world's terms; null where it cannot be put in them.
+static void take(Merger *merger, const Setting *row, const Pair *pair, const void *value)
+{
+    const char *what =
+        text_format(merger->scratch, "%s -> %s", setting_spelt(row, pair->running, merger->running, merger->scratch),
+                    setting_spelt(row, pair->changed, merger->changed, merger->scratch));
+    bool applies = value && !pair->fixed;
+    remark(merger, applies ? &merger->applied : &merger->waiting, pair, what);
+    merger->lacks_name |= !value;
+    if (applies) {
+        memcpy(pair->running, value, setting_size(row));
+        merger->change_count++;
+    }
+}
+
+static void merge_name(Merger *merger, const Setting *row, const Pair *pair)
+{
+    NameList names = world_names(merger->running, row->among);
+    int32_t place = *(const int32_t *)pair->changed;
+    const char *name = name_list_at(world_names(merger->changed, row->among), place);
+    place = name ? place_in(names, name, (uint32_t)place, 0) : NO_NAME;
+    if (name && place == NO_NAME) {
+        take(merger, row, pair, NULL);
+    } else if (place != *(int32_t *)pair->running) {
+        take(merger, row, pair, &place);
+    }
+}
+
+static void merge_text(Merger *merger, const Setting *row, const Pair *pair)
+{
+    const char *text = *(const char *const *)pair->changed;
+    if (!same_text(*(const char **)pair->running, text)) {
+        text = text ? arena_copy_text(merger->kept, text, strlen(text)) : NULL;
+        take(merger, row, pair, (const void *)&text);
+    }
+}
+
+static void merge_rows(Merger *merger, const SettingTable *table, const Pair *pair);
+
+// The result gets items of its own, and goes back to sharing the old ones unless one of them has changed.
+static AnyList copy_of(Arena *arena, AnyList list, uint32_t count, size_t item_size)
+{
+    AnyList copy = {arena_alloc(arena, count, item_size), count};
+    if (min_u32(list.count, count) > 0) {
+        memcpy(copy.items, list.items, min_u32(list.count, count) * item_size);
+    }
+    return copy;
+}
+
+static void keep_list(Merger *merger, const Pair *pair, AnyList list, size_t item_size)
+{
+    *(AnyList *)pair->running = copy_of(merger->kept, list, list.count, item_size);
+}
+
+static Pair item_pair(Merger *merger, const Pair *list, const char *name, uint32_t index)
+{
+    Pair item = *list;
+    item.key = name ? key_below(merger, list->key, name) : text_format(merger->scratch, "%s[%u]", list->key, index);
+    item.inherited_key =
+        list->inherited_key ? text_format(merger->scratch, "%s[%u]", list->inherited_key, index) : NULL;
+    return item;
+}
+
+// One of the world's own lists. Its items are matched by name, and none can come or go.
+static void merge_named_list(Merger *merger, const Setting *row, const Pair *pair)
+{
+    size_t size = row->table->struct_size;
+    AnyList changed = *(const AnyList *)pair->changed;
+    AnyList merged = copy_of(merger->scratch, *(AnyList *)pair->running, ((AnyList *)pair->running)->count, size);
+    NameList names = {merged.items, merged.count, size};
+    bool *is_matched = ARENA_NEW(merger->scratch, bool, merged.count);
+    uint32_t changes_before = merger->change_count;
+    for (uint32_t i = 0, unnamed = 0; i < changed.count; i++) {
+        const char *name = name_list_at((NameList){changed.items, changed.count, size}, (int32_t)i);
+        int32_t place = place_in(names, name, i, name ? 0 : unnamed++);
+        Pair item = item_pair(merger, pair, name, i);
+        if (place == NO_NAME) {
+            remark(merger, &merger->waiting, &item, "added");
+            continue;
+        }
+        is_matched[place] = true;
+        item.running = merged.items + (size_t)place * size;
+        item.changed = changed.items + i * size;
+        merge_rows(merger, row->table, &item);
+    }
+    for (uint32_t place = 0; place < merged.count; place++) {
+        if (!is_matched[place]) {
+            Pair item = item_pair(merger, pair, name_list_at(names, (int32_t)place), place);
+            remark(merger, &merger->waiting, &item, "removed");
+        }
+    }
+    if (merger->change_count > changes_before) {
+        keep_list(merger, pair, merged, size);
+    }
+}
+
+// A list that is one value, such as a patrol. It is taken whole or not at all.
+static void merge_plain_list(Merger *merger, const Setting *row, const Pair *pair)
+{
+    size_t size = row->table->struct_size;
+    AnyList running = *(AnyList *)pair->running;
+    AnyList changed = *(const AnyList *)pair->changed;
+    AnyList merged = copy_of(merger->scratch, running, changed.count, size);
+    bool resized = running.count != changed.count;
+    uint32_t changes_before = merger->change_count;
+    uint32_t lines_before = merger->applied.count;
+    merger->lacks_name = false;
+    for (uint32_t i = 0; i < changed.count; i++) {
+        Pair item = item_pair(merger, pair, NULL, i);
+        item.running = merged.items + i * size;
+        item.changed = changed.items + i * size;
+        item.quiet |= resized;
+        merge_rows(merger, row->table, &item);
+    }
+    bool applies = !pair->fixed && !merger->lacks_name;
+    if (resized) {
+        remark(merger, applies ? &merger->applied : &merger->waiting, pair,
+               text_format(merger->scratch, "%u -> %u items", running.count, changed.count));
+    }
+    if (!applies) {
+        merger->applied.count = lines_before;
+        merger->change_count = changes_before;
+    } else if (resized || merger->change_count > changes_before) {
+        keep_list(merger, pair, merged, size);
+        merger->change_count++;
+    }
+}
+
+static void merge_group(Merger *merger, const SettingTable *owner, const Setting *row, const Pair *outer, Pair *pair)
+{
+    if (row->inherits) {
+        size_t offset = 0;
+        const char *among = settings_find(owner, row->inherits, &offset)->among;
+        const char *name = name_list_at(world_names(merger->running, among), *(int32_t *)(outer->running + offset));
+        pair->inherited_key = key_below(merger, among, name);
+    }
+    merge_rows(merger, row->table, pair);
+}
+
+static void merge_row(Merger *merger, const SettingTable *table, const Setting *row, const Pair *outer)
+{
+    bool is_plain = row->type <= SETTING_BOX || row->type == SETTING_CHOICE;
+    if (is_plain && memcmp(outer->running + row->offset, outer->changed + row->offset, setting_size(row)) == 0) {
+        return;
+    }
+    Pair pair = pair_below(merger, outer, row);
+    if (is_plain) {
+        take(merger, row, &pair, pair.changed);
+    } else if (row->type == SETTING_NAME) {
+        merge_name(merger, row, &pair);
+    } else if (row->type == SETTING_TEXT) {
+        merge_text(merger, row, &pair);
+    } else if (row->type == SETTING_GROUP) {
+        merge_group(merger, table, row, outer, &pair);
+    } else if (row->table && !*outer->key && setting_has_names(row)) {
+        merge_named_list(merger, row, &pair);
+    } else if (row->table) {
+        merge_plain_list(merger, row, &pair);
+    }
+}
+
+// Taking some changes and not others could leave values that contradict each other.
+static void merge_rows(Merger *merger, const SettingTable *table, const Pair *pair)
+{
+    char *before = table->objection
+                       ? memcpy(arena_alloc(merger->scratch, 1, table->struct_size), pair->running, table->struct_size)
+                       : NULL;
+    uint32_t lines_before = merger->applied.count;
+    for (const Setting *row = table->rows; row < table->rows + table->row_count; row++) {
+        // Of the mesh's keys only the outcome counts: its triangles, and the things that it marks.
+        if (row->table != &MESH_SETTINGS && row->table != &WORLD_INCLUDE_SETTINGS) {
+            merge_row(merger, table, row, pair);
+        }
+    }
+    if (before && table->objection(pair->running)) {
+        memcpy(pair->running, before, table->struct_size);
+        merger->applied.count = lines_before;
+    }
+}
+
+static bool same_triangle(const LevelDef *a, const LevelDef *b, uint32_t triangle)
+{
+    for (int corner = 0; corner < 3; corner++) {
+        if (vec3_distance_squared(mesh_corner(&a->mesh, triangle, corner), mesh_corner(&b->mesh, triangle, corner)) >
+            0) {
+            return false;
+        }
+    }
+    return same_text(a->materials.items[a->mesh.triangles.items[triangle].material].name,
+                     b->materials.items[b->mesh.triangles.items[triangle].material].name);
+}
+
+// The boxes come last, and have lines of their own.
+static bool same_scenery(const WorldFile *a, const WorldFile *b)
+{
+    enum {
+        TRIANGLES_OF_A_BOX = 12
+    };
+    int64_t count = (int64_t)a->def.level.mesh.triangles.count - (int64_t)a->boxes.count * TRIANGLES_OF_A_BOX;
+    bool same = count == (int64_t)b->def.level.mesh.triangles.count - (int64_t)b->boxes.count * TRIANGLES_OF_A_BOX;
+    for (uint32_t triangle = 0; same && triangle < count; triangle++) {
+        same = same_triangle(&a->def.level, &b->def.level, triangle);
+    }
+    return same;
+}
+
+static const char *with_lines(Merger *merger, const char *text, const char *heading, const Lines *lines)
+{
+    for (uint32_t i = 0; i < min_u32(lines->count, MOST_LINES); i++) {
+        text = text_format(merger->scratch, "%s%s%s %s", text, *text ? "\n" : "", heading, lines->items[i]);
+    }
+    return lines->count > MOST_LINES
+               ? text_format(merger->scratch, "%s\n%s %u more", text, heading, lines->count - MOST_LINES)
+               : text;
+}
+
+Tuning *tuning_create(const LoadedWorld *world, const Tuning *previous, const LoadedWorld *changed)
+{
+    const WorldFile *running = previous ? &previous->file : world->names.filled;
+    Tuning *tuning = NEW(Tuning);
+    tuning->file = *running;
+    Arena scratch = {0};
+    Merger merger = {&running->def, changed->def, .kept = &tuning->arena, .scratch = &scratch};
+    if (!same_scenery(running, changed->names.filled)) {
+        add_line(&merger.waiting, "mesh: its triangles differ");
+    }
+    merge_rows(&merger, &WORLD_FILE_SETTINGS, &(Pair){(char *)&tuning->file, changed->names.filled, .key = ""});
+
+    const char *account = with_lines(&merger, "", "changed", &merger.applied);
+    account = with_lines(&merger, account, "needs a restart:", &merger.waiting);
+    tuning->account = arena_copy_text(&tuning->arena, account, strlen(account));
+    tuning->applied_count = merger.applied.count;
+    tuning->waiting_count = merger.waiting.count;
+    arena_free(&scratch);
+    return tuning;
+}
+
+void tuning_free(Tuning *tuning)
+{
+    if (tuning) {
+        arena_free(&tuning->arena);
+        free(tuning);
+    }
+}

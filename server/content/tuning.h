@@ -1,0 +1,21 @@
+// What a running match can take from a world file that has changed, and an account of it by key.
+//
+//     Tuning *tuning = tuning_create(world, previous_tuning, changed_world);
+//     sim_retune(sim, &tuning->file.def);
+#pragma once
+
+#include "content/world.h"
+#include "content/world_file.h"
+
+typedef struct Tuning {
+    WorldFile file;         // the settings that were running, with those changes that need no restart
+    uint32_t applied_count; // of those changes
+    uint32_t waiting_count; // of the others
+    const char *account;    // a line for each, up to a limit; empty where nothing differs
+    Arena arena;
+} Tuning;
+
+// `previous` is the latest tuning of `world`, or null. The result shares what has not changed with those two, so they
+// outlive it; `changed` need not.
+Tuning *tuning_create(const LoadedWorld *world, const Tuning *previous, const LoadedWorld *changed);
+void tuning_free(Tuning *tuning);

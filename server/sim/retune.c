@@ -1,0 +1,90 @@
+#include "sim/retune.h"
+
+#include "sim/parts.h"
+
+#include <string.h>
+
+typedef struct BorrowedLevel {
+    Level level;
+    LevelDef def;
+} BorrowedLevel;
+
+// In place, because obstacles and propagators point at these.
+static void take_acoustics(LevelDef *own, const LevelDef *def)
+{
+    own->acoustics = def->acoustics;
+    for (uint32_t i = 0; i < own->materials.count; i++) {
+        own->materials.items[i] = def->materials.items[i];
+    }
+}
+
+void level_borrow(Sim *sim, const Level *level)
+{
+    BorrowedLevel *borrowed = sim->borrowed = NEW(BorrowedLevel);
+    *borrowed = (BorrowedLevel){*level, *level->def};
+    borrowed->level.def = &borrowed->def;
+    borrowed->def.materials.items = NEW_ARRAY(Material, level->def->materials.count);
+    take_acoustics(&borrowed->def, level->def);
+    sim->level = &borrowed->level;
+}
+
+void level_return(Sim *sim)
+{
+    free(sim->borrowed->def.materials.items);
+    free(sim->borrowed);
+}
+
+static void retune_character(const WorldDef *world, const WorldDef *before, Actor *actor)
+{
+    const Traits *old = actor->traits;
+    actor->traits = &world->archetypes.items[actor->archetype].traits;
+    if (actor->def) {
+        const NpcDef *def = &world->npcs.items[actor->def - before->npcs.items];
+        if (old == &actor->def->traits) {
+            actor->traits = &def->traits;
+            actor->archetype = def->archetype;
+        }
+        FOLLOW_SETTING(actor->team, actor->def->team, def->team);
+        actor->def = def;
+    }
+    FOLLOW_SETTING(actor->faction, old->faction, actor->traits->faction);
+    FOLLOW_SETTING(actor->detectable[SENSE_SIGHT], old->body.visible, actor->traits->body.visible);
+    FOLLOW_SETTING(actor->detectable[SENSE_HEARING], old->body.audible, actor->traits->body.audible);
+}
+
+const PropTraits *prop_traits_in(const WorldDef *world, const Actor *prop)
+{
+    // The world's props take the slots after its NPCs, and whoever has such a slot later has a later generation.
+    uint32_t place = prop->id - id_of_world_npc(world->npcs.count);
+    return place < world->props.count ? &world->props.items[place].traits
+                                      : &world->prop_kinds.items[prop->archetype].traits;
+}
+
+static void retune_prop(const WorldDef *world, Actor *actor)
+{
+    const PropTraits *old = actor->prop;
+    actor->prop = prop_traits_in(world, actor);
+    FOLLOW_SETTING(actor->detectable[SENSE_SIGHT], old->visible, actor->prop->visible);
+    FOLLOW_SETTING(actor->detectable[SENSE_HEARING], old->detectable, actor->prop->detectable);
+}
+
+void sim_retune(Sim *sim, const WorldDef *world)
+{
+    const WorldDef *before = sim->world;
+    sim->world = world;
+    take_acoustics(&sim->borrowed->def, &world->level);
+    obstacles_touch(sim->obstacles);
+    for (Actor *actor = sim->actors; actor < sim->actors + sim->slot_count; actor++) {
+        if (actor->id != NO_ACTOR && actor->prop) {
+            retune_prop(world, actor);
+        } else if (actor->id != NO_ACTOR) {
+            retune_character(world, before, actor);
+        }
+    }
+    parts_retuned(sim, before);
+    for (Actor *actor = sim->actors; actor < sim->actors + sim->slot_count; actor++) {
+        if (actor->id != NO_ACTOR) {
+            parts_changed(sim, actor);
+        }
+    }
+}
