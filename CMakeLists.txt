@@ -1,15 +1,26 @@
 cmake_minimum_required(VERSION 3.22)
-project(Earshot VERSION 0.1.0 DESCRIPTION "A perception server for multiplayer games" LANGUAGES C CXX)
+project(Earshot VERSION 0.1.0 DESCRIPTION "A perception server for multiplayer games" LANGUAGES C)
 
-option(EARSHOT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(EARSHOT_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
-
-include(tools/cmake/Compiler.cmake)
-include(tools/cmake/Layers.cmake)
-find_package(PkgConfig REQUIRED)
+include(tools/cmake/Options.cmake)
+if(NOT EARSHOT_SDK_ONLY)
+  enable_language(CXX)
+  find_package(PkgConfig REQUIRED)
+endif()
+# Inside a game's build, the SDK follows the game's settings.
+if(PROJECT_IS_TOP_LEVEL OR NOT EARSHOT_SDK_ONLY)
+  include(tools/cmake/Compiler.cmake)
+endif()
+include(tools/cmake/SdkCode.cmake)
+include(tools/cmake/SdkDependencies.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(client-sdk)
+if(EARSHOT_SDK_ONLY)
+  return()
+endif()
+
+include(tools/cmake/Layers.cmake)
+pkg_check_modules(ENET REQUIRED IMPORTED_TARGET GLOBAL libenet)
 add_subdirectory(server)
 add_subdirectory(tools)
 if(EARSHOT_TESTS)

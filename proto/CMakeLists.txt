@@ -1,9 +1,6 @@
 # Bytes to plain structs and back. Both the server and the SDK build on this, so it uses nothing else of the project.
-pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET GLOBAL libsodium)
 file(GLOB sources CONFIGURE_DEPENDS src/proto/*.c)
-
-add_library(earshot_proto STATIC ${sources})
-set_target_properties(earshot_proto PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+earshot_sdk_code(earshot_proto ${sources})
 target_include_directories(earshot_proto PUBLIC include src)
-target_link_libraries(earshot_proto PRIVATE PkgConfig::SODIUM m)
+target_link_libraries(earshot_proto PRIVATE earshot_sodium ${EARSHOT_SYSTEM_LIBRARIES})
 set_property(GLOBAL APPEND PROPERTY EARSHOT_LAYERS earshot_proto)

@@ -1,15 +1,19 @@
-// What the SDK needs of the operating system besides ENet's sockets: a clock, and name lookup that does not block.
+// What the SDK needs of the operating system besides ENet's sockets. platform_posix.c and platform_windows.c each have
+// these, and earshot_clock_s().
 #pragma once
 
-#include <earshot/status.h>
-
 #include <stdbool.h>
+#include <stdint.h>
 
-typedef struct Lookup Lookup;
+// Addresses are in network byte order.
+bool platform_parse_ipv4(const char *text, uint32_t *ipv4);
+// Blocks. 0 where the name has no such address.
+uint32_t platform_resolve_ipv4(const char *name);
 
-// Null where the system has no thread or memory to spare.
-Lookup *lookup_start(const char *host);
-// False while it is still looking. `ipv4` is in network byte order, and 0 where the name has no such address.
-bool lookup_result(Lookup *lookup, uint32_t *ipv4);
-// Returns at once, even if the lookup has not finished.
-void lookup_release(Lookup *lookup);
+typedef struct Errand Errand;
+struct Errand {
+    void (*run)(Errand *errand);
+};
+
+// On a thread that nobody waits for, and that keeps the library loaded. False where the system has none to spare.
+bool platform_run_in_background(Errand *errand);

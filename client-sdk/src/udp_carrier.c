@@ -1,5 +1,6 @@
 // The only file of the SDK that knows ENet.
 #include "carrier.h"
+#include "lookup.h"
 #include "platform.h"
 #include "proto/carriage.h"
 
@@ -15,9 +16,9 @@ enum {
 typedef struct Udp {
     Allocator allocator;
     ENetHost *host;
-    ENetAddress address;
-    Lookup *lookup; // until the address is known
-    bool wanted;    // a connection is to be started
+    ENetAddress address; // of a name, 0 until the first answer
+    Lookup *lookup;      // null for a server that is given by its address
+    bool wanted;         // a connection is to be started
     ENetPeer *peer;
     ENetPacket *lent;
     uint32_t passes;
@@ -41,9 +42,16 @@ static void udp_close(void *self, EarshotStatus reason)
 
 static EarshotStatus start_connecting(Udp *udp)
 {
-    if (udp->lookup && !lookup_result(udp->lookup, &udp->address.host)) {
+    uint32_t answer = 0;
+    bool is_answered = udp->lookup && lookup_result(udp->lookup, &answer);
+    if (udp->lookup && !is_answered && !udp->address.host) {
         return EARSHOT_OK;
     }
+    // A server that has restarted may have moved. Nothing waits for the name: the next attempt gets the answer.
+    if (is_answered && udp->address.host) {
+        lookup_again(udp->lookup);
+    }
+    udp->address.host = answer ? answer : udp->address.host;
     udp->wanted = false;
     if (!udp->address.host && udp->lookup) {
         return EARSHOT_BAD_ADDRESS;
@@ -177,17 +185,29 @@ static bool open_socket(Udp *udp)
     return true;
 }
 
+// Where the SDK has no private copy, a game's own ENet takes the place of the one that the SDK was built with. The
+// fields that this file uses have not moved since 1.3.13. The forks, which number themselves from 2, have other
+// structs.
+static bool enet_is_usable(void)
+{
+    ENetVersion linked = enet_linked_version();
+    return linked >= ENET_VERSION_CREATE(1, 3, 13) && linked < ENET_VERSION_CREATE(1, 4, 0);
+}
+
 EarshotStatus udp_carrier_create(Allocator allocator, const char *host, uint16_t port, Carrier *carrier)
 {
     if (strchr(host, ':')) {
         return strchr(host, ':') == strrchr(host, ':') ? EARSHOT_BAD_ADDRESS : EARSHOT_NO_IPV6;
+    }
+    if (!enet_is_usable()) {
+        return EARSHOT_FOREIGN_ENET;
     }
     Udp *udp = allocator_resize(allocator, NULL, sizeof *udp);
     if (!udp) {
         return EARSHOT_OUT_OF_MEMORY;
     }
     *udp = (Udp){.allocator = allocator, .address.port = port};
-    bool is_literal = enet_address_set_host_ip(&udp->address, host) == 0;
+    bool is_literal = platform_parse_ipv4(host, &udp->address.host);
     udp->lookup = is_literal ? NULL : lookup_start(host);
     if (!open_socket(udp) || !(is_literal || udp->lookup)) {
         udp_destroy(udp);

@@ -14,7 +14,12 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 add_compile_definitions(_DEFAULT_SOURCE _XOPEN_SOURCE=700 EARSHOT_VERSION_TEXT="${PROJECT_VERSION}")
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wformat=2 -Wno-format-nonliteral -Wundef -Werror
+if(MSVC)
+  return()
+endif()
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wformat=2 -Wno-format-nonliteral -Wundef
+  $<$<BOOL:${EARSHOT_WERROR}>:-Werror>
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes;-Wno-overlength-strings>")
 # A fused multiply-add rounds differently, and the same inputs must give the same digest.
 add_compile_options(-ffp-contract=off -fno-math-errno)

@@ -5,9 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(EARSHOT_BUILDING_DLL)
-#define EARSHOT_EXPORT __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+// On Windows a .def file makes the exports.
+#if defined(__GNUC__) && !defined(_WIN32)
 #define EARSHOT_EXPORT __attribute__((visibility("default")))
 #else
 #define EARSHOT_EXPORT

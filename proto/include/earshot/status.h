@@ -22,6 +22,7 @@
     X(24, CONNECTION_LOST, "the connection was lost")                                                   \
     X(25, MALFORMED, "the other end sent something that makes no sense")                                \
     X(26, LEFT, "the client left")                                                                      \
+    X(27, FOREIGN_ENET, "the program's own ENet is not 1.3: give the SDK a private copy")               \
     /* Refusals */                                                                                      \
     X(40, WRONG_REVISION, "the client and the server share no revision of the protocol")                \
     X(41, SERVER_LOADING, "the server is still loading its level")                                      \

@@ -1,0 +1,6 @@
+#include <earshot/earshot.h>
+
+const char *earshot_version(void)
+{
+    return EARSHOT_VERSION_TEXT;
+}
