@@ -10,9 +10,11 @@ enum {
 // All zeroes is empty.
 typedef struct Samples {
     uint64_t count;
+    double most_ms;
     uint64_t bins[SAMPLE_BINS];
 } Samples;
 
 void samples_add(Samples *samples, double ms);
-// `share` is 0.5 for the median. There has to be a sample.
+void samples_merge(Samples *into, const Samples *from);
+// `share` is 0.5 for the median and 1 for the most. NaN where there is no sample.
 double samples_quantile(const Samples *samples, double share);

@@ -1,0 +1,57 @@
+// The inside of a crowd: each bot's life, from joining to leaving.
+#pragma once
+
+#include "crowd/crowd.h"
+#include "crowd/line.h"
+#include "crowd/walker.h"
+
+enum {
+    // Bot 0 is always a player, for only a player is told where the floor is. A host uses the line of bot 1.
+    HOST_LINE = 1
+};
+
+typedef enum Stage {
+    STAGE_WAITING, // for its turn in the ramp, or to come back
+    STAGE_JOINING, // or reconnecting
+    STAGE_SPAWNING,
+    STAGE_PLAYING,
+    STAGE_ENDED,
+} Stage;
+
+typedef struct Bot {
+    Stage stage;
+    bool has_joined, is_in, has_failed, was_dropped;
+    uint32_t visits;
+    double starts_s, leaves_s; // the first on the ramp's clock
+    double counts_hints_s;
+    Walker walker;
+} Bot;
+
+struct Crowd {
+    CrowdOptions options;
+    Switchboard *board;
+    Bot *bots;
+    uint32_t count;
+
+    double epoch_s;
+    uint64_t slice;
+    double ramp_clock_s; // stands still until the first bot is in, so that an absent server is asked only once
+    bool has_meeting_place;
+    EarshotVec3 meeting_place; // where the first bot started
+    EarshotStatus reason;
+    bool server_stopped;
+
+    double span_started_s, span_started_cpu_s;
+    Tally tally;
+};
+
+static inline bool bot_is_hosted(const Crowd *crowd, uint32_t number)
+{
+    return crowd->options.profile.is_hosted && number >= HOST_LINE;
+}
+
+// The frame that was due at `frame_s`: it joins, plays or leaves.
+void bot_act(Crowd *crowd, uint32_t number, double frame_s);
+void bot_leave(Crowd *crowd, uint32_t number);
+// Reads what has arrived on that bot's own line. The SDK sends state only as `frame_s` advances.
+void bot_listen(Crowd *crowd, uint32_t number, double frame_s);

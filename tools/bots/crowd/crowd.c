@@ -1,0 +1,196 @@
+#include "crowd/bot.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+// Each bot has its frame in one slice out of eight, and any slice reads the mail. Between slices the thread sleeps on a
+// timer, and not on the sockets, where a server on the same machine would pay to wake it.
+enum {
+    SLICES_PER_FRAME = 8,
+    OTHER_FILES = 32,
+};
+
+#define SLICE_S (FRAME_S / SLICES_PER_FRAME)
+#define MOST_STARTS_PER_S 400.0
+
+static double cpu_clock_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static bool make_room_for_sockets(const CrowdOptions *options, Error *error)
+{
+    rlim_t lines = options->profile.is_hosted ? HOST_LINE + 1 : options->most_bots;
+    rlim_t needed = lines * (faults_are_any(&options->faults) ? 2 : 1) + OTHER_FILES;
+    struct rlimit files = {0};
+    getrlimit(RLIMIT_NOFILE, &files);
+    if (files.rlim_cur >= needed || setrlimit(RLIMIT_NOFILE, &(struct rlimit){needed, files.rlim_max}) == 0) {
+        return true;
+    }
+    return FAIL(error, "%u bots need %llu open files, and the system allows %llu; raise `ulimit -Hn`",
+                options->most_bots, (unsigned long long)needed, (unsigned long long)files.rlim_max);
+}
+
+Crowd *crowd_create(const CrowdOptions *options, Error *error)
+{
+    if (!make_room_for_sockets(options, error)) {
+        return NULL;
+    }
+    Switchboard *board = switchboard_create(options->server, options->faults, options->seed, options->most_bots);
+    if (!board) {
+        error_set(error, "cannot watch sockets: %s", strerror(errno));
+        return NULL;
+    }
+    Crowd *crowd = NEW(Crowd);
+    crowd->options = *options;
+    crowd->board = board;
+    crowd->bots = NEW_ARRAY(Bot, options->most_bots);
+    for (uint32_t i = 0; i < options->most_bots; i++) {
+        crowd->bots[i].walker = walker_create(&crowd->options.profile, options->seed, i);
+    }
+    crowd->epoch_s = crowd->span_started_s = earshot_clock_s();
+    crowd->span_started_cpu_s = cpu_clock_s();
+    crowd->tally.first_sound_id = (uint32_t)hash_u64((uint64_t)getpid());
+    return crowd;
+}
+
+void crowd_destroy(Crowd *crowd)
+{
+    switchboard_destroy(crowd->board);
+    free(crowd->bots);
+    free(crowd);
+}
+
+void crowd_resize(Crowd *crowd, uint32_t count, double ramp_s)
+{
+    for (; crowd->count > count; crowd->count--) {
+        bot_leave(crowd, crowd->count - 1);
+    }
+    uint32_t missing = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Bot *bot = &crowd->bots[i];
+        if (i >= crowd->count || bot->stage == STAGE_ENDED) {
+            *bot = (Bot){.visits = bot->visits, .walker = bot->walker};
+        }
+        bot->was_dropped = false;
+        missing += bot->stage == STAGE_WAITING && !bot->has_joined;
+    }
+    double interval_s = fmax(missing > 1 ? ramp_s / (missing - 1) : 0, 1 / MOST_STARTS_PER_S);
+    for (uint32_t i = 0, turn = 0; i < count; i++) {
+        if (crowd->bots[i].stage == STAGE_WAITING && !crowd->bots[i].has_joined) {
+            crowd->bots[i].starts_s = crowd->ramp_clock_s + turn++ * interval_s;
+        }
+    }
+    crowd->count = count;
+    crowd->reason = EARSHOT_OK;
+    crowd->tally.counts = (Counts){0};
+}
+
+void crowd_stop_ramp(Crowd *crowd)
+{
+    for (uint32_t i = 0; i < crowd->count; i++) {
+        crowd->bots[i].stage = crowd->bots[i].stage == STAGE_WAITING ? STAGE_ENDED : crowd->bots[i].stage;
+    }
+}
+
+static double slice_due_s(const Crowd *crowd, uint64_t slice)
+{
+    return crowd->epoch_s + (double)slice * SLICE_S;
+}
+
+static void sleep_until(double due_s)
+{
+    double wait_s = due_s - earshot_clock_s();
+    if (wait_s > 0) {
+        nanosleep(&(struct timespec){.tv_nsec = (long)(wait_s * 1e9)}, NULL);
+    }
+}
+
+static void play_frames(Crowd *crowd, uint64_t slice)
+{
+    double due_s = slice_due_s(crowd, slice);
+    crowd->ramp_clock_s += crowd->has_meeting_place ? SLICE_S : 0;
+    for (uint32_t i = (uint32_t)(slice % SLICES_PER_FRAME); i < crowd->count; i += SLICES_PER_FRAME) {
+        bot_act(crowd, i, due_s);
+        if (!bot_is_hosted(crowd, i)) {
+            bot_listen(crowd, i, due_s);
+        }
+    }
+    if (crowd->count > HOST_LINE && bot_is_hosted(crowd, HOST_LINE)) {
+        bot_listen(crowd, HOST_LINE, due_s);
+    }
+}
+
+static void read_mail(Crowd *crowd)
+{
+    const IdArray *numbers = switchboard_poll(crowd->board, earshot_clock_s());
+    for (uint32_t i = 0; i < numbers->count; i++) {
+        bot_listen(crowd, numbers->items[i], switchboard_line(crowd->board, numbers->items[i])->frame_s);
+    }
+}
+
+// After a delay each bot plays only its latest frame, but the lag of every slice counts.
+void crowd_step(Crowd *crowd)
+{
+    sleep_until(slice_due_s(crowd, crowd->slice));
+    uint64_t end = (uint64_t)((earshot_clock_s() - crowd->epoch_s) / SLICE_S) + 1;
+    uint64_t first = end > crowd->slice + SLICES_PER_FRAME ? end - SLICES_PER_FRAME : crowd->slice;
+    for (uint64_t slice = first; slice < end; slice++) {
+        play_frames(crowd, slice);
+    }
+    read_mail(crowd);
+    double now_s = earshot_clock_s();
+    for (; crowd->slice < end; crowd->slice++) {
+        samples_add(&crowd->tally.span.bots_lag, (now_s - slice_due_s(crowd, crowd->slice)) * 1000);
+    }
+}
+
+Census crowd_census(const Crowd *crowd)
+{
+    Census census = {
+        .reason = crowd->reason, .server_stopped = crowd->server_stopped, .last_tick_s = crowd->tally.last_tick_s};
+    for (const Bot *bot = crowd->bots; bot < crowd->bots + crowd->count; bot++) {
+        census.arriving += !bot->has_joined && bot->stage != STAGE_ENDED;
+        census.joined += bot->has_joined;
+        census.playing += bot->stage == STAGE_PLAYING;
+        census.failed += bot->has_failed;
+        census.ended += bot->stage == STAGE_ENDED;
+    }
+    EarshotConnection first = {.size = sizeof first};
+    if (!crowd->has_meeting_place) {
+        earshot_get_connection(switchboard_line(crowd->board, 0)->client, &first);
+    }
+    census.is_loading = first.reason == EARSHOT_SERVER_LOADING;
+    return census;
+}
+
+const Counts *crowd_counts(const Crowd *crowd)
+{
+    return &crowd->tally.counts;
+}
+
+uint32_t crowd_tick_hz(const Crowd *crowd)
+{
+    return crowd->tally.tick_hz;
+}
+
+void crowd_take_span(Crowd *crowd, Span *span)
+{
+    double now_s = earshot_clock_s();
+    double cpu_s = cpu_clock_s();
+    *span = crowd->tally.span;
+    span->seconds = now_s - crowd->span_started_s;
+    span->cpu_s = cpu_s - crowd->span_started_cpu_s;
+    for (uint32_t i = 0; i < crowd->count; i++) {
+        line_count_traffic(switchboard_line(crowd->board, i), span, now_s);
+    }
+    crowd->tally.span = (Span){0};
+    crowd->span_started_s = now_s;
+    crowd->span_started_cpu_s = cpu_s;
+}

@@ -1,0 +1,54 @@
+// Thousands of bots on one thread.
+//
+//     Crowd *crowd = crowd_create(&options, &error);
+//     crowd_resize(crowd, 500, ramp_s);
+//     for as long as you like: crowd_step(crowd);
+//     crowd_take_span(crowd, &span);
+#pragma once
+
+#include "crowd/profile.h"
+#include "crowd/relay.h"
+#include "crowd/tally.h"
+
+typedef struct Crowd Crowd;
+
+typedef struct CrowdOptions {
+    struct sockaddr_in server;
+    const char *key; // the text of a server's key, or null
+    const char *match;
+    double loading_patience_s;
+
+    uint32_t most_bots, teams;
+    uint64_t seed;
+    Profile profile;
+    double stay_s; // on average, where the profile churns
+    Faults faults;
+} CrowdOptions;
+
+Crowd *crowd_create(const CrowdOptions *options, Error *error);
+void crowd_destroy(Crowd *crowd);
+
+// Bots beyond `count` leave now. Those missing, and those that had failed, start over `ramp_s`. Counts start afresh.
+void crowd_resize(Crowd *crowd, uint32_t count, double ramp_s);
+// No more bots will start.
+void crowd_stop_ramp(Crowd *crowd);
+// Sleeps until the next few milliseconds' work is due, and does it.
+void crowd_step(Crowd *crowd);
+
+typedef struct Census {
+    uint32_t arriving;    // have neither joined nor failed to, so far
+    uint32_t joined;      // at some time
+    uint32_t playing;     // now
+    uint32_t failed;      // to join, the first time or a later one
+    uint32_t ended;       // failed, were dropped for good, or saw the server stop
+    EarshotStatus reason; // for the latest failure or drop
+    bool is_loading, server_stopped;
+    double last_tick_s; // when news of one last came
+} Census;
+
+Census crowd_census(const Crowd *crowd);
+const Counts *crowd_counts(const Crowd *crowd);
+// 0 until a bot has joined.
+uint32_t crowd_tick_hz(const Crowd *crowd);
+// What was measured since the last call.
+void crowd_take_span(Crowd *crowd, Span *span);

@@ -1,0 +1,35 @@
+// The bots' connections: each a real SDK client on a socket of its own. A switchboard says which of them have mail, so
+// that no time goes on the others.
+#pragma once
+
+#include "crowd/relay.h"
+#include "crowd/tally.h"
+
+typedef struct Line {
+    EarshotClient *client; // null while it is closed
+    Relay *relay;          // null on a perfect network
+    bool is_up;
+    double opened_s, heard_s;
+    double frame_s; // the time that the SDK was last told
+    double counted_s;
+    uint64_t bytes_received, bytes_sent; // by then
+} Line;
+
+typedef struct Switchboard Switchboard;
+
+// Lines are numbered below `line_count`. Null, with errno, on failure.
+Switchboard *switchboard_create(struct sockaddr_in server, Faults faults, uint64_t seed, uint32_t line_count);
+void switchboard_destroy(Switchboard *board);
+Line *switchboard_line(Switchboard *board, uint32_t number);
+
+// Starts to connect. After a failure the line is closed.
+EarshotStatus switchboard_open(Switchboard *board, uint32_t number, const EarshotOptions *options, const char *token);
+// The numbers of the lines that have mail. They last until the next call.
+const IdArray *switchboard_poll(Switchboard *board, double now_s);
+
+// Says goodbye. Harmless on a line that is closed.
+void line_close(Line *line);
+// Whether the server has said nothing on it for that long.
+bool line_is_silent(Line *line, double seconds);
+// Adds its traffic since it was last counted. With a null span, that is left out.
+void line_count_traffic(Line *line, Span *span, double now_s);

@@ -1,0 +1,153 @@
+#include "crowd/relay.h"
+
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum {
+    DATAGRAM_MAX_SIZE = 4096,
+    RECEIVE_BUFFER_BYTES = 2 << 20, // a host gets dozens of datagrams a tick
+    MOST_AT_ONCE = 1024,
+};
+
+struct Relay {
+    Network *network;
+    int socket;
+    uint16_t port;
+    struct sockaddr_in client; // the first on this machine to send anything
+    bool is_closing;
+};
+
+struct Datagram {
+    const Relay *relay;
+    const struct sockaddr_in *to;
+    double arrives_s;
+    uint8_t *bytes;
+    size_t size;
+};
+
+static bool is_loopback(const struct sockaddr_in *address)
+{
+    return ntohl(address->sin_addr.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+}
+
+static bool is_same(const struct sockaddr_in *a, const struct sockaddr_in *b)
+{
+    return a->sin_addr.s_addr == b->sin_addr.s_addr && a->sin_port == b->sin_port;
+}
+
+Relay *relay_open(Network *network)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET};
+    address.sin_addr.s_addr = htonl(is_loopback(&network->server) ? INADDR_LOOPBACK : INADDR_ANY);
+    int made = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (made < 0) {
+        return NULL;
+    }
+    if (bind(made, (struct sockaddr *)&address, sizeof address) != 0) {
+        close(made);
+        return NULL;
+    }
+    getsockname(made, (struct sockaddr *)&address, &(socklen_t){sizeof address});
+    setsockopt(made, SOL_SOCKET, SO_RCVBUF, &(int){RECEIVE_BUFFER_BYTES}, sizeof(int));
+    Relay *relay = NEW(Relay);
+    *relay = (Relay){.network = network, .socket = made, .port = ntohs(address.sin_port)};
+    return relay;
+}
+
+int relay_socket(const Relay *relay)
+{
+    return relay->socket;
+}
+
+uint16_t relay_port(const Relay *relay)
+{
+    return relay->port;
+}
+
+static void send_on(const Datagram *datagram)
+{
+    sendto(datagram->relay->socket, datagram->bytes, datagram->size, 0, (const struct sockaddr *)datagram->to,
+           sizeof *datagram->to);
+}
+
+// Null for a stranger's datagram.
+static const struct sockaddr_in *other_end(Relay *relay, const struct sockaddr_in *from)
+{
+    if (is_same(from, &relay->network->server)) {
+        return relay->client.sin_port ? &relay->client : NULL;
+    }
+    if (!relay->client.sin_port && is_loopback(from)) {
+        relay->client = *from;
+    }
+    return is_same(from, &relay->client) ? &relay->network->server : NULL;
+}
+
+static void launch(Network *network, Datagram datagram, double now_s)
+{
+    const Faults *faults = &network->faults;
+    if (random_unit(&network->random) * 100.0 < faults->loss_pct) {
+        return;
+    }
+    double delay_ms = faults->delay_ms + faults->jitter_ms * random_unit(&network->random);
+    datagram.arrives_s = now_s + delay_ms / 1000;
+    datagram.bytes = memcpy(NEW_ARRAY(uint8_t, datagram.size), datagram.bytes, datagram.size);
+    ARRAY_PUSH(&network->in_flight, datagram);
+}
+
+void relay_receive(Relay *relay, double now_s)
+{
+    for (int i = 0; i < MOST_AT_ONCE; i++) {
+        uint8_t bytes[DATAGRAM_MAX_SIZE];
+        struct sockaddr_in from = {0};
+        ssize_t size =
+            recvfrom(relay->socket, bytes, sizeof bytes, 0, (struct sockaddr *)&from, &(socklen_t){sizeof from});
+        if (size <= 0) {
+            return;
+        }
+        Datagram datagram = {relay, other_end(relay, &from), .bytes = bytes, .size = (size_t)size};
+        if (datagram.to && relay->is_closing) {
+            send_on(&datagram);
+        } else if (datagram.to) {
+            launch(relay->network, datagram, now_s);
+        }
+    }
+}
+
+// Sends on those that are due, and all of `hurried`'s.
+static void deliver(Network *network, double now_s, const Relay *hurried)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < network->in_flight.count; i++) {
+        Datagram datagram = network->in_flight.items[i];
+        if (datagram.arrives_s <= now_s || datagram.relay == hurried) {
+            send_on(&datagram);
+            free(datagram.bytes);
+        } else {
+            network->in_flight.items[kept++] = datagram;
+        }
+    }
+    network->in_flight.count = kept;
+}
+
+void network_deliver(Network *network, double now_s)
+{
+    deliver(network, now_s, NULL);
+}
+
+void relay_close(Relay *relay)
+{
+    if (!relay) {
+        return;
+    }
+    relay->is_closing = true;
+    deliver(relay->network, 0, relay);
+    relay_receive(relay, 0);
+    close(relay->socket);
+    free(relay);
+}
+
+void network_free(Network *network)
+{
+    ARRAY_FREE(&network->in_flight);
+}

@@ -1,0 +1,83 @@
+#include "crowd/tally.h"
+
+#include <math.h>
+
+enum {
+    // A server that has fallen further behind gives those ticks up, and does not count them itself.
+    TICKS_MADE_UP = 4
+};
+
+static uint32_t sound_id(const Tally *tally, uint64_t number)
+{
+    return (uint32_t)((tally->first_sound_id + number) % INT32_MAX) + 1;
+}
+
+uint32_t tally_sound_made(Tally *tally, DueSound sound)
+{
+    tally->counts.sounds_made++;
+    tally->sounds[tally->sounds_numbered % REMEMBERED_SOUNDS] = sound;
+    return sound_id(tally, tally->sounds_numbered++);
+}
+
+void tally_sound_heard(Tally *tally, uint32_t game_id, double now_s)
+{
+    tally->counts.sounds_heard++;
+    uint64_t sounds_since = ((uint64_t)sound_id(tally, tally->sounds_numbered) + INT32_MAX - game_id) % INT32_MAX;
+    if (!game_id || !sounds_since || sounds_since > tally->sounds_numbered) {
+        return;
+    }
+    // One that has been forgotten is at least as late as the oldest that has not.
+    uint64_t number = tally->sounds_numbered - (sounds_since < REMEMBERED_SOUNDS ? sounds_since : REMEMBERED_SOUNDS);
+    const DueSound *sound = &tally->sounds[number % REMEMBERED_SOUNDS];
+    for (uint32_t i = 0; i <= sound->missed; i++) {
+        samples_add(&tally->span.sound_to_hint, (now_s - sound->due_s - i * (double)sound->interval_s) * 1000);
+    }
+}
+
+// Several bots hear of the same ticks, and the first to do so counts.
+void tally_tick(Tally *tally, const EarshotTick *tick, double now_s)
+{
+    const EarshotTick *last = &tally->last_tick;
+    if (tick->tick <= last->tick) {
+        return;
+    }
+    if (last->tick) {
+        uint64_t ran = tick->tick - last->tick;
+        uint64_t fell_due = ((uint64_t)(tick->time_ms - last->time_ms) * tally->tick_hz + 500) / 1000;
+        uint64_t given_up = fell_due > ran + TICKS_MADE_UP ? fell_due - ran : 0;
+        tally->span.ticks += ran + given_up;
+        tally->span.late_ticks += tick->late_ticks - last->late_ticks + given_up;
+    }
+    samples_add(&tally->span.server_tick, tick->work_us / 1000.0);
+    tally->last_tick = *tick;
+    tally->last_tick_s = now_s;
+}
+
+void span_merge(Span *into, const Span *from)
+{
+    into->seconds += from->seconds;
+    into->cpu_s += from->cpu_s;
+    samples_merge(&into->sound_to_hint, &from->sound_to_hint);
+    samples_merge(&into->server_tick, &from->server_tick);
+    samples_merge(&into->bots_lag, &from->bots_lag);
+    into->ticks += from->ticks;
+    into->late_ticks += from->late_ticks;
+    into->bytes_received += from->bytes_received;
+    into->bytes_sent += from->bytes_sent;
+    into->connected_s += from->connected_s;
+}
+
+double span_cpu_pct(const Span *span)
+{
+    return span->seconds > 0 ? 100 * span->cpu_s / span->seconds : NAN;
+}
+
+double span_late_pct(const Span *span)
+{
+    return span->ticks ? 100.0 * (double)span->late_ticks / (double)span->ticks : NAN;
+}
+
+double span_per_client_per_s(const Span *span, double amount)
+{
+    return span->connected_s > 0 ? amount / span->connected_s : NAN;
+}

@@ -1,0 +1,59 @@
+// What the bots measure between them.
+#pragma once
+
+#include "crowd/samples.h"
+
+#include <earshot/earshot.h>
+
+enum {
+    REMEMBERED_SOUNDS = 1 << 18
+};
+
+// What happened, for which a ramp counts as much as the time after it.
+typedef struct Counts {
+    uint32_t dropped;
+    uint64_t joins, leaves;
+    uint64_t alerts_seen, sounds_made, sounds_heard, corrections, rejections;
+    uint64_t hints[EARSHOT_BUCKETS];
+    double walked_m;
+    Samples join;
+} Counts;
+
+// How fast things went during a stretch of time.
+typedef struct Span {
+    double seconds, cpu_s;
+    Samples sound_to_hint, server_tick, bots_lag;
+    uint64_t ticks, late_ticks;
+    double bytes_received, bytes_sent, connected_s; // summed over the connections
+} Span;
+
+// A sound that goes out late also stands for those that fell due behind it, and were never sent.
+typedef struct DueSound {
+    double due_s;
+    float interval_s;
+    uint32_t missed;
+} DueSound;
+
+// All zeroes is empty.
+typedef struct Tally {
+    Counts counts;
+    Span span;
+
+    uint32_t tick_hz;
+    EarshotTick last_tick;
+    double last_tick_s;      // when it was heard of
+    uint32_t first_sound_id; // so that another run's sounds are not taken for ours
+    uint64_t sounds_numbered;
+    DueSound sounds[REMEMBERED_SOUNDS];
+} Tally;
+
+// Returns the game_id to send it with.
+uint32_t tally_sound_made(Tally *tally, DueSound sound);
+void tally_sound_heard(Tally *tally, uint32_t game_id, double now_s);
+void tally_tick(Tally *tally, const EarshotTick *tick, double now_s);
+
+void span_merge(Span *into, const Span *from);
+// These are NaN for a span that took no time, saw no tick, or had no connection.
+double span_cpu_pct(const Span *span);
+double span_late_pct(const Span *span);
+double span_per_client_per_s(const Span *span, double amount);

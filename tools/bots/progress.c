@@ -1,0 +1,50 @@
+#include "progress.h"
+
+#include "report/report.h"
+
+#include <stdarg.h>
+#include <unistd.h>
+
+#define LOG_INTERVAL_S 4.9
+#define WIPE_LINE "\r\033[K"
+
+Progress progress_create(bool is_quiet)
+{
+    return (Progress){.is_quiet = is_quiet, .is_terminal = isatty(STDERR_FILENO)};
+}
+
+// It fits 80 columns, since a line that wraps cannot be wiped.
+void progress_show(Progress *progress, const Moment *moment, uint32_t bots_wanted)
+{
+    if (progress->is_quiet || (!progress->is_terminal && moment->to_s < progress->next_line_s)) {
+        return;
+    }
+    const double *values = moment->values;
+    fprintf(stderr, "%s%4.0f s  %.0f/%u bots  p99: hint %s, tick %s  %s late%s%s",
+            progress->is_terminal ? WIPE_LINE : "", moment->to_s, values[SERIES_BOTS], bots_wanted,
+            describe_number(values[SERIES_HINT_P99_MS], " ms").text,
+            describe_number(values[SERIES_TICK_P99_MS], " ms").text, describe_number(values[SERIES_LATE_PCT], "%").text,
+            moment->bots_ran_late ? "  bots lag"
+            : moment->is_ramp     ? "  ramp"
+                                  : "",
+            progress->is_terminal ? "" : "\n");
+    progress->is_mid_line = progress->is_terminal;
+    progress->next_line_s = moment->to_s + LOG_INTERVAL_S;
+}
+
+void progress_clear(Progress *progress)
+{
+    fputs(progress->is_mid_line ? WIPE_LINE : "", stderr);
+    progress->is_mid_line = false;
+}
+
+void progress_say(Progress *progress, const char *format, ...)
+{
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    progress_clear(progress);
+    fprintf(stderr, "earshot-bots: %s\n", text);
+}

@@ -1,0 +1,17 @@
+// Live progress on standard error: a line that rewrites itself on a terminal, and one every five seconds in a log.
+#pragma once
+
+#include "report/timeline.h"
+
+typedef struct Progress {
+    bool is_quiet, is_terminal;
+    bool is_mid_line;
+    double next_line_s;
+} Progress;
+
+Progress progress_create(bool is_quiet);
+void progress_show(Progress *progress, const Moment *moment, uint32_t bots_wanted);
+// Wipes the line, so that something else can be printed.
+void progress_clear(Progress *progress);
+// One line that stays, even when quiet.
+__attribute__((format(printf, 2, 3))) void progress_say(Progress *progress, const char *format, ...);

@@ -1,0 +1,81 @@
+#include "report/timeline.h"
+
+#include "report/trial.h"
+
+#include <math.h>
+
+Moment moment_of(const Span *span)
+{
+    return (Moment){.bots_ran_late = bots_ran_late(span),
+                    .values = {
+                        [SERIES_BOTS] = NAN,
+                        [SERIES_HINT_P50_MS] = samples_quantile(&span->sound_to_hint, 0.5),
+                        [SERIES_HINT_P99_MS] = samples_quantile(&span->sound_to_hint, 0.99),
+                        [SERIES_TICK_P50_MS] = samples_quantile(&span->server_tick, 0.5),
+                        [SERIES_TICK_P99_MS] = samples_quantile(&span->server_tick, 0.99),
+                        [SERIES_LATE_PCT] = span_late_pct(span),
+                        [SERIES_RECEIVED_KB_PER_S] = span_per_client_per_s(span, span->bytes_received) / 1000,
+                        [SERIES_SENT_KB_PER_S] = span_per_client_per_s(span, span->bytes_sent) / 1000,
+                        [SERIES_MEMORY_MB] = NAN,
+                        [SERIES_SHED_PER_S] = NAN,
+                        [SERIES_LAG_P99_MS] = samples_quantile(&span->bots_lag, 0.99),
+                        [SERIES_CPU_PCT] = span_cpu_pct(span),
+                    }};
+}
+
+static Moment merged(Moment earlier, const Moment *later)
+{
+    earlier.to_s = later->to_s;
+    earlier.is_ramp &= later->is_ramp;
+    earlier.bots_ran_late |= later->bots_ran_late;
+    for (int series = 0; series < SERIES_COUNT; series++) {
+        earlier.values[series] = fmax(earlier.values[series], later->values[series]);
+    }
+    return earlier;
+}
+
+void timeline_add(Timeline *timeline, const Moment *moment)
+{
+    Moment *moments = timeline->moments;
+    if (timeline->room_in_last) {
+        moments[timeline->count - 1] = merged(moments[timeline->count - 1], moment);
+        timeline->room_in_last--;
+        return;
+    }
+    if (timeline->count == TIMELINE_MOMENTS) {
+        timeline->count /= 2;
+        timeline->halvings++;
+        for (uint32_t i = 0; i < timeline->count; i++) {
+            moments[i] = merged(moments[2 * i], &moments[2 * i + 1]);
+        }
+    }
+    moments[timeline->count++] = *moment;
+    timeline->room_in_last = (1U << timeline->halvings) - 1;
+}
+
+static double mean(const double *values, uint32_t count)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        sum += values[i];
+    }
+    return count ? sum / count : NAN;
+}
+
+MemoryUse timeline_memory_use(const Timeline *timeline, double from_s)
+{
+    MemoryUse use = {NAN, NAN, NAN, NAN};
+    double readings_mb[TIMELINE_MOMENTS];
+    uint32_t count = 0;
+    for (const Moment *moment = timeline->moments; moment < timeline->moments + timeline->count; moment++) {
+        double mb = moment->values[SERIES_MEMORY_MB];
+        if (moment->to_s > from_s && !isnan(mb)) {
+            use.first_mb = count ? use.first_mb : mb;
+            use.peak_mb = fmax(use.peak_mb, mb);
+            use.last_mb = readings_mb[count++] = mb;
+        }
+    }
+    uint32_t quarter = count / 4;
+    use.growth_mb = mean(readings_mb + count - quarter, quarter) - mean(readings_mb + quarter, quarter);
+    return use;
+}

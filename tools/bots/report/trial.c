@@ -1,0 +1,107 @@
+#include "report/trial.h"
+
+#include "base/scalar.h"
+
+#define TOLERABLE_LAG_MS 20.0 // at p99
+#define TOLERABLE_STALL_MS 1000.0
+
+enum {
+    FIRST_LOAD = 32,
+    SEARCH_PRECISION = 20, // one part in so many
+};
+
+const MeasureInfo MEASURES[MEASURE_COUNT] = {
+    [MEASURE_NOT_JOINED] = {"joined", "bots that did not join", ""},
+    [MEASURE_DROPPED] = {"dropped", "bots dropped", ""},
+    [MEASURE_SOUND_TO_HINT] = {"sound_to_hint_ms", "sound to hint at p99", " ms"},
+    [MEASURE_SERVER_TICK] = {"server_tick_ms", "server tick at p99", " ms"},
+    [MEASURE_LATE_TICKS] = {"late_ticks_pct", "late ticks", "%"},
+    [MEASURE_BYTES] = {"bytes_per_client_per_s", "received by each client", " bytes a second"},
+    [MEASURE_CORRECTIONS] = {"corrections", "corrections", ""},
+    [MEASURE_SHED] = {"shed", "work shed", ""},
+    [MEASURE_MEMORY_GROWTH] = {"server_memory_mb", "growth of the server's memory", " MB"},
+    [MEASURE_BOTS_LAG] = {"bots_lag_ms", "the bots' own lag at p99", " ms"},
+};
+
+Limits limits_default(void)
+{
+    Limits limits = {0};
+    for (int measure = MEASURE_DROPPED + 1; measure < MEASURE_COUNT; measure++) {
+        limits.most[measure] = INFINITY;
+    }
+    return limits;
+}
+
+bool bots_ran_late(const Span *span)
+{
+    return samples_quantile(&span->bots_lag, 0.99) > TOLERABLE_LAG_MS || span->bots_lag.most_ms > TOLERABLE_STALL_MS;
+}
+
+double trial_measure(const Trial *trial, Measure measure)
+{
+    const Span *span = &trial->span;
+    const double values[MEASURE_COUNT] = {
+        [MEASURE_NOT_JOINED] = max_u32(trial->bots - trial->census.joined, trial->census.failed),
+        [MEASURE_DROPPED] = trial->counts.dropped,
+        [MEASURE_SOUND_TO_HINT] = samples_quantile(&span->sound_to_hint, 0.99),
+        [MEASURE_SERVER_TICK] = samples_quantile(&span->server_tick, 0.99),
+        [MEASURE_LATE_TICKS] = span_late_pct(span),
+        [MEASURE_BYTES] = span_per_client_per_s(span, span->bytes_received),
+        [MEASURE_CORRECTIONS] = (double)trial->counts.corrections,
+        [MEASURE_SHED] = trial->shed,
+        [MEASURE_MEMORY_GROWTH] = trial->memory.growth_mb,
+        [MEASURE_BOTS_LAG] = samples_quantile(&span->bots_lag, 0.99),
+    };
+    return values[measure];
+}
+
+static bool is_broken(const Trial *trial, const Limits *limits, Measure measure)
+{
+    double value = trial_measure(trial, measure);
+    if (isnan(value)) {
+        return isfinite(limits->most[measure]) && !(measure == MEASURE_SOUND_TO_HINT && limits->excuses_no_sounds);
+    }
+    return value > limits->most[measure];
+}
+
+// The server times its own ticks, and a refusal is its own word. The rest depends on the bots keeping up.
+static bool bots_could_have_broken(const Trial *trial, const Limits *limits, Measure measure)
+{
+    double worst_lag_ms = trial->span.bots_lag.most_ms;
+    switch (measure) {
+    case MEASURE_SOUND_TO_HINT: // they send a sound, and then read it
+        return !(trial_measure(trial, measure) - 2 * worst_lag_ms > limits->most[measure]);
+    case MEASURE_NOT_JOINED:
+        return trial->census.reason != EARSHOT_SERVER_FULL && worst_lag_ms > TOLERABLE_STALL_MS;
+    case MEASURE_DROPPED:
+    case MEASURE_CORRECTIONS:
+        return worst_lag_ms > TOLERABLE_STALL_MS;
+    default:
+        return measure == MEASURE_BOTS_LAG;
+    }
+}
+
+void trial_judge(Trial *trial, const Limits *limits)
+{
+    bool were_late = bots_ran_late(&trial->span) || is_broken(trial, limits, MEASURE_BOTS_LAG);
+    trial->broken = 0;
+    trial->culprit = were_late ? CULPRIT_BOTS : CULPRIT_NONE;
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        if (is_broken(trial, limits, measure)) {
+            trial->broken |= 1U << measure;
+            bool is_excused = were_late && bots_could_have_broken(trial, limits, measure);
+            trial->culprit = is_excused ? trial->culprit : CULPRIT_SERVER;
+        }
+    }
+    if (trial->broken && trial->census.reason == EARSHOT_SYSTEM_ERROR) {
+        trial->culprit = CULPRIT_BOTS;
+    }
+}
+
+uint32_t search_next_load(uint32_t held, uint32_t broke, uint32_t most)
+{
+    if (!broke) {
+        return held == most ? 0 : min_u32(held ? 2 * held : FIRST_LOAD, most);
+    }
+    return broke - held > max_u32(held / SEARCH_PRECISION, 1) ? (held + broke) / 2 : 0;
+}

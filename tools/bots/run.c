@@ -1,0 +1,231 @@
+#include "run.h"
+
+#include "gauges.h"
+#include "progress.h"
+
+#include <math.h>
+#include <signal.h>
+
+#define MOMENT_S 1.0
+#define SHORTEST_MOMENT_S 0.25 // of which a plot shows anything
+#define SETTLING_S 2.0         // at most, in a search, for the server to get over the step before
+#define GAUGES_PATIENCE_S 3.0
+#define STALL_S 0.25
+#define OVERTIME_S 6.0 // by when the SDK has given a silent server up
+
+enum {
+    STEPS_PER_CENSUS = 8
+};
+
+typedef struct Run {
+    const Options *options;
+    Crowd *crowd;
+    Results *results;
+    Gauges gauges;
+    Progress progress;
+
+    Trial trial;
+    bool is_ramp;
+    double first_join_s; // 0 until then
+    double moment_from_s, shed_by_then;
+    bool said_loading, said_no_gauges;
+    EarshotStatus said_reason;
+} Run;
+
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number)
+{
+    (void)number;
+    interrupted = 1;
+}
+
+static void end_moment(Run *run, double now_s)
+{
+    Span span;
+    crowd_take_span(run->crowd, &span);
+    span_merge(&run->trial.span, &span);
+    Moment moment = moment_of(&span);
+    moment.from_s = run->moment_from_s - run->first_join_s;
+    moment.to_s = now_s - run->first_join_s;
+    moment.is_ramp = run->is_ramp;
+    moment.values[SERIES_BOTS] = run->trial.census.playing;
+    moment.values[SERIES_MEMORY_MB] = run->gauges.memory_mb;
+    double shed = run->gauges.shed - run->shed_by_then;
+    moment.values[SERIES_SHED_PER_S] = shed >= 0 ? shed / span.seconds : NAN;
+    run->trial.shed = shed >= 0 ? fmax(run->trial.shed, 0) + shed : run->trial.shed;
+    if (run->first_join_s > 0 && span.seconds >= SHORTEST_MOMENT_S) {
+        timeline_add(&run->results->timeline, &moment);
+        progress_show(&run->progress, &moment, run->trial.bots);
+    }
+    run->moment_from_s = now_s;
+    run->shed_by_then = run->gauges.shed;
+}
+
+// What the user should not have to wait until the end for.
+static void remark(Run *run, double now_s)
+{
+    const Census *census = &run->trial.census;
+    if (census->is_loading && !run->said_loading) {
+        progress_say(&run->progress, "the server is loading; waiting for up to %g s",
+                     run->options->crowd.loading_patience_s);
+        run->said_loading = true;
+    }
+    if (census->joined && census->reason != EARSHOT_OK && census->reason != run->said_reason) {
+        progress_say(&run->progress, "with %u bots playing: %s%s", census->playing, earshot_status_text(census->reason),
+                     census->reason == EARSHOT_SERVER_FULL ? "; see its --max-clients"
+                     : census->reason == EARSHOT_NO_ANSWER ? "; it is overloaded, or at its --per-address"
+                                                           : "");
+        run->said_reason = census->reason;
+    }
+    bool is_overdue = census->joined && now_s > run->first_join_s + GAUGES_PATIENCE_S;
+    if (run->options->http_port && is_overdue && !run->gauges.has_answered && !run->said_no_gauges) {
+        progress_say(&run->progress, "no Earshot server gives /metrics on TCP port %d", run->options->http_port);
+        run->said_no_gauges = true;
+    }
+}
+
+// Plays for a frame or so. Returns false where there is no point in going on.
+static bool advance(Run *run)
+{
+    for (int i = 0; i < STEPS_PER_CENSUS; i++) {
+        crowd_step(run->crowd);
+    }
+    double now_s = earshot_clock_s();
+    Census *census = &run->trial.census;
+    *census = crowd_census(run->crowd);
+    if (census->joined && run->first_join_s == 0) {
+        end_moment(run, now_s); // the wait for a server counts for nothing
+        run->trial.span = (Span){0};
+        run->first_join_s = now_s;
+    }
+    if (census->joined) {
+        gauges_update(&run->gauges, now_s);
+    }
+    if (now_s - run->moment_from_s >= MOMENT_S) {
+        end_moment(run, now_s);
+    }
+    remark(run, now_s);
+    bool has_nobody = census->ended == run->trial.bots || (census->ended && !census->joined);
+    return !interrupted && !has_nobody && !census->server_stopped;
+}
+
+static bool is_turned_away(const Census *census)
+{
+    return census->failed && (census->reason == EARSHOT_SERVER_FULL || census->reason == EARSHOT_WORLD_FULL);
+}
+
+// A full server ends the trial, once those already at the door have had their answer.
+static bool ramp_up(Run *run)
+{
+    const Census *census = &run->trial.census;
+    bool goes_on;
+    do {
+        goes_on = advance(run);
+        if (is_turned_away(census)) {
+            crowd_stop_ramp(run->crowd);
+        }
+    } while (goes_on && census->arriving);
+    return goes_on && !is_turned_away(census);
+}
+
+// A stall at the very end, of the server or of the bots, is waited out, so that what it held up is measured too.
+static bool play_for(Run *run, double seconds)
+{
+    const Census *census = &run->trial.census;
+    double now_s = earshot_clock_s();
+    double ends_s = now_s + seconds;
+    double overtime_left_s = OVERTIME_S;
+    while (now_s < ends_s) {
+        double heard_s = fmax(census->last_tick_s, run->first_join_s);
+        if (!advance(run)) {
+            return false;
+        }
+        now_s = earshot_clock_s();
+        if (census->playing && now_s - heard_s > STALL_S && now_s + STALL_S > ends_s && overtime_left_s > 0) {
+            overtime_left_s -= now_s + STALL_S - ends_s;
+            ends_s = now_s + STALL_S;
+        }
+    }
+    return true;
+}
+
+// The ramp is left out of the figures, except that a pause of the bots' own is never hushed up.
+static void start_measuring(Run *run)
+{
+    end_moment(run, earshot_clock_s());
+    Samples ramp_lag = run->trial.span.bots_lag;
+    run->trial.span = (Span){0};
+    if (ramp_lag.most_ms > STALL_S * 1000 && !run->options->searches) {
+        run->trial.span.bots_lag = ramp_lag;
+    }
+    run->trial.shed = NAN;
+    run->is_ramp = false;
+}
+
+// A trial that ends during its ramp is judged by that.
+static void try_load(Run *run, uint32_t bots)
+{
+    const Options *options = run->options;
+    Trial *trial = &run->trial;
+    *trial = (Trial){.bots = bots, .shed = NAN};
+    run->is_ramp = true;
+    double from_s = run->first_join_s > 0 ? run->moment_from_s - run->first_join_s : 0;
+    crowd_resize(run->crowd, bots, options->ramp_s);
+    if (ramp_up(run) && play_for(run, options->searches ? fmin(SETTLING_S, options->seconds) : 0)) {
+        start_measuring(run);
+        from_s = run->moment_from_s - run->first_join_s;
+        play_for(run, options->seconds > 0 ? options->seconds : INFINITY);
+    }
+    end_moment(run, earshot_clock_s());
+    trial->counts = *crowd_counts(run->crowd);
+    trial->memory = timeline_memory_use(&run->results->timeline, from_s);
+    trial_judge(trial, &options->limits);
+}
+
+// Doubles the load until it breaks, and then halves the gap. A full server has said how many it takes.
+static void search(Run *run)
+{
+    const Trial *trial = &run->trial;
+    uint32_t most = run->options->crowd.most_bots;
+    uint32_t held = 0;
+    uint32_t broke = 0;
+    for (uint32_t bots = search_next_load(held, broke, most); bots;) {
+        try_load(run, bots);
+        bool was_cut_short = interrupted || trial->census.server_stopped || !trial->census.joined;
+        if (!was_cut_short || !run->results->trials.count) {
+            ARRAY_PUSH(&run->results->trials, *trial);
+        }
+        if (was_cut_short) {
+            return;
+        }
+        if (!run->options->quiet) {
+            progress_say(&run->progress, "%u bots: %s", bots, describe_outcome(trial, &run->options->limits).text);
+        }
+        bool found_full = is_turned_away(&trial->census) && trial->census.joined > held && trial->census.joined < bots;
+        held = trial->broken ? held : bots;
+        broke = found_full ? trial->census.joined + 1 : trial->broken ? bots : broke;
+        bots = found_full ? trial->census.joined : search_next_load(held, broke, most);
+    }
+}
+
+void run_crowd(Crowd *crowd, const Options *options, Results *results)
+{
+    signal(SIGINT, on_signal);
+    signal(SIGTERM, on_signal);
+    Run run = {options,
+               crowd,
+               results,
+               gauges_create(options->crowd.server, (uint16_t)options->http_port),
+               progress_create(options->quiet),
+               .shed_by_then = NAN};
+    if (options->searches) {
+        search(&run);
+    } else {
+        try_load(&run, options->crowd.most_bots);
+        ARRAY_PUSH(&results->trials, run.trial);
+    }
+    results->tick_hz = crowd_tick_hz(crowd);
+    progress_clear(&run.progress);
+    gauges_free(&run.gauges);
+}
