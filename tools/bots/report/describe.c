@@ -158,13 +158,15 @@ Words describe_outcome(const Trial *trial, const Limits *limits)
 
 Words describe_verdict(const Results *results)
 {
+    static const char *const HELD[] = {[CULPRIT_NONE] = "Held",
+                                       [CULPRIT_SERVER] = "No limit broke, but the server did not keep up",
+                                       [CULPRIT_BOTS] = "No limit broke, but the bots were the bottleneck"};
+    static const char *const FAILED[] = {
+        [CULPRIT_SERVER] = "Failed", [CULPRIT_BOTS] = "Failed, but the bots were the bottleneck, not the server"};
     const Trial *chosen = results_chosen(results);
     const Trial *broken = results_first_broken(results);
     if (!results->is_search || chosen->broken) {
-        bool blames_bots = chosen->culprit == CULPRIT_BOTS;
-        return say(chosen->broken
-                       ? (blames_bots ? "Failed, but the bots were the bottleneck, not the server" : "Failed")
-                       : (blames_bots ? "Held, but the bots were the bottleneck" : "Held"));
+        return say("%s", (chosen->broken ? FAILED : HELD)[chosen->culprit]);
     }
     if (!broken) {
         return say("%u bots hold, and no more were tried", chosen->bots);
@@ -182,7 +184,7 @@ void describe_findings(const Results *results, RowWriter *write, FILE *out)
             write(out, "", describe_breach(trial, &results->limits, measure).text);
         }
     }
-    if (bots_ran_late(&trial->span)) {
+    if (trial->culprit == CULPRIT_BOTS && bots_ran_late(&trial->span)) {
         write(out, "", describe_lateness(&trial->span).text);
     }
 }

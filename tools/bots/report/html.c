@@ -87,7 +87,9 @@ static void write_opening(const Results *results, FILE *out)
             ntohs(results->options->server.sin_port), results->tick_hz, when, EARSHOT_VERSION_TEXT);
 
     const Trial *trial = results_chosen(results);
-    const char *style = trial->culprit == CULPRIT_BOTS ? "doubtful" : trial->broken ? "failed" : "held";
+    const char *style = trial->culprit == CULPRIT_NONE                      ? "held"
+                        : trial->broken && trial->culprit == CULPRIT_SERVER ? "failed"
+                                                                            : "doubtful";
     fprintf(out, "<div class=\"verdict %s\"><p><b>%s</b></p>\n", style, describe_verdict(results).text);
     describe_findings(results, write_paragraph, out);
     fputs("</div>\n", out);

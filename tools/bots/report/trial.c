@@ -4,6 +4,7 @@
 
 #define TOLERABLE_LAG_MS 20.0 // at p99
 #define TOLERABLE_STALL_MS 1000.0
+#define TOLERABLE_LATE_TICKS_PCT 5.0
 
 enum {
     FIRST_LOAD = 32,
@@ -81,18 +82,28 @@ static bool bots_could_have_broken(const Trial *trial, const Limits *limits, Mea
     }
 }
 
+// Where no limit decides it. Bots that share a machine with an overloaded server run a little late too.
+static Culprit weakest_link(const Span *span)
+{
+    bool lag_is_beside_the_point = samples_quantile(&span->sound_to_hint, 0.99) > 4 * span->bots_lag.most_ms;
+    if (bots_ran_late(span) && !lag_is_beside_the_point) {
+        return CULPRIT_BOTS;
+    }
+    return span_late_pct(span) > TOLERABLE_LATE_TICKS_PCT ? CULPRIT_SERVER : CULPRIT_NONE;
+}
+
 void trial_judge(Trial *trial, const Limits *limits)
 {
     bool were_late = bots_ran_late(&trial->span) || is_broken(trial, limits, MEASURE_BOTS_LAG);
+    bool is_excused = true;
     trial->broken = 0;
-    trial->culprit = were_late ? CULPRIT_BOTS : CULPRIT_NONE;
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         if (is_broken(trial, limits, measure)) {
             trial->broken |= 1U << measure;
-            bool is_excused = were_late && bots_could_have_broken(trial, limits, measure);
-            trial->culprit = is_excused ? trial->culprit : CULPRIT_SERVER;
+            is_excused &= were_late && bots_could_have_broken(trial, limits, measure);
         }
     }
+    trial->culprit = !trial->broken ? weakest_link(&trial->span) : is_excused ? CULPRIT_BOTS : CULPRIT_SERVER;
     if (trial->broken && trial->census.reason == EARSHOT_SYSTEM_ERROR) {
         trial->culprit = CULPRIT_BOTS;
     }

@@ -45,7 +45,7 @@ typedef struct Trial {
     MemoryUse memory;
 
     uint32_t broken; // a bit for each Measure
-    Culprit culprit; // the bots can be it where every limit held
+    Culprit culprit; // there can be one where every limit held
 } Trial;
 
 // No bot may fail to join or be dropped, and there is no other limit.
