@@ -5,8 +5,8 @@
 //     recording_events(recording, tick - 300, tick, show, user, &error);
 #pragma once
 
-#include "content/world.h"
 #include "recording/moment.h"
+#include "recording/provenance.h"
 
 typedef struct Recording Recording;
 
@@ -22,11 +22,6 @@ typedef struct RecordingNote {
     bool is_error;
     const char *text; // may have several lines
 } RecordingNote;
-
-// What has to be the same for a simulation to give the same results.
-typedef struct Provenance {
-    const char *behaviour, *bake, *kernels;
-} Provenance;
 
 typedef struct RecordingInfo {
     const char *path;
@@ -49,6 +44,8 @@ const RecordingInfo *recording_info(const Recording *recording);
 // The world as the match began, with its mesh, for as long as the recording is open. For rays and paths, call
 // world_add_parts() on it.
 LoadedWorld *recording_world(const Recording *recording);
+// Another copy of that, with an object laid over its keys. Free it before the recording is closed.
+LoadedWorld *recording_load_world(Recording *recording, const Json *overrides, Error *error);
 
 // Replaces the moment with the one after that tick, which is held to those that there are. Every actor is detailed.
 // Going forward in small steps is cheapest.

@@ -1,0 +1,43 @@
+// Records in memory, as the structs that they are: all that the tick's own thread has to do is copy them.
+#pragma once
+
+#include "recording/format/chunks.h"
+#include "recording/format/records.h"
+
+enum {
+    // Beside the kinds of record.
+    ENTRY_ENCODED = RECORD_KIND_COUNT, // one record that is bytes already
+    ENTRY_CHUNK,                       // a TextChunk
+};
+
+typedef struct TextChunk {
+    ChunkKind kind;
+    char *text; // whoever writes it frees it
+} TextChunk;
+
+// Its contents follow it.
+typedef struct Entry {
+    uint32_t kind, size;
+} Entry;
+
+// All zeroes is empty.
+typedef Bytes Batch;
+
+static inline size_t entry_stride(size_t size)
+{
+    return sizeof(Entry) + (size + sizeof(Entry) - 1) / sizeof(Entry) * sizeof(Entry);
+}
+
+static inline void batch_add(Batch *batch, uint32_t kind, const void *contents, size_t size)
+{
+    Entry *entry = (Entry *)bytes_extend(batch, entry_stride(size));
+    *entry = (Entry){kind, (uint32_t)size};
+    memcpy(entry + 1, contents, size);
+}
+
+// for (const Entry *entry = NULL; (entry = batch_next(batch, entry));)
+static inline const Entry *batch_next(const Batch *batch, const Entry *previous)
+{
+    const uint8_t *next = previous ? (const uint8_t *)previous + entry_stride(previous->size) : batch->items;
+    return batch->count > 0 && next < batch->items + batch->count ? (const Entry *)next : NULL;
+}

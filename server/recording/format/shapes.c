@@ -1,0 +1,182 @@
+#include "recording/format/shapes.h"
+
+#include "content/settings/tables.h"
+
+const char *const ENCODING_NAMES[] = {"flag", "int", "float", "hundredths", "text", "choice", "name", "actor", NULL};
+
+static Encoding encoding_of(const Setting *row, bool exact)
+{
+    switch (row->type) {
+    case SETTING_BOOL:
+    case SETTING_GIVEN:
+        return ENCODING_FLAG;
+    case SETTING_INT:
+        return ENCODING_INT;
+    case SETTING_TEXT:
+        return ENCODING_TEXT;
+    case SETTING_CHOICE:
+        return ENCODING_CHOICE;
+    case SETTING_NAME:
+        return setting_actor_kinds(row) ? ENCODING_ACTOR : ENCODING_NAME;
+    default:
+        return exact || row->type == SETTING_BOX ? ENCODING_FLOAT : ENCODING_HUNDREDTHS;
+    }
+}
+
+static void add_field(Shape *shape, Field field, Arena *arena)
+{
+    const Setting *row = field.row;
+    bool is_numbers = field.encoding == ENCODING_FLOAT || field.encoding == ENCODING_HUNDREDTHS;
+    for (uint32_t i = 0; is_numbers && row->choices && i < row->length; i++) {
+        ARRAY_PUSH(&shape->fields, (Field){text_format(arena, "%s.%s", field.key, row->choices[i]), row, field.encoding,
+                                           field.offset + i * (uint32_t)sizeof(float), 1});
+    }
+    if (!is_numbers || !row->choices) {
+        field.count = is_numbers ? (uint32_t)(setting_size(row) / sizeof(float)) : 1;
+        ARRAY_PUSH(&shape->fields, field);
+    }
+    shape->points_to_text |= field.encoding == ENCODING_TEXT && row->length == 0;
+}
+
+static void add_fields(Shapes *shapes, RecordKind kind, const SettingTable *table, const char *outer, size_t base)
+{
+    for (uint32_t i = 0; i < table->row_count; i++) {
+        const Setting *row = &table->rows[i];
+        const char *key = row->key ? text_format(&shapes->arena, "%s%s%s", outer, *outer ? "." : "", row->key) : outer;
+        if (row->type == SETTING_GROUP) {
+            add_fields(shapes, kind, row->table, key, base + row->offset);
+        } else {
+            Field field = {key, row, encoding_of(row, is_command_record(kind)),
+                           .offset = (uint32_t)(base + row->offset)};
+            add_field(&shapes->by_kind[kind], field, &shapes->arena);
+        }
+    }
+}
+
+Shapes *shapes_create(void)
+{
+    Shapes *shapes = NEW(Shapes);
+    for (RecordKind kind = 0; kind < RECORD_KIND_COUNT; kind++) {
+        shapes->by_kind[kind].struct_size = (uint32_t)record_table(kind)->struct_size;
+        if (!is_event_record(kind) || is_event_recorded((EventKind)(kind - FIRST_EVENT_RECORD))) {
+            add_fields(shapes, kind, record_table(kind), "", 0);
+        }
+    }
+    return shapes;
+}
+
+void shapes_destroy(Shapes *shapes)
+{
+    if (!shapes) {
+        return;
+    }
+    for (RecordKind kind = 0; kind < RECORD_KIND_COUNT; kind++) {
+        ARRAY_FREE(&shapes->by_kind[kind].fields);
+    }
+    arena_free(&shapes->arena);
+    free(shapes);
+}
+
+static void describe_names(const WorldDef *world, const char *among, Json *lists, Arena *arena)
+{
+    if (json_member(lists, among)) {
+        return;
+    }
+    NameList names = world_names(world, among);
+    Json *list = json_add(arena, lists, among, json_new(arena, JSON_ARRAY));
+    for (int32_t place = 0; place < (int32_t)names.count; place++) {
+        const char *name = name_list_at(names, place);
+        json_add(arena, list, NULL, json_new_text(arena, name ? name : ""));
+    }
+}
+
+static const Json *describe_field(const Field *field, Arena *arena)
+{
+    Json *json = json_new(arena, JSON_OBJECT);
+    json_add(arena, json, "key", json_new_text(arena, field->key));
+    json_add(arena, json, "as", json_new_text(arena, ENCODING_NAMES[field->encoding]));
+    if (field->count > 1) {
+        json_add(arena, json, "count", json_new_number(arena, field->count));
+    }
+    if (field->encoding == ENCODING_NAME) {
+        json_add(arena, json, "among", json_new_text(arena, field->row->among));
+    }
+    if (field->encoding == ENCODING_CHOICE) {
+        Json *choices = json_add(arena, json, "choices", json_new(arena, JSON_ARRAY));
+        for (const char *const *choice = field->row->choices; *choice; choice++) {
+            json_add(arena, choices, NULL, json_new_text(arena, *choice));
+        }
+    }
+    return json;
+}
+
+void shapes_describe(const Shapes *shapes, const WorldDef *world, Json *head, Arena *arena)
+{
+    Json *records = json_add(arena, head, "records", json_new(arena, JSON_ARRAY));
+    Json *names = json_add(arena, head, "names", json_new(arena, JSON_OBJECT));
+    for (RecordKind kind = 0; kind < RECORD_KIND_COUNT; kind++) {
+        Json *record = json_add(arena, records, NULL, json_new(arena, JSON_OBJECT));
+        json_add(arena, record, record_family(kind), json_new_text(arena, record_name(kind)));
+        Json *fields = json_add(arena, record, "fields", json_new(arena, JSON_ARRAY));
+        const Shape *shape = &shapes->by_kind[kind];
+        for (const Field *field = shape->fields.items; field < END_OF(shape->fields); field++) {
+            json_add(arena, fields, NULL, describe_field(field, arena));
+            if (field->encoding == ENCODING_NAME) {
+                describe_names(world, field->row->among, names, arena);
+            }
+        }
+    }
+}
+
+static int32_t hundredths_of(double value, double limit)
+{
+    double held = value > -limit ? (value < limit ? value : limit) : -limit;
+    return (int32_t)(held * 100 + (held < 0 ? -0.5 : 0.5));
+}
+
+static void encode_text(const Field *field, const void *value, Bytes *out)
+{
+    const char *text = field->row->length > 0 ? value : *(const char *const *)value;
+    size_t length = text ? strnlen(text, TEXT_MAX_BYTES) : 0;
+    put_unsigned(out, (uint32_t)length);
+    put_bytes(out, text, length);
+}
+
+static void encode_field(const Field *field, const void *value, Bytes *out)
+{
+    switch (field->encoding) {
+    case ENCODING_FLAG:
+        put_unsigned(out, *(const unsigned char *)value != 0);
+        break;
+    case ENCODING_FLOAT:
+        for (uint32_t i = 0; i < field->count; i++) {
+            put_float(out, ((const float *)value)[i]);
+        }
+        break;
+    case ENCODING_HUNDREDTHS:
+        for (uint32_t i = 0; i < field->count; i++) {
+            put_signed(out, hundredths_of(((const float *)value)[i], field_limit(field)));
+        }
+        break;
+    case ENCODING_TEXT:
+        encode_text(field, value, out);
+        break;
+    case ENCODING_INT:
+    case ENCODING_NAME:
+        put_signed(out, *(const int32_t *)value);
+        break;
+    case ENCODING_CHOICE:
+    case ENCODING_ACTOR:
+        put_unsigned(out, *(const uint32_t *)value);
+        break;
+    }
+}
+
+void record_encode(const Shapes *shapes, RecordKind kind, const void *fields, Bytes *out)
+{
+    const Shape *shape = &shapes->by_kind[kind];
+    put_unsigned(out, kind);
+    for (uint32_t i = 0; i < shape->fields.count; i++) {
+        encode_field(&shape->fields.items[i], (const char *)fields + shape->fields.items[i].offset, out);
+    }
+}

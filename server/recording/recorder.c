@@ -1,0 +1,254 @@
+#include "recording/recorder.h"
+
+#include "recording/format/stored_world.h"
+#include "recording/provenance.h"
+#include "recording/sampler.h"
+#include "recording/scribe.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    CHUNKS_PER_S = 4,
+    DIGEST_EVERY_S = 10, // it reads every mind, so it is rare enough to stay out of a tick's 99th percentile
+    MOST_WAITING_BYTES = 256 << 20,
+};
+
+struct Recorder {
+    const char *path;
+    bool made_file;
+    ChunkWriter writer;
+    Sim *sim;
+    RecorderOptions options;
+
+    Shapes *shapes;
+    Sampler *sampler;
+    Scribe *scribe;
+    Batch batch;
+    Bytes encoded;
+    bool has_failed;
+    Error failure;
+    Arena arena;
+};
+
+static void fail(Recorder *recorder, const char *cause)
+{
+    if (!recorder->has_failed) {
+        error_set(&recorder->failure, "%s: the recording ends early: %s", recorder->path, cause);
+        recorder->has_failed = true;
+    }
+}
+
+static void check(Recorder *recorder, int cause)
+{
+    if (cause != 0) {
+        fail(recorder, cause == ETIMEDOUT ? "nobody is reading it" : strerror(cause));
+    }
+}
+
+// The lock keeps two servers that start together from sharing a file that is still empty.
+static bool is_free(int descriptor, const char *path, Error *error)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode)) {
+        return true;
+    }
+    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        return FAIL(error, "%s: another program is recording to this file", path);
+    }
+    return (S_ISREG(status.st_mode) && lseek(descriptor, 0, SEEK_END) == 0) ||
+           FAIL(error,
+                "%s: the file already exists, and a recording never overwrites one; move it, or give another name",
+                path);
+}
+
+Recorder *recorder_open(const char *path, Error *error)
+{
+    int flags = O_WRONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
+    int descriptor = open(path, flags | O_CREAT | O_EXCL, 0666);
+    bool made_file = descriptor >= 0;
+    descriptor = !made_file && errno == EEXIST ? open(path, flags) : descriptor;
+    int cause = descriptor < 0 ? errno : 0;
+    if (cause != 0 && cause != ENOSPC && cause != EDQUOT) {
+        error_set(error, "%s: cannot record: %s", path, cause == ENXIO ? "nobody is reading it" : strerror(cause));
+        return NULL;
+    }
+    if (descriptor >= 0 && !is_free(descriptor, path, error)) {
+        close(descriptor);
+        return NULL;
+    }
+    Recorder *recorder = NEW(Recorder);
+    *recorder = (Recorder){.made_file = made_file, .writer = {descriptor, .failure = cause}, .shapes = shapes_create()};
+    recorder->path = text_format(&recorder->arena, "%s", path);
+    return recorder;
+}
+
+static const Json *head_of(const Recorder *recorder, const LoadedWorld *world, Arena *arena)
+{
+    const SimConfig *config = sim_config(recorder->sim);
+    Provenance provenance = provenance_here(world, arena);
+    const char *slash = strrchr(world->name, '/');
+    const char *texts[][2] = {{"program", EARSHOT_VERSION_TEXT},
+                              {"world", slash ? slash + 1 : world->name},
+                              {"started", recorder->options.started ? recorder->options.started : ""},
+                              {"behaviour", provenance.behaviour},
+                              {"bake", provenance.bake},
+                              {"kernels", provenance.kernels},
+                              {"seed", text_format(arena, "%" PRIu64, config->seed)}};
+    Json *head = json_new(arena, JSON_OBJECT);
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        json_add(arena, head, texts[i][0], json_new_text(arena, texts[i][1]));
+    }
+    json_add(arena, head, "tick_hz", json_new_number(arena, config->tick_hz));
+    json_add(arena, head, "max_actors", json_new_number(arena, config->max_actors));
+    json_add(arena, head, "keyframe_ticks", json_new_number(arena, sampler_keyframe_ticks(recorder->sim)));
+    shapes_describe(recorder->shapes, world->def, head, arena);
+    return head;
+}
+
+static void write_text(ChunkWriter *writer, ChunkKind kind, char *text)
+{
+    chunk_write(writer, kind, 0, text, strlen(text));
+    free(text);
+}
+
+static void write_opening(Recorder *recorder, const LoadedWorld *world)
+{
+    Arena arena = {0};
+    write_text(&recorder->writer, CHUNK_HEAD, json_to_text(head_of(recorder, world, &arena)));
+    write_text(&recorder->writer, CHUNK_WORLD, stored_world_text(world));
+    stored_mesh_write(&recorder->writer, &world->def->level.mesh);
+    chunk_write(&recorder->writer, CHUNK_START, 0, NULL, 0);
+    check(recorder, recorder->writer.failure);
+    arena_free(&arena);
+}
+
+static void on_command(void *user, const Command *command)
+{
+    Recorder *recorder = user;
+    if (recorder->has_failed) {
+        return;
+    }
+    const Shape *shape = &recorder->shapes->by_kind[command->kind];
+    if (shape->points_to_text) { // which will be gone before the scribe comes to it
+        recorder->encoded.count = 0;
+        record_encode(recorder->shapes, (RecordKind)command->kind, &command->fields, &recorder->encoded);
+        batch_add(&recorder->batch, ENTRY_ENCODED, recorder->encoded.items, recorder->encoded.count);
+    } else {
+        batch_add(&recorder->batch, command->kind, &command->fields, shape->struct_size);
+    }
+    if (command->kind == COMMAND_SPAWN || command->kind == COMMAND_SPAWN_PROP) {
+        batch_add(&recorder->batch, STATE_NEWEST, &(NewestRecord){sim_newest_actor(recorder->sim)},
+                  sizeof(NewestRecord));
+    }
+}
+
+void recorder_start(Recorder *recorder, Sim *sim, const LoadedWorld *world, const RecorderOptions *options)
+{
+    recorder->sim = sim;
+    recorder->options = *options;
+    recorder->sampler = sampler_create(sim);
+    write_opening(recorder, world);
+    recorder->scribe = recorder->has_failed ? NULL : scribe_start(&recorder->writer, recorder->shapes);
+    if (!recorder->scribe) {
+        fail(recorder, "no thread could be started");
+    }
+    sim_watch_commands(sim, on_command, recorder);
+    sim_give_reasons_until(sim, INFINITY);
+}
+
+static void add_digest(Recorder *recorder)
+{
+    DigestRecord digest = digest_record(sim_digest(recorder->sim));
+    batch_add(&recorder->batch, STATE_DIGEST, &digest, sizeof digest);
+}
+
+// A replay needs every command, so what cannot be kept ends the recording rather than leave a gap in it.
+void recorder_tick(Recorder *recorder)
+{
+    if (recorder->has_failed) {
+        return;
+    }
+    uint64_t tick = sim_tick(recorder->sim);
+    uint64_t tick_hz = sim_config(recorder->sim)->tick_hz;
+    sampler_take(recorder->sampler, &recorder->batch);
+    if (tick % (DIGEST_EVERY_S * tick_hz) == 0) {
+        add_digest(recorder);
+    }
+    if (tick % (tick_hz / CHUNKS_PER_S) == 0) {
+        check(recorder, scribe_offer(recorder->scribe, &recorder->batch, recorder->options.waits));
+    }
+    if (recorder->batch.count > MOST_WAITING_BYTES) {
+        fail(recorder, "the disk cannot keep up");
+    }
+}
+
+static void add_chunk(Recorder *recorder, ChunkKind kind, char *text)
+{
+    if (recorder->has_failed) {
+        free(text);
+    } else {
+        batch_add(&recorder->batch, ENTRY_CHUNK, &(TextChunk){kind, text}, sizeof(TextChunk));
+    }
+}
+
+void recorder_retuned(Recorder *recorder, char *stored_text)
+{
+    add_chunk(recorder, CHUNK_SETTINGS, stored_text);
+}
+
+void recorder_note(Recorder *recorder, bool is_error, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    add_chunk(recorder, is_error ? CHUNK_ERROR : CHUNK_NOTE, memcpy(NEW_ARRAY(char, size), text, size));
+}
+
+const Error *recorder_failure(const Recorder *recorder)
+{
+    return recorder->has_failed ? &recorder->failure : NULL;
+}
+
+static void finish(Recorder *recorder)
+{
+    if (!recorder->has_failed) {
+        add_digest(recorder);
+        scribe_offer(recorder->scribe, &recorder->batch, true);
+    }
+    uint64_t tick = scribe_stop(recorder->scribe);
+    if (!recorder->has_failed) {
+        chunk_write(&recorder->writer, CHUNK_END, tick, NULL, 0);
+    }
+    check(recorder, recorder->writer.failure);
+    // A file system may say only now that it is full. A pipe has nothing to flush.
+    check(recorder, fsync(recorder->writer.descriptor) != 0 && errno != EINVAL && errno != EROFS ? errno : 0);
+}
+
+bool recorder_close(Recorder *recorder, Error *error)
+{
+    if (recorder->scribe) {
+        finish(recorder);
+    }
+    if (recorder->sim) {
+        sim_watch_commands(recorder->sim, NULL, NULL);
+    } else if (recorder->made_file) {
+        unlink(recorder->path);
+    }
+    if (recorder->writer.descriptor >= 0) {
+        close(recorder->writer.descriptor);
+    }
+    bool is_whole = !recorder->has_failed;
+    *error = recorder->failure;
+    batch_discard(&recorder->batch);
+    ARRAY_FREE(&recorder->batch);
+    ARRAY_FREE(&recorder->encoded);
+    chunk_writer_free(&recorder->writer);
+    sampler_destroy(recorder->sampler);
+    shapes_destroy(recorder->shapes);
+    arena_free(&recorder->arena);
+    free(recorder);
+    return is_whole;
+}
