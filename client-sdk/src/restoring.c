@@ -31,6 +31,13 @@ void restoring_update(EarshotClient *client)
 
 // ---- When the link breaks ----
 
+// What the server showed under the id of a new actor may have been the one that had the id before.
+static bool is_settled(const Logbook *logbook, EarshotId actor)
+{
+    const Deed *spawn = logbook_find(logbook, RECORD_SPAWN, actor);
+    return logbook_has_actor(logbook, actor) && (!spawn || spawn->sent_s < logbook->safe_s);
+}
+
 // An NPC that only had its level back would search where it stands.
 static void observe_beliefs(Logbook *logbook, const Knowledge *knowledge)
 {
@@ -45,7 +52,7 @@ static void observe_beliefs(Logbook *logbook, const Knowledge *knowledge)
         }
         // Of an NPC's beliefs the surest wins.
         float importance = RESTORED_IMPORTANCE * belief->certainty;
-        if (npc && npc->alert != EARSHOT_IDLE && logbook_has_actor(logbook, npc->id) &&
+        if (npc && npc->alert != EARSHOT_IDLE && is_settled(logbook, npc->id) &&
             importance > record.stimulus.importance) {
             record.stimulus = (EarshotStimulus){.npc = npc->id,
                                                 .source = belief->target,
@@ -61,7 +68,7 @@ static void observe_places(Logbook *logbook, const Mirror *actors)
 {
     for (uint32_t i = 0; i < actors->rows.count; i++) {
         const EarshotActor *actor = mirror_at(actors, i);
-        if (logbook_has_actor(logbook, actor->id) && !logbook_find(logbook, RECORD_POSE, actor->id)) {
+        if (is_settled(logbook, actor->id) && !logbook_find(logbook, RECORD_POSE, actor->id)) {
             logbook_observe(logbook, RECORD_TELEPORT,
                             &(AnyRecord){.teleport = {0, actor->id, actor->at, actor->facing}});
         }
@@ -72,7 +79,7 @@ static void observe_alerts(Logbook *logbook, const Mirror *actors)
 {
     for (uint32_t i = 0; i < actors->rows.count; i++) {
         const EarshotActor *actor = mirror_at(actors, i);
-        if (actor->alert != EARSHOT_IDLE && logbook_has_actor(logbook, actor->id)) {
+        if (actor->alert != EARSHOT_IDLE && is_settled(logbook, actor->id)) {
             logbook_observe(logbook, RECORD_SET_ALERT, &(AnyRecord){.set_alert = {0, actor->id, actor->alert, 0}});
         }
     }

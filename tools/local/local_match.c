@@ -28,7 +28,7 @@ typedef struct Link {
 struct LocalMatch {
     Sim *sim;
     Match *match;
-    uint32_t max_links;
+    MatchOptions options;
     Random random;
     double now_s, unix_at_zero_s;
     LinkFaults first_faults;
@@ -160,7 +160,7 @@ static void set_time(LocalMatch *local)
 LocalMatch *local_match_create_with(Sim *sim, const MatchOptions *options, uint64_t seed)
 {
     LocalMatch *local = NEW(LocalMatch);
-    *local = (LocalMatch){.sim = sim, .max_links = options->max_connections, .random = random_stream(seed, 0)};
+    *local = (LocalMatch){.sim = sim, .options = *options, .random = random_stream(seed, 0)};
     local->match = match_create(sim, options, (Outlet){local, server_send, server_backlog, server_close});
     local_match_set_unix_time(local, (uint64_t)time(NULL));
     return local;
@@ -224,7 +224,7 @@ void local_match_publish(LocalMatch *local)
 
 static EarshotClient *join(LocalMatch *local, const EarshotOptions *options, const char *token, ActorId lent)
 {
-    assert(local->links.count < local->max_links);
+    assert(local->links.count < local->options.max_connections);
     Link *link = NEW(Link);
     *link = (Link){.local = local, .number = local->links.count, .lent = lent, .faults = local->first_faults};
     ARRAY_PUSH(&local->links, link);
@@ -266,6 +266,22 @@ ActorId local_match_actor_of(const LocalMatch *local, const EarshotClient *clien
 Match *local_match_server(const LocalMatch *local)
 {
     return local->match;
+}
+
+void local_match_crash(LocalMatch *local)
+{
+    match_destroy(local->match);
+    local->match = NULL;
+    for (uint32_t i = 0; i < local->links.count; i++) {
+        local->links.items[i]->down.parcels.count = 0;
+    }
+}
+
+void local_match_start_again(LocalMatch *local, Sim *sim)
+{
+    local->sim = sim;
+    local->match = match_create(sim, &local->options, (Outlet){local, server_send, server_backlog, server_close});
+    set_time(local);
 }
 
 void local_match_set_unix_time(LocalMatch *local, uint64_t unix_s)

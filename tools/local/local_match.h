@@ -39,6 +39,9 @@ ActorId local_match_actor_of(const LocalMatch *local, const EarshotClient *clien
 // Starts to connect. On a link without faults it has finished, one way or the other, when this returns.
 EarshotClient *local_match_connect(LocalMatch *local, const EarshotOptions *options, const char *token);
 Match *local_match_server(const LocalMatch *local);
+// The match vanishes, and no client is told. Call nothing else until it has been started again.
+void local_match_crash(LocalMatch *local);
+void local_match_start_again(LocalMatch *local, Sim *sim);
 // The server's wall clock, which otherwise starts at the real time.
 void local_match_set_unix_time(LocalMatch *local, uint64_t unix_s);
 

@@ -1,0 +1,1 @@
+earshot_test_programs(sdk earshot_network_support earshot_e2e_support)

@@ -1,0 +1,332 @@
+// A host whose link breaks, or whose server restarts, carries on with the same match.
+#include "network/table.h"
+
+#define ADA 10
+#define GUARD 20
+#define CAN 30
+#define KEEP \
+    TWO_ROOMS(WITH("npcs" : [ {"name" : "sentry", "at" : [ -20, 0, -10 ]}, {"name" : "cook", "at" : [ -20, 0, 10 ]} ]))
+
+static Table *table;
+static Seat *host;
+
+static void spawn(EarshotId id, uint32_t kind, EarshotVec3 feet, uint32_t flags)
+{
+    assert_ok(earshot_spawn(
+        host->sdk, SIZED(EarshotSpawn, .actor = id, .kind = kind, .flags = flags, .at = feet, .facing = {1, 0, 0})));
+}
+
+static void open_match(void)
+{
+    table = table_open(KEEP, NULL);
+    host = table_host(table);
+    table_run(table, 0.2);
+}
+
+static void close_match(void)
+{
+    if (seat_count(host, EARSHOT_EVENT_REJECTED)) {
+        const EarshotRejected *rejected = &seat_last(host, EARSHOT_EVENT_REJECTED)->as.rejected;
+        fail_msg("%s of %u was rejected: %s", rejected->command, rejected->subject, rejected->detail);
+    }
+    table_close(table);
+}
+
+static void cut_the_link(void)
+{
+    local_match_faults(table->local, host->sdk)->cut = true;
+}
+
+static void await_the_break(void)
+{
+    seat_forget(host);
+    table_run(table, 5.5);
+    assert_int_equal(seat_connection(host).state, EARSHOT_RECONNECTING);
+}
+
+// With a null world it is the same one.
+static void restart_the_server(const char *world)
+{
+    cut_the_link();
+    local_match_crash(table->local);
+    if (world) {
+        stage_close(&table->stage);
+        table->stage.world = test_world(world, WORLD_ALL);
+        table->stage.sim = NULL;
+    }
+    stage_restart(&table->stage, &(SimConfig){.tick_hz = 30, .max_actors = 1024});
+    local_match_start_again(table->local, table->stage.sim);
+    await_the_break();
+}
+
+static EarshotConnected mend_the_link(void)
+{
+    local_match_faults(table->local, host->sdk)->cut = false;
+    for (int tick = 0; tick < 100 && !seat_count(host, EARSHOT_EVENT_CONNECTED); tick++) {
+        table_tick(table);
+    }
+    table_run(table, 0.2);
+    return seat_last(host, EARSHOT_EVENT_CONNECTED)->as.connected;
+}
+
+static bool exists(EarshotId id)
+{
+    return earshot_get_actor(host->sdk, id, SIZED(EarshotActor, .id = 0)) == EARSHOT_OK;
+}
+
+static EarshotDoor gate(void)
+{
+    EarshotDoor door = {.size = sizeof door};
+    assert_ok(earshot_get_door(host->sdk, seat_name(host, EARSHOT_DOORS, "gate"), &door));
+    return door;
+}
+
+static float clear_view(EarshotVec3 from, EarshotVec3 to)
+{
+    from.y = to.y = 1.5F;
+    assert_ok(earshot_ask(host->sdk, SIZED(EarshotQuestion, .listener_at = from, .source_at = to)));
+    table_run(table, 0.1);
+    return seat_last(host, EARSHOT_EVENT_ANSWER)->as.answer.clear_view;
+}
+
+TEST(actors_come_back_where_they_were_and_without_a_sound)
+{
+    open_match();
+    spawn(ADA, EARSHOT_KIND_PLAYER, at(5, 5), 0);
+    spawn(CAN, EARSHOT_KIND_PROP, at(9, 9), 0);
+    spawn(CAN + 1, EARSHOT_KIND_PROP, at(8, 8), 0);
+    assert_ok(earshot_set_team(host->sdk, ADA, 7));
+    assert_ok(earshot_remove(host->sdk, CAN + 1));
+    assert_ok(earshot_remove(host->sdk, seat_npc(host, "cook")));
+    assert_ok(earshot_set_life(host->sdk, seat_npc(host, "sentry"), EARSHOT_LIFE_DEAD, 0));
+    assert_ok(earshot_teleport(host->sdk, SIZED(EarshotTeleport, .actor = seat_npc(host, "sentry"), .to = at(-9, 3))));
+    table_walk(table, host, (EarshotPose){.actor = ADA, .at = at(5, 5), .stance = EARSHOT_STANCE_CROUCHING}, at(9, 5),
+               2);
+    table_run(table, 3);
+
+    for (int restart = 0; restart < 2; restart++) {
+        restart_the_server(NULL);
+        EarshotConnected connected = mend_the_link();
+        assert_true(connected.resumed && connected.restored);
+        assert_int_equal(seat_actor_count(host), 3);
+        EarshotActor ada = seat_actor(host, ADA);
+        assert_near(apart_m(ada.at, at(9, 5)), 0, 0.01);
+        assert_true(ada.team == 7 && ada.stance == EARSHOT_STANCE_CROUCHING);
+        assert_int_equal(seat_actor(host, CAN).kind, EARSHOT_KIND_PROP);
+        EarshotActor sentry = seat_actor(host, seat_npc(host, "sentry"));
+        assert_int_equal(sentry.life, EARSHOT_LIFE_DEAD);
+        assert_near(apart_m(sentry.at, at(-9, 3)), 0, 0.1);
+        assert_int_equal(seat_count(host, EARSHOT_EVENT_SOUND_MADE), 0);
+        assert_int_equal(seat_count(host, EARSHOT_EVENT_REJECTED), 0);
+    }
+    close_match();
+}
+
+TEST(doors_boxes_and_smoke_come_back_and_what_was_removed_does_not)
+{
+    open_match();
+    EarshotName wood = seat_name(host, EARSHOT_MATERIALS, "wood");
+    for (uint32_t id = 1; id <= 2; id++) {
+        EarshotVolume volume = {.centre = {10, 1.5F, (float)id * 3}, .half_m = {1, 1.5F, 1}};
+        assert_ok(earshot_set_box(host->sdk, SIZED(EarshotBox, .id = id, .volume = volume, .material = wood)));
+        volume.centre.z *= -1;
+        assert_ok(earshot_set_zone(host->sdk, SIZED(EarshotZone, .id = id, .volume = volume, .obscurance_per_m = 20)));
+    }
+    Seat *bob = table_player(table, at(1, 10));
+    assert_ok(earshot_move_door(bob->sdk, SIZED(EarshotDoorMove, .door = gate().door, .open = 0.5F)));
+    table_run(table, 2);
+    assert_ok(earshot_disconnect(bob->sdk));
+    assert_ok(earshot_lock_door(host->sdk, gate().door, 1));
+    assert_ok(earshot_remove_box(host->sdk, 2));
+    assert_ok(earshot_remove_zone(host->sdk, 2));
+    table_run(table, 0.2);
+
+    restart_the_server(NULL);
+    mend_the_link();
+    assert_near(gate().open, 0.5, 0.001);
+    assert_true(gate().locked);
+    assert_int_equal(seat_sounds(host, "door"), 0);
+    assert_near(clear_view(at(5, 3), at(15, 3)), 0, 0);
+    assert_near(clear_view(at(5, -3), at(15, -3)), 0, 0.01);
+    assert_near(clear_view(at(5, 6), at(15, 6)), 1, 0);
+    assert_near(clear_view(at(5, -6), at(15, -6)), 1, 0);
+    close_match();
+}
+
+TEST(a_guard_goes_on_hunting_where_it_believed_and_keeps_its_post)
+{
+    open_match();
+    spawn(GUARD, EARSHOT_KIND_NPC, at(3, 0), 0);
+    spawn(ADA, EARSHOT_KIND_PLAYER, at(-3, 0), 0);
+    assert_ok(earshot_stimulus(host->sdk, SIZED(EarshotStimulus, .npc = GUARD, .source = ADA, .at = at(22, -10),
+                                                .level = EARSHOT_ALERT, .importance = 80)));
+    table_run(table, 2);
+    EarshotActor before = seat_actor(host, GUARD);
+    assert_true(before.alert == EARSHOT_ALERT && before.at.x > 5);
+
+    restart_the_server(NULL);
+    mend_the_link();
+    assert_int_equal(seat_actor(host, GUARD).alert, EARSHOT_ALERT);
+    assert_near(apart_m(seat_actor(host, GUARD).at, before.at), 0, 1.5);
+    EarshotBelief belief = {.size = sizeof belief};
+    assert_ok(earshot_get_belief(host->sdk, GUARD, ADA, &belief));
+    assert_near(apart_m(belief.at, at(22, -10)), 0, 0.1);
+    assert_ok(earshot_remove(host->sdk, ADA));
+    table_run(table, 120);
+    assert_near(apart_m(seat_actor(host, GUARD).at, at(3, 0)), 0, 0.5);
+    close_match();
+}
+
+TEST(a_knockout_lasts_only_for_the_time_that_was_left)
+{
+    open_match();
+    EarshotId sentry = seat_npc(host, "sentry");
+    assert_ok(earshot_set_life(host->sdk, sentry, EARSHOT_LIFE_UNCONSCIOUS, 20));
+    table_run(table, 10);
+    restart_the_server(NULL);
+    mend_the_link();
+    assert_int_equal(seat_actor(host, sentry).life, EARSHOT_LIFE_UNCONSCIOUS);
+    table_run(table, 5);
+    assert_int_equal(seat_actor(host, sentry).life, EARSHOT_LIFE_AWAKE);
+    close_match();
+}
+
+static void play_on_regardless(EarshotId first)
+{
+    spawn(first, EARSHOT_KIND_PROP, at(4, 4), 0);
+    assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = first, .at = at(6, 6))));
+    assert_ok(earshot_remove(host->sdk, first + 1));
+    assert_ok(earshot_remove(host->sdk, first + 2));
+    spawn(first + 2, EARSHOT_KIND_PROP, at(7, 7), 0);
+}
+
+// Commands are lost before the break is noticed, and held back after it.
+TEST(nothing_lasting_is_lost_in_an_outage_of_any_kind)
+{
+    enum {
+        BLIP,
+        GIVEN_UP,
+        RESTART
+    };
+    for (int outage = BLIP; outage <= RESTART; outage++) {
+        open_match();
+        static const EarshotId EARLY[] = {101, 102, 201, 202};
+        for (size_t i = 0; i < COUNT_OF(EARLY); i++) {
+            spawn(EARLY[i], EARSHOT_KIND_PLAYER, at(20, (float)i), 0);
+            assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = EARLY[i], .at = at(21, (float)i))));
+        }
+        table_run(table, 3);
+        spawn(CAN, EARSHOT_KIND_PROP, at(2, 2), 0); // it arrives, though the host cannot be sure
+        table_run(table, 0.1);
+        cut_the_link();
+        play_on_regardless(100);
+        outage == RESTART ? restart_the_server(NULL) : await_the_break();
+        play_on_regardless(200);
+        assert_ok(earshot_move_door(host->sdk, SIZED(EarshotDoorMove, .door = gate().door, .open = 1)));
+        assert_int_equal(earshot_shot(host->sdk, SIZED(EarshotShot, .actor = 200)), EARSHOT_WRONG_STATE);
+        if (outage == GIVEN_UP) {
+            match_disconnect(local_match_server(table->local), 0, false);
+            table_run(table, 20);
+        }
+
+        EarshotConnected connected = mend_the_link();
+        assert_true(connected.resumed);
+        assert_int_equal(connected.restored, outage != BLIP);
+        for (EarshotId first = 100; first <= 200; first += 100) {
+            assert_near(apart_m(seat_actor(host, first).at, at(6, 6)), 0, 0.01);
+            assert_false(exists(first + 1));
+            assert_near(apart_m(seat_actor(host, first + 2).at, at(7, 7)), 0, 0.01);
+        }
+        assert_true(exists(CAN));
+        assert_near(gate().open, 1, 0);
+        close_match();
+    }
+}
+
+TEST(a_world_that_went_on_without_its_host_is_not_wound_back)
+{
+    open_match();
+    table_run(table, 2);
+    cut_the_link();
+    await_the_break();
+    match_disconnect(local_match_server(table->local), 0, false);
+    Seat *bob = table_player(table, at(1, 10));
+    assert_ok(earshot_move_door(bob->sdk, SIZED(EarshotDoorMove, .door = gate().door, .open = 1)));
+    table_run(table, 20);
+    assert_true(mend_the_link().restored);
+    assert_near(gate().open, 1, 0);
+    close_match();
+}
+
+TEST(a_world_with_other_names_starts_afresh)
+{
+    open_match();
+    spawn(ADA, EARSHOT_KIND_PLAYER, at(5, 5), 0);
+    table_run(table, 0.2);
+    restart_the_server(TWO_ROOMS(GUARD_AT(5, 0)));
+    EarshotConnected connected = mend_the_link();
+    assert_false(connected.resumed || connected.restored);
+    assert_false(exists(ADA));
+    close_match();
+}
+
+TEST(what_the_server_declined_is_not_restored)
+{
+    open_match();
+    assert_ok(earshot_spawn(host->sdk, SIZED(EarshotSpawn, .actor = GUARD, .archetype = 999)));
+    spawn(ADA, EARSHOT_KIND_PLAYER, at(5, 5), 0);
+    spawn(ADA, EARSHOT_KIND_PROP, at(1, 1), 0);
+    table_run(table, 0.2);
+    assert_int_equal(seat_last(host, EARSHOT_EVENT_REJECTED)->as.rejected.subject, ADA);
+    spawn(GUARD, EARSHOT_KIND_PROP, at(3, 3), 0);
+    table_run(table, 0.2);
+    restart_the_server(NULL);
+    mend_the_link();
+    assert_int_equal(seat_actor(host, ADA).kind, EARSHOT_KIND_PLAYER);
+    assert_int_equal(seat_actor(host, GUARD).kind, EARSHOT_KIND_PROP);
+    close_match();
+}
+
+static void *count_growth(void *calls, void *block, size_t size)
+{
+    *(int *)calls += size > 0;
+    if (size) {
+        return realloc(block, size);
+    }
+    free(block);
+    return NULL;
+}
+
+TEST(a_host_that_keeps_spawning_under_new_ids_stops_allocating)
+{
+    int calls = 0;
+    table = table_open(KEEP, NULL);
+    host = table_seat(table, SIZED(EarshotOptions, .role = EARSHOT_ROLE_HOST, .resize = count_growth, .user = &calls),
+                      NULL);
+    for (EarshotId id = 1; id <= 2000; id++) {
+        calls = id == 300 ? 0 : calls;
+        spawn(id, EARSHOT_KIND_PROP, at(5, 5), 0);
+        assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = id, .at = at(6, 5))));
+        assert_ok(earshot_set_detectable(host->sdk, id, EARSHOT_HEARING, 0));
+        table_tick(table);
+        assert_ok(earshot_remove(host->sdk, id));
+    }
+    assert_int_equal(calls, 0);
+    close_match();
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(actors_come_back_where_they_were_and_without_a_sound),
+        cmocka_unit_test(doors_boxes_and_smoke_come_back_and_what_was_removed_does_not),
+        cmocka_unit_test(a_guard_goes_on_hunting_where_it_believed_and_keeps_its_post),
+        cmocka_unit_test(a_knockout_lasts_only_for_the_time_that_was_left),
+        cmocka_unit_test(nothing_lasting_is_lost_in_an_outage_of_any_kind),
+        cmocka_unit_test(a_world_that_went_on_without_its_host_is_not_wound_back),
+        cmocka_unit_test(a_world_with_other_names_starts_afresh),
+        cmocka_unit_test(what_the_server_declined_is_not_restored),
+        cmocka_unit_test(a_host_that_keeps_spawning_under_new_ids_stops_allocating),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
