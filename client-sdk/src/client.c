@@ -231,7 +231,12 @@ EarshotStatus earshot_update(EarshotClient *client, double now_s)
     connection_update(client);
     restoring_update(client);
     sort_for_relay(client, first_new);
-    return earshot_flush(client);
+    // Sending now would use up the turn of the pose that this frame is about to set.
+    if (!client->game_flushes || client->state != EARSHOT_CONNECTED) {
+        earshot_flush(client);
+    }
+    client->game_flushes = false;
+    return EARSHOT_OK;
 }
 
 EarshotStatus earshot_flush(EarshotClient *client)
@@ -242,6 +247,7 @@ EarshotStatus earshot_flush(EarshotClient *client)
     if (client->state != EARSHOT_DISCONNECTED) {
         send_waiting(client);
         client->carrier.flush(client->carrier.self);
+        client->game_flushes = true;
     }
     return EARSHOT_OK;
 }

@@ -90,6 +90,7 @@ struct EarshotClient {
     // The rest count only time in which the game was calling, so that its own stall is not blamed on the server.
     double awake_s, started_s, phase_started_s, answered_s;
     float loss;
+    bool game_flushes; // it did after the last update
 
     Exchange exchange;
     Replica poses;

@@ -22,7 +22,7 @@ static const Keeping KEEPINGS[RECORD_LIMIT] = {
     [RECORD_SPAWN] = {.span = SPAN_LASTING},
     [RECORD_REMOVE] = {.span = SPAN_UNDOING},
     [RECORD_POSE] = {.span = SPAN_LASTING},
-    [RECORD_TELEPORT] = {.span = SPAN_PASSING},
+    [RECORD_TELEPORT] = {.span = SPAN_LASTING}, // it moves an NPC's post
     [RECORD_SET_ALERT] = {.span = SPAN_PASSING},
     [RECORD_SET_LIFE] = {.span = SPAN_TIMED},
     [RECORD_IMPAIR] = {.span = SPAN_TIMED},
@@ -78,6 +78,8 @@ static uint64_t key_of(RecordType type, const AnyRecord *record)
     switch (type) {
     case RECORD_MOVE_DOOR:
         return key_for(type, record->move_door.door, 0);
+    case RECORD_TELEPORT:
+        return key_for(type, record->teleport.actor, record->teleport.keeps_post);
     case RECORD_START_SOUND:
         return key_for(type, record->start_sound.actor, record->start_sound.game_id);
     case RECORD_STOP_SOUND:
@@ -134,7 +136,7 @@ void logbook_note(Logbook *logbook, RecordType type, const AnyRecord *record, do
     if (!logbook->is_open || !logbook_keeps(type) || is_second_spawn) {
         return;
     }
-    Span span = KEEPINGS[type].span;
+    Span span = type == RECORD_TELEPORT && record->teleport.keeps_post ? SPAN_PASSING : KEEPINGS[type].span;
     if (type == RECORD_REMOVE) {
         // A restart brings the world file's actors back.
         span = subject >= EARSHOT_FIRST_SERVER_ID && subject <= logbook->last_placed ? SPAN_LASTING : span;

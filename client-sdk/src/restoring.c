@@ -68,9 +68,12 @@ static void observe_places(Logbook *logbook, const Mirror *actors)
 {
     for (uint32_t i = 0; i < actors->rows.count; i++) {
         const EarshotActor *actor = mirror_at(actors, i);
-        if (is_settled(logbook, actor->id) && !logbook_find(logbook, RECORD_POSE, actor->id)) {
+        const Deed *teleport = logbook_find(logbook, RECORD_TELEPORT, actor->id);
+        bool game_knows_better =
+            logbook_find(logbook, RECORD_POSE, actor->id) || (teleport && teleport->sent_s >= logbook->safe_s);
+        if (is_settled(logbook, actor->id) && !game_knows_better) {
             logbook_observe(logbook, RECORD_TELEPORT,
-                            &(AnyRecord){.teleport = {0, actor->id, actor->at, actor->facing}});
+                            &(AnyRecord){.teleport = {0, actor->id, actor->at, actor->facing, .keeps_post = 1}});
         }
     }
 }
@@ -160,7 +163,7 @@ static EarshotStatus do_again(EarshotClient *client, Deed *deed, Loss loss)
         return EARSHOT_OUT_OF_MEMORY;
     }
     // Or it would be heard running there from where it was first spawned.
-    EarshotTeleport teleport = {0, deed->actor, record.pose.at, record.pose.facing};
+    EarshotTeleport teleport = {0, deed->actor, record.pose.at, record.pose.facing, .keeps_post = 1};
     return loss == LOST_THE_LINK ? EARSHOT_OK : send_record(client, RECORD_TELEPORT, &teleport);
 }
 

@@ -73,8 +73,8 @@ void obey_remove(Order *order, const ActorValue *asked)
 void obey_teleport(Order *order, const EarshotTeleport *asked)
 {
     ActorId who = order_actor(order, asked->actor);
-    if (order_apply(order,
-                    (Command){COMMAND_TELEPORT, .teleport = {who, from_wire(asked->to), from_wire(asked->facing)}})) {
+    TeleportCommand teleport = {who, from_wire(asked->to), from_wire(asked->facing), asked->keeps_post};
+    if (order_apply(order, (Command){COMMAND_TELEPORT, .teleport = teleport})) {
         Session *owner = directory_find(order->match, who)->owner;
         if (owner && is_player(owner)) {
             fair_play_correct(order->match, owner, EARSHOT_MOVED_BY_HOST);

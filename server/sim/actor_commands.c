@@ -1,4 +1,5 @@
 // The commands that move an actor or change what it is.
+#include "sim/npcs/npcs.h"
 #include "sim/parts.h"
 
 // A body point may lie this far from the feet, plus twice the height.
@@ -28,6 +29,9 @@ bool apply_teleport(Sim *sim, const TeleportCommand *command, Error *error)
     actor_move(sim, actor, command->to, command->facing, actor->gait);
     actor->stepped_from = actor->at;
     actor->velocity = vec3(0, 0, 0);
+    if (command->keeps_post && actor->kind == ACTOR_NPC) {
+        npcs_displace(sim, actor);
+    }
     parts_changed(sim, actor);
     return true;
 }

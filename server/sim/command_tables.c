@@ -54,7 +54,8 @@ COMMAND_TABLE(POSE, PoseCommand, WHO(PoseCommand),
     CHOICE_SETTING(PoseCommand, stance, "standing", STANCE_NAMES, "How it holds itself."));
 COMMAND_TABLE(TELEPORT, TeleportCommand, WHO(TeleportCommand),
     POINT_SETTING(TeleportCommand, to, "required", "Its feet."),
-    POINT_SETTING(TeleportCommand, facing, "[0, 0, 0]", "Where it looks; zero keeps that."));
+    POINT_SETTING(TeleportCommand, facing, "[0, 0, 0]", "Where it looks; zero keeps that."),
+    BOOL_SETTING(TeleportCommand, keeps_post, false, "An NPC walks back, and does not make this place its post."));
 COMMAND_TABLE(POSTURE, PostureCommand, WHO(PostureCommand),
     INLINE_SETTINGS(PostureCommand, posture, POSTURE_SETTINGS));
 COMMAND_TABLE(LIFE, LifeCommand, WHO(LifeCommand),

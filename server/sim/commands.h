@@ -96,6 +96,7 @@ typedef struct TeleportCommand {
     ActorId who;
     Vec3 to;
     Vec3 facing; // any length; zero keeps it
+    bool keeps_post;
 } TeleportCommand;
 
 // Points are offsets from the feet, along the world's axes. Whatever is zero follows the stance and the facing.

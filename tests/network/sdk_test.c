@@ -65,6 +65,21 @@ TEST(a_game_built_with_shorter_structs_still_works)
     table_close(table);
 }
 
+TEST(a_flush_sends_the_pose_of_its_own_frame)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_player(table, at(5, 0));
+    const Actor *truth = sim_actor(table->stage.sim, local_match_actor_of(table->local, ada->sdk, EARSHOT_SELF));
+    for (int frame = 1; frame <= 10; frame++) {
+        EarshotVec3 feet = at(5 + 0.05F * (float)frame, 0);
+        assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = feet)));
+        assert_ok(earshot_flush(ada->sdk));
+        assert_near(truth->at.x, feet.x, frame > 1 ? 0.002 : 0.06);
+        table_tick(table);
+    }
+    table_close(table);
+}
+
 typedef struct Heap {
     int calls, blocks;
     int fails_from; // 0 for never
@@ -142,6 +157,7 @@ int main(void)
         cmocka_unit_test(mistakes_give_a_status),
         cmocka_unit_test(nan_and_infinity_never_leave_the_client),
         cmocka_unit_test(a_game_built_with_shorter_structs_still_works),
+        cmocka_unit_test(a_flush_sends_the_pose_of_its_own_frame),
         cmocka_unit_test(a_steady_frame_allocates_nothing_and_everything_is_returned),
         cmocka_unit_test(running_out_of_memory_anywhere_ends_the_connection_cleanly),
         cmocka_unit_test(a_server_that_sends_nonsense_gets_a_status),

@@ -86,10 +86,10 @@ EARSHOT_API EarshotStatus earshot_reconnect(EarshotClient *client, const char *h
 // Commands that have not yet arrived are lost. The client may connect again.
 EARSHOT_API EarshotStatus earshot_disconnect(EarshotClient *client);
 
-// Receives, and then sends what is waiting. Call it every frame, with the time on any steady clock. A pause of up to
-// 20 s, as for a level load, does no harm.
+// Receives. Call it every frame, with the time on any steady clock. A pause of up to 20 s, as for a level load, does no
+// harm. Unless you have flushed since the last update, it also sends what is waiting.
 EARSHOT_API EarshotStatus earshot_update(EarshotClient *client, double now_s);
-// Sends what is waiting now, and not at the next update.
+// Call it at the end of each frame, to send a frame sooner.
 EARSHOT_API EarshotStatus earshot_flush(EarshotClient *client);
 // The oldest event, or EARSHOT_NOT_FOUND. A client that lets 131,072 pile up is disconnected.
 EARSHOT_API EarshotStatus earshot_poll(EarshotClient *client, EarshotEvent *event);

@@ -48,6 +48,7 @@ typedef struct EarshotTeleport {
     uint32_t size;
     EarshotId actor;
     EarshotVec3 to, facing;
+    uint32_t keeps_post; // 1 or 0: an NPC walks back, and does not make this place its post
 } EarshotTeleport;
 
 typedef struct EarshotFootstep {

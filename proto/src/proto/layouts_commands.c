@@ -36,7 +36,8 @@ FIELDS_OF(EarshotSpawn,
 FIELDS_OF(EarshotTeleport,
     ID_FIELD(EarshotTeleport, actor),
     POINT_FIELD(EarshotTeleport, to, 1000),
-    DIRECTION_FIELD(EarshotTeleport, facing, 1000));
+    DIRECTION_FIELD(EarshotTeleport, facing, 1000),
+    FLAG_FIELD(EarshotTeleport, keeps_post));
 
 FIELDS_OF(EarshotFootstep,
     ID_FIELD(EarshotFootstep, actor),

@@ -185,6 +185,15 @@ void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose)
     }
 }
 
+void motion_displace(Motion *motion, uint32_t npc, Pose pose)
+{
+    Walker *walker = &motion->walkers[npc];
+    body_place(walker, &motion->moments[0].terrain, pose);
+    if (walker->persona.moves != MOVES_HOST) {
+        start_over(motion, walker);
+    }
+}
+
 Pose motion_pose(const Motion *motion, uint32_t npc)
 {
     return motion->walkers[npc].body.pose;

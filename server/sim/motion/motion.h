@@ -51,6 +51,8 @@ void motion_set_persona(Motion *motion, uint32_t npc, const Persona *persona);
 void motion_set_routine(Motion *motion, uint32_t npc, const Routine *routine, Pose post);
 // The game has moved it. Unless the game always does, its post moves along. As safe on a worker as motion_step().
 void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose);
+// The same between ticks, but its post stays where it was.
+void motion_displace(Motion *motion, uint32_t npc, Pose pose);
 
 Pose motion_pose(const Motion *motion, uint32_t npc);
 Pose motion_post(const Motion *motion, uint32_t npc);

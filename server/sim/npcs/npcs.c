@@ -107,6 +107,12 @@ static void catch_up(const Sim *sim, Actor *npc)
     take_snapped_place(sim, npc);
 }
 
+void npcs_displace(Sim *sim, Actor *npc)
+{
+    motion_displace(sim->npcs->motion, actor_index(npc->id), (Pose){npc->at, npc->facing});
+    take_snapped_place(sim, npc);
+}
+
 static void changed(Sim *sim, Actor *actor)
 {
     if (actor->kind == ACTOR_NPC) {

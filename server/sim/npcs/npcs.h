@@ -9,3 +9,5 @@ extern const SimPart NPCS_PART;
 void npcs_move(Sim *sim);
 // A phase before sounds are carried, so that a bark's event and its voice reach a player together.
 void npcs_bark(Sim *sim);
+// The game has moved the NPC, and that is not to become its post.
+void npcs_displace(Sim *sim, Actor *npc);
