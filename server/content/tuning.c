@@ -79,18 +79,13 @@ static bool same_text(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-// The item with that name, or else the `rank`th of those without one. Few items move, so `guess` is tried first.
-static int32_t place_in(NameList list, const char *name, uint32_t guess, uint32_t rank)
+// The first item without a name that has no partner yet.
+static int32_t place_of_unnamed(NameList list, const bool *is_matched, uint32_t *next)
 {
-    if (name && same_text(name_list_at(list, (int32_t)guess), name)) {
-        return (int32_t)guess;
+    while (*next < list.count && (is_matched[*next] || name_list_at(list, (int32_t)*next))) {
+        ++*next;
     }
-    for (int32_t place = 0; place < (int32_t)list.count; place++) {
-        if (same_text(name_list_at(list, place), name) && (name || rank-- == 0)) {
-            return place;
-        }
-    }
-    return NO_NAME;
+    return *next < list.count ? (int32_t)*next : NO_NAME;
 }
 
 // Takes `value`, which is in the running world's terms; null where it cannot be put in them.
@@ -113,7 +108,7 @@ static void merge_name(Merger *merger, const Setting *row, const Pair *pair)
     NameList names = world_names(merger->running, row->among);
     int32_t place = *(const int32_t *)pair->changed;
     const char *name = name_list_at(world_names(merger->changed, row->among), place);
-    place = name ? place_in(names, name, (uint32_t)place, 0) : NO_NAME;
+    place = name_list_find(names, name, &(uint32_t){(uint32_t)place});
     if (name && place == NO_NAME) {
         take(merger, row, pair, NULL);
     } else if (place != *(int32_t *)pair->running) {
@@ -165,9 +160,9 @@ static void merge_named_list(Merger *merger, const Setting *row, const Pair *pai
     NameList names = {merged.items, merged.count, size};
     bool *is_matched = ARENA_NEW(merger->scratch, bool, merged.count);
     uint32_t changes_before = merger->change_count;
-    for (uint32_t i = 0, unnamed = 0; i < changed.count; i++) {
+    for (uint32_t i = 0, guess = 0, unnamed = 0; i < changed.count; i++) {
         const char *name = name_list_at((NameList){changed.items, changed.count, size}, (int32_t)i);
-        int32_t place = place_in(names, name, i, name ? 0 : unnamed++);
+        int32_t place = name ? name_list_find(names, name, &guess) : place_of_unnamed(names, is_matched, &unnamed);
         Pair item = item_pair(merger, pair, name, i);
         if (place == NO_NAME) {
             remark(merger, &merger->waiting, &item, "added");

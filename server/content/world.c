@@ -245,7 +245,11 @@ LoadedWorld *world_load(const WorldSource *source, const WorldOptions *options, 
         .names = {&WORLD_FILE_SETTINGS, &world->file, NULL},
         .geometry.bounds = bounds_empty(),
     };
-    if (!read_definitions(world, source, options->tool, error) || !world_add_parts(&world->loaded, options, error)) {
+    bool is_read = read_definitions(world, source, options->tool, error);
+    for (uint32_t i = 0; options->tried_file && i < world->files.count; i++) {
+        options->tried_file(options->user, world->files.items[i]);
+    }
+    if (!is_read || !world_add_parts(&world->loaded, options, error)) {
         text_mend(error->message);
         world_free(&world->loaded);
         return NULL;

@@ -32,6 +32,9 @@ typedef struct WorldOptions {
     BakeContext bake; // without workers, a bake uses every core
     bool no_cache;    // bakes afresh, and stores nothing
     const char *tool; // the `earshot` program, which reads glTF and FBX; null for the one beside this program
+    // Optional. Is told of each file that the load read or looked for, also where it fails.
+    void (*tried_file)(void *user, const char *path);
+    void *user;
 } WorldOptions;
 
 typedef struct BakeReport {

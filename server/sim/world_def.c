@@ -165,3 +165,16 @@ const char *name_list_at(NameList list, int32_t place)
 {
     return (uint32_t)place < list.count ? *(const char *const *)(list.items + (size_t)place * list.stride) : NULL;
 }
+
+int32_t name_list_find(NameList list, const char *name, uint32_t *guess)
+{
+    for (uint32_t i = 0; name && i < list.count; i++) {
+        uint32_t place = (*guess + i) % list.count;
+        const char *candidate = name_list_at(list, (int32_t)place);
+        if (strcmp(candidate ? candidate : "", name) == 0) {
+            *guess = place + 1;
+            return (int32_t)place;
+        }
+    }
+    return NO_NAME;
+}

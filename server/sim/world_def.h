@@ -115,3 +115,6 @@ typedef struct NameList {
 NameList world_names(const WorldDef *world, const char *key);
 // Null where `place` is outside the list, or the item has no name.
 const char *name_list_at(NameList list, int32_t place);
+// The place of a name, or NO_NAME; "" finds an item without one. The search starts at `guess` and moves that on, so
+// matching two lists in much the same order is quick.
+int32_t name_list_find(NameList list, const char *name, uint32_t *guess);

@@ -58,20 +58,6 @@ static int32_t place_of_choice(const char *const *choices, const char *text)
     return NO_NAME;
 }
 
-// The search starts where the last one ended, since most lists are in the same order.
-static int32_t place_of_name(NameList names, const char *text, uint32_t *guess)
-{
-    for (uint32_t i = 0; text && i < names.count; i++) {
-        uint32_t place = (*guess + i) % names.count;
-        const char *name = name_list_at(names, (int32_t)place);
-        if (strcmp(name ? name : "", text) == 0) {
-            *guess = place + 1;
-            return (int32_t)place;
-        }
-    }
-    return NO_NAME;
-}
-
 Places decoder_places(Decoder *decoder, const char *among)
 {
     for (const PlacedList *list = decoder->lists.items; list < END_OF(decoder->lists); list++) {
@@ -84,7 +70,7 @@ Places decoder_places(Decoder *decoder, const char *among)
     Places places = {ARENA_NEW(&decoder->arena, int32_t, names ? names->count : 0), 0};
     uint32_t guess = 0;
     for (const Json *name = json_first(names); name && places.count < WORLD_MAX_NPCS; name = name->next) {
-        places.items[places.count++] = place_of_name(present, name->text, &guess);
+        places.items[places.count++] = name_list_find(present, name->text, &guess);
     }
     ARRAY_PUSH(&decoder->lists, (PlacedList){among, places});
     return places;

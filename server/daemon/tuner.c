@@ -1,0 +1,172 @@
+// It asks after each path, rather than have the kernel watch a file or its folder. That also sees a save by renaming, a
+// link that is pointed elsewhere, and a folder that is shared over a network or into a container.
+#include "tuner.h"
+
+#include "content/cache/digest.h"
+#include "recording/format/stored_world.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/stat.h>
+
+enum {
+    LOOK_EVERY_MS = 100, // a file is read once it has stood still for as long
+    MOST_FILES = 1024,
+    NEVER_READ = 0,
+};
+
+static const char UNCHANGED[] = "read again: no setting differs";
+
+struct Tuner {
+    const WorldSource *source;
+    const LoadedWorld *world;
+    TextArray files;     // every one that a load has tried
+    uint64_t read_stamp; // of those, when they were last read
+    ARRAY(Tuning *) tunings;
+    Arena arena;
+
+    pthread_t thread;
+    atomic_bool is_stopping;
+    atomic_bool has_save; // the thread leaves `save` alone until that is taken
+    Save save;
+    Arena accounts[2]; // of the latest save, and of the one before, which may still be in use
+    uint32_t save_count;
+};
+
+static void watch(void *user, const char *path)
+{
+    Tuner *tuner = user;
+    for (uint32_t i = 0; i < tuner->files.count; i++) {
+        if (strcmp(tuner->files.items[i], path) == 0) {
+            return;
+        }
+    }
+    if (tuner->files.count < MOST_FILES) {
+        ARRAY_PUSH(&tuner->files, text_format(&tuner->arena, "%s", path));
+    }
+}
+
+// It differs once any of the files does.
+static uint64_t stamp_of(const Tuner *tuner, time_t *newest_unix_s)
+{
+    uint64_t stamp = 0;
+    for (uint32_t i = 0; i < tuner->files.count; i++) {
+        struct stat status = {0};
+        stat(tuner->files.items[i], &status);
+        const int64_t facts[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec,
+                                 status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+        stamp = digest_checksum(stamp, facts, sizeof facts);
+        *newest_unix_s = status.st_ctime > *newest_unix_s ? status.st_ctime : *newest_unix_s;
+    }
+    return stamp;
+}
+
+static Save prepare(Tuner *tuner, const LoadedWorld *changed, Arena *arena)
+{
+    const Tuning *previous = tuner->tunings.count > 0 ? tuner->tunings.items[tuner->tunings.count - 1] : NULL;
+    Tuning *tuning = tuning_create(tuner->world, previous, changed);
+    Save save = {.account = text_format(arena, "%s", *tuning->account ? tuning->account : UNCHANGED)};
+    if (tuning->applied_count == 0) {
+        tuning_free(tuning);
+        return save;
+    }
+    ARRAY_PUSH(&tuner->tunings, tuning);
+    save.def = &tuning->file.def;
+    save.stored_text = stored_world_text(changed);
+    return save;
+}
+
+// A file that is new to the list changes the stamp, and so is read once more. That reading has nothing to say.
+static void read_again(Tuner *tuner)
+{
+    Arena arena = {0};
+    Error error;
+    WorldOptions options = {.parts = WORLD_DEFINITIONS, .tried_file = watch, .user = tuner};
+    LoadedWorld *changed = world_load(tuner->source, &options, &error);
+    Save save = changed ? prepare(tuner, changed, &arena)
+                        : (Save){text_format(&arena, "keeping the old settings: %s", error.message), .is_error = true};
+    world_free(changed);
+    if (!save.def && strcmp(save.account, tuner->save.account) == 0) {
+        arena_free(&arena);
+        return;
+    }
+    Arena *oldest = &tuner->accounts[tuner->save_count++ % COUNT_OF(tuner->accounts)];
+    arena_free(oldest);
+    *oldest = arena;
+    tuner->save = save;
+    atomic_store(&tuner->has_save, true);
+}
+
+static void *run(void *argument)
+{
+    Tuner *tuner = argument;
+    for (uint64_t previous = NEVER_READ; !atomic_load(&tuner->is_stopping);) {
+        nanosleep(&(struct timespec){.tv_nsec = LOOK_EVERY_MS * 1000000L}, NULL);
+        uint64_t stamp = stamp_of(tuner, &(time_t){0});
+        if (stamp != tuner->read_stamp && stamp == previous && !atomic_load(&tuner->has_save)) {
+            tuner->read_stamp = stamp;
+            read_again(tuner);
+        }
+        previous = stamp;
+    }
+    return NULL;
+}
+
+static void release(Tuner *tuner)
+{
+    for (uint32_t i = 0; i < tuner->tunings.count; i++) {
+        tuning_free(tuner->tunings.items[i]);
+    }
+    ARRAY_FREE(&tuner->tunings);
+    ARRAY_FREE(&tuner->files);
+    arena_free(&tuner->accounts[0]);
+    arena_free(&tuner->accounts[1]);
+    arena_free(&tuner->arena);
+    free(tuner);
+}
+
+Tuner *tuner_start(const WorldSource *source, const LoadedWorld *world, time_t loaded_unix_s)
+{
+    struct stat status;
+    if (world->files.count == 0 || (stat(world->files.items[0], &status) == 0 && !S_ISREG(status.st_mode))) {
+        return NULL; // a pipe cannot be read twice
+    }
+    Tuner *tuner = NEW(Tuner);
+    tuner->source = source;
+    tuner->world = world;
+    tuner->save.account = UNCHANGED;
+    for (uint32_t i = 0; i < world->files.count; i++) {
+        watch(tuner, world->files.items[i]);
+    }
+    time_t newest_unix_s = 0;
+    uint64_t stamp = stamp_of(tuner, &newest_unix_s);
+    tuner->read_stamp = newest_unix_s < loaded_unix_s ? stamp : NEVER_READ; // it may have been saved during a bake
+    if (pthread_create(&tuner->thread, NULL, run, tuner) != 0) {
+        release(tuner);
+        return NULL;
+    }
+    return tuner;
+}
+
+bool tuner_take(Tuner *tuner, Save *save)
+{
+    if (!atomic_load(&tuner->has_save)) {
+        return false;
+    }
+    *save = tuner->save;
+    atomic_store(&tuner->has_save, false);
+    return true;
+}
+
+void tuner_stop(Tuner *tuner)
+{
+    if (!tuner) {
+        return;
+    }
+    atomic_store(&tuner->is_stopping, true);
+    pthread_join(tuner->thread, NULL);
+    if (atomic_load(&tuner->has_save)) {
+        free(tuner->save.stored_text);
+    }
+    release(tuner);
+}

@@ -1,0 +1,22 @@
+// Watches the files of a world from a thread of its own, and prepares the settings of each save for the match.
+#pragma once
+
+#include "content/tuning.h"
+
+#include <time.h>
+
+typedef struct Tuner Tuner;
+
+// What came of one save.
+typedef struct Save {
+    const char *account; // for the designer; one line or several
+    bool is_error;       // the old settings stay in force
+    const WorldDef *def; // for sim_retune(); null where nothing can change. It lasts as long as the tuner.
+    char *stored_text;   // with `def`: for recorder_retuned(), or else free()
+} Save;
+
+// `world` was loaded from `source`, no earlier than `loaded_unix_s`; both outlive the tuner. Null where it has no files.
+Tuner *tuner_start(const WorldSource *source, const LoadedWorld *world, time_t loaded_unix_s);
+// Never waits. Each save has to be applied, since the next builds on it. Its account lasts until the next call.
+bool tuner_take(Tuner *tuner, Save *save);
+void tuner_stop(Tuner *tuner);

@@ -1,0 +1,206 @@
+#include "recording/replay.h"
+
+#include "content/tuning.h"
+#include "recording/format/stored_world.h"
+#include "recording/recorder.h"
+#include "recording/state.h"
+
+// In a world with other NPCs, the same actor has another id.
+typedef struct Alias {
+    ActorId recorded, here;
+} Alias;
+
+struct Replay {
+    Recording *recording;
+    ReplayOptions options;
+    Sim *sim;
+    Tape tape;
+    Alias *aliases;  // by the actor_index() of the recorded id
+    ActorId spawned; // by the latest command, or NO_ACTOR
+    ARRAY(Tuning *) tunings;
+    Refusals refusals;
+};
+
+// The world's props take the slots after its NPCs.
+static void alias_by_name(Replay *replay, const char *list, uint32_t first_recorded, uint32_t first_here)
+{
+    NameList recorded = world_names(replay->recording->world->def, list);
+    NameList here = world_names(replay->options.world->def, list);
+    uint32_t guess = 0;
+    for (uint32_t place = 0; place < recorded.count; place++) {
+        int32_t found = name_list_find(here, name_list_at(recorded, (int32_t)place), &guess);
+        replay->aliases[first_recorded + place] = (Alias){
+            id_of_world_npc(first_recorded + place),
+            found == NO_NAME ? NO_ACTOR : id_of_world_npc(first_here + (uint32_t)found)};
+    }
+}
+
+static uint32_t own_actors(const WorldDef *world)
+{
+    return world->npcs.count + world->props.count;
+}
+
+static Sim *create_sim(const Recording *recording, const ReplayOptions *options, Error *error)
+{
+    SimConfig config = recording->info.config;
+    uint32_t before = own_actors(recording->world->def);
+    config.max_actors = min_u32(config.max_actors + max_u32(own_actors(options->world->def), before) - before, SIM_MAX_ACTORS);
+    config.workers = options->workers;
+    config.explain = options->explain;
+    return sim_create(options->world->def, &options->world->level, &config, error);
+}
+
+Replay *replay_create(Recording *recording, const ReplayOptions *options, Error *error)
+{
+    Replay *replay = NEW(Replay);
+    *replay = (Replay){recording, *options, .aliases = NEW_ARRAY(Alias, SIM_MAX_ACTORS)};
+    replay->tape = (Tape){recording, .decoder = decoder_create(recording->head, options->world, error)};
+    replay->sim = replay->tape.decoder ? create_sim(recording, options, error) : NULL;
+    if (!replay->sim) {
+        replay_destroy(replay);
+        return NULL;
+    }
+    alias_by_name(replay, "npcs", 0, 0);
+    alias_by_name(replay, "props", recording->world->def->npcs.count, options->world->def->npcs.count);
+    if (options->copy) {
+        recorder_start(options->copy, replay->sim, options->world, &(RecorderOptions){recording->info.started, true});
+    }
+    return replay;
+}
+
+void replay_destroy(Replay *replay)
+{
+    if (!replay) {
+        return;
+    }
+    sim_destroy(replay->sim);
+    for (uint32_t i = 0; i < replay->tunings.count; i++) {
+        tuning_free(replay->tunings.items[i]);
+    }
+    ARRAY_FREE(&replay->tunings);
+    decoder_destroy(replay->tape.decoder);
+    ARRAY_FREE(&replay->tape.plain);
+    free(replay->aliases);
+    free(replay);
+}
+
+static void refuse(Replay *replay, const Error *reason)
+{
+    if (replay->refusals.count++ == 0) {
+        replay->refusals.first_tick = sim_tick(replay->sim) + 1;
+        replay->refusals.first = *reason;
+    }
+}
+
+// One whom this world lacks becomes nobody, which the command's own table allows or refuses.
+static void translate_actors(const Replay *replay, Command *command)
+{
+    const Shape *shape = &replay_shapes(replay)->by_kind[command->kind];
+    for (const Field *field = shape->fields.items; field < END_OF(shape->fields); field++) {
+        if (field->encoding == ENCODING_ACTOR) {
+            ActorId *id = (ActorId *)((char *)command + offsetof(Command, fields) + field->offset);
+            const Alias *alias = &replay->aliases[actor_index(*id)];
+            *id = alias->recorded == *id ? alias->here : NO_ACTOR;
+        }
+    }
+}
+
+static void obey(Replay *replay, Command command)
+{
+    Error reason;
+    translate_actors(replay, &command);
+    bool is_obeyed = sim_apply(replay->sim, &command, &reason);
+    replay->spawned = is_obeyed ? sim_newest_actor(replay->sim) : NO_ACTOR;
+    if (!is_obeyed) {
+        refuse(replay, &reason);
+    }
+}
+
+static void skip_stranger(Replay *replay, RecordKind kind)
+{
+    if (is_command_record(kind)) {
+        Error reason;
+        error_set(&reason, "%s: it names something that this world does not have", record_name(kind));
+        refuse(replay, &reason);
+        replay->spawned = NO_ACTOR;
+    }
+}
+
+static void act_on(Replay *replay, const Record *record)
+{
+    if (is_command_record(record->kind)) {
+        obey(replay, record->command);
+    } else if (record->kind == STATE_NEWEST) {
+        replay->aliases[actor_index(record->newest.id)] = (Alias){record->newest.id, replay->spawned};
+    } else if (record->kind == STATE_STEP) {
+        sim_step(replay->sim);
+        if (replay->options.copy) {
+            recorder_tick(replay->options.copy);
+        }
+    }
+}
+
+static bool retune(Replay *replay, Error *error)
+{
+    Arena arena = {0};
+    LoadedWorld *changed =
+        stored_world_load(replay->recording->info.path, &replay->tape.plain, replay->options.overrides, &arena, error);
+    if (changed) {
+        const Tuning *previous = replay->tunings.count > 0 ? replay->tunings.items[replay->tunings.count - 1] : NULL;
+        Tuning *tuning = tuning_create(replay->options.world, previous, changed);
+        ARRAY_PUSH(&replay->tunings, tuning);
+        sim_retune(replay->sim, &tuning->file.def);
+    }
+    if (changed && replay->options.copy) {
+        recorder_retuned(replay->options.copy, stored_world_text(changed));
+    }
+    world_free(changed);
+    arena_free(&arena);
+    return changed != NULL;
+}
+
+static bool act_on_chunk(Replay *replay, Error *error)
+{
+    uint32_t kind = tape_chunk(&replay->tape)->kind;
+    if (!replay->options.follows_tuning) {
+        return true;
+    }
+    if (replay->options.copy && (kind == CHUNK_NOTE || kind == CHUNK_ERROR)) {
+        recorder_note(replay->options.copy, kind == CHUNK_ERROR, (const char *)replay->tape.plain.items);
+    }
+    return kind != CHUNK_SETTINGS || retune(replay, error);
+}
+
+bool replay_run(Replay *replay, ReplayWatcher *watch, void *user, Error *error)
+{
+    for (;;) {
+        Record record;
+        Played played = tape_next(&replay->tape, &record, error);
+        if (played >= PLAYED_ALL || (played == PLAYED_CHUNK && !act_on_chunk(replay, error))) {
+            return played == PLAYED_ALL;
+        }
+        if (played == PLAYED_STRANGER) {
+            skip_stranger(replay, record.kind);
+        } else if (played == PLAYED_RECORD) {
+            act_on(replay, &record);
+            if (!watch(user, &record)) {
+                return true;
+            }
+        }
+    }
+}
+
+Sim *replay_sim(const Replay *replay)
+{
+    return replay->sim;
+}
+
+const Shapes *replay_shapes(const Replay *replay)
+{
+    return decoder_shapes(replay->tape.decoder);
+}
+
+const Refusals *replay_refusals(const Replay *replay)
+{
+    return &replay->refusals;
+}

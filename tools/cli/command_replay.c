@@ -1,0 +1,307 @@
+#include "cli.h"
+#include "replay_report.h"
+
+#include "content/world_arguments.h"
+#include "recording/recorder.h"
+#include "recording/verify.h"
+#include "sim/explain.h"
+
+#include <inttypes.h>
+
+typedef struct Options {
+    const char *path, *set, *why, *copy;
+    WorldSource world;
+    bool verify, anyway, explain, as_json;
+    int threads;
+} Options;
+
+typedef struct Job {
+    const Options *options;
+    Recording *recording;
+    LoadedWorld *own_world; // with other settings, or null
+    ReplayOptions replay;
+    Arena arena;
+} Job;
+
+// A bare word is text, so that a shell needs no quotes round it.
+static const Json *value_of(const char *text, Arena *arena)
+{
+    const Json *value = json_parse("--set", text, strlen(text), arena, &(Error){0});
+    return value ? value : json_new_text(arena, text);
+}
+
+// "a.b=1" gives {"a": {"b": 1}}.
+static const Json *nested(const char *key, const Json *value, Arena *arena)
+{
+    const char *dot = strchr(key, '.');
+    Json *object = json_new(arena, JSON_OBJECT);
+    object->file = "--set";
+    json_add(arena, object, dot ? arena_copy_text(arena, key, (size_t)(dot - key)) : key,
+             dot ? nested(dot + 1, value, arena) : value);
+    return object;
+}
+
+static bool parse_overrides(Job *job, Error *error)
+{
+    char *rest = job->options->set ? text_format(&job->arena, "%s", job->options->set) : NULL;
+    for (char *pair; (pair = strsep(&rest, ";"));) {
+        char *key = text_trimmed(strsep(&pair, "="));
+        if (!pair || !*key || strlen(key) > TEXT_MAX_BYTES) {
+            return FAIL(error, "--set takes KEY=VALUE, as in archetypes.guard.sight.range_m=20, not \"%s\"", key);
+        }
+        const Json *more = nested(key, value_of(text_trimmed(pair), &job->arena), &job->arena);
+        job->replay.overrides = json_merged(&job->arena, job->replay.overrides, more);
+    }
+    return true;
+}
+
+static bool load_other_settings(Job *job, Error *error)
+{
+    const Options *options = job->options;
+    if (!parse_overrides(job, error)) {
+        return false;
+    }
+    WorldSource source = options->world;
+    source.overrides = job->replay.overrides;
+    job->own_world = source.path ? world_load_aloud(&source, WORLD_DEFINITIONS, error)
+                                 : recording_load_world(job->recording, source.overrides, error);
+    return job->own_world && world_add_parts_aloud(job->own_world, WORLD_ALL, error);
+}
+
+static bool has_other_settings(const Options *options)
+{
+    return options->set || options->world.path;
+}
+
+// A bake takes long, so what can be told without one is told first.
+static bool load_world(Job *job, Error *error)
+{
+    const Options *options = job->options;
+    const Provenance *recorded = &recording_info(job->recording)->provenance;
+    LoadedWorld *world = recording_world(job->recording);
+    bool must_match = options->verify && !options->anyway;
+    Error why_not;
+    bool matches = provenance_is_here(recorded, world, &why_not);
+    if (has_other_settings(options) ? !load_other_settings(job, error)
+                                    : (matches || !must_match) && !world_add_parts_aloud(world, WORLD_ALL, error)) {
+        return false;
+    }
+    job->replay.world = job->own_world ? job->own_world : world;
+    if (provenance_is_here(recorded, world, &why_not)) {
+        return true;
+    }
+    if (must_match) {
+        return FAIL(error, "%s: cannot verify, because %s. It can still be viewed, and --anyway compares regardless",
+                    options->path, why_not.message);
+    }
+    fprintf(stderr, "warning: the replay may stray from the match by itself, because %s\n", why_not.message);
+    return true;
+}
+
+static bool verify(const Job *job, Replay *replay, Error *error)
+{
+    const RecordingInfo *info = recording_info(job->recording);
+    Verdict verdict;
+    if (!replay_verify(replay, &verdict, error)) {
+        return false;
+    }
+    double seconds = (double)verdict.tick / info->config.tick_hz;
+    if (verdict.differs) {
+        return FAIL(error, "%s: the replay differs from tick %" PRIu64 " (%.2f s): %s", info->path, verdict.tick, seconds,
+                    verdict.how.message);
+    }
+    uint64_t digest = sim_digest(replay_sim(replay));
+    if (job->options->as_json) {
+        printf("{\"verified\": true, \"ticks\": %" PRIu64 ", \"digest\": \"%016" PRIx64 "\"}\n", verdict.tick, digest);
+    } else {
+        printf("verified: %" PRIu64 " ticks (%.2f s)%s, digest %016" PRIx64 "\n", verdict.tick, seconds,
+               info->notice ? " up to where it was cut short" : "", digest);
+    }
+    return true;
+}
+
+static bool compare(const Job *job, Replay *replay, Error *error)
+{
+    Comparison comparison;
+    bool is_read = replay_compare(replay, &comparison, error);
+    if (is_read) {
+        print_comparison(&comparison, recording_info(job->recording)->config.tick_hz, job->options->as_json);
+    }
+    comparison_free(&comparison);
+    return is_read;
+}
+
+typedef struct Questioner {
+    Sim *sim;
+    const char *name; // or null
+    ActorId npc;
+    bool has_met;
+} Questioner;
+
+static void find_npc(Questioner *questioner, const Actor *actor)
+{
+    if (actor && actor->kind == ACTOR_NPC && questioner->name && strcmp(actor->name, questioner->name) == 0) {
+        questioner->npc = actor->id;
+        questioner->has_met = true;
+        sim_explain_until(questioner->sim, actor->id, INFINITY);
+    }
+}
+
+static void print_reason(const Questioner *questioner, const Event *event)
+{
+    Explanation explanation;
+    Error line = {0};
+    if ((event->kind == EVENT_WHY_HEARING && event->why_hearing.npc == questioner->npc) ||
+        (event->kind == EVENT_WHY_SIGHT && event->why_sight.npc == questioner->npc)) {
+        const char *emitter =
+            event->kind == EVENT_WHY_HEARING ? sim_actor_name(questioner->sim, event->why_hearing.emitter) : NULL;
+        explain_event(questioner->sim, event, &explanation);
+        error_set(&line, "%s%s%s", emitter ? emitter : "", emitter ? "'s " : "", explanation.text);
+    } else if (event->kind == EVENT_ALERT && event->alert.npc == questioner->npc) {
+        error_set(&line, "** now %s (%s)", ALERT_LEVEL_NAMES[event->alert.level], CAUSE_NAMES[event->alert.cause]);
+    }
+    if (*line.message) {
+        printf("%8.2f s  %s\n", sim_time_s(questioner->sim), line.message);
+    }
+}
+
+static bool question(void *user, const Record *record)
+{
+    Questioner *questioner = user;
+    EventList events = record->kind == STATE_STEP ? sim_events(questioner->sim) : (EventList){0};
+    for (uint32_t i = 0; i < events.count; i++) {
+        print_reason(questioner, &events.items[i]);
+    }
+    if (record->kind == STATE_NEWEST) {
+        find_npc(questioner, sim_actor(questioner->sim, sim_newest_actor(questioner->sim)));
+    }
+    return true;
+}
+
+// With no NPC to ask about, this only runs the replay.
+static bool explain(const Job *job, Replay *replay, Error *error)
+{
+    Questioner questioner = {replay_sim(replay), .name = job->options->why};
+    for (const Actor *actor = NULL; (actor = sim_next_actor(questioner.sim, actor));) {
+        find_npc(&questioner, actor);
+    }
+    return replay_run(replay, question, &questioner, error) &&
+           (questioner.has_met || !questioner.name || FAIL(error, "no NPC of this match is named \"%s\"", questioner.name));
+}
+
+static bool run_replay(const Job *job, Replay *replay, Error *error)
+{
+    const Options *options = job->options;
+    if (options->verify) {
+        return verify(job, replay, error);
+    }
+    bool ran = has_other_settings(options) && !options->why ? compare(job, replay, error) : explain(job, replay, error);
+    const Refusals *refusals = replay_refusals(replay);
+    if (refusals->count > 0) {
+        fprintf(stderr, "warning: commands that had to be skipped: %" PRIu64 ". The first, at tick %" PRIu64 ": %s\n",
+                refusals->count, refusals->first_tick, refusals->first.message);
+    }
+    return ran;
+}
+
+static bool simulate(Job *job, Error *error)
+{
+    const Options *options = job->options;
+    job->replay = (ReplayOptions){.follows_tuning = !options->world.path, .explain = options->explain};
+    job->replay.copy = options->copy ? recorder_open(options->copy, error) : NULL;
+    if (options->copy && !job->replay.copy) {
+        return false;
+    }
+    job->replay.workers = workers_create((uint32_t)options->threads);
+    Replay *replay = load_world(job, error) ? replay_create(job->recording, &job->replay, error) : NULL;
+    bool ran = replay && run_replay(job, replay, error);
+    Error unwritten;
+    if (job->replay.copy && !recorder_close(job->replay.copy, &unwritten) && ran) {
+        *error = unwritten;
+        ran = false;
+    }
+    replay_destroy(replay);
+    workers_destroy(job->replay.workers);
+    world_free(job->own_world);
+    return ran;
+}
+
+static ExitStatus open_and_run(const Options *options)
+{
+    Error error;
+    Job job = {options, .recording = recording_open(options->path, &error)};
+    if (!job.recording) {
+        return cli_fail(&error);
+    }
+    const RecordingInfo *info = recording_info(job.recording);
+    if (info->end == RECORDING_CUT_SHORT) {
+        fprintf(stderr, "warning: %s: %s\n", info->path, info->notice);
+    }
+    bool simulates = options->verify || options->why || options->copy || has_other_settings(options);
+    bool is_damaged = info->end == RECORDING_DAMAGED;
+    bool ran = (is_damaged && options->verify) ||
+               (simulates ? simulate(&job, &error) : print_summary(job.recording, options->as_json, &error));
+    if (is_damaged && ran) {
+        ran = FAIL(&error, "%s: %s%s", info->path, options->verify ? "not verified: " : "", info->notice);
+    }
+    recording_close(job.recording);
+    arena_free(&job.arena);
+    return ran ? EXIT_OK : cli_fail(&error);
+}
+
+static const char *objection_to(const Options *options)
+{
+    if (options->verify && (has_other_settings(options) || options->why)) {
+        return "--verify cannot go with --world, --set or --why";
+    }
+    if (options->anyway && !options->verify) {
+        return "--anyway needs --verify";
+    }
+    if (options->world.scale != 0 && !options->world.path) {
+        return "--scale needs --world";
+    }
+    if (options->why && options->as_json) {
+        return "--why prints words, not --json";
+    }
+    return options->explain && !options->copy ? "--explain needs --record; --why NPC prints one NPC's reasons" : NULL;
+}
+
+static ExitStatus run(int word_count, char **words)
+{
+    Options options = {.threads = 1};
+    const Argument arguments[] = {
+        {.name = "RECORDING", .required = true, .text = &options.path, .about = "from earshot-server --record"},
+        {"--verify", NULL, "simulate it again, and name the first tick that differs", .on = &options.verify},
+        {"--anyway", NULL, "verify even with another behaviour revision, bake or ray kernels", .on = &options.anyway},
+        {"--set", "KEY=VALUE", "list the detections that change with these settings; join several with ;",
+         .text = &options.set},
+        {"--world", "WORLD", "the same for a whole world file or mesh", .text = &options.world.path},
+        {"--scale", "M", "metres for each unit of such a mesh", .number = &options.world.scale, .min = 1e-6, .max = 1e6},
+        {"--why", "NPC", "print why it did or did not react to each sound and look", .text = &options.why},
+        {"--record", "FILE", "record the replay, for the inspector", .text = &options.copy},
+        {"--explain", NULL, "put every NPC's every reason in that recording", .on = &options.explain},
+        {"--threads", "N", "that share a tick; 0 for one a core", .integer = &options.threads, .max = WORKERS_MAX},
+        {"--json", NULL, "print one JSON object", .on = &options.as_json},
+        {0},
+    };
+    const CommandLine line = {
+        .program = "earshot replay",
+        .about = "Prints a summary of a recording, or simulates its inputs again.",
+        .examples = "earshot replay bug.earshot --verify\n"
+                    "earshot replay bug.earshot --why gate_guard\n"
+                    "earshot replay bug.earshot --set archetypes.guard.sight.range_m=20\n"
+                    "earshot replay bug.earshot --world keep.json --record retuned.earshot\n",
+        .arguments = arguments,
+    };
+    ExitStatus status = EXIT_OK;
+    if (!command_line_parse(&line, word_count, words, &status)) {
+        return status;
+    }
+    if (objection_to(&options)) {
+        fprintf(stderr, "earshot replay: %s\n", objection_to(&options));
+        return EXIT_WRONG_USAGE;
+    }
+    return open_and_run(&options);
+}
+
+const Subcommand COMMAND_REPLAY = {"replay", "summarise or verify a recording, or try it with other settings", run};
