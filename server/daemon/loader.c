@@ -19,8 +19,12 @@ static Sim *build_sim(Loader *loader)
                         .max_actors = min_u32(actors + ROOM_FOR_HOSTED_ACTORS, SIM_MAX_ACTORS),
                         .workers = loader->workers};
     Sim *sim = sim_create(def, &loader->world->level, &config, &loader->error);
+    if (sim) {
+        journal_start(&loader->journal, loader->world, sim);
+    }
     if (sim && !scatter_npcs(sim, (uint32_t)options->npcs, &loader->error)) {
         error_prefix(&loader->error, "%s: ", loader->world->name);
+        journal_close(&loader->journal);
         sim_destroy(sim);
         return NULL;
     }
@@ -39,16 +43,24 @@ static void *load(void *argument)
 bool loader_start(Loader *loader, const ServerOptions *options, Error *error)
 {
     loader->options = options;
+    if (!journal_open(&loader->journal, options, error)) {
+        return false;
+    }
     int cause = pthread_create(&loader->thread, NULL, load, loader);
+    if (cause != 0) {
+        journal_free(&loader->journal);
+    }
     return cause == 0 || FAIL(error, "cannot start a thread: %s", strerror(cause));
 }
 
 void loader_free(Loader *loader)
 {
     pthread_join(loader->thread, NULL);
+    journal_close(&loader->journal);
     if (loader->sim) {
         sim_destroy(loader->sim);
     }
+    journal_free(&loader->journal);
     if (loader->world) {
         workers_destroy(loader->workers);
         world_free(loader->world);

@@ -1,7 +1,7 @@
 // Loads the world and builds the simulation on a thread, so that the ports answer in the meantime.
 #pragma once
 
-#include "options.h"
+#include "journal.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -15,6 +15,7 @@ typedef struct Loader {
     Workers *workers;
     Sim *sim;
     Error error;
+    Journal journal;
 } Loader;
 
 bool loader_start(Loader *loader, const ServerOptions *options, Error *error);

@@ -11,6 +11,7 @@ int main(int argc, char **argv)
         return status;
     }
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); // a limit on the size of files ends the recording, not the match
     Error error;
     if (!server_run(&options, &error)) {
         fprintf(stderr, "earshot-server: %s\n", error.message);

@@ -32,6 +32,8 @@ static bool parse(ServerOptions *options, Given *given, int word_count, char **w
         {"--threads", "N", "that share a tick; 0 for one a core", .integer = &options->threads, .max = WORKERS_MAX},
         {"--seconds", "N", "stop this long after becoming ready; 0 for never", .number = &options->seconds, .max = 1e9},
         {"--narrate", NULL, "print an account of who heard and saw what", .on = &options->narrate},
+        {"--record", "FILE", "record the match to this new file, for `earshot replay`", .text = &options->record},
+        {"--no-tuning", NULL, "keep the settings as they are when the world file is saved", .on = &options->no_tuning},
 
         {"--listen", "ADDRESS", "an IPv4 address; beyond loopback it needs --key-file or --insecure",
          .text = &options->listen},

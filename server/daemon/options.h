@@ -11,6 +11,8 @@ typedef struct ServerOptions {
     int port, http_port;
     int per_address;
     const char *key_file;
+    const char *record; // a path, or null
+    bool no_tuning;
     double seconds; // 0 for until a signal
     int npcs, tick_hz, seed, threads;
     bool narrate;

@@ -92,7 +92,9 @@ static void post_status(Server *server, uint64_t now_ns)
 static void tick(Server *server)
 {
     uint64_t started_ns = uv_hrtime();
+    journal_before_tick(&server->loader.journal, server->match);
     sim_step(server->loader.sim);
+    journal_after_tick(&server->loader.journal);
     match_publish(server->match, &server->report);
     transport_flush(server->transport);
     uint64_t finished_ns = uv_hrtime();

@@ -53,8 +53,8 @@ static uint64_t stamp_of(const Tuner *tuner, time_t *newest_unix_s)
     for (uint32_t i = 0; i < tuner->files.count; i++) {
         struct stat status = {0};
         stat(tuner->files.items[i], &status);
-        const int64_t facts[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec,
-                                 status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+        const int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_ctim.tv_sec,
+                                 status.st_ctim.tv_nsec, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
         stamp = digest_checksum(stamp, facts, sizeof facts);
         *newest_unix_s = status.st_ctime > *newest_unix_s ? status.st_ctime : *newest_unix_s;
     }

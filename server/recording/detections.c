@@ -41,7 +41,8 @@ static void note_event(Side *side, uint64_t tick, const Event *event)
         detection.kind = DETECTION_GROWS_SUSPICIOUS + (event->alert.level - ALERT_SUSPICIOUS);
         detection.npc = name_of(side, event->alert.npc);
         detection.cause = event->alert.cause;
-    } else if ((event->kind == EVENT_SEEN || event->kind == EVENT_HEARING_DETECTED || event->kind == EVENT_FOUND_BODY) &&
+    } else if ((event->kind == EVENT_SEEN || event->kind == EVENT_HEARING_DETECTED ||
+                event->kind == EVENT_FOUND_BODY) &&
                !event->seen.again) {
         detection.kind = event->kind == EVENT_SEEN ? DETECTION_SEES : DETECTION_HEARS;
         detection.kind = event->kind == EVENT_FOUND_BODY ? DETECTION_FINDS_BODY : detection.kind;
@@ -130,7 +131,8 @@ static void sort(Detection *items, uint32_t count, int (*order)(const void *a, c
 
 static uint64_t ticks_apart(const Detection *a, const Detection *b)
 {
-    return a->recorded_tick > b->recorded_tick ? a->recorded_tick - b->recorded_tick : b->recorded_tick - a->recorded_tick;
+    return a->recorded_tick > b->recorded_tick ? a->recorded_tick - b->recorded_tick
+                                               : b->recorded_tick - a->recorded_tick;
 }
 
 // Whether the item after `place` would be a better partner for `other`.
@@ -177,8 +179,12 @@ bool replay_compare(Replay *replay, Comparison *comparison, Error *error)
     *comparison = (Comparison){0};
     Comparer comparer = {
         .sim = replay_sim(replay),
-        .recorded = {.known = NEW_ARRAY(Known, SIM_MAX_ACTORS), .counts = comparison->recorded, .arena = &comparison->arena},
-        .replayed = {.known = NEW_ARRAY(Known, SIM_MAX_ACTORS), .counts = comparison->replayed, .arena = &comparison->arena},
+        .recorded = {.known = NEW_ARRAY(Known, SIM_MAX_ACTORS),
+                     .counts = comparison->recorded,
+                     .arena = &comparison->arena},
+        .replayed = {.known = NEW_ARRAY(Known, SIM_MAX_ACTORS),
+                     .counts = comparison->replayed,
+                     .arena = &comparison->arena},
     };
     bool is_read = replay_run(replay, watch, &comparer, error);
     pair_up(&comparer.recorded.detections, &comparer.replayed.detections,

@@ -234,7 +234,8 @@ bool recorder_close(Recorder *recorder, Error *error)
     }
     if (recorder->sim) {
         sim_watch_commands(recorder->sim, NULL, NULL);
-    } else if (recorder->made_file) {
+    }
+    if (recorder->made_file && (!recorder->sim || sim_tick(recorder->sim) == 0)) {
         unlink(recorder->path);
     }
     if (recorder->writer.descriptor >= 0) {

@@ -28,5 +28,5 @@ void recorder_note(Recorder *recorder, bool is_error, const char *text);
 
 // Why the recording has ended early, or null.
 const Error *recorder_failure(const Recorder *recorder);
-// False where it has ended early. A recorder that was never started leaves no file behind.
+// False where it has ended early. A match that never ticked leaves no file behind.
 bool recorder_close(Recorder *recorder, Error *error);

@@ -29,9 +29,9 @@ static void alias_by_name(Replay *replay, const char *list, uint32_t first_recor
     uint32_t guess = 0;
     for (uint32_t place = 0; place < recorded.count; place++) {
         int32_t found = name_list_find(here, name_list_at(recorded, (int32_t)place), &guess);
-        replay->aliases[first_recorded + place] = (Alias){
-            id_of_world_npc(first_recorded + place),
-            found == NO_NAME ? NO_ACTOR : id_of_world_npc(first_here + (uint32_t)found)};
+        replay->aliases[first_recorded + place] =
+            (Alias){id_of_world_npc(first_recorded + place),
+                    found == NO_NAME ? NO_ACTOR : id_of_world_npc(first_here + (uint32_t)found)};
     }
 }
 
@@ -44,7 +44,8 @@ static Sim *create_sim(const Recording *recording, const ReplayOptions *options,
 {
     SimConfig config = recording->info.config;
     uint32_t before = own_actors(recording->world->def);
-    config.max_actors = min_u32(config.max_actors + max_u32(own_actors(options->world->def), before) - before, SIM_MAX_ACTORS);
+    config.max_actors =
+        min_u32(config.max_actors + max_u32(own_actors(options->world->def), before) - before, SIM_MAX_ACTORS);
     config.workers = options->workers;
     config.explain = options->explain;
     return sim_create(options->world->def, &options->world->level, &config, error);
@@ -120,7 +121,7 @@ static void skip_stranger(Replay *replay, RecordKind kind)
 {
     if (is_command_record(kind)) {
         Error reason;
-        error_set(&reason, "%s: it names something that this world does not have", record_name(kind));
+        error_set(&reason, "%s: it names something that this world does not have", record_kind_name(kind));
         refuse(replay, &reason);
         replay->spawned = NO_ACTOR;
     }

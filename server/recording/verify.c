@@ -90,7 +90,7 @@ static void describe_difference(Verifier *verifier)
         error_set(&verifier->verdict->how, "the digest of the actors' poses differs");
     } else {
         error_set(&verifier->verdict->how, "the %s \"%s\"%s%s %s", is_event_record(odd->kind) ? "event" : "record",
-                  record_name(odd->kind), name ? " of " : "", name ? name : "",
+                  record_kind_name(odd->kind), name ? " of " : "", name ? name : "",
                   other->kind == odd->kind && other->actor == odd->actor ? "differs" : how);
     }
 }

@@ -107,8 +107,8 @@ static bool verify(const Job *job, Replay *replay, Error *error)
     }
     double seconds = (double)verdict.tick / info->config.tick_hz;
     if (verdict.differs) {
-        return FAIL(error, "%s: the replay differs from tick %" PRIu64 " (%.2f s): %s", info->path, verdict.tick, seconds,
-                    verdict.how.message);
+        return FAIL(error, "%s: the replay differs from tick %" PRIu64 " (%.2f s): %s", info->path, verdict.tick,
+                    seconds, verdict.how.message);
     }
     uint64_t digest = sim_digest(replay_sim(replay));
     if (job->options->as_json) {
@@ -186,7 +186,8 @@ static bool explain(const Job *job, Replay *replay, Error *error)
         find_npc(&questioner, actor);
     }
     return replay_run(replay, question, &questioner, error) &&
-           (questioner.has_met || !questioner.name || FAIL(error, "no NPC of this match is named \"%s\"", questioner.name));
+           (questioner.has_met || !questioner.name ||
+            FAIL(error, "no NPC of this match is named \"%s\"", questioner.name));
 }
 
 static bool run_replay(const Job *job, Replay *replay, Error *error)
@@ -276,7 +277,8 @@ static ExitStatus run(int word_count, char **words)
         {"--set", "KEY=VALUE", "list the detections that change with these settings; join several with ;",
          .text = &options.set},
         {"--world", "WORLD", "the same for a whole world file or mesh", .text = &options.world.path},
-        {"--scale", "M", "metres for each unit of such a mesh", .number = &options.world.scale, .min = 1e-6, .max = 1e6},
+        {"--scale", "M", "metres for each unit of such a mesh", .number = &options.world.scale, .min = 1e-6,
+         .max = 1e6},
         {"--why", "NPC", "print why it did or did not react to each sound and look", .text = &options.why},
         {"--record", "FILE", "record the replay, for the inspector", .text = &options.copy},
         {"--explain", NULL, "put every NPC's every reason in that recording", .on = &options.explain},

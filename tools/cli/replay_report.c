@@ -137,7 +137,8 @@ static void add_change(Arena *arena, Json *changes, const Detection *change, dou
     Json *json = json_add(arena, changes, NULL, json_new(arena, JSON_OBJECT));
     add_text(arena, json, "npc", change->npc);
     add_text(arena, json, "detection", WORDS[change->kind].key);
-    add_text(arena, json, *change->target ? "target" : "cause", *change->target ? change->target : CAUSE_NAMES[change->cause]);
+    add_text(arena, json, *change->target ? "target" : "cause",
+             *change->target ? change->target : CAUSE_NAMES[change->cause]);
     if (change->recorded_tick > 0) {
         add_number(arena, json, "recorded_s", (double)change->recorded_tick / tick_hz);
     }
@@ -171,8 +172,12 @@ static void print_change(const Detection *change, double tick_hz)
     bool is_gone = change->replayed_tick == 0;
     bool is_new = change->recorded_tick == 0;
     const char *sign = is_gone ? "-" : is_new ? "+" : "~";
-    printf("%8.2f s  %s %s %s%s", is_gone || (!is_new && recorded_s < replayed_s) ? recorded_s : replayed_s, sign, change->npc,
-           is_gone ? "does not " : is_new ? "now " : "", is_gone ? WORDS[change->kind].no_longer : WORDS[change->kind].does);
+    printf("%8.2f s  %s %s %s%s", is_gone || (!is_new && recorded_s < replayed_s) ? recorded_s : replayed_s, sign,
+           change->npc,
+           is_gone  ? "does not "
+           : is_new ? "now "
+                    : "",
+           is_gone ? WORDS[change->kind].no_longer : WORDS[change->kind].does);
     printf(*change->target ? " %s" : " (%s)", *change->target ? change->target : CAUSE_NAMES[change->cause]);
     if (!is_gone && !is_new) {
         printf(" %.2f s %s", fabs(replayed_s - recorded_s), replayed_s > recorded_s ? "later" : "sooner");
@@ -193,5 +198,6 @@ void print_comparison(const Comparison *comparison, uint32_t tick_hz, bool as_js
     for (DetectionKind kind = 0; kind < DETECTION_KIND_COUNT; kind++) {
         printf("%-14s%10u%10u\n", WORDS[kind].counted, comparison->recorded[kind], comparison->replayed[kind]);
     }
-    printf("\ndetections that changed: %u; that stayed the same: %u\n", comparison->changes.count, comparison->unchanged);
+    printf("\ndetections that changed: %u; that stayed the same: %u\n", comparison->changes.count,
+           comparison->unchanged);
 }

@@ -150,7 +150,7 @@ static bool give_default(Decoder *decoder, const Field *field, void *fields)
 static RecordKind kind_of(const Json *json)
 {
     RecordKind kind = 0;
-    while (kind < RECORD_KIND_COUNT && strcmp(text_of(json, record_family(kind)), record_name(kind)) != 0) {
+    while (kind < RECORD_KIND_COUNT && strcmp(text_of(json, record_family(kind)), record_kind_name(kind)) != 0) {
         kind++;
     }
     return kind;

@@ -70,7 +70,7 @@ const char *record_family(RecordKind kind)
     return is_event_record(kind) ? "event" : "state";
 }
 
-const char *record_name(RecordKind kind)
+const char *record_kind_name(RecordKind kind)
 {
     if (is_command_record(kind)) {
         return COMMAND_VERBS[kind];

@@ -93,7 +93,7 @@ static inline DigestRecord digest_record(uint64_t digest)
 
 // "command", "event" or "state", and the name within that.
 const char *record_family(RecordKind kind);
-const char *record_name(RecordKind kind);
+const char *record_kind_name(RecordKind kind);
 const SettingTable *record_table(RecordKind kind);
 // Sets its kind, and returns the struct that its table describes.
 void *record_begin(Record *record, RecordKind kind);

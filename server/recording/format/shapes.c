@@ -116,7 +116,7 @@ void shapes_describe(const Shapes *shapes, const WorldDef *world, Json *head, Ar
     Json *names = json_add(arena, head, "names", json_new(arena, JSON_OBJECT));
     for (RecordKind kind = 0; kind < RECORD_KIND_COUNT; kind++) {
         Json *record = json_add(arena, records, NULL, json_new(arena, JSON_OBJECT));
-        json_add(arena, record, record_family(kind), json_new_text(arena, record_name(kind)));
+        json_add(arena, record, record_family(kind), json_new_text(arena, record_kind_name(kind)));
         Json *fields = json_add(arena, record, "fields", json_new(arena, JSON_ARRAY));
         const Shape *shape = &shapes->by_kind[kind];
         for (const Field *field = shape->fields.items; field < END_OF(shape->fields); field++) {
