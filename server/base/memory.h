@@ -11,6 +11,19 @@ __attribute__((returns_nonnull)) void *memory_alloc(size_t count, size_t item_si
 // Makes room for `needed` items, at least doubling. New items are not zeroed.
 __attribute__((returns_nonnull)) void *memory_grow(void *items, uint32_t *capacity, size_t needed, size_t item_size);
 
+enum {
+    CACHE_LINE_BYTES = 64
+};
+
+// Asks for memory to be brought into the cache, ahead of reads that would each wait in turn.
+static inline void prefetch(const void *start, size_t size)
+{
+    uintptr_t end = (uintptr_t)start + size;
+    for (uintptr_t line = (uintptr_t)start & -(uintptr_t)CACHE_LINE_BYTES; line < end; line += CACHE_LINE_BYTES) {
+        __builtin_prefetch((const void *)line); // NOLINT(performance-no-int-to-ptr)
+    }
+}
+
 #define NEW(Type) ((Type *)memory_alloc(1, sizeof(Type)))
 #define NEW_ARRAY(Type, count) ((Type *)memory_alloc(count, sizeof(Type)))
 

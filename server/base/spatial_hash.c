@@ -224,3 +224,20 @@ void spatial_hash_find(const SpatialHash *hash, Vec3 centre, float radius_m, IdA
     }
     read_runs(&search);
 }
+
+// Puts a zero bit above each of the low 16.
+static uint32_t spread_bits(uint32_t bits)
+{
+    bits &= 0xFFFF;
+    bits = (bits | bits << 8) & 0x00FF00FF;
+    bits = (bits | bits << 4) & 0x0F0F0F0F;
+    bits = (bits | bits << 2) & 0x33333333;
+    return (bits | bits << 1) & 0x55555555;
+}
+
+// Morton's order, in squares of 8 m.
+uint32_t place_key(Vec3 at)
+{
+    Vec3 squares = vec3_scale(vec3_add(at, vec3(WORLD_LIMIT_M, 0, WORLD_LIMIT_M)), 1.0F / 8);
+    return spread_bits((uint32_t)floor_to_int(squares.x)) | spread_bits((uint32_t)floor_to_int(squares.z)) << 1;
+}

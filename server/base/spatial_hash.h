@@ -24,3 +24,6 @@ void spatial_hash_freeze(SpatialHash *hash);
 // Replaces `found` with the ids within `radius_m`, in an order that depends only on what was added.
 // Any number of threads may search at once.
 void spatial_hash_find(const SpatialHash *hash, Vec3 centre, float radius_m, IdArray *found);
+
+// Points that are near each other mostly have keys that are. Work done in this order finds the cache warm.
+uint32_t place_key(Vec3 at);

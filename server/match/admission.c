@@ -1,6 +1,7 @@
 #include "match/admission.h"
 
 #include "match/connection.h"
+#include "match/interest.h"
 #include "match/session.h"
 #include "proto/handshake.h"
 
@@ -122,9 +123,7 @@ static Session *take_over(Match *match, Session *earlier, const Join *join, cons
     earlier->secret = *secret;
     earlier->conduct.jumps = 0;
     for (uint32_t i = 0; i < earlier->views.count; i++) { // so that each is told afresh
-        View *view = rows_at(&earlier->views, i);
-        rows_free(&view->acquaintances);
-        view->looks = 0;
+        view_forget_all(rows_at(&earlier->views, i));
     }
     return earlier;
 }

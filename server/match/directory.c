@@ -1,5 +1,6 @@
 #include "match/directory.h"
 
+#include "match/interest.h"
 #include "match/telling.h"
 
 Entry *directory_add(Match *match, ActorId actor)
@@ -45,6 +46,7 @@ void directory_give(Match *match, ActorId actor, Session *owner, EarshotId own_i
         View *view = rows_insist(&owner->views, actor);
         view->id = own_id;
         view->acquaintances = rows_create((Allocator){0}, sizeof(Acquaintance), UINT32_MAX);
+        view->hearsay = rows_create((Allocator){0}, sizeof(Hearsay), UINT32_MAX);
     }
 }
 
@@ -63,7 +65,7 @@ void directory_release(Match *match, ActorId actor)
     View *view = rows_find(&owner->views, actor);
     if (view) {
         untell_view(owner, view);
-        rows_free(&view->acquaintances);
+        view_forget_all(view);
         rows_remove(&owner->views, actor);
     }
     entry->listens = false;

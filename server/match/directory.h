@@ -12,6 +12,13 @@ static inline Entry *directory_find(const Match *match, ActorId actor)
     return rows_find(&match->entries, actor);
 }
 
+// While a tick is published. Null for one that has been removed.
+static inline const Portrait *portrait_of(const Match *match, ActorId actor)
+{
+    const Portrait *portrait = &match->portraits[actor_index(actor)];
+    return !(match->reminders[actor_index(actor)] & REMIND_EMPTY_SLOT) && portrait->actor == actor ? portrait : NULL;
+}
+
 static inline EarshotId entry_id_for(const Entry *entry, const Session *session)
 {
     return entry->owner == session ? entry->own_id : entry->id;

@@ -2,10 +2,11 @@
 
 #include "base/decibels.h"
 #include "level/obstacles.h"
+#include "match/directory.h"
 
 #define LATENCY_S 0.12F // to look ahead, on top of the time until the next look
 #define SEEN_HOLD_S 0.4F
-#define HEARD_HOLD_S 3.0
+#define HEARD_HOLD_S 3.0F
 #define SHOULDER_M 0.35F
 #define WALL_GAP_M 0.1F
 
@@ -21,9 +22,11 @@ enum {
 };
 
 // Farther actors are looked for less often, and so farther ahead: every look, every second and every fourth.
-static uint32_t tier_at(float distance_m)
+static const float TIER_M[TIERS] = {15, 40, INFINITY};
+
+static uint32_t tier_at(float distance_m2)
 {
-    return distance_m < 15 ? 0 : distance_m < 40 ? 1 : 2;
+    return (distance_m2 >= square_f(TIER_M[0])) + (distance_m2 >= square_f(TIER_M[1]));
 }
 
 static float gap_s(uint32_t tier)
@@ -31,9 +34,20 @@ static float gap_s(uint32_t tier)
     return (float)(1U << tier) / (float)LOOKS_PER_S;
 }
 
+// The first tick that is more than so long from now.
+static uint32_t tick_beyond(const Match *match, float seconds)
+{
+    return match->tick + (uint32_t)(seconds * (float)sim_config(match->sim)->tick_hz + 0.01F) + 1;
+}
+
 typedef struct Looker {
+    const Match *match;
+    View *view;
+    const Actor *player;
     const Obstacles *obstacles;
+    uint32_t turn;
     Vec3 eye, eye_ahead[TIERS];
+    uint32_t after_next_look[TIERS], seen_until[TIERS]; // ticks
 } Looker;
 
 // Stops short of a wall, so that running at one shows nothing of what is behind it.
@@ -50,12 +64,12 @@ static Vec3 eye_ahead(const Looker *looker, Vec3 travel)
 }
 
 // The head as it is now; failing that, one shoulder as it soon will be.
-static bool could_see(const Looker *looker, const Actor *target, uint32_t tier, float side)
+static bool could_see(const Looker *looker, const Portrait *target, uint32_t tier, float side)
 {
-    if (!obstacles_blocked(looker->obstacles, looker->eye, actor_eye(target), STOPS_SIGHT)) {
+    if (!obstacles_blocked(looker->obstacles, looker->eye, target->eye, STOPS_SIGHT)) {
         return true;
     }
-    Vec3 chest = actor_chest(target);
+    Vec3 chest = target->chest;
     Vec3 across = vec3_unit_or(vec3_cross(vec3_sub(chest, looker->eye), vec3(0, 1, 0)), vec3(1, 0, 0));
     Vec3 ahead = vec3_add_scaled(chest, target->velocity, LATENCY_S + gap_s(tier));
     ahead = vec3_add_scaled(ahead, across, side * SHOULDER_M);
@@ -71,43 +85,51 @@ static Acquaintance *meet(View *view, ActorId actor)
     return known;
 }
 
-static bool is_revealed(const Match *match, const Actor *player, const Actor *target)
+static bool is_revealed(const Looker *looker, const Portrait *target)
 {
-    return target->detectable[SENSE_SIGHT] || sim_relation(match->sim, player, target) == RELATION_ALLY;
+    const Sim *sim = looker->match->sim;
+    return target->is_visible || sim_relation(sim, looker->player, sim_actor(sim, target->actor)) == RELATION_ALLY;
 }
 
-static void look_for(const Match *match, View *view, const Looker *looker, const Actor *player, const Actor *target)
+static void look_for(const Looker *looker, const Portrait *target)
 {
-    uint32_t tier = tier_at(vec3_distance(player->at, target->at));
-    uint32_t turn = view->looks + actor_index(target->id);
-    if (view->looks && turn % (1U << tier)) {
+    uint32_t tier = tier_at(vec3_distance_squared(looker->player->at, target->at));
+    const Acquaintance *known = rows_find(&looker->view->acquaintances, target->actor);
+    if (known && known->seen_until > looker->after_next_look[tier]) {
         return;
     }
-    double now_s = match->sim_s;
-    double next_look_s = now_s + gap_s(tier) + gap_s(0);
-    const Acquaintance *known = rows_find(&view->acquaintances, target->id);
-    if (known && known->seen_until_s > next_look_s) {
-        return;
+    float side = ((looker->turn >> tier) + actor_index(target->actor)) & 1 ? 1 : -1;
+    if (!looker->match->options.withholds || (is_revealed(looker, target) && could_see(looker, target, tier, side))) {
+        meet(looker->view, target->actor)->seen_until = looker->seen_until[tier];
     }
-    float side = turn >> tier & 1 ? 1 : -1;
-    if (!match->options.withholds || (is_revealed(match, player, target) && could_see(looker, target, tier, side))) {
-        Acquaintance *seen = meet(view, target->id);
+}
 
-        seen->seen_until_s = next_look_s + SEEN_HOLD_S;
+// Their portraits arrive while the first rays are cast.
+static void find_nearby(const Looker *looker, float radius_m, IdArray *nearby)
+{
+    const Match *match = looker->match;
+    sim_actors_near(match->sim, looker->player->at, min_f(radius_m, match->options.view_range_m), nearby);
+    for (uint32_t i = 0; i < nearby->count; i++) {
+        prefetch(&match->portraits[actor_index(nearby->items[i])], offsetof(Portrait, numbers));
     }
 }
 
 static void look_around(const Match *match, View *view, const Actor *player, IdArray *nearby)
 {
-    Looker looker = {.obstacles = sim_obstacles(match->sim), .eye = actor_eye(player)};
+    // Players take their long looks at different times.
+    uint32_t turn = view->looks + (uint32_t)(player->luck >> 48);
+    Looker looker = {match, view, player, sim_obstacles(match->sim), turn, .eye = actor_eye(player)};
+    uint32_t farthest = !view->looks || turn % 4 == 0 ? 2 : turn % 2 == 0;
     for (uint32_t tier = 0; tier < TIERS; tier++) {
         looker.eye_ahead[tier] = eye_ahead(&looker, vec3_scale(player->velocity, LATENCY_S + gap_s(tier)));
+        looker.after_next_look[tier] = tick_beyond(match, gap_s(tier) + gap_s(0));
+        looker.seen_until[tier] = tick_beyond(match, gap_s(tier) + gap_s(0) + SEEN_HOLD_S);
     }
-    sim_actors_near(match->sim, player->at, match->options.view_range_m, nearby);
+    find_nearby(&looker, TIER_M[farthest], nearby);
     for (uint32_t i = 0; i < nearby->count; i++) {
-        const Actor *target = sim_actor(match->sim, nearby->items[i]);
-        if (target && target != player) {
-            look_for(match, view, &looker, player, target);
+        const Portrait *target = portrait_of(match, nearby->items[i]);
+        if (target && target->actor != player->id) {
+            look_for(&looker, target);
         }
     }
     view->looks++;
@@ -116,17 +138,32 @@ static void look_around(const Match *match, View *view, const Actor *player, IdA
 void view_restart(View *view)
 {
     for (uint32_t i = 0; i < view->acquaintances.count; i++) {
-        ((Acquaintance *)rows_at(&view->acquaintances, i))->seen_until_s = 0;
+        ((Acquaintance *)rows_at(&view->acquaintances, i))->seen_until = 0;
     }
     view->looks = 0;
 }
 
-void view_look(const Match *match, View *view, IdArray *scratch)
+void view_look(const Match *match, View *view, ViewScratch *scratch)
 {
     const Actor *player = sim_actor(match->sim, (ActorId)view->key);
-    if (player && (!view->looks || is_turn_of(player->id, turns_now(match, LOOKS_PER_S)))) {
-        look_around(match, view, player, scratch);
+    if (player && (!view->looks || has_turn(match, player->id, LOOKS_PER_S))) {
+        look_around(match, view, player, &scratch->nearby);
     }
+}
+
+void view_forget(View *view, const Acquaintance *known)
+{
+    if (known->has_hearsay) {
+        rows_remove(&view->hearsay, known->key);
+    }
+    rows_remove(&view->acquaintances, known->key);
+}
+
+void view_forget_all(View *view)
+{
+    rows_free(&view->acquaintances);
+    rows_free(&view->hearsay);
+    view->looks = 0;
 }
 
 static float rounded(float value, float step)
@@ -171,9 +208,9 @@ Hint view_hear(const Match *match, View *view, const PlayEvent *play, bool detac
         return hint;
     }
     Acquaintance *known = detached ? rows_find(&view->acquaintances, hint.emitter) : meet(view, hint.emitter);
-    double until_s = match->sim_s + HEARD_HOLD_S;
+    uint32_t until = tick_beyond(match, HEARD_HOLD_S);
     if (known && !match->options.withholds) {
-        known->seen_until_s = until_s;
+        known->seen_until = until;
     }
     if (match->options.withholds && !(known && is_in_view(match, known))) {
         make_coarse(&hint.acoustics, actor_eye(sim_actor(match->sim, play->listener)), match->options.heard_step_deg);
@@ -181,26 +218,35 @@ Hint view_hear(const Match *match, View *view, const PlayEvent *play, bool detac
         hint.emitter = known ? hint.emitter : NO_ACTOR;
     }
     if (!detached) {
-        known->heard_until_s = until_s;
-        known->last_heard = hint;
-        known->is_pressing = true;
+        known->heard_until = until;
+        known->has_hearsay = known->is_pressing = true;
+        ((Hearsay *)rows_insist(&view->hearsay, known->key))->hint = hint;
     }
     return hint;
 }
 
-// The mix keeps following an emitter that has fallen silent. Out of sight, only its rank is passed on.
-bool acquaintance_hint(const Match *match, const Acquaintance *acquaintance, const Hint *live, Hint *hint)
+static const Hint *last_heard(const View *view, const Acquaintance *known)
 {
-    if (live && is_in_view(match, acquaintance)) {
+    return &((const Hearsay *)rows_find(&view->hearsay, known->key))->hint;
+}
+
+Vec3 acquaintance_heard_at(const View *view, const Acquaintance *known)
+{
+    return last_heard(view, known)->acoustics.apparent_at;
+}
+
+// The mix keeps following an emitter that has fallen silent. Out of sight, only its rank is passed on.
+bool acquaintance_hint(const Match *match, const View *view, const Acquaintance *known, const Hint *live, Hint *hint)
+{
+    if (live && is_in_view(match, known)) {
         *hint = *live;
         return true;
     }
-    *hint = acquaintance->last_heard;
-    if (live) {
-        hint->bucket = live->bucket;
-        hint->importance = rounded(live->importance, IMPORTANCE_STEP);
-    } else {
-        hint->bucket = BUCKET_CULL;
+    if (!is_still_heard(match, known)) {
+        return false;
     }
-    return is_still_heard(match, acquaintance);
+    *hint = *last_heard(view, known);
+    hint->bucket = live ? live->bucket : BUCKET_CULL;
+    hint->importance = live ? rounded(live->importance, IMPORTANCE_STEP) : hint->importance;
+    return true;
 }

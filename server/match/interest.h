@@ -5,37 +5,32 @@
 #include "match/state.h"
 
 // Looks round, if it is time to.
-void view_look(const Match *match, View *view, IdArray *scratch);
+void view_look(const Match *match, View *view, ViewScratch *scratch);
 // After a teleport: what was in view is not any more.
 void view_restart(View *view);
 // Notes that the sound was heard, and returns the hint that the player may have for it. Its `emitter` is NO_ACTOR
 // where the player may not know who is behind a detached sound.
 Hint view_hear(const Match *match, View *view, const PlayEvent *play, bool detached);
 // `live` is the mix's own hint, or null. False where the player has none for this actor.
-bool acquaintance_hint(const Match *match, const Acquaintance *acquaintance, const Hint *live, Hint *hint);
+bool acquaintance_hint(const Match *match, const View *view, const Acquaintance *known, const Hint *live, Hint *hint);
+// Where one that is out of sight last seemed to be.
+Vec3 acquaintance_heard_at(const View *view, const Acquaintance *known);
+void view_forget(View *view, const Acquaintance *known);
+// Releases its memory too.
+void view_forget_all(View *view);
 
-// Gives each actor a turn at least `per_s` times a second, on different ticks for different actors.
-typedef struct Turns {
-    uint32_t period_ticks, current;
-} Turns;
-
-static inline Turns turns_now(const Match *match, uint32_t per_s)
+// True at least `per_s` times a second, on different ticks for different actors.
+static inline bool has_turn(const Match *match, ActorId actor, uint32_t per_s)
 {
-    uint32_t period_ticks = sim_config(match->sim)->tick_hz / per_s;
-    return (Turns){period_ticks, (uint32_t)(sim_tick(match->sim) % period_ticks)};
+    return (match->tick + actor_index(actor)) % (sim_config(match->sim)->tick_hz / per_s) == 0;
 }
 
-static inline bool is_turn_of(ActorId actor, Turns turns)
+static inline bool is_in_view(const Match *match, const Acquaintance *known)
 {
-    return actor_index(actor) % turns.period_ticks == turns.current;
+    return match->tick < known->seen_until;
 }
 
-static inline bool is_in_view(const Match *match, const Acquaintance *acquaintance)
+static inline bool is_still_heard(const Match *match, const Acquaintance *known)
 {
-    return acquaintance->seen_until_s >= match->sim_s;
-}
-
-static inline bool is_still_heard(const Match *match, const Acquaintance *acquaintance)
-{
-    return acquaintance->heard_until_s >= match->sim_s;
+    return match->tick < known->heard_until;
 }

@@ -38,7 +38,9 @@ Match *match_create(Sim *sim, const MatchOptions *options, Outlet outlet)
     match->server_ids = rows_create((Allocator){0}, sizeof(IdRow), UINT32_MAX);
     match->nav = sim_level(sim)->navmesh ? nav_query_create(sim_level(sim)) : NULL;
     match->random = random_stream(sim_config(sim)->seed, UINT64_MAX);
-    match->nearby = NEW_ARRAY(IdArray, workers_count(sim_config(sim)->workers));
+    match->portraits = NEW_ARRAY(Portrait, sim_config(sim)->max_actors);
+    match->reminders = NEW_ARRAY(uint8_t, sim_config(sim)->max_actors);
+    match->scratch = NEW_ARRAY(ViewScratch, workers_count(sim_config(sim)->workers));
     for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));) {
         directory_add(match, actor->id);
     }
@@ -59,12 +61,15 @@ void match_destroy(Match *match)
         session_end(match, match->sessions.items[0]);
     }
     for (uint32_t i = 0; i < workers_count(sim_config(match->sim)->workers); i++) {
-        ARRAY_FREE(&match->nearby[i]);
+        ARRAY_FREE(&match->scratch[i].nearby);
+        ARRAY_FREE(&match->scratch[i].due);
     }
     if (match->nav) {
         nav_query_destroy(match->nav);
     }
-    free(match->nearby);
+    free(match->scratch);
+    free(match->portraits);
+    free(match->reminders);
     free(match->first_event);
     free(match->connections);
     rows_free(&match->entries);

@@ -1,4 +1,5 @@
 // After each step of the simulation: works out what each client may know, and sends it.
+#include "base/spatial_hash.h"
 #include "match/connection.h"
 #include "match/directory.h"
 #include "match/interest.h"
@@ -80,7 +81,7 @@ static void tell_of_notice(const Match *match, Session *session, const Event *ev
     bool is_meter = event->kind == EVENT_AWARENESS;
     Acquaintance *npc = rows_find(&view->acquaintances, is_meter ? event->awareness.npc : event->seen.npc);
     if (npc) {
-        npc->is_pressing = true;
+        npc->is_noticing = true;
         tell_event(match, session, event);
     }
 }
@@ -101,7 +102,7 @@ static void empty_inbox(const Match *match, Session *session, EventList events)
     inbox->count = 0;
 }
 
-static void tell_session(const Match *match, Session *session, IdArray *scratch)
+static void tell_session(const Match *match, Session *session, ViewScratch *scratch)
 {
     for (uint32_t i = 0; i < session->views.count; i++) {
         view_look(match, rows_at(&session->views, i), scratch);
@@ -109,7 +110,7 @@ static void tell_session(const Match *match, Session *session, IdArray *scratch)
     EventList events = sim_events(match->sim);
     empty_inbox(match, session, events);
     for (uint32_t i = 0; i < session->views.count; i++) {
-        tell_view(match, session, rows_at(&session->views, i));
+        tell_view(match, session, rows_at(&session->views, i), scratch);
     }
     if (is_player(session)) {
         tell_own_events(match, session, events);
@@ -119,7 +120,6 @@ static void tell_session(const Match *match, Session *session, IdArray *scratch)
     }
 }
 
-// All clients' tables together outgrow the cache, so each client's are fetched once and finished with.
 static void prepare_session(void *context, uint32_t item, uint32_t worker)
 {
     const Match *match = context;
@@ -128,16 +128,35 @@ static void prepare_session(void *context, uint32_t item, uint32_t worker)
     if (!connection) {
         return;
     }
+    prefetch(connection, sizeof *connection);
+    for (uint32_t i = 0; i < connection->inbox.count; i++) {
+        prefetch(&sim_events(match->sim).items[connection->inbox.items[i]], sizeof(Event));
+    }
     if (is_player(session) && session->views.count) {
-        rows_prefetch(&((const View *)rows_at(&session->views, 0))->acquaintances);
+        const Rows *acquaintances = &((const View *)rows_at(&session->views, 0))->acquaintances;
+        prefetch(acquaintances->bytes, (size_t)acquaintances->count * acquaintances->row_size);
+        prefetch(acquaintances->slots, 2 * sizeof(uint32_t) * acquaintances->capacity);
     }
-    for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
-        rows_prefetch(&connection->replica.tables[kind]);
-    }
-    tell_session(match, session, &match->nearby[worker]);
+    tell_session(match, session, &match->scratch[worker]);
     replica_plan(&connection->replica, &connection->delivered);
     connection_seal_queued(connection);
     snapshot_seal(match, connection);
+}
+
+// Neighbours see the same actors past the same walls, so one leaves the cache warm for the next. Players move slowly,
+// and an insertion sort has little to do.
+static void sort_sessions_by_place(Match *match)
+{
+    Session **sessions = match->sessions.items;
+    for (uint32_t next = 0; next < match->sessions.count; next++) {
+        Session *held = sessions[next];
+        held->place_key = place_key(match->portraits[actor_index(held->actor)].at);
+        uint32_t place = next;
+        for (; place > 0 && sessions[place - 1]->place_key > held->place_key; place--) {
+            sessions[place] = sessions[place - 1];
+        }
+        sessions[place] = held;
+    }
 }
 
 static void post_prepared(Match *match)
@@ -168,10 +187,11 @@ void match_publish(Match *match, const TickReport *report)
 {
     EventList events = sim_events(match->sim);
     match->report = *report;
-    match->sim_s = sim_time_s(match->sim);
+    match->tick = (uint32_t)sim_tick(match->sim);
     sort_events(match, events);
     if (match->counts.clients) {
-        describe_actors(match);
+        draw_portraits(match);
+        sort_sessions_by_place(match);
         workers_run(sim_config(match->sim)->workers, match->sessions.count, prepare_session, match);
         post_prepared(match);
     }

@@ -24,31 +24,54 @@ typedef struct Entry {
     bool listens;       // its owner gets its sounds
     uint32_t jumps;     // of the latest pose from a host
     IntentEvent intent; // `npc` is NO_ACTOR until it has one
-
-    uint32_t numbers[ACTOR_MAX_NUMBERS]; // its EarshotActor, quantised once for all clients
 } Entry;
+
+// What every client may want to know of an actor in this tick, gathered once. Looking round reads only up to `numbers`.
+typedef struct Portrait {
+    ActorId actor; // may be one that has since been removed
+    EarshotId id;
+    Vec3 at, eye, chest, velocity;
+    uint8_t kind, alert;
+    bool is_visible;
+    uint32_t numbers[ACTOR_MAX_NUMBERS]; // its EarshotActor, quantised
+} Portrait;
+
+// Why an actor may be due to be told of in this tick.
+typedef enum Reminder {
+    REMIND_NEWS = 1,
+    REMIND_FOREGROUND = 2, // ten times a second
+    REMIND_BACKGROUND = 4, // once a second
+    REMIND_EMPTY_SLOT = 8,
+} Reminder;
 
 typedef struct IdRow {
     uint64_t key; // an EarshotId
     ActorId actor;
 } IdRow;
 
-// Somebody whom a player knows about.
+// Somebody whom a player knows about. All are read in every tick, so this is kept small.
 typedef struct Acquaintance {
-    uint64_t key; // its ActorId
-    EarshotId id; // as the client was told it; 0 until then
-    double seen_until_s, heard_until_s;
+    uint64_t key;                     // its ActorId
+    EarshotId id;                     // as the client was told it; 0 until then
+    uint32_t seen_until, heard_until; // the first tick in which it no longer is
+    uint32_t actor_place, hint_place; // in the replica
+    uint8_t told_bucket;
     bool is_pressing; // it cannot wait for its turn to be told
-    bool is_near, told_in_view, has_hint, has_meter;
-    Bucket told_bucket;
-    Hint last_heard; // made coarse, if it was out of sight
+    bool is_noticing; // its meter for this player has just moved
+    bool is_near : 1, told_in_view : 1, has_hint : 1, has_meter : 1, has_hearsay : 1;
 } Acquaintance;
+
+// The hint of an acquaintance's latest sound; made coarse, if it was out of sight.
+typedef struct Hearsay {
+    uint64_t key; // its ActorId
+    Hint hint;
+} Hearsay;
 
 // What one player knows.
 typedef struct View {
     uint64_t key; // the player's ActorId
     EarshotId id; // as its client knows it
-    Rows acquaintances;
+    Rows acquaintances, hearsay;
     uint32_t looks;
 } View;
 
@@ -67,6 +90,7 @@ struct Session {
     Join join;      // with what the token grants
     Key secret;
     ActorId actor; // a player's
+    uint32_t place_key;
     bool borrowed; // see match_lend_actor()
     Rows own_ids;  // of IdRow
     Rows views;
@@ -120,6 +144,11 @@ typedef struct RecentImpact {
     Loudness loudness;
 } RecentImpact;
 
+typedef struct ViewScratch {
+    IdArray nearby, due;
+    char apart[CACHE_LINE_BYTES]; // from the next worker's
+} ViewScratch;
+
 struct Match {
     Sim *sim;
     MatchOptions options;
@@ -128,7 +157,7 @@ struct Match {
     uint32_t run; // tells clients that this is not the match that they knew
     double now_s;
     uint64_t unix_s;
-    double sim_s; // the simulation's time, which stands still when ticks do
+    uint32_t tick; // the simulation's; the low bits last for a year at any rate
     TickReport report;
     MatchCounts counts;
 
@@ -139,6 +168,8 @@ struct Match {
     Rows entries;
     Rows server_ids; // of IdRow
     EarshotId last_id;
+    Portrait *portraits; // by actor_index()
+    uint8_t *reminders;  // likewise, each a set of Reminder
     // This tick's events about each actor, as lists of indices plus 1: the first by actor_index(), the next by event.
     uint32_t *first_event;
     IdArray next_event;
@@ -148,7 +179,7 @@ struct Match {
     NavQuery *nav; // null without a navmesh
     NavRoute route;
     Random random;
-    IdArray *nearby; // scratch, one for each worker
+    ViewScratch *scratch; // one for each worker
     RecentImpact impacts[RECENT_IMPACTS];
     uint32_t impact_count;
 };

@@ -143,7 +143,7 @@ static void tell_explanation(Telling to, const Event *event)
     bool is_sight = event->kind == EVENT_WHY_SIGHT;
     Explanation words;
     if ((is_sight ? sight->npc : hearing->npc) != to.session->explained ||
-        to.match->sim_s > to.session->explained_until_s || !explain_event(to.match->sim, event, &words)) {
+        sim_time_s(to.match->sim) > to.session->explained_until_s || !explain_event(to.match->sim, event, &words)) {
         return;
     }
     EarshotExplanation told = {.npc = id_of(to, to.session->explained),

@@ -3,56 +3,12 @@
 
 #include <string.h>
 
-static EarshotName name_in_world(const Match *match, const Actor *actor)
-{
-    const WorldDef *world = sim_world(match->sim);
-    if (actor->def) {
-        return name_to_wire((int32_t)(actor->def - world->npcs.items));
-    }
-    // A prop of the world file keeps its traits in its own definition.
-    uintptr_t offset = (uintptr_t)actor->prop - (uintptr_t)world->props.items;
-    return actor->prop && offset < world->props.count * sizeof(PropDef)
-               ? name_to_wire((int32_t)(offset / sizeof(PropDef)))
-               : 0;
-}
-
-static uint32_t alert_level(const Match *match, ActorId actor)
-{
-    const Mind *mind = sim_mind(match->sim, actor);
-    return mind ? mind->level : ALERT_IDLE;
-}
-
-void describe_actors(Match *match)
-{
-    for (uint32_t i = 0; i < match->entries.count; i++) {
-        Entry *entry = rows_at(&match->entries, i);
-        const Actor *actor = sim_actor(match->sim, (ActorId)entry->key);
-        if (!actor) {
-            continue;
-        }
-        EarshotActor told = {.id = entry->id,
-                             .at = to_wire(actor->at),
-                             .kind = actor->kind,
-                             .alert = alert_level(match, actor->id),
-                             .facing = to_wire(actor->facing),
-                             .gait = actor->gait,
-                             .stance = actor->stance,
-                             .life = actor->life,
-                             .team = (uint32_t)actor->team,
-                             .faction = name_to_wire(actor->faction),
-                             .archetype = name_to_wire(actor->archetype),
-                             .name = name_in_world(match, actor),
-                             .host_id = entry->owner && !is_player(entry->owner) ? entry->own_id : 0};
-        layout_to_numbers(record_info(RECORD_ACTOR)->layout, &told, entry->numbers);
-    }
-}
-
-void tell_actor(Session *session, const Entry *entry, float priority)
+static void tell_actor(const Match *match, Session *session, const Entry *entry)
 {
     uint32_t numbers[ACTOR_MAX_NUMBERS];
-    memcpy(numbers, entry->numbers, sizeof numbers);
+    memcpy(numbers, match->portraits[actor_index((ActorId)entry->key)].numbers, sizeof numbers);
     numbers[0] = id_to_number(entry_id_for(entry, session));
-    replica_set_numbers(&session->connection->replica, RECORD_ACTOR, numbers, priority);
+    replica_set_numbers(&session->connection->replica, RECORD_ACTOR, numbers, NEAREST_PRIORITY / 2, &(uint32_t){0});
 }
 
 bool tell_meter(const Match *match, Session *session, EarshotId npc, const Sighting *sighting)
@@ -102,7 +58,7 @@ void tell_everything(const Match *match, Session *session)
         const Entry *entry = rows_at(&match->entries, i);
         const Actor *actor = sim_actor(match->sim, (ActorId)entry->key);
         if (actor) {
-            tell_actor(session, entry, NEAREST_PRIORITY / 2);
+            tell_actor(match, session, entry);
         }
         if (actor && actor->kind == ACTOR_NPC) {
             tell_mind(match, session, actor, entry);

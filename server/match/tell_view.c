@@ -12,9 +12,10 @@ static const float HINT_PRIORITIES[] = {
 
 enum {
     // With more acquaintances than this, a client's budget could not carry them all in every tick, so they take turns.
+    // Poses in view and hints with a rank are in the foreground. The rest are told in the background, and with each
+    // sound.
     CROWD = 48,
-    FOREGROUND_PER_S = 10, // poses in view, and hints that have a rank
-    BACKGROUND_PER_S = 1,  // all the rest, besides with each sound
+    PREFETCH_AHEAD = 8,
 };
 
 typedef struct Viewer {
@@ -23,30 +24,32 @@ typedef struct Viewer {
     Replica *replica;
     View *view;
     const Actor *player;
-    Turns foreground, background;
 } Viewer;
 
 // One that has just lost its rank is as urgent as it was, or the client would hold two in High.
-static void tell_hint(const Viewer *to, EarshotId emitter, const Hint *hint, Bucket previous)
+static void tell_hint(const Viewer *to, EarshotId emitter, const Hint *hint, Bucket previous, uint32_t *place)
 {
     EarshotHint told = hint_for_client(hint);
     told.listener = to->view->id;
     told.emitter = emitter;
-    replica_set(to->replica, RECORD_HINT, &told, max_f(HINT_PRIORITIES[hint->bucket], HINT_PRIORITIES[previous]));
+    uint32_t numbers[LAYOUT_MAX_NUMBERS];
+    layout_to_numbers(record_info(RECORD_HINT)->layout, &told, numbers);
+    float priority = max_f(HINT_PRIORITIES[hint->bucket], HINT_PRIORITIES[previous]);
+    replica_set_numbers(to->replica, RECORD_HINT, numbers, priority, place);
 }
 
 static void refresh_hint(const Viewer *to, Acquaintance *known)
 {
     const Hint *live = mix_find_hint(to->match->sim, to->player->id, (ActorId)known->key);
     Hint hint;
-    bool has_hint = acquaintance_hint(to->match, known, live, &hint);
+    bool has_hint = acquaintance_hint(to->match, to->view, known, live, &hint);
     if (has_hint) {
-        tell_hint(to, known->id, &hint, known->told_bucket);
+        tell_hint(to, known->id, &hint, known->told_bucket, &known->hint_place);
     } else if (known->has_hint) {
         replica_remove(to->replica, RECORD_HINT, state_key(to->view->id, known->id));
     }
     known->has_hint = has_hint;
-    known->told_bucket = hint.bucket;
+    known->told_bucket = has_hint ? hint.bucket : BUCKET_CULL;
 }
 
 static void refresh_meter(const Viewer *to, Acquaintance *known)
@@ -63,30 +66,32 @@ static void refresh_meter(const Viewer *to, Acquaintance *known)
     known->has_meter = has_meter;
 }
 
-// Returns true for an actor that is near.
-static bool refresh_actor(const Viewer *to, const Acquaintance *known, const Actor *actor)
+static void refresh_seen(const Viewer *to, Acquaintance *known, const Portrait *portrait)
 {
-    if (known->told_in_view) {
-        float distance_m = vec3_distance(actor->at, to->player->at);
-        tell_actor(to->session, directory_find(to->match, actor->id), NEAREST_PRIORITY / (1 + distance_m / NEAR_M));
-        return distance_m < NEAR_M;
-    }
-    const Mind *mind = sim_mind(to->match->sim, actor->id);
-    EarshotActor heard = {.id = known->id,
-                          .at = to_wire(known->last_heard.acoustics.apparent_at),
-                          .knowledge = EARSHOT_ONLY_HEARD,
-                          .kind = actor->kind,
-                          .alert = mind ? mind->level : ALERT_IDLE};
-    replica_set(to->replica, RECORD_ACTOR, &heard, BACKGROUND_PRIORITY);
-    return false;
+    float distance_m = vec3_distance(portrait->at, to->player->at);
+    float priority = NEAREST_PRIORITY / (1 + distance_m / NEAR_M);
+    replica_set_numbers(to->replica, RECORD_ACTOR, portrait->numbers, priority, &known->actor_place);
+    known->is_near = distance_m < NEAR_M;
 }
 
-static void refresh_presence(const Viewer *to, Acquaintance *known, const Actor *actor)
+static void refresh_heard(const Viewer *to, Acquaintance *known, const Portrait *portrait)
+{
+    EarshotActor heard = {.id = known->id,
+                          .at = to_wire(acquaintance_heard_at(to->view, known)),
+                          .knowledge = EARSHOT_ONLY_HEARD,
+                          .kind = portrait->kind,
+                          .alert = portrait->alert};
+    uint32_t numbers[ACTOR_MAX_NUMBERS];
+    layout_to_numbers(record_info(RECORD_ACTOR)->layout, &heard, numbers);
+    replica_set_numbers(to->replica, RECORD_ACTOR, numbers, BACKGROUND_PRIORITY, &known->actor_place);
+    known->is_near = false;
+}
+
+static void refresh_presence(const Viewer *to, Acquaintance *known, const Portrait *portrait)
 {
     known->told_in_view = is_in_view(to->match, known);
     if (is_player(to->session)) {
-        known->is_near = refresh_actor(to, known, actor);
-        refresh_meter(to, known);
+        (known->told_in_view ? refresh_seen : refresh_heard)(to, known, portrait);
     } else {
         EarshotKnown told = {0, to->view->id, known->id, known->told_in_view ? EARSHOT_IN_VIEW : EARSHOT_ONLY_HEARD};
         replica_set(to->replica, RECORD_KNOWN, &told, NEAREST_PRIORITY);
@@ -129,29 +134,51 @@ static void note_ranking(const Viewer *to)
         }
     }
     if (count) {
-        tell_hint(to, to->view->id, mix_hint(sim, to->player->id, count - 1), BUCKET_NONE);
+        tell_hint(to, to->view->id, mix_hint(sim, to->player->id, count - 1), BUCKET_NONE, &(uint32_t){0});
     }
 }
 
-static void tell_if_due(const Viewer *to, Acquaintance *known)
+typedef enum Due {
+    DUE_HINT = 1,
+    DUE_PRESENCE = 2,
+    DUE_METER = 4,
+    DUE_EVENTS = 8,
+    DUE_BITS = 4,
+} Due;
+
+// Reads nothing but the acquaintance and one byte, since most are due for nothing.
+static unsigned due_for(const Viewer *to, const Acquaintance *known)
 {
-    const Match *match = to->match;
-    ActorId id = (ActorId)known->key;
-    bool in_view = is_in_view(match, known);
-    bool has_news = match->first_event[actor_index(id)];
-    bool all_due = !known->id || known->is_pressing || known->told_in_view != in_view ||
-                   to->view->acquaintances.count <= CROWD || is_turn_of(id, to->background);
-    bool has_turn = is_turn_of(id, to->foreground);
-    known->id = known->id ? known->id : id_for(match, to->session, id);
-    known->is_pressing = false;
-    if (all_due || (known->told_bucket < BUCKET_CULL && has_turn)) {
+    unsigned reminders = to->match->reminders[actor_index((ActorId)known->key)];
+    bool in_view = is_in_view(to->match, known);
+    bool is_foreground = reminders & REMIND_FOREGROUND;
+    bool all = !known->id | known->is_pressing | (known->told_in_view != in_view) | !!(reminders & REMIND_BACKGROUND) |
+               (to->view->acquaintances.count <= CROWD);
+    bool presence = all | !!(reminders & REMIND_NEWS) | known->is_near | (in_view & is_foreground);
+    return (all | ((known->told_bucket < BUCKET_CULL) & is_foreground)) * DUE_HINT | presence * DUE_PRESENCE |
+           (!known->id | known->is_noticing | (presence & known->has_meter)) * DUE_METER |
+           !!(reminders & REMIND_NEWS) * DUE_EVENTS;
+}
+
+static void tell_what_is_due(const Viewer *to, Acquaintance *known, unsigned due)
+{
+    ActorId actor = (ActorId)known->key;
+    const Portrait *portrait = &to->match->portraits[actor_index(actor)];
+    if (!known->id) {
+        known->id = is_player(to->session) ? portrait->id : id_for(to->match, to->session, actor);
+    }
+    known->is_pressing = known->is_noticing = false;
+    if (due & DUE_HINT) {
         refresh_hint(to, known);
     }
-    if (all_due || has_news || known->is_near || (in_view && has_turn)) {
-        refresh_presence(to, known, sim_actor(match->sim, id));
+    if (due & DUE_PRESENCE) {
+        refresh_presence(to, known, portrait);
     }
-    if (has_news && is_player(to->session)) {
-        tell_events_about(match, to->session, id, in_view);
+    if (due & DUE_METER && is_player(to->session)) {
+        refresh_meter(to, known);
+    }
+    if (due & DUE_EVENTS && is_player(to->session)) {
+        tell_events_about(to->match, to->session, actor, is_in_view(to->match, known));
     }
 }
 
@@ -161,29 +188,61 @@ static void forget_departed(const Viewer *to)
     Rows *acquaintances = &to->view->acquaintances;
     for (uint32_t i = acquaintances->count; i-- > 0;) {
         const Acquaintance *known = rows_at(acquaintances, i);
-        bool is_fresh = is_in_view(to->match, known) || is_still_heard(to->match, known);
-        if (!is_fresh || !sim_actor(to->match->sim, (ActorId)known->key)) {
+        bool is_fresh = is_in_view(to->match, known) | is_still_heard(to->match, known);
+        bool may_be_gone = to->match->reminders[actor_index((ActorId)known->key)] & (REMIND_EMPTY_SLOT | REMIND_NEWS);
+        if (!is_fresh || (may_be_gone && !portrait_of(to->match, (ActorId)known->key))) {
             untell(to->session, to->view, known);
-            rows_remove(acquaintances, known->key);
+            view_forget(to->view, known);
         }
     }
 }
 
-void tell_view(const Match *match, Session *session, View *view)
+static void prefetch_told(const Viewer *to, RecordType type, uint32_t place)
 {
-    Viewer to = {match,
-                 session,
-                 &session->connection->replica,
-                 view,
-                 sim_actor(match->sim, (ActorId)view->key),
-                 turns_now(match, FOREGROUND_PER_S),
-                 turns_now(match, BACKGROUND_PER_S)};
+    const Rows *table = &to->replica->tables[state_kind(type)];
+    if (place < table->count) {
+        prefetch(rows_at(table, place), table->row_size);
+    }
+}
+
+// All clients' tables together outgrow the cache, so what is due is asked for well before it is needed.
+static void prefetch_due(const Viewer *to, uint32_t entry)
+{
+    const Acquaintance *known = rows_at(&to->view->acquaintances, entry >> DUE_BITS);
+    prefetch(&to->match->portraits[actor_index((ActorId)known->key)], sizeof(Portrait));
+    prefetch_told(to, RECORD_ACTOR, known->actor_place);
+    if (entry & DUE_HINT && known->has_hint) {
+        prefetch_told(to, RECORD_HINT, known->hint_place);
+    }
+}
+
+// Each entry is an acquaintance's index, above what it is due for.
+static void list_due(const Viewer *to, IdArray *due)
+{
+    const Rows *acquaintances = &to->view->acquaintances;
+    ARRAY_RESERVE(due, acquaintances->count);
+    due->count = 0;
+    for (uint32_t i = 0; i < acquaintances->count; i++) {
+        unsigned what = due_for(to, rows_at(acquaintances, i));
+        due->items[due->count] = i << DUE_BITS | what;
+        due->count += what != 0;
+    }
+}
+
+void tell_view(const Match *match, Session *session, View *view, ViewScratch *scratch)
+{
+    Viewer to = {match, session, &session->connection->replica, view, sim_actor(match->sim, (ActorId)view->key)};
     if (!to.player) {
         return;
     }
     forget_departed(&to);
     note_ranking(&to);
-    for (uint32_t i = 0; i < view->acquaintances.count; i++) {
-        tell_if_due(&to, rows_at(&view->acquaintances, i));
+    IdArray *due = &scratch->due;
+    list_due(&to, due);
+    for (uint32_t i = 0, fetched = 0; i < due->count; i++) {
+        while (fetched < min_u32(i + PREFETCH_AHEAD, due->count)) {
+            prefetch_due(&to, due->items[fetched++]);
+        }
+        tell_what_is_due(&to, rows_at(&view->acquaintances, due->items[i] >> DUE_BITS), due->items[i]);
     }
 }

@@ -8,15 +8,16 @@
 #define METER_PRIORITY 6.0F
 #define BACKGROUND_PRIORITY 1.0F
 
+// portraits.c: what all clients share.
+void draw_portraits(Match *match);
+
 // tell_state.c: what is so.
-void describe_actors(Match *match);
-void tell_actor(Session *session, const Entry *entry, float priority);
 // False where there is nothing to tell.
 bool tell_meter(const Match *match, Session *session, EarshotId npc, const Sighting *sighting);
 void tell_everything(const Match *match, Session *session);
 
 // tell_view.c: what one player knows. It forgets whoever has been neither seen nor heard lately.
-void tell_view(const Match *match, Session *session, View *view);
+void tell_view(const Match *match, Session *session, View *view, ViewScratch *scratch);
 // Takes it all back, as when the player is removed.
 void untell_view(Session *session, const View *view);
 

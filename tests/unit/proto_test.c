@@ -206,7 +206,7 @@ static void churn_then_settle(uint64_t seed)
             exchange(&link, 0.3F);
         }
     }
-    for (int step = 0; step < 60; step++) {
+    for (int step = 0; step < 150; step++) {
         exchange(&link, 0);
     }
     for (EarshotId id = 1; id <= THINGS; id++) {

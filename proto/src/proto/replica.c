@@ -5,6 +5,11 @@
 
 #define REMOVAL_PRIORITY 8.0F
 
+enum {
+    REMOVALS_BEFORE_REVIEW = 64,
+    MESSAGES_THAT_A_REMOVAL_WAITS = 48,
+};
+
 typedef struct Tracked {
     uint64_t key;
     float priority, urgency;
@@ -13,6 +18,7 @@ typedef struct Tracked {
     uint32_t last_written; // the last message that said anything about this thing
     uint8_t base;          // the DeltaBase that holds the baseline
     bool was_set, removed;
+    bool listed;        // `next_due` is in use
     bool changed;       // since it was last written, or that was lost
     bool in_doubt;      // the mirror may not show what was last written
     uint32_t numbers[]; // three rows of them: the present, the baseline, and the candidate for the next baseline
@@ -37,22 +43,36 @@ void replica_free(Replica *replica)
     for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
         rows_free(&replica->tables[kind]);
     }
+    replica_init(replica, replica->tables->allocator);
 }
 
-bool replica_set_numbers(Replica *replica, RecordType type, const uint32_t *numbers, float priority)
+static void mark_changed(Replica *replica, uint32_t kind, Tracked *thing)
+{
+    const Rows *table = &replica->tables[kind];
+    thing->changed = true;
+    if (!thing->listed) {
+        thing->listed = true;
+        thing->next_due = replica->fresh[kind];
+        replica->fresh[kind] = 1 + (uint32_t)((uint8_t *)thing - table->bytes) / table->row_size;
+    }
+}
+
+bool replica_set_numbers(Replica *replica, RecordType type, const uint32_t *numbers, float priority, uint32_t *place)
 {
     Rows *table = &replica->tables[state_kind(type)];
-    Tracked *thing = rows_find_or_add(table, delta_key(numbers, record_info(type)->key_count));
+    Tracked *thing = rows_find_or_add_at(table, delta_key(numbers, record_info(type)->key_count), place);
     if (!thing) {
         return false;
     }
-    if (thing->removed) { // the mirror may have dropped its slots already
-        *thing = (Tracked){.key = thing->key, .last_written = thing->last_written, .changed = true};
-    }
     size_t size = number_count(table) * sizeof *numbers;
-    if (memcmp(thing->numbers, numbers, size) != 0) {
+    if (thing->removed || memcmp(thing->numbers, numbers, size) != 0) {
         memcpy(thing->numbers, numbers, size);
-        thing->changed = true;
+        mark_changed(replica, state_kind(type), thing);
+    }
+    if (thing->removed) { // the mirror may have dropped its slots already
+        thing->removed = thing->in_doubt = false;
+        thing->awaited = 0;
+        thing->base = BASE_ZEROES;
     }
     thing->priority = priority;
     thing->was_set = true;
@@ -63,21 +83,24 @@ bool replica_set(Replica *replica, RecordType type, const void *value, float pri
 {
     uint32_t numbers[LAYOUT_MAX_NUMBERS];
     layout_to_numbers(record_info(type)->layout, value, numbers);
-    return replica_set_numbers(replica, type, numbers, priority);
+    return replica_set_numbers(replica, type, numbers, priority, &(uint32_t){0});
 }
 
-static void mark_removed(Tracked *thing)
+static void mark_removed(Replica *replica, uint32_t kind, Tracked *thing)
 {
     if (thing && !thing->removed) {
-        thing->removed = thing->changed = true;
+        mark_changed(replica, kind, thing);
+        thing->changed = thing->last_written > 0;
+        thing->removed = true;
         thing->awaited = 0;
         thing->priority = REMOVAL_PRIORITY;
+        replica->removals++;
     }
 }
 
 void replica_remove(Replica *replica, RecordType type, uint64_t key)
 {
-    mark_removed(rows_find(&replica->tables[state_kind(type)], key));
+    mark_removed(replica, state_kind(type), rows_find(&replica->tables[state_kind(type)], key));
 }
 
 void replica_remove_unset(Replica *replica, RecordType type)
@@ -85,7 +108,7 @@ void replica_remove_unset(Replica *replica, RecordType type)
     const Rows *table = &replica->tables[state_kind(type)];
     for (uint32_t i = 0; i < table->count; i++) {
         Tracked *thing = rows_at(table, i);
-        mark_removed(thing->was_set ? NULL : thing);
+        mark_removed(replica, state_kind(type), thing->was_set ? NULL : thing);
         thing->was_set = false;
     }
 }
@@ -109,32 +132,89 @@ static bool learn_fate(Tracked *thing, uint32_t count, const AckLog *acks)
     return !(thing->removed && fate == FATE_ARRIVED);
 }
 
+// By the float's exponent, with the lowest class for all under a quarter.
 static uint32_t urgency_class(float urgency)
 {
-    int exponent = urgency > 0 ? ilogbf(urgency) + 3 : 0;
+    uint32_t bits;
+    memcpy(&bits, &urgency, sizeof bits);
+    int exponent = (int)(bits >> 23) - 127 + 3;
     return exponent < 0 ? 0 : exponent >= URGENCY_CLASSES ? URGENCY_CLASSES - 1 : (uint32_t)exponent;
 }
 
-void replica_plan(Replica *replica, const AckLog *acks)
+static void list_if_changed(Replica *replica, uint32_t kind, uint32_t index)
+{
+    Tracked *thing = rows_at(&replica->tables[kind], index);
+    thing->listed = thing->changed;
+    if (thing->changed) {
+        thing->urgency += thing->priority;
+        uint32_t *list = &replica->due[urgency_class(thing->urgency)][kind];
+        thing->next_due = *list;
+        *list = index + 1;
+    }
+}
+
+static void review(Replica *replica)
 {
     memset(replica->due, 0, sizeof replica->due);
+    replica->removals = 0;
     for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
         Rows *table = &replica->tables[kind];
         for (uint32_t i = 0; i < table->count;) {
             Tracked *thing = rows_at(table, i);
-            if (!learn_fate(thing, number_count(table), acks)) {
+            if (learn_fate(thing, number_count(table), replica->acks)) {
+                replica->removals += thing->removed;
+                list_if_changed(replica, kind, i++);
+            } else {
                 rows_remove(table, thing->key);
-                continue;
-            }
-            i++;
-            if (thing->changed) {
-                thing->urgency += thing->priority;
-                uint32_t *list = &replica->due[urgency_class(thing->urgency)][kind];
-                thing->next_due = *list;
-                *list = i;
             }
         }
     }
+    replica->reviewed = replica->acks->newest;
+}
+
+static void list_again(Replica *replica, uint32_t kind, uint32_t first)
+{
+    for (uint32_t next = first; next;) {
+        uint32_t index = next - 1;
+        next = ((const Tracked *)rows_at(&replica->tables[kind], index))->next_due;
+        list_if_changed(replica, kind, index);
+    }
+}
+
+// From the top, since urgency only grows.
+static void promote(Replica *replica, uint32_t kind)
+{
+    for (uint32_t urgency = URGENCY_CLASSES; urgency-- > 0;) {
+        uint32_t first = replica->due[urgency][kind];
+        replica->due[urgency][kind] = 0;
+        list_again(replica, kind, first);
+    }
+    list_again(replica, kind, replica->fresh[kind]);
+}
+
+static bool needs_review(const Replica *replica)
+{
+    const AckLog *acks = replica->acks;
+    uint32_t longest_wait = replica->removals ? MESSAGES_THAT_A_REMOVAL_WAITS : ACK_LOG_SPAN / 2;
+    bool needed = replica->removals > REMOVALS_BEFORE_REVIEW || acks->newest - replica->reviewed > longest_wait;
+    for (uint32_t sequence = replica->acknowledged; !needed && sequence < acks->newest;) {
+        needed = ack_log_fate(acks, ++sequence) == FATE_LOST;
+    }
+    return needed;
+}
+
+void replica_plan(Replica *replica, const AckLog *acks)
+{
+    replica->acks = acks;
+    if (needs_review(replica)) {
+        review(replica);
+    } else {
+        for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
+            promote(replica, kind);
+        }
+    }
+    memset(replica->fresh, 0, sizeof replica->fresh);
+    replica->acknowledged = acks->newest;
 }
 
 static void write_delta(const Tracked *thing, uint32_t key_count, uint32_t count, Writer *payload)
@@ -177,6 +257,15 @@ static bool send_if_it_fits(Tracked *thing, RecordType type, uint32_t count, Wri
     return true;
 }
 
+// Between reviews, a thing learns of its acknowledgements only when it is about to be written. A removal keeps
+// waiting for its own, by which a review knows to drop the row.
+static void catch_up(const Replica *replica, const Rows *table, Tracked *thing)
+{
+    if (!thing->removed) {
+        learn_fate(thing, number_count(table), replica->acks);
+    }
+}
+
 static void end_or_drop_record(Writer *payload, size_t before, size_t body)
 {
     if (payload->size == body) {
@@ -186,15 +275,18 @@ static void end_or_drop_record(Writer *payload, size_t before, size_t body)
     }
 }
 
-static bool write_list(const Rows *table, RecordType type, uint32_t *list, Writer *payload, uint32_t sequence)
+static bool write_list(const Replica *replica, RecordType type, uint32_t *list, Writer *payload, uint32_t sequence)
 {
+    const Rows *table = &replica->tables[state_kind(type)];
     size_t before = payload->size;
     size_t body = write_record_start(payload, type);
     while (*list) {
         Tracked *thing = rows_at(table, *list - 1);
+        catch_up(replica, table, thing);
         if (thing->changed && !send_if_it_fits(thing, type, number_count(table), payload, sequence)) {
             break;
         }
+        thing->listed = false;
         *list = thing->next_due;
     }
     end_or_drop_record(payload, before, body);
@@ -206,7 +298,7 @@ bool replica_write(Replica *replica, Writer *payload, uint32_t sequence)
     for (uint32_t urgency = URGENCY_CLASSES; urgency-- > 0;) {
         for (uint32_t kind = 0; kind < STATE_KINDS; kind++) {
             uint32_t *list = &replica->due[urgency][kind];
-            if (*list && !write_list(&replica->tables[kind], state_type(kind), list, payload, sequence)) {
+            if (*list && !write_list(replica, state_type(kind), list, payload, sequence)) {
                 return false;
             }
         }
@@ -218,6 +310,9 @@ bool replica_write_one(Replica *replica, RecordType type, uint64_t key, Writer *
 {
     const Rows *table = &replica->tables[state_kind(type)];
     Tracked *thing = rows_find(table, key);
+    if (thing) {
+        catch_up(replica, table, thing);
+    }
     if (!thing || (!thing->changed && (!thing->in_doubt || thing->last_written == sequence))) {
         return true;
     }

@@ -3,17 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __GNUC__
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define PREFETCH(address) (void)(address)
-#endif
-
-enum {
-    CACHE_LINE_BYTES = 64,
-    PREFETCH_MAX_BYTES = 128 * 1024, // more would only push itself out again
-};
-
 void *allocator_resize(Allocator allocator, void *block, size_t size)
 {
     if (!block && !size) {
@@ -72,20 +61,6 @@ void *rows_find(const Rows *rows, uint64_t key)
     return place ? rows_at(rows, place - 1) : NULL;
 }
 
-void rows_prefetch(const Rows *rows)
-{
-    size_t used = (size_t)rows->count * rows->row_size;
-    if (used > PREFETCH_MAX_BYTES) {
-        return;
-    }
-    for (size_t offset = 0; offset < 2 * sizeof *rows->slots * rows->capacity; offset += CACHE_LINE_BYTES) {
-        PREFETCH((const uint8_t *)rows->slots + offset);
-    }
-    for (size_t offset = 0; offset < used; offset += CACHE_LINE_BYTES) {
-        PREFETCH(rows->bytes + offset);
-    }
-}
-
 static bool grow(Rows *rows)
 {
     uint32_t capacity = rows->capacity ? 2 * rows->capacity : 4;
@@ -113,6 +88,16 @@ void *rows_find_or_add(Rows *rows, uint64_t key)
     rows->slots[find_slot(rows, key)] = rows->count + 1;
     row = memset(rows_at(rows, rows->count++), 0, rows->row_size);
     *row = key;
+    return row;
+}
+
+void *rows_find_or_add_at(Rows *rows, uint64_t key, uint32_t *place)
+{
+    if (*place < rows->count && key_at(rows, *place) == key) {
+        return rows_at(rows, *place);
+    }
+    uint8_t *row = rows_find_or_add(rows, key);
+    *place = row ? (uint32_t)((size_t)(row - rows->bytes) / rows->row_size) : 0;
     return row;
 }
 

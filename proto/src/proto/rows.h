@@ -31,10 +31,10 @@ static inline void *rows_at(const Rows *rows, uint32_t index)
     return rows->bytes + (size_t)index * rows->row_size;
 }
 
-// Asks for the rows to be brought into the cache, all at once, ahead of many lookups that would each wait in turn.
-void rows_prefetch(const Rows *rows);
 void *rows_find(const Rows *rows, uint64_t key);
 // A new row is zeroed but for its key. Null where there is no room.
 void *rows_find_or_add(Rows *rows, uint64_t key);
+// The same, but it looks first at the index in `place`, which may be any number, and leaves the right one there.
+void *rows_find_or_add_at(Rows *rows, uint64_t key, uint32_t *place);
 // The last row takes its place, so walk backwards to remove in a loop.
 void rows_remove(Rows *rows, uint64_t key);

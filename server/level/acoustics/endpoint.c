@@ -8,7 +8,6 @@
 
 enum {
     MOST_TRIES_EACH_SEARCH = 12,
-    CACHE_LINE_BYTES = 64,
     FEW_ANCHORS = 4,
     MOST_EDGES_LOOKED_AT = 128,
 };

@@ -7,7 +7,6 @@
 
 enum {
     NOBODY = -1,
-    CACHE_LINE_BYTES = 64,
     WORK_OF_STARTING_A_SEARCH = 16, // in nodes
 };
 
@@ -254,13 +253,6 @@ static Neighbour as_neighbour(const Walker *walker, uint32_t npc)
         .needs_service = walker->route.wants_search || walker->search.party != NO_PARTY || wants_place(walker) ||
                          walker->doors.opening != NO_DOOR || walker->doors.to_shut != NO_DOOR,
     };
-}
-
-static void prefetch(const void *start, size_t size)
-{
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES) {
-        __builtin_prefetch((const char *)start + offset);
-    }
 }
 
 // A step is short enough for cache misses to be half of its cost. Callers mostly go in the order of adding.

@@ -1,0 +1,77 @@
+// Hundreds of clients may know of one actor, so all that they need of it is gathered and quantised once a tick.
+#include "match/directory.h"
+#include "match/interest.h"
+#include "match/telling.h"
+
+#include <string.h>
+
+enum {
+    FOREGROUND_PER_S = 10,
+    BACKGROUND_PER_S = 1,
+};
+
+static EarshotName name_in_world(const Match *match, const Actor *actor)
+{
+    const WorldDef *world = sim_world(match->sim);
+    if (actor->def) {
+        return name_to_wire((int32_t)(actor->def - world->npcs.items));
+    }
+    // A prop of the world file keeps its traits in its own definition.
+    uintptr_t offset = (uintptr_t)actor->prop - (uintptr_t)world->props.items;
+    return actor->prop && offset < world->props.count * sizeof(PropDef)
+               ? name_to_wire((int32_t)(offset / sizeof(PropDef)))
+               : 0;
+}
+
+static void quantise(const Match *match, const Entry *entry, const Actor *actor, Portrait *portrait)
+{
+    EarshotActor told = {.id = entry->id,
+                         .at = to_wire(actor->at),
+                         .kind = actor->kind,
+                         .alert = portrait->alert,
+                         .facing = to_wire(actor->facing),
+                         .gait = actor->gait,
+                         .stance = actor->stance,
+                         .life = actor->life,
+                         .team = (uint32_t)actor->team,
+                         .faction = name_to_wire(actor->faction),
+                         .archetype = name_to_wire(actor->archetype),
+                         .name = name_in_world(match, actor),
+                         .host_id = entry->owner && !is_player(entry->owner) ? entry->own_id : 0};
+    layout_to_numbers(record_info(RECORD_ACTOR)->layout, &told, portrait->numbers);
+}
+
+static void draw(void *context, uint32_t item, uint32_t worker)
+{
+    (void)worker;
+    const Match *match = context;
+    const Entry *entry = rows_at(&match->entries, item);
+    const Actor *actor = sim_actor(match->sim, (ActorId)entry->key);
+    if (!actor) {
+        return;
+    }
+    const Mind *mind = sim_mind(match->sim, actor->id);
+    uint32_t slot = actor_index(actor->id);
+    Portrait *portrait = &match->portraits[slot];
+    // One that has just taken a slot makes news, so that whoever knew the last holder finds out.
+    bool has_news = match->first_event[slot] || portrait->actor != actor->id;
+    *portrait = (Portrait){actor->id,
+                           entry->id,
+                           actor->at,
+                           actor_eye(actor),
+                           actor_chest(actor),
+                           actor->velocity,
+                           .kind = (uint8_t)actor->kind,
+                           .alert = (uint8_t)(mind ? mind->level : ALERT_IDLE),
+                           .is_visible = actor->detectable[SENSE_SIGHT]};
+    quantise(match, entry, actor, portrait);
+    match->reminders[slot] = (has_news ? REMIND_NEWS : 0) |
+                             (has_turn(match, actor->id, FOREGROUND_PER_S) ? REMIND_FOREGROUND : 0) |
+                             (has_turn(match, actor->id, BACKGROUND_PER_S) ? REMIND_BACKGROUND : 0);
+}
+
+void draw_portraits(Match *match)
+{
+    memset(match->reminders, REMIND_EMPTY_SLOT, sim_config(match->sim)->max_actors);
+    workers_run(sim_config(match->sim)->workers, match->entries.count, draw, match);
+}
