@@ -20,6 +20,7 @@ endif()
 foreach(library IN LISTS libraries)
   add_library(Earshot::${library} ALIAS ${library})
   target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${include_folders}>")
+  set_target_properties(${library} PROPERTIES DEBUG_POSTFIX "") # earshot.pc and the bindings know one name
 endforeach()
 
 if(EARSHOT_INSTALL)

@@ -7,4 +7,4 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 
 add_executable(earshot-server ${sources})
 target_link_libraries(earshot-server PRIVATE
-  earshot_match earshot_recording earshot_keys PkgConfig::ENET PkgConfig::UV PkgConfig::MICROHTTPD Threads::Threads)
+  earshot_match earshot_recording earshot_keys earshot_enet PkgConfig::UV PkgConfig::MICROHTTPD Threads::Threads)

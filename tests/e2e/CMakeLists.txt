@@ -1,6 +1,7 @@
 add_library(earshot_e2e_support STATIC programs.c)
 target_link_libraries(earshot_e2e_support PUBLIC earshot_test_support)
 
-earshot_test_programs(e2e earshot_e2e_support PkgConfig::ENET)
+earshot_test_programs(e2e earshot_e2e_support earshot_enet)
+target_include_directories(lookup_test PRIVATE ${PROJECT_SOURCE_DIR}/client-sdk/src)
 add_dependencies(earshot_e2e_support earshot-server earshot-bots earshot_cli
   earshot-example-player earshot-example-host)

@@ -64,7 +64,7 @@ use_pkg_config() {
   PKG_CONFIG_PATH=$(dirname "$(find "$1" -name earshot.pc)")
   export PKG_CONFIG_PATH
   read -ra shared <<<"$(pkg-config --cflags --libs earshot) -Wl,-rpath,$(pkg-config --variable=libdir earshot)"
-  read -ra static <<<"$(pkg-config --static --cflags --libs earshot | sed 's/-learshot/-l:libearshot.a/')"
+  read -ra static <<<"-l:libearshot.a -Wl,--as-needed $(pkg-config --static --cflags --libs earshot)"
 }
 
 needs() {

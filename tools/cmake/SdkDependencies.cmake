@@ -14,8 +14,8 @@ function(earshot_find_installed name header package)
   find_path(${prefix}_INCLUDE_DIR ${header})
   find_library(${prefix}_LIBRARY NAMES ${name} lib${name})
   if(NOT ${prefix}_INCLUDE_DIR OR NOT ${prefix}_LIBRARY)
-    message(FATAL_ERROR "Earshot needs ${header} and its library. Install them (on Debian: ${package}), add their "
-      "prefix to CMAKE_PREFIX_PATH, or set ${prefix}_SOURCE to their source folder.")
+    message(FATAL_ERROR "Earshot needs ${header} and its library. Install them (for Linux, Debian has ${package}), "
+      "add their prefix to CMAKE_PREFIX_PATH, or set ${prefix}_SOURCE to their source folder.")
   endif()
   earshot_import(earshot_${name} ${${prefix}_LIBRARY} ${${prefix}_INCLUDE_DIR})
 endfunction()

@@ -33,6 +33,7 @@ install(EXPORT EarshotTargets NAMESPACE Earshot:: DESTINATION ${package_folder} 
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/EarshotConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/EarshotConfigVersion.cmake
   DESTINATION ${package_folder} COMPONENT sdk)
 
+file(RELATIVE_PATH prefix_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_PREFIX})
 file(RELATIVE_PATH includes_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(earshot.pc.in earshot.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/earshot.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT sdk)

@@ -24,7 +24,7 @@ function(earshot_shared_library target objects headers)
     set(exports ${CMAKE_CURRENT_BINARY_DIR}/earshot.def)
     earshot_write_exports(${exports} "${headers}" "LIBRARY earshot.dll\nEXPORTS\n" "  NAME" "")
     target_sources(${target} PRIVATE ${exports})
-    set_target_properties(${target} PROPERTIES PREFIX "" DEBUG_POSTFIX "")
+    set_target_properties(${target} PROPERTIES PREFIX "")
     # None of the compiler's own DLLs may be needed, not even the one for libsodium's stack protector.
     target_link_options(${target} PRIVATE "$<$<BOOL:${MINGW}>:-static;-fstack-protector>")
   elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
