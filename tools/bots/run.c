@@ -42,20 +42,21 @@ static void on_signal(int number)
 
 static void end_moment(Run *run, double now_s)
 {
-    Span span;
-    crowd_take_span(run->crowd, &span);
-    span_merge(&run->trial.span, &span);
-    Moment moment = moment_of(&span);
-    moment.from_s = run->moment_from_s - run->first_join_s;
+    Period period;
+    crowd_take_period(run->crowd, &period);
+    period_merge(&run->trial.period, &period);
+    Moment moment = moment_of(&period);
+    Timeline *timeline = &run->results->timeline;
+    moment.from_s = timeline->count ? timeline->moments[timeline->count - 1].to_s : 0;
     moment.to_s = now_s - run->first_join_s;
     moment.is_ramp = run->is_ramp;
     moment.values[SERIES_BOTS] = run->trial.census.playing;
     moment.values[SERIES_MEMORY_MB] = run->gauges.memory_mb;
     double shed = run->gauges.shed - run->shed_by_then;
-    moment.values[SERIES_SHED_PER_S] = shed >= 0 ? shed / span.seconds : NAN;
+    moment.values[SERIES_SHED_PER_S] = shed >= 0 ? shed / period.seconds : NAN;
     run->trial.shed = shed >= 0 ? fmax(run->trial.shed, 0) + shed : run->trial.shed;
-    if (run->first_join_s > 0 && span.seconds >= SHORTEST_MOMENT_S) {
-        timeline_add(&run->results->timeline, &moment);
+    if (run->first_join_s > 0 && period.seconds >= SHORTEST_MOMENT_S) {
+        timeline_add(timeline, &moment);
         progress_show(&run->progress, &moment, run->trial.bots);
     }
     run->moment_from_s = now_s;
@@ -96,7 +97,7 @@ static bool advance(Run *run)
     *census = crowd_census(run->crowd);
     if (census->joined && run->first_join_s == 0) {
         end_moment(run, now_s); // the wait for a server counts for nothing
-        run->trial.span = (Span){0};
+        run->trial.period = (Period){0};
         run->first_join_s = now_s;
     }
     if (census->joined) {
@@ -154,10 +155,10 @@ static bool play_for(Run *run, double seconds)
 static void start_measuring(Run *run)
 {
     end_moment(run, earshot_clock_s());
-    Samples ramp_lag = run->trial.span.bots_lag;
-    run->trial.span = (Span){0};
+    Samples ramp_lag = run->trial.period.bots_lag;
+    run->trial.period = (Period){0};
     if (ramp_lag.most_ms > STALL_S * 1000 && !run->options->searches) {
-        run->trial.span.bots_lag = ramp_lag;
+        run->trial.period.bots_lag = ramp_lag;
     }
     run->trial.shed = NAN;
     run->is_ramp = false;

@@ -46,7 +46,7 @@ static void suffer(Crowd *crowd, Bot *bot, EarshotStatus reason, bool is_final)
 static void lose_line(Crowd *crowd, uint32_t number, EarshotStatus reason, bool is_final)
 {
     Line *line = line_of(crowd, number);
-    line_count_traffic(line, &crowd->tally.span, earshot_clock_s());
+    line_count_traffic(line, &crowd->tally.period, earshot_clock_s());
     line->is_up = false;
     for (uint32_t i = number; i < end_of_users(crowd, number); i++) {
         suffer(crowd, &crowd->bots[i], reason, is_final);
@@ -212,7 +212,7 @@ void bot_leave(Crowd *crowd, uint32_t number)
     Bot *bot = &crowd->bots[number];
     Line *line = line_of(crowd, number);
     if (number <= HOST_LINE || !bot_is_hosted(crowd, number)) {
-        line_count_traffic(line, &crowd->tally.span, earshot_clock_s());
+        line_count_traffic(line, &crowd->tally.period, earshot_clock_s());
         line_close(line);
     } else if (bot->stage == STAGE_PLAYING || bot->stage == STAGE_SPAWNING) {
         earshot_remove(line->client, number);

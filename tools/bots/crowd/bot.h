@@ -41,7 +41,7 @@ struct Crowd {
     EarshotStatus reason;
     bool server_stopped;
 
-    double span_started_s, span_started_cpu_s;
+    double period_started_s, period_started_cpu_s;
     Tally tally;
 };
 

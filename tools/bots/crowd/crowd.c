@@ -1,17 +1,16 @@
 #include "crowd/bot.h"
+#include "crowd/sockets.h"
 
 #include <errno.h>
 #include <math.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
 // Each bot has its frame in one slice out of eight, and any slice reads the mail. Between slices the thread sleeps on a
 // timer, and not on the sockets, where a server on the same machine would pay to wake it.
 enum {
-    SLICES_PER_FRAME = 8,
-    OTHER_FILES = 32,
+    SLICES_PER_FRAME = 8
 };
 
 #define SLICE_S (FRAME_S / SLICES_PER_FRAME)
@@ -24,22 +23,10 @@ static double cpu_clock_s(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static bool make_room_for_sockets(const CrowdOptions *options, Error *error)
-{
-    rlim_t lines = options->profile.is_hosted ? HOST_LINE + 1 : options->most_bots;
-    rlim_t needed = lines * (faults_are_any(&options->faults) ? 2 : 1) + OTHER_FILES;
-    struct rlimit files = {0};
-    getrlimit(RLIMIT_NOFILE, &files);
-    if (files.rlim_cur >= needed || setrlimit(RLIMIT_NOFILE, &(struct rlimit){needed, files.rlim_max}) == 0) {
-        return true;
-    }
-    return FAIL(error, "%u bots need %llu open files, and the system allows %llu; raise `ulimit -Hn`",
-                options->most_bots, (unsigned long long)needed, (unsigned long long)files.rlim_max);
-}
-
 Crowd *crowd_create(const CrowdOptions *options, Error *error)
 {
-    if (!make_room_for_sockets(options, error)) {
+    uint32_t lines = options->profile.is_hosted ? HOST_LINE + 1 : options->most_bots;
+    if (!sockets_make_room(faults_are_any(&options->faults) ? 2 * lines : lines, error)) {
         return NULL;
     }
     Switchboard *board = switchboard_create(options->server, options->faults, options->seed, options->most_bots);
@@ -54,8 +41,8 @@ Crowd *crowd_create(const CrowdOptions *options, Error *error)
     for (uint32_t i = 0; i < options->most_bots; i++) {
         crowd->bots[i].walker = walker_create(&crowd->options.profile, options->seed, i);
     }
-    crowd->epoch_s = crowd->span_started_s = earshot_clock_s();
-    crowd->span_started_cpu_s = cpu_clock_s();
+    crowd->epoch_s = crowd->period_started_s = earshot_clock_s();
+    crowd->period_started_cpu_s = cpu_clock_s();
     crowd->tally.first_sound_id = (uint32_t)hash_u64((uint64_t)getpid());
     return crowd;
 }
@@ -147,7 +134,7 @@ void crowd_step(Crowd *crowd)
     read_mail(crowd);
     double now_s = earshot_clock_s();
     for (; crowd->slice < end; crowd->slice++) {
-        samples_add(&crowd->tally.span.bots_lag, (now_s - slice_due_s(crowd, crowd->slice)) * 1000);
+        samples_add(&crowd->tally.period.bots_lag, (now_s - slice_due_s(crowd, crowd->slice)) * 1000);
     }
 }
 
@@ -180,17 +167,17 @@ uint32_t crowd_tick_hz(const Crowd *crowd)
     return crowd->tally.tick_hz;
 }
 
-void crowd_take_span(Crowd *crowd, Span *span)
+void crowd_take_period(Crowd *crowd, Period *period)
 {
     double now_s = earshot_clock_s();
     double cpu_s = cpu_clock_s();
-    *span = crowd->tally.span;
-    span->seconds = now_s - crowd->span_started_s;
-    span->cpu_s = cpu_s - crowd->span_started_cpu_s;
+    *period = crowd->tally.period;
+    period->seconds = now_s - crowd->period_started_s;
+    period->cpu_s = cpu_s - crowd->period_started_cpu_s;
     for (uint32_t i = 0; i < crowd->count; i++) {
-        line_count_traffic(switchboard_line(crowd->board, i), span, now_s);
+        line_count_traffic(switchboard_line(crowd->board, i), period, now_s);
     }
-    crowd->tally.span = (Span){0};
-    crowd->span_started_s = now_s;
-    crowd->span_started_cpu_s = cpu_s;
+    crowd->tally.period = (Period){0};
+    crowd->period_started_s = now_s;
+    crowd->period_started_cpu_s = cpu_s;
 }

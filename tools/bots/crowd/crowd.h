@@ -3,7 +3,7 @@
 //     Crowd *crowd = crowd_create(&options, &error);
 //     crowd_resize(crowd, 500, ramp_s);
 //     for as long as you like: crowd_step(crowd);
-//     crowd_take_span(crowd, &span);
+//     crowd_take_period(crowd, &period);
 #pragma once
 
 #include "crowd/profile.h"
@@ -51,4 +51,4 @@ const Counts *crowd_counts(const Crowd *crowd);
 // 0 until a bot has joined.
 uint32_t crowd_tick_hz(const Crowd *crowd);
 // What was measured since the last call.
-void crowd_take_span(Crowd *crowd, Span *span);
+void crowd_take_period(Crowd *crowd, Period *period);

@@ -133,16 +133,16 @@ bool line_is_silent(Line *line, double seconds)
     return line->frame_s - line->heard_s > seconds;
 }
 
-void line_count_traffic(Line *line, Span *span, double now_s)
+void line_count_traffic(Line *line, Period *period, double now_s)
 {
     EarshotConnection connection = {.size = sizeof connection};
     if (!line->is_up || earshot_get_connection(line->client, &connection) != EARSHOT_OK) {
         return;
     }
-    if (span) {
-        span->bytes_received += (double)(connection.bytes_received - line->bytes_received);
-        span->bytes_sent += (double)(connection.bytes_sent - line->bytes_sent);
-        span->connected_s += now_s - line->counted_s;
+    if (period) {
+        period->bytes_received += (double)(connection.bytes_received - line->bytes_received);
+        period->bytes_sent += (double)(connection.bytes_sent - line->bytes_sent);
+        period->connected_s += now_s - line->counted_s;
     }
     line->bytes_received = connection.bytes_received;
     line->bytes_sent = connection.bytes_sent;

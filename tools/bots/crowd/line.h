@@ -31,5 +31,5 @@ const IdArray *switchboard_poll(Switchboard *board, double now_s);
 void line_close(Line *line);
 // Whether the server has said nothing on it for that long.
 bool line_is_silent(Line *line, double seconds);
-// Adds its traffic since it was last counted. With a null span, that is left out.
-void line_count_traffic(Line *line, Span *span, double now_s);
+// Adds its traffic since it was last counted. With a null period, that is left out.
+void line_count_traffic(Line *line, Period *period, double now_s);

@@ -30,7 +30,7 @@ void tally_sound_heard(Tally *tally, uint32_t game_id, double now_s)
     uint64_t number = tally->sounds_numbered - (sounds_since < REMEMBERED_SOUNDS ? sounds_since : REMEMBERED_SOUNDS);
     const DueSound *sound = &tally->sounds[number % REMEMBERED_SOUNDS];
     for (uint32_t i = 0; i <= sound->missed; i++) {
-        samples_add(&tally->span.sound_to_hint, (now_s - sound->due_s - i * (double)sound->interval_s) * 1000);
+        samples_add(&tally->period.sound_to_hint, (now_s - sound->due_s - i * (double)sound->interval_s) * 1000);
     }
 }
 
@@ -45,15 +45,15 @@ void tally_tick(Tally *tally, const EarshotTick *tick, double now_s)
         uint64_t ran = tick->tick - last->tick;
         uint64_t fell_due = ((uint64_t)(tick->time_ms - last->time_ms) * tally->tick_hz + 500) / 1000;
         uint64_t given_up = fell_due > ran + TICKS_MADE_UP ? fell_due - ran : 0;
-        tally->span.ticks += ran + given_up;
-        tally->span.late_ticks += tick->late_ticks - last->late_ticks + given_up;
+        tally->period.ticks += ran + given_up;
+        tally->period.late_ticks += tick->late_ticks - last->late_ticks + given_up;
     }
-    samples_add(&tally->span.server_tick, tick->work_us / 1000.0);
+    samples_add(&tally->period.server_tick, tick->work_us / 1000.0);
     tally->last_tick = *tick;
     tally->last_tick_s = now_s;
 }
 
-void span_merge(Span *into, const Span *from)
+void period_merge(Period *into, const Period *from)
 {
     into->seconds += from->seconds;
     into->cpu_s += from->cpu_s;
@@ -67,17 +67,17 @@ void span_merge(Span *into, const Span *from)
     into->connected_s += from->connected_s;
 }
 
-double span_cpu_pct(const Span *span)
+double period_cpu_pct(const Period *period)
 {
-    return span->seconds > 0 ? 100 * span->cpu_s / span->seconds : NAN;
+    return period->seconds > 0 ? 100 * period->cpu_s / period->seconds : NAN;
 }
 
-double span_late_pct(const Span *span)
+double period_late_pct(const Period *period)
 {
-    return span->ticks ? 100.0 * (double)span->late_ticks / (double)span->ticks : NAN;
+    return period->ticks ? 100.0 * (double)period->late_ticks / (double)period->ticks : NAN;
 }
 
-double span_per_client_per_s(const Span *span, double amount)
+double period_per_client_per_s(const Period *period, double amount)
 {
-    return span->connected_s > 0 ? amount / span->connected_s : NAN;
+    return period->connected_s > 0 ? amount / period->connected_s : NAN;
 }

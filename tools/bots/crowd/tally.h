@@ -20,12 +20,12 @@ typedef struct Counts {
 } Counts;
 
 // How fast things went during a stretch of time.
-typedef struct Span {
+typedef struct Period {
     double seconds, cpu_s;
     Samples sound_to_hint, server_tick, bots_lag;
     uint64_t ticks, late_ticks;
     double bytes_received, bytes_sent, connected_s; // summed over the connections
-} Span;
+} Period;
 
 // A sound that goes out late also stands for those that fell due behind it, and were never sent.
 typedef struct DueSound {
@@ -37,7 +37,7 @@ typedef struct DueSound {
 // All zeroes is empty.
 typedef struct Tally {
     Counts counts;
-    Span span;
+    Period period;
 
     uint32_t tick_hz;
     EarshotTick last_tick;
@@ -52,8 +52,8 @@ uint32_t tally_sound_made(Tally *tally, DueSound sound);
 void tally_sound_heard(Tally *tally, uint32_t game_id, double now_s);
 void tally_tick(Tally *tally, const EarshotTick *tick, double now_s);
 
-void span_merge(Span *into, const Span *from);
-// These are NaN for a span that took no time, saw no tick, or had no connection.
-double span_cpu_pct(const Span *span);
-double span_late_pct(const Span *span);
-double span_per_client_per_s(const Span *span, double amount);
+void period_merge(Period *into, const Period *from);
+// These are NaN for a period that took no time, saw no tick, or had no connection.
+double period_cpu_pct(const Period *period);
+double period_late_pct(const Period *period);
+double period_per_client_per_s(const Period *period, double amount);

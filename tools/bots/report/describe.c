@@ -57,7 +57,7 @@ static void describe_play(const Results *results, const Trial *trial, RowWriter 
     const Counts *counts = &trial->counts;
     write(out, "Load",
           say("%s, with seed %" PRIu64 ", for %.1f s after the ramp", options->profile.name, options->seed,
-              trial->span.seconds)
+              trial->period.seconds)
               .text);
     if (faults_are_any(&options->faults)) {
         const Faults *faults = &options->faults;
@@ -82,11 +82,11 @@ static void describe_play(const Results *results, const Trial *trial, RowWriter 
     write(out, "Alerts seen", say("%" PRIu64, counts->alerts_seen).text);
 }
 
-static Words describe_traffic(const Span *span)
+static Words describe_traffic(const Period *period)
 {
     return say("%s down and %s up, for each client",
-               describe_number(span_per_client_per_s(span, span->bytes_received) / 1000, " kB/s").text,
-               describe_number(span_per_client_per_s(span, span->bytes_sent) / 1000, " kB/s").text);
+               describe_number(period_per_client_per_s(period, period->bytes_received) / 1000, " kB/s").text,
+               describe_number(period_per_client_per_s(period, period->bytes_sent) / 1000, " kB/s").text);
 }
 
 static Words describe_memory(const MemoryUse *memory)
@@ -99,15 +99,15 @@ static Words describe_memory(const MemoryUse *memory)
 void describe_figures(const Results *results, RowWriter *write, FILE *out)
 {
     const Trial *trial = results_chosen(results);
-    const Span *span = &trial->span;
+    const Period *period = &trial->period;
     describe_play(results, trial, write, out);
-    write(out, "Traffic", describe_traffic(span).text);
+    write(out, "Traffic", describe_traffic(period).text);
     write(out, "Joining", describe_samples(&trial->counts.join).text);
-    write(out, "Sound to hint", describe_samples(&span->sound_to_hint).text);
-    write(out, "Server tick", describe_samples(&span->server_tick).text);
+    write(out, "Sound to hint", describe_samples(&period->sound_to_hint).text);
+    write(out, "Server tick", describe_samples(&period->server_tick).text);
     write(out, "Late ticks",
-          say("%s: %" PRIu64 " of %" PRIu64, describe_number(span_late_pct(span), "%").text, span->late_ticks,
-              span->ticks)
+          say("%s: %" PRIu64 " of %" PRIu64, describe_number(period_late_pct(period), "%").text, period->late_ticks,
+              period->ticks)
               .text);
     if (!isnan(trial->shed)) {
         write(out, "Shed", describe_number(trial->shed, "").text);
@@ -115,8 +115,8 @@ void describe_figures(const Results *results, RowWriter *write, FILE *out)
     if (!isnan(trial->memory.peak_mb)) {
         write(out, "Server memory", describe_memory(&trial->memory).text);
     }
-    write(out, "Bots' own lag", describe_samples(&span->bots_lag).text);
-    write(out, "Bots' own CPU", describe_number(span_cpu_pct(span), "% of one core").text);
+    write(out, "Bots' own lag", describe_samples(&period->bots_lag).text);
+    write(out, "Bots' own CPU", describe_number(period_cpu_pct(period), "% of one core").text);
 }
 
 static Words describe_breach(const Trial *trial, const Limits *limits, Measure measure)
@@ -136,13 +136,13 @@ static Words describe_breach(const Trial *trial, const Limits *limits, Measure m
                limits->most[measure], info->unit);
 }
 
-static Words describe_lateness(const Span *span)
+static Words describe_lateness(const Period *period)
 {
-    const char *cause = span_cpu_pct(span) > BUSY_CPU_PCT
+    const char *cause = period_cpu_pct(period) > BUSY_CPU_PCT
                             ? "one core is too few for so many; share them among several processes"
                             : "this process was paused, or others took its CPU";
     return say("the bots themselves ran up to %s late, so sound to hint overstates the server's share: %s",
-               describe_number(span->bots_lag.most_ms, " ms").text, cause);
+               describe_number(period->bots_lag.most_ms, " ms").text, cause);
 }
 
 Words describe_outcome(const Trial *trial, const Limits *limits)
@@ -184,8 +184,8 @@ void describe_findings(const Results *results, RowWriter *write, FILE *out)
             write(out, "", describe_breach(trial, &results->limits, measure).text);
         }
     }
-    if (trial->culprit == CULPRIT_BOTS && bots_ran_late(&trial->span)) {
-        write(out, "", describe_lateness(&trial->span).text);
+    if (trial->culprit == CULPRIT_BOTS && bots_ran_late(&trial->period)) {
+        write(out, "", describe_lateness(&trial->period).text);
     }
 }
 

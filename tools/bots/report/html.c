@@ -167,8 +167,8 @@ static void write_figures(const Results *results, FILE *out)
     fprintf(out, "<h2>With %u bots</h2>\n<table>\n", trial->bots);
     describe_figures(results, write_row, out);
     fputs("</table>\n<div class=\"plots\">\n", out);
-    plot_distribution(results, "Sound to hint, ms", &trial->span.sound_to_hint, MEASURE_SOUND_TO_HINT, out);
-    plot_distribution(results, "Server tick, ms", &trial->span.server_tick, MEASURE_SERVER_TICK, out);
+    plot_distribution(results, "Sound to hint, ms", &trial->period.sound_to_hint, MEASURE_SOUND_TO_HINT, out);
+    plot_distribution(results, "Server tick, ms", &trial->period.server_tick, MEASURE_SERVER_TICK, out);
     fputs("</div>\n", out);
 }
 

@@ -51,16 +51,16 @@ static void put_counts(FILE *out, const Counts *counts)
 }
 
 // The two rates that scripts compare first are numbers even where the run was too short to have any.
-static void put_speeds(FILE *out, const Span *span)
+static void put_speeds(FILE *out, const Period *period)
 {
-    put(out, "seconds", span->seconds);
-    put(out, "bytes_per_client_per_s", fmax(round(span_per_client_per_s(span, span->bytes_received)), 0));
-    put(out, "bytes_sent_per_client_per_s", round(span_per_client_per_s(span, span->bytes_sent)));
-    put_samples(out, "sound_to_hint_ms", &span->sound_to_hint);
-    put_samples(out, "server_tick_ms", &span->server_tick);
-    put(out, "late_ticks_pct", fmax(span_late_pct(span), 0));
-    put_samples(out, "bots_lag_ms", &span->bots_lag);
-    put(out, "bots_cpu_pct", span_cpu_pct(span));
+    put(out, "seconds", period->seconds);
+    put(out, "bytes_per_client_per_s", fmax(round(period_per_client_per_s(period, period->bytes_received)), 0));
+    put(out, "bytes_sent_per_client_per_s", round(period_per_client_per_s(period, period->bytes_sent)));
+    put_samples(out, "sound_to_hint_ms", &period->sound_to_hint);
+    put_samples(out, "server_tick_ms", &period->server_tick);
+    put(out, "late_ticks_pct", fmax(period_late_pct(period), 0));
+    put_samples(out, "bots_lag_ms", &period->bots_lag);
+    put(out, "bots_cpu_pct", period_cpu_pct(period));
 }
 
 static void put_server(FILE *out, const Trial *trial)
@@ -94,7 +94,7 @@ static void start_trial(FILE *out, const Trial *trial)
     put(out, "joined", trial->census.joined);
     put(out, "dropped", trial->counts.dropped);
     put_counts(out, &trial->counts);
-    put_speeds(out, &trial->span);
+    put_speeds(out, &trial->period);
     put_server(out, trial);
     put_verdict(out, trial);
 }

@@ -4,22 +4,22 @@
 
 #include <math.h>
 
-Moment moment_of(const Span *span)
+Moment moment_of(const Period *period)
 {
-    return (Moment){.bots_ran_late = bots_ran_late(span),
+    return (Moment){.bots_ran_late = bots_ran_late(period),
                     .values = {
                         [SERIES_BOTS] = NAN,
-                        [SERIES_HINT_P50_MS] = samples_quantile(&span->sound_to_hint, 0.5),
-                        [SERIES_HINT_P99_MS] = samples_quantile(&span->sound_to_hint, 0.99),
-                        [SERIES_TICK_P50_MS] = samples_quantile(&span->server_tick, 0.5),
-                        [SERIES_TICK_P99_MS] = samples_quantile(&span->server_tick, 0.99),
-                        [SERIES_LATE_PCT] = span_late_pct(span),
-                        [SERIES_RECEIVED_KB_PER_S] = span_per_client_per_s(span, span->bytes_received) / 1000,
-                        [SERIES_SENT_KB_PER_S] = span_per_client_per_s(span, span->bytes_sent) / 1000,
+                        [SERIES_HINT_P50_MS] = samples_quantile(&period->sound_to_hint, 0.5),
+                        [SERIES_HINT_P99_MS] = samples_quantile(&period->sound_to_hint, 0.99),
+                        [SERIES_TICK_P50_MS] = samples_quantile(&period->server_tick, 0.5),
+                        [SERIES_TICK_P99_MS] = samples_quantile(&period->server_tick, 0.99),
+                        [SERIES_LATE_PCT] = period_late_pct(period),
+                        [SERIES_RECEIVED_KB_PER_S] = period_per_client_per_s(period, period->bytes_received) / 1000,
+                        [SERIES_SENT_KB_PER_S] = period_per_client_per_s(period, period->bytes_sent) / 1000,
                         [SERIES_MEMORY_MB] = NAN,
                         [SERIES_SHED_PER_S] = NAN,
-                        [SERIES_LAG_P99_MS] = samples_quantile(&span->bots_lag, 0.99),
-                        [SERIES_CPU_PCT] = span_cpu_pct(span),
+                        [SERIES_LAG_P99_MS] = samples_quantile(&period->bots_lag, 0.99),
+                        [SERIES_CPU_PCT] = period_cpu_pct(period),
                     }};
 }
 

@@ -37,8 +37,8 @@ typedef struct Timeline {
     uint32_t halvings, room_in_last; // each moment holds 2^halvings of those that were added
 } Timeline;
 
-// All that a span says; the rest is NaN.
-Moment moment_of(const Span *span);
+// All that a period says; the rest is NaN.
+Moment moment_of(const Period *period);
 void timeline_add(Timeline *timeline, const Moment *moment);
 
 typedef struct MemoryUse {

@@ -33,25 +33,26 @@ Limits limits_default(void)
     return limits;
 }
 
-bool bots_ran_late(const Span *span)
+bool bots_ran_late(const Period *period)
 {
-    return samples_quantile(&span->bots_lag, 0.99) > TOLERABLE_LAG_MS || span->bots_lag.most_ms > TOLERABLE_STALL_MS;
+    return samples_quantile(&period->bots_lag, 0.99) > TOLERABLE_LAG_MS ||
+           period->bots_lag.most_ms > TOLERABLE_STALL_MS;
 }
 
 double trial_measure(const Trial *trial, Measure measure)
 {
-    const Span *span = &trial->span;
+    const Period *period = &trial->period;
     const double values[MEASURE_COUNT] = {
         [MEASURE_NOT_JOINED] = max_u32(trial->bots - trial->census.joined, trial->census.failed),
         [MEASURE_DROPPED] = trial->counts.dropped,
-        [MEASURE_SOUND_TO_HINT] = samples_quantile(&span->sound_to_hint, 0.99),
-        [MEASURE_SERVER_TICK] = samples_quantile(&span->server_tick, 0.99),
-        [MEASURE_LATE_TICKS] = span_late_pct(span),
-        [MEASURE_BYTES] = span_per_client_per_s(span, span->bytes_received),
+        [MEASURE_SOUND_TO_HINT] = samples_quantile(&period->sound_to_hint, 0.99),
+        [MEASURE_SERVER_TICK] = samples_quantile(&period->server_tick, 0.99),
+        [MEASURE_LATE_TICKS] = period_late_pct(period),
+        [MEASURE_BYTES] = period_per_client_per_s(period, period->bytes_received),
         [MEASURE_CORRECTIONS] = (double)trial->counts.corrections,
         [MEASURE_SHED] = trial->shed,
         [MEASURE_MEMORY_GROWTH] = trial->memory.growth_mb,
-        [MEASURE_BOTS_LAG] = samples_quantile(&span->bots_lag, 0.99),
+        [MEASURE_BOTS_LAG] = samples_quantile(&period->bots_lag, 0.99),
     };
     return values[measure];
 }
@@ -68,7 +69,7 @@ static bool is_broken(const Trial *trial, const Limits *limits, Measure measure)
 // The server times its own ticks, and a refusal is its own word. The rest depends on the bots keeping up.
 static bool bots_could_have_broken(const Trial *trial, const Limits *limits, Measure measure)
 {
-    double worst_lag_ms = trial->span.bots_lag.most_ms;
+    double worst_lag_ms = trial->period.bots_lag.most_ms;
     switch (measure) {
     case MEASURE_SOUND_TO_HINT: // they send a sound, and then read it
         return !(trial_measure(trial, measure) - 2 * worst_lag_ms > limits->most[measure]);
@@ -83,18 +84,18 @@ static bool bots_could_have_broken(const Trial *trial, const Limits *limits, Mea
 }
 
 // Where no limit decides it. Bots that share a machine with an overloaded server run a little late too.
-static Culprit weakest_link(const Span *span)
+static Culprit weakest_link(const Period *period)
 {
-    bool lag_is_beside_the_point = samples_quantile(&span->sound_to_hint, 0.99) > 4 * span->bots_lag.most_ms;
-    if (bots_ran_late(span) && !lag_is_beside_the_point) {
+    bool lag_is_beside_the_point = samples_quantile(&period->sound_to_hint, 0.99) > 4 * period->bots_lag.most_ms;
+    if (bots_ran_late(period) && !lag_is_beside_the_point) {
         return CULPRIT_BOTS;
     }
-    return span_late_pct(span) > TOLERABLE_LATE_TICKS_PCT ? CULPRIT_SERVER : CULPRIT_NONE;
+    return period_late_pct(period) > TOLERABLE_LATE_TICKS_PCT ? CULPRIT_SERVER : CULPRIT_NONE;
 }
 
 void trial_judge(Trial *trial, const Limits *limits)
 {
-    bool were_late = bots_ran_late(&trial->span) || is_broken(trial, limits, MEASURE_BOTS_LAG);
+    bool were_late = bots_ran_late(&trial->period) || is_broken(trial, limits, MEASURE_BOTS_LAG);
     bool is_excused = true;
     trial->broken = 0;
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
@@ -103,7 +104,7 @@ void trial_judge(Trial *trial, const Limits *limits)
             is_excused &= were_late && bots_could_have_broken(trial, limits, measure);
         }
     }
-    trial->culprit = !trial->broken ? weakest_link(&trial->span) : is_excused ? CULPRIT_BOTS : CULPRIT_SERVER;
+    trial->culprit = !trial->broken ? weakest_link(&trial->period) : is_excused ? CULPRIT_BOTS : CULPRIT_SERVER;
     if (trial->broken && trial->census.reason == EARSHOT_SYSTEM_ERROR) {
         trial->culprit = CULPRIT_BOTS;
     }

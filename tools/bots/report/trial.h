@@ -40,7 +40,7 @@ typedef struct Trial {
     uint32_t bots;
     Census census;
     Counts counts;
-    Span span; // after the ramp
+    Period period; // after the ramp
     double shed;
     MemoryUse memory;
 
@@ -52,7 +52,7 @@ typedef struct Trial {
 Limits limits_default(void);
 
 // So late that what the bots timed says more about them than about the server.
-bool bots_ran_late(const Span *span);
+bool bots_ran_late(const Period *period);
 // NaN where it was not measured, which breaks a limit on it.
 double trial_measure(const Trial *trial, Measure measure);
 // Sets `broken` and `culprit`.

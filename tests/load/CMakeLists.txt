@@ -1,0 +1,1 @@
+earshot_test_programs(load earshot_e2e_support)
