@@ -136,17 +136,16 @@ static const BareClient *client_for(const Bare *bare, const Posting *posting)
 // In the SDK's order: a client reads and acknowledges, and then sends what it has in one datagram.
 static void play_clients(const Bare *bare, const PostingArray *inbound, double now_s)
 {
-    for (uint32_t i = 0; i < inbound->count; i++) {
-        const Posting *posting = &inbound->items[i];
-        ENetHost *host = client_for(bare, posting)->host;
-        if (i == 0 || posting[-1].connection != posting->connection) {
-            bare_set_enet_clock(now_s);
-            drain(host);
-        }
-        post(host->peers, posting);
-        if (i + 1 == inbound->count || posting[1].connection != posting->connection) {
-            enet_host_flush(host);
-        }
+    for (const Posting *posting = inbound->items; posting < END_OF(*inbound); posting++) {
+        bare_set_enet_clock(now_s);
+        drain(client_for(bare, posting)->host);
+    }
+    for (const Posting *posting = inbound->items; posting < END_OF(*inbound); posting++) {
+        post(client_for(bare, posting)->host->peers, posting);
+    }
+    for (const Posting *posting = inbound->items; posting < END_OF(*inbound); posting++) {
+        bare_set_enet_clock(now_s);
+        enet_host_flush(client_for(bare, posting)->host);
     }
 }
 
