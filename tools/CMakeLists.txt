@@ -1,3 +1,3 @@
-foreach(folder local workload scene audio bots netbench cli)
+foreach(folder local workload scene audio map bots netbench cli)
   add_subdirectory(${folder})
 endforeach()

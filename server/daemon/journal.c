@@ -36,6 +36,7 @@ static void log_lines(const char *text)
 static void tell(const Journal *journal, bool is_error, const char *text)
 {
     log_lines(text);
+    inspector_note(journal->inspector, is_error, text);
     if (journal->recorder) {
         recorder_note(journal->recorder, is_error, text);
     }
@@ -50,6 +51,7 @@ void journal_before_tick(Journal *journal, Match *match)
     if (save.def) {
         sim_retune(journal->sim, save.def);
         match_retuned(match);
+        inspector_set_world(journal->inspector, save.def);
     }
     if (save.def && journal->recorder) {
         recorder_retuned(journal->recorder, save.stored_text);

@@ -14,6 +14,7 @@ typedef struct Journal {
     bool has_told_failure;
     const LoadedWorld *world;
     Sim *sim;
+    Inspector *inspector; // set before the first tick
 } Journal;
 
 // Before the world is loaded, so that a path that will not do is refused at once.

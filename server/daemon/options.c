@@ -15,6 +15,7 @@ enum {
 
 // What the table cannot write straight into the options.
 typedef struct Given {
+    const char *inspector;
     bool insecure, no_withholding;
     int max_clients, bytes_per_s, loudest_impact;
     double view_range_m, heard_step_deg, max_speed_m_per_s, reach_m;
@@ -47,6 +48,10 @@ static bool parse(ServerOptions *options, Given *given, int word_count, char **w
         {"--max-clients", "N", "at a time", .integer = &given->max_clients, .min = 1, .max = MAX_CLIENTS},
         {"--per-address", "N", "connections from one address; 0 for 32, or on loopback for any number",
          .integer = &options->per_address, .max = MAX_CLIENTS + SPARE_CONNECTIONS},
+
+        {"--inspector", "MODE", "the page at / on the HTTP port: on, read-only or off", .text = &given->inspector},
+        {"--inspector-password-file", "FILE", "ask for this password; without one the page answers only on loopback",
+         .text = &options->inspector.password_file},
 
         {"--no-withholding", NULL, "tell players of everybody in view range, walls or not: for cooperative games",
          .on = &given->no_withholding},
@@ -90,6 +95,9 @@ static bool check(ServerOptions *options, const Given *given, Error *error)
                     "FILE` makes one), or --insecure",
                     address);
     }
+    if (!inspector_mode_from_text(given->inspector, &options->inspector.mode)) {
+        return FAIL(error, "--inspector takes on, read-only or off, not \"%s\"", given->inspector);
+    }
     if (options->key_file && given->insecure) {
         return FAIL(error, "--key-file and --insecure contradict each other");
     }
@@ -127,7 +135,8 @@ bool server_options_parse(ServerOptions *options, int word_count, char **words, 
                                .seed = 1,
                                .threads = (int)min_u32(workers_usable_cores(), USUAL_MOST_THREADS),
                                .match = match};
-    Given given = {.max_clients = (int)match.max_clients,
+    Given given = {.inspector = "on",
+                   .max_clients = (int)match.max_clients,
                    .bytes_per_s = (int)match.bytes_per_s,
                    .loudest_impact = (int)match.loudest_impact,
                    .view_range_m = match.view_range_m,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "content/world_arguments.h"
+#include "inspector/inspector.h"
 #include "match/match.h"
 
 typedef struct ServerOptions {
@@ -16,6 +17,7 @@ typedef struct ServerOptions {
     double seconds; // 0 for until a signal
     int npcs, tick_hz, seed, threads;
     bool narrate;
+    InspectorOptions inspector;
     MatchOptions match;
 } ServerOptions;
 

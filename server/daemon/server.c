@@ -29,6 +29,7 @@ typedef struct Server {
     uv_signal_t signals[COUNT_OF(SIGNALS)];
     Transport *transport;
     Http *http;
+    Inspector *inspector;
     StatusBoard board;
     Keyring keys;
 
@@ -70,6 +71,8 @@ static void start_match(Server *server, uint64_t now_ns)
     server->match = match_create(server->loader.sim, &options, transport_outlet(server->transport));
     match_set_keys(server->match, &server->keys);
     server->narrator = server->options->narrate ? narrator_create(server->loader.sim, stdout) : NULL;
+    server->loader.journal.inspector = server->inspector;
+    inspector_open_live(server->inspector, server->loader.sim, server->loader.world->name);
     server->ready_ns = server->due_ns = now_ns;
     fprintf(stderr, "earshot-server: ready: %s, with %u NPCs, at %d Hz\n", server->loader.world->name,
             server->loader.world->def->npcs.count + (uint32_t)server->options->npcs, server->options->tick_hz);
@@ -92,11 +95,13 @@ static void post_status(Server *server, uint64_t now_ns)
 static void tick(Server *server)
 {
     uint64_t started_ns = uv_hrtime();
+    inspector_before_tick(server->inspector, server->loader.sim);
     journal_before_tick(&server->loader.journal, server->match);
     sim_step(server->loader.sim);
     journal_after_tick(&server->loader.journal);
     match_publish(server->match, &server->report);
     transport_flush(server->transport);
+    inspector_after_tick(server->inspector, server->loader.sim);
     uint64_t finished_ns = uv_hrtime();
 
     uint64_t period_ns = NS_PER_S / (uint64_t)server->options->tick_hz;
@@ -187,8 +192,10 @@ static bool open_ports(Server *server, Error *error)
                             (uint32_t)options->per_address};
     server->transport =
         transport_create(&udp, (TransportHandler){server, on_connected, on_received, on_disconnected}, error);
-    if (server->transport) {
-        server->http = http_start(options->ipv4, (uint16_t)options->http_port, STATUS_ROUTES, &server->board, error);
+    server->inspector = server->transport ? inspector_create(&options->inspector, error) : NULL;
+    if (server->inspector) {
+        HttpSite site = {STATUS_ROUTES, &server->board, inspector_answer, server->inspector};
+        server->http = http_start(options->ipv4, (uint16_t)options->http_port, &site, error);
     }
     return server->http;
 }
@@ -215,6 +222,15 @@ static void close_loop(Server *server)
     uv_loop_close(&server->loop);
 }
 
+static void say_where_to_inspect(const Server *server)
+{
+    const ServerOptions *options = server->options;
+    const char *host = options->ipv4 == INADDR_ANY ? "127.0.0.1" : options->listen;
+    if (options->inspector.mode != INSPECTOR_OFF) {
+        fprintf(stderr, "earshot-server: the inspector is at http://%s:%u/\n", host, http_port(server->http));
+    }
+}
+
 static bool load_and_serve(Server *server, Error *error)
 {
     if (!loader_start(&server->loader, server->options, error)) {
@@ -222,7 +238,9 @@ static bool load_and_serve(Server *server, Error *error)
     }
     fprintf(stderr, "earshot-server: listening on %s, UDP port %u, HTTP port %u\n", server->options->listen,
             transport_port(server->transport), http_port(server->http));
+    say_where_to_inspect(server);
     uv_run(&server->loop, UV_RUN_DEFAULT);
+    inspector_close(server->inspector);
     if (server->match) {
         fprintf(stderr, "earshot-server: stopped after %llu ticks, %u of them late\n",
                 (unsigned long long)server->status.ticks, server->report.late_ticks);
@@ -246,6 +264,7 @@ bool server_run(const ServerOptions *options, Error *error)
     bool served = (!options->key_file || key_file_read(options->key_file, &server.keys, error)) &&
                   open_ports(&server, error) && load_and_serve(&server, error);
     http_stop(server.http);
+    inspector_destroy(server.inspector);
     transport_destroy(server.transport);
     close_loop(&server);
     return served;

@@ -7,11 +7,6 @@
 
 #define STALLED_NS 3000000000U
 
-enum {
-    HTTP_OK = 200,
-    HTTP_UNAVAILABLE = 503
-};
-
 void status_post(StatusBoard *board, const Status *status)
 {
     pthread_mutex_lock(&board->lock);
@@ -107,16 +102,7 @@ static unsigned answer_metrics(void *board, FILE *body)
     return HTTP_OK;
 }
 
-static unsigned answer_index(void *board, FILE *body)
-{
-    Status status = read_board(board);
-    fprintf(body, "Earshot %s: %s, %u clients\nSee /healthz, /readyz and /metrics.\n", EARSHOT_VERSION_TEXT,
-            status.ready ? "ready" : "loading", status.match.clients);
-    return HTTP_OK;
-}
-
 const HttpRoute STATUS_ROUTES[] = {
-    {"/", NULL, answer_index},
     {"/healthz", NULL, answer_health},
     {"/readyz", NULL, answer_readiness},
     {"/metrics", "text/plain; version=0.0.4; charset=utf-8", answer_metrics},

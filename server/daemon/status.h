@@ -1,7 +1,7 @@
 // What the HTTP port says about the server. The loop posts a copy after each tick, and the HTTP thread reads that.
 #pragma once
 
-#include "http.h"
+#include "http/http.h"
 #include "match/counts.h"
 #include "sim/sim.h"
 #include "transport.h"

@@ -1,0 +1,90 @@
+#include "inspector/atlas.h"
+
+#include "inspector/writing.h"
+#include "plan/palette.h"
+
+static const char *const DOOR_KINDS[] = {"door", "window", "wall"};
+
+static void write_plan(FILE *out, const Plan *plan)
+{
+    const Grid *grid = &plan->grid;
+    fprintf(out, ",\"grid\":{\"x_m\":%.9g,\"z_m\":%.9g,\"cell_m\":%.9g,\"columns\":%u,\"rows\":%u},\"storeys\":[",
+            grid->x_m, grid->z_m, grid->cell_m, grid->columns, grid->rows);
+    for (uint32_t i = 0; i < plan->storey_count; i++) {
+        const Storey *storey = &plan->storeys[i];
+        fputs(comma(i), out);
+        write_number(out, "{\"usual_m\":", storey->usual_m);
+        write_number(out, ",\"cut_m\":", storey->cut_m);
+        write_point(out, ",\"min\":", storey->bounds.min);
+        write_point(out, ",\"max\":", storey->bounds.max);
+        fputc('}', out);
+    }
+    fputc(']', out);
+}
+
+static void write_palette(FILE *out)
+{
+    fprintf(out, ",\"palette\":{\"wall\":%d,\"edge\":%d,\"low_ink\":%d,\"floor_ink\":%d,\"below_ink\":%d,\"inks\":[",
+            WALL_COLOUR, EDGE_COLOUR, INK_LOW, INK_FLOOR, INK_FLOOR_BELOW);
+    for (Ink ink = 0; ink < INK_COUNT; ink++) {
+        fprintf(out, "%s%u", comma(ink), ink_colour(ink));
+    }
+    fputs("],\"reach\":[", out);
+    for (uint32_t step = 0; step < SCALE_STEPS; step++) {
+        fprintf(out, "%s{\"from_db\":%u,\"colour\":%u}", comma(step), REACH_SCALE.from[step],
+                REACH_SCALE.colours[step]);
+    }
+    fputs("]}", out);
+}
+
+static void write_doors(FILE *out, const LevelDef *level)
+{
+    fputs(",\"doors\":[", out);
+    for (uint32_t i = 0; i < level->doors.count; i++) {
+        const DoorDef *door = &level->doors.items[i];
+        fprintf(out, "%s{\"kind\":\"%s\"", comma(i), DOOR_KINDS[door->kind]);
+        write_text(out, ",\"name\":", door->name);
+        write_box(out, ",\"box\":", &door->box);
+        fputc('}', out);
+    }
+    fputc(']', out);
+}
+
+static void write_sounds(FILE *out, const WorldDef *world)
+{
+    fputs(",\"sounds\":[", out);
+    for (uint32_t i = 0; i < world->sounds.count; i++) {
+        fputs(comma(i), out);
+        write_text(out, "{\"name\":", world->sounds.items[i].name);
+        write_number(out, ",\"level_db\":", world->sounds.items[i].level_db);
+        fputc('}', out);
+    }
+    fputs("],\"archetypes\":[", out);
+    for (uint32_t i = 0, count = 0; i < world->archetypes.count; i++) {
+        if (i != ARCHETYPE_PLAYER && world->archetypes.items[i].traits.hearing.enabled) {
+            write_text(out, comma(count++), world->archetypes.items[i].name);
+        }
+    }
+    fputc(']', out);
+}
+
+void atlas_write(FILE *out, const WorldDef *world, const Plan *plan)
+{
+    write_plan(out, plan);
+    write_palette(out);
+    write_doors(out, &world->level);
+    write_sounds(out, world);
+}
+
+void atlas_write_storey(FILE *out, const Plan *plan, const Storey *storey)
+{
+    fwrite((uint32_t[]){storey->walls.count, storey->edges.count}, sizeof(uint32_t), 2, out);
+    if (storey->walls.count > 0) {
+        fwrite(storey->walls.items, sizeof(Stroke), storey->walls.count, out);
+    }
+    if (storey->edges.count > 0) {
+        fwrite(storey->edges.items, sizeof(Stroke), storey->edges.count, out);
+    }
+    fwrite(storey->floor_m, sizeof(float), grid_size(&plan->grid), out);
+    fwrite(storey->inks, 1, grid_size(&plan->grid), out);
+}

@@ -1,0 +1,15 @@
+# cmake -DFILES=<list> -DOUTPUT=<file.c> -P embed.cmake
+set(TYPE_OF.html text/html)
+set(TYPE_OF.css text/css)
+set(TYPE_OF.js text/javascript)
+set(TYPE_OF.svg image/svg+xml)
+
+set(rows "")
+foreach(path IN LISTS FILES)
+  get_filename_component(name ${path} NAME)
+  get_filename_component(extension ${path} LAST_EXT)
+  file(READ ${path} hex HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+  string(APPEND rows "{\"/${name}\", \"${TYPE_OF${extension}}; charset=utf-8\", \"${escaped}\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"inspector/page_files.h\"\nconst PageFile PAGE_FILES[] = {\n${rows}{0}};\n")

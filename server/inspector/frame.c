@@ -1,0 +1,197 @@
+#include "inspector/frame.h"
+
+#include "inspector/writing.h"
+
+#define SOUND_SHOWN_S 2.5
+#define CONE_STEP_DEG 1.5F
+#define VIEW_MARGIN_M 10.0F
+
+enum {
+    MOST_CONES = 40,
+    MOST_SOUNDS = 200,
+    MOST_PATHS = 40,
+    MOST_ALERTS = 30,
+};
+
+const Happening *frame_back(const PageFrame *frame, uint32_t age, double seconds)
+{
+    uint64_t ticks = (uint64_t)(seconds * frame->tick_hz);
+    return history_back(frame->history, age, frame->moment->tick > ticks ? frame->moment->tick - ticks : 0);
+}
+
+static bool is_in_view(const PageFrame *frame, Vec3 at)
+{
+    return bounds_overlap(bounds_grown(frame->view, VIEW_MARGIN_M), (Bounds){at, at});
+}
+
+// An array, since there may be thousands; api.js names the columns.
+static void write_actor(FILE *out, const MomentActor *actor)
+{
+    fprintf(out, "[%u,%d,%d,%d,%d", actor->id, actor->kind, actor->life, actor->level, actor->stance);
+    write_text(out, ",", actor->name);
+    write_point(out, ",", actor->at);
+    write_number(out, ",", atan2f(actor->gaze.z, actor->gaze.x));
+    write_number(out, ",", actor->sight_range_m > 0 ? actor->fov_deg : 0);
+    write_number(out, ",", actor->awareness);
+    if (actor->level > ALERT_IDLE) {
+        write_point(out, ",", actor->focus_at);
+        fprintf(out, ",%u", actor->focus);
+    }
+    fputc(']', out);
+}
+
+static void write_things(FILE *out, const Moment *moment)
+{
+    fputs(",\"actors\":[", out);
+    for (uint32_t i = 0; i < moment->actors.count; i++) {
+        fputs(comma(i), out);
+        write_actor(out, &moment->actors.items[i]);
+    }
+    fputs("],\"doors\":[", out);
+    for (uint32_t i = 0; i < moment->doors.count; i++) {
+        DoorState door = moment->doors.items[i];
+        fprintf(out, "%s{\"locked\":%s,\"destroyed\":%s", comma(i), door.locked ? "true" : "false",
+                door.destroyed ? "true" : "false");
+        write_number(out, ",\"open\":", door.open);
+        fputc('}', out);
+    }
+    fputs("],\"boxes\":[", out);
+    for (uint32_t i = 0; i < moment->boxes.count; i++) {
+        write_box(out, comma(i), &moment->boxes.items[i].box);
+    }
+    fputc(']', out);
+}
+
+// How far it sees at the height of its eyes, from one side of its field to the other.
+static void write_cone(FILE *out, const PageFrame *frame, const MomentActor *npc)
+{
+    float fov_deg = clamp_f(npc->fov_deg, 0, 360);
+    uint32_t steps = (uint32_t)(fov_deg / CONE_STEP_DEG) + 1;
+    Vec3 eye = vec3_raised(npc->at, clamp_f(npc->eye_m, -10, 100));
+    float range_m = min_f(npc->sight_range_m, LEVEL_MAX_EXTENT_M);
+    fprintf(out, "{\"npc\":%u", npc->id);
+    write_number(out, ",\"range_m\":", range_m);
+    write_number(out, ",\"focus_fov_deg\":", npc->focus_fov_deg);
+    for (uint32_t step = 0; step <= steps; step++) {
+        float angle = atan2f(npc->gaze.z, npc->gaze.x) + radians_from_degrees(fov_deg) * ((float)step / steps - 0.5F);
+        write_number(out, step == 0 ? ",\"lengths_m\":[" : ",",
+                     sandbox_sight_m(frame->sandbox, eye, vec3(cosf(angle), 0, sinf(angle)), range_m));
+    }
+    fputs("]}", out);
+}
+
+static bool has_cone(const MomentActor *actor)
+{
+    return actor->sight_range_m > 0 && vec3_in_world(actor->at) && isfinite(actor->gaze.x + actor->gaze.z);
+}
+
+// A crowd's cones would be a fog, so then only the selected NPC has one.
+static void write_cones(FILE *out, const PageFrame *frame)
+{
+    const Moment *moment = frame->moment;
+    uint32_t in_view = 0;
+    for (const MomentActor *actor = moment->actors.items; actor < END_OF(moment->actors); actor++) {
+        in_view += has_cone(actor) && is_in_view(frame, actor->at);
+    }
+    fputs(",\"cones\":[", out);
+    uint32_t count = 0;
+    for (const MomentActor *actor = moment->actors.items; actor < END_OF(moment->actors); actor++) {
+        if (has_cone(actor) &&
+            (actor->id == frame->selected || (in_view <= MOST_CONES && is_in_view(frame, actor->at)))) {
+            fputs(comma(count++), out);
+            write_cone(out, frame, actor);
+        }
+    }
+    fputc(']', out);
+}
+
+void frame_write_path(FILE *out, const PageFrame *frame, const Happening *hearing)
+{
+    const HearingReport *report = &hearing->hearing;
+    fputs(",\"path\":[", out);
+    if ((uint32_t)report->kind < frame->world->sounds.count && vec3_in_world(report->made_at) &&
+        vec3_in_world(report->ear_at)) {
+        history_undo_doors(frame->history, hearing->tick, sandbox_obstacles(frame->sandbox));
+        const Path *path = sandbox_path(frame->sandbox, report->kind, report->made_at, report->ear_at);
+        history_redo_doors(frame->history, hearing->tick, sandbox_obstacles(frame->sandbox));
+        for (uint32_t i = 0; i < path->count; i++) {
+            write_point(out, comma(i), path->points[i]);
+        }
+    }
+    fputc(']', out);
+}
+
+static void write_listed(FILE *out, const PageFrame *frame, const Happening *happening, uint32_t place)
+{
+    fprintf(out, "%s{", comma(place));
+    write_happening(out, frame->world, happening);
+    if (happening->kind == EVENT_WHY_HEARING) {
+        frame_write_path(out, frame, happening);
+    }
+    fputc('}', out);
+}
+
+static bool is_guards_step(const PageFrame *frame, const SoundEvent *sound)
+{
+    const MomentActor *emitter = moment_actor(frame->moment, sound->emitter);
+    return sound->kind == SOUND_FOOTSTEP && emitter && emitter->kind == ACTOR_NPC;
+}
+
+static void write_sounds(FILE *out, const PageFrame *frame)
+{
+    fputs(",\"sounds\":[", out);
+    const Happening *each;
+    for (uint32_t age = 0, count = 0; count < MOST_SOUNDS && (each = frame_back(frame, age, SOUND_SHOWN_S)); age++) {
+        if (each->kind == EVENT_SOUND && is_in_view(frame, each->sound.at) && !is_guards_step(frame, &each->sound)) {
+            write_listed(out, frame, each, count++);
+        }
+    }
+    fputc(']', out);
+}
+
+static bool is_listed(const HearingReport *const *listed, uint32_t count, const HearingReport *report)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (listed[i]->npc == report->npc && listed[i]->emitter == report->emitter && listed[i]->kind == report->kind) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Of a run of footsteps, only the latest.
+static void write_heard(FILE *out, const PageFrame *frame)
+{
+    fputs(",\"heard\":[", out);
+    const HearingReport *listed[MOST_PATHS];
+    const Happening *each;
+    for (uint32_t age = 0, count = 0; count < MOST_PATHS && (each = frame_back(frame, age, SOUND_SHOWN_S)); age++) {
+        if (was_heard(each) && is_in_view(frame, each->hearing.ear_at) && !is_listed(listed, count, &each->hearing)) {
+            listed[count] = &each->hearing;
+            write_listed(out, frame, each, count++);
+        }
+    }
+    fputc(']', out);
+}
+
+static void write_alerts(FILE *out, const PageFrame *frame)
+{
+    fputs(",\"alerts\":[", out);
+    const Happening *each;
+    for (uint32_t age = 0, count = 0; count < MOST_ALERTS && (each = frame_back(frame, age, HISTORY_S)); age++) {
+        if (each->kind == EVENT_ALERT) {
+            write_listed(out, frame, each, count++);
+        }
+    }
+    fputc(']', out);
+}
+
+void frame_write(FILE *out, const PageFrame *frame)
+{
+    write_things(out, frame->moment);
+    write_cones(out, frame);
+    write_sounds(out, frame);
+    write_heard(out, frame);
+    write_alerts(out, frame);
+    frame_write_selection(out, frame);
+}

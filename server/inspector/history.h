@@ -1,0 +1,66 @@
+// The recent events that the page shows, whether they come from a simulation or a recording.
+#pragma once
+
+#include "recording/moment.h"
+
+#define HISTORY_S 60
+
+enum {
+    HISTORY_MOST_HAPPENINGS = 1 << 16,
+    HISTORY_MOST_DOOR_MOVES = 256,
+};
+
+// An Event of one of the kinds that are shown, in less than half the room.
+typedef struct Happening {
+    uint64_t tick;
+    EventKind kind;
+    union {
+        char fields;
+        ActorId npc; // of all but a sound and a door
+        HearingReport hearing;
+        SightReport sight;
+        TrackingEvent tracking;
+        AlertEvent alert;
+        SoundEvent sound;
+        DoorEvent door;
+    };
+} Happening;
+
+typedef ARRAY(Happening) HappeningArray;
+
+typedef struct DoorMove {
+    uint64_t tick;
+    uint32_t door;
+    float from, to;
+} DoorMove;
+
+// Two rings. All zeroes is empty.
+typedef struct History {
+    Happening *happenings;
+    uint64_t happening_count; // ever
+    DoorMove door_moves[HISTORY_MOST_DOOR_MOVES];
+    uint64_t door_move_count;
+    float doors_open[LEVEL_MAX_DOORS];
+} History;
+
+static inline bool is_shown(EventKind kind)
+{
+    return kind == EVENT_WHY_HEARING || kind == EVENT_WHY_SIGHT || kind == EVENT_ALERT || kind == EVENT_SEEN ||
+           kind == EVENT_LOST || kind == EVENT_FORGOT || kind == EVENT_FOUND_BODY || kind == EVENT_CONFIRMED ||
+           kind == EVENT_SOUND || kind == EVENT_DOOR;
+}
+
+// For an event that is shown.
+Happening happening_of(uint64_t tick, const Event *event);
+
+void history_clear(History *history);
+void history_free(History *history);
+// Says how the doors stand before whatever is added next.
+void history_take_doors(History *history, const Moment *moment);
+void history_add(History *history, const Happening *happening);
+
+// The newest is 0. Null past the oldest, or before `first_tick`.
+const Happening *history_back(const History *history, uint32_t age, uint64_t first_tick);
+// Puts the doors that have moved since a tick as they were then, and back again.
+void history_undo_doors(const History *history, uint64_t tick, Obstacles *obstacles);
+void history_redo_doors(const History *history, uint64_t tick, Obstacles *obstacles);

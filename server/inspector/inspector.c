@@ -1,0 +1,116 @@
+#include "inspector/page_files.h"
+#include "inspector/state.h"
+
+#include <string.h>
+
+static const char *const MODE_NAMES[] = {"on", "read-only", "off"};
+
+bool inspector_mode_from_text(const char *text, InspectorMode *mode)
+{
+    for (*mode = INSPECTOR_ON; *mode <= INSPECTOR_OFF; ++*mode) {
+        if (strcmp(text, MODE_NAMES[*mode]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Inspector *inspector_create(const InspectorOptions *options, Error *error)
+{
+    Password password = {0};
+    if (options->password_file && !password_read(options->password_file, &password, error)) {
+        return NULL;
+    }
+    Inspector *inspector = NEW(Inspector);
+    inspector->mode = options->mode;
+    inspector->password = password;
+    inspector->tap = tap_create();
+    pthread_mutex_init(&inspector->measuring, NULL);
+    pthread_mutex_init(&inspector->viewing, NULL);
+    return inspector;
+}
+
+void inspector_destroy(Inspector *inspector)
+{
+    if (inspector) {
+        inspector_close(inspector);
+        tap_destroy(inspector->tap);
+        pthread_mutex_destroy(&inspector->measuring);
+        pthread_mutex_destroy(&inspector->viewing);
+        free(inspector);
+    }
+}
+
+static HttpStatus answer_with_file(const HttpRequest *request, HttpAnswer *answer)
+{
+    const char *path = strcmp(request->path, "/") == 0 ? "/index.html" : request->path;
+    for (const PageFile *file = PAGE_FILES; file->path; file++) {
+        if (strcmp(file->path, path) == 0 && !request->is_post) {
+            answer->content_type = file->content_type;
+            fputs(file->text, answer->body);
+            return HTTP_OK;
+        }
+    }
+    fputs("there is no such page; the inspector is at /\n", answer->body);
+    return HTTP_NOT_FOUND;
+}
+
+HttpStatus inspector_answer(void *inspector, const HttpRequest *request, HttpAnswer *answer)
+{
+    Inspector *self = inspector;
+    if (self->mode == INSPECTOR_OFF) {
+        fputs("the inspector is turned off; there are /healthz, /readyz and /metrics\n", answer->body);
+        return HTTP_NOT_FOUND;
+    }
+    HttpStatus access = access_check(&self->password, request, answer->body);
+    if (access != HTTP_OK) {
+        return access;
+    }
+    bool is_api = strncmp(request->path, "/api/", strlen("/api/")) == 0;
+    return is_api ? api_answer(self, request, answer) : answer_with_file(request, answer);
+}
+
+void inspector_open_live(Inspector *inspector, const Sim *sim, const char *name)
+{
+    viewer_open(&inspector->viewer, name, sim_config(sim)->tick_hz, sim_world(sim), sim_level(sim));
+    tap_set_world(inspector->tap, sim_world(sim));
+    inspector->is_open = true;
+}
+
+bool inspector_open_recording(Inspector *inspector, Recording *recording, Error *error)
+{
+    bool is_read = viewer_open_recording(&inspector->viewer, recording, error);
+    inspector->is_open = is_read;
+    return is_read;
+}
+
+void inspector_close(Inspector *inspector)
+{
+    inspector->is_open = false;
+    tap_close(inspector->tap);
+    pthread_mutex_lock(&inspector->measuring);
+    pthread_mutex_lock(&inspector->viewing);
+    viewer_close(&inspector->viewer);
+    pthread_mutex_unlock(&inspector->viewing);
+    pthread_mutex_unlock(&inspector->measuring);
+}
+
+void inspector_before_tick(Inspector *inspector, Sim *sim)
+{
+    tap_before_tick(inspector->tap, sim);
+}
+
+void inspector_after_tick(Inspector *inspector, const Sim *sim)
+{
+    tap_after_tick(inspector->tap, sim);
+}
+
+void inspector_set_world(Inspector *inspector, const WorldDef *world)
+{
+    tap_set_world(inspector->tap, world);
+}
+
+void inspector_note(Inspector *inspector, bool is_error, const char *text)
+{
+    tap_note(inspector->tap, is_error, text);
+}

@@ -1,0 +1,50 @@
+// The web page that shows what NPCs perceive, in a live match or a recording.
+//
+//     Inspector *inspector = inspector_create(&options, &error);
+//     http_start(..., &(HttpSite){..., inspector_answer, inspector}, ...);
+//     inspector_open_live(inspector, sim);
+//     each tick: inspector_before_tick(inspector, sim); sim_step(sim); inspector_after_tick(inspector, sim);
+//     inspector_close(inspector);
+//
+// HTTP's threads never touch the simulation, and the tick's thread never waits for them.
+#pragma once
+
+#include "http/http.h"
+#include "recording/recording.h"
+
+typedef struct Inspector Inspector;
+
+typedef enum InspectorMode {
+    INSPECTOR_ON,
+    INSPECTOR_READ_ONLY,
+    INSPECTOR_OFF,
+} InspectorMode;
+
+typedef struct InspectorOptions {
+    InspectorMode mode;
+    const char *password_file; // without one it answers only on loopback
+} InspectorOptions;
+
+// "on", "read-only" or "off".
+bool inspector_mode_from_text(const char *text, InspectorMode *mode);
+
+Inspector *inspector_create(const InspectorOptions *options, Error *error);
+// After HTTP has stopped.
+void inspector_destroy(Inspector *inspector);
+// For an HttpSite. Any number of threads may call it.
+HttpStatus inspector_answer(void *inspector, const HttpRequest *request, HttpAnswer *answer);
+
+// Each inspector is opened at most once. `name` is the world's, and is copied.
+void inspector_open_live(Inspector *inspector, const Sim *sim, const char *name);
+// The recording's world needs all of its parts.
+bool inspector_open_recording(Inspector *inspector, Recording *recording, Error *error);
+// Waits until nothing reads the world or the recording any more.
+void inspector_close(Inspector *inspector);
+
+// For the tick's thread. With no page open, each of the first two is one look at a flag.
+void inspector_before_tick(Inspector *inspector, Sim *sim);
+void inspector_after_tick(Inspector *inspector, const Sim *sim);
+// New settings are in force. Every world that was given stays as it is until inspector_close().
+void inspector_set_world(Inspector *inspector, const WorldDef *world);
+// Shown until the next one. Those between the same two ticks are shown together.
+void inspector_note(Inspector *inspector, bool is_error, const char *text);

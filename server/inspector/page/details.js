@@ -1,0 +1,193 @@
+// The side panel's account of the selected actor.
+import { html } from "./dom.js";
+import { MARKS, markIcon, markOf } from "./symbols.js";
+import { ACTIVITIES, CAUSES, FACTORS, accountOf, ago, capitalised, percent } from "./words.js";
+
+/** @typedef {import("./types.js").Actor} Actor */
+/** @typedef {import("./types.js").Selection} Selection */
+/** @typedef {import("./session.js").Session} Session */
+/** @typedef {import("./dom.js").Child} Child */
+
+const MOST_IMPORTANCE = 120;
+const MOST_WITH_FACTORS = 12;
+
+/**
+ * A heading and a list, or else a word on why it is empty.
+ * @param {string} heading
+ * @param {Element[]} items
+ * @param {string} otherwise if this is empty too, there is nothing at all
+ * @returns {Child[]}
+ */
+export function section(heading, items, otherwise = "") {
+  const body = items.length > 0 ? html("ul", items) : otherwise && html("p.faint", [otherwise]);
+  return [html("section", body ? [html("h3", [heading]), body] : [])];
+}
+
+/** @param {number} value @param {number} max */
+function bar(value, max) {
+  return html("progress", [], { value, max });
+}
+
+/**
+ * @param {Session} session
+ * @param {import("./types.js").Belief} belief
+ */
+function beliefItem(session, { source, at, certainty, age_s, sight, hearing }) {
+  const truth = session.frame.actors.get(source);
+  const senses = [
+    { none: "", detected: "in view", lost: "seen earlier" }[sight],
+    { none: "", detected: "just heard", lost: "heard earlier" }[hearing],
+  ].filter(Boolean).join(" and ") || "told of";
+  const error_m = truth && Math.hypot(...at.map((part, axis) => part - truth.at[axis]));
+  const wrong = error_m === undefined ? "" : ` The true place is ${error_m.toFixed(1)} m from there.`;
+  return html("li", [
+    html("div.line", [
+      markIcon(MARKS.belief),
+      html("span.name.grows", [source ? session.nameOf(source) : "A noise of nobody's"]),
+      html("span.faint", [`${percent(certainty)} certain`]),
+      bar(certainty, 1),
+    ]),
+    html("p.indented.faint", [
+      `${capitalised(senses)}: at (${at.map((part) => part.toFixed(1)).join(", ")}), ${ago(age_s)}.${wrong}`,
+    ]),
+  ]);
+}
+
+/**
+ * @param {Session} session
+ * @param {import("./types.js").Stimulus} stimulus
+ * @param {number} place
+ */
+function stimulusItem(session, stimulus, place) {
+  const { title, outcome, tone, reason } = accountOf(stimulus, (id) => session.nameOf(id));
+  const { event, tick, first_tick = tick, count = 1 } = stimulus;
+  const mark = stimulus.event === "alert" ? MARKS[stimulus.level] : event === "why_hearing" ? MARKS.sound : MARKS.eye;
+  const lasted_s = (tick - first_tick) / session.level.tick_hz;
+  const run = event === "why_hearing" ? count > 1 && ` ×${count}` : lasted_s >= 1 && ` for ${lasted_s.toFixed(0)} s`;
+  return html("li", [
+    html("div.line", [
+      markIcon(mark),
+      html("span.grows", [html("span.name", [title]), run && html("span.faint", [run])]),
+      outcome && html(`span.tag.${tone}`, [outcome]),
+      html("span.faint", [ago(session.secondsSince(tick))]),
+    ]),
+    reason && html(tone === "missed" ? "p.indented.faint" : "p.indented", [reason]),
+  ], { "data-stimulus": place });
+}
+
+/**
+ * The answer to "why did it notice me?"
+ * @param {Session} session
+ * @param {Actor} npc
+ * @param {Selection} selection
+ */
+function verdict(session, npc, { activity = "", cause = "", rise, rise_cause }) {
+  const state = npc.life === "awake" ? `${npc.level}, ${ACTIVITIES[activity] || activity}.` : `${npc.life}.`;
+  const account = rise_cause && accountOf(rise_cause, (id) => session.nameOf(id));
+  const when = rise && ago(session.secondsSince(rise.tick)).replace("now", "just now");
+  const why = rise ? `It became ${rise.level} ${when}, because ${CAUSES[rise.cause]}.`
+    : npc.level !== "idle" && `That is because ${CAUSES[cause]}.`;
+  return html("div.verdict", [
+    html("p.name", [capitalised(state)]),
+    why && html("p", [why]),
+    account && html("p", [html("span.name", [`${account.title}: `]), account.reason.replace(/^It/, "it")]),
+  ], { id: "verdict" });
+}
+
+/**
+ * @param {Session} session
+ * @param {Actor} npc
+ * @param {Selection} selection
+ */
+function mind(session, npc, selection) {
+  const { beliefs = [], sightings = [], stimuli = [] } = selection;
+  const meters = sightings.map(({ target, awareness, in_view }) => html("li.line", [
+    markIcon(MARKS.eye),
+    html("span.name.grows", [session.nameOf(target)]),
+    html("span.faint", [`${in_view ? "in view" : "out of view"}, ${percent(awareness)}`]),
+    bar(awareness, 1),
+  ]));
+  const silence = session.level.recording
+    ? "None in the last minute. For those that it missed, record again with “earshot replay --explain --record”."
+    : "None in the last minute, or since this page was opened.";
+  return [
+    verdict(session, npc, selection),
+    ...section("Beliefs", beliefs.map((belief) => beliefItem(session, belief)), "It knows of nobody."),
+    ...section("Detection meters", meters),
+    ...section("Recent stimuli", stimuli.map((stimulus, place) => stimulusItem(session, stimulus, place)), silence),
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {import("./types.js").Hint} hint
+ * @param {number} place
+ */
+function hintItem(session, { emitter, bucket, importance, loss_db, factors }, place) {
+  const actor = session.frame.actors.get(emitter);
+  const parts = Object.entries(factors).filter(([, points]) => points >= 0.5).sort((a, b) => b[1] - a[1]);
+  const rows = parts.map(([factor, points]) => html("div.line.indented.faint", [
+    html("span.grows", [FACTORS[factor] || factor]),
+    `+${points.toFixed(0)}`,
+    bar(points, MOST_IMPORTANCE),
+  ]));
+  return html("li", [
+    html("button.pick.line", [
+      markIcon(actor ? markOf(actor) : MARKS.sound),
+      html("span.name.grows", [session.nameOf(emitter)]),
+      html("span.faint", [`loses ${loss_db.toFixed(0)} dB`]),
+      html(`span.tag.${bucket}`, [bucket]),
+      html("span.name", [importance.toFixed(0)]),
+      bar(importance, MOST_IMPORTANCE),
+    ], { "data-select": emitter }),
+    ...(place < MOST_WITH_FACTORS ? rows : []),
+  ]);
+}
+
+/**
+ * @param {Session} session
+ * @param {Actor} player
+ * @param {Selection} selection
+ */
+function mix(session, player, { hints = [] }) {
+  const interested = Array.from(session.frame.actors.values()).filter(({ focus }) => focus === player.id);
+  return [
+    ...section("Who is after this player", interested.slice(0, 12).map(actorItem), "Nobody."),
+    ...section("Its mix: buckets, and the factors of each score", hints.map((hint, i) => hintItem(session, hint, i)),
+      "Nobody is in earshot."),
+  ];
+}
+
+/** @param {Actor} actor */
+export function actorItem(actor) {
+  const state = actor.life !== "awake" ? actor.life : actor.kind === "npc" ? actor.level : actor.kind;
+  const parts = [markIcon(markOf(actor)), html("span.name.grows", [actor.name]), html("span.faint", [state])];
+  return html("li", [html("button.pick.line", parts, { "data-select": actor.id })]);
+}
+
+/**
+ * @param {Session} session
+ * @param {Actor} actor
+ * @param {Selection} selection
+ * @returns {Child[]}
+ */
+export function details(session, actor, selection) {
+  const facts = [
+    selection.archetype || actor.kind,
+    selection.faction && `of the ${selection.faction}`,
+    selection.team !== 0 && `team ${selection.team}`,
+    `floor ${session.plan.storeyOf(actor.at) + 1}`,
+    actor.fov_deg > 0 && `${actor.fov_deg}° field of view`,
+  ];
+  return [
+    html("div.line", [
+      markIcon(markOf(actor)),
+      html("h2", [actor.name]),
+      html("button", ["Follow"], { "data-follow": "", "aria-pressed": String(session.isFollowing), title: "F" }),
+      html("button", ["Close"], { "data-select": 0, title: "Esc" }),
+    ]),
+    html("p.faint", [facts.filter(Boolean).join(" · ")]),
+    ...(actor.kind === "npc" ? mind(session, actor, selection) : []),
+    ...(actor.kind === "player" ? mix(session, actor, selection) : []),
+  ];
+}

@@ -1,0 +1,174 @@
+// The tool bar, and what the pointer does on the plan.
+import { pointQuery } from "./api.js";
+import { byId, dataAt, html, update } from "./dom.js";
+import { doorsInView } from "./fittings.js";
+import { figuresOf } from "./scene.js";
+
+/** @typedef {import("./session.js").Session} Session */
+/** @typedef {[number, number]} Pixel */
+
+const PICK_PX = 13;
+const DOOR_PICK_PX = 7;
+const DRAG_PX = 4;
+const ZOOM_STEP = 1.4;
+const FIRST_SOUND = "impact";
+
+/** @param {Pixel} point @param {Pixel} from @param {Pixel} to */
+function distanceToLine([x, y], [x1, y1], [x2, y2]) {
+  const along = ((x - x1) * (x2 - x1) + (y - y1) * (y2 - y1)) / ((x2 - x1) ** 2 + (y2 - y1) ** 2 || 1);
+  const share = Math.min(Math.max(along, 0), 1);
+  return Math.hypot(x - x1 - (x2 - x1) * share, y - y1 - (y2 - y1) * share);
+}
+
+/**
+ * Whatever a click there would be meant for, in the order of preference.
+ * @param {Session} session
+ * @param {Pixel} pixel
+ */
+function thingsAt(session, pixel) {
+  /** @param {import("./scene.js").Figure} figure somebody on another floor is harder to hit */
+  const gap = ({ at, side }) => Math.hypot(at[0] - pixel[0], at[1] - pixel[1]) + (side === 0 ? 0 : PICK_PX / 2);
+  const [figure] = figuresOf(session).filter((each) => gap(each) <= PICK_PX).sort((a, b) => gap(a) - gap(b));
+  return {
+    actor: figure && figure.actor,
+    door: doorsInView(session).find(({ hinge, end }) => distanceToLine(pixel, hinge, end) <= DOOR_PICK_PX),
+    floor: session.plan.floorAt(session.storey, session.camera.toWorld(...pixel)),
+  };
+}
+
+/**
+ * @param {Session} session
+ * @param {ReturnType<typeof thingsAt>} things
+ */
+function tipFor({ plan, reach_db }, { actor, door, floor }) {
+  if (actor) {
+    return `${actor.name}: ${actor.kind === "npc" ? actor.level : actor.kind}`;
+  }
+  if (door) {
+    const state = door.destroyed ? "destroyed" : door.open === 0 ? "shut" : `${Math.round(door.open * 100)}% open`;
+    return `${door.name || door.kind}: ${state}${door.locked ? ", locked" : ""}`;
+  }
+  const level_db = floor && reach_db && reach_db[plan.cellAt(floor)];
+  const heard = level_db === null ? "" : level_db > 0 ? ` · heard at ${level_db} dB` : " · not heard";
+  return floor ? `(${floor.map((part) => part.toFixed(1)).join(", ")})${heard}` : "";
+}
+
+export class Tools {
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    this.canvas = byId("scene", HTMLCanvasElement);
+    this.sound = byId("sound", HTMLSelectElement);
+    this.ears = byId("ears", HTMLSelectElement);
+    this.modes = Array.from(document.querySelectorAll("input")).filter(({ name }) => name === "mode");
+    /** @type {Pixel | null} */
+    this.pointer = null;
+    /** @type {{from: Pixel, isDrag: boolean} | null} */
+    this.press = null;
+    this.listenToPlan();
+    this.listenToButtons();
+  }
+
+  get mode() {
+    return (this.modes.find(({ checked }) => checked) || { value: "" }).value;
+  }
+
+  set mode(wanted) {
+    this.modes.forEach((input) => (input.checked = input.value === wanted));
+  }
+
+  /** Offers what the level has, and keeps what was chosen. */
+  offer() {
+    const { sounds, archetypes, can_change } = this.session.level;
+    const chosen = this.sound.value || FIRST_SOUND;
+    const options = sounds.map(({ name, level_db }) => html("option", [`${name}, ${level_db} dB`], { value: name }));
+    update(this.sound, options);
+    this.sound.value = sounds.some(({ name }) => name === chosen) ? chosen : FIRST_SOUND;
+    update(this.ears, archetypes.map((name) => html("option", [name], { value: name })));
+    byId("ears-choice", HTMLElement).hidden = archetypes.length < 2;
+    document.body.classList.toggle("read-only", !can_change);
+    this.mode = can_change ? this.mode || "sound" : "map";
+  }
+
+  listenToPlan() {
+    const { canvas, session } = this;
+    canvas.addEventListener("pointerdown", (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      this.pointer = [event.offsetX, event.offsetY];
+      this.press = { from: this.pointer, isDrag: event.button !== 0 };
+    });
+    canvas.addEventListener("pointermove", (event) => this.onMove([event.offsetX, event.offsetY]));
+    canvas.addEventListener("pointerup", () => {
+      if (this.press && !this.press.isDrag) {
+        this.onClick(this.press.from);
+      }
+    });
+    canvas.addEventListener("lostpointercapture", () => (this.press = null));
+    canvas.addEventListener("pointerleave", () => (this.pointer = null));
+    canvas.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      const travel_px = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+      session.camera.zoom(Math.exp(-travel_px / 500), event.offsetX, event.offsetY);
+    }, { passive: false });
+  }
+
+  listenToButtons() {
+    const { session } = this;
+    /** @type {Record<string, (event: Event) => unknown>} */
+    const actions = {
+      "zoom-in": () => session.camera.zoom(ZOOM_STEP),
+      "zoom-out": () => session.camera.zoom(1 / ZOOM_STEP),
+      "fit": () => session.fit(),
+      "floors": (event) => session.showStorey(Number(dataAt(event, "storey") || session.storey)),
+      "clear-reach": () => (session.reach = null),
+      "leave": () => session.command("player/leave", {}),
+    };
+    for (const [id, action] of Object.entries(actions)) {
+      byId(id, HTMLElement).addEventListener("click", action);
+    }
+    for (const select of [this.sound, this.ears]) {
+      select.addEventListener("change", () => {
+        Object.assign(session.reach || {}, { kind: this.sound.value, ears: this.ears.value });
+      });
+    }
+  }
+
+  /** @param {Pixel} pixel */
+  onMove(pixel) {
+    const { press, session } = this;
+    if (press && (press.isDrag || Math.hypot(pixel[0] - press.from[0], pixel[1] - press.from[1]) > DRAG_PX)) {
+      session.camera.pan(pixel[0] - press.from[0], pixel[1] - press.from[1]);
+      session.isFollowing = false;
+      this.press = { from: pixel, isDrag: true };
+    }
+    this.pointer = pixel;
+  }
+
+  /** @param {Pixel} pixel */
+  onClick(pixel) {
+    const { session } = this;
+    const { actor, door, floor } = thingsAt(session, pixel);
+    if (actor) {
+      session.select(actor.id);
+    } else if (door && door.name && session.level.can_change) {
+      session.command("door", { name: door.name, open: door.open > 0 ? 0 : 1 });
+    } else if (floor && this.mode === "walk") {
+      session.command("player/place", pointQuery(floor));
+      this.mode = "sound";
+    } else if (floor) {
+      const { at, kind } = session.mapSound(floor, this.sound.value, this.ears.value);
+      if (this.mode === "sound") {
+        session.command("sound", { kind, ...pointQuery(at) });
+      }
+    }
+  }
+
+  show() {
+    const { session } = this;
+    const things = this.pointer && thingsAt(session, this.pointer);
+    update(byId("tip", HTMLElement), [session.isMeasuring ? "Measuring…" : things && tipFor(session, things)]);
+    this.canvas.classList.toggle("over-something", Boolean(things && (things.actor || things.door)));
+    byId("clear-reach", HTMLElement).hidden = !session.reach;
+    byId("leave", HTMLElement).hidden = !session.frame.driven;
+  }
+}

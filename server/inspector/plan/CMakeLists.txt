@@ -1,0 +1,1 @@
+earshot_layer(plan USES sim)

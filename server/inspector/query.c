@@ -1,0 +1,71 @@
+#include "inspector/query.h"
+
+#include "content/text/text.h"
+
+#include <string.h>
+
+bool query_has(const Query *query, const char *name)
+{
+    return http_value(query->parameters, name);
+}
+
+static const char *text_of(const Query *query, const char *name)
+{
+    const char *text = http_value(query->parameters, name);
+    return text ? text : "";
+}
+
+// Whether this is the first fault.
+static bool fail(Query *query)
+{
+    bool is_first = !query->has_failed;
+    query->has_failed = true;
+    return is_first;
+}
+
+double query_number(Query *query, const char *name, double min, double max)
+{
+    double number;
+    if (text_to_number(text_of(query, name), &number) && number >= min && number <= max) {
+        return number;
+    }
+    if (fail(query)) {
+        error_set(&query->error, "\"%s\" has to be a number from %.15g to %.15g", name, min, max);
+    }
+    return min;
+}
+
+Vec3 query_point(Query *query)
+{
+    float x = (float)query_number(query, "x", -WORLD_LIMIT_M, WORLD_LIMIT_M);
+    float y = (float)query_number(query, "y", -WORLD_LIMIT_M, WORLD_LIMIT_M);
+    return vec3(x, y, (float)query_number(query, "z", -WORLD_LIMIT_M, WORLD_LIMIT_M));
+}
+
+int32_t query_name(Query *query, const char *name, const WorldDef *world, const char *list)
+{
+    NameList names = world_names(world, list);
+    for (int32_t place = 0; place < (int32_t)names.count; place++) {
+        const char *known = name_list_at(names, place);
+        if (known && strcmp(known, text_of(query, name)) == 0) {
+            return place;
+        }
+    }
+    if (fail(query)) {
+        error_set(&query->error, "\"%s\" has to name one of the world's %s", name, list);
+    }
+    return 0;
+}
+
+int32_t query_choice(Query *query, const char *name, const char *const *choices)
+{
+    for (int32_t place = 0; choices[place]; place++) {
+        if (strcmp(choices[place], text_of(query, name)) == 0) {
+            return place;
+        }
+    }
+    if (fail(query)) {
+        error_set(&query->error, "\"%s\" has to be a word such as \"%s\"", name, choices[0]);
+    }
+    return 0;
+}

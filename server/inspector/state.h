@@ -1,0 +1,23 @@
+// The inspector's insides, shared by inspector.c and api.c.
+#pragma once
+
+#include "inspector/access.h"
+#include "inspector/inspector.h"
+#include "inspector/viewer.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+struct Inspector {
+    InspectorMode mode;
+    Password password;
+    Tap *tap;
+
+    atomic_bool is_open;       // until then the viewer is the opener's, and nobody takes the locks
+    pthread_mutex_t measuring; // for a map of reach, which must not hold up the picture; taken first
+    pthread_mutex_t viewing;   // for the viewer
+    Viewer viewer;
+};
+
+// For a path under /api/.
+HttpStatus api_answer(Inspector *inspector, const HttpRequest *request, HttpAnswer *answer);

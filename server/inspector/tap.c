@@ -1,0 +1,341 @@
+#include "inspector/tap.h"
+
+#include "inspector/driver.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+// A page that asks for nothing for this long has gone, or stalled, and costs nothing more.
+#define ATTENTION_S 3.0
+#define DRIVER_ABANDONED_S 30.0
+#define EXPLAIN_AHEAD_S 1.5
+#define MOMENTS_PER_S 15.0
+#define ACTORS_PER_S 20000.0 // that are captured: a crowd is shown less often
+
+enum {
+    PATIENCE_S = 5,
+    MOST_WATCHED = 8,
+    MOST_PENDING = HISTORY_MOST_HAPPENINGS / 2,
+    MOST_PAIRS_EXPLAINED = 128, // NPCs times players, up to which every NPC explains everything
+};
+
+// The tick's thread's own.
+typedef struct Ticker {
+    uint64_t tick;
+    double attended_until_s, next_capture_s;
+    Driver driver;
+    IdArray watched;
+    IdArray everybody; // the NPCs of a small match
+    HappeningArray pending;
+    const WorldDef *world;
+    Note note;
+} Ticker;
+
+typedef struct Watch {
+    ActorId actor;
+    bool is_new;
+    double until_s;
+} Watch;
+
+struct Tap {
+    Ticker ticker;
+    atomic_bool is_asked; // since the tick's thread last looked
+
+    pthread_mutex_t lock; // for all that follows
+    pthread_cond_t changed;
+    bool is_closed;
+    Watch watches[MOST_WATCHED];
+    bool wants_delivery, has_delivery;
+    uint64_t delivery_count;
+    Delivery delivery;
+    struct Asking {
+        const Wish *wish;
+        Error *error;
+        bool is_done, is_granted;
+    } * asking; // on the stack of a thread that waits
+};
+
+void note_add(Note *note, uint64_t tick, bool is_error, const char *text)
+{
+    size_t used = note->tick == tick ? strlen(note->text) : 0;
+    note->is_error = is_error || (used > 0 && note->is_error);
+    note->tick = tick;
+    snprintf(note->text + used, sizeof note->text - used, "%s%s", used > 0 ? "\n" : "", text);
+}
+
+void delivery_free(Delivery *delivery)
+{
+    moment_free(&delivery->moment);
+    ARRAY_FREE(&delivery->happenings);
+}
+
+Tap *tap_create(void)
+{
+    Tap *tap = NEW(Tap);
+    pthread_condattr_t steady;
+    pthread_condattr_init(&steady);
+    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+    pthread_cond_init(&tap->changed, &steady);
+    pthread_condattr_destroy(&steady);
+    pthread_mutex_init(&tap->lock, NULL);
+    return tap;
+}
+
+void tap_destroy(Tap *tap)
+{
+    delivery_free(&tap->delivery);
+    ARRAY_FREE(&tap->ticker.watched);
+    ARRAY_FREE(&tap->ticker.everybody);
+    ARRAY_FREE(&tap->ticker.pending);
+    pthread_cond_destroy(&tap->changed);
+    pthread_mutex_destroy(&tap->lock);
+    free(tap);
+}
+
+static bool carry_out(Driver *driver, Sim *sim, const Wish *wish, Error *error)
+{
+    Command command = wish->command;
+    switch (wish->kind) {
+    case WISH_COMMAND:
+        return sim_apply(sim, &command, error);
+    case WISH_PLACE:
+        return driver_place(driver, sim, wish->vector, error);
+    case WISH_STEER:
+        driver_steer(driver, sim, wish->vector, wish->gait);
+        return true;
+    case WISH_DRIVEN_SOUND:
+        command.sound.who = driver->player;
+        return sim_actor(sim, driver->player) ? sim_apply(sim, &command, error) : FAIL(error, "nobody is being driven");
+    case WISH_LEAVE:
+        driver_leave(driver, sim);
+        return true;
+    }
+    return false;
+}
+
+static void unlock_and_tell(Tap *tap, bool has_news)
+{
+    pthread_mutex_unlock(&tap->lock);
+    if (has_news) {
+        pthread_cond_broadcast(&tap->changed);
+    }
+}
+
+static void ask_for_reasons(const Ticker *ticker, Sim *sim)
+{
+    double until_s = sim_time_s(sim) + EXPLAIN_AHEAD_S;
+    sim_give_reasons_until(sim, ticker->attended_until_s);
+    for (uint32_t i = 0; i < ticker->watched.count; i++) {
+        sim_explain_until(sim, ticker->watched.items[i], until_s);
+    }
+    for (uint32_t i = 0; i < ticker->everybody.count; i++) {
+        sim_explain_until(sim, ticker->everybody.items[i], until_s);
+    }
+}
+
+void tap_before_tick(Tap *tap, Sim *sim)
+{
+    Ticker *ticker = &tap->ticker;
+    double now_s = sim_time_s(sim);
+    if (atomic_load_explicit(&tap->is_asked, memory_order_relaxed) && pthread_mutex_trylock(&tap->lock) == 0) {
+        tap->is_asked = false;
+        ticker->attended_until_s = now_s + ATTENTION_S;
+        struct Asking *asking = tap->asking;
+        bool has_wish = asking && !asking->is_done;
+        if (has_wish) {
+            asking->is_granted = carry_out(&ticker->driver, sim, asking->wish, asking->error);
+            asking->is_done = true;
+        }
+        unlock_and_tell(tap, has_wish);
+    }
+    if (now_s < ticker->attended_until_s) {
+        ask_for_reasons(ticker, sim);
+        driver_step(&ticker->driver, sim);
+    } else if (ticker->driver.player && now_s > ticker->attended_until_s + DRIVER_ABANDONED_S) {
+        driver_leave(&ticker->driver, sim);
+    }
+}
+
+static bool is_watched(const Ticker *ticker, ActorId npc)
+{
+    bool is_among = false;
+    for (uint32_t i = 0; i < ticker->watched.count; i++) {
+        is_among |= ticker->watched.items[i] == npc;
+    }
+    return is_among;
+}
+
+// Guards' own footsteps are most of a large match's events, and say nothing.
+static bool is_worth_keeping(const Ticker *ticker, const Sim *sim, const Event *event)
+{
+    if (event->kind == EVENT_SOUND && event->sound.kind == SOUND_FOOTSTEP) {
+        const Actor *walker = sim_actor(sim, event->sound.emitter);
+        return walker && walker->kind != ACTOR_NPC;
+    }
+    bool is_friendly = event->kind == EVENT_WHY_HEARING && event->why_hearing.verdict == HEARING_FRIENDLY;
+    return !is_friendly || is_watched(ticker, event->why_hearing.npc);
+}
+
+static void keep_events(Ticker *ticker, const Sim *sim)
+{
+    EventList events = sim_events(sim);
+    for (const Event *event = events.items; event < END_OF(events); event++) {
+        if (is_shown(event->kind) && ticker->pending.count < MOST_PENDING && is_worth_keeping(ticker, sim, event)) {
+            ARRAY_PUSH(&ticker->pending, happening_of(ticker->tick, event));
+        }
+    }
+}
+
+static void list_watched(Tap *tap, double now_s)
+{
+    tap->ticker.watched.count = 0;
+    for (Watch *watch = tap->watches; watch < tap->watches + MOST_WATCHED; watch++) {
+        watch->until_s = watch->is_new ? now_s + EXPLAIN_AHEAD_S : watch->until_s;
+        watch->is_new = false;
+        if (now_s < watch->until_s) {
+            ARRAY_PUSH(&tap->ticker.watched, watch->actor);
+        }
+    }
+}
+
+static void list_everybody(IdArray *npcs, const Moment *moment)
+{
+    npcs->count = 0;
+    uint32_t players = 0;
+    for (uint32_t i = 0; i < moment->actors.count && npcs->count <= MOST_PAIRS_EXPLAINED; i++) {
+        players += moment->actors.items[i].kind == ACTOR_PLAYER;
+        if (moment->actors.items[i].kind == ACTOR_NPC) {
+            ARRAY_PUSH(npcs, moment->actors.items[i].id);
+        }
+    }
+    npcs->count = npcs->count * max_u32(players, 4) <= MOST_PAIRS_EXPLAINED ? npcs->count : 0;
+}
+
+static void deliver(Tap *tap, const Sim *sim)
+{
+    Ticker *ticker = &tap->ticker;
+    Delivery *delivery = &tap->delivery;
+    double now_s = sim_time_s(sim);
+    list_watched(tap, now_s);
+    moment_capture(&delivery->moment, sim, &ticker->watched);
+    list_everybody(&ticker->everybody, &delivery->moment);
+    if (!tap->has_delivery) {
+        HappeningArray spent = delivery->happenings;
+        delivery->happenings = ticker->pending;
+        ticker->pending = spent;
+        ticker->pending.count = 0;
+    }
+    delivery->world = ticker->world;
+    delivery->driven = ticker->driver.player;
+    delivery->note = ticker->note;
+    tap->wants_delivery = false;
+    tap->has_delivery = true;
+    tap->delivery_count++;
+    ticker->next_capture_s = now_s + fmax(1 / MOMENTS_PER_S, delivery->moment.actors.count / ACTORS_PER_S) - 1e-6;
+}
+
+void tap_after_tick(Tap *tap, const Sim *sim)
+{
+    Ticker *ticker = &tap->ticker;
+    ticker->tick = sim_tick(sim);
+    if (sim_time_s(sim) >= ticker->attended_until_s) {
+        return;
+    }
+    keep_events(ticker, sim);
+    if (sim_time_s(sim) >= ticker->next_capture_s && pthread_mutex_trylock(&tap->lock) == 0) {
+        bool is_wanted = tap->wants_delivery;
+        if (is_wanted) {
+            deliver(tap, sim);
+        }
+        unlock_and_tell(tap, is_wanted);
+    }
+}
+
+void tap_set_world(Tap *tap, const WorldDef *world)
+{
+    tap->ticker.world = world;
+}
+
+void tap_note(Tap *tap, bool is_error, const char *text)
+{
+    note_add(&tap->ticker.note, tap->ticker.tick, is_error, text);
+}
+
+void tap_close(Tap *tap)
+{
+    pthread_mutex_lock(&tap->lock);
+    tap->is_closed = true;
+    unlock_and_tell(tap, true);
+}
+
+// Takes the lock, and gives the time at which to stop waiting.
+static struct timespec begin_asking(Tap *tap)
+{
+    struct timespec deadline;
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    deadline.tv_sec += PATIENCE_S;
+    pthread_mutex_lock(&tap->lock);
+    return deadline;
+}
+
+static bool wait_for_news(Tap *tap, const struct timespec *deadline)
+{
+    tap->is_asked = true;
+    return !tap->is_closed && pthread_cond_timedwait(&tap->changed, &tap->lock, deadline) == 0;
+}
+
+// In place of the same actor, or else of the one that was asked for longest ago.
+static void watch_actor(Tap *tap, ActorId actor)
+{
+    Watch *place = tap->watches;
+    for (Watch *watch = tap->watches; watch < tap->watches + MOST_WATCHED && place->actor != actor; watch++) {
+        if (watch->actor == actor || (!watch->is_new && (place->is_new || watch->until_s < place->until_s))) {
+            place = watch;
+        }
+    }
+    *place = (Watch){actor, .is_new = true};
+}
+
+bool tap_await_delivery(Tap *tap, ActorId watched)
+{
+    struct timespec deadline = begin_asking(tap);
+    if (watched != NO_ACTOR) {
+        watch_actor(tap, watched);
+    }
+    tap->wants_delivery = true;
+    uint64_t count = tap->delivery_count;
+    while (tap->delivery_count == count && wait_for_news(tap, &deadline)) {
+    }
+    bool came = tap->delivery_count != count;
+    pthread_mutex_unlock(&tap->lock);
+    return came;
+}
+
+bool tap_take_delivery(Tap *tap, Delivery *delivery)
+{
+    pthread_mutex_lock(&tap->lock);
+    bool is_new = tap->has_delivery;
+    if (is_new) {
+        Delivery spent = *delivery;
+        *delivery = tap->delivery;
+        tap->delivery = spent;
+        tap->has_delivery = false;
+    }
+    pthread_mutex_unlock(&tap->lock);
+    return is_new;
+}
+
+bool tap_grant(Tap *tap, const Wish *wish, Error *error)
+{
+    struct timespec deadline = begin_asking(tap);
+    struct Asking asking = {.wish = wish, .error = error};
+    do {
+        tap->asking = tap->asking ? tap->asking : &asking;
+    } while (!asking.is_done && wait_for_news(tap, &deadline));
+    tap->asking = tap->asking == &asking ? NULL : tap->asking;
+    unlock_and_tell(tap, true);
+    return asking.is_done ? asking.is_granted : FAIL(error, "the match is not running");
+}

@@ -1,0 +1,63 @@
+// Where the tick's thread and HTTP's threads meet. The tick's side only ever tries the lock, and leaves for the next
+// tick what it cannot do now. HTTP's side holds it just long enough to swap pointers.
+#pragma once
+
+#include "inspector/history.h"
+
+typedef struct Tap Tap;
+
+typedef struct Note {
+    uint64_t tick;
+    bool is_error;
+    char text[2048]; // empty for none
+} Note;
+
+// Replaces it, or adds a line to one of the same tick.
+void note_add(Note *note, uint64_t tick, bool is_error, const char *text);
+
+// All zeroes is empty.
+typedef struct Delivery {
+    Moment moment;
+    HappeningArray happenings; // since the last delivery
+    const WorldDef *world;
+    ActorId driven;
+    Note note;
+} Delivery;
+
+void delivery_free(Delivery *delivery);
+
+typedef enum WishKind {
+    WISH_COMMAND,
+    WISH_PLACE, // the driven player
+    WISH_STEER,
+    WISH_DRIVEN_SOUND,
+    WISH_LEAVE,
+} WishKind;
+
+// Something that the page wants done at a tick's boundary.
+typedef struct Wish {
+    WishKind kind;
+    Command command; // also for WISH_DRIVEN_SOUND, with `who` left out
+    Vec3 vector;     // a place, or a heading
+    Gait gait;
+} Wish;
+
+Tap *tap_create(void);
+void tap_destroy(Tap *tap);
+
+// ---- For the tick's thread ----
+
+void tap_before_tick(Tap *tap, Sim *sim);
+void tap_after_tick(Tap *tap, const Sim *sim);
+void tap_set_world(Tap *tap, const WorldDef *world);
+void tap_note(Tap *tap, bool is_error, const char *text);
+// Ends every wait.
+void tap_close(Tap *tap);
+
+// ---- For HTTP's threads. Each waits for a tick, and fails if none comes. ----
+
+// Waits for a moment in which `watched`, which may be NO_ACTOR, is detailed.
+bool tap_await_delivery(Tap *tap, ActorId watched);
+// Swaps in the latest delivery. False where it has been taken already.
+bool tap_take_delivery(Tap *tap, Delivery *delivery);
+bool tap_grant(Tap *tap, const Wish *wish, Error *error);

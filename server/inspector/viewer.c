@@ -1,0 +1,207 @@
+#include "inspector/viewer.h"
+
+#include "inspector/atlas.h"
+#include "inspector/writing.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+enum {
+    MOST_MARKS = 2000
+};
+
+void viewer_open(Viewer *viewer, const char *name, uint32_t tick_hz, const WorldDef *world, const Level *level)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    snprintf(viewer->name, sizeof viewer->name, "%s", name);
+    viewer->tick_hz = tick_hz;
+    viewer->level = *level;
+    viewer->world = world;
+    viewer->revision = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+}
+
+// Where rises crowd together, the highest stands for them.
+static void mark_rise(void *user, uint64_t tick, const Event *event)
+{
+    Viewer *viewer = user;
+    if (event->kind != EVENT_ALERT || event->alert.level <= event->alert.previous) {
+        return;
+    }
+    Mark mark = {tick, event->alert.npc, event->alert.level};
+    Mark *last = viewer->marks.count > 0 ? &viewer->marks.items[viewer->marks.count - 1] : NULL;
+    uint64_t span = recording_info(viewer->recording)->last_tick / MOST_MARKS + 1;
+    if (!last || last->tick / span != tick / span) {
+        ARRAY_PUSH(&viewer->marks, mark);
+    } else if (mark.level > last->level) {
+        *last = mark;
+    }
+}
+
+bool viewer_open_recording(Viewer *viewer, Recording *recording, Error *error)
+{
+    const RecordingInfo *info = recording_info(recording);
+    if (info->last_tick == 0) {
+        return FAIL(error, "%s: the recording ends before its first tick", info->path);
+    }
+    const LoadedWorld *world = recording_world(recording);
+    viewer_open(viewer, info->world_name, info->config.tick_hz, world->def, &world->level);
+    viewer->recording = recording;
+    return recording_events(recording, 0, info->last_tick, mark_rise, viewer, error);
+}
+
+void viewer_close(Viewer *viewer)
+{
+    sandbox_destroy(viewer->sandbox);
+    plan_destroy(viewer->plan);
+    history_free(&viewer->history);
+    delivery_free(&viewer->latest);
+    ARRAY_FREE(&viewer->marks);
+    *viewer = (Viewer){0};
+}
+
+void viewer_catch_up(Viewer *viewer, Tap *tap)
+{
+    Delivery *latest = &viewer->latest;
+    if (!tap_take_delivery(tap, latest)) {
+        return;
+    }
+    for (uint32_t i = 0; i < latest->happenings.count; i++) {
+        history_add(&viewer->history, &latest->happenings.items[i]);
+    }
+    history_take_doors(&viewer->history, &latest->moment);
+    if (latest->world != viewer->world) {
+        sandbox_destroy(viewer->sandbox);
+        viewer->sandbox = NULL;
+        viewer->world = latest->world;
+        viewer->revision++;
+    }
+}
+
+static void remember(void *history, uint64_t tick, const Event *event)
+{
+    if (is_shown(event->kind)) {
+        Happening happening = happening_of(tick, event);
+        history_add(history, &happening);
+    }
+}
+
+static void find_note(const RecordingInfo *info, uint64_t tick, Note *note)
+{
+    *note = (Note){0};
+    for (uint32_t i = 0; i < info->notes.count && info->notes.items[i].tick <= tick; i++) {
+        note_add(note, info->notes.items[i].tick, info->notes.items[i].is_error, info->notes.items[i].text);
+    }
+}
+
+bool viewer_seek(Viewer *viewer, uint64_t tick, Error *error)
+{
+    Recording *recording = viewer->recording;
+    Moment *moment = &viewer->latest.moment;
+    const RecordingInfo *info = recording_info(recording);
+    tick = tick < 1 ? 1 : tick > info->last_tick ? info->last_tick : tick;
+    uint64_t span = (uint64_t)HISTORY_S * viewer->tick_hz;
+    uint64_t known_tick = moment->tick;
+    bool is_read = true;
+    if (known_tick == 0 || tick < known_tick || tick - known_tick > span) {
+        known_tick = tick > span ? tick - span : 0;
+        is_read = recording_moment(recording, known_tick, moment, error);
+        history_clear(&viewer->history);
+        history_take_doors(&viewer->history, moment);
+    }
+    if (!is_read || !recording_events(recording, known_tick, tick, remember, &viewer->history, error) ||
+        !recording_moment(recording, tick, moment, error)) {
+        moment->tick = 0;
+        return false;
+    }
+    find_note(info, tick, &viewer->latest.note);
+    return true;
+}
+
+const Plan *viewer_plan(Viewer *viewer)
+{
+    viewer->plan = viewer->plan ? viewer->plan : plan_create(&viewer->world->level.mesh);
+    return viewer->plan;
+}
+
+static void arrange(const Viewer *viewer, Obstacles *obstacles)
+{
+    const Moment *moment = &viewer->latest.moment;
+    const LevelDef *level = &viewer->world->level;
+    for (uint32_t door = 0; door < min_u32(moment->doors.count, level->doors.count); door++) {
+        obstacles_set_door(obstacles, door, clamp_f(moment->doors.items[door].open, 0, 1));
+    }
+    while (obstacles_box_count(obstacles) > 0) {
+        obstacles_remove_box(obstacles, obstacles_box(obstacles, 0).id);
+    }
+    for (const MomentBox *box = moment->boxes.items; box < END_OF(moment->boxes); box++) {
+        Bounds bounds = box_bounds(&box->box);
+        if ((uint32_t)box->material < level->materials.count && vec3_in_world(bounds.min) &&
+            vec3_in_world(bounds.max)) {
+            obstacles_set_box(obstacles, (uint32_t)box->id, &box->box, (uint32_t)box->material);
+        }
+    }
+}
+
+Sandbox *viewer_new_sandbox(const Viewer *viewer, Error *error)
+{
+    Sandbox *sandbox = sandbox_create(viewer->world, &viewer->level, error);
+    if (sandbox) {
+        arrange(viewer, sandbox_obstacles(sandbox));
+    }
+    return sandbox;
+}
+
+static void write_recording(FILE *out, const Viewer *viewer)
+{
+    const RecordingInfo *info = recording_info(viewer->recording);
+    fprintf(out, ",\"recording\":{\"last_tick\":%" PRIu64, info->last_tick);
+    write_text(out, ",\"path\":", info->path);
+    write_text(out, ",\"started\":", info->started);
+    write_text(out, ",\"notice\":", info->notice);
+    fputs(",\"note_ticks\":[", out);
+    for (uint32_t i = 0; i < info->notes.count; i++) {
+        fprintf(out, "%s%" PRIu64, comma(i), info->notes.items[i].tick);
+    }
+    fputs("],\"marks\":[", out);
+    for (uint32_t i = 0; i < viewer->marks.count; i++) {
+        Mark mark = viewer->marks.items[i];
+        fprintf(out, "%s{\"tick\":%" PRIu64 ",\"npc\":%u,\"level\":\"%s\"}", comma(i), mark.tick, mark.npc,
+                ALERT_LEVEL_NAMES[mark.level]);
+    }
+    fputs("]}", out);
+}
+
+void viewer_write_level(Viewer *viewer, FILE *out, bool can_change)
+{
+    fprintf(out, "{\"revision\":%" PRIu64 ",\"tick_hz\":%u,\"can_change\":%s", viewer->revision, viewer->tick_hz,
+            can_change ? "true" : "false");
+    write_text(out, ",\"name\":", viewer->name);
+    atlas_write(out, viewer->world, viewer_plan(viewer));
+    if (viewer->recording) {
+        write_recording(out, viewer);
+    }
+    fputs("}\n", out);
+}
+
+bool viewer_write_frame(Viewer *viewer, FILE *out, ActorId selected, Bounds view, Error *error)
+{
+    viewer->sandbox = viewer->sandbox ? viewer->sandbox : sandbox_create(viewer->world, &viewer->level, error);
+    if (!viewer->sandbox) {
+        return false;
+    }
+    arrange(viewer, sandbox_obstacles(viewer->sandbox));
+    const Delivery *latest = &viewer->latest;
+    fprintf(out, "{\"revision\":%" PRIu64 ",\"tick\":%" PRIu64 ",\"driven\":%u", viewer->revision, latest->moment.tick,
+            latest->driven);
+    if (latest->note.text[0]) {
+        fprintf(out, ",\"note\":{\"tick\":%" PRIu64 ",\"is_error\":%s", latest->note.tick,
+                latest->note.is_error ? "true" : "false");
+        write_text(out, ",\"text\":", latest->note.text);
+        fputc('}', out);
+    }
+    frame_write(out, &(PageFrame){viewer->world, viewer->tick_hz, &latest->moment, &viewer->history, viewer->sandbox,
+                                  selected, view});
+    fputs("}\n", out);
+    return true;
+}

@@ -1,0 +1,92 @@
+#include "cli.h"
+
+#include "content/world_arguments.h"
+#include "inspector/inspector.h"
+
+#include <arpa/inet.h>
+#include <signal.h>
+#include <time.h>
+
+typedef struct Options {
+    const char *path, *listen;
+    uint32_t ipv4;
+    int port, seconds;
+    InspectorOptions inspector;
+} Options;
+
+static bool serve(Inspector *inspector, const Options *options, Error *error)
+{
+    // Blocked before HTTP's threads start, so that only this thread takes them.
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &stops, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    HttpSite site = {(const HttpRoute[]){{0}}, NULL, inspector_answer, inspector};
+    Http *http = http_start(options->ipv4, (uint16_t)options->port, &site, error);
+    if (!http) {
+        return false;
+    }
+    printf("http://%s:%u/\n", options->ipv4 == INADDR_ANY ? "127.0.0.1" : options->listen, http_port(http));
+    fflush(stdout);
+    fputs("earshot: open that address in a browser; Ctrl-C ends it\n", stderr);
+    time_t ends_s = time(NULL) + options->seconds;
+    while (sigtimedwait(&stops, NULL, &(struct timespec){.tv_sec = 1}) < 0 &&
+           (!options->seconds || time(NULL) < ends_s)) {
+    }
+    http_stop(http);
+    return true;
+}
+
+static ExitStatus open_and_serve(const Options *options)
+{
+    Error error;
+    Inspector *inspector = inspector_create(&options->inspector, &error);
+    Recording *recording = inspector ? recording_open(options->path, &error) : NULL;
+    if (recording && recording_info(recording)->notice) {
+        fprintf(stderr, "earshot: %s\n", recording_info(recording)->notice);
+    }
+    bool has_served = recording && world_add_parts_aloud(recording_world(recording), WORLD_ALL, &error) &&
+                      inspector_open_recording(inspector, recording, &error) && serve(inspector, options, &error);
+    inspector_destroy(inspector);
+    if (recording) {
+        recording_close(recording);
+    }
+    return has_served ? EXIT_OK : cli_fail(&error);
+}
+
+static ExitStatus run(int word_count, char **words)
+{
+    Options options = {.listen = "127.0.0.1"};
+    const Argument arguments[] = {
+        {"RECORDING", .about = "as written by earshot-server --record", .required = true, .text = &options.path},
+        {"--http-port", "N", "0 for any that is free", .integer = &options.port, .max = 65535},
+        {"--listen", "ADDRESS", "an IPv4 address; beyond loopback it needs a password", .text = &options.listen},
+        {"--inspector-password-file", "FILE", "ask for this password", .text = &options.inspector.password_file},
+        {"--seconds", "N", "stop after this long; 0 for never", .integer = &options.seconds, .max = 1e9},
+        {0},
+    };
+    const CommandLine line = {
+        "earshot inspect",
+        "Opens a recording in the inspector, and prints the page's address.",
+        "earshot inspect bug.earshot\n",
+        arguments,
+    };
+    ExitStatus status;
+    if (!command_line_parse(&line, word_count, words, &status)) {
+        return status;
+    }
+    Error error;
+    if (inet_pton(AF_INET, options.listen, &options.ipv4) != 1) {
+        error_set(&error, "--listen takes an IPv4 address such as 0.0.0.0, not \"%s\"", options.listen);
+    } else if (ntohl(options.ipv4) >> IN_CLASSA_NSHIFT != IN_LOOPBACKNET && !options.inspector.password_file) {
+        error_set(&error, "listening on %s needs --inspector-password-file", options.listen);
+    } else {
+        return open_and_serve(&options);
+    }
+    cli_fail(&error);
+    return EXIT_WRONG_USAGE;
+}
+
+const Subcommand COMMAND_INSPECT = {"inspect", "open a recording in the inspector", run};

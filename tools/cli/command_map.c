@@ -1,0 +1,225 @@
+#include "cli.h"
+
+#include "content/text/files.h"
+#include "content/world_arguments.h"
+#include "map/cover.h"
+#include "map/picture.h"
+#include "match/scatter.h"
+#include "plan/sandbox.h"
+
+#include <string.h>
+
+typedef struct Options {
+    WorldSource source;
+    const char *out, *at, *sound, *ears;
+    int npcs, floor, width_px;
+    double seconds;
+    Vec3 source_at; // `at`, as numbers
+} Options;
+
+// What colours the floors: a sandbox and a sound, or else a watch.
+typedef struct Subject {
+    Sandbox *sandbox;
+    int32_t kind, archetype;
+    Vec3 source;
+    Watch watch;
+} Subject;
+
+static bool find_name(const WorldDef *world, const char *list, const char *name, int32_t *place, Error *error)
+{
+    NameList names = world_names(world, list);
+    for (*place = 0; *place < (int32_t)names.count; ++*place) {
+        if (strcmp(name_list_at(names, *place), name) == 0) {
+            return true;
+        }
+    }
+    error_set(error, "%s", name_list_at(names, 0));
+    for (int32_t i = 1; i < (int32_t)min_u32(names.count, 24); i++) {
+        error_prefix(error, "%s, ", name_list_at(names, i));
+    }
+    error_prefix(error, "\"%s\" is not one of the world's %s, such as ", name, list);
+    return false;
+}
+
+static bool aim_at_sound(Picture *picture, Subject *subject, const Sim *sim, const Options *options, Arena *arena,
+                         Error *error)
+{
+    const WorldDef *world = sim_world(sim);
+    Vec3 at = options->source_at;
+    if (!find_name(world, "sounds", options->sound, &subject->kind, error) ||
+        !find_name(world, "archetypes", options->ears, &subject->archetype, error) ||
+        !(subject->sandbox = sandbox_create(world, sim_level(sim), error))) {
+        return false;
+    }
+    subject->source = impact_origin(sim_obstacles(sim), at, vec3_raised(at, 1));
+    picture->source = &subject->source;
+    picture->title = text_format(arena, "How far it carries: %s, %.0f dB, at (%g, %g, %g)", options->sound,
+                                 world->sounds.items[subject->kind].level_db, at.x, at.y, at.z);
+    picture->caption = text_format(arena, "Where an idle %s would hear it, and how loud it is there", options->ears);
+    picture->scale = &REACH_SCALE;
+    picture->unit = " dB";
+    picture->nothing = "not heard";
+    return true;
+}
+
+static bool aim_at_guards(Picture *picture, Subject *subject, Sim *sim, const Options *options, Arena *arena,
+                          Error *error)
+{
+    subject->watch = watch_guards(sim, options->seconds);
+    picture->title = "What the guards cover";
+    picture->caption = subject->watch.instants == 1
+                           ? "Where a standing, lit player would be in some NPC's view at the start"
+                           : text_format(arena,
+                                         "The share of the first %g s for which a standing, lit player would be "
+                                         "in some NPC's view",
+                                         options->seconds);
+    picture->scale = &COVER_SCALE;
+    picture->unit = "%";
+    picture->nothing = "never seen";
+    return subject->watch.glances.count > 0 ||
+           FAIL(error, "the world has no NPC that can see: scatter some with --npcs, or map a sound with --at");
+}
+
+// Prints it too, for a check in CI.
+static bool is_any_covered(const Plan *plan, const Panel *panel, const char *what)
+{
+    const Storey *storey = &plan->storeys[panel->storey];
+    uint32_t floor_cells = 0;
+    uint32_t covered_cells = 0;
+    for (uint32_t cell = 0; cell < grid_size(&plan->grid); cell++) {
+        bool is_own = storey->inks[cell] >= INK_FLOOR && storey->inks[cell] < INK_FLOOR_BELOW;
+        floor_cells += is_own;
+        covered_cells += is_own && panel->values[cell] > 0;
+    }
+    double cell_m2 = square_f(plan->grid.cell_m);
+    printf("floor %u, at %.1f m: %s on %.0f of %.0f m2\n", panel->storey + 1, round(storey->usual_m * 10) / 10 + 0.0,
+           what, covered_cells * cell_m2, floor_cells * cell_m2);
+    return covered_cells > 0;
+}
+
+// Floors with nothing to show are left out, unless all are so.
+static void measure_panels(Picture *picture, Subject *subject, uint32_t only_floor)
+{
+    const Plan *plan = picture->plan;
+    uint32_t end = only_floor ? only_floor : plan->storey_count;
+    for (uint32_t i = only_floor ? only_floor - 1 : 0; i < end; i++) {
+        const Storey *storey = &plan->storeys[i];
+        Panel panel = {i, subject->sandbox ? sandbox_reach(subject->sandbox, &plan->grid, storey, subject->kind,
+                                                           subject->source, subject->archetype)
+                                           : watch_cover(&subject->watch, &plan->grid, storey)};
+        if (is_any_covered(plan, &panel, subject->sandbox ? "heard" : "seen") ||
+            (i + 1 == end && picture->panel_count == 0)) {
+            picture->panels[picture->panel_count++] = panel;
+        } else {
+            free(panel.values);
+        }
+    }
+}
+
+static bool draw(Sim *sim, const Plan *plan, const Options *options, Error *error)
+{
+    if ((uint32_t)options->floor > plan->storey_count) {
+        return FAIL(error, "there is no floor %d: the level has %u", options->floor, plan->storey_count);
+    }
+    Arena arena = {0};
+    Moment start = {0};
+    moment_capture(&start, sim, &(IdArray){0});
+    Picture picture = {
+        .level = &sim_world(sim)->level, .plan = plan, .moment = &start, .width_px = (uint32_t)options->width_px};
+    Subject subject = {0};
+    bool is_drawn = options->at ? aim_at_sound(&picture, &subject, sim, options, &arena, error)
+                                : aim_at_guards(&picture, &subject, sim, options, &arena, error);
+    if (is_drawn) {
+        measure_panels(&picture, &subject, (uint32_t)options->floor);
+        is_drawn = picture_save(&picture, options->out, error);
+    }
+    for (uint32_t i = 0; i < picture.panel_count; i++) {
+        free(picture.panels[i].values);
+    }
+    sandbox_destroy(subject.sandbox);
+    watch_free(&subject.watch);
+    moment_free(&start);
+    arena_free(&arena);
+    return is_drawn;
+}
+
+static ExitStatus load_and_draw(const Options *options)
+{
+    Error error;
+    LoadedWorld *world = world_load_aloud(&options->source, WORLD_ALL, &error);
+    Sim *sim = world ? sim_create(world->def, &world->level, &(SimConfig){.tick_hz = 30, .seed = 1}, &error) : NULL;
+    Plan *plan =
+        sim && scatter_npcs(sim, (uint32_t)options->npcs, &error) ? plan_create(&world->def->level.mesh) : NULL;
+    bool is_drawn = plan && draw(sim, plan, options, &error);
+    plan_destroy(plan);
+    sim_destroy(sim);
+    world_free(world);
+    return is_drawn ? EXIT_OK : cli_fail(&error);
+}
+
+static bool read_point(const char *text, Vec3 *point)
+{
+    char words[128];
+    bool is_point = snprintf(words, sizeof words, "%s", text) < (int)sizeof words;
+    double numbers[3] = {0};
+    char *rest = NULL;
+    for (int i = 0; i < 3 && is_point; i++) {
+        const char *word = strtok_r(i == 0 ? words : NULL, ", []()", &rest);
+        is_point = word && text_to_number(word, &numbers[i]) && fabs(numbers[i]) <= WORLD_LIMIT_M;
+    }
+    is_point = is_point && !strtok_r(NULL, ", []()", &rest);
+    *point = is_point ? vec3((float)numbers[0], (float)numbers[1], (float)numbers[2]) : *point;
+    return is_point;
+}
+
+static bool check(Options *options, Error *error)
+{
+    if (!path_has_extension(options->out, ".svg") && !path_has_extension(options->out, ".png")) {
+        return FAIL(error, "--out takes a file that ends in .svg or .png, not \"%s\"", options->out);
+    }
+    if (!options->at) {
+        return !(options->sound || options->ears) || FAIL(error, "a sound needs a place: give --at X,Y,Z");
+    }
+    options->sound = options->sound ? options->sound : "impact";
+    options->ears = options->ears ? options->ears : "guard";
+    return read_point(options->at, &options->source_at) ||
+           FAIL(error, "--at takes a place in metres such as 4,1,-2.5, not \"%s\"", options->at);
+}
+
+static ExitStatus run(int word_count, char **words)
+{
+    Options options = {.width_px = 1200, .seconds = 60};
+    const Argument arguments[] = {
+        WORLD_ARGUMENTS(&options.source, false),
+        {"--out", "FILE", "the picture, .svg or .png", .required = true, .text = &options.out},
+        {"--at", "X,Y,Z", "map a sound that is made here; without it, what the guards cover", .text = &options.at},
+        {"--sound", "KIND", "which sound; impact if none is named", .text = &options.sound},
+        {"--ears", "ARCHETYPE", "who listens; guard if none is named", .text = &options.ears},
+        {"--seconds", "N", "for which the guards are watched; 0 for how they start", .number = &options.seconds,
+         .max = 3600},
+        {"--npcs", "N", "scatter this many wandering guards over the level", .integer = &options.npcs, .max = 5000},
+        {"--floor", "N", "only this one, from 1; 0 for each that has something to show", .integer = &options.floor,
+         .max = PLAN_MAX_STOREYS},
+        {"--width", "PIXELS", "of the picture", .integer = &options.width_px, .min = 720, .max = 3000},
+        {0},
+    };
+    const CommandLine line = {
+        "earshot map",
+        "Draws how far a sound carries, or what the guards cover, on the level's floor plans. It prints the areas too.",
+        "earshot map keep.json --at 4,1,-2 --sound footstep --out step.png\n"
+        "earshot map keep.json --out guards.svg\n",
+        arguments,
+    };
+    ExitStatus status;
+    if (!command_line_parse(&line, word_count, words, &status)) {
+        return status;
+    }
+    Error error;
+    if (!check(&options, &error)) {
+        cli_fail(&error);
+        return EXIT_WRONG_USAGE;
+    }
+    return load_and_draw(&options);
+}
+
+const Subcommand COMMAND_MAP = {"map", "draw a sound's reach, or what the guards cover", run};

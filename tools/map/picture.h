@@ -1,0 +1,27 @@
+// A map as a picture: a title, a legend, and one plan for each of some storeys, coloured by a number.
+#pragma once
+
+#include "plan/palette.h"
+#include "recording/moment.h"
+
+typedef struct Panel {
+    uint32_t storey;
+    uint8_t *values; // by cell
+} Panel;
+
+typedef struct Picture {
+    const char *title, *caption;
+    const Scale *scale;
+    const char *unit, *nothing; // for the legend: " dB", "not heard"
+
+    const LevelDef *level;
+    const Plan *plan;
+    Panel panels[PLAN_MAX_STOREYS];
+    uint32_t panel_count;
+    const Moment *moment; // its NPCs and doors are drawn
+    const Vec3 *source;   // of a sound, or null
+    uint32_t width_px;
+} Picture;
+
+// As SVG or PNG, by the path's extension.
+bool picture_save(const Picture *picture, const char *path, Error *error);
