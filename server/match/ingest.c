@@ -106,7 +106,7 @@ void pose_apply(Match *match, ActorId actor, const EarshotPose *pose, bool telep
     Vec3 at = from_wire(pose->at);
     Vec3 facing = from_wire(pose->facing);
     if (teleports) {
-        sim_apply(match->sim, &(Command){COMMAND_TELEPORT, .teleport = {actor, at, facing}}, &ignored);
+        sim_apply(match->sim, &(Command){COMMAND_TELEPORT, .teleport = {actor, at, .facing = facing}}, &ignored);
     }
     sim_apply(match->sim, &(Command){COMMAND_POSE, .pose = {actor, at, facing, pose->gait, pose->stance}}, &ignored);
     if (says_anything(&pose->posture) || sim_actor(match->sim, actor)->has_posture) {
