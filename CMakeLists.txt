@@ -20,7 +20,6 @@ if(EARSHOT_SDK_ONLY)
 endif()
 
 include(tools/cmake/Layers.cmake)
-pkg_check_modules(ENET REQUIRED IMPORTED_TARGET GLOBAL libenet)
 add_subdirectory(server)
 add_subdirectory(tools)
 if(EARSHOT_TESTS)
