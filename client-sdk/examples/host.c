@@ -10,21 +10,36 @@ enum {
     ADA = 2
 };
 
+static void log_line(void *file, uint32_t level, const char *text)
+{
+    fprintf(file, "earshot%s: %s\n", level == EARSHOT_LOG_INFO ? "" : " (!)", text);
+}
+
 static void start_the_round(EarshotClient *host)
 {
     EarshotSpawn guard = {.size = sizeof guard, .actor = GUARD, .kind = EARSHOT_KIND_NPC, .at = {8, 0, 8}};
     guard.facing.x = 1;
     guard.flags = EARSHOT_SPAWN_HOSTED; // the game moves it, with earshot_set_pose()
     earshot_spawn(host, &guard);
-    earshot_spawn(host, &(EarshotSpawn){.size = sizeof(EarshotSpawn), .actor = ADA, .at = {12, 0, 8}});
+    EarshotSpawn ada = {.size = sizeof ada, .actor = ADA, .flags = EARSHOT_SPAWN_LISTENS, .at = {12, 0, 8}};
+    earshot_spawn(host, &ada);
+}
+
+static void report(const EarshotClient *host, const EarshotBelief *belief)
+{
+    printf("the guard believes that ada is at (%.0f, %.0f)\n", belief->at.x, belief->at.z);
+    EarshotKnown known = {.size = sizeof known};
+    if (earshot_get_known(host, ADA, GUARD, &known) == EARSHOT_OK && known.knowledge == EARSHOT_IN_VIEW) {
+        puts("ada could see the guard, so replicate it to her");
+    }
 }
 
 int main(int argc, char **argv)
 {
-    EarshotClient *host;
     uint16_t port = argc > 1 ? (uint16_t)strtoul(argv[1], NULL, 10) : EARSHOT_DEFAULT_PORT;
-    EarshotStatus status =
-        earshot_create(&(EarshotOptions){.size = sizeof(EarshotOptions), .role = EARSHOT_ROLE_HOST}, &host);
+    EarshotClient *host;
+    EarshotOptions options = {.size = sizeof options, .role = EARSHOT_ROLE_HOST, .log = log_line, .user = stderr};
+    EarshotStatus status = earshot_create(&options, &host);
     if (status == EARSHOT_OK) {
         status = earshot_connect(host, "127.0.0.1", port, NULL);
     }
@@ -41,12 +56,11 @@ int main(int argc, char **argv)
                 status = event.as.ended.reason;
             }
         }
-        thrd_sleep(&(struct timespec){.tv_nsec = 16000000}, NULL); // your frame
+        thrd_sleep(&(struct timespec){.tv_nsec = 16000000}, NULL); // the rest of your frame
     }
     if (status == EARSHOT_OK) {
-        printf("the guard believes that ada is at (%.0f, %.0f)\n", belief.at.x, belief.at.z);
+        report(host, &belief);
     }
-    puts(earshot_status_text(status));
     earshot_destroy(host);
     return status != EARSHOT_OK;
 }

@@ -26,6 +26,11 @@ static size_t shared_size(const void *theirs, size_t our_size)
     return size < our_size ? size : our_size;
 }
 
+bool struct_is_sized(const void *theirs)
+{
+    return shared_size(theirs, STRUCT_MAX_SIZE);
+}
+
 bool struct_take(void *ours, size_t our_size, const void *theirs)
 {
     size_t size = shared_size(theirs, our_size);

@@ -111,8 +111,9 @@ static inline const Mirror *knowledge_mirror(const Knowledge *knowledge, RecordT
     return &knowledge->mirrors[state_kind(type)];
 }
 
-// Copies between two versions of a struct that starts with its size. Fields that the source lacks become zero.
 // False where the game's struct is null, or its size cannot be right.
+bool struct_is_sized(const void *theirs);
+// These copy between two versions of such a struct, and are false likewise. Fields that the game lacks become zero.
 bool struct_take(void *ours, size_t our_size, const void *theirs);
 bool struct_give(void *theirs, const void *ours, size_t our_size);
 

@@ -8,7 +8,7 @@
 static EarshotStatus give(void *theirs, const void *ours, size_t size)
 {
     if (!ours) {
-        return theirs ? EARSHOT_NOT_FOUND : EARSHOT_INVALID_ARGUMENT;
+        return struct_is_sized(theirs) ? EARSHOT_NOT_FOUND : EARSHOT_INVALID_ARGUMENT;
     }
     return struct_give(theirs, ours, size) ? EARSHOT_OK : EARSHOT_INVALID_ARGUMENT;
 }

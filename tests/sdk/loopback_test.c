@@ -154,6 +154,15 @@ TEST(one_connection_moves_a_thousand_actors_in_each_tick)
     server_stop(&server);
 }
 
+TEST(the_relay_example_does_what_it_says)
+{
+    Server server = server_start_ready(WORDS("--seed", "3"));
+    Program relay = program_start(WORDS("earshot-example-relay", server.port_text));
+    assert_int_equal(program_wait(&relay), 0);
+    assert_contains(program_out(&relay), "play gunshot at ");
+    server_stop(&server);
+}
+
 static uint32_t count_entries(const char *folder)
 {
     uint32_t count = 0;
@@ -255,6 +264,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_host_restores_its_match_after_the_server_is_killed_or_moves, stop_strays),
         cmocka_unit_test_teardown(one_connection_moves_a_thousand_actors_in_each_tick, stop_strays),
+        cmocka_unit_test_teardown(the_relay_example_does_what_it_says, stop_strays),
         cmocka_unit_test_teardown(global_state_a_thousand_clients_come_and_go_beside_one_that_stays_and_nothing_leaks,
                                   stop_strays),
     };

@@ -51,13 +51,6 @@ static size_t heap_in_use(void)
     return heap.uordblks + heap.hblkhd;
 }
 
-static double lap_s(double *started_s)
-{
-    double before_s = *started_s;
-    *started_s = thread_cpu_s();
-    return *started_s - before_s;
-}
-
 static void play_frame(Bench *bench, double now_s)
 {
     Tally *tally = &bench->tally;
@@ -66,19 +59,19 @@ static void play_frame(Bench *bench, double now_s)
     for (EarshotEvent event; earshot_poll(bench->client, &event) == EARSHOT_OK;) {
         tally->events++;
     }
-    tally->poll_s += lap_s(&started_s);
+    tally->poll_s += thread_cpu_lap_s(&started_s);
 
     EarshotActor actor = {.size = sizeof actor};
     for (uint32_t i = 0; earshot_actor_at(bench->client, i, &actor) == EARSHOT_OK; i++) {
         earshot_get_actor_between(bench->client, actor.id, RENDER_DELAY_S, &actor);
         tally->actors += actor.knowledge == EARSHOT_IN_VIEW;
     }
-    tally->read_s += lap_s(&started_s);
+    tally->read_s += thread_cpu_lap_s(&started_s);
 
     EarshotVec3 facing = {(float)sin(now_s), 0, (float)cos(now_s)};
     earshot_set_pose(bench->client, &(EarshotPose){.size = sizeof(EarshotPose), .facing = facing});
     earshot_flush(bench->client);
-    tally->send_s += lap_s(&started_s);
+    tally->send_s += thread_cpu_lap_s(&started_s);
     tally->frames++;
 }
 

@@ -16,6 +16,14 @@ static inline double thread_cpu_s(void)
     return read_clock_s(CLOCK_THREAD_CPUTIME_ID);
 }
 
+// The CPU time since `*started_s`, which moves on to now.
+static inline double thread_cpu_lap_s(double *started_s)
+{
+    double before_s = *started_s;
+    *started_s = thread_cpu_s();
+    return *started_s - before_s;
+}
+
 static inline double steady_clock_s(void)
 {
     return read_clock_s(CLOCK_MONOTONIC);
