@@ -14,7 +14,7 @@
 #define OVERTIME_S 6.0 // by when the SDK has given a silent server up
 
 enum {
-    STEPS_PER_CENSUS = 8
+    SLICES_PER_CENSUS = 8
 };
 
 typedef struct Run {
@@ -89,8 +89,8 @@ static void remark(Run *run, double now_s)
 // Plays for a frame or so. Returns false where there is no point in going on.
 static bool advance(Run *run)
 {
-    for (int i = 0; i < STEPS_PER_CENSUS; i++) {
-        crowd_step(run->crowd);
+    for (int i = 0; i < SLICES_PER_CENSUS; i++) {
+        crowd_play_slice(run->crowd);
     }
     double now_s = earshot_clock_s();
     Census *census = &run->trial.census;
@@ -130,25 +130,33 @@ static bool ramp_up(Run *run)
     return goes_on && !is_turned_away(census);
 }
 
+// Until news of a tick comes after that time.
+static bool await_tick(Run *run, double after_s, double deadline_s)
+{
+    const Census *census = &run->trial.census;
+    bool goes_on = true;
+    while (goes_on && census->playing && census->last_tick_s <= after_s && earshot_clock_s() < deadline_s) {
+        goes_on = advance(run);
+    }
+    return goes_on;
+}
+
 // A stall at the very end, of the server or of the bots, is waited out, so that what it held up is measured too.
 static bool play_for(Run *run, double seconds)
 {
-    const Census *census = &run->trial.census;
     double now_s = earshot_clock_s();
-    double ends_s = now_s + seconds;
-    double overtime_left_s = OVERTIME_S;
-    while (now_s < ends_s) {
-        double heard_s = fmax(census->last_tick_s, run->first_join_s);
+    double stalled_s = -INFINITY;
+    for (double ends_s = now_s + seconds; now_s < ends_s;) {
+        double heard_s = fmax(run->trial.census.last_tick_s, run->first_join_s);
         if (!advance(run)) {
             return false;
         }
         now_s = earshot_clock_s();
-        if (census->playing && now_s - heard_s > STALL_S && now_s + STALL_S > ends_s && overtime_left_s > 0) {
-            overtime_left_s -= now_s + STALL_S - ends_s;
-            ends_s = now_s + STALL_S;
-        }
+        stalled_s = now_s - heard_s > STALL_S ? now_s : stalled_s;
     }
-    return true;
+    double deadline_s = now_s + OVERTIME_S;
+    return now_s - stalled_s > STALL_S ||
+           (await_tick(run, now_s, deadline_s) && await_tick(run, earshot_clock_s() + STALL_S, deadline_s));
 }
 
 // The ramp is left out of the figures, except that a pause of the bots' own is never hushed up.

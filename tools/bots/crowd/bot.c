@@ -192,19 +192,31 @@ static void take_note(Crowd *crowd, uint32_t number, const EarshotEvent *event, 
     }
 }
 
-void bot_listen(Crowd *crowd, uint32_t number, double frame_s)
+void bot_listen(Crowd *crowd, uint32_t number)
 {
     Line *line = line_of(crowd, number);
     if (!line->client) {
         return;
     }
-    line->frame_s = fmax(line->frame_s, frame_s);
+    line->was_read = true;
     earshot_update(line->client, line->frame_s);
     double now_s = earshot_clock_s();
     EarshotEvent event;
     while (line->client && earshot_poll(line->client, &event) == EARSHOT_OK) {
         take_note(crowd, number, &event, now_s);
     }
+}
+
+// The SDK needs an update each frame, and usually the server's snapshot has brought one about already.
+void bot_end_frame(Crowd *crowd, uint32_t number, double frame_s)
+{
+    Line *line = line_of(crowd, number);
+    line->frame_s = fmax(line->frame_s, frame_s);
+    if (!line->was_read) {
+        bot_listen(crowd, number);
+    }
+    line->was_read = false;
+    earshot_flush(line->client);
 }
 
 void bot_leave(Crowd *crowd, uint32_t number)

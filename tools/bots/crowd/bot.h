@@ -53,5 +53,6 @@ static inline bool bot_is_hosted(const Crowd *crowd, uint32_t number)
 // The frame that was due at `frame_s`: it joins, plays or leaves.
 void bot_act(Crowd *crowd, uint32_t number, double frame_s);
 void bot_leave(Crowd *crowd, uint32_t number);
-// Reads what has arrived on that bot's own line. The SDK sends state only as `frame_s` advances.
-void bot_listen(Crowd *crowd, uint32_t number, double frame_s);
+// These two take a line's number. The first reads what has arrived, and the second sends what the frame made.
+void bot_listen(Crowd *crowd, uint32_t number);
+void bot_end_frame(Crowd *crowd, uint32_t number, double frame_s);

@@ -106,11 +106,11 @@ static void play_frames(Crowd *crowd, uint64_t slice)
     for (uint32_t i = (uint32_t)(slice % SLICES_PER_FRAME); i < crowd->count; i += SLICES_PER_FRAME) {
         bot_act(crowd, i, due_s);
         if (!bot_is_hosted(crowd, i)) {
-            bot_listen(crowd, i, due_s);
+            bot_end_frame(crowd, i, due_s);
         }
     }
     if (crowd->count > HOST_LINE && bot_is_hosted(crowd, HOST_LINE)) {
-        bot_listen(crowd, HOST_LINE, due_s);
+        bot_end_frame(crowd, HOST_LINE, due_s);
     }
 }
 
@@ -118,12 +118,12 @@ static void read_mail(Crowd *crowd)
 {
     const IdArray *numbers = switchboard_poll(crowd->board, earshot_clock_s());
     for (uint32_t i = 0; i < numbers->count; i++) {
-        bot_listen(crowd, numbers->items[i], switchboard_line(crowd->board, numbers->items[i])->frame_s);
+        bot_listen(crowd, numbers->items[i]);
     }
 }
 
 // After a delay each bot plays only its latest frame, but the lag of every slice counts.
-void crowd_step(Crowd *crowd)
+void crowd_play_slice(Crowd *crowd)
 {
     sleep_until(slice_due_s(crowd, crowd->slice));
     uint64_t end = (uint64_t)((earshot_clock_s() - crowd->epoch_s) / SLICE_S) + 1;

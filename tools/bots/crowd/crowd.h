@@ -2,7 +2,7 @@
 //
 //     Crowd *crowd = crowd_create(&options, &error);
 //     crowd_resize(crowd, 500, ramp_s);
-//     for as long as you like: crowd_step(crowd);
+//     for as long as you like: crowd_play_slice(crowd);
 //     crowd_take_period(crowd, &period);
 #pragma once
 
@@ -33,7 +33,7 @@ void crowd_resize(Crowd *crowd, uint32_t count, double ramp_s);
 // No more bots will start.
 void crowd_stop_ramp(Crowd *crowd);
 // Sleeps until the next few milliseconds' work is due, and does it.
-void crowd_step(Crowd *crowd);
+void crowd_play_slice(Crowd *crowd);
 
 typedef struct Census {
     uint32_t arriving;    // have neither joined nor failed to, so far

@@ -9,8 +9,9 @@ typedef struct Line {
     EarshotClient *client; // null while it is closed
     Relay *relay;          // null on a perfect network
     bool is_up;
+    bool was_read; // since its last frame
     double opened_s, heard_s;
-    double frame_s; // the time that the SDK was last told
+    double frame_s; // its latest frame's time, which is the only clock that the SDK is given
     double counted_s;
     uint64_t bytes_received, bytes_sent; // by then
 } Line;
