@@ -91,7 +91,7 @@ static Words describe_traffic(const Period *period)
 
 static Words describe_memory(const MemoryUse *memory)
 {
-    Words growth = say(isnan(memory->growth_mb) ? "" : "; %+.1f MB since warming up", memory->growth_mb);
+    Words growth = isnan(memory->growth_mb) ? (Words){0} : say("; %+.1f MB since warming up", memory->growth_mb);
     return say("%.0f MB at first, %.0f at most, %.0f at last%s", memory->first_mb, memory->peak_mb, memory->last_mb,
                growth.text);
 }
