@@ -1,0 +1,2156 @@
+-- Earshot's client SDK for LuaJIT, and so for LÖVE. Copy this one file into your game.
+--
+--     local earshot = require("earshot").load("/full/path/to/libearshot.so")
+--     local client = assert(earshot.create())
+--     assert(client:connect("127.0.0.1", earshot.DEFAULT_PORT))
+--
+--     -- Each frame:
+--     client:update(earshot.clock_s())
+--     for event in client:events() do
+--         if event.type == earshot.EVENT_SOUND then play(event.as.sound.sound, event.as.sound.hint) end
+--     end
+--     for actor in client:actors() do draw(actor) end
+--     client:set_pose {at = {x, 0, z}, facing = {0, 0, -1}}
+--     client:flush()
+--
+-- Names are C's without the prefix, and <earshot/earshot.h> describes them. README.md has what differs.
+local ffi = require("ffi")
+
+local earshot = {}
+
+---@class earshot.Text: ffi.cdata* a struct's array of characters: read it with earshot.text()
+
+local C ---@type any
+C = setmetatable({}, {__index = function() error("call earshot.load() first", 3) end})
+
+---Loads the C library, and returns this module.
+---@param path string? the library's full path; without it, the system looks for "earshot"
+function earshot.load(path)
+    C = ffi.load(path or "earshot")
+    return earshot
+end
+
+---@param characters earshot.Text
+---@return string
+function earshot.text(characters)
+    return ffi.string(characters)
+end
+
+-- ---- Structs ----
+
+-- The FFI's own initialisers would skip a misspelt key, and cut a long text short.
+---@param target any
+---@param fields table
+local function assign(target, fields)
+    for key, value in pairs(fields) do
+        if type(value) == "table" and value[1] == nil then
+            assign(target[key], value)
+        elseif type(value) == "string" and type(target[key]) == "cdata" and #value >= ffi.sizeof(target[key]) then
+            error(("'%s' holds at most %d bytes"):format(key, ffi.sizeof(target[key]) - 1), 0)
+        else
+            target[key] = value
+        end
+    end
+end
+
+local SIZED = true
+
+---@param name string
+---@param sized boolean?
+---@return fun(fields: table?): any
+local function constructor(name, sized)
+    local ctype, size = ffi.typeof(name), ffi.sizeof(name)
+    return function(fields)
+        local value = ffi.new(ctype) ---@type any
+        if type(fields) == "cdata" or fields and fields[1] then
+            value = ffi.new(ctype, fields)
+        elseif fields then
+            assign(value, fields)
+        end
+        if sized then
+            value.size = size
+        end
+        return value
+    end
+end
+
+---@param construct fun(fields: table): any
+---@param value any a struct, a table of its fields, or nil
+local function struct(construct, value)
+    return type(value) == "table" and construct(value) or value
+end
+
+-- ---- Results ----
+
+---@generic T
+---@param status integer
+---@param value T
+---@return T?, string? why, integer? status
+local function outcome(status, value)
+    if status == 0 then
+        return value
+    end
+    return nil, ffi.string(C.earshot_status_text(status)), status
+end
+
+---@param pointer ffi.cdata*
+---@return string?
+local function optional_text(pointer)
+    return pointer ~= nil and ffi.string(pointer) or nil
+end
+
+-- ---- Clients ----
+
+---@class earshot.Client
+---@field private handle ffi.cdata*?
+---@field private release fun(handle: ffi.cdata*)
+local Client = {}
+Client.__index = Client
+
+-- C may call back into Lua only from interpreted code, and an error must not unwind through it.
+---@param log fun(level: integer, text: string)
+local function log_hook(log)
+    for _, method in pairs(Client) do
+        if type(method) == "function" then
+            jit.off(method)
+        end
+    end
+    return ffi.cast("void (*)(void *, uint32_t, const char *)", function(_, level, text)
+        pcall(log, level, ffi.string(text))
+    end)
+end
+
+---The garbage collector destroys a client that you do not.
+---@param options table? an earshot.Options, or its fields
+---@param log fun(level: integer, text: string)? must not call the SDK
+---@return earshot.Client?, string? why, integer? status
+function earshot.create(options, log)
+    local settings, made = earshot.Options(options), ffi.new("EarshotClient *[1]")
+    local hook = log and log_hook(log) --[[@as ffi.cb*?]]
+    settings.log = hook or settings.log
+    local status = C.earshot_create(settings, made)
+    local function release(handle)
+        C.earshot_destroy(handle)
+        if hook then
+            hook:free()
+        end
+    end
+    jit.off(release)
+    local handle = ffi.gc(made[0], release)
+    return outcome(status, setmetatable({handle = handle, release = release}, Client))
+end
+
+---Disconnects first. Later calls fail with INVALID_ARGUMENT.
+function Client:destroy()
+    if self.handle then
+        self.release(ffi.gc(self.handle, nil))
+        self.handle = nil
+    end
+end
+
+---Takes each waiting event. As in the loops below, one struct is filled over and over: copy what you keep.
+---@return fun(): earshot.Event?
+function Client:events()
+    local event = earshot.Event()
+    return function()
+        return (self:poll(event))
+    end
+end
+
+---@param client earshot.Client
+---@param read fun(client: earshot.Client, index: integer, item: any): any
+---@return fun(): any
+local function each(client, read)
+    local index, item = -1, nil
+    return function()
+        index = index + 1
+        item = read(client, index, item)
+        return item
+    end
+end
+
+---@return fun(): earshot.Actor?
+function Client:actors() return each(self, self.actor_at) end
+---@return fun(): earshot.Hint?
+function Client:hints() return each(self, self.hint_at) end
+---@return fun(): earshot.Meter?
+function Client:meters() return each(self, self.meter_at) end
+---@return fun(): earshot.Belief?
+function Client:beliefs() return each(self, self.belief_at) end
+---@return fun(): earshot.Intent?
+function Client:intents() return each(self, self.intent_at) end
+---@return fun(): earshot.Known?
+function Client:known() return each(self, self.known_at) end
+
+---The names, recipes and mix table, for a host to send reliably to each player.
+---@return string?, string? why, integer? status
+function Client:pack_tables()
+    local length = ffi.new("uint32_t[1]")
+    C.earshot_pack_tables(self.handle, nil, 0, length)
+    local bytes = ffi.new("uint8_t[?]", length[0])
+    local status = C.earshot_pack_tables(self.handle, bytes, length[0], length)
+    return outcome(status, status == 0 and ffi.string(bytes, length[0]) or nil)
+end
+
+---What is new for one of a host's listening players. An empty string is nothing to send.
+---@param listener integer
+---@param capacity integer at least MIN_PACK_SIZE
+---@return string?, string? why, integer? status
+function Client:pack(listener, capacity)
+    local bytes, length = ffi.new("uint8_t[?]", capacity), ffi.new("uint32_t[1]")
+    local status = C.earshot_pack(self.handle, listener, bytes, capacity, length)
+    return outcome(status, status == 0 and ffi.string(bytes, length[0]) or nil)
+end
+
+---Takes either kind, in a client that is not connected.
+---@param bytes string
+---@param now_s number
+---@return true?, string? why, integer? status
+function Client:unpack(bytes, now_s)
+    return outcome(C.earshot_unpack(self.handle, bytes, #bytes, now_s), true)
+end
+
+---For your backend, never for a player's machine.
+---@param keys string the text of the server's key file
+---@param grant table an earshot.Grant, or its fields
+---@return string?, string? why, integer? status
+function earshot.make_token(keys, grant)
+    local token = ffi.new("char[?]", earshot.TOKEN_SIZE)
+    local status = C.earshot_make_token(keys, struct(earshot.Grant, grant), token)
+    return outcome(status, ffi.string(token))
+end
+
+-- The FFI keeps types for good, and refuses to learn them again when a game reloads its code.
+---@param declarations string
+local function declare(declarations)
+    if not pcall(ffi.typeof, "EarshotClient") then
+        ffi.cdef(declarations)
+    end
+end
+
+-- ---- generate.py writes all that follows from the C headers. ----
+
+declare [[
+typedef uint32_t EarshotId;
+typedef uint32_t EarshotName;
+typedef uint32_t EarshotStatus;
+typedef struct EarshotClient EarshotClient;
+typedef struct { float x; float y; float z; } EarshotVec3;
+typedef struct { uint32_t size; EarshotId id; EarshotVec3 at; uint32_t knowledge; uint32_t kind; uint32_t alert;
+    EarshotVec3 facing; uint32_t gait; uint32_t stance; uint32_t life; uint32_t team; EarshotName faction; EarshotName
+    archetype; EarshotName name; EarshotId host_id; } EarshotActor;
+typedef struct { uint32_t size; EarshotId npc; EarshotId target; float awareness; uint32_t in_view; } EarshotMeter;
+typedef struct { uint32_t size; EarshotId npc; EarshotId target; EarshotVec3 at; EarshotVec3 velocity; float age_s;
+    float certainty; uint32_t sight; uint32_t hearing; } EarshotBelief;
+typedef struct { uint32_t size; EarshotId npc; EarshotVec3 to; uint32_t activity; float speed_m_per_s; EarshotVec3
+    facing; } EarshotIntent;
+typedef struct { uint32_t size; EarshotId listener; EarshotId actor; uint32_t knowledge; } EarshotKnown;
+typedef struct { uint32_t size; EarshotName door; float open; uint32_t locked; uint32_t destroyed; EarshotId by;
+    EarshotVec3 at; } EarshotDoor;
+typedef struct { uint32_t size; uint32_t role; uint32_t team; uint32_t valid_s; char player[64]; char match[64]; }
+    EarshotGrant;
+typedef struct { EarshotVec3 eye; EarshotVec3 gaze; EarshotVec3 head; EarshotVec3 chest; EarshotVec3 left; EarshotVec3
+    right; EarshotVec3 legs; } EarshotPosture;
+typedef struct { uint32_t size; EarshotId actor; EarshotVec3 at; EarshotVec3 facing; uint32_t gait; uint32_t stance;
+    uint32_t jumps; EarshotPosture posture; } EarshotPose;
+typedef struct { uint32_t size; EarshotId actor; uint32_t kind; uint32_t flags; EarshotName archetype; EarshotName
+    faction; uint32_t team; EarshotVec3 at; EarshotVec3 facing; char name[64]; } EarshotSpawn;
+typedef struct { uint32_t size; EarshotId actor; EarshotVec3 to; EarshotVec3 facing; uint32_t keeps_post; }
+    EarshotTeleport;
+typedef struct { uint32_t size; EarshotId actor; uint32_t game_id; EarshotName surface; } EarshotFootstep;
+typedef struct { uint32_t size; EarshotId actor; uint32_t game_id; EarshotVec3 at; uint32_t loudness; } EarshotImpact;
+typedef struct { uint32_t size; EarshotId actor; uint32_t game_id; EarshotName kind; float gain_db; uint32_t placed;
+    EarshotVec3 at; } EarshotNoise;
+typedef struct { uint32_t size; EarshotId actor; float speed_m_per_s; float force; float weight_kg; } EarshotDrive;
+typedef struct { uint32_t size; EarshotId actor; uint32_t game_id; EarshotName kind; EarshotVec3 direction; EarshotId
+    target; } EarshotShot;
+typedef struct { uint32_t size; EarshotId actor; uint32_t game_id; EarshotName kind; uint32_t ultimate; float seconds; }
+    EarshotAbility;
+typedef struct { uint32_t size; EarshotId actor; EarshotId listener; float importance; float seconds; }
+    EarshotImportance;
+typedef struct { uint32_t size; EarshotId actor; EarshotName cue; EarshotId to; } EarshotCue;
+typedef struct { uint32_t size; EarshotId prop; EarshotId other; uint32_t game_id; uint32_t phase; EarshotVec3 offset;
+    float force_n; float speed_m_per_s; float relative_speed_m_per_s; } EarshotContact;
+typedef struct { uint32_t size; EarshotId npc; EarshotId source; uint32_t cause; EarshotVec3 at; uint32_t level; float
+    importance; } EarshotStimulus;
+typedef struct { uint32_t size; EarshotId npc; EarshotVec3 at; EarshotVec3 facing; float wander_m; } EarshotPost;
+typedef struct { uint32_t size; EarshotId actor; EarshotName door; float open; uint32_t flags; } EarshotDoorMove;
+typedef struct { EarshotVec3 centre; EarshotVec3 half_m; float yaw_deg; } EarshotVolume;
+typedef struct { uint32_t size; uint32_t id; EarshotVolume volume; EarshotName material; } EarshotBox;
+typedef struct { uint32_t size; uint32_t id; EarshotVolume volume; float obscurance_per_m; float darkness; float
+    noise_db; float noise_fade_m; } EarshotZone;
+typedef struct { uint32_t size; uint32_t id; EarshotId follows; EarshotVec3 at; EarshotVec3 facing; float range_m; float
+    brightness; float cone_deg; } EarshotLight;
+typedef struct { uint32_t size; uint32_t id; EarshotVec3 listener_at; EarshotVec3 source_at; EarshotName kind;
+    EarshotName archetype; } EarshotQuestion;
+typedef struct { uint32_t size; EarshotId actor; EarshotVec3 to; float wander_m; } EarshotRouteRequest;
+typedef struct { EarshotVec3 apparent_at; float loss_db; float loss_without_distance_db; float obstruction; float
+    occlusion; float low_pass_hz; float high_pass_hz; float enclosure; float tap_delay_ms[4]; float tap_gain_db[4]; }
+    EarshotAcoustics;
+typedef struct { uint32_t size; EarshotId listener; EarshotId emitter; uint32_t bucket; uint32_t relation; float
+    importance; float age_s; EarshotAcoustics acoustics; } EarshotHint;
+typedef struct { uint32_t size; EarshotId listener; EarshotId emitter; uint32_t game_id; uint32_t instance; uint32_t
+    flags; uint32_t category; uint32_t seed; EarshotName kind; EarshotName recipe; EarshotName surface; EarshotName
+    footwear; float level_db; float parameters[8]; } EarshotSound;
+typedef struct { uint32_t size; EarshotId listener; EarshotId speaker; EarshotName line; EarshotName character; uint32_t
+    variant; uint32_t audience; uint32_t priority; } EarshotLine;
+typedef struct { float gain_db[4]; float low_pass_hz[4]; float high_pass_hz[4]; float priority[4]; float enemy_gain_db;
+    float ally_gain_db; } EarshotCategoryMix;
+typedef struct { uint32_t size; float ally_ultimate_gain_db; float wall_loss_share; EarshotCategoryMix categories[8]; }
+    EarshotMixTable;
+typedef struct { uint32_t parameter; float from; float to; float gain_db[2]; float pitch_semitones[2]; float
+    delay_ms[2]; } EarshotCurve;
+typedef struct { uint32_t variants; uint32_t bank; float gain_db; float delay_ms; float jitter_db; float
+    jitter_semitones; float signature_db; float signature_semitones; float signature_ms; uint32_t curve_count;
+    EarshotCurve curves[6]; } EarshotLayer;
+typedef struct { uint32_t size; uint32_t layer_count; EarshotLayer layers[8]; } EarshotRecipe;
+typedef struct { uint32_t size; uint32_t role; uint32_t team; uint32_t tick_hz; uint32_t resumed; EarshotVec3 at;
+    EarshotVec3 facing; uint32_t run; uint32_t restored; } EarshotConnected;
+typedef struct { uint32_t size; EarshotStatus reason; } EarshotEnded;
+typedef struct { uint32_t size; EarshotStatus reason; char command[32]; char detail[192]; uint32_t subject; }
+    EarshotRejected;
+typedef struct { uint32_t size; uint32_t why; uint32_t jumps; EarshotVec3 at; EarshotVec3 facing; } EarshotCorrected;
+typedef struct { uint32_t size; EarshotId actor; EarshotVec3 goal; uint32_t reachable; uint32_t point_count; EarshotVec3
+    points[24]; } EarshotRoute;
+typedef struct { uint32_t size; uint32_t id; float clear_view; uint32_t heard; float level_db; float threshold_db; }
+    EarshotAnswer;
+typedef struct { uint32_t size; uint32_t tick; uint32_t time_ms; uint32_t work_us; uint32_t late_ticks; } EarshotTick;
+typedef struct { EarshotSound sound; uint32_t reserved[16]; EarshotHint hint; } EarshotSoundEvent;
+typedef struct { uint32_t size; EarshotId npc; uint32_t level; uint32_t previous; uint32_t cause; } EarshotAlert;
+typedef struct { uint32_t size; EarshotId actor; uint32_t life; } EarshotLifeChange;
+typedef struct { uint32_t size; uint32_t what; EarshotId npc; EarshotId target; EarshotVec3 believed_at; uint32_t again;
+    uint32_t cause; float importance; } EarshotPercept;
+typedef struct { uint32_t size; EarshotId npc; uint32_t reason; } EarshotBark;
+typedef struct { uint32_t size; EarshotId npc; EarshotVec3 at; EarshotVec3 goal; } EarshotStuck;
+typedef struct { uint32_t size; EarshotId npc; EarshotId emitter; EarshotName kind; uint32_t game_id; float level_db;
+    EarshotVec3 believed_at; EarshotVec3 from; uint32_t degree; float importance; } EarshotHeard;
+typedef struct { uint32_t size; EarshotId actor; uint32_t kind; char name[64]; } EarshotPresence;
+typedef struct { uint32_t size; EarshotId emitter; EarshotName kind; EarshotName surface; uint32_t game_id; EarshotVec3
+    at; float level_db; uint32_t blow; uint32_t flags; } EarshotSoundMade;
+typedef struct { uint32_t size; EarshotId npc; EarshotId source; uint32_t sense; uint32_t noticed; char text[256]; }
+    EarshotExplanation;
+typedef union { EarshotConnected connected; EarshotEnded ended; EarshotRejected rejected; EarshotCorrected corrected;
+    EarshotRoute route; EarshotAnswer answer; EarshotTick tick; EarshotSoundEvent sound; EarshotLine line; EarshotAlert
+    alert; EarshotLifeChange life; EarshotDoor door; EarshotPercept percept; EarshotBark bark; EarshotIntent intent;
+    EarshotStuck stuck; EarshotHeard heard; EarshotPresence presence; EarshotSoundMade sound_made; EarshotExplanation
+    explanation; uint32_t reserved[95]; } EarshotEventAs;
+typedef struct { uint32_t type; EarshotEventAs as; } EarshotEvent;
+typedef struct { uint32_t started; float importance; float bucket_shares[4]; float enemy_share; float ally_share;
+    EarshotAcoustics acoustics; float reserved[6]; } EarshotSmoother;
+typedef struct { uint32_t size; float importance; float make_up_db; float gain_db; float priority; EarshotAcoustics
+    acoustics; } EarshotVoice;
+typedef struct { uint32_t size; float importance; float make_up_db; float loss_db; float low_pass; float high_pass;
+    float priority; float obstruction; float occlusion; float tap_delay_s[4]; float tap_send[4]; } EarshotWwise;
+typedef struct { uint32_t size; float importance; float volume; float low_pass_hz; float high_pass_hz; int32_t priority;
+    float make_up_volume; float direct_occlusion; float reverb_occlusion; float tap_delay_ms[4]; float tap_volume[4]; }
+    EarshotFmod;
+typedef struct { uint32_t size; float gain; float gain_hf; float gain_lf; float tap_delay_s[4]; float tap_gain[4];
+    EarshotVec3 tap_direction[4]; } EarshotOpenal;
+typedef struct { uint32_t bank; uint32_t variant; float gain_db; float pitch; float delay_ms; } EarshotLayerChoice;
+typedef struct { uint32_t size; uint32_t layer_count; EarshotLayerChoice layers[8]; } EarshotVariation;
+typedef struct { uint32_t size; uint32_t wants; float patience_s; float loading_patience_s; float reconnect_patience_s;
+    uint32_t reserved; uint32_t role; uint32_t team; char name[64]; void *(*resize)(void *user, void *block, size_t
+    size); void (*log)(void *user, uint32_t level, const char *text); void *user; } EarshotOptions;
+typedef struct { uint32_t size; uint32_t state; EarshotStatus reason; float round_trip_ms; float loss; float silent_s;
+    uint64_t bytes_received; uint64_t bytes_sent; char explanation[192]; } EarshotConnection;
+const char *earshot_status_text(EarshotStatus status);
+EarshotStatus earshot_make_token(const char *keys, const EarshotGrant *grant, char *token);
+float earshot_metres_per_unit(uint32_t engine);
+EarshotStatus earshot_point_from_engine(uint32_t engine, const EarshotVec3 *point, EarshotVec3 *result);
+EarshotStatus earshot_point_to_engine(uint32_t engine, const EarshotVec3 *point, EarshotVec3 *result);
+EarshotStatus earshot_direction_from_engine(uint32_t engine, const EarshotVec3 *direction, EarshotVec3 *result);
+EarshotStatus earshot_direction_to_engine(uint32_t engine, const EarshotVec3 *direction, EarshotVec3 *result);
+EarshotStatus earshot_volume_from_engine(uint32_t engine, const EarshotVolume *volume, EarshotVolume *result);
+EarshotStatus earshot_volume_to_engine(uint32_t engine, const EarshotVolume *volume, EarshotVolume *result);
+EarshotStatus earshot_smooth(EarshotSmoother *smoother, const EarshotHint *hint, float elapsed_s);
+EarshotStatus earshot_mix_voice(const EarshotMixTable *table, const EarshotSmoother *smoother, uint32_t category,
+    uint32_t sound_flags, EarshotVoice *voice);
+EarshotStatus earshot_to_wwise(const EarshotVoice *voice, EarshotWwise *wwise);
+EarshotStatus earshot_to_fmod(const EarshotVoice *voice, EarshotFmod *fmod);
+EarshotStatus earshot_to_openal(const EarshotVoice *voice, EarshotOpenal *openal);
+EarshotStatus earshot_vary(const EarshotRecipe *recipe, const EarshotSound *sound, EarshotVariation *variation);
+const char *earshot_version(void);
+double earshot_clock_s(void);
+EarshotStatus earshot_create(const EarshotOptions *options, EarshotClient **client);
+void earshot_destroy(EarshotClient *client);
+EarshotStatus earshot_connect(EarshotClient *client, const char *host, uint16_t port, const char *token);
+EarshotStatus earshot_reconnect(EarshotClient *client, const char *host, uint16_t port, const char *token);
+EarshotStatus earshot_disconnect(EarshotClient *client);
+EarshotStatus earshot_update(EarshotClient *client, double now_s);
+EarshotStatus earshot_flush(EarshotClient *client);
+EarshotStatus earshot_poll(EarshotClient *client, EarshotEvent *event);
+EarshotStatus earshot_get_connection(const EarshotClient *client, EarshotConnection *connection);
+EarshotName earshot_find_name(const EarshotClient *client, uint32_t table, const char *text);
+const char *earshot_name_text(const EarshotClient *client, uint32_t table, EarshotName name);
+EarshotStatus earshot_actor_at(const EarshotClient *client, uint32_t index, EarshotActor *actor);
+EarshotStatus earshot_get_actor(const EarshotClient *client, EarshotId id, EarshotActor *actor);
+EarshotStatus earshot_get_actor_between(const EarshotClient *client, EarshotId id, float delay_s, EarshotActor *actor);
+EarshotStatus earshot_hint_at(const EarshotClient *client, uint32_t index, EarshotHint *hint);
+EarshotStatus earshot_get_hint(const EarshotClient *client, EarshotId listener, EarshotId emitter, EarshotHint *hint);
+EarshotStatus earshot_meter_at(const EarshotClient *client, uint32_t index, EarshotMeter *meter);
+EarshotStatus earshot_get_meter(const EarshotClient *client, EarshotId npc, EarshotId target, EarshotMeter *meter);
+EarshotStatus earshot_get_door(const EarshotClient *client, EarshotName name, EarshotDoor *door);
+EarshotStatus earshot_get_mix_table(const EarshotClient *client, EarshotMixTable *table);
+EarshotStatus earshot_get_recipe(const EarshotClient *client, EarshotName name, EarshotRecipe *recipe);
+EarshotStatus earshot_belief_at(const EarshotClient *client, uint32_t index, EarshotBelief *belief);
+EarshotStatus earshot_get_belief(const EarshotClient *client, EarshotId npc, EarshotId target, EarshotBelief *belief);
+EarshotStatus earshot_intent_at(const EarshotClient *client, uint32_t index, EarshotIntent *intent);
+EarshotStatus earshot_get_intent(const EarshotClient *client, EarshotId npc, EarshotIntent *intent);
+EarshotStatus earshot_known_at(const EarshotClient *client, uint32_t index, EarshotKnown *known);
+EarshotStatus earshot_get_known(const EarshotClient *client, EarshotId listener, EarshotId actor, EarshotKnown *known);
+EarshotStatus earshot_set_pose(EarshotClient *client, const EarshotPose *pose);
+EarshotStatus earshot_footstep(EarshotClient *client, const EarshotFootstep *footstep);
+EarshotStatus earshot_impact(EarshotClient *client, const EarshotImpact *impact);
+EarshotStatus earshot_noise(EarshotClient *client, const EarshotNoise *noise);
+EarshotStatus earshot_start_sound(EarshotClient *client, const EarshotNoise *noise);
+EarshotStatus earshot_stop_sound(EarshotClient *client, EarshotId actor, uint32_t game_id);
+EarshotStatus earshot_drive(EarshotClient *client, const EarshotDrive *drive);
+EarshotStatus earshot_shot(EarshotClient *client, const EarshotShot *shot);
+EarshotStatus earshot_ability(EarshotClient *client, const EarshotAbility *ability);
+EarshotStatus earshot_cue(EarshotClient *client, const EarshotCue *cue);
+EarshotStatus earshot_set_character(EarshotClient *client, EarshotId actor, EarshotName character);
+EarshotStatus earshot_move_door(EarshotClient *client, const EarshotDoorMove *move);
+EarshotStatus earshot_ask_route(EarshotClient *client, const EarshotRouteRequest *request);
+EarshotStatus earshot_ask(EarshotClient *client, const EarshotQuestion *question);
+EarshotStatus earshot_explain(EarshotClient *client, EarshotId npc, float seconds);
+EarshotStatus earshot_spawn(EarshotClient *client, const EarshotSpawn *spawn);
+EarshotStatus earshot_remove(EarshotClient *client, EarshotId actor);
+EarshotStatus earshot_teleport(EarshotClient *client, const EarshotTeleport *teleport);
+EarshotStatus earshot_set_life(EarshotClient *client, EarshotId actor, uint32_t life, float seconds);
+EarshotStatus earshot_set_faction(EarshotClient *client, EarshotId actor, EarshotName faction);
+EarshotStatus earshot_set_team(EarshotClient *client, EarshotId actor, uint32_t team);
+EarshotStatus earshot_set_archetype(EarshotClient *client, EarshotId actor, EarshotName archetype);
+EarshotStatus earshot_set_detectable(EarshotClient *client, EarshotId actor, uint32_t sense, uint32_t on);
+EarshotStatus earshot_impair(EarshotClient *client, EarshotId actor, uint32_t sense, float seconds);
+EarshotStatus earshot_set_light_level(EarshotClient *client, EarshotId actor, float light);
+EarshotStatus earshot_set_footwork(EarshotClient *client, EarshotId actor, uint32_t derived, EarshotName surface);
+EarshotStatus earshot_contact(EarshotClient *client, const EarshotContact *contact);
+EarshotStatus earshot_touch(EarshotClient *client, EarshotId actor, EarshotId prop);
+EarshotStatus earshot_wake_prop(EarshotClient *client, EarshotId prop);
+EarshotStatus earshot_damage(EarshotClient *client, EarshotId attacker, EarshotId target);
+EarshotStatus earshot_importance(EarshotClient *client, const EarshotImportance *importance);
+EarshotStatus earshot_stimulus(EarshotClient *client, const EarshotStimulus *stimulus);
+EarshotStatus earshot_set_alert(EarshotClient *client, EarshotId npc, uint32_t level);
+EarshotStatus earshot_forget(EarshotClient *client, EarshotId npc, EarshotId target);
+EarshotStatus earshot_set_post(EarshotClient *client, const EarshotPost *post);
+EarshotStatus earshot_set_routine(EarshotClient *client, EarshotId npc, EarshotName of);
+EarshotStatus earshot_lock_door(EarshotClient *client, EarshotName door, uint32_t locked);
+EarshotStatus earshot_set_box(EarshotClient *client, const EarshotBox *box);
+EarshotStatus earshot_remove_box(EarshotClient *client, uint32_t id);
+EarshotStatus earshot_set_zone(EarshotClient *client, const EarshotZone *zone);
+EarshotStatus earshot_remove_zone(EarshotClient *client, uint32_t id);
+EarshotStatus earshot_set_light(EarshotClient *client, const EarshotLight *light);
+EarshotStatus earshot_remove_light(EarshotClient *client, uint32_t id);
+EarshotStatus earshot_switch_zone(EarshotClient *client, EarshotName zone, uint32_t on);
+EarshotStatus earshot_switch_light(EarshotClient *client, EarshotName light, uint32_t on);
+EarshotStatus earshot_pack_tables(const EarshotClient *host, uint8_t *bytes, uint32_t capacity, uint32_t *length);
+EarshotStatus earshot_pack(EarshotClient *host, EarshotId listener, uint8_t *bytes, uint32_t capacity, uint32_t
+    *length);
+EarshotStatus earshot_unpack(EarshotClient *client, const uint8_t *bytes, uint32_t length, double now_s);
+]]
+
+earshot.DEFAULT_PORT = 7460
+earshot.SELF = 1
+earshot.FIRST_SERVER_ID = 2147483648
+earshot.MAX_STATUS = 65535
+earshot.TEXT_SIZE = 64
+earshot.TOKEN_SIZE = 512
+earshot.MAX_TEAM = 65535
+earshot.BUCKETS = 4
+earshot.TAPS = 4
+earshot.MAX_IMPORTANCE = 120
+earshot.OPEN_LOW_PASS_HZ = 20000
+earshot.OPEN_HIGH_PASS_HZ = 20
+earshot.SILENT_DB = -96
+earshot.MAX_CATEGORIES = 8
+earshot.MAX_PARAMETERS = 8
+earshot.MAX_LAYERS = 8
+earshot.MAX_CURVES = 6
+earshot.ROUTE_POINTS = 24
+earshot.MIN_PACK_SIZE = 256
+earshot.KIND_PLAYER = 0
+earshot.KIND_NPC = 1
+earshot.KIND_PROP = 2
+earshot.GAIT_WALK = 0
+earshot.GAIT_RUN = 1
+earshot.GAIT_CROUCH = 2
+earshot.STANCE_STANDING = 0
+earshot.STANCE_CROUCHING = 1
+earshot.STANCE_PRONE = 2
+earshot.LIFE_AWAKE = 0
+earshot.LIFE_UNCONSCIOUS = 1
+earshot.LIFE_DEAD = 2
+earshot.IDLE = 0
+earshot.SUSPICIOUS = 1
+earshot.SEARCHING = 2
+earshot.ALERT = 3
+earshot.SIGHT = 0
+earshot.HEARING = 1
+earshot.CAUSE_SCRIPT = 0
+earshot.CAUSE_DAMAGE = 1
+earshot.CAUSE_TOUCH = 2
+earshot.CAUSE_SOUND = 3
+earshot.CAUSE_GLIMPSE = 4
+earshot.CAUSE_SIGHT = 5
+earshot.CAUSE_DISTRACTION = 6
+earshot.CAUSE_BODY = 7
+earshot.CAUSE_WARNING = 8
+earshot.CAUSE_DECAY = 9
+earshot.CAUSE_ALL_CLEAR = 10
+earshot.CAUSE_HARMLESS = 11
+earshot.IN_VIEW = 0
+earshot.ONLY_HEARD = 1
+earshot.SOUND_KINDS = 0
+earshot.MATERIALS = 1
+earshot.DOORS = 2
+earshot.FOOTWEAR = 3
+earshot.FACTIONS = 4
+earshot.ARCHETYPES = 5
+earshot.PROP_KINDS = 6
+earshot.NPCS = 7
+earshot.PROPS = 8
+earshot.LIGHTS = 9
+earshot.ZONES = 10
+earshot.RECIPES = 11
+earshot.CHARACTERS = 12
+earshot.CUES = 13
+earshot.LINES = 14
+earshot.TRACKING_NONE = 0
+earshot.TRACKING_DETECTED = 1
+earshot.TRACKING_LOST = 2
+earshot.ACTIVITY_POST = 0
+earshot.ACTIVITY_WANDER = 1
+earshot.ACTIVITY_PATROL = 2
+earshot.ACTIVITY_RETURN = 3
+earshot.ACTIVITY_STARE = 4
+earshot.ACTIVITY_INVESTIGATE = 5
+earshot.ACTIVITY_LOOK = 6
+earshot.ACTIVITY_WATCH = 7
+earshot.ACTIVITY_SEARCH = 8
+earshot.ACTIVITY_CHASE = 9
+earshot.ACTIVITY_PURSUE = 10
+earshot.ACTIVITY_INTERCEPT = 11
+earshot.OK = 0
+earshot.INVALID_ARGUMENT = 1
+earshot.WRONG_STATE = 2
+earshot.NOT_FOUND = 3
+earshot.OUT_OF_MEMORY = 4
+earshot.BUSY = 5
+earshot.TOO_SMALL = 6
+earshot.BAD_ADDRESS = 20
+earshot.NO_IPV6 = 21
+earshot.SYSTEM_ERROR = 22
+earshot.NO_ANSWER = 23
+earshot.CONNECTION_LOST = 24
+earshot.MALFORMED = 25
+earshot.LEFT = 26
+earshot.FOREIGN_ENET = 27
+earshot.WRONG_REVISION = 40
+earshot.SERVER_LOADING = 41
+earshot.SERVER_FULL = 42
+earshot.SERVER_STOPPED = 43
+earshot.TOKEN_MISSING = 44
+earshot.TOKEN_INVALID = 45
+earshot.TOKEN_EXPIRED = 46
+earshot.TOKEN_FOR_ANOTHER_MATCH = 47
+earshot.TOKEN_IN_USE = 48
+earshot.TOKEN_UNWANTED = 49
+earshot.JOIN_TOO_SLOW = 50
+earshot.READS_TOO_SLOWLY = 51
+earshot.FLOODING = 52
+earshot.REPLACED = 53
+earshot.BEYOND_ROLE = 70
+earshot.UNKNOWN_ACTOR = 71
+earshot.UNKNOWN_NAME = 72
+earshot.ID_IN_USE = 73
+earshot.WORLD_FULL = 74
+earshot.TOO_OFTEN = 75
+earshot.OUT_OF_REACH = 76
+earshot.NOT_POSSIBLE = 77
+earshot.ROLE_PLAYER = 0
+earshot.ROLE_HOST = 1
+earshot.ROLE_OBSERVER = 2
+earshot.SPAWN_HOSTED = 1
+earshot.SPAWN_LISTENS = 2
+earshot.VERY_QUIET = 0
+earshot.QUIET = 1
+earshot.MEDIUM = 2
+earshot.LOUD = 3
+earshot.VERY_LOUD = 4
+earshot.CONTACT_HIT = 0
+earshot.CONTACT_BEGIN = 1
+earshot.CONTACT_STAY = 2
+earshot.CONTACT_END = 3
+earshot.DOOR_SILENT = 1
+earshot.DOOR_DESTROY = 2
+earshot.ENGINE_NONE = 0
+earshot.ENGINE_UNITY = 1
+earshot.ENGINE_UNREAL = 2
+earshot.ENGINE_GODOT = 3
+earshot.ENGINE_BLENDER = 4
+earshot.BUCKET_HIGH = 0
+earshot.BUCKET_MEDIUM = 1
+earshot.BUCKET_LOW = 2
+earshot.BUCKET_CULL = 3
+earshot.BUCKET_NONE = 4
+earshot.RELATION_NEUTRAL = 0
+earshot.RELATION_ENEMY = 1
+earshot.RELATION_ALLY = 2
+earshot.RELATION_SELF = 3
+earshot.TAP_FRONT_RIGHT = 0
+earshot.TAP_BACK_RIGHT = 1
+earshot.TAP_BACK_LEFT = 2
+earshot.TAP_FRONT_LEFT = 3
+earshot.CATEGORY_FOOTSTEPS = 0
+earshot.CATEGORY_WEAPONS = 1
+earshot.CATEGORY_ABILITIES = 2
+earshot.CATEGORY_VOICE = 3
+earshot.CATEGORY_PROPS = 4
+earshot.SOUND_FIXED = 1
+earshot.SOUND_ULTIMATE = 2
+earshot.SOUND_ALLY_LINE = 4
+earshot.SOUND_RUNNING = 8
+earshot.SOUND_STOPPED = 16
+earshot.SOUND_DETACHED = 32
+earshot.SOUND_SOFT = 64
+earshot.PARAMETER_SPEED = 0
+earshot.PARAMETER_WEIGHT = 1
+earshot.PARAMETER_FORCE = 2
+earshot.PARAMETER_SURFACE = 3
+earshot.PARAMETER_FOOTWEAR = 4
+earshot.AUDIENCE_PLAYER = 0
+earshot.AUDIENCE_TEAM = 1
+earshot.AUDIENCE_EARSHOT = 2
+earshot.BANK_SINGLE = 0
+earshot.BANK_SURFACE = 1
+earshot.BANK_FOOTWEAR = 2
+earshot.EVENT_CONNECTED = 1
+earshot.EVENT_RECONNECTING = 2
+earshot.EVENT_DISCONNECTED = 3
+earshot.EVENT_REJECTED = 4
+earshot.EVENT_CORRECTED = 5
+earshot.EVENT_ROUTE = 6
+earshot.EVENT_ANSWER = 7
+earshot.EVENT_TICK = 8
+earshot.EVENT_SOUND = 9
+earshot.EVENT_LINE = 10
+earshot.EVENT_ALERT = 11
+earshot.EVENT_LIFE = 12
+earshot.EVENT_DOOR = 13
+earshot.EVENT_PERCEPT = 14
+earshot.EVENT_BARK = 15
+earshot.EVENT_HEARD = 16
+earshot.EVENT_SPAWNED = 17
+earshot.EVENT_REMOVED = 18
+earshot.EVENT_ACTIVITY = 19
+earshot.EVENT_STUCK = 20
+earshot.EVENT_SOUND_MADE = 21
+earshot.EVENT_SOUND_DROPPED = 22
+earshot.EVENT_EXPLANATION = 23
+earshot.WANT_TICKS = 1
+earshot.WANT_ALL_SOUNDS = 2
+earshot.WANT_DROPPED_SOUNDS = 4
+earshot.MOVED_BY_HOST = 0
+earshot.MOVED_TOO_FAST = 1
+earshot.MOVED_THROUGH_A_WALL = 2
+earshot.SEEN = 0
+earshot.LOST = 1
+earshot.FORGOT = 2
+earshot.HEARING_DETECTED = 3
+earshot.HEARING_LOST = 4
+earshot.HEARING_FORGOT = 5
+earshot.FOUND_BODY = 6
+earshot.CONFIRMED = 7
+earshot.FOCUSED = 8
+earshot.BARK_HEARD_SOMETHING = 0
+earshot.BARK_NOTICED_SOMETHING = 1
+earshot.BARK_SAW_SOMEONE = 2
+earshot.BARK_LOST_THEM = 3
+earshot.BARK_ALL_CLEAR = 4
+earshot.BLOW_NONE = 0
+earshot.BLOW_SOFT = 1
+earshot.BLOW_HARD = 2
+earshot.BLOW_DRAG = 3
+earshot.LOG_INFO = 0
+earshot.LOG_WARNING = 1
+earshot.LOG_ERROR = 2
+earshot.DISCONNECTED = 0
+earshot.CONNECTING = 1
+earshot.CONNECTED = 2
+earshot.RECONNECTING = 3
+
+---Metres, right-handed, Y up.
+---@class earshot.Vec3
+---@field x number
+---@field y number
+---@field z number
+
+---@type fun(fields: table?): earshot.Vec3
+earshot.Vec3 = constructor("EarshotVec3")
+
+---Of an actor that is only heard, `at` is where its last sound seemed to come from, roughly, and all after `alert` is
+---zero.
+---@class earshot.Actor
+---@field size integer
+---@field id integer
+---@field at earshot.Vec3
+---@field knowledge integer
+---@field kind integer
+---@field alert integer
+---@field facing earshot.Vec3
+---@field gait integer
+---@field stance integer
+---@field life integer
+---@field team integer
+---@field faction integer
+---@field archetype integer
+---@field name integer
+---@field host_id integer
+
+---@type fun(fields: table?): earshot.Actor
+earshot.Actor = constructor("EarshotActor", SIZED)
+
+---How near an NPC is to detecting a target by sight. It exists while `awareness` is above 0.
+---@class earshot.Meter
+---@field size integer
+---@field npc integer
+---@field target integer
+---@field awareness number
+---@field in_view integer
+
+---@type fun(fields: table?): earshot.Meter
+earshot.Meter = constructor("EarshotMeter", SIZED)
+
+---What an NPC remembers of a target. For hosts and observers.
+---@class earshot.Belief
+---@field size integer
+---@field npc integer
+---@field target integer
+---@field at earshot.Vec3
+---@field velocity earshot.Vec3
+---@field age_s number
+---@field certainty number
+---@field sight integer
+---@field hearing integer
+
+---@type fun(fields: table?): earshot.Belief
+earshot.Belief = constructor("EarshotBelief", SIZED)
+
+---What an NPC is doing or, if the game moves it, would like to do. For hosts and observers.
+---@class earshot.Intent
+---@field size integer
+---@field npc integer
+---@field to earshot.Vec3
+---@field activity integer
+---@field speed_m_per_s number
+---@field facing earshot.Vec3
+
+---@type fun(fields: table?): earshot.Intent
+earshot.Intent = constructor("EarshotIntent", SIZED)
+
+---An actor that one of a host's listening players may know about: filter the game's own replication with these.
+---@class earshot.Known
+---@field size integer
+---@field listener integer
+---@field actor integer
+---@field knowledge integer
+
+---@type fun(fields: table?): earshot.Known
+earshot.Known = constructor("EarshotKnown", SIZED)
+
+---@class earshot.Door
+---@field size integer
+---@field door integer
+---@field open number
+---@field locked integer
+---@field destroyed integer
+---@field by integer
+---@field at earshot.Vec3
+
+---@type fun(fields: table?): earshot.Door
+earshot.Door = constructor("EarshotDoor", SIZED)
+
+---What a token allows.
+---@class earshot.Grant
+---@field size integer
+---@field role integer
+---@field team integer
+---@field valid_s integer
+---@field player earshot.Text
+---@field match earshot.Text
+
+---@type fun(fields: table?): earshot.Grant
+earshot.Grant = constructor("EarshotGrant", SIZED)
+
+---For leaning and lying prone. Points are offsets from the feet along the world's axes, of at most 4 m. Whatever is
+---zero follows the stance and the facing.
+---@class earshot.Posture
+---@field eye earshot.Vec3
+---@field gaze earshot.Vec3
+---@field head earshot.Vec3
+---@field chest earshot.Vec3
+---@field left earshot.Vec3
+---@field right earshot.Vec3
+---@field legs earshot.Vec3
+
+---@type fun(fields: table?): earshot.Posture
+earshot.Posture = constructor("EarshotPosture")
+
+---@class earshot.Pose
+---@field size integer
+---@field actor integer
+---@field at earshot.Vec3
+---@field facing earshot.Vec3
+---@field gait integer
+---@field stance integer
+---@field jumps integer
+---@field posture earshot.Posture
+
+---@type fun(fields: table?): earshot.Pose
+earshot.Pose = constructor("EarshotPose", SIZED)
+
+---@class earshot.Spawn
+---@field size integer
+---@field actor integer
+---@field kind integer
+---@field flags integer
+---@field archetype integer
+---@field faction integer
+---@field team integer
+---@field at earshot.Vec3
+---@field facing earshot.Vec3
+---@field name earshot.Text
+
+---@type fun(fields: table?): earshot.Spawn
+earshot.Spawn = constructor("EarshotSpawn", SIZED)
+
+---@class earshot.Teleport
+---@field size integer
+---@field actor integer
+---@field to earshot.Vec3
+---@field facing earshot.Vec3
+---@field keeps_post integer
+
+---@type fun(fields: table?): earshot.Teleport
+earshot.Teleport = constructor("EarshotTeleport", SIZED)
+
+---@class earshot.Footstep
+---@field size integer
+---@field actor integer
+---@field game_id integer
+---@field surface integer
+
+---@type fun(fields: table?): earshot.Footstep
+earshot.Footstep = constructor("EarshotFootstep", SIZED)
+
+---@class earshot.Impact
+---@field size integer
+---@field actor integer
+---@field game_id integer
+---@field at earshot.Vec3
+---@field loudness integer
+
+---@type fun(fields: table?): earshot.Impact
+earshot.Impact = constructor("EarshotImpact", SIZED)
+
+---A sound of any kind in the world's table.
+---@class earshot.Noise
+---@field size integer
+---@field actor integer
+---@field game_id integer
+---@field kind integer
+---@field gain_db number
+---@field placed integer
+---@field at earshot.Vec3
+
+---@type fun(fields: table?): earshot.Noise
+earshot.Noise = constructor("EarshotNoise", SIZED)
+
+---What drives the layers of an actor's running sounds.
+---@class earshot.Drive
+---@field size integer
+---@field actor integer
+---@field speed_m_per_s number
+---@field force number
+---@field weight_kg number
+
+---@type fun(fields: table?): earshot.Drive
+earshot.Drive = constructor("EarshotDrive", SIZED)
+
+---@class earshot.Shot
+---@field size integer
+---@field actor integer
+---@field game_id integer
+---@field kind integer
+---@field direction earshot.Vec3
+---@field target integer
+
+---@type fun(fields: table?): earshot.Shot
+earshot.Shot = constructor("EarshotShot", SIZED)
+
+---@class earshot.Ability
+---@field size integer
+---@field actor integer
+---@field game_id integer
+---@field kind integer
+---@field ultimate integer
+---@field seconds number
+
+---@type fun(fields: table?): earshot.Ability
+earshot.Ability = constructor("EarshotAbility", SIZED)
+
+---A script's say in the mix.
+---@class earshot.Importance
+---@field size integer
+---@field actor integer
+---@field listener integer
+---@field importance number
+---@field seconds number
+
+---@type fun(fields: table?): earshot.Importance
+earshot.Importance = constructor("EarshotImportance", SIZED)
+
+---A game event for the dialogue rules.
+---@class earshot.Cue
+---@field size integer
+---@field actor integer
+---@field cue integer
+---@field to integer
+
+---@type fun(fields: table?): earshot.Cue
+earshot.Cue = constructor("EarshotCue", SIZED)
+
+---From the game's physics. It is silent unless the force and both speeds reach the prop's thresholds.
+---@class earshot.Contact
+---@field size integer
+---@field prop integer
+---@field other integer
+---@field game_id integer
+---@field phase integer
+---@field offset earshot.Vec3
+---@field force_n number
+---@field speed_m_per_s number
+---@field relative_speed_m_per_s number
+
+---@type fun(fields: table?): earshot.Contact
+earshot.Contact = constructor("EarshotContact", SIZED)
+
+---@class earshot.Stimulus
+---@field size integer
+---@field npc integer
+---@field source integer
+---@field cause integer
+---@field at earshot.Vec3
+---@field level integer
+---@field importance number
+
+---@type fun(fields: table?): earshot.Stimulus
+earshot.Stimulus = constructor("EarshotStimulus", SIZED)
+
+---Where an NPC is to stand, or wander, while it is idle.
+---@class earshot.Post
+---@field size integer
+---@field npc integer
+---@field at earshot.Vec3
+---@field facing earshot.Vec3
+---@field wander_m number
+
+---@type fun(fields: table?): earshot.Post
+earshot.Post = constructor("EarshotPost", SIZED)
+
+---A player may move an unlocked door within 3 m, with no flags.
+---@class earshot.DoorMove
+---@field size integer
+---@field actor integer
+---@field door integer
+---@field open number
+---@field flags integer
+
+---@type fun(fields: table?): earshot.DoorMove
+earshot.DoorMove = constructor("EarshotDoorMove", SIZED)
+
+---@class earshot.Volume
+---@field centre earshot.Vec3
+---@field half_m earshot.Vec3
+---@field yaw_deg number
+
+---@type fun(fields: table?): earshot.Volume
+earshot.Volume = constructor("EarshotVolume")
+
+---You choose the ids of boxes, zones and lights, below 2^31. An id that is in use moves or changes the thing.
+---@class earshot.Box
+---@field size integer
+---@field id integer
+---@field volume earshot.Volume
+---@field material integer
+
+---@type fun(fields: table?): earshot.Box
+earshot.Box = constructor("EarshotBox", SIZED)
+
+---Smoke, foliage, darkness or ambient noise.
+---@class earshot.Zone
+---@field size integer
+---@field id integer
+---@field volume earshot.Volume
+---@field obscurance_per_m number
+---@field darkness number
+---@field noise_db number
+---@field noise_fade_m number
+
+---@type fun(fields: table?): earshot.Zone
+earshot.Zone = constructor("EarshotZone", SIZED)
+
+---@class earshot.Light
+---@field size integer
+---@field id integer
+---@field follows integer
+---@field at earshot.Vec3
+---@field facing earshot.Vec3
+---@field range_m number
+---@field brightness number
+---@field cone_deg number
+
+---@type fun(fields: table?): earshot.Light
+earshot.Light = constructor("EarshotLight", SIZED)
+
+---Could an eye or an ear at `listener_at` see or hear something at `source_at`?
+---@class earshot.Question
+---@field size integer
+---@field id integer
+---@field listener_at earshot.Vec3
+---@field source_at earshot.Vec3
+---@field kind integer
+---@field archetype integer
+
+---@type fun(fields: table?): earshot.Question
+earshot.Question = constructor("EarshotQuestion", SIZED)
+
+---A walkable route from where the actor stands.
+---@class earshot.RouteRequest
+---@field size integer
+---@field actor integer
+---@field to earshot.Vec3
+---@field wander_m number
+
+---@type fun(fields: table?): earshot.RouteRequest
+earshot.RouteRequest = constructor("EarshotRouteRequest", SIZED)
+
+---What the level does to a sound on its way to the listener. This struct never grows.
+---@class earshot.Acoustics
+---@field apparent_at earshot.Vec3
+---@field loss_db number
+---@field loss_without_distance_db number
+---@field obstruction number
+---@field occlusion number
+---@field low_pass_hz number
+---@field high_pass_hz number
+---@field enclosure number
+---@field tap_delay_ms number[]
+---@field tap_gain_db number[]
+
+---@type fun(fields: table?): earshot.Acoustics
+earshot.Acoustics = constructor("EarshotAcoustics")
+
+---@class earshot.Hint
+---@field size integer
+---@field listener integer
+---@field emitter integer
+---@field bucket integer
+---@field relation integer
+---@field importance number
+---@field age_s number
+---@field acoustics earshot.Acoustics
+
+---@type fun(fields: table?): earshot.Hint
+earshot.Hint = constructor("EarshotHint", SIZED)
+
+---A sound that reaches a listener.
+---@class earshot.Sound
+---@field size integer
+---@field listener integer
+---@field emitter integer
+---@field game_id integer
+---@field instance integer
+---@field flags integer
+---@field category integer
+---@field seed integer
+---@field kind integer
+---@field recipe integer
+---@field surface integer
+---@field footwear integer
+---@field level_db number
+---@field parameters number[]
+
+---@type fun(fields: table?): earshot.Sound
+earshot.Sound = constructor("EarshotSound", SIZED)
+
+---A line for the listener to play. It cuts off the speaker's earlier one.
+---@class earshot.Line
+---@field size integer
+---@field listener integer
+---@field speaker integer
+---@field line integer
+---@field character integer
+---@field variant integer
+---@field audience integer
+---@field priority integer
+
+---@type fun(fields: table?): earshot.Line
+earshot.Line = constructor("EarshotLine", SIZED)
+
+---@class earshot.CategoryMix
+---@field gain_db number[]
+---@field low_pass_hz number[]
+---@field high_pass_hz number[]
+---@field priority number[]
+---@field enemy_gain_db number
+---@field ally_gain_db number
+
+---@type fun(fields: table?): earshot.CategoryMix
+earshot.CategoryMix = constructor("EarshotCategoryMix")
+
+---@class earshot.MixTable
+---@field size integer
+---@field ally_ultimate_gain_db number
+---@field wall_loss_share number
+---@field categories earshot.CategoryMix[]
+
+---@type fun(fields: table?): earshot.MixTable
+earshot.MixTable = constructor("EarshotMixTable", SIZED)
+
+---As the parameter runs from `from` to `to`, each pair runs from its first value to its second. Beyond, it stays.
+---@class earshot.Curve
+---@field parameter integer
+---@field from number
+---@field to number
+---@field gain_db number[]
+---@field pitch_semitones number[]
+---@field delay_ms number[]
+
+---@type fun(fields: table?): earshot.Curve
+earshot.Curve = constructor("EarshotCurve")
+
+---@class earshot.Layer
+---@field variants integer
+---@field bank integer
+---@field gain_db number
+---@field delay_ms number
+---@field jitter_db number
+---@field jitter_semitones number
+---@field signature_db number
+---@field signature_semitones number
+---@field signature_ms number
+---@field curve_count integer
+---@field curves earshot.Curve[]
+
+---@type fun(fields: table?): earshot.Layer
+earshot.Layer = constructor("EarshotLayer")
+
+---How to build a sound from layers. You may also fill one yourself.
+---@class earshot.Recipe
+---@field size integer
+---@field layer_count integer
+---@field layers earshot.Layer[]
+
+---@type fun(fields: table?): earshot.Recipe
+earshot.Recipe = constructor("EarshotRecipe", SIZED)
+
+---@class earshot.Connected
+---@field size integer
+---@field role integer
+---@field team integer
+---@field tick_hz integer
+---@field resumed integer
+---@field at earshot.Vec3
+---@field facing earshot.Vec3
+---@field run integer
+---@field restored integer
+
+---@type fun(fields: table?): earshot.Connected
+earshot.Connected = constructor("EarshotConnected", SIZED)
+
+---@class earshot.Ended
+---@field size integer
+---@field reason integer
+
+---@type fun(fields: table?): earshot.Ended
+earshot.Ended = constructor("EarshotEnded", SIZED)
+
+---The server declined a command, which changed nothing.
+---@class earshot.Rejected
+---@field size integer
+---@field reason integer
+---@field command earshot.Text
+---@field detail earshot.Text
+---@field subject integer
+
+---@type fun(fields: table?): earshot.Rejected
+earshot.Rejected = constructor("EarshotRejected", SIZED)
+
+---@class earshot.Corrected
+---@field size integer
+---@field why integer
+---@field jumps integer
+---@field at earshot.Vec3
+---@field facing earshot.Vec3
+
+---@type fun(fields: table?): earshot.Corrected
+earshot.Corrected = constructor("EarshotCorrected", SIZED)
+
+---@class earshot.Route
+---@field size integer
+---@field actor integer
+---@field goal earshot.Vec3
+---@field reachable integer
+---@field point_count integer
+---@field points earshot.Vec3[]
+
+---@type fun(fields: table?): earshot.Route
+earshot.Route = constructor("EarshotRoute", SIZED)
+
+---@class earshot.Answer
+---@field size integer
+---@field id integer
+---@field clear_view number
+---@field heard integer
+---@field level_db number
+---@field threshold_db number
+
+---@type fun(fields: table?): earshot.Answer
+earshot.Answer = constructor("EarshotAnswer", SIZED)
+
+---@class earshot.Tick
+---@field size integer
+---@field tick integer
+---@field time_ms integer
+---@field work_us integer
+---@field late_ticks integer
+
+---@type fun(fields: table?): earshot.Tick
+earshot.Tick = constructor("EarshotTick", SIZED)
+
+---@class earshot.SoundEvent
+---@field sound earshot.Sound
+---@field reserved integer[]
+---@field hint earshot.Hint
+
+---@type fun(fields: table?): earshot.SoundEvent
+earshot.SoundEvent = constructor("EarshotSoundEvent")
+
+---@class earshot.Alert
+---@field size integer
+---@field npc integer
+---@field level integer
+---@field previous integer
+---@field cause integer
+
+---@type fun(fields: table?): earshot.Alert
+earshot.Alert = constructor("EarshotAlert", SIZED)
+
+---@class earshot.LifeChange
+---@field size integer
+---@field actor integer
+---@field life integer
+
+---@type fun(fields: table?): earshot.LifeChange
+earshot.LifeChange = constructor("EarshotLifeChange", SIZED)
+
+---@class earshot.Percept
+---@field size integer
+---@field what integer
+---@field npc integer
+---@field target integer
+---@field believed_at earshot.Vec3
+---@field again integer
+---@field cause integer
+---@field importance number
+
+---@type fun(fields: table?): earshot.Percept
+earshot.Percept = constructor("EarshotPercept", SIZED)
+
+---@class earshot.Bark
+---@field size integer
+---@field npc integer
+---@field reason integer
+
+---@type fun(fields: table?): earshot.Bark
+earshot.Bark = constructor("EarshotBark", SIZED)
+
+---An NPC has given up on getting somewhere, and goes on with something else.
+---@class earshot.Stuck
+---@field size integer
+---@field npc integer
+---@field at earshot.Vec3
+---@field goal earshot.Vec3
+
+---@type fun(fields: table?): earshot.Stuck
+earshot.Stuck = constructor("EarshotStuck", SIZED)
+
+---An NPC heard a sound.
+---@class earshot.Heard
+---@field size integer
+---@field npc integer
+---@field emitter integer
+---@field kind integer
+---@field game_id integer
+---@field level_db number
+---@field believed_at earshot.Vec3
+---@field from earshot.Vec3
+---@field degree integer
+---@field importance number
+
+---@type fun(fields: table?): earshot.Heard
+earshot.Heard = constructor("EarshotHeard", SIZED)
+
+---@class earshot.Presence
+---@field size integer
+---@field actor integer
+---@field kind integer
+---@field name earshot.Text
+
+---@type fun(fields: table?): earshot.Presence
+earshot.Presence = constructor("EarshotPresence", SIZED)
+
+---The truth about a sound, whoever hears it.
+---@class earshot.SoundMade
+---@field size integer
+---@field emitter integer
+---@field kind integer
+---@field surface integer
+---@field game_id integer
+---@field at earshot.Vec3
+---@field level_db number
+---@field blow integer
+---@field flags integer
+
+---@type fun(fields: table?): earshot.SoundMade
+earshot.SoundMade = constructor("EarshotSoundMade", SIZED)
+
+---Why an NPC did or did not notice something.
+---@class earshot.Explanation
+---@field size integer
+---@field npc integer
+---@field source integer
+---@field sense integer
+---@field noticed integer
+---@field text earshot.Text
+
+---@type fun(fields: table?): earshot.Explanation
+earshot.Explanation = constructor("EarshotExplanation", SIZED)
+
+---@class earshot.EventAs
+---@field connected earshot.Connected
+---@field ended earshot.Ended
+---@field rejected earshot.Rejected
+---@field corrected earshot.Corrected
+---@field route earshot.Route
+---@field answer earshot.Answer
+---@field tick earshot.Tick
+---@field sound earshot.SoundEvent
+---@field line earshot.Line
+---@field alert earshot.Alert
+---@field life earshot.LifeChange
+---@field door earshot.Door
+---@field percept earshot.Percept
+---@field bark earshot.Bark
+---@field intent earshot.Intent
+---@field stuck earshot.Stuck
+---@field heard earshot.Heard
+---@field presence earshot.Presence
+---@field sound_made earshot.SoundMade
+---@field explanation earshot.Explanation
+---@field reserved integer[]
+
+---@type fun(fields: table?): earshot.EventAs
+earshot.EventAs = constructor("EarshotEventAs")
+
+---This struct keeps its size for good: its members grow into `reserved`.
+---@class earshot.Event
+---@field type integer
+---@field as earshot.EventAs
+
+---@type fun(fields: table?): earshot.Event
+earshot.Event = constructor("EarshotEvent")
+
+---One emitter's hint, smoothed. All zeroes is a fresh one, which takes its first hint at once. It never grows.
+---@class earshot.Smoother
+---@field started integer
+---@field importance number
+---@field bucket_shares number[]
+---@field enemy_share number
+---@field ally_share number
+---@field acoustics earshot.Acoustics
+---@field reserved number[]
+
+---@type fun(fields: table?): earshot.Smoother
+earshot.Smoother = constructor("EarshotSmoother")
+
+---All that one playing sound needs, in physical units.
+---@class earshot.Voice
+---@field size integer
+---@field importance number
+---@field make_up_db number
+---@field gain_db number
+---@field priority number
+---@field acoustics earshot.Acoustics
+
+---@type fun(fields: table?): earshot.Voice
+earshot.Voice = constructor("EarshotVoice", SIZED)
+
+---Obstruction and occlusion drive the project's own curves; `loss_db` and the filters are for a project without.
+---@class earshot.Wwise
+---@field size integer
+---@field importance number
+---@field make_up_db number
+---@field loss_db number
+---@field low_pass number
+---@field high_pass number
+---@field priority number
+---@field obstruction number
+---@field occlusion number
+---@field tap_delay_s number[]
+---@field tap_send number[]
+
+---@type fun(fields: table?): earshot.Wwise
+earshot.Wwise = constructor("EarshotWwise", SIZED)
+
+---@class earshot.Fmod
+---@field size integer
+---@field importance number
+---@field volume number
+---@field low_pass_hz number
+---@field high_pass_hz number
+---@field priority integer
+---@field make_up_volume number
+---@field direct_occlusion number
+---@field reverb_occlusion number
+---@field tap_delay_ms number[]
+---@field tap_volume number[]
+
+---@type fun(fields: table?): earshot.Fmod
+earshot.Fmod = constructor("EarshotFmod", SIZED)
+
+---@class earshot.Openal
+---@field size integer
+---@field gain number
+---@field gain_hf number
+---@field gain_lf number
+---@field tap_delay_s number[]
+---@field tap_gain number[]
+---@field tap_direction earshot.Vec3[]
+
+---@type fun(fields: table?): earshot.Openal
+earshot.Openal = constructor("EarshotOpenal", SIZED)
+
+---Play your samples[layer][bank][variant].
+---@class earshot.LayerChoice
+---@field bank integer
+---@field variant integer
+---@field gain_db number
+---@field pitch number
+---@field delay_ms number
+
+---@type fun(fields: table?): earshot.LayerChoice
+earshot.LayerChoice = constructor("EarshotLayerChoice")
+
+---@class earshot.Variation
+---@field size integer
+---@field layer_count integer
+---@field layers earshot.LayerChoice[]
+
+---@type fun(fields: table?): earshot.Variation
+earshot.Variation = constructor("EarshotVariation", SIZED)
+
+---@class earshot.Options
+---@field size integer
+---@field wants integer
+---@field patience_s number
+---@field loading_patience_s number
+---@field reconnect_patience_s number
+---@field reserved integer
+---@field role integer
+---@field team integer
+---@field name earshot.Text
+---@field resize ffi.cdata*
+---@field log ffi.cdata*
+---@field user ffi.cdata*
+
+---@type fun(fields: table?): earshot.Options
+earshot.Options = constructor("EarshotOptions", SIZED)
+
+---@class earshot.Connection
+---@field size integer
+---@field state integer
+---@field reason integer
+---@field round_trip_ms number
+---@field loss number
+---@field silent_s number
+---@field bytes_received ffi.cdata*
+---@field bytes_sent ffi.cdata*
+---@field explanation earshot.Text
+
+---@type fun(fields: table?): earshot.Connection
+earshot.Connection = constructor("EarshotConnection", SIZED)
+
+---A phrase in English. Never null.
+---@param status integer
+---@return string?
+function earshot.status_text(status)
+    return optional_text(C.earshot_status_text(status))
+end
+
+---For ranges and speeds. 0 for an unknown engine.
+---@param engine integer
+---@return number
+function earshot.metres_per_unit(engine)
+    return C.earshot_metres_per_unit(engine)
+end
+
+---Also for offsets and velocities.
+---@param engine integer
+---@param point table? an earshot.Vec3, or its fields
+---@param result earshot.Vec3? to fill, in place of a new one
+---@return earshot.Vec3?, string? why, integer? status
+function earshot.point_from_engine(engine, point, result)
+    result = result or earshot.Vec3()
+    return outcome(C.earshot_point_from_engine(engine, struct(earshot.Vec3, point), result), result)
+end
+
+---@param engine integer
+---@param point table? an earshot.Vec3, or its fields
+---@param result earshot.Vec3? to fill, in place of a new one
+---@return earshot.Vec3?, string? why, integer? status
+function earshot.point_to_engine(engine, point, result)
+    result = result or earshot.Vec3()
+    return outcome(C.earshot_point_to_engine(engine, struct(earshot.Vec3, point), result), result)
+end
+
+---These keep the length.
+---@param engine integer
+---@param direction table? an earshot.Vec3, or its fields
+---@param result earshot.Vec3? to fill, in place of a new one
+---@return earshot.Vec3?, string? why, integer? status
+function earshot.direction_from_engine(engine, direction, result)
+    result = result or earshot.Vec3()
+    return outcome(C.earshot_direction_from_engine(engine, struct(earshot.Vec3, direction), result), result)
+end
+
+---@param engine integer
+---@param direction table? an earshot.Vec3, or its fields
+---@param result earshot.Vec3? to fill, in place of a new one
+---@return earshot.Vec3?, string? why, integer? status
+function earshot.direction_to_engine(engine, direction, result)
+    result = result or earshot.Vec3()
+    return outcome(C.earshot_direction_to_engine(engine, struct(earshot.Vec3, direction), result), result)
+end
+
+---On the engine's side the half sizes are in its units, and the yaw is its own rotation about its up axis, in degrees.
+---@param engine integer
+---@param volume table? an earshot.Volume, or its fields
+---@param result earshot.Volume? to fill, in place of a new one
+---@return earshot.Volume?, string? why, integer? status
+function earshot.volume_from_engine(engine, volume, result)
+    result = result or earshot.Volume()
+    return outcome(C.earshot_volume_from_engine(engine, struct(earshot.Volume, volume), result), result)
+end
+
+---@param engine integer
+---@param volume table? an earshot.Volume, or its fields
+---@param result earshot.Volume? to fill, in place of a new one
+---@return earshot.Volume?, string? why, integer? status
+function earshot.volume_to_engine(engine, volume, result)
+    result = result or earshot.Volume()
+    return outcome(C.earshot_volume_to_engine(engine, struct(earshot.Volume, volume), result), result)
+end
+
+---Moves towards `hint` by `elapsed_s`: in about 50 ms into a better bucket, more slowly into a worse one. With a null
+---hint, or one more than half a second old, it glides to neutral: the plain distance mix, never Cull.
+---@param smoother earshot.Smoother
+---@param hint table? an earshot.Hint, or its fields
+---@param elapsed_s number
+---@return true?, string? why, integer? status
+function earshot.smooth(smoother, hint, elapsed_s)
+    return outcome(C.earshot_smooth(smoother, struct(earshot.Hint, hint), elapsed_s), true)
+end
+
+---`sound_flags` are the sound's own, or 0. A null table gives no make-up gain and a middling priority.
+---@param table table? an earshot.MixTable, or its fields
+---@param smoother table? an earshot.Smoother, or its fields
+---@param category integer
+---@param sound_flags integer
+---@param voice earshot.Voice? to fill, in place of a new one
+---@return earshot.Voice?, string? why, integer? status
+function earshot.mix_voice(table, smoother, category, sound_flags, voice)
+    voice = voice or earshot.Voice()
+    return outcome(C.earshot_mix_voice(struct(earshot.MixTable, table), struct(earshot.Smoother, smoother), category,
+        sound_flags, voice), voice)
+end
+
+---@param voice table? an earshot.Voice, or its fields
+---@param wwise earshot.Wwise? to fill, in place of a new one
+---@return earshot.Wwise?, string? why, integer? status
+function earshot.to_wwise(voice, wwise)
+    wwise = wwise or earshot.Wwise()
+    return outcome(C.earshot_to_wwise(struct(earshot.Voice, voice), wwise), wwise)
+end
+
+---@param voice table? an earshot.Voice, or its fields
+---@param fmod earshot.Fmod? to fill, in place of a new one
+---@return earshot.Fmod?, string? why, integer? status
+function earshot.to_fmod(voice, fmod)
+    fmod = fmod or earshot.Fmod()
+    return outcome(C.earshot_to_fmod(struct(earshot.Voice, voice), fmod), fmod)
+end
+
+---@param voice table? an earshot.Voice, or its fields
+---@param openal earshot.Openal? to fill, in place of a new one
+---@return earshot.Openal?, string? why, integer? status
+function earshot.to_openal(voice, openal)
+    openal = openal or earshot.Openal()
+    return outcome(C.earshot_to_openal(struct(earshot.Voice, voice), openal), openal)
+end
+
+---Depends on its arguments alone, so every client chooses alike, whatever it missed. No layer with two variants or more
+---repeats one in a character's next sound. Call it again at each update of a running sound: the variants stay, while
+---gain and pitch follow the parameters. A fixed sound, or a null recipe, gives one unchanged layer.
+---@param recipe table? an earshot.Recipe, or its fields
+---@param sound table? an earshot.Sound, or its fields
+---@param variation earshot.Variation? to fill, in place of a new one
+---@return earshot.Variation?, string? why, integer? status
+function earshot.vary(recipe, sound, variation)
+    variation = variation or earshot.Variation()
+    return outcome(C.earshot_vary(struct(earshot.Recipe, recipe), struct(earshot.Sound, sound), variation), variation)
+end
+
+---Such as "1.2.0".
+---@return string?
+function earshot.version()
+    return optional_text(C.earshot_version())
+end
+
+---Seconds on a clock that never jumps.
+---@return number
+function earshot.clock_s()
+    return C.earshot_clock_s()
+end
+
+---Starts to connect; an event tells how that ends. `host` is a name or an IPv4 address. `token` is null for a server
+---without a key. If the link later breaks, the SDK connects again by itself. The server keeps your actors for 15 s.
+---After that, or if it has restarted, the SDK puts back a host's actors, doors, alert levels, boxes, zones and lights.
+---@param host string?
+---@param port integer
+---@param token string?
+---@return true?, string? why, integer? status
+function Client:connect(host, port, token)
+    return outcome(C.earshot_connect(self.handle, host, port, token), true)
+end
+
+---Carries on with the same match after EARSHOT_EVENT_DISCONNECTED, perhaps at another address or with a fresh token,
+---where earshot_connect() would start a new one.
+---@param host string?
+---@param port integer
+---@param token string?
+---@return true?, string? why, integer? status
+function Client:reconnect(host, port, token)
+    return outcome(C.earshot_reconnect(self.handle, host, port, token), true)
+end
+
+---Commands that have not yet arrived are lost. The client may connect again.
+---@return true?, string? why, integer? status
+function Client:disconnect()
+    return outcome(C.earshot_disconnect(self.handle), true)
+end
+
+---Receives. Call it every frame, with the time on any steady clock. A pause of up to 20 s, as for a level load, does no
+---harm. Unless you have flushed since the last update, it also sends what is waiting.
+---@param now_s number
+---@return true?, string? why, integer? status
+function Client:update(now_s)
+    return outcome(C.earshot_update(self.handle, now_s), true)
+end
+
+---Call it at the end of each frame, to send a frame sooner.
+---@return true?, string? why, integer? status
+function Client:flush()
+    return outcome(C.earshot_flush(self.handle), true)
+end
+
+---The oldest event, or EARSHOT_NOT_FOUND. A client that lets 131,072 pile up is disconnected.
+---@param event earshot.Event? to fill, in place of a new one
+---@return earshot.Event?, string? why, integer? status
+function Client:poll(event)
+    event = event or earshot.Event()
+    return outcome(C.earshot_poll(self.handle, event), event)
+end
+
+---@param connection earshot.Connection? to fill, in place of a new one
+---@return earshot.Connection?, string? why, integer? status
+function Client:get_connection(connection)
+    connection = connection or earshot.Connection()
+    return outcome(C.earshot_get_connection(self.handle, connection), connection)
+end
+
+---`table` is an EarshotTable. These give 0 and null where there is no such name; the text lasts until an update.
+---@param table integer
+---@param text string?
+---@return integer
+function Client:find_name(table, text)
+    return C.earshot_find_name(self.handle, table, text)
+end
+
+---@param table integer
+---@param name integer
+---@return string?
+function Client:name_text(table, name)
+    return optional_text(C.earshot_name_text(self.handle, table, name))
+end
+
+---A player is not among its own actors.
+---@param index integer
+---@param actor earshot.Actor? to fill, in place of a new one
+---@return earshot.Actor?, string? why, integer? status
+function Client:actor_at(index, actor)
+    actor = actor or earshot.Actor()
+    return outcome(C.earshot_actor_at(self.handle, index, actor), actor)
+end
+
+---@param id integer
+---@param actor earshot.Actor? to fill, in place of a new one
+---@return earshot.Actor?, string? why, integer? status
+function Client:get_actor(id, actor)
+    actor = actor or earshot.Actor()
+    return outcome(C.earshot_get_actor(self.handle, id, actor), actor)
+end
+
+---The same, with `at` and `facing` as they were `delay_s` ago, for smooth rendering. 0.1 suits most games.
+---@param id integer
+---@param delay_s number
+---@param actor earshot.Actor? to fill, in place of a new one
+---@return earshot.Actor?, string? why, integer? status
+function Client:get_actor_between(id, delay_s, actor)
+    actor = actor or earshot.Actor()
+    return outcome(C.earshot_get_actor_between(self.handle, id, delay_s, actor), actor)
+end
+
+---For a player, `listener` and `target` are EARSHOT_SELF.
+---@param index integer
+---@param hint earshot.Hint? to fill, in place of a new one
+---@return earshot.Hint?, string? why, integer? status
+function Client:hint_at(index, hint)
+    hint = hint or earshot.Hint()
+    return outcome(C.earshot_hint_at(self.handle, index, hint), hint)
+end
+
+---@param listener integer
+---@param emitter integer
+---@param hint earshot.Hint? to fill, in place of a new one
+---@return earshot.Hint?, string? why, integer? status
+function Client:get_hint(listener, emitter, hint)
+    hint = hint or earshot.Hint()
+    return outcome(C.earshot_get_hint(self.handle, listener, emitter, hint), hint)
+end
+
+---@param index integer
+---@param meter earshot.Meter? to fill, in place of a new one
+---@return earshot.Meter?, string? why, integer? status
+function Client:meter_at(index, meter)
+    meter = meter or earshot.Meter()
+    return outcome(C.earshot_meter_at(self.handle, index, meter), meter)
+end
+
+---@param npc integer
+---@param target integer
+---@param meter earshot.Meter? to fill, in place of a new one
+---@return earshot.Meter?, string? why, integer? status
+function Client:get_meter(npc, target, meter)
+    meter = meter or earshot.Meter()
+    return outcome(C.earshot_get_meter(self.handle, npc, target, meter), meter)
+end
+
+---@param name integer
+---@param door earshot.Door? to fill, in place of a new one
+---@return earshot.Door?, string? why, integer? status
+function Client:get_door(name, door)
+    door = door or earshot.Door()
+    return outcome(C.earshot_get_door(self.handle, name, door), door)
+end
+
+---@param table earshot.MixTable? to fill, in place of a new one
+---@return earshot.MixTable?, string? why, integer? status
+function Client:get_mix_table(table)
+    table = table or earshot.MixTable()
+    return outcome(C.earshot_get_mix_table(self.handle, table), table)
+end
+
+---@param name integer
+---@param recipe earshot.Recipe? to fill, in place of a new one
+---@return earshot.Recipe?, string? why, integer? status
+function Client:get_recipe(name, recipe)
+    recipe = recipe or earshot.Recipe()
+    return outcome(C.earshot_get_recipe(self.handle, name, recipe), recipe)
+end
+
+---For hosts and observers.
+---@param index integer
+---@param belief earshot.Belief? to fill, in place of a new one
+---@return earshot.Belief?, string? why, integer? status
+function Client:belief_at(index, belief)
+    belief = belief or earshot.Belief()
+    return outcome(C.earshot_belief_at(self.handle, index, belief), belief)
+end
+
+---@param npc integer
+---@param target integer
+---@param belief earshot.Belief? to fill, in place of a new one
+---@return earshot.Belief?, string? why, integer? status
+function Client:get_belief(npc, target, belief)
+    belief = belief or earshot.Belief()
+    return outcome(C.earshot_get_belief(self.handle, npc, target, belief), belief)
+end
+
+---@param index integer
+---@param intent earshot.Intent? to fill, in place of a new one
+---@return earshot.Intent?, string? why, integer? status
+function Client:intent_at(index, intent)
+    intent = intent or earshot.Intent()
+    return outcome(C.earshot_intent_at(self.handle, index, intent), intent)
+end
+
+---@param npc integer
+---@param intent earshot.Intent? to fill, in place of a new one
+---@return earshot.Intent?, string? why, integer? status
+function Client:get_intent(npc, intent)
+    intent = intent or earshot.Intent()
+    return outcome(C.earshot_get_intent(self.handle, npc, intent), intent)
+end
+
+---@param index integer
+---@param known earshot.Known? to fill, in place of a new one
+---@return earshot.Known?, string? why, integer? status
+function Client:known_at(index, known)
+    known = known or earshot.Known()
+    return outcome(C.earshot_known_at(self.handle, index, known), known)
+end
+
+---@param listener integer
+---@param actor integer
+---@param known earshot.Known? to fill, in place of a new one
+---@return earshot.Known?, string? why, integer? status
+function Client:get_known(listener, actor, known)
+    known = known or earshot.Known()
+    return outcome(C.earshot_get_known(self.handle, listener, actor, known), known)
+end
+
+---Only the latest pose of each actor is sent, so call this as often as you like. Moving makes footsteps.
+---@param pose table? an earshot.Pose, or its fields
+---@return true?, string? why, integer? status
+function Client:set_pose(pose)
+    return outcome(C.earshot_set_pose(self.handle, struct(earshot.Pose, pose)), true)
+end
+
+---Times a step to your animation. It replaces the one that moving would have made.
+---@param footstep table? an earshot.Footstep, or its fields
+---@return true?, string? why, integer? status
+function Client:footstep(footstep)
+    return outcome(C.earshot_footstep(self.handle, struct(earshot.Footstep, footstep)), true)
+end
+
+---@param impact table? an earshot.Impact, or its fields
+---@return true?, string? why, integer? status
+function Client:impact(impact)
+    return outcome(C.earshot_impact(self.handle, struct(earshot.Impact, impact)), true)
+end
+
+---@param noise table? an earshot.Noise, or its fields
+---@return true?, string? why, integer? status
+function Client:noise(noise)
+    return outcome(C.earshot_noise(self.handle, struct(earshot.Noise, noise)), true)
+end
+
+---A sound that runs, and follows its actor. With the `game_id` of one that is running, this changes it.
+---@param noise table? an earshot.Noise, or its fields
+---@return true?, string? why, integer? status
+function Client:start_sound(noise)
+    return outcome(C.earshot_start_sound(self.handle, struct(earshot.Noise, noise)), true)
+end
+
+---@param actor integer
+---@param game_id integer
+---@return true?, string? why, integer? status
+function Client:stop_sound(actor, game_id)
+    return outcome(C.earshot_stop_sound(self.handle, actor, game_id), true)
+end
+
+---@param drive table? an earshot.Drive, or its fields
+---@return true?, string? why, integer? status
+function Client:drive(drive)
+    return outcome(C.earshot_drive(self.handle, struct(earshot.Drive, drive)), true)
+end
+
+---@param shot table? an earshot.Shot, or its fields
+---@return true?, string? why, integer? status
+function Client:shot(shot)
+    return outcome(C.earshot_shot(self.handle, struct(earshot.Shot, shot)), true)
+end
+
+---@param ability table? an earshot.Ability, or its fields
+---@return true?, string? why, integer? status
+function Client:ability(ability)
+    return outcome(C.earshot_ability(self.handle, struct(earshot.Ability, ability)), true)
+end
+
+---@param cue table? an earshot.Cue, or its fields
+---@return true?, string? why, integer? status
+function Client:cue(cue)
+    return outcome(C.earshot_cue(self.handle, struct(earshot.Cue, cue)), true)
+end
+
+---@param actor integer
+---@param character integer
+---@return true?, string? why, integer? status
+function Client:set_character(actor, character)
+    return outcome(C.earshot_set_character(self.handle, actor, character), true)
+end
+
+---@param move table? an earshot.DoorMove, or its fields
+---@return true?, string? why, integer? status
+function Client:move_door(move)
+    return outcome(C.earshot_move_door(self.handle, struct(earshot.DoorMove, move)), true)
+end
+
+---Answered by EARSHOT_EVENT_ROUTE. A player may ask about twice a second.
+---@param request table? an earshot.RouteRequest, or its fields
+---@return true?, string? why, integer? status
+function Client:ask_route(request)
+    return outcome(C.earshot_ask_route(self.handle, struct(earshot.RouteRequest, request)), true)
+end
+
+---Answered by EARSHOT_EVENT_ANSWER. Observers may ask too.
+---@param question table? an earshot.Question, or its fields
+---@return true?, string? why, integer? status
+function Client:ask(question)
+    return outcome(C.earshot_ask(self.handle, struct(earshot.Question, question)), true)
+end
+
+---For `seconds`, up to 60, EARSHOT_EVENT_EXPLANATION says why this NPC does or does not notice things. It replaces the
+---NPC that you named before. It is for debugging, and costs the server time. Observers may ask too.
+---@param npc integer
+---@param seconds number
+---@return true?, string? why, integer? status
+function Client:explain(npc, seconds)
+    return outcome(C.earshot_explain(self.handle, npc, seconds), true)
+end
+
+---@param spawn table? an earshot.Spawn, or its fields
+---@return true?, string? why, integer? status
+function Client:spawn(spawn)
+    return outcome(C.earshot_spawn(self.handle, struct(earshot.Spawn, spawn)), true)
+end
+
+---@param actor integer
+---@return true?, string? why, integer? status
+function Client:remove(actor)
+    return outcome(C.earshot_remove(self.handle, actor), true)
+end
+
+---For actors that you do not pose: a connected player, who gets a correction, or an NPC that Earshot moves.
+---@param teleport table? an earshot.Teleport, or its fields
+---@return true?, string? why, integer? status
+function Client:teleport(teleport)
+    return outcome(C.earshot_teleport(self.handle, struct(earshot.Teleport, teleport)), true)
+end
+
+---`life` is an EarshotLife. One who is knocked out wakes after `seconds`, or with 0 never.
+---@param actor integer
+---@param life integer
+---@param seconds number
+---@return true?, string? why, integer? status
+function Client:set_life(actor, life, seconds)
+    return outcome(C.earshot_set_life(self.handle, actor, life, seconds), true)
+end
+
+---@param actor integer
+---@param faction integer
+---@return true?, string? why, integer? status
+function Client:set_faction(actor, faction)
+    return outcome(C.earshot_set_faction(self.handle, actor, faction), true)
+end
+
+---@param actor integer
+---@param team integer
+---@return true?, string? why, integer? status
+function Client:set_team(actor, team)
+    return outcome(C.earshot_set_team(self.handle, actor, team), true)
+end
+
+---@param actor integer
+---@param archetype integer
+---@return true?, string? why, integer? status
+function Client:set_archetype(actor, archetype)
+    return outcome(C.earshot_set_archetype(self.handle, actor, archetype), true)
+end
+
+---`sense` is an EarshotSense. Off is invisibility, or silence to NPCs.
+---@param actor integer
+---@param sense integer
+---@param on boolean
+---@return true?, string? why, integer? status
+function Client:set_detectable(actor, sense, on)
+    return outcome(C.earshot_set_detectable(self.handle, actor, sense, on), true)
+end
+
+---Blinds or deafens; 0 seconds ends that.
+---@param actor integer
+---@param sense integer
+---@param seconds number
+---@return true?, string? why, integer? status
+function Client:impair(actor, sense, seconds)
+    return outcome(C.earshot_impair(self.handle, actor, sense, seconds), true)
+end
+
+---From 0 to 1, where the game knows better than Earshot how well lit the actor is; -1 has it measured again.
+---@param actor integer
+---@param light number
+---@return true?, string? why, integer? status
+function Client:set_light_level(actor, light)
+    return outcome(C.earshot_set_light_level(self.handle, actor, light), true)
+end
+
+---Whether moving makes footsteps, and the material of all its steps; 0 looks at the floor.
+---@param actor integer
+---@param derived boolean
+---@param surface integer
+---@return true?, string? why, integer? status
+function Client:set_footwork(actor, derived, surface)
+    return outcome(C.earshot_set_footwork(self.handle, actor, derived, surface), true)
+end
+
+---@param contact table? an earshot.Contact, or its fields
+---@return true?, string? why, integer? status
+function Client:contact(contact)
+    return outcome(C.earshot_contact(self.handle, struct(earshot.Contact, contact)), true)
+end
+
+---A touch with no contact of its own, as by a rope.
+---@param actor integer
+---@param prop integer
+---@return true?, string? why, integer? status
+function Client:touch(actor, prop)
+    return outcome(C.earshot_touch(self.handle, actor, prop), true)
+end
+
+---The prop's physics has woken, so it may settle for a while without alarming anybody.
+---@param prop integer
+---@return true?, string? why, integer? status
+function Client:wake_prop(prop)
+    return outcome(C.earshot_wake_prop(self.handle, prop), true)
+end
+
+---@param attacker integer
+---@param target integer
+---@return true?, string? why, integer? status
+function Client:damage(attacker, target)
+    return outcome(C.earshot_damage(self.handle, attacker, target), true)
+end
+
+---@param importance table? an earshot.Importance, or its fields
+---@return true?, string? why, integer? status
+function Client:importance(importance)
+    return outcome(C.earshot_importance(self.handle, struct(earshot.Importance, importance)), true)
+end
+
+---@param stimulus table? an earshot.Stimulus, or its fields
+---@return true?, string? why, integer? status
+function Client:stimulus(stimulus)
+    return outcome(C.earshot_stimulus(self.handle, struct(earshot.Stimulus, stimulus)), true)
+end
+
+---`level` is an EarshotAlertLevel.
+---@param npc integer
+---@param level integer
+---@return true?, string? why, integer? status
+function Client:set_alert(npc, level)
+    return outcome(C.earshot_set_alert(self.handle, npc, level), true)
+end
+
+---A `target` of 0 is everybody.
+---@param npc integer
+---@param target integer
+---@return true?, string? why, integer? status
+function Client:forget(npc, target)
+    return outcome(C.earshot_forget(self.handle, npc, target), true)
+end
+
+---@param post table? an earshot.Post, or its fields
+---@return true?, string? why, integer? status
+function Client:set_post(post)
+    return outcome(C.earshot_set_post(self.handle, struct(earshot.Post, post)), true)
+end
+
+---Takes over the post or patrol that the world file gives the NPC `of`, as a relief or a respawned guard would.
+---@param npc integer
+---@param of integer
+---@return true?, string? why, integer? status
+function Client:set_routine(npc, of)
+    return outcome(C.earshot_set_routine(self.handle, npc, of), true)
+end
+
+---@param door integer
+---@param locked boolean
+---@return true?, string? why, integer? status
+function Client:lock_door(door, locked)
+    return outcome(C.earshot_lock_door(self.handle, door, locked), true)
+end
+
+---@param box table? an earshot.Box, or its fields
+---@return true?, string? why, integer? status
+function Client:set_box(box)
+    return outcome(C.earshot_set_box(self.handle, struct(earshot.Box, box)), true)
+end
+
+---@param id integer
+---@return true?, string? why, integer? status
+function Client:remove_box(id)
+    return outcome(C.earshot_remove_box(self.handle, id), true)
+end
+
+---@param zone table? an earshot.Zone, or its fields
+---@return true?, string? why, integer? status
+function Client:set_zone(zone)
+    return outcome(C.earshot_set_zone(self.handle, struct(earshot.Zone, zone)), true)
+end
+
+---@param id integer
+---@return true?, string? why, integer? status
+function Client:remove_zone(id)
+    return outcome(C.earshot_remove_zone(self.handle, id), true)
+end
+
+---@param light table? an earshot.Light, or its fields
+---@return true?, string? why, integer? status
+function Client:set_light(light)
+    return outcome(C.earshot_set_light(self.handle, struct(earshot.Light, light)), true)
+end
+
+---@param id integer
+---@return true?, string? why, integer? status
+function Client:remove_light(id)
+    return outcome(C.earshot_remove_light(self.handle, id), true)
+end
+
+---These two are for the zones and lights of the world file.
+---@param zone integer
+---@param on boolean
+---@return true?, string? why, integer? status
+function Client:switch_zone(zone, on)
+    return outcome(C.earshot_switch_zone(self.handle, zone, on), true)
+end
+
+---@param light integer
+---@param on boolean
+---@return true?, string? why, integer? status
+function Client:switch_light(light, on)
+    return outcome(C.earshot_switch_light(self.handle, light, on), true)
+end
+
+return earshot
