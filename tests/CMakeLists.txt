@@ -32,6 +32,7 @@ foreach(folder unit scenes audio network e2e load sdk fuzz)
 endforeach()
 # These load the SDK into programs that are not built with the sanitizers, or do not use it at all.
 if(NOT EARSHOT_SANITIZE)
+  add_subdirectory(bindings)
   add_subdirectory(python)
   add_subdirectory(packaging)
 endif()

@@ -1,0 +1,28 @@
+using System;
+using System.Globalization;
+
+internal static class Program
+{
+    private static void Main(string[] arguments)
+    {
+        if (arguments[0] == "describe")
+        {
+            Reflected.Describe();
+            return;
+        }
+        ushort port = ushort.Parse(arguments[1], CultureInfo.InvariantCulture);
+        Action<ushort>[] tests =
+        {
+            ClientTests.APlayerGetsAReactionAndAHint,
+            ClientTests.TheLogHookIsCalledAndMayThrow,
+            ClientTests.ATokenReachesTheServer,
+            _ => ClientTests.BadInputIsRefused(),
+            _ => ClientTests.ArraysAndTextsHoldTheirValues(),
+            _ => Reflected.NothingNeedsMarshallingOrAJit(),
+            FrameTest.AHostRelaysAndNoFrameMakesGarbage,
+            SampleTest.TheSamplePlaysAnImpactWhereItFell,
+        };
+        Array.ForEach(tests, test => test(port));
+        Console.WriteLine($"{tests.Length} tests passed");
+    }
+}
