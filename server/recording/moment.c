@@ -46,40 +46,40 @@ void moment_add_actor(Moment *moment, const Sim *sim, const Actor *actor)
     }
 }
 
-static Run add_beliefs(Moment *moment, const Sim *sim, const Actor *npc)
+static Slice add_beliefs(Moment *moment, const Sim *sim, const Actor *npc)
 {
     const Mind *mind = sim_mind(sim, npc->id);
     double now_s = sim_time_s(sim);
-    Run run = {moment->beliefs.count, mind->belief_count};
+    Slice slice = {moment->beliefs.count, mind->belief_count};
     for (const Belief *belief = mind->beliefs; belief < mind->beliefs + mind->belief_count; belief++) {
         ARRAY_PUSH(&moment->beliefs,
                    (MomentBelief){belief->source, belief->at, belief_certainty(belief, &npc->traits->mind, now_s),
                                   belief->importance, (float)(now_s - belief->updated_s),
                                   belief->by[SENSE_SIGHT].tracking, belief->by[SENSE_HEARING].tracking});
     }
-    return run;
+    return slice;
 }
 
-static Run add_sightings(Moment *moment, SightingList sightings)
+static Slice add_sightings(Moment *moment, SightingList sightings)
 {
-    Run run = {moment->sightings.count, sightings.count};
+    Slice slice = {moment->sightings.count, sightings.count};
     for (uint32_t i = 0; i < sightings.count; i++) {
         ARRAY_PUSH(&moment->sightings, sightings.items[i]);
     }
-    return run;
+    return slice;
 }
 
-static Run add_hints(Moment *moment, const Sim *sim, ActorId player, uint32_t most)
+static Slice add_hints(Moment *moment, const Sim *sim, ActorId player, uint32_t most)
 {
-    Run run = {moment->hints.count, min_u32(mix_hint_count(sim, player) - 1, most)}; // the last is the player's own
-    for (uint32_t place = 0; place < run.count; place++) {
+    Slice slice = {moment->hints.count, min_u32(mix_hint_count(sim, player) - 1, most)}; // the last is the player's own
+    for (uint32_t place = 0; place < slice.count; place++) {
         const Hint *hint = mix_hint(sim, player, place);
         MomentHint shown = {hint->emitter, hint->bucket, hint->importance, hint->acoustics.loss_db,
                             .apparent_at = hint->acoustics.apparent_at};
         mix_explain(sim, player, hint->emitter, shown.points);
         ARRAY_PUSH(&moment->hints, shown);
     }
-    return run;
+    return slice;
 }
 
 void moment_add_detail(Moment *moment, const Sim *sim, uint32_t most_hints)

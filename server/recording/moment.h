@@ -4,10 +4,10 @@
 
 #include "sim/sim.h"
 
-// A run of items in one of the moment's arrays.
-typedef struct Run {
+// Some items in one of the moment's arrays.
+typedef struct Slice {
     uint32_t first, count;
-} Run;
+} Slice;
 
 typedef struct MomentActor {
     ActorId id;
@@ -33,9 +33,9 @@ typedef struct MomentActor {
     float sight_range_m; // 0 while it cannot see
     float fov_deg, focus_fov_deg;
 
-    Run beliefs, sightings; // an NPC's, if it is detailed
-    Run hints;              // a player's, likewise; the most important first
-    uint64_t detail_tick;   // when those were taken; a recording's are up to a second old
+    Slice beliefs, sightings; // an NPC's, if it is detailed
+    Slice hints;              // a player's, likewise; the most important first
+    uint64_t detail_tick;     // when those were taken; a recording's are up to a second old
     char name[ACTOR_NAME_SIZE];
 } MomentActor;
 
@@ -74,7 +74,7 @@ typedef struct Moment {
     ARRAY(MomentBox) boxes;
 } Moment;
 
-// Replaces the moment with the present one. Only the actors in `detailed` get their runs; with null, all do.
+// Replaces the moment with the present one. Only the actors in `detailed` get their slices; with null, all do.
 void moment_capture(Moment *moment, const Sim *sim, const IdArray *detailed);
 // Null where there is no such actor.
 const MomentActor *moment_actor(const Moment *moment, ActorId id);

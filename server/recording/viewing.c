@@ -183,8 +183,8 @@ static bool play_to(Viewing *viewing, uint64_t tick, Error *error)
     return true;
 }
 
-#define COPY_RUN(run, to, from)                   \
-    (run) = (Run){(to).count, (from).count};      \
+#define COPY_SLICE(slice, to, from)               \
+    (slice) = (Slice){(to).count, (from).count};  \
     for (uint32_t i = 0; i < (from).count; i++) { \
         ARRAY_PUSH(&(to), (from).items[i]);       \
     }
@@ -192,9 +192,9 @@ static bool play_to(Viewing *viewing, uint64_t tick, Error *error)
 static void copy_figure(const Figure *figure, Moment *moment)
 {
     MomentActor actor = figure->actor;
-    COPY_RUN(actor.beliefs, moment->beliefs, figure->beliefs)
-    COPY_RUN(actor.sightings, moment->sightings, figure->sightings)
-    COPY_RUN(actor.hints, moment->hints, figure->hints)
+    COPY_SLICE(actor.beliefs, moment->beliefs, figure->beliefs)
+    COPY_SLICE(actor.sightings, moment->sightings, figure->sightings)
+    COPY_SLICE(actor.hints, moment->hints, figure->hints)
     ARRAY_PUSH(&moment->actors, actor);
 }
 

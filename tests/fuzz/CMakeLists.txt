@@ -4,7 +4,7 @@ if(NOT EARSHOT_SANITIZE OR NOT CMAKE_C_COMPILER_ID STREQUAL Clang)
   return()
 endif()
 
-foreach(parser earshot_proto earshot_sdk earshot_match)
+foreach(parser earshot_proto earshot_sdk earshot_match earshot_recording)
   target_compile_options(${parser} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
@@ -17,3 +17,4 @@ foreach(source IN LISTS sources)
   string(REGEX REPLACE "_fuzz$" "" subject ${program})
   earshot_test(fuzz/${subject} ${program} -seed=1 -runs=500 -len_control=0 -max_len=1024)
 endforeach()
+target_link_libraries(recording_fuzz PRIVATE earshot_recording_support)

@@ -4,7 +4,6 @@
 #include "content/world_arguments.h"
 #include "recording/recorder.h"
 #include "recording/verify.h"
-#include "sim/explain.h"
 
 #include <inttypes.h>
 
@@ -131,72 +130,14 @@ static bool compare(const Job *job, Replay *replay, Error *error)
     return is_read;
 }
 
-typedef struct Questioner {
-    Sim *sim;
-    const char *name; // or null
-    ActorId npc;
-    bool has_met;
-} Questioner;
-
-static void find_npc(Questioner *questioner, const Actor *actor)
-{
-    if (actor && actor->kind == ACTOR_NPC && questioner->name && strcmp(actor->name, questioner->name) == 0) {
-        questioner->npc = actor->id;
-        questioner->has_met = true;
-        sim_explain_until(questioner->sim, actor->id, INFINITY);
-    }
-}
-
-static void print_reason(const Questioner *questioner, const Event *event)
-{
-    Explanation explanation;
-    Error line = {0};
-    if ((event->kind == EVENT_WHY_HEARING && event->why_hearing.npc == questioner->npc) ||
-        (event->kind == EVENT_WHY_SIGHT && event->why_sight.npc == questioner->npc)) {
-        const char *emitter =
-            event->kind == EVENT_WHY_HEARING ? sim_actor_name(questioner->sim, event->why_hearing.emitter) : NULL;
-        explain_event(questioner->sim, event, &explanation);
-        error_set(&line, "%s%s%s", emitter ? emitter : "", emitter ? "'s " : "", explanation.text);
-    } else if (event->kind == EVENT_ALERT && event->alert.npc == questioner->npc) {
-        error_set(&line, "** now %s (%s)", ALERT_LEVEL_NAMES[event->alert.level], CAUSE_NAMES[event->alert.cause]);
-    }
-    if (*line.message) {
-        printf("%8.2f s  %s\n", sim_time_s(questioner->sim), line.message);
-    }
-}
-
-static bool question(void *user, const Record *record)
-{
-    Questioner *questioner = user;
-    EventList events = record->kind == STATE_STEP ? sim_events(questioner->sim) : (EventList){0};
-    for (uint32_t i = 0; i < events.count; i++) {
-        print_reason(questioner, &events.items[i]);
-    }
-    if (record->kind == STATE_NEWEST) {
-        find_npc(questioner, sim_actor(questioner->sim, sim_newest_actor(questioner->sim)));
-    }
-    return true;
-}
-
-// With no NPC to ask about, this only runs the replay.
-static bool explain(const Job *job, Replay *replay, Error *error)
-{
-    Questioner questioner = {replay_sim(replay), .name = job->options->why};
-    for (const Actor *actor = NULL; (actor = sim_next_actor(questioner.sim, actor));) {
-        find_npc(&questioner, actor);
-    }
-    return replay_run(replay, question, &questioner, error) &&
-           (questioner.has_met || !questioner.name ||
-            FAIL(error, "no NPC of this match is named \"%s\"", questioner.name));
-}
-
 static bool run_replay(const Job *job, Replay *replay, Error *error)
 {
     const Options *options = job->options;
     if (options->verify) {
         return verify(job, replay, error);
     }
-    bool ran = has_other_settings(options) && !options->why ? compare(job, replay, error) : explain(job, replay, error);
+    bool ran = has_other_settings(options) && !options->why ? compare(job, replay, error)
+                                                            : print_reasons(replay, options->why, error);
     const Refusals *refusals = replay_refusals(replay);
     if (refusals->count > 0) {
         fprintf(stderr, "warning: commands that had to be skipped: %" PRIu64 ". The first, at tick %" PRIu64 ": %s\n",

@@ -2,6 +2,7 @@
 
 #include "sim/mix/mix.h"
 #include "sim/props/props.h"
+#include "sim/retune.h"
 
 enum {
     MAX_RUNNING_PER_ACTOR = 16
@@ -200,6 +201,34 @@ static void stop_all_of(Sim *sim, Actor *actor)
     }
 }
 
+// A running sound keeps the gain that the game gave it. The others will soon be over.
+static void retune_running(Sim *sim, const WorldDef *before, LiveSound *live)
+{
+    const Actor *emitter = actor_get(sim, live->sound.emitter);
+    Sound sound = live->sound;
+    Sound usual = sound_from(sim, emitter, sound.kind);
+    float usual_before_db = before->sounds.items[sound.kind].level_db;
+    usual_before_db += emitter->prop ? gain_db(prop_traits_in(before, emitter)->volume) : 0;
+    sound.level_db = usual.level_db + (sound.level_db - usual_before_db);
+    sound.detection_gain_db = usual.detection_gain_db;
+    const SoundKindMix *was = &before->sounds.items[sound.kind].mix;
+    const SoundKindMix *is = &sound_kind(sim, &sound)->mix;
+    bool varies_otherwise = was->fixed != is->fixed || was->ultimate != is->ultimate;
+    if (varies_otherwise || usual.level_db != usual_before_db ||
+        sound.detection_gain_db != live->sound.detection_gain_db || rank_of(sim, &live->sound) != live->rank) {
+        begin(sim, live, &sound, sound.serial, varies_otherwise ? mix_next_seed(sim, &sound) : sound.seed);
+    }
+}
+
+static void retuned(Sim *sim, const WorldDef *before)
+{
+    for (LiveSound *live = sim->sounds->items; live < END_OF(*sim->sounds); live++) {
+        if (live->sound.running) {
+            retune_running(sim, before, live);
+        }
+    }
+}
+
 static void create(Sim *sim)
 {
     sim->sounds = NEW(Sounds);
@@ -220,4 +249,5 @@ static uint64_t digest_sounds(const Sim *sim, uint64_t digest)
     return digest_u64(digest, sim->sounds->serial);
 }
 
-const SimPart SOUNDS_PART = {.create = create, .destroy = destroy, .removing = stop_all_of, .digest = digest_sounds};
+const SimPart SOUNDS_PART = {
+    .create = create, .destroy = destroy, .removing = stop_all_of, .retuned = retuned, .digest = digest_sounds};

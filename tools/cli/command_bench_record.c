@@ -1,0 +1,190 @@
+#include "cli.h"
+#include "cpu_clock.h"
+
+#include "content/world_arguments.h"
+#include "recording/recorder.h"
+#include "workload/rooms.h"
+#include "workload/workload.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    TICK_HZ = 30,
+    WARM_UP_TICKS = 5 * TICK_HZ,
+    ONE_GUNNER_IN = 10,
+};
+
+typedef struct Options {
+    WorldSource source;
+    int players, npcs;
+    double seconds;
+    bool as_json;
+} Options;
+
+// One of two matches that are the same but for the recording.
+typedef struct Twin {
+    Sim *sim;
+    Workload *workload;
+    Recorder *recorder; // or null
+    double *tick_ms;
+    double total_ms;
+} Twin;
+
+static bool twin_start(Twin *twin, const LoadedWorld *world, const Options *options, Error *error)
+{
+    uint32_t actors = (uint32_t)(options->players + options->npcs) + world->def->npcs.count + world->def->props.count;
+    SimConfig config = {TICK_HZ, 1, .max_actors = min_u32(actors, SIM_MAX_ACTORS)};
+    twin->sim = sim_create(world->def, &world->level, &config, error);
+    if (twin->sim && twin->recorder) {
+        recorder_start(twin->recorder, twin->sim, world, &(RecorderOptions){.waits = true});
+    }
+    WorkloadDef def = {(uint32_t)options->players, (uint32_t)options->npcs, .one_gunner_in = ONE_GUNNER_IN};
+    twin->workload = twin->sim ? workload_create(twin->sim, &def, error) : NULL;
+    return twin->workload;
+}
+
+static void twin_free(Twin *twin)
+{
+    if (twin->workload) {
+        workload_destroy(twin->workload);
+    }
+    sim_destroy(twin->sim);
+    free(twin->tick_ms);
+}
+
+static double tick_ms(const Twin *twin)
+{
+    workload_play(twin->workload);
+    double started_s = thread_cpu_s();
+    local_match_ingest(workload_match(twin->workload));
+    sim_step(twin->sim);
+    if (twin->recorder) {
+        recorder_tick(twin->recorder);
+    }
+    local_match_send(workload_match(twin->workload));
+    return (thread_cpu_s() - started_s) * 1e3;
+}
+
+static double other_threads_cpu_s(void)
+{
+    return read_clock_s(CLOCK_PROCESS_CPUTIME_ID) - thread_cpu_s();
+}
+
+// They take turns, and swap places at each tick, so that whatever else the machine does falls on both alike. Returns
+// the milliseconds of the thread that writes.
+static double measure(Twin twins[2], uint32_t ticks)
+{
+    for (uint32_t i = 0; i < 2 * WARM_UP_TICKS; i++) {
+        tick_ms(&twins[i % 2]);
+    }
+    double writer_s = other_threads_cpu_s();
+    for (uint32_t i = 0; i < 2 * ticks; i++) {
+        Twin *twin = &twins[(i + i / 2) % 2];
+        twin->tick_ms[i / 2] = tick_ms(twin);
+        twin->total_ms += twin->tick_ms[i / 2];
+    }
+    return (other_threads_cpu_s() - writer_s) * 1e3;
+}
+
+static int by_size(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void report(Twin twins[2], uint32_t ticks, double writer_ms, double bytes, bool as_json)
+{
+    qsort(twins[0].tick_ms, ticks, sizeof(double), by_size);
+    qsort(twins[1].tick_ms, ticks, sizeof(double), by_size);
+    const struct {
+        const char *key;
+        double value;
+    } rows[] = {
+        {"tick_ms", twins[0].total_ms / ticks},
+        {"recorded_tick_ms", twins[1].total_ms / ticks},
+        {"added_pct", 100 * (twins[1].total_ms / twins[0].total_ms - 1)},
+        {"p99_ms", twins[0].tick_ms[ticks * 99 / 100]},
+        {"recorded_p99_ms", twins[1].tick_ms[ticks * 99 / 100]},
+        {"writer_thread_pct", 100 * writer_ms / twins[0].total_ms},
+        {"kb_per_s", bytes / 1000 * TICK_HZ / (ticks + WARM_UP_TICKS)},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (as_json) {
+            printf("%s\"%s\": %.3f%s", i > 0 ? ", " : "{", rows[i].key, rows[i].value,
+                   i + 1 < COUNT_OF(rows) ? "" : "}\n");
+        } else {
+            printf("%-18s%10.3f\n", rows[i].key, rows[i].value);
+        }
+    }
+}
+
+static bool run_on(const LoadedWorld *world, const Options *options, const char *path, Error *error)
+{
+    uint32_t ticks = max_u32((uint32_t)(options->seconds * TICK_HZ), 1);
+    Twin twins[2] = {{.tick_ms = NEW_ARRAY(double, ticks)},
+                     {.tick_ms = NEW_ARRAY(double, ticks), .recorder = recorder_open(path, error)}};
+    bool ran = twins[1].recorder && twin_start(&twins[0], world, options, error) &&
+               twin_start(&twins[1], world, options, error);
+    double writer_ms = ran ? measure(twins, ticks) : 0;
+    if (twins[1].recorder) {
+        ran &= recorder_close(twins[1].recorder, ran ? error : &(Error){0});
+    }
+    struct stat status = {0};
+    if (ran && stat(path, &status) == 0) {
+        report(twins, ticks, writer_ms, (double)status.st_size, options->as_json);
+    }
+    twin_free(&twins[0]);
+    twin_free(&twins[1]);
+    return ran;
+}
+
+static bool run_in_temporary_file(const LoadedWorld *world, const Options *options, Arena *arena, Error *error)
+{
+    const char *folder = getenv("TMPDIR");
+    char *path = text_format(arena, "%s/earshot-bench-XXXXXX", folder && *folder ? folder : "/tmp");
+    int descriptor = mkstemp(path);
+    if (descriptor < 0) {
+        return FAIL(error, "%s: %s", path, strerror(errno));
+    }
+    close(descriptor);
+    bool ran = run_on(world, options, path, error);
+    unlink(path);
+    return ran;
+}
+
+static ExitStatus run(int word_count, char **words)
+{
+    Options options = {.players = 100, .npcs = 1000, .seconds = 30};
+    const Argument arguments[] = {
+        WORLD_ARGUMENTS(&options.source, false),
+        {"--players", "N", "in each match", .integer = &options.players, .max = 4000},
+        {"--npcs", "N", "in each match, beside the world's own", .integer = &options.npcs, .max = 60000},
+        {"--seconds", "N", "of the match to time", .number = &options.seconds, .max = 3600},
+        {"--json", NULL, "print one JSON object", .on = &options.as_json},
+        {0},
+    };
+    const CommandLine line = {
+        "earshot bench record",
+        "Plays the match of `earshot bench tick` twice over, tick by tick in turn, records one of the two, and "
+        "compares their CPU times on one thread.",
+        "earshot bench record --players 500 --npcs 5000\n", arguments};
+    ExitStatus status = EXIT_OK;
+    if (!command_line_parse(&line, word_count, words, &status)) {
+        return status;
+    }
+    Arena arena = {0};
+    char *rooms = options.source.path ? NULL : rooms_world_text((uint32_t)(options.players + options.npcs));
+    options.source.text = rooms;
+    options.source.overrides = workload_settings(&arena);
+    Error error;
+    LoadedWorld *world = world_load_aloud(&options.source, WORLD_ALL, &error);
+    status = world && run_in_temporary_file(world, &options, &arena, &error) ? EXIT_OK : cli_fail(&error);
+    world_free(world);
+    free(rooms);
+    arena_free(&arena);
+    return status;
+}
+
+const Subcommand COMMAND_BENCH_RECORD = {"bench record", "measure what recording adds to a tick", run};
