@@ -4,8 +4,12 @@
 #include "base/scalar.h"
 #include "content/text/files.h"
 
+#include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 static const char *http_port_text(const Server *server)
 {
@@ -81,6 +85,42 @@ TEST(a_ramp_takes_its_time_and_a_broken_limit_is_in_the_status_and_on_the_page)
     free(page);
 }
 
+// A stand-in for /metrics, whose memory and shed work rise with each reading.
+static void answer_metrics(int listener, int *readings)
+{
+    if (poll(&(struct pollfd){.fd = listener, .events = POLLIN}, 1, 0) == 1) {
+        int caller = accept(listener, NULL, NULL);
+        char answer[256];
+        recv(caller, answer, sizeof answer, 0);
+        ++*readings;
+        int size = snprintf(answer, sizeof answer,
+                            "HTTP/1.0 200 OK\r\n\r\n# TYPE\nearshot_ticks_total 1\nprocess_resident_memory_bytes %de6\n"
+                            "earshot_shed_total{kind=\"a b\"} %d\nearshot_shed_total{kind=\"c\"} 1000\n",
+                            100 + *readings, 7 * *readings);
+        send(caller, answer, (size_t)size, MSG_NOSIGNAL);
+        close(caller);
+    }
+}
+
+TEST(the_servers_memory_and_shed_work_are_read_from_its_metrics)
+{
+    Server server = server_start_ready(WORDS("--seed", "1"));
+    int listener = loopback_socket(SOCK_STREAM, 0);
+    listen(listener, 8);
+    server.http_port = socket_port(listener);
+    Program bots =
+        program_start(BOTS(server, "--bots", "1", "--http-port", http_port_text(&server), "--max-shed", "0"));
+    int readings = 0;
+    AWAIT(readings == 10, answer_metrics(listener, &readings));
+    kill(bots.pid, SIGINT);
+    const Json *report = report_of(&bots, 1);
+    assert_between(figure(report, "shed"), 7, 70);
+    assert_between(figure_in(report, "server_memory_mb", "peak"), 101, 110);
+    assert_contains(program_err(&bots), "work shed: ");
+    close(listener);
+    server_stop(&server);
+}
+
 TEST(a_full_server_ends_a_run_at_once_and_bounds_a_search)
 {
     Server server = server_start_ready(WORDS("--max-clients", "5"));
@@ -144,6 +184,7 @@ int main(void)
         cmocka_unit_test_teardown(each_profile_plays_in_its_own_way_and_is_never_corrected, stop_strays),
         cmocka_unit_test_teardown(a_ramp_takes_its_time_and_a_broken_limit_is_in_the_status_and_on_the_page,
                                   stop_strays),
+        cmocka_unit_test_teardown(the_servers_memory_and_shed_work_are_read_from_its_metrics, stop_strays),
         cmocka_unit_test_teardown(a_full_server_ends_a_run_at_once_and_bounds_a_search, stop_strays),
         cmocka_unit_test_teardown(what_cannot_work_is_refused_before_anything_is_sent, stop_strays),
         cmocka_unit_test_teardown(it_raises_its_own_limit_of_open_files, stop_strays),

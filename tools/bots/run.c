@@ -25,7 +25,6 @@ typedef struct Run {
     Progress progress;
 
     Trial trial;
-    bool is_ramp;
     double first_join_s; // 0 until then
     double moment_from_s, shed_by_then;
     bool said_loading, said_no_gauges;
@@ -49,7 +48,7 @@ static void end_moment(Run *run, double now_s)
     Timeline *timeline = &run->results->timeline;
     moment.from_s = timeline->count ? timeline->moments[timeline->count - 1].to_s : 0;
     moment.to_s = now_s - run->first_join_s;
-    moment.is_ramp = run->is_ramp;
+    moment.is_ramp = !run->trial.finished_ramp;
     moment.values[SERIES_BOTS] = run->trial.census.playing;
     moment.values[SERIES_MEMORY_MB] = run->gauges.memory_mb;
     double shed = run->gauges.shed - run->shed_by_then;
@@ -102,6 +101,7 @@ static bool advance(Run *run)
     }
     if (census->joined) {
         gauges_update(&run->gauges, now_s);
+        run->shed_by_then = isnan(run->shed_by_then) ? run->gauges.shed : run->shed_by_then;
     }
     if (now_s - run->moment_from_s >= MOMENT_S) {
         end_moment(run, now_s);
@@ -169,7 +169,7 @@ static void start_measuring(Run *run)
         run->trial.period.bots_lag = ramp_lag;
     }
     run->trial.shed = NAN;
-    run->is_ramp = false;
+    run->trial.finished_ramp = true;
 }
 
 // A trial that ends during its ramp is judged by that.
@@ -178,7 +178,6 @@ static void try_load(Run *run, uint32_t bots)
     const Options *options = run->options;
     Trial *trial = &run->trial;
     *trial = (Trial){.bots = bots, .shed = NAN};
-    run->is_ramp = true;
     double from_s = run->first_join_s > 0 ? run->moment_from_s - run->first_join_s : 0;
     crowd_resize(run->crowd, bots, options->ramp_s);
     if (ramp_up(run) && play_for(run, options->searches ? fmin(SETTLING_S, options->seconds) : 0)) {

@@ -1,5 +1,6 @@
 #include "netbench/bare.h"
 
+#include "netbench/elsewhere.h"
 #include "proto/carriage.h"
 
 #include <enet/enet.h>
@@ -133,27 +134,36 @@ static const BareClient *client_for(const Bare *bare, const Posting *posting)
     return &bare->clients.items[posting->connection % bare->clients.count];
 }
 
+typedef struct Turn {
+    const Bare *bare;
+    const PostingArray *inbound;
+    double now_s;
+} Turn;
+
 // In the SDK's order: a client reads and acknowledges, and then sends what it has in one datagram.
-static void play_clients(const Bare *bare, const PostingArray *inbound, double now_s)
+static void *play_clients(void *context)
 {
+    const Turn *turn = context;
+    const PostingArray *inbound = turn->inbound;
     for (const Posting *posting = inbound->items; posting < END_OF(*inbound); posting++) {
-        bare_set_enet_clock(now_s);
-        drain(client_for(bare, posting)->host);
+        bare_set_enet_clock(turn->now_s);
+        drain(client_for(turn->bare, posting)->host);
     }
     for (const Posting *posting = inbound->items; posting < END_OF(*inbound); posting++) {
-        post(client_for(bare, posting)->host->peers, posting);
+        post(client_for(turn->bare, posting)->host->peers, posting);
     }
     for (const Posting *posting = inbound->items; posting < END_OF(*inbound); posting++) {
-        bare_set_enet_clock(now_s);
-        enet_host_flush(client_for(bare, posting)->host);
+        bare_set_enet_clock(turn->now_s);
+        enet_host_flush(client_for(turn->bare, posting)->host);
     }
+    return NULL;
 }
 
 void bare_tick(Bare *bare, const TickTraffic *traffic, NetCost *cost)
 {
     ENetHost *server = bare->server;
     for (uint32_t turn = 0; turn < DRAINS_PER_TICK; turn++) {
-        play_clients(bare, &traffic->inbound[turn], turn_time_s(traffic, turn));
+        run_elsewhere(play_clients, &(Turn){bare, &traffic->inbound[turn], turn_time_s(traffic, turn)});
         bare_set_enet_clock(turn_time_s(traffic, turn));
         double started_s = bare->clock_s();
         cost->messages_in += drain(server);

@@ -3,6 +3,7 @@
 #include "crowd/walker.h"
 #include "match/match.h"
 #include "netbench/bare.h"
+#include "netbench/elsewhere.h"
 #include "transport.h"
 
 #include <arpa/inet.h>
@@ -109,14 +110,25 @@ static void play(Real *real, Player *player, double now_s)
     }
 }
 
+static double sim_now_s(const Real *real)
+{
+    return turn_time_s(&real->traffic, real->turn) - real->enet_lead_s;
+}
+
+static void *play_clients(void *context)
+{
+    Real *real = context;
+    for (uint32_t i = real->turn; i < real->players.count; i += DRAINS_PER_TICK) {
+        play(real, &real->players.items[i], sim_now_s(real));
+    }
+    return NULL;
+}
+
 static void receive(Real *real, NetCost *cost)
 {
-    double now_s = turn_time_s(&real->traffic, real->turn) - real->enet_lead_s;
-    for (uint32_t i = real->turn; i < real->players.count; i += DRAINS_PER_TICK) {
-        play(real, &real->players.items[i], now_s);
-    }
+    run_elsewhere(play_clients, real);
     real->traffic.inbound[real->turn].count = 0;
-    match_set_time(real->match, now_s, 0);
+    match_set_time(real->match, sim_now_s(real), 0);
     set_enet_clock(real);
     double started_s = real->clock_s();
     transport_drain(real->transport);

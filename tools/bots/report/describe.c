@@ -56,8 +56,8 @@ static void describe_play(const Results *results, const Trial *trial, RowWriter 
     const CrowdOptions *options = results->options;
     const Counts *counts = &trial->counts;
     write(out, "Load",
-          say("%s, with seed %" PRIu64 ", for %.1f s after the ramp", options->profile.name, options->seed,
-              trial->period.seconds)
+          say("%s, with seed %" PRIu64 ", for %.1f s %s", options->profile.name, options->seed, trial->period.seconds,
+              trial->finished_ramp ? "after the ramp" : "of an unfinished ramp")
               .text);
     if (faults_are_any(&options->faults)) {
         const Faults *faults = &options->faults;

@@ -4,6 +4,7 @@
 
 #define TOLERABLE_LAG_MS 20.0 // at p99
 #define TOLERABLE_STALL_MS 1000.0
+#define DROPPING_STALL_MS 5000.0 // no shorter one costs a connection
 #define TOLERABLE_LATE_TICKS_PCT 5.0
 
 enum {
@@ -76,6 +77,7 @@ static bool bots_could_have_broken(const Trial *trial, const Limits *limits, Mea
     case MEASURE_NOT_JOINED:
         return trial->census.reason != EARSHOT_SERVER_FULL && worst_lag_ms > TOLERABLE_STALL_MS;
     case MEASURE_DROPPED:
+        return worst_lag_ms > DROPPING_STALL_MS;
     case MEASURE_CORRECTIONS:
         return worst_lag_ms > TOLERABLE_STALL_MS;
     default:

@@ -40,7 +40,8 @@ typedef struct Trial {
     uint32_t bots;
     Census census;
     Counts counts;
-    Period period; // after the ramp
+    bool finished_ramp;
+    Period period; // after the ramp, if it finished
     double shed;
     MemoryUse memory;
 
