@@ -1,5 +1,6 @@
 // The load tool's bad network, between two sockets of the test's own, on a clock of its own.
 #include "crowd/relay.h"
+#include "crowd/walker.h"
 #include "e2e/programs.h"
 
 #include <poll.h>
@@ -107,12 +108,23 @@ TEST(a_goodbye_gets_through_and_a_stranger_does_not)
     close_bench(&bench);
 }
 
+TEST(a_bot_takes_no_route_from_where_a_lost_pose_left_it)
+{
+    Walker walker = walker_create(&(Profile){0}, 1, 0);
+    walker_start(&walker, EARSHOT_SELF, (EarshotVec3){0, 0, 0}, 0);
+    walker_take_route(&walker, &(EarshotRoute){.point_count = 2, .points = {{30, 0, 0}, {30, 0, 5}}});
+    assert_int_equal(walker.route.point_count, 0);
+    walker_take_route(&walker, &(EarshotRoute){.point_count = 2, .points = {{0.1F, 0, 0}, {0, 0, 5}}});
+    assert_int_equal(walker.route.point_count, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_loses_its_share_and_the_seed_decides),
         cmocka_unit_test(it_delays_and_reorders_within_the_bounds),
         cmocka_unit_test(a_goodbye_gets_through_and_a_stranger_does_not),
+        cmocka_unit_test(a_bot_takes_no_route_from_where_a_lost_pose_left_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

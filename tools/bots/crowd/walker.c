@@ -10,6 +10,7 @@
 #define THROW_M 3.0F
 #define SHOT_INTERVAL_S 0.5F
 #define SHORTEST_BEAT_M 1.0F
+#define FOOTHOLD_REACH_M 2.1F // from where a bot stands to where its route may start
 
 typedef struct Pace {
     float speed_m_per_s, stride_m;
@@ -91,6 +92,10 @@ void walker_take_route(Walker *walker, const EarshotRoute *route)
         walker->leaps = false;
         walker->pose.jumps++;
         walker_put(walker, route->goal);
+        return;
+    }
+    // Where its pose was lost on the way, the server answers for the place that it was before.
+    if (route->point_count && vec3_distance(ours(route->points[0]), ours(walker->pose.at)) > FOOTHOLD_REACH_M) {
         return;
     }
     walker->route = *route;
