@@ -191,6 +191,41 @@ TEST(a_knockout_lasts_only_for_the_time_that_was_left)
     close_match();
 }
 
+TEST(a_running_sound_goes_on_and_one_that_was_stopped_does_not)
+{
+    open_match();
+    spawn(CAN, EARSHOT_KIND_PROP, at(9, 9), 0);
+    EarshotName kind = seat_name(host, EARSHOT_SOUND_KINDS, "debris");
+    for (uint32_t game_id = 1; game_id <= 2; game_id++) {
+        assert_ok(earshot_start_sound(host->sdk, SIZED(EarshotNoise, .actor = CAN, .game_id = game_id, .kind = kind)));
+    }
+    assert_ok(earshot_stop_sound(host->sdk, CAN, 1));
+    table_run(table, 2);
+    restart_the_server(NULL);
+    mend_the_link();
+    assert_int_equal(seat_sounds(host, "debris"), 1);
+    assert_int_equal(seat_last(host, EARSHOT_EVENT_SOUND_MADE)->as.sound_made.game_id, 2);
+    close_match();
+}
+
+TEST(a_thousand_actors_are_restored_over_a_bad_link)
+{
+    open_match();
+    for (EarshotId id = 1; id <= 1000; id++) {
+        spawn(id, EARSHOT_KIND_PROP, at(2, 0), 0);
+        assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = id, .at = at(3 + (float)id / 50, 5))));
+    }
+    table_run(table, 2);
+    restart_the_server(NULL);
+    *local_match_faults(table->local, host->sdk) = (LinkFaults){.loss = 0.1F, .delay_s = 0.05F, .jitter_s = 0.02F};
+    assert_true(mend_the_link().restored);
+    table_run(table, 3);
+    for (EarshotId id = 1; id <= 1000; id++) {
+        assert_near(apart_m(seat_actor(host, id).at, at(3 + (float)id / 50, 5)), 0, 0.01);
+    }
+    close_match();
+}
+
 static void play_on_regardless(EarshotId first)
 {
     spawn(first, EARSHOT_KIND_PROP, at(4, 4), 0);
@@ -322,6 +357,8 @@ int main(void)
         cmocka_unit_test(doors_boxes_and_smoke_come_back_and_what_was_removed_does_not),
         cmocka_unit_test(a_guard_goes_on_hunting_where_it_believed_and_keeps_its_post),
         cmocka_unit_test(a_knockout_lasts_only_for_the_time_that_was_left),
+        cmocka_unit_test(a_running_sound_goes_on_and_one_that_was_stopped_does_not),
+        cmocka_unit_test(a_thousand_actors_are_restored_over_a_bad_link),
         cmocka_unit_test(nothing_lasting_is_lost_in_an_outage_of_any_kind),
         cmocka_unit_test(a_world_that_went_on_without_its_host_is_not_wound_back),
         cmocka_unit_test(a_world_with_other_names_starts_afresh),
