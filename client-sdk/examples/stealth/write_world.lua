@@ -41,7 +41,7 @@ local world = {
     noise = {crouching_db = -18},
     navigation = {radius_m = 0.35},
     sounds = {
-        music = {level_db = 66, range_m = 40, max_degree = 0},
+        music = {level_db = 78, range_m = 40, max_degree = 0},
         water = {level_db = 60, range_m = 25, max_degree = 0},
         shout = {range_m = 16},
     },
