@@ -19,10 +19,10 @@ static Program start_bots(const Server *server, const char *limit, const char *v
     return bots;
 }
 
-static void stall(pid_t pid)
+static void stall(pid_t pid, double seconds)
 {
     kill(pid, SIGSTOP);
-    wait_until(earshot_clock_s() + STALL_S);
+    wait_until(earshot_clock_s() + seconds);
     kill(pid, SIGCONT);
 }
 
@@ -39,7 +39,7 @@ TEST(paused_bots_blame_themselves_and_not_the_server)
 {
     Server server = server_start_ready(WORDS("--seed", "1"));
     Program bots = start_bots(&server, "--max-latency", "500");
-    stall(bots.pid);
+    stall(bots.pid, STALL_S);
     play_on_and_stop(&server, &bots);
     const Json *report = report_of(&bots, 1);
     assert_string_equal(json_member(report, "bottleneck")->text, "bots");
@@ -56,7 +56,7 @@ TEST(a_paused_server_is_blamed_and_corrects_nobody)
 {
     Server server = server_start_ready(WORDS("--seed", "1"));
     Program bots = start_bots(&server, "--max-late", "1");
-    stall(server.program.pid);
+    stall(server.program.pid, STALL_S);
     play_on_and_stop(&server, &bots);
     const Json *report = report_of(&bots, 1);
     assert_string_equal(json_member(report, "bottleneck")->text, "server");
@@ -69,10 +69,13 @@ TEST(a_paused_server_is_blamed_and_corrects_nobody)
 TEST(a_stall_that_outlasts_the_run_is_waited_out)
 {
     Server server = server_start_ready(WORDS("--seed", "1"));
-    Program bots = program_start(BOTS(server, "--profile", "room", "--bots", "2", "--seconds", "1", "--max-late", "1"));
-    AWAIT(server_metric(&server, "commands_total") > 2, );
-    stall(server.program.pid);
-    assert_between(figure(report_of(&bots, 1), "seconds"), 1.1, INFINITY);
+    Program bots =
+        program_start(BOTS(server, "--profile", "room", "--bots", "2", "--seconds", "2.5", "--max-late", "1"));
+    AWAIT(server_metric(&server, "clients") == 2, );
+    double commands = server_metric(&server, "commands_total");
+    AWAIT(server_metric(&server, "commands_total") > commands + 4, ); // so the ramp is over
+    stall(server.program.pid, 2.5);
+    assert_between(figure(report_of(&bots, 1), "seconds"), 2.7, INFINITY);
     server_stop(&server);
 }
 
