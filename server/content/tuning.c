@@ -332,3 +332,16 @@ void tuning_free(Tuning *tuning)
         free(tuning);
     }
 }
+
+const Tuning *tunings_latest(const Tunings *tunings)
+{
+    return tunings->count > 0 ? tunings->items[tunings->count - 1] : NULL;
+}
+
+void tunings_free(Tunings *tunings)
+{
+    for (uint32_t i = 0; i < tunings->count; i++) {
+        tuning_free(tunings->items[i]);
+    }
+    ARRAY_FREE(tunings);
+}

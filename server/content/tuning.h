@@ -15,6 +15,13 @@ typedef struct Tuning {
     Arena arena;
 } Tuning;
 
+// Each builds on the one before.
+typedef ARRAY(Tuning *) Tunings;
+
+// Null where there is none.
+const Tuning *tunings_latest(const Tunings *tunings);
+void tunings_free(Tunings *tunings);
+
 // `previous` is the latest tuning of `world`, or null. The result shares what has not changed with those two, so they
 // outlive it; `changed` need not.
 Tuning *tuning_create(const LoadedWorld *world, const Tuning *previous, const LoadedWorld *changed);

@@ -5,6 +5,7 @@
 #include "content/import/markers.h"
 #include "content/import/placement.h"
 #include "content/includes.h"
+#include "content/overrides.h"
 #include "content/text/files.h"
 #include "content/world_file.h"
 
@@ -197,7 +198,8 @@ static bool read_definitions(WholeWorld *world, const WorldSource *source, const
 {
     const Json *json = read_source(world, source, error);
     json = json ? world_with_includes(json, &world->arena, &world->files, error) : NULL;
-    json = json ? import_mesh(world, json_merged(&world->arena, json, source->overrides), tool, error) : NULL;
+    json = json ? world_with_overrides(json, source->overrides, &world->arena, error) : NULL;
+    json = json ? import_mesh(world, json, tool, error) : NULL;
     world->loaded.json = json;
     world->loaded.files = (TextList){world->files.items, world->files.count};
     SettingsReader reader = {.arena = &world->arena};

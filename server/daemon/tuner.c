@@ -22,7 +22,7 @@ struct Tuner {
     const LoadedWorld *world;
     TextArray files;     // every one that a load has tried
     uint64_t read_stamp; // of those, when they were last read
-    ARRAY(Tuning *) tunings;
+    Tunings tunings;
     Arena arena;
 
     pthread_t thread;
@@ -63,8 +63,7 @@ static uint64_t stamp_of(const Tuner *tuner, time_t *newest_unix_s)
 
 static Save prepare(Tuner *tuner, const LoadedWorld *changed, Arena *arena)
 {
-    const Tuning *previous = tuner->tunings.count > 0 ? tuner->tunings.items[tuner->tunings.count - 1] : NULL;
-    Tuning *tuning = tuning_create(tuner->world, previous, changed);
+    Tuning *tuning = tuning_create(tuner->world, tunings_latest(&tuner->tunings), changed);
     Save save = {.account = text_format(arena, "%s", *tuning->account ? tuning->account : UNCHANGED)};
     if (tuning->applied_count == 0) {
         tuning_free(tuning);
@@ -114,10 +113,7 @@ static void *run(void *argument)
 
 static void release(Tuner *tuner)
 {
-    for (uint32_t i = 0; i < tuner->tunings.count; i++) {
-        tuning_free(tuner->tunings.items[i]);
-    }
-    ARRAY_FREE(&tuner->tunings);
+    tunings_free(&tuner->tunings);
     ARRAY_FREE(&tuner->files);
     arena_free(&tuner->accounts[0]);
     arena_free(&tuner->accounts[1]);

@@ -234,6 +234,7 @@ void recording_close(Recording *recording)
     }
     viewing_destroy(recording->viewing);
     decoder_destroy(recording->decoder);
+    tunings_free(&recording->tunings);
     world_free(recording->world);
     if (recording->reader.descriptor >= 0) {
         close(recording->reader.descriptor);

@@ -44,6 +44,8 @@ const RecordingInfo *recording_info(const Recording *recording);
 // The world as the match began, with its mesh, for as long as the recording is open. For rays and paths, call
 // world_add_parts() on it.
 LoadedWorld *recording_world(const Recording *recording);
+// The settings with which that tick ran: the same lists in the same order. They last as long.
+const WorldDef *recording_settings(Recording *recording, uint64_t tick);
 // Another copy of that, with an object laid over its keys. Free it before the recording is closed.
 LoadedWorld *recording_load_world(Recording *recording, const Json *overrides, Error *error);
 

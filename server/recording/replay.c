@@ -1,6 +1,5 @@
 #include "recording/replay.h"
 
-#include "content/tuning.h"
 #include "recording/format/stored_world.h"
 #include "recording/recorder.h"
 #include "recording/state.h"
@@ -17,7 +16,7 @@ struct Replay {
     Tape tape;
     Alias *aliases;  // by the actor_index() of the recorded id
     ActorId spawned; // by the latest command, or NO_ACTOR
-    ARRAY(Tuning *) tunings;
+    Tunings tunings;
     Refusals refusals;
 };
 
@@ -75,10 +74,7 @@ void replay_destroy(Replay *replay)
         return;
     }
     sim_destroy(replay->sim);
-    for (uint32_t i = 0; i < replay->tunings.count; i++) {
-        tuning_free(replay->tunings.items[i]);
-    }
-    ARRAY_FREE(&replay->tunings);
+    tunings_free(&replay->tunings);
     decoder_destroy(replay->tape.decoder);
     ARRAY_FREE(&replay->tape.plain);
     free(replay->aliases);
@@ -144,16 +140,14 @@ static void act_on(Replay *replay, const Record *record)
 static bool retune(Replay *replay, Error *error)
 {
     Arena arena = {0};
+    const ReplayOptions *options = &replay->options;
     LoadedWorld *changed =
-        stored_world_load(replay->recording->info.path, &replay->tape.plain, replay->options.overrides, &arena, error);
+        tunings_add(&replay->tunings, options->world, &replay->tape, options->overrides, &arena, error);
     if (changed) {
-        const Tuning *previous = replay->tunings.count > 0 ? replay->tunings.items[replay->tunings.count - 1] : NULL;
-        Tuning *tuning = tuning_create(replay->options.world, previous, changed);
-        ARRAY_PUSH(&replay->tunings, tuning);
-        sim_retune(replay->sim, &tuning->file.def);
+        sim_retune(replay->sim, &tunings_latest(&replay->tunings)->file.def);
     }
-    if (changed && replay->options.copy) {
-        recorder_retuned(replay->options.copy, stored_world_text(changed));
+    if (changed && options->copy) {
+        recorder_retuned(options->copy, stored_world_text(changed));
     }
     world_free(changed);
     arena_free(&arena);

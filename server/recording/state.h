@@ -1,6 +1,7 @@
 // The inside of an open recording, for the files of this folder. Everything else uses recording.h.
 #pragma once
 
+#include "content/tuning.h"
 #include "recording/format/chunks.h"
 #include "recording/format/decoder.h"
 #include "recording/recording.h"
@@ -26,6 +27,7 @@ struct Recording {
     ARRAY(Chunk) chunks;  // those of its match
     ARRAY(RecordingNote) notes;
     LoadedWorld *world;
+    Tunings tunings; // as far as they have been asked for
     Decoder *decoder;
     Tape event_tape;
     Viewing *viewing;
@@ -44,5 +46,9 @@ typedef enum Played {
 void tape_seek(Tape *tape, uint64_t tick);
 Played tape_next(Tape *tape, Record *record, Error *error);
 const Chunk *tape_chunk(const Tape *tape);
+
+// Tunes `world` by the settings in the tape's latest chunk. Returns those as a world, which needs the arena; or null.
+LoadedWorld *tunings_add(Tunings *tunings, const LoadedWorld *world, const Tape *tape, const Json *overrides,
+                         Arena *arena, Error *error);
 
 void viewing_destroy(Viewing *viewing);

@@ -3,6 +3,8 @@
 #include "fuzz.h"
 
 #include "recording/detections.h"
+#include "recording/format/stored_world.h"
+#include "recording/recorder.h"
 #include "recording/resealing.h"
 #include "recording/skirmish.h"
 #include "recording/state.h"
@@ -30,12 +32,21 @@ static LoadedWorld *world;
 static OpenChunks seed;
 static Recording *kept_open;
 
+static void add_other_chunks(void *unused, Sim *sim, Recorder *recorder)
+{
+    (void)unused;
+    if (sim_tick(sim) == TICKS / 2) {
+        recorder_retuned(recorder, stored_world_text(world));
+        recorder_note(recorder, false, "changed\nnothing");
+    }
+}
+
 static void set_up(void)
 {
     world = test_world(SKIRMISH_WORLD, WORLD_ALL);
     const char *seed_path = scratch_path("seed.earshot");
     path = scratch_path("patched.earshot");
-    skirmish_record(world, seed_path, TICKS, NULL, NULL);
+    skirmish_record(world, seed_path, TICKS, add_other_chunks, NULL);
     seed = chunks_unseal(seed_path);
     kept_open = recording_open(seed_path, &(Error){0});
 }
@@ -82,6 +93,7 @@ static void view(Recording *recording)
         recording_moment(recording, ticks[i], &moment, &error);
     }
     recording_events(recording, 0, TICKS, use_event, (void *)recording_world(recording)->def, &error);
+    recording_settings(recording, TICKS);
     moment_free(&moment);
 }
 

@@ -160,6 +160,8 @@ TEST(other_settings_list_the_detections_that_changed)
     assert_contains(passes("replay a.earshot --set 'archetypes.guard.sight.notice_s=0.2; ambient_light=1'"),
                     " s sooner\n");
     assert_fails("replay a.earshot --set archetypes.guard.sight.rang_m=3", 1, "did you mean \"range_m\"");
+    assert_contains(passes("replay a.earshot --set npcs.sentry.sight.range_m=1"), "- sentry does not see ada\n");
+    assert_fails("replay a.earshot --set npcs.sentri.team=1", 1, "nothing in that list is named \"sentri\"");
     assert_fails("replay a.earshot --set mesh.scale=2", 1, "give a whole world");
 
     // One more NPC gives everybody another id. This one is out of everybody's way.
@@ -213,6 +215,10 @@ static void assert_verifies(const LoadedWorld *world, uint32_t threads, const Si
     assert_false(verdict.differs);
     assert_int_equal(verdict.tick, sim_tick(original));
     assert_int_equal(sim_digest(replay_sim(replay)), sim_digest(original));
+    const WorldDef *before = recording_settings(recording, verdict.tick / 2);
+    const WorldDef *after = recording_settings(recording, verdict.tick / 2 + 1);
+    assert_true(before->archetypes.items->traits.sight.range_m > 9 &&
+                after->archetypes.items->traits.sight.range_m == 9);
     replay_destroy(replay);
     workers_destroy(options.workers);
     recording_close(recording);
@@ -225,14 +231,14 @@ static const char FIELD[] = "{\"version\": 1, \"boxes\": [{\"min\": [-100, -1, -
 TEST(a_minute_of_100_clients_with_a_change_of_settings_verifies_on_any_number_of_threads)
 {
 #ifdef SANITIZED
-    const uint32_t ticks = 30;
+    const uint32_t ticks = 2 * SIM_MIN_TICK_HZ;
 #else
-    const uint32_t ticks = 60 * 30;
+    const uint32_t ticks = 60 * SIM_MIN_TICK_HZ;
 #endif
     Error error;
     WorldSource source = {.text = FIELD, .overrides = workload_settings(scratch_arena())};
     LoadedWorld *world = world_load(&source, &(WorldOptions){.parts = WORLD_ALL}, &error);
-    SimConfig config = {30, 1, .max_actors = 200};
+    SimConfig config = {SIM_MIN_TICK_HZ, 1, .max_actors = 200};
     Sim *sim = sim_create(world->def, &world->level, &config, &error);
     Recorder *recorder = recorder_open(scratch_path("crowd.earshot"), &error);
     recorder_start(recorder, sim, world, &(RecorderOptions){.waits = true});

@@ -1,0 +1,7 @@
+// Keys that a caller lays over a world's own.
+#pragma once
+
+#include "content/text/json.h"
+
+// As json_merged(), but an object laid over a list changes its items by name: {"npcs": {"porter": {"team": 2}}}.
+const Json *world_with_overrides(const Json *world, const Json *overrides, Arena *arena, Error *error);
