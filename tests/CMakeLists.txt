@@ -33,6 +33,7 @@ endforeach()
 # These load the SDK into programs that are not built with the sanitizers, or do not use it at all.
 if(NOT EARSHOT_SANITIZE)
   add_subdirectory(bindings)
+  add_subdirectory(browser)
   add_subdirectory(python)
   add_subdirectory(packaging)
 endif()

@@ -8,7 +8,7 @@
 
 enum {
     MOST_CONES = 40,
-    MOST_SOUNDS = 200,
+    MOST_SOUNDS = 60,
     MOST_PATHS = 40,
     MOST_ALERTS = 30,
 };
@@ -152,21 +152,23 @@ static void write_sounds(FILE *out, const PageFrame *frame)
 static bool is_listed(const HearingReport *const *listed, uint32_t count, const HearingReport *report)
 {
     for (uint32_t i = 0; i < count; i++) {
-        if (listed[i]->npc == report->npc && listed[i]->emitter == report->emitter && listed[i]->kind == report->kind) {
+        if (listed[i]->npc == report->npc) {
             return true;
         }
     }
     return false;
 }
 
-// Of a run of footsteps, only the latest.
+// The latest sound that each NPC has heard and minded, the selected one's among them.
 static void write_heard(FILE *out, const PageFrame *frame)
 {
     fputs(",\"heard\":[", out);
     const HearingReport *listed[MOST_PATHS];
     const Happening *each;
     for (uint32_t age = 0, count = 0; count < MOST_PATHS && (each = frame_back(frame, age, SOUND_SHOWN_S)); age++) {
-        if (was_heard(each) && is_in_view(frame, each->hearing.ear_at) && !is_listed(listed, count, &each->hearing)) {
+        bool has_room = count + 1 < MOST_PATHS || each->npc == frame->selected;
+        if (was_heard(each) && each->hearing.degree > 0 && has_room && is_in_view(frame, each->hearing.ear_at) &&
+            !is_listed(listed, count, &each->hearing)) {
             listed[count] = &each->hearing;
             write_listed(out, frame, each, count++);
         }

@@ -7,8 +7,7 @@
 #define RUN_GAP_S 2
 
 enum {
-    MOST_ROWS = 50,
-    MOST_FRIENDLY_ROWS = 3,
+    MOST_ROWS = 50
 };
 
 static const char *const TRACKING_NAMES[] = {"none", "detected", "lost"};
@@ -22,7 +21,8 @@ typedef struct Row {
 
 typedef struct Rows {
     Row items[MOST_ROWS]; // the newest first
-    uint32_t count, friendly_count;
+    uint32_t count;
+    bool has_friendly;  // one such row says it all
     uint32_t open_from; // a change of alert level ends the runs before this, so that its cause gets its own row
 } Rows;
 
@@ -66,7 +66,8 @@ static void add_to_rows(Rows *rows, const Happening *happening, uint32_t tick_hz
     if (row && is_alike(row->newest, happening) && row->first_tick - happening->tick <= RUN_GAP_S * tick_hz) {
         row->first_tick = happening->tick;
         row->count++;
-    } else if (!is_friendly(happening) || rows->friendly_count++ < MOST_FRIENDLY_ROWS) {
+    } else if (!is_friendly(happening) || !rows->has_friendly) {
+        rows->has_friendly |= is_friendly(happening);
         rows->items[rows->count++] = (Row){happening, happening->tick, 1};
         rows->open_from = happening->kind == EVENT_ALERT ? rows->count : rows->open_from;
     }
@@ -151,7 +152,6 @@ static void write_mind(FILE *out, const PageFrame *frame, const MomentActor *npc
 {
     write_text(out, ",\"cause\":", CAUSE_NAMES[npc->cause]);
     write_text(out, ",\"activity\":", ACTIVITY_NAMES[npc->activity]);
-    write_point(out, ",\"goal\":", npc->goal);
     fputs(",\"beliefs\":[", out);
     for (uint32_t i = 0; i < npc->beliefs.count; i++) {
         fputs(comma(i), out);
@@ -175,7 +175,6 @@ static void write_hint(FILE *out, const MomentHint *hint)
     write_text(out, ",\"bucket\":", BUCKET_NAMES[hint->bucket]);
     write_number(out, ",\"importance\":", hint->importance);
     write_number(out, ",\"loss_db\":", hint->loss_db);
-    write_point(out, ",\"apparent_at\":", hint->apparent_at);
     fputs(",\"factors\":{", out);
     for (uint32_t factor = 0, count = 0; factor < FACTOR_COUNT; factor++) {
         if (hint->points[factor] > 0) {
@@ -188,7 +187,6 @@ static void write_hint(FILE *out, const MomentHint *hint)
 
 static void write_mix(FILE *out, const PageFrame *frame, const MomentActor *player)
 {
-    write_text(out, ",\"gait\":", GAIT_NAMES[player->gait]);
     fputs(",\"hints\":[", out);
     for (uint32_t i = 0; i < player->hints.count; i++) {
         fputs(comma(i), out);

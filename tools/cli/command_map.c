@@ -46,6 +46,9 @@ static bool aim_at_sound(Picture *picture, Subject *subject, const Sim *sim, con
 {
     const WorldDef *world = sim_world(sim);
     Vec3 at = options->source_at;
+    if (grid_cell_at(&picture->plan->grid, at) == NO_CELL) {
+        return FAIL(error, "(%g, %g, %g) is outside the level; `earshot check` gives its bounds", at.x, at.y, at.z);
+    }
     if (!find_name(world, "sounds", options->sound, &subject->kind, error) ||
         !find_name(world, "archetypes", options->ears, &subject->archetype, error) ||
         !(subject->sandbox = sandbox_create(world, sim_level(sim), error))) {

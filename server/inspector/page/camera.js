@@ -4,7 +4,8 @@
 
 const LEAST_PX_PER_M = 0.05;
 const MOST_PX_PER_M = 160;
-const FIT_MARGIN_PX = 22;
+const FIT_MARGIN_PX = 16;
+const BUTTONS_PX = 140; // down the right-hand side
 
 export class Camera {
   /** @param {HTMLElement} element */
@@ -55,9 +56,10 @@ export class Camera {
   fit({ min, max }) {
     this.measure();
     this.centreOn([(min[0] + max[0]) / 2, 0, (min[2] + max[2]) / 2]);
-    const across = (this.width_px - 2 * FIT_MARGIN_PX) / Math.max(max[0] - min[0], 1);
+    const across = (this.width_px - 2 * FIT_MARGIN_PX - BUTTONS_PX) / Math.max(max[0] - min[0], 1);
     const down = (this.height_px - 2 * FIT_MARGIN_PX) / Math.max(max[2] - min[2], 1);
     this.zoom(Math.min(across, down) / this.px_per_m);
+    this.pan(-BUTTONS_PX / 2, 0);
   }
 
   /**

@@ -1,7 +1,7 @@
 // The side panel's account of the selected actor.
 import { html } from "./dom.js";
 import { MARKS, markIcon, markOf } from "./symbols.js";
-import { ACTIVITIES, CAUSES, FACTORS, accountOf, ago, capitalised, percent } from "./words.js";
+import { ACTIVITIES, CAUSES, FACTORS, accountOf, ago, capitalised, coordinates, percent } from "./words.js";
 
 /** @typedef {import("./types.js").Actor} Actor */
 /** @typedef {import("./types.js").Selection} Selection */
@@ -43,12 +43,12 @@ function beliefItem(session, { source, at, certainty, age_s, sight, hearing }) {
   return html("li", [
     html("div.line", [
       markIcon(MARKS.belief),
-      html("span.name.grows", [source ? session.nameOf(source) : "A noise of nobody's"]),
+      html("span.name.grows", [session.nameOf(source)]),
       html("span.faint", [`${percent(certainty)} certain`]),
       bar(certainty, 1),
     ]),
     html("p.indented.faint", [
-      `${capitalised(senses)}: at (${at.map((part) => part.toFixed(1)).join(", ")}), ${ago(age_s)}.${wrong}`,
+      `${capitalised(senses)}: at ${coordinates(at)}, ${ago(age_s)}.${wrong}`,
     ]),
   ]);
 }
@@ -107,12 +107,17 @@ function mind(session, npc, selection) {
     html("span.faint", [`${in_view ? "in view" : "out of view"}, ${percent(awareness)}`]),
     bar(awareness, 1),
   ]));
+  const known = beliefs.map((belief) => beliefItem(session, belief));
+  if (npc.focusAt && !beliefs.some(({ source }) => source === npc.focus)) {
+    const what = `${npc.focus ? "Somebody" : "Something"} is at about ${coordinates(npc.focusAt)}.`;
+    known.unshift(html("li.line", [markIcon(MARKS.belief), what]));
+  }
   const silence = session.level.recording
     ? "None in the last minute. For those that it missed, record again with “earshot replay --explain --record”."
     : "None in the last minute, or since this page was opened.";
   return [
     verdict(session, npc, selection),
-    ...section("Beliefs", beliefs.map((belief) => beliefItem(session, belief)), "It knows of nobody."),
+    ...section("Beliefs", known, "It knows of nobody."),
     ...section("Detection meters", meters),
     ...section("Recent stimuli", stimuli.map((stimulus, place) => stimulusItem(session, stimulus, place)), silence),
   ];
@@ -126,6 +131,7 @@ function mind(session, npc, selection) {
 function hintItem(session, { emitter, bucket, importance, loss_db, factors }, place) {
   const actor = session.frame.actors.get(emitter);
   const parts = Object.entries(factors).filter(([, points]) => points >= 0.5).sort((a, b) => b[1] - a[1]);
+  const loss = `Its sounds lose ${loss_db.toFixed(0)} dB on the way.`;
   const rows = parts.map(([factor, points]) => html("div.line.indented.faint", [
     html("span.grows", [FACTORS[factor] || factor]),
     `+${points.toFixed(0)}`,
@@ -135,12 +141,11 @@ function hintItem(session, { emitter, bucket, importance, loss_db, factors }, pl
     html("button.pick.line", [
       markIcon(actor ? markOf(actor) : MARKS.sound),
       html("span.name.grows", [session.nameOf(emitter)]),
-      html("span.faint", [`loses ${loss_db.toFixed(0)} dB`]),
       html(`span.tag.${bucket}`, [bucket]),
       html("span.name", [importance.toFixed(0)]),
       bar(importance, MOST_IMPORTANCE),
     ], { "data-select": emitter }),
-    ...(place < MOST_WITH_FACTORS ? rows : []),
+    ...(place < MOST_WITH_FACTORS ? [...rows, html("p.indented.faint", [loss])] : []),
   ]);
 }
 
@@ -153,7 +158,7 @@ function mix(session, player, { hints = [] }) {
   const interested = Array.from(session.frame.actors.values()).filter(({ focus }) => focus === player.id);
   return [
     ...section("Who is after this player", interested.slice(0, 12).map(actorItem), "Nobody."),
-    ...section("Its mix: buckets, and the factors of each score", hints.map((hint, i) => hintItem(session, hint, i)),
+    ...section("Buckets and scores in its mix", hints.map((hint, i) => hintItem(session, hint, i)),
       "Nobody is in earshot."),
   ];
 }
@@ -174,7 +179,7 @@ export function actorItem(actor) {
 export function details(session, actor, selection) {
   const facts = [
     selection.archetype || actor.kind,
-    selection.faction && `of the ${selection.faction}`,
+    selection.faction && `faction ${selection.faction}`,
     selection.team !== 0 && `team ${selection.team}`,
     `floor ${session.plan.storeyOf(actor.at) + 1}`,
     actor.fov_deg > 0 && `${actor.fov_deg}° field of view`,

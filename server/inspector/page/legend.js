@@ -34,11 +34,12 @@ export function showLegend({ level }) {
     [icon([svg("path", METER)]), "noticing"],
     [markIcon(MARKS.sound), "sound"],
     [lineIcon(LINES.heard), "its path"],
+    [storeys.length > 1 && lineIcon(LINES.elsewhere), "over or under this floor"],
     [markIcon(MARKS.belief), "believed place"],
     [lineIcon(LINES.error), "to the true place"],
     [doors.some(({ kind }) => kind === "door") && lineIcon(LINES.door), "door"],
     [doors.some(({ kind }) => kind === "window") && lineIcon(LINES.window), "window"],
-    [swatch(palette.inks[palette.low_ink]), "low cover"],
+    [swatch(palette.inks[palette.low_ink]), "low or steep"],
     [storeys.length > 1 && swatch(palette.inks[palette.inks.length - 10]), "a floor below"],
     [storeys.length > 1 && html("span.faint", ["▲▼"]), "on another floor"],
   );

@@ -16,12 +16,19 @@ import { capitalised } from "./words.js";
 const RETRY_MS = 1000;
 const HIDDEN_FETCH_MS = 700; // often enough for the server to go on keeping reasons
 const RECORDING_FETCH_MS = 40;
-const DRAW_MS = 30;
+const BRISK_MS = 20;
+const LONGEST_REST_MS = 500;
+const INPUT_MS = 20;
 const TEXT_MS = 150;
 
 /** @param {number} duration_ms */
 function sleep(duration_ms) {
   return new Promise((resolve) => setTimeout(resolve, duration_ms));
+}
+
+/** @returns {Promise<number>} */
+function nextPaint() {
+  return new Promise((resolve) => requestAnimationFrame(() => resolve(performance.now())));
 }
 
 /** @param {unknown} error */
@@ -43,8 +50,7 @@ class Page {
     this.planShows = [];
     /** @type {unknown[]} */
     this.sceneShows = [];
-    this.nextDraw_ms = 0;
-    this.nextText_ms = 0;
+    this.rest_ms = 0;
   }
 
   /** @param {boolean} isAnotherPlace */
@@ -65,6 +71,7 @@ class Page {
   /** After live tuning, or a restart of the server, the level is fetched again and the view stays where it can. */
   async fetchOnce() {
     const { session } = this;
+    this.timeline.advance();
     const query = { selected: session.selected, tick: this.timeline.tick, ...session.camera.view() };
     if (session.level.recording && this.asked === JSON.stringify(query)) {
       return;
@@ -91,7 +98,7 @@ class Page {
         this.trouble = troubleOf(error);
       }
       const pause_ms = document.hidden ? HIDDEN_FETCH_MS : this.session.level.recording ? RECORDING_FETCH_MS : 0;
-      await sleep(this.trouble ? RETRY_MS : pause_ms);
+      await sleep(this.trouble ? RETRY_MS : Math.max(pause_ms, this.rest_ms));
     }
   }
 
@@ -124,19 +131,18 @@ class Page {
     session.refreshReach();
   }
 
-  /** A slow machine draws less often, and leaves half its time for the user. */
-  drawForEver() {
-    requestAnimationFrame(() => this.drawForEver());
-    const started_ms = performance.now();
-    this.timeline.advance();
-    this.keyboard.steer();
-    if (started_ms >= this.nextText_ms) {
-      this.showText();
-      this.nextText_ms = started_ms + TEXT_MS;
-    }
-    if (started_ms >= this.nextDraw_ms) {
+  /** Pixels are painted after the script has run, so the cost shows only in when the next turn comes. */
+  async drawForEver() {
+    for (let nextText_ms = 0; ; await sleep(this.rest_ms)) {
+      const started_ms = await nextPaint();
+      if (started_ms >= nextText_ms) {
+        this.showText();
+        nextText_ms = started_ms + TEXT_MS;
+      }
       this.drawCanvases();
-      this.nextDraw_ms = started_ms + Math.max(DRAW_MS, 2 * (performance.now() - started_ms));
+      await nextPaint();
+      // A slow machine draws less often, and leaves half of its time for the user.
+      this.rest_ms = Math.min(Math.max(performance.now() - started_ms - BRISK_MS, 0), LONGEST_REST_MS);
     }
   }
 }
@@ -156,6 +162,6 @@ async function connect() {
 connect().then((session) => {
   const page = new Page(session);
   page.openLevel(true);
-  page.drawForEver();
-  return page.fetchForEver();
+  setInterval(() => page.keyboard.steer(), INPUT_MS);
+  return Promise.all([page.drawForEver(), page.fetchForEver()]);
 });

@@ -9,6 +9,7 @@ import { CAUSES, ago, counted } from "./words.js";
 /** @typedef {import("./session.js").Session} Session */
 
 const MOST_LISTED = 40;
+const FEW = 12;
 const MOST_ALERTS = 8;
 
 /**
@@ -35,6 +36,10 @@ function overview(session) {
   /** @param {Actor} actor */
   const rank = ({ kind, level }) => (kind === "prop" ? -1 : kind === "player" ? 0.5 : ALERT_LEVELS.indexOf(level));
   const actors = Array.from(session.frame.actors.values());
+  const isFew = actors.length <= FEW;
+  if (actors.length > MOST_LISTED) {
+    actors.sort((a, b) => rank(b) - rank(a));
+  }
   const tryIt = session.level.can_change
     ? "Click the floor to make a sound, or a door to open or shut it."
     : "Click the floor to see how far a sound would carry.";
@@ -43,9 +48,9 @@ function overview(session) {
       html("p.name", ["Click a guard to learn why it did or did not notice something."]),
       html("p", [`${tryIt} Drag to pan, and scroll to zoom.`]),
     ]),
-    ...roster(actors.length > MOST_LISTED ? [] : actors, "Everybody", ""),
+    ...roster(isFew ? actors : [], "Everybody", ""),
     ...section("Changes of alert", alerts, "None in the last minute."),
-    ...roster(actors.length > MOST_LISTED ? actors.sort((a, b) => rank(b) - rank(a)) : [], "Most alarmed first", ""),
+    ...roster(isFew ? [] : actors, "Everybody", ""),
   ];
 }
 

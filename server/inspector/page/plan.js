@@ -7,7 +7,7 @@ import { fetchStorey } from "./api.js";
 
 const FEET_SLACK_M = 0.02;
 const UNDER_FLOOR_M = 1;
-const OUTLINED_PX_PER_M = 2.5; // further out, lines would blot the plan
+const EDGED_PX_PER_M = 2.5; // further out, steps and ledges would blot the plan
 
 /** @param {number} colour 0xRRGGBB */
 export function cssColour(colour) {
@@ -144,13 +144,13 @@ export class Plan {
     context.imageSmoothingQuality = cell_px < 1 ? "medium" : "low";
     context.drawImage(this.image, ...camera.toScreen([grid.x_m, 0, grid.z_m]), grid.columns * cell_px,
       grid.rows * cell_px);
-    if (camera.px_per_m >= OUTLINED_PX_PER_M) {
+    if (camera.px_per_m >= EDGED_PX_PER_M) {
       context.strokeStyle = cssColour(palette.edge);
       context.lineWidth = Math.min(camera.px_per_m / 20, 1);
       drawStrokes(context, camera, this.storeys[storey].edges);
-      context.strokeStyle = cssColour(palette.wall);
-      context.lineWidth = Math.min(Math.max(camera.px_per_m / 8, 1), 3);
-      drawStrokes(context, camera, this.storeys[storey].walls);
     }
+    context.strokeStyle = cssColour(palette.wall);
+    context.lineWidth = Math.min(Math.max(camera.px_per_m / 8, 0.9), 3);
+    drawStrokes(context, camera, this.storeys[storey].walls);
   }
 }

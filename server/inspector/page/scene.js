@@ -1,8 +1,9 @@
 // Everything that moves on the plan: actors, their cones and beliefs, and sounds with their paths.
 import { ALERT_LEVELS } from "./api.js";
+import { drawCones } from "./cones.js";
 import { drawFittings } from "./fittings.js";
 import { Labels } from "./labels.js";
-import { CONE_COLOURS, INK, LINES, MARKS, drawLine, drawMark, markOf } from "./symbols.js";
+import { INK, LINES, MARKS, drawLine, drawMark, markOf } from "./symbols.js";
 import { wasHeard } from "./words.js";
 
 /** @typedef {import("./types.js").Point} Point */
@@ -19,7 +20,6 @@ import { wasHeard } from "./words.js";
  */
 
 const SOUND_SHOWN_S = 2.5;
-const CONE_FADES_M = 16;
 const MOST_NAMED = 60;
 const MOST_IN_FULL = 250;
 
@@ -38,42 +38,6 @@ export function figuresOf(session) {
 }
 
 /**
- * The selected NPC's cone is drawn to its full range. The others fade, or they would cover each other.
- * @param {Scene} scene
- * @param {import("./types.js").Cone} cone
- */
-function drawCone({ context, session, figures }, { npc, range_m, focus_fov_deg, lengths_m }) {
-  const figure = figures.get(npc);
-  const isSelected = npc === session.selected;
-  if (!figure || (figure.side !== 0 && !isSelected)) {
-    return;
-  }
-  const { actor, at: [x, y] } = figure;
-  const radius_px = (isSelected ? range_m : Math.min(range_m, CONE_FADES_M)) * session.camera.px_per_m;
-  const fill = context.createRadialGradient(x, y, 0, x, y, radius_px);
-  fill.addColorStop(0, `rgb(${CONE_COLOURS[actor.level]} / 0.22)`);
-  fill.addColorStop(1, `rgb(${CONE_COLOURS[actor.level]} / ${isSelected ? 0.05 : 0})`);
-  Object.assign(context, { fillStyle: fill, strokeStyle: `rgb(${CONE_COLOURS[actor.level]} / 0.8)`, lineWidth: 1 });
-  for (const width_deg of [focus_fov_deg, actor.fov_deg]) {
-    context.beginPath();
-    context.moveTo(x, y);
-    lengths_m.forEach((length_m, ray) => {
-      const aside_deg = actor.fov_deg * (ray / (lengths_m.length - 1) - 0.5);
-      const angle = actor.heading + (aside_deg * Math.PI) / 180;
-      const length_px = Math.min(length_m * session.camera.px_per_m, radius_px);
-      if (Math.abs(aside_deg) <= width_deg / 2) {
-        context.lineTo(x + Math.cos(angle) * length_px, y + Math.sin(angle) * length_px);
-      }
-    });
-    context.closePath();
-    context.fill();
-  }
-  if (isSelected) {
-    context.stroke();
-  }
-}
-
-/**
  * @param {Scene} scene
  * @param {import("./types.js").Hearing} hearing
  * @param {boolean} isFeatured
@@ -83,14 +47,17 @@ function drawPath({ context, session, labels }, hearing, isFeatured) {
   if (points.length < 2) {
     return;
   }
-  const line = wasHeard(hearing) ? LINES.heard : LINES.unheard;
-  drawLine(context, { ...line, width: line.width * (isFeatured ? 1.3 : 0.7) }, points);
+  const isOff = hearing.path.map((point) => session.plan.sideOf(session.storey, point) !== 0);
+  for (let leg = 1; leg < points.length; leg++) {
+    const line = !wasHeard(hearing) ? LINES.unheard : isOff[leg - 1] || isOff[leg] ? LINES.elsewhere : LINES.heard;
+    drawLine(context, { ...line, width: line.width * (isFeatured ? 1.3 : 0.7) }, points.slice(leg - 1, leg + 1));
+  }
+  drawMark(context, MARKS.ear, points[points.length - 1], isFeatured ? 1.3 : 0.9);
   if (isFeatured) {
     drawMark(context, MARKS.sound, points[0]);
     labels.keepClear(points[0]);
     labels.add(`${hearing.kind} ${hearing.source_db.toFixed(0)} dB`, points[0], 3);
-    const [[x1, y1], [x2, y2]] = points.slice(-2);
-    labels.add(`${hearing.level_db.toFixed(0)} dB at the ear`, [(x1 + x2) / 2, (y1 + y2) / 2], 1.5);
+    labels.add(`${hearing.level_db.toFixed(0)} dB at the ear`, points[points.length - 1], 1.5);
   }
 }
 
@@ -108,7 +75,7 @@ function featuredHearing({ pointedAt, frame }) {
 /** @param {Scene} scene */
 function drawSounds(scene) {
   const { context, session } = scene;
-  const { frame, camera, plan, storey, reach } = session;
+  const { frame, camera, plan, storey, reach, selected } = session;
   const lag_s = (1 - session.glide()) * Math.max(session.secondsSince(session.previous.tick), 0);
   /** @param {number} tick @param {Point[]} places @returns {number} its age, from 0 to 1 */
   const fade = (tick, places) => {
@@ -116,7 +83,8 @@ function drawSounds(scene) {
     context.globalAlpha = (1 - age * age) * (places.some((at) => plan.sideOf(storey, at) === 0) ? 1 : 0.25);
     return age;
   };
-  for (const hearing of frame.heard) {
+  // With somebody selected, only what they heard or made.
+  for (const hearing of frame.heard.filter(({ npc, emitter }) => !selected || [npc, emitter].includes(selected))) {
     fade(hearing.tick, [hearing.made_at, hearing.ear_at]);
     drawPath(scene, hearing, false);
   }
@@ -124,12 +92,13 @@ function drawSounds(scene) {
     const age = fade(tick, [at]);
     const isStep = kind === "footstep";
     const place = camera.toScreen(at);
+    const spread_px = Math.max(level_db - 40, 4) * (isStep ? 0.3 : 0.8) * Math.min(camera.px_per_m / 8, 1);
     context.beginPath();
-    context.arc(...place, 3 + Math.sqrt(age) * Math.max(level_db - 40, 4) * (isStep ? 0.3 : 0.8), 0, 2 * Math.PI);
+    context.arc(...place, 3 + Math.sqrt(age) * spread_px, 0, 2 * Math.PI);
     Object.assign(context, { strokeStyle: INK, lineWidth: isStep ? 0.6 : 1.2 }).stroke();
-    if (!isStep) {
+    if (!isStep && scene.inView.length <= MOST_NAMED) {
       drawMark(context, MARKS.sound, place, 0.8);
-      scene.labels.add(kind, place, 0);
+      scene.labels.add(kind, place, -2, LINES.unheard.colour);
     }
   }
   if (reach) {
@@ -163,16 +132,15 @@ function drawBelief({ context, session, figures }, believer, believedAt, subject
 
 /** @param {Scene} scene */
 function drawBeliefs(scene) {
-  const { context, session, labels, figures, inView } = scene;
+  const { session, labels, figures, inView } = scene;
   const { selection } = session.frame;
   const chosen = selection && figures.get(selection.id);
-  context.globalAlpha = chosen ? 0.3 : 0.75;
   for (const figure of inView.length <= MOST_NAMED ? inView : []) {
-    if (figure.actor.focusAt && figure.side === 0 && figure !== chosen) {
-      drawBelief(scene, figure, figure.actor.focusAt, figure.actor.focus || 0);
+    const { focusAt, focus = 0 } = figure.actor;
+    if (focusAt && figure.side === 0 && (!chosen || focus === chosen.actor.id)) {
+      drawBelief(scene, figure, focusAt, focus);
     }
   }
-  context.globalAlpha = 1;
   if (!selection || !chosen) {
     return;
   }
@@ -183,9 +151,11 @@ function drawBeliefs(scene) {
     labels.keepClear(place);
     labels.add(source ? `${session.nameOf(source)}?` : "noise?", place, 2, LINES.belief.colour);
   }
-  for (const { emitter, bucket, apparent_at } of (selection.hints || []).filter((hint) => hint.bucket !== "cull")) {
-    const place = drawBelief(scene, chosen, apparent_at, emitter);
-    labels.add(bucket, place, 2, LINES.belief.colour);
+  for (const { emitter, bucket } of selection.hints || []) {
+    const figure = figures.get(emitter);
+    if (figure) {
+      labels.add(bucket, figure.at, 2);
+    }
   }
 }
 
@@ -288,10 +258,10 @@ export function drawScene(context, session) {
   const figures = new Map(everybody.map((figure) => [figure.actor.id, figure]));
   const inView = everybody.filter(({ at }) => session.camera.shows(at));
   const scene = { context, session, labels: new Labels(), figures, inView };
-  session.frame.cones.forEach((cone) => drawCone(scene, cone));
+  drawCones(scene);
   drawFittings(context, session);
-  drawBeliefs(scene);
   drawSounds(scene);
+  drawBeliefs(scene);
   drawFigures(scene);
   drawScaleBar(scene);
   scene.labels.draw(context);

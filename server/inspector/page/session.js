@@ -87,7 +87,7 @@ export class Session {
   /** @param {number} id */
   nameOf(id) {
     const actor = this.frame.actors.get(id);
-    return actor ? actor.name || `number ${id}` : "somebody who has left";
+    return actor ? actor.name || `number ${id}` : id ? "somebody who has left" : "an unknown source";
   }
 
   /** @param {number} id or 0 for nobody */

@@ -36,13 +36,15 @@ export const MARKS = {
   player: { outline: "M-4.5-7h9q2.5 0 2.5 2.5v9q0 2.5-2.5 2.5h-9q-2.5 0-2.5-2.5v-9q0-2.5 2.5-2.5z", fill: "#1479dc" },
   prop: { outline: "M-3.5-3.5h7v7h-7z", fill: "#b3ac9d" },
   belief: { outline: CIRCLE, fill: "#ffffffb0", stroke: BELIEF, glyph: "M-10 0h7M3 0h7M0-10v7M0 3v7" },
-  sound: { outline: star(4, 9, 3), fill: INK, stroke: "#fff" },
+  sound: { outline: star(4, 11, 4), fill: INK, stroke: "#fff" },
+  ear: { outline: "M-2.5 0a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0z", fill: INK, stroke: "#fff" },
   eye: { outline: "M-9 0Q0-10 9 0Q0 10-9 0z", fill: "#fff", glyph: "M-1.5 0a1.5 1.5 0 1 0 3 0a1.5 1.5 0 1 0-3 0" },
 };
 
 /** @type {Record<string, Line>} */
 export const LINES = {
   heard: { colour: INK, width: 2, dashes: [] },
+  elsewhere: { colour: INK, width: 1.3, dashes: [12, 4, 1, 4] },
   unheard: { colour: "#59626f", width: 1.5, dashes: [1, 5] },
   belief: { colour: BELIEF, width: 1.6, dashes: [7, 5] },
   error: { colour: BELIEF, width: 1.6, dashes: [0.5, 4] },

@@ -3,6 +3,7 @@ import { pointQuery } from "./api.js";
 import { byId, dataAt, html, update } from "./dom.js";
 import { doorsInView } from "./fittings.js";
 import { figuresOf } from "./scene.js";
+import { coordinates } from "./words.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {[number, number]} Pixel */
@@ -50,7 +51,7 @@ function tipFor({ plan, reach_db }, { actor, door, floor }) {
   }
   const level_db = floor && reach_db && reach_db[plan.cellAt(floor)];
   const heard = level_db === null ? "" : level_db > 0 ? ` · heard at ${level_db} dB` : " · not heard";
-  return floor ? `(${floor.map((part) => part.toFixed(1)).join(", ")})${heard}` : "";
+  return floor ? coordinates(floor) + heard : "";
 }
 
 export class Tools {

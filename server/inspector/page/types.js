@@ -78,12 +78,12 @@
 
 /** @typedef {{source: number, at: Point, certainty: number, age_s: number, sight: string, hearing: string}} Belief */
 /**
- * @typedef {{emitter: number, bucket: string, importance: number, loss_db: number, apparent_at: Point,
+ * @typedef {{emitter: number, bucket: string, importance: number, loss_db: number,
  *   factors: Record<string, number>}} Hint
  */
 
 /**
- * An NPC has all from `cause` to `rise_cause`, and a player the last two.
+ * An NPC has all from `cause` to `rise_cause`, and a player `hints`.
  * @typedef {object} Selection
  * @property {number} id
  * @property {number} team
@@ -96,7 +96,6 @@
  * @property {Stimulus[]} [stimuli] the newest first
  * @property {Alert} [rise] the latest of its alert level
  * @property {Hearing | Sight} [rise_cause]
- * @property {string} [gait]
  * @property {Hint[]} [hints]
  */
 

@@ -71,6 +71,11 @@ export function percent(share) {
   return `${Math.round(share * 100)}%`;
 }
 
+/** @param {number[]} point */
+export function coordinates(point) {
+  return `(${point.map((part) => (Math.round(part * 10) / 10 + 0).toFixed(1)).join(", ")})`;
+}
+
 /** @param {number} seconds */
 export function ago(seconds) {
   return seconds < 1 ? "now" : `${Math.floor(seconds)} s ago`;

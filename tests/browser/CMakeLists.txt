@@ -1,0 +1,4 @@
+# Debian's modules import only under Debian's own Python, which need not be the first on the PATH.
+find_program(EARSHOT_PYTHON python3 HINTS /usr/bin)
+earshot_test(browser/inspector ${CMAKE_COMMAND} -E env EARSHOT_PROGRAMS=${PROJECT_BINARY_DIR}/bin
+  ${EARSHOT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/inspector_test.py)

@@ -1,0 +1,126 @@
+"""The project's programs on loopback, and a real browser on the inspector."""
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+import urllib.request
+
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.by import By
+
+PATIENCE_S = 90  # generous, since nothing here measures speed
+QUIET_FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+               "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server"]
+
+
+def wait_for(condition, what):
+    deadline = time.monotonic() + PATIENCE_S
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what() if callable(what) else what}"
+        time.sleep(0.05)
+    return result
+
+
+def on_path(program):
+    path = shutil.which(program)
+    assert path, f"{program} is not on the PATH; tools/test installs it"
+    return path
+
+
+def program_path(name):
+    return os.path.join(os.environ["EARSHOT_PROGRAMS"], name)
+
+
+class Program:
+    """One that serves the inspector, and stops by itself if the test is killed."""
+
+    def __init__(self, name, *words):
+        self.log = tempfile.NamedTemporaryFile("a+")
+        command = [program_path(name), *map(str, words), "--seconds", "280"]
+        self.process = subprocess.Popen(command, stdout=self.log, stderr=self.log)
+        self.address = wait_for(lambda: re.search(r"http://\S+/", self.output()), self.output)[0]
+
+    def output(self):
+        with open(self.log.name) as log:
+            return log.read()
+
+    def get(self, path):
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(self.address + path) as answer:
+            return json.load(answer)
+
+    def stop(self):
+        self.process.terminate()
+        status = self.process.wait(PATIENCE_S)
+        self.log.close()
+        assert status == 0
+
+
+def start_server(*words):
+    server = Program("earshot-server", *words, "--port", 0)
+    wait_for(lambda: "ready:" in server.output(), server.output)
+    return server
+
+
+class Browser:
+    def __init__(self, width=1280, height=800):
+        options = webdriver.ChromeOptions()
+        options.binary_location = on_path("chromium")
+        for flag in QUIET_FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
+            options.add_argument(flag)
+        options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+        self.driver = webdriver.Chrome(service=Service(on_path("chromedriver")), options=options)
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
+                                    {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
+
+    def open(self, address):
+        self.driver.get(address)
+        self.await_text("#status", "NPC")
+
+    def leave(self):
+        """Before the server stops. Returns what the page wrote to the console."""
+        self.driver.get("about:blank")
+        return [entry["message"] for entry in self.driver.get_log("browser") if entry["level"] != "INFO"]
+
+    def find(self, selector):
+        return self.driver.find_element(By.CSS_SELECTOR, selector)
+
+    def text(self, selector):
+        return self.driver.execute_script("return document.querySelector(arguments[0])?.innerText ?? ''", selector)
+
+    def await_text(self, selector, pattern):
+        return wait_for(lambda: re.search(pattern, self.text(selector), re.DOTALL),
+                        lambda: f"{pattern!r} in {selector}, which has {self.text(selector)!r}")
+
+    def search(self, name):
+        self.find("#search").send_keys(name, "\n")
+        self.await_text("#panel h2", re.escape(name))
+
+    def point(self, x, y, click=False):
+        actions = ActionBuilder(self.driver, duration=0)
+        actions.pointer_action.move_to_location(round(x), round(y))
+        if click:
+            actions.pointer_action.click()
+        actions.perform()
+
+    def place_under(self, x, y):
+        """In metres, as the page's tip gives it. The pixel has to be over a bare floor."""
+        self.point(1, 1)
+        wait_for(lambda: not self.text("#tip"), "the tip to clear")
+        self.point(x, y)
+        return [float(part) for part in self.await_text("#tip", r"\((\S+), \S+, (\S+)\)").groups()]
+
+    def locator(self):
+        """Gives the pixel of a place in the present view, having read two places off the page as a user would."""
+        rect = self.find("#scene").rect
+        x, y = round(rect["x"] + rect["width"] / 2), round(rect["y"] + rect["height"] / 2)
+        (left_m, z_m), (right_m, _) = self.place_under(x - 150, y + 100), self.place_under(x + 150, y + 100)
+        px_per_m = 300 / (right_m - left_m)
+        return lambda at_x, at_z: (x - 150 + (at_x - left_m) * px_per_m, y + 100 + (at_z - z_m) * px_per_m)
+
+    def choose_mode(self, mode):
+        self.find(f"#modes label:has([value={mode}])").click()

@@ -1,0 +1,201 @@
+#include "cli.h"
+#include "cpu_clock.h"
+
+#include "content/world_arguments.h"
+#include "inspector/inspector.h"
+#include "workload/rooms.h"
+#include "workload/workload.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum {
+    TICK_HZ = 30,
+    WARM_UP_TICKS = 3 * TICK_HZ,
+};
+
+typedef enum PageKind {
+    PAGE_NONE,
+    PAGE_OPEN,
+    PAGE_STALLED, // it asks once, and never again
+    PAGE_KIND_COUNT
+} PageKind;
+
+static const char *const PAGE_NAMES[] = {"no_page", "open_page", "stalled_page"};
+
+typedef struct Options {
+    WorldSource source;
+    int players, npcs;
+    double seconds;
+    bool as_json;
+} Options;
+
+// Three of these play the same match, a tick each in turn, so that all meet the same disturbances.
+typedef struct Trial {
+    PageKind kind;
+    Sim *sim;
+    Workload *workload;
+    Inspector *inspector;
+    double tick_cpu_s;
+
+    pthread_t page;
+    atomic_bool is_over;
+    char selected[16];
+    uint32_t frames;
+    double page_cpu_s;
+} Trial;
+
+static void *run_page(void *argument)
+{
+    Trial *trial = argument;
+    const HttpPair parameters[] = {{"selected", trial->selected}, {0}};
+    HttpRequest request = {"/api/frame", .is_from_loopback = true, .headers = &(HttpPair){0}, .parameters = parameters};
+    HttpAnswer answer = {.body = fopen("/dev/null", "w")};
+    while (answer.body && !trial->is_over && (trial->kind == PAGE_OPEN || trial->frames == 0)) {
+        trial->frames += inspector_answer(trial->inspector, &request, &answer) == HTTP_OK;
+    }
+    trial->page_cpu_s = thread_cpu_s();
+    if (answer.body) {
+        fclose(answer.body);
+    }
+    return NULL;
+}
+
+static void tick(Trial *trial)
+{
+    workload_play(trial->workload);
+    double started_s = thread_cpu_s();
+    local_match_ingest(workload_match(trial->workload));
+    inspector_before_tick(trial->inspector, trial->sim);
+    sim_step(trial->sim);
+    local_match_send(workload_match(trial->workload));
+    inspector_after_tick(trial->inspector, trial->sim);
+    trial->tick_cpu_s += thread_cpu_s() - started_s;
+}
+
+// No faster than a server would, or the page would fall behind and ask for less than it can.
+static void play(Trial *trials, uint32_t ticks)
+{
+    for (uint32_t i = 0; i < ticks; i++) {
+        double due_s = steady_clock_s() + 1.0 / TICK_HZ;
+        for (uint32_t turn = 0; turn < PAGE_KIND_COUNT; turn++) {
+            tick(&trials[(i + turn) % PAGE_KIND_COUNT]);
+        }
+        nanosleep(&(struct timespec){.tv_nsec = (long)(fmax(due_s - steady_clock_s(), 0) * 1e9)}, NULL);
+    }
+}
+
+// The page selects the most alarmed NPC, which has the most to explain.
+static bool open_page(Trial *trial)
+{
+    ActorId chosen = NO_ACTOR;
+    for (const Actor *npc = NULL; (npc = sim_next_actor(trial->sim, npc));) {
+        const Mind *mind = sim_mind(trial->sim, npc->id);
+        chosen = mind && (!chosen || mind->level > sim_mind(trial->sim, chosen)->level) ? npc->id : chosen;
+    }
+    snprintf(trial->selected, sizeof trial->selected, "%u", chosen);
+    trial->tick_cpu_s = 0;
+    return trial->kind == PAGE_NONE || pthread_create(&trial->page, NULL, run_page, trial) == 0;
+}
+
+static void report(const Trial *trials, uint32_t ticks, bool as_json)
+{
+    double seconds = (double)ticks / TICK_HZ;
+    fputs(as_json ? "" : "               tick ms    added   frames/s   page's thread, ms/s\n", stdout);
+    for (const Trial *trial = trials; trial < trials + PAGE_KIND_COUNT; trial++) {
+        printf(as_json ? "%s\"%s\":{\"tick_ms\":%.3f,\"added_pct\":%.2f,\"frames_per_s\":%.1f,\"page_ms_per_s\":%.1f}"
+                       : "%.0s%-13s%9.3f%8.1f%%%11.1f%22.1f\n",
+               trial == trials ? "{" : ",", PAGE_NAMES[trial->kind], trial->tick_cpu_s * 1e3 / ticks,
+               100 * (trial->tick_cpu_s / trials->tick_cpu_s - 1), trial->frames / seconds,
+               trial->page_cpu_s * 1e3 / seconds);
+    }
+    fputs(as_json ? "}\n" : "", stdout);
+}
+
+static bool measure(Trial *trials, const Options *options, Error *error)
+{
+    uint32_t ticks = (uint32_t)(options->seconds * TICK_HZ);
+    play(trials, WARM_UP_TICKS);
+    uint32_t opened = 0;
+    while (opened < PAGE_KIND_COUNT && open_page(&trials[opened])) {
+        opened++;
+    }
+    play(trials, opened == PAGE_KIND_COUNT ? ticks : 0);
+    bool are_alike = opened == PAGE_KIND_COUNT;
+    for (Trial *trial = trials + PAGE_OPEN; trial < trials + opened; trial++) {
+        trial->is_over = true;
+        inspector_close(trial->inspector);
+        pthread_join(trial->page, NULL);
+        are_alike &= sim_digest(trial->sim) == sim_digest(trials->sim);
+    }
+    if (are_alike) {
+        report(trials, ticks, options->as_json);
+    }
+    return are_alike || FAIL(error, "the three matches did not run alike, so they cannot be compared");
+}
+
+static bool start_trial(Trial *trial, const LoadedWorld *world, const Options *options, Error *error)
+{
+    uint32_t actors = (uint32_t)(options->players + options->npcs) + world->def->npcs.count + world->def->props.count;
+    SimConfig config = {TICK_HZ, .seed = 1, .max_actors = min_u32(actors, SIM_MAX_ACTORS)};
+    WorkloadDef def = {.players = (uint32_t)options->players, .npcs = (uint32_t)options->npcs, .one_gunner_in = 10};
+    trial->sim = sim_create(world->def, &world->level, &config, error);
+    trial->workload = trial->sim ? workload_create(trial->sim, &def, error) : NULL;
+    trial->inspector = trial->workload ? inspector_create(&(InspectorOptions){0}, error) : NULL;
+    if (trial->inspector) {
+        inspector_open_live(trial->inspector, trial->sim, world->name);
+    }
+    return trial->inspector;
+}
+
+static ExitStatus load_and_run(Options *options)
+{
+    Arena arena = {0};
+    char *rooms = options->source.path ? NULL : rooms_world_text((uint32_t)(options->players + options->npcs));
+    options->source.text = rooms;
+    options->source.overrides = workload_settings(&arena);
+    Error error;
+    LoadedWorld *world = world_load_aloud(&options->source, WORLD_ALL, &error);
+    Trial trials[PAGE_KIND_COUNT] = {{.kind = PAGE_NONE}, {.kind = PAGE_OPEN}, {.kind = PAGE_STALLED}};
+    bool ran = world;
+    for (Trial *trial = trials; trial < trials + PAGE_KIND_COUNT; trial++) {
+        ran = ran && start_trial(trial, world, options, &error);
+    }
+    ran = ran && measure(trials, options, &error);
+    for (Trial *trial = trials; trial < trials + PAGE_KIND_COUNT; trial++) {
+        inspector_destroy(trial->inspector);
+        if (trial->workload) {
+            workload_destroy(trial->workload);
+        }
+        sim_destroy(trial->sim);
+    }
+    world_free(world);
+    free(rooms);
+    arena_free(&arena);
+    return ran ? EXIT_OK : cli_fail(&error);
+}
+
+static ExitStatus run(int word_count, char **words)
+{
+    Options options = {.players = 50, .npcs = 5000, .seconds = 15};
+    const Argument arguments[] = {
+        WORLD_ARGUMENTS(&options.source, false),
+        {"--players", "N", "how many", .integer = &options.players, .max = 4000},
+        {"--npcs", "N", "how many, beside the world's own", .integer = &options.npcs, .max = 60000},
+        {"--seconds", "N", "of the match to time", .number = &options.seconds, .min = 1, .max = 3600},
+        {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
+        {0},
+    };
+    const CommandLine line = {
+        .program = "earshot bench page",
+        .about = "Plays the match of `bench tick` three times over: with no inspector page, with one that asks for "
+                 "every frame that it can get and has an NPC selected, and with one that stalls after its first. It "
+                 "gives the mean CPU time of a tick on one thread.",
+        .examples = "earshot bench page --npcs 5000\n",
+        .arguments = arguments,
+    };
+    ExitStatus status = EXIT_OK;
+    return command_line_parse(&line, word_count, words, &status) ? load_and_run(&options) : status;
+}
+
+const Subcommand COMMAND_BENCH_PAGE = {"bench page", "time what the inspector adds to a tick", run};
