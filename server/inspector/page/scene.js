@@ -76,6 +76,7 @@ function featuredHearing({ pointedAt, frame }) {
 function drawSounds(scene) {
   const { context, session } = scene;
   const { frame, camera, plan, storey, reach, selected } = session;
+  const featured = featuredHearing(session);
   const lag_s = (1 - session.glide()) * Math.max(session.secondsSince(session.previous.tick), 0);
   /** @param {number} tick @param {Point[]} places @returns {number} its age, from 0 to 1 */
   const fade = (tick, places) => {
@@ -96,7 +97,7 @@ function drawSounds(scene) {
     context.beginPath();
     context.arc(...place, 3 + Math.sqrt(age) * spread_px, 0, 2 * Math.PI);
     Object.assign(context, { strokeStyle: INK, lineWidth: isStep ? 0.6 : 1.2 }).stroke();
-    if (!isStep && scene.inView.length <= MOST_NAMED) {
+    if (!isStep && scene.inView.length <= MOST_NAMED && String(at) !== String(featured?.made_at)) {
       drawMark(context, MARKS.sound, place, 0.8);
       scene.labels.add(kind, place, -2, LINES.unheard.colour);
     }
@@ -106,7 +107,6 @@ function drawSounds(scene) {
     drawMark(context, MARKS.sound, camera.toScreen(reach.at));
   }
   context.globalAlpha = 1;
-  const featured = featuredHearing(session);
   if (featured) {
     drawPath(scene, featured, true);
   }

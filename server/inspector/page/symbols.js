@@ -55,7 +55,7 @@ export const LINES = {
 };
 
 /** @type {Record<import("./types.js").AlertLevel, string>} red, green and blue */
-export const CONE_COLOURS = { idle: "96 108 128", suspicious: "232 190 0", searching: "240 130 0", alert: "200 20 45" };
+export const CONE_COLOURS = { idle: "96 108 128", suspicious: "214 168 0", searching: "240 130 0", alert: "200 20 45" };
 
 /** @param {import("./types.js").Actor} actor */
 export function markOf(actor) {

@@ -1,7 +1,7 @@
 #include "plan/palette.h"
 
-const Scale REACH_SCALE = {{0xd4f0e3, 0xa5e0d0, 0x6fc8c6, 0x45a6c0, 0x377fb4, 0x3b5699}, {1, 30, 40, 50, 65, 80}};
-const Scale COVER_SCALE = {{0xfdeec2, 0xfbd58c, 0xf7b267, 0xec8a52, 0xd25f4a, 0xa23b4c}, {1, 10, 25, 50, 75, 95}};
+const Scale REACH_SCALE = {{0xa6dec9, 0x7ccbc2, 0x55b0c2, 0x408fbb, 0x3a6ca8, 0x3a4a8a}, {1, 30, 40, 50, 65, 80}};
+const Scale COVER_SCALE = {{0xf5d27e, 0xf2b563, 0xea9654, 0xdb754b, 0xc0544a, 0x963549}, {1, 10, 25, 50, 75, 95}};
 
 static uint32_t blend(uint32_t low, uint32_t high, uint32_t step)
 {
