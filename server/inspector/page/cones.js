@@ -56,9 +56,9 @@ export function drawCones(scene) {
 
     const chosen = cones.filter(({ npc }) => npc === selected);
     if (chosen.length > 0) {
-      context.fillStyle = `rgb(${colour} / ${reach_db ? 0.06 : 0.12})`;
+      context.fillStyle = `rgb(${colour} / ${reach_db ? 0 : 0.12})`;
       fill(scene, chosen, [Infinity]);
-      Object.assign(context, { strokeStyle: `rgb(${colour})`, lineWidth: 1.2 }).stroke();
+      Object.assign(context, { strokeStyle: `rgb(${colour})`, lineWidth: 1.5 }).stroke();
     }
   }
 }
