@@ -34,14 +34,15 @@ TEST(a_late_sound_also_stands_for_those_that_fell_due_behind_it)
     uint32_t late = tally_sound_made(tally, (DueSound){.due_s = 10, .interval_s = 0.5F, .missed = 4});
     uint32_t next = tally_sound_made(tally, (DueSound){.due_s = 12.5});
     assert_int_equal(next, 1);
-    tally_sound_heard(tally, late, 12.1);
+    tally_sound_heard(tally, late, 0, 12.1);
     const Samples *samples = &tally->period.sound_to_hint;
     assert_int_equal(samples->count, 5);
     assert_near(samples_quantile(samples, 1), 2100, 1);
     assert_near(samples_quantile(samples, 0.5), 1100, 11);
 
-    tally_sound_heard(tally, 0, 13);     // an NPC's
-    tally_sound_heard(tally, 12345, 13); // another run's
+    tally_sound_heard(tally, next, 12.6, 13); // by a newcomer
+    tally_sound_heard(tally, 0, 0, 13);       // an NPC's
+    tally_sound_heard(tally, 12345, 0, 13);   // another run's
     assert_int_equal(samples->count, 5);
     free(tally);
 }
@@ -53,7 +54,7 @@ TEST(a_sound_too_old_to_remember_still_counts_as_late)
     for (int i = 0; i < REMEMBERED_SOUNDS; i++) {
         tally_sound_made(tally, (DueSound){.due_s = 1 + i * 1e-4});
     }
-    tally_sound_heard(tally, first, 30);
+    tally_sound_heard(tally, first, 0, 30);
     assert_between(samples_quantile(&tally->period.sound_to_hint, 1), 29000, 30000);
     free(tally);
 }

@@ -154,7 +154,7 @@ static void take_note(Crowd *crowd, uint32_t number, const EarshotEvent *event, 
     Bot *bot;
     switch (event->type) {
     case EARSHOT_EVENT_SOUND:
-        tally_sound_heard(tally, event->as.sound.sound.game_id, now_s);
+        tally_sound_heard(tally, event->as.sound.sound.game_id, line_of(crowd, number)->opened_s, now_s);
         break;
     case EARSHOT_EVENT_TICK:
         tally_tick(tally, &event->as.tick, now_s);

@@ -19,7 +19,7 @@ uint32_t tally_sound_made(Tally *tally, DueSound sound)
     return sound_id(tally, tally->sounds_numbered++);
 }
 
-void tally_sound_heard(Tally *tally, uint32_t game_id, double now_s)
+void tally_sound_heard(Tally *tally, uint32_t game_id, double dialled_s, double now_s)
 {
     tally->counts.sounds_heard++;
     uint64_t sounds_since = ((uint64_t)sound_id(tally, tally->sounds_numbered) + INT32_MAX - game_id) % INT32_MAX;
@@ -29,7 +29,7 @@ void tally_sound_heard(Tally *tally, uint32_t game_id, double now_s)
     // One that has been forgotten is at least as late as the oldest that has not.
     uint64_t number = tally->sounds_numbered - (sounds_since < REMEMBERED_SOUNDS ? sounds_since : REMEMBERED_SOUNDS);
     const DueSound *sound = &tally->sounds[number % REMEMBERED_SOUNDS];
-    for (uint32_t i = 0; i <= sound->missed; i++) {
+    for (uint32_t i = 0; i <= sound->missed && sound->due_s >= dialled_s; i++) {
         samples_add(&tally->period.sound_to_hint, (now_s - sound->due_s - i * (double)sound->interval_s) * 1000);
     }
 }

@@ -49,7 +49,8 @@ typedef struct Tally {
 
 // Returns the game_id to send it with.
 uint32_t tally_sound_made(Tally *tally, DueSound sound);
-void tally_sound_heard(Tally *tally, uint32_t game_id, double now_s);
+// A newcomer is given sounds that are still ringing. Those from before it dialled are not late, and are not timed.
+void tally_sound_heard(Tally *tally, uint32_t game_id, double dialled_s, double now_s);
 void tally_tick(Tally *tally, const EarshotTick *tick, double now_s);
 
 void period_merge(Period *into, const Period *from);
