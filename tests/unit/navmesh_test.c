@@ -1,4 +1,5 @@
 #include "level/rays.h"
+#include "nav/format.h"
 #include "nav/walking.h"
 #include "support/test_world.h"
 #include "support/testing.h"
@@ -186,6 +187,37 @@ TEST(damaged_bytes_are_refused_or_harmless)
     world_free(world);
 }
 
+static void link_each_polygon_to_itself(Baked baked)
+{
+    ByteRange rest = {baked.bytes, baked.size};
+    NavHeader header;
+    NavTile tile;
+    assert_true(nav_header_unpack(&rest, &header));
+    while (nav_tile_unpack(&rest, &header, &tile)) {
+        for (uint32_t i = 0; i < tile.header.polygon_count * NAV_CORNERS; i++) {
+            uint32_t polygon = i / NAV_CORNERS;
+            ((uint16_t *)tile.polygons)[(polygon + 1) * NAV_CORNERS + i] = (uint16_t)polygon;
+        }
+    }
+}
+
+TEST(links_that_lead_in_a_circle_hold_nobody)
+{
+    LoadedWorld *world = test_world(HALL, WORLD_RAYS);
+    Baked baked = bake(world, NULL);
+    link_each_polygon_to_itself(baked);
+    Level level = world->level;
+    level.navmesh = navmesh_open(level.def, baked.bytes, baked.size, &(Error){0});
+    NavQuery *query = nav_query_create(&level);
+    NavPoint from;
+    assert_true(nav_nearest(query, vec3(7, 0, 7), 1, &from));
+    assert_false(nav_line_is_clear(query, from, vec3(50, 0, 7), PASSAGE_NONE));
+    nav_query_destroy(query);
+    navmesh_close(level.navmesh);
+    free(baked.bytes);
+    world_free(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -196,6 +228,7 @@ int main(void)
         cmocka_unit_test(coarse_and_fine_tiles_join_up_far_from_the_origin),
         cmocka_unit_test(the_bytes_are_the_same_on_any_number_of_threads),
         cmocka_unit_test(damaged_bytes_are_refused_or_harmless),
+        cmocka_unit_test(links_that_lead_in_a_circle_hold_nobody),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

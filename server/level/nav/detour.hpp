@@ -87,6 +87,8 @@ struct Outline {
 };
 
 NavPoint nav_closest_on(const NavQuery *query, dtPolyRef polygon, Vec3 at);
+// The polygon on which a straight walk ends, as seen from above. 0 where it is stopped, or crosses too many.
+dtPolyRef nav_line_end(const Navmesh *navmesh, NavPoint from, Vec3 to, Passage may_pass);
 // Someone who stands in a doorway that they may not pass sets out from just beside it.
 NavPoint nav_clear_of_doors(NavQuery *query, NavPoint point, Passage may_pass);
 

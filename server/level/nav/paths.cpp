@@ -14,7 +14,6 @@ constexpr int MOST_SEARCH_NODES = 65535; // Detour's limit
 constexpr int MOST_CORRIDOR_POLYGONS = 8192;
 constexpr int MOST_CORNERS = 1024;
 constexpr int MOST_POLYGONS_IN_A_STEP = 16;
-constexpr int MOST_POLYGONS_IN_A_LINE = 128;
 constexpr float LINE_END_SLACK_M = 0.02F; // corners lie on the navmesh's very edge
 
 // Includes the start.
@@ -89,15 +88,8 @@ NavRoom nav_room_at(const NavQuery *query, NavPoint point)
 bool nav_line_is_clear(NavQuery *query, NavPoint from, Vec3 to, Passage may_pass)
 {
     Vec3 end = vec3_add_scaled(to, vec3_unit_or(vec3_flat(vec3_sub(from.at, to)), {}), LINE_END_SLACK_M);
-    dtPolyRef crossed[MOST_POLYGONS_IN_A_LINE];
-    int count = 0;
-    float share = 0;
-    Vec3 normal;
-    dtStatus status = query->detour.raycast(from.polygon, &from.at.x, &end.x, &query->filters[may_pass], &share,
-                                            &normal.x, crossed, &count, MOST_POLYGONS_IN_A_LINE);
-    return status == DT_SUCCESS && share >= 1 && count > 0 &&
-           fabsf(nav_closest_on(query, crossed[count - 1], end).at.y - to.y) <
-               query->navmesh->header.settings.height_m / 2;
+    dtPolyRef last = nav_line_end(query->navmesh, from, end, may_pass);
+    return last && fabsf(nav_closest_on(query, last, end).at.y - to.y) < query->navmesh->header.settings.height_m / 2;
 }
 
 void nav_search_begin(NavQuery *query, NavPoint from, NavPoint to, Passage may_pass)
