@@ -33,7 +33,8 @@ void fuzz_prepare(void)
     fuzz_words((const char *[]){"v", "f", "o", "g", "usemtl", "mtllib", "surf", "\\\n", "#N/A", "earshot", NULL});
     fuzz_words(ROLE_NAMES);
     fuzz_seed_files("models/*.obj");
-    fuzz_seed_text("mtllib a b.mtl\nv 0 0 0\nv 4 0 0 1\nv 4 0 4\nv 2 0 1\nv .0 0 4\ng a b\nf 1/1 2//2 3/3/3 \\\n-2 -1\n");
+    fuzz_seed_text(
+        "mtllib a b.mtl\nv 0 0 0\nv 4 0 0 1\nv 4 0 4\nv 2 0 1\nv .0 0 4\ng a b\nf 1/1 2//2 3/3/3 \\\n-2 -1\n");
     fuzz_seed_text("# from, to\n0 1 2\t3 4 5 note\n\"1\",2,3.5,4,5,6e1\n1;2;3;4;5;6\n");
     seed_importers_answer();
 }

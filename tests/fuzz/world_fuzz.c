@@ -11,12 +11,10 @@
 
 static const char *paths[3];
 
-static const char WITH_OTHER_FILES[] =
-    JSON({"version": 1, "include": ["more.json"], "npcs": [{"name": "a", "at": [1, 0, 1], "archetype": "dog"}],
+static const char WITH_OTHER_FILES[] = JSON({"version": 1, "include": ["more.json"], "npcs": [{"name": "a", "at": [1, 0, 1], "archetype": "dog"}],
           "mesh": {"file": "level.obj", "preset": "unity", "ignore": ["sky*"], "up": "y",
                    "materials": [{"match": "p?ne", "material": "ice"}],
-                   "markers": [{"match": "gate*", "as": "door", "with": {"locked": true}}]}}) "\f"
-    JSON({"version": 1, "include": [], "materials": {"ice": {"like": "glass", "loss_db": [1, 2, 3]}},
+                   "markers": [{"match": "gate*", "as": "door", "with": {"locked": true}}]}}) "\f" JSON({"version": 1, "include": [], "materials": {"ice": {"like": "glass", "loss_db": [1, 2, 3]}},
           "archetypes": {"dog": {"like": "guard", "sight": {"range_m": 9}}}, "mesh": {"scale": 2},
           "npcs": [{"name": "b\u00e9\ud83d\ude00", "at": [2, 0, 1]},]}) " // the end\r\n\f"
     "v 0 0 0\nv 9 0 0\nv 0 0 9\nv 0 2 0\nv 1 2 0.1\no floor\nusemtl pane\nf 1 3 2\no gate\nf 1 4 5\no sky\nf 2 3 4\n";
