@@ -16,6 +16,7 @@ typedef enum Step {
 typedef struct Impostor {
     ImpostorScript *script;
     void *user;
+    uint32_t role;
     Envelope envelope;
     uint32_t step;
     uint8_t message[MESSAGE_MAX_SIZE];
@@ -44,7 +45,7 @@ static News next_news(void *self)
         return (News){.kind = NEWS_OPENED};
     }
     if (step == STEP_WELCOME) {
-        record_write(&payload, RECORD_CONNECTED, &(EarshotConnected){.tick_hz = 30});
+        record_write(&payload, RECORD_CONNECTED, &(EarshotConnected){.role = server->role, .tick_hz = 30});
     } else if (step > STEP_WELCOME && !server->script(server->user, &channel, &payload)) {
         return (News){.kind = NEWS_NONE};
     }
@@ -72,11 +73,9 @@ static Traffic no_traffic(void *self)
     return (Traffic){0};
 }
 
-static void read_everything(EarshotClient *client)
+void client_read_everything(EarshotClient *client)
 {
     EarshotEvent event;
-    assert_ok(earshot_poll(client, &event));
-    assert_int_equal(event.type, EARSHOT_EVENT_CONNECTED);
     while (earshot_poll(client, &event) == EARSHOT_OK) {
         assert_true(event.type != EARSHOT_EVENT_ROUTE || event.as.route.point_count <= EARSHOT_ROUTE_POINTS);
         assert_true(event.type != EARSHOT_EVENT_REJECTED ||
@@ -87,18 +86,28 @@ static void read_everything(EarshotClient *client)
         assert_ok(earshot_get_actor_between(client, actor.id, 0.1F, &actor));
         assert_true(isfinite(actor.at.x + actor.facing.x));
     }
+    EarshotHint hint = {.size = sizeof hint};
+    for (uint32_t i = 0; earshot_hint_at(client, i, &hint) == EARSHOT_OK; i++) {
+        assert_true(hint.bucket <= EARSHOT_BUCKET_NONE && isfinite(hint.acoustics.loss_db));
+    }
     earshot_find_name(client, EARSHOT_SOUND_KINDS, "gunshot");
+    uint8_t pack[EARSHOT_MIN_PACK_SIZE];
+    earshot_pack_tables(client, pack, sizeof pack, &(uint32_t){0});
+    earshot_pack(client, 1, pack, sizeof pack, &(uint32_t){0});
 }
 
-EarshotStatus impostor_serve(ImpostorScript *script, void *user)
+EarshotStatus impostor_serve_as(uint32_t role, ImpostorScript *script, void *user)
 {
-    Impostor server = {.script = script, .user = user};
+    Impostor server = {.script = script, .user = user, .role = role};
     Carrier carrier = {&server, do_nothing, ignore_close, next_news, answer_hello, do_nothing, no_traffic, do_nothing};
     EarshotClient *client;
-    assert_ok(earshot_create(NULL, &client));
+    assert_ok(earshot_create(SIZED(EarshotOptions, .role = role), &client));
     assert_ok(client_connect_through(client, carrier, NULL));
     assert_ok(earshot_update(client, 0));
-    read_everything(client);
+    EarshotEvent first;
+    assert_ok(earshot_poll(client, &first));
+    assert_int_equal(first.type, EARSHOT_EVENT_CONNECTED);
+    client_read_everything(client);
     EarshotConnection connection = {.size = sizeof connection};
     assert_ok(earshot_get_connection(client, &connection));
     earshot_destroy(client);

@@ -9,4 +9,12 @@
 typedef bool ImpostorScript(void *user, Channel *channel, Writer *payload);
 
 // Runs a fresh client through the script, reads all that it then knows, and returns why it disconnected, if it did.
-EarshotStatus impostor_serve(ImpostorScript *script, void *user);
+EarshotStatus impostor_serve_as(uint32_t role, ImpostorScript *script, void *user);
+
+static inline EarshotStatus impostor_serve(ImpostorScript *script, void *user)
+{
+    return impostor_serve_as(EARSHOT_ROLE_PLAYER, script, user);
+}
+
+// Polls every event, and asks for all that the client knows.
+void client_read_everything(EarshotClient *client);
