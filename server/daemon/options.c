@@ -18,7 +18,7 @@ typedef struct Given {
     const char *inspector;
     bool insecure, no_withholding;
     int max_clients, bytes_per_s, loudest_impact;
-    double view_range_m, heard_step_deg, max_speed_m_per_s, reach_m;
+    double view_range_m, heard_step_deg, max_speed_m_per_s, max_climb_m, reach_m;
 } Given;
 
 static bool parse(ServerOptions *options, Given *given, int word_count, char **words, ExitStatus *status)
@@ -61,6 +61,8 @@ static bool parse(ServerOptions *options, Given *given, int word_count, char **w
         {"--bytes-per-s", "N", "sent to each player", .integer = &given->bytes_per_s, .min = 4000, .max = 1e6},
         {"--max-speed", "M_PER_S", "at which a player may move", .number = &given->max_speed_m_per_s,
          .min = 0.1, .max = 1000},
+        {"--max-climb", "M", "how high a player may rise with no floor under it and no wall beside it",
+         .number = &given->max_climb_m, .min = 0.5, .max = 10000},
         {"--reach", "M", "how far from itself a player may report an impact", .number = &given->reach_m, .max = 4096},
         {"--loudest-impact", "N", "that a player may report, from 0 (very quiet) to 4 (very loud)",
          .integer = &given->loudest_impact, .max = LOUDNESS_VERY_LOUD},
@@ -117,6 +119,7 @@ static void settle(ServerOptions *options, const Given *given)
     match->heard_step_deg = (float)given->heard_step_deg;
     match->bytes_per_s = (uint32_t)given->bytes_per_s;
     match->max_speed_m_per_s = (float)given->max_speed_m_per_s;
+    match->max_climb_m = (float)given->max_climb_m;
     match->reach_m = (float)given->reach_m;
     match->loudest_impact = (Loudness)given->loudest_impact;
     if (!options->per_address) {
@@ -142,6 +145,7 @@ bool server_options_parse(ServerOptions *options, int word_count, char **words, 
                    .view_range_m = match.view_range_m,
                    .heard_step_deg = match.heard_step_deg,
                    .max_speed_m_per_s = match.max_speed_m_per_s,
+                   .max_climb_m = match.max_climb_m,
                    .reach_m = match.reach_m};
     if (!parse(options, &given, word_count, words, status)) {
         return false;

@@ -15,7 +15,7 @@ enum {
 static Session *session_with_secret(const Match *match, const Key *secret)
 {
     for (uint32_t i = 0; i < match->sessions.count; i++) {
-        if (keys_equal(&match->sessions.items[i]->secret, secret)) {
+        if (keys_equal(&match->sessions.items[i]->pass.secret, secret)) {
             return match->sessions.items[i];
         }
     }
@@ -85,7 +85,13 @@ static Session *earlier_session(const Match *match, const Connection *connection
     return NULL;
 }
 
-// A fresh token for the same player takes over, as after a crash. The same token on a second machine does not.
+static Pass pass_of(const Connection *connection)
+{
+    return (Pass){connection->ticket.secret, connection->ticket.issued_unix_s};
+}
+
+// A fresh token for the same player takes over, as after a crash. The same or an older one on a second machine does
+// not.
 static EarshotStatus check_takeover(const Connection *connection, const Session *earlier, const Join *join)
 {
     if (earlier && is_same_client(&earlier->join, join)) {
@@ -94,7 +100,8 @@ static EarshotStatus check_takeover(const Connection *connection, const Session 
     if (connection->ticket_expired) {
         return EARSHOT_TOKEN_EXPIRED;
     }
-    bool in_use = earlier && earlier->connection && keys_equal(&earlier->secret, &connection->ticket.secret);
+    Pass pass = pass_of(connection);
+    bool in_use = earlier && earlier->connection && !pass_supersedes(&pass, &earlier->pass);
     return in_use ? EARSHOT_TOKEN_IN_USE : EARSHOT_OK;
 }
 
@@ -110,7 +117,7 @@ static Join granted(const Connection *connection, const Join *asked)
 }
 
 // Null where the earlier session cannot serve the new client.
-static Session *take_over(Match *match, Session *earlier, const Join *join, const Key *secret)
+static Session *take_over(Match *match, Session *earlier, const Join *join, const Pass *pass)
 {
     if (earlier->connection) {
         connection_refuse(match, earlier->connection, EARSHOT_REPLACED);
@@ -120,7 +127,7 @@ static Session *take_over(Match *match, Session *earlier, const Join *join, cons
         return NULL;
     }
     earlier->join = *join;
-    earlier->secret = *secret;
+    earlier->pass = pass_supersedes(pass, &earlier->pass) ? *pass : earlier->pass;
     earlier->conduct.jumps = 0;
     for (uint32_t i = 0; i < earlier->views.count; i++) { // so that each is told afresh
         view_forget_all(rows_at(&earlier->views, i));
@@ -151,10 +158,11 @@ EarshotStatus admit_join(Match *match, Connection *connection, const Join *asked
     if (status != EARSHOT_OK) {
         return status;
     }
-    Session *resumed = earlier ? take_over(match, earlier, &join, &connection->ticket.secret) : NULL;
+    Pass pass = pass_of(connection);
+    Session *resumed = earlier ? take_over(match, earlier, &join, &pass) : NULL;
     Session *session = resumed;
     if (!session && match->sessions.count < match->options.max_clients) {
-        session = session_begin(match, &join, &connection->ticket.secret, connection->lent);
+        session = session_begin(match, &join, &pass, connection->lent);
     }
     if (!session) {
         return EARSHOT_SERVER_FULL;

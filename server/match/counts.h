@@ -10,7 +10,7 @@
     X(forged_messages, "Messages that were altered or sealed with another key, and were dropped.") \
     X(stale_messages, "Messages that were replayed, duplicated or overtaken, and were dropped.")   \
     X(commands, "Commands that were carried out.")                                                 \
-    X(corrections, "Moves that were too fast or through a wall.")                                  \
+    X(corrections, "Moves that were too fast, too high or through a wall.")                        \
     X(merged_impacts, "Impacts that another client had already reported.")                         \
     X(sounds_sent, "Sounds that were sent to a listener.")                                         \
     X(sounds_expired, "Sounds that found no room in a client's budget before they were too late.")

@@ -6,13 +6,15 @@
 
 // Jitter delivers poses in bunches, so this much travel may be saved up.
 #define SAVED_S 1.0F
-// And this much more for a link that has been down.
+// And up to this much for a link that has been down.
 #define OUTAGE_S 3.0F
 #define FALLING_SPEED_FACTOR 6.0F
 // A move that ends on a wall's very surface would let the next one start beyond it.
 #define CLEARANCE_M 0.02F
 #define BODY_REACH_M 1.5F
 #define FOOTHOLD_REACH_M 1.0F
+// A body may slide or tumble this far from where it fell.
+#define TUMBLE_M 3.0F
 // Where poses were lost, the straight line may cut a corner that the player went round.
 #define CORNER_CUT_MIN_M 0.5F
 
@@ -26,14 +28,16 @@ static Vec3 core_of(Vec3 feet, Stance stance)
     return vec3_raised(feet, HEIGHT_M[stance]);
 }
 
-// The player has been put somewhere, by its first pose or by a host. Until the first time, nobody could see it.
-static void arrive(Match *match, Session *session)
+void fair_play_settle(Match *match, Session *session)
 {
+    const Actor *actor = sim_actor(match->sim, session->actor);
+    session->conduct.core = core_of(actor->at, actor->stance);
+    session->conduct.awake_at = actor->at;
+    session->conduct.foothold_y = actor->at.y;
     view_restart(rows_at(&session->views, 0));
     if (!session->conduct.placed) {
         Error ignored;
-        bool visible = sim_actor(match->sim, session->actor)->traits->body.visible;
-        Command appear = {COMMAND_DETECTABLE, .detectable = {session->actor, SENSE_SIGHT, visible}};
+        Command appear = {COMMAND_DETECTABLE, .detectable = {actor->id, SENSE_SIGHT, actor->traits->body.visible}};
         sim_apply(match->sim, &appear, &ignored);
         session->conduct.placed = true;
     }
@@ -43,12 +47,10 @@ void fair_play_correct(Match *match, Session *session, uint32_t why)
 {
     const Actor *actor = sim_actor(match->sim, session->actor);
     Conduct *conduct = &session->conduct;
-    if (why == EARSHOT_MOVED_BY_HOST) {
-        conduct->core = core_of(actor->at, actor->stance);
-        arrive(match, session);
-    } else {
-        match->counts.corrections++;
+    if (why == EARSHOT_MOVED_BY_HOST || !conduct->placed) {
+        fair_play_settle(match, session);
     }
+    match->counts.corrections += why != EARSHOT_MOVED_BY_HOST;
     if (session->connection) {
         EarshotCorrected corrected = {0, why, ++conduct->jumps, to_wire(actor->at), to_wire(actor->facing)};
         connection_queue(session->connection, RECORD_CORRECTED, &corrected);
@@ -128,47 +130,98 @@ static EarshotPose within_the_room(const Match *match, const EarshotPose *pose, 
     return fair;
 }
 
+// The usual eye and chest are higher than the core, and would poke through a low ceiling.
+static bool duck(const Match *match, const Actor *actor, Vec3 core, EarshotPosture *posture)
+{
+    if (!obstacles_blocked(sim_obstacles(match->sim), core, actor_eye(actor), STOPS_BODIES)) {
+        return false;
+    }
+    posture->eye = posture->chest = to_wire(vec3_sub(core, actor->at));
+    return true;
+}
+
 static void accept(Match *match, Session *session, const EarshotPose *pose)
 {
     Conduct *conduct = &session->conduct;
+    const Actor *actor = sim_actor(match->sim, session->actor);
     conduct->core = core_of(from_wire(pose->at), pose->stance);
     EarshotPose fair = within_the_room(match, pose, conduct->core);
-    pose_apply(match, session->actor, &fair, !conduct->placed);
-    if (!conduct->placed) {
-        arrive(match, session);
+    pose_apply(match, actor->id, &fair, !conduct->placed);
+    if (duck(match, actor, conduct->core, &fair.posture)) {
+        pose_apply(match, actor->id, &fair, false);
     }
+    conduct->awake_at = actor->life == LIFE_AWAKE ? actor->at : conduct->awake_at;
+    if (!conduct->placed) {
+        fair_play_settle(match, session);
+    }
+}
+
+void fair_play_note_silence(const Match *match, Session *session)
+{
+    float unsaved_s = min_f((float)(match->now_s - session->heard_s), OUTAGE_S) - SAVED_S;
+    if (unsaved_s > 0) {
+        session->conduct.outage_m = unsaved_s * match->options.max_speed_m_per_s;
+        session->conduct.outage_lapses_s = match->now_s + SAVED_S;
+    }
+}
+
+static float travel_left_m(const Match *match, Conduct *conduct)
+{
+    float speed = match->options.max_speed_m_per_s;
+    conduct->outage_m = match->now_s < conduct->outage_lapses_s ? conduct->outage_m : 0;
+    return conduct->outage_m + allowance_left(&conduct->travel, (Rate){speed, speed * SAVED_S}, match->now_s);
+}
+
+static void spend_travel(Conduct *conduct, float cost_m)
+{
+    float late_m = min_f(cost_m, conduct->outage_m);
+    conduct->outage_m -= late_m;
+    conduct->travel.spent += cost_m - late_m;
+}
+
+// False, with an EarshotCorrection, for a move that is not allowed.
+static bool pay_for_move(Match *match, const Actor *actor, Conduct *conduct, const EarshotPose *pose, uint32_t *why)
+{
+    Vec3 to = from_wire(pose->at);
+    float left_m = travel_left_m(match, conduct);
+    float cost_m = effort_m(actor->at, to);
+    *why = EARSHOT_MOVED_TOO_FAST;
+    if (cost_m <= left_m && !is_clear(match, actor->id, conduct->core, core_of(to, pose->stance))) {
+        bool may_search = allowance_take(&conduct->detours, DETOURS, match->now_s, 1);
+        cost_m = may_search ? detour_m(match, actor, conduct->core, pose, left_m) : INFINITY;
+        *why = EARSHOT_MOVED_THROUGH_A_WALL;
+    }
+    if (cost_m > left_m) {
+        return false;
+    }
+    if (!fair_play_may_climb(match, conduct, actor->at, to)) {
+        *why = EARSHOT_MOVED_TOO_HIGH;
+        return false;
+    }
+    spend_travel(conduct, cost_m);
+    return true;
+}
+
+// Whoever is down makes no footsteps and alarms nobody, and so may not scout.
+static bool strays_while_down(const Actor *actor, const Conduct *conduct, Vec3 to)
+{
+    return conduct->placed && actor->life != LIFE_AWAKE &&
+           vec3_length(vec3_flat(vec3_sub(to, conduct->awake_at))) > TUMBLE_M;
 }
 
 void fair_play_move(Match *match, Session *session, const EarshotPose *pose)
 {
     Conduct *conduct = &session->conduct;
-    if (pose->jumps != conduct->jumps || !allowance_take(&conduct->poses, POSES, match->now_s, 1)) {
-        return;
-    }
-    if (!conduct->placed) {
-        accept(match, session, pose);
-        return;
-    }
     const Actor *actor = sim_actor(match->sim, session->actor);
-    float speed = match->options.max_speed_m_per_s;
-    float outage_m = speed * min_f((float)(match->now_s - session->heard_s), OUTAGE_S);
-    float left_m = allowance_left(&conduct->travel, (Rate){speed, speed * SAVED_S}, match->now_s);
-    left_m = max_f(left_m, outage_m);
-
-    Vec3 core = core_of(from_wire(pose->at), pose->stance);
-    float cost_m = effort_m(actor->at, from_wire(pose->at));
-    if (cost_m > left_m) {
-        fair_play_correct(match, session, EARSHOT_MOVED_TOO_FAST);
+    if (pose->jumps != conduct->jumps || !allowance_take(&conduct->poses, POSES, match->now_s, 1) ||
+        strays_while_down(actor, conduct, from_wire(pose->at))) {
         return;
     }
-    if (!is_clear(match, actor->id, conduct->core, core)) {
-        bool may_search = allowance_take(&conduct->detours, DETOURS, match->now_s, 1);
-        cost_m = may_search ? detour_m(match, actor, conduct->core, pose, left_m) : INFINITY;
+    uint32_t why = EARSHOT_MOVED_FROM_SPAWN;
+    if (conduct->placed ? pay_for_move(match, actor, conduct, pose, &why)
+                        : session->borrowed || fair_play_may_start(match, session, from_wire(pose->at))) {
+        accept(match, session, pose);
+    } else {
+        fair_play_correct(match, session, why);
     }
-    if (cost_m > left_m) {
-        fair_play_correct(match, session, EARSHOT_MOVED_THROUGH_A_WALL);
-        return;
-    }
-    conduct->travel.spent = min_f(conduct->travel.spent + cost_m, speed * SAVED_S);
-    accept(match, session, pose);
 }

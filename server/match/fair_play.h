@@ -3,10 +3,29 @@
 
 #include "match/ingest.h"
 
+// Before the poses of each message: what was travelled while the link was down may now arrive at once.
+void fair_play_note_silence(const Match *match, Session *session);
 // Moves the player, or corrects it.
 void fair_play_move(Match *match, Session *session, const EarshotPose *pose);
 // Tells the player where it is, and ignores its poses until it has taken note. `why` is an EarshotCorrection.
 void fair_play_correct(Match *match, Session *session, uint32_t why);
+
+// Takes the player to be where its actor is, which from now on can be seen.
+void fair_play_settle(Match *match, Session *session);
+
+// False where the move would take the player too far above its last foothold.
+bool fair_play_may_climb(const Match *match, Conduct *conduct, Vec3 from, Vec3 to);
+
+static inline bool spawn_is_open_to(const SpawnDef *spawn, int32_t team)
+{
+    return spawn->team == team || spawn->team == NO_TEAM || team == NO_TEAM;
+}
+
+bool fair_play_may_start(const Match *match, const Session *session, Vec3 at);
+// Leaving and joining again is no respawn, unless the backend grants one with a fresh token.
+void fair_play_note_departure(Match *match, const Session *session);
+void fair_play_note_arrival(Match *match, Session *session);
+void fair_play_forget_departures(Match *match);
 
 // Strips from the command what a player has no say in. False where it is to be dropped: with a reason in the order,
 // unless it is an impact that has been reported already.

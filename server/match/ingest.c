@@ -165,6 +165,10 @@ bool ingest(Match *match, Connection *connection, Channel channel, Reader payloa
 {
     uint32_t type;
     Reader body;
+    if (channel == CHANNEL_STATE) {
+        fair_play_note_silence(match, connection->session);
+        connection->session->heard_s = match->now_s;
+    }
     while (read_record(&payload, &type, &body)) {
         Order order; // its error is large, so only the first byte is cleared
         order.match = match;
@@ -181,7 +185,6 @@ bool ingest(Match *match, Connection *connection, Channel channel, Reader payloa
     }
     if (channel == CHANNEL_STATE && !payload.failed) {
         ack_log_add(&connection->received, connection->envelope.last_received[CHANNEL_STATE]);
-        connection->session->heard_s = match->now_s;
     }
     return !payload.failed;
 }

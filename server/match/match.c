@@ -2,7 +2,7 @@
 #include "match/admission.h"
 #include "match/connection.h"
 #include "match/directory.h"
-#include "match/ingest.h"
+#include "match/fair_play.h"
 #include "match/session.h"
 
 // A client sends state at most twice a tick. A whole second's worth can arrive at once after an outage.
@@ -21,6 +21,7 @@ MatchOptions match_default_options(void)
                           .heard_step_deg = 20,
                           .bytes_per_s = 16000,
                           .max_speed_m_per_s = 10,
+                          .max_climb_m = 3,
                           .reach_m = 40,
                           .loudest_impact = LOUDNESS_VERY_LOUD};
 }
@@ -78,6 +79,7 @@ void match_destroy(Match *match)
     ARRAY_FREE(&match->next_event);
     ARRAY_FREE(&match->door_events);
     ARRAY_FREE(&match->route);
+    fair_play_forget_departures(match);
     crypto_wipe(match, sizeof *match);
     free(match);
 }

@@ -24,7 +24,8 @@ typedef struct MatchOptions {
     float heard_step_deg; // to which the direction of what is only heard is rounded
     uint32_t bytes_per_s;
     float max_speed_m_per_s;
-    float reach_m; // of impacts and placed sounds
+    float max_climb_m; // through the open air, above the last foothold
+    float reach_m;     // of impacts and placed sounds
     Loudness loudest_impact;
 } MatchOptions;
 

@@ -2,6 +2,7 @@
 
 #include "match/connection.h"
 #include "match/directory.h"
+#include "match/fair_play.h"
 #include "match/hint_codec.h"
 
 #include <stdio.h>
@@ -12,7 +13,7 @@ static SpawnDef choose_spawn(Match *match, int32_t team)
     const WorldDef *world = sim_world(match->sim);
     for (uint32_t i = 0; i < world->spawns.count; i++) {
         const SpawnDef *spawn = &world->spawns.items[(match->counts.joins + i) % world->spawns.count];
-        if (spawn->team == team || spawn->team == NO_TEAM || team == NO_TEAM) {
+        if (spawn_is_open_to(spawn, team)) {
             return *spawn;
         }
     }
@@ -45,7 +46,7 @@ static ActorId spawn_player(Match *match, const Join *join)
     return actor;
 }
 
-Session *session_begin(Match *match, const Join *join, const Key *secret, ActorId lent)
+Session *session_begin(Match *match, const Join *join, const Pass *pass, ActorId lent)
 {
     ActorId actor = NO_ACTOR;
     if (join->role == EARSHOT_ROLE_PLAYER) {
@@ -56,7 +57,7 @@ Session *session_begin(Match *match, const Join *join, const Key *secret, ActorI
     }
     Session *session = NEW(Session);
     *session = (Session){.join = *join,
-                         .secret = *secret,
+                         .pass = *pass,
                          .actor = actor,
                          .borrowed = lent != NO_ACTOR,
                          .own_ids = rows_create((Allocator){0}, sizeof(IdRow), UINT32_MAX),
@@ -64,12 +65,14 @@ Session *session_begin(Match *match, const Join *join, const Key *secret, ActorI
     ARRAY_PUSH(&match->sessions, session);
     if (actor != NO_ACTOR) {
         directory_give(match, actor, session, EARSHOT_SELF, true);
+        fair_play_note_arrival(match, session);
     }
     return session;
 }
 
 void session_end(Match *match, Session *session)
 {
+    fair_play_note_departure(match, session);
     while (session->own_ids.count) {
         ActorId actor = ((const IdRow *)rows_at(&session->own_ids, 0))->actor;
         directory_release(match, actor);

@@ -4,7 +4,7 @@
 #include "match/state.h"
 
 // Null where the world has no room for the player. `lent` may be NO_ACTOR.
-Session *session_begin(Match *match, const Join *join, const Key *secret, ActorId lent);
+Session *session_begin(Match *match, const Join *join, const Pass *pass, ActorId lent);
 // Removes its actors. It has no connection by now.
 void session_end(Match *match, Session *session);
 // Queues the world's tables, and then the welcome.

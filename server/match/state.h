@@ -80,15 +80,31 @@ typedef struct Conduct {
     bool placed; // by its first pose
     uint32_t jumps;
     Vec3 core; // a point in its body, which may pass through no wall
+    Vec3 awake_at;
+    float foothold_y;
+    float outage_m; // of travel that may arrive late, because the link was down
+    double outage_lapses_s;
     Allowance poses, detours, travel, noise;
 } Conduct;
+
+// Of the newest token that a session was opened or resumed with. All zeroes without keys.
+typedef struct Pass {
+    Key secret;
+    uint64_t issued_unix_s;
+} Pass;
+
+// Whether a backend has granted `pass` afresh. Tokens of one second have no order, and count as fresh.
+static inline bool pass_supersedes(const Pass *pass, const Pass *earlier)
+{
+    return !keys_equal(&pass->secret, &earlier->secret) && pass->issued_unix_s >= earlier->issued_unix_s;
+}
 
 struct Session {
     struct Connection *connection; // null while it waits for its client to come back
     double abandoned_s;
     double heard_s; // on the state channel
     Join join;      // with what the token grants
-    Key secret;
+    Pass pass;
     ActorId actor; // a player's
     uint32_t place_key;
     bool borrowed; // see match_lend_actor()
@@ -164,6 +180,7 @@ struct Match {
     Connection **connections; // by number; null where there is none
     ARRAY(Session *) sessions;
     uint64_t handshakes;
+    ARRAY(struct Departure) departures;
 
     Rows entries;
     Rows server_ids; // of IdRow

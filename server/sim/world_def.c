@@ -105,6 +105,7 @@ static const Setting SPAWN_ROWS[] = {
     POINT_SETTING(SpawnDef, at, "required", "A player's feet."),
     DIRECTION_SETTING(SpawnDef, facing, "[0, 0, 1]", "Where the player looks."),
     TEAM_SETTING(SpawnDef, "The team that starts here; 0 for any."),
+    FLOAT_SETTING(SpawnDef, within_m, 5, 0.1, 100000, "How far from here a player's first pose may be."),
 };
 static const SettingTable SPAWN_SETTINGS = SETTING_TABLE(SpawnDef, SPAWN_ROWS);
 

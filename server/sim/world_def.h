@@ -79,6 +79,7 @@ typedef struct SpawnDef {
     const char *name;
     Vec3 at, facing;
     int32_t team;
+    float within_m;
 } SpawnDef;
 
 typedef struct WorldDef {

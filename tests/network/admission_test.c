@@ -177,6 +177,44 @@ TEST(a_client_that_never_finishes_joining_loses_its_place)
     table_close(table);
 }
 
+TEST(a_token_that_was_replaced_cannot_take_the_session_back)
+{
+    Table *table = open_with_keys();
+    TokenText older = token_for("ada", &KEYS.keys[0], "finals", NOW_UNIX_S - 5);
+    assert_ok(outcome(table, older));
+    assert_ok(outcome(table, good_token("ada")));
+    assert_int_equal(outcome(table, older), EARSHOT_TOKEN_IN_USE);
+    table_close(table);
+}
+
+static const Actor *leave_and_come_back(Table *table, Seat **seat, TokenText token)
+{
+    assert_ok(earshot_disconnect((*seat)->sdk));
+    table_run(table, 1);
+    *seat = table_seat(table, NULL, token.text);
+    assert_ok(earshot_set_pose((*seat)->sdk, SIZED(EarshotPose, .at = at(-20, 0))));
+    table_run(table, 0.2);
+    return sim_next_actor(table->stage.sim, NULL);
+}
+
+TEST(leaving_and_coming_back_is_a_respawn_only_with_a_fresh_token)
+{
+    Table *table = open_with_keys();
+    TokenText token = good_token("ada");
+    Seat *ada = table_seat(table, NULL, token.text);
+    table_walk(table, ada, (EarshotPose){.at = at(5, 0)}, at(6, 0), 5);
+    Command kill = {COMMAND_LIFE, .life = {sim_next_actor(table->stage.sim, NULL)->id, LIFE_DEAD, 0}};
+    assert_true(sim_apply(table->stage.sim, &kill, &(Error){0}));
+
+    const Actor *again = leave_and_come_back(table, &ada, token);
+    assert_near(seat_last(ada, EARSHOT_EVENT_CONNECTED)->as.connected.at.x, 6, 0.01);
+    assert_true(again->at.x == 6 && again->life == LIFE_DEAD && again->detectable[SENSE_SIGHT]);
+
+    again = leave_and_come_back(table, &ada, good_token("ada"));
+    assert_true(again->at.x == -20 && again->life == LIFE_AWAKE);
+    table_close(table);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -190,6 +228,8 @@ int main(void)
         cmocka_unit_test(a_full_server_says_so),
         cmocka_unit_test(a_client_of_another_revision_is_told_both),
         cmocka_unit_test(a_client_that_never_finishes_joining_loses_its_place),
+        cmocka_unit_test(a_token_that_was_replaced_cannot_take_the_session_back),
+        cmocka_unit_test(leaving_and_coming_back_is_a_respawn_only_with_a_fresh_token),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

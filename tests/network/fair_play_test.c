@@ -197,6 +197,98 @@ TEST(a_player_cannot_fill_the_pool_with_running_sounds)
     table_close(table);
 }
 
+TEST(a_player_starts_near_one_of_its_teams_spawn_points)
+{
+    // clang-format off
+    Table *table = table_open(TWO_ROOMS(WITH("spawns": [{"at": [-20, 0, 0], "team": 1}, {"at": [20, 0, 0], "team": 2},
+                                                        {"at": [20, 0, 12], "team": 2, "within_m": 1}])), NULL);
+    // clang-format on
+    static const struct {
+        uint32_t team;
+        EarshotVec3 first;
+        bool is_fair;
+    } STARTS[] = {{1, {-16, 0, 2}, true},  {1, {20, 0, 0}, false}, {2, {20, 0, 12.5F}, true},
+                  {2, {20, 0, 10}, false}, {2, {20, 9, 0}, false}, {3, {5, 0, 5}, true}};
+    for (size_t i = 0; i < COUNT_OF(STARTS); i++) {
+        table_reset(table, NULL, 1);
+        Seat *ada = table_seat(table, SIZED(EarshotOptions, .team = STARTS[i].team), NULL);
+        Seat *host = table_host(table);
+        assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = STARTS[i].first)));
+        table_run(table, 0.2);
+        EarshotVec3 given = seat_last(ada, EARSHOT_EVENT_CONNECTED)->as.connected.at;
+        assert_near(apart_m(true_place(host), STARTS[i].is_fair ? STARTS[i].first : given), 0, 0.01);
+        assert_int_equal(seat_count(ada, EARSHOT_EVENT_CORRECTED), !STARTS[i].is_fair);
+        assert_true(STARTS[i].is_fair ||
+                    seat_last(ada, EARSHOT_EVENT_CORRECTED)->as.corrected.why == EARSHOT_MOVED_FROM_SPAWN);
+    }
+    table_close(table);
+}
+
+static void go_through(Table *table, Seat *seat, const EarshotVec3 *points, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        table_walk(table, seat, (EarshotPose){.at = points[i - 1]}, points[i], 5);
+    }
+}
+
+TEST(nobody_flies_even_in_hops_unless_the_server_allows_it)
+{
+    static const EarshotVec3 FLIGHT[] = {{9, 0, 0}, {9, 2.5F, 0}, {9, 2, 0}, {9, 4.5F, 0}, {9, 4, 0}, {9, 6.5F, 0}};
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_player(table, FLIGHT[0]);
+    Seat *host = table_host(table);
+    go_through(table, ada, FLIGHT, COUNT_OF(FLIGHT));
+    assert_int_equal(seat_last(ada, EARSHOT_EVENT_CORRECTED)->as.corrected.why, EARSHOT_MOVED_TOO_HIGH);
+    assert_between(true_place(host).y, 2, 3.01);
+
+    MatchOptions options = match_default_options();
+    options.max_climb_m = 7;
+    table_reset(table, &options, 1);
+    go_through(table, table_player(table, FLIGHT[0]), FLIGHT, COUNT_OF(FLIGHT));
+    assert_int_equal(table_counts(table)->corrections, 0);
+    table_close(table);
+}
+
+TEST(a_ladder_a_leap_from_the_top_and_a_lift_are_no_flight)
+{
+    static const EarshotVec3 ROUND[] = {{0.6F, 0, 0}, {0.6F, 4, 0}, {0, 4, 0}, {4, 5.5F, 0}, {9, 0, 0}};
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_player(table, ROUND[0]);
+    Seat *host = table_host(table);
+    go_through(table, ada, ROUND, COUNT_OF(ROUND));
+    local_match_faults(table->local, host->sdk)->delay_s = 0.2F;
+    for (int tick = 0; tick <= 100; tick++) {
+        float y = 0.1F * (float)tick;
+        assert_ok(earshot_set_box(
+            host->sdk, SIZED(EarshotBox, .id = 1, .material = 1, .volume = {{9, y - 0.1F, 0}, {1, 0.1F, 1}})));
+        assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = {9, y, 0})));
+        table_tick(table);
+    }
+    table_run(table, 0.5);
+    assert_int_equal(table_counts(table)->corrections, 0);
+    assert_near(true_place(host).y, 10, 0.01);
+    table_close(table);
+}
+
+TEST(the_dead_do_not_scout_and_come_back_only_where_a_host_puts_them)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *host = table_host(table);
+    Seat *ada = table_player(table, at(2, 0));
+    EarshotId id = seat_last(host, EARSHOT_EVENT_SPAWNED)->as.presence.actor;
+    assert_ok(earshot_set_life(host->sdk, id, EARSHOT_LIFE_DEAD, 0));
+    table_walk(table, ada, (EarshotPose){.at = at(2, 0)}, at(20, 0), 5);
+    assert_between(true_place(host).x, 4.5, 5.2);
+
+    assert_ok(earshot_teleport(host->sdk, SIZED(EarshotTeleport, .actor = id, .to = at(-20, 0))));
+    assert_ok(earshot_set_life(host->sdk, id, EARSHOT_LIFE_AWAKE, 0));
+    table_run(table, 0.2);
+    table_walk(table, ada, (EarshotPose){.at = at(-20, 0)}, at(-10, 0), 5);
+    assert_near(true_place(host).x, -10, 0.01);
+    assert_int_equal(table_counts(table)->corrections, 0);
+    table_close(table);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +302,10 @@ int main(void)
         cmocka_unit_test(an_impact_that_several_clients_report_sounds_once),
         cmocka_unit_test(a_player_moves_only_a_near_unlocked_door_and_never_silently),
         cmocka_unit_test(a_player_cannot_fill_the_pool_with_running_sounds),
+        cmocka_unit_test(a_player_starts_near_one_of_its_teams_spawn_points),
+        cmocka_unit_test(nobody_flies_even_in_hops_unless_the_server_allows_it),
+        cmocka_unit_test(a_ladder_a_leap_from_the_top_and_a_lift_are_no_flight),
+        cmocka_unit_test(the_dead_do_not_scout_and_come_back_only_where_a_host_puts_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,16 +38,21 @@ TEST(every_record_beyond_a_role_is_refused)
     table_close(table);
 }
 
-static void forge_pose(Forger *forger, const EarshotPose *pose)
+static void write_pose(Writer *payload, const EarshotPose *pose)
 {
     Replica poses;
     replica_init(&poses, (Allocator){0});
     replica_set(&poses, RECORD_POSE, pose, 1);
     replica_plan(&poses, &(AckLog){0});
+    assert_true(replica_write(&poses, payload, 1));
+    replica_free(&poses);
+}
+
+static void forge_pose(Forger *forger, const EarshotPose *pose)
+{
     uint8_t bytes[PAYLOAD_MAX_SIZE];
     Writer payload = writer_into(bytes, sizeof bytes);
-    assert_true(replica_write(&poses, &payload, 1));
-    replica_free(&poses);
+    write_pose(&payload, pose);
     forger_send(forger, CHANNEL_STATE, reader_of(bytes, payload.size));
 }
 
@@ -206,6 +211,35 @@ TEST(no_sealed_nonsense_from_a_host_or_a_player_harms_the_world)
     table_close(table);
 }
 
+// Hops of 2 m, to and fro in one room. Returns how many were taken before the first correction.
+static uint32_t hop_until_corrected(Forger *forger, uint32_t hops_in_a_message, uint32_t messages)
+{
+    uint32_t hops = 0;
+    for (uint32_t message = 0; message < messages && !table_counts(forger->table)->corrections; message++) {
+        uint8_t bytes[PAYLOAD_MAX_SIZE];
+        Writer payload = writer_into(bytes, sizeof bytes);
+        for (uint32_t i = 0; i < hops_in_a_message; i++) {
+            write_pose(&payload, SIZED(EarshotPose, .actor = EARSHOT_SELF, .at = at(++hops % 2 ? 7 : 5, 0)));
+        }
+        forger_send(forger, CHANNEL_STATE, reader_of(bytes, payload.size));
+    }
+    return hops;
+}
+
+TEST(a_silence_buys_its_travel_once_however_the_poses_are_packed)
+{
+    static Forger forger;
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    for (uint32_t in_a_message = 1; in_a_message <= 16; in_a_message *= 4) {
+        table_reset(table, NULL, 1);
+        forger_join(&forger, table, EARSHOT_ROLE_PLAYER);
+        forge_pose(&forger, SIZED(EarshotPose, .actor = EARSHOT_SELF, .at = at(5, 0)));
+        table_run(table, 4);
+        assert_int_equal(hop_until_corrected(&forger, in_a_message, 100), 16); // 3 s at 10 m/s is 15 of them
+    }
+    table_close(table);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +251,7 @@ int main(void)
         cmocka_unit_test(a_malformed_message_is_counted_and_dropped),
         cmocka_unit_test(a_flood_ends_the_flooder_alone),
         cmocka_unit_test(no_sealed_nonsense_from_a_host_or_a_player_harms_the_world),
+        cmocka_unit_test(a_silence_buys_its_travel_once_however_the_poses_are_packed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

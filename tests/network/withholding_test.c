@@ -150,6 +150,22 @@ TEST(without_withholding_everybody_in_range_is_known_exactly)
     table_close(table);
 }
 
+TEST(a_head_pushed_through_the_ceiling_sees_nothing_above_it)
+{
+    Seat *ada, *host;
+    Table *table = open_with_lurker(NULL, &ada, &host);
+    assert_ok(
+        earshot_set_box(host->sdk, SIZED(EarshotBox, .id = 1, .material = 1, .volume = {{-6, 2.5F, 0}, {5, 0.1F, 5}})));
+    assert_ok(earshot_teleport(host->sdk, SIZED(EarshotTeleport, .actor = LURKER, .to = {-6, 2.6F, 3})));
+    assert_ok(earshot_impair(host->sdk, LURKER, EARSHOT_HEARING, 100));
+    assert_ok(earshot_impair(host->sdk, LURKER, EARSHOT_SIGHT, 100));
+    table_walk(table, ada, (EarshotPose){.at = at(-6, 0)}, (EarshotVec3){-6, 1.4F, 0}, 2);
+    table_run(table, 0.5);
+    assert_int_equal(table_counts(table)->corrections, 0);
+    assert_int_equal(seat_actor_count(ada), 0);
+    table_close(table);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -160,6 +176,7 @@ int main(void)
         cmocka_unit_test(one_that_runs_into_view_is_known_before_it_can_be_seen),
         cmocka_unit_test(running_at_a_wall_shows_nothing_behind_it),
         cmocka_unit_test(without_withholding_everybody_in_range_is_known_exactly),
+        cmocka_unit_test(a_head_pushed_through_the_ceiling_sees_nothing_above_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -73,7 +73,9 @@ typedef struct EarshotRejected {
 enum EarshotCorrection {
     EARSHOT_MOVED_BY_HOST = 0,
     EARSHOT_MOVED_TOO_FAST = 1,
-    EARSHOT_MOVED_THROUGH_A_WALL = 2
+    EARSHOT_MOVED_THROUGH_A_WALL = 2,
+    EARSHOT_MOVED_TOO_HIGH = 3,  // it climbed through the open air
+    EARSHOT_MOVED_FROM_SPAWN = 4 // its first pose was not near one of its team's spawn points
 };
 
 typedef struct EarshotCorrected {
