@@ -3,6 +3,7 @@
 #include "match/connection.h"
 #include "match/directory.h"
 #include "match/fair_play.h"
+#include "match/interest.h"
 #include "match/session.h"
 
 #include <stdio.h>
@@ -17,9 +18,22 @@ void order_fail(Order *order, EarshotStatus status)
     order->status = order->status == EARSHOT_OK ? status : order->status;
 }
 
+// Otherwise a player could try ids, and learn from the answers who exists.
+static bool may_name(const Match *match, const Session *session, ActorId actor)
+{
+    if (!is_player(session) || actor == NO_ACTOR || actor == session->actor || !match->options.withholds) {
+        return true;
+    }
+    const View *view = rows_at(&session->views, 0);
+    const Actor *player = sim_actor(match->sim, session->actor);
+    return rows_find(&view->acquaintances, actor) ||
+           sim_relation(match->sim, player, sim_actor(match->sim, actor)) == RELATION_ALLY;
+}
+
 ActorId order_actor(Order *order, EarshotId id)
 {
     ActorId actor = actor_for(order->match, order->session, id);
+    actor = may_name(order->match, order->session, actor) ? actor : NO_ACTOR;
     if (id && actor == NO_ACTOR) {
         order_fail(order, EARSHOT_UNKNOWN_ACTOR);
         error_set(&order->error, "no actor has the id %u", id);
@@ -107,6 +121,7 @@ void pose_apply(Match *match, ActorId actor, const EarshotPose *pose, bool telep
     Vec3 facing = from_wire(pose->facing);
     if (teleports) {
         sim_apply(match->sim, &(Command){COMMAND_TELEPORT, .teleport = {actor, at, .facing = facing}}, &ignored);
+        views_lose_sight_of(match, actor);
     }
     sim_apply(match->sim, &(Command){COMMAND_POSE, .pose = {actor, at, facing, pose->gait, pose->stance}}, &ignored);
     if (says_anything(&pose->posture) || sim_actor(match->sim, actor)->has_posture) {

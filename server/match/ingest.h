@@ -16,7 +16,7 @@ typedef struct Order {
     Error error;
 } Order;
 
-// Any actor, or NO_ACTOR for 0.
+// Any actor, or NO_ACTOR for 0. A player may name only its allies, and those whom it knows of.
 ActorId order_actor(Order *order, EarshotId id);
 // Who acts: for a player, nobody but itself.
 ActorId order_subject(Order *order, EarshotId id);

@@ -120,8 +120,11 @@ static void look_around(const Match *match, View *view, const Actor *player, IdA
     uint32_t turn = view->looks + (uint32_t)(player->luck >> 48);
     Looker looker = {match, view, player, sim_obstacles(match->sim), turn, .eye = actor_eye(player)};
     uint32_t farthest = !view->looks || turn % 4 == 0 ? 2 : turn % 2 == 0;
+    // Poses that arrive in a burst look like a great speed, which would carry the eye far round the next corner.
+    float most = match->options.max_speed_m_per_s;
+    Vec3 velocity = vec3_scale(player->velocity, most / max_f(vec3_length(player->velocity), most));
     for (uint32_t tier = 0; tier < TIERS; tier++) {
-        looker.eye_ahead[tier] = eye_ahead(&looker, vec3_scale(player->velocity, LATENCY_S + gap_s(tier)));
+        looker.eye_ahead[tier] = eye_ahead(&looker, vec3_scale(velocity, LATENCY_S + gap_s(tier)));
         looker.after_next_look[tier] = tick_beyond(match, gap_s(tier) + gap_s(0));
         looker.seen_until[tier] = tick_beyond(match, gap_s(tier) + gap_s(0) + SEEN_HOLD_S);
     }
@@ -141,6 +144,27 @@ void view_restart(View *view)
         ((Acquaintance *)rows_at(&view->acquaintances, i))->seen_until = 0;
     }
     view->looks = 0;
+}
+
+static bool is_in_plain_sight(const Match *match, const Actor *player, const Actor *target)
+{
+    return player && vec3_distance(player->at, target->at) <= match->options.view_range_m &&
+           !obstacles_blocked(sim_obstacles(match->sim), actor_eye(player), actor_eye(target), STOPS_SIGHT);
+}
+
+void views_lose_sight_of(const Match *match, ActorId moved)
+{
+    const Actor *target = sim_actor(match->sim, moved);
+    for (uint32_t i = 0; match->options.withholds && i < match->sessions.count; i++) {
+        const Rows *views = &match->sessions.items[i]->views;
+        for (uint32_t place = 0; place < views->count; place++) {
+            const View *view = rows_at(views, place);
+            Acquaintance *known = rows_find(&view->acquaintances, moved);
+            if (known && !is_in_plain_sight(match, sim_actor(match->sim, (ActorId)view->key), target)) {
+                known->seen_until = 0;
+            }
+        }
+    }
 }
 
 void view_look(const Match *match, View *view, ViewScratch *scratch)

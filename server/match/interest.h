@@ -8,6 +8,8 @@
 void view_look(const Match *match, View *view, ViewScratch *scratch);
 // After a teleport: what was in view is not any more.
 void view_restart(View *view);
+// After its teleport: those who saw it go are not told where it went.
+void views_lose_sight_of(const Match *match, ActorId moved);
 // Notes that the sound was heard, and returns the hint that the player may have for it. Its `emitter` is NO_ACTOR
 // where the player may not know who is behind a detached sound.
 Hint view_hear(const Match *match, View *view, const PlayEvent *play, bool detached);

@@ -3,6 +3,7 @@
 #include "match/directory.h"
 #include "match/fair_play.h"
 #include "match/ingest.h"
+#include "match/interest.h"
 
 #include <stdio.h>
 
@@ -75,6 +76,7 @@ void obey_teleport(Order *order, const EarshotTeleport *asked)
     ActorId who = order_actor(order, asked->actor);
     TeleportCommand teleport = {who, from_wire(asked->to), from_wire(asked->facing), asked->keeps_post};
     if (order_apply(order, (Command){COMMAND_TELEPORT, .teleport = teleport})) {
+        views_lose_sight_of(order->match, who);
         Session *owner = directory_find(order->match, who)->owner;
         if (owner && is_player(owner)) {
             fair_play_correct(order->match, owner, EARSHOT_MOVED_BY_HOST);

@@ -260,7 +260,7 @@ TEST(a_ladder_a_leap_from_the_top_and_a_lift_are_no_flight)
     for (int tick = 0; tick <= 100; tick++) {
         float y = 0.1F * (float)tick;
         assert_ok(earshot_set_box(
-            host->sdk, SIZED(EarshotBox, .id = 1, .material = 1, .volume = {{9, y - 0.1F, 0}, {1, 0.1F, 1}})));
+            host->sdk, SIZED(EarshotBox, .id = 1, .material = 1, .volume = {{9, y - 0.1F, 0}, {1, 0.1F, 1}, 0})));
         assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = {9, y, 0})));
         table_tick(table);
     }

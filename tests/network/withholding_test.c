@@ -1,5 +1,7 @@
 // A player is told only of what it could see or hear. The SDK keeps all that it decodes, so it serves as the cheat.
-#include "table.h"
+#include "wiretap.h"
+
+#include <string.h>
 
 #define LURKER 1
 
@@ -154,8 +156,8 @@ TEST(a_head_pushed_through_the_ceiling_sees_nothing_above_it)
 {
     Seat *ada, *host;
     Table *table = open_with_lurker(NULL, &ada, &host);
-    assert_ok(
-        earshot_set_box(host->sdk, SIZED(EarshotBox, .id = 1, .material = 1, .volume = {{-6, 2.5F, 0}, {5, 0.1F, 5}})));
+    assert_ok(earshot_set_box(host->sdk,
+                              SIZED(EarshotBox, .id = 1, .material = 1, .volume = {{-6, 2.5F, 0}, {5, 0.1F, 5}, 0})));
     assert_ok(earshot_teleport(host->sdk, SIZED(EarshotTeleport, .actor = LURKER, .to = {-6, 2.6F, 3})));
     assert_ok(earshot_impair(host->sdk, LURKER, EARSHOT_HEARING, 100));
     assert_ok(earshot_impair(host->sdk, LURKER, EARSHOT_SIGHT, 100));
@@ -164,6 +166,133 @@ TEST(a_head_pushed_through_the_ceiling_sees_nothing_above_it)
     assert_int_equal(table_counts(table)->corrections, 0);
     assert_int_equal(seat_actor_count(ada), 0);
     table_close(table);
+}
+
+TEST(one_that_is_teleported_out_of_view_is_not_followed_there)
+{
+    Seat *ada, *host;
+    Table *table = open_with_lurker(NULL, &ada, &host);
+    for (uint32_t by_pose = 0; by_pose < 2; by_pose++) {
+        assert_ok(earshot_teleport(host->sdk, SIZED(EarshotTeleport, .actor = LURKER, .to = at(-20, 0))));
+        table_run(table, 0.5);
+        assert_ok(earshot_teleport(host->sdk, SIZED(EarshotTeleport, .actor = LURKER, .to = at(-20, 5))));
+        for (int tick = 0; tick < 5; tick++) {
+            table_tick(table);
+            assert_int_equal(seat_actor_count(ada), 1);
+        }
+        assert_ok(by_pose
+                      ? earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = LURKER, .at = at(20, 0), .jumps = 9))
+                      : earshot_teleport(host->sdk, SIZED(EarshotTeleport, .actor = LURKER, .to = at(20, 0))));
+        for (int tick = 0; tick < 30; tick++) {
+            table_tick(table);
+            EarshotActor told = {.size = sizeof told};
+            assert_true(earshot_actor_at(ada->sdk, 0, &told) != EARSHOT_OK || told.at.x < 0);
+        }
+        assert_int_equal(seat_actor_count(ada), 0);
+    }
+    table_close(table);
+}
+
+TEST(a_dash_carries_the_eye_no_farther_ahead_than_a_sprint)
+{
+    Table *table = table_open(TWO_ROOMS(GUARD_AT(20, 10)), NULL);
+    Seat *host = table_host(table);
+    assert_ok(earshot_move_door(host->sdk, SIZED(EarshotDoorMove, .door = 1, .open = 1, .flags = EARSHOT_DOOR_SILENT)));
+    assert_ok(earshot_impair(host->sdk, seat_npc(host, "guard"), EARSHOT_HEARING, 100));
+    // Looks come at intervals, so every phase is tried. The doorway is still 6 m off when the dash ends.
+    for (int phase = 0; phase < 12; phase++) {
+        Seat *ada = table_player(table, at(-1, -6));
+        table_run(table, 1 + phase / 30.0);
+        assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = at(-1, 3))));
+        table_run(table, 0.5);
+        assert_int_equal(seat_npc(ada, "guard"), 0);
+        assert_ok(earshot_disconnect(ada->sdk));
+    }
+    assert_int_equal(table_counts(table)->corrections, 0);
+    table_close(table);
+}
+
+typedef void Doings(Table *table, Seat *host, Seat *ada, int variant);
+
+// All the bytes that a player is sent after its welcome, while the host does things behind the wall.
+static void listen_to(Doings *doings, int variant, Wiretap *tap)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = wiretap_seat(tap, table, NULL);
+    assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = at(-6, 0))));
+    Seat *host = table_host(table);
+    tap->heard.count = 0;
+    doings(table, host, ada, variant);
+    table_run(table, 4);
+    table_close(table);
+}
+
+static bool can_tell_apart(Doings *doings, int one, int other)
+{
+    static Wiretap taps[2];
+    listen_to(doings, one, &taps[0]);
+    listen_to(doings, other, &taps[1]);
+    assert_true(taps[0].heard.count > 1000);
+    bool differ = taps[0].heard.count != taps[1].heard.count ||
+                  memcmp(taps[0].heard.items, taps[1].heard.items, taps[0].heard.count) != 0;
+    ARRAY_FREE(&taps[0].heard);
+    ARRAY_FREE(&taps[1].heard);
+    return differ;
+}
+
+static void spawn_silent(Seat *host, EarshotId id, EarshotVec3 feet)
+{
+    assert_ok(earshot_spawn(host->sdk, SIZED(EarshotSpawn, .actor = id, .kind = EARSHOT_KIND_NPC,
+                                             .flags = EARSHOT_SPAWN_HOSTED, .at = feet, .facing = {1, 0, 0})));
+    assert_ok(earshot_set_footwork(host->sdk, id, 0, 0));
+    assert_ok(earshot_impair(host->sdk, id, EARSHOT_HEARING, 100));
+}
+
+// So many come, creep about, fall and go, while the player tries ids to see which exist. The fourth is in view.
+static void lurk(Table *table, Seat *host, Seat *ada, int count)
+{
+    for (int tick = 0; tick < 60; tick++) {
+        for (EarshotId id = 1; id <= (EarshotId)count; id++) {
+            EarshotVec3 feet = at(id < 4 ? 2 * (float)id : -9, 0.05F * (float)tick);
+            if (tick == 0) {
+                spawn_silent(host, id, feet);
+            } else if (tick < 50) {
+                assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = id, .at = feet)));
+            } else if (tick < 52) {
+                assert_ok(tick == 50 ? earshot_set_life(host->sdk, id, EARSHOT_LIFE_DEAD, 0)
+                                     : earshot_remove(host->sdk, id));
+            }
+        }
+        if (tick % 10 == 5) {
+            EarshotId guess = EARSHOT_FIRST_SERVER_ID + 2 + (EarshotId)tick / 10;
+            assert_ok(earshot_cue(ada->sdk, SIZED(EarshotCue, .to = guess)));
+        }
+        table_tick(table);
+    }
+}
+
+TEST(not_one_byte_depends_on_those_who_are_neither_seen_nor_heard)
+{
+    assert_false(can_tell_apart(lurk, 0, 3));
+    assert_true(can_tell_apart(lurk, 3, 4));
+}
+
+// The first two places seem the same through the wall. After the shot, each goes its own way.
+static void fire_and_slip_away(Table *table, Seat *host, Seat *ada, int place)
+{
+    (void)ada;
+    static const EarshotVec3 FROM[] = {{7, 0, 1}, {7.3F, 0, 0.1F}, {7, 0, -9}};
+    spawn_silent(host, LURKER, FROM[place]);
+    table_run(table, 0.2);
+    assert_ok(earshot_shot(host->sdk, SIZED(EarshotShot, .actor = LURKER)));
+    table_run(table, 0.2);
+    assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = LURKER, .at = at(place ? 1 : 20, 0))));
+}
+
+TEST(not_one_byte_says_more_of_a_sound_than_where_it_seemed_to_be)
+{
+    assert_false(can_tell_apart(fire_and_slip_away, 0, 1));
+    assert_true(can_tell_apart(fire_and_slip_away, 1, 2));
 }
 
 int main(void)
@@ -177,6 +306,10 @@ int main(void)
         cmocka_unit_test(running_at_a_wall_shows_nothing_behind_it),
         cmocka_unit_test(without_withholding_everybody_in_range_is_known_exactly),
         cmocka_unit_test(a_head_pushed_through_the_ceiling_sees_nothing_above_it),
+        cmocka_unit_test(one_that_is_teleported_out_of_view_is_not_followed_there),
+        cmocka_unit_test(a_dash_carries_the_eye_no_farther_ahead_than_a_sprint),
+        cmocka_unit_test(not_one_byte_depends_on_those_who_are_neither_seen_nor_heard),
+        cmocka_unit_test(not_one_byte_says_more_of_a_sound_than_where_it_seemed_to_be),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
