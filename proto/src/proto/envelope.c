@@ -43,10 +43,11 @@ Envelope envelope_create(Side side, const Key *secret, Reader hello, Reader chal
 {
     Key after_hello = key_derive(secret, hello.bytes, hello.size);
     Key shared = key_derive(&after_hello, challenge.bytes, challenge.size);
-    Key client = key_derive(&shared, "client", 6);
-    Key server = key_derive(&shared, "server", 6);
-    return side == SIDE_CLIENT ? (Envelope){.send_key = client, .receive_key = server}
-                               : (Envelope){.send_key = server, .receive_key = client};
+    Envelope envelope = {.send_key = key_derive(&shared, side == SIDE_CLIENT ? "client" : "server", 6),
+                         .receive_key = key_derive(&shared, side == SIDE_CLIENT ? "server" : "client", 6)};
+    crypto_wipe(&after_hello, sizeof after_hello);
+    crypto_wipe(&shared, sizeof shared);
+    return envelope;
 }
 
 static Nonce nonce_for(Channel channel, uint32_t sequence)

@@ -37,13 +37,14 @@ const char *keyring_parse(const char *text, Keyring *keyring, uint32_t *line_num
     *keyring = (Keyring){0};
     text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     for (*line_number = 1; *text; ++*line_number) {
-        text += strspn(text, " \t\r");
-        size_t length = strcspn(text, "#\n");
+        text += strspn(text, " \t");
+        size_t length = strcspn(text, "#\r\n");
         const char *problem = length ? add_key(keyring, text, length) : NULL;
         if (problem) {
             return problem;
         }
-        text += strcspn(text, "\n");
+        text += strcspn(text, "\r\n");
+        text += *text == '\r';
         text += *text == '\n';
     }
     *line_number = 1;
@@ -107,7 +108,9 @@ bool ticket_open(const Keyring *keyring, Reader sealed, Ticket *ticket)
             Reader contents = reader_of(bytes, opened.size);
             read_bytes(&contents, ticket->secret.bytes, KEY_SIZE);
             ticket->issued_unix_s = read_varint(&contents);
-            return !contents.failed && layout_read(&GRANT_LAYOUT, contents, &ticket->grant);
+            bool is_whole = !contents.failed && layout_read(&GRANT_LAYOUT, contents, &ticket->grant);
+            crypto_wipe(bytes, sizeof bytes);
+            return is_whole;
         }
     }
     return false;

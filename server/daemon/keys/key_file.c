@@ -8,8 +8,25 @@ enum {
     KEY_FILE_MAX_BYTES = 16384
 };
 
+// As Windows PowerShell saves text. Keys are ASCII, so other letters can only be in comments.
+static size_t narrow_if_utf16(char *text, size_t size)
+{
+    bool is_low_first = size >= 2 && memcmp(text, "\xFF\xFE", 2) == 0;
+    if (!is_low_first && !(size >= 2 && memcmp(text, "\xFE\xFF", 2) == 0)) {
+        return size;
+    }
+    size_t count = 0;
+    for (size_t at = 2; at + 1 < size; at += 2) {
+        text[count++] = (char)(text[at + is_low_first] ? '?' : text[at + !is_low_first]);
+    }
+    return count;
+}
+
 static bool read_text(const char *path, char *text, Error *error)
 {
+    if (strstr(path, "earshot-key-1:") || strstr(path, "earshot-token-1:")) {
+        return FAIL(error, "--key-file takes the path of a file, and not a key or a token itself");
+    }
     FILE *file = fopen(path, "rb");
     if (!file) {
         return FAIL(error, "%s: %s", path, strerror(errno));
@@ -20,8 +37,9 @@ static bool read_text(const char *path, char *text, Error *error)
     if (cause) {
         return FAIL(error, "%s: %s", path, strerror(cause));
     }
+    size = size > KEY_FILE_MAX_BYTES ? size : narrow_if_utf16(text, size);
     if (size > KEY_FILE_MAX_BYTES || memchr(text, 0, size)) {
-        return FAIL(error, "%s: a key file is UTF-8 text of at most %d bytes", path, KEY_FILE_MAX_BYTES);
+        return FAIL(error, "%s: a key file is text of at most %d bytes", path, KEY_FILE_MAX_BYTES);
     }
     text[size] = '\0';
     return true;
@@ -37,6 +55,7 @@ bool key_file_read(const char *path, Keyring *keys, Error *error)
     uint32_t line;
     const char *problem = keyring_parse(text, &found, &line);
     *keys = problem ? *keys : found;
+    crypto_wipe(&found, sizeof found);
     crypto_wipe(text, sizeof text);
     return !problem || FAIL(error, "%s:%u: %s", path, line, problem);
 }
