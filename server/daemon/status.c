@@ -95,6 +95,7 @@ static unsigned answer_metrics(void *board, FILE *body)
     COUNTER("received_bytes", udp->bytes_received, "UDP payload received.");
     COUNTER("sent_bytes", udp->bytes_sent, "UDP payload sent.");
     COUNTER("stray_datagrams", udp->stray_datagrams, "Datagrams that belonged to no connection and asked for none.");
+    COUNTER("cut_datagrams", udp->cut_datagrams, "Datagrams cut short where they asked for too much memory or work.");
     COUNTER("socket_drops", udp->socket_drops, "Datagrams that the system dropped for want of buffer space.");
     COUNTER("socket_errors", udp->socket_errors, "Failed socket calls, and datagrams that were too long.");
     COUNTER("half_open_connections", udp->half_open_swept, "Connections that never finished opening or closing.");

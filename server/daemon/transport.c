@@ -3,17 +3,20 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "proto/carriage.h"
+#include "transport_screen.h"
 
 #include <enet/enet.h>
 #include <errno.h>
 #include <linux/sock_diag.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     SOCKET_BUFFER_BYTES = 4 << 20,
     MAX_PASSES = 64, // of up to 256 datagrams each, so that a flood cannot hold up a tick for long
     SWEEP_INTERVAL_MS = 500,
     HALF_OPEN_LIMIT_MS = 3000,
+    CLOCK_SLACK_MS = 100,
 };
 
 typedef struct Connection {
@@ -30,6 +33,7 @@ struct Transport {
     TransportHandler handler;
     TransportCounts counts;
     uint32_t swept_ms;
+    uint32_t clock_offset_ms; // of ENet's clock from the steady one
 };
 
 static void describe_bind_failure(const TransportOptions *options, int cause, Error *error)
@@ -50,23 +54,34 @@ static uint64_t enlarge_buffers(ENetSocket socket)
     return (uint64_t)granted;
 }
 
-// ENet drops these itself, but silently.
-static int count_if_stray(ENetHost *host, ENetEvent *unused)
+static int screen(ENetHost *host, ENetEvent *unused)
 {
     (void)unused;
-    const uint8_t *bytes = host->receivedData;
-    bool stray = host->receivedDataLength < sizeof(uint16_t) + sizeof(ENetProtocolCommandHeader);
-    uint32_t index = stray ? 0 : (bytes[0] << 8 | bytes[1]) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
-    if (index == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
-        stray = (bytes[sizeof(ENetProtocolHeader)] & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_CONNECT;
-    } else if (!stray) {
-        stray = index >= host->peerCount || host->peers[index].state == ENET_PEER_STATE_DISCONNECTED ||
-                host->peers[index].address.host != host->receivedAddress.host ||
-                host->peers[index].address.port != host->receivedAddress.port;
-    }
     Transport *transport = host->peers[0].data; // a host has no pointer for its user
-    transport->counts.stray_datagrams += stray;
-    return stray;
+    if (datagram_is_stray(host)) {
+        transport->counts.stray_datagrams++;
+        return true;
+    }
+    size_t harmless = datagram_harmless_length(host);
+    transport->counts.cut_datagrams += harmless < host->receivedDataLength;
+    host->receivedDataLength = harmless;
+    return false;
+}
+
+static uint32_t steady_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint32_t)(now.tv_sec * 1000 + now.tv_nsec / 1000000);
+}
+
+// ENet follows the wall clock, and would drop every client when that is set.
+static void undo_clock_jump(const Transport *transport)
+{
+    uint32_t due_ms = steady_ms() + transport->clock_offset_ms;
+    if (enet_time_get() - due_ms + CLOCK_SLACK_MS > 2 * CLOCK_SLACK_MS) {
+        enet_time_set(due_ms);
+    }
 }
 
 Transport *transport_create(const TransportOptions *options, TransportHandler handler, Error *error)
@@ -84,11 +99,12 @@ Transport *transport_create(const TransportOptions *options, TransportHandler ha
     host->duplicatePeers = options->max_per_address;
 
     Transport *transport = NEW(Transport);
-    host->intercept = count_if_stray;
+    host->intercept = screen;
     host->peers[0].data = transport;
     transport->host = host;
     transport->connections = NEW_ARRAY(Connection, options->max_connections);
     transport->handler = handler;
+    transport->clock_offset_ms = enet_time_get() - steady_ms();
     transport->counts.receive_buffer_bytes = enlarge_buffers(host->socket);
     return transport;
 }
@@ -236,6 +252,7 @@ static bool has_more_to_read(const Transport *transport)
 
 void transport_drain(Transport *transport)
 {
+    undo_clock_jump(transport);
     uint32_t passes = 0;
     do {
         // Without an event to fill, ENet would drop a hello that shares a datagram with the end of its own handshake.
@@ -256,6 +273,7 @@ void transport_drain(Transport *transport)
 
 void transport_flush(Transport *transport)
 {
+    undo_clock_jump(transport);
     enet_host_flush(transport->host);
     collect_totals(transport);
 }

@@ -1,4 +1,4 @@
-// The UDP side of the server. This is the only file of the server that knows ENet.
+// The UDP side of the server. Only transport*.c know ENet.
 #pragma once
 
 #include "base/error.h"
@@ -25,6 +25,7 @@ typedef struct TransportCounts {
     uint64_t datagrams_received, datagrams_sent;
     uint64_t bytes_received, bytes_sent;
     uint64_t stray_datagrams;
+    uint64_t cut_datagrams;
     uint64_t socket_drops; // for want of room in the receive buffer
     uint64_t socket_errors;
     uint64_t half_open_swept;

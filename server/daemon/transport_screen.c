@@ -1,0 +1,100 @@
+#include "transport_screen.h"
+
+#include <string.h>
+
+enum {
+    // A whole message under the smallest MTU. ENet believes any count up to a million, and keeps a bit for each.
+    MAX_FRAGMENTS = 4,
+    // Packets that wait for an earlier one. ENet limits only their bytes, and searches them all for each that comes.
+    MAX_WAITING_PACKETS = 256,
+};
+
+static uint32_t header_bits(const ENetHost *host)
+{
+    return (uint32_t)host->receivedData[0] << 8 | host->receivedData[1];
+}
+
+static uint32_t peer_index(const ENetHost *host)
+{
+    return header_bits(host) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+}
+
+static size_t header_size(const ENetHost *host)
+{
+    return header_bits(host) & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ? sizeof(ENetProtocolHeader) : sizeof(uint16_t);
+}
+
+bool datagram_is_stray(const ENetHost *host)
+{
+    if (host->receivedDataLength < sizeof(uint16_t) + sizeof(ENetProtocolCommandHeader)) {
+        return true;
+    }
+    uint32_t index = peer_index(host);
+    if (index == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
+        return (host->receivedData[header_size(host)] & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_CONNECT;
+    }
+    return index >= host->peerCount || host->peers[index].state == ENET_PEER_STATE_DISCONNECTED ||
+           host->peers[index].address.host != host->receivedAddress.host ||
+           host->peers[index].address.port != host->receivedAddress.port;
+}
+
+// What is cut off is as good as lost, so an honest peer sends it again.
+static bool has_room_for(const ENetPeer *peer, const ENetProtocolCommandHeader *command, int32_t most_ahead)
+{
+    if (!peer || command->channelID >= peer->channelCount) {
+        return false;
+    }
+    ENetChannel *channel = &peer->channels[command->channelID];
+    int16_t ahead =
+        (int16_t)(ENET_NET_TO_HOST_16(command->reliableSequenceNumber) - channel->incomingReliableSequenceNumber);
+    return ahead <= most_ahead ||
+           enet_list_size(&channel->incomingReliableCommands) + enet_list_size(&channel->incomingUnreliableCommands) <
+               MAX_WAITING_PACKETS;
+}
+
+// `data_size` gets the length of what follows the command.
+static bool is_harmless(const ENetPeer *peer, const ENetProtocol *command, size_t *data_size)
+{
+    switch (command->header.command & ENET_PROTOCOL_COMMAND_MASK) {
+    case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
+        *data_size = ENET_NET_TO_HOST_16(command->sendReliable.dataLength);
+        return has_room_for(peer, &command->header, 1);
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE:
+        *data_size = ENET_NET_TO_HOST_16(command->sendUnreliable.dataLength);
+        return has_room_for(peer, &command->header, 0);
+    case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT: {
+        *data_size = ENET_NET_TO_HOST_16(command->sendFragment.dataLength);
+        ENetProtocolCommandHeader first = command->header;
+        first.reliableSequenceNumber = command->sendFragment.startSequenceNumber;
+        return ENET_NET_TO_HOST_32(command->sendFragment.fragmentCount) <= MAX_FRAGMENTS &&
+               has_room_for(peer, &first, 1);
+    }
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT:
+        return false; // the protocol uses neither
+    default:
+        return true;
+    }
+}
+
+size_t datagram_harmless_length(const ENetHost *host)
+{
+    const ENetPeer *peer = peer_index(host) < host->peerCount ? &host->peers[peer_index(host)] : NULL;
+    size_t length = header_size(host);
+    for (int count = 0; count < ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS && length < host->receivedDataLength; count++) {
+        size_t left = host->receivedDataLength - length;
+        uint8_t kind = host->receivedData[length] & ENET_PROTOCOL_COMMAND_MASK;
+        size_t size = kind < ENET_PROTOCOL_COMMAND_COUNT ? enet_protocol_command_size(kind) : 0;
+        if (size == 0 || size > left) {
+            break;
+        }
+        ENetProtocol command = {0};
+        memcpy(&command, host->receivedData + length, size);
+        size_t data_size = 0;
+        if (!is_harmless(peer, &command, &data_size) || data_size > left - size) {
+            break;
+        }
+        length += size + data_size;
+    }
+    return length;
+}

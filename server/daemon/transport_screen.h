@@ -1,0 +1,10 @@
+// Looks at the datagram that ENet has just received, before ENet does.
+#pragma once
+
+#include <enet/enet.h>
+#include <stdbool.h>
+
+// It belongs to no connection and asks for none. ENet would drop it too, but silently.
+bool datagram_is_stray(const ENetHost *host);
+// Up to the first command with which a peer could cost far more than its bytes. For a datagram that is not stray.
+size_t datagram_harmless_length(const ENetHost *host);
