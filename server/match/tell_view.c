@@ -188,7 +188,7 @@ static void forget_departed(const Viewer *to)
     Rows *acquaintances = &to->view->acquaintances;
     for (uint32_t i = acquaintances->count; i-- > 0;) {
         const Acquaintance *known = rows_at(acquaintances, i);
-        bool is_fresh = is_in_view(to->match, known) | is_still_heard(to->match, known);
+        bool is_fresh = is_in_view(to->match, known) || is_still_heard(to->match, known);
         bool may_be_gone = to->match->reminders[actor_index((ActorId)known->key)] & (REMIND_EMPTY_SLOT | REMIND_NEWS);
         if (!is_fresh || (may_be_gone && !portrait_of(to->match, (ActorId)known->key))) {
             untell(to->session, to->view, known);
