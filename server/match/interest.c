@@ -3,6 +3,7 @@
 #include "base/decibels.h"
 #include "level/obstacles.h"
 #include "match/directory.h"
+#include "sim/mix/mix.h"
 
 #define LATENCY_S 0.12F // to look ahead, on top of the time until the next look
 #define SEEN_HOLD_S 0.4F
@@ -13,7 +14,6 @@
 #define RANGE_STEP 1.3F // each step of range is this many times the last
 #define LOSS_STEP_DB 3.0F
 #define SHARE_STEP 0.25F
-#define ECHO_STEP_MS 10.0F
 #define IMPORTANCE_STEP 20.0F
 
 enum {
@@ -215,14 +215,9 @@ static void make_coarse(HintAcoustics *acoustics, Vec3 ear, float step_deg)
     acoustics->loss_db = acoustics->loss_without_distance_db + db_from_amplitude(range_m);
     acoustics->obstruction = rounded(acoustics->obstruction, SHARE_STEP);
     acoustics->occlusion = rounded(acoustics->occlusion, SHARE_STEP);
-    acoustics->enclosure = rounded(acoustics->enclosure, SHARE_STEP);
     acoustics->low_pass_hz = OPEN_LOW_PASS_HZ * rounded_ratio(acoustics->low_pass_hz / OPEN_LOW_PASS_HZ, RANGE_STEP);
     acoustics->high_pass_hz =
         OPEN_HIGH_PASS_HZ * rounded_ratio(acoustics->high_pass_hz / OPEN_HIGH_PASS_HZ, RANGE_STEP);
-    for (int tap = 0; tap < QUADRANT_COUNT; tap++) {
-        acoustics->tap_delay_ms[tap] = ceilf(acoustics->tap_delay_ms[tap] / ECHO_STEP_MS) * ECHO_STEP_MS;
-        acoustics->tap_gain_db[tap] = rounded(acoustics->tap_gain_db[tap], LOSS_STEP_DB);
-    }
 }
 
 Hint view_hear(const Match *match, View *view, const PlayEvent *play, bool detached)
@@ -238,6 +233,7 @@ Hint view_hear(const Match *match, View *view, const PlayEvent *play, bool detac
     }
     if (match->options.withholds && !(known && is_in_view(match, known))) {
         make_coarse(&hint.acoustics, actor_eye(sim_actor(match->sim, play->listener)), match->options.heard_step_deg);
+        mix_set_echoes(match->sim, play, hint.acoustics.apparent_at, &hint.acoustics);
         hint.importance = rounded(hint.importance, IMPORTANCE_STEP);
         hint.emitter = known ? hint.emitter : NO_ACTOR;
     }

@@ -1,9 +1,7 @@
 // ENet's traps, sprung on a real server over loopback.
-#include "programs.h"
+#include "bare_client.h"
+#include "relay.h"
 
-#include "proto/handshake.h"
-
-#include <enet/enet.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -39,23 +37,10 @@ TEST(empty_oversized_and_senseless_datagrams_are_counted_and_do_no_harm)
     server_stop(&server);
 }
 
-static ENetHost *start_bare_enet(const Server *server, uint32_t peers, uint32_t mtu)
-{
-    ENetHost *host = enet_host_create(NULL, peers, CHANNEL_COUNT, 0, 0);
-    ENetAddress address = {.host = htonl(INADDR_LOOPBACK), .port = server->port};
-    host->mtu = mtu;
-    for (uint32_t i = 0; i < peers; i++) {
-        enet_peer_reset(&host->peers[i]);
-        assert_non_null(enet_host_connect(host, &address, CHANNEL_COUNT, 0));
-    }
-    enet_host_flush(host);
-    return host;
-}
-
 TEST(connections_that_never_finish_opening_are_swept_away)
 {
     Server server = server_start_ready(WORDS("--max-clients", "1"));
-    ENetHost *hog = start_bare_enet(&server, 65, 1400); // every slot
+    ENetHost *hog = bare_host(server.port, 65, 1400); // every slot
     EarshotClient *client = client_join(server.port, NULL);
     AWAIT(server_metric(&server, "half_open_connections_total") >= 65, );
     enet_host_destroy(hog);
@@ -76,43 +61,15 @@ TEST(one_address_gets_only_so_many_connections)
     server_stop(&server);
 }
 
-static ENetEvent await_enet(ENetHost *host)
-{
-    ENetEvent event;
-    AWAIT(enet_host_service(host, &event, 0) > 0, );
-    return event;
-}
-
-static void send_reliably(ENetPeer *peer, const Writer *message)
-{
-    enet_peer_send(peer, CHANNEL_CONTROL, enet_packet_create(message->bytes, message->size, ENET_PACKET_FLAG_RELIABLE));
-}
-
-// Joins as an observer, by hand.
-static void join_bare(ENetHost *host)
-{
-    static const uint8_t JOIN[] = {2, 3, 0, 0, EARSHOT_ROLE_OBSERVER};
-    assert_true(crypto_start());
-    assert_int_equal(await_enet(host).type, ENET_EVENT_TYPE_CONNECT);
-    Writer hello = writer_into((uint8_t[64]){0}, 64), join = writer_into((uint8_t[64]){0}, 64);
-    hello_write(&hello, &(Hello){.revisions = OUR_REVISIONS});
-    send_reliably(host->peers, &hello);
-    ENetPacket *challenge = await_enet(host).packet;
-    Envelope envelope = envelope_create(SIDE_CLIENT, &(Key){{0}}, reader_of(hello.bytes, hello.size),
-                                        reader_of(challenge->data, challenge->dataLength));
-    enet_packet_destroy(challenge);
-    envelope_seal(&envelope, CHANNEL_CONTROL, reader_of(JOIN, sizeof JOIN), &join);
-    send_reliably(host->peers, &join);
-}
-
 TEST(state_stays_unreliable_for_a_client_with_the_smallest_mtu)
 {
     Server server = server_start_ready(WORDS("--npcs", "100"));
-    ENetHost *host = start_bare_enet(&server, 1, ENET_PROTOCOL_MINIMUM_MTU);
-    join_bare(host);
+    BareClient client = bare_connect(server.port, ENET_PROTOCOL_MINIMUM_MTU);
+    bare_join(&client, NULL, EARSHOT_ROLE_OBSERVER);
+    ENetHost *host = client.host;
     size_t largest = 0;
     for (int seen = 0; seen < 10;) {
-        ENetEvent event = await_enet(host);
+        ENetEvent event = bare_await(host);
         assert_int_equal(event.type, ENET_EVENT_TYPE_RECEIVE);
         if (event.channelID == CHANNEL_STATE) {
             assert_false(event.packet->flags & ENET_PACKET_FLAG_RELIABLE);
@@ -126,36 +83,10 @@ TEST(state_stays_unreliable_for_a_client_with_the_smallest_mtu)
     server_stop(&server);
 }
 
-// Maps the client to another port, as a NAT does, and drops one datagram in twenty.
-typedef struct Relay {
-    int front, back;
-    struct sockaddr_in client;
-    uint32_t forwarded;
-    ssize_t largest;
-} Relay;
-
-static bool lets_through(Relay *relay, ssize_t size)
-{
-    relay->largest = size > relay->largest ? size : relay->largest;
-    return ++relay->forwarded % 20 != 0;
-}
-
 static void relay_and_update(Relay *relay, EarshotClient *client)
 {
     earshot_update(client, earshot_clock_s());
-    uint8_t bytes[4096];
-    struct sockaddr *address = (struct sockaddr *)&relay->client;
-    for (ssize_t size; (size = recvfrom(relay->front, bytes, sizeof bytes, MSG_DONTWAIT, address,
-                                        &(socklen_t){sizeof relay->client})) > 0;) {
-        if (lets_through(relay, size)) {
-            send(relay->back, bytes, (size_t)size, 0);
-        }
-    }
-    for (ssize_t size; (size = recv(relay->back, bytes, sizeof bytes, MSG_DONTWAIT)) > 0;) {
-        if (lets_through(relay, size)) {
-            sendto(relay->front, bytes, (size_t)size, 0, address, sizeof relay->client);
-        }
-    }
+    relay_pass_on(relay);
 }
 
 TEST(a_token_and_a_big_snapshot_get_through_a_lossy_nat_in_small_datagrams)
@@ -163,7 +94,7 @@ TEST(a_token_and_a_big_snapshot_get_through_a_lossy_nat_in_small_datagrams)
     static const char KEY[] = "earshot-key-1:AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
     Server server =
         server_start_ready(WORDS("--npcs", "500", "--no-withholding", "--key-file", scratch_file("key", KEY)));
-    Relay relay = {.front = loopback_socket(SOCK_DGRAM, 0), .back = loopback_socket(SOCK_DGRAM, server.port)};
+    Relay relay = relay_open(&server);
     char token[EARSHOT_TOKEN_SIZE];
     EarshotGrant grant = {.size = sizeof grant, .valid_s = 600, .player = "ada"};
     assert_int_equal(earshot_make_token(KEY, &grant, token), EARSHOT_OK);
@@ -175,8 +106,7 @@ TEST(a_token_and_a_big_snapshot_get_through_a_lossy_nat_in_small_datagrams)
     AWAIT(earshot_actor_at(client, 499, &last) == EARSHOT_OK, relay_and_update(&relay, client));
     assert_in_range(relay.largest, 1000, LARGEST_UDP_PAYLOAD);
     earshot_destroy(client);
-    close(relay.front);
-    close(relay.back);
+    relay_close(&relay);
     server_stop(&server);
 }
 
@@ -230,6 +160,43 @@ TEST(a_thousand_clients_come_and_go_beside_another_and_leave_nothing_open)
     server_stop(&server);
 }
 
+static EarshotConnection connection_of(const EarshotClient *client)
+{
+    EarshotConnection connection = {.size = sizeof connection};
+    assert_int_equal(earshot_get_connection(client, &connection), EARSHOT_OK);
+    return connection;
+}
+
+TEST(a_host_loses_no_command_to_a_lossy_nat_and_resumes_when_that_remaps_it)
+{
+    Server server = server_start_ready(WORDS("--seed", "1"));
+    Relay relay = relay_open(&server);
+    EarshotClient *host;
+    EarshotOptions options = {.size = sizeof options, .role = EARSHOT_ROLE_HOST, .patience_s = 20};
+    earshot_create(&options, &host);
+    earshot_connect(host, "127.0.0.1", socket_port(relay.front), NULL);
+    AWAIT(connection_of(host).state == EARSHOT_CONNECTED, relay_and_update(&relay, host));
+    // Each in a message of its own, so that hundreds wait behind the first that is lost.
+    for (uint32_t i = 0; i < 600; i++) {
+        assert_int_equal(earshot_lock_door(host, 1, i % 2), EARSHOT_OK);
+        relay_and_update(&relay, host);
+    }
+    AWAIT(server_metric(&server, "commands_total") == 600, relay_and_update(&relay, host));
+
+    relay_remap(&relay, &server);
+    double ahead_s = 0; // the game's clock runs fast until its patience has run out
+    while (connection_of(host).state == EARSHOT_CONNECTED) {
+        earshot_update(host, earshot_clock_s() + (ahead_s += 0.1));
+    }
+    AWAIT(connection_of(host).state == EARSHOT_CONNECTED,
+          (earshot_update(host, earshot_clock_s() + ahead_s), relay_pass_on(&relay)));
+    AWAIT(server_metric(&server, "resumptions_total") >= 1, );
+    assert_near(server_metric(&server, "clients"), 1, 0);
+    earshot_destroy(host);
+    relay_close(&relay);
+    server_stop(&server);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -240,6 +207,7 @@ int main(void)
         cmocka_unit_test_teardown(a_token_and_a_big_snapshot_get_through_a_lossy_nat_in_small_datagrams, stop_strays),
         cmocka_unit_test_teardown(a_silent_http_client_keeps_nobody_waiting, stop_strays),
         cmocka_unit_test_teardown(a_thousand_clients_come_and_go_beside_another_and_leave_nothing_open, stop_strays),
+        cmocka_unit_test_teardown(a_host_loses_no_command_to_a_lossy_nat_and_resumes_when_that_remaps_it, stop_strays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -65,7 +65,7 @@ TEST(one_that_is_only_heard_has_a_coarse_place_which_does_not_follow_it)
 
     // Shots from a metre apart cannot be told from each other.
     EarshotSoundEvent second = fire_from(table, host, ada, at(7.3F, 0.1F));
-    assert_memory_equal(&first.hint.acoustics, &second.hint.acoustics, offsetof(EarshotAcoustics, enclosure));
+    assert_memory_equal(&first.hint.acoustics, &second.hint.acoustics, sizeof first.hint.acoustics);
 
     table_walk(table, host, (EarshotPose){.actor = LURKER, .at = at(7.3F, 0.1F)}, at(7, -9), 5);
     EarshotHint later = {.size = sizeof later};
@@ -172,6 +172,7 @@ TEST(one_that_is_teleported_out_of_view_is_not_followed_there)
 {
     Seat *ada, *host;
     Table *table = open_with_lurker(NULL, &ada, &host);
+    assert_ok(earshot_impair(host->sdk, LURKER, EARSHOT_SIGHT, 100));
     for (uint32_t by_pose = 0; by_pose < 2; by_pose++) {
         assert_ok(earshot_teleport(host->sdk, SIZED(EarshotTeleport, .actor = LURKER, .to = at(-20, 0))));
         table_run(table, 0.5);

@@ -10,6 +10,8 @@ const Hint *mix_hint(const Sim *sim, ActorId listener, uint32_t place);
 const Hint *mix_find_hint(const Sim *sim, ActorId listener, ActorId emitter);
 // What each factor adds to the emitter's importance now. False where the listener has no hint for it.
 bool mix_explain(const Sim *sim, ActorId listener, ActorId emitter, float points[FACTOR_COUNT]);
+// The echoes that one of this tick's sounds would have from `source`. Workers may ask for different listeners at once.
+void mix_set_echoes(const Sim *sim, const PlayEvent *play, Vec3 source, HintAcoustics *acoustics);
 
 // For the simulation's own use.
 extern const struct SimPart MIX_PART;

@@ -122,17 +122,17 @@ static Hint unranked_hint(const Sim *sim, const Actor *player, ActorId emitter_i
 }
 
 // An emitter's own walls cost five rays, so they are measured only where the echo will be noticed.
-static void add_echoes(const Sim *sim, const Actor *player, const Sound *sound, PlayEvent *play)
+void mix_set_echoes(const Sim *sim, const PlayEvent *play, Vec3 source, HintAcoustics *acoustics)
 {
+    const Actor *player = actor_find(sim, play->listener);
     bool loud = play->category == CATEGORY_WEAPONS || play->category == CATEGORY_ABILITIES;
-    bool own = play->hint.relation == MIX_SELF && !sound->detached;
+    bool own = play->hint.relation == MIX_SELF && !(play->flags & PLAY_DETACHED);
     bool noticed = !own && (loud ? play->hint.bucket != BUCKET_CULL : play->hint.bucket == BUCKET_HIGH);
     Reflections round_emitter;
     if (noticed) {
-        round_emitter = reflections_measure(sim->level, sim->obstacles, sound->at, player->facing);
+        round_emitter = reflections_measure(sim->level, sim->obstacles, source, player->facing);
     }
-    acoustics_set_echoes(&play->hint.acoustics, listener_walls(sim, player), noticed ? &round_emitter : NULL,
-                         mix_settings(sim));
+    acoustics_set_echoes(acoustics, listener_walls(sim, player), noticed ? &round_emitter : NULL, mix_settings(sim));
 }
 
 static void add_line(const Sim *sim, const Actor *player, const Sound *sound, Scratch *scratch)
@@ -159,7 +159,7 @@ static void play_sound(const Sim *sim, const Actor *player, const Reception *rec
     play.listener = player->id;
     play.hint = track ? track->hint : unranked_hint(sim, player, sound->emitter);
     acoustics_set_route(&play.hint.acoustics, &reception->propagation);
-    add_echoes(sim, player, sound, &play);
+    mix_set_echoes(sim, &play, sound->at, &play.hint.acoustics);
     if (play.flags & PLAY_ULTIMATE) {
         bool own_side = play.hint.relation == MIX_ALLY || play.hint.relation == MIX_SELF;
         play.ultimate = own_side ? ULTIMATE_ALLY_LINE : ULTIMATE_ENEMY_LINE;
