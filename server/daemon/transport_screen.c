@@ -6,7 +6,7 @@ enum {
     // A whole message under the smallest MTU. ENet believes any count up to a million, and keeps a bit for each.
     MAX_FRAGMENTS = 4,
     // Packets that wait for an earlier one. ENet limits only their bytes, and searches them all for each that comes.
-    MAX_WAITING_PACKETS = 256,
+    MAX_WAITING_PACKETS = 1024,
 };
 
 static uint32_t header_bits(const ENetHost *host)
@@ -38,37 +38,40 @@ bool datagram_is_stray(const ENetHost *host)
            host->peers[index].address.port != host->receivedAddress.port;
 }
 
-// What is cut off is as good as lost, so an honest peer sends it again.
-static bool has_room_for(const ENetPeer *peer, const ENetProtocolCommandHeader *command, int32_t most_ahead)
+// How far the command is ahead of the last reliable one that was taken in order.
+static int32_t lead_of(const ENetChannel *channel, uint16_t sequence)
 {
-    if (!peer || command->channelID >= peer->channelCount) {
-        return false;
-    }
-    ENetChannel *channel = &peer->channels[command->channelID];
-    int16_t ahead =
-        (int16_t)(ENET_NET_TO_HOST_16(command->reliableSequenceNumber) - channel->incomingReliableSequenceNumber);
-    return ahead <= most_ahead ||
-           enet_list_size(&channel->incomingReliableCommands) + enet_list_size(&channel->incomingUnreliableCommands) <
-               MAX_WAITING_PACKETS;
+    return (int16_t)(ENET_NET_TO_HOST_16(sequence) - channel->incomingReliableSequenceNumber);
+}
+
+// Whatever fills a gap gets in, so one loss never leads to another.
+static bool has_room_for_reliable(const ENetChannel *channel, uint16_t sequence)
+{
+    return channel && lead_of(channel, sequence) <= MAX_WAITING_PACKETS;
+}
+
+static bool has_room_for_unreliable(ENetChannel *channel, uint16_t sequence)
+{
+    return channel && (lead_of(channel, sequence) <= 0 ||
+                       enet_list_size(&channel->incomingUnreliableCommands) < MAX_WAITING_PACKETS);
 }
 
 // `data_size` gets the length of what follows the command.
 static bool is_harmless(const ENetPeer *peer, const ENetProtocol *command, size_t *data_size)
 {
+    uint8_t number = command->header.channelID;
+    ENetChannel *channel = peer && number < peer->channelCount ? &peer->channels[number] : NULL;
     switch (command->header.command & ENET_PROTOCOL_COMMAND_MASK) {
     case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
         *data_size = ENET_NET_TO_HOST_16(command->sendReliable.dataLength);
-        return has_room_for(peer, &command->header, 1);
+        return has_room_for_reliable(channel, command->header.reliableSequenceNumber);
     case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE:
         *data_size = ENET_NET_TO_HOST_16(command->sendUnreliable.dataLength);
-        return has_room_for(peer, &command->header, 0);
-    case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT: {
+        return has_room_for_unreliable(channel, command->header.reliableSequenceNumber);
+    case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT:
         *data_size = ENET_NET_TO_HOST_16(command->sendFragment.dataLength);
-        ENetProtocolCommandHeader first = command->header;
-        first.reliableSequenceNumber = command->sendFragment.startSequenceNumber;
         return ENET_NET_TO_HOST_32(command->sendFragment.fragmentCount) <= MAX_FRAGMENTS &&
-               has_room_for(peer, &first, 1);
-    }
+               has_room_for_reliable(channel, command->sendFragment.startSequenceNumber);
     case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
     case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT:
         return false; // the protocol uses neither

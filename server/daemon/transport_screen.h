@@ -6,5 +6,6 @@
 
 // It belongs to no connection and asks for none. ENet would drop it too, but silently.
 bool datagram_is_stray(const ENetHost *host);
-// Up to the first command with which a peer could cost far more than its bytes. For a datagram that is not stray.
+// Up to the first command with which a peer could cost far more than its bytes. What is cut off is as good
+// as lost. For a datagram that is not stray.
 size_t datagram_harmless_length(const ENetHost *host);

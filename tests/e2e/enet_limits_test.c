@@ -69,10 +69,10 @@ TEST(only_so_many_packets_wait_for_one_that_never_comes)
     BareClient eve = join_as_observer(&server, MTU);
     ENetProtocol command = {
         .sendReliable = {.header.command = ENET_PROTOCOL_COMMAND_SEND_RELIABLE, .dataLength = htons(1)}};
-    for (uint16_t sequence = 1000; sequence > 700; sequence--) {
-        send_raw(&eve, command, sequence);
+    for (uint16_t ahead = 1034; ahead > 1000; ahead--) {
+        send_raw(&eve, command, 2 + ahead); // after the hello and the join
     }
-    await_cuts(&server, &eve, 300 - 256);
+    await_cuts(&server, &eve, 1034 - 1024);
     bare_send(&eve, CHANNEL_CONTROL, &eve.join); // the next in order still gets in
     AWAIT(server_metric(&server, "stale_messages_total") == 1, bare_idle(eve.host));
     enet_host_destroy(eve.host);
