@@ -41,7 +41,7 @@ static void add_other_chunks(void *unused, Sim *sim, Recorder *recorder)
     }
 }
 
-static void set_up(void)
+void fuzz_prepare(void)
 {
     world = test_world(SKIRMISH_WORLD, WORLD_ALL);
     const char *seed_path = scratch_path("seed.earshot");
@@ -49,6 +49,9 @@ static void set_up(void)
     skirmish_record(world, seed_path, TICKS, add_other_chunks, NULL);
     seed = chunks_unseal(seed_path);
     kept_open = recording_open(seed_path, &(Error){0});
+    for (int aim = 0; aim < AIM_COUNT; aim++) {
+        fuzz_seed((uint8_t[64]){(uint8_t)aim, 1, 40, 0, 1}, 64);
+    }
 }
 
 // Each patch is a chunk, an offset, a length and so many bytes.
@@ -156,9 +159,6 @@ static void fuzz_file(Cursor *input, Aim aim)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    if (!world) {
-        set_up();
-    }
     Cursor input = {data, .size = size};
     Aim aim = (Aim)(take_fixed(&input, 1) % AIM_COUNT);
     if (size > 0) {

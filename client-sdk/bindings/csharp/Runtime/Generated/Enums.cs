@@ -424,6 +424,10 @@ namespace Earshot
         ByHost = 0,
         TooFast = 1,
         ThroughAWall = 2,
+        /// <summary>it climbed through the open air</summary>
+        TooHigh = 3,
+        /// <summary>its first pose was not near one of its team's spawn points</summary>
+        FromSpawn = 4,
     }
 
     public enum EarshotPerceptKind : uint
