@@ -50,7 +50,7 @@ typedef struct EarshotConnected {
     uint32_t role, team; // as granted
     uint32_t tick_hz;
     uint32_t resumed; // 1 or 0: your actors are there. With 0 a host has none, and starts the match.
-    EarshotVec3 at;   // for a player: where it stands, or a spawn point. Its first pose may be anywhere.
+    EarshotVec3 at;   // for a player: where it stands, or a spawn point, near which its first pose has to be
     EarshotVec3 facing;
     uint32_t run;      // a random number, new each time that the server starts
     uint32_t restored; // 1 or 0: they are there because the SDK has put them back

@@ -596,7 +596,7 @@ namespace Earshot
         private uint resumed;
         /// <summary>your actors are there. With 0 a host has none, and starts the match.</summary>
         public bool Resumed { get => resumed != 0; set => resumed = value ? 1u : 0u; }
-        /// <summary>for a player: where it stands, or a spawn point. Its first pose may be anywhere.</summary>
+        /// <summary>for a player: where it stands, or a spawn point, near which its first pose has to be</summary>
         public EarshotVec3 At;
         public EarshotVec3 Facing;
         /// <summary>a random number, new each time that the server starts</summary>
