@@ -225,6 +225,14 @@ void spatial_hash_find(const SpatialHash *hash, Vec3 centre, float radius_m, IdA
     read_runs(&search);
 }
 
+void spatial_hash_list(const SpatialHash *hash, IdArray *all)
+{
+    ARRAY_RESERVE(all, hash->count);
+    for (all->count = 0; all->count < hash->count; all->count++) {
+        all->items[all->count] = (uint32_t)hash->blocks.items[all->count / LANES].ids[all->count % LANES];
+    }
+}
+
 // Puts a zero bit above each of the low 16.
 static uint32_t spread_bits(uint32_t bits)
 {

@@ -25,5 +25,8 @@ void spatial_hash_freeze(SpatialHash *hash);
 // Any number of threads may search at once.
 void spatial_hash_find(const SpatialHash *hash, Vec3 centre, float radius_m, IdArray *found);
 
+// Replaces `all` with every id, mostly next to those of its neighbours.
+void spatial_hash_list(const SpatialHash *hash, IdArray *all);
+
 // Points that are near each other mostly have keys that are. Work done in this order finds the cache warm.
 uint32_t place_key(Vec3 at);

@@ -19,11 +19,15 @@ typedef struct Actor {
     Vec3 velocity; // smoothed over about a fifth of a second
     Gait gait;
     Stance stance;
-    Vec3 anchor;      // where it was at `strayed_s`
-    double strayed_s; // when it last got a couple of metres from its anchor
-
     const Traits *traits;   // null for a prop
     const PropTraits *prop; // null for a character
+    double impaired_until_s[SENSE_COUNT];
+    double explained_until_s;
+    double strayed_s; // when it last got a couple of metres from its anchor
+    float light;      // measured for players only; ask sim_light_on()
+
+    // What follows is read less often.
+    Vec3 anchor; // where it was at `strayed_s`
     int32_t archetype;      // or, for a prop, its kind
     const NpcDef *def;      // null unless the world file placed this NPC
 
@@ -32,9 +36,6 @@ typedef struct Actor {
     bool derives_steps, reports_steps;
     int32_t surface;   // that the game supplies, or NO_NAME
     float given_light; // that the game supplies, or below 0
-    float light;       // measured for players only; ask sim_light_on()
-    double impaired_until_s[SENSE_COUNT];
-    double explained_until_s;
     double wakes_s;    // while it is knocked out
     uint32_t found_by; // the factions that know of its body, a bit each
     uint64_t luck;     // from the seed and its name, for starting random streams

@@ -142,4 +142,7 @@ COMMAND_TABLE(REMOVE_LIGHT, RemoveCommand, ID(RemoveCommand));
 COMMAND_TABLE(SWITCH_LIGHT, SwitchCommand,
     NAME_SETTING(SwitchCommand, name, REQUIRED, "lights", "A light of the world file."),
     BOOL_SETTING(SwitchCommand, on, REQUIRED, "Whether it shines."));
+
+COMMAND_TABLE(STRAIN, StrainCommand,
+    INT_SETTING(StrainCommand, level, REQUIRED, 0, STRAIN_MOST, "How much work is shed, as on an overloaded server."));
 // clang-format on

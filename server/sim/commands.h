@@ -11,6 +11,7 @@
 #include "sim/mix/commands.h"
 #include "sim/npcs/commands.h"
 #include "sim/senses/senses_def.h"
+#include "sim/strain.h"
 
 #define ACTOR_COMMANDS(X)                        \
     X(SPAWN, spawn, SpawnCommand)                \
@@ -59,13 +60,19 @@
     X(REMOVE_LIGHT, remove_light, RemoveCommand) \
     X(SWITCH_LIGHT, switch_light, SwitchCommand)
 
+#define SERVER_COMMANDS(X) X(STRAIN, strain, StrainCommand)
+
 #define COMMANDS(X)   \
     ACTOR_COMMANDS(X) \
-    SOUND_COMMANDS(X) PROP_COMMANDS(X) MIND_COMMANDS(X) LEVEL_COMMANDS(X) NPC_COMMANDS(X) MIX_COMMANDS(X)
+    SOUND_COMMANDS(X) PROP_COMMANDS(X) MIND_COMMANDS(X) LEVEL_COMMANDS(X) NPC_COMMANDS(X) MIX_COMMANDS(X) SERVER_COMMANDS(X)
 
 typedef struct ActorCommand {
     ActorId who;
 } ActorCommand;
+
+typedef struct StrainCommand {
+    int32_t level;
+} StrainCommand;
 
 // sim_newest_actor() then gives its id.
 typedef struct SpawnCommand {

@@ -13,6 +13,7 @@ typedef struct Crowd {
     float reach_m[GROUP_COUNT]; // from the feet to any body point
     Groups peopled;
     SpatialHash *everybody;
+    IdArray by_place, players_by_place;
     uint32_t allies[WORLD_MAX_FACTIONS], enemies[WORLD_MAX_FACTIONS]; // a bit for each faction
 } Crowd;
 
@@ -79,6 +80,21 @@ void crowd_step(Sim *sim)
     for (Groups left = crowd->peopled; left; left &= left - 1) {
         spatial_hash_build(crowd->hashes[lowest_group(left)]);
     }
+    spatial_hash_list(crowd->everybody, &crowd->by_place);
+    crowd->players_by_place.count = 0;
+    if (crowd->peopled & GROUP_PLAYERS) {
+        spatial_hash_list(crowd->hashes[lowest_group(GROUP_PLAYERS)], &crowd->players_by_place);
+    }
+}
+
+const IdArray *crowd_by_place(const Sim *sim)
+{
+    return &sim->crowd->by_place;
+}
+
+const IdArray *crowd_players_by_place(const Sim *sim)
+{
+    return &sim->crowd->players_by_place;
 }
 
 void crowd_find(const Sim *sim, Groups groups, Vec3 centre, float radius_m, Scratch *scratch)
@@ -94,6 +110,31 @@ void crowd_find(const Sim *sim, Groups groups, Vec3 centre, float radius_m, Scra
             ARRAY_PUSH(&scratch->near, found->items[i]);
         }
     }
+}
+
+uint32_t crowd_keep_nearest(const Sim *sim, ActorId *ids, uint32_t count, uint32_t most, Vec3 centre, float spared_m,
+                            Scratch *scratch)
+{
+    if (count <= most) {
+        return count;
+    }
+    KeyArray *keys = &scratch->keys;
+    keys->count = 0;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Actor *actor = actor_get(sim, ids[i]);
+        float distance_m = vec3_distance(actor->at, centre);
+        if (actor->kind == ACTOR_NPC && distance_m <= spared_m) {
+            ids[kept++] = ids[i];
+        } else {
+            ARRAY_PUSH(keys, (uint64_t)(distance_m * 1000) << 32 | ids[i]);
+        }
+    }
+    sort_keys(keys);
+    for (uint32_t i = 0; i < keys->count; i++) {
+        ids[kept + i] = (ActorId)keys->items[i];
+    }
+    return min_u32(kept + most, count);
 }
 
 void sim_actors_near(const Sim *sim, Vec3 centre, float radius_m, IdArray *found)
@@ -172,6 +213,8 @@ static void destroy(Sim *sim)
         spatial_hash_destroy(sim->crowd->hashes[group]);
     }
     spatial_hash_destroy(sim->crowd->everybody);
+    ARRAY_FREE(&sim->crowd->by_place);
+    ARRAY_FREE(&sim->crowd->players_by_place);
     free(sim->crowd);
 }
 

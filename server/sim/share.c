@@ -59,6 +59,8 @@ SimCounts sim_counts(const Sim *sim)
         sum.sounds += counts->sounds;
         sum.sounds_dropped += counts->sounds_dropped;
         sum.paths += counts->paths;
+        sum.ears_shed += counts->ears_shed;
+        sum.glances_shed += counts->glances_shed;
         sum.looks += counts->looks;
         sum.sight_pairs += counts->sight_pairs;
         sum.sight_rays += counts->sight_rays;
@@ -83,6 +85,7 @@ static void destroy(Sim *sim)
         propagator_destroy(scratch->propagator);
         ARRAY_FREE(&scratch->near);
         ARRAY_FREE(&scratch->more_near);
+        ARRAY_FREE(&scratch->keys);
         ARRAY_FREE(&scratch->events);
     }
     free(sim->scratch);

@@ -79,11 +79,13 @@ typedef struct SimCounts {
     uint64_t sounds, sounds_dropped;
     uint64_t paths;
     uint64_t looks, sight_pairs, sight_rays;
+    uint64_t ears_shed, glances_shed; // pairs of a sound and a listener, and of an NPC and a stranger
 } SimCounts;
 
 uint64_t sim_tick(const Sim *sim); // steps so far
 double sim_time_s(const Sim *sim);
 const SimConfig *sim_config(const Sim *sim);
+int32_t sim_strain(const Sim *sim);
 SimCounts sim_counts(const Sim *sim);
 const WorldDef *sim_world(const Sim *sim);
 const Level *sim_level(const Sim *sim);

@@ -1,6 +1,7 @@
 // The inside of a simulation, for its own phases. Everything else uses sim.h.
 #pragma once
 
+#include "base/sort.h"
 #include "base/spatial_hash.h"
 #include "sim/sim.h"
 
@@ -11,8 +12,10 @@ typedef struct Scratch {
     uint32_t worker;
     Propagator *propagator;
     IdArray near, more_near;
+    KeyArray keys;
     EventArray events; // inside sim_share(), push events here
     SimCounts counts;
+    char apart[CACHE_LINE_BYTES]; // from the next worker's
 } Scratch;
 
 struct Sim {
@@ -22,6 +25,7 @@ struct Sim {
     uint64_t tick;
     double now_s;
     float tick_s;
+    int32_t strain;
 
     Actor *actors;                   // `config.max_actors` slots, which never move
     uint32_t slot_count;             // no actor has a higher index
@@ -88,6 +92,12 @@ static inline Actor *actor_get(const Sim *sim, ActorId id)
 static inline bool actor_is_explained(const Sim *sim, const Actor *actor)
 {
     return actor->kind == ACTOR_NPC && (sim->config.explain || sim->now_s < actor->explained_until_s);
+}
+
+// Fetches what the senses read of it. In a large match, each first read of an actor would otherwise wait for memory.
+static inline void actor_prefetch(const Sim *sim, ActorId id)
+{
+    prefetch(actor_get(sim, id), offsetof(Actor, anchor));
 }
 
 // Velocity and footsteps follow from this. Workers may move different actors at once.

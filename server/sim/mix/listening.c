@@ -74,7 +74,7 @@ static float worth_hearing(const Sim *sim, const Actor *player, const Actor *emi
 void listen_to_sounds(const Sim *sim, const Actor *player, ReceptionList receptions)
 {
     for (uint32_t i = 0; i < receptions.count; i++) {
-        const Reception *reception = &receptions.items[i];
+        const Reception *reception = receptions.items[i];
         const SoundKindMix *kind = &sim->world->sounds.items[reception->sound->kind].mix;
         const Actor *emitter = actor_find(sim, reception->sound->emitter);
         if (is_fighting(kind)) {

@@ -1,4 +1,6 @@
+#include "sim/crowd.h"
 #include "sim/mix/mix_state.h"
+#include "sim/senses/senses.h"
 
 #include <string.h>
 
@@ -128,12 +130,42 @@ static bool has_lost_an_emitter(const Sim *sim, const Listener *listener)
     return false;
 }
 
+static void prefetch_listener(const Sim *sim, ActorId player)
+{
+    const Listener *listener = voice_of(sim, player)->listener;
+    prefetch(listener, offsetof(Listener, loops));
+    receptions_prefetch(sound_receptions(sim, player));
+}
+
+// A listener's tracks fill 25 kB, and a thousand listeners' are never in the cache.
+static void prefetch_tracks(const Sim *sim, const Actor *player, ReceptionList receptions)
+{
+    const Listener *listener = voice_of(sim, player->id)->listener;
+    for (uint32_t i = 0; i < receptions.count; i++) {
+        ActorId emitter = receptions.items[i]->sound->emitter;
+        uint32_t place = track_find(listener, emitter);
+        prefetch(&listener->tracks[place % MIX_MAX_HINTS], sizeof(Track));
+        perceiver_prefetch(sim, emitter);
+    }
+    if (is_turn_of(sim, player, REVIEW_S) || is_turn_of(sim, player, SURVEY_S)) {
+        for (uint32_t place = 0; place < listener->count; place++) {
+            actor_prefetch(sim, listener->emitters[place]);
+            __builtin_prefetch(&voice_of(sim, listener->emitters[place])->script);
+        }
+    }
+}
+
 // Ranking comes between hearing and playing, so a sound is played by the hint that it brought about.
 static void mix_for_player(const Sim *sim, uint32_t item, Scratch *scratch)
 {
-    const Actor *player = actor_get(sim, sim->of_kind[ACTOR_PLAYER].items[item]);
+    const IdArray *players = crowd_players_by_place(sim);
+    if (item + 1 < players->count) {
+        prefetch_listener(sim, players->items[item + 1]);
+    }
+    const Actor *player = actor_get(sim, players->items[item]);
     const Listener *listener = voice_of(sim, player->id)->listener;
-    ReceptionList receptions = sound_receptions(sim, player);
+    ReceptionList receptions = sound_receptions(sim, player->id);
+    prefetch_tracks(sim, player, receptions);
     listen_to_sounds(sim, player, receptions);
     if (listener->surveys == 0 || is_turn_of(sim, player, SURVEY_S)) {
         listen_around(sim, player, scratch);
@@ -152,7 +184,7 @@ void mix_step(Sim *sim)
 {
     Mix *mix = sim->mix;
     read_events(sim);
-    sim_share(sim, sim->of_kind[ACTOR_PLAYER].count, mix_for_player);
+    sim_share(sim, crowd_players_by_place(sim)->count, mix_for_player);
     dialogue_step(sim);
     mix->all_have_news = mix->somebody_left = false;
 }

@@ -61,20 +61,22 @@ typedef struct Loop {
 
 typedef struct Listener {
     uint32_t count;
-    ActorId emitters[MIX_MAX_HINTS]; // these three are parallel
-    Standing standings[MIX_MAX_HINTS];
-    Track tracks[MIX_MAX_HINTS];
+    ActorId emitters[MIX_MAX_HINTS]; // parallel with `standings` and `tracks`
     uint32_t ranked_count; // commands may have added others since
     uint8_t by_rank[MIX_MAX_HINTS];
     uint64_t touched; // a bit for each place that has had news since it was scored
     uint32_t surveys;
     uint32_t loop_count;
-    Loop loops[MIX_MAX_LOOPS];
 
     Hint own;
     Reflections walls;
     Vec3 walls_at, walls_facing;
     uint64_t walls_revision;
+
+    // The rest is read only in part.
+    Loop loops[MIX_MAX_LOOPS];
+    Standing standings[MIX_MAX_HINTS];
+    Track tracks[MIX_MAX_HINTS];
 } Listener;
 
 typedef struct Speaker {

@@ -219,9 +219,9 @@ void play_stops(const Sim *sim, const Actor *player, Scratch *scratch)
 void play_sounds(const Sim *sim, const Actor *player, ReceptionList receptions, Scratch *scratch)
 {
     for (uint32_t i = 0; i < receptions.count; i++) {
-        play_sound(sim, player, &receptions.items[i], scratch);
-        if (receptions.items[i].sound->running) {
-            remember_loop(sim, voice_of(sim, player->id)->listener, receptions.items[i].sound);
+        play_sound(sim, player, receptions.items[i], scratch);
+        if (receptions.items[i]->sound->running) {
+            remember_loop(sim, voice_of(sim, player->id)->listener, receptions.items[i]->sound);
         }
     }
 }

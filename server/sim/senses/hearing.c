@@ -260,7 +260,14 @@ static void ring(const Listening *listening, const Reception *reception)
 
 static void listen_to_all(const Sim *sim, uint32_t item, Scratch *scratch)
 {
-    const Actor *npc = actor_get(sim, carrier_reached_npcs(sim)->items[item]);
+    const IdArray *reached = carrier_reached_npcs(sim);
+    if (item + NPCS_AHEAD < reached->count) {
+        ActorId soon = reached->items[item + NPCS_AHEAD];
+        perceiver_prefetch(sim, soon);
+        prefetch(&sim->senses->perceivers[actor_index(soon)].ears, offsetof(Ears, habits));
+        receptions_prefetch(sound_receptions(sim, soon));
+    }
+    const Actor *npc = actor_get(sim, reached->items[item]);
     Perceiver *self = perceiver_of(sim, npc);
     Listening listening = {sim,
                            npc,
@@ -269,13 +276,13 @@ static void listen_to_all(const Sim *sim, uint32_t item, Scratch *scratch)
                            scratch,
                            self->mind.level,
                            .ambient_db = zones_noise_db(sim, actor_eye(npc))};
-    ReceptionList receptions = sound_receptions(sim, npc);
+    ReceptionList receptions = sound_receptions(sim, npc->id);
     for (uint32_t i = 0; i < receptions.count; i++) {
-        ring(&listening, &receptions.items[i]);
+        ring(&listening, receptions.items[i]);
     }
     for (uint32_t i = 0; i < receptions.count; i++) {
-        if (!receptions.items[i].sound->only_masks) {
-            judge(&listening, &receptions.items[i]);
+        if (!receptions.items[i]->sound->only_masks) {
+            judge(&listening, receptions.items[i]);
         }
     }
 }

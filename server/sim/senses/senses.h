@@ -44,7 +44,6 @@ typedef struct Ears {
 } Ears;
 
 typedef struct Eyes {
-    ActorId body; // one that it has just become sure of
     uint32_t sighting_count;
     Sighting sightings[MAX_SIGHTINGS];
 } Eyes;
@@ -58,13 +57,29 @@ typedef struct Perceiver {
 
 typedef struct Senses {
     Perceiver *perceivers; // by actor
-    double *next_look_s;   // by actor
+    double *next_look_s;   // by actor; infinite for all but NPCs
     IdArray looking;       // in this tick
+
+    // What workers leave for one thread to do, so that it need not read every NPC.
+    ActorId *bodies_seen; // beside `looking`: one that it has just become sure of, or NO_ACTOR
+    bool *wants_to_shout; // beside the list of NPCs
 } Senses;
 
 static inline Perceiver *perceiver_of(const Sim *sim, const Actor *npc)
 {
     return &sim->senses->perceivers[actor_index(npc->id)];
+}
+
+enum {
+    NPCS_AHEAD = 2,     // by which a phase fetches an NPC before its turn
+    USUAL_BELIEFS = 6,
+};
+
+// The NPC, its eyes and its mind.
+static inline void perceiver_prefetch(const Sim *sim, ActorId npc)
+{
+    actor_prefetch(sim, npc);
+    prefetch(&sim->senses->perceivers[actor_index(npc)], offsetof(Perceiver, mind.beliefs[USUAL_BELIEFS]));
 }
 
 extern const SimPart SENSES_PART;

@@ -24,6 +24,7 @@ typedef struct Look {
     Perceiver *self;
     Scratch *scratch;
     uint32_t refreshed; // a bit for each sighting that is in view
+    ActorId body;
 } Look;
 
 static bool is_noise_maker(const Look *look, const Actor *prop)
@@ -181,7 +182,7 @@ static void grow_aware(Look *look, Sighting *sighting, const Actor *target, Inte
 
     bool sure = sighting->awareness >= 1;
     if (interest == INTEREST_BODY) {
-        look->self->eyes.body = sure ? target->id : look->self->eyes.body;
+        look->body = sure ? target->id : look->body;
     } else if (interest == INTEREST_NOISE_MAKER && sure) {
         confirm_harmless(look, target);
     } else if (sighting->awareness >= look->settings->suspicious_at) {
@@ -241,6 +242,28 @@ static void find_candidates(const Look *look)
     }
 }
 
+// Whomever it is already noticing stays, and the nearest of the rest.
+static void keep_to_rations(const Look *look)
+{
+    IdArray *near = &look->scratch->near;
+    uint32_t most = rations_under(look->sim->strain)->strangers_per_look;
+    if (near->count <= most) {
+        return;
+    }
+    uint32_t noticed = 0;
+    for (uint32_t i = 0; i < near->count; i++) {
+        ActorId target = near->items[i];
+        if (find_sighting(&look->self->eyes, target)) {
+            near->items[i] = near->items[noticed];
+            near->items[noticed++] = target;
+        }
+    }
+    uint32_t kept = noticed + crowd_keep_nearest(look->sim, near->items + noticed, near->count - noticed, most,
+                                                 look->npc->at, -1, look->scratch);
+    look->scratch->counts.glances_shed += near->count - kept;
+    near->count = kept;
+}
+
 // The meter of a target that the NPC is sure of stays full until the target is lost.
 static void fade_the_rest(const Look *look)
 {
@@ -261,12 +284,17 @@ static void fade_the_rest(const Look *look)
 
 static void look_around(const Sim *sim, uint32_t item, Scratch *scratch)
 {
-    const Actor *npc = actor_get(sim, sim->senses->looking.items[item]);
+    const IdArray *looking = &sim->senses->looking;
+    if (item + NPCS_AHEAD < looking->count) {
+        perceiver_prefetch(sim, looking->items[item + NPCS_AHEAD]);
+    }
+    const Actor *npc = actor_get(sim, looking->items[item]);
     Look look = {sim, npc, &npc->traits->sight, perceiver_of(sim, npc), .scratch = scratch};
     scratch->near.count = 0;
     if (actor_can_sense(npc, SENSE_SIGHT, sim->now_s) || (actor_is_explained(sim, npc) && npc->life == LIFE_AWAKE)) {
         scratch->counts.looks++;
         find_candidates(&look);
+        keep_to_rations(&look);
     }
     if (scratch->near.count > 0) {
         View view = view_of(sim, npc, scratch);
@@ -275,14 +303,16 @@ static void look_around(const Sim *sim, uint32_t item, Scratch *scratch)
         }
     }
     fade_the_rest(&look);
+    sim->senses->bodies_seen[item] = look.body;
 }
 
 void looking_step(Sim *sim)
 {
     Senses *senses = sim->senses;
     senses->looking.count = 0;
-    for (uint32_t i = 0; i < sim->of_kind[ACTOR_NPC].count; i++) {
-        ActorId npc = sim->of_kind[ACTOR_NPC].items[i];
+    const IdArray *everybody = crowd_by_place(sim);
+    for (uint32_t i = 0; i < everybody->count; i++) {
+        ActorId npc = everybody->items[i];
         if (senses->next_look_s[actor_index(npc)] <= sim->now_s) {
             senses->next_look_s[actor_index(npc)] += LOOK_EVERY_S;
             ARRAY_PUSH(&senses->looking, npc);

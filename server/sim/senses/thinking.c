@@ -40,7 +40,7 @@ static void find_body(Sim *sim, const Actor *npc, Actor *body)
     sim_emit(sim, &(Event){EVENT_FOUND_BODY, .found_body = {npc->id, body->id, body->at, false}});
 }
 
-static void report(Sim *sim, const Actor *npc, const Mind *mind, const MindNews *news)
+static void report(const Actor *npc, const Mind *mind, const MindNews *news, EventArray *events)
 {
     static const EventKind KINDS[SENSE_COUNT][3] = {
         [SENSE_SIGHT] = {EVENT_FORGOT, EVENT_SEEN, EVENT_LOST},
@@ -48,15 +48,14 @@ static void report(Sim *sim, const Actor *npc, const Mind *mind, const MindNews 
     };
     for (const TrackingChange *change = news->changes; change < news->changes + news->change_count; change++) {
         TrackingEvent tracking = {npc->id, change->source, change->at, change->again};
-        sim_emit(sim, &(Event){KINDS[change->sense][change->tracking], .seen = tracking});
+        ARRAY_PUSH(events, (Event){KINDS[change->sense][change->tracking], .seen = tracking});
     }
     if (mind->level != news->previous_level) {
-        sim_emit(sim, &(Event){EVENT_ALERT, .alert = {npc->id, mind->level, news->previous_level, mind->cause}});
+        ARRAY_PUSH(events, (Event){EVENT_ALERT, .alert = {npc->id, mind->level, news->previous_level, mind->cause}});
     }
     if (news->redirected) {
         const Focus *focus = &mind->focus;
-        sim_emit(sim,
-                 &(Event){EVENT_FOCUS, .focus = {npc->id, focus->source, focus->cause, focus->at, focus->importance}});
+        ARRAY_PUSH(events, (Event){EVENT_FOCUS, .focus = {npc->id, focus->source, focus->cause, focus->at, focus->importance}});
     }
 }
 
@@ -76,37 +75,59 @@ static double hesitation_s(const Actor *npc, const Perceiver *self)
     return self->next_shout_s > 0 ? npc->traits->shout.every_s * LONGEST_HESITATION * random_unit(&random) : 0;
 }
 
-static void shout_if_due(Sim *sim, const Actor *npc, Perceiver *self, uint32_t *shouts_left)
+static bool wants_to_shout(const Sim *sim, const Actor *npc, const Perceiver *self)
 {
-    const ShoutSettings *shout = &npc->traits->shout;
-    if (*shouts_left && knows_at_first_hand(sim, &self->mind) && shout->enabled &&
-        sim->now_s >= self->next_shout_s + hesitation_s(npc, self)) {
-        Sound sound = sound_from(sim, npc, shout->kind);
-        sound.at = actor_eye(npc);
-        sound.warns = true;
-        sound.warned_of = self->mind.focus.source;
-        sound.warned_at = self->mind.focus.at;
-        sound_make(sim, &sound);
-        self->next_shout_s = sim->now_s + shout->every_s;
-        --*shouts_left;
+    return knows_at_first_hand(sim, &self->mind) && npc->traits->shout.enabled && sim->now_s >= self->next_shout_s &&
+           sim->now_s >= self->next_shout_s + hesitation_s(npc, self);
+}
+
+static void shout(Sim *sim, const Actor *npc, Perceiver *self)
+{
+    Sound sound = sound_from(sim, npc, npc->traits->shout.kind);
+    sound.at = actor_eye(npc);
+    sound.warns = true;
+    sound.warned_of = self->mind.focus.source;
+    sound.warned_at = self->mind.focus.at;
+    sound_make(sim, &sound);
+    self->next_shout_s = sim->now_s + npc->traits->shout.every_s;
+}
+
+static void think(const Sim *sim, uint32_t item, Scratch *scratch)
+{
+    const IdArray *npcs = &sim->of_kind[ACTOR_NPC];
+    if (item + 2 * NPCS_AHEAD < npcs->count) {
+        perceiver_prefetch(sim, npcs->items[item + 2 * NPCS_AHEAD]);
+    }
+    const Actor *npc = actor_get(sim, npcs->items[item]);
+    Perceiver *self = perceiver_of(sim, npc);
+    MindNews news;
+    mind_think(&self->mind, &npc->traits->mind, sim->now_s, &news);
+    report(npc, &self->mind, &news, &scratch->events);
+    sim->senses->wants_to_shout[item] = wants_to_shout(sim, npc, self);
+}
+
+static void find_bodies(Sim *sim)
+{
+    for (uint32_t i = 0; i < sim->senses->looking.count; i++) {
+        if (sim->senses->bodies_seen[i] != NO_ACTOR) {
+            find_body(sim, actor_get(sim, sim->senses->looking.items[i]), actor_get(sim, sim->senses->bodies_seen[i]));
+        }
     }
 }
 
 void thinking_step(Sim *sim)
 {
-    MindNews news;
-    float share = SHOUTING_SHARE_PER_S * (float)sim->of_kind[ACTOR_NPC].count / (float)sim->config.tick_hz;
+    const IdArray *npcs = &sim->of_kind[ACTOR_NPC];
+    find_bodies(sim);
+    sim_share(sim, npcs->count, think);
+    float share = SHOUTING_SHARE_PER_S * (float)npcs->count / (float)sim->config.tick_hz;
     uint32_t shouts_left = max_u32((uint32_t)share, SHOUTS_ALWAYS_ALLOWED);
-    for (uint32_t i = 0; i < sim->of_kind[ACTOR_NPC].count; i++) {
-        const Actor *npc = actor_get(sim, sim->of_kind[ACTOR_NPC].items[i]);
-        Perceiver *self = perceiver_of(sim, npc);
-        if (self->eyes.body != NO_ACTOR) {
-            find_body(sim, npc, actor_get(sim, self->eyes.body));
-            self->eyes.body = NO_ACTOR;
+    for (uint32_t i = 0; i < npcs->count && shouts_left > 0; i++) {
+        if (sim->senses->wants_to_shout[i]) {
+            const Actor *npc = actor_get(sim, npcs->items[i]);
+            shout(sim, npc, perceiver_of(sim, npc));
+            shouts_left--;
         }
-        mind_think(&self->mind, &npc->traits->mind, sim->now_s, &news);
-        report(sim, npc, &self->mind, &news);
-        shout_if_due(sim, npc, self, &shouts_left);
     }
 }
 
@@ -156,6 +177,8 @@ static void spawned(Sim *sim, Actor *actor)
     if (actor->kind == ACTOR_NPC) {
         *perceiver_of(sim, actor) = (Perceiver){.ears.random = random_stream(actor->luck, EARS_STREAM)};
         sight_begin(sim, actor);
+    } else {
+        sim->senses->next_look_s[actor_index(actor->id)] = INFINITY;
     }
 }
 
@@ -172,12 +195,16 @@ static void create(Sim *sim)
     sim->senses = NEW(Senses);
     sim->senses->perceivers = NEW_ARRAY(Perceiver, sim->config.max_actors);
     sim->senses->next_look_s = NEW_ARRAY(double, sim->config.max_actors);
+    sim->senses->bodies_seen = NEW_ARRAY(ActorId, sim->config.max_actors);
+    sim->senses->wants_to_shout = NEW_ARRAY(bool, sim->config.max_actors);
 }
 
 static void destroy(Sim *sim)
 {
     ARRAY_FREE(&sim->senses->looking);
     free(sim->senses->next_look_s);
+    free(sim->senses->bodies_seen);
+    free(sim->senses->wants_to_shout);
     free(sim->senses->perceivers);
     free(sim->senses);
 }

@@ -22,10 +22,10 @@ void inboxes_empty(Inboxes *inboxes)
     }
 }
 
-void inboxes_count(Inboxes *inboxes, const Actor *listener)
+void inboxes_count(Inboxes *inboxes, const Reception *reception)
 {
-    if (inboxes->by_actor[actor_index(listener->id)].count++ == 0) {
-        ARRAY_PUSH(&inboxes->owners[listener->kind], listener->id);
+    if (inboxes->by_actor[actor_index(reception->listener)].count++ == 0) {
+        ARRAY_PUSH(&inboxes->owners[reception->listener_kind], reception->listener);
     }
 }
 
@@ -46,7 +46,7 @@ void inboxes_lay_out(Inboxes *inboxes)
 void inboxes_deliver(Inboxes *inboxes, const Reception *reception)
 {
     Inbox *inbox = &inboxes->by_actor[actor_index(reception->listener)];
-    inboxes->receptions.items[inbox->first + inbox->count++] = *reception;
+    inboxes->receptions.items[inbox->first + inbox->count++] = reception;
 }
 
 ReceptionList inboxes_read(const Inboxes *inboxes, ActorId listener)

@@ -9,7 +9,7 @@ typedef struct Inbox {
 
 typedef struct Inboxes {
     Inbox *by_actor;
-    ARRAY(Reception) receptions;
+    ARRAY(const Reception *) receptions;
     IdArray owners[ACTOR_NPC + 1]; // the players and the NPCs whose inbox is not empty
 } Inboxes;
 
@@ -17,7 +17,7 @@ void inboxes_init(Inboxes *inboxes, uint32_t max_actors);
 void inboxes_free(Inboxes *inboxes);
 
 void inboxes_empty(Inboxes *inboxes);
-void inboxes_count(Inboxes *inboxes, const Actor *listener);
+void inboxes_count(Inboxes *inboxes, const Reception *reception);
 void inboxes_lay_out(Inboxes *inboxes);
 void inboxes_deliver(Inboxes *inboxes, const Reception *reception);
 ReceptionList inboxes_read(const Inboxes *inboxes, ActorId listener);

@@ -53,6 +53,13 @@ void ledger_add(Ledger *ledger, uint32_t serial, ActorId listener, double until_
     ledger->used++;
 }
 
+void ledger_prefetch(const Ledger *ledger, uint32_t serial, ActorId listener)
+{
+    if (ledger->table.count > 0) {
+        __builtin_prefetch(&ledger->table.items[hash_u64(key_of(serial, listener)) & (ledger->table.count - 1)]);
+    }
+}
+
 bool ledger_has(const Ledger *ledger, uint32_t serial, ActorId listener)
 {
     return ledger->used > 0 && place_of(ledger, key_of(serial, listener))->key != 0;

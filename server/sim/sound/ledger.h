@@ -19,5 +19,7 @@ typedef struct Ledger {
 
 // `serial` is the sound's. The entry may be dropped after `until_s`.
 void ledger_add(Ledger *ledger, uint32_t serial, ActorId listener, double until_s, double now_s);
+// For an addition that is soon to come.
+void ledger_prefetch(const Ledger *ledger, uint32_t serial, ActorId listener);
 bool ledger_has(const Ledger *ledger, uint32_t serial, ActorId listener);
 void ledger_free(Ledger *ledger);

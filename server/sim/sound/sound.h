@@ -45,12 +45,14 @@ typedef struct Reception {
     const Sound *sound;
     ActorId listener;
     bool again;     // a running sound that has not changed since it was last carried
+    bool arrives; // false where it is only to be explained
+    uint8_t listener_kind;
     float level_db; // in the band that arrives loudest
     Propagation propagation;
 } Reception;
 
 typedef struct ReceptionList {
-    const Reception *items;
+    const Reception *const *items;
     uint32_t count;
 } ReceptionList;
 
@@ -66,6 +68,13 @@ bool sound_always_masks(const Sim *sim, const Sound *sound);
 
 // What reached a listener in this tick, the greatest kind of sound first. A player's own sounds are among
 // them. A running sound arrives four times a second. They last until the end of the tick.
-ReceptionList sound_receptions(const Sim *sim, const Actor *listener);
+ReceptionList sound_receptions(const Sim *sim, ActorId listener);
+static inline void receptions_prefetch(ReceptionList receptions)
+{
+    for (uint32_t i = 0; i < receptions.count; i++) {
+        prefetch(receptions.items[i], sizeof(Reception));
+    }
+}
+
 // The level of a sound at the end of a propagation.
 float sound_level_after(const SoundKind *kind, float level_db, const Propagation *propagation);

@@ -1,0 +1,162 @@
+#include "sim/sound/audience.h"
+
+#include "sim/crowd.h"
+#include "sim/senses/senses.h"
+#include "sim/senses/zones.h"
+
+// Even a sound that nobody can hear is explained to those this close.
+#define NEARBY_M 12.0F
+
+enum {
+    LEVEL_CHANGE_TURNS = 10
+};
+
+// The listener's part of the decision: would a sound of this level, after this far, be worth its while?
+static bool is_audible(const Sim *sim, const Sound *sound, const Actor *listener, float level_db, float route_m)
+{
+    if (listener->kind == ACTOR_NPC) {
+        return hearing_is_keen_enough(sim, listener, level_db + sound->detection_gain_db, route_m);
+    }
+    return listener->id == sound->emitter || level_db >= sim->world->noise.player_threshold_db;
+}
+
+// In a large match some door is always moving, so that is looked into only now and then.
+bool level_has_changed(const Sim *sim, const LiveSound *live)
+{
+    return live->turns % LEVEL_CHANGE_TURNS == 0 && obstacles_revision(sim->obstacles) != live->carried_revision;
+}
+
+// Whether carrying the sound to this listener once more could tell it anything new.
+static bool is_news(const Sim *sim, const Listeners *audience, const LiveSound *live, const Actor *listener)
+{
+    if (live->turns == 0 || live->sound.running) {
+        return true;
+    }
+    double since_s = live->carried_s;
+    double deaf_until_s = listener->impaired_until_s[SENSE_HEARING];
+    bool changed = listener->strayed_s >= since_s || (deaf_until_s > since_s && deaf_until_s <= sim->now_s) ||
+                   level_has_changed(sim, live);
+    return changed && !ledger_has(&audience->reached, live->sound.serial, listener->id);
+}
+
+typedef enum Worth {
+    WORTH_NOTHING,
+    WORTH_EXPLAINING,
+    WORTH_A_PATH,
+} Worth;
+
+static Worth worth_of(const Sim *sim, const Listeners *audience, const LiveSound *live, const Actor *listener, float range_m)
+{
+    const Sound *sound = &live->sound;
+    bool is_npc = listener->kind == ACTOR_NPC;
+    if ((is_npc && listener->id == sound->emitter) || !is_news(sim, audience, live, listener)) {
+        return WORTH_NOTHING;
+    }
+    float direct_m = max_f(vec3_distance(sound->at, actor_eye(listener)) - vec3_length(sound->far_side), 0.01F);
+    if (direct_m > range_m) {
+        return WORTH_NOTHING;
+    }
+    bool listens =
+        is_npc ? hearing_may_mind(sim, listener, sound) : sim->now_s >= listener->impaired_until_s[SENSE_HEARING];
+    // No route does better than the open air.
+    if (listens && is_audible(sim, sound, listener, sound->level_db - db_from_amplitude(direct_m), direct_m)) {
+        return WORTH_A_PATH;
+    }
+    return actor_is_explained(sim, listener) ? WORTH_EXPLAINING : WORTH_NOTHING;
+}
+
+static Groups groups_in_earshot(const Sim *sim, const LiveSound *live)
+{
+    const Sound *sound = &live->sound;
+    if (live->turns > 0 && !sound->running && !level_has_changed(sim, live)) {
+        return GROUP_FRESH_EARS;
+    }
+    const Actor *culprit = actor_find(sim, sound->culprit);
+    if (sim->config.explain || sound_always_masks(sim, sound)) {
+        return GROUP_PLAYERS | GROUP_AWAKE_NPCS;
+    }
+    bool enemies_only = culprit && !sound_kind(sim, sound)->alarms_allies;
+    return GROUP_PLAYERS | (enemies_only ? crowd_enemies_of(sim, culprit) : GROUP_AWAKE_NPCS);
+}
+
+float audience_range_m(const Sim *sim, const Listeners *audience, const Sound *sound)
+{
+    float loudest_db = sound->level_db + max_f(sound->detection_gain_db, 0);
+    float open_air_m = amplitude_from_db(loudest_db - audience->faintest_db);
+    return min_f(max_f(open_air_m, NEARBY_M), sound_kind(sim, sound)->range_m);
+}
+
+// An NPC that explains itself also has a word for its friends' sounds, which the search for ears leaves out.
+static void add_the_explained(const Sim *sim, const Sound *sound, float range_m, IdArray *near)
+{
+    for (const ActorId *id = sim->explained.items; id < END_OF(sim->explained); id++) {
+        const Actor *npc = actor_find(sim, *id);
+        if (npc && npc->life == LIFE_AWAKE && actor_is_explained(sim, npc) &&
+            vec3_distance(npc->at, sound->at) <= range_m) {
+            uint32_t place = 0;
+            while (place < near->count && near->items[place] != *id) {
+                place++;
+            }
+            if (place == near->count) {
+                ARRAY_PUSH(near, *id);
+            }
+        }
+    }
+}
+
+static void find_candidates(const Sim *sim, const LiveSound *live, float range_m, Scratch *scratch)
+{
+    Groups groups = groups_in_earshot(sim, live);
+    crowd_find(sim, groups, live->sound.at, range_m + vec3_length(live->sound.far_side), scratch);
+    if (groups != GROUP_FRESH_EARS) {
+        add_the_explained(sim, &live->sound, range_m, &scratch->near);
+    }
+    for (const ActorId *id = scratch->near.items; id < END_OF(scratch->near); id++) {
+        actor_prefetch(sim, *id);
+        __builtin_prefetch(&sim->senses->perceivers[actor_index(*id)].mind.level);
+    }
+}
+
+static uint32_t keep_to_rations(const Sim *sim, const Sound *sound, ActorId *ears, uint32_t count, Scratch *scratch)
+{
+    const Rations *rations = rations_under(sim->strain);
+    bool is_great = sound_kind(sim, sound)->importance >= GREAT_IMPORTANCE;
+    uint32_t most = is_great ? rations->ears_for_great_sound : rations->ears_for_lesser_sound;
+    uint32_t kept = crowd_keep_nearest(sim, ears, count, most, sound->at, is_great ? BESIDE_M : -1, scratch);
+    scratch->counts.ears_shed += count - kept;
+    return kept;
+}
+
+uint32_t audience_find(const Sim *sim, const Listeners *audience, const LiveSound *live, IdArray *ears, Scratch *scratch)
+{
+    float range_m = audience_range_m(sim, audience, &live->sound);
+    find_candidates(sim, live, range_m, scratch);
+    IdArray *near = &scratch->near;
+    IdArray *explaining = &scratch->more_near;
+    uint32_t worthy = explaining->count = 0;
+    for (uint32_t i = 0; i < near->count; i++) {
+        Worth worth = worth_of(sim, audience, live, actor_get(sim, near->items[i]), range_m);
+        if (worth == WORTH_A_PATH) {
+            near->items[worthy++] = near->items[i];
+        } else if (worth == WORTH_EXPLAINING) {
+            ARRAY_PUSH(explaining, near->items[i]);
+        }
+    }
+    worthy = keep_to_rations(sim, &live->sound, near->items, worthy, scratch);
+    for (uint32_t i = 0; i < worthy + explaining->count; i++) {
+        ARRAY_PUSH(ears, i < worthy ? near->items[i] : explaining->items[i - worthy]);
+    }
+    return worthy;
+}
+
+bool reception_arrives(const Sim *sim, const Reception *reception)
+{
+    const Sound *sound = reception->sound;
+    const Actor *listener = actor_get(sim, reception->listener);
+    if (listener->kind == ACTOR_NPC) {
+        return hearing_may_mind(sim, listener, sound) &&
+               is_audible(sim, sound, listener, reception->level_db, reception->propagation.route_m);
+    }
+    return is_audible(sim, sound, listener, reception->level_db, 0) &&
+           (listener->id == sound->emitter || reception->level_db >= zones_noise_db(sim, actor_eye(listener)));
+}

@@ -1,0 +1,18 @@
+// Who is worth a path for a sound, and who has really heard it once that is found.
+#pragma once
+
+#include "sim/sound/ledger.h"
+#include "sim/sound/pool.h"
+
+// What is known of a world's listeners as a whole.
+typedef struct Listeners {
+    float faintest_db; // nobody hears less
+    Ledger reached;
+} Listeners;
+
+float audience_range_m(const Sim *sim, const Listeners *audience, const Sound *sound);
+// Appends to `ears`. Returns how many are worth a path; any others are there only to explain why not.
+uint32_t audience_find(const Sim *sim, const Listeners *audience, const LiveSound *live, IdArray *ears, Scratch *scratch);
+bool reception_arrives(const Sim *sim, const Reception *reception);
+// Whether doors or boxes have moved since the sound was last carried to everybody.
+bool level_has_changed(const Sim *sim, const LiveSound *live);

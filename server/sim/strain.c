@@ -1,0 +1,29 @@
+#include "sim/state.h"
+
+// clang-format off
+static const Rations RATIONS[STRAIN_MOST + 1] = {
+    {UNRATIONED, UNRATIONED, UNRATIONED, 1},
+    {16,         UNRATIONED, UNRATIONED, 1},
+    {8,          128,        16,         0.75F},
+    {4,          64,         8,          0.5F},
+    {3,          24,         4,          0.35F},
+    {2,          8,          2,          0.2F},
+};
+// clang-format on
+
+const Rations *rations_under(int32_t strain)
+{
+    return &RATIONS[strain];
+}
+
+int32_t sim_strain(const Sim *sim)
+{
+    return sim->strain;
+}
+
+bool apply_strain(Sim *sim, const StrainCommand *command, Error *error)
+{
+    (void)error;
+    sim->strain = command->level;
+    return true;
+}
