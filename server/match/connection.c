@@ -111,6 +111,7 @@ bool connection_post(Match *match, Connection *connection)
     }
     match->counts.sounds_sent += connection->sounds_sent;
     match->counts.sounds_expired += connection->sounds_expired;
-    connection->sealed.count = connection->sounds_sent = connection->sounds_expired = 0;
+    match->counts.poses_shed += connection->poses_shed;
+    connection->sealed.count = connection->poses_shed = connection->sounds_sent = connection->sounds_expired = 0;
     return true;
 }

@@ -12,6 +12,7 @@
     X(commands, "Commands that were carried out.")                                                 \
     X(corrections, "Moves that were too fast, too high or through a wall.")                        \
     X(merged_impacts, "Impacts that another client had already reported.")                         \
+    X(poses_shed, "Updates of a pose that a player went without, under strain.")                   \
     X(sounds_sent, "Sounds that were sent to a listener.")                                         \
     X(sounds_expired, "Sounds that found no room in a client's budget before they were too late.")
 

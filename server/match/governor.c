@@ -40,7 +40,8 @@ void governor_note(Governor *governor, Sim *sim, double work_s)
     governor->busy_s = governor->load > AT_EASE ? now_s : governor->busy_s;
 
     double wait_s = EASE_BEFORE_LOWERING_S * (governor->load < IDLE ? 1 : 1 << governor->relapses);
-    if (governor->load > OVERLOADED && sim_strain(sim) < STRAIN_MOST && now_s - governor->raised_s >= TO_TAKE_EFFECT_S) {
+    if (governor->load > OVERLOADED && sim_strain(sim) < STRAIN_MOST &&
+        now_s - governor->raised_s >= TO_TAKE_EFFECT_S) {
         raise_strain(governor, sim);
     } else if (sim_strain(sim) > 0 && now_s - fmax(governor->busy_s, governor->lowered_s) >= wait_s) {
         governor->lowered_s = now_s;

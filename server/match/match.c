@@ -78,6 +78,8 @@ void match_destroy(Match *match)
     ARRAY_FREE(&match->sessions);
     ARRAY_FREE(&match->next_event);
     ARRAY_FREE(&match->door_events);
+    ARRAY_FREE(&match->news);
+    ARRAY_FREE(&match->letters);
     ARRAY_FREE(&match->route);
     fair_play_forget_departures(match);
     crypto_wipe(match, sizeof *match);

@@ -1,13 +1,11 @@
 // Hundreds of clients may know of one actor, so all that they need of it is gathered and quantised once a tick.
 #include "match/directory.h"
-#include "match/interest.h"
 #include "match/telling.h"
 
 #include <string.h>
 
 enum {
-    FOREGROUND_PER_S = 10,
-    BACKGROUND_PER_S = 1,
+    ENTRIES_AHEAD = 4
 };
 
 static EarshotName name_in_world(const Match *match, const Actor *actor)
@@ -41,11 +39,22 @@ static void quantise(const Match *match, const Entry *entry, const Actor *actor,
     layout_to_numbers(record_info(RECORD_ACTOR)->layout, &told, portrait->numbers);
 }
 
+static Beat slowest_beat(const Match *match, uint32_t slot)
+{
+    uint32_t tenth_ticks = sim_config(match->sim)->tick_hz / 10;
+    uint32_t turn = match->tick + slot;
+    uint32_t halvings = (uint32_t)__builtin_ctz(turn / tenth_ticks | 1U << (BEAT_BACKGROUND - BEAT_10_HZ));
+    return turn % tenth_ticks ? BEAT_EVERY_TICK : BEAT_10_HZ + halvings;
+}
+
 static void draw(void *context, uint32_t item, uint32_t worker)
 {
     (void)worker;
     const Match *match = context;
     const Entry *entry = rows_at(&match->entries, item);
+    if (item + ENTRIES_AHEAD < match->entries.count) {
+        sim_prefetch(match->sim, (ActorId)((const Entry *)rows_at(&match->entries, item + ENTRIES_AHEAD))->key);
+    }
     const Actor *actor = sim_actor(match->sim, (ActorId)entry->key);
     if (!actor) {
         return;
@@ -65,9 +74,8 @@ static void draw(void *context, uint32_t item, uint32_t worker)
                            .alert = (uint8_t)(mind ? mind->level : ALERT_IDLE),
                            .is_visible = actor->detectable[SENSE_SIGHT]};
     quantise(match, entry, actor, portrait);
-    match->reminders[slot] = (has_news ? REMIND_NEWS : 0) |
-                             (has_turn(match, actor->id, FOREGROUND_PER_S) ? REMIND_FOREGROUND : 0) |
-                             (has_turn(match, actor->id, BACKGROUND_PER_S) ? REMIND_BACKGROUND : 0);
+    portrait->hearer = entry->listens && entry->owner->connection ? entry->owner : NULL;
+    match->reminders[slot] = (uint8_t)(slowest_beat(match, slot) | (has_news ? REMIND_NEWS : 0));
 }
 
 void draw_portraits(Match *match)

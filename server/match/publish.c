@@ -25,18 +25,10 @@ static void end_overdue(Match *match)
     }
 }
 
-static void hand_to_listener(const Match *match, ActorId listener, uint32_t event)
-{
-    const Entry *entry = directory_find(match, listener);
-    if (entry && entry->listens && entry->owner->connection && sim_actor(match->sim, listener)) {
-        ARRAY_PUSH(&entry->owner->connection->inbox, event);
-    }
-}
-
 // Sorts the events out once, so that no player has to search through them all.
 static void sort_events(Match *match, EventList events)
 {
-    match->door_events.count = 0;
+    match->door_events.count = match->letters.count = match->news.count = 0;
     for (uint32_t i = 0; i < events.count; i++) {
         const Event *event = &events.items[i];
         if (event->kind == EVENT_SPAWNED) {
@@ -44,15 +36,26 @@ static void sort_events(Match *match, EventList events)
         } else if (event->kind == EVENT_DOOR) {
             ARRAY_PUSH(&match->door_events, i);
         } else if (event_addressee(event) != NO_ACTOR) {
-            hand_to_listener(match, event_addressee(event), i);
+            ARRAY_PUSH(&match->letters, (uint64_t)event_addressee(event) << 32 | i);
+        } else if (event_subject(event) != NO_ACTOR) {
+            ARRAY_PUSH(&match->news, i);
         }
     }
     ARRAY_RESERVE(&match->next_event, events.count);
-    for (uint32_t i = events.count; i-- > 0;) {
-        ActorId subject = event_subject(&events.items[i]);
-        if (subject != NO_ACTOR) {
-            match->next_event.items[i] = match->first_event[actor_index(subject)];
-            match->first_event[actor_index(subject)] = i + 1;
+    for (uint32_t left = match->news.count; left-- > 0;) {
+        uint32_t event = match->news.items[left];
+        uint32_t *first = &match->first_event[actor_index(event_subject(&events.items[event]))];
+        match->next_event.items[event] = *first;
+        *first = event + 1;
+    }
+}
+
+static void deliver_letters(const Match *match)
+{
+    for (const uint64_t *letter = match->letters.items; letter < END_OF(match->letters); letter++) {
+        const Portrait *addressee = portrait_of(match, (ActorId)(*letter >> 32));
+        if (addressee && addressee->hearer) {
+            ARRAY_PUSH(&addressee->hearer->connection->inbox, (uint32_t)*letter);
         }
     }
 }
@@ -171,9 +174,11 @@ static void post_prepared(Match *match)
 
 static void note_events(Match *match, EventList events)
 {
+    for (uint32_t i = 0; i < match->news.count; i++) {
+        match->first_event[actor_index(event_subject(&events.items[match->news.items[i]]))] = 0;
+    }
     for (uint32_t i = 0; i < events.count; i++) {
         const Event *event = &events.items[i];
-        match->first_event[actor_index(event_subject(event))] = 0;
         if (event->kind == EVENT_INTENT) {
             directory_add(match, event->intent.npc)->intent = event->intent;
         }
@@ -191,6 +196,7 @@ void match_publish(Match *match, const TickReport *report)
     sort_events(match, events);
     if (match->counts.clients) {
         draw_portraits(match);
+        deliver_letters(match);
         sort_sessions_by_place(match);
         workers_run(sim_config(match->sim)->workers, match->sessions.count, prepare_session, match);
         post_prepared(match);

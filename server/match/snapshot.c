@@ -7,7 +7,7 @@
 
 // How long a sound may wait for room. The less it matters, the sooner it is better dropped than late.
 static const double PATIENCE_S[] = {
-    [BUCKET_HIGH] = 0.25, [BUCKET_MEDIUM] = 0.25, [BUCKET_LOW] = 0.12, [BUCKET_CULL] = 0.05};
+    [BUCKET_HIGH] = 0.25, [BUCKET_MEDIUM] = 0.25, [BUCKET_LOW] = 0.12, [BUCKET_CULL] = 0.07};
 #define TRUSTED_BYTES_PER_S 4e6F
 // A client that has acknowledged nothing for this long has stalled, and gets only a sign of life.
 #define STALLED_S 1.0
@@ -63,6 +63,7 @@ void snapshot_add_sound(const Match *match, Session *session, const PlayEvent *p
         connection_queue(connection, RECORD_SOUND, &waiting.record);
         return;
     }
+    connection->sounds_offered++;
     if (!claim_room(session, waiting.rank)) {
         connection->sounds_expired++;
         return;
@@ -126,9 +127,9 @@ static bool write_sound(const Match *match, Connection *connection, WaitingSound
 }
 
 // A repeat counts as one rank lower. Returns true once nothing is left.
-static bool write_sounds(const Match *match, Connection *connection, Writer *payload, uint32_t last_rank)
+static bool write_sounds(const Match *match, Connection *connection, Writer *payload)
 {
-    for (uint32_t rank = 0; rank <= last_rank; rank++) {
+    for (uint32_t rank = 0; rank <= SOUND_RANKS; rank++) {
         for (uint32_t i = 0; i < connection->sounds.count; i++) {
             WaitingSound *waiting = &connection->sounds.items[i];
             bool is_due = waiting->rank + (waiting->sends > 0) == rank && waiting->sent_tick != sim_tick(match->sim);
@@ -140,18 +141,15 @@ static bool write_sounds(const Match *match, Connection *connection, Writer *pay
     return true;
 }
 
-// Sounds that matter may fill two thirds, the rest one third, and both whatever the state then leaves.
+// Sounds may fill two thirds, and then whatever the state leaves.
 static bool write_news(const Match *match, Connection *connection, Writer *payload)
 {
     size_t capacity = payload->capacity;
-    payload->capacity = capacity / 3;
-    if (!write_sounds(match, connection, payload, SOUND_RANKS)) {
-        payload->capacity = capacity * 2 / 3;
-        write_sounds(match, connection, payload, BUCKET_LOW);
-    }
+    payload->capacity = capacity * 2 / 3;
+    write_sounds(match, connection, payload);
     payload->capacity = capacity;
     bool all_state = replica_write(&connection->replica, payload, connection->envelope.last_sent[CHANNEL_STATE] + 1);
-    return write_sounds(match, connection, payload, SOUND_RANKS) && all_state;
+    return write_sounds(match, connection, payload) && all_state;
 }
 
 // Returns true once nothing is left.
@@ -169,8 +167,21 @@ static bool seal_message(const Match *match, Connection *connection, const Earsh
     return finished;
 }
 
+static uint32_t room_for_culled(const Connection *connection, float bytes_per_s)
+{
+    uint32_t room = (uint32_t)(bytes_per_s * PATIENCE_S[BUCKET_CULL] * 2 / 3 / BYTES_PER_SOUND) + 1;
+    for (uint32_t i = 0; i < connection->sounds.count && room > 1; i++) {
+        room -= !connection->sounds.items[i].sends;
+    }
+    return room;
+}
+
 void snapshot_seal(const Match *match, Connection *connection)
 {
+    float tick_hz = (float)sim_config(match->sim)->tick_hz;
+    connection->sounds_per_s =
+        lerp_f(connection->sounds_per_s, (float)connection->sounds_offered * tick_hz, 1 / tick_hz);
+    connection->sounds_offered = 0;
     retire_sounds(match, connection);
     bool stalled = match->now_s - fmax(connection->session->heard_s, connection->opened_s) > STALLED_S;
     if (stalled && match->now_s - connection->state_sent_s < SIGN_OF_LIFE_S) {
@@ -182,7 +193,7 @@ void snapshot_seal(const Match *match, Connection *connection)
         tick.late_ticks = match->report.late_ticks;
     }
     float per_s = is_player(connection->session) ? (float)match->options.bytes_per_s : TRUSTED_BYTES_PER_S;
-    float per_tick = per_s / (float)sim_config(match->sim)->tick_hz;
+    float per_tick = per_s / tick_hz;
     Rate budget = {per_s, max_f(per_tick, MESSAGE_MAX_SIZE + DATAGRAM_OVERHEAD)};
     // A burst of events may borrow from later ticks, but not starve them.
     connection->downstream.spent = min_f(connection->downstream.spent, budget.burst + per_s / 4);
@@ -196,5 +207,5 @@ void snapshot_seal(const Match *match, Connection *connection)
             seal_message(match, connection, &tick, (size_t)min_f(room, (float)connection->max_payload_size), stalled);
     }
     // A sound that would only expire is best never taken on: it would cost an acquaintance, a hint and a place.
-    connection->room_for_culled = finished ? UINT32_MAX : (uint32_t)(per_tick / 3 / BYTES_PER_SOUND) + 1;
+    connection->room_for_culled = finished ? UINT32_MAX : room_for_culled(connection, per_s);
 }

@@ -34,14 +34,24 @@ typedef struct Portrait {
     uint8_t kind, alert;
     bool is_visible;
     uint32_t numbers[ACTOR_MAX_NUMBERS]; // its EarshotActor, quantised
+    Session *hearer;                     // gets its sounds, if anybody does
 } Portrait;
+
+// How often something is brought up to date. Each beat falls on every other one of the beat before, but for the first.
+typedef enum Beat {
+    BEAT_EVERY_TICK,
+    BEAT_10_HZ,
+    BEAT_5_HZ,
+    BEAT_2_5_HZ,
+    BEAT_BACKGROUND,
+    BEAT_COUNT
+} Beat;
 
 // Why an actor may be due to be told of in this tick.
 typedef enum Reminder {
-    REMIND_NEWS = 1,
-    REMIND_FOREGROUND = 2, // ten times a second
-    REMIND_BACKGROUND = 4, // once a second
-    REMIND_EMPTY_SLOT = 8,
+    REMIND_BEAT = 7, // the slowest Beat that it has now, and with that all the faster ones
+    REMIND_NEWS = 8,
+    REMIND_EMPTY_SLOT = 16,
 } Reminder;
 
 typedef struct IdRow {
@@ -58,7 +68,8 @@ typedef struct Acquaintance {
     uint8_t told_bucket;
     bool is_pressing; // it cannot wait for its turn to be told
     bool is_noticing; // its meter for this player has just moved
-    bool is_near : 1, told_in_view : 1, has_hint : 1, has_meter : 1, has_hearsay : 1;
+    uint8_t ring;     // of distance, as of the last time that it was told
+    bool told_in_view : 1, has_hint : 1, has_meter : 1, has_hearsay : 1;
 } Acquaintance;
 
 // The hint of an acquaintance's latest sound; made coarse, if it was out of sight.
@@ -148,8 +159,9 @@ typedef struct Connection {
     IdArray inbox;         // this tick's events for its listeners
     ARRAY(WaitingSound) sounds;
     uint32_t sound_serial;
-    uint32_t sounds_sent, sounds_expired; // in this tick
-    uint32_t room_for_culled;             // sounds of the lowest rank that the next snapshot is likely to carry
+    uint32_t sounds_offered, sounds_sent, sounds_expired, poses_shed; // in this tick
+    uint32_t room_for_culled; // sounds of the lowest rank that are likely to be sent before they expire
+    float sounds_per_s;       // lately
     Replica replica;
 } Connection;
 
@@ -191,7 +203,9 @@ struct Match {
     uint32_t *first_event;
     IdArray next_event;
 
-    IdArray door_events; // of this tick
+    // Of this tick.
+    IdArray door_events, news;
+    ARRAY(uint64_t) letters; // the one actor that an event is for, above its index
 
     NavQuery *nav; // null without a navmesh
     NavRoute route;

@@ -1,19 +1,16 @@
 #include "match/directory.h"
 #include "match/hint_codec.h"
 #include "match/interest.h"
+#include "match/pace.h"
 #include "match/telling.h"
 
 #include "sim/mix/mix.h"
 
-// Nearer than this, an actor is brought up to date in every tick. Here its priority has halved.
-#define NEAR_M 8.0F
 static const float HINT_PRIORITIES[] = {
     [BUCKET_HIGH] = 64, [BUCKET_MEDIUM] = 4, [BUCKET_LOW] = 1, [BUCKET_CULL] = 0.25F, [BUCKET_NONE] = 0.5F};
 
 enum {
     // With more acquaintances than this, a client's budget could not carry them all in every tick, so they take turns.
-    // Poses in view and hints with a rank are in the foreground. The rest are told in the background, and with each
-    // sound.
     CROWD = 48,
     PREFETCH_AHEAD = 8,
 };
@@ -24,6 +21,7 @@ typedef struct Viewer {
     Replica *replica;
     View *view;
     const Actor *player;
+    const uint8_t *pace; // a Beat for each Ring; null where everything is told in every tick
 } Viewer;
 
 // One that has just lost its rank is as urgent as it was, or the client would hold two in High.
@@ -71,7 +69,7 @@ static void refresh_seen(const Viewer *to, Acquaintance *known, const Portrait *
     float distance_m = vec3_distance(portrait->at, to->player->at);
     float priority = NEAREST_PRIORITY / (1 + distance_m / NEAR_M);
     replica_set_numbers(to->replica, RECORD_ACTOR, portrait->numbers, priority, &known->actor_place);
-    known->is_near = distance_m < NEAR_M;
+    known->ring = ring_at(distance_m);
 }
 
 static void refresh_heard(const Viewer *to, Acquaintance *known, const Portrait *portrait)
@@ -84,12 +82,12 @@ static void refresh_heard(const Viewer *to, Acquaintance *known, const Portrait 
     uint32_t numbers[ACTOR_MAX_NUMBERS];
     layout_to_numbers(record_info(RECORD_ACTOR)->layout, &heard, numbers);
     replica_set_numbers(to->replica, RECORD_ACTOR, numbers, BACKGROUND_PRIORITY, &known->actor_place);
-    known->is_near = false;
 }
 
 static void refresh_presence(const Viewer *to, Acquaintance *known, const Portrait *portrait)
 {
     known->told_in_view = is_in_view(to->match, known);
+    known->ring = RING_UNSEEN;
     if (is_player(to->session)) {
         (known->told_in_view ? refresh_seen : refresh_heard)(to, known, portrait);
     } else {
@@ -150,14 +148,18 @@ typedef enum Due {
 static unsigned due_for(const Viewer *to, const Acquaintance *known)
 {
     unsigned reminders = to->match->reminders[actor_index((ActorId)known->key)];
-    bool in_view = is_in_view(to->match, known);
-    bool is_foreground = reminders & REMIND_FOREGROUND;
-    bool all = !known->id | known->is_pressing | (known->told_in_view != in_view) | !!(reminders & REMIND_BACKGROUND) |
-               (to->view->acquaintances.count <= CROWD);
-    bool presence = all | !!(reminders & REMIND_NEWS) | known->is_near | (in_view & is_foreground);
-    return (all | ((known->told_bucket < BUCKET_CULL) & is_foreground)) * DUE_HINT | presence * DUE_PRESENCE |
-           (!known->id | known->is_noticing | (presence & known->has_meter)) * DUE_METER |
-           !!(reminders & REMIND_NEWS) * DUE_EVENTS;
+    unsigned beat = reminders & REMIND_BEAT;
+    bool has_news = reminders & REMIND_NEWS;
+    if (!to->pace || !known->id) {
+        return DUE_HINT | DUE_PRESENCE | DUE_METER | has_news * DUE_EVENTS;
+    }
+    bool has_changed = known->is_pressing | (known->told_in_view != is_in_view(to->match, known));
+    bool is_slow_turn = beat == BEAT_BACKGROUND;
+    bool hint = has_changed | is_slow_turn | ((known->told_bucket < BUCKET_CULL) & (beat >= BEAT_10_HZ));
+    bool presence = has_changed | has_news | (beat >= to->pace[known->ring]);
+    // A meter makes itself known each time that it moves into another tenth.
+    bool meter = known->is_noticing | (known->has_meter & is_slow_turn);
+    return hint * DUE_HINT | presence * DUE_PRESENCE | meter * DUE_METER | has_news * DUE_EVENTS;
 }
 
 static void tell_what_is_due(const Viewer *to, Acquaintance *known, unsigned due)
@@ -182,8 +184,8 @@ static void tell_what_is_due(const Viewer *to, Acquaintance *known, unsigned due
     }
 }
 
-// The departed go first, since a host may have given one's id to a newcomer.
-static void forget_departed(const Viewer *to)
+// The departed go first, since a host may have given one's id to a newcomer. The rest are counted by ring.
+static void forget_departed(const Viewer *to, uint32_t counts[RING_COUNT])
 {
     Rows *acquaintances = &to->view->acquaintances;
     for (uint32_t i = acquaintances->count; i-- > 0;) {
@@ -193,6 +195,8 @@ static void forget_departed(const Viewer *to)
         if (!is_fresh || (may_be_gone && !portrait_of(to->match, (ActorId)known->key))) {
             untell(to->session, to->view, known);
             view_forget(to->view, known);
+        } else {
+            counts[known->ring]++;
         }
     }
 }
@@ -209,8 +213,13 @@ static void prefetch_told(const Viewer *to, RecordType type, uint32_t place)
 static void prefetch_due(const Viewer *to, uint32_t entry)
 {
     const Acquaintance *known = rows_at(&to->view->acquaintances, entry >> DUE_BITS);
-    prefetch(&to->match->portraits[actor_index((ActorId)known->key)], sizeof(Portrait));
-    prefetch_told(to, RECORD_ACTOR, known->actor_place);
+    if (entry & DUE_PRESENCE) {
+        prefetch(&to->match->portraits[actor_index((ActorId)known->key)], sizeof(Portrait));
+        prefetch_told(to, RECORD_ACTOR, known->actor_place);
+    }
+    if (entry & DUE_METER) {
+        sim_prefetch_sightings(to->match->sim, (ActorId)known->key);
+    }
     if (entry & DUE_HINT && known->has_hint) {
         prefetch_told(to, RECORD_HINT, known->hint_place);
     }
@@ -231,11 +240,16 @@ static void list_due(const Viewer *to, IdArray *due)
 
 void tell_view(const Match *match, Session *session, View *view, ViewScratch *scratch)
 {
-    Viewer to = {match, session, &session->connection->replica, view, sim_actor(match->sim, (ActorId)view->key)};
+    Viewer to = {match, session, &session->connection->replica, view,
+                 .player = sim_actor(match->sim, (ActorId)view->key)};
     if (!to.player) {
         return;
     }
-    forget_departed(&to);
+    uint32_t counts[RING_COUNT] = {0};
+    forget_departed(&to, counts);
+    if ((float)view->acquaintances.count > CROWD * rations_under(sim_strain(match->sim))->share_of_updates) {
+        to.pace = pace_choose(match, session->connection, counts);
+    }
     note_ranking(&to);
     IdArray *due = &scratch->due;
     list_due(&to, due);

@@ -27,9 +27,9 @@ typedef struct Actor {
     float light;      // measured for players only; ask sim_light_on()
 
     // What follows is read less often.
-    Vec3 anchor; // where it was at `strayed_s`
-    int32_t archetype;      // or, for a prop, its kind
-    const NpcDef *def;      // null unless the world file placed this NPC
+    Vec3 anchor;       // where it was at `strayed_s`
+    int32_t archetype; // or, for a prop, its kind
+    const NpcDef *def; // null unless the world file placed this NPC
 
     Vec3 stepped_from;  // where it was at the latest tick
     float stride_share; // walked since its last footstep

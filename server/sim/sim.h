@@ -93,6 +93,9 @@ const Obstacles *sim_obstacles(const Sim *sim);
 
 // Null where the id is stale. The pointer lasts until the actor is removed.
 const Actor *sim_actor(const Sim *sim, ActorId id);
+// Has an actor and its alert level brought into the cache, for a caller who is going through many.
+void sim_prefetch(const Sim *sim, ActorId id);
+void sim_prefetch_sightings(const Sim *sim, ActorId npc);
 // Also knows an actor that was removed, for as long as events may name it. Otherwise null.
 const char *sim_actor_name(const Sim *sim, ActorId id);
 // for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));)

@@ -62,7 +62,7 @@ typedef struct Loop {
 typedef struct Listener {
     uint32_t count;
     ActorId emitters[MIX_MAX_HINTS]; // parallel with `standings` and `tracks`
-    uint32_t ranked_count; // commands may have added others since
+    uint32_t ranked_count;           // commands may have added others since
     uint8_t by_rank[MIX_MAX_HINTS];
     uint64_t touched; // a bit for each place that has had news since it was scored
     uint32_t surveys;

@@ -71,7 +71,7 @@ static inline Perceiver *perceiver_of(const Sim *sim, const Actor *npc)
 }
 
 enum {
-    NPCS_AHEAD = 2,     // by which a phase fetches an NPC before its turn
+    NPCS_AHEAD = 2, // by which a phase fetches an NPC before its turn
     USUAL_BELIEFS = 6,
 };
 

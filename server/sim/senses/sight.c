@@ -339,6 +339,12 @@ void sight_clear(Sim *sim, const Actor *npc, ActorId target)
     }
 }
 
+void sim_prefetch_sightings(const Sim *sim, ActorId npc)
+{
+    __builtin_prefetch(actor_get(sim, npc));
+    prefetch(&sim->senses->perceivers[actor_index(npc)].eyes, offsetof(Eyes, sightings[USUAL_BELIEFS]));
+}
+
 SightingList sim_sightings(const Sim *sim, ActorId npc)
 {
     const Actor *actor = actor_find(sim, npc);

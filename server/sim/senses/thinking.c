@@ -22,6 +22,12 @@ const Mind *sim_mind(const Sim *sim, ActorId npc)
     return actor && actor->kind == ACTOR_NPC ? actor_mind(sim, actor) : NULL;
 }
 
+void sim_prefetch(const Sim *sim, ActorId id)
+{
+    actor_prefetch(sim, id);
+    __builtin_prefetch(&sim->senses->perceivers[actor_index(id)].mind.level);
+}
+
 // Only the first of a faction to find a body is alarmed by it; the others learn of it by the shout.
 static void find_body(Sim *sim, const Actor *npc, Actor *body)
 {
@@ -55,7 +61,8 @@ static void report(const Actor *npc, const Mind *mind, const MindNews *news, Eve
     }
     if (news->redirected) {
         const Focus *focus = &mind->focus;
-        ARRAY_PUSH(events, (Event){EVENT_FOCUS, .focus = {npc->id, focus->source, focus->cause, focus->at, focus->importance}});
+        ARRAY_PUSH(events,
+                   (Event){EVENT_FOCUS, .focus = {npc->id, focus->source, focus->cause, focus->at, focus->importance}});
     }
 }
 

@@ -45,7 +45,8 @@ typedef enum Worth {
     WORTH_A_PATH,
 } Worth;
 
-static Worth worth_of(const Sim *sim, const Listeners *audience, const LiveSound *live, const Actor *listener, float range_m)
+static Worth worth_of(const Sim *sim, const Listeners *audience, const LiveSound *live, const Actor *listener,
+                      float range_m)
 {
     const Sound *sound = &live->sound;
     bool is_npc = listener->kind == ACTOR_NPC;
@@ -112,8 +113,7 @@ static void find_candidates(const Sim *sim, const LiveSound *live, float range_m
         add_the_explained(sim, &live->sound, range_m, &scratch->near);
     }
     for (const ActorId *id = scratch->near.items; id < END_OF(scratch->near); id++) {
-        actor_prefetch(sim, *id);
-        __builtin_prefetch(&sim->senses->perceivers[actor_index(*id)].mind.level);
+        sim_prefetch(sim, *id);
     }
 }
 
@@ -127,7 +127,8 @@ static uint32_t keep_to_rations(const Sim *sim, const Sound *sound, ActorId *ear
     return kept;
 }
 
-uint32_t audience_find(const Sim *sim, const Listeners *audience, const LiveSound *live, IdArray *ears, Scratch *scratch)
+uint32_t audience_find(const Sim *sim, const Listeners *audience, const LiveSound *live, IdArray *ears,
+                       Scratch *scratch)
 {
     float range_m = audience_range_m(sim, audience, &live->sound);
     find_candidates(sim, live, range_m, scratch);

@@ -44,7 +44,7 @@ typedef struct Sound {
 typedef struct Reception {
     const Sound *sound;
     ActorId listener;
-    bool again;     // a running sound that has not changed since it was last carried
+    bool again;   // a running sound that has not changed since it was last carried
     bool arrives; // false where it is only to be explained
     uint8_t listener_kind;
     float level_db; // in the band that arrives loudest

@@ -1,0 +1,24 @@
+// How often a player in a crowd is told where each of the others is. Asking for more than its budget carries would
+// cost the server time and gain nothing, so the farther ones slow down until the whole fits.
+#pragma once
+
+#include "match/state.h"
+
+typedef enum Ring {
+    RING_NEAR,
+    RING_MIDDLE,
+    RING_FAR,
+    RING_UNSEEN,
+    RING_COUNT
+} Ring;
+
+#define NEAR_M 8.0F
+#define FAR_M 25.0F
+
+static inline Ring ring_at(float distance_m)
+{
+    return (distance_m >= NEAR_M) + (distance_m >= FAR_M);
+}
+
+// Returns a Beat for each Ring, given how many are in each.
+const uint8_t *pace_choose(const Match *match, Connection *connection, const uint32_t counts[RING_COUNT]);
