@@ -46,6 +46,7 @@ typedef struct Looker {
     const Actor *player;
     const Obstacles *obstacles;
     uint32_t turn;
+    uint32_t *seen_until_by_slot;
     Vec3 eye, eye_ahead[TIERS];
     uint32_t after_next_look[TIERS], seen_until[TIERS]; // ticks
 } Looker;
@@ -94,8 +95,7 @@ static bool is_revealed(const Looker *looker, const Portrait *target)
 static void look_for(const Looker *looker, const Portrait *target)
 {
     uint32_t tier = tier_at(vec3_distance_squared(looker->player->at, target->at));
-    const Acquaintance *known = rows_find(&looker->view->acquaintances, target->actor);
-    if (known && known->seen_until > looker->after_next_look[tier]) {
+    if (looker->seen_until_by_slot[actor_index(target->actor)] > looker->after_next_look[tier]) {
         return;
     }
     float side = ((looker->turn >> tier) + actor_index(target->actor)) & 1 ? 1 : -1;
@@ -114,11 +114,22 @@ static void find_nearby(const Looker *looker, float radius_m, IdArray *nearby)
     }
 }
 
-static void look_around(const Match *match, View *view, const Actor *player, IdArray *nearby)
+// Most of those nearby are strangers, and a search of the acquaintances for each would cost as much as its rays.
+static void spread_acquaintances(const Looker *looker, bool clears)
 {
+    const Rows *acquaintances = &looker->view->acquaintances;
+    for (uint32_t i = 0; i < acquaintances->count; i++) {
+        const Acquaintance *known = rows_at(acquaintances, i);
+        looker->seen_until_by_slot[actor_index((ActorId)known->key)] = clears ? 0 : known->seen_until;
+    }
+}
+
+static void look_around(const Match *match, View *view, const Actor *player, ViewScratch *scratch)
+{
+    IdArray *nearby = &scratch->nearby;
     // Players take their long looks at different times.
     uint32_t turn = view->looks + (uint32_t)(player->luck >> 48);
-    Looker looker = {match, view, player, sim_obstacles(match->sim), turn, .eye = actor_eye(player)};
+    Looker looker = {match, view, player, sim_obstacles(match->sim), turn, scratch->seen_until_by_slot, .eye = actor_eye(player)};
     uint32_t farthest = !view->looks || turn % 4 == 0 ? 2 : turn % 2 == 0;
     // Poses that arrive in a burst look like a great speed, which would carry the eye far round the next corner.
     float most = match->options.max_speed_m_per_s;
@@ -129,12 +140,14 @@ static void look_around(const Match *match, View *view, const Actor *player, IdA
         looker.seen_until[tier] = tick_beyond(match, gap_s(tier) + gap_s(0) + SEEN_HOLD_S);
     }
     find_nearby(&looker, TIER_M[farthest], nearby);
+    spread_acquaintances(&looker, false);
     for (uint32_t i = 0; i < nearby->count; i++) {
         const Portrait *target = portrait_of(match, nearby->items[i]);
         if (target && target->actor != player->id) {
             look_for(&looker, target);
         }
     }
+    spread_acquaintances(&looker, true);
     view->looks++;
 }
 
@@ -171,7 +184,7 @@ void view_look(const Match *match, View *view, ViewScratch *scratch)
 {
     const Actor *player = sim_actor(match->sim, (ActorId)view->key);
     if (player && (!view->looks || has_turn(match, player->id, LOOKS_PER_S))) {
-        look_around(match, view, player, &scratch->nearby);
+        look_around(match, view, player, scratch);
     }
 }
 

@@ -131,14 +131,12 @@ static void prepare_session(void *context, uint32_t item, uint32_t worker)
     if (!connection) {
         return;
     }
-    prefetch(connection, sizeof *connection);
     for (uint32_t i = 0; i < connection->inbox.count; i++) {
         prefetch(&sim_events(match->sim).items[connection->inbox.items[i]], sizeof(Event));
     }
     if (is_player(session) && session->views.count) {
         const Rows *acquaintances = &((const View *)rows_at(&session->views, 0))->acquaintances;
         prefetch(acquaintances->bytes, (size_t)acquaintances->count * acquaintances->row_size);
-        prefetch(acquaintances->slots, 2 * sizeof(uint32_t) * acquaintances->capacity);
     }
     tell_session(match, session, &match->scratch[worker]);
     replica_plan(&connection->replica, &connection->delivered);

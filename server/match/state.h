@@ -174,7 +174,7 @@ typedef struct RecentImpact {
 
 typedef struct ViewScratch {
     IdArray nearby, due;
-    char apart[CACHE_LINE_BYTES]; // from the next worker's
+    uint32_t seen_until_by_slot[SIM_MAX_ACTORS]; // all zeroes between looks
 } ViewScratch;
 
 struct Match {

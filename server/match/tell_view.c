@@ -166,9 +166,7 @@ static void tell_what_is_due(const Viewer *to, Acquaintance *known, unsigned due
 {
     ActorId actor = (ActorId)known->key;
     const Portrait *portrait = &to->match->portraits[actor_index(actor)];
-    if (!known->id) {
-        known->id = is_player(to->session) ? portrait->id : id_for(to->match, to->session, actor);
-    }
+    known->id = known->id ? known->id : id_for(to->match, to->session, actor);
     known->is_pressing = known->is_noticing = false;
     if (due & DUE_HINT) {
         refresh_hint(to, known);

@@ -47,7 +47,7 @@ static float strength_of(const Sim *sim, const Track *track, Factor factor)
     if (factor == FACTOR_ENEMY && track->hint.relation == MIX_ENEMY) {
         return 1;
     }
-    if (memory->peak.strength == 0) {
+    if (!(track->remembered >> factor & 1)) {
         return 0;
     }
     return max_f(recalled(sim, memory, memory->peak, factor), recalled(sim, memory, memory->latest, factor));
@@ -114,6 +114,7 @@ void factor_raise(const Sim *sim, Listener *listener, uint32_t place, Factor fac
     }
     learn_rhythm(sim, memory);
     memory->latest = now;
+    track->remembered |= 1U << factor;
 }
 
 float factor_points(const Sim *sim, const Track *track, Factor factor)
@@ -141,6 +142,7 @@ void track_score(const Sim *sim, Track *track, Standing *standing)
     for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
         float points = factor_points(sim, track, factor);
         standing->score += points;
+        track->remembered &= ~((uint32_t)(points == 0) << factor);
         if (points > 0 && THREAT_OF[factor] == THREAT_ATTACK) {
             bool pauses = absence_s(sim, &track->memories[factor]) > mix_settings(sim)->factors[factor].hold_s;
             standing->threat = graver(standing->threat, pauses ? THREAT_SPORADIC : THREAT_ATTACK);

@@ -36,7 +36,7 @@ typedef struct Script {
 typedef struct Track {
     Hint hint;
     Bucket told; // by the latest `mix` event; BUCKET_NONE before the first
-    Memory memories[FACTOR_COUNT];
+    uint32_t remembered; // a bit for each factor whose memory may not have faded yet
     Script script;
     float scripted_before; // the factor's strength when it was last scored
     double ultimate_until_s;
@@ -49,6 +49,8 @@ typedef struct Track {
 
     double heard_s, looked_s, known_s;
     bool in_view;
+
+    Memory memories[FACTOR_COUNT];
 } Track;
 
 // A running sound that a listener has been told of, and should be told the end of.

@@ -20,6 +20,7 @@ static void survey(const Attention *on, bool clear, Scratch *scratch)
 
     if (track->in_view && on->emitter->life != LIFE_AWAKE) {
         memset(track->memories, 0, sizeof track->memories); // whoever is seen to be down is no danger
+        track->remembered = 0;
     }
 
     // Its own sounds keep a noisy emitter's route fresh, and a culled one is not worth a search round corners.
