@@ -55,6 +55,7 @@ static bool parse(ServerOptions *options, Given *given, int word_count, char **w
 
         {"--no-withholding", NULL, "tell players of everybody in view range, walls or not: for cooperative games",
          .on = &given->no_withholding},
+        {"--no-shedding", NULL, "under overload, do all the work and let ticks run late", .on = &options->no_shedding},
         {"--view-range", "M", "how far a player can see", .number = &given->view_range_m, .min = 1, .max = 4096},
         {"--heard-step", "DEG", "to which the direction of what a player only hears is rounded",
          .number = &given->heard_step_deg, .min = 1, .max = 90},

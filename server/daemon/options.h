@@ -13,7 +13,7 @@ typedef struct ServerOptions {
     int per_address;
     const char *key_file;
     const char *record; // a path, or null
-    bool no_tuning;
+    bool no_tuning, no_shedding;
     double seconds; // 0 for until a signal
     int npcs, tick_hz, seed, threads;
     bool narrate;

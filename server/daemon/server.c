@@ -2,6 +2,7 @@
 
 #include "keys/key_file.h"
 #include "loader.h"
+#include "match/governor.h"
 #include "narrator.h"
 #include "status.h"
 
@@ -39,6 +40,8 @@ typedef struct Server {
 
     Status status;
     TickReport report;
+    Governor governor;
+    uint64_t lap_ns;
     uint64_t ready_ns, due_ns;
     uint64_t work_ns; // since the last tick finished
 } Server;
@@ -87,9 +90,18 @@ static void post_status(Server *server, uint64_t now_ns)
     status->late_ticks = server->report.late_ticks;
     status->tick_work_s += (double)server->work_ns / NS_PER_S;
     status->match = *match_counts(server->match);
+    status->strain = sim_strain(server->loader.sim);
     status->sim = sim_counts(server->loader.sim);
     status->transport = transport_counts(server->transport);
     status_post(&server->board, status);
+}
+
+static void end_phase(void *user, uint32_t phase)
+{
+    Server *server = user;
+    uint64_t now_ns = uv_hrtime();
+    server->status.phases_s[phase] += (double)(now_ns - server->lap_ns) / NS_PER_S;
+    server->lap_ns = now_ns;
 }
 
 static void tick(Server *server)
@@ -97,10 +109,13 @@ static void tick(Server *server)
     uint64_t started_ns = uv_hrtime();
     inspector_before_tick(server->inspector, server->loader.sim);
     journal_before_tick(&server->loader.journal, server->match);
-    sim_step(server->loader.sim);
+    end_phase(server, TICK_INGEST);
+    sim_step_watched(server->loader.sim, (PhaseWatcher){end_phase, server});
     journal_after_tick(&server->loader.journal);
     match_publish(server->match, &server->report);
+    end_phase(server, TICK_PUBLISH);
     transport_flush(server->transport);
+    end_phase(server, TICK_SEND);
     inspector_after_tick(server->inspector, server->loader.sim);
     uint64_t finished_ns = uv_hrtime();
 
@@ -111,6 +126,9 @@ static void tick(Server *server)
     server->report.late_ticks += finished_ns > server->due_ns;
     if (finished_ns > server->due_ns + MAX_TICKS_BEHIND * period_ns) {
         server->due_ns = finished_ns;
+    }
+    if (!server->options->no_shedding) {
+        governor_note(&server->governor, server->loader.sim, (double)server->work_ns / NS_PER_S);
     }
     post_status(server, finished_ns);
     server->work_ns = 0;
@@ -124,8 +142,10 @@ static uint64_t serve(Server *server)
 {
     uint64_t started_ns = uv_hrtime();
     match_set_time(server->match, (double)(started_ns - server->ready_ns) / NS_PER_S, (uint64_t)time(NULL));
+    server->lap_ns = started_ns;
     transport_drain(server->transport);
-    uint64_t now_ns = uv_hrtime();
+    end_phase(server, TICK_INGEST);
+    uint64_t now_ns = server->lap_ns;
     server->work_ns += now_ns - started_ns;
     if (now_ns + NS_PER_MS / 2 >= server->due_ns) {
         tick(server);

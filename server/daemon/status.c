@@ -1,5 +1,7 @@
 #include "status.h"
 
+#include "match/shed.h"
+
 #include <ctype.h>
 #include <earshot/status.h>
 #include <inttypes.h>
@@ -72,12 +74,34 @@ static void write_by_reason(FILE *body, const char *name, const uint64_t *counts
     }
 }
 
+static void write_load(FILE *body, const Status *status)
+{
+    write_header(body, "tick_phase_seconds_total", "counter", "Time spent in each phase of a tick.");
+    for (uint32_t phase = 0; phase < TICK_PHASE_COUNT; phase++) {
+        fprintf(body, "earshot_tick_phase_seconds_total{phase=\"%s\"} %.9g\n", tick_phase_name(phase),
+                status->phases_s[phase]);
+    }
+    GAUGE("strain", status->strain, "How much work is being shed, from 0 to 5.");
+    write_header(body, "shed_total", "counter", "Work that was left undone.");
+#define X(name, count) fprintf(body, "earshot_shed_total{kind=\"" #name "\"} %" PRIu64 "\n", status->count);
+    SHED_KINDS(X)
+#undef X
+    size_t resident_bytes = 0;
+    if (uv_resident_set_memory(&resident_bytes) == 0) {
+        fprintf(body,
+                "# HELP process_resident_memory_bytes Resident memory size in bytes.\n"
+                "# TYPE process_resident_memory_bytes gauge\nprocess_resident_memory_bytes %zu\n",
+                resident_bytes);
+    }
+}
+
 static unsigned answer_metrics(void *board, FILE *body)
 {
     Status status = read_board(board);
     COUNTER("ticks", status.ticks, "Ticks run.");
     COUNTER("late_ticks", status.late_ticks, "Ticks that finished after the next was due.");
     COUNTER("tick_work_seconds", status.tick_work_s, "Time spent receiving, simulating and sending.");
+    write_load(body, &status);
     COUNTER("sounds", status.sim.sounds, "Sounds made.");
     COUNTER("paths", status.sim.paths, "Acoustic paths found.");
     COUNTER("sight_rays", status.sim.sight_rays, "Rays cast for NPCs' sight.");

@@ -3,7 +3,7 @@
 
 #include "http/http.h"
 #include "match/counts.h"
-#include "sim/sim.h"
+#include "match/phases.h"
 #include "transport.h"
 
 #include <pthread.h>
@@ -13,6 +13,8 @@ typedef struct Status {
     uint64_t posted_ns; // on uv_hrtime()'s clock
     uint64_t ticks, late_ticks;
     double tick_work_s; // in all
+    double phases_s[TICK_PHASE_COUNT];
+    int32_t strain;
     MatchCounts match;
     SimCounts sim;
     TransportCounts transport;

@@ -26,9 +26,9 @@ void directory_drop(Match *match, ActorId actor)
 EarshotId id_for(const Match *match, const Session *session, ActorId actor)
 {
     // A player owns nobody else, and the portrait is likelier to be in the cache.
-    const Portrait *portrait = is_player(session) && actor != session->actor ? portrait_of(match, actor) : NULL;
+    const Portrait *portrait = is_player(session) ? portrait_of(match, actor) : NULL;
     if (portrait) {
-        return portrait->id;
+        return actor == session->actor ? EARSHOT_SELF : portrait->id;
     }
     const Entry *entry = directory_find(match, actor);
     return entry ? entry_id_for(entry, session) : 0;

@@ -129,7 +129,8 @@ static void look_around(const Match *match, View *view, const Actor *player, Vie
     IdArray *nearby = &scratch->nearby;
     // Players take their long looks at different times.
     uint32_t turn = view->looks + (uint32_t)(player->luck >> 48);
-    Looker looker = {match, view, player, sim_obstacles(match->sim), turn, scratch->seen_until_by_slot, .eye = actor_eye(player)};
+    Looker looker = {
+        match, view, player, sim_obstacles(match->sim), turn, scratch->seen_until_by_slot, .eye = actor_eye(player)};
     uint32_t farthest = !view->looks || turn % 4 == 0 ? 2 : turn % 2 == 0;
     // Poses that arrive in a burst look like a great speed, which would carry the eye far round the next corner.
     float most = match->options.max_speed_m_per_s;
@@ -233,6 +234,11 @@ static void make_coarse(HintAcoustics *acoustics, Vec3 ear, float step_deg)
         OPEN_HIGH_PASS_HZ * rounded_ratio(acoustics->high_pass_hz / OPEN_HIGH_PASS_HZ, RANGE_STEP);
 }
 
+static Hint *last_heard(View *view, Acquaintance *known)
+{
+    return &((Hearsay *)insist(rows_find_or_add_at(&view->hearsay, known->key, &known->hearsay_place)))->hint;
+}
+
 Hint view_hear(const Match *match, View *view, const PlayEvent *play, bool detached)
 {
     Hint hint = play->hint;
@@ -253,23 +259,18 @@ Hint view_hear(const Match *match, View *view, const PlayEvent *play, bool detac
     if (!detached) {
         known->heard_until = until;
         known->has_hearsay = known->is_pressing = true;
-        ((Hearsay *)rows_insist(&view->hearsay, known->key))->hint = hint;
+        *last_heard(view, known) = hint;
     }
     return hint;
 }
 
-static const Hint *last_heard(const View *view, const Acquaintance *known)
-{
-    return &((const Hearsay *)rows_find(&view->hearsay, known->key))->hint;
-}
-
-Vec3 acquaintance_heard_at(const View *view, const Acquaintance *known)
+Vec3 acquaintance_heard_at(View *view, Acquaintance *known)
 {
     return last_heard(view, known)->acoustics.apparent_at;
 }
 
 // The mix keeps following an emitter that has fallen silent. Out of sight, only its rank is passed on.
-bool acquaintance_hint(const Match *match, const View *view, const Acquaintance *known, const Hint *live, Hint *hint)
+bool acquaintance_hint(const Match *match, View *view, Acquaintance *known, const Hint *live, Hint *hint)
 {
     if (live && is_in_view(match, known)) {
         *hint = *live;

@@ -14,9 +14,9 @@ void views_lose_sight_of(const Match *match, ActorId moved);
 // where the player may not know who is behind a detached sound.
 Hint view_hear(const Match *match, View *view, const PlayEvent *play, bool detached);
 // `live` is the mix's own hint, or null. False where the player has none for this actor.
-bool acquaintance_hint(const Match *match, const View *view, const Acquaintance *known, const Hint *live, Hint *hint);
+bool acquaintance_hint(const Match *match, View *view, Acquaintance *known, const Hint *live, Hint *hint);
 // Where one that is out of sight last seemed to be.
-Vec3 acquaintance_heard_at(const View *view, const Acquaintance *known);
+Vec3 acquaintance_heard_at(View *view, Acquaintance *known);
 void view_forget(View *view, const Acquaintance *known);
 // Releases its memory too.
 void view_forget_all(View *view);

@@ -61,10 +61,11 @@ typedef struct IdRow {
 
 // Somebody whom a player knows about. All are read in every tick, so this is kept small.
 typedef struct Acquaintance {
-    uint64_t key;                     // its ActorId
-    EarshotId id;                     // as the client was told it; 0 until then
-    uint32_t seen_until, heard_until; // the first tick in which it no longer is
-    uint32_t actor_place, hint_place; // in the replica
+    uint64_t key;                                 // its ActorId
+    EarshotId id;                                 // as the client was told it; 0 until then
+    uint32_t seen_until, heard_until;             // the first tick in which it no longer is
+    RowHint actor_place, hint_place, meter_place; // in the replica
+    RowHint hearsay_place;
     uint8_t told_bucket;
     bool is_pressing; // it cannot wait for its turn to be told
     bool is_noticing; // its meter for this player has just moved
@@ -83,6 +84,7 @@ typedef struct View {
     uint64_t key; // the player's ActorId
     EarshotId id; // as its client knows it
     Rows acquaintances, hearsay;
+    RowHint own_hint_place;
     uint32_t looks;
 } View;
 
@@ -216,13 +218,17 @@ struct Match {
 };
 
 // As everywhere in the server, running out of memory ends the process.
-static inline void *rows_insist(Rows *rows, uint64_t key)
+static inline void *insist(void *row)
 {
-    void *row = rows_find_or_add(rows, key);
     if (!row) {
         abort();
     }
     return row;
+}
+
+static inline void *rows_insist(Rows *rows, uint64_t key)
+{
+    return insist(rows_find_or_add(rows, key));
 }
 
 static inline bool is_player(const Session *session)

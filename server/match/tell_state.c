@@ -8,14 +8,16 @@ static void tell_actor(const Match *match, Session *session, const Entry *entry)
     uint32_t numbers[ACTOR_MAX_NUMBERS];
     memcpy(numbers, match->portraits[actor_index((ActorId)entry->key)].numbers, sizeof numbers);
     numbers[0] = id_to_number(entry_id_for(entry, session));
-    replica_set_numbers(&session->connection->replica, RECORD_ACTOR, numbers, NEAREST_PRIORITY / 2, &(uint32_t){0});
+    replica_set_numbers(&session->connection->replica, RECORD_ACTOR, numbers, NEAREST_PRIORITY / 2, &(RowHint){0});
 }
 
-bool tell_meter(const Match *match, Session *session, EarshotId npc, const Sighting *sighting)
+bool tell_meter(const Match *match, Session *session, EarshotId npc, const Sighting *sighting, RowHint *place)
 {
     EarshotMeter meter = {0, npc, id_for(match, session, sighting->target), sighting->awareness, sighting->in_view};
+    uint32_t numbers[LAYOUT_MAX_NUMBERS];
+    layout_to_numbers(record_info(RECORD_METER)->layout, &meter, numbers);
     return meter.target && meter.awareness > 0 &&
-           replica_set(&session->connection->replica, RECORD_METER, &meter, METER_PRIORITY);
+           replica_set_numbers(&session->connection->replica, RECORD_METER, numbers, METER_PRIORITY, place);
 }
 
 static void tell_beliefs(const Match *match, Session *session, const Actor *npc, EarshotId id)
@@ -44,7 +46,7 @@ static void tell_mind(const Match *match, Session *session, const Actor *npc, co
     tell_beliefs(match, session, npc, id);
     SightingList sightings = sim_sightings(match->sim, npc->id);
     for (uint32_t i = 0; i < sightings.count; i++) {
-        tell_meter(match, session, id, &sightings.items[i]);
+        tell_meter(match, session, id, &sightings.items[i], &(RowHint){0});
     }
     if (entry->intent.npc != NO_ACTOR) {
         EarshotIntent intent = intent_for_client(match, session, &entry->intent);

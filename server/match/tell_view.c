@@ -25,7 +25,7 @@ typedef struct Viewer {
 } Viewer;
 
 // One that has just lost its rank is as urgent as it was, or the client would hold two in High.
-static void tell_hint(const Viewer *to, EarshotId emitter, const Hint *hint, Bucket previous, uint32_t *place)
+static void tell_hint(const Viewer *to, EarshotId emitter, const Hint *hint, Bucket previous, RowHint *place)
 {
     EarshotHint told = hint_for_client(hint);
     told.listener = to->view->id;
@@ -56,7 +56,7 @@ static void refresh_meter(const Viewer *to, Acquaintance *known)
     bool has_meter = false;
     for (uint32_t i = 0; i < sightings.count && !has_meter; i++) {
         has_meter = sightings.items[i].target == to->player->id &&
-                    tell_meter(to->match, to->session, known->id, &sightings.items[i]);
+                    tell_meter(to->match, to->session, known->id, &sightings.items[i], &known->meter_place);
     }
     if (known->has_meter && !has_meter) {
         replica_remove(to->replica, RECORD_METER, state_key(known->id, to->view->id));
@@ -132,7 +132,7 @@ static void note_ranking(const Viewer *to)
         }
     }
     if (count) {
-        tell_hint(to, to->view->id, mix_hint(sim, to->player->id, count - 1), BUCKET_NONE, &(uint32_t){0});
+        tell_hint(to, to->view->id, mix_hint(sim, to->player->id, count - 1), BUCKET_NONE, &to->view->own_hint_place);
     }
 }
 
@@ -149,17 +149,16 @@ static unsigned due_for(const Viewer *to, const Acquaintance *known)
 {
     unsigned reminders = to->match->reminders[actor_index((ActorId)known->key)];
     unsigned beat = reminders & REMIND_BEAT;
-    bool has_news = reminders & REMIND_NEWS;
+    unsigned news = reminders & REMIND_NEWS ? DUE_PRESENCE | DUE_EVENTS : 0;
     if (!to->pace || !known->id) {
-        return DUE_HINT | DUE_PRESENCE | DUE_METER | has_news * DUE_EVENTS;
+        return DUE_HINT | DUE_PRESENCE | DUE_METER | news;
     }
-    bool has_changed = known->is_pressing | (known->told_in_view != is_in_view(to->match, known));
-    bool is_slow_turn = beat == BEAT_BACKGROUND;
-    bool hint = has_changed | is_slow_turn | ((known->told_bucket < BUCKET_CULL) & (beat >= BEAT_10_HZ));
-    bool presence = has_changed | has_news | (beat >= to->pace[known->ring]);
+    bool has_changed = known->is_pressing || known->told_in_view != is_in_view(to->match, known);
+    unsigned hint_beat = known->told_bucket < BUCKET_CULL ? BEAT_10_HZ : BEAT_BACKGROUND;
     // A meter makes itself known each time that it moves into another tenth.
-    bool meter = known->is_noticing | (known->has_meter & is_slow_turn);
-    return hint * DUE_HINT | presence * DUE_PRESENCE | meter * DUE_METER | has_news * DUE_EVENTS;
+    bool meter = known->is_noticing || (known->has_meter && beat == BEAT_BACKGROUND);
+    return news | has_changed * (DUE_HINT | DUE_PRESENCE) | (beat >= hint_beat) * DUE_HINT |
+           (beat >= to->pace[known->ring]) * DUE_PRESENCE | meter * DUE_METER;
 }
 
 static void tell_what_is_due(const Viewer *to, Acquaintance *known, unsigned due)
@@ -199,11 +198,10 @@ static void forget_departed(const Viewer *to, uint32_t counts[RING_COUNT])
     }
 }
 
-static void prefetch_told(const Viewer *to, RecordType type, uint32_t place)
+static void prefetch_row(const Rows *rows, RowHint place)
 {
-    const Rows *table = &to->replica->tables[state_kind(type)];
-    if (place < table->count) {
-        prefetch(rows_at(table, place), table->row_size);
+    if (place < rows->count) {
+        prefetch(rows_at(rows, place), rows->row_size);
     }
 }
 
@@ -211,15 +209,18 @@ static void prefetch_told(const Viewer *to, RecordType type, uint32_t place)
 static void prefetch_due(const Viewer *to, uint32_t entry)
 {
     const Acquaintance *known = rows_at(&to->view->acquaintances, entry >> DUE_BITS);
+    const Rows *told = to->replica->tables;
     if (entry & DUE_PRESENCE) {
-        prefetch(&to->match->portraits[actor_index((ActorId)known->key)], sizeof(Portrait));
-        prefetch_told(to, RECORD_ACTOR, known->actor_place);
+        prefetch(&to->match->portraits[actor_index((ActorId)known->key)], offsetof(Portrait, hearer));
+        prefetch_row(&told[state_kind(RECORD_ACTOR)], known->actor_place);
     }
     if (entry & DUE_METER) {
         sim_prefetch_sightings(to->match->sim, (ActorId)known->key);
+        prefetch_row(&told[state_kind(RECORD_METER)], known->meter_place);
     }
     if (entry & DUE_HINT && known->has_hint) {
-        prefetch_told(to, RECORD_HINT, known->hint_place);
+        prefetch_row(&told[state_kind(RECORD_HINT)], known->hint_place);
+        prefetch_row(&to->view->hearsay, known->hearsay_place);
     }
 }
 

@@ -13,7 +13,7 @@ void draw_portraits(Match *match);
 
 // tell_state.c: what is so.
 // False where there is nothing to tell.
-bool tell_meter(const Match *match, Session *session, EarshotId npc, const Sighting *sighting);
+bool tell_meter(const Match *match, Session *session, EarshotId npc, const Sighting *sighting, RowHint *place);
 void tell_everything(const Match *match, Session *session);
 
 // tell_view.c: what one player knows. It forgets whoever has been neither seen nor heard lately.

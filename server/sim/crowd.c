@@ -123,7 +123,7 @@ uint32_t crowd_keep_nearest(const Sim *sim, ActorId *ids, uint32_t count, uint32
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Actor *actor = actor_get(sim, ids[i]);
-        float distance_m = vec3_distance(actor->at, centre);
+        float distance_m = vec3_distance(actor_eye(actor), centre);
         if (actor->kind == ACTOR_NPC && distance_m <= spared_m) {
             ids[kept++] = ids[i];
         } else {

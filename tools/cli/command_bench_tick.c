@@ -2,6 +2,9 @@
 #include "cpu_clock.h"
 
 #include "content/world_arguments.h"
+#include "match/governor.h"
+#include "match/phases.h"
+#include "match/shed.h"
 #include "workload/rooms.h"
 #include "workload/workload.h"
 
@@ -10,23 +13,19 @@
 
 enum {
     TICK_HZ = 30,
-    // The simulation's phases lie between these two.
-    PHASE_INGEST = SIM_PHASE_COUNT,
-    PHASE_PUBLISH,
-    PHASE_COUNT,
 };
 
 typedef struct Options {
     WorldSource source;
     int players, npcs, one_gunner_in, threads, seed;
     double seconds, warm_up_s;
-    bool as_json;
+    bool sheds, as_json;
 } Options;
 
 typedef struct Stopwatch {
     double (*clock_s)(void);
     double lap_s;
-    double phases_s[PHASE_COUNT];
+    double phases_s[TICK_PHASE_COUNT];
 } Stopwatch;
 
 typedef struct Totals {
@@ -39,6 +38,7 @@ typedef struct Result {
     double *tick_ms; // sorted
     Stopwatch watch;
     Totals before, after;
+    int32_t strain; // at the end
 } Result;
 
 static void end_phase(void *stopwatch, uint32_t phase)
@@ -49,16 +49,19 @@ static void end_phase(void *stopwatch, uint32_t phase)
     watch->lap_s = now_s;
 }
 
-// Returns the server's milliseconds.
-static double tick(Workload *workload, Sim *sim, Stopwatch *watch)
+// Returns the server's milliseconds. `governor` may be null.
+static double tick(Workload *workload, Sim *sim, Stopwatch *watch, Governor *governor)
 {
     workload_play(workload);
     double started_s = watch->lap_s = watch->clock_s();
     local_match_ingest(workload_match(workload));
-    end_phase(watch, PHASE_INGEST);
+    end_phase(watch, TICK_INGEST);
     sim_step_watched(sim, (PhaseWatcher){end_phase, watch});
     local_match_send(workload_match(workload));
-    end_phase(watch, PHASE_PUBLISH);
+    end_phase(watch, TICK_PUBLISH);
+    if (governor) {
+        governor_note(governor, sim, watch->lap_s - started_s);
+    }
     return (watch->lap_s - started_s) * 1e3;
 }
 
@@ -77,15 +80,17 @@ static Result measure(Workload *workload, Sim *sim, const Options *options)
     // One thread's own clock is not disturbed by other programs.
     const Stopwatch zeroed = {.clock_s = workers_count(sim_config(sim)->workers) == 1 ? thread_cpu_s : steady_clock_s};
     Result result = {.ticks = max_u32((uint32_t)(options->seconds * TICK_HZ), 1), .watch = zeroed};
+    Governor *governor = options->sheds ? &(Governor){0} : NULL;
     while (sim_time_s(sim) < options->warm_up_s) {
-        tick(workload, sim, &result.watch);
+        tick(workload, sim, &result.watch, governor);
     }
     result.watch = zeroed;
     result.before = totals_of(workload, sim);
     result.tick_ms = NEW_ARRAY(double, result.ticks);
     for (uint32_t i = 0; i < result.ticks; i++) {
-        result.tick_ms[i] = tick(workload, sim, &result.watch);
+        result.tick_ms[i] = tick(workload, sim, &result.watch, governor);
     }
+    result.strain = sim_strain(sim);
     result.after = totals_of(workload, sim);
     qsort(result.tick_ms, result.ticks, sizeof *result.tick_ms, by_size);
     return result;
@@ -109,14 +114,28 @@ static void add_times(Arena *arena, Json *report, const Result *result)
     add_number(arena, tick_ms, "max", result->tick_ms[result->ticks - 1]);
     Json *phases = new_group(arena, report, "mean_phase_ms");
     const double *phases_s = result->watch.phases_s;
-    add_number(arena, phases, "ingest", phases_s[PHASE_INGEST] * 1e3 / result->ticks);
+    add_number(arena, phases, "ingest", phases_s[TICK_INGEST] * 1e3 / result->ticks);
     for (uint32_t phase = 0; phase < SIM_PHASE_COUNT; phase++) {
         add_number(arena, phases, sim_phase_name(phase), phases_s[phase] * 1e3 / result->ticks);
     }
-    add_number(arena, phases, "publish", phases_s[PHASE_PUBLISH] * 1e3 / result->ticks);
+    add_number(arena, phases, "publish", phases_s[TICK_PUBLISH] * 1e3 / result->ticks);
 }
 
 #define SINCE(count) (double)(result->after.count - result->before.count)
+
+static void add_shed(Arena *arena, Json *report, const Result *result)
+{
+    Json *kinds = json_new(arena, JSON_OBJECT);
+    double sum = 0;
+#define X(name, count)                             \
+    add_number(arena, kinds, #name, SINCE(count)); \
+    sum += SINCE(count);
+    SHED_KINDS(X)
+#undef X
+    add_number(arena, report, "shed", sum);
+    json_add(arena, report, "shed_by_kind", kinds);
+    add_number(arena, report, "strain", result->strain);
+}
 
 static const Json *report_of(Arena *arena, const Result *result, const Options *options, uint32_t threads)
 {
@@ -132,7 +151,7 @@ static const Json *report_of(Arena *arena, const Result *result, const Options *
     add_number(arena, per_tick, "looks", SINCE(sim.looks) / result->ticks);
     add_number(arena, per_tick, "sight_rays", SINCE(sim.sight_rays) / result->ticks);
     add_number(arena, per_tick, "sounds_sent", SINCE(match.sounds_sent) / result->ticks);
-    add_number(arena, report, "shed", SINCE(sim.sounds_dropped) + SINCE(match.sounds_expired));
+    add_shed(arena, report, result);
     add_number(arena, report, "corrections", SINCE(match.corrections));
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
@@ -206,6 +225,7 @@ static ExitStatus run(int word_count, char **words)
         {"--threads", "N", "0 for one a core; with 1, times are CPU times", .integer = &options.threads, .min = 0,
          .max = WORKERS_MAX},
         {"--seed", "N", "for the actors' places and luck", .integer = &options.seed, .min = 0, .max = INT32_MAX},
+        {.name = "--shed", .on = &options.sheds, .about = "shed work when ticks take too long, as a server does"},
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},
     };

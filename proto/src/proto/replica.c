@@ -57,7 +57,7 @@ static void mark_changed(Replica *replica, uint32_t kind, Tracked *thing)
     }
 }
 
-bool replica_set_numbers(Replica *replica, RecordType type, const uint32_t *numbers, float priority, uint32_t *place)
+bool replica_set_numbers(Replica *replica, RecordType type, const uint32_t *numbers, float priority, RowHint *place)
 {
     Rows *table = &replica->tables[state_kind(type)];
     Tracked *thing = rows_find_or_add_at(table, delta_key(numbers, record_info(type)->key_count), place);
@@ -83,7 +83,7 @@ bool replica_set(Replica *replica, RecordType type, const void *value, float pri
 {
     uint32_t numbers[LAYOUT_MAX_NUMBERS];
     layout_to_numbers(record_info(type)->layout, value, numbers);
-    return replica_set_numbers(replica, type, numbers, priority, &(uint32_t){0});
+    return replica_set_numbers(replica, type, numbers, priority, &(RowHint){0});
 }
 
 static void mark_removed(Replica *replica, uint32_t kind, Tracked *thing)

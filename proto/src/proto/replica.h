@@ -33,7 +33,7 @@ void replica_free(Replica *replica);
 bool replica_set(Replica *replica, RecordType type, const void *value, float priority);
 // The same for a value that is already quantised, because many clients share it. `place` saves a search: start it
 // at 0, and keep it for the next call about the same thing.
-bool replica_set_numbers(Replica *replica, RecordType type, const uint32_t *numbers, float priority, uint32_t *place);
+bool replica_set_numbers(Replica *replica, RecordType type, const uint32_t *numbers, float priority, RowHint *place);
 void replica_remove(Replica *replica, RecordType type, uint64_t key);
 // Removes all of that type that was not set since the last call.
 void replica_remove_unset(Replica *replica, RecordType type);

@@ -91,13 +91,13 @@ void *rows_find_or_add(Rows *rows, uint64_t key)
     return row;
 }
 
-void *rows_find_or_add_at(Rows *rows, uint64_t key, uint32_t *place)
+void *rows_find_or_add_at(Rows *rows, uint64_t key, RowHint *place)
 {
     if (*place < rows->count && key_at(rows, *place) == key) {
         return rows_at(rows, *place);
     }
     uint8_t *row = rows_find_or_add(rows, key);
-    *place = row ? (uint32_t)((size_t)(row - rows->bytes) / rows->row_size) : 0;
+    *place = row ? (RowHint)((size_t)(row - rows->bytes) / rows->row_size) : 0;
     return row;
 }
 

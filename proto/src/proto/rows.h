@@ -22,6 +22,9 @@ typedef struct Rows {
     uint32_t *slots; // twice `capacity` of them, each a row's index plus 1, or 0
 } Rows;
 
+// Where a row was last found. Any number is safe; a wrong one only costs a search.
+typedef uint16_t RowHint;
+
 Rows rows_create(Allocator allocator, size_t row_size, uint32_t most);
 // Leaves the rows empty, and fit for use.
 void rows_free(Rows *rows);
@@ -34,7 +37,7 @@ static inline void *rows_at(const Rows *rows, uint32_t index)
 void *rows_find(const Rows *rows, uint64_t key);
 // A new row is zeroed but for its key. Null where there is no room.
 void *rows_find_or_add(Rows *rows, uint64_t key);
-// The same, but it looks first at the index in `place`, which may be any number, and leaves the right one there.
-void *rows_find_or_add_at(Rows *rows, uint64_t key, uint32_t *place);
+// The same, but it looks first at `place`, and mends that.
+void *rows_find_or_add_at(Rows *rows, uint64_t key, RowHint *place);
 // The last row takes its place, so walk backwards to remove in a loop.
 void rows_remove(Rows *rows, uint64_t key);

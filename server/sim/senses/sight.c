@@ -259,7 +259,7 @@ static void keep_to_rations(const Look *look)
         }
     }
     uint32_t kept = noticed + crowd_keep_nearest(look->sim, near->items + noticed, near->count - noticed, most,
-                                                 look->npc->at, -1, look->scratch);
+                                                 actor_eye(look->npc), -1, look->scratch);
     look->scratch->counts.glances_shed += near->count - kept;
     near->count = kept;
 }
