@@ -1,10 +1,10 @@
 #include "match/pace.h"
 
-// Roughly.
-#define BYTES_PER_POSE 11.0F
-#define BYTES_PER_SOUND 50.0F
-#define SHARE_BESIDE_HEADERS 0.85F
-#define LEAST_SHARE_FOR_POSES 0.3F
+// A pose takes from nothing to a dozen bytes, and sounds come first, so what one may cost is found by trial.
+#define LEAST_BYTES_PER_POSE 10.0F
+#define MOST_BYTES_PER_POSE 40.0F
+#define DEARER_PER_S 1.0F   // while snapshots leave something over
+#define CHEAPER_PER_S 0.15F // while they do not
 
 static const uint8_t PACES[][RING_COUNT] = {
     {BEAT_EVERY_TICK, BEAT_10_HZ, BEAT_10_HZ, BEAT_BACKGROUND},
@@ -37,10 +37,7 @@ static const uint8_t *fastest_within(float most_per_s, const uint32_t *counts, f
 const uint8_t *pace_choose(const Match *match, Connection *connection, const uint32_t counts[RING_COUNT])
 {
     float tick_hz = (float)sim_config(match->sim)->tick_hz;
-    float budget = (float)match->options.bytes_per_s;
-    float room_per_s = max_f(SHARE_BESIDE_HEADERS * budget - BYTES_PER_SOUND * connection->sounds_per_s,
-                             LEAST_SHARE_FOR_POSES * budget) /
-                       BYTES_PER_POSE;
+    float room_per_s = (float)match->options.bytes_per_s / max_f(connection->bytes_per_pose, LEAST_BYTES_PER_POSE);
     const uint8_t *pace = fastest_within(room_per_s, counts, tick_hz);
     float share = rations_under(sim_strain(match->sim))->share_of_updates;
     if (share < 1) {
@@ -49,4 +46,11 @@ const uint8_t *pace_choose(const Match *match, Connection *connection, const uin
         connection->poses_shed += (uint32_t)((wanted_per_s - poses_per_s(pace, counts, tick_hz)) / tick_hz + 0.5F);
     }
     return pace;
+}
+
+void pace_learn(const Match *match, Connection *connection, bool all_was_sent)
+{
+    float change = (all_was_sent ? -CHEAPER_PER_S : DEARER_PER_S) / (float)sim_config(match->sim)->tick_hz;
+    connection->bytes_per_pose =
+        clamp_f(connection->bytes_per_pose * (1 + change), LEAST_BYTES_PER_POSE, MOST_BYTES_PER_POSE);
 }

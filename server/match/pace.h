@@ -22,3 +22,5 @@ static inline Ring ring_at(float distance_m)
 
 // Returns a Beat for each Ring, given how many are in each.
 const uint8_t *pace_choose(const Match *match, Connection *connection, const uint32_t counts[RING_COUNT]);
+// Call after each snapshot.
+void pace_learn(const Match *match, Connection *connection, bool all_was_sent);

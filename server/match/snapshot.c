@@ -3,6 +3,7 @@
 #include "match/directory.h"
 #include "match/hint_codec.h"
 #include "match/interest.h"
+#include "match/pace.h"
 #include "match/telling.h"
 
 // How long a sound may wait for room. The less it matters, the sooner it is better dropped than late.
@@ -63,7 +64,6 @@ void snapshot_add_sound(const Match *match, Session *session, const PlayEvent *p
         connection_queue(connection, RECORD_SOUND, &waiting.record);
         return;
     }
-    connection->sounds_offered++;
     if (!claim_room(session, waiting.rank)) {
         connection->sounds_expired++;
         return;
@@ -178,10 +178,6 @@ static uint32_t room_for_culled(const Connection *connection, float bytes_per_s)
 
 void snapshot_seal(const Match *match, Connection *connection)
 {
-    float tick_hz = (float)sim_config(match->sim)->tick_hz;
-    connection->sounds_per_s =
-        lerp_f(connection->sounds_per_s, (float)connection->sounds_offered * tick_hz, 1 / tick_hz);
-    connection->sounds_offered = 0;
     retire_sounds(match, connection);
     bool stalled = match->now_s - fmax(connection->session->heard_s, connection->opened_s) > STALLED_S;
     if (stalled && match->now_s - connection->state_sent_s < SIGN_OF_LIFE_S) {
@@ -193,7 +189,7 @@ void snapshot_seal(const Match *match, Connection *connection)
         tick.late_ticks = match->report.late_ticks;
     }
     float per_s = is_player(connection->session) ? (float)match->options.bytes_per_s : TRUSTED_BYTES_PER_S;
-    float per_tick = per_s / tick_hz;
+    float per_tick = per_s / (float)sim_config(match->sim)->tick_hz;
     Rate budget = {per_s, max_f(per_tick, MESSAGE_MAX_SIZE + DATAGRAM_OVERHEAD)};
     // A burst of events may borrow from later ticks, but not starve them.
     connection->downstream.spent = min_f(connection->downstream.spent, budget.burst + per_s / 4);
@@ -206,6 +202,7 @@ void snapshot_seal(const Match *match, Connection *connection)
         finished =
             seal_message(match, connection, &tick, (size_t)min_f(room, (float)connection->max_payload_size), stalled);
     }
+    pace_learn(match, connection, finished);
     // A sound that would only expire is best never taken on: it would cost an acquaintance, a hint and a place.
     connection->room_for_culled = finished ? UINT32_MAX : room_for_culled(connection, per_s);
 }

@@ -161,9 +161,9 @@ typedef struct Connection {
     IdArray inbox;         // this tick's events for its listeners
     ARRAY(WaitingSound) sounds;
     uint32_t sound_serial;
-    uint32_t sounds_offered, sounds_sent, sounds_expired, poses_shed; // in this tick
+    uint32_t sounds_sent, sounds_expired, poses_shed; // in this tick
     uint32_t room_for_culled; // sounds of the lowest rank that are likely to be sent before they expire
-    float sounds_per_s;       // lately
+    float bytes_per_pose;     // of its whole budget; see pace.c
     Replica replica;
 } Connection;
 
