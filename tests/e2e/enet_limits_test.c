@@ -110,7 +110,7 @@ TEST(the_throttle_drops_no_state_whatever_the_client_tells_it)
 
 static void rattle_the_door(EarshotClient *host)
 {
-    for (uint32_t i = 0; i < 1000; i++) {
+    for (uint32_t i = 0; i < 10000; i++) {
         earshot_lock_door(host, 1, i % 2);
     }
     earshot_update(host, earshot_clock_s());
