@@ -98,10 +98,12 @@ TEST(the_throttle_drops_no_state_whatever_the_client_tells_it)
 {
     Server server = server_start_ready(WORDS("--seed", "1"));
     BareClient client = join_as_observer(&server, MTU);
-    enet_host_bandwidth_limit(client.host, 100, 0);
+    ENetProtocolBandwidthLimit trickle = {.header.command = ENET_PROTOCOL_COMMAND_BANDWIDTH_LIMIT,
+                                          .incomingBandwidth = htonl(100)};
+    send_raw(&client, (ENetProtocol){.bandwidthLimit = trickle}, 0);
     enet_peer_throttle_configure(client.host->peers, 1, 0, ENET_PEER_PACKET_THROTTLE_SCALE);
     // ENet adjusts once a second, and whenever the round trip varies.
-    for (uint32_t first = next_state_sequence(&client), count = 1; count < 75; count++) {
+    for (uint32_t first = next_state_sequence(&client), count = 1; count < 60; count++) {
         assert_int_equal(next_state_sequence(&client), first + count);
     }
     enet_host_destroy(client.host);

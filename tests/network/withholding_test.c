@@ -200,11 +200,11 @@ TEST(a_dash_carries_the_eye_no_farther_ahead_than_a_sprint)
     Seat *host = table_host(table);
     assert_ok(earshot_move_door(host->sdk, SIZED(EarshotDoorMove, .door = 1, .open = 1, .flags = EARSHOT_DOOR_SILENT)));
     assert_ok(earshot_impair(host->sdk, seat_npc(host, "guard"), EARSHOT_HEARING, 100));
-    // Looks come at intervals, so every phase is tried. The doorway is still 6 m off when the dash ends.
+    // Looks come at intervals, so every phase is tried. The doorway is still 4 m off when the dash ends.
     for (int phase = 0; phase < 12; phase++) {
-        Seat *ada = table_player(table, at(-1, -6));
+        Seat *ada = table_player(table, at(-1, -4));
         table_run(table, 1 + phase / 30.0);
-        assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = at(-1, 3))));
+        assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = at(-1, 5))));
         table_run(table, 0.5);
         assert_int_equal(seat_npc(ada, "guard"), 0);
         assert_ok(earshot_disconnect(ada->sdk));
