@@ -13,6 +13,7 @@
 #define DRIVER_ABANDONED_S 30.0
 #define EXPLAIN_AHEAD_S 1.5
 #define MOMENTS_PER_S 15.0
+#define LONGEST_GAP_S 1.0
 #define ACTORS_PER_S 20000.0 // that are captured: a crowd is shown less often
 
 enum {
@@ -234,7 +235,8 @@ static void deliver(Tap *tap, const Sim *sim)
     tap->wants_delivery = false;
     tap->has_delivery = true;
     tap->delivery_count++;
-    ticker->next_capture_s = now_s + fmax(1 / MOMENTS_PER_S, delivery->moment.actors.count / ACTORS_PER_S) - 1e-6;
+    double crowd_s = fmin(delivery->moment.actors.count / ACTORS_PER_S, LONGEST_GAP_S);
+    ticker->next_capture_s = now_s + fmax(1 / MOMENTS_PER_S, crowd_s) - 1e-6;
 }
 
 void tap_after_tick(Tap *tap, const Sim *sim)

@@ -29,12 +29,12 @@ static void mark_rise(void *user, uint64_t tick, const Event *event)
         return;
     }
     Mark mark = {tick, event->alert.npc, event->alert.level};
-    Mark *last = viewer->marks.count > 0 ? &viewer->marks.items[viewer->marks.count - 1] : NULL;
+    uint32_t count = viewer->marks.count;
     uint64_t span = recording_info(viewer->recording)->last_tick / MOST_MARKS + 1;
-    if (!last || last->tick / span != tick / span) {
+    if (count == 0 || viewer->marks.items[count - 1].tick / span != tick / span) {
         ARRAY_PUSH(&viewer->marks, mark);
-    } else if (mark.level > last->level) {
-        *last = mark;
+    } else if (mark.level > viewer->marks.items[count - 1].level) {
+        viewer->marks.items[count - 1] = mark;
     }
 }
 

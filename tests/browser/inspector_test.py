@@ -94,6 +94,10 @@ class InspectorTest(unittest.TestCase):
         self.save_world(json.dumps({**WORLD, "sounds": {"impact": {"level_db": 71}}}))
         self.browser.await_text("#sound", "impact, 71 dB")
         wait_for(lambda: not self.browser.text(".note.error"), "the error to go")
+        self.save_world("{")
+        self.browser.await_text(".note.error", "rooms")
+        self.browser.find(".note.error button").click()
+        wait_for(lambda: not self.browser.text(".note.error"), "the error to be dismissed")
 
     def seek_and_step(self):
         browser = self.browser

@@ -95,7 +95,7 @@ static bool is_any_covered(const Plan *plan, const Panel *panel, const char *wha
         covered_cells += is_own && panel->values[cell] > 0;
     }
     double cell_m2 = square_f(plan->grid.cell_m);
-    printf("floor %u, at %.1f m: %s on %.0f of %.0f m2\n", panel->storey + 1, round(storey->usual_m * 10) / 10 + 0.0,
+    printf("floor %u, at %.1f m: %s on %.0f of %.0f m2\n", panel->storey + 1, roundf(storey->usual_m * 10) / 10 + 0.0F,
            what, covered_cells * cell_m2, floor_cells * cell_m2);
     return covered_cells > 0;
 }

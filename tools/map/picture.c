@@ -35,7 +35,7 @@ static Layout lay_out(const Picture *picture)
     bounds = bounds_grown(bounds, MARGIN_M);
     Vec3 size_m = vec3_sub(bounds.max, bounds.min);
     uint32_t count = picture->panel_count;
-    uint32_t across = size_m.x > 2 * size_m.z ? 1 : min_u32(count, 2);
+    uint32_t across = size_m.x > 2 * size_m.z || count < 2 ? 1 : 2;
     double room_px = (picture->width_px - GAP_PX) / across - GAP_PX;
     double px_per_m = fmin(room_px / size_m.x, 1.5 * picture->width_px / size_m.z);
     Point size_px = {round(size_m.x * px_per_m), round(size_m.z * px_per_m)};
@@ -169,7 +169,7 @@ static void draw_heading(const Sheet *sheet, uint32_t storey)
 {
     const Layout *layout = sheet->layout;
     char text[64];
-    snprintf(text, sizeof text, "Floor %u, at %.1f m", storey + 1, round(sheet->storey->usual_m * 10) / 10 + 0.0);
+    snprintf(text, sizeof text, "Floor %u, at %.1f m", storey + 1, roundf(sheet->storey->usual_m * 10) / 10 + 0.0F);
     canvas_text(sheet->canvas, (Point){sheet->corner.x, sheet->corner.y - 7}, 13, true, text);
 
     double bar_m = pow(10, floor(log10(layout->size_px.x / 3 / layout->px_per_m)));

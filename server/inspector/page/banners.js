@@ -48,22 +48,31 @@ export function showFloors(session) {
   update(byId("floors", HTMLElement), buttons.length > 1 ? buttons : []);
 }
 
-/** @param {boolean} isError @param {string} title @param {string} text */
-function noteOf(isError, title, text) {
-  return html(isError ? "div.note.error" : "div.note", [html("strong", [title]), text]);
+/**
+ * @param {string | false} id by which it is dismissed; false for one that goes by itself
+ * @param {boolean} isError
+ * @param {string} title
+ * @param {string} text
+ */
+function noteOf(id, isError, title, text) {
+  const close = id && html("button", ["×"], { "data-dismiss": id, "aria-label": "Dismiss" });
+  return html(isError ? "div.note.error" : "div.note", [close, html("strong", [title]), text]);
 }
 
 /** @param {Session} session */
 export function showNotes(session) {
-  const { level: { recording }, frame: { note, driven }, complaint } = session;
+  const { level: { recording }, frame: { note, driven }, complaint, dismissed } = session;
+  const noteId = note ? `note ${note.tick}` : "";
   const isNews = note && (note.is_error || session.secondsSince(note.tick) < GOOD_NEWS_SHOWN_S);
   const title = note && note.is_error ? "The server reports a problem" : "The world file was saved";
   /** @param {string} name */
   const key = (name) => html("kbd", [name]);
   update(byId("notes", HTMLElement), [
-    recording && recording.notice && noteOf(true, "This recording is incomplete", recording.notice),
-    isNews && noteOf(note.is_error, title, note.text),
-    complaint && performance.now() < complaint.until_ms && noteOf(true, "That could not be done", complaint.text),
+    recording && recording.notice && !dismissed.has("notice") &&
+      noteOf("notice", true, "This recording is incomplete", recording.notice),
+    isNews && !dismissed.has(noteId) && noteOf(noteId, note.is_error, title, note.text),
+    complaint && performance.now() < complaint.until_ms &&
+      noteOf(false, true, "That could not be done", complaint.text),
     driven !== 0 && html("div.note", [
       key("W"), key("A"), key("S"), key("D"), " walk · ", key("Shift"), " run · ", key("C"), " crouch · ",
       key("Space"), " make the sound",

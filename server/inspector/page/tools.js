@@ -121,6 +121,7 @@ export class Tools {
       "zoom-out": () => session.camera.zoom(1 / ZOOM_STEP),
       "fit": () => session.fit(),
       "floors": (event) => session.showStorey(Number(dataAt(event, "storey") || session.storey)),
+      "notes": (event) => session.dismissed.add(dataAt(event, "dismiss")),
       "clear-reach": () => (session.reach = null),
       "leave": () => session.command("player/leave", {}),
     };
