@@ -60,6 +60,18 @@ void viewer_close(Viewer *viewer)
     *viewer = (Viewer){0};
 }
 
+// Whether it is another.
+static bool take_world(Viewer *viewer, const WorldDef *world)
+{
+    if (world == viewer->world) {
+        return false;
+    }
+    sandbox_destroy(viewer->sandbox);
+    viewer->sandbox = NULL;
+    viewer->world = world;
+    return true;
+}
+
 void viewer_catch_up(Viewer *viewer, Tap *tap)
 {
     Delivery *latest = &viewer->latest;
@@ -70,12 +82,7 @@ void viewer_catch_up(Viewer *viewer, Tap *tap)
         history_add(&viewer->history, &latest->happenings.items[i]);
     }
     history_take_doors(&viewer->history, &latest->moment);
-    if (latest->world != viewer->world) {
-        sandbox_destroy(viewer->sandbox);
-        viewer->sandbox = NULL;
-        viewer->world = latest->world;
-        viewer->revision++;
-    }
+    viewer->revision += take_world(viewer, latest->world);
 }
 
 static void remember(void *history, uint64_t tick, const Event *event)
@@ -114,6 +121,8 @@ bool viewer_seek(Viewer *viewer, uint64_t tick, Error *error)
         moment->tick = 0;
         return false;
     }
+    const WorldDef *settings = recording_settings(recording, tick);
+    viewer->revision += take_world(viewer, settings);
     find_note(info, tick, &viewer->latest.note);
     return true;
 }

@@ -113,9 +113,11 @@ class InspectorTest(unittest.TestCase):
 
         browser.find("#seek").send_keys(Keys.END)
         browser.await_text("#status", "1 player")
+        browser.await_text("#sound", "impact, 71 dB")
         browser.find("#seek").send_keys(Keys.HOME)
         browser.await_text("#clock", "tick 1$")
         browser.await_text("#status", "0 players")
+        browser.await_text("#sound", "impact, 68 dB")
         browser.find("#play").click()
         browser.await_text("#clock", r"tick \d\d")
 

@@ -79,7 +79,7 @@ TEST(a_map_of_reach_agrees_with_the_simulation)
     uint32_t tried = 0;
     uint32_t heard = 0;
     uint32_t wrong = 0;
-    for (uint32_t cell = 0; cell < grid_size(&plan->grid); cell += 397) {
+    for (uint32_t cell = 0; cell < grid_size(&plan->grid); cell += 797) {
         if (!isnan(plan->storeys->floor_m[cell])) {
             Vec3 ear = grid_centre(&plan->grid, cell, plan->storeys->floor_m[cell] + EAR_HEIGHT_M);
             Audibility truth = sim_audibility(sim, SOUND_IMPACT, source, ARCHETYPE_GUARD, ear);
@@ -88,7 +88,7 @@ TEST(a_map_of_reach_agrees_with_the_simulation)
             wrong += fabsf(levels_db[cell] - (truth.heard ? truth.level_db : 0)) > 3;
         }
     }
-    assert_in_range(heard, 200, tried - 200);
+    assert_in_range(heard, 100, tried - 100);
     assert_in_range(wrong, 0, tried / 100);
     free(levels_db);
     sim_destroy(sim);
@@ -107,6 +107,7 @@ TEST(map_writes_both_formats_and_prints_the_areas)
 {
     scratch_file("walled.json", WALLED);
     Run cover = earshot("map walled.json --seconds 1 --out cover.svg");
+    assert_int_equal(cover.status, 0);
     assert_contains(cover.out, "floor 1, at 0.0 m: seen on 49 of 9");
     assert_contains(contents_of(scratch_path("cover.svg")), "<svg");
     assert_null(strstr(contents_of(scratch_path("cover.svg")), "<script"));

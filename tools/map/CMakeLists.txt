@@ -1,2 +1,2 @@
-pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
+pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo fontconfig)
 earshot_layer(map USES plan recording LIBRARIES PkgConfig::CAIRO)

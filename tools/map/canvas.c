@@ -4,6 +4,7 @@
 
 #include <cairo-svg.h>
 #include <errno.h>
+#include <fontconfig/fontconfig.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -67,6 +68,9 @@ bool canvas_save(Canvas *canvas, const char *path, Error *error)
         status = cairo_surface_write_to_png_stream(canvas->surface, append, canvas);
     }
     cairo_surface_destroy(canvas->surface);
+    // The caches of fonts, which a leak checker would otherwise report.
+    cairo_debug_reset_static_data();
+    FcFini();
     bool is_saved = status == CAIRO_STATUS_SUCCESS
                         ? write_file(canvas, path, error)
                         : FAIL(error, "%s: cannot draw it: %s", path, cairo_status_to_string(status));

@@ -15,7 +15,7 @@ typedef struct Pen {
     double width_px;
 } Pen;
 
-// White, at first.
+// White, at first. There may be only one at a time.
 Canvas *canvas_create(bool is_svg, uint32_t width_px, uint32_t height_px);
 // Also destroys it.
 bool canvas_save(Canvas *canvas, const char *path, Error *error);
