@@ -59,3 +59,9 @@ build() {
   cmake -S . -B "$folder" --log-level=WARNING "${options[@]}" >&2 &&
     cmake --build "$folder" --parallel "$(nproc)" ${2:+--target "${@:2}"} >&2
 }
+
+# run_tests FOLDER [CTEST_OPTION...]
+run_tests() {
+  # Many tests mostly wait for a server's ticks.
+  ctest --test-dir "$1" --parallel "$((2 * $(nproc)))" --output-on-failure --no-tests=error "${@:2}"
+}

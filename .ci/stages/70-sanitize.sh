@@ -2,4 +2,4 @@
 install_missing "${BUILD_PACKAGES[@]}" clang libclang-rt-dev
 build build-sanitize -DEARSHOT_SANITIZE=ON -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
   -DCMAKE_BUILD_TYPE=Debug '-DCMAKE_C_FLAGS_DEBUG=-O1 -gline-tables-only'
-ctest --test-dir build-sanitize --parallel "$(nproc)" --output-on-failure --no-tests=error
+run_tests build-sanitize
