@@ -1,4 +1,4 @@
-add_library(earshot_e2e_support STATIC programs.c bare_client.c relay.c)
+add_library(earshot_e2e_support STATIC programs.c bare_client.c nat.c)
 target_link_libraries(earshot_e2e_support PUBLIC earshot_test_support earshot_enet)
 
 earshot_test_programs(e2e earshot_e2e_support)

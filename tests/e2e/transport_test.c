@@ -1,6 +1,6 @@
 // ENet's traps, sprung on a real server over loopback.
 #include "bare_client.h"
-#include "relay.h"
+#include "nat.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -83,10 +83,10 @@ TEST(state_stays_unreliable_for_a_client_with_the_smallest_mtu)
     server_stop(&server);
 }
 
-static void relay_and_update(Relay *relay, EarshotClient *client)
+static void pass_on_and_update(Nat *nat, EarshotClient *client)
 {
     earshot_update(client, earshot_clock_s());
-    relay_pass_on(relay);
+    nat_pass_on(nat);
 }
 
 TEST(a_token_and_a_big_snapshot_get_through_a_lossy_nat_in_small_datagrams)
@@ -94,19 +94,19 @@ TEST(a_token_and_a_big_snapshot_get_through_a_lossy_nat_in_small_datagrams)
     static const char KEY[] = "earshot-key-1:AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
     Server server =
         server_start_ready(WORDS("--npcs", "500", "--no-withholding", "--key-file", scratch_file("key", KEY)));
-    Relay relay = relay_open(&server);
+    Nat nat = nat_open(&server);
     char token[EARSHOT_TOKEN_SIZE];
     EarshotGrant grant = {.size = sizeof grant, .valid_s = 600, .player = "ada"};
     assert_int_equal(earshot_make_token(KEY, &grant, token), EARSHOT_OK);
     EarshotClient *client;
     earshot_create(&(EarshotOptions){.size = sizeof(EarshotOptions), .patience_s = 20}, &client);
-    earshot_connect(client, "127.0.0.1", socket_port(relay.front), token);
+    earshot_connect(client, "127.0.0.1", socket_port(nat.front), token);
 
     EarshotActor last = {.size = sizeof last};
-    AWAIT(earshot_actor_at(client, 499, &last) == EARSHOT_OK, relay_and_update(&relay, client));
-    assert_in_range(relay.largest, 1000, LARGEST_UDP_PAYLOAD);
+    AWAIT(earshot_actor_at(client, 499, &last) == EARSHOT_OK, pass_on_and_update(&nat, client));
+    assert_in_range(nat.largest, 1000, LARGEST_UDP_PAYLOAD);
     earshot_destroy(client);
-    relay_close(&relay);
+    nat_close(&nat);
     server_stop(&server);
 }
 
@@ -170,30 +170,30 @@ static EarshotConnection connection_of(const EarshotClient *client)
 TEST(a_host_loses_no_command_to_a_lossy_nat_and_resumes_when_that_remaps_it)
 {
     Server server = server_start_ready(WORDS("--seed", "1"));
-    Relay relay = relay_open(&server);
+    Nat nat = nat_open(&server);
     EarshotClient *host;
     EarshotOptions options = {.size = sizeof options, .role = EARSHOT_ROLE_HOST, .patience_s = 20};
     earshot_create(&options, &host);
-    earshot_connect(host, "127.0.0.1", socket_port(relay.front), NULL);
-    AWAIT(connection_of(host).state == EARSHOT_CONNECTED, relay_and_update(&relay, host));
+    earshot_connect(host, "127.0.0.1", socket_port(nat.front), NULL);
+    AWAIT(connection_of(host).state == EARSHOT_CONNECTED, pass_on_and_update(&nat, host));
     // Each in a message of its own, so that hundreds wait behind the first that is lost.
     for (uint32_t i = 0; i < 600; i++) {
         assert_int_equal(earshot_lock_door(host, 1, i % 2), EARSHOT_OK);
-        relay_and_update(&relay, host);
+        pass_on_and_update(&nat, host);
     }
-    AWAIT(server_metric(&server, "commands_total") == 600, relay_and_update(&relay, host));
+    AWAIT(server_metric(&server, "commands_total") == 600, pass_on_and_update(&nat, host));
 
-    relay_remap(&relay, &server);
+    nat_remap(&nat, &server);
     double ahead_s = 0; // the game's clock runs fast until its patience has run out
     while (connection_of(host).state == EARSHOT_CONNECTED) {
         earshot_update(host, earshot_clock_s() + (ahead_s += 0.1));
     }
     AWAIT(connection_of(host).state == EARSHOT_CONNECTED,
-          (earshot_update(host, earshot_clock_s() + ahead_s), relay_pass_on(&relay)));
+          (earshot_update(host, earshot_clock_s() + ahead_s), nat_pass_on(&nat)));
     AWAIT(server_metric(&server, "resumptions_total") >= 1, );
     assert_near(server_metric(&server, "clients"), 1, 0);
     earshot_destroy(host);
-    relay_close(&relay);
+    nat_close(&nat);
     server_stop(&server);
 }
 

@@ -5,16 +5,16 @@
 
 #include <netinet/in.h>
 
-typedef struct Relay {
+typedef struct Nat {
     int front, back;
     struct sockaddr_in client;
     uint32_t forwarded;
     ssize_t largest;
-} Relay;
+} Nat;
 
 // The client connects to socket_port(relay.front).
-Relay relay_open(const Server *server);
-void relay_pass_on(Relay *relay);
+Nat nat_open(const Server *server);
+void nat_pass_on(Nat *nat);
 // As when a NAT forgets its mapping: the server sees the client at a new port.
-void relay_remap(Relay *relay, const Server *server);
-void relay_close(Relay *relay);
+void nat_remap(Nat *nat, const Server *server);
+void nat_close(Nat *nat);
