@@ -10,7 +10,8 @@
 enum {
     UDP_AND_IP_BYTES = 28,
     RECEIVE_BUFFER_BYTES = 2 << 20, // a host gets dozens of datagrams a tick
-    MAX_PASSES = 16,                // of up to 256 datagrams each, so that no flood can hang a frame
+    DATAGRAMS_PER_PASS = 256,       // ENet reads no more at a time
+    MAX_PASSES = 16,                // so that no flood can hang a frame
 };
 
 typedef struct Udp {
@@ -21,13 +22,15 @@ typedef struct Udp {
     bool wanted;         // a connection is to be started
     ENetPeer *peer;
     ENetPacket *lent;
-    uint32_t passes;
+    uint32_t passes; // over the socket, in this frame; MAX_PASSES once it is empty
     Traffic traffic;
 } Udp;
 
 static void udp_open(void *self)
 {
-    ((Udp *)self)->wanted = true;
+    Udp *udp = self;
+    udp->wanted = true;
+    udp->passes = 0;
 }
 
 static void udp_close(void *self, EarshotStatus reason)
@@ -76,14 +79,13 @@ static void return_lent_packet(Udp *udp)
 static bool next_event(Udp *udp, ENetEvent *event)
 {
     while (enet_host_check_events(udp->host, event) <= 0) {
-        enet_uint32 received_before = udp->host->totalReceivedPackets;
-        if (udp->passes++ == MAX_PASSES) {
+        if (udp->passes == MAX_PASSES) {
             return false;
         }
-        int result = enet_host_service(udp->host, NULL, 0);
-        if (result >= 0 && udp->host->totalReceivedPackets == received_before) {
-            return enet_host_check_events(udp->host, event) > 0;
-        }
+        enet_uint32 received_before = udp->host->totalReceivedPackets;
+        bool is_empty = enet_host_service(udp->host, NULL, 0) >= 0 &&
+                        udp->host->totalReceivedPackets - received_before < DATAGRAMS_PER_PASS;
+        udp->passes = is_empty ? MAX_PASSES : udp->passes + 1;
     }
     return true;
 }
@@ -146,12 +148,16 @@ static void udp_flush(void *self)
     udp->traffic.bytes_received += host->totalReceivedData + (uint64_t)host->totalReceivedPackets * UDP_AND_IP_BYTES;
     udp->traffic.bytes_sent += host->totalSentData + (uint64_t)host->totalSentPackets * UDP_AND_IP_BYTES;
     host->totalReceivedData = host->totalReceivedPackets = host->totalSentData = host->totalSentPackets = 0;
-    udp->traffic.round_trip_ms = udp->peer ? (float)udp->peer->roundTripTime : 0;
 }
 
 static Traffic udp_traffic(void *self)
 {
-    return ((const Udp *)self)->traffic;
+    const Udp *udp = self;
+    Traffic traffic = udp->traffic;
+    // Until it has measured one, ENet assumes half a second.
+    bool is_measured = udp->peer && udp->peer->state == ENET_PEER_STATE_CONNECTED;
+    traffic.round_trip_ms = is_measured ? (float)udp->peer->roundTripTime : 0;
+    return traffic;
 }
 
 intptr_t udp_carrier_socket(Carrier carrier)

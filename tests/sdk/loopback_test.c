@@ -15,7 +15,8 @@
 #define GUARD 2
 
 enum {
-    CROWD = 1000
+    CROWD = 1000,
+    HOST_PATIENCE_S = 20,
 };
 
 static const char *world_file(void)
@@ -23,6 +24,13 @@ static const char *world_file(void)
     return scratch_file("yard.json",
                         "{\"version\": 1, \"boxes\": [{\"min\": [-24, -1, -14], \"max\": [24, 0, 14]}],"
                         " \"doors\": [{\"name\": \"gate\", \"min\": [0, 0, 9], \"max\": [0.1, 2.2, 11]}]}");
+}
+
+static float round_trip_ms(const EarshotClient *client)
+{
+    EarshotConnection connection = {.size = sizeof connection};
+    assert_ok(earshot_get_connection(client, &connection));
+    return connection.round_trip_ms;
 }
 
 static EarshotClient *join_as_host(const Server *server, float patience_s)
@@ -64,9 +72,17 @@ static bool is_mid_match(const EarshotClient *host)
            gate.locked;
 }
 
+// The SDK knows only the clock that it is given, and takes it in its stride when that is set back again.
+static void hurry_through(EarshotClient *client, int seconds)
+{
+    for (int frame = 0; frame <= 10 * seconds; frame++) {
+        assert_ok(earshot_update(client, earshot_clock_s() + frame / 10.0));
+    }
+}
+
 static EarshotClient *start_a_match(const Server *server)
 {
-    EarshotClient *host = join_as_host(server, 3);
+    EarshotClient *host = join_as_host(server, HOST_PATIENCE_S);
     EarshotName gate = earshot_find_name(host, EARSHOT_DOORS, "gate");
     assert_ok(earshot_spawn(host, SIZED(EarshotSpawn, .actor = ADA, .at = at(-19, 0))));
     assert_ok(earshot_set_pose(host, SIZED(EarshotPose, .actor = ADA, .at = at(-20, 0))));
@@ -77,9 +93,10 @@ static EarshotClient *start_a_match(const Server *server)
     assert_ok(earshot_set_alert(host, GUARD, EARSHOT_ALERT));
     AWAIT(is_mid_match(host), play_frame(host, 0));
     // Long enough that none of it is repeated merely because it might not have arrived.
-    for (uint32_t ticks = 0; ticks < 45; ticks += play_frame(host, EARSHOT_EVENT_TICK)) {
-        pause_briefly();
-    }
+    hurry_through(host, 2);
+    play_frame(host, 0);
+    uint32_t ticks = 0;
+    AWAIT(ticks > 0, ticks += play_frame(host, EARSHOT_EVENT_TICK));
     return host;
 }
 
@@ -95,6 +112,7 @@ TEST(a_host_restores_its_match_after_the_server_is_killed_or_moves)
     EarshotClient *host = start_a_match(&first);
     stop_strays(NULL); // by SIGKILL
     Server second = server_start_ready(WORDS(world_file(), "--port", first.port_text));
+    hurry_through(host, HOST_PATIENCE_S + 1);
     assert_restored(host);
 
     Server elsewhere = server_start_ready(WORDS(world_file()));
@@ -105,7 +123,9 @@ TEST(a_host_restores_its_match_after_the_server_is_killed_or_moves)
     assert_ok(earshot_reconnect(host, "localhost", elsewhere.port, NULL));
     assert_restored(host);
 
+    assert_true(round_trip_ms(host) > 0);
     assert_ok(earshot_disconnect(host));
+    assert_near(round_trip_ms(host), 0, 0);
     assert_int_equal(earshot_reconnect(host, "127.0.0.1", elsewhere.port, NULL), EARSHOT_WRONG_STATE);
     play_frame(host, 0);
     assert_ok(earshot_connect(host, "127.0.0.1", elsewhere.port, NULL));
@@ -132,7 +152,7 @@ static uint32_t count_in_place(const EarshotClient *host, uint32_t round)
 TEST(one_connection_moves_a_thousand_actors_in_each_tick)
 {
     Server server = server_start_ready(WORDS(world_file()));
-    EarshotClient *host = join_as_host(&server, 20);
+    EarshotClient *host = join_as_host(&server, HOST_PATIENCE_S);
     for (EarshotId id = 1; id <= CROWD; id++) {
         uint32_t kind = id % 10 == 0 ? EARSHOT_KIND_NPC : EARSHOT_KIND_PROP;
         assert_ok(earshot_spawn(host, SIZED(EarshotSpawn, .actor = id, .kind = kind, .flags = EARSHOT_SPAWN_HOSTED,
@@ -240,7 +260,7 @@ static uint32_t cycle_on_threads(uint16_t port, uint32_t cycles, atomic_int *blo
 
 TEST(global_state_a_thousand_clients_come_and_go_beside_one_that_stays_and_nothing_leaks)
 {
-    Server server = server_start_ready(WORDS(world_file()));
+    Server server = server_start_ready(WORDS(world_file(), "--tick-hz", "128")); // each join waits for a tick
     EarshotClient *host = join_as_host(&server, 60);
     atomic_int blocks = 0;
     cycle_on_threads(server.port, 40, &blocks); // the C library sets up its arenas and its resolver
@@ -250,7 +270,7 @@ TEST(global_state_a_thousand_clients_come_and_go_beside_one_that_stays_and_nothi
     assert_int_equal(cycle_on_threads(server.port, 1000, &blocks), 1000);
     assert_int_equal(blocks, 0);
     assert_int_equal(count_entries("/proc/self/fd"), descriptors);
-    // ENet's memory is not the hook's. One leaked block of 64 bytes in each cycle would pass this.
+    // ENet's memory is not the hook's. One leaked block of 64 bytes in each cycle would exceed this.
     assert_true(mallinfo2().uordblks < heap_bytes + 64000);
 
     assert_ok(earshot_spawn(host, SIZED(EarshotSpawn, .actor = ADA, .at = at(3, 0))));
