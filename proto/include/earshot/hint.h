@@ -6,6 +6,7 @@
 
 // ---- Hints: how one emitter sounds to one listener, for as long as it is in earshot ----
 
+// This enum never grows, so a bucket may index a table of five.
 enum EarshotBucket {
     EARSHOT_BUCKET_HIGH = 0, // at most one emitter
     EARSHOT_BUCKET_MEDIUM = 1,

@@ -80,7 +80,7 @@ FIELDS_OF(EarshotHint,
     SHARE_FIELD(EarshotHint, acoustics.enclosure, 32),
     REAL_FIELD(EarshotHint, acoustics.tap_delay_ms, 0, 10000, 4),
     DECIBEL_FIELD(EarshotHint, acoustics.tap_gain_db, 1),
-    UNSIGNED_FIELD(EarshotHint, relation, EARSHOT_RELATION_SELF));
+    NUMBER_FIELD(EarshotHint, relation));
 
 FIELDS_OF(SoundRecord,
     NUMBER_FIELD(SoundRecord, serial),

@@ -1,6 +1,7 @@
 #include "proto/layouts.h"
 
 _Static_assert(sizeof(EarshotEvent) == 384, "games have built this size into their programs");
+_Static_assert(offsetof(EarshotSoundEvent, hint) == 148, "a sound can grow only by using up the reserve after it");
 
 #define PLAIN(number, UPPER, lower, Struct, senders) [number] = {#lower, &Struct##_LAYOUT, senders, 0},
 #define STATE(number, UPPER, lower, Struct, senders, keys) [number] = {#lower, &Struct##_LAYOUT, senders, keys},

@@ -116,6 +116,8 @@ bool ticket_open(const Keyring *keyring, Reader sealed, Ticket *ticket)
     return false;
 }
 
+_Static_assert(sizeof(EarshotGrant) == 144, "earshot_make_token() would refuse backends built with the first size");
+
 EarshotStatus earshot_make_token(const char *keys, const EarshotGrant *grant, char *token)
 {
     if (!keys || !grant || !token || grant->size < sizeof *grant || layout_find_invalid(&GRANT_LAYOUT, grant) ||
