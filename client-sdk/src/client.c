@@ -114,6 +114,7 @@ void earshot_destroy(EarshotClient *client)
     drop_carrier(client);
     client_forget_match(client);
     knowledge_free(&client->knowledge);
+    knowledge_free(&client->arriving);
     replica_free(&client->poses);
     event_queue_free(&client->events);
     Allocator allocator = client->allocator;

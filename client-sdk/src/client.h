@@ -42,7 +42,7 @@ typedef struct HintNote {
     double refreshed_s;
 } HintNote;
 
-// All that the server has said on the present connection. It stays readable until the next one is sealed.
+// All that the server has said on the present connection. It stays readable until the next one's welcome.
 typedef struct Knowledge {
     Mirror mirrors[STATE_KINDS];
     Rows names, doors, recipes;
@@ -89,12 +89,14 @@ struct EarshotClient {
     double now_s, heard_s; // on the game's clock
     // The rest count only time in which the game was calling, so that its own stall is not blamed on the server.
     double awake_s, started_s, phase_started_s, answered_s;
+    double excused_s; // when the tries began, or the server last said that it was loading
     float loss;
     bool game_flushes; // it did after the last update
 
     Exchange exchange;
     Replica poses;
     Knowledge knowledge;
+    Knowledge arriving; // the tables that come before a welcome
 
     Logbook logbook;
     Sorter sorter;

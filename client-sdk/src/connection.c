@@ -5,6 +5,7 @@
 
 #define OPENING_LIMIT_S 2.0              // ENet would double its wait between tries
 #define HOST_RECONNECT_PATIENCE_S 120.0F // long enough for a server to be started again
+#define LONGEST_JOIN_S 60.0              // beyond the game's patience, however much the server says meanwhile
 #define REST_S 0.25
 #define LOSS_SMOOTHING 0.02F
 
@@ -17,7 +18,7 @@ static void enter(EarshotClient *client, Phase phase)
 static void start_trying(EarshotClient *client, uint32_t state)
 {
     client->state = state;
-    client->started_s = client->answered_s = client->awake_s;
+    client->started_s = client->answered_s = client->excused_s = client->awake_s;
 }
 
 static void open_carrier(EarshotClient *client)
@@ -29,6 +30,7 @@ static void open_carrier(EarshotClient *client)
 void connection_start(EarshotClient *client, uint32_t state)
 {
     client->reason = EARSHOT_OK;
+    client->loss = 0;
     start_trying(client, state);
     open_carrier(client);
 }
@@ -100,7 +102,7 @@ static EarshotStatus answer_challenge(EarshotClient *client, Reader message)
     Reader hello = reader_of(client->hello, client->hello_size);
     client->exchange = (Exchange){.envelope = envelope_create(SIDE_CLIENT, &client->token.secret, hello, message)};
     replica_free(&client->poses);
-    knowledge_reset(&client->knowledge, client->allocator);
+    knowledge_reset(&client->arriving, client->allocator);
     enter(client, PHASE_JOINING);
     return send_record(client, RECORD_JOIN, &client->join);
 }
@@ -142,7 +144,9 @@ static EarshotStatus read_message(EarshotClient *client, Channel channel, Reader
     Refusal refusal;
     if (channel == CHANNEL_CONTROL && refusal_read(message, &refusal)) {
         client->server_revisions = refusal.revisions;
-        client->answered_s = refusal.reason == EARSHOT_SERVER_LOADING ? client->awake_s : client->answered_s;
+        if (refusal.reason == EARSHOT_SERVER_LOADING) {
+            client->answered_s = client->excused_s = client->awake_s;
+        }
         return refusal.reason == EARSHOT_OK ? EARSHOT_MALFORMED : refusal.reason;
     }
     if (channel == CHANNEL_CONTROL && client->phase == PHASE_GREETED) {
@@ -190,12 +194,16 @@ static void watch_the_time(EarshotClient *client)
     bool is_joining = client->phase == PHASE_GREETED || client->phase == PHASE_JOINING;
     bool is_stalled = is_joining ? fmin(in_phase_s, unanswered_s) > 2 * client->options.patience_s
                                  : client->phase == PHASE_OPENING && in_phase_s > OPENING_LIMIT_S;
+    bool is_endless = client->state != EARSHOT_CONNECTED &&
+                      client->awake_s - client->excused_s > 2 * patience_s(client) + LONGEST_JOIN_S;
     if (unanswered_s > patience_s(client) * (is_joining ? 2 : 1)) {
         if (client->state == EARSHOT_CONNECTED) {
             connection_fail(client, EARSHOT_CONNECTION_LOST);
         } else {
             give_up(client, client->state == EARSHOT_CONNECTING ? EARSHOT_NO_ANSWER : EARSHOT_CONNECTION_LOST);
         }
+    } else if (is_endless) {
+        give_up(client, EARSHOT_JOIN_TOO_SLOW);
     } else if (is_stalled) {
         client->carrier.close(client->carrier.self, EARSHOT_CONNECTION_LOST);
         open_carrier(client);

@@ -50,6 +50,12 @@ static EarshotStatus push(EarshotClient *client, uint32_t type, const void *memb
     return event_queue_push(&client->events, type, member, size) ? EARSHOT_OK : EARSHOT_OUT_OF_MEMORY;
 }
 
+// A host that is reconnecting goes on looking up names, and must never find only some of them.
+static Knowledge *tables_of(EarshotClient *client)
+{
+    return client->phase == PHASE_JOINING ? &client->arriving : &client->knowledge;
+}
+
 static EarshotStatus learn_name(Knowledge *knowledge, const NameEntry *entry)
 {
     NameRow *row = rows_find_or_add(&knowledge->names, name_key(entry->table, entry->name));
@@ -84,7 +90,7 @@ static EarshotStatus learn_recipe_layer(Knowledge *knowledge, const RecipeLayer 
 // Before the welcome, doors are state and not news.
 static EarshotStatus learn_door(EarshotClient *client, const EarshotDoor *door)
 {
-    DoorRow *row = rows_find_or_add(&client->knowledge.doors, door->door);
+    DoorRow *row = rows_find_or_add(&tables_of(client)->doors, door->door);
     if (!row) {
         return EARSHOT_OUT_OF_MEMORY;
     }
@@ -97,6 +103,9 @@ static EarshotStatus accept_welcome(EarshotClient *client, const EarshotConnecte
     if (client->phase != PHASE_JOINING || !welcome->tick_hz) {
         return EARSHOT_MALFORMED;
     }
+    knowledge_free(&client->knowledge);
+    client->knowledge = client->arriving;
+    client->arriving = (Knowledge){0};
     client->knowledge.role = welcome->role;
     client->knowledge.tick_s = 1.0 / welcome->tick_hz;
     client->phase = PHASE_JOINED;
@@ -173,15 +182,15 @@ static EarshotStatus learn(EarshotClient *client, RecordType type, const AnyReco
         ack_log_merge(&client->exchange.delivered, &record->ack);
         return EARSHOT_OK;
     case RECORD_MIX_CATEGORY:
-        learn_mix_category(&client->knowledge.mix_table, &record->mix_category);
+        learn_mix_category(&tables_of(client)->mix_table, &record->mix_category);
         return EARSHOT_OK;
     case RECORD_OWN_HINT:
         client->knowledge.own_hint = record->own_hint;
         return EARSHOT_OK;
     case RECORD_NAME:
-        return learn_name(&client->knowledge, &record->name);
+        return learn_name(tables_of(client), &record->name);
     case RECORD_RECIPE_LAYER:
-        return learn_recipe_layer(&client->knowledge, &record->recipe_layer);
+        return learn_recipe_layer(tables_of(client), &record->recipe_layer);
     case RECORD_DOOR:
         return learn_door(client, &record->door);
     case RECORD_CONNECTED:

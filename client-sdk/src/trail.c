@@ -6,6 +6,8 @@
 // What stands still is not sent, so after a longer gap than this the actor has only just set off.
 #define REST_S 0.5
 #define TELEPORT_M 8.0F
+// Between all points but the newest two, so that a trail spans 0.2 s at any tick rate.
+#define LEAST_GAP_S 0.03
 
 static float distance(EarshotVec3 a, EarshotVec3 b)
 {
@@ -32,9 +34,11 @@ void trail_add(Trail *trail, const EarshotActor *actor, double server_s, double 
         newest->server_s = server_s - tick_s;
         trail->count = 1;
     }
-    memmove(newest + 1, newest, (TRAIL_LENGTH - 1) * sizeof *newest);
+    if (trail->count < 2 || newest->server_s - newest[1].server_s >= LEAST_GAP_S) {
+        memmove(newest + 1, newest, (TRAIL_LENGTH - 1) * sizeof *newest);
+        trail->count += trail->count < TRAIL_LENGTH;
+    }
     *newest = (TrailPoint){server_s, actor->at, actor->facing};
-    trail->count += trail->count < TRAIL_LENGTH;
 }
 
 void trail_sample(const Trail *trail, double server_s, EarshotActor *actor)

@@ -4,7 +4,7 @@
 #include <earshot/state.h>
 
 enum {
-    TRAIL_LENGTH = 8
+    TRAIL_LENGTH = 9
 };
 
 typedef struct TrailPoint {

@@ -4,3 +4,4 @@ target_link_libraries(earshot_network_support PUBLIC earshot_test_support)
 target_include_directories(earshot_network_support PRIVATE ${PROJECT_SOURCE_DIR}/client-sdk/src)
 
 earshot_test_programs(network earshot_network_support)
+target_include_directories(sdk_test PRIVATE ${PROJECT_SOURCE_DIR}/client-sdk/src)

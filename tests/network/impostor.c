@@ -17,6 +17,7 @@ typedef struct Impostor {
     ImpostorScript *script;
     void *user;
     uint32_t role;
+    bool withholds_welcome;
     Envelope envelope;
     uint32_t step;
     uint8_t message[MESSAGE_MAX_SIZE];
@@ -44,7 +45,7 @@ static News next_news(void *self)
     if (step == STEP_OPEN) {
         return (News){.kind = NEWS_OPENED};
     }
-    if (step == STEP_WELCOME) {
+    if (step == STEP_WELCOME && !server->withholds_welcome) {
         record_write(&payload, RECORD_CONNECTED, &(EarshotConnected){.role = server->role, .tick_hz = 30});
     } else if (step > STEP_WELCOME && !server->script(server->user, &channel, &payload)) {
         return (News){.kind = NEWS_NONE};
@@ -96,13 +97,31 @@ void client_read_everything(EarshotClient *client)
     earshot_pack(client, 1, pack, sizeof pack, &(uint32_t){0});
 }
 
+static EarshotClient *connect_to(Impostor *server)
+{
+    Carrier carrier = {server, do_nothing, ignore_close, next_news, answer_hello, do_nothing, no_traffic, do_nothing};
+    EarshotClient *client;
+    assert_ok(earshot_create(SIZED(EarshotOptions, .role = server->role), &client));
+    assert_ok(client_connect_through(client, carrier, NULL));
+    return client;
+}
+
+EarshotEvent impostor_serve_without_welcome(ImpostorScript *script, void *user, double seconds)
+{
+    Impostor server = {.script = script, .user = user, .withholds_welcome = true};
+    EarshotClient *client = connect_to(&server);
+    EarshotEvent first = {0};
+    for (int frame = 0; frame < seconds * 10 && earshot_poll(client, &first) != EARSHOT_OK; frame++) {
+        assert_ok(earshot_update(client, frame / 10.0));
+    }
+    earshot_destroy(client);
+    return first;
+}
+
 EarshotStatus impostor_serve_as(uint32_t role, ImpostorScript *script, void *user)
 {
     Impostor server = {.script = script, .user = user, .role = role};
-    Carrier carrier = {&server, do_nothing, ignore_close, next_news, answer_hello, do_nothing, no_traffic, do_nothing};
-    EarshotClient *client;
-    assert_ok(earshot_create(SIZED(EarshotOptions, .role = role), &client));
-    assert_ok(client_connect_through(client, carrier, NULL));
+    EarshotClient *client = connect_to(&server);
     assert_ok(earshot_update(client, 0));
     EarshotEvent first;
     assert_ok(earshot_poll(client, &first));

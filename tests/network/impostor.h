@@ -16,5 +16,8 @@ static inline EarshotStatus impostor_serve(ImpostorScript *script, void *user)
     return impostor_serve_as(EARSHOT_ROLE_PLAYER, script, user);
 }
 
+// Updates a fresh client for up to that long on its clock. Returns its first event, or all zeroes.
+EarshotEvent impostor_serve_without_welcome(ImpostorScript *script, void *user, double seconds);
+
 // Polls every event, and asks for all that the client knows.
 void client_read_everything(EarshotClient *client);

@@ -4,6 +4,8 @@
 #include "table.h"
 
 #include "base/random.h"
+#include "proto/records.h"
+#include "trail.h"
 
 #include <string.h>
 
@@ -63,6 +65,69 @@ TEST(a_game_built_with_shorter_structs_still_works)
     assert_near(guard.at.x, 8, 0.01);
     assert_int_equal(guard.kind, 12345);
     table_close(table);
+}
+
+TEST(a_game_built_with_longer_structs_still_works)
+{
+    Table *table = table_open(TWO_ROOMS(GUARD_AT(8, 0)), NULL);
+    Seat *ada = table_seat(table, NULL, NULL);
+    struct {
+        EarshotPose known;
+        float later;
+    } pose = {{.size = sizeof pose, .at = at(5, 0)}, NAN};
+    assert_ok(earshot_set_pose(ada->sdk, &pose.known));
+    table_run(table, 0.3);
+    struct {
+        EarshotActor known;
+        uint32_t later;
+    } guard = {{.size = sizeof guard}, 12345};
+    assert_ok(earshot_actor_at(ada->sdk, 0, &guard.known));
+    assert_near(guard.known.at.x, 8, 0.01);
+    assert_int_equal(guard.known.size, sizeof guard);
+    assert_int_equal(guard.later, 12345);
+    table_close(table);
+}
+
+// Were it clamped, an old game would take a new kind of stranger for the listener itself.
+TEST(a_relation_from_a_later_server_arrives_as_it_is)
+{
+    uint8_t bytes[PAYLOAD_MAX_SIZE];
+    Writer body = writer_into(bytes, sizeof bytes);
+    const Layout *layout = record_info(RECORD_OWN_HINT)->layout;
+    layout_write(layout, &(EarshotHint){.relation = 40}, &body);
+    EarshotHint hint;
+    assert_true(layout_read(layout, reader_of(bytes, body.size), &hint));
+    assert_int_equal(hint.relation, 40);
+}
+
+TEST(the_loss_follows_the_link)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_seat(table, SIZED(EarshotOptions, .wants = EARSHOT_WANT_TICKS), NULL);
+    table_run(table, 1);
+    assert_near(seat_connection(ada).loss, 0, 0);
+    local_match_faults(table->local, ada->sdk)->loss = 0.3F;
+    table_run(table, 15);
+    assert_near(seat_connection(ada).loss, 0.3, 0.15);
+    local_match_faults(table->local, ada->sdk)->loss = 0;
+    table_run(table, 10);
+    assert_near(seat_connection(ada).loss, 0, 0.01);
+    table_close(table);
+}
+
+TEST(interpolation_reaches_as_far_back_at_every_tick_rate)
+{
+    const float speed_m_per_s = 4;
+    for (int tick_hz = 10; tick_hz <= 128; tick_hz++) {
+        Trail trail = {0};
+        for (int tick = 0; tick <= 2 * tick_hz; tick++) {
+            float now_s = (float)tick / (float)tick_hz;
+            EarshotActor actor = {.at.x = speed_m_per_s * now_s};
+            trail_add(&trail, &actor, now_s, 1.0 / tick_hz);
+            trail_sample(&trail, now_s - 0.2, &actor);
+            assert_near(actor.at.x, speed_m_per_s * fmax(now_s - 0.2, 0), 0.001);
+        }
+    }
 }
 
 TEST(a_flush_sends_the_pose_of_its_own_frame)
@@ -151,16 +216,35 @@ TEST(a_server_that_sends_nonsense_gets_a_status)
     assert_true(malformed > 1000);
 }
 
+static bool write_a_name_each_frame(void *calls, Channel *channel, Writer *payload)
+{
+    *channel = CHANNEL_CONTROL;
+    record_write(payload, RECORD_NAME, &(NameEntry){.name = 1, .text = "again"});
+    return ++*(uint32_t *)calls % 2;
+}
+
+TEST(a_server_that_talks_but_never_welcomes_is_given_up)
+{
+    EarshotEvent first = impostor_serve_without_welcome(write_a_name_each_frame, &(uint32_t){0}, 100);
+    assert_int_equal(first.type, EARSHOT_EVENT_DISCONNECTED);
+    assert_int_equal(first.as.ended.reason, EARSHOT_JOIN_TOO_SLOW);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mistakes_give_a_status),
         cmocka_unit_test(nan_and_infinity_never_leave_the_client),
         cmocka_unit_test(a_game_built_with_shorter_structs_still_works),
+        cmocka_unit_test(a_game_built_with_longer_structs_still_works),
+        cmocka_unit_test(a_relation_from_a_later_server_arrives_as_it_is),
+        cmocka_unit_test(the_loss_follows_the_link),
+        cmocka_unit_test(interpolation_reaches_as_far_back_at_every_tick_rate),
         cmocka_unit_test(a_flush_sends_the_pose_of_its_own_frame),
         cmocka_unit_test(a_steady_frame_allocates_nothing_and_everything_is_returned),
         cmocka_unit_test(running_out_of_memory_anywhere_ends_the_connection_cleanly),
         cmocka_unit_test(a_server_that_sends_nonsense_gets_a_status),
+        cmocka_unit_test(a_server_that_talks_but_never_welcomes_is_given_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

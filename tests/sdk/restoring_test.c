@@ -293,6 +293,21 @@ TEST(a_world_that_went_on_without_its_host_is_not_wound_back)
     close_match();
 }
 
+TEST(names_and_doors_can_be_read_in_every_frame_of_a_reconnection)
+{
+    open_match();
+    restart_the_server(NULL);
+    *local_match_faults(table->local, host->sdk) = (LinkFaults){.delay_s = 0.1F};
+    for (int tick = 0; tick < 200 && !seat_count(host, EARSHOT_EVENT_CONNECTED); tick++) {
+        assert_ok(earshot_lock_door(host->sdk, gate().door, 1));
+        assert_ok(earshot_get_mix_table(host->sdk, SIZED(EarshotMixTable, .wall_loss_share = 0)));
+        table_tick(table);
+    }
+    table_run(table, 0.5);
+    assert_true(seat_last(host, EARSHOT_EVENT_CONNECTED)->as.connected.restored && gate().locked);
+    close_match();
+}
+
 TEST(a_world_with_other_names_starts_afresh)
 {
     open_match();
@@ -361,6 +376,7 @@ int main(void)
         cmocka_unit_test(a_thousand_actors_are_restored_over_a_bad_link),
         cmocka_unit_test(nothing_lasting_is_lost_in_an_outage_of_any_kind),
         cmocka_unit_test(a_world_that_went_on_without_its_host_is_not_wound_back),
+        cmocka_unit_test(names_and_doors_can_be_read_in_every_frame_of_a_reconnection),
         cmocka_unit_test(a_world_with_other_names_starts_afresh),
         cmocka_unit_test(what_the_server_declined_is_not_restored),
         cmocka_unit_test(a_host_that_keeps_spawning_under_new_ids_stops_allocating),

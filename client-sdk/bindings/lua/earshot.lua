@@ -1724,7 +1724,7 @@ function Client:get_actor(id, actor)
     return outcome(C.earshot_get_actor(self.handle, id, actor), actor)
 end
 
----The same, with `at` and `facing` as they were `delay_s` ago, for smooth rendering. 0.1 suits most games.
+---The same, with `at` and `facing` as they were `delay_s` ago, for smooth rendering: up to 0.2, and 0.1 suits most.
 ---@param id integer
 ---@param delay_s number
 ---@param actor earshot.Actor? to fill, in place of a new one

@@ -22,7 +22,8 @@
 // - Nothing blocks, and nothing happens between your calls.
 // - Clients share nothing. Use each from one thread at a time; its hooks are called on that thread, inside your calls.
 // - Set `size` in every struct that has one, whether you are passing it in or having it filled. That lets structs grow:
-//   fields that your header lacks count as zero, and fields that the library lacks are left alone.
+//   fields that your header lacks count as zero, and fields that the library lacks are left alone. A struct without
+//   a `size` keeps its size for good.
 // - Enums gain members, so fields hold them as uint32_t. Expect numbers that you do not know.
 // - A null pointer, a NaN, a stale id or a call at the wrong time gives a status, and changes nothing.
 // - The SDK keeps no pointer that you pass, but for the hooks and their `user`.
@@ -103,9 +104,9 @@ enum EarshotState {
 
 typedef struct EarshotConnection {
     uint32_t size;
-    uint32_t state;       // EarshotState
-    EarshotStatus reason; // why it is not connected, such as EARSHOT_SERVER_LOADING while it waits
-    float round_trip_ms;
+    uint32_t state;                      // EarshotState
+    EarshotStatus reason;                // why it is not connected, such as EARSHOT_SERVER_LOADING while it waits
+    float round_trip_ms;                 // 0 without a link
     float loss;                          // the share of the server's recent state messages that did not arrive
     float silent_s;                      // since the server was last heard from
     uint64_t bytes_received, bytes_sent; // with the headers of UDP and IP
@@ -123,7 +124,7 @@ EARSHOT_API const char *earshot_name_text(const EarshotClient *client, uint32_t 
 // A player is not among its own actors.
 EARSHOT_API EarshotStatus earshot_actor_at(const EarshotClient *client, uint32_t index, EarshotActor *actor);
 EARSHOT_API EarshotStatus earshot_get_actor(const EarshotClient *client, EarshotId id, EarshotActor *actor);
-// The same, with `at` and `facing` as they were `delay_s` ago, for smooth rendering. 0.1 suits most games.
+// The same, with `at` and `facing` as they were `delay_s` ago, for smooth rendering: up to 0.2, and 0.1 suits most.
 EARSHOT_API EarshotStatus earshot_get_actor_between(const EarshotClient *client, EarshotId id, float delay_s,
                                                     EarshotActor *actor);
 

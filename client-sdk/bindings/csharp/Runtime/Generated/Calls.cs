@@ -232,8 +232,8 @@ namespace Earshot
                 return Finish(Native.earshot_get_actor(handle, id, actorPinned));
         }
 
-        /// <summary>The same, with `at` and `facing` as they were `delay_s` ago, for smooth rendering. 0.1 suits most
-        /// games.</summary>
+        /// <summary>The same, with `at` and `facing` as they were `delay_s` ago, for smooth rendering: up to 0.2, and
+        /// 0.1 suits most.</summary>
         public EarshotStatus GetActorBetween(uint id, float delayS, out EarshotActor actor)
         {
             actor = default(EarshotActor);

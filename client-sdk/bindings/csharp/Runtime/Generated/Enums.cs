@@ -268,6 +268,7 @@ namespace Earshot
         Blender = 4,
     }
 
+    /// <summary>This enum never grows, so a bucket may index a table of five.</summary>
     public enum EarshotBucket : uint
     {
         /// <summary>at most one emitter</summary>

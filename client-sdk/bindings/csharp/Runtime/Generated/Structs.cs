@@ -983,6 +983,7 @@ namespace Earshot
         public EarshotState State;
         /// <summary>why it is not connected, such as EARSHOT_SERVER_LOADING while it waits</summary>
         public EarshotStatus Reason;
+        /// <summary>0 without a link</summary>
         public float RoundTripMs;
         /// <summary>the share of the server's recent state messages that did not arrive</summary>
         public float Loss;
