@@ -111,8 +111,9 @@ static const Setting FOCUS_ROWS[] = {
 const SettingTable FOCUS_EVENT = SETTING_TABLE(FocusEvent, FOCUS_ROWS);
 
 static const char *const HEARING_VERDICT_NAMES[] = {
-    "heard",    "occupied", "deaf",   "too_far",        "too_quiet", "drowned", "masked",  "undetectable",
-    "settling", "friendly", "blamed", "taken_for_ally", "habitual",  "merged",  "flooded", NULL};
+    "heard",    "occupied",     "deaf",     "too_far",  "too_quiet", "drowned",
+    "masked",   "undetectable", "settling", "friendly", "blamed",    "taken_for_ally",
+    "habitual", "merged",       "flooded",  "shed",     NULL};
 
 static const Setting WHY_HEARING_ROWS[] = {
     WHICH_NPC(HearingReport),
@@ -132,9 +133,9 @@ static const Setting WHY_HEARING_ROWS[] = {
 };
 const SettingTable WHY_HEARING_EVENT = SETTING_TABLE(HearingReport, WHY_HEARING_ROWS);
 
-static const char *const SIGHT_VERDICT_NAMES[] = {"sure",     "noticing",    "blind",  "invisible",
-                                                  "too_far",  "out_of_view", "hidden", "obscured",
-                                                  "too_dark", "settling",    "blamed", NULL};
+static const char *const SIGHT_VERDICT_NAMES[] = {"sure",        "noticing", "blind",    "invisible", "too_far",
+                                                  "out_of_view", "hidden",   "obscured", "too_dark",  "settling",
+                                                  "blamed",      "shed",     NULL};
 
 static const Setting WHY_SIGHT_ROWS[] = {
     WHICH_NPC(SightReport),

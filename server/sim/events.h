@@ -121,6 +121,7 @@ typedef enum HearingVerdict {
     HEARING_HABITUAL,
     HEARING_MERGED,
     HEARING_FLOODED,
+    HEARING_SHED, // it could have been made out, but for the strain
 } HearingVerdict;
 
 typedef struct HearingReport {
@@ -148,6 +149,7 @@ typedef enum SightVerdict {
     SIGHT_TOO_DARK,
     SIGHT_SETTLING,
     SIGHT_BLAMED,
+    SIGHT_SHED, // it could have been noticed, but for the strain
 } SightVerdict;
 
 // Fields that the verdict did not need are zero.

@@ -22,6 +22,7 @@ static const char *const HEARING_OUTCOMES[] = {
     [HEARING_HABITUAL] = "ignored, it is used to that",
     [HEARING_MERGED] = "merged with a sound just before",
     [HEARING_FLOODED] = "dropped, too many sounds in this second",
+    [HEARING_SHED] = "not heard, the overloaded server served only nearer ears",
 };
 
 static const char *const SIGHT_OUTCOMES[] = {
@@ -36,6 +37,7 @@ static const char *const SIGHT_OUTCOMES[] = {
     [SIGHT_TOO_DARK] = "not seen, too dark at that distance",
     [SIGHT_SETTLING] = "ignored, the prop is still settling",
     [SIGHT_BLAMED] = "ignored, blamed on a guard's touch",
+    [SIGHT_SHED] = "not seen, the overloaded server looked only at nearer targets",
 };
 
 __attribute__((format(printf, 2, 3))) static void say(Explanation *explanation, const char *format, ...)
@@ -61,7 +63,7 @@ static void explain_hearing(const Sim *sim, const HearingReport *report, Explana
     if (report->corners > 0) {
         say(out, " round %d corner%s", report->corners, report->corners > 1 ? "s" : "");
     }
-    if (report->walls_db >= 0.5F) {
+    if (report->walls_db > 0.5F) {
         say(out, " through %.0f dB of walls", report->walls_db);
     }
     say(out, ", %.*f dB at the ear", decimals, report->level_db);

@@ -112,6 +112,40 @@ TEST(explaining_some_npcs_for_a_while_changes_nothing)
     stage_close(&stage);
 }
 
+static uint64_t strained_brawl(Stage *stage, bool explains_all, bool explains_some)
+{
+    ActorId players[CROWD_PLAYERS];
+    stage_restart(stage, &(SimConfig){30, 1, 200, NULL, explains_all});
+    gather_crowd(stage, players);
+    stage_apply(stage, (Command){COMMAND_STRAIN, .strain = {STRAIN_MOST}});
+    for (const Actor *actor = NULL; explains_some && (actor = sim_next_actor(stage->sim, actor));) {
+        sim_explain_until(stage->sim, actor->id, actor->id % 3 == 0 ? INFINITY : 0);
+    }
+    brawl(stage, players, 45);
+    return sim_digest(stage->sim);
+}
+
+TEST(under_strain_an_npc_tells_what_was_shed_and_that_changes_nothing)
+{
+    Stage stage = stage_open(YARD, NULL);
+    uint64_t plain = strained_brawl(&stage, false, false);
+    assert_int_equal(strained_brawl(&stage, true, false), plain);
+    assert_int_equal(strained_brawl(&stage, false, true), plain);
+    uint32_t sounds_shed = 0, looks_shed = 0;
+    EventList events = sim_events(stage.sim);
+    for (const Event *event = events.items; event < END_OF(events); event++) {
+        if (event->kind == EVENT_WHY_HEARING && event->why_hearing.verdict == HEARING_SHED) {
+            assert_true(event->why_hearing.level_db >= event->why_hearing.threshold_db);
+            sounds_shed++;
+        } else if (event->kind == EVENT_WHY_SIGHT && event->why_sight.verdict == SIGHT_SHED) {
+            assert_true(event->why_sight.exposure > 0);
+            looks_shed++;
+        }
+    }
+    assert_true(sounds_shed > 0 && looks_shed > 0);
+    stage_close(&stage);
+}
+
 typedef struct Encounter {
     double heard_s, seen_s;
     float level_db, error_m;
@@ -216,6 +250,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_explaining_change_nothing_and_the_seed_does),
         cmocka_unit_test(explaining_some_npcs_for_a_while_changes_nothing),
+        cmocka_unit_test(under_strain_an_npc_tells_what_was_shed_and_that_changes_nothing),
         cmocka_unit_test(an_encounter_goes_alike_at_any_rate_heading_place_and_order_of_joining),
         cmocka_unit_test(guards_elsewhere_cost_no_pairs_and_slow_nobody),
         cmocka_unit_test(a_guard_before_more_enemies_than_it_can_track_stays_steady),

@@ -123,6 +123,7 @@ function judgeHearing({ verdict, level_db, threshold_db, noise_db, degree }) {
     too_quiet: ["too quiet", "missed", `That is ${gap(threshold_db)} under ${threshold}.`],
     drowned: ["drowned", "missed", `That is ${gap(noise_db)} under the ambient noise of ${noise_db.toFixed(0)} dB.`],
     masked: ["masked", "missed", `A louder sound hides all under ${noise_db.toFixed(0)} dB.`],
+    shed: ["overload", "missed", `${over}, but the server was overloaded, and carried it only to nearer ears.`],
   };
   return judgements[verdict] || [verdict === "merged" ? "merged" : "ignored", "missed", EXCUSES[verdict] || verdict];
 }
@@ -178,6 +179,7 @@ function accountOfSight(sight, nameOf) {
     hidden: ["behind cover", "missed", `${away} and in its field of view, with no clear line to any part of the body.`],
     obscured: ["obscured", "missed", `${away}, and smoke or foliage leaves ${percent(sight.clarity)} clear.`],
     too_dark: ["too dark", "missed", `${away} and ${percent(sight.light)} lit. In that light it sees ${range}.`],
+    shed: ["overload", "missed", `${away} and in view, but the server was overloaded, and tried only nearer targets.`],
   };
   const [outcome, tone, reason] = judgements[sight.verdict] || ["ignored", "missed", EXCUSES[sight.verdict]];
   return { title: `Sight of ${nameOf(sight.target)}`, outcome, tone, reason };

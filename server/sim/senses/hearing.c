@@ -233,7 +233,7 @@ static void judge(Listening *listening, const Reception *reception)
     HearingVerdict on_source = verdict_on_source(listening->sim, listening->npc, sound);
     report.verdict = on_source != HEARING_HEARD ? on_source : on_level;
     if (report.verdict == HEARING_HEARD) {
-        report.verdict = verdict_on_meaning(listening, sound, &report);
+        report.verdict = reception->is_shed ? HEARING_SHED : verdict_on_meaning(listening, sound, &report);
     }
     report.degree = report.verdict == HEARING_HEARD ? report.degree : 0;
     // A clatter that it is used to is still heard, with no degree. A drone is not even that.
@@ -252,7 +252,8 @@ static void ring(const Listening *listening, const Reception *reception)
 {
     const Sim *sim = listening->sim;
     const Sound *sound = reception->sound;
-    if (hearing_may_mind(sim, listening->npc, sound) && zone_reception(listening, reception).degree > 0) {
+    if (!reception->is_shed && hearing_may_mind(sim, listening->npc, sound) &&
+        zone_reception(listening, reception).degree > 0) {
         double rings_s = sound->running ? CARRY_RUNNING_S + sim->tick_s : sound_kind(sim, sound)->lifetime_s;
         ears_ring(&listening->self->ears, reception, sim->now_s, sim->now_s + rings_s);
     }

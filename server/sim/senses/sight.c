@@ -228,6 +228,20 @@ static void look_at(Look *look, const View *view, const Actor *target)
     }
 }
 
+static void explain_shed(const Look *look, const View *view, const Actor *target)
+{
+    Interest interest = interest_in(look, target);
+    if (interest == INTEREST_NONE) {
+        return;
+    }
+    SightReport report = {look->npc->id, target->id, .verdict = verdict_on_target(look, target, interest)};
+    if (report.verdict == SIGHT_NOTICING) {
+        view_assess(view, target, false, &report);
+    }
+    report.verdict = report.verdict == SIGHT_NOTICING ? SIGHT_SHED : report.verdict;
+    ARRAY_PUSH(&look->scratch->events, (Event){EVENT_WHY_SIGHT, .why_sight = report});
+}
+
 // Into `scratch->near`.
 static void find_candidates(const Look *look)
 {
@@ -242,13 +256,14 @@ static void find_candidates(const Look *look)
     }
 }
 
-// Whomever it is already noticing stays, and the nearest of the rest.
-static void keep_to_rations(const Look *look)
+// Whomever it is already noticing stays, and the nearest of the rest. Those come first, and it returns how many they
+// are.
+static uint32_t keep_to_rations(const Look *look)
 {
     IdArray *near = &look->scratch->near;
     uint32_t most = rations_under(look->sim->strain)->strangers_per_look;
     if (near->count <= most) {
-        return;
+        return near->count;
     }
     uint32_t noticed = 0;
     for (uint32_t i = 0; i < near->count; i++) {
@@ -261,7 +276,7 @@ static void keep_to_rations(const Look *look)
     uint32_t kept = noticed + crowd_keep_nearest(look->sim, near->items + noticed, near->count - noticed, most,
                                                  actor_eye(look->npc), -1, look->scratch);
     look->scratch->counts.glances_shed += near->count - kept;
-    near->count = kept;
+    return kept;
 }
 
 // The meter of a target that the NPC is sure of stays full until the target is lost.
@@ -294,12 +309,15 @@ static void look_around(const Sim *sim, uint32_t item, Scratch *scratch)
     if (actor_can_sense(npc, SENSE_SIGHT, sim->now_s) || (actor_is_explained(sim, npc) && npc->life == LIFE_AWAKE)) {
         scratch->counts.looks++;
         find_candidates(&look);
-        keep_to_rations(&look);
     }
     if (scratch->near.count > 0) {
+        uint32_t kept = keep_to_rations(&look);
         View view = view_of(sim, npc, scratch);
-        for (uint32_t i = 0; i < scratch->near.count; i++) {
+        for (uint32_t i = 0; i < kept; i++) {
             look_at(&look, &view, actor_get(sim, scratch->near.items[i]));
+        }
+        for (uint32_t i = kept; view.is_explained && i < scratch->near.count; i++) {
+            explain_shed(&look, &view, actor_get(sim, scratch->near.items[i]));
         }
     }
     fade_the_rest(&look);

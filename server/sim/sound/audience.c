@@ -127,8 +127,8 @@ static uint32_t keep_to_rations(const Sim *sim, const Sound *sound, ActorId *ear
     return kept;
 }
 
-uint32_t audience_find(const Sim *sim, const Listeners *audience, const LiveSound *live, IdArray *ears,
-                       Scratch *scratch)
+EarCounts audience_find(const Sim *sim, const Listeners *audience, const LiveSound *live, IdArray *ears,
+                        Scratch *scratch)
 {
     float range_m = audience_range_m(sim, audience, &live->sound);
     find_candidates(sim, live, range_m, scratch);
@@ -143,11 +143,18 @@ uint32_t audience_find(const Sim *sim, const Listeners *audience, const LiveSoun
             ARRAY_PUSH(explaining, near->items[i]);
         }
     }
-    worthy = keep_to_rations(sim, &live->sound, near->items, worthy, scratch);
-    for (uint32_t i = 0; i < worthy + explaining->count; i++) {
-        ARRAY_PUSH(ears, i < worthy ? near->items[i] : explaining->items[i - worthy]);
+    EarCounts counts = {.paths = keep_to_rations(sim, &live->sound, near->items, worthy, scratch)};
+    bool may_explain = sim->config.explain || sim->explained.count > 0;
+    for (uint32_t i = 0; i < (may_explain ? worthy : counts.paths); i++) {
+        if (i < counts.paths || actor_is_explained(sim, actor_get(sim, near->items[i]))) {
+            ARRAY_PUSH(ears, near->items[i]);
+            counts.shed += i >= counts.paths;
+        }
     }
-    return worthy;
+    for (uint32_t i = 0; i < explaining->count; i++) {
+        ARRAY_PUSH(ears, explaining->items[i]);
+    }
+    return counts;
 }
 
 bool reception_arrives(const Sim *sim, const Reception *reception)

@@ -10,10 +10,16 @@ typedef struct Listeners {
     Ledger reached;
 } Listeners;
 
+// A sound's ears come in this order: those worth a path, those that were shed, and the rest. All but the first are
+// there only to explain why not.
+typedef struct EarCounts {
+    uint32_t paths, shed;
+} EarCounts;
+
 float audience_range_m(const Sim *sim, const Listeners *audience, const Sound *sound);
-// Appends to `ears`. Returns how many are worth a path; any others are there only to explain why not.
-uint32_t audience_find(const Sim *sim, const Listeners *audience, const LiveSound *live, IdArray *ears,
-                       Scratch *scratch);
+// Appends to `ears`.
+EarCounts audience_find(const Sim *sim, const Listeners *audience, const LiveSound *live, IdArray *ears,
+                        Scratch *scratch);
 bool reception_arrives(const Sim *sim, const Reception *reception);
 // Whether doors or boxes have moved since the sound was last carried to everybody.
 bool level_has_changed(const Sim *sim, const LiveSound *live);

@@ -16,6 +16,7 @@ typedef struct Stretch {
 typedef struct Errand {
     uint32_t place; // of the sound, in the pool
     uint32_t paths; // but for those that only explain, which must change nothing
+    uint32_t shed;  // of those, the first so many
     bool waits;     // for a later tick
     Stretch ears, receptions;
 } Errand;
@@ -75,7 +76,8 @@ static uint32_t sift(const Sim *sim, Reception *receptions, uint32_t count)
     for (Reception *reception = receptions; reception < receptions + count; reception++) {
         const Actor *listener = actor_get(sim, reception->listener);
         reception->listener_kind = (uint8_t)listener->kind;
-        reception->arrives = reception->level_db > -INFINITY && reception_arrives(sim, reception);
+        reception->arrives =
+            !reception->is_shed && reception->level_db > -INFINITY && reception_arrives(sim, reception);
         if (reception->arrives || (reception->level_db > -INFINITY && actor_is_explained(sim, listener))) {
             receptions[kept++] = *reception;
         }
@@ -93,7 +95,9 @@ static void find_ears(const Sim *sim, uint32_t item, Scratch *scratch)
     Errand *errand = errand_on_tour(sim, item);
     IdArray *ears = &sim->carrier->by_worker[scratch->worker].ears;
     uint32_t first = ears->count;
-    errand->paths = audience_find(sim, &sim->carrier->audience, sound_of(sim, errand), ears, scratch);
+    EarCounts counts = audience_find(sim, &sim->carrier->audience, sound_of(sim, errand), ears, scratch);
+    errand->paths = counts.paths;
+    errand->shed = counts.shed;
     errand->ears = (Stretch){scratch->worker, first, ears->count};
 }
 
@@ -127,6 +131,9 @@ static void carry(const Sim *sim, uint32_t item, Scratch *scratch)
         ActorId listener = sim->carrier->by_worker[errand->ears.worker].ears.items[i];
         actor_prefetch(sim, listener);
         ARRAY_PUSH(out, (Reception){sound, listener, sound->running && live->turns > 0, .level_db = -INFINITY});
+    }
+    for (uint32_t i = 0; i < errand->shed; i++) {
+        out->items[first + errand->paths + i].is_shed = true;
     }
     if (out->count > first) {
         propagate(sim, sound->at, range_m, out->items + first, out->count - first, scratch);

@@ -46,6 +46,7 @@ typedef struct Reception {
     ActorId listener;
     bool again;   // a running sound that has not changed since it was last carried
     bool arrives; // false where it is only to be explained
+    bool is_shed; // which is one cause of that
     uint8_t listener_kind;
     float level_db; // in the band that arrives loudest
     Propagation propagation;
