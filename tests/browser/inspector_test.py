@@ -7,6 +7,7 @@ import unittest
 from urllib.error import HTTPError
 
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 
 from rig import Browser, Program, program_path, start_server, wait_for
 
@@ -55,6 +56,7 @@ class InspectorTest(unittest.TestCase):
 
     def names_stay_text(self):
         self.browser.await_text("#panel", f"sentry\\s+idle\\s+{MARKUP[:10]}")
+        self.browser.await_text("#panel", "None in the last minute, or since this page was opened")
         self.browser.search(MARKUP)
         self.assertEqual(self.browser.driver.execute_script("return document.images.length"), 1)
 
@@ -87,6 +89,34 @@ class InspectorTest(unittest.TestCase):
         ActionChains(browser.driver).key_up("d").perform()
         browser.search("you")
         browser.await_text("#panel", r"sentry\s+(high|medium|low)\s+\d+.*Is an enemy\s+\+12")
+
+    def follow_zoom_and_pan(self):
+        browser = self.browser
+        scene = browser.find("#scene")
+        x, y = browser.middle()
+        browser.search("sentry")
+        browser.find("[data-follow]").click()
+        browser.point(x, y)
+        browser.await_text("#tip", "sentry")
+
+        before_m = browser.place_under(x - 200, y - 30)[0] - 3
+        ActionChains(browser.driver).scroll_from_origin(ScrollOrigin.from_element(scene), 0, -347).perform()
+        wait_for(lambda: abs(browser.place_under(x - 200, y - 30)[0] - 3 - before_m / 2) < 0.2, "twice the scale")
+
+        ActionChains(browser.driver).drag_and_drop_by_offset(scene, -120, 60).perform()
+        browser.point(1, 1)
+        wait_for(lambda: not browser.text("#tip"), "the tip to clear")
+        browser.point(x - 120, y + 60)
+        browser.await_text("#tip", "sentry")
+
+    def labels_stay_on_the_screen(self):
+        left_px = self.browser.driver.execute_async_script("""
+            const { Labels } = await import("/labels.js");
+            const labels = new Labels({ width_px: 400, height_px: 300 });
+            labels.add("at the left edge", [5, 150], 1);
+            labels.draw(document.createElement("canvas").getContext("2d"));
+            arguments[0](labels.taken[0][0]);""")
+        self.assertGreater(left_px, 5)
 
     def save_a_broken_world_and_mend_it(self):
         self.save_world('{"version": 1, "boxs": []}')
@@ -124,9 +154,14 @@ class InspectorTest(unittest.TestCase):
     def test_live_and_then_recorded(self):
         self.server = start_server(self.world_path, "--record", self.recording_path)
         self.visit(self.server, self.names_stay_text, self.make_a_sound_and_read_why,
-                   self.shut_the_door_and_see_the_map_change, self.walk_into_view, self.save_a_broken_world_and_mend_it)
+                   self.shut_the_door_and_see_the_map_change, self.walk_into_view, self.follow_zoom_and_pan,
+                   self.labels_stay_on_the_screen, self.save_a_broken_world_and_mend_it)
         self.visit(Program("earshot", "inspect", self.recording_path), self.seek_and_step)
         subprocess.run([program_path("earshot"), "replay", self.recording_path, "--verify"], check=True)
+
+        os.truncate(self.recording_path, os.path.getsize(self.recording_path) - 100)
+        self.visit(Program("earshot", "inspect", self.recording_path),
+                   lambda: self.browser.await_text(".note.error", r"incomplete.*cut short.*up to tick \d+"))
 
     def test_read_only_behind_a_password(self):
         password_path = self.world_path + ".password"

@@ -114,10 +114,13 @@ class Browser:
         self.point(x, y)
         return [float(part) for part in self.await_text("#tip", r"\((\S+), \S+, (\S+)\)").groups()]
 
+    def middle(self):
+        rect = self.find("#scene").rect
+        return round(rect["x"] + rect["width"] / 2), round(rect["y"] + rect["height"] / 2)
+
     def locator(self):
         """Gives the pixel of a place in the present view, having read two places off the page as a user would."""
-        rect = self.find("#scene").rect
-        x, y = round(rect["x"] + rect["width"] / 2), round(rect["y"] + rect["height"] / 2)
+        x, y = self.middle()
         (left_m, z_m), (right_m, _) = self.place_under(x - 150, y + 100), self.place_under(x + 150, y + 100)
         px_per_m = 300 / (right_m - left_m)
         return lambda at_x, at_z: (x - 150 + (at_x - left_m) * px_per_m, y + 100 + (at_z - z_m) * px_per_m)

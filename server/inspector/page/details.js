@@ -85,7 +85,8 @@ function verdict(session, npc, { activity = "", cause = "", rise, rise_cause }) 
   const state = npc.life === "awake" ? `${npc.level}, ${ACTIVITIES[activity] || activity}.` : `${npc.life}.`;
   const account = rise_cause && accountOf(rise_cause, (id) => session.nameOf(id));
   const when = rise && ago(session.secondsSince(rise.tick)).replace("now", "just now");
-  const why = rise ? `It became ${rise.level} ${when}, because ${CAUSES[rise.cause]}.`
+  const became = rise && (rise.level === "searching" ? "began to search" : `became ${rise.level}`);
+  const why = rise ? `It ${became} ${when}, because ${CAUSES[rise.cause]}.`
     : npc.level !== "idle" && `That is because ${CAUSES[cause]}.`;
   return html("div.verdict", [
     html("p.name", [capitalised(state)]),

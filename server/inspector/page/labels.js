@@ -1,11 +1,13 @@
-// Text on the plan. A label goes where it covers no other and nobody, or else is left out.
+// Text on the plan. A label goes where all of it shows and it covers no other and nobody, or else is left out.
 import { INK } from "./symbols.js";
 
 const HEIGHT_PX = 15;
 const CLEARANCE_PX = 14;
 
 export class Labels {
-  constructor() {
+  /** @param {{width_px: number, height_px: number}} screen */
+  constructor(screen) {
+    this.screen = screen;
     /** @type {{text: string, at: [number, number], rank: number, colour: string}[]} */
     this.wanted = [];
     /** @type {number[][]} left, top, width and height */
@@ -28,6 +30,9 @@ export class Labels {
 
   /** @param {number[]} box */
   isFree([x, y, width, height]) {
+    if (x < 0 || y < 0 || x + width > this.screen.width_px || y + height > this.screen.height_px) {
+      return false;
+    }
     return !this.taken.some(([left, top, w, h]) => x < left + w && left < x + width && y < top + h && top < y + height);
   }
 

@@ -43,13 +43,14 @@ function overview(session) {
   const tryIt = session.level.can_change
     ? "Click the floor to make a sound, or a door to open or shut it."
     : "Click the floor to see how far a sound would carry.";
+  const calm = `None in the last minute${session.level.recording ? "" : ", or since this page was opened"}.`;
   return [
     html("div.verdict", [
       html("p.name", ["Click a guard to learn why it did or did not notice something."]),
       html("p", [`${tryIt} Drag to pan, and scroll to zoom.`]),
     ]),
     ...roster(isFew ? actors : [], "Everybody", ""),
-    ...section("Changes of alert", alerts, "None in the last minute."),
+    ...section("Changes of alert", alerts, calm),
     ...roster(isFew ? [] : actors, "Everybody", ""),
   ];
 }

@@ -257,7 +257,7 @@ export function drawScene(context, session) {
   const everybody = figuresOf(session);
   const figures = new Map(everybody.map((figure) => [figure.actor.id, figure]));
   const inView = everybody.filter(({ at }) => session.camera.shows(at));
-  const scene = { context, session, labels: new Labels(), figures, inView };
+  const scene = { context, session, labels: new Labels(session.camera), figures, inView };
   drawCones(scene);
   drawFittings(context, session);
   drawSounds(scene);
