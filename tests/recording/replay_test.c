@@ -176,6 +176,12 @@ TEST(other_settings_list_the_detections_that_changed)
     }
 }
 
+static int looks_explained_in(const char *name)
+{
+    const char *key = "\"why_sight\": ";
+    return atoi(strstr(passes(text_format(scratch_arena(), "replay %s --json", name)), key) + strlen(key));
+}
+
 TEST(it_tells_why_and_why_not)
 {
     const char *reasons = passes("replay a.earshot --why sentry");
@@ -184,8 +190,9 @@ TEST(it_tells_why_and_why_not)
     assert_fails("replay a.earshot --why nobody", 1, "no NPC of this match is named \"nobody\"");
     passes("replay a.earshot --explain --record full.earshot");
     assert_string_equal(passes("replay full.earshot --verify"), passes("replay a.earshot --verify"));
-    assert_true(atoi(strstr(passes("replay full.earshot --json"), "why_sight") + 12) >
-                atoi(strstr(passes("replay a.earshot --json"), "why_sight") + 12));
+    passes("replay a.earshot --why sentry --record one.earshot");
+    assert_between(looks_explained_in("one.earshot"), looks_explained_in("a.earshot") + 1,
+                   looks_explained_in("full.earshot") - 1);
     assert_fails("replay a.earshot --record a.earshot", 1, "already exists");
 }
 
@@ -228,7 +235,7 @@ static void assert_verifies(const LoadedWorld *world, uint32_t threads, const Si
 static const char FIELD[] = "{\"version\": 1, \"boxes\": [{\"min\": [-100, -1, -100], \"max\": [100, 0, 100]},"
                             "{\"min\": [-30, 0, 0], \"max\": [30, 3, 1]}]}";
 
-TEST(a_minute_of_100_clients_with_a_change_of_settings_verifies_on_any_number_of_threads)
+TEST(a_minute_of_100_clients_with_tuning_and_shedding_verifies_on_any_number_of_threads)
 {
 #ifdef SANITIZED
     const uint32_t ticks = 2 * SIM_MIN_TICK_HZ;
@@ -248,11 +255,16 @@ TEST(a_minute_of_100_clients_with_a_change_of_settings_verifies_on_any_number_of
         workload_play(workload);
         local_match_ingest(workload_match(workload));
         tuning = sim_tick(sim) == ticks / 2 ? retune(sim, recorder, world, source) : tuning;
+        if (sim_tick(sim) % SIM_MIN_TICK_HZ == 0) {
+            int32_t level = (int32_t)(STRAIN_MOST - sim_tick(sim) / SIM_MIN_TICK_HZ % (STRAIN_MOST + 1));
+            assert_true(sim_apply(sim, &(Command){COMMAND_STRAIN, .strain = {level}}, &error));
+        }
         sim_step(sim);
         recorder_tick(recorder);
         local_match_send(workload_match(workload));
     }
     assert_true(recorder_close(recorder, &error));
+    assert_true(sim_counts(sim).glances_shed > 0);
     assert_verifies(world, 1, sim);
     assert_verifies(world, 3, sim);
     workload_destroy(workload);
@@ -271,7 +283,7 @@ int main(void)
         cmocka_unit_test(it_says_why_it_cannot_verify),
         cmocka_unit_test(other_settings_list_the_detections_that_changed),
         cmocka_unit_test(it_tells_why_and_why_not),
-        cmocka_unit_test(a_minute_of_100_clients_with_a_change_of_settings_verifies_on_any_number_of_threads),
+        cmocka_unit_test(a_minute_of_100_clients_with_tuning_and_shedding_verifies_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, record, NULL);
 }
