@@ -33,6 +33,8 @@ typedef struct Actor {
 
     Vec3 stepped_from;  // where it was at the latest tick
     float stride_share; // walked since its last footstep
+    float stride_m;     // the same, but never carried over
+    double stepped_s;   // when that step was
     bool derives_steps, reports_steps;
     int32_t surface;   // that the game supplies, or NO_NAME
     float given_light; // that the game supplies, or below 0

@@ -116,6 +116,76 @@ TEST(a_sprint_is_loud_whatever_gait_and_surface_are_claimed)
     table_close(table);
 }
 
+// It moves in bounds, and has each step sound while it is all but still: by reporting one then, or by creeping through
+// the end of each stride, which it can reckon as well as the server can.
+static float quietest_step_in_bounds_db(bool reports)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Seat *ada = table_player(table, at(2, 0));
+    Seat *host = table_host(table);
+    const Actor *actor = sim_next_actor(table->stage.sim, NULL);
+    double started_s = sim_time_s(table->stage.sim);
+    while (actor->at.x < 20) {
+        if (reports) {
+            assert_ok(earshot_footstep(ada->sdk, SIZED(EarshotFootstep, .game_id = 1)));
+            table_tick(table);
+        }
+        float bound_m = reports ? 2 : actor->stride_share > 0.9F ? 0.03F : (0.98F - actor->stride_share) * 1.44F;
+        assert_ok(earshot_set_pose(
+            ada->sdk, SIZED(EarshotPose, .at = at(actor->at.x + bound_m, 0), .gait = EARSHOT_GAIT_CROUCH)));
+        table_run(table, reports ? 0.45 : 0.1);
+        if (actor->at.x < 5) {
+            seat_forget(host);
+        }
+    }
+    assert_true(18 / (sim_time_s(table->stage.sim) - started_s) > 3.5);
+    assert_int_equal(table_counts(table)->corrections, 0);
+    assert_true(seat_sounds(host, "footstep") >= 5);
+    float quietest_db = INFINITY;
+    for (const EarshotEvent *event = host->events.items; event < END_OF(host->events); event++) {
+        if (event->type == EARSHOT_EVENT_SOUND_MADE) {
+            quietest_db = min_f(quietest_db, event->as.sound_made.level_db);
+        }
+    }
+    quietest_db -= table->stage.world->def->sounds.items[SOUND_FOOTSTEP].level_db;
+    table_close(table);
+    return quietest_db;
+}
+
+TEST(a_sprint_is_loud_however_its_steps_are_timed)
+{
+    assert_between(quietest_step_in_bounds_db(true), 4, 12);
+    assert_between(quietest_step_in_bounds_db(false), 4, 12);
+}
+
+TEST(a_bad_link_makes_none_of_a_crouching_players_steps_loud)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    uint32_t steps = 0, loud = 0;
+    for (uint64_t seed = 1; seed <= 10; seed++) {
+        table_reset(table, NULL, seed);
+        Seat *ada = table_player(table, at(2, 0));
+        Seat *host = table_host(table);
+        *local_match_faults(table->local, ada->sdk) = (LinkFaults){.loss = 0.1F, .delay_s = 0.15F, .jitter_s = 0.05F};
+        for (uint32_t tick = 1; tick <= 600; tick++) {
+            EarshotVec3 feet = at(2 + (float)tick / 30, 0);
+            assert_ok(earshot_set_pose(ada->sdk, SIZED(EarshotPose, .at = feet, .gait = EARSHOT_GAIT_CROUCH)));
+            if (seed % 2 && tick % 18 == 0) {
+                assert_ok(earshot_footstep(ada->sdk, SIZED(EarshotFootstep, .game_id = tick)));
+            }
+            table_tick(table);
+        }
+        float walking_db = table->stage.world->def->sounds.items[SOUND_FOOTSTEP].level_db;
+        for (const EarshotEvent *event = host->events.items; event < END_OF(host->events); event++) {
+            loud += event->type == EARSHOT_EVENT_SOUND_MADE && event->as.sound_made.level_db > walking_db - 10;
+        }
+        steps += seat_sounds(host, "footstep");
+    }
+    assert_true(steps > 300);
+    assert_int_equal(loud, 0);
+    table_close(table);
+}
+
 TEST(impacts_are_checked_for_reach_ownership_loudness_and_rate)
 {
     MatchOptions options = match_default_options();
@@ -298,6 +368,8 @@ int main(void)
         cmocka_unit_test(a_corner_that_was_rounded_while_poses_were_lost_is_no_wall),
         cmocka_unit_test(a_host_can_move_a_player_whose_old_poses_then_do_not_count),
         cmocka_unit_test(a_sprint_is_loud_whatever_gait_and_surface_are_claimed),
+        cmocka_unit_test(a_sprint_is_loud_however_its_steps_are_timed),
+        cmocka_unit_test(a_bad_link_makes_none_of_a_crouching_players_steps_loud),
         cmocka_unit_test(impacts_are_checked_for_reach_ownership_loudness_and_rate),
         cmocka_unit_test(an_impact_that_several_clients_report_sounds_once),
         cmocka_unit_test(a_player_moves_only_a_near_unlocked_door_and_never_silently),

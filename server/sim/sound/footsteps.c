@@ -39,8 +39,18 @@ static float step_gain_db(const WorldDef *world, const BodySettings *body, Gait 
            (surface == NO_NAME ? 0 : world->level.materials.items[surface].footstep_db);
 }
 
-static void make_step(Sim *sim, const Actor *actor, Gait gait, int32_t surface, int32_t tag)
+// A player chooses when its steps fall, and could have each fall in a pause between two bounds.
+static Gait gait_of_step(const Sim *sim, const Actor *actor, float speed_m_per_s)
 {
+    float mean_m_per_s = actor->stride_m / max_f((float)(sim->now_s - actor->stepped_s), SMOOTHING_S);
+    return gait_at_speed(actor, actor->kind == ACTOR_PLAYER ? max_f(speed_m_per_s, mean_m_per_s) : speed_m_per_s);
+}
+
+static void make_step(Sim *sim, Actor *actor, float speed_m_per_s, int32_t surface, int32_t tag)
+{
+    Gait gait = gait_of_step(sim, actor, speed_m_per_s);
+    actor->stride_m = 0;
+    actor->stepped_s = sim->now_s;
     Sound sound = sound_from(sim, actor, SOUND_FOOTSTEP);
     sound.at = vec3_raised(actor->at, ANKLE_M);
     sound.gait = gait;
@@ -54,13 +64,15 @@ static void stride(Sim *sim, Actor *actor, float distance_m)
 {
     static const float STRIDE_SHARES[] = {[GAIT_WALK] = 1, [GAIT_RUN] = 1.8F, [GAIT_CROUCH] = 0.75F};
     // The smoothed speed lags when one slows down, and the tick's own leaps when poses arrive in a burst.
-    Gait gait = gait_at_speed(actor, min_f(vec3_length(vec3_flat(actor->velocity)), distance_m / sim->tick_s));
+    float speed_m_per_s = min_f(vec3_length(vec3_flat(actor->velocity)), distance_m / sim->tick_s);
+    Gait gait = gait_at_speed(actor, speed_m_per_s);
     actor->stride_share += distance_m / (actor->traits->body.stride_m * STRIDE_SHARES[gait]);
+    actor->stride_m += distance_m;
     float due = actor->reports_steps ? 1 + REPORT_GRACE : 1;
     if (actor->stride_share >= due) {
         actor->stride_share = min_f(actor->stride_share - due, 0.9F);
         actor->reports_steps = false;
-        make_step(sim, actor, gait, NO_NAME, 0);
+        make_step(sim, actor, speed_m_per_s, NO_NAME, 0);
     }
 }
 
@@ -101,8 +113,7 @@ bool apply_footstep(Sim *sim, const FootstepCommand *command, Error *error)
     }
     actor->stride_share = 0;
     actor->reports_steps = true;
-    make_step(sim, actor, gait_at_speed(actor, vec3_length(vec3_flat(actor->velocity))), command->surface,
-              command->tag);
+    make_step(sim, actor, vec3_length(vec3_flat(actor->velocity)), command->surface, command->tag);
     return true;
 }
 
