@@ -203,6 +203,8 @@ EarshotStatus earshot_disconnect(EarshotClient *client)
 void client_pass_time(EarshotClient *client, double now_s)
 {
     double elapsed_s = now_s - client->now_s;
+    client->knowledge.is_undated =
+        !client->knowledge.has_clock && client->state != EARSHOT_DISCONNECTED && elapsed_s > SOUND_EXPIRY_S;
     if (elapsed_s >= 0) {
         client->awake_s += fmin(elapsed_s, LONGEST_FRAME_S);
         client->knowledge.clock_lead_s += fmin(elapsed_s, LONGEST_FRAME_S) * CLOCK_DRIFT_SHARE;

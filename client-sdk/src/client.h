@@ -53,6 +53,7 @@ typedef struct Knowledge {
     AckLog sounds;        // the serials that were delivered
     EarshotHint own_hint; // of the detached sound that comes next
     bool has_clock;
+    bool is_undated;     // what this update reads waited through a stall, and there is no clock yet to tell its age by
     uint32_t server_ms;  // of the message being read
     double server_s;     // the same, unwrapped
     double clock_lead_s; // ours less the server's, at the least delay seen lately

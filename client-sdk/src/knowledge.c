@@ -154,7 +154,8 @@ static bool is_fresh(EarshotClient *client, const SoundRecord *record)
     ack_log_add(&knowledge->sounds, record->serial);
     bool may_be_repeat = knowledge->sounds.newest - record->serial >= ACK_LOG_SPAN;
     double late_s = client->now_s - knowledge->clock_lead_s - knowledge->server_s + record->age_ms / 1000.0;
-    return !is_repeat && !may_be_repeat && late_s <= SOUND_EXPIRY_S && client->events.count < CROWDED_QUEUE;
+    bool is_in_time = late_s <= SOUND_EXPIRY_S && !knowledge->is_undated;
+    return !is_repeat && !may_be_repeat && is_in_time && client->events.count < CROWDED_QUEUE;
 }
 
 static EarshotStatus learn_sound(EarshotClient *client, const SoundRecord *record)
