@@ -127,9 +127,10 @@ static bool write_sound(const Match *match, Connection *connection, WaitingSound
 }
 
 // A repeat counts as one rank lower. Returns true once nothing is left.
-static bool write_sounds(const Match *match, Connection *connection, Writer *payload)
+static bool write_sounds(const Match *match, Connection *connection, uint32_t first_rank, uint32_t last_rank,
+                         Writer *payload)
 {
-    for (uint32_t rank = 0; rank <= SOUND_RANKS; rank++) {
+    for (uint32_t rank = first_rank; rank <= last_rank; rank++) {
         for (uint32_t i = 0; i < connection->sounds.count; i++) {
             WaitingSound *waiting = &connection->sounds.items[i];
             bool is_due = waiting->rank + (waiting->sends > 0) == rank && waiting->sent_tick != sim_tick(match->sim);
@@ -141,15 +142,18 @@ static bool write_sounds(const Match *match, Connection *connection, Writer *pay
     return true;
 }
 
-// Sounds may fill two thirds, and then whatever the state leaves.
+// Ranked sounds may fill two thirds, and culled ones only the first third, or a crowd's steps would leave its places
+// stale. Then all may have whatever the state leaves.
 static bool write_news(const Match *match, Connection *connection, Writer *payload)
 {
     size_t capacity = payload->capacity;
     payload->capacity = capacity * 2 / 3;
-    write_sounds(match, connection, payload);
+    write_sounds(match, connection, 0, BUCKET_LOW, payload);
+    payload->capacity = capacity / 3 > payload->size ? capacity / 3 : payload->size;
+    write_sounds(match, connection, BUCKET_CULL, BUCKET_CULL, payload);
     payload->capacity = capacity;
     bool all_state = replica_write(&connection->replica, payload, connection->envelope.last_sent[CHANNEL_STATE] + 1);
-    return write_sounds(match, connection, payload) && all_state;
+    return write_sounds(match, connection, 0, SOUND_RANKS, payload) && all_state;
 }
 
 // Returns true once nothing is left.
@@ -169,7 +173,7 @@ static bool seal_message(const Match *match, Connection *connection, const Earsh
 
 static uint32_t room_for_culled(const Connection *connection, float bytes_per_s)
 {
-    uint32_t room = (uint32_t)(bytes_per_s * PATIENCE_S[BUCKET_CULL] * 2 / 3 / BYTES_PER_SOUND) + 1;
+    uint32_t room = (uint32_t)(bytes_per_s * PATIENCE_S[BUCKET_CULL] / 3 / BYTES_PER_SOUND) + 1;
     for (uint32_t i = 0; i < connection->sounds.count && room > 1; i++) {
         room -= !connection->sounds.items[i].sends;
     }
