@@ -2,6 +2,7 @@
 #include "table.h"
 
 #include "match/scatter.h"
+#include "sim/strain.h"
 
 #include <stdio.h>
 
@@ -13,14 +14,27 @@ static const LinkFaults AWFUL = {.loss = 0.1F, .duplication = 0.05F, .delay_s = 
 typedef struct Trial {
     Table *table;
     Seat *ada, *host;
-    uint64_t seed;
     EarshotVec3 feet;
 } Trial;
 
-#define check(trial, condition)                                                   \
-    if (!(condition)) {                                                           \
-        fail_msg("seed %llu: %s", (unsigned long long)(trial)->seed, #condition); \
+static uint64_t unfinished_seed;
+
+// A teardown, so that it follows every kind of failure.
+static int name_the_failed_seed(void **unused)
+{
+    (void)unused;
+    if (unfinished_seed) {
+        print_error("it failed with the seed %llu\n", (unsigned long long)unfinished_seed);
     }
+    unfinished_seed = 0;
+    return 0;
+}
+
+static uint64_t seeds_asked_for(void)
+{
+    const char *asked = getenv("EARSHOT_SEEDS");
+    return asked ? strtoull(asked, NULL, 10) : 40;
+}
 
 static void join_through_faults(Trial *trial)
 {
@@ -29,7 +43,7 @@ static void join_through_faults(Trial *trial)
     trial->ada = table_seat(table, NULL, NULL);
     trial->host = table_seat(table, SIZED(EarshotOptions, .role = EARSHOT_ROLE_HOST), NULL);
     while (!seat_count(trial->ada, EARSHOT_EVENT_CONNECTED) || !seat_count(trial->host, EARSHOT_EVENT_CONNECTED)) {
-        check(trial, sim_time_s(table->stage.sim) < 10);
+        assert_true(sim_time_s(table->stage.sim) < 10);
         table_tick(table);
     }
     assert_ok(earshot_spawn(trial->host->sdk, SIZED(EarshotSpawn, .actor = NPC, .kind = EARSHOT_KIND_NPC,
@@ -69,37 +83,36 @@ static void check_events(const Trial *trial)
     for (uint32_t i = 0; i < trial->ada->events.count; i++) {
         const EarshotEvent *event = &trial->ada->events.items[i];
         if (event->type == EARSHOT_EVENT_DOOR && (locks || event->as.door.locked)) {
-            check(trial, event->as.door.locked == ++locks % 2);
+            assert_true(event->as.door.locked == ++locks % 2);
         } else if (event->type == EARSHOT_EVENT_ALERT) {
-            check(trial, !alerts++ || event->as.alert.previous == level);
+            assert_true(!alerts++ || event->as.alert.previous == level);
             level = event->as.alert.level;
         } else if (event->type == EARSHOT_EVENT_SOUND && event->as.sound.sound.game_id) {
-            check(trial, !(shots >> event->as.sound.sound.game_id & 1));
+            assert_true(!(shots >> event->as.sound.sound.game_id & 1));
             shots |= (uint64_t)1 << event->as.sound.sound.game_id;
         }
     }
-    check(trial, locks == SHOTS && alerts >= 1 && level == seat_actor(trial->host, NPC).alert);
-    check(trial, __builtin_popcountll(shots) >= SHOTS / 2);
+    assert_true(locks == SHOTS && alerts >= 1 && level == seat_actor(trial->host, NPC).alert);
+    assert_true(__builtin_popcountll(shots) >= SHOTS / 2);
 }
 
 static void check_state(const Trial *trial)
 {
     EarshotActor seen = {.size = sizeof seen};
-    check(trial, earshot_actor_at(trial->ada->sdk, 0, &seen) == EARSHOT_OK && seen.knowledge == EARSHOT_IN_VIEW);
-    check(trial, apart_m(seen.at, at(3 + 0.02F * (6 * SHOTS - 1), 10)) < 0.01F);
-    check(trial, earshot_actor_at(trial->host->sdk, 0, &seen) == EARSHOT_OK && seat_actor_count(trial->host) == 2);
-    check(trial, seen.id != NPC || earshot_actor_at(trial->host->sdk, 1, &seen) == EARSHOT_OK);
-    check(trial, apart_m(seen.at, trial->feet) < 0.01F);
+    assert_true(earshot_actor_at(trial->ada->sdk, 0, &seen) == EARSHOT_OK && seen.knowledge == EARSHOT_IN_VIEW);
+    assert_true(apart_m(seen.at, at(3 + 0.02F * (6 * SHOTS - 1), 10)) < 0.01F);
+    assert_true(earshot_actor_at(trial->host->sdk, 0, &seen) == EARSHOT_OK && seat_actor_count(trial->host) == 2);
+    assert_true(seen.id != NPC || earshot_actor_at(trial->host->sdk, 1, &seen) == EARSHOT_OK);
+    assert_true(apart_m(seen.at, trial->feet) < 0.01F);
 }
 
 TEST(under_every_fault_nothing_is_lost_doubled_or_corrected_and_state_converges)
 {
-    const char *asked = getenv("EARSHOT_SEEDS");
-    uint64_t seeds = asked ? strtoull(asked, NULL, 10) : 40;
     Table *table = table_open(TWO_ROOMS(""), NULL);
-    for (uint64_t seed = 1; seed <= seeds; seed++) {
+    for (uint64_t seed = 1; seed <= seeds_asked_for(); seed++) {
+        unfinished_seed = seed;
         table_reset(table, NULL, seed);
-        Trial trial = {.table = table, .seed = seed};
+        Trial trial = {.table = table};
         join_through_faults(&trial);
         play_through_faults(&trial);
         *local_match_faults(table->local, trial.ada->sdk) = *local_match_faults(table->local, trial.host->sdk) =
@@ -108,8 +121,9 @@ TEST(under_every_fault_nothing_is_lost_doubled_or_corrected_and_state_converges)
         check_state(&trial);
         table_run(table, 2); // for what the link was still resending
         check_events(&trial);
-        check(&trial, !table_counts(table)->corrections && !table_counts(table)->resumptions);
+        assert_true(!table_counts(table)->corrections && !table_counts(table)->resumptions);
     }
+    unfinished_seed = 0;
     table_close(table);
 }
 
@@ -133,6 +147,23 @@ TEST(a_client_that_stalls_resumes_with_no_twin_and_no_burst_of_old_sounds)
     assert_in_range(seat_sounds(ada, "gunshot"), 0, 1);
     assert_int_equal(seat_count(ada, EARSHOT_EVENT_RECONNECTING), 0);
     assert_int_equal(seat_actor_count(host), 2);
+    keep_firing(table, host, 1);
+    assert_in_range(seat_sounds(ada, "gunshot"), 5, 6);
+    table_close(table);
+}
+
+// As a game does that loads its level once it has connected. It has not yet been told the server's time.
+TEST(a_client_that_stalls_as_it_connects_gets_no_old_sounds_either)
+{
+    Table *table = table_open(TWO_ROOMS(GUARD_AT(10, 0) WITH("spawns" : [ {"at" : [ 5, 0, 0 ]} ])), NULL);
+    Seat *host = table_host(table);
+    Seat *ada = table_seat(table, NULL, NULL);
+    assert_int_equal(seat_count(ada, EARSHOT_EVENT_CONNECTED), 1);
+    local_match_faults(table->local, ada->sdk)->stalled = true;
+    keep_firing(table, host, 15);
+    local_match_faults(table->local, ada->sdk)->stalled = false;
+    table_run(table, 0.5);
+    assert_in_range(seat_sounds(ada, "gunshot"), 0, 1);
     keep_firing(table, host, 1);
     assert_in_range(seat_sounds(ada, "gunshot"), 5, 6);
     table_close(table);
@@ -239,13 +270,16 @@ static void watch_a_crowd(uint32_t npcs, float loss, float tolerance_m)
     *local_match_faults(table->local, ada->sdk) = (LinkFaults){.loss = loss, .delay_s = 0.03F};
     table_run(table, 3);
     uint64_t bytes_before = seat_connection(ada).bytes_received;
-    table_run(table, 5);
+    float worst_m = 0;
+    for (int tick = 0; tick < 5 * 30; tick++) {
+        table_tick(table);
+        worst_m = max_f(worst_m, worst_error_m(table, ada));
+    }
     double bytes_per_s = (double)(seat_connection(ada).bytes_received - bytes_before) / 5;
-    printf("%u NPCs in view: %.0f bytes a second, and the worst place is %.2f m off\n", npcs, bytes_per_s,
-           worst_error_m(table, ada));
+    printf("%u NPCs in view: %.0f bytes a second, and the worst place is %.2f m off\n", npcs, bytes_per_s, worst_m);
     assert_int_equal(seat_actor_count(ada), npcs);
     assert_between(bytes_per_s, 1000, 16000);
-    assert_between(worst_error_m(table, ada), 0.01, tolerance_m);
+    assert_between(worst_m, 0.01, tolerance_m);
     table_close(table);
 }
 
@@ -256,14 +290,93 @@ TEST(a_hundred_npcs_in_view_fit_the_budget)
 
 TEST(five_hundred_npcs_in_view_stay_fresh_under_loss)
 {
-    watch_a_crowd(500, 0.05F, 2.5F);
+    watch_a_crowd(500, 0.05F, 1.8F);
+}
+
+enum {
+    CROWD = 150
+};
+
+// From 2 to 30 m from the player, so that every pace is in use.
+static EarshotVec3 place_in_crowd(EarshotId id, int tick)
+{
+    uint32_t row = (id - 1) / 15;
+    return at(3 + 2 * (float)row + 0.02F * (float)tick, -12 + 1.7F * (float)((id - 1) % 15));
+}
+
+static void gather_crowd(Seat *host)
+{
+    for (EarshotId id = 1; id <= CROWD; id++) {
+        assert_ok(earshot_spawn(host->sdk, SIZED(EarshotSpawn, .actor = id, .kind = EARSHOT_KIND_NPC,
+                                                 .flags = EARSHOT_SPAWN_HOSTED, .at = place_in_crowd(id, 0))));
+    }
+}
+
+static void stir_crowd(Table *table, Seat *host)
+{
+    for (int tick = 1; tick <= 60; tick++) {
+        for (EarshotId id = 1; id <= CROWD; id++) {
+            assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = id, .at = place_in_crowd(id, tick))));
+            if (((uint32_t)tick + id) % 20 == 0) {
+                assert_ok(earshot_set_alert(host->sdk, id, 1 + (uint32_t)tick / 20 % 2));
+            }
+        }
+        table_tick(table);
+    }
+}
+
+// Of the NPC that the seat calls `id`: each change of its level, as a digit.
+static uint64_t alert_history(const Seat *seat, EarshotId id)
+{
+    uint64_t history = 0;
+    for (const EarshotEvent *event = seat->events.items; event < END_OF(seat->events); event++) {
+        if (event->type == EARSHOT_EVENT_ALERT && event->as.alert.npc == id) {
+            history = history * 10 + 1 + event->as.alert.level;
+        }
+    }
+    return history;
+}
+
+// The host's link has no faults and its updates no pace, so what it is told is the truth.
+TEST(in_a_crowd_and_under_strain_every_alert_arrives_once_and_state_converges)
+{
+    Table *table = table_open(TWO_ROOMS(WITH("factions" : {"players" : {"peaceful" : true}})), NULL);
+    for (uint64_t seed = 1; seed <= seeds_asked_for() / 6; seed++) {
+        unfinished_seed = seed;
+        table_reset(table, NULL, seed);
+        Seat *ada = table_player(table, at(1, -12));
+        Seat *host = table_host(table);
+        gather_crowd(host);
+        table_run(table, 1);
+        Command strain = {COMMAND_STRAIN, .strain = {(int32_t)(seed % (STRAIN_MOST + 1))}};
+        assert_true(sim_apply(table->stage.sim, &strain, &(Error){0}));
+        *local_match_faults(table->local, ada->sdk) = AWFUL;
+        stir_crowd(table, host);
+        *local_match_faults(table->local, ada->sdk) = (LinkFaults){0};
+        table_run(table, 1);
+        assert_int_equal(seat_actor_count(ada), CROWD);
+        assert_between(worst_error_m(table, ada), 0, 0.01);
+        table_run(table, 2); // for what the link was still resending
+        EarshotActor told = {.size = sizeof told};
+        for (uint32_t i = 0; earshot_actor_at(ada->sdk, i, &told) == EARSHOT_OK; i++) {
+            assert_true(alert_history(host, told.host_id) > 10);
+            assert_int_equal(alert_history(ada, told.id), alert_history(host, told.host_id));
+            assert_int_equal(told.alert, seat_actor(host, told.host_id).alert);
+        }
+    }
+    unfinished_seed = 0;
+    table_close(table);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(under_every_fault_nothing_is_lost_doubled_or_corrected_and_state_converges),
+        cmocka_unit_test_teardown(under_every_fault_nothing_is_lost_doubled_or_corrected_and_state_converges,
+                                  name_the_failed_seed),
+        cmocka_unit_test_teardown(in_a_crowd_and_under_strain_every_alert_arrives_once_and_state_converges,
+                                  name_the_failed_seed),
         cmocka_unit_test(a_client_that_stalls_resumes_with_no_twin_and_no_burst_of_old_sounds),
+        cmocka_unit_test(a_client_that_stalls_as_it_connects_gets_no_old_sounds_either),
         cmocka_unit_test(after_a_cut_a_client_resumes_its_actors_and_gets_the_present_state),
         cmocka_unit_test(a_correction_that_is_polled_only_after_a_reconnection_does_not_freeze_the_player),
         cmocka_unit_test(a_client_that_never_comes_back_is_given_up_at_both_ends),

@@ -1,6 +1,8 @@
 // A player is told only of what it could see or hear. The SDK keeps all that it decodes, so it serves as the cheat.
 #include "wiretap.h"
 
+#include "sim/strain.h"
+
 #include <string.h>
 
 #define LURKER 1
@@ -296,6 +298,49 @@ TEST(not_one_byte_says_more_of_a_sound_than_where_it_seemed_to_be)
     assert_true(can_tell_apart(fire_and_slip_away, 1, 2));
 }
 
+// Enough in plain view that they have to take turns, on a server that sheds all it can. They shuffle, and one fires.
+static void among_a_crowd(Table *table, Seat *host)
+{
+    assert_true(sim_apply(table->stage.sim, &(Command){COMMAND_STRAIN, .strain = {STRAIN_MOST}}, &(Error){0}));
+    for (int tick = 0; tick < 30; tick++) {
+        for (EarshotId i = 0; i < 60; i++) {
+            EarshotVec3 feet = at(-22 + 0.25F * (float)i, 0.4F * (float)(i % 30) - 12 + 0.02F * (float)tick);
+            if (tick == 0) {
+                spawn_silent(host, 100 + i, feet);
+                assert_ok(earshot_impair(host->sdk, 100 + i, EARSHOT_SIGHT, 100));
+            }
+            assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = 100 + i, .at = feet)));
+        }
+        table_tick(table);
+    }
+    // The mix tries a few of those nearby in each survey, hidden or not, until it has as many as it wants.
+    table_run(table, 2);
+    assert_ok(earshot_shot(host->sdk, SIZED(EarshotShot, .actor = 100)));
+}
+
+static void lurk_behind_a_crowd(Table *table, Seat *host, Seat *ada, int count)
+{
+    among_a_crowd(table, host);
+    assert_int_equal(seat_actor_count(ada), 60);
+    for (EarshotId id = 1; id <= (EarshotId)count; id++) {
+        spawn_silent(host, id, at(id < 4 ? 2 * (float)id : -3, 0));
+    }
+}
+
+static void fire_behind_a_crowd(Table *table, Seat *host, Seat *ada, int place)
+{
+    among_a_crowd(table, host);
+    fire_and_slip_away(table, host, ada, place);
+}
+
+TEST(a_crowd_and_the_greatest_strain_give_nothing_more_away)
+{
+    assert_false(can_tell_apart(lurk_behind_a_crowd, 0, 3));
+    assert_true(can_tell_apart(lurk_behind_a_crowd, 3, 4));
+    assert_false(can_tell_apart(fire_behind_a_crowd, 0, 1));
+    assert_true(can_tell_apart(fire_behind_a_crowd, 1, 2));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -311,6 +356,7 @@ int main(void)
         cmocka_unit_test(a_dash_carries_the_eye_no_farther_ahead_than_a_sprint),
         cmocka_unit_test(not_one_byte_depends_on_those_who_are_neither_seen_nor_heard),
         cmocka_unit_test(not_one_byte_says_more_of_a_sound_than_where_it_seemed_to_be),
+        cmocka_unit_test(a_crowd_and_the_greatest_strain_give_nothing_more_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
