@@ -59,7 +59,7 @@ void fuzz_prepare(void)
     FUZZ_REQUIRE(acoustic_graph_bake(&world->level, &context, &sound[GRAPH], &error));
     FUZZ_REQUIRE(navmesh_bake(&world->level, &world->def->navigation.body, &context, &sound[NAVMESH], &error));
     store_an_entry();
-    for (uint8_t i = 0; i < 16 * SUBJECT_COUNT; i++) {
+    for (uint8_t i = 0; i < (uint8_t)(16 * SUBJECT_COUNT); i++) {
         fuzz_seed((uint8_t[]){i, i, 0, 37 * i, i, 1, 0, 0, 0}, 1 + sizeof(Edit));
     }
 }
