@@ -177,12 +177,30 @@ static void udp_destroy(void *self)
     allocator_resize(udp->allocator, udp, 0);
 }
 
+// While it connects, ENet takes any datagram for the answer, and gives up on one that is not. Late answers to one
+// attempt would end the next, whose answers would end the one after, for ever.
+static int is_left_over(ENetHost *host, ENetEvent *unused)
+{
+    (void)unused;
+    if (host->peers[0].state != ENET_PEER_STATE_CONNECTING) {
+        return false;
+    }
+    ENetProtocolVerifyConnect answer;
+    if (host->receivedDataLength < sizeof(ENetProtocolHeader) + sizeof answer) {
+        return true;
+    }
+    memcpy(&answer, host->receivedData + sizeof(ENetProtocolHeader), sizeof answer);
+    return (answer.header.command & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_VERIFY_CONNECT ||
+           answer.connectID != host->peers[0].connectID;
+}
+
 static bool open_socket(Udp *udp)
 {
     udp->host = enet_initialize() == 0 ? enet_host_create(NULL, 1, CHANNEL_COUNT, 0, 0) : NULL;
     if (!udp->host) {
         return false;
     }
+    udp->host->intercept = is_left_over;
     udp->host->mtu = CARRIAGE_MTU;
     udp->host->maximumPacketSize = MESSAGE_MAX_SIZE;
     udp->host->duplicatePeers = 0;         // accepts no connection of its own

@@ -197,6 +197,36 @@ TEST(a_host_loses_no_command_to_a_lossy_nat_and_resumes_when_that_remaps_it)
     server_stop(&server);
 }
 
+TEST(a_late_answer_to_an_earlier_attempt_does_not_end_the_next)
+{
+    Server server = server_start_ready(WORDS("--seed", "1"));
+    Nat nat = nat_open(&server);
+    EarshotClient *client;
+    earshot_create(&(EarshotOptions){.size = sizeof(EarshotOptions), .patience_s = 20}, &client);
+    earshot_connect(client, "127.0.0.1", socket_port(nat.front), NULL);
+    earshot_update(client, earshot_clock_s());
+    uint8_t request[200], answer[200];
+    send(nat.back, request, (size_t)recv(nat.front, request, sizeof request, 0), 0);
+    ssize_t answer_size = recv(nat.back, answer, sizeof answer, 0);
+    assert_true(answer_size > 0);
+
+    earshot_disconnect(client);
+    earshot_connect(client, "127.0.0.1", socket_port(nat.front), NULL);
+    earshot_update(client, earshot_clock_s());
+    struct sockaddr *address = (struct sockaddr *)&nat.client;
+    // The first attempt may have said goodbye.
+    for (request[4] = 0; (request[4] & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_CONNECT;) {
+        assert_true(recvfrom(nat.front, request, sizeof request, 0, address, &(socklen_t){sizeof nat.client}) > 0);
+    }
+    AWAIT(connection_of(client).state != EARSHOT_CONNECTING,
+          (sendto(nat.front, answer, (size_t)answer_size, 0, address, sizeof nat.client),
+           pass_on_and_update(&nat, client)));
+    assert_int_equal(connection_of(client).state, EARSHOT_CONNECTED);
+    earshot_destroy(client);
+    nat_close(&nat);
+    server_stop(&server);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +238,7 @@ int main(void)
         cmocka_unit_test_teardown(a_silent_http_client_keeps_nobody_waiting, stop_strays),
         cmocka_unit_test_teardown(a_thousand_clients_come_and_go_beside_another_and_leave_nothing_open, stop_strays),
         cmocka_unit_test_teardown(a_host_loses_no_command_to_a_lossy_nat_and_resumes_when_that_remaps_it, stop_strays),
+        cmocka_unit_test_teardown(a_late_answer_to_an_earlier_attempt_does_not_end_the_next, stop_strays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
