@@ -12,6 +12,7 @@ static const double PATIENCE_S[] = {
 #define TRUSTED_BYTES_PER_S 4e6F
 // A client that has acknowledged nothing for this long has stalled, and gets only a sign of life.
 #define STALLED_S 1.0
+#define BEHIND_S 0.3 // since all the state that was due found room
 #define SIGN_OF_LIFE_S 0.5
 #define BYTES_PER_SOUND 60.0F // roughly, with its hint
 
@@ -142,17 +143,20 @@ static bool write_sounds(const Match *match, Connection *connection, uint32_t fi
     return true;
 }
 
-// Ranked sounds may fill two thirds, and culled ones only the first third, or a crowd's steps would leave its places
-// stale. Then all may have whatever the state leaves.
+// Sounds may fill two thirds. While the state is behind, culled ones get only the first third, or a crowd's steps would
+// leave its places stale. Then all may have whatever the state leaves.
 static bool write_news(const Match *match, Connection *connection, Writer *payload)
 {
     size_t capacity = payload->capacity;
     payload->capacity = capacity * 2 / 3;
     write_sounds(match, connection, 0, BUCKET_LOW, payload);
-    payload->capacity = capacity / 3 > payload->size ? capacity / 3 : payload->size;
+    if (match->now_s - connection->caught_up_s > BEHIND_S) {
+        payload->capacity = capacity / 3 > payload->size ? capacity / 3 : payload->size;
+    }
     write_sounds(match, connection, BUCKET_CULL, BUCKET_CULL, payload);
     payload->capacity = capacity;
     bool all_state = replica_write(&connection->replica, payload, connection->envelope.last_sent[CHANNEL_STATE] + 1);
+    connection->caught_up_s = all_state ? match->now_s : connection->caught_up_s;
     return write_sounds(match, connection, 0, SOUND_RANKS, payload) && all_state;
 }
 

@@ -153,7 +153,7 @@ typedef struct Connection {
 
     Allowance messages, commands, rejections, downstream;
     AckLog received, delivered;
-    double state_sent_s;
+    double state_sent_s, caught_up_s;
     Mirror poses;
 
     ARRAY(uint8_t) outbox; // records for the control channel
