@@ -1,18 +1,18 @@
 #include "base/command_line.h"
 
-#include "base/error.h"
 #include "base/spelling.h"
 
 #include <math.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct Parser {
     const Argument *arguments;
     char *const *next_word, *const *end;
-    uint64_t given; // a bit for each argument
+    const char **typed; // for each argument
+    bool stores;
     Error error;
 } Parser;
 
@@ -21,9 +21,9 @@ static bool is_flag(const char *word)
     return word[0] == '-' && word[1] != '\0';
 }
 
-static uint64_t bit_of(const Parser *parser, const Argument *argument)
+static const char **typed_for(const Parser *parser, const Argument *argument)
 {
-    return UINT64_C(1) << (argument - parser->arguments);
+    return &parser->typed[argument - parser->arguments];
 }
 
 static void spell_out(const Argument *argument, char *text, size_t size)
@@ -51,17 +51,39 @@ static void print_help(const CommandLine *line)
     }
 }
 
-static bool store(Parser *parser, const Argument *argument, const char *value)
+static bool store_switch(const Argument *argument, const char *label, const char *value, Error *error)
 {
-    if (argument->text) {
-        *argument->text = value;
-        return true;
+    static const char *const OFF_AND_ON[] = {"false", "true", "0", "1", "no", "yes", "off", "on"};
+    for (size_t i = 0; i < sizeof OFF_AND_ON / sizeof *OFF_AND_ON; i++) {
+        if (strcasecmp(value, OFF_AND_ON[i]) == 0) {
+            *argument->on = i % 2;
+            return true;
+        }
     }
+    return FAIL(error, "%s takes true or false, not \"%s\"", label, value);
+}
+
+static bool store_choice(const Argument *argument, const char *label, const char *value, Error *error)
+{
+    const char *const *choices = argument->choices;
+    error_set(error, "%s takes", label);
+    for (int i = 0; choices[i]; i++) {
+        if (strcmp(value, choices[i]) == 0) {
+            *argument->integer = i;
+            return true;
+        }
+        error_set(error, "%s%s%s", error->message, i == 0 ? " " : choices[i + 1] ? ", " : " or ", choices[i]);
+    }
+    return FAIL(error, "%s, not \"%s\"", error->message, value);
+}
+
+static bool store_number(const Argument *argument, const char *label, const char *value, Error *error)
+{
     char *end;
     double number = strtod(value, &end);
     bool in_range = end != value && *end == '\0' && number >= argument->min && number <= argument->max;
     if (!in_range || (argument->integer && number != floor(number))) {
-        return FAIL(&parser->error, "%s takes a %snumber from %.10g to %.10g, not \"%s\"", argument->name,
+        return FAIL(error, "%s takes a %snumber from %.10g to %.10g, not \"%s\"", label,
                     argument->integer ? "whole " : "", argument->min, argument->max, value);
     }
     if (argument->integer) {
@@ -70,6 +92,23 @@ static bool store(Parser *parser, const Argument *argument, const char *value)
         *argument->number = number;
     }
     return true;
+}
+
+bool argument_store(const Argument *argument, const char *label, const char *value, Error *error)
+{
+    if (argument->text) {
+        *argument->text = value;
+        return true;
+    }
+    return (argument->on        ? store_switch
+            : argument->choices ? store_choice
+                                : store_number)(argument, label, value, error);
+}
+
+static bool store(Parser *parser, const Argument *argument, const char *value)
+{
+    *typed_for(parser, argument) = value;
+    return !parser->stores || argument_store(argument, argument->name, value, &parser->error);
 }
 
 static const Argument *find_flag(Parser *parser, const char *word)
@@ -97,11 +136,9 @@ static bool take_flag(Parser *parser, const char *word)
     if (!argument) {
         return false;
     }
-    parser->given |= bit_of(parser, argument);
     const char *equals = strchr(word, '=');
-    if (argument->on) {
-        *argument->on = true;
-        return !equals || FAIL(&parser->error, "%s takes no value", argument->name);
+    if (argument->on && !equals) {
+        return store(parser, argument, "true");
     }
     if (!equals && parser->next_word == parser->end) {
         return FAIL(&parser->error, "%s needs a value", argument->name);
@@ -112,8 +149,7 @@ static bool take_flag(Parser *parser, const char *word)
 static bool take_positional(Parser *parser, const char *word)
 {
     for (const Argument *argument = parser->arguments; argument->name; argument++) {
-        if (!is_flag(argument->name) && !(parser->given & bit_of(parser, argument))) {
-            parser->given |= bit_of(parser, argument);
+        if (!is_flag(argument->name) && !*typed_for(parser, argument)) {
             return store(parser, argument, word);
         }
     }
@@ -132,14 +168,14 @@ static bool take_all(Parser *parser)
         }
     }
     for (const Argument *argument = parser->arguments; argument->name; argument++) {
-        if (argument->required && !(parser->given & bit_of(parser, argument))) {
+        if (argument->required && !*typed_for(parser, argument)) {
             return FAIL(&parser->error, "%s is missing", argument->name);
         }
     }
     return true;
 }
 
-bool command_line_parse(const CommandLine *line, int word_count, char *const *words, ExitStatus *status)
+static bool parse(const CommandLine *line, int word_count, char *const *words, Parser parser, ExitStatus *status)
 {
     *status = EXIT_OK;
     for (int i = 0; i < word_count && strcmp(words[i], "--") != 0; i++) {
@@ -152,11 +188,26 @@ bool command_line_parse(const CommandLine *line, int word_count, char *const *wo
             return false;
         }
     }
-    Parser parser = {.arguments = line->arguments, .next_word = words, .end = words + word_count};
+    parser.arguments = line->arguments;
+    parser.next_word = words;
+    parser.end = words + word_count;
     if (!take_all(&parser)) {
         fprintf(stderr, "%s: %s\nSee '%s --help'.\n", line->program, parser.error.message, line->program);
         *status = EXIT_WRONG_USAGE;
         return false;
     }
     return true;
+}
+
+bool command_line_parse(const CommandLine *line, int word_count, char *const *words, ExitStatus *status)
+{
+    const char *typed[MAX_ARGUMENTS] = {0};
+    return parse(line, word_count, words, (Parser){.typed = typed, .stores = true}, status);
+}
+
+bool command_line_split(const CommandLine *line, int word_count, char *const *words, const char *typed[MAX_ARGUMENTS],
+                        ExitStatus *status)
+{
+    memset((void *)typed, 0, MAX_ARGUMENTS * sizeof *typed);
+    return parse(line, word_count, words, (Parser){.typed = typed}, status);
 }

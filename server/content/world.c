@@ -218,12 +218,17 @@ bool world_adopt_mesh(LoadedWorld *world, Mesh mesh, Error *error)
     return add_boxes(whole, error); // for its checks of size
 }
 
+// To bake a house that is kilometres long would take long, and help nobody.
+bool world_can_be_baked(const LoadedWorld *world, Error *error)
+{
+    const Error *doubt = &((const WholeWorld *)world)->doubt_of_scale;
+    return !*doubt->message || FAIL(error, "%s", doubt->message);
+}
+
 bool world_add_parts(LoadedWorld *world, const WorldOptions *options, Error *error)
 {
     WholeWorld *whole = (WholeWorld *)world;
-    // To bake a house that is kilometres long would take long, and help nobody.
-    if (*whole->doubt_of_scale.message && options->parts != WORLD_DEFINITIONS) {
-        *error = whole->doubt_of_scale;
+    if (options->parts != WORLD_DEFINITIONS && !world_can_be_baked(world, error)) {
         return false;
     }
     if (!bakes_load(world, &world->def->navigation.body, options, &whole->bakes, error)) {

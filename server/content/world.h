@@ -63,6 +63,8 @@ typedef struct LoadedWorld {
 LoadedWorld *world_load(const WorldSource *source, const WorldOptions *options, Error *error);
 // Adds parts that it was loaded without, for a caller who has to see the definitions before it knows what it needs.
 bool world_add_parts(LoadedWorld *world, const WorldOptions *options, Error *error);
+// False where its size suggests a wrong scale.
+bool world_can_be_baked(const LoadedWorld *world, Error *error);
 // Gives a world without geometry or parts a mesh whose corners and materials are valid, and takes over its memory.
 bool world_adopt_mesh(LoadedWorld *world, Mesh mesh, Error *error);
 void world_free(LoadedWorld *world);

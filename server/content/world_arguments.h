@@ -11,7 +11,7 @@
 
 // clang-format off
 #define WORLD_ARGUMENTS(source, is_required)                                                                  \
-    {.name = "WORLD", .required = (is_required), .text = &(source)->path,                                     \
+    {.name = "WORLD", .required = (is_required), .text = &(source)->path, .is_path = true,                    \
      .about = "a world file, a bare mesh (.obj, .gltf, .glb, .fbx), or the word built-in"},                   \
     {.name = "--scale", .value = "M", .number = &(source)->scale, .min = 1e-6, .max = 1e6,                    \
      .about = "metres for each unit of a bare mesh, such as 0.01 for centimetres"}

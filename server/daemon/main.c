@@ -1,21 +1,34 @@
+#include "log.h"
+#include "preflight.h"
 #include "server.h"
 
+#include <errno.h>
 #include <signal.h>
-#include <stdio.h>
+#include <string.h>
+
+static bool run(const ServerOptions *options, Error *error)
+{
+    if (!crypto_start()) {
+        return FAIL(error, "the system refused random numbers");
+    }
+    return options->only_checks ? preflight_check(options, error) : server_run(options, error);
+}
 
 int main(int argc, char **argv)
 {
-    ServerOptions options;
-    ExitStatus status;
-    if (!server_options_parse(&options, argc - 1, argv + 1, &status)) {
-        return status;
-    }
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // a limit on the size of files ends the recording, not the match
+    ServerOptions options;
+    ExitStatus status;
     Error error;
-    if (!server_run(&options, &error)) {
-        fprintf(stderr, "earshot-server: %s\n", error.message);
-        return EXIT_BAD_INPUT;
+    bool goes_on = server_options_parse(&options, argc - 1, argv + 1, &status);
+    bool is_printed = fflush(stdout) == 0 || FAIL(&error, "cannot write the results: %s", strerror(errno));
+    log_start();
+    if (!is_printed || (goes_on && !run(&options, &error))) {
+        log_fatal(&error);
+        status = EXIT_BAD_INPUT;
     }
-    return EXIT_OK;
+    log_stop();
+    arena_free(&options.arena);
+    return status;
 }

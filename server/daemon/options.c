@@ -1,5 +1,8 @@
 #include "options.h"
 
+#include "configuration.h"
+#include "log.h"
+
 #include <arpa/inet.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,20 +14,107 @@ enum {
     LOOPBACK_NETWORK = 127,
     SAME_AS_PORT = -1,
     USUAL_MOST_THREADS = 4,
+    USUAL_DRAIN_S = 25, // Kubernetes kills after 30
+    AGONES_END_WHEN_EMPTY_S = 120,
+    AGONES_USUAL_PORT = 9358,
 };
 
 // What the table cannot write straight into the options.
 typedef struct Given {
-    const char *inspector;
+    const char *config;
+    bool prints;
+    int inspector, log_format, log_level;
     bool insecure, no_withholding;
     int max_clients, bytes_per_s, loudest_impact;
     double view_range_m, heard_step_deg, max_speed_m_per_s, max_climb_m, reach_m;
 } Given;
 
+static bool is_loopback(uint32_t ipv4)
+{
+    return ntohl(ipv4) >> 24 == LOOPBACK_NETWORK;
+}
+
+static bool find_sidecar(ServerOptions *options, Error *error)
+{
+    const Argument port = {"AGONES_SDK_HTTP_PORT", .integer = &options->agones_port, .min = 1, .max = 65535};
+    const char *value = getenv(port.name);
+    return !value || !*value || argument_store(&port, port.name, value, error);
+}
+
+static bool check(ServerOptions *options, const Given *given, Error *error)
+{
+    const char *address = strcmp(options->listen, "localhost") == 0 ? "127.0.0.1" : options->listen;
+    if (inet_pton(AF_INET, address, &options->ipv4) != 1) {
+        return FAIL(error, "--listen takes an IPv4 address such as 0.0.0.0, not \"%s\"", address);
+    }
+    if (!is_loopback(options->ipv4) && !options->key_file && !given->insecure) {
+        return FAIL(error,
+                    "listening on %s would let anybody join as the host: give --key-file (`earshot token --new-key "
+                    "FILE` makes one), or --insecure",
+                    address);
+    }
+    if (options->agones && !find_sidecar(options, error)) {
+        return false;
+    }
+    if (options->key_file && given->insecure) {
+        return FAIL(error, "--key-file and --insecure contradict each other");
+    }
+    if (*options->match.name && !options->key_file) {
+        return FAIL(error, "--match needs --key-file, since only a token names a match");
+    }
+    return strlen(options->match.name) < EARSHOT_TEXT_SIZE || FAIL(error, "--match takes at most 63 bytes");
+}
+
+static void settle(ServerOptions *options, const Given *given)
+{
+    MatchOptions *match = &options->match;
+    options->inspector.mode = (InspectorMode)given->inspector;
+    match->max_clients = (uint32_t)given->max_clients;
+    match->max_connections = match->max_clients + SPARE_CONNECTIONS;
+    match->withholds = !given->no_withholding;
+    match->view_range_m = (float)given->view_range_m;
+    match->heard_step_deg = (float)given->heard_step_deg;
+    match->bytes_per_s = (uint32_t)given->bytes_per_s;
+    match->max_speed_m_per_s = (float)given->max_speed_m_per_s;
+    match->max_climb_m = (float)given->max_climb_m;
+    match->reach_m = (float)given->reach_m;
+    match->loudest_impact = (Loudness)given->loudest_impact;
+    if (!options->per_address) {
+        options->per_address = is_loopback(options->ipv4) ? (int)match->max_connections : PUBLIC_PER_ADDRESS;
+    }
+    options->http_port = options->http_port == SAME_AS_PORT ? options->port : options->http_port;
+}
+
+static bool resolve(Configuration *configuration, ServerOptions *options, Given *given, ExitStatus *status)
+{
+    Error error;
+    bool is_read = configuration_read(configuration, &error);
+    log_configure((LogFormat)given->log_format, (LogLevel)given->log_level);
+    configuration_warn_of_slips(configuration);
+    if (!is_read || !check(options, given, &error)) {
+        log_fatal(&error);
+        *status = EXIT_BAD_INPUT;
+        return false;
+    }
+    if (options->agones && !configuration_gives(configuration, &options->end_when_empty_s)) {
+        options->end_when_empty_s = AGONES_END_WHEN_EMPTY_S;
+    }
+    if (given->prints) {
+        configuration_print(configuration, stdout);
+    }
+    settle(options, given);
+    return !given->prints || options->only_checks;
+}
+
 static bool parse(ServerOptions *options, Given *given, int word_count, char **words, ExitStatus *status)
 {
     // clang-format off
     const Argument arguments[] = {
+        {"--config", "FILE", "read settings from this JSON file", .text = &given->config},
+        {"--print-config", NULL, "print the settings as such a file, with where each came from", .on = &given->prints},
+        {"--check-config", NULL, "check the settings, the secrets and the world, and start nothing",
+         .on = &options->only_checks},
+
         WORLD_ARGUMENTS(&options->world, false),
         {"--npcs", "N", "scatter this many wandering guards over the level", .integer = &options->npcs, .max = 50000},
         {"--tick-hz", "N", "ticks a second", .integer = &options->tick_hz,
@@ -33,7 +123,8 @@ static bool parse(ServerOptions *options, Given *given, int word_count, char **w
         {"--threads", "N", "that share a tick; 0 for one a core", .integer = &options->threads, .max = WORKERS_MAX},
         {"--seconds", "N", "stop this long after becoming ready; 0 for never", .number = &options->seconds, .max = 1e9},
         {"--narrate", NULL, "print an account of who heard and saw what", .on = &options->narrate},
-        {"--record", "FILE", "record the match to this new file, for `earshot replay`", .text = &options->record},
+        {"--record", "FILE", "record the match to this new file, for `earshot replay`", .text = &options->record,
+         .is_path = true},
         {"--no-tuning", NULL, "keep the settings as they are when the world file is saved", .on = &options->no_tuning},
 
         {"--listen", "ADDRESS", "an IPv4 address; beyond loopback it needs --key-file or --insecure",
@@ -42,16 +133,27 @@ static bool parse(ServerOptions *options, Given *given, int word_count, char **w
         {"--http-port", "N", "the TCP port for HTTP; 0 for any that is free, -1 for the same number as --port",
          .integer = &options->http_port, .min = SAME_AS_PORT, .max = 65535},
         {"--key-file", "FILE", "admit only tokens made with these keys; SIGHUP reads it again",
-         .text = &options->key_file},
+         .text = &options->key_file, .is_path = true},
         {"--match", "NAME", "admit only tokens made for this match", .text = &options->match.name},
         {"--insecure", NULL, "let anybody who can reach the port join, in any role", .on = &given->insecure},
         {"--max-clients", "N", "at a time", .integer = &given->max_clients, .min = 1, .max = MAX_CLIENTS},
         {"--per-address", "N", "connections from one address; 0 for 32, or on loopback for any number",
          .integer = &options->per_address, .max = MAX_CLIENTS + SPARE_CONNECTIONS},
 
-        {"--inspector", "MODE", "the page at / on the HTTP port: on, read-only or off", .text = &given->inspector},
+        {"--inspector", "MODE", "the page at / on the HTTP port: on, read-only or off", .integer = &given->inspector,
+         .choices = INSPECTOR_MODE_NAMES},
         {"--inspector-password-file", "FILE", "ask for this password; without one the page answers only on loopback",
-         .text = &options->inspector.password_file},
+         .text = &options->inspector.password_file, .is_path = true},
+
+        {"--log-format", "FORMAT", "of standard error: text or json", .integer = &given->log_format,
+         .choices = LOG_FORMAT_NAMES},
+        {"--log-level", "LEVEL", "the least that is logged: debug, info, warning or error",
+         .integer = &given->log_level, .choices = LOG_LEVEL_NAMES},
+        {"--drain-seconds", "N", "that the match may run on after SIGTERM", .number = &options->drain_s, .max = 1e6},
+        {"--end-when-empty", "SECONDS", "stop after this long without a player or a host; 0 for never",
+         .number = &options->end_when_empty_s, .max = 1e9},
+        {"--agones", NULL, "report to the Agones sidecar; --end-when-empty is then 120 unless given",
+         .on = &options->agones},
 
         {"--no-withholding", NULL, "tell players of everybody in view range, walls or not: for cooperative games",
          .on = &given->no_withholding},
@@ -71,62 +173,19 @@ static bool parse(ServerOptions *options, Given *given, int word_count, char **w
     };
     const CommandLine line = {
         .program = "earshot-server",
-        .about = "Runs one match. Without a world it runs the built-in one.",
+        .about = "Runs one match. Without a world it runs the built-in one.\n"
+                 "A flag such as --tick-hz wins over the variable EARSHOT_TICK_HZ, and that over the file's \"tick_hz\".\n"
+                 "SIGTERM drains, SIGINT stops, SIGUSR1 resets the match, and SIGHUP reads the keys again.",
         .examples = "earshot-server --narrate\n"
                     "earshot-server dungeon.obj --npcs 200\n"
-                    "earshot-server keep.json --listen 0.0.0.0 --key-file earshot.key\n",
+                    "earshot-server keep.json --listen 0.0.0.0 --key-file earshot.key\n"
+                    "earshot-server --config server.json --check-config\n",
         .arguments = arguments,
     };
     // clang-format on
-    return command_line_parse(&line, word_count, words, status);
-}
-
-static bool is_loopback(uint32_t ipv4)
-{
-    return ntohl(ipv4) >> 24 == LOOPBACK_NETWORK;
-}
-
-static bool check(ServerOptions *options, const Given *given, Error *error)
-{
-    const char *address = strcmp(options->listen, "localhost") == 0 ? "127.0.0.1" : options->listen;
-    if (inet_pton(AF_INET, address, &options->ipv4) != 1) {
-        return FAIL(error, "--listen takes an IPv4 address such as 0.0.0.0, not \"%s\"", address);
-    }
-    if (!is_loopback(options->ipv4) && !options->key_file && !given->insecure) {
-        return FAIL(error,
-                    "listening on %s would let anybody join as the host: give --key-file (`earshot token --new-key "
-                    "FILE` makes one), or --insecure",
-                    address);
-    }
-    if (!inspector_mode_from_text(given->inspector, &options->inspector.mode)) {
-        return FAIL(error, "--inspector takes on, read-only or off, not \"%s\"", given->inspector);
-    }
-    if (options->key_file && given->insecure) {
-        return FAIL(error, "--key-file and --insecure contradict each other");
-    }
-    if (*options->match.name && !options->key_file) {
-        return FAIL(error, "--match needs --key-file, since only a token names a match");
-    }
-    return strlen(options->match.name) < EARSHOT_TEXT_SIZE || FAIL(error, "--match takes at most 63 bytes");
-}
-
-static void settle(ServerOptions *options, const Given *given)
-{
-    MatchOptions *match = &options->match;
-    match->max_clients = (uint32_t)given->max_clients;
-    match->max_connections = match->max_clients + SPARE_CONNECTIONS;
-    match->withholds = !given->no_withholding;
-    match->view_range_m = (float)given->view_range_m;
-    match->heard_step_deg = (float)given->heard_step_deg;
-    match->bytes_per_s = (uint32_t)given->bytes_per_s;
-    match->max_speed_m_per_s = (float)given->max_speed_m_per_s;
-    match->max_climb_m = (float)given->max_climb_m;
-    match->reach_m = (float)given->reach_m;
-    match->loudest_impact = (Loudness)given->loudest_impact;
-    if (!options->per_address) {
-        options->per_address = is_loopback(options->ipv4) ? (int)match->max_connections : PUBLIC_PER_ADDRESS;
-    }
-    options->http_port = options->http_port == SAME_AS_PORT ? options->port : options->http_port;
+    Configuration configuration = {.arguments = arguments, .first_setting = 3, .arena = &options->arena};
+    return command_line_split(&line, word_count, words, configuration.typed, status) &&
+           resolve(&configuration, options, given, status);
 }
 
 bool server_options_parse(ServerOptions *options, int word_count, char **words, ExitStatus *status)
@@ -137,9 +196,12 @@ bool server_options_parse(ServerOptions *options, int word_count, char **words, 
                                .http_port = SAME_AS_PORT,
                                .tick_hz = 30,
                                .seed = 1,
+                               .drain_s = USUAL_DRAIN_S,
+                               .agones_port = AGONES_USUAL_PORT,
                                .threads = (int)min_u32(workers_usable_cores(), USUAL_MOST_THREADS),
                                .match = match};
-    Given given = {.inspector = "on",
+    Given given = {.inspector = INSPECTOR_ON,
+                   .log_level = LOG_INFO,
                    .max_clients = (int)match.max_clients,
                    .bytes_per_s = (int)match.bytes_per_s,
                    .loudest_impact = (int)match.loudest_impact,
@@ -148,15 +210,5 @@ bool server_options_parse(ServerOptions *options, int word_count, char **words, 
                    .max_speed_m_per_s = match.max_speed_m_per_s,
                    .max_climb_m = match.max_climb_m,
                    .reach_m = match.reach_m};
-    if (!parse(options, &given, word_count, words, status)) {
-        return false;
-    }
-    Error error;
-    if (!check(options, &given, &error)) {
-        fprintf(stderr, "earshot-server: %s\n", error.message);
-        *status = EXIT_WRONG_USAGE;
-        return false;
-    }
-    settle(options, &given);
-    return true;
+    return parse(options, &given, word_count, words, status);
 }

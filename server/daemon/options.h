@@ -1,4 +1,4 @@
-// The server's command line.
+// The server's settings: one table gives the flags, the environment variables and the keys of the file.
 #pragma once
 
 #include "content/world_arguments.h"
@@ -15,11 +15,17 @@ typedef struct ServerOptions {
     const char *record; // a path, or null
     bool no_tuning, no_shedding;
     double seconds; // 0 for until a signal
+    double drain_s;
+    double end_when_empty_s; // 0 for never
+    bool agones;
+    int agones_port;
+    bool only_checks;
     int npcs, tick_hz, seed, threads;
     bool narrate;
     InspectorOptions inspector;
     MatchOptions match;
+    Arena arena; // holds the texts from the file
 } ServerOptions;
 
-// As command_line_parse().
+// As command_line_parse(). Whatever it returns, the caller frees the arena.
 bool server_options_parse(ServerOptions *options, int word_count, char **words, ExitStatus *status);

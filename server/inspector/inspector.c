@@ -3,12 +3,12 @@
 
 #include <string.h>
 
-static const char *const MODE_NAMES[] = {"on", "read-only", "off"};
+const char *const INSPECTOR_MODE_NAMES[] = {"on", "read-only", "off", NULL};
 
 bool inspector_mode_from_text(const char *text, InspectorMode *mode)
 {
     for (*mode = INSPECTOR_ON; *mode <= INSPECTOR_OFF; ++*mode) {
-        if (strcmp(text, MODE_NAMES[*mode]) == 0) {
+        if (strcmp(text, INSPECTOR_MODE_NAMES[*mode]) == 0) {
             return true;
         }
     }

@@ -20,6 +20,8 @@ typedef enum InspectorMode {
     INSPECTOR_OFF,
 } InspectorMode;
 
+extern const char *const INSPECTOR_MODE_NAMES[]; // ends with null
+
 typedef struct InspectorOptions {
     InspectorMode mode;
     const char *password_file; // without one it answers only on loopback

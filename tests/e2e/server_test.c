@@ -132,9 +132,9 @@ TEST(what_keeps_it_from_starting_is_named)
     assert_fails(WORDS("earshot-server", "--port", "0", misspelt), 1, "misspelt.json:2");
     const char *key = scratch_file("bad.key", "\nhunter2\n");
     assert_fails(WORDS("earshot-server", "--port", "0", "--key-file", key), 1, "bad.key:2: a key has to start with");
-    assert_fails(WORDS("earshot-server", "--listen", "192.0.2.1"), 2, "--insecure");
-    assert_fails(WORDS("earshot-server", "--listen", "::1"), 2, "IPv4");
-    assert_fails(WORDS("earshot-server", "--tick-hz", "9"), 2, "10");
+    assert_fails(WORDS("earshot-server", "--listen", "192.0.2.1"), 1, "--insecure");
+    assert_fails(WORDS("earshot-server", "--listen", "::1"), 1, "IPv4");
+    assert_fails(WORDS("earshot-server", "--tick-hz", "9"), 1, "10");
 }
 
 TEST(bots_say_when_no_server_answers)

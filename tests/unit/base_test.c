@@ -151,7 +151,7 @@ TEST(a_command_line_is_read_or_refused_as_wrong_usage)
                               {"a", "--port", "65536"},
                               {"a", "--port="},
                               {"a", "--prot", "1"},
-                              {"a", "--json=1"}};
+                              {"a", "--json=2"}};
     for (size_t i = 0; i < COUNT_OF(WRONG); i++) {
         parsed = parse(WRONG[i]);
         assert_true(!parsed.goes_on && parsed.status == EXIT_WRONG_USAGE);

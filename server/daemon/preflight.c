@@ -1,0 +1,60 @@
+#include "preflight.h"
+
+#include "content/text/files.h"
+#include "keys/key_file.h"
+#include "log.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool check_secrets(const ServerOptions *options, Error *error)
+{
+    Keyring keys;
+    if (options->key_file && !key_file_read(options->key_file, &keys, error)) {
+        return false;
+    }
+    crypto_wipe(&keys, sizeof keys);
+    Inspector *inspector = inspector_create(&options->inspector, error);
+    bool has_password = inspector;
+    inspector_destroy(inspector);
+    return has_password;
+}
+
+static bool check_recording(const char *path, Error *error)
+{
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && (S_ISDIR(status.st_mode) || status.st_size > 0)) {
+        return FAIL(error, "%s: the file already exists, and a recording never overwrites one", path);
+    }
+    Arena arena = {0};
+    int cause = access(exists ? path : path_beside(&arena, path, "."), W_OK) == 0 ? 0 : errno;
+    arena_free(&arena);
+    return cause == 0 || FAIL(error, "%s: cannot record: %s", path, strerror(cause));
+}
+
+static bool check_world(const WorldSource *source, Error *error)
+{
+    LoadedWorld *world = world_load(source, &(WorldOptions){.parts = WORLD_DEFINITIONS}, error);
+    if (!world) {
+        return false;
+    }
+    for (uint32_t i = 0; i < world->warnings.count; i++) {
+        LOG(LOG_WARNING, "world_warning", NO_FIELDS, "%s", world->warnings.items[i]);
+    }
+    bool can_be_baked = world_can_be_baked(world, error);
+    if (can_be_baked) {
+        LOG(LOG_INFO, "checked", FIELDS({"world", .text = world->name}), "the settings and %s are in order",
+            world->name);
+    }
+    world_free(world);
+    return can_be_baked;
+}
+
+bool preflight_check(const ServerOptions *options, Error *error)
+{
+    return check_secrets(options, error) && (!options->record || check_recording(options->record, error)) &&
+           check_world(&options->world, error);
+}
