@@ -308,3 +308,8 @@ EarshotStatus earshot_set_routine(EarshotClient *client, EarshotId npc, EarshotN
 {
     return value_command(client, RECORD_SET_ROUTINE, npc, of, 0);
 }
+
+EarshotStatus earshot_reset_match(EarshotClient *client)
+{
+    return value_command(client, RECORD_RESET_MATCH, 0, 0, 0);
+}

@@ -56,12 +56,15 @@ static bool is_worth_another_try(const EarshotClient *client, EarshotStatus reas
     if (reason == EARSHOT_SERVER_LOADING) {
         return client->awake_s - client->started_s < client->options.loading_patience_s;
     }
-    return reason == EARSHOT_CONNECTION_LOST || reason == EARSHOT_READS_TOO_SLOWLY || reason == EARSHOT_JOIN_TOO_SLOW;
+    return reason == EARSHOT_CONNECTION_LOST || reason == EARSHOT_READS_TOO_SLOWLY || reason == EARSHOT_JOIN_TOO_SLOW ||
+           reason == EARSHOT_MATCH_RESET;
 }
 
 void connection_fail(EarshotClient *client, EarshotStatus reason)
 {
-    if (client->state == EARSHOT_CONNECTED) {
+    if (reason == EARSHOT_MATCH_RESET) {
+        logbook_free(&client->logbook);
+    } else if (client->state == EARSHOT_CONNECTED) {
         restoring_prepare(client);
     }
     if (!is_worth_another_try(client, reason)) {
@@ -74,7 +77,8 @@ void connection_fail(EarshotClient *client, EarshotStatus reason)
     if (client->state == EARSHOT_CONNECTED) {
         start_trying(client, EARSHOT_RECONNECTING);
         announce(client, EARSHOT_EVENT_RECONNECTING);
-        client_log_reason(client, EARSHOT_LOG_WARNING, "reconnecting");
+        client_log_reason(client, reason == EARSHOT_MATCH_RESET ? EARSHOT_LOG_INFO : EARSHOT_LOG_WARNING,
+                          "reconnecting");
     }
 }
 

@@ -34,7 +34,7 @@ typedef struct Logbook {
     uint32_t tidied; // where logbook_tidy() goes on
     // The world file's actors have the lowest of the server's ids, and the same ones after a restart.
     EarshotId last_placed;
-    uint32_t run;          // of the server
+    uint32_t run, resets;  // of the server
     uint64_t names_digest; // of its world
 } Logbook;
 

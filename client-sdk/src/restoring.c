@@ -214,6 +214,9 @@ EarshotStatus restoring_finish(EarshotClient *client, EarshotConnected *welcome)
     Logbook *logbook = &client->logbook;
     uint64_t names_digest = digest_names(&client->knowledge.names);
     Loss loss = welcome->resumed ? LOST_THE_LINK : welcome->run == logbook->run ? LOST_THE_ACTORS : LOST_THE_WORLD;
+    if (welcome->run == logbook->run && welcome->resets != logbook->resets) { // while the link was down
+        logbook_free(logbook);
+    }
     if (logbook->is_open && loss != LOST_THE_LINK && (logbook->has_gaps || names_digest != logbook->names_digest)) {
         client_log(client, EARSHOT_LOG_WARNING, "the match cannot be restored: %s",
                    logbook->has_gaps ? "memory had run out" : "the server's world now has other names");
@@ -227,6 +230,7 @@ EarshotStatus restoring_finish(EarshotClient *client, EarshotConnected *welcome)
     EarshotStatus status = logbook->is_open ? make_good(client, loss) : EARSHOT_OK;
     logbook->is_open = welcome->role == EARSHOT_ROLE_HOST;
     logbook->run = welcome->run;
+    logbook->resets = welcome->resets;
     logbook->names_digest = names_digest;
     return status;
 }

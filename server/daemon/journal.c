@@ -1,64 +1,95 @@
 #include "journal.h"
 
-#include <stdio.h>
-#include <string.h>
+#include "log.h"
 
-bool journal_open(Journal *journal, const ServerOptions *options, Error *error)
+#include <string.h>
+#include <sys/stat.h>
+
+bool journal_open(Journal *journal, const ServerOptions *options, Inspector *inspector, Error *error)
 {
-    *journal = (Journal){options, .opened_unix_s = time(NULL)};
+    *journal = (Journal){options, inspector, .opened_unix_s = time(NULL), .path = options->record, .number = 1};
     journal->recorder = options->record ? recorder_open(options->record, error) : NULL;
     return journal->recorder || !options->record;
 }
 
-void journal_start(Journal *journal, const LoadedWorld *world, Sim *sim)
+void journal_watch(Journal *journal, const LoadedWorld *world)
 {
-    journal->world = world;
-    journal->sim = sim;
-    if (journal->recorder) {
-        char started[32] = "";
-        strftime(started, sizeof started, "%Y-%m-%d %H:%M:%S", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
-        recorder_start(journal->recorder, sim, world, &(RecorderOptions){.started = started});
-    }
     if (!journal->options->no_tuning) {
         journal->tuner = tuner_start(&journal->options->world, world, journal->opened_unix_s);
     }
 }
 
-static void log_lines(const char *text)
+void journal_close(Journal *journal)
 {
-    while (*text) {
-        size_t length = strcspn(text, "\n");
-        fprintf(stderr, "earshot-server: %.*s\n", (int)length, text);
-        text += length + (text[length] == '\n');
+    tuner_stop(journal->tuner);
+    for (uint32_t i = 0; i < journal->saves.count; i++) {
+        free(journal->saves.items[i].stored_text);
+    }
+    ARRAY_FREE(&journal->saves);
+    arena_free(&journal->arena);
+}
+
+void journal_begin_match(Journal *journal, const LoadedWorld *world, Sim *sim)
+{
+    journal->sim = sim;
+    journal->saves_applied = 0;
+    journal->has_told_failure = false;
+    if (journal->recorder) {
+        char started[32] = "";
+        strftime(started, sizeof started, "%Y-%m-%d %H:%M:%S", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+        recorder_start(journal->recorder, sim, world, &(RecorderOptions){.started = started});
     }
 }
 
-static void tell(const Journal *journal, bool is_error, const char *text)
+static void note(const Journal *journal, bool is_error, const char *text)
 {
-    log_lines(text);
     inspector_note(journal->inspector, is_error, text);
     if (journal->recorder) {
         recorder_note(journal->recorder, is_error, text);
     }
 }
 
+static void tell_of_save(const Journal *journal, const Save *save)
+{
+    for (const char *line = save->account; *line;) {
+        size_t length = strcspn(line, "\n");
+        LOG(save->is_error ? LOG_WARNING : LOG_INFO, "tuning", NO_FIELDS, "%.*s", (int)length, line);
+        line += length + (line[length] == '\n');
+    }
+    note(journal, save->is_error, save->account);
+}
+
+static void apply(const Journal *journal, const Save *save, Match *match)
+{
+    sim_retune(journal->sim, save->def);
+    match_retuned(match);
+    inspector_set_world(journal->inspector, save->def);
+    if (journal->recorder) {
+        size_t size = strlen(save->stored_text) + 1;
+        recorder_retuned(journal->recorder, memcpy(NEW_ARRAY(char, size), save->stored_text, size));
+    }
+}
+
 void journal_before_tick(Journal *journal, Match *match)
 {
     Save save;
-    if (!journal->tuner || !tuner_take(journal->tuner, &save)) {
-        return;
+    bool is_saved = journal->tuner && tuner_take(journal->tuner, &save);
+    if (is_saved && save.def) {
+        ARRAY_PUSH(&journal->saves, (Save){.def = save.def, .stored_text = save.stored_text});
     }
-    if (save.def) {
-        sim_retune(journal->sim, save.def);
-        match_retuned(match);
-        inspector_set_world(journal->inspector, save.def);
+    while (journal->saves_applied < journal->saves.count) {
+        apply(journal, &journal->saves.items[journal->saves_applied++], match);
     }
-    if (save.def && journal->recorder) {
-        recorder_retuned(journal->recorder, save.stored_text);
-    } else {
-        free(save.stored_text);
+    if (is_saved) {
+        tell_of_save(journal, &save);
     }
-    tell(journal, save.is_error, save.account);
+}
+
+static void count_failure(Journal *journal, const Error *failure)
+{
+    LOG(LOG_ERROR, "recording_failed", FIELDS({"path", .text = journal->path}), "%s", failure->message);
+    journal->failures += !journal->has_told_failure;
+    journal->has_told_failure = true;
 }
 
 void journal_after_tick(Journal *journal)
@@ -71,24 +102,49 @@ void journal_after_tick(Journal *journal)
     if (failure) {
         Error told;
         error_set(&told, "%s; the match goes on", failure->message);
-        tell(journal, true, told.message);
-        journal->has_told_failure = true;
+        count_failure(journal, &told);
+        note(journal, true, told.message);
     }
 }
 
-void journal_close(Journal *journal)
+void journal_end_match(Journal *journal)
 {
     Error error;
     if (journal->recorder && !recorder_close(journal->recorder, &error)) {
-        log_lines(error.message);
+        count_failure(journal, &error);
     } else if (journal->recorder && journal->sim && sim_tick(journal->sim) > 0) {
-        fprintf(stderr, "earshot-server: recorded to %s\n", journal->options->record);
+        LOG(LOG_INFO, "recorded", FIELDS({"path", .text = journal->path}), "recorded to %s", journal->path);
     }
     journal->recorder = NULL;
+    journal->sim = NULL;
+    journal->has_told_failure = false;
 }
 
-void journal_free(Journal *journal)
+static const char *numbered(Arena *arena, const char *path, uint32_t number)
 {
-    journal_close(journal);
-    tuner_stop(journal->tuner);
+    const char *dot = strrchr(path, '.');
+    const char *extension = dot && !strchr(dot, '/') ? dot : "";
+    return text_format(arena, "%.*s.%u%s", (int)(strlen(path) - strlen(extension)), path, number, extension);
+}
+
+void journal_turn_page(Journal *journal)
+{
+    const char *first = journal->options->record;
+    struct stat status;
+    if (!first) {
+        return;
+    }
+    if (stat(first, &status) == 0 && !S_ISREG(status.st_mode)) {
+        LOG(LOG_WARNING, "not_recording", FIELDS({"path", .text = first}),
+            "%s is no file, and takes only the first match", first);
+        return;
+    }
+    do {
+        journal->path = numbered(&journal->arena, first, ++journal->number);
+    } while (stat(journal->path, &status) == 0);
+    Error error;
+    journal->recorder = recorder_open(journal->path, &error);
+    if (!journal->recorder) {
+        count_failure(journal, &error);
+    }
 }

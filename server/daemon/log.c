@@ -33,7 +33,7 @@ static struct {
     LogLevel least;
     Monitor monitor; // for the rest, and for every LogSite
     bool has_writer;
-    uint64_t left_out;
+    _Atomic uint64_t left_out;
     size_t backlog_size; // includes what is being written
     char backlog[BACKLOG_BYTES];
 } logger = {.least = LOG_INFO, .monitor = MONITOR_INITIALIZER};
@@ -221,8 +221,5 @@ void log_stop(void)
 
 uint64_t log_lines_left_out(void)
 {
-    monitor_enter(&logger.monitor);
-    uint64_t count = logger.left_out;
-    monitor_leave(&logger.monitor);
-    return count;
+    return logger.left_out;
 }

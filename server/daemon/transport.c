@@ -8,6 +8,7 @@
 #include <enet/enet.h>
 #include <errno.h>
 #include <linux/sock_diag.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
@@ -124,6 +125,16 @@ void transport_destroy(Transport *transport)
 uint16_t transport_port(const Transport *transport)
 {
     return transport->host->address.port;
+}
+
+PeerAddress transport_address(const Transport *transport, uint32_t connection)
+{
+    const ENetAddress *peer = &transport->host->peers[connection].address;
+    char ip[24] = "";
+    enet_address_get_host_ip(peer, ip, sizeof ip);
+    PeerAddress address;
+    snprintf(address.text, sizeof address.text, "%s:%u", ip, peer->port);
+    return address;
 }
 
 TransportCounts transport_counts(const Transport *transport)

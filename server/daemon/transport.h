@@ -32,11 +32,16 @@ typedef struct TransportCounts {
     uint64_t receive_buffer_bytes;
 } TransportCounts;
 
+typedef struct PeerAddress {
+    char text[48]; // "192.0.2.1:50000"
+} PeerAddress;
+
 Transport *transport_create(const TransportOptions *options, TransportHandler handler, Error *error);
 // Sends what is queued, and tells each peer that it is over.
 void transport_destroy(Transport *transport);
 
 uint16_t transport_port(const Transport *transport);
+PeerAddress transport_address(const Transport *transport, uint32_t connection);
 Outlet transport_outlet(Transport *transport);
 TransportCounts transport_counts(const Transport *transport);
 

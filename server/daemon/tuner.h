@@ -12,7 +12,7 @@ typedef struct Save {
     const char *account; // for the designer; one line or several
     bool is_error;       // the old settings stay in force
     const WorldDef *def; // for sim_retune(); null where nothing can change. It lasts as long as the tuner.
-    char *stored_text;   // with `def`: for recorder_retuned(), or else free()
+    char *stored_text;   // with `def`: for recorder_retuned(). The taker frees it.
 } Save;
 
 // `world` was loaded from `source`, no earlier than `loaded_unix_s`; both outlive the tuner. Null where it has no

@@ -13,7 +13,8 @@
 #define PLAIN_TEXT "text/plain; charset=utf-8"
 
 enum {
-    MAX_CONNECTIONS = 128,
+    MAX_CONNECTIONS = 256,
+    MAX_CONNECTIONS_PER_ADDRESS = 128, // so that no one address can crowd out a health check
     IDLE_LIMIT_S = 5,
     LOOPBACK_NETWORK = 127,
 };
@@ -182,6 +183,7 @@ Http *http_start(uint32_t ipv4, uint16_t port, const HttpSite *site, Error *erro
     unsigned flags = MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC;
     http->daemon = MHD_start_daemon(flags, 0, NULL, NULL, on_request, http, MHD_OPTION_LISTEN_SOCKET, listener,
                                     MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,
+                                    MHD_OPTION_PER_IP_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS_PER_ADDRESS,
                                     MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_LIMIT_S, MHD_OPTION_END);
     if (!http->daemon) {
         error_set(error, "cannot start the HTTP server on TCP port %u", port);

@@ -105,6 +105,11 @@ void inspector_after_tick(Inspector *inspector, const Sim *sim)
     tap_after_tick(inspector->tap, sim);
 }
 
+void inspector_reset(Inspector *inspector)
+{
+    tap_reset(inspector->tap);
+}
+
 void inspector_set_world(Inspector *inspector, const WorldDef *world)
 {
     tap_set_world(inspector->tap, world);

@@ -46,6 +46,8 @@ void inspector_close(Inspector *inspector);
 // For the tick's thread. With no page open, each of the first two is one look at a flag.
 void inspector_before_tick(Inspector *inspector, Sim *sim);
 void inspector_after_tick(Inspector *inspector, const Sim *sim);
+// The next tick is the first of another simulation of the same world.
+void inspector_reset(Inspector *inspector);
 // New settings are in force. Every world that was given stays as it is until inspector_close().
 void inspector_set_world(Inspector *inspector, const WorldDef *world);
 // Shown until the next one. Those between the same two ticks are shown together.

@@ -48,6 +48,7 @@ struct Tap {
     pthread_mutex_t lock; // for all that follows
     pthread_cond_t changed;
     bool is_closed;
+    uint32_t resets;
     Watch watches[MOST_WATCHED];
     bool wants_delivery, has_delivery;
     uint64_t delivery_count;
@@ -85,12 +86,18 @@ Tap *tap_create(void)
     return tap;
 }
 
+static void ticker_clear(Ticker *ticker)
+{
+    ARRAY_FREE(&ticker->watched);
+    ARRAY_FREE(&ticker->everybody);
+    ARRAY_FREE(&ticker->pending);
+    *ticker = (Ticker){.world = ticker->world};
+}
+
 void tap_destroy(Tap *tap)
 {
     delivery_free(&tap->delivery);
-    ARRAY_FREE(&tap->ticker.watched);
-    ARRAY_FREE(&tap->ticker.everybody);
-    ARRAY_FREE(&tap->ticker.pending);
+    ticker_clear(&tap->ticker);
     pthread_cond_destroy(&tap->changed);
     pthread_mutex_destroy(&tap->lock);
     free(tap);
@@ -230,6 +237,7 @@ static void deliver(Tap *tap, const Sim *sim)
         ticker->pending.count = 0;
     }
     delivery->world = ticker->world;
+    delivery->resets = tap->resets;
     delivery->driven = ticker->driver.player;
     delivery->note = ticker->note;
     tap->wants_delivery = false;
@@ -264,6 +272,17 @@ void tap_set_world(Tap *tap, const WorldDef *world)
 void tap_note(Tap *tap, bool is_error, const char *text)
 {
     note_add(&tap->ticker.note, tap->ticker.tick, is_error, text);
+}
+
+void tap_reset(Tap *tap)
+{
+    ticker_clear(&tap->ticker);
+    pthread_mutex_lock(&tap->lock);
+    tap->resets++;
+    tap->has_delivery = false;
+    tap->is_asked = tap->is_asked || tap->wants_delivery; // a page that is waiting will not ask again
+    memset(tap->watches, 0, sizeof tap->watches);
+    pthread_mutex_unlock(&tap->lock);
 }
 
 void tap_close(Tap *tap)

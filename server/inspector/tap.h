@@ -20,6 +20,7 @@ typedef struct Delivery {
     Moment moment;
     HappeningArray happenings; // since the last delivery
     const WorldDef *world;
+    uint32_t resets; // of the match
     ActorId driven;
     Note note;
 } Delivery;
@@ -51,6 +52,8 @@ void tap_before_tick(Tap *tap, Sim *sim);
 void tap_after_tick(Tap *tap, const Sim *sim);
 void tap_set_world(Tap *tap, const WorldDef *world);
 void tap_note(Tap *tap, bool is_error, const char *text);
+// The next tick is the first of another simulation. This alone waits for the lock.
+void tap_reset(Tap *tap);
 // Ends every wait.
 void tap_close(Tap *tap);
 

@@ -17,6 +17,7 @@ void viewer_open(Viewer *viewer, const char *name, uint32_t tick_hz, const World
     snprintf(viewer->name, sizeof viewer->name, "%s", name);
     viewer->tick_hz = tick_hz;
     viewer->level = *level;
+    viewer->level.def = &world->level; // a simulation's own copy ends with it
     viewer->world = world;
     viewer->revision = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
@@ -75,8 +76,14 @@ static bool take_world(Viewer *viewer, const WorldDef *world)
 void viewer_catch_up(Viewer *viewer, Tap *tap)
 {
     Delivery *latest = &viewer->latest;
+    uint32_t known_resets = latest->resets;
     if (!tap_take_delivery(tap, latest)) {
         return;
+    }
+    if (latest->resets != known_resets) {
+        history_clear(&viewer->history);
+        history_take_doors(&viewer->history, &latest->moment);
+        viewer->revision++;
     }
     for (uint32_t i = 0; i < latest->happenings.count; i++) {
         history_add(&viewer->history, &latest->happenings.items[i]);

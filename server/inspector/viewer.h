@@ -19,7 +19,7 @@ typedef struct Viewer {
     uint32_t tick_hz;
     Level level;
     const WorldDef *world;
-    uint64_t revision; // differs between runs of the program, and rises with each new world
+    uint64_t revision; // differs between runs of the program, and rises with each new world or match
     Recording *recording;
     ARRAY(Mark) marks;
 

@@ -9,8 +9,24 @@
 
 enum {
     // Between the clock that made a token and ours.
-    CLOCK_SKEW_S = 30
+    CLOCK_SKEW_S = 30,
+    REGULARS_EXPECTED_S = 30,
 };
+
+bool expects_regulars(const Match *match)
+{
+    return !match->sim || sim_time_s(match->sim) < REGULARS_EXPECTED_S;
+}
+
+bool is_regular(const Match *match, const Key *secret)
+{
+    for (uint32_t i = 0; expects_regulars(match) && i < match->regulars.count; i++) {
+        if (keys_equal(&match->regulars.items[i], secret)) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static Session *session_with_secret(const Match *match, const Key *secret)
 {
@@ -38,7 +54,8 @@ static EarshotStatus check_ticket(const Match *match, Connection *connection, Re
         return EARSHOT_TOKEN_FOR_ANOTHER_MATCH;
     }
     connection->has_ticket = true;
-    connection->ticket_expired = match->unix_s > ticket->issued_unix_s + ticket->grant.valid_s + CLOCK_SKEW_S;
+    connection->ticket_expired = match->unix_s > ticket->issued_unix_s + ticket->grant.valid_s + CLOCK_SKEW_S &&
+                                 !is_regular(match, &ticket->secret);
     // A session outlasts its token, and so may be resumed with it.
     return connection->ticket_expired && !session_with_secret(match, &ticket->secret) ? EARSHOT_TOKEN_EXPIRED
                                                                                       : EARSHOT_OK;
@@ -141,7 +158,9 @@ static void attach(Match *match, Connection *connection, Session *session, bool 
     connection->session = session;
     session->heard_s = resumed ? session->heard_s : match->now_s;
     connection->poses.rows.most = session->join.role == EARSHOT_ROLE_HOST ? 2 * SIM_MAX_ACTORS : 1;
-    match->counts.clients++;
+    connection_count(match, connection, 1);
+    connection_report(match, connection, resumed ? VISIT_RESUMED : VISIT_JOINED, EARSHOT_OK);
+    match->arrivals++;
     match->counts.joins++;
     match->counts.resumptions += resumed;
     session_welcome(match, session, resumed);
@@ -154,7 +173,8 @@ EarshotStatus admit_join(Match *match, Connection *connection, const Join *asked
 {
     Join join = granted(connection, asked);
     Session *earlier = earlier_session(match, connection, &join);
-    EarshotStatus status = check_takeover(connection, earlier, &join);
+    EarshotStatus status =
+        match->is_draining && !earlier ? EARSHOT_SERVER_DRAINING : check_takeover(connection, earlier, &join);
     if (status != EARSHOT_OK) {
         return status;
     }

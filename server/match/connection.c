@@ -21,12 +21,30 @@ Connection *connection_create(Match *match, uint32_t number, size_t max_message_
     return connection;
 }
 
-void connection_destroy(Match *match, Connection *connection)
+void connection_count(Match *match, const Connection *connection, int change)
 {
+    uint32_t role = connection->session->join.role;
+    match->counts.clients += change;
+    match->counts.players += role == EARSHOT_ROLE_PLAYER ? change : 0;
+    match->counts.hosts += role == EARSHOT_ROLE_HOST ? change : 0;
+}
+
+void connection_report(const Match *match, const Connection *connection, VisitKind kind, EarshotStatus reason)
+{
+    const Join *join = connection->session ? &connection->session->join : &(const Join){0};
+    if (match->options.on_visit) {
+        match->options.on_visit(match->options.user,
+                                &(Visit){kind, connection->number, join->name, join->role, reason});
+    }
+}
+
+void connection_destroy(Match *match, Connection *connection, EarshotStatus reason)
+{
+    connection_report(match, connection, connection->session ? VISIT_LEFT : VISIT_REFUSED, reason);
     if (connection->session) {
         connection->session->connection = NULL;
         connection->session->abandoned_s = match->now_s;
-        match->counts.clients--;
+        connection_count(match, connection, -1);
     }
     match->connections[connection->number] = NULL;
     mirror_free(&connection->poses);
@@ -39,7 +57,7 @@ void connection_destroy(Match *match, Connection *connection)
     free(connection);
 }
 
-void refuse_through(const Outlet *outlet, uint32_t connection, EarshotStatus reason)
+static void refuse_through(const Outlet *outlet, uint32_t connection, EarshotStatus reason)
 {
     uint8_t bytes[32];
     Writer message = writer_into(bytes, sizeof bytes);
@@ -52,7 +70,7 @@ void connection_refuse(Match *match, Connection *connection, EarshotStatus reaso
 {
     match->counts.refusals[reason]++;
     refuse_through(&match->outlet, connection->number, reason);
-    connection_destroy(match, connection);
+    connection_destroy(match, connection, reason);
 }
 
 void connection_queue(Connection *connection, RecordType type, const void *value)

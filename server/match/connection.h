@@ -16,7 +16,10 @@ typedef struct PoseNote {
 
 Connection *connection_create(Match *match, uint32_t number, size_t max_message_size);
 // Its session, if it has one, starts to wait.
-void connection_destroy(Match *match, Connection *connection);
+void connection_destroy(Match *match, Connection *connection, EarshotStatus reason);
+// Among the clients that are there, once it has a session. `change` is 1 or -1.
+void connection_count(Match *match, const Connection *connection, int change);
+void connection_report(const Match *match, const Connection *connection, VisitKind kind, EarshotStatus reason);
 // Tells the client why, and destroys the connection.
 void connection_refuse(Match *match, Connection *connection, EarshotStatus reason);
 

@@ -6,6 +6,7 @@
 #define MATCH_COUNTS(X)                                                                            \
     X(joins, "Clients that were admitted, resumptions included.")                                  \
     X(resumptions, "Clients that connected again and found their actors still there.")             \
+    X(resets, "Times that the match was reset.")                                                   \
     X(malformed_messages, "Messages that made no sense, and were dropped.")                        \
     X(forged_messages, "Messages that were altered or sealed with another key, and were dropped.") \
     X(stale_messages, "Messages that were replayed, duplicated or overtaken, and were dropped.")   \
@@ -26,5 +27,5 @@ typedef struct MatchCounts {
 #undef X
     // By EarshotStatus: connections that the server ended, and commands that it declined.
     uint64_t refusals[COUNTED_STATUSES], rejections[COUNTED_STATUSES];
-    uint32_t clients; // now
+    uint32_t clients, players, hosts; // now; the last two are among the first
 } MatchCounts;

@@ -12,11 +12,30 @@
 
 typedef struct Match Match;
 
+typedef enum VisitKind {
+    VISIT_JOINED,
+    VISIT_RESUMED,
+    VISIT_LEFT, // for any reason, once it had joined
+    VISIT_REFUSED,
+} VisitKind;
+
+// A client's coming or going.
+typedef struct Visit {
+    VisitKind kind;
+    uint32_t connection;
+    const char *name; // as its token or the client gives it; empty where it has none or had not joined
+    uint32_t role;    // EarshotRole
+    EarshotStatus reason;
+} Visit;
+
 typedef struct MatchOptions {
     uint32_t max_connections; // connections are numbered below this
     uint32_t max_clients;     // fewer, so that a full server can still say so
     Key entropy;              // secret and random, for the handshake
     const char *name;         // that tokens have to carry
+    // Optional. It may not call back into the match.
+    void (*on_visit)(void *user, const Visit *visit);
+    void *user;
 
     // For players.
     bool withholds; // false tells them of everything within `view_range_m`, and exactly where each sound is
@@ -32,10 +51,21 @@ typedef struct MatchOptions {
 // All but `entropy`.
 MatchOptions match_default_options(void);
 
-// The simulation outlives the match.
+// The simulation outlives the match. Without one, clients are told to wait until match_begin().
 Match *match_create(Sim *sim, const MatchOptions *options, Outlet outlet);
 // Tells each client that the server has stopped.
 void match_destroy(Match *match);
+
+void match_begin(Match *match, Sim *sim);
+// Lets go of the simulation and of all that happened in it, and tells each client to come back for the next. Only the
+// options, the keys and the counts stay, and for a short while the right of those clients to return.
+void match_reset(Match *match);
+// Whether a host has asked for that.
+bool match_wants_reset(const Match *match);
+// From now on only a client that has a session is admitted.
+void match_drain(Match *match);
+// Lets go of the simulation for good, and tells each client, now or later, that the server has stopped.
+void match_stop(Match *match);
 
 // With keys, only tokens admit. Without, a client may claim any role. Clients that have joined are not affected.
 void match_set_keys(Match *match, const Keyring *keys);
@@ -66,6 +96,3 @@ const MatchCounts *match_counts(const Match *match);
 void match_lend_actor(Match *match, uint32_t connection, ActorId actor);
 // What that client means by the id, or NO_ACTOR.
 ActorId match_actor_of(const Match *match, uint32_t connection, EarshotId id);
-
-// Writes the message that turns a client away, for a server that has no match yet.
-void refuse_through(const Outlet *outlet, uint32_t connection, EarshotStatus reason);

@@ -12,7 +12,7 @@ static SpawnDef choose_spawn(Match *match, int32_t team)
 {
     const WorldDef *world = sim_world(match->sim);
     for (uint32_t i = 0; i < world->spawns.count; i++) {
-        const SpawnDef *spawn = &world->spawns.items[(match->counts.joins + i) % world->spawns.count];
+        const SpawnDef *spawn = &world->spawns.items[(match->arrivals + i) % world->spawns.count];
         if (spawn_is_open_to(spawn, team)) {
             return *spawn;
         }
@@ -27,7 +27,7 @@ static SpawnDef choose_spawn(Match *match, int32_t team)
 static ActorId spawn_player(Match *match, const Join *join)
 {
     char name[ACTOR_NAME_SIZE];
-    snprintf(name, sizeof name, "player_%llu", (unsigned long long)match->counts.joins + 1);
+    snprintf(name, sizeof name, "player_%llu", (unsigned long long)match->arrivals + 1);
     SpawnDef place = choose_spawn(match, (int32_t)join->team);
     Command spawn = {COMMAND_SPAWN, .spawn = {.name = join->name[0] ? join->name : name,
                                               .kind = ACTOR_PLAYER,
@@ -177,7 +177,8 @@ void session_welcome(Match *match, Session *session, bool resumed)
                                 .team = session->join.team,
                                 .tick_hz = sim_config(match->sim)->tick_hz,
                                 .resumed = resumed,
-                                .run = match->run};
+                                .run = match->run,
+                                .resets = (uint32_t)match->counts.resets};
     const Actor *actor = sim_actor(match->sim, session->actor);
     if (actor) {
         welcome.at = to_wire(actor->at);

@@ -179,21 +179,28 @@ typedef struct ViewScratch {
     uint32_t seen_until_by_slot[SIM_MAX_ACTORS]; // all zeroes between looks
 } ViewScratch;
 
+typedef ARRAY(Key) KeyArray;
+
 struct Match {
-    Sim *sim;
+    // These outlast a reset.
     MatchOptions options;
     Outlet outlet;
     Keyring keys;
-    uint32_t run; // tells clients that this is not the match that they knew
+    uint32_t run; // tells clients that this is not the process that they knew
+    uint64_t handshakes;
+    MatchCounts counts;
+    Connection **connections; // by number; null where there is none
+    KeyArray regulars;        // the secrets of the sessions that the latest reset ended
+
+    Sim *sim; // null before match_begin()
+    bool is_draining, has_stopped, wants_reset;
     double now_s;
     uint64_t unix_s;
     uint32_t tick; // the simulation's; the low bits last for a year at any rate
     TickReport report;
-    MatchCounts counts;
 
-    Connection **connections; // by number; null where there is none
     ARRAY(Session *) sessions;
-    uint64_t handshakes;
+    uint64_t arrivals;
     ARRAY(struct Departure) departures;
 
     Rows entries;

@@ -2,7 +2,7 @@
 # Runs a command with the port of a fresh server as its last argument. Usage: with_server.sh SERVER COMMAND...
 set -euo pipefail
 log=$(mktemp)
-"$1" "$(dirname "$0")/world.json" --port 0 --http-port 0 --seconds 300 2>"$log" &
+"$1" "$(dirname "$0")/world.json" --port 0 --http-port 0 --seconds 300 --drain-seconds 0 2>"$log" &
 server=$!
 trap 'kill $server; wait; cat "$log" >&2; rm "$log"' EXIT
 

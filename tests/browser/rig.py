@@ -61,7 +61,7 @@ class Program:
 
 
 def start_server(*words):
-    server = Program("earshot-server", *words, "--port", 0)
+    server = Program("earshot-server", *words, "--port", 0, "--drain-seconds", 0)
     wait_for(lambda: "ready:" in server.output(), server.output)
     return server
 

@@ -14,9 +14,9 @@
 #include <unistd.h>
 
 enum {
-    MAX_PROGRAMS = 64,
+    MAX_PROGRAMS = 256,
     MAX_WORDS = 32,
-    MAX_TEXT_BYTES = 1 << 16,
+    MAX_TEXT_BYTES = 1 << 20,
 };
 
 extern char **environ;
@@ -38,7 +38,7 @@ static const char *capture(posix_spawn_file_actions_t *actions, int descriptor, 
     return path;
 }
 
-static Program start_writing_to(const char *out_path, const char *const *words)
+Program program_start_writing_to(const char *out_path, const char *err_path, const char *const *words)
 {
     assert_true(started < MAX_PROGRAMS);
     char path[1024];
@@ -47,7 +47,7 @@ static Program start_writing_to(const char *out_path, const char *const *words)
     posix_spawn_file_actions_init(&actions);
     Program program = {0};
     program.out_path = capture(&actions, STDOUT_FILENO, out_path);
-    program.err_path = capture(&actions, STDERR_FILENO, NULL);
+    program.err_path = capture(&actions, STDERR_FILENO, err_path);
     assert_int_equal(posix_spawn(&program.pid, path, &actions, NULL, (char *const *)words, environ), 0);
     posix_spawn_file_actions_destroy(&actions);
     running[started++] = program.pid;
@@ -56,7 +56,7 @@ static Program start_writing_to(const char *out_path, const char *const *words)
 
 Program program_start(const char *const *words)
 {
-    return start_writing_to(NULL, words);
+    return program_start_writing_to(NULL, NULL, words);
 }
 
 int program_wait(const Program *program)
@@ -118,7 +118,7 @@ Server server_start_writing_to(const char *out_path, const char *const *words)
     for (int i = 0; words[i]; i++) {
         all[3 + i] = words[i];
     }
-    Server server = {.program = start_writing_to(out_path, all)};
+    Server server = {.program = program_start_writing_to(out_path, NULL, all)};
     AWAIT(strstr(program_err(&server.program), "HTTP port"), );
     server.port = (uint16_t)number_after(program_err(&server.program), "UDP port");
     server.http_port = (uint16_t)number_after(program_err(&server.program), "HTTP port");
@@ -138,9 +138,20 @@ Server server_start_ready(const char *const *words)
     return server;
 }
 
+void server_await_log(const Server *server, const char *text)
+{
+    AWAIT(strstr(program_err(&server->program), text), );
+}
+
+void server_await_ticks(const Server *server, double count)
+{
+    double until = server_metric(server, "ticks_total") + count;
+    AWAIT(server_metric(server, "ticks_total") >= until, );
+}
+
 void server_stop(const Server *server)
 {
-    kill(server->program.pid, SIGTERM);
+    kill(server->program.pid, SIGINT);
     assert_int_equal(program_wait(&server->program), 0);
 }
 
@@ -164,7 +175,7 @@ uint16_t socket_port(int socket)
 const char *server_get(const Server *server, const char *path)
 {
     int connection = loopback_socket(SOCK_STREAM, server->http_port);
-    dprintf(connection, "GET %s HTTP/1.0\r\n\r\n", path);
+    dprintf(connection, "GET %s HTTP/1.0\r\nHost: localhost\r\n\r\n", path);
     return read_to_the_end(connection);
 }
 
@@ -196,12 +207,19 @@ EarshotEvent client_await(EarshotClient *client, uint32_t type)
     return event;
 }
 
+EarshotClient *client_start(uint16_t port, EarshotOptions options, const char *token)
+{
+    options.size = sizeof options;
+    options.patience_s = 20;
+    EarshotClient *client;
+    assert_int_equal(earshot_create(&options, &client), EARSHOT_OK);
+    assert_int_equal(earshot_connect(client, "127.0.0.1", port, token), EARSHOT_OK);
+    return client;
+}
+
 EarshotClient *client_join(uint16_t port, const char *token)
 {
-    EarshotClient *client;
-    assert_int_equal(earshot_create(&(EarshotOptions){.size = sizeof(EarshotOptions), .patience_s = 20}, &client),
-                     EARSHOT_OK);
-    assert_int_equal(earshot_connect(client, "127.0.0.1", port, token), EARSHOT_OK);
+    EarshotClient *client = client_start(port, (EarshotOptions){0}, token);
     client_await(client, EARSHOT_EVENT_CONNECTED);
     return client;
 }

@@ -32,6 +32,8 @@ typedef struct Server {
 
 // The first word is a program in the build's bin folder.
 Program program_start(const char *const *words);
+// The same, with standard output or error in files of the caller's. Either may be null.
+Program program_start_writing_to(const char *out_path, const char *err_path, const char *const *words);
 // Its exit status; fails the test if a signal ended it.
 int program_wait(const Program *program);
 // So far. The text lasts until the test program ends.
@@ -46,7 +48,9 @@ Server server_start(const char *const *words);
 Server server_start_writing_to(const char *out_path, const char *const *words);
 // The same, and waits until it is ready.
 Server server_start_ready(const char *const *words);
-// By SIGTERM, and checks that it exits with 0.
+void server_await_log(const Server *server, const char *text);
+void server_await_ticks(const Server *server, double count);
+// At once, by SIGINT, and checks that it exits with 0.
 void server_stop(const Server *server);
 // The whole response.
 const char *server_get(const Server *server, const char *path);
@@ -60,5 +64,7 @@ uint16_t socket_port(int socket);
 
 // Updates the client until an event of that type comes, and drops the others.
 EarshotEvent client_await(EarshotClient *client, uint32_t type);
+// Connecting.
+EarshotClient *client_start(uint16_t port, EarshotOptions options, const char *token);
 // Joined, as a player.
 EarshotClient *client_join(uint16_t port, const char *token);

@@ -24,7 +24,8 @@ quietly() {
 # plays COMMAND...: it succeeds against a fresh server, whose port is added as its last argument.
 plays() {
   : >server.log
-  "$build/bin/earshot-server" "$here/../python/yard.json" --port 0 --http-port 0 --seconds 200 2>server.log &
+  "$build/bin/earshot-server" "$here/../python/yard.json" --port 0 --http-port 0 --seconds 200 \
+    --drain-seconds 0 2>server.log &
   server=$!
   until grep -q ready server.log; do
     kill -0 "$server" || fail "$(cat server.log)"

@@ -42,6 +42,7 @@ static ExitStatus run(int word_count, char **words)
         .program = "earshot import",
         .about = "Reads a model for another Earshot program, which a damaged one could otherwise crash.\n"
                  "Its output is private to this version. To look at a mesh, use `earshot check`.",
+        .examples = "earshot import keep.glb > /dev/null   # says only whether it can be read\n",
         .arguments = arguments,
     };
     ExitStatus status = EXIT_OK;

@@ -28,7 +28,11 @@ static void print_usage(FILE *out)
     for (const Subcommand *const *command = SUBCOMMANDS; *command; command++) {
         fprintf(out, "  %-14s %s\n", (*command)->name, (*command)->about);
     }
-    fprintf(out, "\n'earshot COMMAND --help' says more.\n");
+    fprintf(out, "\n'earshot COMMAND --help' says more.\n"
+                 "\nexamples:\n"
+                 "earshot check keep.json\n"
+                 "earshot token --new-key earshot.key\n"
+                 "earshot replay finals.earshot --verify\n");
 }
 
 // How many of the words spell the command's name, or 0.

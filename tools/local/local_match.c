@@ -277,6 +277,12 @@ void local_match_crash(LocalMatch *local)
     }
 }
 
+void local_match_begin(LocalMatch *local, Sim *sim)
+{
+    local->sim = sim;
+    match_begin(local->match, sim);
+}
+
 void local_match_start_again(LocalMatch *local, Sim *sim)
 {
     local->sim = sim;

@@ -42,6 +42,8 @@ Match *local_match_server(const LocalMatch *local);
 // The match vanishes, and no client is told. Call nothing else until it has been started again.
 void local_match_crash(LocalMatch *local);
 void local_match_start_again(LocalMatch *local, Sim *sim);
+// Follows match_reset(), before anything else is called.
+void local_match_begin(LocalMatch *local, Sim *sim);
 // The server's wall clock, which otherwise starts at the real time.
 void local_match_set_unix_time(LocalMatch *local, uint64_t unix_s);
 

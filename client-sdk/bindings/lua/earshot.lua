@@ -305,7 +305,7 @@ typedef struct { uint32_t variants; uint32_t bank; float gain_db; float delay_ms
     EarshotCurve curves[6]; } EarshotLayer;
 typedef struct { uint32_t size; uint32_t layer_count; EarshotLayer layers[8]; } EarshotRecipe;
 typedef struct { uint32_t size; uint32_t role; uint32_t team; uint32_t tick_hz; uint32_t resumed; EarshotVec3 at;
-    EarshotVec3 facing; uint32_t run; uint32_t restored; } EarshotConnected;
+    EarshotVec3 facing; uint32_t run; uint32_t restored; uint32_t resets; } EarshotConnected;
 typedef struct { uint32_t size; EarshotStatus reason; } EarshotEnded;
 typedef struct { uint32_t size; EarshotStatus reason; char command[32]; char detail[192]; uint32_t subject; }
     EarshotRejected;
@@ -443,6 +443,7 @@ EarshotStatus earshot_set_light(EarshotClient *client, const EarshotLight *light
 EarshotStatus earshot_remove_light(EarshotClient *client, uint32_t id);
 EarshotStatus earshot_switch_zone(EarshotClient *client, EarshotName zone, uint32_t on);
 EarshotStatus earshot_switch_light(EarshotClient *client, EarshotName light, uint32_t on);
+EarshotStatus earshot_reset_match(EarshotClient *client);
 EarshotStatus earshot_pack_tables(const EarshotClient *host, uint8_t *bytes, uint32_t capacity, uint32_t *length);
 EarshotStatus earshot_pack(EarshotClient *host, EarshotId listener, uint8_t *bytes, uint32_t capacity, uint32_t
     *length);
@@ -559,6 +560,8 @@ earshot.JOIN_TOO_SLOW = 50
 earshot.READS_TOO_SLOWLY = 51
 earshot.FLOODING = 52
 earshot.REPLACED = 53
+earshot.SERVER_DRAINING = 54
+earshot.MATCH_RESET = 55
 earshot.BEYOND_ROLE = 70
 earshot.UNKNOWN_ACTOR = 71
 earshot.UNKNOWN_NAME = 72
@@ -1167,6 +1170,7 @@ earshot.Recipe = constructor("EarshotRecipe", SIZED)
 ---@field facing earshot.Vec3
 ---@field run integer
 ---@field restored integer
+---@field resets integer
 
 ---@type fun(fields: table?): earshot.Connected
 earshot.Connected = constructor("EarshotConnected", SIZED)
@@ -2153,6 +2157,13 @@ end
 ---@return true?, string? why, integer? status
 function Client:switch_light(light, on)
     return outcome(C.earshot_switch_light(self.handle, light, on), true)
+end
+
+---Ends the match and starts it afresh. Every client, this one too, gets EARSHOT_EVENT_RECONNECTING with
+---EARSHOT_MATCH_RESET, and then EARSHOT_EVENT_CONNECTED with `resumed` 0. Commands given before that are lost.
+---@return true?, string? why, integer? status
+function Client:reset_match()
+    return outcome(C.earshot_reset_match(self.handle), true)
 end
 
 return earshot

@@ -229,6 +229,10 @@ EARSHOT_API EarshotStatus earshot_remove_light(EarshotClient *client, uint32_t i
 EARSHOT_API EarshotStatus earshot_switch_zone(EarshotClient *client, EarshotName zone, uint32_t on);
 EARSHOT_API EarshotStatus earshot_switch_light(EarshotClient *client, EarshotName light, uint32_t on);
 
+// Ends the match and starts it afresh. Every client, this one too, gets EARSHOT_EVENT_RECONNECTING with
+// EARSHOT_MATCH_RESET, and then EARSHOT_EVENT_CONNECTED with `resumed` 0. Commands given before that are lost.
+EARSHOT_API EarshotStatus earshot_reset_match(EarshotClient *client);
+
 // ---- Relaying: a host passes a player's mix on over the game's own connection ----
 // The game's client creates an EarshotClient, never connects it, and unpacks what it is sent. It then updates, polls,
 // and reads hints, names, recipes and the mix table as a connected player would. Its `listener` is EARSHOT_SELF, and

@@ -54,6 +54,7 @@ typedef struct EarshotConnected {
     EarshotVec3 facing;
     uint32_t run;      // a random number, new each time that the server starts
     uint32_t restored; // 1 or 0: they are there because the SDK has put them back
+    uint32_t resets;   // of the match, in this run
 } EarshotConnected;
 
 typedef struct EarshotEnded {

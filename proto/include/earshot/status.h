@@ -38,6 +38,8 @@
     X(51, READS_TOO_SLOWLY, "the client fell too far behind")                                           \
     X(52, FLOODING, "the client sent too much")                                                         \
     X(53, REPLACED, "the client connected again, and the new connection took over")                     \
+    X(54, SERVER_DRAINING, "the server is about to stop, and admits nobody new")                        \
+    X(55, MATCH_RESET, "the match was reset, and starts afresh")                                        \
     /* Commands */                                                                                      \
     X(70, BEYOND_ROLE, "the client's role does not allow that")                                         \
     X(71, UNKNOWN_ACTOR, "no such actor exists, or it is not the client's to command")                  \

@@ -44,7 +44,8 @@ FIELDS_OF(EarshotConnected,
     POINT_FIELD(EarshotConnected, at, 1000),
     DIRECTION_FIELD(EarshotConnected, facing, 1000),
     NUMBER_FIELD(EarshotConnected, run),
-    FLAG_FIELD(EarshotConnected, restored));
+    FLAG_FIELD(EarshotConnected, restored),
+    NUMBER_FIELD(EarshotConnected, resets));
 
 FIELDS_OF(EarshotRejected,
     NUMBER_FIELD(EarshotRejected, reason),

@@ -108,7 +108,8 @@ typedef enum Senders {
     X(106, REMOVE_LIGHT, remove_light, ThingSwitch, FROM_HOST)     \
     X(107, SWITCH_LIGHT, switch_light, ThingSwitch, FROM_HOST)     \
     X(108, SET_POST, set_post, EarshotPost, FROM_HOST)             \
-    X(109, SET_ROUTINE, set_routine, ActorValue, FROM_HOST)
+    X(109, SET_ROUTINE, set_routine, ActorValue, FROM_HOST)        \
+    X(110, RESET_MATCH, reset_match, ActorValue, FROM_HOST)
 
 #define ALL_RECORDS(X) SESSION_RECORDS(X) STATE_RECORDS(X) EVENT_RECORDS(X) COMMAND_RECORDS(X)
 

@@ -618,5 +618,13 @@ namespace Earshot
         {
             return Finish(Native.earshot_switch_light(handle, light, on ? 1u : 0u));
         }
+
+        /// <summary>Ends the match and starts it afresh. Every client, this one too, gets EARSHOT_EVENT_RECONNECTING
+        /// with EARSHOT_MATCH_RESET, and then EARSHOT_EVENT_CONNECTED with `resumed` 0. Commands given before that are
+        /// lost.</summary>
+        public EarshotStatus ResetMatch()
+        {
+            return Finish(Native.earshot_reset_match(handle));
+        }
     }
 }

@@ -186,6 +186,10 @@ namespace Earshot
         Flooding = 52,
         /// <summary>the client connected again, and the new connection took over</summary>
         Replaced = 53,
+        /// <summary>the server is about to stop, and admits nobody new</summary>
+        ServerDraining = 54,
+        /// <summary>the match was reset, and starts afresh</summary>
+        MatchReset = 55,
         /// <summary>the client's role does not allow that</summary>
         BeyondRole = 70,
         /// <summary>no such actor exists, or it is not the client's to command</summary>

@@ -275,6 +275,9 @@ namespace Earshot
         internal static extern EarshotStatus earshot_switch_light(IntPtr client, uint light, uint on);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_reset_match(IntPtr client);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern EarshotStatus earshot_pack_tables(IntPtr host, byte* bytes, uint capacity, uint* length);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

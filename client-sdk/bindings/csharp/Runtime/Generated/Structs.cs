@@ -604,6 +604,8 @@ namespace Earshot
         private uint restored;
         /// <summary>they are there because the SDK has put them back</summary>
         public bool Restored { get => restored != 0; set => restored = value ? 1u : 0u; }
+        /// <summary>of the match, in this run</summary>
+        public uint Resets;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -1,0 +1,221 @@
+// Each round reads the game server's state and makes whichever calls are still owed. No call is queued or counted on,
+// so a sidecar that starts late and one that has forgotten everything need no special care.
+#include "agones.h"
+
+#include "content/text/json.h"
+#include "http/local_request.h"
+#include "log.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+#define ROUND_S 0.25
+#define HEALTH_EVERY_S 2.0
+// The sidecar says yes before Kubernetes has, and goes on showing the old state for a while.
+#define REPEAT_AFTER_S 10.0
+
+typedef enum Standing {
+    STANDING_STARTING,
+    STANDING_FREE,
+    STANDING_ALLOCATED,
+    STANDING_OTHER, // about to be ready, on its way out, or in a state that is newer than this code
+} Standing;
+
+static const struct {
+    const char *state;
+    Standing standing;
+} STANDINGS[] = {
+    {"PortAllocation", STANDING_STARTING}, {"Creating", STANDING_STARTING}, {"Starting", STANDING_STARTING},
+    {"Scheduled", STANDING_STARTING},      {"Ready", STANDING_FREE},        {"Reserved", STANDING_FREE},
+    {"Allocated", STANDING_ALLOCATED},
+};
+
+// A call that is not made again before `next_s`.
+typedef struct Duty {
+    double next_s;
+    unsigned status; // of the latest answer
+} Duty;
+
+typedef struct Duties {
+    Duty health, ready, allocate, count, shutdown;
+} Duties;
+
+struct Agones {
+    uint16_t port;
+    StatusBoard *board;
+    pthread_t thread;
+    Monitor monitor;
+    atomic_bool is_stopping;
+    atomic_bool is_allocated;
+
+    // The thread's.
+    Duties duties;
+    uint32_t told_players;
+    bool is_missed;
+    char state[32];
+};
+
+static void perform(Agones *agones, Duty *duty, double rest_s, const char *method, const char *path, const char *json)
+{
+    if (steady_s() < duty->next_s || agones->is_stopping) {
+        return;
+    }
+    unsigned status = local_request(agones->port, method, path, json, NULL, NULL, &(Error){0});
+    // Without an answer the call may still have counted, so the state gets time to show that.
+    duty->next_s = steady_s() + (status == HTTP_OK ? rest_s : HEALTH_EVERY_S);
+    if (status != HTTP_OK && status != 0 && status != duty->status) {
+        LOG(LOG_WARNING, "agones_declined", FIELDS({"path", .text = path}, {"status", .number = status}),
+            "the Agones sidecar answered %s %s with %u", method, path, status);
+    }
+    duty->status = status;
+}
+
+static void post(Agones *agones, Duty *duty, double rest_s, const char *path)
+{
+    perform(agones, duty, rest_s, "POST", path, "{}");
+}
+
+static Standing standing_of(const char *state)
+{
+    for (size_t i = 0; i < COUNT_OF(STANDINGS); i++) {
+        if (strcmp(STANDINGS[i].state, state) == 0) {
+            return STANDINGS[i].standing;
+        }
+    }
+    return STANDING_OTHER;
+}
+
+// Null where there is no usable answer.
+static const char *fetch_state(uint16_t port, Arena *arena, Error *error)
+{
+    const char *body;
+    unsigned status = local_request(port, "GET", "/gameserver", NULL, arena, &body, error);
+    if (status != HTTP_OK) {
+        if (status != 0) {
+            error_set(error, "it answered GET /gameserver with %u", status);
+        }
+        return NULL;
+    }
+    const Json *game_server = json_parse("/gameserver", body, strlen(body), arena, error);
+    const Json *state = json_member(json_member(game_server, "status"), "state");
+    if (game_server && !(state && state->text)) {
+        error_set(error, "/gameserver has no status.state");
+    }
+    return state ? state->text : NULL;
+}
+
+static void note_silence(Agones *agones, const Error *error)
+{
+    if (!agones->is_missed) {
+        LOG(LOG_WARNING, "agones_missing", NO_FIELDS, "waiting for the Agones sidecar on port %u: %s", agones->port,
+            error->message);
+    }
+    agones->is_missed = true;
+    // It may come back without what it was told. But a hasty /ready could meet a state that is out of date.
+    Duties *duties = &agones->duties;
+    duties->allocate = duties->count = duties->shutdown = (Duty){0};
+    duties->ready.next_s = fmin(duties->ready.next_s, steady_s() + HEALTH_EVERY_S);
+}
+
+static void note_state(Agones *agones, const char *state)
+{
+    if (agones->is_missed || strncmp(state, agones->state, sizeof agones->state - 1) != 0) {
+        LOG(LOG_INFO, "agones_state", FIELDS({"state", .text = state}), "Agones has this server as %s", state);
+    }
+    agones->is_missed = false;
+    snprintf(agones->state, sizeof agones->state, "%s", state);
+}
+
+static bool read_state(Agones *agones)
+{
+    Arena arena = {0};
+    Error error;
+    const char *state = fetch_state(agones->port, &arena, &error);
+    if (state) {
+        note_state(agones, state);
+    } else {
+        note_silence(agones, &error);
+    }
+    arena_free(&arena);
+    return !agones->is_missed;
+}
+
+static void count_players(Agones *agones, uint32_t players)
+{
+    Duty *duty = &agones->duties.count;
+    duty->next_s = players == agones->told_players ? duty->next_s : 0;
+    agones->told_players = players;
+    char json[32];
+    snprintf(json, sizeof json, "{\"count\":\"%u\"}", players);
+    perform(agones, duty, REPEAT_AFTER_S, "PATCH", "/v1beta1/counters/players", json);
+}
+
+static void do_round(Agones *agones)
+{
+    Status status = status_read(agones->board);
+    Duties *duties = &agones->duties;
+    if (!status_ailment(&status)) {
+        post(agones, &duties->health, HEALTH_EVERY_S - ROUND_S / 2, "/health");
+    }
+    if (agones->is_stopping || !read_state(agones)) {
+        return;
+    }
+    Standing standing = standing_of(agones->state);
+    agones->is_allocated = standing == STANDING_ALLOCATED;
+    if (status.state == SERVER_ENDED) {
+        post(agones, &duties->shutdown, REPEAT_AFTER_S, "/shutdown");
+    } else if (status.state == SERVER_RUNNING && standing == STANDING_STARTING) {
+        post(agones, &duties->ready, REPEAT_AFTER_S, "/ready"); // later, this would take a match from its players
+    } else if (status.was_occupied && standing == STANDING_FREE) {
+        post(agones, &duties->allocate, REPEAT_AFTER_S, "/allocate"); // or the fleet might remove it, or hand it out
+    }
+    count_players(agones, status.match.players);
+}
+
+static void *run(void *argument)
+{
+    Agones *agones = argument;
+    while (!agones->is_stopping) {
+        do_round(agones);
+        monitor_enter(&agones->monitor);
+        if (!agones->is_stopping) {
+            monitor_wait(&agones->monitor, steady_s() + ROUND_S);
+        }
+        monitor_leave(&agones->monitor);
+    }
+    return NULL;
+}
+
+Agones *agones_start(uint16_t port, StatusBoard *board, Error *error)
+{
+    Agones *agones = NEW(Agones);
+    *agones = (Agones){.port = port, .board = board, .monitor = MONITOR_INITIALIZER};
+    int cause = pthread_create(&agones->thread, NULL, run, agones);
+    if (cause != 0) {
+        error_set(error, "cannot start a thread: %s", strerror(cause));
+        free(agones);
+        return NULL;
+    }
+    return agones;
+}
+
+void agones_stop(Agones *agones, bool is_clean)
+{
+    if (!agones) {
+        return;
+    }
+    monitor_enter(&agones->monitor);
+    agones->is_stopping = true;
+    monitor_wake(&agones->monitor);
+    monitor_leave(&agones->monitor);
+    pthread_join(agones->thread, NULL);
+    if (is_clean && !agones->is_missed && agones->duties.shutdown.status != HTTP_OK) {
+        local_request(agones->port, "POST", "/shutdown", "{}", NULL, NULL, &(Error){0});
+    }
+    free(agones);
+}
+
+bool agones_is_allocated(const Agones *agones)
+{
+    return agones->is_allocated;
+}

@@ -1,0 +1,12 @@
+// An EarshotStatus in words, for the log and for /metrics.
+#pragma once
+
+#include <earshot/status.h>
+
+typedef struct StatusName {
+    char text[32];
+} StatusName;
+
+// Such as "token_expired". Both are empty for a number that is not in use.
+StatusName status_name(EarshotStatus status);
+const char *status_phrase(EarshotStatus status);

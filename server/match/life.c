@@ -1,0 +1,178 @@
+// A match's life: it begins, may be reset any number of times, drains and stops.
+#include "match/admission.h"
+#include "match/connection.h"
+#include "match/directory.h"
+#include "match/fair_play.h"
+#include "match/ingest.h"
+#include "match/session.h"
+
+MatchOptions match_default_options(void)
+{
+    return (MatchOptions){.max_connections = 1024 + 64,
+                          .max_clients = 1024,
+                          .name = "",
+                          .withholds = true,
+                          .view_range_m = 80,
+                          .heard_step_deg = 20,
+                          .bytes_per_s = 16000,
+                          .max_speed_m_per_s = 10,
+                          .max_climb_m = 3,
+                          .reach_m = 40,
+                          .loudest_impact = LOUDNESS_VERY_LOUD};
+}
+
+Match *match_create(Sim *sim, const MatchOptions *options, Outlet outlet)
+{
+    Match *match = NEW(Match);
+    match->options = *options;
+    match->outlet = outlet;
+    crypto_random(&match->run, sizeof match->run);
+    match->connections = NEW_ARRAY(Connection *, options->max_connections);
+    if (sim) {
+        match_begin(match, sim);
+    }
+    return match;
+}
+
+void match_begin(Match *match, Sim *sim)
+{
+    match->sim = sim;
+    match->first_event = NEW_ARRAY(uint32_t, SIM_MAX_ACTORS);
+    match->entries = rows_create((Allocator){0}, sizeof(Entry), UINT32_MAX);
+    match->server_ids = rows_create((Allocator){0}, sizeof(IdRow), UINT32_MAX);
+    match->nav = sim_level(sim)->navmesh ? nav_query_create(sim_level(sim)) : NULL;
+    match->random = random_stream(sim_config(sim)->seed, UINT64_MAX);
+    match->portraits = NEW_ARRAY(Portrait, sim_config(sim)->max_actors);
+    match->reminders = NEW_ARRAY(uint8_t, sim_config(sim)->max_actors);
+    match->scratch = NEW_ARRAY(ViewScratch, workers_count(sim_config(sim)->workers));
+    for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));) {
+        directory_add(match, actor->id);
+    }
+}
+
+static void send_everybody_away(Match *match, EarshotStatus reason)
+{
+    for (uint32_t i = 0; i < match->options.max_connections; i++) {
+        if (match->connections[i]) {
+            connection_refuse(match, match->connections[i], reason);
+        }
+    }
+    while (match->sessions.count) {
+        session_end(match, match->sessions.items[0]);
+    }
+}
+
+static void release_the_world(Match *match)
+{
+    for (uint32_t i = 0; i < workers_count(sim_config(match->sim)->workers); i++) {
+        ARRAY_FREE(&match->scratch[i].nearby);
+        ARRAY_FREE(&match->scratch[i].due);
+    }
+    if (match->nav) {
+        nav_query_destroy(match->nav);
+    }
+    free(match->scratch);
+    free(match->portraits);
+    free(match->reminders);
+    free(match->first_event);
+    rows_free(&match->entries);
+    rows_free(&match->server_ids);
+    ARRAY_FREE(&match->sessions);
+    ARRAY_FREE(&match->next_event);
+    ARRAY_FREE(&match->door_events);
+    ARRAY_FREE(&match->news);
+    ARRAY_FREE(&match->letters);
+    ARRAY_FREE(&match->route);
+    fair_play_forget_departures(match);
+}
+
+// What lasts is named, and not what goes, so that a field that is added later cannot leak into the next match.
+static void end(Match *match, EarshotStatus reason)
+{
+    if (match->sim) {
+        send_everybody_away(match, reason);
+        release_the_world(match);
+    }
+    *match = (Match){.options = match->options,
+                     .outlet = match->outlet,
+                     .keys = match->keys,
+                     .run = match->run,
+                     .handshakes = match->handshakes,
+                     .counts = match->counts,
+                     .connections = match->connections,
+                     .regulars = match->regulars};
+}
+
+static void forget_regulars(Match *match)
+{
+    for (uint32_t i = 0; i < match->regulars.count; i++) {
+        crypto_wipe(&match->regulars.items[i], sizeof(Key));
+    }
+    ARRAY_FREE(&match->regulars);
+}
+
+void match_reset(Match *match)
+{
+    if (!expects_regulars(match)) { // or else those of the reset before may still be on their way
+        forget_regulars(match);
+    }
+    for (uint32_t i = 0; i < match->sessions.count; i++) {
+        const Key *secret = &match->sessions.items[i]->pass.secret;
+        if (!is_regular(match, secret)) {
+            ARRAY_PUSH(&match->regulars, *secret);
+        }
+    }
+    match->counts.resets++;
+    end(match, EARSHOT_MATCH_RESET);
+}
+
+void obey_reset_match(Order *order, const ActorValue *asked)
+{
+    (void)asked;
+    order_fail(order, order->match->is_draining ? EARSHOT_SERVER_DRAINING : EARSHOT_OK);
+    order->match->wants_reset |= order->status == EARSHOT_OK;
+}
+
+bool match_wants_reset(const Match *match)
+{
+    return match->wants_reset;
+}
+
+void match_drain(Match *match)
+{
+    match->is_draining = true;
+    match->wants_reset = false;
+}
+
+void match_stop(Match *match)
+{
+    forget_regulars(match);
+    end(match, EARSHOT_SERVER_STOPPED);
+    match->has_stopped = true;
+}
+
+void match_destroy(Match *match)
+{
+    if (match) {
+        match_stop(match);
+        free(match->connections);
+        crypto_wipe(match, sizeof *match);
+        free(match);
+    }
+}
+
+void match_set_keys(Match *match, const Keyring *keys)
+{
+    match->keys = *keys;
+}
+
+void match_set_time(Match *match, double now_s, uint64_t unix_s)
+{
+    match->now_s = now_s;
+    match->unix_s = unix_s;
+}
+
+const MatchCounts *match_counts(const Match *match)
+{
+    return &match->counts;
+}
