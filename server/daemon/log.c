@@ -47,7 +47,7 @@ static bool is_unruly(const unsigned char *at)
     return is_c1_control || is_separator_or_override || is_isolate;
 }
 
-static Error tamed(const char *text)
+Error log_tamed(const char *text)
 {
     Error tame;
     error_set(&tame, "%s", text);
@@ -73,7 +73,7 @@ static void write_field(FILE *out, LogField field)
 {
     fprintf(out, ",\"%s\":", field.name);
     if (field.text) {
-        Error tame = tamed(field.text);
+        Error tame = log_tamed(field.text);
         json_write_text(out, tame.message);
     } else {
         fprintf(out, "%.15g", field.number);
@@ -107,7 +107,7 @@ static void write_text(FILE *out, const Entry *entry)
     if (entry->level != LOG_INFO) {
         fprintf(out, "%s: ", LOG_LEVEL_NAMES[entry->level]);
     }
-    Error tame = tamed(entry->message);
+    Error tame = log_tamed(entry->message);
     fputs(tame.message, out);
     if (entry->left_out) {
         fprintf(out, " (%" PRIu64 " more of these were left out)", entry->left_out);

@@ -1,5 +1,6 @@
 #include "narrator.h"
 
+#include "log.h"
 #include "match/allowance.h"
 
 #include <poll.h>
@@ -100,7 +101,6 @@ static bool word_sound(const Narrator *narrator, const SoundEvent *sound, Error 
     return true;
 }
 
-// An Error holds the line, since that keeps a player's name from forging another.
 static bool word(Narrator *narrator, const Event *event, Error *line)
 {
     switch (event->kind) {
@@ -146,6 +146,7 @@ void narrator_tell(Narrator *narrator)
             continue;
         }
         if (can_write && allowance_take(&narrator->lines, LINES, now_s, 1)) {
+            line = log_tamed(line.message);
             fprintf(narrator->out, "%7.1f s  %s\n", now_s, line.message);
         } else {
             narrator->left_out++;

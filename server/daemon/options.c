@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum {
+    FIRST_SETTING = 3, // in the table, after the flags that are about settings
     MAX_CLIENTS = 4000,
     SPARE_CONNECTIONS = 64, // ENet allows 4,095 in all
     PUBLIC_PER_ADDRESS = 32,
@@ -28,6 +29,77 @@ typedef struct Given {
     int max_clients, bytes_per_s, loudest_impact;
     double view_range_m, heard_step_deg, max_speed_m_per_s, max_climb_m, reach_m;
 } Given;
+
+typedef struct Table {
+    Argument rows[MAX_ARGUMENTS];
+} Table;
+
+static Table table_for(ServerOptions *options, Given *given)
+{
+    // clang-format off
+    return (Table){{
+        {"--config", "FILE", "read settings from this JSON file", .text = &given->config},
+        {"--print-config", NULL, "print the settings as such a file, with where each came from", .on = &given->prints},
+        {"--check-config", NULL, "check the settings, the secrets and the world, and start nothing",
+         .on = &options->only_checks},
+
+        WORLD_ARGUMENTS(&options->world, false),
+        {"--npcs", "N", "scatter this many wandering guards over the level", .integer = &options->npcs, .max = 50000},
+        {"--tick-hz", "N", "ticks a second", .integer = &options->tick_hz,
+         .min = SIM_MIN_TICK_HZ, .max = SIM_MAX_TICK_HZ},
+        {"--seed", "N", "for all that is left to chance in the world", .integer = &options->seed, .max = INT32_MAX},
+        {"--threads", "N", "that share a tick; 0 for one a core", .integer = &options->threads, .max = WORKERS_MAX},
+        {"--seconds", "N", "stop this long after becoming ready; 0 for never", .number = &options->seconds, .max = 1e9},
+        {"--narrate", NULL, "print an account of who heard and saw what", .on = &options->narrate},
+        {"--record", "FILE", "record the match to this new file, for `earshot replay`", .text = &options->record,
+         .is_path = true},
+        {"--no-tuning", NULL, "keep the settings as they are when the world file is saved", .on = &options->no_tuning},
+
+        {"--listen", "ADDRESS", "an IPv4 address; beyond loopback it needs --key-file or --insecure",
+         .text = &options->listen},
+        {"--port", "N", "the UDP port for clients; 0 for any that is free", .integer = &options->port, .max = 65535},
+        {"--http-port", "N", "the TCP port for HTTP; 0 for any that is free, -1 for the same number as --port",
+         .integer = &options->http_port, .min = SAME_AS_PORT, .max = 65535},
+        {"--key-file", "FILE", "admit only tokens made with these keys; SIGHUP reads it again",
+         .text = &options->key_file, .is_path = true},
+        {"--match", "NAME", "admit only tokens made for this match", .text = &options->match.name},
+        {"--insecure", NULL, "let anybody who can reach the port join, in any role", .on = &given->insecure},
+        {"--max-clients", "N", "at a time", .integer = &given->max_clients, .min = 1, .max = MAX_CLIENTS},
+        {"--per-address", "N", "connections from one address; 0 for 32, or on loopback for any number",
+         .integer = &options->per_address, .max = MAX_CLIENTS + SPARE_CONNECTIONS},
+
+        {"--inspector", "MODE", "the page at / on the HTTP port: on, read-only or off", .integer = &given->inspector,
+         .choices = INSPECTOR_MODE_NAMES},
+        {"--inspector-password-file", "FILE", "ask for this password; without one the page answers only on loopback",
+         .text = &options->inspector.password_file, .is_path = true},
+
+        {"--log-format", "FORMAT", "of standard error: text or json", .integer = &given->log_format,
+         .choices = LOG_FORMAT_NAMES},
+        {"--log-level", "LEVEL", "the least that is logged: debug, info, warning or error",
+         .integer = &given->log_level, .choices = LOG_LEVEL_NAMES},
+        {"--drain-seconds", "N", "that the match may run on after SIGTERM", .number = &options->drain_s, .max = 1e6},
+        {"--end-when-empty", "SECONDS", "stop after this long without a player or a host; 0 for never",
+         .number = &options->end_when_empty_s, .max = 1e9},
+        {"--agones", NULL, "report to the Agones sidecar; --end-when-empty is then 120 unless given",
+         .on = &options->agones},
+
+        {"--no-withholding", NULL, "tell players of everybody in view range, walls or not: for cooperative games",
+         .on = &given->no_withholding},
+        {"--no-shedding", NULL, "under overload, do all the work and let ticks run late", .on = &options->no_shedding},
+        {"--view-range", "M", "how far a player can see", .number = &given->view_range_m, .min = 1, .max = 4096},
+        {"--heard-step", "DEG", "to which the direction of what a player only hears is rounded",
+         .number = &given->heard_step_deg, .min = 1, .max = 90},
+        {"--bytes-per-s", "N", "sent to each player", .integer = &given->bytes_per_s, .min = 4000, .max = 1e6},
+        {"--max-speed", "M_PER_S", "at which a player may move", .number = &given->max_speed_m_per_s,
+         .min = 0.1, .max = 1000},
+        {"--max-climb", "M", "how high a player may rise with no floor under it and no wall beside it",
+         .number = &given->max_climb_m, .min = 0.5, .max = 10000},
+        {"--reach", "M", "how far from itself a player may report an impact", .number = &given->reach_m, .max = 4096},
+        {"--loudest-impact", "N", "that a player may report, from 0 (very quiet) to 4 (very loud)",
+         .integer = &given->loudest_impact, .max = LOUDNESS_VERY_LOUD},
+    }};
+    // clang-format on
+}
 
 static bool is_loopback(uint32_t ipv4)
 {
@@ -108,82 +180,20 @@ static bool resolve(Configuration *configuration, ServerOptions *options, Given 
 
 static bool parse(ServerOptions *options, Given *given, int word_count, char **words, ExitStatus *status)
 {
-    // clang-format off
-    const Argument arguments[] = {
-        {"--config", "FILE", "read settings from this JSON file", .text = &given->config},
-        {"--print-config", NULL, "print the settings as such a file, with where each came from", .on = &given->prints},
-        {"--check-config", NULL, "check the settings, the secrets and the world, and start nothing",
-         .on = &options->only_checks},
-
-        WORLD_ARGUMENTS(&options->world, false),
-        {"--npcs", "N", "scatter this many wandering guards over the level", .integer = &options->npcs, .max = 50000},
-        {"--tick-hz", "N", "ticks a second", .integer = &options->tick_hz,
-         .min = SIM_MIN_TICK_HZ, .max = SIM_MAX_TICK_HZ},
-        {"--seed", "N", "for all that is left to chance in the world", .integer = &options->seed, .max = INT32_MAX},
-        {"--threads", "N", "that share a tick; 0 for one a core", .integer = &options->threads, .max = WORKERS_MAX},
-        {"--seconds", "N", "stop this long after becoming ready; 0 for never", .number = &options->seconds, .max = 1e9},
-        {"--narrate", NULL, "print an account of who heard and saw what", .on = &options->narrate},
-        {"--record", "FILE", "record the match to this new file, for `earshot replay`", .text = &options->record,
-         .is_path = true},
-        {"--no-tuning", NULL, "keep the settings as they are when the world file is saved", .on = &options->no_tuning},
-
-        {"--listen", "ADDRESS", "an IPv4 address; beyond loopback it needs --key-file or --insecure",
-         .text = &options->listen},
-        {"--port", "N", "the UDP port for clients; 0 for any that is free", .integer = &options->port, .max = 65535},
-        {"--http-port", "N", "the TCP port for HTTP; 0 for any that is free, -1 for the same number as --port",
-         .integer = &options->http_port, .min = SAME_AS_PORT, .max = 65535},
-        {"--key-file", "FILE", "admit only tokens made with these keys; SIGHUP reads it again",
-         .text = &options->key_file, .is_path = true},
-        {"--match", "NAME", "admit only tokens made for this match", .text = &options->match.name},
-        {"--insecure", NULL, "let anybody who can reach the port join, in any role", .on = &given->insecure},
-        {"--max-clients", "N", "at a time", .integer = &given->max_clients, .min = 1, .max = MAX_CLIENTS},
-        {"--per-address", "N", "connections from one address; 0 for 32, or on loopback for any number",
-         .integer = &options->per_address, .max = MAX_CLIENTS + SPARE_CONNECTIONS},
-
-        {"--inspector", "MODE", "the page at / on the HTTP port: on, read-only or off", .integer = &given->inspector,
-         .choices = INSPECTOR_MODE_NAMES},
-        {"--inspector-password-file", "FILE", "ask for this password; without one the page answers only on loopback",
-         .text = &options->inspector.password_file, .is_path = true},
-
-        {"--log-format", "FORMAT", "of standard error: text or json", .integer = &given->log_format,
-         .choices = LOG_FORMAT_NAMES},
-        {"--log-level", "LEVEL", "the least that is logged: debug, info, warning or error",
-         .integer = &given->log_level, .choices = LOG_LEVEL_NAMES},
-        {"--drain-seconds", "N", "that the match may run on after SIGTERM", .number = &options->drain_s, .max = 1e6},
-        {"--end-when-empty", "SECONDS", "stop after this long without a player or a host; 0 for never",
-         .number = &options->end_when_empty_s, .max = 1e9},
-        {"--agones", NULL, "report to the Agones sidecar; --end-when-empty is then 120 unless given",
-         .on = &options->agones},
-
-        {"--no-withholding", NULL, "tell players of everybody in view range, walls or not: for cooperative games",
-         .on = &given->no_withholding},
-        {"--no-shedding", NULL, "under overload, do all the work and let ticks run late", .on = &options->no_shedding},
-        {"--view-range", "M", "how far a player can see", .number = &given->view_range_m, .min = 1, .max = 4096},
-        {"--heard-step", "DEG", "to which the direction of what a player only hears is rounded",
-         .number = &given->heard_step_deg, .min = 1, .max = 90},
-        {"--bytes-per-s", "N", "sent to each player", .integer = &given->bytes_per_s, .min = 4000, .max = 1e6},
-        {"--max-speed", "M_PER_S", "at which a player may move", .number = &given->max_speed_m_per_s,
-         .min = 0.1, .max = 1000},
-        {"--max-climb", "M", "how high a player may rise with no floor under it and no wall beside it",
-         .number = &given->max_climb_m, .min = 0.5, .max = 10000},
-        {"--reach", "M", "how far from itself a player may report an impact", .number = &given->reach_m, .max = 4096},
-        {"--loudest-impact", "N", "that a player may report, from 0 (very quiet) to 4 (very loud)",
-         .integer = &given->loudest_impact, .max = LOUDNESS_VERY_LOUD},
-        {0},
-    };
+    const Table table = table_for(options, given);
     const CommandLine line = {
         .program = "earshot-server",
-        .about = "Runs one match. Without a world it runs the built-in one.\n"
-                 "A flag such as --tick-hz wins over the variable EARSHOT_TICK_HZ, and that over the file's \"tick_hz\".\n"
-                 "SIGTERM drains, SIGINT stops, SIGUSR1 resets the match, and SIGHUP reads the keys again.",
+        .about =
+            "Runs one match. Without a world it runs the built-in one.\n"
+            "A flag such as --tick-hz wins over the variable EARSHOT_TICK_HZ, and that over the file's \"tick_hz\".\n"
+            "SIGTERM drains, SIGINT stops, SIGUSR1 resets the match, and SIGHUP reads the keys again.",
         .examples = "earshot-server --narrate\n"
                     "earshot-server dungeon.obj --npcs 200\n"
                     "earshot-server keep.json --listen 0.0.0.0 --key-file earshot.key\n"
                     "earshot-server --config server.json --check-config\n",
-        .arguments = arguments,
+        .arguments = table.rows,
     };
-    // clang-format on
-    Configuration configuration = {.arguments = arguments, .first_setting = 3, .arena = &options->arena};
+    Configuration configuration = {.arguments = table.rows, .first_setting = FIRST_SETTING, .arena = &options->arena};
     return command_line_split(&line, word_count, words, configuration.typed, status) &&
            resolve(&configuration, options, given, status);
 }

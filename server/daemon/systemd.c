@@ -14,7 +14,7 @@
 
 static const char *const NEWS[] = {
     [SERVER_LOADING] = MORE_TIME, [SERVER_RUNNING] = "READY=1\n",
-    [SERVER_RESETTING] = "",      [SERVER_DRAINING] = "STOPPING=1\n" MORE_TIME,
+    [SERVER_RESETTING] = "",      [SERVER_DRAINING] = ("STOPPING=1\n" MORE_TIME),
     [SERVER_ENDED] = "",
 };
 

@@ -12,18 +12,22 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define UNRULY_BYTES "\r\x1b\xa8\x9b\xff"
+
 static const EarshotOptions FORGER = {.name = "a\"}\nearshot-server: error: x\r\x1b[2J\xe2\x80\xa8\xc2\x9b\xff"};
 
 static const char *log_of_a_forger(const char *format)
 {
-    Server server = server_start_ready(WORDS("--log-format", format));
+    Server server = server_start_ready(WORDS("--log-format", format, "--log-level", "debug", "--narrate"));
     EarshotClient *client = client_start(server.port, FORGER, NULL);
     client_await(client, EARSHOT_EVENT_CONNECTED);
+    AWAIT(strstr(program_out(&server.program), " joins"), );
     earshot_destroy(client);
     server_await_log(&server, "has gone");
     server_stop(&server);
     const char *log = program_err(&server.program);
-    assert_null(strpbrk(log, "\r\x1b\xa8\x9b\xff"));
+    assert_null(strpbrk(log, UNRULY_BYTES));
+    assert_null(strpbrk(program_out(&server.program), UNRULY_BYTES));
     return log;
 }
 
