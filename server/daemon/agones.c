@@ -209,7 +209,7 @@ void agones_stop(Agones *agones, bool is_clean)
     monitor_wake(&agones->monitor);
     monitor_leave(&agones->monitor);
     pthread_join(agones->thread, NULL);
-    if (is_clean && !agones->is_missed && agones->duties.shutdown.status != HTTP_OK) {
+    if (is_clean && agones->duties.shutdown.status != HTTP_OK) {
         local_request(agones->port, "POST", "/shutdown", "{}", NULL, NULL, &(Error){0});
     }
     free(agones);

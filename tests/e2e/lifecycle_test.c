@@ -68,11 +68,11 @@ TEST(a_drain_ends_with_the_last_client_or_at_its_deadline)
 
 TEST(a_player_keeps_a_match_alive_and_an_observer_does_not)
 {
-    Server server = server_start(WORDS("--end-when-empty", "1", "--tick-hz", "50"));
+    Server server = server_start(WORDS("--end-when-empty", "2", "--tick-hz", "50"));
     EarshotClient *ada = client_join(server.port, NULL);
     EarshotClient *watcher = client_start(server.port, (EarshotOptions){.role = EARSHOT_ROLE_OBSERVER}, NULL);
     client_await(watcher, EARSHOT_EVENT_CONNECTED);
-    server_await_ticks(&server, 55);
+    server_await_ticks(&server, 105);
     earshot_destroy(ada);
     assert_int_equal(reason_for_the_end(watcher), EARSHOT_SERVER_STOPPED);
     assert_int_equal(program_wait(&server.program), 0);
