@@ -9,8 +9,10 @@ groups:
           summary: "{{ $labels.instance }} does not answer. Its last log line says why it stopped."
 
       - alert: EarshotTicksStopped
-        # A server that is still loading has run none.
-        expr: rate(earshot_ticks_total[1m]) == 0 and earshot_ticks_total > 0
+        # A server that is still loading has run none, and one that has ended is waiting for Agones.
+        expr: >-
+          rate(earshot_ticks_total[1m]) == 0 and earshot_ticks_total > 0
+          unless ignoring (state) earshot_state{state="ended"} == 1
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} answers, but its match stands still. Restart it."
@@ -56,3 +58,9 @@ groups:
           summary: >-
             {{ $labels.instance }} refuses more clients for {{ $labels.reason }} than it admits.
             Check the keys, clocks and versions.
+
+      - alert: EarshotRecordingFailed
+        expr: increase(earshot_recording_failures_total[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} plays on without its recording. Its log says why."

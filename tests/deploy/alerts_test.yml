@@ -16,10 +16,13 @@ tests:
           - exp_labels: {severity: critical, job: earshot, instance: gone}
             exp_annotations: {summary: gone does not answer. Its last log line says why it stopped.}
 
-  - name: stopped ticks, but not while loading or after a restart
+  - name: stopped ticks, but not while loading, once ended or after a restart
     interval: 15s
     input_series:
       - {series: 'earshot_ticks_total{instance="stuck"}', values: 0+450x4 1800x8}
+      - {series: 'earshot_state{instance="stuck", state="ended"}', values: 0x12}
+      - {series: 'earshot_ticks_total{instance="ended"}', values: 0+450x4 1800x8}
+      - {series: 'earshot_state{instance="ended", state="ended"}', values: 0x4 1x8}
       - {series: 'earshot_ticks_total{instance="loading"}', values: 0x12}
       - {series: 'earshot_ticks_total{instance="restarted"}', values: 0+450x6 0 0+450x4}
     alert_rule_test:
@@ -105,3 +108,15 @@ tests:
           - exp_labels: {severity: warning, instance: rekeyed, reason: token_invalid}
             exp_annotations:
               summary: rekeyed refuses more clients for token_invalid than it admits. Check the keys, clocks and versions.
+
+  - name: a failed recording, but not one long ago
+    interval: 1m
+    input_series:
+      - {series: 'earshot_recording_failures_total{instance="now"}', values: 0x12 1x2}
+      - {series: 'earshot_recording_failures_total{instance="before"}', values: 0 1x14}
+    alert_rule_test:
+      - eval_time: 14m
+        alertname: EarshotRecordingFailed
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: now}
+            exp_annotations: {summary: now plays on without its recording. Its log says why.}
