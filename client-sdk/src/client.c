@@ -270,9 +270,9 @@ EarshotStatus earshot_poll(EarshotClient *client, EarshotEvent *event)
     }
     // Poses from before the game knew of the correction carry the old count, and the server ignores them.
     if (event->type == EARSHOT_EVENT_CORRECTED) {
-        client->exchange.jumps = event->as.corrected.jumps;
+        client->exchange.teleports = event->as.corrected.teleports;
     } else if (event->type == EARSHOT_EVENT_CONNECTED) {
-        client->exchange.jumps = 0;
+        client->exchange.teleports = 0;
     }
     return EARSHOT_OK;
 }

@@ -65,7 +65,7 @@ typedef struct Exchange {
     AckLog received, delivered;
     uint32_t unacknowledged; // sequences that have gone by since our last Ack
     double state_sent_s;
-    uint32_t jumps; // of the latest correction that the game has polled
+    uint32_t teleports; // of the latest correction that the game has polled
     uint8_t commands[PAYLOAD_MAX_SIZE];
     size_t commands_size;
 } Exchange;

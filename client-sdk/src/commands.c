@@ -78,7 +78,7 @@ EarshotStatus earshot_set_pose(EarshotClient *client, const EarshotPose *pose)
             return decline(client, RECORD_POSE, EARSHOT_BEYOND_ROLE);
         }
         record.pose.actor = EARSHOT_SELF;
-        record.pose.jumps = client->exchange.jumps;
+        record.pose.teleports = client->exchange.teleports;
     }
     return record.pose.actor ? submit(client, RECORD_POSE, &record)
                              : decline(client, RECORD_POSE, EARSHOT_INVALID_ARGUMENT);

@@ -43,7 +43,7 @@ spec:
                 - {name: EARSHOT_INSPECTOR, value: "off"}
                 - {name: EARSHOT_LOG_FORMAT, value: json}
                 - {name: EARSHOT_DRAIN_SECONDS, value: "60"}
-                - {name: EARSHOT_END_WHEN_EMPTY, value: "120"}
+                - {name: EARSHOT_END_WHEN_EMPTY_SECONDS, value: "120"}
               resources:
                 # No limit on CPU: a throttled process is held for several ticks at a time.
                 requests: {cpu: "1", memory: 512Mi}

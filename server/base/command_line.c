@@ -44,7 +44,7 @@ static void print_help(const CommandLine *line)
     printf(" [options]\n\n%s\n\n", line->about);
     for (const Argument *argument = line->arguments; argument->name; argument++) {
         spell_out(argument, text, sizeof text);
-        printf("  %-22s %s\n", text, argument->about);
+        printf("  %-26s %s\n", text, argument->about);
     }
     if (line->examples) {
         printf("\nexamples:\n%s", line->examples);

@@ -1,6 +1,6 @@
 // The server's log on standard error: a line of text or of JSON for each event. Any thread may write to it.
 //
-//     LOG(LOG_INFO, "joined", FIELDS({"player", .text = name}), "%s has joined", name);
+//     LOG(LOG_INFO, "joined", FIELDS({"name", .text = name}), "%s has joined", name);
 //
 // Events' and fields' names are for machines, and never change; messages are for people, and may.
 #pragma once

@@ -145,7 +145,7 @@ static Session *take_over(Match *match, Session *earlier, const Join *join, cons
     }
     earlier->join = *join;
     earlier->pass = pass_supersedes(pass, &earlier->pass) ? *pass : earlier->pass;
-    earlier->conduct.jumps = 0;
+    earlier->conduct.teleports = 0;
     for (uint32_t i = 0; i < earlier->views.count; i++) { // so that each is told afresh
         view_forget_all(rows_at(&earlier->views, i));
     }

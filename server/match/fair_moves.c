@@ -52,7 +52,7 @@ void fair_play_correct(Match *match, Session *session, uint32_t why)
     }
     match->counts.corrections += why != EARSHOT_MOVED_BY_HOST;
     if (session->connection) {
-        EarshotCorrected corrected = {0, why, ++conduct->jumps, to_wire(actor->at), to_wire(actor->facing)};
+        EarshotCorrected corrected = {0, why, ++conduct->teleports, to_wire(actor->at), to_wire(actor->facing)};
         connection_queue(session->connection, RECORD_CORRECTED, &corrected);
     }
 }
@@ -213,7 +213,7 @@ void fair_play_move(Match *match, Session *session, const EarshotPose *pose)
 {
     Conduct *conduct = &session->conduct;
     const Actor *actor = sim_actor(match->sim, session->actor);
-    if (pose->jumps != conduct->jumps || !allowance_take(&conduct->poses, POSES, match->now_s, 1) ||
+    if (pose->teleports != conduct->teleports || !allowance_take(&conduct->poses, POSES, match->now_s, 1) ||
         strays_while_down(actor, conduct, from_wire(pose->at))) {
         return;
     }

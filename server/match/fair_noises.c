@@ -55,7 +55,7 @@ static void check_running_sounds(Order *order, int32_t starting)
     uint32_t others = 0;
     SoundEvent sound;
     for (uint32_t cursor = 0; sim_next_running_sound(order->match->sim, &cursor, &sound);) {
-        others += sound.emitter == order->session->actor && sound.tag != starting;
+        others += sound.emitter == order->session->actor && sound.game_id != starting;
     }
     order_fail(order, others < PLAYER_MAX_RUNNING_SOUNDS ? EARSHOT_OK : EARSHOT_WORLD_FULL);
 }
@@ -80,7 +80,7 @@ static float vet(Order *order, Command *command)
         command->sound.gain_db = 0;
         return SOUND_COST;
     case COMMAND_START_SOUND:
-        check_running_sounds(order, command->start_sound.tag);
+        check_running_sounds(order, command->start_sound.game_id);
         command->start_sound.gain_db = 0;
         return SOUND_COST;
     case COMMAND_ABILITY:

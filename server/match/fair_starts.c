@@ -92,7 +92,7 @@ void fair_play_note_arrival(Match *match, Session *session)
     fair_play_settle(match, session);
     session->pass = left->pass;
     session->conduct = left->conduct;
-    session->conduct.jumps = 0;
+    session->conduct.teleports = 0;
 }
 
 void fair_play_forget_departures(Match *match)

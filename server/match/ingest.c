@@ -143,8 +143,8 @@ static void on_pose(void *context, const void *value, void *extra)
     } else if (entry && is_player(order->session)) {
         fair_play_move(order->match, order->session, pose);
     } else if (entry) {
-        pose_apply(order->match, actor, pose, pose->jumps != entry->jumps);
-        entry->jumps = pose->jumps;
+        pose_apply(order->match, actor, pose, pose->teleports != entry->teleports);
+        entry->teleports = pose->teleports;
     }
 }
 

@@ -32,7 +32,7 @@ static void catch_up(Order *order, ActorId actor, EarshotId id)
     PoseNote *note = pose ? mirror_extra(poses, pose) : NULL;
     if (note && note->is_early) {
         note->is_early = false;
-        directory_find(order->match, actor)->jumps = pose->jumps;
+        directory_find(order->match, actor)->teleports = pose->teleports;
         pose_apply(order->match, actor, pose, true);
     }
 }

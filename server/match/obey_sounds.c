@@ -19,12 +19,12 @@ void obey_noise(Order *order, const EarshotNoise *asked)
 {
     ActorId who = order_subject(order, asked->actor);
     int32_t kind = order_name(order, EARSHOT_SOUND_KINDS, asked->kind);
-    int32_t tag = (int32_t)asked->game_id;
+    int32_t game_id = (int32_t)asked->game_id;
     if (asked->placed || who == NO_ACTOR) {
-        order_apply(order,
-                    (Command){COMMAND_SOUND_AT, .sound_at = {who, kind, from_wire(asked->at), asked->gain_db, tag}});
+        order_apply(
+            order, (Command){COMMAND_SOUND_AT, .sound_at = {who, kind, from_wire(asked->at), asked->gain_db, game_id}});
     } else {
-        order_apply(order, (Command){COMMAND_SOUND, .sound = {who, kind, asked->gain_db, tag}});
+        order_apply(order, (Command){COMMAND_SOUND, .sound = {who, kind, asked->gain_db, game_id}});
     }
 }
 
@@ -107,7 +107,7 @@ void obey_contact(Order *order, const EarshotContact *asked)
                               .force_n = asked->force_n,
                               .speed_m_per_s = asked->speed_m_per_s,
                               .relative_speed_m_per_s = asked->relative_speed_m_per_s,
-                              .tag = (int32_t)asked->game_id};
+                              .game_id = (int32_t)asked->game_id};
     contact.other = order_actor(order, asked->other);
     order_apply(order, (Command){COMMAND_CONTACT, .contact = contact});
 }

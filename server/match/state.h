@@ -22,7 +22,7 @@ typedef struct Entry {
     Session *owner;
     EarshotId own_id;   // what the owner calls it
     bool listens;       // its owner gets its sounds
-    uint32_t jumps;     // of the latest pose from a host
+    uint32_t teleports; // of the latest pose from a host
     IntentEvent intent; // `npc` is NO_ACTOR until it has one
 } Entry;
 
@@ -91,7 +91,7 @@ typedef struct View {
 // A player's moves and noises so far.
 typedef struct Conduct {
     bool placed; // by its first pose
-    uint32_t jumps;
+    uint32_t teleports;
     Vec3 core; // a point in its body, which may pass through no wall
     Vec3 awake_at;
     float foothold_y;

@@ -156,12 +156,12 @@ typedef struct LightLevelCommand {
     float light; // below 0, Earshot measures it again
 } LightLevelCommand;
 
-// A `tag` is the game's own number for a sound, and comes back in its events.
+// A `game_id` is the game's own number for a sound, and comes back in its events.
 typedef struct SoundCommand {
     ActorId who;
     int32_t kind;
     float gain_db;
-    int32_t tag;
+    int32_t game_id;
 } SoundCommand;
 
 typedef struct SoundAtCommand {
@@ -169,21 +169,21 @@ typedef struct SoundAtCommand {
     int32_t kind;
     Vec3 at;
     float gain_db;
-    int32_t tag;
+    int32_t game_id;
 } SoundAtCommand;
 
 typedef struct ImpactCommand {
     ActorId who; // or NO_ACTOR
     Vec3 at;
     Loudness loudness;
-    int32_t tag;
+    int32_t game_id;
 } ImpactCommand;
 
 // Starts the stride afresh, so a step is never both reported and derived.
 typedef struct FootstepCommand {
     ActorId who;
     int32_t surface; // NO_NAME looks at the floor
-    int32_t tag;
+    int32_t game_id;
 } FootstepCommand;
 
 typedef struct FootworkCommand {
@@ -192,17 +192,17 @@ typedef struct FootworkCommand {
     int32_t surface; // of all its steps from now on; NO_NAME looks at the floor
 } FootworkCommand;
 
-// With the tag of a sound that is running, this changes it.
+// With the game_id of a sound that is running, this changes it.
 typedef struct StartSoundCommand {
     ActorId who;
     int32_t kind;
     float gain_db;
-    int32_t tag;
+    int32_t game_id;
 } StartSoundCommand;
 
 typedef struct StopSoundCommand {
     ActorId who;
-    int32_t tag;
+    int32_t game_id;
 } StopSoundCommand;
 
 typedef enum ContactPhase {
@@ -220,7 +220,7 @@ typedef struct ContactCommand {
     float force_n;
     float speed_m_per_s;          // of the faster of the two
     float relative_speed_m_per_s; // below 0, the same as that
-    int32_t tag;
+    int32_t game_id;
 } ContactCommand;
 
 // A touch with no contact of its own, as by a rope.

@@ -64,7 +64,7 @@ typedef struct SoundEvent {
     int32_t surface;
     Blow blow;
     bool running;
-    int32_t tag;
+    int32_t game_id;
 } SoundEvent;
 
 typedef struct HeardEvent {
@@ -76,7 +76,7 @@ typedef struct HeardEvent {
     int32_t degree;
     float importance;
     ActorId emitter;
-    int32_t tag;
+    int32_t game_id;
 } HeardEvent;
 
 typedef struct TrackingEvent {

@@ -40,7 +40,7 @@ TEST(a_server_goes_through_a_fleet_with_a_sidecar_that_starts_late)
     const char *world = scratch_path("slow.json");
     assert_int_equal(mkfifo(world, S_IRUSR | S_IWUSR), 0);
     sidecar = sidecar_plan("Scheduled");
-    Server server = server_start(WORDS(world, "--agones", "--end-when-empty", "0.3"));
+    Server server = server_start(WORDS(world, "--agones", "--end-when-empty-seconds", "0.3"));
     server_await_log(&server, "waiting for the Agones sidecar");
     sidecar_start(&sidecar);
     SERVE_UNTIL(sidecar.healths > 0 && sidecar.reads > 1);

@@ -71,10 +71,10 @@ TEST(what_is_printed_reads_back_the_same_from_another_folder)
 {
     const char *first = output_of(WORDS("earshot-server", "--print-config", "le \"vel\".obj", "--scale", "0.0254",
                                         "--agones", "--key-file", "k", "--match", "fin\tal\u00e9", "--inspector",
-                                        "read-only", "--max-speed", "7.3"));
+                                        "read-only", "--max-speed-m-per-s", "7.3"));
     const char *second =
         output_of(WORDS("earshot-server", "--print-config", "--config", scratch_file("far/printed.json", first)));
-    assert_contains(first, "\"end_when_empty\": 120,");
+    assert_contains(first, "\"end_when_empty_seconds\": 120,");
     assert_string_equal(without_comments(second), without_comments(first));
 }
 

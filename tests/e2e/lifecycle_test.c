@@ -68,7 +68,7 @@ TEST(a_drain_ends_with_the_last_client_or_at_its_deadline)
 
 TEST(a_player_keeps_a_match_alive_and_an_observer_does_not)
 {
-    Server server = server_start(WORDS("--end-when-empty", "2", "--tick-hz", "50"));
+    Server server = server_start(WORDS("--end-when-empty-seconds", "2", "--tick-hz", "50"));
     EarshotClient *ada = client_join(server.port, NULL);
     EarshotClient *watcher = client_start(server.port, (EarshotOptions){.role = EARSHOT_ROLE_OBSERVER}, NULL);
     client_await(watcher, EARSHOT_EVENT_CONNECTED);

@@ -50,7 +50,7 @@ TEST(connections_that_never_finish_opening_are_swept_away)
 
 TEST(one_address_gets_only_so_many_connections)
 {
-    Server server = server_start_ready(WORDS("--per-address", "2"));
+    Server server = server_start_ready(WORDS("--max-per-address", "2"));
     EarshotClient *clients[3] = {client_join(server.port, NULL), client_join(server.port, NULL)};
     earshot_create(&(EarshotOptions){.size = sizeof(EarshotOptions), .patience_s = 0.5F}, &clients[2]);
     earshot_connect(clients[2], "127.0.0.1", server.port, NULL);

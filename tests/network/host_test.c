@@ -76,7 +76,7 @@ TEST(actors_are_spawned_moved_and_removed_under_the_hosts_own_ids)
     assert_near(apart_m(seat_actor(observer, public_id).at, at(5, 0)), 0, 0.01);
     assert_int_equal(seat_actor(host, ADA).stance, EARSHOT_STANCE_PRONE);
     seat_forget(host);
-    assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = ADA, .at = at(20, 0), .jumps = 1)));
+    assert_ok(earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = ADA, .at = at(20, 0), .teleports = 1)));
     table_run(table, 0.3);
     assert_near(seat_actor(host, ADA).at.x, 20, 0.01);
     assert_int_equal(seat_sounds(host, "footstep"), 0);

@@ -77,8 +77,8 @@ TEST(a_stream_of_impossible_moves_buys_only_so_much_work)
     static Forger forger;
     forger_join(&forger, table, EARSHOT_ROLE_PLAYER);
     for (uint32_t i = 0; i < 1400; i++) {
-        uint32_t jumps = (uint32_t)table_counts(table)->corrections;
-        forge_pose(&forger, SIZED(EarshotPose, .actor = EARSHOT_SELF, .at = at(i ? 1 : -1, 0), .jumps = jumps));
+        uint32_t teleports = (uint32_t)table_counts(table)->corrections;
+        forge_pose(&forger, SIZED(EarshotPose, .actor = EARSHOT_SELF, .at = at(i ? 1 : -1, 0), .teleports = teleports));
     }
     assert_in_range(table_counts(table)->corrections, 1, 600);
     table_close(table);

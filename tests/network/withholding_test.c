@@ -183,9 +183,9 @@ TEST(one_that_is_teleported_out_of_view_is_not_followed_there)
             table_tick(table);
             assert_int_equal(seat_actor_count(ada), 1);
         }
-        assert_ok(by_pose
-                      ? earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = LURKER, .at = at(20, 0), .jumps = 9))
-                      : earshot_teleport(host->sdk, SIZED(EarshotTeleport, .actor = LURKER, .to = at(20, 0))));
+        assert_ok(
+            by_pose ? earshot_set_pose(host->sdk, SIZED(EarshotPose, .actor = LURKER, .at = at(20, 0), .teleports = 9))
+                    : earshot_teleport(host->sdk, SIZED(EarshotTeleport, .actor = LURKER, .to = at(20, 0))));
         for (int tick = 0; tick < 30; tick++) {
             table_tick(table);
             EarshotActor told = {.size = sizeof told};

@@ -73,7 +73,7 @@ static void pass(Stage *stage, float seconds)
 
 static void make_sound(Stage *stage, ActorId who, int32_t kind)
 {
-    apply(stage, (Command){COMMAND_SOUND, .sound = {.who = who, .kind = kind, .tag = 77}});
+    apply(stage, (Command){COMMAND_SOUND, .sound = {.who = who, .kind = kind, .game_id = 77}});
 }
 
 // Steps once.
@@ -301,7 +301,7 @@ static Command random_command(Random *random, ActorId who, ActorId whom)
         {COMMAND_IMPORTANCE, .importance = {who, random_below(random, 2) ? whom : NO_ACTOR, 60, 0.2F}},
         {COMMAND_CHARACTER, .character = {who, (int32_t)random_below(random, 4) - 1}},
         {COMMAND_CUE, .cue = {who, 0, whom}},
-        {COMMAND_START_SOUND, .start_sound = {who, SOUND_ENGINE, .tag = (int32_t)random_below(random, 3)}},
+        {COMMAND_START_SOUND, .start_sound = {who, SOUND_ENGINE, .game_id = (int32_t)random_below(random, 3)}},
         {COMMAND_IMPACT, .impact = {who, somewhere, .loudness = LOUDNESS_LOUD}},
     };
     return commands[random_below(random, COUNT_OF(commands))];

@@ -286,6 +286,8 @@ TEST(key_files_read_as_people_save_them)
     text[strlen(text) - 4] = '\0';
     assert_contains(keyring_parse(text, &keys, &line), "cut short");
     assert_int_equal(line, 4);
+    assert_contains(keyring_parse("earshot-key-12:AAAA", &keys, &line), "newer Earshot");
+    assert_contains(keyring_parse("earshot-key-:AAAA", &keys, &line), "has to start with");
     assert_contains(keyring_parse("# nothing\n", &keys, &line), "no key");
 }
 

@@ -70,10 +70,10 @@ TEST(a_player_who_leaves_is_lost_and_takes_her_running_sounds_along)
 {
     Stage stage = stage_open(WORLD, NULL);
     ActorId ada = stage_player(&stage, "ada", vec3(4, 0, 2));
-    for (int32_t tag = 0; tag < 16; tag++) {
-        stage_apply(&stage, (Command){COMMAND_START_SOUND, .start_sound = {ada, SOUND_RADIO, -60, tag}});
+    for (int32_t game_id = 0; game_id < 16; game_id++) {
+        stage_apply(&stage, (Command){COMMAND_START_SOUND, .start_sound = {ada, SOUND_RADIO, -60, game_id}});
     }
-    assert_contains(refusal(&stage, (Command){COMMAND_START_SOUND, .start_sound = {ada, .tag = 16}}), "at most 16");
+    assert_contains(refusal(&stage, (Command){COMMAND_START_SOUND, .start_sound = {ada, .game_id = 16}}), "at most 16");
     assert_between(stage_await(&stage, EVENT_SEEN, 5), 0, 5);
 
     stage_apply(&stage, (Command){COMMAND_REMOVE, .remove = {ada}});

@@ -74,7 +74,7 @@ static void remark(Run *run, double now_s)
     if (census->joined && census->reason != EARSHOT_OK && census->reason != run->said_reason) {
         progress_say(&run->progress, "with %u bots playing: %s%s", census->playing, earshot_status_text(census->reason),
                      census->reason == EARSHOT_SERVER_FULL ? "; see its --max-clients"
-                     : census->reason == EARSHOT_NO_ANSWER ? "; it is overloaded, or at its --per-address"
+                     : census->reason == EARSHOT_NO_ANSWER ? "; it is overloaded, or at its --max-per-address"
                                                            : "");
         run->said_reason = census->reason;
     }

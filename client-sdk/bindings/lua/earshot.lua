@@ -252,7 +252,7 @@ typedef struct { uint32_t size; uint32_t role; uint32_t team; uint32_t valid_s; 
 typedef struct { EarshotVec3 eye; EarshotVec3 gaze; EarshotVec3 head; EarshotVec3 chest; EarshotVec3 left; EarshotVec3
     right; EarshotVec3 legs; } EarshotPosture;
 typedef struct { uint32_t size; EarshotId actor; EarshotVec3 at; EarshotVec3 facing; uint32_t gait; uint32_t stance;
-    uint32_t jumps; EarshotPosture posture; } EarshotPose;
+    uint32_t teleports; EarshotPosture posture; } EarshotPose;
 typedef struct { uint32_t size; EarshotId actor; uint32_t kind; uint32_t flags; EarshotName archetype; EarshotName
     faction; uint32_t team; EarshotVec3 at; EarshotVec3 facing; char name[64]; } EarshotSpawn;
 typedef struct { uint32_t size; EarshotId actor; EarshotVec3 to; EarshotVec3 facing; uint32_t keeps_post; }
@@ -309,7 +309,8 @@ typedef struct { uint32_t size; uint32_t role; uint32_t team; uint32_t tick_hz; 
 typedef struct { uint32_t size; EarshotStatus reason; } EarshotEnded;
 typedef struct { uint32_t size; EarshotStatus reason; char command[32]; char detail[192]; uint32_t subject; }
     EarshotRejected;
-typedef struct { uint32_t size; uint32_t why; uint32_t jumps; EarshotVec3 at; EarshotVec3 facing; } EarshotCorrected;
+typedef struct { uint32_t size; uint32_t why; uint32_t teleports; EarshotVec3 at; EarshotVec3 facing; }
+    EarshotCorrected;
 typedef struct { uint32_t size; EarshotId actor; EarshotVec3 goal; uint32_t reachable; uint32_t point_count; EarshotVec3
     points[24]; } EarshotRoute;
 typedef struct { uint32_t size; uint32_t id; float clear_view; uint32_t heard; float level_db; float threshold_db; }
@@ -808,7 +809,7 @@ earshot.Posture = constructor("EarshotPosture")
 ---@field facing earshot.Vec3
 ---@field gait integer
 ---@field stance integer
----@field jumps integer
+---@field teleports integer
 ---@field posture earshot.Posture
 
 ---@type fun(fields: table?): earshot.Pose
@@ -1196,7 +1197,7 @@ earshot.Rejected = constructor("EarshotRejected", SIZED)
 ---@class earshot.Corrected
 ---@field size integer
 ---@field why integer
----@field jumps integer
+---@field teleports integer
 ---@field at earshot.Vec3
 ---@field facing earshot.Vec3
 

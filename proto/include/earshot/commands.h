@@ -23,7 +23,7 @@ typedef struct EarshotPose {
     EarshotVec3 facing; // unit length; zero keeps it
     uint32_t gait;      // EarshotGait: footsteps follow this or the speed, whichever is louder
     uint32_t stance;    // EarshotStance
-    uint32_t jumps;     // a host adds 1 to teleport the actor, without footsteps; for a player the SDK sets it
+    uint32_t teleports; // a count: a host adds 1 to move the actor without footsteps; a player's SDK sets it
     EarshotPosture posture;
 } EarshotPose;
 

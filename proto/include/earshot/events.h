@@ -82,7 +82,7 @@ enum EarshotCorrection {
 typedef struct EarshotCorrected {
     uint32_t size;
     uint32_t why; // EarshotCorrection
-    uint32_t jumps;
+    uint32_t teleports;
     EarshotVec3 at, facing;
 } EarshotCorrected;
 

@@ -55,7 +55,7 @@ FIELDS_OF(EarshotRejected,
 
 FIELDS_OF(EarshotCorrected,
     NUMBER_FIELD(EarshotCorrected, why),
-    NUMBER_FIELD(EarshotCorrected, jumps),
+    NUMBER_FIELD(EarshotCorrected, teleports),
     POINT_FIELD(EarshotCorrected, at, 1000),
     DIRECTION_FIELD(EarshotCorrected, facing, 1000));
 

@@ -18,7 +18,7 @@ FIELDS_OF(EarshotPose,
     DIRECTION_FIELD(EarshotPose, facing, 1000),
     UNSIGNED_FIELD(EarshotPose, gait, EARSHOT_GAIT_CROUCH),
     UNSIGNED_FIELD(EarshotPose, stance, EARSHOT_STANCE_PRONE),
-    NUMBER_FIELD(EarshotPose, jumps),
+    NUMBER_FIELD(EarshotPose, teleports),
     REAL_FIELD(EarshotPose, posture, -4, 4, 1000));
 
 FIELDS_OF(EarshotActor,

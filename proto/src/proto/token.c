@@ -5,7 +5,8 @@
 #include <string.h>
 #include <time.h>
 
-#define KEY_PREFIX "earshot-key-1:"
+#define ANY_KEY_PREFIX "earshot-key-"
+#define KEY_PREFIX ANY_KEY_PREFIX "1:"
 #define TOKEN_PREFIX "earshot-token-1:"
 #define LENGTH_OF(literal) (sizeof(literal) - 1)
 #define TICKET_LABEL reader_of(TOKEN_PREFIX, LENGTH_OF(TOKEN_PREFIX))
@@ -19,10 +20,20 @@ static const Field GRANT_FIELDS[] = {
 };
 static const Layout GRANT_LAYOUT = LAYOUT(EarshotGrant, GRANT_FIELDS);
 
+static bool is_later_key(const char *line)
+{
+    if (strncmp(line, ANY_KEY_PREFIX, LENGTH_OF(ANY_KEY_PREFIX)) != 0) {
+        return false;
+    }
+    const char *version = line + LENGTH_OF(ANY_KEY_PREFIX);
+    return *version > '0' && *version <= '9' && version[strspn(version, "0123456789")] == ':';
+}
+
 static const char *add_key(Keyring *keyring, const char *line, size_t length)
 {
     if (strncmp(line, KEY_PREFIX, LENGTH_OF(KEY_PREFIX)) != 0) {
-        return "a key has to start with \"" KEY_PREFIX "\"";
+        return is_later_key(line) ? "the key is of a version after 1; use a newer Earshot"
+                                  : "a key has to start with \"" KEY_PREFIX "\"";
     }
     if (keyring->count == KEYRING_MAX_KEYS) {
         return "a key file may hold at most 8 keys";

@@ -27,9 +27,9 @@ bool apply_damage(Sim *sim, const DamageCommand *command, Error *error)
 }
 
 // By the rules of any other sound, such as that the dead make none.
-static bool make_sound(Sim *sim, ActorId who, int32_t kind, int32_t tag, Error *error)
+static bool make_sound(Sim *sim, ActorId who, int32_t kind, int32_t game_id, Error *error)
 {
-    return apply_sound(sim, &(SoundCommand){.who = who, .kind = kind, .tag = tag}, error);
+    return apply_sound(sim, &(SoundCommand){.who = who, .kind = kind, .game_id = game_id}, error);
 }
 
 bool apply_shot(Sim *sim, const ShotCommand *command, Error *error)
@@ -39,7 +39,7 @@ bool apply_shot(Sim *sim, const ShotCommand *command, Error *error)
         return FAIL(error, "a shot needs a sound of the category \"weapons\", which \"%s\" is not",
                     sim->world->sounds.items[kind].name);
     }
-    if (!make_sound(sim, command->who, kind, command->tag, error)) {
+    if (!make_sound(sim, command->who, kind, command->game_id, error)) {
         return false;
     }
     const Actor *shooter = actor_get(sim, command->who);
@@ -63,7 +63,7 @@ bool apply_ability(Sim *sim, const AbilityCommand *command, Error *error)
         return FAIL(error, "the sound \"%s\" is not marked \"ultimate\" in the world",
                     sim->world->sounds.items[kind].name);
     }
-    if (!make_sound(sim, command->who, kind, command->tag, error)) {
+    if (!make_sound(sim, command->who, kind, command->game_id, error)) {
         return false;
     }
     if (sim->world->sounds.items[kind].mix.ultimate) {

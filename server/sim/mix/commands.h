@@ -24,7 +24,7 @@ typedef struct ShotCommand {
     int32_t kind;   // NO_NAME for a gunshot
     Vec3 direction; // any length; zero for at `target`, or else along the gaze
     ActorId target; // or NO_ACTOR
-    int32_t tag;
+    int32_t game_id;
 } ShotCommand;
 
 typedef struct AbilityCommand {
@@ -32,7 +32,7 @@ typedef struct AbilityCommand {
     int32_t kind; // NO_NAME for "ability", or for "ultimate"
     bool ultimate;
     float seconds; // of an ultimate's top importance; 0 for the usual
-    int32_t tag;
+    int32_t game_id;
 } AbilityCommand;
 
 typedef struct ImportanceCommand {

@@ -56,7 +56,7 @@ typedef struct Track {
 // A running sound that a listener has been told of, and should be told the end of.
 typedef struct Loop {
     ActorId emitter;
-    int32_t kind, tag;
+    int32_t kind, game_id;
     uint32_t instance;
     double heard_s;
 } Loop;

@@ -84,7 +84,7 @@ static PlayEvent describe(const Sim *sim, const Sound *sound)
     const SoundKindMix *kind = &sim->world->sounds.items[sound->kind].mix;
     const Actor *maker = actor_find(sim, sound->emitter);
     PlayEvent play = {
-        .game_id = (uint32_t)sound->tag,
+        .game_id = (uint32_t)sound->game_id,
         .instance = sound->running ? sound->serial : 0,
         .flags = (is_fixed(kind) ? PLAY_FIXED : 0) | (kind->ultimate ? PLAY_ULTIMATE : 0) |
                  (sound->running ? PLAY_RUNNING : 0) | (sound->detached || !maker ? PLAY_DETACHED : 0) |
@@ -180,7 +180,7 @@ static void remember_loop(const Sim *sim, Listener *listener, const Sound *sound
         place++;
     }
     if (place < MIX_MAX_LOOPS) {
-        listener->loops[place] = (Loop){sound->emitter, sound->kind, sound->tag, sound->serial, sim->now_s};
+        listener->loops[place] = (Loop){sound->emitter, sound->kind, sound->game_id, sound->serial, sim->now_s};
         listener->loop_count = max_u32(listener->loop_count, place + 1);
     }
 }
@@ -188,7 +188,8 @@ static void remember_loop(const Sim *sim, Listener *listener, const Sound *sound
 static bool has_ended(const Sim *sim, const Loop *loop)
 {
     for (uint32_t i = 0; i < sim->mix->stopped.count; i++) {
-        if (sim->mix->stopped.items[i].emitter == loop->emitter && sim->mix->stopped.items[i].tag == loop->tag) {
+        if (sim->mix->stopped.items[i].emitter == loop->emitter &&
+            sim->mix->stopped.items[i].game_id == loop->game_id) {
             return true;
         }
     }
@@ -204,7 +205,7 @@ void play_stops(const Sim *sim, const Actor *player, Scratch *scratch)
             continue;
         }
         const Hint *hint = mix_find_hint(sim, player->id, loop->emitter);
-        Sound sound = {.kind = loop->kind, .emitter = loop->emitter, .tag = loop->tag, .surface = NO_NAME};
+        Sound sound = {.kind = loop->kind, .emitter = loop->emitter, .game_id = loop->game_id, .surface = NO_NAME};
         PlayEvent stop = describe(sim, &sound);
         stop.listener = player->id;
         stop.instance = loop->instance;

@@ -2,7 +2,8 @@
 #include "sim/commands.h"
 #include "sim/events.h"
 
-#define TAG_SETTING(Struct) INT_SETTING(Struct, tag, 0, INT32_MIN, INT32_MAX, "The game's own number for the sound.")
+#define GAME_ID_SETTING(Struct) \
+    INT_SETTING(Struct, game_id, 0, INT32_MIN, INT32_MAX, "The game's own number for the sound.")
 
 static const Setting DAMAGE_ROWS[] = {
     ACTOR_SETTING(DamageCommand, who, REQUIRED, "The attacker."),
@@ -16,7 +17,7 @@ static const Setting SHOT_ROWS[] = {
     POINT_SETTING(ShotCommand, direction, "[0, 0, 0]",
                   "Where the shot goes; zero for at the target, or along the gaze."),
     ACTOR_SETTING(ShotCommand, target, null, "Whom it was aimed at, if the game knows."),
-    TAG_SETTING(ShotCommand),
+    GAME_ID_SETTING(ShotCommand),
 };
 const SettingTable SHOT_COMMAND = SETTING_TABLE(ShotCommand, SHOT_ROWS);
 
@@ -25,7 +26,7 @@ static const Setting ABILITY_ROWS[] = {
     NAME_SETTING(AbilityCommand, kind, null, "sounds", "Its sound; null for \"ability\" or \"ultimate\"."),
     BOOL_SETTING(AbilityCommand, ultimate, false, "Whether it is an ultimate."),
     FLOAT_SETTING(AbilityCommand, seconds, 0, 0, 120, "How long an ultimate has top importance; 0 for mix.ultimate_s."),
-    TAG_SETTING(AbilityCommand),
+    GAME_ID_SETTING(AbilityCommand),
 };
 const SettingTable ABILITY_COMMAND = SETTING_TABLE(AbilityCommand, ABILITY_ROWS);
 
@@ -95,7 +96,7 @@ static const Setting PLAY_ROWS[] = {
     PLAYER_SETTING(PlayEvent, listener, REQUIRED, "Who is told to play it."),
     NAME_SETTING(PlayEvent, kind, REQUIRED, "sounds", "The kind of sound."),
     INLINE_SETTINGS(PlayEvent, hint, HINT_FIELDS),
-    INT_SETTING(PlayEvent, game_id, REQUIRED, INT32_MIN, INT32_MAX, "The tag that the game gave it."),
+    INT_SETTING(PlayEvent, game_id, REQUIRED, INT32_MIN, INT32_MAX, "The game's own number for the sound."),
     CHOICE_SETTING(PlayEvent, ultimate, REQUIRED, ULTIMATE_WORDS, "Which line of an ultimate to play."),
     INT_SETTING(PlayEvent, flags, REQUIRED, 0, INT32_MAX,
                 "The sum of fixed 1, ultimate 2, ally's line 4, running 8, stopped 16, detached 32 and soft 64."),

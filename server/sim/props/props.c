@@ -40,7 +40,7 @@ static void sound_blow(Sim *sim, const Actor *prop, const ContactCommand *contac
     sound.level_db += sim->world->noise.class_db[traits->loudness] - sound_kind(sim, &sound)->level_db;
     sound.level_db += blow == BLOW_SOFT ? SOFT_DB : 0;
     sound.at = origin;
-    sound.tag = contact->tag;
+    sound.game_id = contact->game_id;
     sound_make(sim, &sound);
 }
 

@@ -204,8 +204,8 @@ static void react(Listening *listening, const Reception *reception, HearingRepor
     Percept percept = make_percept(listening, reception, report->degree, guess);
     report->degree = (int32_t)percept.urge;
     HeardEvent heard = {
-        listening->npc->id, sound->kind,        report->level_db, guess.at,  reception->propagation.arrives_from,
-        report->degree,     percept.importance, sound->emitter,   sound->tag};
+        listening->npc->id, sound->kind,        report->level_db, guess.at,      reception->propagation.arrives_from,
+        report->degree,     percept.importance, sound->emitter,   sound->game_id};
     ARRAY_PUSH(&listening->scratch->events, (Event){EVENT_HEARD, .heard = heard});
 
     Uptake uptake = mind_perceive(&listening->self->mind, &listening->npc->traits->mind, &percept, sim->now_s);

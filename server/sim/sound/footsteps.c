@@ -46,7 +46,7 @@ static Gait gait_of_step(const Sim *sim, const Actor *actor, float speed_m_per_s
     return gait_at_speed(actor, actor->kind == ACTOR_PLAYER ? max_f(speed_m_per_s, mean_m_per_s) : speed_m_per_s);
 }
 
-static void make_step(Sim *sim, Actor *actor, float speed_m_per_s, int32_t surface, int32_t tag)
+static void make_step(Sim *sim, Actor *actor, float speed_m_per_s, int32_t surface, int32_t game_id)
 {
     Gait gait = gait_of_step(sim, actor, speed_m_per_s);
     actor->stride_m = 0;
@@ -56,7 +56,7 @@ static void make_step(Sim *sim, Actor *actor, float speed_m_per_s, int32_t surfa
     sound.gait = gait;
     sound.surface = surface == NO_NAME ? surface_under(sim, actor) : surface;
     sound.level_db += step_gain_db(sim->world, &actor->traits->body, gait, sound.surface);
-    sound.tag = tag;
+    sound.game_id = game_id;
     sound_make(sim, &sound);
 }
 
@@ -113,7 +113,7 @@ bool apply_footstep(Sim *sim, const FootstepCommand *command, Error *error)
     }
     actor->stride_share = 0;
     actor->reports_steps = true;
-    make_step(sim, actor, vec3_length(vec3_flat(actor->velocity)), command->surface, command->tag);
+    make_step(sim, actor, vec3_length(vec3_flat(actor->velocity)), command->surface, command->game_id);
     return true;
 }
 

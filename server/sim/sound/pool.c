@@ -49,7 +49,7 @@ bool sound_always_masks(const Sim *sim, const Sound *sound)
 static SoundEvent describe(const Sound *sound)
 {
     return (SoundEvent){sound->emitter, sound->kind, sound->at,      sound->level_db,
-                        sound->surface, sound->blow, sound->running, sound->tag};
+                        sound->surface, sound->blow, sound->running, sound->game_id};
 }
 
 static void report(Sim *sim, EventKind kind, const Sound *sound)
@@ -128,13 +128,13 @@ static void stop(Sim *sim, LiveSound *live)
     live->due_s = INFINITY;
 }
 
-// `count` gets how many others the emitter has running, if there is none with the tag.
-static LiveSound *find_running(const Sim *sim, ActorId emitter, int32_t tag, uint32_t *count)
+// `count` gets how many others the emitter has running, if there is none with the game_id.
+static LiveSound *find_running(const Sim *sim, ActorId emitter, int32_t game_id, uint32_t *count)
 {
     *count = 0;
     for (LiveSound *live = sim->sounds->items; live < END_OF(*sim->sounds); live++) {
         if (live->sound.running && live->sound.emitter == emitter) {
-            if (live->sound.tag == tag) {
+            if (live->sound.game_id == game_id) {
                 return live;
             }
             ++*count;
@@ -146,7 +146,7 @@ static LiveSound *find_running(const Sim *sim, ActorId emitter, int32_t tag, uin
 bool sound_start(Sim *sim, Sound sound, Error *error)
 {
     uint32_t others;
-    LiveSound *live = find_running(sim, sound.emitter, sound.tag, &others);
+    LiveSound *live = find_running(sim, sound.emitter, sound.game_id, &others);
     sound.running = true;
     if (live && (live->sound.kind != sound.kind || live->sound.level_db != sound.level_db)) {
         begin(sim, live, &sound, live->sound.serial, live->sound.seed);
@@ -158,10 +158,10 @@ bool sound_start(Sim *sim, Sound sound, Error *error)
     return true;
 }
 
-bool sound_stop(Sim *sim, ActorId emitter, int32_t tag)
+bool sound_stop(Sim *sim, ActorId emitter, int32_t game_id)
 {
     uint32_t others;
-    LiveSound *live = find_running(sim, emitter, tag, &others);
+    LiveSound *live = find_running(sim, emitter, game_id, &others);
     if (live) {
         stop(sim, live);
     }

@@ -25,9 +25,9 @@ typedef struct Sounds {
 extern const SimPart SOUNDS_PART;
 void sounds_expire(Sim *sim);
 
-// Starts a running sound, or changes the emitter's with the same tag.
+// Starts a running sound, or changes the emitter's with the same game_id.
 bool sound_start(Sim *sim, Sound sound, Error *error);
-bool sound_stop(Sim *sim, ActorId emitter, int32_t tag);
+bool sound_stop(Sim *sim, ActorId emitter, int32_t game_id);
 
 static inline const SoundKind *sound_kind(const Sim *sim, const Sound *sound)
 {

@@ -18,7 +18,7 @@ typedef struct Sound {
     Vec3 at;
     Vec3 far_side;  // from `at` to a second origin, as on the other side of a door; or zero
     float level_db; // at 1 m
-    int32_t tag;
+    int32_t game_id;
 
     // For playback.
     int32_t surface; // or NO_NAME

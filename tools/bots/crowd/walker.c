@@ -90,7 +90,7 @@ void walker_take_route(Walker *walker, const EarshotRoute *route)
     walker->asks_s = walker->asked_s + ASK_AGAIN_S;
     if (walker->leaps && route->reachable) {
         walker->leaps = false;
-        walker->pose.jumps++;
+        walker->pose.teleports++;
         walker_put(walker, route->goal);
         return;
     }

@@ -159,8 +159,8 @@ namespace Earshot
         /// <summary>EarshotGait: footsteps follow this or the speed, whichever is louder</summary>
         public EarshotGait Gait;
         public EarshotStance Stance;
-        /// <summary>a host adds 1 to teleport the actor, without footsteps; for a player the SDK sets it</summary>
-        public uint Jumps;
+        /// <summary>a count: a host adds 1 to move the actor without footsteps; a player's SDK sets it</summary>
+        public uint Teleports;
         public EarshotPosture Posture;
     }
 
@@ -634,7 +634,7 @@ namespace Earshot
     {
         internal uint Size;
         public EarshotCorrection Why;
-        public uint Jumps;
+        public uint Teleports;
         public EarshotVec3 At;
         public EarshotVec3 Facing;
     }
