@@ -617,6 +617,7 @@ earshot.SOUND_RUNNING = 8
 earshot.SOUND_STOPPED = 16
 earshot.SOUND_DETACHED = 32
 earshot.SOUND_SOFT = 64
+earshot.SOUND_UNDER_WAY = 128
 earshot.PARAMETER_SPEED = 0
 earshot.PARAMETER_WEIGHT = 1
 earshot.PARAMETER_FORCE = 2

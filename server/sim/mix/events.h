@@ -16,6 +16,7 @@ typedef enum PlayFlag {
     PLAY_STOPPED = 16,
     PLAY_DETACHED = 32, // made away from its emitter, so its hint's acoustics are its own
     PLAY_SOFT = 64,
+    PLAY_UNDER_WAY = 128,
 } PlayFlag;
 
 typedef enum UltimateLine {

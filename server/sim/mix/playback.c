@@ -88,7 +88,7 @@ static PlayEvent describe(const Sim *sim, const Sound *sound)
         .instance = sound->running ? sound->serial : 0,
         .flags = (is_fixed(kind) ? PLAY_FIXED : 0) | (kind->ultimate ? PLAY_ULTIMATE : 0) |
                  (sound->running ? PLAY_RUNNING : 0) | (sound->detached || !maker ? PLAY_DETACHED : 0) |
-                 (sound->blow == BLOW_SOFT ? PLAY_SOFT : 0),
+                 (sound->blow == BLOW_SOFT ? PLAY_SOFT : 0) | (sound->under_way ? PLAY_UNDER_WAY : 0),
         .seed = sound->seed,
         .category = kind->category,
         .kind = sound->kind,

@@ -99,7 +99,8 @@ static const Setting PLAY_ROWS[] = {
     INT_SETTING(PlayEvent, game_id, REQUIRED, INT32_MIN, INT32_MAX, "The game's own number for the sound."),
     CHOICE_SETTING(PlayEvent, ultimate, REQUIRED, ULTIMATE_WORDS, "Which line of an ultimate to play."),
     INT_SETTING(PlayEvent, flags, REQUIRED, 0, INT32_MAX,
-                "The sum of fixed 1, ultimate 2, ally's line 4, running 8, stopped 16, detached 32 and soft 64."),
+                "The sum of fixed 1, ultimate 2, ally's line 4, running 8, stopped 16, detached 32, soft 64 and under "
+                "way 128."),
     INT_SETTING(PlayEvent, seed, REQUIRED, INT32_MIN, INT32_MAX, "What its variation is drawn from."),
     FLOATS_SETTING(PlayEvent, parameters, "required", 0, 65535, "Speed, weight, force, surface and footwear."),
 };

@@ -150,6 +150,7 @@ static void carry(const Sim *sim, uint32_t item, Scratch *scratch)
 static void prepare(const Sim *sim, LiveSound *live)
 {
     Sound *sound = &live->sound;
+    sound->under_way = !sound->running && live->turns > 0;
     if (sound->running) {
         Sound now = sound_from(sim, actor_get(sim, sound->emitter), sound->kind);
         sound->at = now.at;

@@ -31,6 +31,7 @@ typedef struct Sound {
     float detection_gain_db;
     Excuse excuse;
     bool only_masks; // a running sound masks all the time, but is minded only once a second
+    bool under_way;  // one that does not run is being carried again, to those who have come into earshot since
     ActorId culprit; // who is known to be behind it, or NO_ACTOR
     bool distracts;  // it comes from a distraction that has settled
     bool warns;      // a shout that says where `warned_of` was

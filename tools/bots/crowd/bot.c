@@ -148,13 +148,19 @@ static void on_rejected(Crowd *crowd, uint32_t number, const EarshotRejected *re
     }
 }
 
+// A sound that the listener walked into later was not held up by anything.
+static uint32_t id_to_time(const EarshotSound *sound)
+{
+    return sound->flags & EARSHOT_SOUND_UNDER_WAY ? 0 : sound->game_id;
+}
+
 static void take_note(Crowd *crowd, uint32_t number, const EarshotEvent *event, double now_s)
 {
     Tally *tally = &crowd->tally;
     Bot *bot;
     switch (event->type) {
     case EARSHOT_EVENT_SOUND:
-        tally_sound_heard(tally, event->as.sound.sound.game_id, line_of(crowd, number)->opened_s, now_s);
+        tally_sound_heard(tally, id_to_time(&event->as.sound.sound), line_of(crowd, number)->opened_s, now_s);
         break;
     case EARSHOT_EVENT_TICK:
         tally_tick(tally, &event->as.tick, now_s);

@@ -330,6 +330,8 @@ namespace Earshot
         Detached = 32,
         /// <summary>a soft impact</summary>
         Soft = 64,
+        /// <summary>began before this listener came into earshot: fade it in, or leave it out</summary>
+        UnderWay = 128,
     }
 
     public enum EarshotParameter : uint
