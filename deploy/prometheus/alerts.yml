@@ -18,12 +18,15 @@ groups:
           summary: "{{ $labels.instance }} answers, but its match stands still. Restart it."
 
       - alert: EarshotLateTicks
-        expr: rate(earshot_late_ticks_total[1m]) / rate(earshot_ticks_total[1m]) > 0.05
+        # Of all that fell due: one tick that takes seconds is late once, and has many skipped behind it.
+        expr: >-
+          (rate(earshot_late_ticks_total[1m]) + rate(earshot_skipped_ticks_total[1m]))
+          / (rate(earshot_ticks_total[1m]) + rate(earshot_skipped_ticks_total[1m])) > 0.05
         for: 30s
         labels: {severity: critical}
         annotations:
           summary: >-
-            {{ $labels.instance }} finishes {{ $value | humanizePercentage }} of its ticks late.
+            {{ $labels.instance }} finishes {{ $value | humanizePercentage }} of its ticks late, or not at all.
             earshot_tick_phase_seconds_total shows where the time goes.
 
       - alert: EarshotShedding

@@ -30,6 +30,7 @@ typedef struct Status {
     uint64_t started_unix_s;
     uint32_t tick_hz, max_clients;
     uint64_t ticks, late_ticks;
+    uint64_t skipped_ticks; // that fell due and were never run
     uint64_t ticks_within[TICK_BUCKETS];
     double tick_work_s;
     double phases_s[TICK_PHASE_COUNT];

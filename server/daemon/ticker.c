@@ -41,17 +41,19 @@ static void run_phases(Server *server)
     inspector_after_tick(server->inspector, stage->sim);
 }
 
-// Whether the tick was late.
-static bool keep_time(Ticker *ticker, double period_s, double finished_s)
+static void keep_time(Server *server, double finished_s)
 {
+    Ticker *ticker = &server->ticker;
+    double period_s = 1.0 / server->options->tick_hz;
     ticker->due_s += period_s;
     bool is_late = finished_s > ticker->due_s;
     if (finished_s > ticker->due_s + MAX_TICKS_BEHIND * period_s) {
+        server->status.skipped_ticks += (uint64_t)((finished_s - ticker->due_s) / period_s);
         ticker->due_s = finished_s;
     }
     ticker->report.work_us = (uint32_t)(ticker->work_s * 1e6);
     ticker->report.late_ticks += is_late;
-    return is_late;
+    status_count_tick(&server->status, finished_s, ticker->work_s, is_late);
 }
 
 // A simulation counts from its own start, and the status from the process's.
@@ -94,8 +96,7 @@ static void tick(Server *server)
     double finished_s = steady_s();
     ticker->work_s += finished_s - started_s;
 
-    bool is_late = keep_time(ticker, 1.0 / server->options->tick_hz, finished_s);
-    status_count_tick(&server->status, finished_s, ticker->work_s, is_late);
+    keep_time(server, finished_s);
     server->status.recording_failures = server->stage.journal.failures;
     count_work(server);
     govern(server);

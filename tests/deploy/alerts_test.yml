@@ -37,12 +37,16 @@ tests:
     input_series:
       - {series: 'earshot_ticks_total{instance="slow"}', values: 0+450x12}
       - {series: 'earshot_late_ticks_total{instance="slow"}', values: 0+45x12}
+      - {series: 'earshot_skipped_ticks_total{instance="slow"}', values: 0x12}
       - {series: 'earshot_ticks_total{instance="few"}', values: 0+450x12}
       - {series: 'earshot_late_ticks_total{instance="few"}', values: 0+18x12}
+      - {series: 'earshot_skipped_ticks_total{instance="few"}', values: 0x12}
       - {series: 'earshot_ticks_total{instance="hiccup"}', values: 0+450x12}
       - {series: 'earshot_late_ticks_total{instance="hiccup"}', values: 0x4 30x7}
+      - {series: 'earshot_skipped_ticks_total{instance="hiccup"}', values: 0x12}
       - {series: 'earshot_ticks_total{instance="loading"}', values: 0x12}
       - {series: 'earshot_late_ticks_total{instance="loading"}', values: 0x12}
+      - {series: 'earshot_skipped_ticks_total{instance="loading"}', values: 0x12}
     alert_rule_test:
       - {eval_time: 30s, alertname: EarshotLateTicks, exp_alerts: []}
       - eval_time: 1m45s
@@ -51,7 +55,24 @@ tests:
           - exp_labels: {severity: critical, instance: slow}
             exp_annotations:
               summary: >-
-                slow finishes 10% of its ticks late. earshot_tick_phase_seconds_total shows where the time goes.
+                slow finishes 10% of its ticks late, or not at all.
+                earshot_tick_phase_seconds_total shows where the time goes.
+
+  - name: few late ticks, each of which takes seconds
+    interval: 15s
+    input_series:
+      - {series: 'earshot_ticks_total{instance="stalling"}', values: 0+226x12}
+      - {series: 'earshot_late_ticks_total{instance="stalling"}', values: 0+1x12}
+      - {series: 'earshot_skipped_ticks_total{instance="stalling"}', values: 0+224x12}
+    alert_rule_test:
+      - eval_time: 1m45s
+        alertname: EarshotLateTicks
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: stalling}
+            exp_annotations:
+              summary: >-
+                stalling finishes 50% of its ticks late, or not at all.
+                earshot_tick_phase_seconds_total shows where the time goes.
 
   - name: lasting strain, but not one firefight
     interval: 1m

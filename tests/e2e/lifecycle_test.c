@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define YARD(more)                                                               \
@@ -186,6 +187,18 @@ TEST(a_host_resets_the_match_and_the_tuning_the_inspector_and_the_recordings_fol
     }
 }
 
+TEST(the_ticks_that_a_stall_costs_are_counted)
+{
+    Server server = server_start_ready(WORDS("--tick-hz", "100"));
+    kill(server.program.pid, SIGSTOP);
+    waitpid(server.program.pid, NULL, WUNTRACED);
+    double resumes_s = earshot_clock_s() + 0.5;
+    AWAIT(earshot_clock_s() >= resumes_s, );
+    kill(server.program.pid, SIGCONT);
+    AWAIT(server_metric(&server, "skipped_ticks_total") >= 45, );
+    server_stop(&server);
+}
+
 static bool is_notified(int manager, const char *part)
 {
     char message[512] = "";
@@ -222,6 +235,7 @@ int main(void)
         cmocka_unit_test_teardown(match_bleed, stop_strays),
         cmocka_unit_test_teardown(a_host_resets_the_match_and_the_tuning_the_inspector_and_the_recordings_follow,
                                   stop_strays),
+        cmocka_unit_test_teardown(the_ticks_that_a_stall_costs_are_counted, stop_strays),
         cmocka_unit_test_teardown(systemd_is_told_when_it_is_ready_alive_and_stopping, stop_strays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
