@@ -33,6 +33,25 @@ static void stop(Server *server, const char *cause, const char *explanation)
     loop_stop(server->loop);
 }
 
+// Those who are connected, and those who are on their way back after a reset.
+static uint32_t company(const Server *server)
+{
+    return match_counts(server->match)->clients + match_clients_awaited(server->match);
+}
+
+static void drain(Server *server)
+{
+    uint32_t clients = company(server);
+    double seconds = server->options->drain_s;
+    match_drain(server->match);
+    server->deadline_s = steady_s() + seconds;
+    enter(server, SERVER_DRAINING);
+    if (clients > 0) {
+        LOG(LOG_INFO, "draining", FIELDS({"clients", .number = clients}, {"seconds", .number = seconds}),
+            "draining: %u connected, for at most %g s; a second SIGTERM stops at once", clients, seconds);
+    }
+}
+
 static void begin_match(Server *server)
 {
     const ServerOptions *options = server->options;
@@ -51,6 +70,9 @@ static void begin_match(Server *server)
         FIELDS({"world", .text = stage->world->name}, {"npcs", .number = npcs},
                {"tick_hz", .number = options->tick_hz}),
         "ready: %s, with %u NPCs, at %d Hz", stage->world->name, npcs, options->tick_hz);
+    if (server->drains_after_reset) {
+        drain(server);
+    }
 }
 
 static void reset_match(Server *server, const char *by)
@@ -102,7 +124,7 @@ static void go_on_running(Server *server, double now_s)
 
 static void go_on_draining(Server *server, double now_s)
 {
-    if (match_counts(server->match)->clients == 0) {
+    if (company(server) == 0) {
         stop(server, "drained", "nobody is connected");
     } else if (now_s >= server->deadline_s) {
         stop(server, "deadline", "the time for draining is up");
@@ -165,19 +187,6 @@ static void stop_now(Server *server)
     }
 }
 
-static void drain(Server *server)
-{
-    uint32_t clients = match_counts(server->match)->clients;
-    double seconds = server->options->drain_s;
-    match_drain(server->match);
-    server->deadline_s = steady_s() + seconds;
-    enter(server, SERVER_DRAINING);
-    if (clients > 0) {
-        LOG(LOG_INFO, "draining", FIELDS({"clients", .number = clients}, {"seconds", .number = seconds}),
-            "draining: %u connected, for at most %g s; a second SIGTERM stops at once", clients, seconds);
-    }
-}
-
 static void read_keys_again(Server *server)
 {
     Keyring keys;
@@ -201,6 +210,7 @@ void lifecycle_signalled(void *user, int number)
         return;
     }
     bool is_running = server->status.state == SERVER_RUNNING;
+    bool is_between_rounds = server->status.state == SERVER_RESETTING && company(server) > 0;
     bool may_be_a_closed_terminal = server->began_on_terminal && !server->options->key_file;
     if (number == SIGHUP && !may_be_a_closed_terminal) {
         read_keys_again(server);
@@ -211,6 +221,8 @@ void lifecycle_signalled(void *user, int number)
             SERVER_STATE_NAMES[server->status.state]);
     } else if (number == SIGTERM && is_running) {
         drain(server);
+    } else if (number == SIGTERM && is_between_rounds && !server->drains_after_reset) {
+        server->drains_after_reset = true;
     } else {
         stop_now(server);
     }

@@ -30,7 +30,8 @@ typedef struct Server {
     Agones *agones; // or null
     Systemd systemd;
     bool began_on_terminal;
-    bool is_stopping; // the loop is in its last turn
+    bool drains_after_reset; // a SIGTERM came during it
+    bool is_stopping;        // the loop is in its last turn
 
     Stage stage;
     Match *match;

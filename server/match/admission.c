@@ -2,6 +2,7 @@
 
 #include "match/connection.h"
 #include "match/interest.h"
+#include "match/regulars.h"
 #include "match/session.h"
 #include "proto/handshake.h"
 
@@ -9,24 +10,8 @@
 
 enum {
     // Between the clock that made a token and ours.
-    CLOCK_SKEW_S = 30,
-    REGULARS_EXPECTED_S = 30,
+    CLOCK_SKEW_S = 30
 };
-
-bool expects_regulars(const Match *match)
-{
-    return !match->sim || sim_time_s(match->sim) < REGULARS_EXPECTED_S;
-}
-
-bool is_regular(const Match *match, const Key *secret)
-{
-    for (uint32_t i = 0; expects_regulars(match) && i < match->regulars.count; i++) {
-        if (keys_equal(&match->regulars.items[i], secret)) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static Session *session_with_secret(const Match *match, const Key *secret)
 {
@@ -55,7 +40,7 @@ static EarshotStatus check_ticket(const Match *match, Connection *connection, Re
     }
     connection->has_ticket = true;
     connection->ticket_expired = match->unix_s > ticket->issued_unix_s + ticket->grant.valid_s + CLOCK_SKEW_S &&
-                                 !is_regular(match, &ticket->secret);
+                                 !regulars_have_token(match, &ticket->secret);
     // A session outlasts its token, and so may be resumed with it.
     return connection->ticket_expired && !session_with_secret(match, &ticket->secret) ? EARSHOT_TOKEN_EXPIRED
                                                                                       : EARSHOT_OK;
@@ -83,11 +68,6 @@ EarshotStatus admit_hello(Match *match, Connection *connection, Reader message)
         envelope_create(SIDE_SERVER, &connection->ticket.secret, message, reader_of(bytes, answer.size));
     connection->greeted = true;
     return EARSHOT_OK;
-}
-
-static bool is_same_client(const Join *a, const Join *b)
-{
-    return memcmp(a->identity, b->identity, sizeof a->identity) == 0;
 }
 
 // With tokens a player is known by its name, and without by the client's random identity.
@@ -173,8 +153,8 @@ EarshotStatus admit_join(Match *match, Connection *connection, const Join *asked
 {
     Join join = granted(connection, asked);
     Session *earlier = earlier_session(match, connection, &join);
-    EarshotStatus status =
-        match->is_draining && !earlier ? EARSHOT_SERVER_DRAINING : check_takeover(connection, earlier, &join);
+    bool is_too_late = match->is_draining && !earlier && !regulars_have_client(match, &join);
+    EarshotStatus status = is_too_late ? EARSHOT_SERVER_DRAINING : check_takeover(connection, earlier, &join);
     if (status != EARSHOT_OK) {
         return status;
     }
@@ -187,6 +167,7 @@ EarshotStatus admit_join(Match *match, Connection *connection, const Join *asked
     if (!session) {
         return EARSHOT_SERVER_FULL;
     }
+    regulars_note_return(match, &join);
     attach(match, connection, session, resumed);
     return EARSHOT_OK;
 }

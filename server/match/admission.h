@@ -6,7 +6,3 @@
 EarshotStatus admit_hello(Match *match, Connection *connection, Reader message);
 // The join came sealed, so the client knows the ticket's secret.
 EarshotStatus admit_join(Match *match, Connection *connection, const Join *asked);
-
-// For a while after a reset, the sessions that it ended may begin again with their tokens, however old those are.
-bool expects_regulars(const Match *match);
-bool is_regular(const Match *match, const Key *secret);

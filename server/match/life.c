@@ -1,9 +1,9 @@
 // A match's life: it begins, may be reset any number of times, drains and stops.
-#include "match/admission.h"
 #include "match/connection.h"
 #include "match/directory.h"
 #include "match/fair_play.h"
 #include "match/ingest.h"
+#include "match/regulars.h"
 #include "match/session.h"
 
 MatchOptions match_default_options(void)
@@ -103,25 +103,9 @@ static void end(Match *match, EarshotStatus reason)
                      .regulars = match->regulars};
 }
 
-static void forget_regulars(Match *match)
-{
-    for (uint32_t i = 0; i < match->regulars.count; i++) {
-        crypto_wipe(&match->regulars.items[i], sizeof(Key));
-    }
-    ARRAY_FREE(&match->regulars);
-}
-
 void match_reset(Match *match)
 {
-    if (!expects_regulars(match)) { // or else those of the reset before may still be on their way
-        forget_regulars(match);
-    }
-    for (uint32_t i = 0; i < match->sessions.count; i++) {
-        const Key *secret = &match->sessions.items[i]->pass.secret;
-        if (!is_regular(match, secret)) {
-            ARRAY_PUSH(&match->regulars, *secret);
-        }
-    }
+    regulars_note_reset(match);
     match->counts.resets++;
     end(match, EARSHOT_MATCH_RESET);
 }
@@ -146,7 +130,7 @@ void match_drain(Match *match)
 
 void match_stop(Match *match)
 {
-    forget_regulars(match);
+    regulars_forget(match);
     end(match, EARSHOT_SERVER_STOPPED);
     match->has_stopped = true;
 }

@@ -60,9 +60,11 @@ void match_begin(Match *match, Sim *sim);
 // Lets go of the simulation and of all that happened in it, and tells each client to come back for the next. Only the
 // options, the keys and the counts stay, and for a short while the right of those clients to return.
 void match_reset(Match *match);
-// Whether a host has asked for that.
+// How many of those are likely to be back in a moment.
+uint32_t match_clients_awaited(const Match *match);
+// Whether a host has asked for a reset.
 bool match_wants_reset(const Match *match);
-// From now on only a client that has a session is admitted.
+// From now on only a client that has a session, or that a reset has just sent away, is admitted.
 void match_drain(Match *match);
 // Lets go of the simulation for good, and tells each client, now or later, that the server has stopped.
 void match_stop(Match *match);

@@ -7,6 +7,8 @@
 #include "proto/mirror.h"
 #include "proto/replica.h"
 
+#include <string.h>
+
 enum {
     SOUND_MAX_SENDS = 3,
     ACTOR_MAX_NUMBERS = sizeof(EarshotActor) / sizeof(uint32_t),
@@ -179,7 +181,7 @@ typedef struct ViewScratch {
     uint32_t seen_until_by_slot[SIM_MAX_ACTORS]; // all zeroes between looks
 } ViewScratch;
 
-typedef ARRAY(Key) KeyArray;
+typedef ARRAY(struct Regular) RegularArray;
 
 struct Match {
     // These outlast a reset.
@@ -190,7 +192,7 @@ struct Match {
     uint64_t handshakes;
     MatchCounts counts;
     Connection **connections; // by number; null where there is none
-    KeyArray regulars;        // the secrets of the sessions that the latest reset ended
+    RegularArray regulars;
 
     Sim *sim; // null before match_begin()
     bool is_draining, has_stopped, wants_reset;
@@ -236,6 +238,11 @@ static inline void *insist(void *row)
 static inline void *rows_insist(Rows *rows, uint64_t key)
 {
     return insist(rows_find_or_add(rows, key));
+}
+
+static inline bool is_same_client(const Join *a, const Join *b)
+{
+    return memcmp(a->identity, b->identity, sizeof a->identity) == 0;
 }
 
 static inline bool is_player(const Session *session)

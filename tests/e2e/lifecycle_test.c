@@ -67,6 +67,18 @@ TEST(a_drain_ends_with_the_last_client_or_at_its_deadline)
     assert_contains(program_err(&server.program), "the time for draining is up");
 }
 
+TEST(a_drain_just_after_a_reset_waits_for_the_clients_to_come_back)
+{
+    Server server = server_start_ready(WORDS("--drain-seconds", "1000"));
+    EarshotClient *ada = client_join(server.port, NULL);
+    kill(server.program.pid, SIGUSR1);
+    client_await(ada, EARSHOT_EVENT_RECONNECTING);
+    start_draining(&server);
+    assert_int_equal(client_await(ada, EARSHOT_EVENT_CONNECTED).as.connected.resets, 1);
+    earshot_destroy(ada);
+    assert_int_equal(program_wait(&server.program), 0);
+}
+
 TEST(a_player_keeps_a_match_alive_and_an_observer_does_not)
 {
     Server server = server_start(WORDS("--end-when-empty-seconds", "2", "--tick-hz", "50"));
@@ -231,6 +243,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_hard_stop, stop_strays),
         cmocka_unit_test_teardown(a_drain_ends_with_the_last_client_or_at_its_deadline, stop_strays),
+        cmocka_unit_test_teardown(a_drain_just_after_a_reset_waits_for_the_clients_to_come_back, stop_strays),
         cmocka_unit_test_teardown(a_player_keeps_a_match_alive_and_an_observer_does_not, stop_strays),
         cmocka_unit_test_teardown(match_bleed, stop_strays),
         cmocka_unit_test_teardown(a_host_resets_the_match_and_the_tuning_the_inspector_and_the_recordings_follow,

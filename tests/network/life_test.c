@@ -178,6 +178,25 @@ TEST(a_draining_match_takes_back_a_client_whose_link_broke_and_nobody_new)
     table_close(table);
 }
 
+TEST(a_match_that_drains_just_after_a_reset_takes_its_clients_back_and_nobody_new)
+{
+    Table *table = table_open(TWO_ROOMS(""), NULL);
+    Match *match = local_match_server(table->local);
+    Seat *ada = table_seat(table, NULL, NULL);
+    Seat *bob = table_seat(table, NULL, NULL);
+    reset(table);
+    match_drain(match);
+    earshot_disconnect(bob->sdk);
+    assert_int_equal(match_clients_awaited(match), 2);
+    assert_int_equal(seat_connection(table_seat(table, NULL, NULL)).reason, EARSHOT_SERVER_DRAINING);
+    table_run(table, 1);
+    assert_int_equal(seat_last(ada, EARSHOT_EVENT_CONNECTED)->as.connected.resets, 1);
+    assert_int_equal(match_clients_awaited(match), 1);
+    table_run(table, 5);
+    assert_int_equal(match_clients_awaited(match), 0);
+    table_close(table);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -186,6 +205,7 @@ int main(void)
         cmocka_unit_test(those_who_were_there_come_back_with_their_old_tokens_and_only_for_a_while),
         cmocka_unit_test(only_a_host_may_ask_for_a_reset_and_not_while_draining),
         cmocka_unit_test(a_draining_match_takes_back_a_client_whose_link_broke_and_nobody_new),
+        cmocka_unit_test(a_match_that_drains_just_after_a_reset_takes_its_clients_back_and_nobody_new),
     };
     return crypto_start() ? cmocka_run_group_tests(tests, NULL, NULL) : 1;
 }

@@ -1,0 +1,13 @@
+// The clients that a reset has sent away. For a while they may come back, however old their tokens are, and also to a
+// match that has begun to drain.
+#pragma once
+
+#include "match/state.h"
+
+// Before the sessions end.
+void regulars_note_reset(Match *match);
+void regulars_note_return(Match *match, const Join *join);
+void regulars_forget(Match *match);
+
+bool regulars_have_token(const Match *match, const Key *secret);
+bool regulars_have_client(const Match *match, const Join *join);
