@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -136,6 +137,20 @@ TEST(a_full_server_ends_a_run_at_once_and_bounds_a_search)
     server_stop(&server);
 }
 
+TEST(a_reset_drops_no_bot)
+{
+    Server server = server_start_ready(WORDS("--seed", "1"));
+    Program bots = program_start(BOTS(server, "--bots", "3", "--profile", "host"));
+    AWAIT(strstr(server_get(&server, "/api/frame"), "bot_3"), );
+    kill(server.program.pid, SIGUSR1);
+    AWAIT(server_metric(&server, "joins_total") == 4, );
+    AWAIT(strstr(server_get(&server, "/api/frame"), "bot_3"), );
+    server_await_ticks(&server, 15);
+    kill(bots.pid, SIGINT);
+    assert_near(figure(report_of(&bots, 0), "dropped"), 0, 0);
+    server_stop(&server);
+}
+
 static void assert_refused(const char *const *words, int status, const char *message)
 {
     Program program = program_start(words);
@@ -186,6 +201,7 @@ int main(void)
                                   stop_strays),
         cmocka_unit_test_teardown(the_servers_memory_and_shed_work_are_read_from_its_metrics, stop_strays),
         cmocka_unit_test_teardown(a_full_server_ends_a_run_at_once_and_bounds_a_search, stop_strays),
+        cmocka_unit_test_teardown(a_reset_drops_no_bot, stop_strays),
         cmocka_unit_test_teardown(what_cannot_work_is_refused_before_anything_is_sent, stop_strays),
         cmocka_unit_test_teardown(it_raises_its_own_limit_of_open_files, stop_strays),
         cmocka_unit_test_teardown(both_sides_of_the_net_benchmark_move_the_same_packets, stop_strays),

@@ -71,6 +71,19 @@ TEST(ticks_that_the_server_gave_up_are_late)
     free(tally);
 }
 
+TEST(ticks_are_still_counted_after_a_reset)
+{
+    Tally *tally = NEW(Tally);
+    tally_welcome(tally, &(EarshotConnected){.tick_hz = 30});
+    tally_tick(tally, &(EarshotTick){.tick = 9000, .time_ms = 300000, .late_ticks = 7}, 0);
+    tally_welcome(tally, &(EarshotConnected){.tick_hz = 30, .resets = 1});
+    tally_tick(tally, &(EarshotTick){.tick = 30, .time_ms = 1000}, 0);
+    tally_welcome(tally, &(EarshotConnected){.tick_hz = 30, .resets = 1}); // another bot's
+    tally_tick(tally, &(EarshotTick){.tick = 60, .time_ms = 2000, .late_ticks = 3}, 0);
+    assert_near(period_late_pct(&tally->period), 10, 0.01);
+    free(tally);
+}
+
 static Trial *judged(double sound_to_hint_ms, double lag_ms, uint64_t late_ticks)
 {
     static Trial trial;
@@ -164,6 +177,7 @@ int main(void)
         cmocka_unit_test(a_late_sound_also_stands_for_those_that_fell_due_behind_it),
         cmocka_unit_test(a_sound_too_old_to_remember_still_counts_as_late),
         cmocka_unit_test(ticks_that_the_server_gave_up_are_late),
+        cmocka_unit_test(ticks_are_still_counted_after_a_reset),
         cmocka_unit_test(the_blame_goes_where_it_belongs),
         cmocka_unit_test(a_limit_on_what_was_not_measured_is_broken),
         cmocka_unit_test(the_search_ends_within_five_percent_of_any_capacity),

@@ -30,11 +30,11 @@ static uint32_t team_of(const Crowd *crowd, uint32_t number)
     return crowd->options.teams ? number % crowd->options.teams + 1 : 0;
 }
 
-// A server that stops says so first, and drops nobody.
+// A server that stops or resets its match says so first, and drops nobody.
 static void suffer(Crowd *crowd, Bot *bot, EarshotStatus reason, bool is_final)
 {
     crowd->server_stopped |= reason == EARSHOT_SERVER_STOPPED;
-    if (reason != EARSHOT_SERVER_STOPPED || !bot->has_joined) {
+    if (reason != EARSHOT_MATCH_RESET && (reason != EARSHOT_SERVER_STOPPED || !bot->has_joined)) {
         crowd->reason = reason;
         crowd->tally.counts.dropped += bot->is_in && !bot->was_dropped;
         bot->was_dropped |= bot->is_in;
@@ -119,7 +119,7 @@ static void on_connected(Crowd *crowd, uint32_t number, const EarshotConnected *
     line->is_up = true;
     line->heard_s = now_s;
     line_count_traffic(line, NULL, now_s);
-    crowd->tally.tick_hz = welcome->tick_hz;
+    tally_welcome(&crowd->tally, welcome);
     crowd->meeting_place = crowd->has_meeting_place ? crowd->meeting_place : welcome->at;
     crowd->has_meeting_place = true;
     if (!bot_is_hosted(crowd, number)) {

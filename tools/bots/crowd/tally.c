@@ -34,6 +34,17 @@ void tally_sound_heard(Tally *tally, uint32_t game_id, double dialled_s, double 
     }
 }
 
+// Each match counts its ticks from the start.
+void tally_welcome(Tally *tally, const EarshotConnected *welcome)
+{
+    if (welcome->run != tally->run || welcome->resets != tally->resets) {
+        tally->last_tick = (EarshotTick){0};
+    }
+    tally->run = welcome->run;
+    tally->resets = welcome->resets;
+    tally->tick_hz = welcome->tick_hz;
+}
+
 // Several bots hear of the same ticks, and the first to do so counts.
 void tally_tick(Tally *tally, const EarshotTick *tick, double now_s)
 {

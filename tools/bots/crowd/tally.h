@@ -39,7 +39,7 @@ typedef struct Tally {
     Counts counts;
     Period period;
 
-    uint32_t tick_hz;
+    uint32_t run, resets, tick_hz; // of the latest welcome
     EarshotTick last_tick;
     double last_tick_s;      // when it was heard of
     uint32_t first_sound_id; // so that another run's sounds are not taken for ours
@@ -51,6 +51,7 @@ typedef struct Tally {
 uint32_t tally_sound_made(Tally *tally, DueSound sound);
 // A newcomer is given sounds that are still ringing. Those from before it dialled are not late, and are not timed.
 void tally_sound_heard(Tally *tally, uint32_t game_id, double dialled_s, double now_s);
+void tally_welcome(Tally *tally, const EarshotConnected *welcome);
 void tally_tick(Tally *tally, const EarshotTick *tick, double now_s);
 
 void period_merge(Period *into, const Period *from);
