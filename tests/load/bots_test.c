@@ -193,6 +193,14 @@ TEST(both_sides_of_the_net_benchmark_move_the_same_packets)
     assert_near(figure(report, "bare_enet_kb_out_per_tick") / figure(report, "kb_out_per_tick"), 1, 0.05);
 }
 
+TEST(a_benchmarks_own_server_ignores_the_operators_settings)
+{
+    setenv("EARSHOT_KEY_FILE", scratch_path("absent.key"), true);
+    Program bench = program_start(WORDS("earshot", "bench", "poll", "--npcs", "1", "--seconds", "0.1", "--json"));
+    unsetenv("EARSHOT_KEY_FILE");
+    assert_true(figure(report_of(&bench, 0), "memory_kb") >= 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +213,7 @@ int main(void)
         cmocka_unit_test_teardown(what_cannot_work_is_refused_before_anything_is_sent, stop_strays),
         cmocka_unit_test_teardown(it_raises_its_own_limit_of_open_files, stop_strays),
         cmocka_unit_test_teardown(both_sides_of_the_net_benchmark_move_the_same_packets, stop_strays),
+        cmocka_unit_test_teardown(a_benchmarks_own_server_ignores_the_operators_settings, stop_strays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,21 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+extern char **environ;
+
+// The server would take these for settings, and an operator's could give it a key, a public address or a silent log.
+static void drop_settings_from_environment(void)
+{
+    char **kept = environ;
+    for (char **entry = environ; *entry; entry++) {
+        if (strncmp(*entry, "EARSHOT_", strlen("EARSHOT_")) != 0 ||
+            strncmp(*entry, "EARSHOT_CACHE_DIR=", strlen("EARSHOT_CACHE_DIR=")) == 0) {
+            *kept++ = *entry;
+        }
+    }
+    *kept = NULL;
+}
+
 static void become_the_server(const char *world, int npcs, int log)
 {
     char program[PATH_MAX + 8] = "";
@@ -18,6 +33,7 @@ static void become_the_server(const char *world, int npcs, int log)
     snprintf(program + (length > 0 ? length : 0), 8, "-server");
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(log, STDERR_FILENO);
+    drop_settings_from_environment();
     execl(program, program, world, "--port", "0", "--http-port", "0", "--npcs", count, (char *)NULL);
     fprintf(stderr, "%s cannot be run: %s\n", program, strerror(errno));
     _exit(1);
