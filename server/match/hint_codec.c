@@ -1,5 +1,7 @@
 #include "match/hint_codec.h"
 
+#include "match/wire.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -19,11 +21,6 @@ static_assert(SAME(AUDIENCE_EARSHOT, EARSHOT_AUDIENCE_EARSHOT) && SAME(BANK_FOOT
 static_assert(SAME(QUADRANT_FRONT_LEFT, EARSHOT_TAP_FRONT_LEFT) && SAME(QUADRANT_COUNT, EARSHOT_TAPS), "taps");
 static_assert(SAME(MIX_MAX_LAYERS, EARSHOT_MAX_LAYERS) && SAME(MIX_MAX_CURVES, EARSHOT_MAX_CURVES), "recipes");
 
-static EarshotName name_at(int32_t place)
-{
-    return (EarshotName)(place + 1);
-}
-
 EarshotHint hint_for_client(const Hint *hint)
 {
     const HintAcoustics *from = &hint->acoustics;
@@ -32,7 +29,7 @@ EarshotHint hint_for_client(const Hint *hint)
         .bucket = hint->bucket,
         .relation = hint->relation,
         .importance = hint->importance,
-        .acoustics = {.apparent_at = {from->apparent_at.x, from->apparent_at.y, from->apparent_at.z},
+        .acoustics = {.apparent_at = to_wire(from->apparent_at),
                       .loss_db = from->loss_db,
                       .loss_without_distance_db = from->loss_without_distance_db,
                       .obstruction = from->obstruction,
@@ -55,10 +52,10 @@ EarshotSound sound_for_client(const PlayEvent *play)
         .flags = play->flags,
         .category = play->category,
         .seed = play->seed,
-        .kind = name_at(play->kind),
-        .recipe = name_at(play->recipe),
-        .surface = name_at(play->surface),
-        .footwear = name_at(play->footwear),
+        .kind = name_to_wire(play->kind),
+        .recipe = name_to_wire(play->recipe),
+        .surface = name_to_wire(play->surface),
+        .footwear = name_to_wire(play->footwear),
         .level_db = play->level_db,
     };
     COPY(told.parameters, play->parameters);
@@ -69,8 +66,8 @@ EarshotLine line_for_client(const LineEvent *line)
 {
     return (EarshotLine){
         .size = sizeof(EarshotLine),
-        .line = name_at(line->line),
-        .character = name_at(line->character),
+        .line = name_to_wire(line->line),
+        .character = name_to_wire(line->character),
         .variant = (uint32_t)line->variant,
         .audience = line->audience,
         .priority = (uint32_t)line->priority,

@@ -3,6 +3,7 @@
 
 #include "match/allowance.h"
 #include "match/match.h"
+#include "match/wire.h"
 #include "nav/query.h"
 #include "proto/mirror.h"
 #include "proto/replica.h"
@@ -248,20 +249,4 @@ static inline bool is_same_client(const Join *a, const Join *b)
 static inline bool is_player(const Session *session)
 {
     return session->join.role == EARSHOT_ROLE_PLAYER;
-}
-
-static inline Vec3 from_wire(EarshotVec3 v)
-{
-    return vec3(v.x, v.y, v.z);
-}
-
-static inline EarshotVec3 to_wire(Vec3 v)
-{
-    return (EarshotVec3){v.x, v.y, v.z};
-}
-
-// The wire counts names from 1, so that NO_NAME becomes 0.
-static inline EarshotName name_to_wire(int32_t place)
-{
-    return (EarshotName)(place + 1);
 }

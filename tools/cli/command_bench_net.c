@@ -5,7 +5,6 @@
 #include "crowd/sockets.h"
 #include "netbench/bare.h"
 #include "netbench/real.h"
-#include "workload/rooms.h"
 #include "workload/workload.h"
 
 #include <stdio.h>
@@ -48,9 +47,7 @@ static bool measure(const LoadedWorld *world, uint32_t clients, Race *race, Erro
         bare && run_race(real, bare, &(Race){.ticks = WARM_UP_TICKS}, error) && run_race(real, bare, race, error);
     real_destroy(real);
     bare_destroy(bare);
-    if (sim) {
-        sim_destroy(sim);
-    }
+    sim_destroy(sim);
     return ran;
 }
 
@@ -108,17 +105,13 @@ static ExitStatus load_and_run(Options *options)
         return cli_fail(&error);
     }
     Arena arena = {0};
-    char *rooms = options->source.path ? NULL : rooms_world_text(clients);
-    options->source.text = rooms;
-    options->source.overrides = workload_settings(&arena);
-    LoadedWorld *world = world_load_aloud(&options->source, WORLD_ALL, &error);
+    LoadedWorld *world = workload_load_world(options->source, clients, &arena, &error);
     Race race = {.ticks = max_u32((uint32_t)(options->seconds * NET_TICK_HZ), 1)};
     bool ran = world && measure(world, clients, &race, &error);
     if (ran) {
         report(&race, options);
     }
     world_free(world);
-    free(rooms);
     arena_free(&arena);
     return ran ? EXIT_OK : cli_fail(&error);
 }

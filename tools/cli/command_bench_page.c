@@ -3,7 +3,6 @@
 
 #include "content/world_arguments.h"
 #include "inspector/inspector.h"
-#include "workload/rooms.h"
 #include "workload/workload.h"
 
 #include <pthread.h>
@@ -136,10 +135,8 @@ static bool measure(Trial *trials, const Options *options, Error *error)
 
 static bool start_trial(Trial *trial, const LoadedWorld *world, const Options *options, Error *error)
 {
-    uint32_t actors = (uint32_t)(options->players + options->npcs) + world->def->npcs.count + world->def->props.count;
-    SimConfig config = {TICK_HZ, .seed = 1, .max_actors = min_u32(actors, SIM_MAX_ACTORS)};
     WorkloadDef def = {.players = (uint32_t)options->players, .npcs = (uint32_t)options->npcs, .one_gunner_in = 10};
-    trial->sim = sim_create(world->def, &world->level, &config, error);
+    trial->sim = workload_create_sim(world, &def, (SimConfig){TICK_HZ, .seed = 1}, error);
     trial->workload = trial->sim ? workload_create(trial->sim, &def, error) : NULL;
     trial->inspector = trial->workload ? inspector_create(&(InspectorOptions){0}, error) : NULL;
     if (trial->inspector) {
@@ -151,11 +148,9 @@ static bool start_trial(Trial *trial, const LoadedWorld *world, const Options *o
 static ExitStatus load_and_run(Options *options)
 {
     Arena arena = {0};
-    char *rooms = options->source.path ? NULL : rooms_world_text((uint32_t)(options->players + options->npcs));
-    options->source.text = rooms;
-    options->source.overrides = workload_settings(&arena);
     Error error;
-    LoadedWorld *world = world_load_aloud(&options->source, WORLD_ALL, &error);
+    LoadedWorld *world =
+        workload_load_world(options->source, (uint32_t)(options->players + options->npcs), &arena, &error);
     Trial trials[PAGE_KIND_COUNT] = {{.kind = PAGE_NONE}, {.kind = PAGE_OPEN}, {.kind = PAGE_STALLED}};
     bool ran = world;
     for (Trial *trial = trials; trial < trials + PAGE_KIND_COUNT; trial++) {
@@ -164,13 +159,10 @@ static ExitStatus load_and_run(Options *options)
     ran = ran && measure(trials, options, &error);
     for (Trial *trial = trials; trial < trials + PAGE_KIND_COUNT; trial++) {
         inspector_destroy(trial->inspector);
-        if (trial->workload) {
-            workload_destroy(trial->workload);
-        }
+        workload_destroy(trial->workload);
         sim_destroy(trial->sim);
     }
     world_free(world);
-    free(rooms);
     arena_free(&arena);
     return ran ? EXIT_OK : cli_fail(&error);
 }

@@ -1,6 +1,7 @@
 #include "cli.h"
 #include "cpu_clock.h"
 #include "pairs.h"
+#include "timings.h"
 
 #include "content/world_arguments.h"
 #include "level/acoustics/propagation.h"
@@ -61,15 +62,9 @@ static void take_turn(const Bench *bench, Contender *contender)
     ARRAY_PUSH(&contender->us_per_pair, (thread_cpu_s() - start_s) * 1e6 / pair_count);
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double median_us(Contender *contender)
 {
-    qsort(contender->us_per_pair.items, contender->us_per_pair.count, sizeof(double), compare_doubles);
-    return contender->us_per_pair.items[contender->us_per_pair.count / 2];
+    return timings_percentile(contender->us_per_pair.items, contender->us_per_pair.count, 50);
 }
 
 static void report(uint32_t pair_count, Contender *earshot, Contender *detour, bool as_json)

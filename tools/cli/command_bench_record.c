@@ -1,9 +1,9 @@
 #include "cli.h"
 #include "cpu_clock.h"
+#include "timings.h"
 
 #include "content/world_arguments.h"
 #include "recording/recorder.h"
-#include "workload/rooms.h"
 #include "workload/workload.h"
 
 #include <errno.h>
@@ -35,22 +35,18 @@ typedef struct Twin {
 
 static bool twin_start(Twin *twin, const LoadedWorld *world, const Options *options, Error *error)
 {
-    uint32_t actors = (uint32_t)(options->players + options->npcs) + world->def->npcs.count + world->def->props.count;
-    SimConfig config = {TICK_HZ, 1, .max_actors = min_u32(actors, SIM_MAX_ACTORS)};
-    twin->sim = sim_create(world->def, &world->level, &config, error);
+    WorkloadDef def = {(uint32_t)options->players, (uint32_t)options->npcs, .one_gunner_in = ONE_GUNNER_IN};
+    twin->sim = workload_create_sim(world, &def, (SimConfig){TICK_HZ, .seed = 1}, error);
     if (twin->sim && twin->recorder) {
         recorder_start(twin->recorder, twin->sim, world, &(RecorderOptions){.waits = true});
     }
-    WorkloadDef def = {(uint32_t)options->players, (uint32_t)options->npcs, .one_gunner_in = ONE_GUNNER_IN};
     twin->workload = twin->sim ? workload_create(twin->sim, &def, error) : NULL;
     return twin->workload;
 }
 
 static void twin_free(Twin *twin)
 {
-    if (twin->workload) {
-        workload_destroy(twin->workload);
-    }
+    workload_destroy(twin->workload);
     sim_destroy(twin->sim);
     free(twin->tick_ms);
 }
@@ -89,15 +85,8 @@ static double measure(Twin twins[2], uint32_t ticks)
     return (other_threads_cpu_s() - writer_s) * 1e3;
 }
 
-static int by_size(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void report(Twin twins[2], uint32_t ticks, double writer_ms, double bytes, bool as_json)
 {
-    qsort(twins[0].tick_ms, ticks, sizeof(double), by_size);
-    qsort(twins[1].tick_ms, ticks, sizeof(double), by_size);
     const struct {
         const char *key;
         double value;
@@ -105,8 +94,8 @@ static void report(Twin twins[2], uint32_t ticks, double writer_ms, double bytes
         {"tick_ms", twins[0].total_ms / ticks},
         {"recorded_tick_ms", twins[1].total_ms / ticks},
         {"added_pct", 100 * (twins[1].total_ms / twins[0].total_ms - 1)},
-        {"p99_ms", twins[0].tick_ms[ticks * 99 / 100]},
-        {"recorded_p99_ms", twins[1].tick_ms[ticks * 99 / 100]},
+        {"p99_ms", timings_percentile(twins[0].tick_ms, ticks, 99)},
+        {"recorded_p99_ms", timings_percentile(twins[1].tick_ms, ticks, 99)},
         {"writer_thread_pct", 100 * writer_ms / twins[0].total_ms},
         {"kb_per_s", bytes / 1000 * TICK_HZ / (ticks + WARM_UP_TICKS)},
     };
@@ -175,14 +164,11 @@ static ExitStatus run(int word_count, char **words)
         return status;
     }
     Arena arena = {0};
-    char *rooms = options.source.path ? NULL : rooms_world_text((uint32_t)(options.players + options.npcs));
-    options.source.text = rooms;
-    options.source.overrides = workload_settings(&arena);
     Error error;
-    LoadedWorld *world = world_load_aloud(&options.source, WORLD_ALL, &error);
+    LoadedWorld *world =
+        workload_load_world(options.source, (uint32_t)(options.players + options.npcs), &arena, &error);
     status = world && run_in_temporary_file(world, &options, &arena, &error) ? EXIT_OK : cli_fail(&error);
     world_free(world);
-    free(rooms);
     arena_free(&arena);
     return status;
 }

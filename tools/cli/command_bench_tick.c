@@ -1,11 +1,11 @@
 #include "cli.h"
 #include "cpu_clock.h"
+#include "timings.h"
 
 #include "content/world_arguments.h"
 #include "match/governor.h"
 #include "match/phases.h"
 #include "match/shed.h"
-#include "workload/rooms.h"
 #include "workload/workload.h"
 
 #include <stdio.h>
@@ -35,7 +35,7 @@ typedef struct Totals {
 
 typedef struct Result {
     uint32_t ticks;
-    double *tick_ms; // sorted
+    double *tick_ms;
     Stopwatch watch;
     Totals before, after;
     int32_t strain; // at the end
@@ -70,11 +70,6 @@ static Totals totals_of(const Workload *workload, const Sim *sim)
     return (Totals){sim_counts(sim), *match_counts(local_match_server(workload_match(workload)))};
 }
 
-static int by_size(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static Result measure(Workload *workload, Sim *sim, const Options *options)
 {
     // One thread's own clock is not disturbed by other programs.
@@ -92,7 +87,6 @@ static Result measure(Workload *workload, Sim *sim, const Options *options)
     }
     result.strain = sim_strain(sim);
     result.after = totals_of(workload, sim);
-    qsort(result.tick_ms, result.ticks, sizeof *result.tick_ms, by_size);
     return result;
 }
 
@@ -109,9 +103,9 @@ static void add_number(Arena *arena, Json *parent, const char *key, double numbe
 static void add_times(Arena *arena, Json *report, const Result *result)
 {
     Json *tick_ms = new_group(arena, report, "tick_ms");
-    add_number(arena, tick_ms, "p50", result->tick_ms[result->ticks / 2]);
-    add_number(arena, tick_ms, "p99", result->tick_ms[result->ticks * 99 / 100]);
-    add_number(arena, tick_ms, "max", result->tick_ms[result->ticks - 1]);
+    add_number(arena, tick_ms, "p50", timings_percentile(result->tick_ms, result->ticks, 50));
+    add_number(arena, tick_ms, "p99", timings_percentile(result->tick_ms, result->ticks, 99));
+    add_number(arena, tick_ms, "max", timings_percentile(result->tick_ms, result->ticks, 100));
     Json *phases = new_group(arena, report, "mean_phase_ms");
     const double *phases_s = result->watch.phases_s;
     add_number(arena, phases, "ingest", phases_s[TICK_INGEST] * 1e3 / result->ticks);
@@ -172,10 +166,9 @@ static void print_table(const Json *report)
 static bool run_on(const LoadedWorld *world, const Options *options, Arena *arena, Error *error)
 {
     Workers *workers = workers_create((uint32_t)options->threads);
-    uint32_t actors = (uint32_t)(options->players + options->npcs) + world->def->npcs.count + world->def->props.count;
-    SimConfig config = {TICK_HZ, (uint64_t)options->seed, min_u32(actors, SIM_MAX_ACTORS), .workers = workers};
-    Sim *sim = sim_create(world->def, &world->level, &config, error);
     WorkloadDef def = {(uint32_t)options->players, (uint32_t)options->npcs, (uint32_t)options->one_gunner_in};
+    SimConfig config = {TICK_HZ, (uint64_t)options->seed, .workers = workers};
+    Sim *sim = workload_create_sim(world, &def, config, error);
     Workload *workload = sim ? workload_create(sim, &def, error) : NULL;
     if (workload) {
         Result result = measure(workload, sim, options);
@@ -189,9 +182,7 @@ static bool run_on(const LoadedWorld *world, const Options *options, Arena *aren
         free(result.tick_ms);
         workload_destroy(workload);
     }
-    if (sim) {
-        sim_destroy(sim);
-    }
+    sim_destroy(sim);
     workers_destroy(workers);
     return workload;
 }
@@ -199,14 +190,11 @@ static bool run_on(const LoadedWorld *world, const Options *options, Arena *aren
 static ExitStatus load_and_run(Options *options)
 {
     Arena arena = {0};
-    char *rooms = options->source.path ? NULL : rooms_world_text((uint32_t)(options->players + options->npcs));
-    options->source.text = rooms;
-    options->source.overrides = workload_settings(&arena);
     Error error;
-    LoadedWorld *world = world_load_aloud(&options->source, WORLD_ALL, &error);
+    LoadedWorld *world =
+        workload_load_world(options->source, (uint32_t)(options->players + options->npcs), &arena, &error);
     bool ran = world && run_on(world, options, &arena, &error);
     world_free(world);
-    free(rooms);
     arena_free(&arena);
     return ran ? EXIT_OK : cli_fail(&error);
 }

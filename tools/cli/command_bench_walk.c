@@ -1,5 +1,6 @@
 #include "cli.h"
 #include "cpu_clock.h"
+#include "timings.h"
 
 #include "content/world_arguments.h"
 #include "motion/motion.h"
@@ -84,11 +85,6 @@ static void tick(Bench *bench, int number)
     }
 }
 
-static int by_size(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void measure(Bench *bench, const Options *options)
 {
     for (int number = 0; number < WARM_UP_TICKS; number++) {
@@ -102,14 +98,13 @@ static void measure(Bench *bench, const Options *options)
         tick(bench, WARM_UP_TICKS + number);
         tick_ms[number] = (thread_cpu_s() - started_s) * 1e3;
     }
-    qsort(tick_ms, options->ticks, sizeof *tick_ms, by_size);
     printf(options->as_json ? "{\"npcs\": %u, \"walking_pct\": %.1f, \"searches_per_tick\": %.1f, "
                               "\"tick_ms\": {\"p50\": %.3f, \"p99\": %.3f}}\n"
                             : "%u NPCs, %.1f%% of them walking, %.1f path searches a tick\n"
                               "CPU time a tick: p50 %.3f ms, p99 %.3f ms\n",
            bench->npc_count, 100.0 * (double)bench->steps_walked / bench->npc_count / options->ticks,
            (double)(motion_counts(bench->motion).path_searches - searches_before) / options->ticks,
-           tick_ms[options->ticks / 2], tick_ms[options->ticks * 99 / 100]);
+           timings_percentile(tick_ms, options->ticks, 50), timings_percentile(tick_ms, options->ticks, 99));
     free(tick_ms);
 }
 

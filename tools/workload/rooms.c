@@ -5,6 +5,7 @@
 #include "base/vec3.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define AREA_PER_ACTOR_M2 45.0F
 #define ROOM_M 16.0F
@@ -47,7 +48,7 @@ static void write_room(FILE *out, Vec3 corner, Random *random)
     }
 }
 
-char *rooms_world_text(uint32_t actor_count)
+const char *rooms_world_text(uint32_t actor_count, Arena *arena)
 {
     uint32_t across = max_u32((uint32_t)roundf(sqrtf((float)actor_count * AREA_PER_ACTOR_M2) / PITCH_M), 1);
     float size_m = (float)across * PITCH_M + CORRIDOR_M;
@@ -68,5 +69,7 @@ char *rooms_world_text(uint32_t actor_count)
     }
     fputs("]}\n", out);
     fclose(out);
-    return text;
+    const char *kept = arena_copy_text(arena, text, size);
+    free(text);
+    return kept;
 }

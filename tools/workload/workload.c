@@ -1,7 +1,10 @@
 #include "workload/workload.h"
 
+#include "content/world_arguments.h"
 #include "match/scatter.h"
+#include "match/wire.h"
 #include "nav/query.h"
+#include "workload/rooms.h"
 
 #include <string.h>
 
@@ -38,9 +41,18 @@ const Json *workload_settings(Arena *arena)
     return json_parse("the workload", TEXT, strlen(TEXT), arena, &(Error){0});
 }
 
-static EarshotVec3 for_sdk(Vec3 v)
+LoadedWorld *workload_load_world(WorldSource source, uint32_t actor_count, Arena *arena, Error *error)
 {
-    return (EarshotVec3){v.x, v.y, v.z};
+    source.overrides = workload_settings(arena);
+    source.text = source.path ? NULL : rooms_world_text(actor_count, arena);
+    return world_load_aloud(&source, WORLD_ALL, error);
+}
+
+Sim *workload_create_sim(const LoadedWorld *world, const WorkloadDef *def, SimConfig config, Error *error)
+{
+    uint32_t actors = def->players + def->npcs + world->def->npcs.count + world->def->props.count;
+    config.max_actors = min_u32(actors, SIM_MAX_ACTORS);
+    return sim_create(world->def, &world->level, &config, error);
 }
 
 static bool add_player(Workload *workload, const WorkloadDef *def, Error *error)
@@ -64,8 +76,8 @@ static bool add_player(Workload *workload, const WorkloadDef *def, Error *error)
     }
     player.client = local_match_listen_as(workload->local, sim_newest_actor(workload->sim));
     player.pose = (EarshotPose){.size = sizeof player.pose,
-                                .at = for_sdk(spawn.at),
-                                .facing = for_sdk(spawn.facing),
+                                .at = to_wire(spawn.at),
+                                .facing = to_wire(spawn.facing),
                                 .gait = number % ONE_RUNNER_IN == 1 ? EARSHOT_GAIT_RUN : EARSHOT_GAIT_WALK};
     if (number % def->one_gunner_in == 0) {
         player.fires_s = random_unit(&workload->random) * BETWEEN_SHOTS_S;
@@ -96,6 +108,9 @@ Workload *workload_create(Sim *sim, const WorkloadDef *def, Error *error)
 
 void workload_destroy(Workload *workload)
 {
+    if (!workload) {
+        return;
+    }
     for (uint32_t i = 0; i < workload->players.count; i++) {
         ARRAY_FREE(&workload->players.items[i].route);
     }
@@ -126,17 +141,17 @@ static void roam(Workload *workload, Player *player, float tick_s)
     if (player->next_point == player->route.count) {
         choose_route(workload, player);
     }
-    Vec3 at = vec3(player->pose.at.x, player->pose.at.y, player->pose.at.z);
+    Vec3 at = from_wire(player->pose.at);
     float left_m = tick_s * (player->pose.gait == EARSHOT_GAIT_RUN ? RUN_M_PER_S : WALK_M_PER_S);
     while (left_m > 0 && player->next_point < player->route.count) {
         Vec3 ahead = vec3_sub(player->route.items[player->next_point], at);
         float ahead_m = vec3_length(ahead);
         at = vec3_add_scaled(at, ahead, ahead_m > left_m ? left_m / ahead_m : 1);
-        player->pose.facing = for_sdk(vec3_unit_or(vec3_flat(ahead), vec3(0, 0, 1)));
+        player->pose.facing = to_wire(vec3_unit_or(vec3_flat(ahead), vec3(0, 0, 1)));
         player->next_point += ahead_m <= left_m;
         left_m -= ahead_m;
     }
-    player->pose.at = for_sdk(at);
+    player->pose.at = to_wire(at);
     earshot_set_pose(player->client, &player->pose);
 }
 

@@ -7,7 +7,7 @@
 //         local_match_send(workload_match(workload));
 #pragma once
 
-#include "content/text/json.h"
+#include "content/world.h"
 #include "local/local_match.h"
 
 typedef struct Workload Workload;
@@ -19,6 +19,10 @@ typedef struct WorkloadDef {
 
 // To lay over the world: shots carry 60 m, steps 16 m and sight 40 m.
 const Json *workload_settings(Arena *arena);
+// With those. Without a path, it is rooms and corridors for so many actors. The arena outlives the world.
+LoadedWorld *workload_load_world(WorldSource source, uint32_t actor_count, Arena *arena, Error *error);
+// Whatever `config` says, it has room for just these actors and the world's own.
+Sim *workload_create_sim(const LoadedWorld *world, const WorkloadDef *def, SimConfig config, Error *error);
 
 // Spreads the actors evenly over the level, which needs a navmesh. The simulation outlives the workload.
 Workload *workload_create(Sim *sim, const WorkloadDef *def, Error *error);
