@@ -1,4 +1,5 @@
 add_subdirectory(keys)
+add_subdirectory(transport)
 
 find_package(Threads REQUIRED)
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
@@ -6,4 +7,4 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 
 add_executable(earshot-server ${sources})
 target_link_libraries(earshot-server PRIVATE
-  earshot_match earshot_recording earshot_inspector earshot_keys earshot_enet PkgConfig::UV Threads::Threads)
+  earshot_match earshot_recording earshot_inspector earshot_keys earshot_transport PkgConfig::UV Threads::Threads)

@@ -4,7 +4,7 @@
 #include "match/counts.h"
 #include "match/phases.h"
 #include "threads.h"
-#include "transport.h"
+#include "transport/transport.h"
 
 typedef enum ServerState {
     SERVER_LOADING,

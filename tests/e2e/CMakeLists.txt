@@ -6,8 +6,7 @@ target_include_directories(lookup_test PRIVATE ${PROJECT_SOURCE_DIR}/client-sdk/
 add_dependencies(earshot_e2e_support earshot-server earshot-bots earshot_cli
   earshot-example-player earshot-example-host)
 
-file(GLOB transport CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/server/daemon/transport*.c)
-target_sources(wall_clock_test PRIVATE ${transport})
+target_link_libraries(wall_clock_test PRIVATE earshot_transport)
 target_sources(monitoring_test PRIVATE
   ${PROJECT_SOURCE_DIR}/server/daemon/status.c ${PROJECT_SOURCE_DIR}/server/daemon/threads.c)
 target_sources(agones_test PRIVATE sidecar.c)

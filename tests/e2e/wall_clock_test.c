@@ -1,6 +1,6 @@
 // The server's transport in this process, where the clock that ENet reads can be set.
-#include "../../server/daemon/transport.h"
 #include "bare_client.h"
+#include "transport/transport.h"
 
 enum {
     HOUR_MS = 3600 * 1000

@@ -4,7 +4,7 @@
 #include "match/match.h"
 #include "netbench/bare.h"
 #include "netbench/elsewhere.h"
-#include "transport.h"
+#include "transport/transport.h"
 
 #include <arpa/inet.h>
 #include <string.h>

@@ -1,9 +1,9 @@
-#include "transport.h"
+#include "transport/transport.h"
 
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "proto/carriage.h"
-#include "transport_screen.h"
+#include "transport/screen.h"
 
 #include <enet/enet.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-// The UDP side of the server. Only transport*.c know ENet.
+// The UDP side of the server. Only this folder of it knows ENet.
 #pragma once
 
 #include "base/error.h"
@@ -37,7 +37,7 @@ typedef struct PeerAddress {
 } PeerAddress;
 
 Transport *transport_create(const TransportOptions *options, TransportHandler handler, Error *error);
-// Sends what is queued, and tells each peer that it is over.
+// Sends what is queued, without waiting for it to arrive.
 void transport_destroy(Transport *transport);
 
 uint16_t transport_port(const Transport *transport);

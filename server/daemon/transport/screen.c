@@ -1,4 +1,4 @@
-#include "transport_screen.h"
+#include "transport/screen.h"
 
 #include <string.h>
 
