@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "configuration.h"
+#include "http/loopback.h"
 #include "log.h"
 
 #include <arpa/inet.h>
@@ -12,7 +13,6 @@ enum {
     MAX_CLIENTS = 4000,
     SPARE_CONNECTIONS = 64, // ENet allows 4,095 in all
     PUBLIC_PER_ADDRESS = 32,
-    LOOPBACK_NETWORK = 127,
     SAME_AS_PORT = -1,
     USUAL_MOST_THREADS = 4,
     USUAL_DRAIN_S = 25, // Kubernetes kills after 30
@@ -102,11 +102,6 @@ static Table table_for(ServerOptions *options, Given *given)
     // clang-format on
 }
 
-static bool is_loopback(uint32_t ipv4)
-{
-    return ntohl(ipv4) >> 24 == LOOPBACK_NETWORK;
-}
-
 static bool find_sidecar(ServerOptions *options, Error *error)
 {
     const Argument port = {"AGONES_SDK_HTTP_PORT", .integer = &options->agones_port, .min = 1, .max = 65535};
@@ -120,7 +115,7 @@ static bool check(ServerOptions *options, const Given *given, Error *error)
     if (inet_pton(AF_INET, address, &options->ipv4) != 1) {
         return FAIL(error, "--listen takes an IPv4 address such as 0.0.0.0, not \"%s\"", address);
     }
-    if (!is_loopback(options->ipv4) && !options->key_file && !given->insecure) {
+    if (!ipv4_is_loopback(options->ipv4) && !options->key_file && !given->insecure) {
         return FAIL(error,
                     "listening on %s would let anybody join as the host: give --key-file (`earshot token --new-key "
                     "FILE` makes one), or --insecure",
@@ -153,7 +148,7 @@ static void settle(ServerOptions *options, const Given *given)
     match->reach_m = (float)given->reach_m;
     match->loudest_impact = (Loudness)given->loudest_impact;
     if (!options->per_address) {
-        options->per_address = is_loopback(options->ipv4) ? (int)match->max_connections : PUBLIC_PER_ADDRESS;
+        options->per_address = ipv4_is_loopback(options->ipv4) ? (int)match->max_connections : PUBLIC_PER_ADDRESS;
     }
     options->http_port = options->http_port == SAME_AS_PORT ? options->port : options->http_port;
 }

@@ -2,25 +2,25 @@
 
 #include "metrics.h"
 
-static unsigned answer(FILE *body, const char *objection)
+static HttpStatus answer(FILE *body, const char *objection)
 {
     fprintf(body, "%s\n", objection ? objection : "ok");
     return objection ? HTTP_UNAVAILABLE : HTTP_OK;
 }
 
-static unsigned answer_health(void *board, FILE *body)
+static HttpStatus answer_health(void *board, FILE *body)
 {
     Status status = status_read(board);
     return answer(body, status_ailment(&status));
 }
 
-static unsigned answer_readiness(void *board, FILE *body)
+static HttpStatus answer_readiness(void *board, FILE *body)
 {
     Status status = status_read(board);
     return answer(body, status.state == SERVER_RUNNING ? status_ailment(&status) : SERVER_STATE_NAMES[status.state]);
 }
 
-static unsigned answer_metrics(void *board, FILE *body)
+static HttpStatus answer_metrics(void *board, FILE *body)
 {
     Status status = status_read(board);
     metrics_write(body, &status);

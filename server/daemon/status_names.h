@@ -1,4 +1,4 @@
-// An EarshotStatus in words, for the log and for /metrics.
+// An EarshotStatus as one word, for the log and for /metrics.
 #pragma once
 
 #include <earshot/status.h>
@@ -7,6 +7,5 @@ typedef struct StatusName {
     char text[32];
 } StatusName;
 
-// Such as "token_expired". Both are empty for a number that is not in use.
+// Such as "token_expired"; empty for a number that is not in use.
 StatusName status_name(EarshotStatus status);
-const char *status_phrase(EarshotStatus status);

@@ -18,7 +18,7 @@ static void log_refusal(const Visit *visit, const char *address)
     StatusName reason = status_name(visit->reason);
     LOG(gave_up || befalls_everybody(visit->reason) ? LOG_DEBUG : LOG_WARNING, "refused",
         FIELDS({"address", .text = address}, {"reason", .text = reason.text}), "%s was not admitted: %s", address,
-        status_phrase(visit->reason));
+        earshot_status_text(visit->reason));
 }
 
 // The name comes last, so that nothing in it can pass for the server's own words.

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "http/loopback.h"
 
 #include <errno.h>
 #include <microhttpd.h>
@@ -16,7 +17,6 @@ enum {
     MAX_CONNECTIONS = 256,
     MAX_CONNECTIONS_PER_ADDRESS = 128, // so that no one address can crowd out a health check
     IDLE_LIMIT_S = 5,
-    LOOPBACK_NETWORK = 127,
 };
 
 struct Http {
@@ -66,11 +66,11 @@ static bool is_from_loopback(struct MHD_Connection *connection)
 {
     const union MHD_ConnectionInfo *info = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS);
     const struct sockaddr_in *peer = info ? (const struct sockaddr_in *)info->client_addr : NULL;
-    return peer && peer->sin_family == AF_INET && ntohl(peer->sin_addr.s_addr) >> 24 == LOOPBACK_NETWORK;
+    return peer && peer->sin_family == AF_INET && ipv4_is_loopback(peer->sin_addr.s_addr);
 }
 
-static unsigned ask_site(const HttpSite *site, struct MHD_Connection *connection, const char *path, bool is_post,
-                         HttpAnswer *answer)
+static HttpStatus ask_site(const HttpSite *site, struct MHD_Connection *connection, const char *path, bool is_post,
+                           HttpAnswer *answer)
 {
     char *password = NULL;
     char *user_name = MHD_basic_auth_get_username_password(connection, &password);
@@ -85,8 +85,8 @@ static unsigned ask_site(const HttpSite *site, struct MHD_Connection *connection
     return status;
 }
 
-static unsigned write_answer(const HttpSite *site, struct MHD_Connection *connection, const char *method,
-                             const char *path, HttpAnswer *answer)
+static HttpStatus write_answer(const HttpSite *site, struct MHD_Connection *connection, const char *method,
+                               const char *path, HttpAnswer *answer)
 {
     const HttpRoute *route = site->routes;
     while (route->path && strcmp(route->path, path) != 0) {
@@ -102,7 +102,7 @@ static unsigned write_answer(const HttpSite *site, struct MHD_Connection *connec
                        : ask_site(site, connection, path, is_post, answer);
 }
 
-static void add_headers(struct MHD_Response *response, unsigned status, const char *content_type)
+static void add_headers(struct MHD_Response *response, HttpStatus status, const char *content_type)
 {
     MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, content_type ? content_type : PLAIN_TEXT);
     for (size_t i = 0; i < COUNT_OF(PRECAUTIONS); i++) {
@@ -137,7 +137,7 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
     if (!answer.body) {
         return MHD_NO;
     }
-    unsigned status = write_answer(&((const Http *)user)->site, connection, method, path, &answer);
+    HttpStatus status = write_answer(&((const Http *)user)->site, connection, method, path, &answer);
     fclose(answer.body);
     struct MHD_Response *response = MHD_create_response_from_buffer(size, bytes, MHD_RESPMEM_MUST_FREE);
     if (!response) {

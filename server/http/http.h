@@ -25,8 +25,7 @@ typedef enum HttpStatus {
 typedef struct HttpRoute {
     const char *path;
     const char *content_type;
-    // Writes the body and returns the status.
-    unsigned (*answer)(void *user, FILE *body);
+    HttpStatus (*answer)(void *user, FILE *body);
 } HttpRoute;
 
 typedef struct HttpPair {

@@ -1,6 +1,7 @@
 #include "inspector/access.h"
 
 #include "content/text/text.h"
+#include "http/loopback.h"
 
 #include <arpa/inet.h>
 #include <string.h>
@@ -48,9 +49,9 @@ static bool names_loopback(const char *host)
     if (snprintf(name, sizeof name, "%.*s", length, host) >= (int)sizeof name) {
         return false;
     }
-    uint8_t address[4];
+    uint32_t ipv4;
     return strcasecmp(name, "localhost") == 0 || strcmp(name, "[::1]") == 0 ||
-           (inet_pton(AF_INET, name, address) == 1 && address[0] == 127);
+           (inet_pton(AF_INET, name, &ipv4) == 1 && ipv4_is_loopback(ipv4));
 }
 
 static bool is_local(const HttpRequest *request, const char *host)

@@ -5,16 +5,6 @@
 
 const char *const INSPECTOR_MODE_NAMES[] = {"on", "read-only", "off", NULL};
 
-bool inspector_mode_from_text(const char *text, InspectorMode *mode)
-{
-    for (*mode = INSPECTOR_ON; *mode <= INSPECTOR_OFF; ++*mode) {
-        if (strcmp(text, INSPECTOR_MODE_NAMES[*mode]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 Inspector *inspector_create(const InspectorOptions *options, Error *error)
 {
     Password password = {0};

@@ -2,7 +2,7 @@
 //
 //     Inspector *inspector = inspector_create(&options, &error);
 //     http_start(..., &(HttpSite){..., inspector_answer, inspector}, ...);
-//     inspector_open_live(inspector, sim);
+//     inspector_open_live(inspector, sim, name);
 //     each tick: inspector_before_tick(inspector, sim); sim_step(sim); inspector_after_tick(inspector, sim);
 //     inspector_close(inspector);
 //
@@ -26,9 +26,6 @@ typedef struct InspectorOptions {
     InspectorMode mode;
     const char *password_file; // without one it answers only on loopback
 } InspectorOptions;
-
-// "on", "read-only" or "off".
-bool inspector_mode_from_text(const char *text, InspectorMode *mode);
 
 Inspector *inspector_create(const InspectorOptions *options, Error *error);
 // After HTTP has stopped.

@@ -44,12 +44,9 @@ Vec3 query_point(Query *query)
 
 int32_t query_name(Query *query, const char *name, const WorldDef *world, const char *list)
 {
-    NameList names = world_names(world, list);
-    for (int32_t place = 0; place < (int32_t)names.count; place++) {
-        const char *known = name_list_at(names, place);
-        if (known && strcmp(known, text_of(query, name)) == 0) {
-            return place;
-        }
+    int32_t place = name_list_find(world_names(world, list), text_of(query, name), &(uint32_t){0});
+    if (place != NO_NAME && *text_of(query, name)) { // an empty one would find what has no name
+        return place;
     }
     if (fail(query)) {
         error_set(&query->error, "\"%s\" has to name one of the world's %s", name, list);

@@ -1,6 +1,7 @@
 // The selected actor: an NPC's beliefs and stimuli, or a player's mix.
 #include "inspector/frame.h"
 #include "inspector/writing.h"
+#include "recording/format/records.h"
 
 #include <inttypes.h>
 
@@ -9,8 +10,6 @@
 enum {
     MOST_ROWS = 50
 };
-
-static const char *const TRACKING_NAMES[] = {"none", "detected", "lost"};
 
 // A run of like stimuli with one verdict, such as footsteps or looks.
 typedef struct Row {

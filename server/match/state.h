@@ -47,7 +47,6 @@ typedef enum Beat {
     BEAT_5_HZ,
     BEAT_2_5_HZ,
     BEAT_BACKGROUND,
-    BEAT_COUNT
 } Beat;
 
 // Why an actor may be due to be told of in this tick.

@@ -58,7 +58,7 @@ static void note_event(Side *side, uint64_t tick, const Event *event)
 typedef struct Comparer {
     const Sim *sim;
     Side recorded, replayed;
-    ARRAY(Event) waiting; // a tick's recorded events come before the records that name its now actors
+    ARRAY(Event) waiting; // a tick's recorded events come before the records that name its new actors
 } Comparer;
 
 static void note_step(Comparer *comparer)

@@ -118,7 +118,6 @@ void moment_capture(Moment *moment, const Sim *sim, const IdArray *detailed)
 {
     moment_clear(moment);
     moment->tick = sim_tick(sim);
-    moment->time_s = sim_time_s(sim);
     for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));) {
         moment_add_actor(moment, sim, actor);
         if (!detailed || is_among(detailed, actor->id)) {

@@ -65,7 +65,6 @@ typedef struct MomentBox {
 // All zeroes is empty. It keeps its memory from one use to the next.
 typedef struct Moment {
     uint64_t tick;
-    double time_s;
     ARRAY(MomentActor) actors; // in the order of actor_index()
     ARRAY(MomentBelief) beliefs;
     ARRAY(Sighting) sightings;

@@ -229,7 +229,6 @@ bool recording_moment(Recording *recording, uint64_t tick, Moment *moment, Error
     viewing->is_playing = play_to(viewing, tick, error);
     copy_out(viewing, moment);
     moment->tick = tick;
-    moment->time_s = (double)tick / recording->info.config.tick_hz;
     return viewing->is_playing;
 }
 

@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include "content/world_arguments.h"
+#include "http/loopback.h"
 #include "inspector/inspector.h"
 
 #include <arpa/inet.h>
@@ -80,7 +81,7 @@ static ExitStatus run(int word_count, char **words)
     Error error;
     if (inet_pton(AF_INET, options.listen, &options.ipv4) != 1) {
         error_set(&error, "--listen takes an IPv4 address such as 0.0.0.0, not \"%s\"", options.listen);
-    } else if (ntohl(options.ipv4) >> IN_CLASSA_NSHIFT != IN_LOOPBACKNET && !options.inspector.password_file) {
+    } else if (!ipv4_is_loopback(options.ipv4) && !options.inspector.password_file) {
         error_set(&error, "listening on %s needs --inspector-password-file", options.listen);
     } else {
         return open_and_serve(&options);

@@ -28,10 +28,9 @@ typedef struct Subject {
 static bool find_name(const WorldDef *world, const char *list, const char *name, int32_t *place, Error *error)
 {
     NameList names = world_names(world, list);
-    for (*place = 0; *place < (int32_t)names.count; ++*place) {
-        if (strcmp(name_list_at(names, *place), name) == 0) {
-            return true;
-        }
+    *place = name_list_find(names, name, &(uint32_t){0});
+    if (*place != NO_NAME) {
+        return true;
     }
     error_set(error, "%s", name_list_at(names, 0));
     for (int32_t i = 1; i < (int32_t)min_u32(names.count, 24); i++) {

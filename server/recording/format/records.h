@@ -19,6 +19,8 @@
     X(TICK_END, tick_end, DigestRecord) /* of every actor's place and facing */ \
     X(DIGEST, digest, DigestRecord)     /* of the whole simulation */
 
+extern const char *const TRACKING_NAMES[]; // ends with null
+
 // It has no fields.
 typedef struct TickRecord {
     char nothing;
@@ -45,9 +47,8 @@ typedef struct DigestRecord {
     int32_t low, high;
 } DigestRecord;
 
-// This version's numbers, which no file holds.
+// This version's numbers, which no file holds. The commands come first.
 typedef enum RecordKind {
-    FIRST_COMMAND_RECORD = 0,
     FIRST_EVENT_RECORD = COMMAND_KIND_COUNT,
     LAST_EVENT_RECORD = FIRST_EVENT_RECORD + EVENT_KIND_COUNT - 1,
 #define X(UPPER, lower, Type) STATE_##UPPER,
