@@ -2,6 +2,7 @@
 
 #include "content/text/files.h"
 #include "content/text/json.h"
+#include "recording/taming.h"
 #include "threads.h"
 
 #include <inttypes.h>
@@ -38,28 +39,6 @@ static struct {
     char backlog[BACKLOG_BYTES];
 } logger = {.least = LOG_INFO, .monitor = MONITOR_INITIALIZER};
 
-// Beyond the ASCII controls, these end a line for some readers, drive a terminal or turn the text around.
-static bool is_unruly(const unsigned char *at)
-{
-    bool is_c1_control = at[0] == 0xC2 && at[1] < 0xA0;
-    bool is_separator_or_override = at[0] == 0xE2 && at[1] == 0x80 && at[2] >= 0xA8 && at[2] <= 0xAE;
-    bool is_isolate = at[0] == 0xE2 && at[1] == 0x81 && at[2] >= 0xA6 && at[2] <= 0xA9;
-    return is_c1_control || is_separator_or_override || is_isolate;
-}
-
-Error log_tamed(const char *text)
-{
-    Error tame;
-    error_set(&tame, "%s", text);
-    text_mend(tame.message);
-    for (char *at = tame.message; *at; at += text_character_length(at)) {
-        if (is_unruly((const unsigned char *)at)) {
-            memset(at, '?', text_character_length(at));
-        }
-    }
-    return tame;
-}
-
 static void write_time(FILE *out, const char *format)
 {
     struct timespec now;
@@ -73,7 +52,7 @@ static void write_field(FILE *out, LogField field)
 {
     fprintf(out, ",\"%s\":", field.name);
     if (field.text) {
-        Error tame = log_tamed(field.text);
+        Error tame = tamed_line(field.text);
         json_write_text(out, tame.message);
     } else {
         fprintf(out, "%.15g", field.number);
@@ -107,7 +86,7 @@ static void write_text(FILE *out, const Entry *entry)
     if (entry->level != LOG_INFO) {
         fprintf(out, "%s: ", LOG_LEVEL_NAMES[entry->level]);
     }
-    Error tame = log_tamed(entry->message);
+    Error tame = tamed_line(entry->message);
     fputs(tame.message, out);
     if (entry->left_out) {
         fprintf(out, " (%" PRIu64 " more of these were left out)", entry->left_out);

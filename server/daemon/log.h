@@ -54,9 +54,6 @@ __attribute__((format(printf, 4, 5))) void log_write(LogSite *site, LogLevel lev
 // Why the server cannot start or go on.
 void log_fatal(const Error *error);
 
-// One line of plain UTF-8, whoever wrote the text. Every message and field goes through this.
-Error log_tamed(const char *text);
-
 // Before there are other threads.
 void log_configure(LogFormat format, LogLevel least);
 // Whether a person is watching, for whom a moving bar is better than lines.

@@ -1,7 +1,7 @@
 #include "narrator.h"
 
-#include "log.h"
 #include "match/allowance.h"
+#include "recording/taming.h"
 
 #include <poll.h>
 
@@ -146,7 +146,7 @@ void narrator_tell(Narrator *narrator)
             continue;
         }
         if (can_write && allowance_take(&narrator->lines, LINES, now_s, 1)) {
-            line = log_tamed(line.message);
+            line = tamed_line(line.message);
             fprintf(narrator->out, "%7.1f s  %s\n", now_s, line.message);
         } else {
             narrator->left_out++;

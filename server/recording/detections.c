@@ -1,5 +1,7 @@
 #include "recording/detections.h"
 
+#include "recording/taming.h"
+
 #define SAME_WITHIN_S 3
 
 typedef ARRAY(Detection) Detections;
@@ -21,9 +23,7 @@ static void learn_name(Side *side, ActorId id, const char *name)
 {
     Known *known = &side->known[actor_index(id)];
     if (name && known->id != id) {
-        Error tidied;
-        error_set(&tidied, "%s", *name ? name : "somebody");
-        text_mend(tidied.message);
+        Error tidied = tamed_line(*name ? name : "somebody");
         *known = (Known){id, text_format(side->arena, "%s", tidied.message)};
     }
 }

@@ -1,6 +1,7 @@
 // Opening a recording: its chunks are checked and listed, and its world is loaded.
 #include "recording/format/stored_world.h"
 #include "recording/state.h"
+#include "recording/taming.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +23,7 @@ static const char *tidied(Recording *recording, const char *text, bool keeps_lin
             *letter = '?';
         }
     }
-    text_mend(copy);
+    tame_beyond_ascii(copy);
     return copy;
 }
 

@@ -2,6 +2,7 @@
 
 #include "content/cache/digest.h"
 #include "recording/sampler.h"
+#include "recording/taming.h"
 
 // One record, as far as a message needs it.
 typedef struct Mark {
@@ -86,11 +87,12 @@ static void describe_difference(Verifier *verifier)
     const Mark *odd = first_difference(&verifier->recorded, &verifier->replayed, &other, &is_recorded);
     const char *name = sim_actor_name(replay_sim(verifier->replay), odd->actor);
     const char *how = is_recorded ? "is only in the recording" : "is only in the replay";
+    Error tame = tamed_line(name ? name : "");
     if (odd->kind == STATE_TICK_END) {
         error_set(&verifier->verdict->how, "the digest of the actors' poses differs");
     } else {
         error_set(&verifier->verdict->how, "the %s \"%s\"%s%s %s", is_event_record(odd->kind) ? "event" : "record",
-                  record_kind_name(odd->kind), name ? " of " : "", name ? name : "",
+                  record_kind_name(odd->kind), name ? " of " : "", tame.message,
                   other->kind == odd->kind && other->actor == odd->actor ? "differs" : how);
     }
 }

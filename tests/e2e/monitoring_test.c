@@ -137,6 +137,29 @@ TEST(slow_and_malformed_http_clients_stop_neither_ticks_nor_health_checks)
     }
 }
 
+TEST(a_players_name_cannot_drive_the_terminal_from_a_recording)
+{
+    const char *path = scratch_path("forger.earshot");
+    const char *world =
+        scratch_file("yard.json", "{\"version\": 1, \"boxes\": [{\"min\": [-9, -1, -9], \"max\": [9, 0, 9]}],"
+                                  " \"npcs\": [{\"name\": \"guard\", \"at\": [0, 0, 0]}]}");
+    Server server = server_start_ready(WORDS(world, "--record", path));
+    EarshotClient *client = client_start(server.port, FORGER, NULL);
+    client_await(client, EARSHOT_EVENT_CONNECTED);
+    earshot_set_pose(client, &(EarshotPose){.size = sizeof(EarshotPose), .at = {0, 0, 2}});
+    while (client_await(client, EARSHOT_EVENT_PERCEPT).as.percept.what != EARSHOT_SEEN) {
+    }
+    earshot_destroy(client);
+    server_stop(&server);
+
+    for (const char *const *flag = WORDS("--why=guard", "--set=npcs.guard.sight.range_m=0.1"); *flag; flag++) {
+        Program replay = program_start(WORDS("earshot", "replay", path, *flag));
+        assert_int_equal(program_wait(&replay), 0);
+        assert_contains(program_out(&replay), "error: x");
+        assert_null(strpbrk(program_out(&replay), UNRULY_BYTES));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +170,7 @@ int main(void)
         cmocka_unit_test_teardown(a_log_that_nobody_reads_holds_nothing_up, stop_strays),
         cmocka_unit_test(health_fails_only_when_ticks_are_due_and_have_stopped),
         cmocka_unit_test_teardown(slow_and_malformed_http_clients_stop_neither_ticks_nor_health_checks, stop_strays),
+        cmocka_unit_test_teardown(a_players_name_cannot_drive_the_terminal_from_a_recording, stop_strays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

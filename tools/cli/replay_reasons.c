@@ -1,5 +1,6 @@
 #include "replay_report.h"
 
+#include "recording/taming.h"
 #include "sim/explain.h"
 
 typedef struct Questioner {
@@ -35,7 +36,7 @@ static bool is_news(const Questioner *questioner, const Event *event)
 static void print_reason(const Questioner *questioner, const Event *event)
 {
     Explanation explanation;
-    Error line = {0}; // which keeps a player's name from driving the terminal
+    Error line = {0};
     if (is_news(questioner, event) && explain_event(questioner->sim, event, &explanation)) {
         const char *emitter =
             event->kind == EVENT_WHY_HEARING ? sim_actor_name(questioner->sim, event->why_hearing.emitter) : NULL;
@@ -44,6 +45,7 @@ static void print_reason(const Questioner *questioner, const Event *event)
         error_set(&line, "** now %s (%s)", ALERT_LEVEL_NAMES[event->alert.level], CAUSE_NAMES[event->alert.cause]);
     }
     if (*line.message) {
+        line = tamed_line(line.message);
         printf("%8.2f s  %s\n", sim_time_s(questioner->sim), line.message);
     }
 }
