@@ -1,0 +1,28 @@
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+find_program(EARSHOT_PYTHON python3 HINTS /usr/bin)
+
+add_executable(wire_test wire_test.c golden.c)
+add_executable(recording_test recording_test.c)
+foreach(program wire_test recording_test)
+  target_link_libraries(${program} PRIVATE earshot_test_support)
+endforeach()
+
+file(GLOB games CONFIGURE_DEPENDS */game.c)
+foreach(game IN LISTS games)
+  cmake_path(GET game PARENT_PATH folder)
+  cmake_path(GET folder FILENAME release)
+
+  # It sees only its own release's headers, as a game that was built then and is run now.
+  add_executable(game-${release} ${game})
+  target_include_directories(game-${release} PRIVATE ${folder}/include)
+  target_link_libraries(game-${release} PRIVATE $<TARGET_LINKER_FILE:earshot>)
+  set_target_properties(game-${release} PROPERTIES BUILD_RPATH $<TARGET_FILE_DIR:earshot>)
+  add_dependencies(game-${release} earshot)
+
+  earshot_test(compat/${release}/wire wire_test ${folder})
+  earshot_test(compat/${release}/recording recording_test ${folder}/match.earshot)
+  foreach(subject sdk files promises)
+    earshot_test(compat/${release}/${subject} ${CMAKE_COMMAND} -E env EARSHOT_BUILD=${PROJECT_BINARY_DIR}
+      CC=${CMAKE_C_COMPILER} EARSHOT_RELEASE=${release} ${EARSHOT_PYTHON} -B ${here}/${subject}_test.py)
+  endforeach()
+endforeach()
