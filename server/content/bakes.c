@@ -148,24 +148,16 @@ bool bakes_load(LoadedWorld *world, const NavSettings *body, const WorldOptions 
                   (!wants(options, WORLD_NAVMESH) || level->navmesh ||
                    load_part(&baking, &NAVMESH, &bakes->navmesh, &world->navmesh, error));
     world->bake_digest = bakes->acoustics.checksum.low ^ bakes->navmesh.checksum.high;
-    if (baking.own_workers) {
-        workers_destroy(baking.own_workers);
-    }
+    workers_destroy(baking.own_workers);
     arena_free(&scratch);
     return loaded;
 }
 
 void bakes_free(Level *level, LevelBakes *bakes)
 {
-    if (level->navmesh) {
-        navmesh_close(level->navmesh);
-    }
-    if (level->acoustic_graph) {
-        acoustic_graph_close(level->acoustic_graph);
-    }
-    if (level->rays) {
-        rays_destroy(level->rays);
-    }
+    navmesh_close(level->navmesh);
+    acoustic_graph_close(level->acoustic_graph);
+    rays_destroy(level->rays);
     cache_close(&bakes->acoustics.mapped);
     cache_close(&bakes->navmesh.mapped);
     free(bakes->acoustics.unstored.bytes);

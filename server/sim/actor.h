@@ -24,7 +24,7 @@ typedef struct Actor {
     double impaired_until_s[SENSE_COUNT];
     double explained_until_s;
     double strayed_s; // when it last got a couple of metres from its anchor
-    float light;      // measured for players only; ask sim_light_on()
+    float light;      // measured for players only; ask lighting_on()
 
     // What follows is read less often.
     Vec3 anchor;       // where it was at `strayed_s`

@@ -129,8 +129,6 @@ const Mind *sim_mind(const Sim *sim, ActorId npc);
 const Intent *sim_intent(const Sim *sim, ActorId npc);
 SightingList sim_sightings(const Sim *sim, ActorId npc);
 float sim_awareness(const Sim *sim, ActorId npc, ActorId target);
-// How well lit the actor is, from 0 to 1. For one thread at a time.
-float sim_light_on(const Sim *sim, const Actor *actor);
 
 typedef struct DoorState {
     float open;

@@ -120,10 +120,10 @@ TEST(coarse_and_fine_tiles_join_up_far_from_the_origin)
 
 static Baked bake(const LoadedWorld *world, Workers *workers)
 {
-    NavSettings settings = nav_default_settings();
+    const NavSettings *settings = &world->def->navigation.body;
     Baked baked;
     Error error;
-    assert_true(navmesh_bake(&world->level, &settings, &(BakeContext){.workers = workers}, &baked, &error));
+    assert_true(navmesh_bake(&world->level, settings, &(BakeContext){.workers = workers}, &baked, &error));
     return baked;
 }
 

@@ -194,25 +194,15 @@ bool read_object(Reading *reading, const SettingTable *table, Slot slot, const c
     return (!has_keys || check_keys(reading, table, slot, other_keys)) && read_rows(reading, table, slot);
 }
 
-static bool read_root(const SettingsReader *reader, const SettingTable *table, Slot root, Error *error)
+bool settings_read(const SettingsReader *reader, const SettingTable *table, const Json *object, void *filled,
+                   Error *error)
 {
+    Slot root = {object, filled, NULL, true};
     Reading reading = {.reader = reader, .error = error, .root_table = table, .root = root};
     bool read = reader->any_other_keys ? read_rows(&reading, table, root)
                                        : read_object(&reading, table, root, reader->other_keys);
     ARRAY_FREE(&reading.begun_lists);
     return read;
-}
-
-bool settings_read(const SettingsReader *reader, const SettingTable *table, const Json *object, void *filled,
-                   Error *error)
-{
-    return read_root(reader, table, (Slot){object, filled, NULL, true}, error);
-}
-
-bool settings_override(const SettingsReader *reader, const SettingTable *table, const Json *object, void *filled,
-                       Error *error)
-{
-    return read_root(reader, table, (Slot){object, filled, NULL, false}, error);
 }
 
 bool settings_check_version(const Json *file, int newest, Error *error)

@@ -28,9 +28,6 @@ typedef struct SettingsReader {
 // Sets every field that has a row, and leaves the others alone. A null `object` gives the defaults.
 bool settings_read(const SettingsReader *reader, const SettingTable *table, const Json *object, void *filled,
                    Error *error);
-// Sets only the fields whose keys are given, in a struct that was read before.
-bool settings_override(const SettingsReader *reader, const SettingTable *table, const Json *object, void *filled,
-                       Error *error);
 
 // The place of `value` among `choices`, which end with null; or NO_NAME, and an error such as
 // `scene.json:7: do: "mvoe" is not known; did you mean "move"? Allowed: "move", "sound"`.

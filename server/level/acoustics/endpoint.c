@@ -4,7 +4,6 @@
 // No point in a door is farther than this from one of its doorways, unless the door is a hangar's.
 #define DOORWAY_REACH_M 8.0F
 #define CRANNY_M 6.0F
-#define SEARCH_SPACINGS 1.0F
 
 enum {
     MOST_TRIES_EACH_SEARCH = 12,
@@ -73,7 +72,7 @@ static uint32_t find_anchor(Air *air, Vec3 at, uint32_t tier_count)
 {
     uint32_t node = NO_NODE;
     for (uint32_t tier = 0; tier < tier_count && node == NO_NODE; tier++) {
-        node = nearest_in_view(air, tier > 0 ? tier - 1 : 0, at, SEARCH_SPACINGS * anchor_spacing_m(tier));
+        node = nearest_in_view(air, tier > 0 ? tier - 1 : 0, at, anchor_spacing_m(tier));
     }
     return node;
 }

@@ -144,6 +144,5 @@ void navmesh_set_doors(Navmesh *navmesh, const Passage *passages)
 NavmeshSummary navmesh_summary(const Navmesh *navmesh)
 {
     const std::vector<double> &areas_m2 = navmesh->main_area_up_to_m2;
-    return {navmesh->header.tile_count, (uint32_t)navmesh->references.size(),
-            areas_m2.empty() ? 0 : (float)areas_m2.back()};
+    return {(uint32_t)navmesh->references.size(), areas_m2.empty() ? 0 : (float)areas_m2.back()};
 }

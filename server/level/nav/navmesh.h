@@ -22,8 +22,6 @@ typedef struct NavSettings {
 
 extern const SettingTable NAV_SETTINGS;
 
-NavSettings nav_default_settings(void);
-
 typedef struct Navmesh Navmesh;
 
 // Needs the level's `def` and `rays`. The bytes depend only on the settings, the mesh, which of its materials are
@@ -36,7 +34,6 @@ Navmesh *navmesh_open(const LevelDef *def, const void *bytes, size_t size, Error
 void navmesh_close(Navmesh *navmesh);
 
 typedef struct NavmeshSummary {
-    uint32_t tile_count;
     uint32_t polygon_count; // 0 where nothing can be walked on
     float main_area_m2;     // see nav_random_point()
 } NavmeshSummary;

@@ -1,17 +1,11 @@
 #include "nav/navmesh.h"
 
-#define RADIUS_M 0.2
-#define HEIGHT_M 1.8
-#define STEP_M 0.45
-#define SLOPE_DEG 46
-#define CELL_M 0.1
-
 static const Setting ROWS[] = {
-    FLOAT_SETTING(NavSettings, radius_m, RADIUS_M, 0.1, 2, "How far a walking NPC keeps from walls and ledges."),
-    FLOAT_SETTING(NavSettings, height_m, HEIGHT_M, 0.4, 8, "The headroom that a walking NPC needs."),
-    FLOAT_SETTING(NavSettings, step_m, STEP_M, 0.05, 2, "The highest step that an NPC walks up or down."),
-    FLOAT_SETTING(NavSettings, slope_deg, SLOPE_DEG, 5, 70, "The steepest slope that an NPC walks on."),
-    FLOAT_SETTING(NavSettings, cell_m, CELL_M, 0.05, 0.5,
+    FLOAT_SETTING(NavSettings, radius_m, 0.2, 0.1, 2, "How far a walking NPC keeps from walls and ledges."),
+    FLOAT_SETTING(NavSettings, height_m, 1.8, 0.4, 8, "The headroom that a walking NPC needs."),
+    FLOAT_SETTING(NavSettings, step_m, 0.45, 0.05, 2, "The highest step that an NPC walks up or down."),
+    FLOAT_SETTING(NavSettings, slope_deg, 46, 5, 70, "The steepest slope that an NPC walks on."),
+    FLOAT_SETTING(NavSettings, cell_m, 0.1, 0.05, 0.5,
                   "The navmesh's resolution. Halving it finds narrower gaps, and takes four times as long to bake."),
 };
 
@@ -22,8 +16,3 @@ static const char *objection(const void *filled)
 }
 
 const SettingTable NAV_SETTINGS = {SETTING_ROWS(NavSettings, ROWS), .objection = objection};
-
-NavSettings nav_default_settings(void)
-{
-    return (NavSettings){RADIUS_M, HEIGHT_M, STEP_M, SLOPE_DEG, CELL_M};
-}

@@ -26,7 +26,6 @@ bool apply_damage(Sim *sim, const DamageCommand *command, Error *error)
     return true;
 }
 
-// By the rules of any other sound, such as that the dead make none.
 static bool make_sound(Sim *sim, ActorId who, int32_t kind, int32_t game_id, Error *error)
 {
     return apply_sound(sim, &(SoundCommand){.who = who, .kind = kind, .game_id = game_id}, error);

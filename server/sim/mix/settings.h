@@ -142,7 +142,6 @@ typedef enum Occasion {
     OCCASION_DAMAGED,
     OCCASION_LULL,
     OCCASION_ANSWER,
-    OCCASION_COUNT
 } Occasion;
 
 typedef enum Audience {

@@ -118,11 +118,6 @@ float lighting_on(const Sim *sim, const Actor *actor, Scratch *scratch)
     return actor->kind == ACTOR_PLAYER ? actor->light : measure(sim, actor, &scratch->more_near);
 }
 
-float sim_light_on(const Sim *sim, const Actor *actor)
-{
-    return lighting_on(sim, actor, sim->scratch);
-}
-
 static Light *game_light(const Sim *sim, int32_t id)
 {
     Light *end = END_OF(sim->lighting->lights);
