@@ -62,6 +62,11 @@ Vec3 box_nearest_point(const Box *box, Vec3 point)
     return nearest;
 }
 
+float box_distance_m(const Box *box, Vec3 point)
+{
+    return vec3_distance(point, box_nearest_point(box, point));
+}
+
 bool box_clip_segment(const Box *box, Vec3 from, Vec3 to, Span *inside)
 {
     Span span = {0, 1};

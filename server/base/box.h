@@ -51,7 +51,22 @@ Box box_turned_about_y(const Box *box, float radians);
 Vec3 box_corner(const Box *box, unsigned corner);
 bool box_contains(const Box *box, Vec3 point);
 Vec3 box_nearest_point(const Box *box, Vec3 point);
+float box_distance_m(const Box *box, Vec3 point);
 // False where the segment misses the box.
 bool box_clip_segment(const Box *box, Vec3 from, Vec3 to, Span *inside);
 // The outward normal of the face nearest to `point`.
 Vec3 box_normal_at(const Box *box, Vec3 point);
+
+// The longest axis that is roughly level: a door slides along it.
+static inline int box_width_axis(const Box *box)
+{
+    int width = 0;
+    float widest_m = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        if (fabsf(box->axes[axis].y) < 0.7F && box->half_m[axis] > widest_m) {
+            widest_m = box->half_m[axis];
+            width = axis;
+        }
+    }
+    return width;
+}

@@ -1,5 +1,6 @@
 #include "base/command_line.h"
 
+#include "base/scalar.h"
 #include "base/spelling.h"
 
 #include <math.h>
@@ -54,7 +55,7 @@ static void print_help(const CommandLine *line)
 static bool store_switch(const Argument *argument, const char *label, const char *value, Error *error)
 {
     static const char *const OFF_AND_ON[] = {"false", "true", "0", "1", "no", "yes", "off", "on"};
-    for (size_t i = 0; i < sizeof OFF_AND_ON / sizeof *OFF_AND_ON; i++) {
+    for (size_t i = 0; i < COUNT_OF(OFF_AND_ON); i++) {
         if (strcasecmp(value, OFF_AND_ON[i]) == 0) {
             *argument->on = i % 2;
             return true;

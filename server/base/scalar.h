@@ -59,3 +59,9 @@ static inline float degrees_from_radians(float radians)
 {
     return radians * (180 / PI_F);
 }
+
+// A direction lies in a cone of this whole angle where its cosine to the axis is at least this. From 360, all do.
+static inline float cone_cosine(float angle_deg)
+{
+    return angle_deg < 360 ? cosf(radians_from_degrees(angle_deg / 2)) : -2;
+}

@@ -18,6 +18,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 typedef enum SettingType {
     SETTING_BOOL,      // bool
@@ -74,6 +75,16 @@ struct SettingTable {
     // Optional. Explains what is contradictory in a filled struct, or returns null.
     const char *(*objection)(const void *filled);
 };
+
+static inline bool setting_is_required(const Setting *row)
+{
+    return row->fallback && strcmp(row->fallback, "required") == 0;
+}
+
+static inline bool setting_is_optional(const Setting *row)
+{
+    return !row->fallback || strcmp(row->fallback, "null") == 0;
+}
 
 #define SETTING_ROWS(Struct, table_rows) \
     .rows = (table_rows), .row_count = COUNT_OF(table_rows), .struct_size = sizeof(Struct)

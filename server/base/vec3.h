@@ -18,6 +18,11 @@ static inline Vec3 vec3(float x, float y, float z)
     return v;
 }
 
+static inline bool vec3_equal(Vec3 a, Vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 static inline Vec3 vec3_add(Vec3 a, Vec3 b)
 {
     return vec3(a.x + b.x, a.y + b.y, a.z + b.z);

@@ -223,14 +223,7 @@ void obstacles_along(const Obstacles *obstacles, Vec3 from, Vec3 to, ObstacleVis
 static Box leaf_of(const Obstacle *obstacle)
 {
     Box leaf = obstacle->box;
-    int width = 0;
-    float widest_m = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        if (fabsf(leaf.axes[axis].y) < 0.7F && leaf.half_m[axis] > widest_m) {
-            widest_m = leaf.half_m[axis];
-            width = axis;
-        }
-    }
+    int width = box_width_axis(&leaf);
     leaf.centre = vec3_add_scaled(leaf.centre, leaf.axes[width], -leaf.half_m[width] * obstacle->open);
     leaf.half_m[width] *= 1 - obstacle->open;
     return leaf;

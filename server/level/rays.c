@@ -36,11 +36,6 @@ struct Rays {
     Mesh seam_patches;
 };
 
-static bool same_point(Vec3 a, Vec3 b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 // Embree cuts a quad along its second and fourth corners, so any two triangles that share a side make one, flat or not.
 static bool pair_up(const Mesh *mesh, uint32_t first, Vec3 quad[4])
 {
@@ -51,8 +46,8 @@ static bool pair_up(const Mesh *mesh, uint32_t first, Vec3 quad[4])
         }
         quad[2] = mesh_corner(mesh, first + 1, i / 3);
         quad[3] = mesh_corner(mesh, first, (i + 2) % 3);
-        if (same_point(quad[3], mesh_corner(mesh, first + 1, (i / 3 + 1) % 3)) &&
-            same_point(quad[1], mesh_corner(mesh, first + 1, (i / 3 + 2) % 3))) {
+        if (vec3_equal(quad[3], mesh_corner(mesh, first + 1, (i / 3 + 1) % 3)) &&
+            vec3_equal(quad[1], mesh_corner(mesh, first + 1, (i / 3 + 2) % 3))) {
             return true;
         }
     }

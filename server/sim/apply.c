@@ -15,11 +15,6 @@ const SettingTable *const COMMAND_TABLES[] = {
 #undef X
 };
 
-static bool may_be_null(const Setting *row)
-{
-    return !row->fallback || strcmp(row->fallback, "null") == 0;
-}
-
 static bool check_number(const Setting *row, double value, Error *error)
 {
     bool at_limit = value == (float)row->min || value == (float)row->max;
@@ -70,7 +65,7 @@ static bool check_actor(const Sim *sim, const Setting *row, ActorId id, Error *e
 {
     const Actor *actor = actor_find(sim, id);
     if (!actor) {
-        return (id == NO_ACTOR && may_be_null(row)) || FAIL(error, "there is no such actor, or not any more");
+        return (id == NO_ACTOR && setting_is_optional(row)) || FAIL(error, "there is no such actor, or not any more");
     }
     return setting_actor_kinds(row) & 1U << actor->kind ||
            FAIL(error, "\"%s\" is not among the %s", actor->name, row->among);
@@ -81,7 +76,8 @@ static bool check_name(const Sim *sim, const Setting *row, int32_t place, Error 
     if (setting_actor_kinds(row)) {
         return check_actor(sim, row, (ActorId)place, error);
     }
-    return (place == NO_NAME && may_be_null(row)) || (uint32_t)place < world_names(sim->world, row->among).count ||
+    return (place == NO_NAME && setting_is_optional(row)) ||
+           (uint32_t)place < world_names(sim->world, row->among).count ||
            FAIL(error, "the world's %s have no number %d", row->among, place);
 }
 

@@ -30,9 +30,9 @@ static void report(Sim *sim, int32_t door, ActorId by)
 
 static void sound_on_both_sides(Sim *sim, int32_t door, int32_t kind, ActorId by)
 {
-    const Box *box = &sim->world->level.doors.items[door].box;
-    int thinnest = box->half_m[1] < box->half_m[0];
-    thinnest = box->half_m[2] < box->half_m[thinnest] ? 2 : thinnest;
+    const DoorDef *def = &sim->world->level.doors.items[door];
+    const Box *box = &def->box;
+    int thinnest = door_thin_axis(def);
     Vec3 out = vec3_scale(box->axes[thinnest], box->half_m[thinnest] + CLEARANCE_M);
     Sound sound = sound_placed(sim, actor_find(sim, by), kind, vec3_sub(box->centre, out));
     sound.far_side = vec3_scale(out, 2);

@@ -78,8 +78,8 @@ static void forget_the_explained(Sim *sim, ActorId also)
 
 void sim_explain_until(Sim *sim, ActorId npc, double until_s)
 {
-    Actor *actor = actor_find(sim, npc);
-    if (actor && actor->kind == ACTOR_NPC && until_s > actor->explained_until_s) {
+    Actor *actor = npc_find(sim, npc);
+    if (actor && until_s > actor->explained_until_s) {
         forget_the_explained(sim, npc);
         actor->explained_until_s = until_s;
         ARRAY_PUSH(&sim->explained, npc);

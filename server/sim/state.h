@@ -82,6 +82,13 @@ static inline Actor *actor_find(const Sim *sim, ActorId id)
     return id != NO_ACTOR && index < sim->slot_count && sim->actors[index].id == id ? &sim->actors[index] : NULL;
 }
 
+// Null for any other kind of actor too.
+static inline Actor *npc_find(const Sim *sim, ActorId id)
+{
+    Actor *actor = actor_find(sim, id);
+    return actor && actor->kind == ACTOR_NPC ? actor : NULL;
+}
+
 // For an id that is known to be good.
 static inline Actor *actor_get(const Sim *sim, ActorId id)
 {

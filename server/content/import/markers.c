@@ -50,7 +50,7 @@ static void add_point(Arena *arena, Json *object, const char *key, Vec3 point)
 static Json *new_item(const Markers *markers, const ModelNode *node)
 {
     Json *item = json_new(markers->arena, JSON_OBJECT);
-    item->file = text_format(markers->arena, "%s: node \"%.80s\"", markers->import->settings->file, node->name);
+    item->file = import_node_label(markers->import, node);
     return item;
 }
 

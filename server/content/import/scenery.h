@@ -40,6 +40,8 @@ typedef struct ImportReport {
 // Fills `uses`, from the model's arena. Errors start with the mesh's path.
 bool import_find_uses(Import *import, Error *error);
 
+// Stands for the file in an error about the node.
+const char *import_node_label(const Import *import, const ModelNode *node);
 bool import_ignores(const Import *import, const ModelPart *part);
 // NO_NAME where nothing maps it.
 int32_t import_material(const Import *import, const ModelPart *part);

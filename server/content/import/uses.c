@@ -53,12 +53,17 @@ static bool is_ignored(const MeshSettings *settings, const char *name)
     return false;
 }
 
+const char *import_node_label(const Import *import, const ModelNode *node)
+{
+    return text_format(import->model->arena, "%s: node \"%.80s\"", import->settings->file, node->name);
+}
+
 // A value from the mesh, placed so that an error in it names the node.
 static Json *at_node(const Import *import, const ModelNode *node, const Json *value)
 {
     Arena *arena = import->model->arena;
     Json *placed = json_new(arena, value->type);
-    placed->file = text_format(arena, "%s: node \"%.80s\"", import->settings->file, node->name);
+    placed->file = import_node_label(import, node);
     placed->number = value->number;
     placed->text = value->text;
     for (const Json *child = value->first; child; child = child->next) {

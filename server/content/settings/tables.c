@@ -28,16 +28,6 @@ const SettingTable *setting_inline_table(const Setting *row)
     return row->type == SETTING_GROUP && !row->key ? row->table : NULL;
 }
 
-bool setting_is_required(const Setting *row)
-{
-    return row->fallback && strcmp(row->fallback, "required") == 0;
-}
-
-bool setting_is_optional(const Setting *row)
-{
-    return !row->fallback || strcmp(row->fallback, "null") == 0;
-}
-
 const Json *setting_default(const Setting *row, Arena *arena)
 {
     bool has_default = !setting_is_required(row) && !setting_is_optional(row);

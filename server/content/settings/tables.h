@@ -21,9 +21,7 @@ extern const SettingTable BOX_KEY_SETTINGS;
 
 // The table whose keys this row brings into the enclosing object, or null where the row has a key of its own.
 const SettingTable *setting_inline_table(const Setting *row);
-bool setting_is_required(const Setting *row);
-bool setting_is_optional(const Setting *row);
-// Null for those two.
+// Null for a row that is required or optional.
 const Json *setting_default(const Setting *row, Arena *arena);
 // Of its field, in bytes.
 size_t setting_size(const Setting *row);

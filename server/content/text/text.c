@@ -1,6 +1,7 @@
 #include "content/text/text.h"
 
 #include "base/memory.h"
+#include "base/scalar.h"
 #include "content/text/files.h"
 
 #include <math.h>
@@ -32,7 +33,7 @@ static uint32_t unit_at(const uint8_t *bytes, Encoding encoding)
 static Encoding guess_encoding(const uint8_t *bytes, size_t size)
 {
     static const Encoding WIDE[] = {{4, false}, {4, true}, {2, false}, {2, true}};
-    for (size_t i = 0; i < sizeof WIDE / sizeof *WIDE; i++) {
+    for (size_t i = 0; i < COUNT_OF(WIDE); i++) {
         uint32_t first = size >= WIDE[i].unit_size ? unit_at(bytes, WIDE[i]) : 0;
         if (first == BYTE_ORDER_MARK || (first > 0 && first < 0x80)) {
             return WIDE[i];

@@ -30,7 +30,7 @@ static DoorwayState fresh_state(const Obstacles *obstacles, uint32_t door)
     const Material *material = &def->materials.items[def->doors.items[door].material];
     float open = obstacles_door_open(obstacles, door);
     DoorwayState state = {
-        .door_passes_air = open > 0 || !material->airtight,
+        .door_passes_air = door_passes_air(material, open),
         .in_range = true,
         .shortest_queued.length_m = INFINITY,
         .least_kept_db = SILENCING_DB,

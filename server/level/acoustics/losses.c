@@ -77,5 +77,5 @@ bool losses_add_door(const Obstacles *obstacles, int32_t door, Vec3 source, Vec3
     const Material *material = &def->materials.items[door_def->material];
     float open = obstacles_door_open(obstacles, (uint32_t)door);
     transmission_add_door(door_def, material, open, losses->transmission);
-    return open > 0 || !material->airtight;
+    return door_passes_air(material, open);
 }

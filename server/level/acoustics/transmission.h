@@ -13,5 +13,10 @@ float transmission_floor_db(const Material *material, int band);
 // An open door loses nothing, and one ajar lets through the share of the sound that meets the gap.
 void transmission_add_door(const DoorDef *door, const Material *material, float open, float loss_db[BAND_COUNT]);
 
+static inline bool door_passes_air(const Material *material, float open)
+{
+    return open > 0 || !material->airtight;
+}
+
 // Adds each wall of the mesh that the segment crosses and that `stops` names.
 void transmission_add_mesh(const Level *level, Vec3 from, Vec3 to, unsigned stops, float loss_db[BAND_COUNT]);

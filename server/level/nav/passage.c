@@ -3,21 +3,13 @@
 // A body keeps farther than this from the frame, and so clears a leaf that sticks out no more.
 #define HARMLESS_LEAF_M 0.12F
 
-static float width_m(const Box *box)
-{
-    float widest_m = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        widest_m = fabsf(box->axes[axis].y) < 0.7F ? max_f(widest_m, 2 * box->half_m[axis]) : widest_m;
-    }
-    return widest_m;
-}
-
 Passage door_passage(const DoorDef *door, float open, bool locked)
 {
     if (door->kind == DOOR_KIND_WINDOW) {
         return PASSAGE_NONE;
     }
-    if (open > 0 && (1 - open) * width_m(&door->box) <= HARMLESS_LEAF_M) {
+    float width_m = 2 * door->box.half_m[box_width_axis(&door->box)];
+    if (open > 0 && (1 - open) * width_m <= HARMLESS_LEAF_M) {
         return PASSAGE_OPEN;
     }
     if (door->kind == DOOR_KIND_WALL) {

@@ -199,8 +199,7 @@ class TileBake
         float nearest_m = INFINITY;
         unsigned area = polygons->areas[polygon];
         for (uint32_t i = area - 1; area != RC_WALKABLE_AREA && i < order.doors.count; i += DOOR_AREAS) {
-            Vec3 at = point_on(polygon);
-            float distance_m = vec3_distance(at, box_nearest_point(&def.doors.items[order.doors.items[i]].box, at));
+            float distance_m = box_distance_m(&def.doors.items[order.doors.items[i]].box, point_on(polygon));
             if (distance_m < nearest_m) {
                 nearest_m = distance_m;
                 nearest = (uint16_t)order.doors.items[i];

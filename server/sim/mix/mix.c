@@ -7,11 +7,6 @@
 // With no news, scores only fade.
 #define REVIEW_S 0.25F
 
-static size_t counts_per_actor(const Sim *sim)
-{
-    return sim->world->mix.recipes.count + 1;
-}
-
 static void create(Sim *sim)
 {
     Mix *mix = sim->mix = NEW(Mix);

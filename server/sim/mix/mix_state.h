@@ -138,6 +138,17 @@ static inline bool is_turn_of(const Sim *sim, const Actor *actor, float period_s
     return (sim->tick + (actor->luck >> 32)) % max_u32((uint32_t)(period_s * sim->config.tick_hz), 1) == 0;
 }
 
+static inline bool is_fighting(Category category)
+{
+    return category == CATEGORY_WEAPONS || category == CATEGORY_ABILITIES;
+}
+
+// The length of a row of `sound_counts`: one for sounds without a recipe, and then one for each.
+static inline size_t counts_per_actor(const Sim *sim)
+{
+    return sim->world->mix.recipes.count + 1;
+}
+
 static inline uint64_t place_bit(uint32_t place)
 {
     return (uint64_t)1 << place;

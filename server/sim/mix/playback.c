@@ -41,7 +41,7 @@ uint32_t mix_next_seed(Sim *sim, const Sound *sound)
         return 0;
     }
     size_t row = emitter ? actor_index(emitter->id) : sim->config.max_actors;
-    uint16_t *count = &sim->mix->sound_counts[row * (sim->world->mix.recipes.count + 1) + (kind->recipe + 1)];
+    uint16_t *count = &sim->mix->sound_counts[row * counts_per_actor(sim) + (kind->recipe + 1)];
     return (emitter ? signature_of(sim, emitter) << 16 : 0) | (*count)++;
 }
 
@@ -125,7 +125,7 @@ static Hint unranked_hint(const Sim *sim, const Actor *player, ActorId emitter_i
 void mix_set_echoes(const Sim *sim, const PlayEvent *play, Vec3 source, HintAcoustics *acoustics)
 {
     const Actor *player = actor_find(sim, play->listener);
-    bool loud = play->category == CATEGORY_WEAPONS || play->category == CATEGORY_ABILITIES;
+    bool loud = is_fighting(play->category);
     bool own = play->hint.relation == MIX_SELF && !(play->flags & PLAY_DETACHED);
     bool noticed = !own && (loud ? play->hint.bucket != BUCKET_CULL : play->hint.bucket == BUCKET_HIGH);
     Reflections round_emitter;

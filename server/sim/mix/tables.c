@@ -2,9 +2,6 @@
 #include "sim/commands.h"
 #include "sim/events.h"
 
-#define GAME_ID_SETTING(Struct) \
-    INT_SETTING(Struct, game_id, 0, INT32_MIN, INT32_MAX, "The game's own number for the sound.")
-
 static const Setting DAMAGE_ROWS[] = {
     ACTOR_SETTING(DamageCommand, who, REQUIRED, "The attacker."),
     ACTOR_SETTING(DamageCommand, target, REQUIRED, "Whom it damaged."),
@@ -17,7 +14,7 @@ static const Setting SHOT_ROWS[] = {
     POINT_SETTING(ShotCommand, direction, "[0, 0, 0]",
                   "Where the shot goes; zero for at the target, or along the gaze."),
     ACTOR_SETTING(ShotCommand, target, null, "Whom it was aimed at, if the game knows."),
-    GAME_ID_SETTING(ShotCommand),
+    SOUND_TAG_SETTING(ShotCommand),
 };
 const SettingTable SHOT_COMMAND = SETTING_TABLE(ShotCommand, SHOT_ROWS);
 
@@ -26,7 +23,7 @@ static const Setting ABILITY_ROWS[] = {
     NAME_SETTING(AbilityCommand, kind, null, "sounds", "Its sound; null for \"ability\" or \"ultimate\"."),
     BOOL_SETTING(AbilityCommand, ultimate, false, "Whether it is an ultimate."),
     FLOAT_SETTING(AbilityCommand, seconds, 0, 0, 120, "How long an ultimate has top importance; 0 for mix.ultimate_s."),
-    GAME_ID_SETTING(AbilityCommand),
+    SOUND_TAG_SETTING(AbilityCommand),
 };
 const SettingTable ABILITY_COMMAND = SETTING_TABLE(AbilityCommand, ABILITY_ROWS);
 

@@ -297,9 +297,7 @@ static void note_doorwork(Motion *motion, Walker *walker, uint32_t npc)
         doors->to_shut = walker->persona.settings->shuts_doors ? doors->opening : NO_DOOR;
         doors->opening = NO_DOOR;
     } else if (doors->to_shut != NO_DOOR) {
-        Vec3 at = walker->body.pose.at;
-        if (vec3_distance(at, box_nearest_point(&motion->level.def->doors.items[doors->to_shut].box, at)) >
-            SHUT_FROM_M) {
+        if (box_distance_m(&motion->level.def->doors.items[doors->to_shut].box, walker->body.pose.at) > SHUT_FROM_M) {
             if (is_routine(walker->intent.activity)) {
                 ARRAY_PUSH(&motion->door_requests, (DoorRequest){npc, (uint32_t)doors->to_shut, false});
             }

@@ -80,22 +80,17 @@ static void removing(Sim *sim, Actor *actor)
     }
 }
 
-static bool same(Vec3 a, Vec3 b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 // An actor's facing is made unit length again, which may change its last bits.
-static bool much_the_same(Vec3 a, Vec3 b)
+static bool has_pose(const Actor *npc, Pose pose)
 {
-    return vec3_distance_squared(a, b) < 1e-10F;
+    return vec3_equal(pose.at, npc->at) && vec3_distance_squared(pose.facing, npc->facing) < 1e-10F;
 }
 
 // A pose or a teleport from the game overrules where the NPC had got to.
 static void follow_the_game(const Sim *sim, const Actor *npc, uint32_t worker)
 {
     Pose pose = motion_pose(sim->npcs->motion, actor_index(npc->id));
-    if (!same(pose.at, npc->at) || !much_the_same(pose.facing, npc->facing)) {
+    if (!has_pose(npc, pose)) {
         motion_place(sim->npcs->motion, actor_index(npc->id), worker, (Pose){npc->at, npc->facing});
     }
 }
@@ -161,8 +156,7 @@ const SimPart NPCS_PART = {.create = create,
 
 const Intent *sim_intent(const Sim *sim, ActorId npc)
 {
-    const Actor *actor = actor_find(sim, npc);
-    return actor && actor->kind == ACTOR_NPC ? motion_intent(sim->npcs->motion, actor_index(npc)) : NULL;
+    return npc_find(sim, npc) ? motion_intent(sim->npcs->motion, actor_index(npc)) : NULL;
 }
 
 static void report(const Sim *sim, ActorId id, const MotionNews *news, EventArray *events)
@@ -186,7 +180,7 @@ static void move_one(const Sim *sim, uint32_t item, Scratch *scratch)
     follow_the_game(sim, npc, scratch->worker);
     MotionNews news;
     motion_step(sim->npcs->motion, actor_index(npc->id), scratch->worker, &news);
-    if (!same(news.pose.at, npc->at) || !much_the_same(news.pose.facing, npc->facing)) {
+    if (!has_pose(npc, news.pose)) {
         const BodySettings *body = &npc->traits->body;
         float speed_m_per_s = motion_intent(sim->npcs->motion, actor_index(npc->id))->speed_m_per_s;
         bool runs = speed_m_per_s > (body->walk_m_per_s + body->run_m_per_s) / 2;
@@ -202,7 +196,7 @@ static bool somebody_is_in(Sim *sim, uint32_t door)
     sim_actors_near(sim, box->centre, box->half_m[0] + box->half_m[1] + box->half_m[2] + DOORWAY_M, near);
     for (uint32_t i = 0; i < near->count; i++) {
         const Actor *actor = actor_find(sim, near->items[i]);
-        if (actor && vec3_distance(actor->at, box_nearest_point(box, actor->at)) < DOORWAY_M) {
+        if (actor && box_distance_m(box, actor->at) < DOORWAY_M) {
             return true;
         }
     }

@@ -34,7 +34,7 @@ static const char *objection_to_traits(const void *filled)
 static const SettingTable TRAIT_SETTINGS = {SETTING_ROWS(PropTraits, TRAIT_ROWS), .objection = objection_to_traits};
 
 static const Setting KIND_ROWS[] = {
-    {.type = SETTING_GROUP, .offset = offsetof(PropKind, traits), .fallback = "{}", .table = &TRAIT_SETTINGS},
+    INLINE_SETTINGS(PropKind, traits, TRAIT_SETTINGS),
 };
 const SettingTable PROP_KIND_SETTINGS = SETTING_TABLE(PropKind, KIND_ROWS);
 

@@ -37,7 +37,7 @@ static bool place(const Sim *sim, Light *light)
     const Actor *carrier = actor_find(sim, light->follows);
     light->at = light->lamp.at;
     light->facing = light->lamp.facing;
-    light->cone_cosine = light->lamp.cone_deg < 360 ? cosf(radians_from_degrees(light->lamp.cone_deg / 2)) : -2;
+    light->cone_cosine = cone_cosine(light->lamp.cone_deg);
     if (carrier) {
         EyeFrame frame = actor_frame(carrier);
         light->at = vec3_add(frame.origin, from_frame(&frame, light->lamp.at));

@@ -91,7 +91,7 @@ const SettingTable LAMP_SETTINGS = SETTING_TABLE(Lamp, LAMP_ROWS);
 
 static const Setting LIGHT_ROWS[] = {
     TEXT_SETTING(LightDef, name, null, "For switching it during a match."),
-    {.type = SETTING_GROUP, .offset = offsetof(LightDef, lamp), .fallback = "{}", .table = &LAMP_SETTINGS},
+    INLINE_SETTINGS(LightDef, lamp, LAMP_SETTINGS),
     NAME_SETTING(LightDef, follows, null, "npcs", "The NPC that carries it."),
 };
 const SettingTable LIGHT_SETTINGS = SETTING_TABLE(LightDef, LIGHT_ROWS);
@@ -109,6 +109,6 @@ const SettingTable ZONE_SETTINGS = SETTING_TABLE(Zone, ZONE_ROWS);
 
 static const Setting ZONE_DEF_ROWS[] = {
     TEXT_SETTING(ZoneDef, name, null, "For switching it during a match."),
-    {.type = SETTING_GROUP, .offset = offsetof(ZoneDef, zone), .fallback = "{}", .table = &ZONE_SETTINGS},
+    INLINE_SETTINGS(ZoneDef, zone, ZONE_SETTINGS),
 };
 const SettingTable ZONE_DEF_SETTINGS = SETTING_TABLE(ZoneDef, ZONE_DEF_ROWS);

@@ -365,8 +365,8 @@ void sim_prefetch_sightings(const Sim *sim, ActorId npc)
 
 SightingList sim_sightings(const Sim *sim, ActorId npc)
 {
-    const Actor *actor = actor_find(sim, npc);
-    if (!actor || actor->kind != ACTOR_NPC) {
+    const Actor *actor = npc_find(sim, npc);
+    if (!actor) {
         return (SightingList){0};
     }
     const Eyes *eyes = &perceiver_of(sim, actor)->eyes;
@@ -375,7 +375,7 @@ SightingList sim_sightings(const Sim *sim, ActorId npc)
 
 float sim_awareness(const Sim *sim, ActorId npc, ActorId target)
 {
-    const Sighting *sighting =
-        sim_mind(sim, npc) ? find_sighting(&perceiver_of(sim, actor_get(sim, npc))->eyes, target) : NULL;
+    const Actor *actor = npc_find(sim, npc);
+    const Sighting *sighting = actor ? find_sighting(&perceiver_of(sim, actor)->eyes, target) : NULL;
     return sighting ? sighting->awareness : 0;
 }

@@ -18,8 +18,8 @@ Mind *actor_mind(const Sim *sim, const Actor *npc)
 
 const Mind *sim_mind(const Sim *sim, ActorId npc)
 {
-    const Actor *actor = actor_find(sim, npc);
-    return actor && actor->kind == ACTOR_NPC ? actor_mind(sim, actor) : NULL;
+    const Actor *actor = npc_find(sim, npc);
+    return actor ? actor_mind(sim, actor) : NULL;
 }
 
 void sim_prefetch(const Sim *sim, ActorId id)

@@ -11,11 +11,6 @@
 static const float SHARE_OF_BODY[] = {
     [BODY_CHEST] = 0.3F, [BODY_HEAD] = 0.2F, [BODY_LEFT] = 0.15F, [BODY_RIGHT] = 0.15F, [BODY_LEGS] = 0.2F};
 
-static float half_cosine(float angle_deg)
-{
-    return angle_deg < 360 ? cosf(radians_from_degrees(angle_deg / 2)) : -2;
-}
-
 View view_of(const Sim *sim, const Actor *npc, Scratch *scratch)
 {
     const SightSettings *sight = &npc->traits->sight;
@@ -26,10 +21,10 @@ View view_of(const Sim *sim, const Actor *npc, Scratch *scratch)
                   .measures_angle = actor_is_explained(sim, npc) || sim->now_s < sim->reasons_until_s,
                   .frame = actor_frame(npc),
                   .alertness_gain = sight->alertness_gain[perceiver_of(sim, npc)->mind.level],
-                  .field_cosine = half_cosine(sight->fov_deg),
-                  .kept_field_cosine = half_cosine(sight->fov_deg + sight->keep_fov_deg),
-                  .focus_cosine = half_cosine(sight->focus_fov_deg),
-                  .vertical_sine = half_cosine(180 - sight->vertical_fov_deg)};
+                  .field_cosine = cone_cosine(sight->fov_deg),
+                  .kept_field_cosine = cone_cosine(sight->fov_deg + sight->keep_fov_deg),
+                  .focus_cosine = cone_cosine(sight->focus_fov_deg),
+                  .vertical_sine = cone_cosine(180 - sight->vertical_fov_deg)};
 }
 
 // Of the angle to the side of the gaze, whatever the height.

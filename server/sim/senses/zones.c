@@ -40,7 +40,7 @@ float zones_noise_db(const Sim *sim, Vec3 at)
     float power = 0;
     const Zone *zone;
     for (uint32_t cursor = 0; (zone = next_touching(sim, (Bounds){at, at}, &cursor));) {
-        float outside_m = box_contains(&zone->box, at) ? 0 : vec3_distance(at, box_nearest_point(&zone->box, at));
+        float outside_m = box_contains(&zone->box, at) ? 0 : box_distance_m(&zone->box, at);
         float share = outside_m > 0 ? 1 - outside_m / max_f(zone->noise_fade_m, 1e-6F) : 1;
         power += share * zone->noise_db > 0 ? power_from_db(share * zone->noise_db) : 0;
     }

@@ -28,8 +28,7 @@ static uint32_t find_frame_edge(const Draft *draft, uint32_t door, const Box *bo
         const Edge *edge = &draft->edges.items[near.items[i]];
         Vec3 touch = edge_touch(edge, edge_view(edge, doorway), edge_view(edge, doorway));
         float distance_m = vec3_distance(touch, doorway) + DOORWAY_SPACING_M * fabsf(edge->along.y);
-        bool frames = edge->of_door != 1 + door &&
-                      vec3_distance(touch, box_nearest_point(box, touch)) < DEEPEST_FRAME_M &&
+        bool frames = edge->of_door != 1 + door && box_distance_m(box, touch) < DEEPEST_FRAME_M &&
                       vec3_dot(edge->inward, vec3_sub(touch, doorway)) > 0;
         bool faces_first = !first || (fabsf(vec3_dot(edge->along, first->along)) > 0.9F &&
                                       fabsf(vec3_dot(edge->inward, first->inward)) < 0.5F &&

@@ -296,8 +296,7 @@ static void add_edges_between_doors(Draft *draft, uint32_t door)
         Vec3 middle = edge_point(&edge, edge.length_m / 2);
         bool meets_another = false;
         for (uint32_t other = 0; other < def->doors.count && !meets_another; other++) {
-            Vec3 nearest = box_nearest_point(&def->doors.items[other].box, middle);
-            meets_another = other != door && vec3_distance(nearest, middle) < DOORS_MEET_M;
+            meets_another = other != door && box_distance_m(&def->doors.items[other].box, middle) < DOORS_MEET_M;
         }
         if (meets_another && (int)index / 4 != door_thin_axis(&def->doors.items[door])) {
             ARRAY_PUSH(&draft->edges, edge);
