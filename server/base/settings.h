@@ -93,6 +93,9 @@ static inline bool setting_is_optional(const Setting *row)
         SETTING_ROWS(Struct, table_rows)  \
     }
 
+// A long default, written without quotes.
+#define JSON_TEXT(...) #__VA_ARGS__
+
 #define SETTING_QUOTE(text) #text
 // Before C23, true and false are macros for 1 and 0.
 #define SETTING_TRUTH(value) SETTING_TRUTH_##value

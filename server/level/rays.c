@@ -120,8 +120,13 @@ Rays *rays_create(const LevelDef *def, Error *error)
 {
     // One thread builds the same tree every time, and leaves no pool behind.
     RTCDevice device = rtcNewDevice("threads=1");
-    if (!device || !rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_RAY_MASK_SUPPORTED)) {
-        error_set(error, device ? "this build of Embree lacks ray masks" : "Embree does not run on this processor");
+    if (!device) {
+        error_set(error, "Embree does not run on this processor");
+        return NULL;
+    }
+    if (!rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_RAY_MASK_SUPPORTED)) {
+        error_set(error, "this build of Embree lacks ray masks");
+        rtcReleaseDevice(device);
         return NULL;
     }
     Rays *rays = NEW(Rays);

@@ -14,7 +14,6 @@ typedef struct Crowd {
     Groups peopled;
     SpatialHash *everybody;
     IdArray by_place, players_by_place;
-    uint32_t allies[WORLD_MAX_FACTIONS], enemies[WORLD_MAX_FACTIONS]; // a bit for each faction
 } Crowd;
 
 static int lowest_group(Groups groups)
@@ -142,69 +141,10 @@ void sim_actors_near(const Sim *sim, Vec3 centre, float radius_m, IdArray *found
     spatial_hash_find(sim->crowd->everybody, centre, radius_m, found);
 }
 
-Groups crowd_enemies_of(const Sim *sim, const Actor *character)
-{
-    return sim->crowd->enemies[character->faction] | GROUP_TEAMED_NPCS;
-}
-
-Groups crowd_allies_of(const Sim *sim, const Actor *character)
-{
-    return sim->crowd->allies[character->faction] | GROUP_TEAMED_NPCS;
-}
-
-Relation sim_relation(const Sim *sim, const Actor *a, const Actor *b)
-{
-    if (a->team != NO_TEAM && b->team != NO_TEAM) {
-        return a->team == b->team ? RELATION_ALLY : RELATION_ENEMY;
-    }
-    if (a->faction == NO_NAME || b->faction == NO_NAME) {
-        return RELATION_NEUTRAL;
-    }
-    if (sim->crowd->allies[a->faction] >> b->faction & 1) {
-        return RELATION_ALLY;
-    }
-    return sim->crowd->enemies[a->faction] >> b->faction & 1 ? RELATION_ENEMY : RELATION_NEUTRAL;
-}
-
-static bool is_named(const NamedFaction *named, uint32_t count, uint32_t faction)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        if ((uint32_t)named[i].faction == faction) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static Relation declared_relation(const Faction *faction, uint32_t other)
-{
-    if (is_named(faction->allies.items, faction->allies.count, other)) {
-        return RELATION_ALLY;
-    }
-    bool ignores = faction->peaceful || is_named(faction->neutrals.items, faction->neutrals.count, other);
-    return ignores ? RELATION_NEUTRAL : RELATION_ENEMY;
-}
-
-static void relate_factions(Sim *sim, const WorldDef *before)
-{
-    (void)before;
-    const Faction *factions = sim->world->factions.items;
-    for (uint32_t a = 0; a < sim->world->factions.count; a++) {
-        sim->crowd->allies[a] = sim->crowd->enemies[a] = 0;
-        for (uint32_t b = 0; b < sim->world->factions.count; b++) {
-            // The friendlier word of the two stands.
-            uint32_t relation = min_u32(declared_relation(&factions[a], b), declared_relation(&factions[b], a));
-            sim->crowd->allies[a] |= (uint32_t)(a == b || relation == RELATION_ALLY) << b;
-            sim->crowd->enemies[a] |= (uint32_t)(a != b && relation == RELATION_ENEMY) << b;
-        }
-    }
-}
-
 static void create(Sim *sim)
 {
     sim->crowd = NEW(Crowd);
     sim->crowd->everybody = spatial_hash_create(CELL_M);
-    relate_factions(sim, NULL);
 }
 
 static void destroy(Sim *sim)
@@ -218,4 +158,4 @@ static void destroy(Sim *sim)
     free(sim->crowd);
 }
 
-const SimPart CROWD_PART = {.create = create, .destroy = destroy, .retuned = relate_factions};
+const SimPart CROWD_PART = {.create = create, .destroy = destroy};

@@ -21,9 +21,6 @@ typedef uint64_t Groups;
 extern const SimPart CROWD_PART;
 void crowd_step(Sim *sim);
 
-// The groups of NPCs among which a character can have enemies, or allies.
-Groups crowd_enemies_of(const Sim *sim, const Actor *character);
-Groups crowd_allies_of(const Sim *sim, const Actor *character);
 // Replaces `scratch->near` with at least those who have any part of their body within `radius_m`.
 void crowd_find(const Sim *sim, Groups groups, Vec3 centre, float radius_m, Scratch *scratch);
 

@@ -1,5 +1,6 @@
 // What a simulation is made of, and what happens in a tick.
 #include "sim/crowd.h"
+#include "sim/factions.h"
 #include "sim/mix/mix.h"
 #include "sim/npcs/npcs.h"
 #include "sim/parts.h"
@@ -15,6 +16,7 @@
 static const SimPart *const PARTS[] = {
     &SHARING_PART,
     &ROSTER_PART,
+    &FACTIONS_PART,
     &CROWD_PART,
     &DOORS_PART,
     &ZONES_PART,
@@ -32,11 +34,11 @@ static const struct {
     void (*steps[3])(Sim *sim);
 } PHASES[SIM_PHASE_COUNT] = {
     {"bodies",   {actors_wake, footsteps_step, props_step}}, // movement and contacts become sounds
-    {"crowd",    {npcs_bark, crowd_step}},                   // who is where
+    {"crowd",    {npcs_bark, crowd_step}},                   // barks are voiced; who is where
     {"lighting", {lighting_step}},                           // lamps follow their actors
     {"carrying", {carrier_step}},                            // each sound reaches its listeners, NPCs and players alike
     {"hearing",  {hearing_step}},                            // NPCs judge what reached them
-    {"looking",  {looking_step}},                            // a tenth of a second's worth of NPCs look
+    {"looking",  {looking_step}},                            // those NPCs look whose turn it is
     {"thinking", {thinking_step}},                           // minds lose, forget, calm down and shout
     {"moving",   {npcs_move}},                               // they act on what they believe
     {"mixing",   {mix_step, sounds_expire}},                 // players get their hints

@@ -71,6 +71,3 @@ typedef struct MeshSettings {
 } MeshSettings;
 
 extern const SettingTable MESH_SETTINGS;
-
-// '*' stands for any text and '?' for any one character. The case of ASCII letters does not matter.
-bool pattern_matches(const char *pattern, const char *name);

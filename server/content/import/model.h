@@ -2,6 +2,7 @@
 // names that came with them.
 #pragma once
 
+#include "content/import/frame.h"
 #include "content/text/json.h"
 #include "level/mesh.h"
 
@@ -12,12 +13,6 @@ enum {
     MODEL_MAX_DEPTH = 256,
     NO_NODE = -1,
 };
-
-// Where a space's origin and axes lie in another. It may stretch, shear and mirror.
-typedef struct Frame {
-    Vec3 origin;
-    Vec3 axes[3];
-} Frame;
 
 typedef struct ModelNode {
     const char *name;
@@ -31,9 +26,6 @@ typedef struct ModelPart {
     int32_t node; // or NO_NODE
     const char *material;
 } ModelPart;
-
-typedef LIST(const char *) TextList;
-typedef ARRAY(const char *) TextArray;
 
 // Start with all zeroes but for `arena`, which gets the names.
 typedef struct Model {
@@ -50,13 +42,6 @@ bool model_is_mesh_path(const char *path);
 // `tool` is the `earshot` program, or null for the one beside this program. Errors start with the path.
 bool model_read(const char *path, const char *tool, Model *model, Error *error);
 void model_free(Model *model);
-
-#define FRAME_IDENTITY ((Frame){{0, 0, 0}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}})
-
-Vec3 frame_direction(const Frame *frame, Vec3 direction);
-Vec3 frame_point(const Frame *frame, Vec3 point);
-Frame frame_within(const Frame *outer, const Frame *inner);
-bool frame_mirrors(const Frame *frame);
 
 // Turns a triangle's front to the other side, as has to be done after mirroring it.
 static inline Triangle triangle_flipped(Triangle triangle)

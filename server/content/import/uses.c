@@ -2,6 +2,7 @@
 // properties that were set on it in the editor.
 #include "content/import/scenery.h"
 
+#include "content/import/pattern.h"
 #include "content/settings/reader.h"
 
 #include <string.h>

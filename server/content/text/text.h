@@ -12,10 +12,14 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <stdint.h>
 
 #define MEBIBYTE ((size_t)1 << 20)
+
+typedef LIST(const char *) TextList;
+typedef ARRAY(const char *) TextArray;
 
 typedef struct Text {
     char *bytes; // lines end in '\n' alone; the only NUL is the one after the last byte

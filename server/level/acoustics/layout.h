@@ -10,7 +10,7 @@
 #include "level/acoustics/edge.h"
 #include "level/acoustics/graph.h"
 
-// Leaves what stops sound while every door is shut.
+// What stops sound while every door is shut.
 enum {
     STOPS_WITH_DOORS_SHUT = STOPS_AIR | STOPS_AS_SHUT_DOOR
 };
@@ -87,7 +87,7 @@ struct AcousticGraph {
 
     // Built on opening.
     SpatialHash *anchors[ANCHOR_TIERS]; // of each tier and above
-    SpatialHash *edge_marks;            // points along every edge
+    SpatialHash *edge_marks;            // points along all but the smallest edges
     SpatialHash *doorway_places;
     bool has_porous_mesh;
 };

@@ -187,6 +187,5 @@ typedef struct ActorMix {
 extern const SettingTable MIX_DEF_SETTINGS, SOUND_KIND_MIX_SETTINGS, ACTOR_MIX_SETTINGS;
 
 // What the files of this folder share.
-#define JSON_TEXT(...) #__VA_ARGS__
 extern const SettingTable MIX_SETTINGS, RECIPE_SETTINGS, CHARACTER_SETTINGS, CUE_SETTINGS, LINE_SETTINGS;
 extern const char DEFAULT_RECIPES[], DEFAULT_CHARACTERS[], DEFAULT_CUES[], DEFAULT_LINES[];

@@ -1,5 +1,6 @@
 // From a sound at an NPC's ear to a percept, or to the reason why not.
 #include "sim/crowd.h"
+#include "sim/factions.h"
 #include "sim/senses/ears.h"
 #include "sim/senses/locating.h"
 #include "sim/senses/zones.h"
@@ -100,7 +101,7 @@ static bool is_taken_for_ally(const Listening *listening, const Sound *sound)
         mind_detects(&listening->self->mind, sound->emitter, SENSE_SIGHT)) {
         return false;
     }
-    crowd_find(sim, crowd_allies_of(sim, listening->npc) | GROUP_PLAYERS, sound->at, within_m, listening->scratch);
+    crowd_find(sim, factions_allies_of(sim, listening->npc) | GROUP_PLAYERS, sound->at, within_m, listening->scratch);
     for (uint32_t i = 0; i < listening->scratch->near.count; i++) {
         const Actor *other = actor_get(sim, listening->scratch->near.items[i]);
         if (other != listening->npc && sim_relation(sim, listening->npc, other) == RELATION_ALLY &&

@@ -1,5 +1,6 @@
 // Looking: whom an NPC looks for, how its awareness of each builds and fades, and what it makes of them.
 #include "sim/crowd.h"
+#include "sim/factions.h"
 #include "sim/props/props.h"
 #include "sim/senses/ears.h"
 #include "sim/senses/view.h"
@@ -247,7 +248,7 @@ static void find_candidates(const Look *look)
 {
     const Sim *sim = look->sim;
     const SightSettings *sight = look->settings;
-    Groups groups = GROUP_PLAYERS | GROUP_STIRRING_PROPS | GROUP_EVIDENCE | crowd_enemies_of(sim, look->npc);
+    Groups groups = GROUP_PLAYERS | GROUP_STIRRING_PROPS | GROUP_EVIDENCE | factions_enemies_of(sim, look->npc);
     crowd_find(sim, sight->sees_everyone ? GROUP_ALL : groups, actor_eye(look->npc),
                sight->range_m * sight->keep_range_share, look->scratch);
     const Actor *heard = look->self->mind.level > ALERT_IDLE ? actor_find(sim, look->self->mind.focus.source) : NULL;

@@ -1,6 +1,7 @@
 #include "sim/sound/audience.h"
 
 #include "sim/crowd.h"
+#include "sim/factions.h"
 #include "sim/senses/senses.h"
 #include "sim/senses/zones.h"
 
@@ -77,7 +78,7 @@ static Groups groups_in_earshot(const Sim *sim, const LiveSound *live)
         return GROUP_PLAYERS | GROUP_AWAKE_NPCS;
     }
     bool enemies_only = culprit && !sound_kind(sim, sound)->alarms_allies;
-    return GROUP_PLAYERS | (enemies_only ? crowd_enemies_of(sim, culprit) : GROUP_AWAKE_NPCS);
+    return GROUP_PLAYERS | (enemies_only ? factions_enemies_of(sim, culprit) : GROUP_AWAKE_NPCS);
 }
 
 float audience_range_m(const Sim *sim, const Listeners *audience, const Sound *sound)

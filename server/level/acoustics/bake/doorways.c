@@ -1,9 +1,5 @@
-// Doorways are the anchors on the two sides of each door, and passages are the distances between those of a region.
-// Together they make the small graph in which the propagator looks for routes through doors.
+// Doorways are the anchors on the two sides of each door.
 #include "level/acoustics/bake/draft.h"
-
-#include "base/heap.h"
-#include "level/acoustics/propagation.h"
 
 #define DOORWAY_SPACING_M 3.0F
 #define FINEST_STEP_M 0.2F
@@ -13,7 +9,6 @@
 
 enum {
     MOST_ALONG_A_SIDE = 8,
-    MOST_PASSAGES_EACH = 192,
 };
 
 // The lintel or the sill where there is one, since a path can slip from there to either jamb. With `first` given, finds
@@ -132,49 +127,4 @@ void draft_place_doorways(Draft *draft)
     for (uint32_t door = 0; door < draft->level->def->doors.count; door++) {
         place_at_door(draft, door);
     }
-}
-
-static float distance_between_m(const DraftLabel *a, const DraftLabel *b)
-{
-    float least_m = INFINITY;
-    for (uint32_t i = 0, j = 0; i < a->count && j < b->count;) {
-        uint32_t a_hub = a->items[i].hub;
-        uint32_t b_hub = b->items[j].hub;
-        if (a_hub == b_hub) {
-            least_m = min_f(least_m, a->items[i].length_m + b->items[j].length_m);
-        }
-        i += a_hub <= b_hub;
-        j += b_hub <= a_hub;
-    }
-    return least_m;
-}
-
-static void add_passages_from(Draft *draft, const Doorway *from, Heap *nearest)
-{
-    nearest->count = 0;
-    for (uint32_t i = 0; i < draft->doorways.count; i++) {
-        const Doorway *to = &draft->doorways.items[i];
-        if (to->door == from->door || vec3_distance(draft->nodes.items[from->node].at,
-                                                    draft->nodes.items[to->node].at) > PROPAGATION_MAX_RANGE_M) {
-            continue;
-        }
-        float length_m = distance_between_m(&draft->labels[from->node], &draft->labels[to->node]);
-        if (length_m <= PROPAGATION_MAX_RANGE_M) {
-            heap_push(nearest, i, length_m);
-        }
-    }
-    for (uint32_t count = 0; count < MOST_PASSAGES_EACH && nearest->count > 0; count++) {
-        HeapItem item = heap_pop(nearest);
-        ARRAY_PUSH(&draft->passages, (Passage){item.id, item.cost});
-    }
-}
-
-void draft_find_passages(Draft *draft)
-{
-    Heap nearest = {0};
-    for (uint32_t i = 0; i < draft->doorways.count; i++) {
-        draft->doorways.items[i].first_passage = draft->passages.count;
-        add_passages_from(draft, &draft->doorways.items[i], &nearest);
-    }
-    ARRAY_FREE(&nearest);
 }
