@@ -91,13 +91,16 @@ bool apply_faction(Sim *sim, const FactionCommand *command, Error *error)
         return false;
     }
     actor->faction = command->faction;
+    parts_changed(sim, actor);
     return true;
 }
 
 bool apply_team(Sim *sim, const TeamCommand *command, Error *error)
 {
     (void)error;
-    actor_get(sim, command->who)->team = command->team;
+    Actor *actor = actor_get(sim, command->who);
+    actor->team = command->team;
+    parts_changed(sim, actor);
     return true;
 }
 

@@ -65,7 +65,7 @@ typedef struct SimPart {
     void (*destroy)(Sim *sim);
     void (*spawned)(Sim *sim, Actor *actor);
     void (*removing)(Sim *sim, Actor *actor);
-    void (*changed)(Sim *sim, Actor *actor); // it was teleported, or has another life or other traits
+    void (*changed)(Sim *sim, Actor *actor); // it was teleported, or has another life, side or traits
     // The world's settings have changed: refresh all that was worked out from them. `changed` follows for each actor.
     void (*retuned)(Sim *sim, const WorldDef *before);
     uint64_t (*digest)(const Sim *sim, uint64_t digest);

@@ -245,6 +245,40 @@ TEST(memory_stands_still_in_a_steady_match)
     stage_close(&stage);
 }
 
+// Two guards of one team, or of one faction, hear of the same place. `joining` may bring the second over first.
+static uint64_t search_together(const char *first_side, const char *second_side, const Command *joining)
+{
+    static const char PAIR[] =
+        JSON({"boxes": [{"min": [-20, -1, -20], "max": [20, 0, 20]}],
+        "npcs": [{"name": "ann", "at": [-3, 0, 0], %s}, {"name": "bob", "at": [3, 0, 0], %s}]});
+    char world[512];
+    snprintf(world, sizeof world, PAIR, first_side, second_side);
+    Stage stage = stage_open(world, NULL);
+    if (joining) {
+        stage_apply(&stage, *joining);
+    }
+    for (uint32_t npc = 0; npc < 2; npc++) {
+        StimulusCommand news = {id_of_world_npc(npc), .at = {0, 0, 3}, .level = ALERT_SEARCHING, .importance = 100};
+        stage_apply(&stage, (Command){COMMAND_STIMULUS, .stimulus = news});
+    }
+    stage_run(&stage, 10);
+    assert_int_equal(sim_intent(stage.sim, id_of_world_npc(1))->activity, ACTIVITY_SEARCH);
+    uint64_t digest = sim_digest(stage.sim);
+    stage_close(&stage);
+    return digest;
+}
+
+TEST(one_who_changes_sides_searches_as_if_it_had_always_been_on_the_new_one)
+{
+    const char *team = "\"team\": 1";
+    assert_int_equal(search_together(team, "\"team\": 2", &(Command){COMMAND_TEAM, .team = {id_of_world_npc(1), 1}}),
+                     search_together(team, team, NULL));
+    const char *guards = "\"faction\": \"guards\"";
+    Command joining = {COMMAND_FACTION, .faction = {id_of_world_npc(1), 0}};
+    assert_int_equal(search_together(guards, "\"faction\": \"civilians\"", &joining),
+                     search_together(guards, guards, NULL));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -254,6 +288,7 @@ int main(void)
         cmocka_unit_test(an_encounter_goes_alike_at_any_rate_heading_place_and_order_of_joining),
         cmocka_unit_test(guards_elsewhere_cost_no_pairs_and_slow_nobody),
         cmocka_unit_test(a_guard_before_more_enemies_than_it_can_track_stays_steady),
+        cmocka_unit_test(one_who_changes_sides_searches_as_if_it_had_always_been_on_the_new_one),
         cmocka_unit_test(memory_stands_still_in_a_steady_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
