@@ -61,8 +61,20 @@ static EarshotStatus read_join(Match *match, Connection *connection, Channel cha
     return admit_join(match, connection, &join);
 }
 
+// Each client's turn starts with cold caches. What its pose needs arrives while its message is opened.
+static void prefetch_for_pose(const Match *match, const Connection *connection)
+{
+    const Session *session = connection->session;
+    if (session && is_player(session)) {
+        prefetch(connection->poses.rows.bytes, connection->poses.rows.row_size);
+        prefetch(session->own_ids.bytes, session->own_ids.row_size);
+        sim_prefetch(match->sim, session->actor);
+    }
+}
+
 static EarshotStatus read_sealed(Match *match, Connection *connection, Channel channel, Reader message)
 {
+    prefetch_for_pose(match, connection);
     uint8_t bytes[MESSAGE_MAX_SIZE];
     Writer payload = writer_into(bytes, sizeof bytes);
     switch (envelope_open(&connection->envelope, channel, message, &payload)) {
@@ -89,6 +101,8 @@ static EarshotStatus read_sealed(Match *match, Connection *connection, Channel c
 
 static EarshotStatus read_message(Match *match, Connection *connection, Channel channel, Reader message)
 {
+    prefetch(connection, offsetof(Connection, outbox));
+    prefetch(connection->session, sizeof(Session));
     bool is_host = connection->session && connection->session->join.role == EARSHOT_ROLE_HOST;
     if (!allowance_take(&connection->messages, is_host ? HOST_MESSAGES : PLAYER_MESSAGES, match->now_s, 1)) {
         return EARSHOT_FLOODING;

@@ -57,7 +57,11 @@ static uint32_t find_slot(const Rows *rows, uint64_t key)
 
 void *rows_find(const Rows *rows, uint64_t key)
 {
-    uint32_t place = rows->count ? rows->slots[find_slot(rows, key)] : 0;
+    // A player's tables hold one row, and their slots would be one more miss of the cache.
+    if (rows->count <= 1) {
+        return rows->count && key_at(rows, 0) == key ? rows->bytes : NULL;
+    }
+    uint32_t place = rows->slots[find_slot(rows, key)];
     return place ? rows_at(rows, place - 1) : NULL;
 }
 
