@@ -19,6 +19,11 @@ static void on_received(void *user, uint32_t connection, Channel channel, Reader
     match_receive(((Server *)user)->match, connection, channel, message);
 }
 
+static void on_expected(void *user, uint32_t connection)
+{
+    match_expect(((Server *)user)->match, connection);
+}
+
 static void on_disconnected(void *user, uint32_t connection, uint32_t reason)
 {
     match_disconnect(((Server *)user)->match, connection, reason == EARSHOT_LEFT);
@@ -35,8 +40,8 @@ static bool open_udp(Server *server, Error *error)
     const ServerOptions *options = server->options;
     TransportOptions udp = {options->ipv4, (uint16_t)options->port, options->match.max_connections,
                             (uint32_t)options->per_address};
-    server->transport =
-        transport_create(&udp, (TransportHandler){server, on_connected, on_received, on_disconnected}, error);
+    server->transport = transport_create(
+        &udp, (TransportHandler){server, on_connected, on_received, on_disconnected, on_expected}, error);
     return server->transport;
 }
 

@@ -136,11 +136,11 @@ static void on_pose(void *context, const void *value, void *extra)
     const EarshotPose *pose = value;
     ActorId actor = actor_for(order->match, order->session, pose->actor);
     ((PoseNote *)extra)->is_early = actor == NO_ACTOR;
-    Entry *entry = directory_find(order->match, actor);
+    Entry *entry = is_player(order->session) ? NULL : directory_find(order->match, actor);
     if (is_player(order->session) ? pose->actor != EARSHOT_SELF
                                   : entry && entry->owner && entry->owner != order->session) {
         order_fail(order, EARSHOT_BEYOND_ROLE);
-    } else if (entry && is_player(order->session)) {
+    } else if (is_player(order->session) && actor != NO_ACTOR) {
         fair_play_move(order->match, order->session, pose);
     } else if (entry) {
         pose_apply(order->match, actor, pose, pose->teleports != entry->teleports);

@@ -101,7 +101,6 @@ static EarshotStatus read_sealed(Match *match, Connection *connection, Channel c
 
 static EarshotStatus read_message(Match *match, Connection *connection, Channel channel, Reader message)
 {
-    prefetch(connection, offsetof(Connection, outbox));
     prefetch(connection->session, sizeof(Session));
     bool is_host = connection->session && connection->session->join.role == EARSHOT_ROLE_HOST;
     if (!allowance_take(&connection->messages, is_host ? HOST_MESSAGES : PLAYER_MESSAGES, match->now_s, 1)) {
@@ -113,6 +112,13 @@ static EarshotStatus read_message(Match *match, Connection *connection, Channel 
     }
     return connection->greeted ? read_sealed(match, connection, channel, message)
                                : admit_hello(match, connection, message);
+}
+
+void match_expect(const Match *match, uint32_t connection)
+{
+    if (match->connections[connection]) {
+        prefetch(match->connections[connection], offsetof(Connection, outbox));
+    }
 }
 
 void match_receive(Match *match, uint32_t connection, Channel channel, Reader message)

@@ -75,6 +75,8 @@ void match_set_keys(Match *match, const Keyring *keys);
 void match_set_time(Match *match, double now_s, uint64_t unix_s);
 
 void match_connect(Match *match, uint32_t connection, size_t max_message_size);
+// Only a hint for the cache, that a message is on its way.
+void match_expect(const Match *match, uint32_t connection);
 // Safe for any bytes.
 void match_receive(Match *match, uint32_t connection, Channel channel, Reader message);
 // Unless the client `left` on purpose, its actors wait a while for it to come back.

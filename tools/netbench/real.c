@@ -53,6 +53,11 @@ static void on_received(void *user, uint32_t connection, Channel channel, Reader
     match_receive(real->match, connection, channel, message);
 }
 
+static void on_expected(void *user, uint32_t connection)
+{
+    match_expect(((Real *)user)->match, connection);
+}
+
 static void on_disconnected(void *user, uint32_t connection, uint32_t reason)
 {
     match_disconnect(((Real *)user)->match, connection, reason == EARSHOT_LEFT);
@@ -214,8 +219,8 @@ static bool open_match(Real *real, uint32_t client_count, Error *error)
     TransportOptions udp = {.ipv4 = htonl(INADDR_LOOPBACK),
                             .max_connections = options.max_connections,
                             .max_per_address = options.max_connections};
-    real->transport =
-        transport_create(&udp, (TransportHandler){real, on_connected, on_received, on_disconnected}, error);
+    real->transport = transport_create(
+        &udp, (TransportHandler){real, on_connected, on_received, on_disconnected, on_expected}, error);
     if (!real->transport) {
         return false;
     }

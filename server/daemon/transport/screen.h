@@ -4,6 +4,8 @@
 #include <enet/enet.h>
 #include <stdbool.h>
 
+// Beyond the last peer for one that asks for a connection.
+uint32_t datagram_peer(const ENetHost *host);
 // It belongs to no connection and asks for none. ENet would drop it too, but silently.
 bool datagram_is_stray(const ENetHost *host);
 // Up to the first command with which a peer could cost far more than its bytes. What is cut off is as good

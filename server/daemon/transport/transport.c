@@ -66,6 +66,9 @@ static int screen(ENetHost *host, ENetEvent *unused)
     size_t harmless = datagram_harmless_length(host);
     transport->counts.cut_datagrams += harmless < host->receivedDataLength;
     host->receivedDataLength = harmless;
+    if (transport->handler.expected && datagram_peer(host) < host->peerCount) {
+        transport->handler.expected(transport->handler.user, datagram_peer(host));
+    }
     return false;
 }
 

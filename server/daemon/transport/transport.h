@@ -19,6 +19,8 @@ typedef struct TransportHandler {
     void (*received)(void *user, uint32_t connection, Channel channel, Reader message);
     // Not called for a connection that was closed through the outlet. `reason` is the client's, or 0.
     void (*disconnected)(void *user, uint32_t connection, uint32_t reason);
+    // A datagram has come, and its messages will follow once the rest have been read. May be null.
+    void (*expected)(void *user, uint32_t connection);
 } TransportHandler;
 
 typedef struct TransportCounts {
