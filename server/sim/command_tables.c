@@ -77,24 +77,24 @@ COMMAND_TABLE(LIGHT_LEVEL, LightLevelCommand, WHO(LightLevelCommand),
     FLOAT_SETTING(LightLevelCommand, light, -1, -1, 1, "How well lit it is. Below 0, Earshot measures that."));
 
 COMMAND_TABLE(SOUND, SoundCommand, WHO(SoundCommand), KIND(SoundCommand), GAIN(SoundCommand),
-    SOUND_TAG_SETTING(SoundCommand));
+    GAME_ID_SETTING(SoundCommand));
 COMMAND_TABLE(SOUND_AT, SoundAtCommand, CAUSED_BY(SoundAtCommand), KIND(SoundAtCommand),
     POINT_SETTING(SoundAtCommand, at, "required", "Where it starts."),
-    GAIN(SoundAtCommand), SOUND_TAG_SETTING(SoundAtCommand));
+    GAIN(SoundAtCommand), GAME_ID_SETTING(SoundAtCommand));
 COMMAND_TABLE(IMPACT, ImpactCommand, CAUSED_BY(ImpactCommand),
     POINT_SETTING(ImpactCommand, at, "required", "The point of contact. The sound starts on the striker's side."),
     {.key = "class", .type = SETTING_CHOICE, .offset = offsetof(ImpactCommand, loudness), .fallback = "\"medium\"",
      .choices = LOUDNESS_NAMES, .about = "How loud it is."},
-    SOUND_TAG_SETTING(ImpactCommand));
+    GAME_ID_SETTING(ImpactCommand));
 COMMAND_TABLE(FOOTSTEP, FootstepCommand, WHO(FootstepCommand),
     NAME_SETTING(FootstepCommand, surface, null, "materials", "What it stepped on; null looks at the floor."),
-    SOUND_TAG_SETTING(FootstepCommand));
+    GAME_ID_SETTING(FootstepCommand));
 COMMAND_TABLE(FOOTWORK, FootworkCommand, WHO(FootworkCommand),
     BOOL_SETTING(FootworkCommand, derived, true, "Whether moving makes footsteps."),
     NAME_SETTING(FootworkCommand, surface, null, "materials", "What it walks on; null looks at the floor."));
 COMMAND_TABLE(START_SOUND, StartSoundCommand, WHO(StartSoundCommand), KIND(StartSoundCommand), GAIN(StartSoundCommand),
-    SOUND_TAG_SETTING(StartSoundCommand));
-COMMAND_TABLE(STOP_SOUND, StopSoundCommand, WHO(StopSoundCommand), SOUND_TAG_SETTING(StopSoundCommand));
+    GAME_ID_SETTING(StartSoundCommand));
+COMMAND_TABLE(STOP_SOUND, StopSoundCommand, WHO(StopSoundCommand), GAME_ID_SETTING(StopSoundCommand));
 
 COMMAND_TABLE(CONTACT, ContactCommand,
     PROP_SETTING(ContactCommand, who, REQUIRED, "The prop."),
@@ -106,7 +106,7 @@ COMMAND_TABLE(CONTACT, ContactCommand,
     FLOAT_SETTING(ContactCommand, speed_m_per_s, 0, 0, 10000, "The speed of the faster of the two."),
     FLOAT_SETTING(ContactCommand, relative_speed_m_per_s, -1, -1, 10000,
                   "Their speed against each other; below 0, the same as that."),
-    SOUND_TAG_SETTING(ContactCommand));
+    GAME_ID_SETTING(ContactCommand));
 COMMAND_TABLE(TOUCH, TouchCommand, WHO(TouchCommand),
     PROP_SETTING(TouchCommand, prop, REQUIRED, "The prop that it touches, directly or with a tool."));
 COMMAND_TABLE(WAKE_PROP, ActorCommand, PROP_SETTING(ActorCommand, who, REQUIRED, "The prop, which settles afresh."));

@@ -52,7 +52,7 @@ static const Setting SOUND_ROWS[] = {
     NAME_SETTING(SoundEvent, surface, null, "materials", "What was stepped on."),
     CHOICE_SETTING(SoundEvent, blow, REQUIRED, BLOW_NAMES, "What made a prop sound."),
     FLAG(SoundEvent, running, "Whether it runs until it is stopped."),
-    SOUND_TAG_SETTING(SoundEvent),
+    GAME_ID_SETTING(SoundEvent),
 };
 const SettingTable SOUND_EVENT = SETTING_TABLE(SoundEvent, SOUND_ROWS);
 const SettingTable SOUND_STOPPED_EVENT = SETTING_TABLE(SoundEvent, SOUND_ROWS);
@@ -67,7 +67,7 @@ static const Setting HEARD_ROWS[] = {
     DEGREE(HeardEvent),
     NUMBER(HeardEvent, importance, "How much it matters."),
     EMITTER(HeardEvent),
-    SOUND_TAG_SETTING(HeardEvent),
+    GAME_ID_SETTING(HeardEvent),
 };
 const SettingTable HEARD_EVENT = SETTING_TABLE(HeardEvent, HEARD_ROWS);
 

@@ -90,7 +90,7 @@ extern const char *const BLOW_NAMES[];
 #define NPC_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), ANY_NPC, about)
 #define PROP_SETTING(Struct, field, value, about) ACTOR_ROW(Struct, field, SETTING_QUOTE(value), ANY_PROP, about)
 
-#define SOUND_TAG_SETTING(Struct) \
+#define GAME_ID_SETTING(Struct) \
     INT_SETTING(Struct, game_id, 0, INT32_MIN, INT32_MAX, "The game's own number for the sound.")
 #define TEAM_SETTING(Struct, about) INT_SETTING(Struct, team, 0, 0, INT32_MAX, about)
 

@@ -15,6 +15,7 @@ foreach(game IN LISTS games)
   # It sees only its own release's headers, as a game that was built then and is run now.
   add_executable(game-${release} ${game})
   target_include_directories(game-${release} PRIVATE ${folder}/include)
+  target_compile_options(game-${release} PRIVATE -w) # a later compiler's warnings could not be mended
   target_link_libraries(game-${release} PRIVATE $<TARGET_LINKER_FILE:earshot>)
   set_target_properties(game-${release} PROPERTIES BUILD_RPATH $<TARGET_FILE_DIR:earshot>)
   add_dependencies(game-${release} earshot)

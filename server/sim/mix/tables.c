@@ -14,7 +14,7 @@ static const Setting SHOT_ROWS[] = {
     POINT_SETTING(ShotCommand, direction, "[0, 0, 0]",
                   "Where the shot goes; zero for at the target, or along the gaze."),
     ACTOR_SETTING(ShotCommand, target, null, "Whom it was aimed at, if the game knows."),
-    SOUND_TAG_SETTING(ShotCommand),
+    GAME_ID_SETTING(ShotCommand),
 };
 const SettingTable SHOT_COMMAND = SETTING_TABLE(ShotCommand, SHOT_ROWS);
 
@@ -23,7 +23,7 @@ static const Setting ABILITY_ROWS[] = {
     NAME_SETTING(AbilityCommand, kind, null, "sounds", "Its sound; null for \"ability\" or \"ultimate\"."),
     BOOL_SETTING(AbilityCommand, ultimate, false, "Whether it is an ultimate."),
     FLOAT_SETTING(AbilityCommand, seconds, 0, 0, 120, "How long an ultimate has top importance; 0 for mix.ultimate_s."),
-    SOUND_TAG_SETTING(AbilityCommand),
+    GAME_ID_SETTING(AbilityCommand),
 };
 const SettingTable ABILITY_COMMAND = SETTING_TABLE(AbilityCommand, ABILITY_ROWS);
 
