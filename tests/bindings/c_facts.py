@@ -43,7 +43,7 @@ class Headers:
 
     def note_struct(self, struct, name):
         self.facts[f"size {name}"] = self.size(struct)
-        for member in struct["children"]:
+        for member in (child for child in struct["children"] if child["tag"] == "member"):  # clang nests types too
             field, kind = f"{name}.{member['name']}", self.type_of(member)
             self.facts[f"offset {field}"] = int(member.get("data_member_location", "0"), 0)
             self.facts[f"type {field}"] = self.kind(kind)
