@@ -74,13 +74,14 @@ enum EarshotCategory {
 };
 
 enum EarshotSoundFlag {
-    EARSHOT_SOUND_FIXED = 1,     // never varied, so that players learn it by reflex
-    EARSHOT_SOUND_ULTIMATE = 2,  // always mixed as High; play the enemy's line unless ALLY_LINE is set
-    EARSHOT_SOUND_ALLY_LINE = 4, // the ultimate is the listener's own side's
-    EARSHOT_SOUND_RUNNING = 8,   // starts or updates the loop `instance`; stop it if 2 s pass with no update
-    EARSHOT_SOUND_STOPPED = 16,  // ends that loop
-    EARSHOT_SOUND_DETACHED = 32, // made away from its emitter: keep to the hint that came with it
-    EARSHOT_SOUND_SOFT = 64      // a soft impact
+    EARSHOT_SOUND_FIXED = 1,      // never varied, so that players learn it by reflex
+    EARSHOT_SOUND_ULTIMATE = 2,   // always mixed as High; play the enemy's line unless ALLY_LINE is set
+    EARSHOT_SOUND_ALLY_LINE = 4,  // the ultimate is the listener's own side's
+    EARSHOT_SOUND_RUNNING = 8,    // starts or updates the loop `instance`; stop it if 2 s pass with no update
+    EARSHOT_SOUND_STOPPED = 16,   // ends that loop
+    EARSHOT_SOUND_DETACHED = 32,  // made away from its emitter: keep to the hint that came with it
+    EARSHOT_SOUND_SOFT = 64,      // a soft impact
+    EARSHOT_SOUND_UNDER_WAY = 128 // began before this listener came into earshot: fade it in, or leave it out
 };
 
 enum EarshotParameter {
