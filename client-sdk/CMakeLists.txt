@@ -30,10 +30,13 @@ elseif(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 if(NOT EARSHOT_SDK_ONLY)
+  # All that the manual uses of the SDK, for tools/run.
+  add_custom_target(earshot_sdk_and_examples DEPENDS earshot earshot_static)
   file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
   foreach(source IN LISTS examples)
     cmake_path(GET source STEM example)
     add_executable(earshot-example-${example} ${source})
     target_link_libraries(earshot-example-${example} PRIVATE Earshot::earshot)
+    add_dependencies(earshot_sdk_and_examples earshot-example-${example})
   endforeach()
 endif()

@@ -139,10 +139,9 @@ bool bakes_load(LoadedWorld *world, const NavSettings *body, const WorldOptions 
     Baking baking = {.level = level,
                      .body = body,
                      .context = options->bake,
-                     .cache = cache_from_environment(&scratch),
                      .cached = !options->no_cache,
                      .cache_trouble = &bakes->cache_trouble};
-    bool loaded = level->rays &&
+    bool loaded = level->rays && cache_from_environment(&scratch, &baking.cache, error) &&
                   (!wants(options, WORLD_ACOUSTICS) || level->acoustic_graph ||
                    load_part(&baking, &ACOUSTICS, &bakes->acoustics, &world->acoustics, error)) &&
                   (!wants(options, WORLD_NAVMESH) || level->navmesh ||

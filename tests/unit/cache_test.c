@@ -159,13 +159,26 @@ TEST(the_folder_follows_the_environment)
     setenv("HOME", "/h", 1);
     setenv("XDG_CACHE_HOME", "/x", 1);
     setenv("EARSHOT_CACHE_DIR", "own", 1);
-    assert_string_equal(cache_from_environment(scratch_arena()).folder, "own");
+    assert_string_equal(cache_usual_folder(scratch_arena()), "own");
     setenv("EARSHOT_CACHE_DIR", "", 1);
-    assert_string_equal(cache_from_environment(scratch_arena()).folder, "/x/earshot");
+    assert_string_equal(cache_usual_folder(scratch_arena()), "/x/earshot");
     unsetenv("XDG_CACHE_HOME");
-    assert_string_equal(cache_from_environment(scratch_arena()).folder, "/h/.cache/earshot");
+    assert_string_equal(cache_usual_folder(scratch_arena()), "/h/.cache/earshot");
     unsetenv("HOME");
-    assert_null(cache_from_environment(scratch_arena()).folder);
+    assert_null(cache_usual_folder(scratch_arena()));
+}
+
+TEST(a_limit_that_is_no_number_is_refused_by_name)
+{
+    Cache cache;
+    Error error;
+    setenv("EARSHOT_CACHE_MAX_MB", "3", 1);
+    assert_true(cache_from_environment(scratch_arena(), &cache, &error));
+    assert_int_equal(cache.max_bytes, 3 << 20);
+    setenv("EARSHOT_CACHE_MAX_MB", "2GB", 1);
+    assert_false(cache_from_environment(scratch_arena(), &cache, &error));
+    assert_non_null(strstr(error.message, "EARSHOT_CACHE_MAX_MB"));
+    unsetenv("EARSHOT_CACHE_MAX_MB");
 }
 
 int main(void)
@@ -177,6 +190,7 @@ int main(void)
         cmocka_unit_test(two_processes_may_store_one_entry_at_once),
         cmocka_unit_test(the_entries_used_longest_ago_make_room_and_other_files_stay),
         cmocka_unit_test(the_folder_follows_the_environment),
+        cmocka_unit_test(a_limit_that_is_no_number_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,7 +31,7 @@ static ExitStatus run(int word_count, char **words)
     print_part("acoustic graph", &world->acoustics);
     print_part("navmesh", &world->navmesh);
     Arena arena = {0};
-    const char *folder = cache_from_environment(&arena).folder;
+    const char *folder = cache_usual_folder(&arena);
     printf("%-15s %s\n", "cache", folder ? folder : "none");
     arena_free(&arena);
     world_free(world);

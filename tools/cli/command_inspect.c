@@ -79,6 +79,7 @@ static ExitStatus run(int word_count, char **words)
         return status;
     }
     Error error;
+    options.listen = strcmp(options.listen, "localhost") == 0 ? "127.0.0.1" : options.listen;
     if (inet_pton(AF_INET, options.listen, &options.ipv4) != 1) {
         error_set(&error, "--listen takes an IPv4 address such as 0.0.0.0, not \"%s\"", options.listen);
     } else if (!ipv4_is_loopback(options.ipv4) && !options.inspector.password_file) {

@@ -33,23 +33,26 @@ static const char *variable(const char *name)
     return value && *value ? value : NULL;
 }
 
-Cache cache_from_environment(Arena *arena)
+const char *cache_usual_folder(Arena *arena)
 {
     const char *chosen = variable("EARSHOT_CACHE_DIR");
     const char *shared = variable("XDG_CACHE_HOME");
     const char *home = variable("HOME");
+    return chosen                     ? text_format(arena, "%s", chosen)
+           : shared && *shared == '/' ? text_format(arena, "%s/earshot", shared)
+           : home                     ? text_format(arena, "%s/.cache/earshot", home)
+                                      : NULL;
+}
+
+bool cache_from_environment(Arena *arena, Cache *cache, Error *error)
+{
     const char *limit = variable("EARSHOT_CACHE_MAX_MB");
-    double max_mb = 0;
-    if (!limit || !text_to_number(limit, &max_mb) || max_mb < 0 || max_mb > 1e9) {
-        max_mb = DEFAULT_MAX_MB;
+    double max_mb = DEFAULT_MAX_MB;
+    if (limit && (!text_to_number(limit, &max_mb) || max_mb < 0 || max_mb > 1e9)) {
+        return FAIL(error, "EARSHOT_CACHE_MAX_MB must be a number from 0 to 1e9, not \"%s\"", limit);
     }
-    return (Cache){
-        .folder = chosen                     ? text_format(arena, "%s", chosen)
-                  : shared && *shared == '/' ? text_format(arena, "%s/earshot", shared)
-                  : home                     ? text_format(arena, "%s/.cache/earshot", home)
-                                             : NULL,
-        .max_bytes = (uint64_t)(max_mb * MEBIBYTE),
-    };
+    *cache = (Cache){cache_usual_folder(arena), (uint64_t)(max_mb * MEBIBYTE)};
+    return true;
 }
 
 static char *entry_name(Arena *arena, const char *kind, Digest key)

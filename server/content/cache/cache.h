@@ -12,8 +12,10 @@ typedef struct Cache {
     uint64_t max_bytes;
 } Cache;
 
-// From EARSHOT_CACHE_DIR, else XDG_CACHE_HOME, else HOME; and from EARSHOT_CACHE_MAX_MB.
-Cache cache_from_environment(Arena *arena);
+// From EARSHOT_CACHE_DIR, else XDG_CACHE_HOME, else HOME.
+const char *cache_usual_folder(Arena *arena);
+// That folder, with the limit in EARSHOT_CACHE_MAX_MB.
+bool cache_from_environment(Arena *arena, Cache *cache, Error *error);
 
 // Mapped read-only, so processes share its pages. All zeroes is none.
 typedef struct CacheEntry {
