@@ -2,7 +2,7 @@
 
 #include "content/text/files.h"
 #include "content/text/json.h"
-#include "recording/taming.h"
+#include "content/text/taming.h"
 #include "threads.h"
 
 #include <inttypes.h>

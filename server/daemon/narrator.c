@@ -1,7 +1,7 @@
 #include "narrator.h"
 
+#include "content/text/taming.h"
 #include "match/allowance.h"
-#include "recording/taming.h"
 
 #include <poll.h>
 

@@ -1,6 +1,6 @@
 #include "recording/detections.h"
 
-#include "recording/taming.h"
+#include "content/text/taming.h"
 
 #define SAME_WITHIN_S 3
 

@@ -1,7 +1,7 @@
 // Opening a recording: its chunks are checked and listed, and its world is loaded.
+#include "content/text/taming.h"
 #include "recording/format/stored_world.h"
 #include "recording/state.h"
-#include "recording/taming.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 #include "recording/verify.h"
 
 #include "content/cache/digest.h"
+#include "content/text/taming.h"
 #include "recording/sampler.h"
-#include "recording/taming.h"
 
 // One record, as far as a message needs it.
 typedef struct Mark {

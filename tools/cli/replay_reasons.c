@@ -1,6 +1,6 @@
 #include "replay_report.h"
 
-#include "recording/taming.h"
+#include "content/text/taming.h"
 #include "sim/explain.h"
 
 typedef struct Questioner {

@@ -1,4 +1,4 @@
-#include "recording/taming.h"
+#include "content/text/taming.h"
 
 #include "content/text/text.h"
 
