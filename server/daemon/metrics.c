@@ -64,7 +64,6 @@ static void write_ticks(FILE *out, const Status *status)
     COUNTER("late_ticks", status->late_ticks, "Ticks that finished after the next was due.");
     COUNTER("skipped_ticks", status->skipped_ticks,
             "Ticks that were never run, because the server was too far behind.");
-    COUNTER("tick_work_seconds", status->tick_work_s, "Time spent receiving, simulating and sending.");
     write_tick_durations(out, status);
     write_header(out, "earshot_tick_phase_seconds_total", "counter", "Time spent in each phase of a tick.");
     for (uint32_t phase = 0; phase < TICK_PHASE_COUNT; phase++) {
