@@ -1,7 +1,7 @@
 #include "options.h"
 
 #include "configuration.h"
-#include "http/loopback.h"
+#include "http/address.h"
 #include "log.h"
 
 #include <arpa/inet.h>
@@ -111,15 +111,14 @@ static bool find_sidecar(ServerOptions *options, Error *error)
 
 static bool check(ServerOptions *options, const Given *given, Error *error)
 {
-    const char *address = strcmp(options->listen, "localhost") == 0 ? "127.0.0.1" : options->listen;
-    if (inet_pton(AF_INET, address, &options->ipv4) != 1) {
-        return FAIL(error, "--listen takes an IPv4 address such as 0.0.0.0, not \"%s\"", address);
+    if (!ipv4_to_listen_on(options->listen, &options->ipv4, error)) {
+        return false;
     }
     if (!ipv4_is_loopback(options->ipv4) && !options->key_file && !given->insecure) {
         return FAIL(error,
                     "listening on %s would let anybody join as the host: give --key-file (`earshot token --new-key "
                     "FILE` makes one), or --insecure",
-                    address);
+                    options->listen);
     }
     if (options->agones && !find_sidecar(options, error)) {
         return false;

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
-#include "http/loopback.h"
+#include "http/address.h"
 
 #include <errno.h>
 #include <microhttpd.h>

@@ -1,7 +1,7 @@
 #include "inspector/access.h"
 
 #include "content/text/text.h"
-#include "http/loopback.h"
+#include "http/address.h"
 
 #include <arpa/inet.h>
 #include <string.h>

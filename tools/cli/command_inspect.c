@@ -1,10 +1,9 @@
 #include "cli.h"
 
 #include "content/world_arguments.h"
-#include "http/loopback.h"
+#include "http/address.h"
 #include "inspector/inspector.h"
 
-#include <arpa/inet.h>
 #include <signal.h>
 #include <time.h>
 
@@ -57,6 +56,13 @@ static ExitStatus open_and_serve(const Options *options)
     return has_served ? EXIT_OK : cli_fail(&error);
 }
 
+static bool check_address(Options *options, Error *error)
+{
+    return ipv4_to_listen_on(options->listen, &options->ipv4, error) &&
+           (ipv4_is_loopback(options->ipv4) || options->inspector.password_file ||
+            FAIL(error, "listening on %s needs --inspector-password-file", options->listen));
+}
+
 static ExitStatus run(int word_count, char **words)
 {
     Options options = {.listen = "127.0.0.1"};
@@ -79,12 +85,7 @@ static ExitStatus run(int word_count, char **words)
         return status;
     }
     Error error;
-    options.listen = strcmp(options.listen, "localhost") == 0 ? "127.0.0.1" : options.listen;
-    if (inet_pton(AF_INET, options.listen, &options.ipv4) != 1) {
-        error_set(&error, "--listen takes an IPv4 address such as 0.0.0.0, not \"%s\"", options.listen);
-    } else if (!ipv4_is_loopback(options.ipv4) && !options.inspector.password_file) {
-        error_set(&error, "listening on %s needs --inspector-password-file", options.listen);
-    } else {
+    if (check_address(&options, &error)) {
         return open_and_serve(&options);
     }
     cli_fail(&error);
