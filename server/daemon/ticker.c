@@ -115,6 +115,8 @@ double ticker_serve(Server *server)
     end_phase(server, TICK_INGEST);
     ticker->work_s += ticker->lap_s - started_s;
     if (ticker->lap_s + TIMER_SLACK_S >= ticker->due_s) {
+        // Had the process been paused while reading, clients would take this tick's sounds for expired.
+        match_set_time(server->match, ticker->lap_s - ticker->began_s, (uint64_t)time(NULL));
         tick(server);
     }
     bool is_crowded = match_counts(server->match)->clients > CROWDED_CLIENTS;
