@@ -237,7 +237,7 @@ EarshotStatus earshot_flush(EarshotClient *client)
         return EARSHOT_INVALID_ARGUMENT;
     }
     if (client->state != EARSHOT_DISCONNECTED) {
-        send_waiting(client);
+        client_send_waiting(client);
         client->transport.flush(client->transport.self);
         client->game_flushes = true;
     }

@@ -181,8 +181,8 @@ EarshotStatus restoring_finish(EarshotClient *client, EarshotConnected *welcome)
 
 // sending.c
 // Whether the game has to wait before it gives more commands.
-bool send_is_backed_up(const EarshotClient *client);
-void send_record(EarshotClient *client, RecordType type, const void *value);
-void send_numbered(EarshotClient *client, uint32_t serial, RecordType type, const void *value);
-void send_state(EarshotClient *client);
-void send_waiting(EarshotClient *client);
+bool client_send_is_backed_up(const EarshotClient *client);
+void client_send_record(EarshotClient *client, RecordType type, const void *value);
+void client_send_numbered(EarshotClient *client, uint32_t serial, RecordType type, const void *value);
+void client_send_state(EarshotClient *client);
+void client_send_waiting(EarshotClient *client);

@@ -36,10 +36,10 @@ static EarshotStatus submit(EarshotClient *client, RecordType type, const AnyRec
         status = type == RECORD_POSE ? hosting_pose(client, &record->pose) : hosting_command(client, type, record);
     } else if (type == RECORD_POSE) {
         status = replica_set(&client->poses, type, record, 1) ? EARSHOT_OK : EARSHOT_OUT_OF_MEMORY;
-    } else if (send_is_backed_up(client)) {
+    } else if (client_send_is_backed_up(client)) {
         status = EARSHOT_BUSY;
     } else {
-        send_record(client, type, record);
+        client_send_record(client, type, record);
     }
     return status == EARSHOT_OK ? status : decline(client, type, status);
 }

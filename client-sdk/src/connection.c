@@ -110,7 +110,7 @@ static EarshotStatus answer_challenge(EarshotClient *client, Reader message)
         return EARSHOT_MALFORMED;
     }
     client->server_revisions = (Revisions){challenge.revision, challenge.revision};
-    if (!revisions_agree(OUR_REVISIONS, client->server_revisions)) {
+    if (!handshake_agree_revision(OUR_REVISIONS, client->server_revisions)) {
         return EARSHOT_WRONG_REVISION;
     }
     Reader hello = reader_of(client->hello, client->hello_size);
@@ -119,10 +119,10 @@ static EarshotStatus answer_challenge(EarshotClient *client, Reader message)
     replica_free(&client->poses);
     replicated_state_reset(&client->arriving, client->allocator);
     enter(client, PHASE_JOINING);
-    send_record(client, RECORD_JOIN, &client->join);
-    send_record(client, RECORD_RECEIPT, &(Serial){.number = (uint32_t)client->unconfirmed.confirmed});
+    client_send_record(client, RECORD_JOIN, &client->join);
+    client_send_record(client, RECORD_RECEIPT, &(Serial){.number = (uint32_t)client->unconfirmed.confirmed});
     if (client->renewal.size) {
-        send_record(client, RECORD_RENEWAL, &client->renewal);
+        client_send_record(client, RECORD_RENEWAL, &client->renewal);
     }
     return EARSHOT_OK;
 }
@@ -138,7 +138,7 @@ static void acknowledge(EarshotClient *client, uint32_t sequence)
     ack_log_add(&sealed->received, sequence);
     sealed->unacknowledged += advance;
     if (sealed->unacknowledged >= ACK_SPAN) {
-        send_state(client);
+        client_send_state(client);
     }
 }
 

@@ -81,7 +81,7 @@ static void outdate_pose(EarshotClient *client, const StoredCommand *stored)
 void hosting_send(EarshotClient *client, StoredCommand *stored, const AnyRecord *record)
 {
     assert(client->state == EARSHOT_CONNECTED);
-    send_numbered(client, (uint32_t)stored->serial, stored->type, record);
+    client_send_numbered(client, (uint32_t)stored->serial, stored->type, record);
     stored->is_sent = true;
     stored->sent_s = client->awake_s;
 }
@@ -99,7 +99,7 @@ EarshotStatus hosting_command(EarshotClient *client, RecordType type, const AnyR
 {
     assert(client->command_log.is_open);
     bool is_connected = client->state == EARSHOT_CONNECTED;
-    if (is_connected && send_is_backed_up(client)) {
+    if (is_connected && client_send_is_backed_up(client)) {
         return EARSHOT_BUSY;
     }
     if (!is_connected) {
@@ -154,7 +154,7 @@ void hosting_learn_receipt(EarshotClient *client, uint32_t serial)
         confirm_oldest(client);
     }
     if (had_rejections) { // which the server keeps until it hears this
-        send_record(client, RECORD_RECEIPT, &(Serial){.number = serial});
+        client_send_record(client, RECORD_RECEIPT, &(Serial){.number = serial});
     }
 }
 

@@ -20,7 +20,7 @@ static void seal_and_send(EarshotClient *client, Channel channel, Reader payload
     }
 }
 
-void send_state(EarshotClient *client)
+void client_send_state(EarshotClient *client)
 {
     SealedConnection *sealed = &client->sealed;
     replica_plan(&client->poses, &sealed->delivered);
@@ -51,19 +51,19 @@ static void send_commands(EarshotClient *client)
 }
 
 // Poses go first, so that a sound is made where its actor now stands. Without commands, twice a tick is enough.
-void send_waiting(EarshotClient *client)
+void client_send_waiting(EarshotClient *client)
 {
     const SealedConnection *sealed = &client->sealed;
     bool is_due = client->awake_s - sealed->state_sent_s >= client->replicated.tick_s / 2;
     if (client->phase == PHASE_JOINED && (is_due || sealed->commands_size)) {
-        send_state(client);
+        client_send_state(client);
     }
     if (client->phase >= PHASE_JOINING) {
         send_commands(client);
     }
 }
 
-bool send_is_backed_up(const EarshotClient *client)
+bool client_send_is_backed_up(const EarshotClient *client)
 {
     return client->transport.traffic(client->transport.self).backlog_bytes > MAX_BACKLOG_BYTES;
 }
@@ -74,13 +74,13 @@ static void send_together(EarshotClient *client, const Writer *records)
     assert(!records->failed);
     SealedConnection *sealed = &client->sealed;
     if (sealed->commands_size + records->size > sizeof sealed->commands) {
-        send_waiting(client);
+        client_send_waiting(client);
     }
     memcpy(sealed->commands + sealed->commands_size, records->bytes, records->size);
     sealed->commands_size += records->size;
 }
 
-void send_record(EarshotClient *client, RecordType type, const void *value)
+void client_send_record(EarshotClient *client, RecordType type, const void *value)
 {
     uint8_t bytes[PAYLOAD_MAX_SIZE];
     Writer record = writer_into(bytes, sizeof bytes);
@@ -88,7 +88,7 @@ void send_record(EarshotClient *client, RecordType type, const void *value)
     send_together(client, &record);
 }
 
-void send_numbered(EarshotClient *client, uint32_t serial, RecordType type, const void *value)
+void client_send_numbered(EarshotClient *client, uint32_t serial, RecordType type, const void *value)
 {
     uint8_t bytes[PAYLOAD_MAX_SIZE];
     Writer records = writer_into(bytes, sizeof bytes);

@@ -112,7 +112,7 @@ static bool refuse_option(const Argument *arguments, const char *word, Error *er
         if (strcmp(argument->name, name) == 0) {
             return FAIL(error, "%s needs a value", name);
         }
-        suggestion_consider(&suggestion, argument->name);
+        spelling_consider(&suggestion, argument->name);
     }
     return suggestion.nearest ? FAIL(error, "unknown option %s; did you mean %s?", name, suggestion.nearest)
                               : FAIL(error, "unknown option %s", name);

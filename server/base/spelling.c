@@ -36,7 +36,7 @@ static size_t edits_between(const char *a, size_t a_length, const char *b, size_
     return edits[a_length][b_length];
 }
 
-void suggestion_consider(Suggestion *suggestion, const char *candidate)
+void spelling_consider(Suggestion *suggestion, const char *candidate)
 {
     size_t typed_length = strlen(suggestion->typed);
     size_t length = strlen(candidate);

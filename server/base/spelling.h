@@ -1,7 +1,7 @@
 // "Did you mean ...?"
 //
 //     Suggestion best = {.typed = key};
-//     suggestion_consider(&best, candidate);  // for each
+//     spelling_consider(&best, candidate);  // for each
 //     if (best.nearest) ...
 #pragma once
 
@@ -13,4 +13,4 @@ typedef struct Suggestion {
     size_t edits;
 } Suggestion;
 
-void suggestion_consider(Suggestion *suggestion, const char *candidate);
+void spelling_consider(Suggestion *suggestion, const char *candidate);

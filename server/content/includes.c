@@ -198,7 +198,7 @@ static const Json *mesh_of(const Includer *includer, const IncludedFile *namer)
     return mesh;
 }
 
-const Json *world_with_includes(const Json *world, Arena *arena, TextArray *files, IncludedMeshes *meshes, Error *error)
+const Json *includes_expand(const Json *world, Arena *arena, TextArray *files, IncludedMeshes *meshes, Error *error)
 {
     Includer *includer = NEW(Includer);
     includer->arena = arena;

@@ -10,5 +10,4 @@ typedef struct IncludedMeshes {
 } IncludedMeshes;
 
 // `files` gets the path of each file that was tried.
-const Json *world_with_includes(const Json *world, Arena *arena, TextArray *files, IncludedMeshes *meshes,
-                                Error *error);
+const Json *includes_expand(const Json *world, Arena *arena, TextArray *files, IncludedMeshes *meshes, Error *error);

@@ -24,7 +24,7 @@ static const Json *with_item_changed(const Json *list, const Json *change, Arena
     return is_found ? changed : NULL;
 }
 
-const Json *world_with_overrides(const Json *world, const Json *overrides, Arena *arena, Error *error)
+const Json *overrides_apply(const Json *world, const Json *overrides, Arena *arena, Error *error)
 {
     Json lists = {.type = JSON_OBJECT};
     for (const Json *changes = json_first(overrides); changes; changes = changes->next) {

@@ -4,4 +4,4 @@
 #include "content/text/json.h"
 
 // As json_merged(), but an object laid over a list changes its items by name: {"npcs": {"porter": {"team": 2}}}.
-const Json *world_with_overrides(const Json *world, const Json *overrides, Arena *arena, Error *error);
+const Json *overrides_apply(const Json *world, const Json *overrides, Arena *arena, Error *error);

@@ -177,9 +177,9 @@ static bool read_definitions(WholeWorld *world, const WorldSource *source, const
     const Json *json = read_source(world, source, error);
     Arena *arena = &world->arena;
     IncludedMeshes meshes = {.loaded.type = JSON_ARRAY, .replaced.type = JSON_ARRAY};
-    json = json ? world_with_includes(json, arena, &world->files, &meshes, error) : NULL;
+    json = json ? includes_expand(json, arena, &world->files, &meshes, error) : NULL;
     warn_of_replaced_meshes(world, &meshes.replaced);
-    json = json ? world_with_overrides(json, source->overrides, arena, error) : NULL;
+    json = json ? overrides_apply(json, source->overrides, arena, error) : NULL;
     if (json) {
         const Json *wanted = meshes_with_overrides(arena, &meshes.loaded, json, source->overrides);
         json = import_meshes(world, json, wanted, tool, error);

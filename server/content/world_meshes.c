@@ -96,7 +96,7 @@ static bool add_scenery(MeshLoader *loader, Import *import, Error *error)
     }
     warn_of_losses(loader, first_unused);
     warn_of_kinematic_bodies(loader, import);
-    if (!model_scale_is_stated(import->model, import->settings) &&
+    if (!placement_scale_is_stated(import->model, import->settings) &&
         !placement_has_likely_size(import_bounds(import), &loader->doubt_of_scale)) {
         error_prefix(&loader->doubt_of_scale, "%s: ", path);
     }
@@ -130,7 +130,7 @@ static bool add_mesh(MeshLoader *loader, Imports *imports, const Json *mesh, Err
         }
         return false;
     }
-    model_place(model, &imports->settings[place]);
+    placement_apply(model, &imports->settings[place]);
     append_texts(loader->files, &model->files);
     append_texts(&loader->warnings, &model->warnings);
     return add_scenery(loader, &imports->items[place], error);

@@ -72,7 +72,7 @@ static const Argument *find_key(const Configuration *configuration, const Json *
         if (strcmp(key, member->key) == 0) {
             return argument;
         }
-        suggestion_consider(&suggestion, key);
+        spelling_consider(&suggestion, key);
     }
     if (suggestion.nearest) {
         json_error(member, error, "unknown key \"%s\"; did you mean \"%s\"?", member->key, suggestion.nearest);
@@ -195,7 +195,7 @@ void configuration_warn_of_slips(const Configuration *configuration)
         // Without the prefix, which would make any two names seem alike.
         Suggestion suggestion = {.typed = variables[i].name + strlen(PREFIX)};
         for (const Argument *argument = settings_of(configuration); argument->name; argument++) {
-            suggestion_consider(&suggestion, variable_of(configuration, argument) + strlen(PREFIX));
+            spelling_consider(&suggestion, variable_of(configuration, argument) + strlen(PREFIX));
         }
         if (suggestion.nearest && strcmp(suggestion.nearest, suggestion.typed) != 0) {
             LOG(LOG_WARNING, "unknown_variable", NO_FIELDS, PREFIX "%s is no setting; did you mean " PREFIX "%s?",

@@ -34,7 +34,7 @@ static LoadedWorld *load_world(const WorldSource *source, Error *error)
 
 static void strike_sim(Loader *loader)
 {
-    journal_end_match(&loader->journal);
+    tick_hooks_end_match(&loader->hooks);
     sim_destroy(loader->sim);
     loader->sim = NULL;
 }
@@ -52,7 +52,7 @@ static void build_sim(Loader *loader)
     if (!loader->sim) {
         return;
     }
-    journal_begin_match(&loader->journal, loader->world, loader->sim);
+    tick_hooks_begin_match(&loader->hooks, loader->world, loader->sim);
     if (!scatter_npcs(loader->sim, (uint32_t)options->npcs, &loader->error)) {
         error_prefix(&loader->error, "%s: ", loader->world->name);
         strike_sim(loader);
@@ -65,7 +65,7 @@ static void load(void *argument)
     loader->world = load_world(&loader->options->world, &loader->error);
     if (loader->world) {
         loader->workers = workers_create((uint32_t)loader->options->threads);
-        journal_watch(&loader->journal, loader->world);
+        tick_hooks_watch(&loader->hooks, loader->world);
         build_sim(loader);
     }
     atomic_store(&loader->is_busy, false);
@@ -75,7 +75,7 @@ static void renew(void *argument)
 {
     Loader *loader = argument;
     strike_sim(loader);
-    journal_next_recording(&loader->journal);
+    tick_hooks_next_recording(&loader->hooks);
     build_sim(loader);
     atomic_store(&loader->is_busy, false);
 }
@@ -102,7 +102,7 @@ static void start(Loader *loader, void (*job)(void *loader))
 bool loader_open(Loader *loader, const ServerOptions *options, Inspector *inspector, Error *error)
 {
     loader->options = options;
-    return journal_open(&loader->journal, options, inspector, error);
+    return tick_hooks_open(&loader->hooks, options, inspector, error);
 }
 
 void loader_load(Loader *loader)
@@ -126,7 +126,7 @@ bool loader_close(Loader *loader, Error *error)
     bool was_set = loader->sim;
     *error = loader->error;
     strike_sim(loader);
-    journal_close(&loader->journal);
+    tick_hooks_close(&loader->hooks);
     if (loader->world) {
         workers_destroy(loader->workers);
         world_free(loader->world);

@@ -1,7 +1,7 @@
 // The world, and the simulation that is played in it. Both are made on a thread, so that the ports answer meanwhile.
 #pragma once
 
-#include "journal.h"
+#include "tick_hooks.h"
 
 #include <stdatomic.h>
 #include <uv.h>
@@ -16,7 +16,7 @@ typedef struct Loader {
     LoadedWorld *world;
     Workers *workers;
     Sim *sim;
-    Journal journal;
+    TickHooks hooks;
     Error error;
 } Loader;
 

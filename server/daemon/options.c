@@ -22,20 +22,20 @@ enum {
 };
 
 // What the table cannot write straight into the options.
-typedef struct Given {
+typedef struct RawOptions {
     const char *config;
     bool prints;
     int inspector, log_format, log_level;
     bool insecure, no_withholding;
     int max_clients, bytes_per_s, loudest_impact;
     double view_range_m, heard_step_deg, max_speed_m_per_s, max_climb_m, reach_m;
-} Given;
+} RawOptions;
 
 typedef struct ArgumentTable {
     Argument rows[MAX_ARGUMENTS];
 } ArgumentTable;
 
-static ArgumentTable table_for(ServerOptions *options, Given *given)
+static ArgumentTable table_for(ServerOptions *options, RawOptions *given)
 {
     // clang-format off
     return (ArgumentTable){{
@@ -110,7 +110,7 @@ static bool find_sidecar(ServerOptions *options, Error *error)
     return !value || !*value || command_line_store(&port, port.name, value, error);
 }
 
-static bool check(ServerOptions *options, const Given *given, Error *error)
+static bool check(ServerOptions *options, const RawOptions *given, Error *error)
 {
     if (!ipv4_to_listen_on(options->listen, &options->ipv4, error)) {
         return false;
@@ -133,7 +133,7 @@ static bool check(ServerOptions *options, const Given *given, Error *error)
     return strlen(options->match.name) < EARSHOT_TEXT_SIZE || FAIL(error, "--match takes at most 63 bytes");
 }
 
-static void settle(ServerOptions *options, const Given *given)
+static void settle(ServerOptions *options, const RawOptions *given)
 {
     MatchOptions *match = &options->match;
     options->inspector.mode = (InspectorMode)given->inspector;
@@ -153,7 +153,7 @@ static void settle(ServerOptions *options, const Given *given)
     options->http_port = options->http_port == SAME_AS_PORT ? options->port : options->http_port;
 }
 
-static bool resolve(Configuration *configuration, ServerOptions *options, Given *given, ExitStatus *status)
+static bool resolve(Configuration *configuration, ServerOptions *options, RawOptions *given, ExitStatus *status)
 {
     Error error;
     bool is_read = configuration_read(configuration, &error);
@@ -174,7 +174,7 @@ static bool resolve(Configuration *configuration, ServerOptions *options, Given 
     return !given->prints || options->only_checks;
 }
 
-static bool parse(ServerOptions *options, Given *given, int word_count, char **words, ExitStatus *status)
+static bool parse(ServerOptions *options, RawOptions *given, int word_count, char **words, ExitStatus *status)
 {
     const ArgumentTable table = table_for(options, given);
     const CommandLine line = {
@@ -206,15 +206,15 @@ bool server_options_parse(ServerOptions *options, int word_count, char **words, 
                                .agones_port = AGONES_USUAL_PORT,
                                .threads = (int)min_u32(workers_usable_cores(), USUAL_MOST_THREADS),
                                .match = match};
-    Given given = {.inspector = INSPECTOR_ON,
-                   .log_level = LOG_INFO,
-                   .max_clients = (int)match.max_clients,
-                   .bytes_per_s = (int)match.bytes_per_s,
-                   .loudest_impact = (int)match.loudest_impact,
-                   .view_range_m = match.view_range_m,
-                   .heard_step_deg = match.heard_step_deg,
-                   .max_speed_m_per_s = match.max_speed_m_per_s,
-                   .max_climb_m = match.max_climb_m,
-                   .reach_m = match.reach_m};
+    RawOptions given = {.inspector = INSPECTOR_ON,
+                        .log_level = LOG_INFO,
+                        .max_clients = (int)match.max_clients,
+                        .bytes_per_s = (int)match.bytes_per_s,
+                        .loudest_impact = (int)match.loudest_impact,
+                        .view_range_m = match.view_range_m,
+                        .heard_step_deg = match.heard_step_deg,
+                        .max_speed_m_per_s = match.max_speed_m_per_s,
+                        .max_climb_m = match.max_climb_m,
+                        .reach_m = match.reach_m};
     return parse(options, &given, word_count, words, status);
 }

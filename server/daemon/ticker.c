@@ -31,10 +31,10 @@ static void run_phases(Server *server)
 {
     Loader *loader = &server->loader;
     inspector_before_tick(server->inspector, loader->sim);
-    journal_before_tick(&loader->journal, server->match);
+    tick_hooks_before_tick(&loader->hooks, server->match);
     end_phase(server, TICK_INGEST);
     sim_step_watched(loader->sim, (PhaseWatcher){end_phase, server});
-    journal_after_tick(&loader->journal);
+    tick_hooks_after_tick(&loader->hooks);
     match_publish(server->match, &server->ticker.report);
     end_phase(server, TICK_PUBLISH);
     transport_flush(server->transport);
@@ -98,7 +98,7 @@ static void tick(Server *server)
     ticker->work_s += finished_s - started_s;
 
     keep_time(server, finished_s);
-    server->status.recording_failures = server->loader.journal.failures;
+    server->status.recording_failures = server->loader.hooks.failures;
     count_work(server);
     govern(server);
     ticker->work_s = 0;

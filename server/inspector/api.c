@@ -16,7 +16,7 @@ static HttpStatus not_running(ApiCall *call)
     return HTTP_UNAVAILABLE;
 }
 
-HttpStatus call_lock_viewer(ApiCall *call)
+HttpStatus api_lock_viewer(ApiCall *call)
 {
     uv_mutex_lock(&call->inspector->viewing);
     return call->inspector->is_open ? HTTP_OK : not_running(call);
@@ -33,7 +33,7 @@ static HttpStatus get_level(ApiCall *call)
     return HTTP_OK;
 }
 
-const Storey *call_storey(ApiCall *call)
+const Storey *api_storey(ApiCall *call)
 {
     const Plan *plan = viewer_plan(call->viewer);
     return &plan->storeys[(uint32_t)url_query_number(&call->query, "storey", 0, plan->storey_count - 1)];
@@ -41,7 +41,7 @@ const Storey *call_storey(ApiCall *call)
 
 static HttpStatus get_storey(ApiCall *call)
 {
-    const Storey *storey = call_storey(call);
+    const Storey *storey = api_storey(call);
     if (call->query.has_failed) {
         return HTTP_BAD_REQUEST;
     }
@@ -64,7 +64,7 @@ static Bounds asked_view(UrlQuery *query)
     return view;
 }
 
-HttpStatus call_fetch_snapshot(ApiCall *call, ActorId selected)
+HttpStatus api_fetch_snapshot(ApiCall *call, ActorId selected)
 {
     UrlQuery *query = &call->query;
     uint64_t tick = url_query_has(query, "tick") ? (uint64_t)url_query_number(query, "tick", 0, LAST_TICK) : 1;
@@ -75,11 +75,11 @@ HttpStatus call_fetch_snapshot(ApiCall *call, ActorId selected)
         return viewer_seek(call->viewer, tick, &query->error) ? HTTP_OK : HTTP_FAILED;
     }
     uv_mutex_unlock(&call->inspector->viewing);
-    bool came = tap_await_delivery(call->inspector->tap, selected);
-    if (call_lock_viewer(call) != HTTP_OK || !came) {
+    bool came = mailbox_await_delivery(call->inspector->mailbox, selected);
+    if (api_lock_viewer(call) != HTTP_OK || !came) {
         return not_running(call);
     }
-    viewer_catch_up(call->viewer, call->inspector->tap);
+    viewer_catch_up(call->viewer, call->inspector->mailbox);
     return HTTP_OK;
 }
 
@@ -95,7 +95,7 @@ static HttpStatus get_frame(ApiCall *call)
         .until_tick =
             url_query_has(query, "until") ? (uint64_t)url_query_number(query, "until", 0, LAST_TICK) : UINT64_MAX,
     };
-    HttpStatus status = call_fetch_snapshot(call, asked.selected);
+    HttpStatus status = api_fetch_snapshot(call, asked.selected);
     if (status == HTTP_OK) {
         viewer_write_frame(call->viewer, call->out, &asked);
     }
@@ -108,15 +108,15 @@ static HttpStatus get_name(ApiCall *call)
     return HTTP_OK;
 }
 
-HttpStatus call_submit(ApiCall *call, PageRequest page_request)
+HttpStatus api_submit(ApiCall *call, PageRequest page_request)
 {
     page_request.page = url_query_id(&call->query, "page");
     if (call->query.has_failed) {
         return HTTP_BAD_REQUEST;
     }
     uv_mutex_unlock(&call->inspector->viewing);
-    bool is_granted = tap_submit(call->inspector->tap, &page_request, &call->query.error);
-    call_lock_viewer(call);
+    bool is_granted = mailbox_submit(call->inspector->mailbox, &page_request, &call->query.error);
+    api_lock_viewer(call);
     return is_granted ? HTTP_OK : HTTP_CONFLICT;
 }
 
@@ -124,30 +124,30 @@ static HttpStatus post_door(ApiCall *call)
 {
     int32_t name = url_query_name(&call->query, "name", call->viewer->world, "doors");
     DoorCommand door = {.name = name, .open = (float)url_query_number(&call->query, "open", 0, 1)};
-    return call_submit(call, (PageRequest){REQUEST_COMMAND, .command = {COMMAND_DOOR, .door = door}});
+    return api_submit(call, (PageRequest){REQUEST_COMMAND, .command = {COMMAND_DOOR, .door = door}});
 }
 
 static HttpStatus post_place(ApiCall *call)
 {
-    return call_submit(call, (PageRequest){REQUEST_PLACE, .vector = url_query_point(&call->query)});
+    return api_submit(call, (PageRequest){REQUEST_PLACE, .vector = url_query_point(&call->query)});
 }
 
 static HttpStatus post_steer(ApiCall *call)
 {
     Vec3 heading = url_query_point(&call->query);
-    return call_submit(call, (PageRequest){REQUEST_STEER, .vector = heading,
-                                           .gait = url_query_choice(&call->query, "gait", GAIT_NAMES)});
+    return api_submit(call, (PageRequest){REQUEST_STEER, .vector = heading,
+                                          .gait = url_query_choice(&call->query, "gait", GAIT_NAMES)});
 }
 
 static HttpStatus post_driven_sound(ApiCall *call)
 {
     SoundCommand sound = {.kind = url_query_name(&call->query, "kind", call->viewer->world, "sounds")};
-    return call_submit(call, (PageRequest){REQUEST_DRIVEN_SOUND, .command = {COMMAND_SOUND, .sound = sound}});
+    return api_submit(call, (PageRequest){REQUEST_DRIVEN_SOUND, .command = {COMMAND_SOUND, .sound = sound}});
 }
 
 static HttpStatus post_leave(ApiCall *call)
 {
-    return call_submit(call, (PageRequest){.kind = REQUEST_LEAVE});
+    return api_submit(call, (PageRequest){.kind = REQUEST_LEAVE});
 }
 
 typedef struct ApiEndpoint {
@@ -185,7 +185,7 @@ static HttpStatus handle(const ApiEndpoint *endpoint, ApiCall *call, bool is_pos
         error_set(error, "the level is loading");
         return HTTP_UNAVAILABLE;
     }
-    HttpStatus status = call_lock_viewer(call);
+    HttpStatus status = api_lock_viewer(call);
     if (status == HTTP_OK && is_post && !can_change(inspector)) {
         error_set(error, "the inspector is read-only");
         status = HTTP_FORBIDDEN;

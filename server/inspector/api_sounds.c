@@ -44,7 +44,7 @@ HttpStatus api_post_sound(ApiCall *call)
     SoundEvent made = describe(call, &asked);
     float gain_db = made.level_db - call->viewer->world->sounds.items[made.kind].level_db;
     SoundAtCommand sound = {.kind = made.kind, .at = made.at, .gain_db = gain_db};
-    return call_submit(call, (PageRequest){REQUEST_COMMAND, .command = {COMMAND_SOUND_AT, .sound_at = sound}});
+    return api_submit(call, (PageRequest){REQUEST_COMMAND, .command = {COMMAND_SOUND_AT, .sound_at = sound}});
 }
 
 // The NPC `listener`, or else the archetype `ears`.
@@ -77,7 +77,7 @@ static void set_asked_doors(const UrlQuery *query, const char *name, float open,
 static HttpStatus measure_reach(ApiCall *call)
 {
     const Grid *grid = &viewer_plan(call->viewer)->grid;
-    const Storey *storey = call_storey(call);
+    const Storey *storey = api_storey(call);
     ProbeSound sound = asked_sound(call);
     ProbeActor listener = asked_listener(call);
     if (call->query.has_failed) {
@@ -91,7 +91,7 @@ static HttpStatus measure_reach(ApiCall *call)
     fwrite(readings, 2, grid_size(grid), call->out);
     free(readings);
     sandbox_destroy(sandbox);
-    call_lock_viewer(call);
+    api_lock_viewer(call);
     return HTTP_OK;
 }
 
@@ -100,8 +100,8 @@ HttpStatus api_get_reach(ApiCall *call)
     Inspector *inspector = call->inspector;
     uv_mutex_unlock(&inspector->viewing);
     uv_mutex_lock(&inspector->measuring);
-    HttpStatus status = call_lock_viewer(call);
-    status = status == HTTP_OK ? call_fetch_snapshot(call, NO_ACTOR) : status;
+    HttpStatus status = api_lock_viewer(call);
+    status = status == HTTP_OK ? api_fetch_snapshot(call, NO_ACTOR) : status;
     status = status == HTTP_OK ? measure_reach(call) : status;
     uv_mutex_unlock(&inspector->measuring);
     return status;
@@ -121,7 +121,7 @@ HttpStatus api_get_why(ApiCall *call)
     SoundEvent like = {url_query_id(query, "emitter"), asked.kind, .at = asked.at};
     const HistoryEvent *sound = NULL;
     for (int waits = 0; waits < MOST_WAITS && !has_been_carried(call->viewer, sound); waits++) {
-        HttpStatus status = call_fetch_snapshot(call, npc);
+        HttpStatus status = api_fetch_snapshot(call, npc);
         if (status != HTTP_OK) {
             return status;
         }

@@ -15,12 +15,12 @@ typedef struct ApiCall {
 } ApiCall;
 
 // Takes the lock again. It is taken even where the match has gone.
-HttpStatus call_lock_viewer(ApiCall *call);
+HttpStatus api_lock_viewer(ApiCall *call);
 // Brings the viewer to the asked tick of a recording, or to a live match's next moment.
-HttpStatus call_fetch_snapshot(ApiCall *call, ActorId selected);
+HttpStatus api_fetch_snapshot(ApiCall *call, ActorId selected);
 // Has the match do it, between two ticks.
-HttpStatus call_submit(ApiCall *call, PageRequest page_request);
-const Storey *call_storey(ApiCall *call);
+HttpStatus api_submit(ApiCall *call, PageRequest page_request);
+const Storey *api_storey(ApiCall *call);
 
 HttpStatus api_get_source(ApiCall *call);
 HttpStatus api_get_reach(ApiCall *call);

@@ -14,7 +14,7 @@ Inspector *inspector_create(const InspectorOptions *options, Error *error)
     Inspector *inspector = NEW(Inspector);
     inspector->mode = options->mode;
     inspector->password = password;
-    inspector->tap = tap_create();
+    inspector->mailbox = mailbox_create();
     uv_mutex_init(&inspector->measuring);
     uv_mutex_init(&inspector->viewing);
     return inspector;
@@ -24,7 +24,7 @@ void inspector_destroy(Inspector *inspector)
 {
     if (inspector) {
         inspector_close(inspector);
-        tap_destroy(inspector->tap);
+        mailbox_destroy(inspector->mailbox);
         uv_mutex_destroy(&inspector->measuring);
         uv_mutex_destroy(&inspector->viewing);
         free(inspector);
@@ -63,7 +63,7 @@ HttpStatus inspector_answer(void *inspector, const HttpRequest *request, HttpAns
 void inspector_open_live(Inspector *inspector, const Sim *sim, const char *name)
 {
     viewer_open(&inspector->viewer, name, sim_config(sim)->tick_hz, sim_world(sim), sim_level(sim));
-    tap_set_world(inspector->tap, sim_world(sim));
+    mailbox_set_world(inspector->mailbox, sim_world(sim));
     inspector->is_open = true;
 }
 
@@ -77,7 +77,7 @@ bool inspector_open_recording(Inspector *inspector, Recording *recording, Error 
 void inspector_close(Inspector *inspector)
 {
     inspector->is_open = false;
-    tap_close(inspector->tap);
+    mailbox_close(inspector->mailbox);
     uv_mutex_lock(&inspector->measuring);
     uv_mutex_lock(&inspector->viewing);
     viewer_close(&inspector->viewer);
@@ -87,30 +87,30 @@ void inspector_close(Inspector *inspector)
 
 void inspector_before_tick(Inspector *inspector, Sim *sim)
 {
-    tap_before_tick(inspector->tap, sim);
+    mailbox_before_tick(inspector->mailbox, sim);
 }
 
 void inspector_after_tick(Inspector *inspector, const Sim *sim)
 {
-    tap_after_tick(inspector->tap, sim);
+    mailbox_after_tick(inspector->mailbox, sim);
 }
 
 void inspector_reset(Inspector *inspector)
 {
-    tap_reset(inspector->tap);
+    mailbox_reset(inspector->mailbox);
 }
 
 void inspector_set_world(Inspector *inspector, const WorldDef *world)
 {
-    tap_set_world(inspector->tap, world);
+    mailbox_set_world(inspector->mailbox, world);
 }
 
 void inspector_note(Inspector *inspector, bool is_error, const char *text)
 {
-    tap_note(inspector->tap, NOTE_WORLD_FILE, is_error, text);
+    mailbox_note(inspector->mailbox, NOTE_WORLD_FILE, is_error, text);
 }
 
 void inspector_note_recording_failure(Inspector *inspector, const char *text)
 {
-    tap_note(inspector->tap, NOTE_RECORDING, true, text);
+    mailbox_note(inspector->mailbox, NOTE_RECORDING, true, text);
 }

@@ -11,7 +11,7 @@
 struct Inspector {
     InspectorMode mode;
     Password password;
-    Tap *tap;
+    Mailbox *mailbox;
 
     atomic_bool is_open;  // until then the viewer is the opener's, and nobody takes the locks
     uv_mutex_t measuring; // for a map of reach, which must not hold up the picture; taken first

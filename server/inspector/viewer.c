@@ -58,7 +58,7 @@ void viewer_close(Viewer *viewer)
     plan_destroy(viewer->plan);
     ARRAY_FREE(&viewer->zones);
     history_free(&viewer->history);
-    tap_delivery_free(&viewer->latest);
+    mailbox_delivery_free(&viewer->latest);
     *viewer = (Viewer){0};
 }
 
@@ -74,11 +74,11 @@ static bool take_world(Viewer *viewer, const WorldDef *world)
     return true;
 }
 
-void viewer_catch_up(Viewer *viewer, Tap *tap)
+void viewer_catch_up(Viewer *viewer, Mailbox *mailbox)
 {
     Delivery *latest = &viewer->latest;
     uint32_t known_resets = latest->resets;
-    if (!tap_take_delivery(tap, latest)) {
+    if (!mailbox_take_delivery(mailbox, latest)) {
         return;
     }
     if (latest->resets != known_resets) {
@@ -112,9 +112,9 @@ static void remember(void *history, uint64_t tick, const Event *event)
 
 static void find_note(const RecordingInfo *info, uint64_t tick, Note *note)
 {
-    tap_note_set(note, 0, false, "");
+    mailbox_note_set(note, 0, false, "");
     for (uint32_t i = 0; i < info->notes.count && info->notes.items[i].tick <= tick; i++) {
-        tap_note_set(note, info->notes.items[i].tick, info->notes.items[i].is_error, info->notes.items[i].text);
+        mailbox_note_set(note, info->notes.items[i].tick, info->notes.items[i].is_error, info->notes.items[i].text);
     }
 }
 

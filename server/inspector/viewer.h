@@ -1,10 +1,10 @@
-// The match as HTTP's threads know it: the moment that was last fetched, from the tap or from a recording, and the
+// The match as HTTP's threads know it: the moment that was last fetched, from the mailbox or from a recording, and the
 // history before it. For one thread at a time.
 #pragma once
 
 #include "inspector/frame.h"
+#include "inspector/mailbox.h"
 #include "inspector/pose_log.h"
-#include "inspector/tap.h"
 #include "inspector/zone_log.h"
 #include "recording/recording.h"
 
@@ -31,8 +31,8 @@ void viewer_open(Viewer *viewer, const char *name, uint32_t tick_hz, const World
 bool viewer_open_recording(Viewer *viewer, Recording *recording, Error *error);
 void viewer_close(Viewer *viewer);
 
-// Takes in the tap's latest delivery, if nobody else has.
-void viewer_catch_up(Viewer *viewer, Tap *tap);
+// Takes in the mailbox's latest delivery, if nobody else has.
+void viewer_catch_up(Viewer *viewer, Mailbox *mailbox);
 bool viewer_seek(Viewer *viewer, uint64_t tick, Error *error);
 
 const Plan *viewer_plan(Viewer *viewer);

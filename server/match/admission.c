@@ -14,7 +14,7 @@
 static Session *session_with_secret(const Match *match, const Key *secret)
 {
     for (uint32_t i = 0; i < match->sessions.count; i++) {
-        if (keys_equal(&match->sessions.items[i]->pass.secret, secret)) {
+        if (key_equals(&match->sessions.items[i]->pass.secret, secret)) {
             return match->sessions.items[i];
         }
     }
@@ -49,7 +49,7 @@ EarshotStatus admission_hello(Match *match, Connection *connection, Reader messa
         match->counts.malformed_messages++;
         return EARSHOT_MALFORMED;
     }
-    Challenge challenge = {.revision = revisions_agree(OUR_REVISIONS, hello.revisions)};
+    Challenge challenge = {.revision = handshake_agree_revision(OUR_REVISIONS, hello.revisions)};
     EarshotStatus status = challenge.revision ? check_ticket(match, connection, hello.ticket) : EARSHOT_WRONG_REVISION;
     if (!match->sim && connection->has_ticket && !connection->ticket_expired) {
         returning_note_waiting(match, &connection->ticket.secret);

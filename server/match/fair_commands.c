@@ -17,7 +17,7 @@ static const Rate NOISES = {.per_s = 30, .burst = 60};
 static void check_reach(IngestRequest *request, Vec3 at, float reach_m)
 {
     const Actor *player = sim_actor(request->match->sim, request->session->actor);
-    request_fail(request, vec3_distance(actor_chest(player), at) <= reach_m ? EARSHOT_OK : EARSHOT_OUT_OF_REACH);
+    ingest_fail(request, vec3_distance(actor_chest(player), at) <= reach_m ? EARSHOT_OK : EARSHOT_OUT_OF_REACH);
 }
 
 static bool is_clear_but_for(const Sim *sim, int32_t door, Vec3 from, Vec3 to)
@@ -47,19 +47,19 @@ static bool can_get_at(const Sim *sim, const Actor *player, int32_t door)
 static void check_door(IngestRequest *request, const DoorCommand *door)
 {
     if (door->name == NO_NAME) {
-        request_fail(request, EARSHOT_UNKNOWN_NAME);
+        ingest_fail(request, EARSHOT_UNKNOWN_NAME);
         return;
     }
     Sim *sim = request->match->sim;
     const DoorDef *def = &sim_level(sim)->def->doors.items[door->name];
-    request_fail(request, door->silent || def->kind == DOOR_KIND_WALL ? EARSHOT_BEYOND_ROLE : EARSHOT_OK);
+    ingest_fail(request, door->silent || def->kind == DOOR_KIND_WALL ? EARSHOT_BEYOND_ROLE : EARSHOT_OK);
     check_reach(request, box_nearest_point(&def->box, actor_chest(sim_actor(sim, door->who))), DOOR_REACH_M);
     if (request->status == EARSHOT_OK && !can_get_at(sim, sim_actor(sim, door->who), door->name)) {
-        request_fail(request, EARSHOT_OUT_OF_REACH);
+        ingest_fail(request, EARSHOT_OUT_OF_REACH);
         error_set(&request->error, "something is in the way of the door");
     }
     if (request->status == EARSHOT_OK && sim_door(sim, (uint32_t)door->name).locked) {
-        request_fail(request, EARSHOT_NOT_POSSIBLE);
+        ingest_fail(request, EARSHOT_NOT_POSSIBLE);
         error_set(&request->error, "the door is locked");
     }
 }
@@ -88,7 +88,7 @@ static void check_running_sounds(IngestRequest *request, int32_t starting)
     for (uint32_t cursor = 0; sim_next_running_sound(request->match->sim, &cursor, &sound);) {
         others += sound.emitter == request->session->actor && sound.game_id != starting;
     }
-    request_fail(request, others < PLAYER_MAX_RUNNING_SOUNDS ? EARSHOT_OK : EARSHOT_WORLD_FULL);
+    ingest_fail(request, others < PLAYER_MAX_RUNNING_SOUNDS ? EARSHOT_OK : EARSHOT_WORLD_FULL);
 }
 
 // Returns what the command costs.
@@ -121,7 +121,7 @@ static float vet(IngestRequest *request, Command *command)
         check_door(request, &command->door);
         return SOUND_COST;
     case COMMAND_DESTROY:
-        request_fail(request, EARSHOT_BEYOND_ROLE);
+        ingest_fail(request, EARSHOT_BEYOND_ROLE);
         return 0;
     case COMMAND_STOP_SOUND:
     case COMMAND_DRIVE:
@@ -139,7 +139,7 @@ bool fair_play_allows(IngestRequest *request, Command *command)
     float cost = vet(request, command);
     if (request->status == EARSHOT_OK &&
         !rate_limiter_take(&request->session->fair_play.noise, NOISES, request->match->now_s, cost)) {
-        request_fail(request, EARSHOT_TOO_OFTEN);
+        ingest_fail(request, EARSHOT_TOO_OFTEN);
     }
     return request->status == EARSHOT_OK &&
            (command->kind != COMMAND_IMPACT || is_new_impact(request->match, &command->impact));

@@ -63,6 +63,6 @@ bool fair_play_allows_life(IngestRequest *request, const Command *command)
     if (life == LIFE_AWAKE || is_allowed_while_down(request, command)) {
         return true;
     }
-    request_fail(request, EARSHOT_NOT_POSSIBLE);
+    ingest_fail(request, EARSHOT_NOT_POSSIBLE);
     return FAIL(&request->error, "the player is %s", life == LIFE_DEAD ? "dead" : "knocked out");
 }

@@ -18,7 +18,7 @@ static void require_room(IngestRequest *request)
         hosted += is_player(session) ? 0 : session->own_ids.count;
     }
     if (request->status == EARSHOT_OK && hosted >= MATCH_MAX_HOSTED_ACTORS) {
-        request_fail(request, EARSHOT_WORLD_FULL);
+        ingest_fail(request, EARSHOT_WORLD_FULL);
         error_set(&request->error, "hosts have at most %d actors", MATCH_MAX_HOSTED_ACTORS);
     }
 }
@@ -44,12 +44,12 @@ void handle_spawn(IngestRequest *request, const AnyRecord *record)
         return;
     }
     if (!asked->actor || asked->actor >= EARSHOT_FIRST_SERVER_ID || is_there) {
-        request_fail(request, EARSHOT_ID_IN_USE);
+        ingest_fail(request, EARSHOT_ID_IN_USE);
     }
     require_room(request);
     char name[ACTOR_NAME_SIZE];
     snprintf(name, sizeof name, "hosted_%u", asked->actor);
-    if (request_apply(request, spawn_command(request, record, asked->name[0] ? asked->name : name))) {
+    if (ingest_apply(request, spawn_command(request, record, asked->name[0] ? asked->name : name))) {
         ActorId actor = sim_newest_actor(request->match->sim);
         bool listens = asked->kind == EARSHOT_KIND_PLAYER && asked->flags & EARSHOT_SPAWN_LISTENS;
         directory_give(request->match, actor, request->session, asked->actor, listens);
@@ -67,9 +67,9 @@ void handle_remove(IngestRequest *request, const AnyRecord *record)
     Command command = translate_command(request, COMMAND_REMOVE, record);
     const DirectoryEntry *entry = directory_find(request->match, command.remove.who);
     if (entry && entry->owner && entry->owner != request->session) {
-        request_fail(request, EARSHOT_UNKNOWN_ACTOR);
+        ingest_fail(request, EARSHOT_UNKNOWN_ACTOR);
     }
-    if (request_apply(request, command)) {
+    if (ingest_apply(request, command)) {
         directory_release(request->match, command.remove.who);
     }
 }
@@ -78,7 +78,7 @@ void handle_teleport(IngestRequest *request, const AnyRecord *record)
 {
     Command command = translate_command(request, COMMAND_TELEPORT, record);
     ActorId who = command.teleport.who;
-    if (request_apply(request, command)) {
+    if (ingest_apply(request, command)) {
         host_poses_note_placing(request, who, false);
         relevancy_lose_sight_of(request->match, who);
         Session *owner = directory_find(request->match, who)->owner;
@@ -92,15 +92,15 @@ void handle_teleport(IngestRequest *request, const AnyRecord *record)
 
 void handle_noise(IngestRequest *request, const AnyRecord *record)
 {
-    bool is_placed = record->noise.placed || request_subject(request, record->noise.actor) == NO_ACTOR;
-    request_apply(request, translate_command(request, is_placed ? COMMAND_SOUND_AT : COMMAND_SOUND, record));
+    bool is_placed = record->noise.placed || ingest_subject(request, record->noise.actor) == NO_ACTOR;
+    ingest_apply(request, translate_command(request, is_placed ? COMMAND_SOUND_AT : COMMAND_SOUND, record));
 }
 
 void handle_shot(IngestRequest *request, const AnyRecord *record)
 {
     AnyRecord trusted = {.shot = record->shot};
     trusted.shot.target = is_player(request->session) ? 0 : trusted.shot.target;
-    request_apply(request, translate_command(request, COMMAND_SHOT, &trusted));
+    ingest_apply(request, translate_command(request, COMMAND_SHOT, &trusted));
 }
 
 // ---- The level ----
@@ -110,7 +110,7 @@ void handle_move_door(IngestRequest *request, const AnyRecord *record)
     bool destroys = record->move_door.flags & EARSHOT_DOOR_DESTROY;
     Command command = translate_command(request, destroys ? COMMAND_DESTROY : COMMAND_DOOR, record);
     *(destroys ? &command.destroy.silent : &command.door.silent) = record->move_door.flags & EARSHOT_DOOR_SILENT;
-    request_apply(request, command);
+    ingest_apply(request, command);
 }
 
 static Box box_from_wire(const EarshotVolume *volume)
@@ -125,7 +125,7 @@ void handle_set_box(IngestRequest *request, const AnyRecord *record)
 {
     Command command = translate_command(request, COMMAND_BOX, record);
     command.box.box = box_from_wire(&record->set_box.volume);
-    request_apply(request, command);
+    ingest_apply(request, command);
 }
 
 void handle_set_zone(IngestRequest *request, const AnyRecord *record)
@@ -138,7 +138,7 @@ void handle_set_zone(IngestRequest *request, const AnyRecord *record)
                                .darkness = asked->darkness,
                                .obscurance_per_m = asked->obscurance_per_m,
                                .on = true};
-    request_apply(request, command);
+    ingest_apply(request, command);
 }
 
 void handle_set_light(IngestRequest *request, const AnyRecord *record)
@@ -151,5 +151,5 @@ void handle_set_light(IngestRequest *request, const AnyRecord *record)
                                 .brightness = asked->brightness,
                                 .cone_deg = asked->cone_deg > 0 ? asked->cone_deg : 360,
                                 .on = true};
-    request_apply(request, command);
+    ingest_apply(request, command);
 }

@@ -51,9 +51,9 @@ static void apply_or_reject(Match *match, Session *session, const EarshotPose *p
     }
     IngestRequest request = {match, session, .subject = pose->actor, .serial = {.number = pose->serial},
                              .is_numbered = session->receipts.are_wanted};
-    request_actor(&request, pose->actor);
-    request_fail(&request, entry ? EARSHOT_BEYOND_ROLE : EARSHOT_UNKNOWN_ACTOR);
-    request_reject(&request, RECORD_POSE);
+    ingest_actor(&request, pose->actor);
+    ingest_fail(&request, entry ? EARSHOT_BEYOND_ROLE : EARSHOT_UNKNOWN_ACTOR);
+    ingest_reject(&request, RECORD_POSE);
 }
 
 void host_poses_receive(void *request, const void *pose, void *note)

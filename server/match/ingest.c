@@ -15,7 +15,7 @@
 static const Rate PLAYER_COMMANDS = {.per_s = 100, .burst = 200};
 static const Rate PLAYER_REJECTIONS = {.per_s = 5, .burst = 20};
 
-void request_fail(IngestRequest *request, EarshotStatus status)
+void ingest_fail(IngestRequest *request, EarshotStatus status)
 {
     request->status = request->status == EARSHOT_OK ? status : request->status;
 }
@@ -32,42 +32,42 @@ static bool may_name(const Match *match, const Session *session, ActorId actor)
            sim_relation(match->sim, player, sim_actor(match->sim, actor)) == RELATION_ALLY;
 }
 
-ActorId request_actor(IngestRequest *request, EarshotId id)
+ActorId ingest_actor(IngestRequest *request, EarshotId id)
 {
     ActorId actor = directory_actor(request->match, request->session, id);
     actor = may_name(request->match, request->session, actor) ? actor : NO_ACTOR;
     if (id && actor == NO_ACTOR) {
-        request_fail(request, EARSHOT_UNKNOWN_ACTOR);
+        ingest_fail(request, EARSHOT_UNKNOWN_ACTOR);
         error_set(&request->error, "no actor has the id %u", id);
     }
     return actor;
 }
 
-ActorId request_subject(IngestRequest *request, EarshotId id)
+ActorId ingest_subject(IngestRequest *request, EarshotId id)
 {
     if (!is_player(request->session)) {
-        return request_actor(request, id);
+        return ingest_actor(request, id);
     }
-    request_fail(request, id > EARSHOT_SELF ? EARSHOT_BEYOND_ROLE : EARSHOT_OK);
-    return request_actor(request, EARSHOT_SELF);
+    ingest_fail(request, id > EARSHOT_SELF ? EARSHOT_BEYOND_ROLE : EARSHOT_OK);
+    return ingest_actor(request, EARSHOT_SELF);
 }
 
-int32_t request_name(IngestRequest *request, const char *list_key, EarshotName name)
+int32_t ingest_name(IngestRequest *request, const char *list_key, EarshotName name)
 {
     if (name > world_names(sim_world(request->match->sim), list_key).count) {
-        request_fail(request, EARSHOT_UNKNOWN_NAME);
+        ingest_fail(request, EARSHOT_UNKNOWN_NAME);
         return NO_NAME;
     }
     return (int32_t)name - 1;
 }
 
-bool request_apply(IngestRequest *request, Command command)
+bool ingest_apply(IngestRequest *request, Command command)
 {
     if (request->status != EARSHOT_OK || (is_player(request->session) && !fair_play_allows(request, &command))) {
         return false;
     }
     if (!sim_apply(request->match->sim, &command, &request->error)) {
-        request_fail(request, request->error.is_full ? EARSHOT_WORLD_FULL : EARSHOT_NOT_POSSIBLE);
+        ingest_fail(request, request->error.is_full ? EARSHOT_WORLD_FULL : EARSHOT_NOT_POSSIBLE);
     }
     return request->status == EARSHOT_OK;
 }
@@ -80,7 +80,7 @@ static bool is_worth_reporting(const IngestRequest *request)
            rate_limiter_take(&request->session->connection->rejections, PLAYER_REJECTIONS, request->match->now_s, 1);
 }
 
-void request_reject(const IngestRequest *request, RecordType type)
+void ingest_reject(const IngestRequest *request, RecordType type)
 {
     request->match->counts.rejections[request->status]++;
     if (!is_worth_reporting(request)) {
@@ -114,20 +114,20 @@ static const struct {
 #include "schema/commands.def"
 };
 
-static void dispatch(IngestRequest *request, RecordType type, const AnyRecord *record)
+static void handle_record(IngestRequest *request, RecordType type, const AnyRecord *record)
 {
     Connection *connection = request->session->connection;
     if (is_player(request->session) &&
         !rate_limiter_take(&connection->commands, PLAYER_COMMANDS, request->match->now_s, 1)) {
-        request_fail(request, EARSHOT_TOO_OFTEN);
+        ingest_fail(request, EARSHOT_TOO_OFTEN);
         return;
     }
     if (HANDLERS[type]) {
         HANDLERS[type](request, record);
     } else if (DEFAULTS[type].is_set) {
-        request_apply(request, translate_command(request, DEFAULTS[type].kind, record));
+        ingest_apply(request, translate_command(request, DEFAULTS[type].kind, record));
     } else {
-        request_fail(request, EARSHOT_WRONG_STATE);
+        ingest_fail(request, EARSHOT_WRONG_STATE);
     }
     request->match->counts.commands += request->status == EARSHOT_OK;
 }
@@ -166,7 +166,7 @@ static void on_player_pose(void *context, const void *value, void *note)
     IngestRequest *request = context;
     const EarshotPose *pose = value;
     if (pose->actor != EARSHOT_SELF) {
-        request_fail(request, EARSHOT_BEYOND_ROLE);
+        ingest_fail(request, EARSHOT_BEYOND_ROLE);
     } else if (directory_actor(request->match, request->session, pose->actor) != NO_ACTOR) {
         fair_play_move(request->match, request->session, pose);
     }
@@ -179,7 +179,7 @@ static void take_command(IngestRequest *request, RecordType type, const AnyRecor
         host_poses_catch_up(request->match, request->session, request->subject);
     }
     if (!request->is_numbered || receipts_is_new(request->session, request->serial.number)) {
-        dispatch(request, type, record);
+        handle_record(request, type, record);
     }
 }
 
@@ -189,7 +189,7 @@ static bool act_on(IngestRequest *request, Channel channel, RecordType type, Rea
     const RecordInfo *info = record_info(type);
     Connection *connection = request->session->connection;
     if (!(info->senders >> request->session->join.role & 1)) {
-        request_fail(request, EARSHOT_BEYOND_ROLE);
+        ingest_fail(request, EARSHOT_BEYOND_ROLE);
         return true;
     }
     if ((channel == CHANNEL_STATE) != (type == RECORD_ACK || type == RECORD_POSE)) {
@@ -231,7 +231,7 @@ static bool read_records(Match *match, Session *session, Channel channel, Reader
             return false;
         }
         if (request.status != EARSHOT_OK) {
-            request_reject(&request, (RecordType)type);
+            ingest_reject(&request, (RecordType)type);
         }
         request.is_numbered = type == RECORD_SERIAL && session->receipts.are_wanted;
     }

@@ -6,7 +6,7 @@
 // False where the message is malformed. The records before the fault have been acted on.
 bool ingest_payload(Match *match, Connection *connection, Channel channel, Reader payload);
 
-// One record on its way in. The helpers below note the first thing that is wrong with it, and request_apply() then
+// One record on its way in. The helpers below note the first thing that is wrong with it, and ingest_apply() then
 // does nothing, so that a handler need not check each step.
 typedef struct IngestRequest {
     Match *match;
@@ -19,16 +19,16 @@ typedef struct IngestRequest {
 } IngestRequest;
 
 // Any actor, or NO_ACTOR for 0. A player may name only its allies, and those whom it knows of.
-ActorId request_actor(IngestRequest *request, EarshotId id);
+ActorId ingest_actor(IngestRequest *request, EarshotId id);
 // Who acts: for a player, nobody but itself.
-ActorId request_subject(IngestRequest *request, EarshotId id);
+ActorId ingest_subject(IngestRequest *request, EarshotId id);
 // A place in one of the world's lists, or NO_NAME for 0. `list_key` is as in the world file.
-int32_t request_name(IngestRequest *request, const char *list_key, EarshotName name);
-void request_fail(IngestRequest *request, EarshotStatus status);
+int32_t ingest_name(IngestRequest *request, const char *list_key, EarshotName name);
+void ingest_fail(IngestRequest *request, EarshotStatus status);
 // Tells the client of the request's status.
-void request_reject(const IngestRequest *request, RecordType type);
+void ingest_reject(const IngestRequest *request, RecordType type);
 // A player's command has to pass fair play first.
-bool request_apply(IngestRequest *request, Command command);
+bool ingest_apply(IngestRequest *request, Command command);
 
 // Applies the pose to an actor that the session may move.
 void ingest_pose(Match *match, ActorId actor, const EarshotPose *pose, bool teleports);

@@ -108,7 +108,7 @@ void match_reset(Match *match)
 void handle_reset_match(IngestRequest *request, const AnyRecord *record)
 {
     (void)record;
-    request_fail(request, request->match->is_draining ? EARSHOT_SERVER_DRAINING : EARSHOT_OK);
+    ingest_fail(request, request->match->is_draining ? EARSHOT_SERVER_DRAINING : EARSHOT_OK);
     request->match->wants_reset |= request->status == EARSHOT_OK;
 }
 

@@ -13,7 +13,7 @@ static bool may_ask(IngestRequest *request, float cost)
     bool player = is_player(request->session);
     if (!rate_limiter_take(&request->session->questions, player ? PLAYER_ROUTES : TRUSTED_QUESTIONS,
                            request->match->now_s, player ? 1 : cost)) {
-        request_fail(request, EARSHOT_TOO_OFTEN);
+        ingest_fail(request, EARSHOT_TOO_OFTEN);
     }
     return request->status == EARSHOT_OK;
 }
@@ -21,8 +21,8 @@ static bool may_ask(IngestRequest *request, float cost)
 void handle_ask(IngestRequest *request, const AnyRecord *record)
 {
     const EarshotQuestion *asked = &record->ask;
-    int32_t kind = request_name(request, "sounds", asked->kind);
-    int32_t archetype = asked->archetype ? request_name(request, "archetypes", asked->archetype) : ARCHETYPE_GUARD;
+    int32_t kind = ingest_name(request, "sounds", asked->kind);
+    int32_t archetype = asked->archetype ? ingest_name(request, "archetypes", asked->archetype) : ARCHETYPE_GUARD;
     if (!may_ask(request, 1)) {
         return;
     }
@@ -41,8 +41,8 @@ void handle_ask(IngestRequest *request, const AnyRecord *record)
 void handle_explain(IngestRequest *request, const AnyRecord *record)
 {
     Sim *sim = request->match->sim;
-    ActorId npc = request_actor(request, record->explain.npc);
-    request_fail(request, sim_mind(sim, npc) ? EARSHOT_OK : EARSHOT_NOT_POSSIBLE);
+    ActorId npc = ingest_actor(request, record->explain.npc);
+    ingest_fail(request, sim_mind(sim, npc) ? EARSHOT_OK : EARSHOT_NOT_POSSIBLE);
     if (may_ask(request, ROUTE_COST)) {
         request->session->explained = npc;
         request->session->explained_until_s = sim_time_s(sim) + min_f(record->explain.seconds, LONGEST_EXPLAINING_S);
@@ -69,9 +69,9 @@ static void find_route(Match *match, Vec3 feet, float wander_m, EarshotRoute *an
 void handle_ask_route(IngestRequest *request, const AnyRecord *record)
 {
     const EarshotRouteRequest *asked = &record->ask_route;
-    const Actor *actor = sim_actor(request->match->sim, request_subject(request, asked->actor));
+    const Actor *actor = sim_actor(request->match->sim, ingest_subject(request, asked->actor));
     if (!actor) {
-        request_fail(request, EARSHOT_UNKNOWN_ACTOR);
+        ingest_fail(request, EARSHOT_UNKNOWN_ACTOR);
     } else if (may_ask(request, ROUTE_COST)) {
         EarshotRoute answer = {.actor = asked->actor ? asked->actor : EARSHOT_SELF, .goal = asked->to};
         find_route(request->match, actor->at, asked->wander_m, &answer);

@@ -52,7 +52,7 @@ bool renewals_admit(const Match *match, const Connection *connection, const Join
     memcpy(shown.bytes, renewal->proof, KEY_SIZE);
     for (uint32_t i = 0; i < match->keys.count; i++) {
         Key proof = proof_of(&match->keys.keys[i], connection, join, renewal);
-        if (keys_equal(&proof, &shown)) {
+        if (key_equals(&proof, &shown)) {
             return is_current(match, join, renewal);
         }
     }

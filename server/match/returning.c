@@ -71,7 +71,7 @@ void returning_forget(Match *match)
 bool returning_have_token(const Match *match, const Key *secret)
 {
     for (uint32_t i = 0; i < count_within(match, EXPECTED_S); i++) {
-        if (keys_equal(&match->returning.items[i].secret, secret)) {
+        if (key_equals(&match->returning.items[i].secret, secret)) {
             return true;
         }
     }

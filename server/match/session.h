@@ -20,7 +20,7 @@ typedef struct SessionPass {
 // Whether a backend has granted `pass` afresh. Tokens of one second have no order, and count as fresh.
 static inline bool pass_supersedes(const SessionPass *pass, const SessionPass *earlier)
 {
-    return !keys_equal(&pass->secret, &earlier->secret) && pass->issued_unix_s >= earlier->issued_unix_s;
+    return !key_equals(&pass->secret, &earlier->secret) && pass->issued_unix_s >= earlier->issued_unix_s;
 }
 
 typedef struct Receipts {

@@ -9,17 +9,17 @@
 #define THICK_DOOR_M 0.3F
 
 // A body is an upright cylinder. One that lies is drawn out along the floor, by `along` to either side.
-typedef struct Trunk {
+typedef struct BodyCylinder {
     Vec3 base, up, along;
     float radius_m;
-} Trunk;
+} BodyCylinder;
 
-static Trunk trunk_of(const Actor *actor)
+static BodyCylinder trunk_of(const Actor *actor)
 {
     float height_m = actor_height_m(actor);
     float soles_m = min_f(SOLES_M, height_m / 4);
-    Trunk trunk = {vec3_raised(actor->at, soles_m), vec3(0, height_m - soles_m, 0),
-                   .radius_m = (actor->prop ? actor->prop->size_m : actor->traits->body.width_m) / 2 + ARMS_M};
+    BodyCylinder trunk = {vec3_raised(actor->at, soles_m), vec3(0, height_m - soles_m, 0),
+                          .radius_m = (actor->prop ? actor->prop->size_m : actor->traits->body.width_m) / 2 + ARMS_M};
     if (actor_is_lying(actor)) {
         float beyond_m = max_f(actor->traits->body.height_m / 2 - trunk.radius_m, 0);
         trunk.along = vec3_scale(vec3_unit_or(vec3_flat(actor->facing), vec3(0, 0, 1)), beyond_m);
@@ -29,7 +29,7 @@ static Trunk trunk_of(const Actor *actor)
 
 Sphere silhouette_bounds(const Actor *actor)
 {
-    Trunk trunk = trunk_of(actor);
+    BodyCylinder trunk = trunk_of(actor);
     Vec3 corner = vec3(vec3_length(trunk.along) + trunk.radius_m, trunk.up.y / 2, trunk.radius_m);
     Sphere bounds = {vec3_add_scaled(trunk.base, trunk.up, 0.5F), vec3_length(corner)};
     if (actor->has_posture) {
@@ -61,7 +61,7 @@ static Vec3 level_normal(Vec3 line)
 }
 
 // Sections through the trunk's axis: they hide behind no wall that the body itself is in front of.
-static void add_sections(Silhouette *silhouette, const Trunk *trunk, Vec3 base, Vec3 across)
+static void add_sections(Silhouette *silhouette, const BodyCylinder *trunk, Vec3 base, Vec3 across)
 {
     Vec3 half = vec3_scale(across, trunk->radius_m);
     add_quad(silhouette, vec3_add(base, trunk->along), half, trunk->up);
@@ -72,7 +72,7 @@ static void add_sections(Silhouette *silhouette, const Trunk *trunk, Vec3 base, 
 }
 
 // For an eye that is above or below.
-static void add_top_and_bottom(Silhouette *silhouette, const Trunk *trunk, Vec3 across)
+static void add_top_and_bottom(Silhouette *silhouette, const BodyCylinder *trunk, Vec3 across)
 {
     Vec3 ahead = vec3_unit_or(trunk->along, level_normal(across));
     Vec3 length = vec3_scale(vec3_add_scaled(trunk->along, ahead, trunk->radius_m), 2);
@@ -94,7 +94,7 @@ static void add_posture(Silhouette *silhouette, const Actor *actor, Vec3 eye, Ve
 
 void silhouette_of_actor(Silhouette *silhouette, const Actor *actor, Vec3 travel, Vec3 eye)
 {
-    Trunk trunk = trunk_of(actor);
+    BodyCylinder trunk = trunk_of(actor);
     Vec3 across = level_normal(vec3_sub(actor->at, eye));
     silhouette->count = 0;
     silhouette->has_anchor = true;

@@ -73,9 +73,9 @@ static size_t size_of_value(const Setting *row)
 static void read_field(IngestRequest *request, const Setting *row, const FieldLink *link, const void *from, void *to)
 {
     if (setting_actor_kinds(row)) {
-        *(ActorId *)to = request_actor(request, *(const EarshotId *)from);
+        *(ActorId *)to = ingest_actor(request, *(const EarshotId *)from);
     } else if (row->type == SETTING_NAME) {
-        *(int32_t *)to = request_name(request, row->among, *(const EarshotName *)from);
+        *(int32_t *)to = ingest_name(request, row->among, *(const EarshotName *)from);
     } else if (row->type == SETTING_BOOL) {
         *(bool *)to = link->is_real ? *(const float *)from > 0 : *(const uint32_t *)from > 0;
     } else if (row->type == SETTING_DIRECTION) {
@@ -92,7 +92,7 @@ Command translate_command(IngestRequest *request, CommandKind kind, const AnyRec
     const WireField *first = record_info(link.record)->layout->fields;
     // The actor in the first field is the one who acts, which for a player is always itself.
     ActorId subject = first->type == FIELD_ID && is_player(request->session)
-                          ? request_subject(request, record_number_at(record, first->offset))
+                          ? ingest_subject(request, record_number_at(record, first->offset))
                           : NO_ACTOR;
     Command command;
     memset(&command, 0, sizeof command);

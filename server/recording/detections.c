@@ -6,31 +6,31 @@
 
 typedef ARRAY(Detection) Detections;
 
-typedef struct Known {
+typedef struct KnownName {
     ActorId id;
     const char *name;
-} Known;
+} KnownName;
 
 // The detections of the recording, or of the replay. Until they are paired, all keep their tick in `recorded_tick`.
 typedef struct DetectionSet {
     Detections detections;
-    Known *known; // by actor_index()
+    KnownName *known; // by actor_index()
     uint32_t *counts;
     Arena *arena;
 } DetectionSet;
 
 static void learn_name(DetectionSet *side, ActorId id, const char *name)
 {
-    Known *known = &side->known[actor_index(id)];
+    KnownName *known = &side->known[actor_index(id)];
     if (name && known->id != id) {
         Error tidied = sanitize_line(*name ? name : "somebody");
-        *known = (Known){id, text_format(side->arena, "%s", tidied.message)};
+        *known = (KnownName){id, text_format(side->arena, "%s", tidied.message)};
     }
 }
 
 static const char *name_of(const DetectionSet *side, ActorId id)
 {
-    const Known *known = &side->known[actor_index(id)];
+    const KnownName *known = &side->known[actor_index(id)];
     return known->id == id && known->name ? known->name : "something";
 }
 
@@ -174,15 +174,15 @@ static void pair_up(Detections *old, Detections *now, uint64_t within_ticks, Com
     sort(comparison->changes.items, comparison->changes.count, by_tick_then_subject);
 }
 
-bool replay_compare(Replay *replay, Comparison *comparison, Error *error)
+bool detections_compare(Replay *replay, Comparison *comparison, Error *error)
 {
     *comparison = (Comparison){0};
     Comparer comparer = {
         .sim = replay_sim(replay),
-        .recorded = {.known = NEW_ARRAY(Known, SIM_MAX_ACTORS),
+        .recorded = {.known = NEW_ARRAY(KnownName, SIM_MAX_ACTORS),
                      .counts = comparison->recorded,
                      .arena = &comparison->arena},
-        .replayed = {.known = NEW_ARRAY(Known, SIM_MAX_ACTORS),
+        .replayed = {.known = NEW_ARRAY(KnownName, SIM_MAX_ACTORS),
                      .counts = comparison->replayed,
                      .arena = &comparison->arena},
     };

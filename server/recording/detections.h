@@ -29,5 +29,5 @@ typedef struct Comparison {
 } Comparison;
 
 // Runs the replay. One NPC's detections of one target that lie within a few seconds count as the same one, moved.
-bool replay_compare(Replay *replay, Comparison *comparison, Error *error);
+bool detections_compare(Replay *replay, Comparison *comparison, Error *error);
 void comparison_free(Comparison *comparison);

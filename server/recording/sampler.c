@@ -129,11 +129,11 @@ static uint64_t hash_of_pose(const Actor *actor)
 }
 
 // Counts round as the slots go by, which spares a division for each.
-typedef struct Turns {
+typedef struct RoundRobin {
     uint32_t period, next_index;
-} Turns;
+} RoundRobin;
 
-static bool is_turn_of(Turns *turns, uint32_t index)
+static bool is_turn_of(RoundRobin *turns, uint32_t index)
 {
     while (turns->next_index < index) {
         turns->next_index += turns->period;
@@ -147,8 +147,8 @@ static uint64_t take_actors(Sampler *sampler, Batch *batch)
     const Sim *sim = sampler->sim;
     uint32_t longest = sim_config(sim)->tick_hz / LEAST_POSES_PER_S;
     uint32_t pose_ticks = min_u32(1 + sampler->actor_count / (SMOOTH_ACTORS + 1), longest);
-    Turns poses = {pose_ticks, (uint32_t)(sim_tick(sim) % pose_ticks)};
-    Turns keyframe = {sampler_keyframe_ticks(sim), (uint32_t)(sim_tick(sim) % sampler_keyframe_ticks(sim))};
+    RoundRobin poses = {pose_ticks, (uint32_t)(sim_tick(sim) % pose_ticks)};
+    RoundRobin keyframe = {sampler_keyframe_ticks(sim), (uint32_t)(sim_tick(sim) % sampler_keyframe_ticks(sim))};
     uint64_t digest = 0;
     sampler->actor_count = 0;
     for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor)); sampler->actor_count++) {

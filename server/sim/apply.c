@@ -115,7 +115,7 @@ static bool check_fields(const Sim *sim, const SettingTable *table, char *fields
     return !objection || FAIL(error, "%s", objection);
 }
 
-static bool dispatch(Sim *sim, const Command *command, Error *error)
+static bool apply_by_kind(Sim *sim, const Command *command, Error *error)
 {
     switch (command->kind) {
 #define ON_KIND(UPPER, lower, ...) \
@@ -141,7 +141,7 @@ bool sim_apply(Sim *sim, const Command *command, Error *error)
     Command checked;
     memcpy(&checked, command, sizeof checked);
     if (check_fields(sim, command_table(checked.kind), (char *)&checked + offsetof(Command, fields), error) &&
-        dispatch(sim, &checked, error)) {
+        apply_by_kind(sim, &checked, error)) {
         if (sim->watcher) {
             sim->watcher(sim->watcher_user, command);
         }

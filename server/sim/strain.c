@@ -2,8 +2,8 @@
 
 // clang-format off
 static const LoadBudget BUDGETS[STRAIN_MOST + 1] = {
-    {UNRATIONED, UNRATIONED, UNRATIONED, 1},
-    {16,         UNRATIONED, UNRATIONED, 1},
+    {UNLIMITED, UNLIMITED, UNLIMITED, 1},
+    {16,         UNLIMITED, UNLIMITED, 1},
     {8,          128,        16,         0.75F},
     {4,          64,         8,          0.5F},
     {3,          24,         4,          0.35F},

@@ -8,7 +8,7 @@ enum {
     STRAIN_MOST = 5
 };
 
-#define UNRATIONED UINT32_MAX
+#define UNLIMITED UINT32_MAX
 // A sound of this importance or more is a great one: by default shouts, abilities and weapons.
 #define GREAT_IMPORTANCE 70.0F
 // A great sound reaches every NPC this close, whatever the strain.

@@ -66,7 +66,7 @@ TEST(the_hello_is_read_written_and_accepted)
     uint32_t revision = (uint32_t)golden_number(&golden, "revision");
     Hello hello;
     assert_true(hello_read(hex_reader(&golden.hex), &hello));
-    assert_int_equal(revisions_agree(hello.revisions, OUR_REVISIONS), revision);
+    assert_int_equal(handshake_agree_revision(hello.revisions, OUR_REVISIONS), revision);
     assert_memory_equal(&hello.nonce, golden_hex(&golden, "nonce").bytes, KEY_SIZE);
     assert_int_equal(hello.ticket.size, golden_first("token").hex.size);
     WRITER(written);

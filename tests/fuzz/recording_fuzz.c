@@ -108,7 +108,7 @@ static void replay(Recording *recording, bool verifies)
     if (replay && verifies) {
         replay_verify(replay, &(Verdict){0}, &error);
     } else if (replay) {
-        replay_compare(replay, &comparison, &error);
+        detections_compare(replay, &comparison, &error);
     }
     comparison_free(&comparison);
     replay_destroy(replay);

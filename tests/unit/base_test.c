@@ -92,7 +92,7 @@ static const char *suggested_for(const char *typed)
     static const char *const KEYS[] = {"range_m", "material", "materials", "doors"};
     Suggestion suggestion = {.typed = typed};
     for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
-        suggestion_consider(&suggestion, KEYS[i]);
+        spelling_consider(&suggestion, KEYS[i]);
     }
     return suggestion.nearest;
 }

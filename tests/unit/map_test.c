@@ -149,8 +149,8 @@ TEST(a_map_of_cover_agrees_with_a_guard_at_random_places)
 {
     SimFixture fixture = fixture_open(YARD, NULL);
     Plan *plan = plan_create(&fixture.world->def->level.mesh);
-    Watch watch = watch_guards(fixture.sim, 0);
-    uint8_t *cover = watch_cover(&watch, &plan->grid, plan->storeys);
+    CoverRun run = cover_run(fixture.sim, 0);
+    uint8_t *cover = cover_shares(&run, &plan->grid, plan->storeys);
     Random random = random_stream(21, 0);
     uint32_t seen = 0;
     uint32_t wrong = 0;
@@ -164,7 +164,7 @@ TEST(a_map_of_cover_agrees_with_a_guard_at_random_places)
     assert_in_range(seen, PLACES_WATCHED / 5, PLACES_WATCHED - PLACES_WATCHED / 5);
     assert_in_range(wrong, 0, PLACES_WATCHED / 100);
     free(cover);
-    watch_free(&watch);
+    cover_free(&run);
     plan_destroy(plan);
     fixture_close(&fixture);
 }
@@ -183,13 +183,13 @@ TEST(cover_beyond_a_door_counts_only_the_time_for_which_it_stood_open)
 {
     SimFixture fixture = fixture_open(LATE_DOOR, NULL);
     Plan *plan = plan_create(&fixture.world->def->level.mesh);
-    Watch watch = watch_guards(fixture.sim, 20);
+    CoverRun run = cover_run(fixture.sim, 20);
     assert_true(sim_door(fixture.sim, 0).open > 0.9F);
-    uint8_t *cover = watch_cover(&watch, &plan->grid, plan->storeys);
+    uint8_t *cover = cover_shares(&run, &plan->grid, plan->storeys);
     assert_in_range(cover[grid_cell_at(&plan->grid, vec3(4, 0, 0))], 1, 15);
     assert_int_equal(cover[grid_cell_at(&plan->grid, vec3(-1, 0, 0))], 100);
     free(cover);
-    watch_free(&watch);
+    cover_free(&run);
     plan_destroy(plan);
     fixture_close(&fixture);
 }

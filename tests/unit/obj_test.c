@@ -111,7 +111,7 @@ TEST(a_doorway_and_a_window_stay_open_from_whichever_corner_the_face_starts)
             ARRAY_PUSH(&mesh.vertices, vec3(5000, OUTLINE[i][1], OUTLINE[i][0]));
             corners[i] = (start < count ? start + i : start - i) % count;
         }
-        mesh_add_polygon(&mesh, corners, count, 0);
+        polygon_triangulate(&mesh, corners, count, 0);
         assert_int_equal(mesh.triangles.count, count - 2);
         assert_covers(&mesh, vec3(start < count ? -1 : 1, 0, 0), 21);
         mesh_free(&mesh);
@@ -134,7 +134,7 @@ TEST(jagged_polygons_are_covered_exactly)
         for (uint32_t i = 0; i < count; i++) {
             area_m2 += vec3_cross(mesh.vertices.items[i], mesh.vertices.items[(i + 1) % count]).y / 2;
         }
-        mesh_add_polygon(&mesh, corners, count, 0);
+        polygon_triangulate(&mesh, corners, count, 0);
         assert_covers(&mesh, vec3(0, 1, 0), area_m2);
         mesh_free(&mesh);
     }
@@ -149,7 +149,7 @@ TEST(a_tangled_polygon_still_ends)
         ARRAY_PUSH(&mesh.vertices, vec3(random_unit(&random), random_unit(&random), 0));
         corners[i] = i;
     }
-    mesh_add_polygon(&mesh, corners, COUNT_OF(corners), 0);
+    polygon_triangulate(&mesh, corners, COUNT_OF(corners), 0);
     assert_int_equal(mesh.triangles.count, COUNT_OF(corners) - 2);
     mesh_free(&mesh);
 }

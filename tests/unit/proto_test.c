@@ -37,8 +37,8 @@ TEST(hello_and_refusal_are_frozen)
     for (size_t size = 0; size < hello.size; size++) {
         assert_false(hello_read(reader_of(hello.bytes, size), &read));
     }
-    assert_int_equal(revisions_agree((Revisions){1, 4}, (Revisions){3, 9}), 4);
-    assert_int_equal(revisions_agree((Revisions){1, 2}, (Revisions){3, 9}), 0);
+    assert_int_equal(handshake_agree_revision((Revisions){1, 4}, (Revisions){3, 9}), 4);
+    assert_int_equal(handshake_agree_revision((Revisions){1, 2}, (Revisions){3, 9}), 0);
 }
 
 TEST(the_manuals_examples_are_the_real_bytes)

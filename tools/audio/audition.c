@@ -29,7 +29,7 @@ static bool explain_unknown_listener(const Scene *scene, const char *listener, E
         if (!name) {
             continue;
         }
-        suggestion_consider(&best, name);
+        spelling_consider(&best, name);
         if (length + strlen(name) + sizeof ", and 65536 more, " < sizeof names) {
             length += (size_t)sprintf(names + length, "%s%s", length ? ", " : "", name);
         } else {

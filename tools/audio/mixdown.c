@@ -37,12 +37,12 @@ static bool take_samples(void *context, const float *samples, uint32_t frame_cou
     return !pass->wav || wav_write(pass->wav, samples, count, pass->gain, error);
 }
 
-static bool render_take(MixdownPass *pass, const Take *take, Error *error)
+static bool render_take(MixdownPass *pass, const MixdownOutput *take, Error *error)
 {
     return renderer_render(pass->performance, pass->speakers, take->stem, take_samples, pass, error);
 }
 
-static bool write_take(MixdownPass *pass, Take *take, WavFile **wav, Error *error)
+static bool write_take(MixdownPass *pass, MixdownOutput *take, WavFile **wav, Error *error)
 {
     uint64_t length = samples_before(pass->performance, pass->performance->frames.count);
     pass->peak = SILENCE;
@@ -53,7 +53,7 @@ static bool write_take(MixdownPass *pass, Take *take, WavFile **wav, Error *erro
     return written;
 }
 
-static bool write_takes(MixdownPass *pass, Take *takes, uint32_t take_count, Error *error)
+static bool write_takes(MixdownPass *pass, MixdownOutput *takes, uint32_t take_count, Error *error)
 {
     WavFile **wavs = NEW_ARRAY(WavFile *, take_count);
     bool well = true;
@@ -68,7 +68,7 @@ static bool write_takes(MixdownPass *pass, Take *takes, uint32_t take_count, Err
     return well;
 }
 
-bool mixdown_write(const Performance *performance, const Speakers *speakers, Take *takes, uint32_t take_count,
+bool mixdown_write(const Performance *performance, const Speakers *speakers, MixdownOutput *takes, uint32_t take_count,
                    float *trim_db, Error *error)
 {
     MixdownPass pass = {.performance = performance, .speakers = speakers, .peak = SILENCE};

@@ -23,15 +23,15 @@ typedef struct Options {
 } Options;
 
 // One of two matches that are the same but for the recording.
-typedef struct Twin {
+typedef struct BenchMatch {
     Sim *sim;
     Workload *workload;
     Recorder *recorder; // or null
     double *tick_ms;
     double total_ms;
-} Twin;
+} BenchMatch;
 
-static bool twin_start(Twin *twin, const LoadedWorld *world, const Options *options, Error *error)
+static bool twin_start(BenchMatch *twin, const LoadedWorld *world, const Options *options, Error *error)
 {
     WorkloadDef def = {(uint32_t)options->players, (uint32_t)options->npcs, .one_gunner_in = ONE_GUNNER_IN};
     twin->sim = workload_create_sim(world, &def, (SimConfig){TICK_HZ, .seed = 1}, error);
@@ -42,14 +42,14 @@ static bool twin_start(Twin *twin, const LoadedWorld *world, const Options *opti
     return twin->workload;
 }
 
-static void twin_free(Twin *twin)
+static void twin_free(BenchMatch *twin)
 {
     workload_destroy(twin->workload);
     sim_destroy(twin->sim);
     free(twin->tick_ms);
 }
 
-static double tick_ms(const Twin *twin)
+static double tick_ms(const BenchMatch *twin)
 {
     workload_play(twin->workload);
     double started_s = clock_thread_cpu_s();
@@ -69,21 +69,21 @@ static double other_threads_cpu_s(void)
 
 // They take turns, and swap places at each tick, so that whatever else the machine does falls on both alike. Returns
 // the milliseconds of the thread that writes.
-static double measure(Twin twins[2], uint32_t ticks)
+static double measure(BenchMatch twins[2], uint32_t ticks)
 {
     for (uint32_t i = 0; i < 2 * WARM_UP_TICKS; i++) {
         tick_ms(&twins[i % 2]);
     }
     double writer_s = other_threads_cpu_s();
     for (uint32_t i = 0; i < 2 * ticks; i++) {
-        Twin *twin = &twins[(i + i / 2) % 2];
+        BenchMatch *twin = &twins[(i + i / 2) % 2];
         twin->tick_ms[i / 2] = tick_ms(twin);
         twin->total_ms += twin->tick_ms[i / 2];
     }
     return (other_threads_cpu_s() - writer_s) * 1e3;
 }
 
-static void report(Twin twins[2], uint32_t ticks, double writer_ms, double bytes, bool as_json)
+static void report(BenchMatch twins[2], uint32_t ticks, double writer_ms, double bytes, bool as_json)
 {
     const struct {
         const char *key;
@@ -110,8 +110,8 @@ static void report(Twin twins[2], uint32_t ticks, double writer_ms, double bytes
 static bool run_on(const LoadedWorld *world, const Options *options, const char *path, Error *error)
 {
     uint32_t ticks = max_u32((uint32_t)(options->seconds * TICK_HZ), 1);
-    Twin twins[2] = {{.tick_ms = NEW_ARRAY(double, ticks)},
-                     {.tick_ms = NEW_ARRAY(double, ticks), .recorder = recorder_open(path, error)}};
+    BenchMatch twins[2] = {{.tick_ms = NEW_ARRAY(double, ticks)},
+                           {.tick_ms = NEW_ARRAY(double, ticks), .recorder = recorder_open(path, error)}};
     bool ran = twins[1].recorder && twin_start(&twins[0], world, options, error) &&
                twin_start(&twins[1], world, options, error);
     double writer_ms = ran ? measure(twins, ticks) : 0;

@@ -38,7 +38,7 @@ static const char *stem_path(Arena *arena, const char *out, const char *emitter)
     return path;
 }
 
-static void report(const Audition *audition, const Take *takes, uint32_t take_count, float trim_db)
+static void report(const Audition *audition, const MixdownOutput *takes, uint32_t take_count, float trim_db)
 {
     if (audition->performance.parts.count == 0) {
         fprintf(stderr, "earshot: the listener heard nothing, so the file is silent\n");
@@ -55,11 +55,11 @@ static bool write_files(const Audition *audition, const ListenArguments *given, 
 {
     Arena arena = {0};
     uint32_t take_count = 1 + (given->stems ? audition->stems.count : 0);
-    Take *takes = ARENA_NEW(&arena, Take, take_count);
-    takes[0] = (Take){.path = given->out, .stem = ALL_STEMS};
+    MixdownOutput *takes = ARENA_NEW(&arena, MixdownOutput, take_count);
+    takes[0] = (MixdownOutput){.path = given->out, .stem = ALL_STEMS};
     for (uint32_t stem = 0; stem + 1 < take_count; stem++) {
         takes[stem + 1] =
-            (Take){.path = stem_path(&arena, given->out, audition->stems.items[stem].emitter), .stem = stem};
+            (MixdownOutput){.path = stem_path(&arena, given->out, audition->stems.items[stem].emitter), .stem = stem};
     }
     float trim_db;
     bool written =

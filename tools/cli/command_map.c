@@ -25,14 +25,14 @@ typedef struct Options {
     Vec3 source_at; // `at`, as numbers
 } Options;
 
-// What colours the floors: a sandbox and a sound, or else a watch.
-typedef struct Subject {
+// What colours the floors: a sandbox and a sound, or else the guards' cover.
+typedef struct MapSource {
     Sandbox *sandbox;
     ProbeSound sound;
     ProbeActor listener;
     SoundEvent made;
-    Watch watch;
-} Subject;
+    CoverRun cover;
+} MapSource;
 
 static bool find_name(const WorldDef *world, const char *list, const char *name, int32_t *place, Error *error)
 {
@@ -86,7 +86,7 @@ static bool check_source(const Sim *sim, const Plan *plan, Vec3 at, Error *error
                 placement == PLACED_IN_A_SOLID ? "inside a wall or a floor" : "under the floor");
 }
 
-static const char *describe_sound(const WorldDef *world, const Subject *subject, Arena *arena)
+static const char *describe_sound(const WorldDef *world, const MapSource *subject, Arena *arena)
 {
     const SoundEvent *made = &subject->made;
     const char *kind = world->sounds.items[made->kind].name;
@@ -110,7 +110,7 @@ static void list_hearers(const Sim *sim, const SoundEvent *made, IdArray *hearer
     }
 }
 
-static bool aim_at_sound(Picture *picture, Subject *subject, Sim *sim, const Options *options, Arena *arena,
+static bool aim_at_sound(Picture *picture, MapSource *subject, Sim *sim, const Options *options, Arena *arena,
                          Error *error)
 {
     const WorldDef *world = sim_world(sim);
@@ -136,12 +136,12 @@ static bool aim_at_sound(Picture *picture, Subject *subject, Sim *sim, const Opt
     return true;
 }
 
-static bool aim_at_guards(Picture *picture, Subject *subject, Sim *sim, const Options *options, Arena *arena,
+static bool aim_at_guards(Picture *picture, MapSource *subject, Sim *sim, const Options *options, Arena *arena,
                           Error *error)
 {
-    subject->watch = watch_guards(sim, options->seconds);
+    subject->cover = cover_run(sim, options->seconds);
     picture->title = "What the guards cover";
-    picture->caption = subject->watch.instants == 1
+    picture->caption = subject->cover.instants == 1
                            ? "Where a standing, lit player would be in some NPC's view at the start"
                            : text_format(arena,
                                          "The share of the first %g s for which a standing, lit player would be "
@@ -150,7 +150,7 @@ static bool aim_at_guards(Picture *picture, Subject *subject, Sim *sim, const Op
     picture->scale = &COVER_SCALE;
     picture->unit = "%";
     picture->nothing = "never seen";
-    return subject->watch.glances.count > 0 ||
+    return subject->cover.samples.count > 0 ||
            FAIL(error, "the world has no NPC that can see: scatter some with --npcs, or map a sound with --at");
 }
 
@@ -177,7 +177,7 @@ static bool is_any_covered(const Plan *plan, const Panel *panel, bool is_sound)
 }
 
 // Floors with nothing to show are left out, unless all are so.
-static void measure_panels(Picture *picture, Subject *subject, uint32_t only_floor)
+static void measure_panels(Picture *picture, MapSource *subject, uint32_t only_floor)
 {
     const Plan *plan = picture->plan;
     uint32_t end = only_floor ? only_floor : plan->storey_count;
@@ -185,7 +185,7 @@ static void measure_panels(Picture *picture, Subject *subject, uint32_t only_flo
         const Storey *storey = &plan->storeys[i];
         Panel panel = {i, subject->sandbox
                               ? probe_reach(subject->sandbox, &subject->sound, &subject->listener, &plan->grid, storey)
-                              : watch_cover(&subject->watch, &plan->grid, storey)};
+                              : cover_shares(&subject->cover, &plan->grid, storey)};
         if (is_any_covered(plan, &panel, subject->sandbox != NULL) || (i + 1 == end && picture->panel_count == 0)) {
             picture->panels[picture->panel_count++] = panel;
         } else {
@@ -204,7 +204,7 @@ static bool draw(Sim *sim, const Plan *plan, const Options *options, Error *erro
     world_snapshot_capture(&start, sim, &(IdArray){0});
     Picture picture = {
         .level = &sim_world(sim)->level, .plan = plan, .snapshot = &start, .width_px = (uint32_t)options->width_px};
-    Subject subject = {0};
+    MapSource subject = {0};
     bool is_drawn = options->at ? aim_at_sound(&picture, &subject, sim, options, &arena, error)
                                 : aim_at_guards(&picture, &subject, sim, options, &arena, error);
     if (is_drawn) {
@@ -216,7 +216,7 @@ static bool draw(Sim *sim, const Plan *plan, const Options *options, Error *erro
     }
     ARRAY_FREE(&picture.hearers);
     sandbox_destroy(subject.sandbox);
-    watch_free(&subject.watch);
+    cover_free(&subject.cover);
     world_snapshot_free(&start);
     arena_free(&arena);
     return is_drawn;

@@ -29,10 +29,10 @@ static bool check_names(const Job *job, Error *error)
 {
     const WorldSource *source = &job->options->world;
     if (!source->path || !job->replay.overrides) {
-        return overrides_check_names(job->replay.overrides, recording_world(job->recording)->def, error);
+        return replay_settings_check_names(job->replay.overrides, recording_world(job->recording)->def, error);
     }
     LoadedWorld *plain = world_load(source, &(WorldOptions){.parts = WORLD_DEFINITIONS}, error);
-    bool are_known = plain && overrides_check_names(job->replay.overrides, plain->def, error);
+    bool are_known = plain && replay_settings_check_names(job->replay.overrides, plain->def, error);
     world_free(plain);
     return are_known;
 }
@@ -40,7 +40,7 @@ static bool check_names(const Job *job, Error *error)
 static bool load_other_settings(Job *job, Error *error)
 {
     const Options *options = job->options;
-    if (!overrides_parse(&options->set, &job->replay.overrides, &job->arena, error)) {
+    if (!replay_settings_parse(&options->set, &job->replay.overrides, &job->arena, error)) {
         return false;
     }
     WorldSource source = options->world;
@@ -126,9 +126,9 @@ static bool verify(const Job *job, Replay *replay, Error *error)
 static bool compare(const Job *job, Replay *replay, Error *error)
 {
     Comparison comparison;
-    bool is_read = replay_compare(replay, &comparison, error);
+    bool is_read = detections_compare(replay, &comparison, error);
     if (is_read) {
-        print_comparison(&comparison, recording_info(job->recording)->config.tick_hz, job->options->as_json);
+        replay_print_comparison(&comparison, recording_info(job->recording)->config.tick_hz, job->options->as_json);
     }
     comparison_free(&comparison);
     return is_read;
@@ -141,7 +141,7 @@ static bool run_replay(const Job *job, Replay *replay, Error *error)
         return verify(job, replay, error);
     }
     bool ran = has_other_settings(options) && !options->why ? compare(job, replay, error)
-                                                            : print_reasons(replay, options->why, error);
+                                                            : replay_print_reasons(replay, options->why, error);
     const Refusals *refusals = replay_refusals(replay);
     if (refusals->count > 0) {
         fprintf(stderr, "warning: commands that had to be skipped: %" PRIu64 ". The first, at tick %" PRIu64 ": %s\n",
@@ -187,8 +187,8 @@ static ExitStatus open_and_run(const Options *options)
     bool simulates = options->verify || options->why || options->copy || has_other_settings(options);
     bool is_damaged = info->end == RECORDING_DAMAGED;
     bool is_refused = is_damaged && (options->verify || options->copy);
-    bool ran =
-        is_refused || (simulates ? simulate(&job, &error) : print_summary(job.recording, options->as_json, &error));
+    bool ran = is_refused ||
+               (simulates ? simulate(&job, &error) : replay_print_summary(job.recording, options->as_json, &error));
     if (is_damaged && ran) {
         ran = FAIL(&error, "%s: %s%s", info->path, options->verify ? "not verified: " : "", info->notice);
     }

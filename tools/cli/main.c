@@ -56,7 +56,7 @@ static ExitStatus refuse_unknown(const char *word)
 {
     Suggestion suggestion = {.typed = word};
     for (const Subcommand *const *command = SUBCOMMANDS; *command; command++) {
-        suggestion_consider(&suggestion, (*command)->name);
+        spelling_consider(&suggestion, (*command)->name);
     }
     Error error;
     error_set(&error, "unknown command \"%s\"", word);
@@ -68,7 +68,7 @@ static ExitStatus refuse_unknown(const char *word)
     return EXIT_WRONG_USAGE;
 }
 
-static ExitStatus dispatch(int word_count, char **words)
+static ExitStatus run_subcommand(int word_count, char **words)
 {
     if (word_count <= 0) {
         print_usage(stderr);
@@ -93,7 +93,7 @@ static ExitStatus dispatch(int word_count, char **words)
 
 int main(int argc, char **argv)
 {
-    ExitStatus status = dispatch(argc - 1, argv + 1);
+    ExitStatus status = run_subcommand(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "earshot: cannot write the results: %s\n", strerror(errno));
         return EXIT_BAD_INPUT;

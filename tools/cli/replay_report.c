@@ -123,7 +123,7 @@ static void print_summary_text(const RecordingInfo *info, const LoadedWorld *wor
     }
 }
 
-bool print_summary(Recording *recording, bool as_json, Error *error)
+bool replay_print_summary(Recording *recording, bool as_json, Error *error)
 {
     const RecordingInfo *info = recording_info(recording);
     Tally tally = {0};
@@ -191,7 +191,7 @@ static void print_change(const Detection *change, double tick_hz)
     putchar('\n');
 }
 
-void print_comparison(const Comparison *comparison, uint32_t tick_hz, bool as_json)
+void replay_print_comparison(const Comparison *comparison, uint32_t tick_hz, bool as_json)
 {
     if (as_json) {
         print_comparison_json(comparison, tick_hz);

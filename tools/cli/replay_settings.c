@@ -24,7 +24,7 @@ static const Json *nested(const char *key, const Json *value, Arena *arena)
     return object;
 }
 
-bool overrides_parse(const ArgumentValues *texts, const Json **overrides, Arena *arena, Error *error)
+bool replay_settings_parse(const ArgumentValues *texts, const Json **overrides, Arena *arena, Error *error)
 {
     for (uint32_t i = 0; i < texts->count; i++) {
         char *rest = text_format(arena, "%s", texts->items[i]);
@@ -53,14 +53,14 @@ static bool refuse_name(const char *list, const char *name, NameList names, Erro
     Suggestion best = {.typed = name};
     for (int32_t place = 0; place < (int32_t)names.count; place++) {
         if (name_list_at(names, place)) {
-            suggestion_consider(&best, name_list_at(names, place));
+            spelling_consider(&best, name_list_at(names, place));
         }
     }
     error_set(error, "--set: nothing in %s is named \"%s\"", list, name);
     return best.nearest && FAIL(error, "%s; did you mean \"%s\"?", error->message, best.nearest);
 }
 
-bool overrides_check_names(const Json *overrides, const WorldDef *without, Error *error)
+bool replay_settings_check_names(const Json *overrides, const WorldDef *without, Error *error)
 {
     for (const Json *list = json_first(overrides); list; list = list->next) {
         NameList names = world_names(without, list->key);

@@ -5,20 +5,20 @@
 #include "plan/plan.h"
 #include "sim/sim.h"
 
-typedef struct Glance {
+typedef struct GuardSample {
     uint32_t instant;
     Actor npc; // as it stood then
-} Glance;
+} GuardSample;
 
-typedef struct Watch {
+typedef struct CoverRun {
     Sim *sim;
-    ARRAY(Glance) glances;   // in the order of time
-    ARRAY(float) doors_open; // all the doors, for one instant after another
+    ARRAY(GuardSample) samples; // in the order of time
+    ARRAY(float) doors_open;    // all the doors, for one instant after another
     uint32_t instants;
-} Watch;
+} CoverRun;
 
 // Runs the simulation for that long, and notes where its NPCs look. With 0 it notes how they start.
-Watch watch_guards(Sim *sim, double seconds);
-void watch_free(Watch *watch);
+CoverRun cover_run(Sim *sim, double seconds);
+void cover_free(CoverRun *cover);
 // For each cell, in hundredths. It moves the simulation's doors. Release with free().
-uint8_t *watch_cover(Watch *watch, const Grid *grid, const Storey *storey);
+uint8_t *cover_shares(CoverRun *cover, const Grid *grid, const Storey *storey);

@@ -53,7 +53,7 @@ static uint32_t drain(ENetHost *host)
     return packets;
 }
 
-static void post(ENetPeer *peer, const Posting *posting)
+static void post(ENetPeer *peer, const QueuedMessage *posting)
 {
     static const uint8_t FILLER[MESSAGE_MAX_SIZE];
     enet_uint32 flags = posting->channel == CHANNEL_CONTROL ? ENET_PACKET_FLAG_RELIABLE : 0;
@@ -129,7 +129,7 @@ void bare_destroy(Bare *bare)
     free(bare);
 }
 
-static const EnetClient *client_for(const Bare *bare, const Posting *posting)
+static const EnetClient *client_for(const Bare *bare, const QueuedMessage *posting)
 {
     return &bare->clients.items[posting->connection % bare->clients.count];
 }
@@ -145,14 +145,14 @@ static void play_clients(void *context)
 {
     const Turn *turn = context;
     const PostingArray *inbound = turn->inbound;
-    for (const Posting *posting = inbound->items; posting < END_OF(*inbound); posting++) {
+    for (const QueuedMessage *posting = inbound->items; posting < END_OF(*inbound); posting++) {
         bare_set_enet_clock(turn->now_s);
         drain(client_for(turn->bare, posting)->host);
     }
-    for (const Posting *posting = inbound->items; posting < END_OF(*inbound); posting++) {
+    for (const QueuedMessage *posting = inbound->items; posting < END_OF(*inbound); posting++) {
         post(client_for(turn->bare, posting)->host->peers, posting);
     }
-    for (const Posting *posting = inbound->items; posting < END_OF(*inbound); posting++) {
+    for (const QueuedMessage *posting = inbound->items; posting < END_OF(*inbound); posting++) {
         bare_set_enet_clock(turn->now_s);
         enet_host_flush(client_for(turn->bare, posting)->host);
     }
@@ -170,7 +170,7 @@ void bare_tick(Bare *bare, const TickTraffic *traffic, NetCost *cost)
     }
     bare_set_enet_clock(turn_time_s(traffic, DRAINS_PER_TICK));
     double started_s = bare->clock_s();
-    for (const Posting *posting = traffic->outbound.items; posting < END_OF(traffic->outbound); posting++) {
+    for (const QueuedMessage *posting = traffic->outbound.items; posting < END_OF(traffic->outbound); posting++) {
         post(client_for(bare, posting)->server_end, posting);
     }
     enet_host_flush(server);

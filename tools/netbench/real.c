@@ -49,7 +49,7 @@ static void on_connected(void *user, uint32_t connection, size_t max_message_siz
 static void on_received(void *user, uint32_t connection, Channel channel, Reader message)
 {
     Real *real = user;
-    ARRAY_PUSH(&real->traffic.inbound[real->turn], (Posting){connection, channel, (uint32_t)message.size});
+    ARRAY_PUSH(&real->traffic.inbound[real->turn], (QueuedMessage){connection, channel, (uint32_t)message.size});
     match_receive(real->match, connection, channel, message);
 }
 
@@ -67,7 +67,7 @@ static void on_disconnected(void *user, uint32_t connection, uint32_t reason)
 static void hold(void *user, uint32_t connection, Channel channel, Reader message)
 {
     Real *real = user;
-    ARRAY_PUSH(&real->traffic.outbound, (Posting){connection, channel, (uint32_t)message.size});
+    ARRAY_PUSH(&real->traffic.outbound, (QueuedMessage){connection, channel, (uint32_t)message.size});
     ARRAY_RESERVE(&real->outbound_bytes, real->outbound_bytes.count + message.size);
     memcpy(real->outbound_bytes.items + real->outbound_bytes.count, message.bytes, message.size);
     real->outbound_bytes.count += (uint32_t)message.size;
@@ -144,7 +144,8 @@ static void receive(Real *real, NetCost *cost)
 static void seal_again(Real *real)
 {
     const uint8_t *bytes = real->outbound_bytes.items;
-    for (const Posting *posting = real->traffic.outbound.items; posting < END_OF(real->traffic.outbound); posting++) {
+    for (const QueuedMessage *posting = real->traffic.outbound.items; posting < END_OF(real->traffic.outbound);
+         posting++) {
         uint8_t sealed[MESSAGE_MAX_SIZE + ENVELOPE_MAX_OVERHEAD];
         Writer message = writer_into(sealed, sizeof sealed);
         envelope_seal(&real->envelopes[posting->connection], posting->channel, reader_of(bytes, posting->size),
@@ -156,7 +157,8 @@ static void seal_again(Real *real)
 static void send_held(Real *real)
 {
     const uint8_t *bytes = real->outbound_bytes.items;
-    for (const Posting *posting = real->traffic.outbound.items; posting < END_OF(real->traffic.outbound); posting++) {
+    for (const QueuedMessage *posting = real->traffic.outbound.items; posting < END_OF(real->traffic.outbound);
+         posting++) {
         real->sink.send(real->sink.user, posting->connection, posting->channel, reader_of(bytes, posting->size));
         bytes += posting->size;
     }

@@ -10,13 +10,13 @@ enum {
     SPARE_PEERS = 64,    // as the server has
 };
 
-typedef struct Posting {
+typedef struct QueuedMessage {
     uint32_t connection;
     Channel channel;
     uint32_t size;
-} Posting;
+} QueuedMessage;
 
-typedef ARRAY(Posting) PostingArray;
+typedef ARRAY(QueuedMessage) PostingArray;
 
 typedef struct TickTraffic {
     double started_s; // on ENet's clock

@@ -12,17 +12,17 @@ enum {
 #define RETELL_S 0.5
 
 // The latest thing that was printed about one NPC's view of one target.
-typedef struct Said {
+typedef struct PrintedVerdict {
     ActorId npc, target;
     SightVerdict verdict;
     double at_s;
-} Said;
+} PrintedVerdict;
 
 typedef struct SceneRun {
     const RunOptions *options;
     const Sim *sim;
     Expectations *expectations;
-    Said *said;
+    PrintedVerdict *said;
 } SceneRun;
 
 static bool prints(const SceneRun *run, uint32_t kind)
@@ -47,13 +47,13 @@ static void take(const SceneRun *run, const SceneRecord *record, bool is_news)
 // NPCs look ten times a second, and mostly see the same.
 static bool is_sight_news(const SceneRun *run, const SightReport *report)
 {
-    Said *said = &run->said[hash_u64((uint64_t)report->npc << 32 | report->target) % SAID_SLOTS];
+    PrintedVerdict *said = &run->said[hash_u64((uint64_t)report->npc << 32 | report->target) % SAID_SLOTS];
     double now_s = sim_time_s(run->sim);
     bool is_same = said->npc == report->npc && said->target == report->target && said->verdict == report->verdict;
     if (is_same && (report->verdict != SIGHT_NOTICING || now_s - said->at_s < RETELL_S)) {
         return false;
     }
-    *said = (Said){report->npc, report->target, report->verdict, now_s};
+    *said = (PrintedVerdict){report->npc, report->target, report->verdict, now_s};
     return true;
 }
 
@@ -111,7 +111,7 @@ bool scene_run(const Scene *scene, const RunOptions *options, RunResult *result,
     if (!run.expectations) {
         return false;
     }
-    run.said = NEW_ARRAY(Said, SAID_SLOTS);
+    run.said = NEW_ARRAY(PrintedVerdict, SAID_SLOTS);
     SimConfig config = options->config;
     config.explain = wants(&run, EVENT_WHY_HEARING) || wants(&run, EVENT_WHY_SIGHT);
     ScenePlay *play = scene_play_start(scene, &config, error);

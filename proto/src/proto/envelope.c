@@ -28,7 +28,7 @@ void crypto_wipe(void *bytes, size_t size)
     sodium_memzero(bytes, size);
 }
 
-bool keys_equal(const Key *a, const Key *b)
+bool key_equals(const Key *a, const Key *b)
 {
     return sodium_memcmp(a->bytes, b->bytes, KEY_SIZE) == 0;
 }

@@ -54,7 +54,7 @@ bool crypto_start(void);
 void crypto_random(void *bytes, size_t size);
 // Erases a secret in a way that the compiler may not drop.
 void crypto_wipe(void *bytes, size_t size);
-bool keys_equal(const Key *a, const Key *b);
+bool key_equals(const Key *a, const Key *b);
 // BLAKE2b-256 of `bytes`, keyed with `key`.
 Key key_derive(const Key *key, const void *bytes, size_t size);
 

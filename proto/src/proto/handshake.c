@@ -4,7 +4,7 @@
 
 static const char MAGIC[7] = {'e', 'a', 'r', 's', 'h', 'o', 't'};
 
-uint32_t revisions_agree(Revisions a, Revisions b)
+uint32_t handshake_agree_revision(Revisions a, Revisions b)
 {
     uint32_t newest = a.newest < b.newest ? a.newest : b.newest;
     return newest >= a.oldest && newest >= b.oldest ? newest : 0;

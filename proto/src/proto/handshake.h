@@ -33,7 +33,7 @@ typedef struct Challenge {
 } Challenge;
 
 // The newest revision in both ranges, or 0.
-uint32_t revisions_agree(Revisions a, Revisions b);
+uint32_t handshake_agree_revision(Revisions a, Revisions b);
 
 // Each reader is false for another kind of message or a broken one, and ignores bytes that follow.
 void hello_write(Writer *writer, const Hello *hello);

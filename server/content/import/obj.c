@@ -239,7 +239,7 @@ static bool add_faces(Obj *obj)
                             mesh->vertices.count);
             }
         }
-        mesh_add_polygon(mesh, corners, face->corner_count, 0);
+        polygon_triangulate(mesh, corners, face->corner_count, 0);
         corners += face->corner_count;
     }
     return true;

@@ -41,7 +41,7 @@ static Frame frame_of(Convention convention)
                                  : (Frame){.axes = {{unit, 0, 0}, {0, 0, -hand}, {0, unit, 0}}};
 }
 
-void model_place(Model *model, const MeshSettings *settings)
+void placement_apply(Model *model, const MeshSettings *settings)
 {
     if (model->states_its_axes && model->front != FRONT_UNKNOWN && settings->preset != PRESET_NONE) {
         ARRAY_PUSH(&model->warnings, text_format(model->arena,
@@ -61,12 +61,12 @@ void model_place(Model *model, const MeshSettings *settings)
     model->front = convention.front;
 }
 
-float model_scale(const Model *model, const MeshSettings *settings)
+float placement_scale(const Model *model, const MeshSettings *settings)
 {
     return convention_of(model, settings).scale;
 }
 
-bool model_scale_is_stated(const Model *model, const MeshSettings *settings)
+bool placement_scale_is_stated(const Model *model, const MeshSettings *settings)
 {
     return settings->scale > 0 || (settings->preset != PRESET_NONE && !model->states_its_axes);
 }

@@ -5,12 +5,12 @@
 #include "content/import/model.h"
 
 // Moves its parts and nodes, and settles its front.
-void model_place(Model *model, const MeshSettings *settings);
+void placement_apply(Model *model, const MeshSettings *settings);
 
-// The metres for each of the file's units that model_place() applies.
-float model_scale(const Model *model, const MeshSettings *settings);
+// The metres for each of the file's units that placement_apply() applies.
+float placement_scale(const Model *model, const MeshSettings *settings);
 // False where nothing but a default, or the file's own word, says what its unit is.
-bool model_scale_is_stated(const Model *model, const MeshSettings *settings);
+bool placement_scale_is_stated(const Model *model, const MeshSettings *settings);
 
 // Refuses a level that is too wide or too far out. With a `scale` above 0, it suggests a better one.
 bool placement_level_fits(Bounds bounds, float scale, Error *error);

@@ -98,7 +98,7 @@ static void clip_ears(Mesh *mesh, Corner *ring, uint32_t count, uint32_t materia
     }
 }
 
-void mesh_add_polygon(Mesh *mesh, const uint32_t *corners, uint32_t count, uint32_t material)
+void polygon_triangulate(Mesh *mesh, const uint32_t *corners, uint32_t count, uint32_t material)
 {
     if (count == 3) {
         ARRAY_PUSH(&mesh->triangles, (Triangle){{corners[0], corners[1], corners[2]}, material});

@@ -193,7 +193,7 @@ bool import_select(Import *import, Error *error)
         return false;
     }
     bool is_empty = count_triangles(import, part_is_scenery) == 0;
-    if (!is_empty && !placement_level_fits(import_bounds(import), model_scale(model, import->settings), error)) {
+    if (!is_empty && !placement_level_fits(import_bounds(import), placement_scale(model, import->settings), error)) {
         error_prefix(error, "%s: ", import->settings->file);
         return false;
     }

@@ -58,7 +58,7 @@ static bool add_face(Walk *walk, const struct aiMesh *mesh, const struct aiFace 
         }
         ARRAY_PUSH(&walk->corners, all->vertices.count - mesh->mNumVertices + face->mIndices[i]);
     }
-    mesh_add_polygon(all, walk->corners.items, walk->corners.count, 0);
+    polygon_triangulate(all, walk->corners.items, walk->corners.count, 0);
     return model_has_room_for(all->triangles.count, walk->error);
 }
 

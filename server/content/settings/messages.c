@@ -41,7 +41,7 @@ bool settings_refuse_kind(SettingsParse *reading, SettingSlot slot, const char *
 
 void settings_add_alternative(Alternatives *alternatives, const char *word)
 {
-    suggestion_consider(&alternatives->suggestion, word);
+    spelling_consider(&alternatives->suggestion, word);
     size_t used = strlen(alternatives->listed);
     size_t room = sizeof alternatives->listed - used;
     if (strlen(word) + sizeof ", \"\"" > room) {

@@ -156,7 +156,7 @@ static void drop_earlier_attempts(const UdpListener *listener, const ENetPeer *l
     }
 }
 
-static void dispatch(const UdpListener *listener, const ENetEvent *event)
+static void handle_event(const UdpListener *listener, const ENetEvent *event)
 {
     const TransportHandler *handler = &listener->transport->handler;
     PeerConnection *connection = &listener->connections[event->peer->incomingPeerID];
@@ -195,7 +195,7 @@ static void read_one_pass(const UdpListener *listener)
     listener->host->socket = listener->socket;
     listener->transport->counts.socket_errors += result < 0;
     while (result > 0 || enet_host_check_events(listener->host, &event) > 0) {
-        dispatch(listener, &event);
+        handle_event(listener, &event);
         result = 0;
     }
     collect_totals(listener);

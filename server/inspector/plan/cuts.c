@@ -4,14 +4,14 @@
 #define LEAST_GAIN 0.02 // of all floor, for another storey to be worth having
 
 // The cuts that show one cell of floor, as rungs of a ladder: from `first` to before `end`.
-typedef struct Showing {
+typedef struct CutRange {
     uint32_t first, end;
-} Showing;
+} CutRange;
 
 typedef struct Ladder {
     float foot_m;
     uint32_t rungs;
-    ARRAY(Showing) unshown;
+    ARRAY(CutRange) unshown;
 } Ladder;
 
 static uint32_t rung_over(const Ladder *ladder, float y_m)
@@ -35,7 +35,7 @@ static Ladder raise_ladder(const Survey *survey)
         for (uint32_t top = survey->first[cell]; top < survey->first[cell + 1]; top++) {
             if (survey->tops.items[top].kind == TOP_FLOOR) {
                 uint32_t first = rung_over(&ladder, survey->tops.items[top].y_m);
-                ARRAY_PUSH(&ladder.unshown, (Showing){first, end});
+                ARRAY_PUSH(&ladder.unshown, (CutRange){first, end});
                 end = first;
             }
         }
@@ -47,7 +47,7 @@ static Ladder raise_ladder(const Survey *survey)
 static uint32_t best_rung(const Ladder *ladder, int32_t *gain)
 {
     int32_t *changes = NEW_ARRAY(int32_t, ladder->rungs + 1);
-    for (const Showing *showing = ladder->unshown.items; showing < END_OF(ladder->unshown); showing++) {
+    for (const CutRange *showing = ladder->unshown.items; showing < END_OF(ladder->unshown); showing++) {
         changes[showing->first]++;
         changes[showing->end]--;
     }
@@ -68,7 +68,7 @@ static void strike_off(Ladder *ladder, uint32_t rung)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < ladder->unshown.count; i++) {
-        Showing showing = ladder->unshown.items[i];
+        CutRange showing = ladder->unshown.items[i];
         if (rung < showing.first || rung >= showing.end) {
             ladder->unshown.items[kept++] = showing;
         }

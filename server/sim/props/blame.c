@@ -6,7 +6,7 @@
 
 static bool is_held(const Sim *sim, ActorId prop)
 {
-    const ContactLink *hold = link_find(sim, prop, prop_state(sim, prop)->touch.by);
+    const ContactLink *hold = links_find(sim, prop, prop_state(sim, prop)->touch.by);
     return hold && hold->lasting && sim->world->noise.blame_s > 0;
 }
 

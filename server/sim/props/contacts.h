@@ -55,8 +55,8 @@ static inline PropState *prop_state(const Sim *sim, ActorId prop)
 }
 
 // links.c
-ContactLink *link_find(const Sim *sim, ActorId prop, ActorId other);
-void link_add(Sim *sim, ActorId prop, ActorId other, bool lasting);
+ContactLink *links_find(const Sim *sim, ActorId prop, ActorId other);
+void links_add(Sim *sim, ActorId prop, ActorId other, bool lasting);
 // Drops the links that do not last, and those whose other side is gone.
 void links_tidy(Sim *sim, ActorId prop);
 

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-ContactLink *link_find(const Sim *sim, ActorId prop, ActorId other)
+ContactLink *links_find(const Sim *sim, ActorId prop, ActorId other)
 {
     ContactLink *links = sim->props->links.items;
     for (uint32_t at = prop_state(sim, prop)->first_link; at; at = links[at].next) {
@@ -14,11 +14,11 @@ ContactLink *link_find(const Sim *sim, ActorId prop, ActorId other)
 }
 
 // A prop that touches more than the limit still sounds, but passes no blame to the rest.
-void link_add(Sim *sim, ActorId prop, ActorId other, bool lasting)
+void links_add(Sim *sim, ActorId prop, ActorId other, bool lasting)
 {
     Props *props = sim->props;
     PropState *state = prop_state(sim, prop);
-    ContactLink *known = link_find(sim, prop, other);
+    ContactLink *known = links_find(sim, prop, other);
     if (known) {
         known->lasting |= lasting;
         return;

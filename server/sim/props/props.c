@@ -8,7 +8,7 @@
 #define IN_HAND_M 1.5F
 #define THROWN_M 2.0F
 
-bool prop_is_settling(const Sim *sim, const Actor *prop)
+bool props_is_settling(const Sim *sim, const Actor *prop)
 {
     const PropState *state = prop_state(sim, prop->id);
     return sim->now_s < state->settled_s &&
@@ -26,7 +26,7 @@ static Sound sound_of_contact(const Sim *sim, const Actor *prop, int32_t kind, B
     sound.blow = blow;
     sound.speed_m_per_s = speed;
     sound.force_n = force_n;
-    if (sound.ignore_reason == IGNORE_NONE && prop_is_settling(sim, prop)) {
+    if (sound.ignore_reason == IGNORE_NONE && props_is_settling(sim, prop)) {
         sound.ignore_reason = IGNORE_SETTLING;
     }
     return sound;
@@ -119,7 +119,7 @@ static void note_sliding(Sim *sim, const Actor *prop, const ContactCommand *cont
 // One prop's side of a contact with another actor.
 static void note_link(Sim *sim, const Actor *prop, const Actor *other, ContactPhase phase)
 {
-    ContactLink *link = link_find(sim, prop->id, other->id);
+    ContactLink *link = links_find(sim, prop->id, other->id);
     if (phase == CONTACT_END && link) {
         link->lasting = false;
         blame_release(sim, prop->id, other->id);
@@ -127,7 +127,7 @@ static void note_link(Sim *sim, const Actor *prop, const Actor *other, ContactPh
         if (other->traits && (phase != CONTACT_STAY || !link)) {
             blame_touch(sim, prop->id, other->id);
         }
-        link_add(sim, prop->id, other->id, phase != CONTACT_HIT);
+        links_add(sim, prop->id, other->id, phase != CONTACT_HIT);
     }
     blame_jostle(sim, prop->id);
 }

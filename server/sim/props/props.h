@@ -7,7 +7,7 @@ extern const SimPart PROPS_PART;
 void props_step(Sim *sim);
 
 // It has only just spawned or woken.
-bool prop_is_settling(const Sim *sim, const Actor *prop);
+bool props_is_settling(const Sim *sim, const Actor *prop);
 // Passes on the touches that have come in so far. Call it before asking who is to blame.
 void blame_spread(Sim *sim);
 // The NPC whose doing it is if the prop moves or sounds now, or null.

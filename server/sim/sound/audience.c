@@ -44,7 +44,7 @@ static bool is_news(const Sim *sim, const Listeners *audience, const LiveSound *
     double deaf_until_s = listener->impaired_until_s[SENSE_HEARING];
     bool changed = listener->strayed_s >= since_s || (deaf_until_s > since_s && deaf_until_s <= sim->now_s) ||
                    audience_level_has_changed(sim, live);
-    return changed && !ledger_has(&audience->reached, live->sound.serial, listener->id);
+    return changed && !heard_set_has(&audience->reached, live->sound.serial, listener->id);
 }
 
 typedef enum Worth {

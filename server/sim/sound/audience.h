@@ -1,13 +1,13 @@
 // Who is worth a path for a sound, and who has really heard it once that is found.
 #pragma once
 
-#include "sim/sound/ledger.h"
+#include "sim/sound/heard_set.h"
 #include "sim/sound/pool.h"
 
 // What is known of a world's listeners as a whole.
 typedef struct Listeners {
     float faintest_db; // nobody hears less
-    Ledger reached;
+    HeardSet reached;
 } Listeners;
 
 // A sound's ears come in this order: those worth a path, those that were shed, and the rest. All but the first are

@@ -283,7 +283,7 @@ static void expect(Sim *sim, const LiveSound *live, const Reception *reception)
 {
     inboxes_count(&sim->dispatch->inboxes, reception);
     if (is_carried_again(live)) {
-        ledger_prefetch(&sim->dispatch->audience.reached, live->sound.serial, reception->listener);
+        heard_set_prefetch(&sim->dispatch->audience.reached, live->sound.serial, reception->listener);
     }
 }
 
@@ -291,7 +291,8 @@ static void deliver(Sim *sim, const LiveSound *live, const Reception *reception)
 {
     inboxes_deliver(&sim->dispatch->inboxes, reception);
     if (is_carried_again(live) && reception->arrives) {
-        ledger_add(&sim->dispatch->audience.reached, live->sound.serial, reception->listener, live->ends_s, sim->now_s);
+        heard_set_add(&sim->dispatch->audience.reached, live->sound.serial, reception->listener, live->ends_s,
+                      sim->now_s);
     }
 }
 
@@ -364,7 +365,7 @@ static void destroy(Sim *sim)
     ARRAY_FREE(&dispatch->jobs);
     ARRAY_FREE(&dispatch->tour);
     inboxes_free(&dispatch->inboxes);
-    ledger_free(&dispatch->audience.reached);
+    heard_set_free(&dispatch->audience.reached);
     free(dispatch);
 }
 

@@ -28,19 +28,19 @@ static Vec3 knee_of(const Actor *actor)
     return vec3_raised(actor->at, clamp_f(actor_chest(actor).y - actor->at.y, ANKLE_M, KNEE_M));
 }
 
-static bool cast_for_floor(const Sim *sim, Vec3 from, Vec3 to, Foothold *hold)
+static bool cast_for_floor(const Sim *sim, Vec3 from, Vec3 to, FootContact *hold)
 {
     RayHit floor;
     if (!obstacles_first_hit(sim->obstacles, from, to, STOPS_BODIES, &floor, NULL) ||
         floor.normal.y < STEEPEST_NORMAL_Y) {
         return false;
     }
-    *hold = (Foothold){TREAD_FLOOR, vec3_raised(floor.at, ANKLE_M), .surface = (int32_t)floor.material};
+    *hold = (FootContact){SUPPORT_FLOOR, vec3_raised(floor.at, ANKLE_M), .surface = (int32_t)floor.material};
     return true;
 }
 
 // The middle of a body may be over a crack or past an edge, and its feet may have sunk into the ground.
-static bool find_floor(const Sim *sim, const Actor *actor, float depth_m, Foothold *hold)
+static bool find_floor(const Sim *sim, const Actor *actor, float depth_m, FootContact *hold)
 {
     enum {
         SIDES = 4
@@ -56,7 +56,7 @@ static bool find_floor(const Sim *sim, const Actor *actor, float depth_m, Footho
 }
 
 // The nearest, since a ladder stands out from its wall.
-static bool find_wall(const Sim *sim, const Actor *actor, Foothold *hold)
+static bool find_wall(const Sim *sim, const Actor *actor, FootContact *hold)
 {
     enum {
         SIDES = 8
@@ -69,15 +69,15 @@ static bool find_wall(const Sim *sim, const Actor *actor, Foothold *hold)
         if (obstacles_first_hit(sim->obstacles, knee, hand, STOPS_BODIES, &wall, NULL)) {
             nearest_m = wall.distance_m;
             Vec3 at = vec3_add_scaled(knee, bearing(side, SIDES), max_f(nearest_m - ANKLE_M, 0));
-            *hold = (Foothold){TREAD_WALL, at, .surface = (int32_t)wall.material};
+            *hold = (FootContact){SUPPORT_WALL, at, .surface = (int32_t)wall.material};
         }
     }
     return nearest_m < HANDHOLD_M;
 }
 
-static Foothold unseen_floor(const Actor *actor)
+static FootContact unseen_floor(const Actor *actor)
 {
-    return (Foothold){TREAD_FLOOR, vec3_raised(actor->at, ANKLE_M), .surface = NO_NAME};
+    return (FootContact){SUPPORT_FLOOR, vec3_raised(actor->at, ANKLE_M), .surface = NO_NAME};
 }
 
 // The game names the surface, or has given no ground here at all.
@@ -88,11 +88,11 @@ static bool walks_beyond_the_level(const Sim *sim, const Actor *actor)
 }
 
 // For one who is off the floor, and yet does not fall.
-static Foothold find_support(const Sim *sim, const Actor *actor, float rise_m_per_s)
+static FootContact find_support(const Sim *sim, const Actor *actor, float rise_m_per_s)
 {
     bool keeps_level = fabsf(rise_m_per_s) < LEVEL_M_PER_S;
     bool is_walkable = fabsf(rise_m_per_s) < vec3_length(vec3_flat(actor->velocity));
-    Foothold hold = {.tread = TREAD_NONE};
+    FootContact hold = {.support = SUPPORT_NONE};
     if ((keeps_level || is_walkable) && find_floor(sim, actor, keeps_level ? UNMODELLED_M : HIGHEST_STEP_M, &hold)) {
         return hold;
     }
@@ -103,19 +103,19 @@ static Foothold find_support(const Sim *sim, const Actor *actor, float rise_m_pe
     return hold;
 }
 
-static Foothold follow_flight(const Sim *sim, Actor *actor)
+static FootContact follow_flight(const Sim *sim, Actor *actor)
 {
     Footing *footing = &actor->footing;
     footing->top_y = max_f(footing->top_y, actor->at.y);
     float spell_s = (float)(sim->now_s - footing->probed_s);
     if (spell_s < SPELL_S) {
-        return (Foothold){.tread = TREAD_NONE};
+        return (FootContact){.support = SUPPORT_NONE};
     }
     float rise_m_per_s = (actor->at.y - footing->probed_y) / spell_s;
     bool falls = rise_m_per_s < footing->rise_m_per_s - FALLING_M_PER_S2 * (float)SPELL_S ||
                  rise_m_per_s < -FASTEST_DESCENT_M_PER_S;
-    Foothold hold = falls ? (Foothold){.tread = TREAD_NONE} : find_support(sim, actor, rise_m_per_s);
-    footing->is_held = hold.tread != TREAD_NONE;
+    FootContact hold = falls ? (FootContact){.support = SUPPORT_NONE} : find_support(sim, actor, rise_m_per_s);
+    footing->is_held = hold.support != SUPPORT_NONE;
     footing->top_y = footing->is_held ? actor->at.y : footing->top_y;
     footing->rise_m_per_s = rise_m_per_s;
     footing->probed_y = actor->at.y;
@@ -123,13 +123,13 @@ static Foothold follow_flight(const Sim *sim, Actor *actor)
     return hold;
 }
 
-static Foothold come_down(const Sim *sim, Actor *actor, Foothold floor)
+static FootContact come_down(const Sim *sim, Actor *actor, FootContact floor)
 {
     const Footing *footing = &actor->footing;
     float drop_m = footing->top_y - (floor.at.y - ANKLE_M);
     bool climbed_down = footing->is_held && actor->velocity.y > -FASTEST_DESCENT_M_PER_S;
     if (footing->is_off_floor && drop_m > HIGHEST_STEP_M && !climbed_down) {
-        floor.tread = TREAD_LANDING;
+        floor.support = SUPPORT_LANDING;
         // A parachute is slower than a free fall, and poses that arrive in a burst only seem faster.
         float free_m_per_s = sqrtf(2 * GRAVITY_M_PER_S2 * drop_m);
         bool fell_unseen = footing->probed_s == sim->now_s;
@@ -148,7 +148,7 @@ static void take_off(const Sim *sim, Actor *actor, Vec3 moved)
                                .probed_s = sim->now_s};
 }
 
-Foothold footing_follow(const Sim *sim, Actor *actor, Vec3 moved, bool step_is_due)
+FootContact footing_follow(const Sim *sim, Actor *actor, Vec3 moved, bool step_is_due)
 {
     const Footing *footing = &actor->footing;
     // A whole fall can lie between two poses.
@@ -156,9 +156,9 @@ Foothold footing_follow(const Sim *sim, Actor *actor, Vec3 moved, bool step_is_d
         take_off(sim, actor, moved);
     }
     if (!footing->is_off_floor && !step_is_due && fabsf(actor->at.y - footing->probed_y) < CONTACT_M / 2) {
-        return (Foothold){.tread = TREAD_NONE};
+        return (FootContact){.support = SUPPORT_NONE};
     }
-    Foothold floor;
+    FootContact floor;
     if (find_floor(sim, actor, CONTACT_M, &floor)) {
         return come_down(sim, actor, floor);
     }
@@ -171,9 +171,9 @@ Foothold footing_follow(const Sim *sim, Actor *actor, Vec3 moved, bool step_is_d
     return follow_flight(sim, actor);
 }
 
-Foothold footing_nearest(const Sim *sim, const Actor *actor)
+FootContact footing_nearest(const Sim *sim, const Actor *actor)
 {
-    Foothold hold = unseen_floor(actor);
+    FootContact hold = unseen_floor(actor);
     if (!find_floor(sim, actor, UNMODELLED_M, &hold) && actor->footing.is_held) {
         find_wall(sim, actor, &hold);
     }

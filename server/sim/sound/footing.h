@@ -3,21 +3,21 @@
 
 #include "sim/state.h"
 
-typedef enum Tread {
-    TREAD_NONE, // it is in the air, or this was not worth finding out
-    TREAD_FLOOR,
-    TREAD_WALL,
-    TREAD_LANDING,
-} Tread;
+typedef enum Support {
+    SUPPORT_NONE, // it is in the air, or this was not worth finding out
+    SUPPORT_FLOOR,
+    SUPPORT_WALL,
+    SUPPORT_LANDING,
+} Support;
 
-typedef struct Foothold {
-    Tread tread;
+typedef struct FootContact {
+    Support support;
     Vec3 at;            // just clear of the surface
     int32_t surface;    // or NO_NAME
     float fall_m_per_s; // of a landing
-} Foothold;
+} FootContact;
 
 // Call it in each tick in which the actor has `moved`. On level ground it casts no ray until a step is due.
-Foothold footing_follow(const Sim *sim, Actor *actor, Vec3 moved, bool step_is_due);
+FootContact footing_follow(const Sim *sim, Actor *actor, Vec3 moved, bool step_is_due);
 // For a step that the game reports, which sounds even in the air.
-Foothold footing_nearest(const Sim *sim, const Actor *actor);
+FootContact footing_nearest(const Sim *sim, const Actor *actor);

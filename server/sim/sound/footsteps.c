@@ -25,17 +25,17 @@ static Gait gait_at_speed(const Actor *actor, float speed_m_per_s)
 }
 
 // For the way of moving, and the surface.
-static float tread_gain_db(const WorldDef *world, const Actor *actor, Gait gait, const Foothold *hold)
+static float surface_gain_db(const WorldDef *world, const Actor *actor, Gait gait, const FootContact *hold)
 {
     const NoiseSettings *noise = &world->noise;
     const float gait_db[] = {[GAIT_RUN] = noise->running_db, [GAIT_CROUCH] = noise->crouching_db};
     float surface_db = hold->surface == NO_NAME ? 0 : world->level.materials.items[hold->surface].footstep_db;
-    if (hold->tread == TREAD_LANDING) {
+    if (hold->support == SUPPORT_LANDING) {
         float hardness = clamp_f(hold->fall_m_per_s, 1e-3F, HARDEST_LANDING_M_PER_S) / USUAL_LANDING_M_PER_S;
         float landing_db = noise->landing_db + db_from_amplitude(hardness);
         return max_f(landing_db + (gait == GAIT_CROUCH ? CROUCHED_LANDING_DB : 0), gait_db[gait]) + surface_db;
     }
-    if (hold->tread == TREAD_WALL && gait != GAIT_RUN) {
+    if (hold->support == SUPPORT_WALL && gait != GAIT_RUN) {
         return noise->climbing_db + SCRAPED_SURFACE_FACTOR * surface_db;
     }
     bool crawls = gait == GAIT_CROUCH && actor->stance == STANCE_PRONE;
@@ -53,7 +53,7 @@ float footsteps_level_db(const Sim *sim, const Actor *actor, int32_t surface)
     const WorldDef *world = sim->world;
     Gait gait = gait_at_speed(actor, vec3_length(vec3_flat(actor->velocity)));
     return world->sounds.items[SOUND_FOOTSTEP].level_db + body_gain_db(world, &actor->traits->body) +
-           tread_gain_db(world, actor, gait, &(Foothold){TREAD_FLOOR, .surface = surface});
+           surface_gain_db(world, actor, gait, &(FootContact){SUPPORT_FLOOR, .surface = surface});
 }
 
 // A player chooses when its steps fall, and could have each fall in a pause between two bounds.
@@ -64,16 +64,16 @@ static Gait gait_of_step(const Sim *sim, const Actor *actor, float speed_m_per_s
 }
 
 // The gait that a step is played with.
-static Gait gait_of_tread(const Foothold *hold, Gait gait)
+static Gait gait_of_tread(const FootContact *hold, Gait gait)
 {
-    if (hold->tread == TREAD_LANDING && hold->fall_m_per_s >= USUAL_LANDING_M_PER_S) {
+    if (hold->support == SUPPORT_LANDING && hold->fall_m_per_s >= USUAL_LANDING_M_PER_S) {
         return GAIT_RUN;
     }
-    return hold->tread == TREAD_WALL && gait != GAIT_RUN ? GAIT_CROUCH : gait;
+    return hold->support == SUPPORT_WALL && gait != GAIT_RUN ? GAIT_CROUCH : gait;
 }
 
 // `surface` overrules what the game has named for all steps, and that overrules the level.
-static void make_step(Sim *sim, Actor *actor, float speed_m_per_s, Foothold hold, int32_t surface, int32_t game_id)
+static void make_step(Sim *sim, Actor *actor, float speed_m_per_s, FootContact hold, int32_t surface, int32_t game_id)
 {
     Gait gait = gait_of_step(sim, actor, speed_m_per_s);
     hold.surface = surface != NO_NAME ? surface : actor->surface != NO_NAME ? actor->surface : hold.surface;
@@ -83,7 +83,7 @@ static void make_step(Sim *sim, Actor *actor, float speed_m_per_s, Foothold hold
     sound.at = hold.at;
     sound.gait = gait_of_tread(&hold, gait);
     sound.surface = hold.surface;
-    sound.level_db += tread_gain_db(sim->world, actor, gait, &hold) + body_gain_db(sim->world, &actor->traits->body);
+    sound.level_db += surface_gain_db(sim->world, actor, gait, &hold) + body_gain_db(sim->world, &actor->traits->body);
     sound.game_id = game_id;
     sound_make(sim, &sound);
 }
@@ -98,9 +98,9 @@ static void stride(Sim *sim, Actor *actor, Vec3 moved)
     actor->stride_share += (actor->footing.is_off_floor ? vec3_length(moved) : level_m) / stride_m;
     actor->stride_m += level_m;
     float due = actor->reports_steps ? 1 + REPORT_GRACE : 1;
-    Foothold hold = footing_follow(sim, actor, moved, actor->stride_share >= due);
-    if (hold.tread == TREAD_LANDING || (hold.tread != TREAD_NONE && actor->stride_share >= due)) {
-        actor->stride_share = hold.tread == TREAD_LANDING ? 0 : min_f(actor->stride_share - due, 0.9F);
+    FootContact hold = footing_follow(sim, actor, moved, actor->stride_share >= due);
+    if (hold.support == SUPPORT_LANDING || (hold.support != SUPPORT_NONE && actor->stride_share >= due)) {
+        actor->stride_share = hold.support == SUPPORT_LANDING ? 0 : min_f(actor->stride_share - due, 0.9F);
         actor->reports_steps = false;
         make_step(sim, actor, speed_m_per_s, hold, NO_NAME, 0);
     }

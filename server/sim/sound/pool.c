@@ -27,7 +27,7 @@ Sound sound_placed(const Sim *sim, const Actor *cause, int32_t kind, Vec3 at)
                    .level_db = sim->world->sounds.items[kind].level_db,
                    .surface = NO_NAME,
                    .culprit = culprit ? culprit->id : NO_ACTOR,
-                   .distracts = is_prop && cause->prop->distraction && !prop_is_settling(sim, cause)};
+                   .distracts = is_prop && cause->prop->distraction && !props_is_settling(sim, cause)};
 }
 
 Sound sound_from(const Sim *sim, const Actor *emitter, int32_t kind)

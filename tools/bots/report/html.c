@@ -176,7 +176,7 @@ static void write_figures(const Results *results, FILE *out)
 }
 
 // `shades` has room for one for each interval. Returns how many there are.
-static uint32_t find_shades(const Timeline *timeline, Shade *shades)
+static uint32_t find_shades(const Timeline *timeline, PlotBand *shades)
 {
     static const char LATE[] = "late", RAMP[] = "ramp", SILENT[] = "silent";
     uint32_t count = 0;
@@ -189,7 +189,7 @@ static uint32_t find_shades(const Timeline *timeline, Shade *shades)
         if (count && shades[count - 1].style == style && shades[count - 1].to == interval->from_s) {
             shades[count - 1].to = interval->to_s;
         } else if (style) {
-            shades[count++] = (Shade){interval->from_s, interval->to_s, style};
+            shades[count++] = (PlotBand){interval->from_s, interval->to_s, style};
         }
     }
     return count;
@@ -220,7 +220,7 @@ static void write_timeline(const Results *results, FILE *out)
     bool has_gauges = !isnan(results_chosen(results)->memory.peak_mb);
     fputs(has_gauges ? "" : " With <code>--http-port</code>, the server's memory and shed work appear too.", out);
     fputs("</p>\n<div class=\"plots\">\n", out);
-    Shade shades[TIMELINE_INTERVALS];
+    PlotBand shades[TIMELINE_INTERVALS];
     Plot blank = {.x_label = "seconds", .shades = {shades, find_shades(&results->timeline, shades)}};
     for (size_t i = 0; i < COUNT_OF(TIME_PLOTS); i++) {
         plot_over_time(results, &TIME_PLOTS[i], blank, out);

@@ -118,7 +118,7 @@ static void write_figure(const Plot *plot, const PlotFrame *frame, FILE *out)
     fputs("<figure>", out);
     write_caption(plot, out);
     fprintf(out, "<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s\">", WIDTH, HEIGHT, plot->title);
-    for (const Shade *shade = plot->shades.items; shade < END_OF(plot->shades); shade++) {
+    for (const PlotBand *shade = plot->shades.items; shade < END_OF(plot->shades); shade++) {
         fprintf(out, "<path class=\"%s\" d=\"M%.1f %dV%dH%.1fV%dz\"/>", shade->style, across(frame, shade->from), TOP,
                 BOTTOM, across(frame, shade->to), TOP);
     }

@@ -19,17 +19,17 @@ typedef struct PlotCurve {
 } PlotCurve;
 
 // A stretch of the x axis to shade.
-typedef struct Shade {
+typedef struct PlotBand {
     double from, to;
     const char *style; // a CSS class
-} Shade;
+} PlotBand;
 
 // Both axes start at 0. Its texts are HTML.
 typedef struct Plot {
     const char *title, *x_label;
     const char *const *x_names; // optional: for 0, 1, 2 and so on, ending with null
     PlotCurve curves[PLOT_MAX_CURVES];
-    LIST(const Shade) shades;
+    LIST(const PlotBand) shades;
     double least_top;       // so that a quiet line stays low
     const char *guide_name; // optional: a level line at `guide`
     double guide;

@@ -36,29 +36,29 @@ float ears_masking_db(const Ears *ears, const HearingSettings *settings, const R
     return masking_db;
 }
 
-static bool is_greater(const Intake *a, const Intake *b, float margin_db)
+static bool is_greater(const RecentSound *a, const RecentSound *b, float margin_db)
 {
     return a->importance != b->importance ? a->importance > b->importance : a->level_db > b->level_db + margin_db;
 }
 
-static bool merges_into(const Intake *sound, const Intake *earlier, const HearingSettings *settings)
+static bool merges_into(const RecentSound *sound, const RecentSound *earlier, const HearingSettings *settings)
 {
     return sound->level_db < settings->merge_below_db && sound->until_s - earlier->until_s < settings->merge_s - 1e-6 &&
            vec3_distance(sound->at, earlier->at) <= settings->merge_m && !is_greater(sound, earlier, GREATER_DB);
 }
 
-HearingVerdict ears_take_in(Ears *ears, const HearingSettings *settings, Intake sound, double now_s)
+HearingVerdict ears_take_in(Ears *ears, const HearingSettings *settings, RecentSound sound, double now_s)
 {
     sound.until_s = now_s + 1;
-    Intake *vacant = NULL;
-    Intake *least = ears->intakes;
-    for (Intake *intake = ears->intakes; intake < ears->intakes + settings->sounds_per_s; intake++) {
-        if (intake->until_s <= now_s + 1e-6) {
-            vacant = intake;
-        } else if (merges_into(&sound, intake, settings)) {
+    RecentSound *vacant = NULL;
+    RecentSound *least = ears->recent;
+    for (RecentSound *recent = ears->recent; recent < ears->recent + settings->sounds_per_s; recent++) {
+        if (recent->until_s <= now_s + 1e-6) {
+            vacant = recent;
+        } else if (merges_into(&sound, recent, settings)) {
             return HEARING_MERGED;
         }
-        least = is_greater(least, intake, 0) ? intake : least;
+        least = is_greater(least, recent, 0) ? recent : least;
     }
     if (!vacant && !is_greater(&sound, least, GREATER_DB)) {
         return HEARING_FLOODED;
@@ -67,17 +67,17 @@ HearingVerdict ears_take_in(Ears *ears, const HearingSettings *settings, Intake 
     return HEARING_HEARD;
 }
 
-static bool is_same_source(const Habit *habit, const Habit *sound)
+static bool is_same_source(const Habituation *habit, const Habituation *sound)
 {
     return habit->count > 0 && habit->object == sound->object &&
            (sound->object != NO_ACTOR || vec3_distance(habit->at, sound->at) <= SAME_PLACE_M);
 }
 
 // The source's habit, or else the one that can best be spared.
-static Habit *habit_for(Ears *ears, const Habit *sound)
+static Habituation *habit_for(Ears *ears, const Habituation *sound)
 {
-    Habit *stalest = ears->habits;
-    for (Habit *habit = ears->habits; habit < ears->habits + MAX_HABITS; habit++) {
+    Habituation *stalest = ears->habits;
+    for (Habituation *habit = ears->habits; habit < ears->habits + MAX_HABITS; habit++) {
         if (is_same_source(habit, sound)) {
             return habit;
         }
@@ -87,9 +87,9 @@ static Habit *habit_for(Ears *ears, const Habit *sound)
     return stalest;
 }
 
-bool ears_are_used_to(Ears *ears, const HearingSettings *settings, Habit sound)
+bool ears_are_used_to(Ears *ears, const HearingSettings *settings, Habituation sound)
 {
-    Habit *habit = habit_for(ears, &sound);
+    Habituation *habit = habit_for(ears, &sound);
     bool lapsed = !habit->harmless && sound.heard_s - habit->heard_s > settings->habit_s;
     bool startling = sound.importance > habit->importance || sound.source_db > habit->source_db + STARTLING_DB;
     if (habit->count == 0 || lapsed || startling) {
@@ -102,16 +102,16 @@ bool ears_are_used_to(Ears *ears, const HearingSettings *settings, Habit sound)
 
 void ears_learn_harmless(Ears *ears, ActorId object)
 {
-    Habit *habit = habit_for(ears, &(Habit){.object = object});
+    Habituation *habit = habit_for(ears, &(Habituation){.object = object});
     if (habit->count == 0) {
-        *habit = (Habit){.object = object, .count = 1, .heard_s = habit->heard_s};
+        *habit = (Habituation){.object = object, .count = 1, .heard_s = habit->heard_s};
     }
     habit->harmless = true;
 }
 
 bool ears_know_harmless(const Ears *ears, ActorId object)
 {
-    for (const Habit *habit = ears->habits; habit < ears->habits + MAX_HABITS; habit++) {
+    for (const Habituation *habit = ears->habits; habit < ears->habits + MAX_HABITS; habit++) {
         if (habit->object == object && habit->harmless) {
             return true;
         }

@@ -21,27 +21,27 @@ typedef struct Masker {
 } Masker;
 
 // A sound that was taken in during the last second.
-typedef struct Intake {
+typedef struct RecentSound {
     float importance, level_db;
     Vec3 at;
     double until_s;
-} Intake;
+} RecentSound;
 
 // An object, or a place, that keeps making noise.
-typedef struct Habit {
+typedef struct Habituation {
     ActorId object;
     Vec3 at;
     int32_t count;
     float importance, source_db; // the most that it has had
     bool harmless;               // it has been seen to be
     double heard_s;
-} Habit;
+} Habituation;
 
 typedef struct Ears {
     Random random;
     Masker maskers[MAX_MASKERS];
-    Intake intakes[HEARING_MAX_PER_S];
-    Habit habits[MAX_HABITS];
+    RecentSound recent[HEARING_MAX_PER_S];
+    Habituation habits[MAX_HABITS];
 } Ears;
 
 typedef struct HearingState {
@@ -59,9 +59,9 @@ void ears_ring(Ears *ears, const Reception *reception, double now_s, double unti
 float ears_masking_db(const Ears *ears, const HearingSettings *settings, const Reception *reception, double now_s);
 
 // HEARING_HEARD takes it in; otherwise HEARING_MERGED or HEARING_FLOODED.
-HearingVerdict ears_take_in(Ears *ears, const HearingSettings *settings, Intake sound, double now_s);
+HearingVerdict ears_take_in(Ears *ears, const HearingSettings *settings, RecentSound sound, double now_s);
 
 // Counts the sound against its object, or with NO_ACTOR its place. True once the NPC is used to it.
-bool ears_are_used_to(Ears *ears, const HearingSettings *settings, Habit sound);
+bool ears_are_used_to(Ears *ears, const HearingSettings *settings, Habituation sound);
 void ears_learn_harmless(Ears *ears, ActorId object);
 bool ears_know_harmless(const Ears *ears, ActorId object);

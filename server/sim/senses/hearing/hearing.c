@@ -82,8 +82,8 @@ static bool is_habitual(const Listening *listening, const Sound *sound, const He
     if (!kind->habit_forming || is_somebody) {
         return false;
     }
-    Habit habit = {source ? source->id : NO_ACTOR, sound->at, .importance = kind->importance,
-                   .source_db = report->source_db, .heard_s = listening->sim->now_s};
+    Habituation habit = {source ? source->id : NO_ACTOR, sound->at, .importance = kind->importance,
+                         .source_db = report->source_db, .heard_s = listening->sim->now_s};
     return ears_are_used_to(listening->ears, listening->settings, habit);
 }
 
@@ -121,13 +121,14 @@ static HearingVerdict verdict_on_meaning(const Listening *listening, const Sound
     if (sound->running && is_habitual(listening, sound, report)) {
         return HEARING_HABITUAL;
     }
-    Intake intake = {importance_of(listening->sim, sound, report->degree), report->level_db, .at = sound->at};
-    HearingVerdict verdict = ears_take_in(listening->ears, listening->settings, intake, listening->sim->now_s);
+    RecentSound recent = {importance_of(listening->sim, sound, report->degree), report->level_db, .at = sound->at};
+    HearingVerdict verdict = ears_take_in(listening->ears, listening->settings, recent, listening->sim->now_s);
     return verdict == HEARING_HEARD && !sound->running && is_habitual(listening, sound, report) ? HEARING_HABITUAL
                                                                                                 : verdict;
 }
 
-static Percept make_percept(const Listening *listening, const Reception *reception, int32_t degree, Guess guess)
+static Percept make_percept(const Listening *listening, const Reception *reception, int32_t degree,
+                            PositionEstimate guess)
 {
     const Sim *sim = listening->sim;
     const Sound *sound = reception->sound;
@@ -158,7 +159,7 @@ static void react(Listening *listening, const Reception *reception, HearingRepor
 {
     const Sim *sim = listening->sim;
     const Sound *sound = reception->sound;
-    Guess guess = locating_estimate(sim, listening->npc, reception, &listening->ears->random);
+    PositionEstimate guess = locating_estimate(sim, listening->npc, reception, &listening->ears->random);
     Percept percept = make_percept(listening, reception, report->degree, guess);
     report->degree = (int32_t)percept.urge;
     HeardEvent heard = {

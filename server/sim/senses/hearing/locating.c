@@ -72,7 +72,7 @@ static bool leads_off_the_floor(const Sim *sim, Vec3 from, Vec3 step, float drop
     return fabsf(dropped_to_floor(sim, beyond, drop_m).y - dropped_to_floor(sim, from, drop_m).y) > SAME_FLOOR_M;
 }
 
-Guess locating_estimate(const Sim *sim, const Actor *listener, const Reception *reception, Random *random)
+PositionEstimate locating_estimate(const Sim *sim, const Actor *listener, const Reception *reception, Random *random)
 {
     const HearingSettings *hearing = &listener->traits->hearing;
     const Propagation *propagation = &reception->propagation;
@@ -97,6 +97,6 @@ Guess locating_estimate(const Sim *sim, const Actor *listener, const Reception *
     }
     Vec3 guess = dropped_to_floor(sim, reach_towards(sim, open, vec3_add(open, error)), drop_m);
     Vec3 limit = vec3(WORLD_LIMIT_M, WORLD_LIMIT_M, WORLD_LIMIT_M);
-    return (Guess){vec3_max(vec3_min(guess, limit), vec3_scale(limit, -1)),
-                   HALF_SURE_M / (HALF_SURE_M + error_m + farther_m)};
+    return (PositionEstimate){vec3_max(vec3_min(guess, limit), vec3_scale(limit, -1)),
+                              HALF_SURE_M / (HALF_SURE_M + error_m + farther_m)};
 }

@@ -5,9 +5,9 @@
 #include "sim/sound/sound.h"
 #include "sim/state.h"
 
-typedef struct Guess {
+typedef struct PositionEstimate {
     Vec3 at; // in the open, and on the floor if there is one below
     float certainty;
-} Guess;
+} PositionEstimate;
 
-Guess locating_estimate(const Sim *sim, const Actor *listener, const Reception *reception, Random *random);
+PositionEstimate locating_estimate(const Sim *sim, const Actor *listener, const Reception *reception, Random *random);

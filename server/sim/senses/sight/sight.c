@@ -77,7 +77,7 @@ static SightVerdict verdict_on_target(const Look *look, const Actor *target, Int
     if (culprit && sim_relation(look->sim, look->npc, culprit) != RELATION_ENEMY) {
         return SIGHT_BLAMED;
     }
-    return prop_is_settling(look->sim, target) ? SIGHT_SETTLING : SIGHT_NOTICING;
+    return props_is_settling(look->sim, target) ? SIGHT_SETTLING : SIGHT_NOTICING;
 }
 
 static Interest interest_held(const Look *look, const Sighting *sighting)

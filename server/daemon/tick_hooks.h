@@ -6,7 +6,7 @@
 
 #include "recording/recorder.h"
 
-typedef struct Journal {
+typedef struct TickHooks {
     const ServerOptions *options;
     Inspector *inspector;
     time_t opened_unix_s;
@@ -23,19 +23,19 @@ typedef struct Journal {
     uint32_t number;    // in that path; the first has none
     bool has_told_failure;
     uint64_t failures;
-} Journal;
+} TickHooks;
 
 // Before the world is loaded, so that a path that will not do is refused at once.
-bool journal_open(Journal *journal, const ServerOptions *options, Inspector *inspector, Error *error);
-void journal_watch(Journal *journal, const LoadedWorld *world);
+bool tick_hooks_open(TickHooks *hooks, const ServerOptions *options, Inspector *inspector, Error *error);
+void tick_hooks_watch(TickHooks *hooks, const LoadedWorld *world);
 // After the last simulation is destroyed, since that uses the tuned settings.
-void journal_close(Journal *journal);
+void tick_hooks_close(TickHooks *hooks);
 
 // Before the simulation's first command.
-void journal_begin_match(Journal *journal, const LoadedWorld *world, Sim *sim);
-void journal_before_tick(Journal *journal, Match *match);
-void journal_after_tick(Journal *journal);
+void tick_hooks_begin_match(TickHooks *hooks, const LoadedWorld *world, Sim *sim);
+void tick_hooks_before_tick(TickHooks *hooks, Match *match);
+void tick_hooks_after_tick(TickHooks *hooks);
 // Before the simulation is destroyed.
-void journal_end_match(Journal *journal);
+void tick_hooks_end_match(TickHooks *hooks);
 // Between two matches. The recording after finals.earshot is finals.2.earshot.
-void journal_next_recording(Journal *journal);
+void tick_hooks_next_recording(TickHooks *hooks);

@@ -5,7 +5,7 @@
 #include "inspector/driver.h"
 #include "inspector/history.h"
 
-typedef struct Tap Tap;
+typedef struct Mailbox Mailbox;
 
 // The latest note on each topic stands.
 typedef enum NoteTopic {
@@ -20,7 +20,7 @@ typedef struct Note {
     char text[16384]; // empty for none
 } Note;
 
-void tap_note_set(Note *note, uint64_t tick, bool is_error, const char *text);
+void mailbox_note_set(Note *note, uint64_t tick, bool is_error, const char *text);
 
 // All zeroes is empty.
 typedef struct Delivery {
@@ -35,7 +35,7 @@ typedef struct Delivery {
     Note notes[NOTE_TOPIC_COUNT];
 } Delivery;
 
-void tap_delivery_free(Delivery *delivery);
+void mailbox_delivery_free(Delivery *delivery);
 
 typedef enum PageRequestKind {
     REQUEST_COMMAND,
@@ -54,24 +54,24 @@ typedef struct PageRequest {
     Gait gait;
 } PageRequest;
 
-Tap *tap_create(void);
-void tap_destroy(Tap *tap);
+Mailbox *mailbox_create(void);
+void mailbox_destroy(Mailbox *mailbox);
 
 // ---- For the tick's thread ----
 
-void tap_before_tick(Tap *tap, Sim *sim);
-void tap_after_tick(Tap *tap, const Sim *sim);
-void tap_set_world(Tap *tap, const WorldDef *world);
-void tap_note(Tap *tap, NoteTopic topic, bool is_error, const char *text);
+void mailbox_before_tick(Mailbox *mailbox, Sim *sim);
+void mailbox_after_tick(Mailbox *mailbox, const Sim *sim);
+void mailbox_set_world(Mailbox *mailbox, const WorldDef *world);
+void mailbox_note(Mailbox *mailbox, NoteTopic topic, bool is_error, const char *text);
 // The next tick is the first of another simulation. This alone waits for the lock.
-void tap_reset(Tap *tap);
+void mailbox_reset(Mailbox *mailbox);
 // Ends every wait.
-void tap_close(Tap *tap);
+void mailbox_close(Mailbox *mailbox);
 
 // ---- For HTTP's threads. Each waits for a tick, and fails if none comes. ----
 
 // Waits for a snapshot in which `watched`, which may be NO_ACTOR, is detailed.
-bool tap_await_delivery(Tap *tap, ActorId watched);
+bool mailbox_await_delivery(Mailbox *mailbox, ActorId watched);
 // Swaps in the latest delivery. False where it has been taken already.
-bool tap_take_delivery(Tap *tap, Delivery *delivery);
-bool tap_submit(Tap *tap, const PageRequest *page_request, Error *error);
+bool mailbox_take_delivery(Mailbox *mailbox, Delivery *delivery);
+bool mailbox_submit(Mailbox *mailbox, const PageRequest *page_request, Error *error);

@@ -6,20 +6,20 @@
 
 #include <stdbool.h>
 
-typedef struct LedgerEntry {
+typedef struct HeardSetEntry {
     uint64_t key; // 0 in an empty place
     double until_s;
-} LedgerEntry;
+} HeardSetEntry;
 
 // All zeroes is empty. Any number of threads may ask between additions.
-typedef struct Ledger {
-    ARRAY(LedgerEntry) table, spare;
+typedef struct HeardSet {
+    ARRAY(HeardSetEntry) table, spare;
     uint32_t used;
-} Ledger;
+} HeardSet;
 
 // `serial` is the sound's. The entry may be dropped after `until_s`.
-void ledger_add(Ledger *ledger, uint32_t serial, ActorId listener, double until_s, double now_s);
+void heard_set_add(HeardSet *set, uint32_t serial, ActorId listener, double until_s, double now_s);
 // For an addition that is soon to come.
-void ledger_prefetch(const Ledger *ledger, uint32_t serial, ActorId listener);
-bool ledger_has(const Ledger *ledger, uint32_t serial, ActorId listener);
-void ledger_free(Ledger *ledger);
+void heard_set_prefetch(const HeardSet *set, uint32_t serial, ActorId listener);
+bool heard_set_has(const HeardSet *set, uint32_t serial, ActorId listener);
+void heard_set_free(HeardSet *set);

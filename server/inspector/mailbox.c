@@ -1,4 +1,4 @@
-#include "inspector/tap.h"
+#include "inspector/mailbox.h"
 
 #include "os/clock.h"
 #include "os/monitor.h"
@@ -39,7 +39,7 @@ typedef struct ActorWatch {
     double until_s;
 } ActorWatch;
 
-struct Tap {
+struct Mailbox {
     TickSide ticker;
     atomic_bool is_asked; // since the tick's thread last looked
 
@@ -57,25 +57,25 @@ struct Tap {
     } * asking; // on the stack of a thread that waits
 };
 
-void tap_note_set(Note *note, uint64_t tick, bool is_error, const char *text)
+void mailbox_note_set(Note *note, uint64_t tick, bool is_error, const char *text)
 {
     note->tick = tick;
     note->is_error = is_error;
     snprintf(note->text, sizeof note->text, "%s", text);
 }
 
-void tap_delivery_free(Delivery *delivery)
+void mailbox_delivery_free(Delivery *delivery)
 {
     world_snapshot_free(&delivery->snapshot);
     ARRAY_FREE(&delivery->history_events);
     ARRAY_FREE(&delivery->zone_changes);
 }
 
-Tap *tap_create(void)
+Mailbox *mailbox_create(void)
 {
-    Tap *tap = NEW(Tap);
-    monitor_init(&tap->monitor);
-    return tap;
+    Mailbox *mailbox = NEW(Mailbox);
+    monitor_init(&mailbox->monitor);
+    return mailbox;
 }
 
 static void ticker_clear(TickSide *ticker)
@@ -86,12 +86,12 @@ static void ticker_clear(TickSide *ticker)
     *ticker = (TickSide){.world = ticker->world};
 }
 
-void tap_destroy(Tap *tap)
+void mailbox_destroy(Mailbox *mailbox)
 {
-    tap_delivery_free(&tap->delivery);
-    ticker_clear(&tap->ticker);
-    monitor_destroy(&tap->monitor);
-    free(tap);
+    mailbox_delivery_free(&mailbox->delivery);
+    ticker_clear(&mailbox->ticker);
+    monitor_destroy(&mailbox->monitor);
+    free(mailbox);
 }
 
 static bool carry_out(Drivers *drivers, Sim *sim, const PageRequest *page_request, Error *error)
@@ -113,11 +113,11 @@ static bool carry_out(Drivers *drivers, Sim *sim, const PageRequest *page_reques
     return false;
 }
 
-static void unlock_and_tell(Tap *tap, bool has_news)
+static void unlock_and_tell(Mailbox *mailbox, bool has_news)
 {
-    monitor_leave(&tap->monitor);
+    monitor_leave(&mailbox->monitor);
     if (has_news) {
-        monitor_wake(&tap->monitor);
+        monitor_wake(&mailbox->monitor);
     }
 }
 
@@ -133,21 +133,21 @@ static void ask_for_reasons(const TickSide *ticker, Sim *sim)
     }
 }
 
-void tap_before_tick(Tap *tap, Sim *sim)
+void mailbox_before_tick(Mailbox *mailbox, Sim *sim)
 {
-    TickSide *ticker = &tap->ticker;
+    TickSide *ticker = &mailbox->ticker;
     double now_s = sim_time_s(sim);
-    if (atomic_load_explicit(&tap->is_asked, memory_order_relaxed) && monitor_try_enter(&tap->monitor)) {
-        tap->is_asked = false;
+    if (atomic_load_explicit(&mailbox->is_asked, memory_order_relaxed) && monitor_try_enter(&mailbox->monitor)) {
+        mailbox->is_asked = false;
         ticker->watched_from_tick = now_s < ticker->attended_until_s ? ticker->watched_from_tick : sim_tick(sim) + 1;
         ticker->attended_until_s = now_s + ATTENTION_S;
-        struct Asking *asking = tap->asking;
+        struct Asking *asking = mailbox->asking;
         bool has_request = asking && !asking->is_done;
         if (has_request) {
             asking->is_granted = carry_out(&ticker->drivers, sim, asking->page_request, asking->error);
             asking->is_done = true;
         }
-        unlock_and_tell(tap, has_request);
+        unlock_and_tell(mailbox, has_request);
     }
     if (now_s < ticker->attended_until_s) {
         ask_for_reasons(ticker, sim);
@@ -186,14 +186,14 @@ static void keep_events(TickSide *ticker, const Sim *sim)
     ticker->watched_from_tick = ticker->pending.count < MOST_PENDING ? ticker->watched_from_tick : ticker->tick + 1;
 }
 
-static void list_watched(Tap *tap, double now_s)
+static void list_watched(Mailbox *mailbox, double now_s)
 {
-    tap->ticker.watched.count = 0;
-    for (ActorWatch *watch = tap->watches; watch < tap->watches + MOST_WATCHED; watch++) {
+    mailbox->ticker.watched.count = 0;
+    for (ActorWatch *watch = mailbox->watches; watch < mailbox->watches + MOST_WATCHED; watch++) {
         watch->until_s = watch->is_new ? now_s + EXPLAIN_AHEAD_S : watch->until_s;
         watch->is_new = false;
         if (now_s < watch->until_s) {
-            ARRAY_PUSH(&tap->ticker.watched, watch->actor);
+            ARRAY_PUSH(&mailbox->ticker.watched, watch->actor);
         }
     }
 }
@@ -211,15 +211,15 @@ static void list_everybody(IdArray *npcs, const WorldSnapshot *snapshot)
     npcs->count = npcs->count * max_u32(players, 4) <= MOST_PAIRS_EXPLAINED ? npcs->count : 0;
 }
 
-static void deliver(Tap *tap, const Sim *sim)
+static void deliver(Mailbox *mailbox, const Sim *sim)
 {
-    TickSide *ticker = &tap->ticker;
-    Delivery *delivery = &tap->delivery;
+    TickSide *ticker = &mailbox->ticker;
+    Delivery *delivery = &mailbox->delivery;
     double now_s = sim_time_s(sim);
-    list_watched(tap, now_s);
+    list_watched(mailbox, now_s);
     world_snapshot_capture(&delivery->snapshot, sim, &ticker->watched);
     list_everybody(&ticker->everybody, &delivery->snapshot);
-    if (!tap->has_delivery) {
+    if (!mailbox->has_delivery) {
         HistoryEventArray spent = delivery->history_events;
         delivery->history_events = ticker->pending;
         ticker->pending = spent;
@@ -228,81 +228,82 @@ static void deliver(Tap *tap, const Sim *sim)
     sim_zone_changes(sim, &delivery->zone_changes);
     delivery->zone_revision = sim_zone_revision(sim);
     delivery->world = ticker->world;
-    delivery->resets = tap->resets;
+    delivery->resets = mailbox->resets;
     delivery->watched_from_tick = ticker->watched_from_tick;
     delivery->drivers = ticker->drivers;
     memcpy(delivery->notes, ticker->notes, sizeof delivery->notes);
-    tap->wants_delivery = false;
-    tap->has_delivery = true;
-    tap->delivery_count++;
+    mailbox->wants_delivery = false;
+    mailbox->has_delivery = true;
+    mailbox->delivery_count++;
     double crowd_s = fmin(delivery->snapshot.actors.count / ACTORS_PER_S, LONGEST_GAP_S);
     ticker->next_capture_s = now_s + fmax(1 / SNAPSHOTS_PER_S, crowd_s) - 1e-6;
 }
 
-void tap_after_tick(Tap *tap, const Sim *sim)
+void mailbox_after_tick(Mailbox *mailbox, const Sim *sim)
 {
-    TickSide *ticker = &tap->ticker;
+    TickSide *ticker = &mailbox->ticker;
     ticker->tick = sim_tick(sim);
     if (sim_time_s(sim) >= ticker->attended_until_s) {
         return;
     }
     keep_events(ticker, sim);
-    if (sim_time_s(sim) >= ticker->next_capture_s && monitor_try_enter(&tap->monitor)) {
-        bool is_wanted = tap->wants_delivery;
+    if (sim_time_s(sim) >= ticker->next_capture_s && monitor_try_enter(&mailbox->monitor)) {
+        bool is_wanted = mailbox->wants_delivery;
         if (is_wanted) {
-            deliver(tap, sim);
+            deliver(mailbox, sim);
         }
-        unlock_and_tell(tap, is_wanted);
+        unlock_and_tell(mailbox, is_wanted);
     }
 }
 
-void tap_set_world(Tap *tap, const WorldDef *world)
+void mailbox_set_world(Mailbox *mailbox, const WorldDef *world)
 {
-    tap->ticker.world = world;
+    mailbox->ticker.world = world;
 }
 
-void tap_note(Tap *tap, NoteTopic topic, bool is_error, const char *text)
+void mailbox_note(Mailbox *mailbox, NoteTopic topic, bool is_error, const char *text)
 {
-    tap_note_set(&tap->ticker.notes[topic], tap->ticker.tick, is_error, text);
+    mailbox_note_set(&mailbox->ticker.notes[topic], mailbox->ticker.tick, is_error, text);
 }
 
-void tap_reset(Tap *tap)
+void mailbox_reset(Mailbox *mailbox)
 {
-    ticker_clear(&tap->ticker);
-    monitor_enter(&tap->monitor);
-    tap->resets++;
-    tap->has_delivery = false;
-    tap->is_asked = tap->is_asked || tap->wants_delivery; // a page that is waiting will not ask again
-    memset(tap->watches, 0, sizeof tap->watches);
-    monitor_leave(&tap->monitor);
+    ticker_clear(&mailbox->ticker);
+    monitor_enter(&mailbox->monitor);
+    mailbox->resets++;
+    mailbox->has_delivery = false;
+    mailbox->is_asked = mailbox->is_asked || mailbox->wants_delivery; // a page that is waiting will not ask again
+    memset(mailbox->watches, 0, sizeof mailbox->watches);
+    monitor_leave(&mailbox->monitor);
 }
 
-void tap_close(Tap *tap)
+void mailbox_close(Mailbox *mailbox)
 {
-    monitor_enter(&tap->monitor);
-    tap->is_closed = true;
-    unlock_and_tell(tap, true);
+    monitor_enter(&mailbox->monitor);
+    mailbox->is_closed = true;
+    unlock_and_tell(mailbox, true);
 }
 
 // Takes the lock, and gives the time at which to stop waiting.
-static double begin_asking(Tap *tap)
+static double begin_asking(Mailbox *mailbox)
 {
     double until_s = clock_steady_s() + PATIENCE_S;
-    monitor_enter(&tap->monitor);
+    monitor_enter(&mailbox->monitor);
     return until_s;
 }
 
-static bool wait_for_news(Tap *tap, double until_s)
+static bool wait_for_news(Mailbox *mailbox, double until_s)
 {
-    tap->is_asked = true;
-    return !tap->is_closed && monitor_wait(&tap->monitor, until_s);
+    mailbox->is_asked = true;
+    return !mailbox->is_closed && monitor_wait(&mailbox->monitor, until_s);
 }
 
 // In place of the same actor, or else of the one that was asked for longest ago.
-static void watch_actor(Tap *tap, ActorId actor)
+static void watch_actor(Mailbox *mailbox, ActorId actor)
 {
-    ActorWatch *place = tap->watches;
-    for (ActorWatch *watch = tap->watches; watch < tap->watches + MOST_WATCHED && place->actor != actor; watch++) {
+    ActorWatch *place = mailbox->watches;
+    for (ActorWatch *watch = mailbox->watches; watch < mailbox->watches + MOST_WATCHED && place->actor != actor;
+         watch++) {
         if (watch->actor == actor || (!watch->is_new && (place->is_new || watch->until_s < place->until_s))) {
             place = watch;
         }
@@ -310,43 +311,43 @@ static void watch_actor(Tap *tap, ActorId actor)
     *place = (ActorWatch){actor, .is_new = true};
 }
 
-bool tap_await_delivery(Tap *tap, ActorId watched)
+bool mailbox_await_delivery(Mailbox *mailbox, ActorId watched)
 {
-    double until_s = begin_asking(tap);
+    double until_s = begin_asking(mailbox);
     if (watched != NO_ACTOR) {
-        watch_actor(tap, watched);
+        watch_actor(mailbox, watched);
     }
-    tap->wants_delivery = true;
-    uint64_t count = tap->delivery_count;
-    while (tap->delivery_count == count && wait_for_news(tap, until_s)) {
+    mailbox->wants_delivery = true;
+    uint64_t count = mailbox->delivery_count;
+    while (mailbox->delivery_count == count && wait_for_news(mailbox, until_s)) {
     }
-    bool came = tap->delivery_count != count;
-    monitor_leave(&tap->monitor);
+    bool came = mailbox->delivery_count != count;
+    monitor_leave(&mailbox->monitor);
     return came;
 }
 
-bool tap_take_delivery(Tap *tap, Delivery *delivery)
+bool mailbox_take_delivery(Mailbox *mailbox, Delivery *delivery)
 {
-    monitor_enter(&tap->monitor);
-    bool is_new = tap->has_delivery;
+    monitor_enter(&mailbox->monitor);
+    bool is_new = mailbox->has_delivery;
     if (is_new) {
         Delivery spent = *delivery;
-        *delivery = tap->delivery;
-        tap->delivery = spent;
-        tap->has_delivery = false;
+        *delivery = mailbox->delivery;
+        mailbox->delivery = spent;
+        mailbox->has_delivery = false;
     }
-    monitor_leave(&tap->monitor);
+    monitor_leave(&mailbox->monitor);
     return is_new;
 }
 
-bool tap_submit(Tap *tap, const PageRequest *page_request, Error *error)
+bool mailbox_submit(Mailbox *mailbox, const PageRequest *page_request, Error *error)
 {
-    double until_s = begin_asking(tap);
+    double until_s = begin_asking(mailbox);
     struct Asking asking = {.page_request = page_request, .error = error};
     do {
-        tap->asking = tap->asking ? tap->asking : &asking;
-    } while (!asking.is_done && wait_for_news(tap, until_s));
-    tap->asking = tap->asking == &asking ? NULL : tap->asking;
-    unlock_and_tell(tap, true);
+        mailbox->asking = mailbox->asking ? mailbox->asking : &asking;
+    } while (!asking.is_done && wait_for_news(mailbox, until_s));
+    mailbox->asking = mailbox->asking == &asking ? NULL : mailbox->asking;
+    unlock_and_tell(mailbox, true);
     return asking.is_done ? asking.is_granted : FAIL(error, "the match is not running");
 }
