@@ -1,42 +1,12 @@
 // Keeps the walkers, and does for them what cannot be done on many threads at once.
-#include "motion/parties.h"
+#include "motion/state.h"
 
 #define GLANCES_PER_S 10.0F
 #define CROWD_CELL_M 5.0F
 #define SHUT_FROM_M 1.2F
 
 enum {
-    NOBODY = -1,
     WORK_OF_STARTING_A_SEARCH = 16, // in nodes
-};
-
-// First come, first served. Nobody is in it twice, so it needs no more room than there are walkers.
-typedef struct Queue {
-    uint32_t *npcs;
-    uint32_t first, count;
-} Queue;
-
-typedef ARRAY(Neighbour) NeighbourArray;
-
-struct Motion {
-    MotionDef def;
-    Level level; // with a navmesh of its own, if there are doors
-    Passage *doors;
-    bool doors_changed;
-    MotionContext *moments; // for each worker
-
-    Walker *walkers;
-    IdArray present;
-    NeighbourArray neighbours; // as of the last tick, for all to read
-    NeighbourArray stepped;    // as of this one, by rank
-    SpatialHash *crowd;
-    Parties *parties;
-    ARRAY(DoorRequest) door_requests;
-
-    Queue waiting;
-    NavQuery *searcher; // holds the one search that may run on from tick to tick
-    int32_t searching_for;
-    MotionCounts counts;
 };
 
 static NavQuery *create_query(const Motion *motion)
