@@ -7,18 +7,21 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef struct BakeContext {
-    Workers *workers; // or null
-    // Optional. Called on the baking thread, with `done` rising from 0 to 1 over the whole bake.
-    void (*progress)(void *user, const char *stage, float done);
-    void *user;
-} BakeContext;
-
 // Release `bytes` with free().
 typedef struct Baked {
     void *bytes;
     size_t size;
 } Baked;
+
+typedef struct BakeContext {
+    Workers *workers; // or null
+    // Optional. Called on the baking thread, with `done` rising from 0 to 1 over the whole bake.
+    void (*progress)(void *user, const char *stage, float done);
+    void *user;
+    // Optional. An earlier bake of the same kind, of any level. What still holds of it is not baked again, and the
+    // result is the same as without it.
+    Baked earlier;
+} BakeContext;
 
 #define BYTES_OF(array)                                      \
     {                                                        \
