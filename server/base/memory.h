@@ -6,10 +6,30 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-// Zeroed, and never null. Release with free().
+// Zeroed, and never null. Release these three with free().
 __attribute__((returns_nonnull)) void *memory_alloc(size_t count, size_t item_size);
 // Makes room for `needed` items, at least doubling. New items are not zeroed.
 __attribute__((returns_nonnull)) void *memory_grow(void *items, uint32_t *capacity, size_t needed, size_t item_size);
+__attribute__((returns_nonnull)) void *memory_copy(const void *bytes, size_t size);
+void memory_free(void *block);
+// As an Allocator of proto: realloc(), which frees when `size` is 0.
+void *memory_resize(void *unused, void *block, size_t size);
+
+// So that no block can reach the wrong heap by habit. What the C library itself gave is released with (free)(block).
+#ifndef __cplusplus
+#define free(block) memory_free(block)
+#endif
+
+// A game's own heap. It works as realloc() does, and frees when `size` is 0.
+typedef struct MemoryHook {
+    void *(*resize)(void *user, void *block, size_t size);
+    void *user;
+} MemoryHook;
+
+// Chooses the calling thread's heap, and gives the one before. Null is the C library's. A block has to be freed under
+// the hook that gave it, so each call into the server library starts with this, and its threads inherit the choice.
+const MemoryHook *memory_use(const MemoryHook *hook);
+const MemoryHook *memory_in_use(void);
 
 enum {
     CACHE_LINE_BYTES = 64

@@ -109,10 +109,10 @@ static const Json *meshes_with_overrides(Arena *arena, const Json *meshes, const
     return all;
 }
 
-static const Json *import_meshes(WholeWorld *world, const Json *json, const Json *meshes, const char *tool,
+static const Json *import_meshes(WholeWorld *world, const Json *json, const Json *meshes, const WorldOptions *options,
                                  Error *error)
 {
-    MeshLoader loader = {&world->arena, tool, &world->file, &world->loaded.geometry, .files = &world->files};
+    MeshLoader loader = {&world->arena, options, &world->file, &world->loaded.geometry, .files = &world->files};
     json = world_add_meshes(&loader, json, meshes, error);
     for (uint32_t i = 0; i < loader.warnings.count; i++) {
         warn(world, loader.warnings.items[i]);
@@ -172,7 +172,7 @@ static void warn_of_replaced_meshes(WholeWorld *world, const Json *files)
     }
 }
 
-static bool read_definitions(WholeWorld *world, const WorldSource *source, const char *tool, Error *error)
+static bool read_definitions(WholeWorld *world, const WorldSource *source, const WorldOptions *options, Error *error)
 {
     const Json *json = read_source(world, source, error);
     Arena *arena = &world->arena;
@@ -182,7 +182,7 @@ static bool read_definitions(WholeWorld *world, const WorldSource *source, const
     json = json ? overrides_apply(json, source->overrides, arena, error) : NULL;
     if (json) {
         const Json *wanted = meshes_with_overrides(arena, &meshes.loaded, json, source->overrides);
-        json = import_meshes(world, json, wanted, tool, error);
+        json = import_meshes(world, json, wanted, options, error);
     }
     world->loaded.json = json;
     world->loaded.files = (TextList){world->files.items, world->files.count};
@@ -236,7 +236,7 @@ LoadedWorld *world_load(const WorldSource *source, const WorldOptions *options, 
         .names = {&WORLD_FILE_SETTINGS, &world->file, NULL},
         .geometry.bounds = bounds_empty(),
     };
-    bool is_read = read_definitions(world, source, options->tool, error);
+    bool is_read = read_definitions(world, source, options, error);
     for (uint32_t i = 0; options->tried_file && i < world->files.count; i++) {
         options->tried_file(options->user, world->files.items[i]);
     }

@@ -5,6 +5,7 @@
 //     world_free(world);
 #pragma once
 
+#include "content/import/held_mesh.h"
 #include "content/import/report.h"
 #include "content/settings/reader.h"
 #include "level/bake.h"
@@ -29,9 +30,12 @@ typedef enum WorldParts {
 
 typedef struct WorldOptions {
     WorldParts parts;
-    BakeContext bake; // without workers, a bake uses every core
-    bool no_cache;    // bakes afresh, and stores nothing
-    const char *tool; // the `earshot` program, which reads glTF and FBX; null for the one beside this program
+    BakeContext bake;         // without workers, a bake uses every core
+    bool no_cache;            // bakes afresh, and stores nothing
+    const char *cache_folder; // null for the usual one
+    const char *tool;         // the `earshot` program, which reads glTF and FBX; null for the one beside this program
+    bool no_tool;             // refuses those files, and so starts no process
+    HeldMeshList held_meshes; // read in place of the files that they are named for
     // Optional. Is told of each file that the load read or looked for, also where it fails.
     void (*tried_file)(void *user, const char *path);
     void *user;

@@ -111,6 +111,22 @@ static void append_texts(TextArray *to, const TextArray *more)
     }
 }
 
+static bool read_model(MeshLoader *loader, const char *path, Model *model, Error *error)
+{
+    const HeldMesh *held = held_mesh_find(loader->options->held_meshes, path);
+    if (held) {
+        return held_mesh_read(held, model, error);
+    }
+    ARRAY_PUSH(loader->files, path);
+    if (loader->options->no_tool && model_needs_importer(path)) {
+        return FAIL(error,
+                    "%s: reading glTF or FBX takes another process; load what `earshot bake --out` makes of this "
+                    "world, or name the `earshot` program as the level's importer",
+                    path);
+    }
+    return model_read(path, loader->options->tool, model, error);
+}
+
 static bool add_mesh(MeshLoader *loader, Imports *imports, const Json *mesh, Error *error)
 {
     const char *path = loader->file->mesh.file;
@@ -118,13 +134,12 @@ static bool add_mesh(MeshLoader *loader, Imports *imports, const Json *mesh, Err
         ARRAY_PUSH(&loader->warnings, text_format(loader->arena, "%s: \"mesh\" names no \"file\"", mesh->file));
         return true;
     }
-    ARRAY_PUSH(loader->files, path);
     uint32_t place = imports->count++;
     Model *model = &imports->models[place];
     model->arena = loader->arena;
     imports->settings[place] = loader->file->mesh;
     imports->items[place] = (Import){model, &imports->settings[place], .level = &loader->file->def.level};
-    if (!model_read(path, loader->tool, model, error)) {
+    if (!read_model(loader, path, model, error)) {
         if (file_access(path, R_OK) != 0) {
             json_error(json_member(mesh, "file"), error, "%s", error->message);
         }

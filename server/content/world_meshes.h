@@ -1,13 +1,13 @@
 // Reads a world's mesh files into its level and its lists.
 #pragma once
 
-#include "content/import/report.h"
+#include "content/world.h"
 #include "content/world_file.h"
 
 typedef struct MeshLoader {
     Arena *arena;
-    const char *tool; // see model_read()
-    WorldFile *file;  // its level gets the triangles
+    const WorldOptions *options;
+    WorldFile *file; // its level gets the triangles
     ImportReport *report;
     TextArray *files;     // gets each file that was tried
     TextArray warnings;   // the caller's to free

@@ -18,8 +18,8 @@ Connection *connection_create(Match *match, uint32_t number, size_t max_message_
     connection->max_payload_size = max_message_size - ENVELOPE_MAX_OVERHEAD;
     connection->room_for_culled = UINT32_MAX;
     connection->opened_s = match->now_s;
-    connection->poses = mirror_create((Allocator){0}, RECORD_POSE, sizeof(PoseNote), 1);
-    replica_init(&connection->replica, (Allocator){0});
+    connection->poses = mirror_create(MATCH_ALLOCATOR, RECORD_POSE, sizeof(PoseNote), 1);
+    replica_init(&connection->replica, MATCH_ALLOCATOR);
     match->connections[number] = connection;
     return connection;
 }

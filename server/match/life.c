@@ -44,8 +44,8 @@ void match_begin(Match *match, Sim *sim)
     match->sim = sim;
     match->relevancy = relevancy_create(sim_config(sim));
     match->event_index = NEW(EventIndex);
-    match->entries = rows_create((Allocator){0}, sizeof(DirectoryEntry), UINT32_MAX);
-    match->server_ids = rows_create((Allocator){0}, sizeof(IdRow), UINT32_MAX);
+    match->entries = rows_create(MATCH_ALLOCATOR, sizeof(DirectoryEntry), UINT32_MAX);
+    match->server_ids = rows_create(MATCH_ALLOCATOR, sizeof(IdRow), UINT32_MAX);
     match->nav = sim_level(sim)->navmesh ? nav_query_create(sim_level(sim)) : NULL;
     match->random = random_stream(sim_config(sim)->seed, UINT64_MAX);
     for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));) {

@@ -40,9 +40,9 @@ void relevancy_open_view(Session *session, ActorId player, EarshotId id)
 {
     PlayerView *view = rows_insist(&session->views, player);
     view->id = id;
-    view->relevant = rows_create((Allocator){0}, sizeof(RelevantActor), UINT32_MAX);
-    view->heard_hints = rows_create((Allocator){0}, sizeof(HeardHint), UINT32_MAX);
-    view->doors = rows_create((Allocator){0}, sizeof(KnownDoor), UINT32_MAX);
+    view->relevant = rows_create(MATCH_ALLOCATOR, sizeof(RelevantActor), UINT32_MAX);
+    view->heard_hints = rows_create(MATCH_ALLOCATOR, sizeof(HeardHint), UINT32_MAX);
+    view->doors = rows_create(MATCH_ALLOCATOR, sizeof(KnownDoor), UINT32_MAX);
 }
 
 void relevancy_remove_all(PlayerView *view)

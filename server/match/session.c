@@ -64,8 +64,8 @@ Session *session_begin(Match *match, const Join *join, const SessionPass *pass, 
                          .pass = *pass,
                          .actor = actor,
                          .borrowed = lent != NO_ACTOR,
-                         .own_ids = rows_create((Allocator){0}, sizeof(IdRow), UINT32_MAX),
-                         .views = rows_create((Allocator){0}, sizeof(PlayerView), UINT32_MAX)};
+                         .own_ids = rows_create(MATCH_ALLOCATOR, sizeof(IdRow), UINT32_MAX),
+                         .views = rows_create(MATCH_ALLOCATOR, sizeof(PlayerView), UINT32_MAX)};
     ARRAY_PUSH(&match->sessions, session);
     if (actor != NO_ACTOR) {
         directory_give(match, actor, session, EARSHOT_SELF, true);

@@ -48,6 +48,8 @@ struct Match {
 };
 
 // As everywhere in the server, running out of memory ends the process.
+#define MATCH_ALLOCATOR ((Allocator){.resize = memory_resize})
+
 static inline void *insist(void *row)
 {
     if (!row) {

@@ -1,5 +1,7 @@
 #include "os/files.h"
 
+#include "base/memory.h"
+
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -139,7 +141,8 @@ int file_access(const char *path, int mode)
 char *file_real_path(const char *path)
 {
     uv_fs_t request;
-    char *real = uv_fs_realpath(NULL, &request, path, NULL) == 0 ? strdup(request.ptr) : NULL;
+    bool is_found = uv_fs_realpath(NULL, &request, path, NULL) == 0;
+    char *real = is_found ? memory_copy(request.ptr, strlen(request.ptr) + 1) : NULL;
     uv_fs_req_cleanup(&request);
     return real;
 }

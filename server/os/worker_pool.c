@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "os/thread.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -128,7 +129,7 @@ Workers *workers_create(uint32_t count)
     while (pool->helper_count + 1 < min_u32(count, WORKERS_MAX)) {
         Helper *helper = &pool->helpers[pool->helper_count];
         *helper = (Helper){.pool = pool, .worker = pool->helper_count + 1};
-        if (uv_thread_create(&helper->thread, help, helper) != 0) {
+        if (!thread_start(&helper->thread, help, helper)) {
             break; // fewer threads give the same results
         }
         pool->helper_count++;

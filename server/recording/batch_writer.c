@@ -1,5 +1,6 @@
 #include "recording/batch_writer.h"
 #include "os/monitor.h"
+#include "os/thread.h"
 
 enum {
     USUAL_MOST_CHUNK_BYTES = 4 << 20
@@ -81,7 +82,7 @@ BatchWriter *batch_writer_start(ChunkWriter *chunks, const Shapes *shapes)
     BatchWriter *writer = NEW(BatchWriter);
     *writer = (BatchWriter){.chunks = chunks, .shapes = shapes};
     monitor_init(&writer->monitor);
-    if (uv_thread_create(&writer->thread, run, writer) != 0) {
+    if (!thread_start(&writer->thread, run, writer)) {
         monitor_destroy(&writer->monitor);
         free(writer);
         return NULL;

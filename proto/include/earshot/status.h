@@ -14,10 +14,12 @@
     X(4, OUT_OF_MEMORY, "out of memory")                                                                \
     X(5, BUSY, "too much is waiting to be sent")                                                        \
     X(6, TOO_SMALL, "the buffer is too small")                                                          \
+    X(7, BAD_DATA, "a world, its triangles, a key or saved bytes cannot be used")                       \
+    X(8, CANCELLED, "the work was cancelled")                                                           \
     /* The link */                                                                                      \
     X(20, BAD_ADDRESS, "the server's name did not resolve to an IPv4 address")                          \
     X(21, NO_IPV6, "IPv6 is not supported: give an IPv4 address or a name")                             \
-    X(22, SYSTEM_ERROR, "the system refused a socket, a thread or random numbers")                      \
+    X(22, SYSTEM_ERROR, "the system refused a socket, a file, a thread or random numbers")              \
     X(23, NO_ANSWER, "no server answered")                                                              \
     X(24, CONNECTION_LOST, "the connection was lost")                                                   \
     X(25, MALFORMED, "the other end sent something that makes no sense")                                \

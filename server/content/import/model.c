@@ -6,14 +6,14 @@
 
 #include <string.h>
 
-static bool needs_importer(const char *path)
+bool model_needs_importer(const char *path)
 {
     return path_has_extension(path, ".gltf") || path_has_extension(path, ".glb") || path_has_extension(path, ".fbx");
 }
 
 bool model_is_mesh_path(const char *path)
 {
-    return path_has_extension(path, ".obj") || needs_importer(path);
+    return path_has_extension(path, ".obj") || model_needs_importer(path);
 }
 
 static bool read_obj_file(const char *path, Model *model, Error *error)
@@ -42,7 +42,7 @@ bool model_read(const char *path, const char *tool, Model *model, Error *error)
     if (!model_is_mesh_path(path)) {
         return FAIL(error, "%s: a mesh's name ends in .obj, .gltf, .glb or .fbx", path);
     }
-    bool read = needs_importer(path) ? handover_run(path, tool, model, error) : read_obj_file(path, model, error);
+    bool read = model_needs_importer(path) ? handover_run(path, tool, model, error) : read_obj_file(path, model, error);
     const char *garbled = read ? garbled_name(model) : NULL;
     if (garbled) {
         ARRAY_PUSH(

@@ -86,6 +86,7 @@ typedef struct Model {
 } Model;
 
 bool model_is_mesh_path(const char *path);
+bool model_needs_importer(const char *path);
 // `tool` is the `earshot` program, or null for the one beside this program. Errors start with the path.
 bool model_read(const char *path, const char *tool, Model *model, Error *error);
 void model_free(Model *model);

@@ -16,7 +16,9 @@ char *stored_world_json_text(const Json *json)
     }
     json_write(out, json, false);
     fclose(out);
-    return text;
+    char *copy = memory_copy(text, size + 1);
+    (free)(text);
+    return copy;
 }
 
 const Json *stored_world_json(const char *name, const Bytes *plain, Arena *arena, Error *error)

@@ -142,11 +142,15 @@ namespace Earshot
         Busy = 5,
         /// <summary>the buffer is too small</summary>
         TooSmall = 6,
+        /// <summary>a world, its triangles, a key or saved bytes cannot be used</summary>
+        BadData = 7,
+        /// <summary>the work was cancelled</summary>
+        Cancelled = 8,
         /// <summary>the server's name did not resolve to an IPv4 address</summary>
         BadAddress = 20,
         /// <summary>IPv6 is not supported: give an IPv4 address or a name</summary>
         NoIpv6 = 21,
-        /// <summary>the system refused a socket, a thread or random numbers</summary>
+        /// <summary>the system refused a socket, a file, a thread or random numbers</summary>
         SystemError = 22,
         /// <summary>no server answered</summary>
         NoAnswer = 23,
