@@ -1,5 +1,5 @@
 // The settings that hold no others.
-#include "base/box.h"
+#include "base/frame.h"
 #include "content/settings/reading.h"
 #include "content/text/files.h"
 
@@ -154,14 +154,6 @@ bool settings_read_scalar(SettingsParse *reading, const Setting *row, SettingSlo
     }
 }
 
-static Vec3 turned(Vec3 v, const BoxKeys *keys)
-{
-    // A turn about Z or X is the turn about Y with the axes renamed.
-    Vec3 rolled = vec3_turned_about_y(vec3(v.y, v.z, v.x), radians_from_degrees(keys->roll_deg));
-    Vec3 pitched = vec3_turned_about_y(vec3(rolled.y, rolled.z, rolled.x), radians_from_degrees(keys->pitch_deg));
-    return vec3_turned_about_y(vec3(pitched.y, pitched.z, pitched.x), radians_from_degrees(keys->yaw_deg));
-}
-
 bool settings_read_box(SettingsParse *reading, SettingSlot slot)
 {
     if (!slot.fresh && !json_member(slot.json, "min") && !json_member(slot.json, "max")) {
@@ -173,8 +165,7 @@ bool settings_read_box(SettingsParse *reading, SettingSlot slot)
     }
     Box *box = slot.field;
     *box = box_from_bounds((Bounds){keys.min, keys.max});
-    for (int axis = 0; axis < 3; axis++) {
-        box->axes[axis] = turned(box->axes[axis], &keys);
-    }
+    Frame turned = frame_turned(box->centre, keys.yaw_deg, keys.pitch_deg, keys.roll_deg);
+    memcpy(box->axes, turned.axes, sizeof box->axes);
     return true;
 }
