@@ -9,25 +9,14 @@ static void print_part(const char *name, const BakeReport *part)
     printf("%-15s %7.2f MiB  %s\n", name, (double)part->size / MEBIBYTE, fate);
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     WorldSource source = {0};
     const Argument arguments[] = {WORLD_ARGUMENTS(&source, true), {0}};
-    const CommandLine line = {
-        .program = "earshot bake",
-        .about = "Bakes a world's acoustic graph, reflected field and navmesh into the cache, so that a server starts "
-                 "at once.",
-        .examples = "earshot bake keep.json\nEARSHOT_CACHE_DIR=/srv/earshot/cache earshot bake keep.obj --scale 0.01\n",
-        .arguments = arguments,
-    };
-    ExitStatus status = EXIT_OK;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
-    }
-    Error error;
-    LoadedWorld *world = world_load_with_progress(&source, WORLD_ALL, &error);
+    cli_parse(invocation, arguments);
+    LoadedWorld *world = world_load_with_progress(&source, WORLD_ALL, error);
     if (!world) {
-        return cli_fail(&error);
+        return false;
     }
     print_part("acoustics", &world->acoustics);
     print_part("navmesh", &world->navmesh);
@@ -36,7 +25,14 @@ static ExitStatus run(int word_count, char **words)
     printf("%-15s %s\n", "cache", folder ? folder : "none");
     arena_free(&arena);
     world_free(world);
-    return EXIT_OK;
+    return true;
 }
 
-const Subcommand COMMAND_BAKE = {"bake", "bake a world into the cache ahead of time", run};
+const Subcommand COMMAND_BAKE = {
+    .name = "bake",
+    .summary = "bake a world into the cache ahead of time",
+    .about = "Bakes a world's acoustic graph, reflected field and navmesh into the cache, so that a server starts "
+             "at once.",
+    .examples = "earshot bake keep.json\nEARSHOT_CACHE_DIR=/srv/earshot/cache earshot bake keep.obj --scale 0.01\n",
+    .run = run,
+};

@@ -165,7 +165,7 @@ static bool measure(uint16_t port, const Options *options, Error *error)
     return played || FAIL(error, "the host is not connected: %s", earshot_status_text(status ? status : after.reason));
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     Options options = {.actors = 1000, .listeners = 16, .seconds = 10};
     const Argument arguments[] = {
@@ -175,27 +175,23 @@ static ExitStatus run(int word_count, char **words)
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},
     };
-    const CommandLine line = {
-        .program = "earshot bench host",
-        .about = "Measures one host connection that moves every actor in every tick, and reads them all back. It "
-                 "starts a server of its own on loopback.",
-        .examples = "earshot bench host\nearshot bench host --listeners 64\n",
-        .arguments = arguments,
-    };
-    ExitStatus status = EXIT_OK;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
-    }
+    cli_parse(invocation, arguments);
     options.listeners =
         options.listeners < options.actors / ONE_NPC_IN ? options.listeners : options.actors / ONE_NPC_IN;
-    Error error;
     ChildServer server;
-    if (!child_server_start(&server, FIELD, 0, &error)) {
-        return cli_fail(&error);
+    if (!child_server_start(&server, FIELD, 0, error)) {
+        return false;
     }
-    bool measured = measure(server.port, &options, &error);
+    bool measured = measure(server.port, &options, error);
     child_server_stop(&server);
-    return measured ? EXIT_OK : cli_fail(&error);
+    return measured;
 }
 
-const Subcommand COMMAND_BENCH_HOST = {"bench host", "measure a host that moves many actors over one connection", run};
+const Subcommand COMMAND_BENCH_HOST = {
+    .name = "bench host",
+    .summary = "measure a host that moves many actors over one connection",
+    .about = "Measures one host connection that moves every actor in every tick, and reads them all back. It "
+             "starts a server of its own on loopback.",
+    .examples = "earshot bench host\nearshot bench host --listeners 64\n",
+    .run = run,
+};

@@ -97,26 +97,7 @@ static void report(const Race *race, const Options *options)
     printf("With %d clients, Earshot takes %.2f times bare ENet's CPU.\n", options->clients, ratio);
 }
 
-static ExitStatus load_and_run(Options *options)
-{
-    Error error;
-    uint32_t clients = (uint32_t)options->clients;
-    if (!sockets_make_room(2 * clients, &error)) {
-        return cli_fail(&error);
-    }
-    Arena arena = {0};
-    LoadedWorld *world = workload_load_world(options->source, clients, &arena, &error);
-    Race race = {.ticks = max_u32((uint32_t)(options->seconds * NET_TICK_HZ), 1)};
-    bool ran = world && measure(world, clients, &race, &error);
-    if (ran) {
-        report(&race, options);
-    }
-    world_free(world);
-    arena_free(&arena);
-    return ran ? EXIT_OK : cli_fail(&error);
-}
-
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     Options options = {.clients = 100, .seconds = 3};
     const Argument arguments[] = {
@@ -126,17 +107,30 @@ static ExitStatus run(int word_count, char **words)
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},
     };
-    const CommandLine line = {
-        .program = "earshot bench net",
-        .about = "Times the server's network code over loopback: receiving, opening, checking and obeying what real "
-                 "clients send, and sealing and sending their snapshots. Beside it, a bare ENet loop moves packets of "
-                 "the same number, size and reliability. Neither side's clients are timed, nor is the simulation or "
-                 "the composing of snapshots: `bench tick` has those.",
-        .examples = "earshot bench net --clients 1000\n",
-        .arguments = arguments,
-    };
-    ExitStatus status = EXIT_OK;
-    return command_line_parse(&line, word_count, words, &status) ? load_and_run(&options) : status;
+    cli_parse(invocation, arguments);
+    uint32_t clients = (uint32_t)options.clients;
+    if (!sockets_make_room(2 * clients, error)) {
+        return false;
+    }
+    Arena arena = {0};
+    LoadedWorld *world = workload_load_world(options.source, clients, &arena, error);
+    Race race = {.ticks = max_u32((uint32_t)(options.seconds * NET_TICK_HZ), 1)};
+    bool ran = world && measure(world, clients, &race, error);
+    if (ran) {
+        report(&race, &options);
+    }
+    world_free(world);
+    arena_free(&arena);
+    return ran;
 }
 
-const Subcommand COMMAND_BENCH_NET = {"bench net", "time the server's network code beside bare ENet", run};
+const Subcommand COMMAND_BENCH_NET = {
+    .name = "bench net",
+    .summary = "time the server's network code beside bare ENet",
+    .about = "Times the server's network code over loopback: receiving, opening, checking and obeying what real "
+             "clients send, and sealing and sending their snapshots. Beside it, a bare ENet loop moves packets of "
+             "the same number, size and reliability. Neither side's clients are timed, nor is the simulation or "
+             "the composing of snapshots: `bench tick` has those.",
+    .examples = "earshot bench net --clients 1000\n",
+    .run = run,
+};

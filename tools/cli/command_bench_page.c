@@ -144,29 +144,7 @@ static bool start_trial(PageTrial *trial, const LoadedWorld *world, const Option
     return trial->inspector;
 }
 
-static ExitStatus load_and_run(Options *options)
-{
-    Arena arena = {0};
-    Error error;
-    LoadedWorld *world =
-        workload_load_world(options->source, (uint32_t)(options->players + options->npcs), &arena, &error);
-    PageTrial trials[PAGE_KIND_COUNT] = {{.kind = PAGE_NONE}, {.kind = PAGE_OPEN}, {.kind = PAGE_STALLED}};
-    bool ran = world;
-    for (PageTrial *trial = trials; trial < trials + PAGE_KIND_COUNT; trial++) {
-        ran = ran && start_trial(trial, world, options, &error);
-    }
-    ran = ran && measure(trials, options, &error);
-    for (PageTrial *trial = trials; trial < trials + PAGE_KIND_COUNT; trial++) {
-        inspector_destroy(trial->inspector);
-        workload_destroy(trial->workload);
-        sim_destroy(trial->sim);
-    }
-    world_free(world);
-    arena_free(&arena);
-    return ran ? EXIT_OK : cli_fail(&error);
-}
-
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     Options options = {.players = 50, .npcs = 5000, .seconds = 15};
     const Argument arguments[] = {
@@ -177,16 +155,31 @@ static ExitStatus run(int word_count, char **words)
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},
     };
-    const CommandLine line = {
-        .program = "earshot bench page",
-        .about = "Plays the match of `bench tick` three times over: with no inspector page, with one that asks for "
-                 "every frame that it can get and has an NPC selected, and with one that stalls after its first. It "
-                 "gives the mean CPU time of a tick on one thread.",
-        .examples = "earshot bench page --npcs 5000\n",
-        .arguments = arguments,
-    };
-    ExitStatus status = EXIT_OK;
-    return command_line_parse(&line, word_count, words, &status) ? load_and_run(&options) : status;
+    cli_parse(invocation, arguments);
+    Arena arena = {0};
+    LoadedWorld *world = workload_load_world(options.source, (uint32_t)(options.players + options.npcs), &arena, error);
+    PageTrial trials[PAGE_KIND_COUNT] = {{.kind = PAGE_NONE}, {.kind = PAGE_OPEN}, {.kind = PAGE_STALLED}};
+    bool ran = world;
+    for (PageTrial *trial = trials; trial < trials + PAGE_KIND_COUNT; trial++) {
+        ran = ran && start_trial(trial, world, &options, error);
+    }
+    ran = ran && measure(trials, &options, error);
+    for (PageTrial *trial = trials; trial < trials + PAGE_KIND_COUNT; trial++) {
+        inspector_destroy(trial->inspector);
+        workload_destroy(trial->workload);
+        sim_destroy(trial->sim);
+    }
+    world_free(world);
+    arena_free(&arena);
+    return ran;
 }
 
-const Subcommand COMMAND_BENCH_PAGE = {"bench page", "time what the inspector adds to a tick", run};
+const Subcommand COMMAND_BENCH_PAGE = {
+    .name = "bench page",
+    .summary = "time what the inspector adds to a tick",
+    .about = "Plays the match of `bench tick` three times over: with no inspector page, with one that asks for "
+             "every frame that it can get and has an NPC selected, and with one that stalls after its first. It "
+             "gives the mean CPU time of a tick on one thread.",
+    .examples = "earshot bench page --npcs 5000\n",
+    .run = run,
+};

@@ -103,7 +103,7 @@ static void race(const Level *level, const PairArray *pairs, double seconds, boo
     obstacles_destroy(obstacles);
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     WorldSource source = {0};
     const char *pairs_path = NULL;
@@ -116,26 +116,22 @@ static ExitStatus run(int word_count, char **words)
         {"--json", .about = "print one JSON object", .on = &as_json},
         {0},
     };
-    const CommandLine line = {
-        "earshot bench paths",
-        "Times the whole propagation result beside a Detour path query for the same pairs, on one core.",
-        "  earshot bench paths keep.glb --pairs keep.pairs.tsv\n",
-        arguments,
-    };
-    ExitStatus status;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
-    }
-    Error error;
+    cli_parse(invocation, arguments);
     PairArray pairs = {0};
     LoadedWorld *world =
-        pairs_read(pairs_path, &pairs, &error) ? world_load_with_progress(&source, WORLD_ALL, &error) : NULL;
+        pairs_read(pairs_path, &pairs, error) ? world_load_with_progress(&source, WORLD_ALL, error) : NULL;
     if (world) {
         race(&world->level, &pairs, seconds, as_json);
         world_free(world);
     }
     ARRAY_FREE(&pairs);
-    return world ? EXIT_OK : cli_fail(&error);
+    return world;
 }
 
-const Subcommand COMMAND_BENCH_PATHS = {"bench paths", "time propagation beside a navmesh query", run};
+const Subcommand COMMAND_BENCH_PATHS = {
+    .name = "bench paths",
+    .summary = "time propagation beside a navmesh query",
+    .about = "Times the whole propagation result beside a Detour path query for the same pairs, on one core.",
+    .examples = "earshot bench paths keep.glb --pairs keep.pairs.tsv\n",
+    .run = run,
+};

@@ -132,7 +132,7 @@ static bool measure(uint16_t port, const Options *options, Error *error)
     return true;
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     Options options = {.npcs = 100, .frame_hz = 60, .seconds = 10};
     const Argument arguments[] = {
@@ -142,25 +142,21 @@ static ExitStatus run(int word_count, char **words)
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},
     };
-    const CommandLine line = {
-        .program = "earshot bench poll",
-        .about = "Measures what the SDK costs a player among wandering guards: CPU time in each frame, system calls "
-                 "included, and memory. It starts a server of its own on loopback.",
-        .examples = "earshot bench poll\nearshot bench poll --npcs 500 --frame-hz 30\n",
-        .arguments = arguments,
-    };
-    ExitStatus status = EXIT_OK;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
-    }
-    Error error;
+    cli_parse(invocation, arguments);
     ChildServer server;
-    if (!child_server_start(&server, YARD, options.npcs, &error)) {
-        return cli_fail(&error);
+    if (!child_server_start(&server, YARD, options.npcs, error)) {
+        return false;
     }
-    bool measured = measure(server.port, &options, &error);
+    bool measured = measure(server.port, &options, error);
     child_server_stop(&server);
-    return measured ? EXIT_OK : cli_fail(&error);
+    return measured;
 }
 
-const Subcommand COMMAND_BENCH_POLL = {"bench poll", "measure the SDK's time and memory in a game's frame", run};
+const Subcommand COMMAND_BENCH_POLL = {
+    .name = "bench poll",
+    .summary = "measure the SDK's time and memory in a game's frame",
+    .about = "Measures what the SDK costs a player among wandering guards: CPU time in each frame, system calls "
+             "included, and memory. It starts a server of its own on loopback.",
+    .examples = "earshot bench poll\nearshot bench poll --npcs 500 --frame-hz 30\n",
+    .run = run,
+};

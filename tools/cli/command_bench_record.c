@@ -139,7 +139,7 @@ static bool run_in_temporary_file(const LoadedWorld *world, const Options *optio
     return ran;
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     Options options = {.players = 100, .npcs = 1000, .seconds = 30};
     const Argument arguments[] = {
@@ -150,23 +150,20 @@ static ExitStatus run(int word_count, char **words)
         {"--json", NULL, "print one JSON object", .on = &options.as_json},
         {0},
     };
-    const CommandLine line = {
-        "earshot bench record",
-        "Plays the match of `earshot bench tick` twice over, tick by tick in turn, records one of the two, and "
-        "compares their CPU times on one thread.",
-        "earshot bench record --players 500 --npcs 5000\n", arguments};
-    ExitStatus status = EXIT_OK;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
-    }
+    cli_parse(invocation, arguments);
     Arena arena = {0};
-    Error error;
-    LoadedWorld *world =
-        workload_load_world(options.source, (uint32_t)(options.players + options.npcs), &arena, &error);
-    status = world && run_in_temporary_file(world, &options, &arena, &error) ? EXIT_OK : cli_fail(&error);
+    LoadedWorld *world = workload_load_world(options.source, (uint32_t)(options.players + options.npcs), &arena, error);
+    bool passed = world && run_in_temporary_file(world, &options, &arena, error);
     world_free(world);
     arena_free(&arena);
-    return status;
+    return passed;
 }
 
-const Subcommand COMMAND_BENCH_RECORD = {"bench record", "measure what recording adds to a tick", run};
+const Subcommand COMMAND_BENCH_RECORD = {
+    .name = "bench record",
+    .summary = "measure what recording adds to a tick",
+    .about = "Plays the match of `earshot bench tick` twice over, tick by tick in turn, records one of the two, and "
+             "compares their CPU times on one thread.",
+    .examples = "earshot bench record --players 500 --npcs 5000\n",
+    .run = run,
+};

@@ -189,19 +189,7 @@ static bool run_on(const LoadedWorld *world, const Options *options, Arena *aren
     return workload;
 }
 
-static ExitStatus load_and_run(Options *options)
-{
-    Arena arena = {0};
-    Error error;
-    LoadedWorld *world =
-        workload_load_world(options->source, (uint32_t)(options->players + options->npcs), &arena, &error);
-    bool ran = world && run_on(world, options, &arena, &error);
-    world_free(world);
-    arena_free(&arena);
-    return ran ? EXIT_OK : cli_fail(&error);
-}
-
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     Options options = {.players = 100, .npcs = 1000, .one_gunner_in = 10, .seed = 1, .seconds = 20, .warm_up_s = 5};
     const Argument arguments[] = {
@@ -219,19 +207,23 @@ static ExitStatus run(int word_count, char **words)
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},
     };
-    const CommandLine line = {
-        .program = "earshot bench tick",
-        .about =
-            "Times the server's whole tick at 30 Hz, from opening the clients' messages to sealing their snapshots, "
-            "without sockets. Players roam, one in three of them running, among NPCs who wander and react. Shots "
-            "carry 60 m, steps 16 m and sight 40 m. Without a world they get rooms and corridors, with 45 square "
-            "metres each.",
-        .examples = "earshot bench tick --players 1000 --npcs 10000\n"
-                    "earshot bench tick keep.json --players 16 --npcs 100 --json\n",
-        .arguments = arguments,
-    };
-    ExitStatus status = EXIT_OK;
-    return command_line_parse(&line, word_count, words, &status) ? load_and_run(&options) : status;
+    cli_parse(invocation, arguments);
+    Arena arena = {0};
+    LoadedWorld *world = workload_load_world(options.source, (uint32_t)(options.players + options.npcs), &arena, error);
+    bool ran = world && run_on(world, &options, &arena, error);
+    world_free(world);
+    arena_free(&arena);
+    return ran;
 }
 
-const Subcommand COMMAND_BENCH_TICK = {"bench tick", "time the whole tick of a large match", run};
+const Subcommand COMMAND_BENCH_TICK = {
+    .name = "bench tick",
+    .summary = "time the whole tick of a large match",
+    .about = "Times the server's whole tick at 30 Hz, from opening the clients' messages to sealing their snapshots, "
+             "without sockets. Players roam, one in three of them running, among NPCs who wander and react. Shots "
+             "carry 60 m, steps 16 m and sight 40 m. Without a world they get rooms and corridors, with 45 square "
+             "metres each.",
+    .examples = "earshot bench tick --players 1000 --npcs 10000\n"
+                "earshot bench tick keep.json --players 16 --npcs 100 --json\n",
+    .run = run,
+};

@@ -108,23 +108,22 @@ static void measure(Bench *bench, const Options *options)
     free(tick_ms);
 }
 
-static ExitStatus run_on(const LoadedWorld *world, const Options *options)
+static bool run_on(const LoadedWorld *world, const Options *options, Error *error)
 {
     Bench bench = {.obstacles = obstacles_create(&world->level), .minds = NEW_ARRAY(Mind, options->npcs)};
     bench.motion =
         motion_create(&(MotionDef){&world->level, bench.obstacles, &world->def->navigation, TICK_S, options->npcs, 1});
-    Error error;
-    bool scattered = scatter(&bench, world, options, &error);
+    bool scattered = scatter(&bench, world, options, error);
     if (scattered) {
         measure(&bench, options);
     }
     motion_destroy(bench.motion);
     obstacles_destroy(bench.obstacles);
     free(bench.minds);
-    return scattered ? EXIT_OK : cli_fail(&error);
+    return scattered;
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     Options options = {.npcs = 10000, .ticks = 900};
     const Argument arguments[] = {
@@ -135,25 +134,21 @@ static ExitStatus run(int word_count, char **words)
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},
     };
-    const CommandLine line = {
-        .program = "earshot bench walk",
-        .about = "Times behaviour, path searches, avoidance and movement on one thread, for NPCs that wander without "
-                 "a pause. Senses are left out. Without a world they walk a square of pillars, 320 m across.",
-        .examples = "earshot bench walk\nearshot bench walk keep.json --npcs 500 --sight\n",
-        .arguments = arguments,
-    };
-    ExitStatus status = EXIT_OK;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
-    }
+    cli_parse(invocation, arguments);
     char *square = options.source.path ? NULL : square_with_pillars();
     options.source.text = square;
-    Error error;
-    LoadedWorld *world = world_load_with_progress(&options.source, WORLD_NAVMESH, &error);
-    status = world ? run_on(world, &options) : cli_fail(&error);
+    LoadedWorld *world = world_load_with_progress(&options.source, WORLD_NAVMESH, error);
+    bool passed = world && run_on(world, &options, error);
     world_free(world);
     free(square);
-    return status;
+    return passed;
 }
 
-const Subcommand COMMAND_BENCH_WALK = {"bench walk", "time a crowd of walking NPCs", run};
+const Subcommand COMMAND_BENCH_WALK = {
+    .name = "bench walk",
+    .summary = "time a crowd of walking NPCs",
+    .about = "Times behaviour, path searches, avoidance and movement on one thread, for NPCs that wander without "
+             "a pause. Senses are left out. Without a world they walk a square of pillars, 320 m across.",
+    .examples = "earshot bench walk\nearshot bench walk keep.json --npcs 500 --sight\n",
+    .run = run,
+};

@@ -136,7 +136,7 @@ static void note_problem(void *context, uint32_t npc, const char *message)
     Findings *findings = context;
     Error problem;
     error_set(&problem, "%s", message);
-    cli_fail(&problem);
+    fprintf(stderr, "earshot: %s\n", problem.message);
     ARRAY_PUSH(&findings->problems, text_as_utf8(&findings->arena, problem.message));
 }
 
@@ -150,13 +150,12 @@ static bool has_moving_npcs(const WorldDef *def)
     return false;
 }
 
-static ExitStatus report(LoadedWorld *world, bool as_json)
+static bool report(LoadedWorld *world, bool as_json, Error *error)
 {
     Findings findings = {0};
     if (!world->is_bare_mesh && has_moving_npcs(world->def)) {
-        Error error;
-        if (!world_add_parts_with_progress(world, WORLD_NAVMESH, &error)) {
-            return cli_fail(&error);
+        if (!world_add_parts_with_progress(world, WORLD_NAVMESH, error)) {
+            return false;
         }
         npcs_check(world->def, &world->level, note_problem, &findings);
     }
@@ -165,13 +164,14 @@ static ExitStatus report(LoadedWorld *world, bool as_json)
     } else {
         print_readable(world);
     }
-    ExitStatus status = findings.problems.count > 0 ? EXIT_BAD_INPUT : EXIT_OK;
+    *error = (Error){0}; // note_problem() has printed them
+    bool is_fine = findings.problems.count == 0;
     ARRAY_FREE(&findings.problems);
     arena_free(&findings.arena);
-    return status;
+    return is_fine;
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     WorldSource source = {0};
     bool as_json = false;
@@ -180,21 +180,17 @@ static ExitStatus run(int word_count, char **words)
         {.name = "--json", .on = &as_json, .about = "print one JSON object"},
         {0},
     };
-    const CommandLine line = {
-        .program = "earshot check",
-        .about = "Reads a world, says what is in it, and finds NPCs that cannot stand or patrol where they were put.",
-        .examples = "earshot check keep.json\nearshot check keep.obj --scale 0.01 --json\n",
-        .arguments = arguments,
-    };
-    ExitStatus status = EXIT_OK;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
-    }
-    Error error;
-    LoadedWorld *world = world_load_with_progress(&source, WORLD_DEFINITIONS, &error);
-    status = world ? report(world, as_json) : cli_fail(&error);
+    cli_parse(invocation, arguments);
+    LoadedWorld *world = world_load_with_progress(&source, WORLD_DEFINITIONS, error);
+    bool passed = world && report(world, as_json, error);
     world_free(world);
-    return status;
+    return passed;
 }
 
-const Subcommand COMMAND_CHECK = {"check", "check a world file or a mesh", run};
+const Subcommand COMMAND_CHECK = {
+    .name = "check",
+    .summary = "check a world file or a mesh",
+    .about = "Reads a world, says what is in it, and finds NPCs that cannot stand or patrol where they were put.",
+    .examples = "earshot check keep.json\nearshot check keep.obj --scale 0.01 --json\n",
+    .run = run,
+};

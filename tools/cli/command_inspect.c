@@ -44,21 +44,20 @@ static bool serve(Inspector *inspector, const Options *options, Error *error)
     return true;
 }
 
-static ExitStatus open_and_serve(const Options *options)
+static bool open_and_serve(const Options *options, Error *error)
 {
-    Error error;
-    Inspector *inspector = inspector_create(&options->inspector, &error);
-    Recording *recording = inspector ? recording_open(options->path, &error) : NULL;
+    Inspector *inspector = inspector_create(&options->inspector, error);
+    Recording *recording = inspector ? recording_open(options->path, error) : NULL;
     if (recording && recording_info(recording)->notice) {
         fprintf(stderr, "earshot: %s\n", recording_info(recording)->notice);
     }
-    bool has_served = recording && world_add_parts_with_progress(recording_world(recording), WORLD_ALL, &error) &&
-                      inspector_open_recording(inspector, recording, &error) && serve(inspector, options, &error);
+    bool has_served = recording && world_add_parts_with_progress(recording_world(recording), WORLD_ALL, error) &&
+                      inspector_open_recording(inspector, recording, error) && serve(inspector, options, error);
     inspector_destroy(inspector);
     if (recording) {
         recording_close(recording);
     }
-    return has_served ? EXIT_OK : cli_fail(&error);
+    return has_served;
 }
 
 static bool check_address(Options *options, Error *error)
@@ -68,7 +67,7 @@ static bool check_address(Options *options, Error *error)
             FAIL(error, "listening on %s needs --inspector-password-file", options->listen));
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     Options options = {.listen = "127.0.0.1"};
     const Argument arguments[] = {
@@ -79,22 +78,17 @@ static ExitStatus run(int word_count, char **words)
         {"--seconds", "N", "stop after this long; 0 for never", .integer = &options.seconds, .max = 1e9},
         {0},
     };
-    const CommandLine line = {
-        "earshot inspect",
-        "Opens a recording in the inspector, and prints the page's address.",
-        "earshot inspect bug.earshot\n",
-        arguments,
-    };
-    ExitStatus status;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
+    cli_parse(invocation, arguments);
+    if (!check_address(&options, error)) {
+        cli_refuse_usage(error->message);
     }
-    Error error;
-    if (check_address(&options, &error)) {
-        return open_and_serve(&options);
-    }
-    cli_fail(&error);
-    return EXIT_WRONG_USAGE;
+    return open_and_serve(&options, error);
 }
 
-const Subcommand COMMAND_INSPECT = {"inspect", "open a recording in the inspector", run};
+const Subcommand COMMAND_INSPECT = {
+    .name = "inspect",
+    .summary = "open a recording in the inspector",
+    .about = "Opens a recording in the inspector, and prints the page's address.",
+    .examples = "earshot inspect bug.earshot\n",
+    .run = run,
+};

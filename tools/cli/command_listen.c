@@ -99,7 +99,7 @@ static bool listen_to_scene(const ListenArguments *given, Error *error)
     return written;
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     ListenArguments given = {.layout = SPEAKER_LAYOUTS[0].name};
     const Argument arguments[] = {
@@ -118,19 +118,18 @@ static ExitStatus run(int word_count, char **words)
          .about = "hrtf (for headphones), stereo, quad, 5.1 or 7.1"},
         {0},
     };
-    const CommandLine line = {"earshot listen", "Renders a scene as one of its players would hear it.",
-                              "earshot listen tests/scenes/firefight.json --listener ada --out fight.wav\n", arguments};
-    ExitStatus status;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
-    }
-    Error error;
+    cli_parse(invocation, arguments);
     if (!find_layout(given.layout)) {
-        error_set(&error, "--layout is hrtf, stereo, quad, 5.1 or 7.1, not \"%s\"", given.layout);
-        cli_fail(&error);
-        return EXIT_WRONG_USAGE;
+        error_set(error, "--layout is hrtf, stereo, quad, 5.1 or 7.1, not \"%s\"", given.layout);
+        cli_refuse_usage(error->message);
     }
-    return listen_to_scene(&given, &error) ? EXIT_OK : cli_fail(&error);
+    return listen_to_scene(&given, error);
 }
 
-const Subcommand COMMAND_LISTEN = {"listen", "render a scene from one player's ears to a WAV file", run};
+const Subcommand COMMAND_LISTEN = {
+    .name = "listen",
+    .summary = "render a scene from one player's ears to a WAV file",
+    .about = "Renders a scene as one of its players would hear it.",
+    .examples = "earshot listen tests/scenes/firefight.json --listener ada --out fight.wav\n",
+    .run = run,
+};

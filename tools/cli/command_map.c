@@ -222,18 +222,16 @@ static bool draw(Sim *sim, const Plan *plan, const Options *options, Error *erro
     return is_drawn;
 }
 
-static ExitStatus load_and_draw(const Options *options)
+static bool load_and_draw(const Options *options, Error *error)
 {
-    Error error;
-    LoadedWorld *world = world_load_with_progress(&options->source, WORLD_ALL, &error);
-    Sim *sim = world ? sim_create(world->def, &world->level, &(SimConfig){.tick_hz = 30, .seed = 1}, &error) : NULL;
-    Plan *plan =
-        sim && scatter_npcs(sim, (uint32_t)options->npcs, &error) ? plan_create(&world->def->level.mesh) : NULL;
-    bool is_drawn = plan && draw(sim, plan, options, &error);
+    LoadedWorld *world = world_load_with_progress(&options->source, WORLD_ALL, error);
+    Sim *sim = world ? sim_create(world->def, &world->level, &(SimConfig){.tick_hz = 30, .seed = 1}, error) : NULL;
+    Plan *plan = sim && scatter_npcs(sim, (uint32_t)options->npcs, error) ? plan_create(&world->def->level.mesh) : NULL;
+    bool is_drawn = plan && draw(sim, plan, options, error);
     plan_destroy(plan);
     sim_destroy(sim);
     world_free(world);
-    return is_drawn ? EXIT_OK : cli_fail(&error);
+    return is_drawn;
 }
 
 static bool read_point(const char *text, Vec3 *point)
@@ -269,7 +267,7 @@ static bool check(Options *options, Error *error)
            FAIL(error, "--at takes a place in metres such as 4,1,-2.5, not \"%s\"", options->at);
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     Options options = {.gait = NO_GAIT, .width_px = 1200, .seconds = 60};
     const Argument arguments[] = {
@@ -289,23 +287,19 @@ static ExitStatus run(int word_count, char **words)
         {"--width", "PIXELS", "of the picture", .integer = &options.width_px, .min = 720, .max = 3000},
         {0},
     };
-    const CommandLine line = {
-        "earshot map",
-        "Draws how far a sound carries, or what the guards cover, on the level's floor plans. It prints the areas too.",
-        "earshot map keep.json --at 4,1,-2 --sound footstep --out step.png\n"
-        "earshot map keep.json --out guards.svg\n",
-        arguments,
-    };
-    ExitStatus status;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
+    cli_parse(invocation, arguments);
+    if (!check(&options, error)) {
+        cli_refuse_usage(error->message);
     }
-    Error error;
-    if (!check(&options, &error)) {
-        cli_fail(&error);
-        return EXIT_WRONG_USAGE;
-    }
-    return load_and_draw(&options);
+    return load_and_draw(&options, error);
 }
 
-const Subcommand COMMAND_MAP = {"map", "draw a sound's reach, or what the guards cover", run};
+const Subcommand COMMAND_MAP = {
+    .name = "map",
+    .summary = "draw a sound's reach, or what the guards cover",
+    .about =
+        "Draws how far a sound carries, or what the guards cover, on the level's floor plans. It prints the areas too.",
+    .examples = "earshot map keep.json --at 4,1,-2 --sound footstep --out step.png\n"
+                "earshot map keep.json --out guards.svg\n",
+    .run = run,
+};

@@ -123,7 +123,7 @@ static void probe(const Level *level, const PairArray *pairs, bool as_json)
     obstacles_destroy(obstacles);
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     WorldSource source = {0};
     const char *pairs_path = NULL;
@@ -134,26 +134,22 @@ static ExitStatus run(int word_count, char **words)
         {"--json", .about = "one JSON object for each pair", .on = &as_json},
         {0},
     };
-    const CommandLine line = {
-        "earshot probe",
-        "Shows how sound gets from one point to another: its path, its losses and the direction it arrives from.",
-        "  echo '0 1.5 0  12 1.5 -4' | earshot probe keep.json --pairs /dev/stdin\n",
-        arguments,
-    };
-    ExitStatus status;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
-    }
-    Error error;
+    cli_parse(invocation, arguments);
     PairArray pairs = {0};
     LoadedWorld *world =
-        pairs_read(pairs_path, &pairs, &error) ? world_load_with_progress(&source, WORLD_ACOUSTICS, &error) : NULL;
+        pairs_read(pairs_path, &pairs, error) ? world_load_with_progress(&source, WORLD_ACOUSTICS, error) : NULL;
     if (world) {
         probe(&world->level, &pairs, as_json);
         world_free(world);
     }
     ARRAY_FREE(&pairs);
-    return world ? EXIT_OK : cli_fail(&error);
+    return world;
 }
 
-const Subcommand COMMAND_PROBE = {"probe", "show how sound travels between pairs of points", run};
+const Subcommand COMMAND_PROBE = {
+    .name = "probe",
+    .summary = "show how sound travels between pairs of points",
+    .about = "Shows how sound gets from one point to another: its path, its losses and the direction it arrives from.",
+    .examples = "echo '0 1.5 0  12 1.5 -4' | earshot probe keep.json --pairs /dev/stdin\n",
+    .run = run,
+};

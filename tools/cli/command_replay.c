@@ -173,12 +173,11 @@ static bool simulate(Job *job, Error *error)
     return ran;
 }
 
-static ExitStatus open_and_run(const Options *options)
+static bool open_and_run(const Options *options, Error *error)
 {
-    Error error;
-    Job job = {options, .recording = recording_open(options->path, &error)};
+    Job job = {options, .recording = recording_open(options->path, error)};
     if (!job.recording) {
-        return cli_fail(&error);
+        return false;
     }
     const RecordingInfo *info = recording_info(job.recording);
     if (info->end == RECORDING_CUT_SHORT) {
@@ -188,13 +187,13 @@ static ExitStatus open_and_run(const Options *options)
     bool is_damaged = info->end == RECORDING_DAMAGED;
     bool is_refused = is_damaged && (options->verify || options->copy);
     bool ran = is_refused ||
-               (simulates ? simulate(&job, &error) : replay_print_summary(job.recording, options->as_json, &error));
+               (simulates ? simulate(&job, error) : replay_print_summary(job.recording, options->as_json, error));
     if (is_damaged && ran) {
-        ran = FAIL(&error, "%s: %s%s", info->path, options->verify ? "not verified: " : "", info->notice);
+        ran = FAIL(error, "%s: %s%s", info->path, options->verify ? "not verified: " : "", info->notice);
     }
     recording_close(job.recording);
     arena_free(&job.arena);
-    return ran ? EXIT_OK : cli_fail(&error);
+    return ran;
 }
 
 static const char *objection_to(const Options *options)
@@ -214,16 +213,7 @@ static const char *objection_to(const Options *options)
     return options->explain && !options->copy ? "--explain needs --record; --why NPC prints one NPC's reasons" : NULL;
 }
 
-static ExitStatus check_and_run(const Options *options)
-{
-    if (objection_to(options)) {
-        fprintf(stderr, "earshot replay: %s\n", objection_to(options));
-        return EXIT_WRONG_USAGE;
-    }
-    return open_and_run(options);
-}
-
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     Options options = {.threads = 1};
     const Argument arguments[] = {
@@ -242,21 +232,22 @@ static ExitStatus run(int word_count, char **words)
         {"--json", NULL, "print one JSON object", .on = &options.as_json},
         {0},
     };
-    const CommandLine line = {
-        .program = "earshot replay",
-        .about = "Prints a summary of a recording, or simulates its inputs again.",
-        .examples = "earshot replay bug.earshot --verify\n"
-                    "earshot replay bug.earshot --why gate_guard\n"
-                    "earshot replay bug.earshot --set archetypes.guard.sight.range_m=20\n"
-                    "earshot replay bug.earshot --world keep.json --record retuned.earshot\n",
-        .arguments = arguments,
-    };
-    ExitStatus status = EXIT_OK;
-    if (command_line_parse(&line, word_count, words, &status)) {
-        status = check_and_run(&options);
+    cli_parse(invocation, arguments);
+    if (objection_to(&options)) {
+        cli_refuse_usage(objection_to(&options));
     }
+    bool ran = open_and_run(&options, error);
     ARRAY_FREE(&options.set);
-    return status;
+    return ran;
 }
 
-const Subcommand COMMAND_REPLAY = {"replay", "summarise or verify a recording, or try it with other settings", run};
+const Subcommand COMMAND_REPLAY = {
+    .name = "replay",
+    .summary = "summarise or verify a recording, or try it with other settings",
+    .about = "Prints a summary of a recording, or simulates its inputs again.",
+    .examples = "earshot replay bug.earshot --verify\n"
+                "earshot replay bug.earshot --why gate_guard\n"
+                "earshot replay bug.earshot --set archetypes.guard.sight.range_m=20\n"
+                "earshot replay bug.earshot --world keep.json --record retuned.earshot\n",
+    .run = run,
+};

@@ -58,7 +58,7 @@ static void warn_of_late_steps(const Scene *scene)
     }
 }
 
-static ExitStatus play(const Scene *scene, const RunArguments *arguments, RunOptions *options)
+static bool play(const Scene *scene, const RunArguments *arguments, RunOptions *options, Error *error)
 {
     warn_of_late_steps(scene);
     SimConfig *config = &options->config;
@@ -67,26 +67,24 @@ static ExitStatus play(const Scene *scene, const RunArguments *arguments, RunOpt
     config->seed = arguments->seed >= 0 ? (uint64_t)arguments->seed : config->seed;
     config->workers = arguments->threads > 1 ? workers_create((uint32_t)arguments->threads) : NULL;
 
-    Error error;
     RunResult result;
-    bool played = scene_run(scene, options, &result, &error) &&
-                  (!arguments->thorough || scene_run_variants(scene, options, &result, &error));
+    bool played = scene_run(scene, options, &result, error) &&
+                  (!arguments->thorough || scene_run_variants(scene, options, &result, error));
     workers_destroy(config->workers);
     if (!played) {
-        return cli_fail(&error);
+        return false;
     }
     if (arguments->digest) {
         printf("{\"t\": %g, \"event\": \"digest\", \"digest\": \"%016" PRIx64 "\"}\n", scene->file.seconds,
                result.digest);
     }
     if (result.failures > 0) {
-        error_set(&error, "%s: %u expectation%s failed", scene->path, result.failures, result.failures > 1 ? "s" : "");
-        return cli_fail(&error);
+        return FAIL(error, "%s: %u expectation%s failed", scene->path, result.failures, result.failures > 1 ? "s" : "");
     }
-    return EXIT_OK;
+    return true;
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     RunArguments given = {.seed = -1, .threads = 1};
     const Argument arguments[] = {
@@ -118,25 +116,22 @@ static ExitStatus run(int word_count, char **words)
         {.name = "--digest", .on = &given.digest, .about = "end with a hash of the final state"},
         {0},
     };
-    const CommandLine line = {
-        "earshot run",
-        "Plays a scene against the simulation, prints one JSON object for each event, and checks the\n"
-        "scene's expectations.",
-        "earshot run sneak.json --only heard,seen,alert\nearshot run sneak.json --explain\n", arguments};
-    ExitStatus status;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
-    }
-    Error error;
+    cli_parse(invocation, arguments);
     RunOptions options = {.failures = stderr};
-    if (!choose_records(&given, &options, &error)) {
-        cli_fail(&error);
-        return EXIT_WRONG_USAGE;
+    if (!choose_records(&given, &options, error)) {
+        cli_refuse_usage(error->message);
     }
-    Scene *scene = scene_load(given.path, NULL, &error);
-    status = scene ? play(scene, &given, &options) : cli_fail(&error);
+    Scene *scene = scene_load(given.path, NULL, error);
+    bool passed = scene && play(scene, &given, &options, error);
     scene_free(scene);
-    return status;
+    return passed;
 }
 
-const Subcommand COMMAND_RUN = {"run", "play a scripted scene and check its expectations", run};
+const Subcommand COMMAND_RUN = {
+    .name = "run",
+    .summary = "play a scripted scene and check its expectations",
+    .about = "Plays a scene against the simulation, prints one JSON object for each event, and checks the\n"
+             "scene's expectations.",
+    .examples = "earshot run sneak.json --only heard,seen,alert\nearshot run sneak.json --explain\n",
+    .run = run,
+};

@@ -63,8 +63,9 @@ static void print_schema(const Variants *steps, Arena *arena)
     putchar('\n');
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
+    (void)error;
     bool of_scenes = false;
     bool as_markdown = false;
     const Argument arguments[] = {
@@ -72,16 +73,7 @@ static ExitStatus run(int word_count, char **words)
         {.name = "--markdown", .on = &as_markdown, .about = "print the reference page instead"},
         {0},
     };
-    const CommandLine line = {
-        .program = "earshot schema",
-        .about = "Prints the JSON Schema of world files, with which an editor completes and checks them.",
-        .examples = "earshot schema > world.schema.json\nearshot schema --scene --markdown | less\n",
-        .arguments = arguments,
-    };
-    ExitStatus status = EXIT_OK;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
-    }
+    cli_parse(invocation, arguments);
     Arena arena = {0};
     Variants steps = steps_of_scenes(&arena);
     if (as_markdown) {
@@ -90,7 +82,13 @@ static ExitStatus run(int word_count, char **words)
         print_schema(of_scenes ? &steps : NULL, &arena);
     }
     arena_free(&arena);
-    return EXIT_OK;
+    return true;
 }
 
-const Subcommand COMMAND_SCHEMA = {"schema", "print the JSON Schema or reference of world or scene files", run};
+const Subcommand COMMAND_SCHEMA = {
+    .name = "schema",
+    .summary = "print the JSON Schema or reference of world or scene files",
+    .about = "Prints the JSON Schema of world files, with which an editor completes and checks them.",
+    .examples = "earshot schema > world.schema.json\nearshot schema --scene --markdown | less\n",
+    .run = run,
+};

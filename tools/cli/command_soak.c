@@ -159,7 +159,7 @@ static void step(Soak *soak)
     }
 }
 
-static ExitStatus report(const Soak *soak, const Options *options)
+static bool report(const Soak *soak, const Options *options)
 {
     double walked_m = 0;
     float least_m = INFINITY;
@@ -177,7 +177,7 @@ static ExitStatus report(const Soak *soak, const Options *options)
            options->npcs, sim_time_s(soak->sim), (unsigned long long)soak->noises, (unsigned long long)soak->alerts,
            walked_m / options->npcs, least_m, (unsigned long long)soak->gave_up, faults[FAULT_OFF_FLOOR],
            faults[FAULT_IN_WALL], faults[FAULT_STUCK]);
-    return faults[FAULT_OFF_FLOOR] + faults[FAULT_IN_WALL] + faults[FAULT_STUCK] > 0 ? EXIT_BAD_INPUT : EXIT_OK;
+    return faults[FAULT_OFF_FLOOR] + faults[FAULT_IN_WALL] + faults[FAULT_STUCK] == 0;
 }
 
 static bool play(Soak *soak, const Options *options, Error *error)
@@ -196,27 +196,27 @@ static bool play(Soak *soak, const Options *options, Error *error)
     return true;
 }
 
-static ExitStatus run_on(const LoadedWorld *world, const Options *options)
+static bool run_on(const LoadedWorld *world, const Options *options, Error *error)
 {
     // Guards that would use the navmesh move by sight in a level that has none.
     Level level = world->level;
     level.navmesh = options->by_sight ? NULL : level.navmesh;
-    Error error;
+    *error = (Error){0}; // faults are printed as they are found
     Soak soak = {
         .world = world,
-        .sim = sim_create(world->def, &level, &(SimConfig){.tick_hz = options->tick_hz, .seed = options->seed}, &error),
+        .sim = sim_create(world->def, &level, &(SimConfig){.tick_hz = options->tick_hz, .seed = options->seed}, error),
         .query = nav_query_create(&world->level),
         .random = random_stream(options->seed, 0),
         .tracks = NEW_ARRAY(NpcTrack, SIM_MAX_ACTORS),
     };
-    ExitStatus status = soak.sim && play(&soak, options, &error) ? report(&soak, options) : cli_fail(&error);
+    bool passed = soak.sim && play(&soak, options, error) && report(&soak, options);
     sim_destroy(soak.sim);
     nav_query_destroy(soak.query);
     free(soak.tracks);
-    return status;
+    return passed;
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
     Options options = {.npcs = 200, .tick_hz = 30, .seed = 1, .minutes = 10, .noise_every_s = 5};
     const Argument arguments[] = {
@@ -231,22 +231,18 @@ static ExitStatus run(int word_count, char **words)
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},
     };
-    const CommandLine line = {
-        .program = "earshot soak",
-        .about = "Lets guards wander a level among random noises, and fails if one leaves the floor, enters a wall or "
-                 "stays stuck.",
-        .examples = "earshot soak keep.json\nearshot soak keep.obj --npcs 50 --minutes 2 --sight\n",
-        .arguments = arguments,
-    };
-    ExitStatus status = EXIT_OK;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
-    }
-    Error error;
-    LoadedWorld *world = world_load_with_progress(&options.source, WORLD_ALL, &error);
-    status = world ? run_on(world, &options) : cli_fail(&error);
+    cli_parse(invocation, arguments);
+    LoadedWorld *world = world_load_with_progress(&options.source, WORLD_ALL, error);
+    bool passed = world && run_on(world, &options, error);
     world_free(world);
-    return status;
+    return passed;
 }
 
-const Subcommand COMMAND_SOAK = {"soak", "try a level with a crowd of NPCs", run};
+const Subcommand COMMAND_SOAK = {
+    .name = "soak",
+    .summary = "try a level with a crowd of NPCs",
+    .about = "Lets guards wander a level among random noises, and fails if one leaves the floor, enters a wall or "
+             "stays stuck.",
+    .examples = "earshot soak keep.json\nearshot soak keep.obj --npcs 50 --minutes 2 --sight\n",
+    .run = run,
+};

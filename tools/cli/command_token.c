@@ -8,10 +8,12 @@
 #include <string.h>
 #include <time.h>
 
+static const char *const ROLE_NAMES[] = {"player", "host", "observer", NULL};
+
 typedef struct Request {
     const char *new_key, *key_file;
-    const char *player, *role, *match;
-    int team, seconds;
+    const char *player, *match;
+    int role, team, seconds;
 } Request;
 
 static bool write_new_key(const char *path, Error *error)
@@ -37,14 +39,8 @@ static bool write_new_key(const char *path, Error *error)
 
 static bool fill_grant(const Request *request, EarshotGrant *grant, Error *error)
 {
-    static const char *const ROLES[] = {"player", "host", "observer"};
-    *grant = (EarshotGrant){.team = (uint32_t)request->team, .valid_s = (uint32_t)request->seconds};
-    while (grant->role < sizeof ROLES / sizeof *ROLES && strcmp(ROLES[grant->role], request->role) != 0) {
-        grant->role++;
-    }
-    if (grant->role > EARSHOT_ROLE_OBSERVER) {
-        return FAIL(error, "--role is player, host or observer, not \"%s\"", request->role);
-    }
+    *grant = (EarshotGrant){
+        .role = (uint32_t)request->role, .team = (uint32_t)request->team, .valid_s = (uint32_t)request->seconds};
     if (!request->key_file || !*request->player) {
         return FAIL(error, "give --key-file and --player to make a token, or --new-key alone to make a key");
     }
@@ -64,37 +60,36 @@ static bool print_token(const char *key_file, const EarshotGrant *grant, Error *
            FAIL(error, "cannot write the token");
 }
 
-static ExitStatus run(int word_count, char **words)
+static bool run(const Invocation *invocation, Error *error)
 {
-    Request request = {.player = "", .role = "player", .match = "", .seconds = 120};
+    Request request = {.player = "", .match = "", .seconds = 120};
     const Argument arguments[] = {
         {"--new-key", "FILE", "write a new key, which only you can read", .text = &request.new_key},
         {"--key-file", "FILE", "print a token made with this file's first key", .text = &request.key_file},
         {"--player", "NAME", "whom it admits", .text = &request.player},
-        {"--role", "ROLE", "player, host or observer", .text = &request.role},
+        {"--role", "ROLE", "player, host or observer", .integer = &request.role, .choices = ROLE_NAMES},
         {"--team", "N", "0 for none", .integer = &request.team, .max = EARSHOT_MAX_TEAM},
         {"--match", "NAME", "the server's --match", .text = &request.match},
         {"--seconds", "N", "how long it can be used to join", .integer = &request.seconds, .min = 1, .max = INT32_MAX},
         {0},
     };
-    const CommandLine line = {"earshot token", "Makes keys, and the tokens that admit clients to a server with a key.",
-                              "earshot token --new-key earshot.key\n"
-                              "earshot token --key-file earshot.key --player ada --team 1\n",
-                              arguments};
-    ExitStatus status;
-    if (!command_line_parse(&line, word_count, words, &status)) {
-        return status;
-    }
-    Error error = {.message = "the system has no random numbers to give"};
+    cli_parse(invocation, arguments);
+    error_set(error, "the system has no random numbers to give");
     EarshotGrant grant;
     if (request.new_key && !request.key_file) {
-        return crypto_start() && write_new_key(request.new_key, &error) ? EXIT_OK : cli_fail(&error);
+        return crypto_start() && write_new_key(request.new_key, error);
     }
-    if (!fill_grant(&request, &grant, &error) || (request.new_key && !FAIL(&error, "--new-key stands alone"))) {
-        cli_fail(&error);
-        return EXIT_WRONG_USAGE;
+    if (!fill_grant(&request, &grant, error) || (request.new_key && !FAIL(error, "--new-key stands alone"))) {
+        cli_refuse_usage(error->message);
     }
-    return crypto_start() && print_token(request.key_file, &grant, &error) ? EXIT_OK : cli_fail(&error);
+    return crypto_start() && print_token(request.key_file, &grant, error);
 }
 
-const Subcommand COMMAND_TOKEN = {"token", "make a key, or a token that admits a client", run};
+const Subcommand COMMAND_TOKEN = {
+    .name = "token",
+    .summary = "make a key, or a token that admits a client",
+    .about = "Makes keys, and the tokens that admit clients to a server with a key.",
+    .examples = "earshot token --new-key earshot.key\n"
+                "earshot token --key-file earshot.key --player ada --team 1\n",
+    .run = run,
+};

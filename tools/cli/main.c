@@ -16,17 +16,48 @@ static const Subcommand *const SUBCOMMANDS[] = {
     NULL,
 };
 
-ExitStatus cli_fail(const Error *error)
+static _Noreturn void finish(ExitStatus status)
 {
-    fprintf(stderr, "earshot: %s\n", error->message);
-    return EXIT_BAD_INPUT;
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "earshot: cannot write the results: %s\n", strerror(errno));
+        status = EXIT_BAD_INPUT;
+    }
+    exit((int)status);
+}
+
+void cli_parse(const Invocation *invocation, const Argument *arguments)
+{
+    const Subcommand *command = invocation->command;
+    char program[64];
+    snprintf(program, sizeof program, "earshot %s", command->name);
+    CommandLine line = {program, command->about, command->examples, arguments};
+    ExitStatus status;
+    if (!command_line_parse(&line, invocation->word_count, invocation->words, &status)) {
+        finish(status);
+    }
+}
+
+void cli_refuse_usage(const char *why)
+{
+    fprintf(stderr, "earshot: %s\n", why);
+    finish(EXIT_WRONG_USAGE);
+}
+
+static ExitStatus invoke(const Invocation *invocation)
+{
+    Error error = {0};
+    bool passed = invocation->command->run(invocation, &error);
+    if (!passed && *error.message) {
+        fprintf(stderr, "earshot: %s\n", error.message);
+    }
+    return passed ? EXIT_OK : EXIT_BAD_INPUT;
 }
 
 static void print_usage(FILE *out)
 {
     fprintf(out, "usage: earshot COMMAND [arguments]\n\n");
     for (const Subcommand *const *command = SUBCOMMANDS; *command; command++) {
-        fprintf(out, "  %-14s %s\n", (*command)->name, (*command)->about);
+        fprintf(out, "  %-14s %s\n", (*command)->name, (*command)->summary);
     }
     fprintf(out, "\n'earshot COMMAND --help' says more.\n"
                  "\nexamples:\n"
@@ -63,7 +94,7 @@ static ExitStatus refuse_unknown(const char *word)
     if (suggestion.nearest) {
         error_set(&error, "%s; did you mean \"%s\"?", error.message, suggestion.nearest);
     }
-    cli_fail(&error);
+    fprintf(stderr, "earshot: %s\n", error.message);
     print_usage(stderr);
     return EXIT_WRONG_USAGE;
 }
@@ -85,7 +116,7 @@ static ExitStatus run_subcommand(int word_count, char **words)
     for (const Subcommand *const *command = SUBCOMMANDS; *command; command++) {
         int used = words_naming(*command, word_count, words);
         if (used > 0) {
-            return (*command)->run(word_count - used, words + used);
+            return invoke(&(Invocation){*command, word_count - used, words + used});
         }
     }
     return refuse_unknown(words[0]);
@@ -93,10 +124,5 @@ static ExitStatus run_subcommand(int word_count, char **words)
 
 int main(int argc, char **argv)
 {
-    ExitStatus status = run_subcommand(argc - 1, argv + 1);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        fprintf(stderr, "earshot: cannot write the results: %s\n", strerror(errno));
-        return EXIT_BAD_INPUT;
-    }
-    return status;
+    finish(run_subcommand(argc - 1, argv + 1));
 }
