@@ -30,6 +30,12 @@ static inline Bounds bounds_including(Bounds bounds, Vec3 point)
     return wider;
 }
 
+static inline Bounds bounds_joined(Bounds a, Bounds b)
+{
+    Bounds both = {vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
+    return both;
+}
+
 static inline Bounds bounds_grown(Bounds bounds, float margin_m)
 {
     Vec3 margin = vec3(margin_m, margin_m, margin_m);

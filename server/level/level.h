@@ -1,4 +1,4 @@
-// A level: what never changes during a match. Any number of threads and matches may share one.
+// A baked level, which never changes. Any number of threads and matches may share one.
 #pragma once
 
 #include "base/decibels.h"
@@ -60,11 +60,29 @@ typedef struct AcousticSettings {
     float echo_range_m;
 } AcousticSettings;
 
+// A part that has been placed, or a box that the game has added (part.h).
+typedef struct Piece {
+    uint32_t id;            // the caller's; parts and boxes are numbered apart
+    struct LevelPart *part; // null for a box
+    Transform transform;
+    int32_t first_door; // a part's doors have numbers in a row
+    float half_m[3];    // of a box
+    uint32_t material;  // of a box
+} Piece;
+
+typedef struct LevelCounts {
+    uint32_t vertices, triangles, doors;
+} LevelCounts;
+
 typedef struct LevelDef {
     Mesh mesh;
     LIST(Material) materials;
     LIST(DoorDef) doors;
     AcousticSettings acoustics;
+
+    // These are in the mesh and the doors already, after the level's own.
+    LIST(Piece) pieces;
+    LevelCounts of_pieces;
 } LevelDef;
 
 // Whoever loads the level builds the parts, in this order, and owns them.

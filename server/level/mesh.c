@@ -24,6 +24,21 @@ void mesh_add_box(Mesh *mesh, const Box *box, uint32_t material)
     }
 }
 
+void mesh_append(Mesh *mesh, const Mesh *more, const Transform *transform)
+{
+    uint32_t first = mesh->vertices.count;
+    ARRAY_RESERVE(&mesh->vertices, first + more->vertices.count);
+    ARRAY_RESERVE(&mesh->triangles, mesh->triangles.count + more->triangles.count);
+    for (const Vec3 *vertex = more->vertices.items; vertex < END_OF(more->vertices); vertex++) {
+        ARRAY_PUSH(&mesh->vertices, transform ? transform_point(transform, *vertex) : *vertex);
+    }
+    for (const Triangle *triangle = more->triangles.items; triangle < END_OF(more->triangles); triangle++) {
+        const uint32_t *corners = triangle->corners;
+        ARRAY_PUSH(&mesh->triangles,
+                   (Triangle){{first + corners[0], first + corners[1], first + corners[2]}, triangle->material});
+    }
+}
+
 void mesh_free(Mesh *mesh)
 {
     ARRAY_FREE(&mesh->vertices);

@@ -1,8 +1,8 @@
 // A soup of triangles in world space. Nothing needs it to be closed, welded or consistently wound.
 #pragma once
 
-#include "base/box.h"
 #include "base/memory.h"
+#include "base/transform.h"
 
 typedef struct Triangle {
     uint32_t corners[3];
@@ -17,6 +17,8 @@ typedef struct Mesh {
 
 void mesh_add_triangle(Mesh *mesh, Vec3 a, Vec3 b, Vec3 c, uint32_t material);
 void mesh_add_box(Mesh *mesh, const Box *box, uint32_t material);
+// `transform` may be null.
+void mesh_append(Mesh *mesh, const Mesh *more, const Transform *transform);
 void mesh_free(Mesh *mesh);
 // Of the vertices that triangles use.
 Bounds mesh_bounds(const Mesh *mesh);

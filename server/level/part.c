@@ -1,0 +1,257 @@
+#include "level/part.h"
+
+#include "base/random.h"
+#include "level/rays.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+enum {
+    BOX_TRIANGLES = 12
+};
+
+typedef struct SharedPart {
+    LevelPart part;
+    atomic_uint holders;
+    Arena arena;
+} SharedPart;
+
+// By value, so that the two zeroes are one.
+static uint64_t key_with_float(uint64_t key, float value)
+{
+    float number = value + 0;
+    uint32_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return hash_u64(key + 1) ^ bits;
+}
+
+static uint64_t key_with_vec3(uint64_t key, Vec3 v)
+{
+    return key_with_float(key_with_float(key_with_float(key, v.x), v.y), v.z);
+}
+
+static uint64_t key_with_box(uint64_t key, const Box *box, uint32_t material)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        key = key_with_float(key_with_vec3(key, box->axes[axis]), box->half_m[axis]);
+    }
+    return hash_u64(key_with_vec3(key, box->centre)) + material;
+}
+
+uint64_t level_geometry_key(const LevelDef *def)
+{
+    uint64_t key = def->mesh.triangles.count;
+    for (const Vec3 *vertex = def->mesh.vertices.items; vertex < END_OF(def->mesh.vertices); vertex++) {
+        key = key_with_vec3(key, *vertex);
+    }
+    for (const Triangle *triangle = def->mesh.triangles.items; triangle < END_OF(def->mesh.triangles); triangle++) {
+        key = hash_u64(key + ((uint64_t)triangle->corners[0] << 32 | triangle->corners[1]));
+        key = hash_u64(key + ((uint64_t)triangle->corners[2] << 32 | triangle->material));
+    }
+    for (const DoorDef *door = def->doors.items; door < END_OF(def->doors); door++) {
+        key = hash_u64(key_with_box(key, &door->box, (uint32_t)door->material)) + door->kind;
+    }
+    return key;
+}
+
+Bounds level_bounds(const LevelDef *def)
+{
+    Bounds bounds = mesh_bounds(&def->mesh);
+    for (const DoorDef *door = def->doors.items; door < END_OF(def->doors); door++) {
+        bounds = bounds_joined(bounds, box_bounds(&door->box));
+    }
+    return bounds;
+}
+
+bool level_fits(uint64_t triangle_count, uint64_t door_count, Bounds bounds, Error *error)
+{
+    if (triangle_count > LEVEL_MAX_TRIANGLES) {
+        return FAIL_FULL(error, "the level would have more than the limit of %d triangles", LEVEL_MAX_TRIANGLES);
+    }
+    if (door_count > LEVEL_MAX_DOORS) {
+        return FAIL_FULL(error, "the level would have more than the limit of %d doors", LEVEL_MAX_DOORS);
+    }
+    if (triangle_count + door_count > 0 && !(vec3_in_world(bounds.min) && vec3_in_world(bounds.max))) {
+        return FAIL(error, "the level would not lie within %.0f m of the origin", WORLD_LIMIT_M);
+    }
+    Vec3 size = vec3_sub(bounds.max, bounds.min);
+    float longest_m = max_f(size.x, max_f(size.y, size.z));
+    return longest_m <= LEVEL_MAX_EXTENT_M ||
+           FAIL(error, "the level would be %.0f m across, and the limit is %.0f m", longest_m, LEVEL_MAX_EXTENT_M);
+}
+
+static void *copy_of(Arena *arena, const void *items, uint32_t count, uint32_t room, size_t item_size)
+{
+    void *copy = arena_alloc(arena, room, item_size);
+    return count > 0 ? memcpy(copy, items, count * item_size) : copy;
+}
+
+static void copy_lists(LevelDef *own, const LevelDef *def, Arena *arena)
+{
+    own->doors.count = def->doors.count;
+    own->doors.items = copy_of(arena, def->doors.items, def->doors.count, def->doors.count, sizeof(DoorDef));
+    for (DoorDef *door = own->doors.items; door < END_OF(own->doors); door++) {
+        door->name = door->name ? arena_copy_text(arena, door->name, strlen(door->name)) : NULL;
+    }
+    own->materials.count = def->materials.count;
+    own->materials.items =
+        copy_of(arena, def->materials.items, def->materials.count, def->materials.count, sizeof(Material));
+    for (Material *material = own->materials.items; material < END_OF(own->materials); material++) {
+        material->name = NULL;
+    }
+}
+
+LevelPart *part_create(const LevelDef *def, Error *error)
+{
+    Bounds bounds = level_bounds(def);
+    if (def->mesh.triangles.count + def->doors.count == 0) {
+        error_set(error, "it has no triangles, boxes or doors");
+        return NULL;
+    }
+    if (!level_fits(def->mesh.triangles.count, def->doors.count, bounds, error)) {
+        return NULL;
+    }
+    SharedPart *shared = NEW(SharedPart);
+    atomic_init(&shared->holders, 1);
+    LevelPart *part = &shared->part;
+    *part = (LevelPart){.def.acoustics = def->acoustics, .bounds = bounds, .key = level_geometry_key(def)};
+    mesh_append(&part->def.mesh, &def->mesh, NULL);
+    copy_lists(&part->def, def, &shared->arena);
+    part->rays = rays_create(&part->def, error);
+    if (!part->rays) {
+        part_release(part);
+        return NULL;
+    }
+    return part;
+}
+
+LevelPart *part_retain(LevelPart *part)
+{
+    if (part) {
+        atomic_fetch_add(&((SharedPart *)part)->holders, 1);
+    }
+    return part;
+}
+
+void part_release(LevelPart *part)
+{
+    SharedPart *shared = (SharedPart *)part;
+    if (shared && atomic_fetch_sub(&shared->holders, 1) == 1) {
+        rays_destroy(part->rays);
+        mesh_free(&part->def.mesh);
+        arena_free(&shared->arena);
+        free(shared);
+    }
+}
+
+Piece piece_of_box(uint32_t id, const Box *box, uint32_t material)
+{
+    return (Piece){id, .transform = {box->centre, {box->axes[0], box->axes[1], box->axes[2]}},
+                   .half_m = {box->half_m[0], box->half_m[1], box->half_m[2]}, .material = material};
+}
+
+static Box box_at(const Transform *transform, const float half_m[3])
+{
+    const Vec3 *axes = transform->axes;
+    return (Box){transform->at, {axes[0], axes[1], axes[2]}, {half_m[0], half_m[1], half_m[2]}};
+}
+
+Box piece_box(const Piece *piece)
+{
+    if (!piece->part) {
+        return box_at(&piece->transform, piece->half_m);
+    }
+    Box local = box_from_bounds(piece->part->bounds);
+    return transform_box(&piece->transform, &local);
+}
+
+uint64_t piece_key(const Piece *piece)
+{
+    Box frame = box_at(&piece->transform, piece->part ? (float[3]){0} : piece->half_m);
+    return piece->part ? key_with_box(piece->part->key, &frame, 0) : key_with_box(0, &frame, piece->material);
+}
+
+uint32_t piece_door_count(const Piece *piece)
+{
+    return piece->part ? piece->part->def.doors.count : 0;
+}
+
+DoorDef piece_door(const Piece *piece, uint32_t door)
+{
+    DoorDef def = piece->part->def.doors.items[door];
+    def.box = transform_box(&piece->transform, &def.box);
+    return def;
+}
+
+// By place first, which keeps neighbours together in the mesh.
+static int compare_pieces(const void *first, const void *second)
+{
+    const Piece *a = first;
+    const Piece *b = second;
+    const float places[][2] = {{a->transform.at.x, b->transform.at.x},
+                               {a->transform.at.z, b->transform.at.z},
+                               {a->transform.at.y, b->transform.at.y}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        if (places[i][0] != places[i][1]) {
+            return places[i][0] < places[i][1] ? -1 : 1;
+        }
+    }
+    uint64_t keys[] = {piece_key(a), piece_key(b)};
+    return keys[0] != keys[1] ? (keys[0] < keys[1] ? -1 : 1) : (a->id > b->id) - (a->id < b->id);
+}
+
+static void add_piece(LevelDef *def, Piece *piece)
+{
+    piece->first_door = (int32_t)def->doors.count;
+    for (uint32_t door = 0; door < piece_door_count(piece); door++) {
+        def->doors.items[def->doors.count++] = piece_door(piece, door);
+    }
+    if (piece->part) {
+        mesh_append(&def->mesh, &piece->part->def.mesh, &piece->transform);
+    } else {
+        Box box = piece_box(piece);
+        mesh_add_box(&def->mesh, &box, piece->material);
+    }
+}
+
+bool level_add_pieces(LevelDef *def, const Piece *pieces, uint32_t count, Arena *arena, Error *error)
+{
+    if (count == 0) {
+        return true;
+    }
+    uint64_t triangle_count = def->mesh.triangles.count;
+    uint64_t door_count = def->doors.count;
+    Bounds bounds = level_bounds(def);
+    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+        Box box = piece_box(piece);
+        bounds = bounds_joined(bounds, box_bounds(&box));
+        triangle_count += piece->part ? piece->part->def.mesh.triangles.count : BOX_TRIANGLES;
+        door_count += piece_door_count(piece);
+    }
+    if (!level_fits(triangle_count, door_count, bounds, error)) {
+        return false;
+    }
+    LevelDef own = *def;
+    def->pieces.items = copy_of(arena, pieces, count, count, sizeof *pieces);
+    def->pieces.count = count;
+    qsort(def->pieces.items, count, sizeof *pieces, compare_pieces);
+    def->doors.items = copy_of(arena, own.doors.items, own.doors.count, (uint32_t)door_count, sizeof(DoorDef));
+    for (uint32_t i = 0; i < count; i++) {
+        add_piece(def, &def->pieces.items[i]);
+    }
+    def->of_pieces =
+        (LevelCounts){def->mesh.vertices.count - own.mesh.vertices.count,
+                      def->mesh.triangles.count - own.mesh.triangles.count, def->doors.count - own.doors.count};
+    return true;
+}
+
+LevelDef level_without_pieces(const LevelDef *def)
+{
+    LevelDef own = {def->mesh, .acoustics = def->acoustics};
+    own.materials = def->materials;
+    own.doors = def->doors;
+    own.mesh.vertices.count -= def->of_pieces.vertices;
+    own.mesh.triangles.count -= def->of_pieces.triangles;
+    own.doors.count -= def->of_pieces.doors;
+    return own;
+}
