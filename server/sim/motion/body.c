@@ -32,6 +32,16 @@ void body_rejoin_navmesh(Walker *walker, const Terrain *terrain)
     }
 }
 
+bool body_keep_footing(Walker *walker, const MotionContext *context)
+{
+    Body *body = &walker->body;
+    if (body->footing_in_ticks > 0 && --body->footing_in_ticks == 0) {
+        body_place(walker, &context->terrain, body->pose);
+        walker->trip.needs_plan = true;
+    }
+    return body->footing_in_ticks == 0;
+}
+
 bool body_is_on_navmesh(const Walker *walker, const Terrain *terrain, NavPoint *point)
 {
     if (walker->profile.moves == MOVES_HOST) {

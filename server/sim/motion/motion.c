@@ -9,18 +9,12 @@ enum {
     WORK_OF_STARTING_A_SEARCH = 16, // in nodes
 };
 
-static NavQuery *create_query(const Motion *motion)
-{
-    return motion->level.navmesh ? nav_query_create(&motion->level) : NULL;
-}
-
 Motion *motion_create(const MotionDef *def)
 {
     Motion *motion = NEW(Motion);
     *motion = (Motion){
         .def = *def,
-        .level = *def->level,
-        .doors = passage_of_doors_at_start(def->level->def),
+        .current = motion_level_create(def->level, def->worker_count),
         .moments = NEW_ARRAY(MotionContext, def->worker_count),
         .walkers = NEW_ARRAY(Walker, def->capacity),
         .crowd = spatial_hash_create(CROWD_CELL_M),
@@ -28,18 +22,15 @@ Motion *motion_create(const MotionDef *def)
         .waiting.npcs = NEW_ARRAY(uint32_t, def->capacity),
         .searching_for = NOBODY,
     };
-    if (def->level->navmesh && def->level->def->doors.count > 0) {
-        motion->level.navmesh = navmesh_copy(def->level->navmesh);
-    }
-    motion->searcher = create_query(motion);
     for (uint32_t i = 0; i < def->worker_count; i++) {
         motion->moments[i] = (MotionContext){
-            .terrain = {&motion->level, def->obstacles, def->settings, motion->doors, create_query(motion)},
+            .terrain = {.obstacles = def->obstacles, .settings = def->settings},
             .tick_s = def->tick_s,
             .ticks_per_glance = max_u32(1, (uint32_t)(1 / (GLANCES_PER_S * def->tick_s) + 0.01F)),
             .crowd = motion->crowd,
         };
     }
+    motion_share_level(motion);
     return motion;
 }
 
@@ -49,13 +40,9 @@ void motion_destroy(Motion *motion)
         return;
     }
     for (uint32_t i = 0; i < motion->def.worker_count; i++) {
-        nav_query_destroy(motion->moments[i].terrain.query);
         ARRAY_FREE(&motion->moments[i].near);
     }
-    nav_query_destroy(motion->searcher);
-    if (motion->level.navmesh != motion->def.level->navmesh) {
-        navmesh_close(motion->level.navmesh);
-    }
+    motion_level_destroy(motion->current);
     parties_destroy(motion->parties);
     spatial_hash_destroy(motion->crowd);
     ARRAY_FREE(&motion->present);
@@ -65,7 +52,6 @@ void motion_destroy(Motion *motion)
     free(motion->waiting.npcs);
     free(motion->walkers);
     free(motion->moments);
-    free(motion->doors);
     free(motion);
 }
 
@@ -188,15 +174,15 @@ MotionCounts motion_counts(const Motion *motion)
 
 void motion_set_door(Motion *motion, uint32_t door, float open, bool locked)
 {
-    Passage passage = passage_of_door(&motion->level.def->doors.items[door], open, locked);
-    motion->doors_changed |= passage != motion->doors[door];
-    motion->doors[door] = passage;
+    Passage passage = passage_of_door(&motion->current->level.def->doors.items[door], open, locked);
+    motion->doors_changed |= passage != motion->current->doors[door];
+    motion->current->doors[door] = passage;
 }
 
 void motion_begin_tick(Motion *motion, double now_s)
 {
-    if (motion->doors_changed && motion->level.navmesh) {
-        navmesh_set_doors(motion->level.navmesh, motion->doors);
+    if (motion->doors_changed && motion->current->level.navmesh) {
+        navmesh_set_doors(motion->current->level.navmesh, motion->current->doors);
     }
     motion->doors_changed = false;
     ARRAY_RESERVE(&motion->stepped, motion->present.count);
@@ -245,10 +231,11 @@ void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionUpdate *up
     MotionContext *context = &motion->moments[worker];
     *update = (MotionUpdate){0};
     prefetch_after(motion, walker);
+    bool has_footing = body_keep_footing(walker, context);
     if (walker->profile.awake) {
         update->barks = barks_choose(walker, context->now_s, &update->bark);
     }
-    if (walker->profile.awake && walker->profile.moves != MOVES_NEVER) {
+    if (has_footing && walker->profile.awake && walker->profile.moves != MOVES_NEVER) {
         behaviour_step(walker, context);
         travel_step(walker, context, npc);
         update->stuck = walker->trip.progress == TRIP_STUCK;
@@ -268,7 +255,8 @@ static void note_door_use(Motion *motion, Walker *walker, uint32_t npc)
         doors->to_shut = walker->profile.settings->shuts_doors ? doors->opening : NO_DOOR;
         doors->opening = NO_DOOR;
     } else if (doors->to_shut != NO_DOOR) {
-        if (box_distance_m(&motion->level.def->doors.items[doors->to_shut].box, walker->body.pose.at) > SHUT_FROM_M) {
+        if (box_distance_m(&motion->current->level.def->doors.items[doors->to_shut].box, walker->body.pose.at) >
+            SHUT_FROM_M) {
             if (is_routine(walker->intent.activity)) {
                 ARRAY_PUSH(&motion->door_requests, (DoorRequest){npc, (uint32_t)doors->to_shut, false});
             }
@@ -301,7 +289,7 @@ static void serve_next(Motion *motion, int32_t *budget)
     if (wants_place(walker)) {
         parties_give_place(motion->parties, walker, &motion->moments[0], budget);
     } else if (walker->route.wants_search) {
-        nav_search_begin(motion->searcher, walker->body.nav, walker->route.end, walker_may_pass(walker));
+        nav_search_begin(motion->current->searcher, walker->body.nav, walker->route.end, walker_may_pass(walker));
         walker->route.searched_end = walker->route.end.at;
         motion->searching_for = (int32_t)npc;
         motion->counts.path_searches++;
@@ -314,8 +302,8 @@ static void continue_search(Motion *motion, int32_t *budget)
     Walker *walker = &motion->walkers[motion->searching_for];
     if (!walker->route.wants_search) {
         motion->searching_for = NOBODY;
-    } else if (nav_search_continue(motion->searcher, budget)) {
-        by_navmesh_take_route(walker, motion->searcher);
+    } else if (nav_search_continue(motion->current->searcher, budget)) {
+        by_navmesh_take_route(walker, motion->current->searcher);
         motion->searching_for = NOBODY;
     }
 }

@@ -29,6 +29,15 @@ void motion_destroy(Motion *motion);
 // All but the body may differ.
 void motion_set_settings(Motion *motion, const NavigationSettings *settings);
 
+// What a Motion keeps for one state of a changing level. Making and destroying it take time, so any thread may do them.
+typedef struct MotionLevel MotionLevel;
+
+// The level's `def`, `rays` and `navmesh` outlive the result.
+MotionLevel *motion_level_create(const Level *level, uint32_t worker_count);
+void motion_level_destroy(MotionLevel *level);
+// Between ticks. Takes `next`, and returns the one before it. Set every door again before the next tick.
+MotionLevel *motion_swap_level(Motion *motion, MotionLevel *next);
+
 // What can change about an NPC. What it points to lasts until it is replaced, or the NPC is removed.
 typedef struct NpcProfile {
     const MotionSettings *settings;

@@ -15,10 +15,18 @@ typedef struct Queue {
 
 typedef ARRAY(Neighbour) NeighbourArray;
 
-struct Motion {
-    MotionDef def;
+struct MotionLevel {
     Level level; // with a navmesh of its own, if there are doors
+    bool owns_navmesh;
     Passage *doors;
+    NavQuery *searcher; // holds the one search that may run on from tick to tick
+    uint32_t worker_count;
+    NavQuery *queries[WORKERS_MAX];
+};
+
+struct Motion {
+    MotionDef def; // but for its level
+    MotionLevel *current;
     bool doors_changed;
     MotionContext *moments; // for each worker
 
@@ -31,7 +39,9 @@ struct Motion {
     ARRAY(DoorRequest) door_requests;
 
     Queue waiting;
-    NavQuery *searcher; // holds the one search that may run on from tick to tick
     int32_t searching_for;
     MotionCounts counts;
 };
+
+// Gives every worker's terrain the current level.
+void motion_share_level(Motion *motion);

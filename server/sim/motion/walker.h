@@ -81,10 +81,11 @@ typedef struct Body {
     Vec3 velocity;
     Ground ground;
     NavPoint nav;
-    NavRoom room;     // what is left of it
-    Vec3 off_navmesh; // from `nav` to the feet, until it has walked that off
-    Vec3 swerve;      // m/s, to keep clear of others
-    RayHit floor;     // the latest that a ray found
+    NavRoom room;              // what is left of it
+    Vec3 off_navmesh;          // from `nav` to the feet, until it has walked that off
+    Vec3 swerve;               // m/s, to keep clear of others
+    RayHit floor;              // the latest that a ray found
+    uint32_t footing_in_ticks; // the level has changed, and it stands until its turn to find the floor again
 } Body;
 
 typedef struct DoorUse {
@@ -207,6 +208,8 @@ void travel_step(Walker *walker, MotionContext *context, uint32_t npc);
 // body.c
 void body_place(Walker *walker, const Terrain *terrain, Pose pose);
 void body_rejoin_navmesh(Walker *walker, const Terrain *terrain);
+// False while it waits for its turn after a change of the level.
+bool body_keep_footing(Walker *walker, const MotionContext *context);
 // False for one that moves by sight, or is nowhere near the navmesh.
 bool body_is_on_navmesh(const Walker *walker, const Terrain *terrain, NavPoint *point);
 

@@ -1,7 +1,6 @@
 #include "sim/npcs/npcs.h"
 
 #include "base/random.h"
-#include "motion/motion.h"
 #include "sim/sound/pool.h"
 
 #define DOORWAY_M 0.6F // a door is not shut on anybody this close to it
@@ -106,6 +105,11 @@ void npcs_displace(Sim *sim, Actor *npc)
 {
     motion_displace(sim->npcs->motion, actor_index(npc->id), (Pose){npc->at, npc->facing});
     take_snapped_place(sim, npc);
+}
+
+MotionLevel *npcs_swap_level(Sim *sim, MotionLevel *next)
+{
+    return motion_swap_level(sim->npcs->motion, next);
 }
 
 static void changed(Sim *sim, Actor *actor)

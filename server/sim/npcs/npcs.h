@@ -1,6 +1,7 @@
 // Joins the motion layer to the tick: minds and doors go in, and poses, events and door changes come out.
 #pragma once
 
+#include "motion/motion.h"
 #include "sim/state.h"
 
 extern const SimPart NPCS_PART;
@@ -11,3 +12,5 @@ void npcs_move(Sim *sim);
 void npcs_bark(Sim *sim);
 // The game has moved the NPC, and that is not to become its post.
 void npcs_displace(Sim *sim, Actor *npc);
+// Between ticks. As motion_swap_level().
+MotionLevel *npcs_swap_level(Sim *sim, MotionLevel *next);
