@@ -148,11 +148,6 @@ static bool copy_parts(Import *import, Error *error)
     return copied;
 }
 
-static Bounds bounds_joined(Bounds a, Bounds b)
-{
-    return (Bounds){vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
-}
-
 static Bounds bounds_of(const Import *import, PartFilter *counts)
 {
     Bounds bounds = bounds_empty();

@@ -17,13 +17,13 @@ typedef struct NodeInstance {
 
 typedef ARRAY(NodeInstance *) NodeInstanceArray;
 
-typedef struct Transform {
+typedef struct NodePose {
     float translation[3], rotation[4], scale[3];
-} Transform;
+} NodePose;
 
-static const Transform IDENTITY = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+static const NodePose IDENTITY = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
 
-static Frame frame_of_transform(const Transform *transform)
+static Frame frame_of_transform(const NodePose *transform)
 {
     const float *q = transform->rotation;
     Vec3 axis = vec3(q[0], q[1], q[2]);
@@ -46,7 +46,7 @@ static Frame frame_of_matrix(const float m[16])
 static Frame frame_of_node(Gltf *gltf, const Json *node)
 {
     float matrix[16] = {0};
-    Transform transform = IDENTITY;
+    NodePose transform = IDENTITY;
     gltf_numbers(gltf, node, "translation", transform.translation, 3);
     gltf_numbers(gltf, node, "rotation", transform.rotation, 4);
     gltf_numbers(gltf, node, "scale", transform.scale, 3);
@@ -162,7 +162,7 @@ static void add_instances(Gltf *gltf, const Json *attributes, const GltfMesh *me
     GltfNumbers scales = read_attribute(gltf, attributes, "SCALE", 3, count);
     Frame node_frame = part.frame;
     for (uint32_t i = 0; !gltf->failed && i < count; i++) {
-        Transform transform = IDENTITY;
+        NodePose transform = IDENTITY;
         narrow_element(&translations, i, transform.translation, 3);
         narrow_element(&rotations, i, transform.rotation, 4);
         narrow_element(&scales, i, transform.scale, 3);
