@@ -44,30 +44,30 @@ static void create_lock(void)
     uv_mutex_init(&logger.lock);
 }
 
-static void write_time(FILE *out, const char *format)
+static void write_time(TextBuffer *out, const char *format)
 {
     int64_t now_ms = (int64_t)(clock_unix_s() * 1000);
     char text[32] = "";
     strftime(text, sizeof text, format, gmtime_r(&(time_t){now_ms / 1000}, &(struct tm){0}));
-    fprintf(out, "%s.%03dZ", text, (int)(now_ms % 1000));
+    text_buffer_append(out, "%s.%03dZ", text, (int)(now_ms % 1000));
 }
 
-static void write_field(FILE *out, LogField field)
+static void write_field(TextBuffer *out, LogField field)
 {
-    fprintf(out, ",\"%s\":", field.name);
+    text_buffer_append(out, ",\"%s\":", field.name);
     if (field.text) {
         Error sanitize = sanitize_line(field.text);
-        json_write_text(out, sanitize.message);
+        json_append_text(out, sanitize.message);
     } else {
-        fprintf(out, "%.15g", field.number);
+        text_buffer_append(out, "%.15g", field.number);
     }
 }
 
-static void write_json(FILE *out, const LogEntry *entry)
+static void write_json(TextBuffer *out, const LogEntry *entry)
 {
-    fputs("{\"time\":\"", out);
+    text_buffer_append(out, "{\"time\":\"");
     write_time(out, "%Y-%m-%dT%H:%M:%S");
-    fprintf(out, "\",\"level\":\"%s\",\"event\":\"%s\"", LOG_LEVEL_NAMES[entry->level], entry->event);
+    text_buffer_append(out, "\",\"level\":\"%s\",\"event\":\"%s\"", LOG_LEVEL_NAMES[entry->level], entry->event);
     write_field(out, (LogField){"message", .text = entry->message});
     for (const LogField *field = entry->fields; field->name; field++) {
         write_field(out, *field);
@@ -75,40 +75,35 @@ static void write_json(FILE *out, const LogEntry *entry)
     if (entry->left_out) {
         write_field(out, (LogField){"left_out", .number = (double)entry->left_out});
     }
-    fputs("}\n", out);
+    text_buffer_append(out, "}\n");
 }
 
 // Whatever collects a log adds the time. On a terminal nothing does.
-static void write_text(FILE *out, const LogEntry *entry)
+static void write_text(TextBuffer *out, const LogEntry *entry)
 {
     if (log_is_on_terminal()) {
-        fputs("\r\033[K", out); // a bake's bar may be there
+        text_buffer_append(out, "\r\033[K"); // a bake's bar may be there
         write_time(out, "%H:%M:%S");
-        fputc(' ', out);
+        text_buffer_append(out, " ");
     }
-    fputs("earshot-server: ", out);
+    text_buffer_append(out, "earshot-server: ");
     if (entry->level != LOG_INFO) {
-        fprintf(out, "%s: ", LOG_LEVEL_NAMES[entry->level]);
+        text_buffer_append(out, "%s: ", LOG_LEVEL_NAMES[entry->level]);
     }
     Error sanitize = sanitize_line(entry->message);
-    fputs(sanitize.message, out);
+    text_buffer_append(out, "%s", sanitize.message);
     if (entry->left_out) {
-        fprintf(out, " (%" PRIu64 " more of these were left out)", entry->left_out);
+        text_buffer_append(out, " (%" PRIu64 " more of these were left out)", entry->left_out);
     }
-    fputc('\n', out);
+    text_buffer_append(out, "\n");
 }
 
 static bool send_entry(const LogEntry *entry)
 {
-    char *line = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&line, &size);
-    if (!out) {
-        return false;
-    }
-    (logger.format == LOG_JSON ? write_json : write_text)(out, entry);
-    bool is_sent = fclose(out) == 0 && async_writer_push(&logger.writer, line, size);
-    free(line);
+    TextBuffer line = {0};
+    (logger.format == LOG_JSON ? write_json : write_text)(&line, entry);
+    bool is_sent = async_writer_push(&logger.writer, line.items, line.count);
+    ARRAY_FREE(&line);
     return is_sent;
 }
 

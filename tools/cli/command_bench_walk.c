@@ -37,19 +37,16 @@ typedef struct Bench {
 
 static char *square_with_pillars(void)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    fprintf(stream, "{\"version\": 1, \"boxes\": [{\"min\": [%d, -1, %d], \"max\": [%d, 0, %d]}", -SQUARE_HALF_M,
-            -SQUARE_HALF_M, SQUARE_HALF_M, SQUARE_HALF_M);
+    TextBuffer text = {0};
+    text_buffer_append(&text, "{\"version\": 1, \"boxes\": [{\"min\": [%d, -1, %d], \"max\": [%d, 0, %d]}",
+                       -SQUARE_HALF_M, -SQUARE_HALF_M, SQUARE_HALF_M, SQUARE_HALF_M);
     for (int x = PILLAR_EVERY_M - SQUARE_HALF_M; x < SQUARE_HALF_M; x += PILLAR_EVERY_M) {
         for (int z = PILLAR_EVERY_M - SQUARE_HALF_M; z < SQUARE_HALF_M; z += PILLAR_EVERY_M) {
-            fprintf(stream, ", {\"min\": [%d, 0, %d], \"max\": [%d, 3, %d]}", x, z, x + 2, z + 2);
+            text_buffer_append(&text, ", {\"min\": [%d, 0, %d], \"max\": [%d, 3, %d]}", x, z, x + 2, z + 2);
         }
     }
-    fprintf(stream, "]}");
-    fclose(stream);
-    return text;
+    text_buffer_append(&text, "]}");
+    return text.items;
 }
 
 static bool scatter(Bench *bench, const LoadedWorld *world, const Options *options, Error *error)

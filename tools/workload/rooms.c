@@ -2,6 +2,7 @@
 #include "workload/rooms.h"
 
 #include "base/random.h"
+#include "base/text_buffer.h"
 #include "base/vec3.h"
 
 #include <stdio.h>
@@ -15,20 +16,21 @@
 #define HEIGHT_M 3.5F
 #define DOORWAY_M 2.0F
 
-static void write_box(FILE *out, Vec3 min, Vec3 max)
+static void write_box(TextBuffer *out, Vec3 min, Vec3 max)
 {
-    fprintf(out, "{\"min\": [%g, %g, %g], \"max\": [%g, %g, %g]},\n", min.x, min.y, min.z, max.x, max.y, max.z);
+    text_buffer_append(out, "{\"min\": [%g, %g, %g], \"max\": [%g, %g, %g]},\n", min.x, min.y, min.z, max.x, max.y,
+                       max.z);
 }
 
 // The part from `from_m` to `to_m` of a wall that starts at `corner` and runs along x or z.
-static void write_wall(FILE *out, Vec3 corner, Vec3 along, float from_m, float to_m)
+static void write_wall(TextBuffer *out, Vec3 corner, Vec3 along, float from_m, float to_m)
 {
     Vec3 section = vec3(along.z * WALL_M, HEIGHT_M, along.x * WALL_M);
     write_box(out, vec3_add_scaled(corner, along, from_m), vec3_add(vec3_add_scaled(corner, along, to_m), section));
 }
 
 // Sides 0 and 1 run along x, and 2 and 3 along z. A negative `doorway_at_m` leaves the wall whole.
-static void write_side(FILE *out, Vec3 corner, float size_m, uint32_t side, float doorway_at_m)
+static void write_side(TextBuffer *out, Vec3 corner, float size_m, uint32_t side, float doorway_at_m)
 {
     Vec3 along = side < 2 ? vec3(1, 0, 0) : vec3(0, 0, 1);
     corner = vec3_add_scaled(corner, vec3(along.z, 0, along.x), side % 2 ? size_m - WALL_M : 0);
@@ -38,7 +40,7 @@ static void write_side(FILE *out, Vec3 corner, float size_m, uint32_t side, floa
     write_wall(out, corner, along, doorway_at_m >= 0 ? doorway_at_m + DOORWAY_M : 0, size_m);
 }
 
-static void write_room(FILE *out, Vec3 corner, Random *random)
+static void write_room(TextBuffer *out, Vec3 corner, Random *random)
 {
     uint32_t one_way_in = random_below(random, 4);
     uint32_t another = (one_way_in + 1 + random_below(random, 3)) % 4;
@@ -52,10 +54,8 @@ const char *rooms_world_text(uint32_t actor_count, Arena *arena)
 {
     uint32_t across = max_u32((uint32_t)roundf(sqrtf((float)actor_count * AREA_PER_ACTOR_M2) / PITCH_M), 1);
     float size_m = (float)across * PITCH_M + CORRIDOR_M;
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    fputs("{\"version\": 1, \"boxes\": [\n", out);
+    TextBuffer *out = &(TextBuffer){0};
+    text_buffer_append(out, "{\"version\": 1, \"boxes\": [\n");
     write_box(out, vec3(0, -1, 0), vec3(size_m, 0, size_m));
     write_box(out, vec3(0, HEIGHT_M, 0), vec3(size_m, HEIGHT_M + 1, size_m));
     for (uint32_t side = 0; side < 4; side++) {
@@ -67,9 +67,8 @@ const char *rooms_world_text(uint32_t actor_count, Arena *arena)
             write_room(out, vec3(CORRIDOR_M + (float)x * PITCH_M, 0, CORRIDOR_M + (float)z * PITCH_M), &random);
         }
     }
-    fputs("]}\n", out);
-    fclose(out);
-    const char *kept = arena_copy_text(arena, text, size);
-    free(text);
+    text_buffer_append(out, "]}\n");
+    const char *kept = arena_copy_text(arena, out->items, out->count);
+    ARRAY_FREE(out);
     return kept;
 }

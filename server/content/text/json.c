@@ -156,11 +156,11 @@ const Json *json_merged(Arena *arena, const Json *under, const Json *over)
     return merged;
 }
 
-void json_write_text(FILE *out, const char *text)
+void json_append_text(TextBuffer *out, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     char *quoted = cJSON_PrintUnformatted(&(cJSON){.type = cJSON_String, .valuestring = valid});
-    fputs(quoted, out);
+    text_buffer_append(out, "%s", quoted);
     cJSON_free(quoted);
 }
 
@@ -173,51 +173,51 @@ static bool is_flat(const Json *parent)
     return !child && (parent->type == JSON_ARRAY || parent->count <= 1);
 }
 
-static void write_value(FILE *out, const Json *value, int indent);
+static void write_value(TextBuffer *out, const Json *value, int indent);
 
 // An `indent` below 0 keeps to one line.
-static void write_children(FILE *out, const Json *parent, int indent)
+static void write_children(TextBuffer *out, const Json *parent, int indent)
 {
     bool spread = indent >= 0 && !is_flat(parent);
-    fputc(parent->type == JSON_ARRAY ? '[' : '{', out);
+    text_buffer_append(out, "%c", parent->type == JSON_ARRAY ? '[' : '{');
     for (const Json *child = parent->first; child; child = child->next) {
         if (spread) {
-            fprintf(out, "\n%*s", indent + 2, "");
+            text_buffer_append(out, "\n%*s", indent + 2, "");
         }
         if (parent->type == JSON_OBJECT) {
-            json_write_text(out, child->key);
-            fputs(": ", out);
+            json_append_text(out, child->key);
+            text_buffer_append(out, ": ");
         }
         write_value(out, child, spread ? indent + 2 : -1);
-        fputs(!child->next ? "" : spread ? "," : ", ", out);
+        text_buffer_append(out, "%s", !child->next ? "" : spread ? "," : ", ");
     }
     if (spread) {
-        fprintf(out, "\n%*s", indent, "");
+        text_buffer_append(out, "\n%*s", indent, "");
     }
-    fputc(parent->type == JSON_ARRAY ? ']' : '}', out);
+    text_buffer_append(out, "%c", parent->type == JSON_ARRAY ? ']' : '}');
 }
 
 // Reads back as the same number, or as the same float where it is one.
-static void write_number(FILE *out, double number)
+static void write_number(TextBuffer *out, double number)
 {
     char brief[32];
     snprintf(brief, sizeof brief, "%.10g", number);
     bool is_float = fabs(number) < 1e9 && (float)number == number;
-    fprintf(out, is_float || strtod(brief, NULL) == number ? "%.10g" : "%.17g", number);
+    text_buffer_append(out, is_float || strtod(brief, NULL) == number ? "%.10g" : "%.17g", number);
 }
 
-static void write_value(FILE *out, const Json *value, int indent)
+static void write_value(TextBuffer *out, const Json *value, int indent)
 {
     switch (value->type) {
     case JSON_NULL:
     case JSON_BOOL:
-        fputs(json_kind(value), out);
+        text_buffer_append(out, "%s", json_kind(value));
         break;
     case JSON_NUMBER:
         write_number(out, value->number);
         break;
     case JSON_TEXT:
-        json_write_text(out, value->text);
+        json_append_text(out, value->text);
         break;
     case JSON_ARRAY:
     case JSON_OBJECT:
@@ -226,7 +226,27 @@ static void write_value(FILE *out, const Json *value, int indent)
     }
 }
 
-void json_write(FILE *out, const Json *value, bool indented)
+void json_append(TextBuffer *out, const Json *value, bool indented)
 {
     write_value(out, value, indented ? 0 : -1);
+}
+
+static void write_and_free(FILE *out, TextBuffer *text)
+{
+    fwrite(text->items, 1, text->count, out);
+    ARRAY_FREE(text);
+}
+
+void json_write_text(FILE *out, const char *text)
+{
+    TextBuffer quoted = {0};
+    json_append_text(&quoted, text);
+    write_and_free(out, &quoted);
+}
+
+void json_write(FILE *out, const Json *value, bool indented)
+{
+    TextBuffer text = {0};
+    json_append(&text, value, indented);
+    write_and_free(out, &text);
 }

@@ -8,6 +8,7 @@
 //             return JSON_FAIL(step, error, "a step is an object, not %s", json_kind(step));
 #pragma once
 
+#include "base/text_buffer.h"
 #include "content/text/text.h"
 
 #include <stdio.h>
@@ -70,3 +71,6 @@ const Json *json_merged(Arena *arena, const Json *under, const Json *over);
 void json_write_text(FILE *out, const char *text);
 // On one line, or indented over several.
 void json_write(FILE *out, const Json *value, bool indented);
+// The same two, into memory.
+void json_append_text(TextBuffer *out, const char *text);
+void json_append(TextBuffer *out, const Json *value, bool indented);

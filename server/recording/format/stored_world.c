@@ -8,17 +8,9 @@ enum {
 
 char *stored_world_json_text(const Json *json)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) {
-        return NEW(char);
-    }
-    json_write(out, json, false);
-    fclose(out);
-    char *copy = memory_copy(text, size + 1);
-    (free)(text);
-    return copy;
+    TextBuffer text = {0};
+    json_append(&text, json, false);
+    return text.items;
 }
 
 const Json *stored_world_json(const char *name, const Bytes *plain, Arena *arena, Error *error)
