@@ -217,7 +217,9 @@ bool configuration_gives(const Configuration *configuration, const double *numbe
 static const char *absolute(Arena *arena, const char *path)
 {
     char here[PATH_MAX];
-    return path[0] != '/' && uv_cwd(here, &(size_t){sizeof here}) == 0 ? text_format(arena, "%s/%s", here, path) : path;
+    return !path_is_absolute(path) && uv_cwd(here, &(size_t){sizeof here}) == 0
+               ? text_format(arena, "%s/%s", here, path)
+               : path;
 }
 
 static void print_value(Arena *arena, const Argument *argument, FILE *out)

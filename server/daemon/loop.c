@@ -6,7 +6,19 @@
 #include <signal.h>
 #include <uv.h>
 
-static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1};
+// What the system sends, and what the handler is told.
+static const struct {
+    int sent, told;
+} SIGNALS[] = {
+#ifdef _WIN32
+    {SIGINT, SIGINT}, {SIGBREAK, SIGTERM}, {SIGHUP, SIGINT}, // Ctrl-C, Ctrl-Break, and the closing of the console
+#else
+    {SIGINT, SIGINT},
+    {SIGTERM, SIGTERM},
+    {SIGHUP, SIGHUP},
+    {SIGUSR1, SIGUSR1},
+#endif
+};
 
 struct Loop {
     LoopHandler handler;
@@ -27,8 +39,9 @@ static void on_timer(uv_timer_t *timer)
 
 static void on_signal(uv_signal_t *handle, int number)
 {
+    (void)number;
     Loop *loop = handle->loop->data;
-    loop->handler.signalled(loop->handler.user, number);
+    loop->handler.signalled(loop->handler.user, SIGNALS[handle - loop->signals].told);
 }
 
 Loop *loop_create(LoopHandler handler, Error *error)
@@ -46,7 +59,7 @@ Loop *loop_create(LoopHandler handler, Error *error)
     uv_timer_start(&loop->timer, on_timer, 1, 0);
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
         uv_signal_init(&loop->uv, &loop->signals[i]);
-        uv_signal_start(&loop->signals[i], on_signal, SIGNALS[i]);
+        uv_signal_start(&loop->signals[i], on_signal, SIGNALS[i].sent);
     }
     return loop;
 }
@@ -56,7 +69,7 @@ void loop_destroy(Loop *loop)
     uv_close((uv_handle_t *)&loop->timer, NULL);
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
         uv_close((uv_handle_t *)&loop->signals[i], NULL);
-        signal(SIGNALS[i], SIG_IGN);
+        signal(SIGNALS[i].sent, SIG_IGN);
     }
     uv_run(&loop->uv, UV_RUN_DEFAULT);
     uv_loop_close(&loop->uv);

@@ -3,7 +3,12 @@
 
 #include "base/error.h"
 
+#include <signal.h>
 #include <stdint.h>
+
+#ifdef _WIN32
+#define SIGUSR1 (-1) // nothing there stands for it
+#endif
 
 typedef struct Loop Loop;
 

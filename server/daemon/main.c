@@ -16,7 +16,7 @@ static bool run(const ServerOptions *options, Error *error)
 
 int main(int argc, char **argv)
 {
-    process_reserve_standard_streams();
+    process_prepare();
     process_survive_failed_writes(); // which end the recording, not the match
     ServerOptions options;
     ExitStatus status;

@@ -5,7 +5,6 @@
 #include "log.h"
 #include "os/worker_pool.h"
 
-#include <arpa/inet.h>
 #include <stdio.h>
 #include <string.h>
 

@@ -10,7 +10,7 @@
 #ifdef __linux__
 #include <systemd/sd-daemon.h>
 #else
-#define sd_notifyf(...) 0
+#define sd_notifyf(unset, format, size, text) ((void)(size), (void)(text))
 #define sd_watchdog_enabled(...) 0
 #endif
 

@@ -2,6 +2,7 @@
 #include "http/client.h"
 
 #include "base/memory.h"
+#include "os/files.h"
 
 #include <curl/curl.h>
 #include <string.h>
@@ -83,7 +84,7 @@ const HttpResponse *http_client_poll(HttpClient *client)
     ARRAY_PUSH(&client->body, '\0');
     client->response = (HttpResponse){result == CURLE_OK ? (unsigned)status : 0, .body = client->body.items};
     error_set(&client->response.error, "%s",
-              result == CURLE_COULDNT_CONNECT && cause ? strerror((int)cause)
+              result == CURLE_COULDNT_CONNECT && cause ? os_error_text(uv_translate_sys_error((int)cause))
               : result == CURLE_UNSUPPORTED_PROTOCOL   ? "its answer is not HTTP"
                                                        : curl_easy_strerror(result));
     return &client->response;

@@ -3,13 +3,13 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "http/address.h"
+#include "os/files.h"
+#include "os/memory_stream.h"
+#include "os/sockets.h"
 
-#include <errno.h>
 #include <microhttpd.h>
-#include <netinet/in.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #define PLAIN_TEXT "text/plain; charset=utf-8"
 
@@ -131,17 +131,18 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
         *state = user;
         return MHD_YES;
     }
-    char *bytes = NULL;
-    size_t size = 0;
-    HttpAnswer answer = {.body = open_memstream(&bytes, &size)};
-    if (!answer.body) {
+    MemoryStream body;
+    if (!memory_stream_open(&body)) {
         return MHD_NO;
     }
+    HttpAnswer answer = {.body = body.file};
     HttpStatus status = write_answer(&((const Http *)user)->site, connection, method, path, &answer);
-    fclose(answer.body);
-    struct MHD_Response *response = MHD_create_response_from_buffer(size, bytes, MHD_RESPMEM_MUST_FREE);
+    if (!memory_stream_close(&body)) {
+        return MHD_NO;
+    }
+    struct MHD_Response *response = MHD_create_response_from_buffer(body.size, body.bytes, MHD_RESPMEM_MUST_FREE);
     if (!response) {
-        free(bytes);
+        (free)(body.bytes);
         return MHD_NO;
     }
     add_headers(response, status, answer.content_type);
@@ -151,31 +152,25 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
 }
 
 // libmicrohttpd could open the socket itself, but would not say why it failed.
-static int listen_on(uint32_t ipv4, uint16_t *port, Error *error)
+static bool listen_on(uint32_t ipv4, uint16_t *port, Socket *listener, Error *error)
 {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(*port), .sin_addr.s_addr = ipv4};
-    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (listener >= 0 && setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-        bind(listener, (struct sockaddr *)&address, sizeof address) == 0 && listen(listener, MAX_CONNECTIONS) == 0 &&
-        getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}) == 0) {
-        *port = ntohs(address.sin_port);
-        return listener;
+    int failure = socket_open_bound(SOCK_STREAM, &address, listener);
+    if (!failure && listen(*listener, MAX_CONNECTIONS) != 0) {
+        failure = socket_last_failure();
+        socket_close(*listener);
     }
-    if (errno == EADDRINUSE) {
-        error_set(error, "TCP port %u is already in use; choose another with --http-port", *port);
-    } else {
-        error_set(error, "cannot listen on TCP port %u: %s", *port, strerror(errno));
+    if (failure == UV_EADDRINUSE) {
+        return FAIL(error, "TCP port %u is already in use; choose another with --http-port", *port);
     }
-    if (listener >= 0) {
-        close(listener);
-    }
-    return -1;
+    *port = ntohs(address.sin_port);
+    return !failure || FAIL(error, "cannot listen on TCP port %u: %s", *port, os_error_text(failure));
 }
 
 Http *http_start(uint32_t ipv4, uint16_t port, const HttpSite *site, Error *error)
 {
-    int listener = listen_on(ipv4, &port, error);
-    if (listener < 0) {
+    Socket listener;
+    if (!listen_on(ipv4, &port, &listener, error)) {
         return NULL;
     }
     Http *http = NEW(Http);

@@ -3,7 +3,6 @@
 #include "content/text/text.h"
 #include "http/address.h"
 
-#include <arpa/inet.h>
 #include <string.h>
 #include <strings.h>
 

@@ -14,6 +14,9 @@ enum {
     FILE_CURRENT_OFFSET = -1,
 };
 
+// The path of the device that discards what it is given.
+extern const char FILE_NOWHERE[];
+
 const char *os_error_text(int failure);
 bool os_error_is_no_space(int failure);
 

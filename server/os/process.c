@@ -40,8 +40,13 @@ int process_start(Process *process, const char *const *words, const char *const 
     process->output = ends[0];
     uv_stdio_container_t streams[FILE_STDERR + 1] = {{.flags = UV_IGNORE}};
     streams[captured] = (uv_stdio_container_t){UV_INHERIT_FD, .data.fd = ends[1]};
-    uv_process_options_t options = {
-        note_exit, words[0], (char **)words, (char **)environment, .stdio_count = FILE_STDERR + 1, .stdio = streams};
+    uv_process_options_t options = {note_exit,
+                                    words[0],
+                                    (char **)words,
+                                    (char **)environment,
+                                    .flags = UV_PROCESS_WINDOWS_HIDE,
+                                    .stdio_count = FILE_STDERR + 1,
+                                    .stdio = streams};
     failure = uv_spawn(&process->loop, &process->child, &options);
     file_close(ends[1]);
     if (failure) {

@@ -4,11 +4,15 @@
 #include "base/arena.h"
 #include "os/files.h"
 
+// The first call in main(). From then on, bytes that are printed arrive as they are, and a console takes them as UTF-8.
+void process_prepare(void);
 // A closed pipe or a limit on the size of files then fails the write, and no longer ends the process.
 void process_survive_failed_writes(void);
 // Before the first event loop, for a process that was started with a standard stream closed.
 void process_reserve_standard_streams(void);
 void process_limit_self(uint32_t cpu_s, uint64_t memory_bytes);
+// What malloc() has given out, to anybody.
+size_t process_heap_bytes(void);
 // The program of that name in this one's folder. Where that is unknown, the name is left to the PATH.
 const char *process_sibling_path(Arena *arena, const char *name);
 
@@ -33,4 +37,5 @@ void process_kill(Process *process);
 ProcessEnd process_finish(Process *process);
 
 bool process_ran_out_of_time(ProcessEnd end);
+// Null where it did not crash.
 const char *process_crash_text(ProcessEnd end);

@@ -1,6 +1,6 @@
 #include "recording/recorder.h"
 
-#include "os/files.h"
+#include "content/text/files.h"
 #include "recording/batch_writer.h"
 #include "recording/format/stored_world.h"
 #include "recording/provenance.h"
@@ -89,9 +89,8 @@ static const Json *head_of(const Recorder *recorder, const LoadedWorld *world, A
 {
     const SimConfig *config = sim_config(recorder->sim);
     Provenance provenance = provenance_here(world, arena);
-    const char *slash = strrchr(world->name, '/');
     const char *texts[][2] = {{"program", EARSHOT_VERSION_TEXT},
-                              {"world", slash ? slash + 1 : world->name},
+                              {"world", path_name(world->name)},
                               {"started", recorder->options.started ? recorder->options.started : ""},
                               {"behaviour", provenance.behaviour},
                               {"bake", provenance.bake},

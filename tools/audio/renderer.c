@@ -8,6 +8,7 @@
 #include <AL/alext.h>
 #include <AL/efx.h>
 #include <string.h>
+#include <uv.h>
 
 // OpenAL stops a source's gain at 1, so everything is played this much lower and raised afterwards.
 #define HEADROOM 16.0F
@@ -57,7 +58,7 @@ static bool open_device(Renderer *renderer, Error *error)
         ALC_MONO_SOURCES, MAX_VOICES * SOURCES_PER_VOICE,
         0};
     // clang-format on
-    setenv("ALSOFT_DRIVERS", "null", 1); // or OpenAL would contact the desktop's sound server, to no purpose
+    uv_os_setenv("ALSOFT_DRIVERS", "null"); // or OpenAL would contact the desktop's sound server, to no purpose
     renderer->device = alcLoopbackOpenDeviceSOFT(NULL);
     renderer->context = renderer->device ? alcCreateContext(renderer->device, attributes) : NULL;
     if (!renderer->context || !alcMakeContextCurrent(renderer->context)) {

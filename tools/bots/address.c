@@ -1,28 +1,65 @@
 #include "address.h"
 
-#include "base/command_line.h"
+#include "os/clock.h"
+#include "os/files.h"
+#include "os/monitor.h"
+#include "os/sockets.h"
 
 #include <earshot/earshot.h>
 
-#include <errno.h>
-#include <netdb.h>
-#include <poll.h>
-#include <signal.h>
 #include <string.h>
-#include <unistd.h>
 
-enum {
-    LOOKUP_PATIENCE_S = 5,
-    PROBE_PATIENCE_MS = 300,
-};
+#define LOOKUP_PATIENCE_S 5.0
+#define PROBE_PATIENCE_S 0.3
 
-static void give_up_on_lookup(int unused)
+// Nothing can interrupt the system's resolver, so its thread may outlast the wait.
+static struct {
+    const char *host;
+    Monitor monitor; // for the rest
+    bool has_ended;
+    int failure;
+    struct sockaddr_in address;
+} lookup;
+
+static void look_up(void *unused)
 {
     (void)unused;
-    static const char MESSAGE[] = "earshot-bots: the name server did not answer; give --host an IPv4 address\n";
-    ssize_t ignored = write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1);
-    (void)ignored;
-    _exit(EXIT_BAD_INPUT);
+    uv_loop_t loop;
+    uv_getaddrinfo_t request = {0};
+    int failure = uv_loop_init(&loop);
+    if (!failure) {
+        failure = uv_getaddrinfo(&loop, &request, NULL, lookup.host, NULL, &(struct addrinfo){.ai_family = AF_INET});
+        uv_loop_close(&loop);
+    }
+    monitor_enter(&lookup.monitor);
+    if (!failure) {
+        memcpy(&lookup.address, request.addrinfo->ai_addr, sizeof lookup.address);
+        uv_freeaddrinfo(request.addrinfo);
+    }
+    lookup.failure = failure;
+    lookup.has_ended = true;
+    monitor_wake(&lookup.monitor);
+    monitor_leave(&lookup.monitor);
+}
+
+// False where it is still under way.
+static bool await_lookup(const char *host)
+{
+    lookup.host = host;
+    lookup.has_ended = false;
+    monitor_init(&lookup.monitor);
+    uv_thread_t thread;
+    if (uv_thread_create(&thread, look_up, NULL) != 0) {
+        look_up(NULL);
+        return true;
+    }
+    double until_s = clock_steady_s() + LOOKUP_PATIENCE_S;
+    monitor_enter(&lookup.monitor);
+    while (!lookup.has_ended && monitor_wait(&lookup.monitor, until_s)) {
+    }
+    bool has_ended = lookup.has_ended;
+    monitor_leave(&lookup.monitor);
+    return has_ended && uv_thread_join(&thread) == 0;
 }
 
 bool address_resolve(const char *host, uint16_t port, struct sockaddr_in *address, Error *error)
@@ -32,17 +69,14 @@ bool address_resolve(const char *host, uint16_t port, struct sockaddr_in *addres
         return FAIL(error, "cannot join %s: %s", host,
                     is_ipv6 ? earshot_status_text(EARSHOT_NO_IPV6) : "give the port with --port");
     }
-    struct addrinfo *found = NULL;
-    signal(SIGALRM, give_up_on_lookup);
-    alarm(LOOKUP_PATIENCE_S);
-    int cause = getaddrinfo(host, NULL, &(struct addrinfo){.ai_family = AF_INET}, &found);
-    alarm(0);
-    if (cause) {
-        return FAIL(error, "cannot join %s: %s (%s)", host, earshot_status_text(EARSHOT_BAD_ADDRESS),
-                    gai_strerror(cause));
+    if (!await_lookup(host)) {
+        return FAIL(error, "the name server did not answer; give --host an IPv4 address");
     }
-    memcpy(address, found->ai_addr, sizeof *address);
-    freeaddrinfo(found);
+    if (lookup.failure) {
+        return FAIL(error, "cannot join %s: %s (%s)", host, earshot_status_text(EARSHOT_BAD_ADDRESS),
+                    uv_strerror(lookup.failure));
+    }
+    *address = lookup.address;
     address->sin_port = htons(port);
     if (address->sin_addr.s_addr ==
         htonl(INADDR_ANY)) { // as a server's --listen has it; the answers come from loopback
@@ -54,27 +88,28 @@ bool address_resolve(const char *host, uint16_t port, struct sockaddr_in *addres
 // Only a connected socket is told of ICMP's errors, and ENet's is not one.
 static int probe(const struct sockaddr_in *address)
 {
-    int made = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    if (made < 0) {
-        return errno;
+    Socket made;
+    int failure = socket_open(SOCK_DGRAM, &made);
+    if (failure) {
+        return failure;
     }
-    int cause = 0;
-    if (connect(made, (const struct sockaddr *)address, sizeof *address) != 0 || send(made, "", 1, 0) < 0) {
-        cause = errno;
-    } else {
-        poll(&(struct pollfd){.fd = made, .events = POLLIN}, 1, PROBE_PATIENCE_MS);
-        getsockopt(made, SOL_SOCKET, SO_ERROR, &cause, &(socklen_t){sizeof cause});
+    bool is_sent = connect(made, (const struct sockaddr *)address, sizeof *address) == 0 && send(made, "", 1, 0) == 1;
+    failure = is_sent ? UV_EAGAIN : socket_last_failure();
+    for (double until_s = clock_steady_s() + PROBE_PATIENCE_S; failure == UV_EAGAIN && clock_steady_s() < until_s;) {
+        clock_sleep_s(PROBE_PATIENCE_S / 100);
+        failure = recv(made, &(char){0}, 1, 0) < 0 ? socket_last_failure() : 0;
     }
-    close(made);
-    return cause;
+    socket_close(made);
+    return failure;
 }
 
 const char *address_explain_silence(const struct sockaddr_in *address)
 {
-    int cause = probe(address);
-    if (cause == ECONNREFUSED) {
+    int failure = probe(address);
+    if (failure == UV_ECONNREFUSED || failure == UV_ECONNRESET) {
         return "nothing listens on that port";
     }
-    return cause ? strerror(cause)
-                 : "a firewall may be dropping UDP, or what has the port is stalled or is not Earshot";
+    return failure && failure != UV_EAGAIN && failure != UV_EMSGSIZE
+               ? os_error_text(failure)
+               : "a firewall may be dropping UDP, or what has the port is stalled or is not Earshot";
 }

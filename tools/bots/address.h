@@ -3,9 +3,9 @@
 
 #include "base/error.h"
 
-#include <netinet/in.h>
+#include <uv.h>
 
-// Where the name server takes more than a few seconds, this says so and ends the process.
+// Gives the name server a few seconds.
 bool address_resolve(const char *host, uint16_t port, struct sockaddr_in *address, Error *error);
 // Sends one byte there, and words what the network makes of it.
 const char *address_explain_silence(const struct sockaddr_in *address);

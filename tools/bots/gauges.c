@@ -1,6 +1,5 @@
 #include "gauges.h"
 
-#include <arpa/inet.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

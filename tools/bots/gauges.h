@@ -3,8 +3,8 @@
 
 #include "http/client.h"
 
-#include <netinet/in.h>
 #include <stdint.h>
+#include <uv.h>
 
 typedef struct Gauges {
     double memory_mb, shed; // the latest, or NaN

@@ -1,6 +1,7 @@
 // earshot-bots: many real clients in one process, and what they measure of a server.
 #include "load_test.h"
 #include "os/clock.h"
+#include "os/process.h"
 
 static volatile sig_atomic_t interrupted;
 
@@ -24,6 +25,7 @@ static void real_sleep_s(void *unused, double seconds)
 
 int main(int argc, char **argv)
 {
+    process_prepare();
     BotsOptions options;
     ExitStatus status;
     if (!options_parse(&options, argc - 1, argv + 1, &status)) {

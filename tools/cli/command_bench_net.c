@@ -1,10 +1,10 @@
 #include "cli.h"
 
 #include "content/world_arguments.h"
-#include "crowd/sockets.h"
 #include "netbench/bare.h"
 #include "netbench/real.h"
 #include "os/clock.h"
+#include "os/sockets.h"
 #include "workload/workload.h"
 
 #include <stdio.h>

@@ -3,6 +3,7 @@
 #include "content/world_arguments.h"
 #include "inspector/inspector.h"
 #include "os/clock.h"
+#include "os/files.h"
 #include "workload/workload.h"
 
 #include <stdatomic.h>
@@ -49,7 +50,7 @@ static void run_page(void *argument)
     PageTrial *trial = argument;
     const HttpPair parameters[] = {{"selected", trial->selected}, {0}};
     HttpRequest request = {"/api/frame", .is_from_loopback = true, .headers = &(HttpPair){0}, .parameters = parameters};
-    HttpAnswer answer = {.body = fopen("/dev/null", "w")};
+    HttpAnswer answer = {.body = fopen(FILE_NOWHERE, "w")};
     while (answer.body && !trial->is_over && (trial->kind == PAGE_OPEN || trial->frames == 0)) {
         trial->frames += inspector_answer(trial->inspector, &request, &answer) == HTTP_OK;
     }

@@ -1,10 +1,10 @@
 #include "child_server.h"
 #include "cli.h"
 #include "os/clock.h"
+#include "os/process.h"
 
 #include <earshot/earshot.h>
 
-#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,13 +44,6 @@ static void *count_allocations(void *bench, void *block, size_t size)
     return realloc(block, size);
 }
 
-// All of it, since ENet's share does not pass through the hook.
-static size_t heap_in_use(void)
-{
-    struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
-}
-
 static void play_frame(Bench *bench, double now_s)
 {
     Tally *tally = &bench->tally;
@@ -88,7 +81,7 @@ static void play(Bench *bench, double seconds, int frame_hz)
     double started_s = earshot_clock_s();
     while (bench->tally.frames < seconds * frame_hz) {
         play_frame(bench, earshot_clock_s());
-        size_t heap = heap_in_use();
+        size_t heap = process_heap_bytes();
         bench->most_heap = heap > bench->most_heap ? heap : bench->most_heap;
         double rest_s = started_s + (double)bench->tally.frames / frame_hz - earshot_clock_s();
         clock_sleep_s(rest_s);
@@ -113,7 +106,7 @@ static void report(const Bench *bench, const Options *options, uint64_t bytes)
 
 static bool measure(uint16_t port, const Options *options, Error *error)
 {
-    Bench bench = {.heap_before = heap_in_use()};
+    Bench bench = {.heap_before = process_heap_bytes()};
     EarshotOptions client = {.size = sizeof client, .resize = count_allocations, .user = &bench};
     EarshotStatus status = earshot_create(&client, &bench.client);
     status = status == EARSHOT_OK ? earshot_connect(bench.client, "127.0.0.1", port, NULL) : status;

@@ -2,6 +2,7 @@
 #include "replay_report.h"
 #include "replay_settings.h"
 
+#include "content/text/files.h"
 #include "content/world_arguments.h"
 #include "os/worker_pool.h"
 #include "recording/recorder.h"
@@ -66,8 +67,7 @@ static const char *describe_what_if(Job *job)
     const Options *options = job->options;
     const char *words = recording_info(job->recording)->what_if;
     if (options->world.path) {
-        const char *slash = strrchr(options->world.path, '/');
-        words = with_option(&job->arena, words, "--world", slash ? slash + 1 : options->world.path);
+        words = with_option(&job->arena, words, "--world", path_name(options->world.path));
     }
     for (uint32_t i = 0; i < options->set.count; i++) {
         words = with_option(&job->arena, words, "--set", options->set.items[i]);

@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include "base/spelling.h"
+#include "os/process.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -124,5 +125,6 @@ static ExitStatus run_subcommand(int word_count, char **words)
 
 int main(int argc, char **argv)
 {
+    process_prepare();
     finish(run_subcommand(argc - 1, argv + 1));
 }

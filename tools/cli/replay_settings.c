@@ -24,12 +24,23 @@ static const Json *nested(const char *key, const Json *value, Arena *arena)
     return object;
 }
 
+// Gives what comes before the first `separator`. `*rest` moves past that, or becomes null where there is none.
+static char *cut_at(char **rest, char separator)
+{
+    char *start = *rest;
+    *rest = strchr(start, separator);
+    if (*rest) {
+        *(*rest)++ = '\0';
+    }
+    return start;
+}
+
 bool replay_settings_parse(const ArgumentValues *texts, const Json **overrides, Arena *arena, Error *error)
 {
     for (uint32_t i = 0; i < texts->count; i++) {
-        char *rest = text_format(arena, "%s", texts->items[i]);
-        for (char *pair; (pair = strsep(&rest, ";"));) {
-            char *key = text_trimmed(strsep(&pair, "="));
+        for (char *rest = text_format(arena, "%s", texts->items[i]); rest;) {
+            char *pair = cut_at(&rest, ';');
+            char *key = text_trimmed(cut_at(&pair, '='));
             if (!pair || !*key || strlen(key) > TEXT_MAX_BYTES) {
                 return FAIL(error, "--set takes KEY=VALUE, as in archetypes.guard.sight.range_m=20, not \"%s\"", key);
             }

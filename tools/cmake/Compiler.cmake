@@ -24,6 +24,18 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wformat=2 -Wno-form
 # A fused multiply-add rounds differently, and the same inputs must give the same digest.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 
+if(MINGW AND NOT EARSHOT_SDK_ONLY)
+  # Windows 10, and as few of windows.h's names as will do.
+  add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI NOUSER NOMINMAX NOSERVICE NOMCX NOIME)
+  add_compile_options(
+    # MinGW brings a standard printf(), but GCC would check our formats against Microsoft's.
+    "$<$<COMPILE_LANGUAGE:C>:-Dformat(kind,...)=format(gnu_printf,__VA_ARGS__)>"
+    # GCC spills AVX registers as if the stack were aligned for them, which here it is not.
+    -Wa,-muse-unaligned-vector-move)
+  # None of the compiler's own DLLs may be needed.
+  add_link_options(-static -fstack-protector)
+endif()
+
 if(EARSHOT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
     -fno-omit-frame-pointer)

@@ -5,6 +5,10 @@ set(deploy ${PROJECT_SOURCE_DIR}/deploy)
 # They share a folder because the server looks beside itself for `earshot`, which imports its meshes.
 install(TARGETS earshot-server earshot_cli earshot-bots RUNTIME COMPONENT programs)
 
+if(WIN32)
+  return()
+endif()
+
 # systemd looks in lib/ on every system, whatever the libraries' folder is called.
 install(FILES ${deploy}/systemd/earshot@.service DESTINATION lib/systemd/system COMPONENT programs)
 install(FILES ${deploy}/systemd/sysusers.conf DESTINATION lib/sysusers.d RENAME earshot.conf COMPONENT programs)

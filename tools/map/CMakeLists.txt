@@ -1,2 +1,5 @@
-pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo fontconfig)
+if(NOT WIN32)
+  set(fonts fontconfig)
+endif()
+pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo ${fonts})
 earshot_layer(map USES plan recording LIBRARIES PkgConfig::CAIRO)

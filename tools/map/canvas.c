@@ -5,9 +5,12 @@
 
 #include <cairo-svg.h>
 #include <errno.h>
-#include <fontconfig/fontconfig.h>
 #include <stdio.h>
 #include <string.h>
+
+#ifdef CAIRO_HAS_FC_FONT
+#include <fontconfig/fontconfig.h>
+#endif
 
 #define TEXT_COLOUR 0x1b2027
 #define WHITE 0xffffff
@@ -73,7 +76,9 @@ bool canvas_save(Canvas *canvas, const char *path, Error *error)
     cairo_surface_destroy(canvas->surface);
     // The caches of fonts, which a leak checker would otherwise report.
     cairo_debug_reset_static_data();
+#ifdef CAIRO_HAS_FC_FONT
     FcFini();
+#endif
     bool is_saved = status == CAIRO_STATUS_SUCCESS
                         ? write_file(canvas, path, error)
                         : FAIL(error, "%s: cannot draw it: %s", path, cairo_status_to_string(status));

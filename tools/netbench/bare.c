@@ -1,10 +1,11 @@
 #include "netbench/bare.h"
 
 #include "netbench/elsewhere.h"
+#include "os/files.h"
+#include "os/sockets.h"
 #include "proto/carriage.h"
 
 #include <enet/enet.h>
-#include <errno.h>
 #include <string.h>
 
 enum {
@@ -108,7 +109,8 @@ Bare *bare_create(uint32_t client_count, CpuClock *clock_s, Error *error)
         is_open = add_client(bare);
     }
     if (!is_open) {
-        error_set(error, "cannot connect bare ENet client %u: %s", bare->clients.count, strerror(errno));
+        error_set(error, "cannot connect bare ENet client %u: %s", bare->clients.count,
+                  os_error_text(socket_last_failure()));
         bare_destroy(bare);
         return NULL;
     }

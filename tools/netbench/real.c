@@ -6,7 +6,6 @@
 #include "netbench/elsewhere.h"
 #include "transport/transport.h"
 
-#include <arpa/inet.h>
 #include <string.h>
 
 #define SHOOTERS_PCT 10

@@ -27,7 +27,7 @@ _Static_assert(sizeof(Header) == 64, "the header keeps the bytes after it aligne
 
 static const char *variable(const char *name)
 {
-    const char *value = getenv(name);
+    const char *value = g_getenv(name);
     return value && *value ? value : NULL;
 }
 
@@ -35,11 +35,13 @@ const char *cache_usual_folder(Arena *arena)
 {
     const char *chosen = variable("EARSHOT_CACHE_DIR");
     const char *shared = variable("XDG_CACHE_HOME");
+    const char *windows = variable("LOCALAPPDATA");
     const char *home = variable("HOME");
-    return chosen                     ? text_format(arena, "%s", chosen)
-           : shared && *shared == '/' ? text_format(arena, "%s/earshot", shared)
-           : home                     ? text_format(arena, "%s/.cache/earshot", home)
-                                      : NULL;
+    return chosen                               ? text_format(arena, "%s", chosen)
+           : shared && path_is_absolute(shared) ? text_format(arena, "%s/earshot", shared)
+           : windows                            ? text_format(arena, "%s\\earshot", windows)
+           : home                               ? text_format(arena, "%s/.cache/earshot", home)
+                                                : NULL;
 }
 
 bool cache_from_environment(Arena *arena, Cache *cache, Error *error)

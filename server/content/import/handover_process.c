@@ -9,7 +9,7 @@ static bool check_end(ProcessEnd end, bool has_answered, const char *path, Error
     if (process_ran_out_of_time(end)) {
         return FAIL(error, "%s: the importer ran out of time; the file is damaged or far too heavy", path);
     }
-    if (end.signal) {
+    if (process_crash_text(end)) {
         return FAIL(error, "%s: the importer crashed on it (%s); the file is probably damaged, so export it again",
                     path, process_crash_text(end));
     }

@@ -35,34 +35,44 @@ void source_free(Source *source)
     source->bytes = NULL;
 }
 
-static FILE *stream_of(const struct aiFile *file)
+// A file that assimp has open, all in memory.
+typedef struct OpenFile {
+    struct aiFile calls;
+    const char *bytes;
+    size_t size, at;
+    char *owned;
+} OpenFile;
+
+static size_t read_items(struct aiFile *calls, char *buffer, size_t size, size_t count)
 {
-    return (FILE *)file->UserData;
+    OpenFile *file = (OpenFile *)calls;
+    size_t left = size ? (file->size - file->at) / size : 0;
+    count = count < left ? count : left;
+    memcpy(buffer, file->bytes + file->at, count * size);
+    file->at += count * size;
+    return count;
 }
 
-static size_t read_items(struct aiFile *file, char *buffer, size_t size, size_t count)
+static size_t tell(struct aiFile *calls)
 {
-    return fread(buffer, size, count, stream_of(file));
+    return ((OpenFile *)calls)->at;
 }
 
-static size_t tell(struct aiFile *file)
+static size_t size_of(struct aiFile *calls)
 {
-    return (size_t)ftell(stream_of(file));
+    return ((OpenFile *)calls)->size;
 }
 
-static aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin)
+// A negative offset has wrapped around.
+static aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin origin)
 {
-    int whence = origin == aiOrigin_SET ? SEEK_SET : origin == aiOrigin_CUR ? SEEK_CUR : SEEK_END;
-    return fseek(stream_of(file), (long)offset, whence) == 0 ? aiReturn_SUCCESS : aiReturn_FAILURE;
-}
-
-static size_t size_of(struct aiFile *file)
-{
-    size_t before = tell(file);
-    seek(file, 0, aiOrigin_END);
-    size_t size = tell(file);
-    seek(file, before, aiOrigin_SET);
-    return size;
+    OpenFile *file = (OpenFile *)calls;
+    size_t at = offset + (origin == aiOrigin_SET ? 0 : origin == aiOrigin_CUR ? file->at : file->size);
+    if (at > file->size) {
+        return aiReturn_FAILURE;
+    }
+    file->at = at;
+    return aiReturn_SUCCESS;
 }
 
 // A glTF names "my level.bin" as "my%20level.bin".
@@ -94,35 +104,35 @@ const char *source_find_other(Model *model, const char *named)
     return path;
 }
 
-static FILE *open_other(Model *model, const char *named)
+static char *read_other(Model *model, const char *named, size_t *size)
 {
     const char *path = source_find_other(model, named);
-    return path ? fopen(path, "rb") : NULL;
+    return path ? file_read_whole(path, MODEL_MAX_BYTES, size, &(Error){0}) : NULL;
 }
 
 static struct aiFile *open_file(struct aiFileIO *system, const char *path, const char *mode)
 {
     (void)mode;
-    Source *source = (Source *)system->UserData;
-    FILE *stream =
-        strcmp(path, source->path) == 0 ? fmemopen(source->bytes, source->size, "rb") : open_other(source->model, path);
-    if (!stream) {
+    const Source *source = (const Source *)system->UserData;
+    OpenFile opened = {{.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek},
+                       .bytes = source->bytes,
+                       .size = source->size};
+    if (strcmp(path, source->path) != 0) {
+        opened.bytes = opened.owned = read_other(source->model, path, &opened.size);
+    }
+    if (!opened.bytes) {
         return NULL;
     }
-    struct aiFile *file = NEW(struct aiFile);
-    *file = (struct aiFile){.ReadProc = read_items,
-                            .TellProc = tell,
-                            .FileSizeProc = size_of,
-                            .SeekProc = seek,
-                            .UserData = (char *)stream};
-    return file;
+    OpenFile *file = NEW(OpenFile);
+    *file = opened;
+    return &file->calls;
 }
 
-static void close_file(struct aiFileIO *system, struct aiFile *file)
+static void close_file(struct aiFileIO *system, struct aiFile *calls)
 {
     (void)system;
-    fclose(stream_of(file));
-    free(file);
+    free(((OpenFile *)calls)->owned);
+    free(calls);
 }
 
 struct aiFileIO source_file_system(Source *source)

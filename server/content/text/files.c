@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "content/text/text.h"
 
+#include <glib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -50,10 +51,23 @@ char *file_read_whole(const char *path, size_t max_bytes, size_t *size, Error *e
     return bytes;
 }
 
+bool path_is_absolute(const char *path)
+{
+    return g_path_is_absolute(path);
+}
+
+const char *path_name(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && !G_IS_DIR_SEPARATOR(name[-1])) {
+        name--;
+    }
+    return name;
+}
+
 char *path_beside(Arena *arena, const char *owner, const char *written)
 {
-    const char *last_slash = strrchr(owner, '/');
-    int folder_length = last_slash && written[0] != '/' ? (int)(last_slash + 1 - owner) : 0;
+    int folder_length = path_is_absolute(written) ? 0 : (int)(path_name(owner) - owner);
     char *path = text_format(arena, "%.*s%s", folder_length, owner, written);
     for (char *backslash = path + folder_length; (backslash = strchr(backslash, '\\'));) {
         *backslash = '/';

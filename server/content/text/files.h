@@ -10,6 +10,10 @@ char *file_read_whole(const char *path, size_t max_bytes, size_t *size, Error *e
 // The same, from an open file to its end.
 char *file_read_rest(uv_file file, const char *name, size_t max_bytes, size_t *size, Error *error);
 
+// These two go by the rules of the system: Windows also has drive letters and backslashes.
+bool path_is_absolute(const char *path);
+// What follows the last folder.
+const char *path_name(const char *path);
 // Where `written` points when it stands in the file `owner`. Backslashes count as slashes.
 char *path_beside(Arena *arena, const char *owner, const char *written);
 // `extension` has its dot. Case does not matter.

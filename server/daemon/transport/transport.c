@@ -1,10 +1,11 @@
 #include "transport/transport.h"
 
 #include "os/clock.h"
+#include "os/files.h"
+#include "os/sockets.h"
 #include "transport/listener.h"
 #include "transport/sockets.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,10 +18,10 @@ enum {
 
 static void describe_bind_failure(const TransportOptions *options, int cause, Error *error)
 {
-    if (cause == EADDRINUSE) {
+    if (cause == UV_EADDRINUSE) {
         error_set(error, "UDP port %u is already in use; choose another with --port", options->port);
     } else {
-        error_set(error, "cannot listen on UDP port %u: %s", options->port, strerror(cause));
+        error_set(error, "cannot listen on UDP port %u: %s", options->port, os_error_text(cause));
     }
 }
 
@@ -56,7 +57,7 @@ static UdpListener *listener_for(Transport *transport, uint32_t ipv4)
 static bool open_port(Transport *transport)
 {
     TransportOptions *options = &transport->options;
-    if (options->ipv4 != ENET_HOST_ANY) {
+    if (options->ipv4 != ENET_HOST_ANY || !SOCKET_HAS_WILDCARD) {
         const UdpListener *listener = listener_for(transport, options->ipv4);
         options->port = listener ? listener->host->address.port : options->port;
         return listener;
@@ -75,7 +76,7 @@ Transport *transport_create(const TransportOptions *options, TransportHandler ha
     *transport =
         (Transport){*options, handler, ENET_SOCKET_NULL, .numbered = NEW_ARRAY(Number, options->max_connections)};
     if (enet_initialize() != 0 || !open_port(transport)) {
-        describe_bind_failure(options, errno, error);
+        describe_bind_failure(options, socket_last_failure(), error);
         transport_destroy(transport);
         return NULL;
     }

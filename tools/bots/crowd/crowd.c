@@ -1,8 +1,7 @@
 #include "crowd/bot.h"
-#include "crowd/sockets.h"
 #include "os/clock.h"
+#include "os/files.h"
 
-#include <errno.h>
 #include <math.h>
 #include <string.h>
 #include <uv.h>
@@ -25,7 +24,7 @@ BotCrowd *crowd_create(const CrowdOptions *options, Error *error)
     LinePoller *board =
         line_poller_create(options->server, options->connector, options->faults, options->seed, options->most_bots);
     if (!board) {
-        error_set(error, "cannot watch sockets: %s", strerror(errno));
+        error_set(error, "cannot watch sockets: %s", os_error_text(socket_last_failure()));
         return NULL;
     }
     BotCrowd *crowd = NEW(BotCrowd);

@@ -2,36 +2,28 @@
 
 #include "client_transport.h"
 
-#include <arpa/inet.h>
-#include <sys/epoll.h>
-#include <unistd.h>
-
-#define PROXY_MARK 0x80000000U
-
 struct LinePoller {
     Network network;
     Connector connector;
-    int epoll;
+    SocketSet *sockets; // a slot for each line, and after those one for each line's proxy
     uint32_t line_count;
     BotLine *lines;
-    struct epoll_event *ready; // two for each line
     IdArray with_mail;
 };
 
 LinePoller *line_poller_create(struct sockaddr_in server, Connector connector, Faults faults, uint64_t seed,
                                uint32_t line_count)
 {
-    int epoll = epoll_create1(EPOLL_CLOEXEC);
-    if (epoll < 0) {
+    SocketSet *sockets = socket_set_create(2 * line_count);
+    if (!sockets) {
         return NULL;
     }
     LinePoller *board = NEW(LinePoller);
     *board = (LinePoller){.network = {server, faults, .random = random_stream(seed, UINT64_MAX)},
                           .connector = connector,
-                          .epoll = epoll,
+                          .sockets = sockets,
                           .line_count = line_count,
-                          .lines = NEW_ARRAY(BotLine, line_count),
-                          .ready = NEW_ARRAY(struct epoll_event, 2 * line_count)};
+                          .lines = NEW_ARRAY(BotLine, line_count)};
     return board;
 }
 
@@ -41,9 +33,8 @@ void line_poller_destroy(LinePoller *board)
         line_close(&board->lines[i]);
     }
     network_free(&board->network);
-    close(board->epoll);
+    socket_set_destroy(board->sockets);
     ARRAY_FREE(&board->with_mail);
-    free(board->ready);
     free(board->lines);
     free(board);
 }
@@ -51,13 +42,6 @@ void line_poller_destroy(LinePoller *board)
 BotLine *line_poller_line(LinePoller *board, uint32_t number)
 {
     return &board->lines[number];
-}
-
-// Edge-triggered, which spares the kernel a second look at each socket. What a read leaves, the next frame takes.
-static bool watch(const LinePoller *board, int socket, uint32_t mark)
-{
-    struct epoll_event wish = {.events = mark & PROXY_MARK ? EPOLLIN : EPOLLIN | EPOLLET, .data.u32 = mark};
-    return epoll_ctl(board->epoll, EPOLL_CTL_ADD, socket, &wish) == 0;
 }
 
 static EarshotStatus dial(LinePoller *board, uint32_t number, const char *token)
@@ -70,7 +54,8 @@ static EarshotStatus dial(LinePoller *board, uint32_t number, const char *token)
     uint16_t port = ntohs(board->network.server.sin_port);
     if (faults_are_any(&board->network.faults)) {
         line->proxy = proxy_open(&board->network);
-        if (!line->proxy || !watch(board, proxy_socket(line->proxy), number | PROXY_MARK)) {
+        if (!line->proxy ||
+            !socket_set_add(board->sockets, board->line_count + number, proxy_socket(line->proxy), false)) {
             return EARSHOT_SYSTEM_ERROR;
         }
         port = proxy_port(line->proxy);
@@ -83,13 +68,16 @@ static EarshotStatus dial(LinePoller *board, uint32_t number, const char *token)
     if (status != EARSHOT_OK) {
         return status;
     }
-    return watch(board, (int)udp_transport_socket(transport), number) ? EARSHOT_OK : EARSHOT_SYSTEM_ERROR;
+    // What a read leaves, the next frame takes.
+    return socket_set_add(board->sockets, number, (Socket)udp_transport_socket(transport), true) ? EARSHOT_OK
+                                                                                                 : EARSHOT_SYSTEM_ERROR;
 }
 
 EarshotStatus line_poller_open(LinePoller *board, uint32_t number, const EarshotOptions *options, const char *token,
                                double now_s)
 {
     BotLine *line = &board->lines[number];
+    line->board = board;
     line->opened_s = line->frame_s = now_s;
     EarshotStatus status = earshot_create(options, &line->client);
     status = status == EARSHOT_OK ? dial(board, number, token) : status;
@@ -101,13 +89,13 @@ EarshotStatus line_poller_open(LinePoller *board, uint32_t number, const Earshot
 
 static void collect_mail(LinePoller *board, double now_s)
 {
-    int count = epoll_wait(board->epoll, board->ready, 2 * (int)board->line_count, 0);
-    for (int i = 0; i < count; i++) {
-        uint32_t mark = board->ready[i].data.u32;
-        if (mark & PROXY_MARK) {
-            proxy_receive(board->lines[mark & ~PROXY_MARK].proxy, now_s);
+    const IdArray *ready = socket_set_poll(board->sockets);
+    for (uint32_t i = 0; i < ready->count; i++) {
+        uint32_t slot = ready->items[i];
+        if (slot >= board->line_count) {
+            proxy_receive(board->lines[slot - board->line_count].proxy, now_s);
         } else {
-            ARRAY_PUSH(&board->with_mail, mark);
+            ARRAY_PUSH(&board->with_mail, slot);
         }
     }
 }
@@ -129,6 +117,12 @@ const IdArray *line_poller_poll(LinePoller *board, double now_s)
 
 void line_close(BotLine *line)
 {
+    const LinePoller *board = line->board;
+    if (board) {
+        uint32_t number = (uint32_t)(line - board->lines);
+        socket_set_forget(board->sockets, number);
+        socket_set_forget(board->sockets, board->line_count + number);
+    }
     earshot_destroy(line->client);
     proxy_close(line->proxy);
     *line = (BotLine){0};

@@ -4,7 +4,10 @@
 
 #include "crowd/crowd.h"
 
+typedef struct LinePoller LinePoller;
+
 typedef struct BotLine {
+    LinePoller *board;
     EarshotClient *client; // null while it is closed
     Proxy *proxy;          // null on a perfect network
     bool is_up;
@@ -15,9 +18,7 @@ typedef struct BotLine {
     uint64_t bytes_received, bytes_sent; // by then
 } BotLine;
 
-typedef struct LinePoller LinePoller;
-
-// Lines are numbered below `line_count`. Null, with errno, on failure.
+// Lines are numbered below `line_count`. Null where socket_set_create() fails.
 LinePoller *line_poller_create(struct sockaddr_in server, Connector connector, Faults faults, uint64_t seed,
                                uint32_t line_count);
 void line_poller_destroy(LinePoller *board);

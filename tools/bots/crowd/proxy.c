@@ -1,8 +1,6 @@
 #include "crowd/proxy.h"
 
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 enum {
     DATAGRAM_MAX_SIZE = 4096,
@@ -12,7 +10,7 @@ enum {
 
 struct Proxy {
     Network *network;
-    int socket;
+    Socket socket;
     uint16_t port;
     struct sockaddr_in client; // the first on this machine to send anything
     bool is_closing;
@@ -22,14 +20,9 @@ struct Datagram {
     const Proxy *proxy;
     const struct sockaddr_in *to;
     double arrives_s;
-    uint8_t *bytes;
+    char *bytes;
     size_t size;
 };
-
-static bool is_loopback(const struct sockaddr_in *address)
-{
-    return ntohl(address->sin_addr.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-}
 
 static bool is_same(const struct sockaddr_in *a, const struct sockaddr_in *b)
 {
@@ -39,23 +32,18 @@ static bool is_same(const struct sockaddr_in *a, const struct sockaddr_in *b)
 Proxy *proxy_open(Network *network)
 {
     struct sockaddr_in address = {.sin_family = AF_INET};
-    address.sin_addr.s_addr = htonl(is_loopback(&network->server) ? INADDR_LOOPBACK : INADDR_ANY);
-    int made = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (made < 0) {
+    address.sin_addr.s_addr = htonl(ipv4_is_loopback(network->server.sin_addr.s_addr) ? INADDR_LOOPBACK : INADDR_ANY);
+    Socket made;
+    if (socket_open_bound(SOCK_DGRAM, &address, &made) != 0) {
         return NULL;
     }
-    if (bind(made, (struct sockaddr *)&address, sizeof address) != 0) {
-        close(made);
-        return NULL;
-    }
-    getsockname(made, (struct sockaddr *)&address, &(socklen_t){sizeof address});
-    setsockopt(made, SOL_SOCKET, SO_RCVBUF, &(int){RECEIVE_BUFFER_BYTES}, sizeof(int));
+    setsockopt(made, SOL_SOCKET, SO_RCVBUF, (const char *)&(int){RECEIVE_BUFFER_BYTES}, sizeof(int));
     Proxy *proxy = NEW(Proxy);
     *proxy = (Proxy){.network = network, .socket = made, .port = ntohs(address.sin_port)};
     return proxy;
 }
 
-int proxy_socket(const Proxy *proxy)
+Socket proxy_socket(const Proxy *proxy)
 {
     return proxy->socket;
 }
@@ -77,7 +65,7 @@ static const struct sockaddr_in *other_end(Proxy *proxy, const struct sockaddr_i
     if (is_same(from, &proxy->network->server)) {
         return proxy->client.sin_port ? &proxy->client : NULL;
     }
-    if (!proxy->client.sin_port && is_loopback(from)) {
+    if (!proxy->client.sin_port && ipv4_is_loopback(from->sin_addr.s_addr)) {
         proxy->client = *from;
     }
     return is_same(from, &proxy->client) ? &proxy->network->server : NULL;
@@ -91,14 +79,14 @@ static void launch(Network *network, Datagram datagram, double now_s)
     }
     double delay_ms = faults->delay_ms + faults->jitter_ms * random_unit(&network->random);
     datagram.arrives_s = now_s + delay_ms / 1000;
-    datagram.bytes = memcpy(NEW_ARRAY(uint8_t, datagram.size), datagram.bytes, datagram.size);
+    datagram.bytes = memcpy(NEW_ARRAY(char, datagram.size), datagram.bytes, datagram.size);
     ARRAY_PUSH(&network->in_flight, datagram);
 }
 
 void proxy_receive(Proxy *proxy, double now_s)
 {
     for (int i = 0; i < MOST_AT_ONCE; i++) {
-        uint8_t bytes[DATAGRAM_MAX_SIZE];
+        char bytes[DATAGRAM_MAX_SIZE];
         struct sockaddr_in from = {0};
         ssize_t size =
             recvfrom(proxy->socket, bytes, sizeof bytes, 0, (struct sockaddr *)&from, &(socklen_t){sizeof from});
@@ -143,7 +131,7 @@ void proxy_close(Proxy *proxy)
     proxy->is_closing = true;
     deliver(proxy->network, 0, proxy);
     proxy_receive(proxy, 0);
-    close(proxy->socket);
+    socket_close(proxy->socket);
     free(proxy);
 }
 

@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "os/sockets.h"
 
-#include <netinet/in.h>
 #include <stdbool.h>
 
 // Each way.
@@ -30,11 +30,11 @@ static inline bool faults_are_any(const Faults *faults)
     return faults->loss_pct > 0 || faults->delay_ms > 0 || faults->jitter_ms > 0;
 }
 
-// Null, with errno, where the system refuses a socket.
+// Null where the system refuses a socket.
 Proxy *proxy_open(Network *network);
 // Passes the client's goodbye on at once, so that it leaves no ghost on the server. Null is harmless.
 void proxy_close(Proxy *proxy);
-int proxy_socket(const Proxy *proxy);
+Socket proxy_socket(const Proxy *proxy);
 // On loopback, for the client to connect to.
 uint16_t proxy_port(const Proxy *proxy);
 // Takes in what has reached its socket.

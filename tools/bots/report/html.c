@@ -4,7 +4,6 @@
 
 #include "base/scalar.h"
 
-#include <arpa/inet.h>
 #include <time.h>
 
 static const char HEAD[] =

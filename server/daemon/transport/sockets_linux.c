@@ -1,21 +1,24 @@
 #include "transport/sockets.h"
 
+#ifdef __linux__
+
 #include <linux/filter.h>
 #include <linux/sock_diag.h>
 #include <string.h>
 
 enum {
-    BUFFER_BYTES = 4 << 20,
-    UDP_HEADER_BYTES = 8,
+    UDP_HEADER_BYTES = 8
 };
+
+const bool SOCKET_HAS_WILDCARD = true;
 
 uint64_t socket_prepare(ENetSocket socket)
 {
     // A filter returns how many bytes to keep.
     struct sock_filter cut = BPF_STMT(BPF_RET | BPF_K, UDP_HEADER_BYTES + ENET_PROTOCOL_MAXIMUM_MTU);
     setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &(struct sock_fprog){1, &cut}, sizeof(struct sock_fprog));
-    enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, BUFFER_BYTES);
-    enet_socket_set_option(socket, ENET_SOCKOPT_SNDBUF, BUFFER_BYTES);
+    enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
+    enet_socket_set_option(socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
     int granted = 0;
     getsockopt(socket, SOL_SOCKET, SO_RCVBUF, &granted, &(socklen_t){sizeof granted});
     return (uint64_t)granted;
@@ -81,3 +84,5 @@ bool socket_bind_beside(ENetSocket socket, const ENetAddress *address, ENetSocke
     share_port(socket, wildcard, false);
     return is_bound;
 }
+
+#endif

@@ -1,10 +1,12 @@
-// What libuv has no call for. A port to another system replaces this file.
+// What libuv has no call for.
 #include "os/clock.h"
 #include "os/files.h"
+#include "os/memory_stream.h"
 #include "os/process.h"
 #include "os/worker_pool.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <math.h>
 #include <poll.h>
 #include <sched.h>
@@ -13,6 +15,8 @@
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <time.h>
+
+const char FILE_NOWHERE[] = "/dev/null";
 
 double clock_thread_cpu_s(void)
 {
@@ -58,6 +62,28 @@ bool file_await_writable(uv_file file, int timeout_ms)
     return ready > 0;
 }
 
+bool memory_stream_open(MemoryStream *stream)
+{
+    *stream = (MemoryStream){0};
+    stream->file = open_memstream(&stream->bytes, &stream->size);
+    return stream->file;
+}
+
+bool memory_stream_close(MemoryStream *stream)
+{
+    bool has_failed = ferror(stream->file);
+    if (fclose(stream->file) == 0 && !has_failed) {
+        return true;
+    }
+    (free)(stream->bytes);
+    return false;
+}
+
+void process_prepare(void)
+{
+    process_reserve_standard_streams();
+}
+
 void process_survive_failed_writes(void)
 {
     signal(SIGPIPE, SIG_IGN);
@@ -83,6 +109,12 @@ void process_limit_self(uint32_t cpu_s, uint64_t memory_bytes)
     }
 }
 
+size_t process_heap_bytes(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
 bool process_ran_out_of_time(ProcessEnd end)
 {
     return end.signal == SIGXCPU;
@@ -90,14 +122,14 @@ bool process_ran_out_of_time(ProcessEnd end)
 
 const char *process_crash_text(ProcessEnd end)
 {
-    return strsignal(end.signal);
+    return end.signal ? strsignal(end.signal) : NULL;
 }
 
 // libuv asserts that none of its descriptors has a standard stream's number.
 void process_reserve_standard_streams(void)
 {
     uv_file file;
-    while ((file = file_open("/dev/null", UV_FS_O_RDONLY, 0)) >= 0 && file <= FILE_STDERR) {
+    while ((file = file_open(FILE_NOWHERE, UV_FS_O_RDONLY, 0)) >= 0 && file <= FILE_STDERR) {
     }
     file_close(file);
 }
