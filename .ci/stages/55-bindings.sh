@@ -23,6 +23,11 @@ export DOTNET_TieredPGO=0 DOTNET_TC_CallCountThreshold=FFFF DOTNET_gcServer=0
 mkdir -p build/dotnet/no-packages
 "$tools/lib/dotnet/dotnet" build tests/bindings/csharp --configuration Release -warnaserror --verbosity quiet -m:1 \
   --artifacts-path build/dotnet --source "$PWD/build/dotnet/no-packages" --disable-build-servers
-EARSHOT_CACHE_DIR=build/tests/cache tests/bindings/with_server.sh build/bin/earshot-server \
-  env LD_LIBRARY_PATH=build/lib "$tools/lib/dotnet/dotnet" build/dotnet/bin/Tests/release/Tests.dll play
+# As the manual says: the library goes in the folder of the assemblies, be they loaded from their files or from memory.
+assemblies=build/dotnet/bin/Tests/release
+cp build/lib/libearshot.so "$assemblies"
+for loading in '' from-memory; do
+  EARSHOT_CACHE_DIR=build/tests/cache tests/bindings/with_server.sh build/bin/earshot-server \
+    env -u LD_LIBRARY_PATH "$tools/lib/dotnet/dotnet" "$assemblies/Tests.dll" $loading play
+done
 wait "$lua_types"

@@ -5,6 +5,13 @@ internal static class Program
 {
     private static void Main(string[] arguments)
     {
+#if NET
+        if (arguments[0] == "from-memory")
+        {
+            FromMemory.Run(arguments[1..]);
+            return;
+        }
+#endif
         if (arguments[0] == "describe")
         {
             Reflected.Describe();

@@ -10,9 +10,10 @@ compile() {
   mcs -langversion:7.2 -warnaserror -optimize -lib:"$out" "$@"
 }
 compile -target:library -out:"$out/UnityEngine.dll" "$here/unity/StandIns.cs"
-compile -target:library -out:"$out/Earshot.dll" -unsafe -define:UNITY_5_3_OR_NEWER -r:UnityEngine.dll \
+compile -target:library -out:"$out/Earshot.Sdk.dll" -unsafe -define:UNITY_5_3_OR_NEWER -r:UnityEngine.dll \
   "$package"/Runtime/*.cs "$package"/Runtime/Generated/*.cs
 # Without -unsafe, which a game must not need.
-compile -out:"$out/Tests.exe" -r:Earshot.dll,UnityEngine.dll \
+compile -out:"$out/Tests.exe" -r:Earshot.Sdk.dll,UnityEngine.dll \
   "$here"/*.cs "$here/unity/SampleTest.cs" "$package"/Samples~/*/*.cs
-LD_LIBRARY_PATH=$(dirname "$1") mono "$out/Tests.exe" "${@:2}"
+cp "$1" "$out/libearshot.so"
+env -u LD_LIBRARY_PATH mono "$out/Tests.exe" "${@:2}"

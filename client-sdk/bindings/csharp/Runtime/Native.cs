@@ -7,6 +7,8 @@ namespace Earshot
     {
         private const string Library = "earshot";
 
+        static Native() => NativeSearch.AddBaseDirectory();
+
         internal static int Checked(int index, int length)
         {
             return index >= 0 && index < length ? index : throw new ArgumentOutOfRangeException(nameof(index));
