@@ -74,6 +74,8 @@ struct SettingTable {
     size_t struct_size;
     // Optional. Explains what is contradictory in a filled struct, or returns null.
     const char *(*objection)(const void *filled);
+    // Inside such an object, a name is sought in its own lists first. Their rows come before those that name them.
+    bool is_scope;
 };
 
 static inline bool setting_is_required(const Setting *row)

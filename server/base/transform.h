@@ -14,6 +14,9 @@ static inline Transform transform_identity(void)
     return identity;
 }
 
+// Rolls about Z, then pitches about X, then yaws about Y. Right angles are exact, so that parts on a grid meet.
+Transform transform_turned(Vec3 at, float yaw_deg, float pitch_deg, float roll_deg);
+
 static inline Vec3 transform_direction(const Transform *transform, Vec3 local)
 {
     Vec3 flat = vec3_add_scaled(vec3_scale(transform->axes[0], local.x), transform->axes[2], local.z);

@@ -6,7 +6,7 @@
 #include "content/includes.h"
 #include "content/overrides.h"
 #include "content/text/files.h"
-#include "content/world_meshes.h"
+#include "content/world_parts.h"
 #include "os/files.h"
 
 #include <string.h>
@@ -16,6 +16,7 @@ typedef struct WholeWorld {
     LoadedWorld loaded;
     Arena arena;
     WorldFile file;
+    PartMeshes part_meshes; // until the parts are made
     LevelBakes bakes;
     TextArray files, warnings;
     Error doubt_of_scale; // empty where there is none
@@ -112,8 +113,15 @@ static const Json *meshes_with_overrides(Arena *arena, const Json *meshes, const
 static const Json *import_meshes(WholeWorld *world, const Json *json, const Json *meshes, const WorldOptions *options,
                                  Error *error)
 {
-    MeshLoader loader = {&world->arena, options, &world->file, &world->loaded.geometry, .files = &world->files};
+    MeshLoader loader = {&world->arena,
+                         options,
+                         &world->file,
+                         json_member(json, "materials"),
+                         &world->file.def.level.mesh,
+                         &world->loaded.geometry,
+                         .files = &world->files};
     json = world_add_meshes(&loader, json, meshes, error);
+    json = json ? world_parts_import(&loader, json, &world->part_meshes, error) : NULL;
     for (uint32_t i = 0; i < loader.warnings.count; i++) {
         warn(world, loader.warnings.items[i]);
     }
@@ -147,6 +155,24 @@ static bool add_boxes(WholeWorld *world, Error *error)
                 LEVEL_MAX_TRIANGLES);
 }
 
+static bool add_parts(WholeWorld *world, Error *error)
+{
+    for (uint32_t i = 0; i < world->file.parts.count; i++) {
+        BoxList boxes = world->file.parts.items[i].boxes;
+        for (const BoxDef *box = boxes.items; box < END_OF(boxes); box++) {
+            mesh_add_box(&world->part_meshes.items[i], &box->box, (uint32_t)box->material);
+        }
+    }
+    bool fits = world_parts_place(&world->file, world->loaded.json, &world->part_meshes, &world->arena, error);
+    part_meshes_free(&world->part_meshes);
+    const LevelDef *level = &world->file.def.level;
+    if (level->of_pieces.triangles > 0) {
+        world->loaded.geometry.triangle_count += level->of_pieces.triangles;
+        world->loaded.geometry.bounds = bounds_joined(world->loaded.geometry.bounds, mesh_bounds(&level->mesh));
+    }
+    return fits;
+}
+
 // Commands and events call both by name alone.
 static bool check_actor_names(Arena *arena, const Json *world, Error *error)
 {
@@ -157,7 +183,11 @@ static bool check_actor_names(Arena *arena, const Json *world, Error *error)
             json_add(arena, &actors, NULL, actor);
         }
     }
-    return settings_check_names_differ(&actors, error);
+    bool differ = settings_check_names_differ(&actors, error);
+    for (const Json *part = json_first(json_member(world, "parts")); differ && part; part = part->next) {
+        differ = check_actor_names(arena, part, error);
+    }
+    return differ;
 }
 
 static void warn_of_replaced_meshes(WholeWorld *world, const Json *files)
@@ -188,18 +218,24 @@ static bool read_definitions(WholeWorld *world, const WorldSource *source, const
     world->loaded.files = (TextList){world->files.items, world->files.count};
     SettingsReader reader = {.arena = &world->arena};
     return json && settings_read(&reader, &WORLD_FILE_SETTINGS, json, &world->file, error) &&
-           check_actor_names(&world->arena, json, error) && add_boxes(world, error);
+           check_actor_names(&world->arena, json, error) && add_boxes(world, error) && add_parts(world, error);
 }
 
-bool world_adopt_mesh(LoadedWorld *world, Mesh mesh, Error *error)
+bool world_adopt_meshes(LoadedWorld *world, Mesh *meshes, Error *error)
 {
     WholeWorld *whole = (WholeWorld *)world;
+    world_parts_release(&whole->file);
     mesh_free(&whole->file.def.level.mesh);
-    whole->file.def.level.mesh = mesh;
-    world->geometry.triangle_count = mesh.triangles.count;
-    world->geometry.bounds = mesh_bounds(&mesh);
+    whole->file.def.level.mesh = meshes[0];
+    world->geometry.triangle_count = meshes[0].triangles.count;
+    world->geometry.bounds = mesh_bounds(&meshes[0]);
     whole->file.boxes.count = 0;
-    return add_boxes(whole, error); // for its checks of size
+    for (uint32_t i = 0; i < whole->file.parts.count; i++) {
+        whole->file.parts.items[i].boxes.count = 0;
+        ARRAY_PUSH(&whole->part_meshes, meshes[1 + i]);
+    }
+    memset(meshes, 0, (1 + whole->file.parts.count) * sizeof *meshes);
+    return add_boxes(whole, error) && add_parts(whole, error); // the first for its checks of size
 }
 
 // To bake a house that is kilometres long would take long, and help nobody.
@@ -258,6 +294,8 @@ void world_free(LoadedWorld *world)
         return;
     }
     bakes_free(&world->level, &whole->bakes);
+    world_parts_release(&whole->file);
+    part_meshes_free(&whole->part_meshes);
     mesh_free(&whole->file.def.level.mesh);
     import_report_free(&world->geometry);
     ARRAY_FREE(&whole->files);

@@ -69,6 +69,7 @@ LoadedWorld *world_load(const WorldSource *source, const WorldOptions *options, 
 bool world_add_parts(LoadedWorld *world, const WorldOptions *options, Error *error);
 // False where its size suggests a wrong scale.
 bool world_can_be_baked(const LoadedWorld *world, Error *error);
-// Gives a world without geometry or parts a mesh whose corners and materials are valid, and takes over its memory.
-bool world_adopt_mesh(LoadedWorld *world, Mesh mesh, Error *error);
+// Gives a world without geometry or bakes its own mesh, and then one for each of its parts. Their corners and materials
+// are valid. It takes over their memory, and leaves them empty.
+bool world_adopt_meshes(LoadedWorld *world, Mesh *meshes, Error *error);
 void world_free(LoadedWorld *world);

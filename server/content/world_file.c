@@ -58,6 +58,20 @@ static const char *door_objection(const void *filled)
 
 static const SettingTable DOOR_SETTINGS = {SETTING_ROWS(DoorDef, DOOR_ROWS), .objection = door_objection};
 
+static const Setting PART_ROWS[] = {
+    GROUP_SETTING(PartFile, mesh, MESH_SETTINGS, "As it was exported, with its markers."),
+    LIST_SETTING(PartFile, boxes, "[]", BOX_SETTINGS, MAX_BOXES, "Beside or in place of a mesh."),
+    {.key = "doors",
+     .type = SETTING_LIST,
+     .offset = offsetof(PartFile, contents.doors),
+     .fallback = "[]",
+     .table = &DOOR_SETTINGS,
+     .max = LEVEL_MAX_DOORS,
+     .about = "Its doors, windows and destructible walls."},
+    INLINE_SETTINGS(PartFile, contents, PART_CONTENTS_SETTINGS),
+};
+static const SettingTable PART_SETTINGS = {SETTING_ROWS(PartFile, PART_ROWS), .is_scope = true};
+
 static const Setting ACOUSTIC_ROWS[] = {
     FLOAT_SETTING(AcousticSettings, speed_of_sound_m_per_s, 343, 10, 10000, "Gives delays and wavelengths."),
     FLOATS_SETTING(AcousticSettings, air_db_per_km, "[1.1, 5, 22.9]", 0, 10000,
@@ -98,6 +112,9 @@ static const Setting WORLD_FILE_ROWS[] = {
     LEVEL_ROW(doors, SETTING_LIST, "[]", DOOR_SETTINGS, LEVEL_MAX_DOORS,
               NEEDS_RESTART("Doors, windows and destructible walls.")),
     LEVEL_ROW(acoustics, SETTING_GROUP, "{}", ACOUSTIC_SETTINGS, 0, "How sound travels."),
+    CATALOGUE_SETTING(
+        WorldFile, parts, "{}", PART_SETTINGS, WORLD_MAX_PARTS,
+        NEEDS_RESTART("Pieces of level, each in its own coordinates, for `placed` and for the game to place.")),
     INLINE_SETTINGS(WorldFile, def, WORLD_SETTINGS),
 };
 const SettingTable WORLD_FILE_SETTINGS = SETTING_TABLE(WorldFile, WORLD_FILE_ROWS);

@@ -18,11 +18,21 @@ typedef struct BoxDef {
     int32_t material;
 } BoxDef;
 
+typedef LIST(BoxDef) BoxList;
+
+typedef struct PartFile {
+    const char *name;
+    MeshSettings mesh;
+    BoxList boxes;
+    PartContents contents;
+} PartFile;
+
 typedef struct WorldFile {
     int32_t version;
     LIST(IncludedPath) include;
     MeshSettings mesh;
-    LIST(BoxDef) boxes;
+    BoxList boxes;
+    LIST(PartFile) parts;
     WorldDef def;
 } WorldFile;
 

@@ -17,8 +17,8 @@ static bool read_settings(MeshLoader *loader, const Json *world, const Json *mes
 {
     Json keys = {.type = JSON_OBJECT, .file = world->file, .line = world->line};
     json_add(loader->arena, &keys, "mesh", mesh);
-    if (json_member(world, "materials")) {
-        json_add(loader->arena, &keys, "materials", json_member(world, "materials"));
+    if (loader->materials) {
+        json_add(loader->arena, &keys, "materials", loader->materials);
     }
     return settings_read(&(SettingsReader){.arena = loader->arena}, &WORLD_MESH_SETTINGS, &keys, loader->file, error);
 }
@@ -84,7 +84,7 @@ static bool refuse_as_empty(const MeshLoader *loader, uint32_t first, const char
 static bool add_scenery(MeshLoader *loader, Import *import, Error *error)
 {
     const char *path = import->settings->file;
-    Mesh *level_mesh = &loader->file->def.level.mesh;
+    Mesh *level_mesh = loader->mesh;
     uint32_t first_triangle = level_mesh->triangles.count;
     uint32_t first_unused = loader->report->unused.count;
     if (!import_find_uses(import, error) || !import_select(import, error) ||

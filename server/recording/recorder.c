@@ -121,7 +121,7 @@ static void write_opening(Recorder *recorder, const LoadedWorld *world)
     Arena arena = {0};
     write_text(&recorder->writer, CHUNK_HEAD, stored_world_json_text(head_of(recorder, world, &arena)));
     write_text(&recorder->writer, CHUNK_WORLD, stored_world_text(world));
-    stored_mesh_write(&recorder->writer, &world->def->level.mesh);
+    stored_meshes_write(&recorder->writer, world->def);
     chunk_write(&recorder->writer, CHUNK_START, 0, NULL, 0);
     check(recorder, recorder->writer.failure);
     arena_free(&arena);

@@ -101,7 +101,7 @@ static bool read_head(Recording *recording, Error *error)
 }
 
 // A later version may have more built-in materials, which come first in the list.
-static bool place_materials(Recording *recording, const LoadedWorld *world, Mesh *mesh, Error *error)
+static bool place_materials(Recording *recording, const LoadedWorld *world, StoredMeshes *meshes, Error *error)
 {
     Decoder *decoder = decoder_create(recording->head, world, error);
     if (!decoder) {
@@ -109,29 +109,30 @@ static bool place_materials(Recording *recording, const LoadedWorld *world, Mesh
     }
     Places places = decoder_places(decoder, "materials");
     bool are_known = true;
-    for (Triangle *triangle = mesh->triangles.items; are_known && triangle < END_OF(mesh->triangles); triangle++) {
-        are_known = triangle->material < places.count && places.items[triangle->material] != NO_NAME;
-        triangle->material = are_known ? (uint32_t)places.items[triangle->material] : 0;
+    for (Mesh *mesh = meshes->items; mesh < END_OF(*meshes); mesh++) {
+        for (Triangle *triangle = mesh->triangles.items; are_known && triangle < END_OF(mesh->triangles); triangle++) {
+            are_known = triangle->material < places.count && places.items[triangle->material] != NO_NAME;
+            triangle->material = are_known ? (uint32_t)places.items[triangle->material] : 0;
+        }
     }
     decoder_destroy(decoder);
     return are_known || FAIL(error, "its mesh is made of a material that its world does not have");
 }
 
-static bool load_mesh(Recording *recording, LoadedWorld *world, Bytes *plain, Error *error)
+static bool load_meshes(Recording *recording, LoadedWorld *world, Bytes *plain, Error *error)
 {
-    Mesh mesh = {0};
+    StoredMeshes meshes = stored_meshes_create(world->def);
     bool is_read = true;
     for (const Chunk *chunk = recording->opening.items; is_read && chunk < END_OF(recording->opening); chunk++) {
-        if (chunk->kind == CHUNK_VERTICES || chunk->kind == CHUNK_TRIANGLES) {
+        if (stored_meshes_want(chunk->kind)) {
             is_read = chunk_unpack(&recording->reader, chunk, plain, error) &&
-                      stored_mesh_add(&mesh, (ChunkKind)chunk->kind, plain, error);
+                      stored_meshes_add(&meshes, (ChunkKind)chunk->kind, plain, error);
         }
     }
-    if (!is_read || !place_materials(recording, world, &mesh, error)) {
-        mesh_free(&mesh);
-        return false;
-    }
-    return world_adopt_mesh(world, mesh, error);
+    is_read =
+        is_read && place_materials(recording, world, &meshes, error) && world_adopt_meshes(world, meshes.items, error);
+    stored_meshes_free(&meshes);
+    return is_read;
 }
 
 LoadedWorld *recording_load_world(Recording *recording, const Json *overrides, Error *error)
@@ -141,7 +142,7 @@ LoadedWorld *recording_load_world(Recording *recording, const Json *overrides, E
         unpack_first(recording, CHUNK_WORLD, &plain, error)
             ? stored_world_load(recording->info.world_name, &plain, overrides, &recording->arena, error)
             : NULL;
-    if (world && !load_mesh(recording, world, &plain, error)) {
+    if (world && !load_meshes(recording, world, &plain, error)) {
         world_free(world);
         world = NULL;
     }

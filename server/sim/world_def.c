@@ -110,6 +110,16 @@ static const Setting SPAWN_ROWS[] = {
 };
 static const SettingTable SPAWN_SETTINGS = SETTING_TABLE(SpawnDef, SPAWN_ROWS);
 
+// The NPCs come before the lights that name them.
+static const Setting PART_CONTENTS_ROWS[] = {
+    LIST_SETTING(PartContents, npcs, "[]", NPC_SETTINGS, WORLD_MAX_NPCS, "They come and go with it."),
+    LIST_SETTING(PartContents, props, "[]", PROP_SETTINGS, WORLD_MAX_PROPS, "They come and go with it."),
+    LIST_SETTING(PartContents, lights, "[]", LIGHT_SETTINGS, WORLD_MAX_LIGHTS, "One may follow an NPC of the part."),
+    LIST_SETTING(PartContents, zones, "[]", ZONE_DEF_SETTINGS, WORLD_MAX_ZONES, "Its noise, darkness and smoke."),
+    LIST_SETTING(PartContents, spawns, "[]", SPAWN_SETTINGS, WORLD_MAX_SPAWNS, "Where players start in it."),
+};
+const SettingTable PART_CONTENTS_SETTINGS = SETTING_TABLE(PartContents, PART_CONTENTS_ROWS);
+
 static const Setting WORLD_ROWS[] = {
     GROUP_SETTING(WorldDef, navigation, NAVIGATION_SETTINGS, "The navmesh, and walking on it."),
     GROUP_SETTING(WorldDef, noise, NOISE_SETTINGS, "Rules for all sounds."),
@@ -128,6 +138,8 @@ static const Setting WORLD_ROWS[] = {
     LIST_SETTING(WorldDef, lights, "[]", LIGHT_SETTINGS, WORLD_MAX_LIGHTS, "The lamps."),
     LIST_SETTING(WorldDef, zones, "[]", ZONE_DEF_SETTINGS, WORLD_MAX_ZONES,
                  "Ambient noise, darkness, smoke and foliage."),
-    LIST_SETTING(WorldDef, spawns, "[]", SPAWN_SETTINGS, 4096, "Where players start."),
+    LIST_SETTING(WorldDef, spawns, "[]", SPAWN_SETTINGS, WORLD_MAX_SPAWNS, "Where players start."),
+    LIST_SETTING(WorldDef, placed, "[]", PLACED_SETTINGS, WORLD_MAX_PLACED,
+                 NEEDS_RESTART("The parts that are in the level at the start.")),
 };
 const SettingTable WORLD_SETTINGS = SETTING_TABLE(WorldDef, WORLD_ROWS);

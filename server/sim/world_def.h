@@ -4,6 +4,7 @@
 #include "level/level.h"
 #include "motion/settings.h"
 #include "sim/environment/environment_def.h"
+#include "sim/environment/part_def.h"
 #include "sim/props/prop_def.h"
 #include "sim/senses/list.h"
 #include "sim/sound/sound_def.h"
@@ -14,6 +15,7 @@ enum {
     WORLD_MAX_FACTIONS = 32,
     WORLD_MAX_LIGHTS = 16384,
     WORLD_MAX_ZONES = 1024,
+    WORLD_MAX_SPAWNS = 4096,
 };
 
 // Entries that every world has, by their place in its lists.
@@ -104,12 +106,19 @@ typedef struct WorldDef {
     LIST(ZoneDef) zones;
     LIST(SpawnDef) spawns;
 
+    // The contents of those that are placed are in the level and the lists above, after the world's own.
+    LIST(PartDef) parts;
+    LIST(PlacedDef) placed;
+    uint32_t own_counts[PART_LIST_COUNT];
+
     // Baked by live tuning, once materials, zones or the air differ from those that the level was loaded with.
     struct Reverb *retuned_reverb;
 } WorldDef;
 
-// For every field but `level`.
+// For every field but `level` and `parts`.
 extern const SettingTable WORLD_SETTINGS;
+// For every list but `doors`.
+extern const SettingTable PART_CONTENTS_SETTINGS;
 
 // One of the world's lists whose items start with a name.
 typedef struct NameList {

@@ -30,6 +30,9 @@ NameList world_names(const WorldDef *world, const char *key)
     if (strcmp(key, "doors") == 0) {
         return NAMES_OF(world->level.doors);
     }
+    if (strcmp(key, "parts") == 0) {
+        return NAMES_OF(world->parts);
+    }
     NameList found = {0};
     find_names(&WORLD_SETTINGS, (const char *)world, key, &found);
     return found;

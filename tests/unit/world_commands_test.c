@@ -55,6 +55,24 @@ TEST(bake_fills_the_cache_once)
     assert_contains(second.out, "already in the cache");
 }
 
+TEST(bake_fails_where_it_cannot_store_its_result)
+{
+    scratch_file("ledge.json", JSON({"version": 1, "boxes": [{"min": [-3, -1, -2], "max": [2, 0, 2]}]}));
+    setenv("EARSHOT_CACHE_MAX_MB", "0", 1);
+    Run too_small = earshot("bake ledge.json");
+    unsetenv("EARSHOT_CACHE_MAX_MB");
+    assert_int_equal(too_small.status, 1);
+    assert_contains(too_small.err, "EARSHOT_CACHE_MAX_MB allows 0");
+
+    assert_int_equal(rename(scratch_path("cache"), scratch_path("kept")), 0);
+    scratch_file("cache", "a file, where the folder should be");
+    Run blocked = earshot("bake ledge.json");
+    assert_true(remove(scratch_path("cache")) == 0 && rename(scratch_path("kept"), scratch_path("cache")) == 0);
+    assert_int_equal(blocked.status, 1);
+    assert_contains(blocked.err, "cannot write to the cache folder");
+    assert_contains(blocked.err, "the bake could not be stored");
+}
+
 TEST(the_committed_schemas_and_references_are_current)
 {
     static const char *const COPIES[][2] = {
@@ -78,6 +96,7 @@ int main(void)
         cmocka_unit_test(check_passes_the_built_in_world_and_fails_a_patrol_over_nothing),
         cmocka_unit_test(bad_input_and_wrong_usage_have_their_statuses),
         cmocka_unit_test(bake_fills_the_cache_once),
+        cmocka_unit_test(bake_fails_where_it_cannot_store_its_result),
         cmocka_unit_test(the_committed_schemas_and_references_are_current),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,6 +9,24 @@ static void print_part(const char *name, const BakeReport *part)
     printf("%-15s %7.2f MiB  %s\n", name, (double)part->size / MEBIBYTE, fate);
 }
 
+// The reason is among the world's warnings, unless each bake has pushed the one before out of the cache.
+static bool check_stored(const LoadedWorld *world, Error *error)
+{
+    if (!world->acoustics.is_stored || !world->navmesh.is_stored) {
+        return FAIL(error, "%s: the bake could not be stored", world->name);
+    }
+    Arena arena = {0};
+    Cache cache;
+    double size = (double)(world->acoustics.size + world->navmesh.size);
+    bool fits =
+        cache_from_environment(&arena, &cache, error) &&
+        (size <= (double)cache.max_bytes ||
+         FAIL(error, "%s: the bake could not be stored: it takes %.2f MiB, and EARSHOT_CACHE_MAX_MB allows %.2f",
+              world->name, size / MEBIBYTE, (double)cache.max_bytes / MEBIBYTE));
+    arena_free(&arena);
+    return fits;
+}
+
 static bool run(const Invocation *invocation, Error *error)
 {
     WorldSource source = {0};
@@ -24,8 +42,9 @@ static bool run(const Invocation *invocation, Error *error)
     const char *folder = cache_usual_folder(&arena);
     printf("%-15s %s\n", "cache", folder ? folder : "none");
     arena_free(&arena);
+    bool is_stored = check_stored(world, error);
     world_free(world);
-    return true;
+    return is_stored;
 }
 
 const Subcommand COMMAND_BAKE = {

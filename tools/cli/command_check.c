@@ -34,6 +34,8 @@ static void print_tallies(const LoadedWorld *world, bool as_json)
         {"degenerate_triangles", world->geometry.degenerate_count},
         {"ignored_triangles", world->geometry.ignored_count},
         {"markers", world->geometry.marker_count},
+        {"parts", def->parts.count},
+        {"placed", def->placed.count},
         {"doors", def->level.doors.count},
         {"npcs", def->npcs.count},
         {"props", def->props.count},

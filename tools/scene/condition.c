@@ -59,7 +59,7 @@ static bool check_by_row(const Scene *scene, const Json *value, const Setting *r
     json_add(&arena, object, row->key, value);
     max_align_t field;
     bool read = settings_read(&(SettingsReader){.arena = &arena, .scope = &scene->names},
-                              &(SettingTable){&alone, 1, sizeof field, NULL}, object, &field, error);
+                              &(SettingTable){&alone, 1, .struct_size = sizeof field}, object, &field, error);
     arena_free(&arena);
     return read;
 }

@@ -404,7 +404,7 @@ const Json *import_add_markers(const Import *imports, uint32_t count, const Json
     for (; import < imports + count && markers.all.count <= MAX_MARKERS; import++) {
         gather(&markers, import);
     }
-    report->marker_count = markers.all.count;
+    report->marker_count += markers.all.count;
     if (markers.all.count > MAX_MARKERS) {
         error_set(error, "%s: %u nodes are markers; the limit is %d", import[-1].settings->file, markers.all.count,
                   MAX_MARKERS);

@@ -2,7 +2,7 @@
 // them. Instances are not copied out, so what a world ignores costs nothing.
 #pragma once
 
-#include "base/frame.h"
+#include "content/import/frame.h"
 #include "content/text/json.h"
 #include "level/mesh.h"
 

@@ -5,8 +5,7 @@
 #include <string.h>
 
 enum {
-    LONGEST_NAME = 63,
-    LONGEST_LIKE_CHAIN = 32,
+    LONGEST_NAME = 63
 };
 
 static void *item_at(Named named, uint32_t place)
@@ -29,17 +28,28 @@ static int32_t place_of(Named named, const char *name)
     return NO_NAME;
 }
 
+// One of the root's lists, which knows nothing of the object that has named it.
+static bool read_ahead(SettingsParse *reading, const Setting *row, size_t offset)
+{
+    SettingScope inner = reading->inner;
+    reading->inner = (SettingScope){0};
+    bool read = settings_read_member(reading, row, reading->root, (char *)reading->root.field + offset);
+    reading->inner = inner;
+    return read;
+}
+
 bool settings_find_named(SettingsParse *reading, const char *key, Named *named)
 {
     SettingScope own = {reading->root_table, reading->root.field, reading->reader->scope};
+    SettingScope inner = {reading->inner.table, reading->inner.filled, &own};
     *named = (Named){0};
-    for (const SettingScope *scope = &own; scope; scope = scope->outer) {
+    for (const SettingScope *scope = inner.table ? &inner : &own; scope; scope = scope->outer) {
         size_t offset = 0;
         const Setting *row = settings_find(scope->table, key, &offset);
         if (!row || !setting_has_names(row)) {
             continue;
         }
-        if (scope == &own && !settings_read_member(reading, row, reading->root, (char *)reading->root.field + offset)) {
+        if (scope == &own && !read_ahead(reading, row, offset)) {
             return false;
         }
         memcpy(&named->list, (const char *)scope->filled + offset, sizeof named->list);

@@ -196,7 +196,11 @@ bool settings_read_object(SettingsParse *reading, const SettingTable *table, Set
 {
     // Keys come first: a misspelt one explains a missing one.
     bool has_keys = slot.json && slot.json->type == JSON_OBJECT;
-    return (!has_keys || check_keys(reading, table, slot, other_keys)) && settings_read_rows(reading, table, slot);
+    SettingScope outer = reading->inner;
+    reading->inner = table->is_scope ? (SettingScope){table, slot.field, NULL} : outer;
+    bool read = (!has_keys || check_keys(reading, table, slot, other_keys)) && settings_read_rows(reading, table, slot);
+    reading->inner = outer;
+    return read;
 }
 
 bool settings_read(const SettingsReader *reader, const SettingTable *table, const Json *object, void *filled,

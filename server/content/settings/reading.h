@@ -6,6 +6,10 @@
 #include "content/settings/reader.h"
 #include "content/settings/tables.h"
 
+enum {
+    LONGEST_LIKE_CHAIN = 32
+};
+
 // A step on the way to a value, so that an error can say "npcs[2].sight.range_m".
 typedef struct KeyPath {
     const struct KeyPath *up;
@@ -31,6 +35,7 @@ typedef struct SettingsParse {
     Error *error;
     const SettingTable *root_table;
     SettingSlot root;
+    SettingScope inner;              // the object being read, where its table is a scope
     ARRAY(const void *) begun_lists; // of the root. A name makes its list be read ahead of its turn.
     ParsedDefault defaults[509];     // a cache, by the row's address
 } SettingsParse;

@@ -5,7 +5,8 @@
 typedef struct Page {
     FILE *out;
     Arena arena;
-    const char *prefix; // of the keys being listed: "sight.", "patrol[]."
+    const SettingTable *root; // or null
+    const char *prefix;       // of the keys being listed: "sight.", "patrol[]."
 } Page;
 
 static bool holds_keys(const Setting *row)
@@ -73,12 +74,23 @@ static void write_row(Page *page, const Setting *row)
     fprintf(page->out, " | %s%s |\n", row->about ? row->about : "", restart_remark(row));
 }
 
+static bool has_own_section(const Page *page, const Setting *row)
+{
+    const Setting *namesake = page->root ? settings_find(page->root, row->key, NULL) : NULL;
+    return namesake && namesake->table == row->table;
+}
+
 static void write_rows(Page *page, const SettingTable *table, bool descend);
 
 static void write_row_and_inner(Page *page, const Setting *row)
 {
     static const char *const JOINTS[] = {[SETTING_GROUP] = ".", [SETTING_LIST] = "[].", [SETTING_CATALOGUE] = ".NAME."};
     write_row(page, row);
+    if (has_own_section(page, row)) {
+        fprintf(page->out, "| `%s%s%s...` | as under [%s](#%s) | | |\n", page->prefix, row->key, JOINTS[row->type],
+                row->key, row->key);
+        return;
+    }
     const char *outer = page->prefix;
     page->prefix = text_format(&page->arena, "%s%s%s", outer, row->key, JOINTS[row->type]);
     write_rows(page, row->table, true);
@@ -134,7 +146,7 @@ static bool write_section(void *context, const Setting *row, size_t offset)
 
 void settings_write_reference(FILE *out, const SettingTable *table)
 {
-    Page page = {.out = out, .prefix = ""};
+    Page page = {.out = out, .root = table, .prefix = ""};
     write_table(&page, table, false);
     settings_visit_keys(table, write_section, &page);
     arena_free(&page.arena);

@@ -1,5 +1,5 @@
 // The settings that hold no others.
-#include "base/frame.h"
+#include "base/transform.h"
 #include "content/settings/reading.h"
 #include "content/text/files.h"
 
@@ -165,7 +165,7 @@ bool settings_read_box(SettingsParse *reading, SettingSlot slot)
     }
     Box *box = slot.field;
     *box = box_from_bounds((Bounds){keys.min, keys.max});
-    Frame turned = frame_turned(box->centre, keys.yaw_deg, keys.pitch_deg, keys.roll_deg);
+    Transform turned = transform_turned(box->centre, keys.yaw_deg, keys.pitch_deg, keys.roll_deg);
     memcpy(box->axes, turned.axes, sizeof box->axes);
     return true;
 }

@@ -213,7 +213,8 @@ static void put_variant(const Schema *schema, const Variants *variants, size_t p
         {.type = SETTING_GROUP, .table = variants->common},
         {.type = SETTING_GROUP, .table = variants->tables[place]},
     };
-    put_keys(schema, put_new(schema, out, "then", JSON_OBJECT), &(SettingTable){rows, COUNT_OF(rows), 0, NULL}, false);
+    put_keys(schema, put_new(schema, out, "then", JSON_OBJECT), &(SettingTable){rows, .row_count = COUNT_OF(rows)},
+             false);
 }
 
 void settings_schema_add_variants(Json *root, const char *key, const Variants *variants, const SettingTable *names,

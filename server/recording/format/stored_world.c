@@ -4,6 +4,7 @@ enum {
     ITEMS_PER_CHUNK = 1 << 16,
     VERTEX_SIZE = 12,
     TRIANGLE_SIZE = 16,
+    MOST_BYTES = 2 * LEVEL_MAX_TRIANGLES * (3 * VERTEX_SIZE + TRIANGLE_SIZE), // of the level, and of all the parts
 };
 
 char *stored_world_json_text(const Json *json)
@@ -27,17 +28,30 @@ const Json *stored_world_json(const char *name, const Bytes *plain, Arena *arena
 }
 
 // These are spent once the world is loaded. In a recording from elsewhere they could also name any file of ours.
-static const Json *without_files(const Json *world, Arena *arena)
+static bool is_spent(const char *key)
 {
     static const char *const SPENT[] = {"include", "mesh", "boxes", "$schema"};
+    size_t place = 0;
+    while (place < COUNT_OF(SPENT) && strcmp(key, SPENT[place]) != 0) {
+        place++;
+    }
+    return place < COUNT_OF(SPENT);
+}
+
+// Of a world, or of one of its parts. `dropped` counts the keys that go.
+static const Json *without_files(const Json *object, Arena *arena, uint32_t *dropped)
+{
     Json *kept = json_new(arena, JSON_OBJECT);
-    kept->file = world->file;
-    for (const Json *member = world->type == JSON_OBJECT ? world->first : NULL; member; member = member->next) {
-        size_t place = 0;
-        while (place < COUNT_OF(SPENT) && strcmp(member->key, SPENT[place]) != 0) {
-            place++;
-        }
-        if (place == COUNT_OF(SPENT)) {
+    kept->file = object->file;
+    for (const Json *member = object->type == JSON_OBJECT ? object->first : NULL; member; member = member->next) {
+        if (is_spent(member->key)) {
+            ++*dropped;
+        } else if (strcmp(member->key, "parts") == 0 && member->type == JSON_OBJECT) {
+            Json *parts = json_add(arena, kept, member->key, &(Json){.type = JSON_OBJECT});
+            for (const Json *part = member->first; part; part = part->next) {
+                json_add(arena, parts, part->key, without_files(part, arena, dropped));
+            }
+        } else {
             json_add(arena, kept, member->key, member);
         }
     }
@@ -47,7 +61,7 @@ static const Json *without_files(const Json *world, Arena *arena)
 char *stored_world_text(const LoadedWorld *world)
 {
     Arena arena = {0};
-    char *text = stored_world_json_text(without_files(world->json, &arena));
+    char *text = stored_world_json_text(without_files(world->json, &arena, &(uint32_t){0}));
     arena_free(&arena);
     return text;
 }
@@ -58,11 +72,12 @@ LoadedWorld *stored_world_load(const char *name, const Bytes *text, const Json *
     if (!json) {
         return NULL;
     }
-    if (overrides && without_files(overrides, arena)->count < overrides->count) {
+    uint32_t dropped = 0;
+    if (overrides && without_files(overrides, arena, &dropped) && dropped > 0) {
         error_set(error, "a recording's geometry and includes cannot be changed by a key; give a whole world");
         return NULL;
     }
-    WorldSource source = {.json = without_files(json, arena), .overrides = overrides};
+    WorldSource source = {.json = without_files(json, arena, &dropped), .overrides = overrides};
     return world_load(&source, &(WorldOptions){.parts = WORLD_DEFINITIONS}, error);
 }
 
@@ -74,7 +89,7 @@ static void write_if_due(ChunkWriter *writer, ChunkKind kind, Bytes *bytes, uint
     }
 }
 
-void stored_mesh_write(ChunkWriter *writer, const Mesh *mesh)
+static void write_mesh(ChunkWriter *writer, const Mesh *mesh)
 {
     Bytes bytes = {0};
     for (uint32_t i = 0; i < mesh->vertices.count; i++) {
@@ -91,6 +106,16 @@ void stored_mesh_write(ChunkWriter *writer, const Mesh *mesh)
         write_if_due(writer, CHUNK_TRIANGLES, &bytes, i + 1, mesh->triangles.count);
     }
     ARRAY_FREE(&bytes);
+}
+
+void stored_meshes_write(ChunkWriter *writer, const WorldDef *world)
+{
+    LevelDef own = level_without_pieces(&world->level);
+    write_mesh(writer, &own.mesh);
+    for (const PartDef *part = world->parts.items; part < END_OF(world->parts); part++) {
+        chunk_write(writer, CHUNK_PART, 0, NULL, 0);
+        write_mesh(writer, part->shape ? &part->shape->def.mesh : &(Mesh){0});
+    }
 }
 
 static bool add_vertex(Mesh *mesh, ByteCursor *cursor)
@@ -116,11 +141,30 @@ static bool add_triangle(Mesh *mesh, ByteCursor *cursor)
     return is_whole && mesh->triangles.count <= LEVEL_MAX_TRIANGLES;
 }
 
-bool stored_mesh_add(Mesh *mesh, ChunkKind kind, const Bytes *plain, Error *error)
+StoredMeshes stored_meshes_create(const WorldDef *world)
 {
-    bool is_valid = plain->count % (kind == CHUNK_VERTICES ? VERTEX_SIZE : TRIANGLE_SIZE) == 0;
+    return (StoredMeshes){NEW_ARRAY(Mesh, 1 + world->parts.count), 1 + world->parts.count, 0, 0};
+}
+
+bool stored_meshes_add(StoredMeshes *meshes, ChunkKind kind, const Bytes *plain, Error *error)
+{
+    if (kind == CHUNK_PART) {
+        return ++meshes->reading < meshes->count || FAIL(error, "it has more meshes than its world has parts");
+    }
+    Mesh *mesh = &meshes->items[meshes->reading];
+    meshes->byte_count += plain->count;
+    bool is_valid =
+        plain->count % (kind == CHUNK_VERTICES ? VERTEX_SIZE : TRIANGLE_SIZE) == 0 && meshes->byte_count <= MOST_BYTES;
     for (ByteCursor cursor = {plain->items, .size = plain->count}; is_valid && cursor.at < cursor.size;) {
         is_valid = kind == CHUNK_VERTICES ? add_vertex(mesh, &cursor) : add_triangle(mesh, &cursor);
     }
     return is_valid || FAIL(error, "its mesh is damaged, or too large");
+}
+
+void stored_meshes_free(StoredMeshes *meshes)
+{
+    for (uint32_t i = 0; i < meshes->count; i++) {
+        mesh_free(&meshes->items[i]);
+    }
+    free(meshes->items);
 }

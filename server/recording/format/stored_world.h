@@ -9,9 +9,25 @@ char *stored_world_text(const LoadedWorld *world);
 // Reads that, with `overrides` (or null) laid over it, and opens no file. The arena has to outlive the world.
 LoadedWorld *stored_world_load(const char *name, const Bytes *text, const Json *overrides, Arena *arena, Error *error);
 
-void stored_mesh_write(ChunkWriter *writer, const Mesh *mesh);
-// Adds the contents of one chunk of vertices or of triangles.
-bool stored_mesh_add(Mesh *mesh, ChunkKind kind, const Bytes *plain, Error *error);
+void stored_meshes_write(ChunkWriter *writer, const WorldDef *world);
+
+// For world_adopt_meshes().
+typedef struct StoredMeshes {
+    Mesh *items;
+    uint32_t count;
+    uint32_t reading;
+    uint64_t byte_count;
+} StoredMeshes;
+
+static inline bool stored_meshes_want(uint32_t kind)
+{
+    return kind == CHUNK_VERTICES || kind == CHUNK_TRIANGLES || kind == CHUNK_PART;
+}
+
+StoredMeshes stored_meshes_create(const WorldDef *world);
+// Adds the contents of one of the chunks that it wants.
+bool stored_meshes_add(StoredMeshes *meshes, ChunkKind kind, const Bytes *plain, Error *error);
+void stored_meshes_free(StoredMeshes *meshes);
 
 // Release with free().
 char *stored_world_json_text(const Json *json);

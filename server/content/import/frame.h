@@ -1,7 +1,7 @@
-// Transforms: of a model's nodes, and of the parts that are placed in a level.
+// The transforms of a model's nodes.
 #pragma once
 
-#include "base/box.h"
+#include "base/vec3.h"
 
 // Where a space's origin and axes lie in another. It may stretch, shear and mirror.
 typedef struct Frame {
@@ -16,9 +16,3 @@ Vec3 frame_point(const Frame *frame, Vec3 point);
 Frame frame_within(const Frame *outer, const Frame *inner);
 bool frame_mirrors(const Frame *frame);
 bool frame_equal(const Frame *a, const Frame *b);
-
-// The rest are for frames that only turn and move.
-
-// Rolls about Z, then pitches about X, then yaws about Y. Right angles are exact, so that parts on a grid meet.
-Frame frame_turned(Vec3 origin, float yaw_deg, float pitch_deg, float roll_deg);
-Box frame_box(const Frame *frame, const Box *box);
