@@ -24,6 +24,12 @@ static inline Bounds bounds_empty(void)
     return bounds;
 }
 
+static inline Bounds bounds_everywhere(void)
+{
+    Bounds bounds = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
+    return bounds;
+}
+
 static inline Bounds bounds_including(Bounds bounds, Vec3 point)
 {
     Bounds wider = {vec3_min(bounds.min, point), vec3_max(bounds.max, point)};
@@ -47,6 +53,12 @@ static inline bool bounds_overlap(Bounds a, Bounds b)
 {
     return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.z <= b.max.z && b.min.z <= a.max.z && a.min.y <= b.max.y &&
            b.min.y <= a.max.y;
+}
+
+static inline bool bounds_contain(Bounds outer, Bounds inner)
+{
+    return vec3_equal(vec3_min(outer.min, inner.min), outer.min) &&
+           vec3_equal(vec3_max(outer.max, inner.max), outer.max);
 }
 
 Box box_from_bounds(Bounds bounds);

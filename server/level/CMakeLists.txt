@@ -7,7 +7,7 @@ else()
 endif()
 find_library(EMBREE_LIBRARY embree${embree_major} REQUIRED)
 
-earshot_layer(level FOLDERS acoustics acoustics/bake acoustics/reverb acoustics/reverb/bake USES base LIBRARIES ${EMBREE_LIBRARY})
+earshot_layer(level FOLDERS live acoustics acoustics/bake acoustics/reverb acoustics/reverb/bake USES base LIBRARIES ${EMBREE_LIBRARY})
 target_include_directories(earshot_level SYSTEM PRIVATE ${EMBREE_HEADERS})
 target_compile_definitions(earshot_level PRIVATE EMBREE_MAJOR=${embree_major})
 # Paths are the server's inner loop.

@@ -68,6 +68,7 @@ typedef struct Piece {
     int32_t first_door; // a part's doors have numbers in a row
     float half_m[3];    // of a box
     uint32_t material;  // of a box
+    uint64_t key;       // piece_key(), once it is in a level
 } Piece;
 
 typedef struct LevelCounts {

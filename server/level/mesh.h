@@ -4,6 +4,10 @@
 #include "base/memory.h"
 #include "base/transform.h"
 
+enum {
+    BOX_TRIANGLES = 12
+};
+
 typedef struct Triangle {
     uint32_t corners[3];
     uint32_t material;

@@ -6,10 +6,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum {
-    BOX_TRIANGLES = 12
-};
-
 typedef struct SharedPart {
     LevelPart part;
     atomic_uint holders;
@@ -117,7 +113,7 @@ LevelPart *part_create(const LevelDef *def, Error *error)
     *part = (LevelPart){.def.acoustics = def->acoustics, .bounds = bounds, .key = level_geometry_key(def)};
     mesh_append(&part->def.mesh, &def->mesh, NULL);
     copy_lists(&part->def, def, &shared->arena);
-    part->rays = rays_create(&part->def, error);
+    part->rays = rays_create_quickly(&part->def, error);
     if (!part->rays) {
         part_release(part);
         return NULL;
@@ -171,6 +167,12 @@ uint64_t piece_key(const Piece *piece)
     return piece->part ? key_with_box(piece->part->key, &frame, 0) : key_with_box(0, &frame, piece->material);
 }
 
+bool piece_has_same_pose(const Piece *a, const Piece *b)
+{
+    return transform_equal(&a->transform, &b->transform) && a->material == b->material &&
+           a->half_m[0] == b->half_m[0] && a->half_m[1] == b->half_m[1] && a->half_m[2] == b->half_m[2];
+}
+
 uint32_t piece_door_count(const Piece *piece)
 {
     return piece->part ? piece->part->def.doors.count : 0;
@@ -196,8 +198,7 @@ static int compare_pieces(const void *first, const void *second)
             return places[i][0] < places[i][1] ? -1 : 1;
         }
     }
-    uint64_t keys[] = {piece_key(a), piece_key(b)};
-    return keys[0] != keys[1] ? (keys[0] < keys[1] ? -1 : 1) : (a->id > b->id) - (a->id < b->id);
+    return a->key != b->key ? (a->key < b->key ? -1 : 1) : (a->id > b->id) - (a->id < b->id);
 }
 
 static void add_piece(LevelDef *def, Piece *piece)
@@ -234,6 +235,9 @@ bool level_add_pieces(LevelDef *def, const Piece *pieces, uint32_t count, Arena 
     LevelDef own = *def;
     def->pieces.items = copy_of(arena, pieces, count, count, sizeof *pieces);
     def->pieces.count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        def->pieces.items[i].key = piece_key(&pieces[i]);
+    }
     qsort(def->pieces.items, count, sizeof *pieces, compare_pieces);
     def->doors.items = copy_of(arena, own.doors.items, own.doors.count, (uint32_t)door_count, sizeof(DoorDef));
     for (uint32_t i = 0; i < count; i++) {

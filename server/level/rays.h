@@ -23,7 +23,24 @@ typedef struct RayFace {
 } RayFace;
 
 Rays *rays_create(const LevelDef *def, Error *error);
+// Slower to cast against, with the mesh's cracks left open and without the level's pieces.
+Rays *rays_create_quickly(const LevelDef *def, Error *error);
+// For a level that has the same own mesh and doors as that of `other`, and other pieces. `other` outlives the result.
+Rays *rays_create_sharing(const LevelDef *def, const Rays *other, Error *error);
+
+// More for a ray to meet. It answers as rays_first_face() does, and fills in those of `hit` and `face` that are not
+// null.
+typedef struct RayOverlay {
+    float (*cast)(const void *context, Vec3 from, Vec3 to, unsigned stops, RayHit *hit, RayFace *face);
+    const void *context;
+} RayOverlay;
+
+// Against the own mesh of `of`, which outlives it, and the overlay, if any. It changes `view`, or with null makes one.
+Rays *rays_view(Rays *view, const Rays *of, RayOverlay overlay);
 void rays_destroy(Rays *rays);
+bool rays_share_own_mesh(const Rays *a, const Rays *b);
+// Of the level's own mesh and doors.
+Bounds rays_own_bounds(const Rays *rays);
 // What was added to the mesh to keep sound out of its cracks (seams.h).
 const Mesh *rays_seam_patches(const Rays *rays);
 

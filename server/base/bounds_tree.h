@@ -1,0 +1,26 @@
+// A balanced tree of bounds, for things that come, move and go. Any number of threads may query it between changes.
+// The order in which a query visits them depends on the tree's history.
+#pragma once
+
+#include "base/box.h"
+#include "base/memory.h"
+
+// All zeroes is an empty tree.
+typedef struct BoundsTree {
+    ARRAY(struct BoundsNode) nodes;
+    uint32_t root, first_free;
+} BoundsTree;
+
+// Stands for an item in a tree. 0 is none.
+typedef uint32_t BoundsLeaf;
+
+void bounds_tree_free(BoundsTree *tree);
+BoundsLeaf bounds_tree_add(BoundsTree *tree, Bounds bounds, void *item);
+// Leaves room for the next move, so a query may visit an item that it narrowly misses.
+void bounds_tree_move(BoundsTree *tree, BoundsLeaf leaf, Bounds bounds);
+void bounds_tree_remove(BoundsTree *tree, BoundsLeaf leaf);
+
+// Returns false to end the query.
+typedef bool BoundsVisitor(void *context, void *item);
+void bounds_tree_within(const BoundsTree *tree, Bounds bounds, BoundsVisitor *visit, void *context);
+void bounds_tree_along(const BoundsTree *tree, Vec3 from, Vec3 to, BoundsVisitor *visit, void *context);

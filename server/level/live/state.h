@@ -1,0 +1,121 @@
+// The inside of an Obstacles, for the files of this folder and for the acoustics of what is not baked.
+#pragma once
+
+#include "base/bounds_tree.h"
+#include "level/obstacles.h"
+
+// How far back the poses of a moving piece are kept.
+#define TRAIL_S 0.6
+
+typedef enum OccupantKind {
+    OCCUPANT_DOOR = 1,
+    OCCUPANT_BOX = 2,
+    OCCUPANT_PART = 4,
+} OccupantKind;
+
+// Its kind, above its number or id. 0 is none.
+typedef uint64_t OccupantHandle;
+
+// What doors and pieces start with.
+typedef struct Occupant {
+    OccupantHandle handle;
+    Obstacle obstacle; // for a part, the box round it and no material
+    BoundsLeaf leaf;
+} Occupant;
+
+static inline OccupantHandle occupant_handle(OccupantKind kind, uint32_t id)
+{
+    return (uint64_t)kind << 32 | id;
+}
+
+static inline OccupantKind occupant_kind(const Occupant *occupant)
+{
+    return (OccupantKind)(occupant->handle >> 32);
+}
+
+typedef struct TimedPose {
+    double at_s;
+    Transform transform;
+} TimedPose;
+
+// Whether a piece holds still enough to be baked.
+typedef struct Rest {
+    Piece piece;       // as it came to rest, or as it was when it last strayed from that
+    double changed_s;  // by however little
+    double strayed_s;  // or came to rest
+    uint32_t strays;   // since it last rested
+    uint32_t restless; // short rests in a row
+    bool is_at_rest;
+} Rest;
+
+typedef struct LivePiece {
+    Occupant occupant;
+    Piece piece;
+    Rest rest;
+    bool is_baked; // the level has it, where it is
+
+    Transform before;       // at the tick before the latest
+    ARRAY(TimedPose) trail; // oldest first; empty unless it has moved lately
+    BoundsLeaf trail_leaf;
+
+    Obstacles *interior; // its part's own level with its doors, once that is baked; or null
+} LivePiece;
+
+typedef struct LiveDoor {
+    Occupant occupant;
+    DoorDef def;
+    DoorLoss loss;
+    LivePiece *owner; // null for the level's own
+} LiveDoor;
+
+struct Obstacles {
+    const Level *level;
+    LevelDef own; // the level's own mesh and doors, which outlive this
+    const Rays *own_rays;
+    Bounds extent; // holds those and every part, and maybe more
+    uint64_t revision, layout_revision;
+    double now_s, changed_s;
+
+    ARRAY(LiveDoor *) doors;   // by number; null where that is free
+    ARRAY(LivePiece *) pieces; // by handle
+    uint32_t box_count;
+    uint64_t part_triangle_count;
+    BoundsTree occupants, trails;
+    Rays *mesh_rays, *solid_rays; // against the own mesh alone, and with the pieces
+
+    // How it differs from `level`.
+    uint64_t matched_revision;           // of the layout
+    ARRAY(const DoorLoss *) baked_doors; // by their places there
+    uint32_t unbaked_count;
+    Bounds stale;         // round what the level has and is gone
+    Rays *remaining_rays; // against the rest of what it has, but for doors
+};
+
+// obstacles.c
+LivePiece *obstacles_find_piece(const Obstacles *obstacles, OccupantHandle handle);
+
+// doors.c
+void live_doors_add(Obstacles *obstacles, uint32_t number, const DoorDef *def, LivePiece *owner);
+void live_doors_move(Obstacles *obstacles, uint32_t number, const DoorDef *def);
+void live_doors_remove(Obstacles *obstacles, uint32_t number);
+// Where `count` doors can go, counting those of `leaving`, which may be null, as gone. NO_DOOR where there is no room.
+int32_t live_doors_find_room(const Obstacles *obstacles, int32_t wanted, uint32_t count, const LivePiece *leaving);
+
+// rest.c
+void rest_note_change(Obstacles *obstacles, LivePiece *live);
+void rest_settle(Obstacles *obstacles, LivePiece *live);
+void rest_forget_trail(Obstacles *obstacles, LivePiece *live);
+
+// matching.c
+void matching_refresh(Obstacles *obstacles);
+// It is no longer where the level may have it.
+void matching_unbake(Obstacles *obstacles, LivePiece *live);
+
+// queries.c
+void queries_create_rays(Obstacles *obstacles);
+// Of the given kinds, in the order of their handles.
+typedef void OccupantVisitor(void *context, const Occupant *occupant, Span inside);
+void queries_along(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned kinds, OccupantVisitor *visit,
+                   void *context);
+// What stops a body, other than the piece and its doors.
+bool queries_hit_other(const Obstacles *obstacles, const LivePiece *piece, Vec3 from, Vec3 to, RayHit *hit);

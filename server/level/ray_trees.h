@@ -1,0 +1,58 @@
+// The inside of a Rays. Only ray_trees.c, which builds one, and rays.c, which casts against it, name Embree.
+#pragma once
+
+#include "level/rays.h"
+
+#if EMBREE_MAJOR >= 4
+#include <embree4/rtcore.h>
+typedef struct RTCRayQueryContext EmbreeContext;
+#else
+#include <embree3/rtcore.h>
+typedef struct RTCIntersectContext EmbreeContext;
+#endif
+
+enum {
+    SEAM_PATCHES = 0, // stop air alone, and take the id that no surface needs
+    GEOMETRY_COUNT = STOPS_AS_SHUT_DOOR + 1,
+    FILTERED_RAY = 1, // as its id
+};
+
+// A triangle is a quad whose last two corners are the same.
+typedef struct Quad {
+    uint32_t corners[4];
+    uint32_t material; // or the door, in the geometry of doors
+    uint32_t triangle; // the first of the two
+} Quad;
+
+typedef struct RayGeometry {
+    ARRAY(Vec3) vertices;
+    ARRAY(Quad) quads;
+    bool is_of_doors;
+} RayGeometry;
+
+// One Embree geometry for each combination of Stops, which is both its id and its ray mask.
+typedef struct RayTree {
+    RTCDevice device;
+    RTCScene scene;
+    RayGeometry geometries[GEOMETRY_COUNT];
+    Mesh seam_patches; // with those of the tree that it was added to
+    Bounds bounds;
+    bool is_empty;
+} RayTree;
+
+// A level's own mesh has one tree, which its snapshots share, and its pieces have another.
+struct Rays {
+    const LevelDef *def;
+    const RayTree *trees[2]; // those that are not empty
+    uint32_t tree_count;
+    RayOverlay overlay;
+    RayTree *own, *of_pieces; // the second may be null
+    bool shares_own;
+};
+
+// Embree hands a filter its own context, so ours starts with that.
+typedef struct FilteredQuery {
+    EmbreeContext embree;
+    const RayGeometry *doors;
+    const DoorFilter *filter;
+} FilteredQuery;
