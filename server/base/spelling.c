@@ -10,6 +10,16 @@ enum {
     LONGEST_WORD = 63
 };
 
+int spelling_find(const char *const *choices, const char *word)
+{
+    for (int place = 0; choices && word && choices[place]; place++) {
+        if (strcmp(choices[place], word) == 0) {
+            return place;
+        }
+    }
+    return -1;
+}
+
 static bool alike(const char *a, const char *b)
 {
     return strncasecmp(a, b, 1) == 0;

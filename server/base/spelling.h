@@ -1,4 +1,4 @@
-// "Did you mean ...?"
+// Finding a word among choices, and "Did you mean ...?"
 //
 //     Suggestion best = {.typed = key};
 //     spelling_consider(&best, candidate);  // for each
@@ -6,6 +6,9 @@
 #pragma once
 
 #include <stddef.h>
+
+// Its place, or -1. `choices` ends with null, and either may be null itself.
+int spelling_find(const char *const *choices, const char *word);
 
 typedef struct Suggestion {
     const char *typed;

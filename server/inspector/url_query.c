@@ -1,8 +1,7 @@
 #include "inspector/url_query.h"
 
+#include "base/spelling.h"
 #include "content/text/text.h"
-
-#include <string.h>
 
 bool url_query_has(const UrlQuery *query, const char *name)
 {
@@ -61,13 +60,9 @@ int32_t url_query_name(UrlQuery *query, const char *name, const WorldDef *world,
 
 int32_t url_query_choice(UrlQuery *query, const char *name, const char *const *choices)
 {
-    for (int32_t place = 0; choices[place]; place++) {
-        if (strcmp(choices[place], url_query_text(query, name)) == 0) {
-            return place;
-        }
-    }
-    if (fail(query)) {
+    int32_t place = spelling_find(choices, url_query_text(query, name));
+    if (place == NO_NAME && fail(query)) {
         error_set(&query->error, "\"%s\" has to be a word such as \"%s\"", name, choices[0]);
     }
-    return 0;
+    return place == NO_NAME ? 0 : place;
 }

@@ -1,5 +1,7 @@
 #include "scene/condition.h"
 
+#include "base/spelling.h"
+
 #include <string.h>
 
 // A plain number matches what is printed as that, give or take the last digit.
@@ -17,15 +19,6 @@ typedef enum Test {
 } Test;
 
 static const char *const TEST_NAMES[] = {"not", "min", "max", "near", "above", "below", "within", "by", NULL};
-
-static Test test_named(const char *key)
-{
-    Test test = 0;
-    while (strcmp(TEST_NAMES[test], key) != 0) {
-        test++;
-    }
-    return test;
-}
 
 // [a, b] is a choice between two values, unless the field is itself a list of numbers.
 static bool is_choice(const Json *condition, const SceneField *field)
@@ -167,7 +160,7 @@ static bool passes(const Conditions *conditions, Test test, const Json *tests, c
 static bool passes_all(const Conditions *conditions, const Json *tests, const SceneField *field)
 {
     for (const Json *operand = tests->first; operand; operand = operand->next) {
-        Test test = test_named(operand->key);
+        Test test = (Test)spelling_find(TEST_NAMES, operand->key);
         if (test == TEST_NOT ? condition_holds(conditions, operand, field)
                              : test < TEST_WITHIN && !passes(conditions, test, tests, operand, field)) {
             return false;

@@ -23,21 +23,13 @@ static bool add_key(void *alternatives, const Setting *row, size_t offset)
     return false;
 }
 
-static bool is_among(const char *key, const char *const *keys)
-{
-    while (keys && *keys && strcmp(*keys, key) != 0) {
-        keys++;
-    }
-    return keys && *keys;
-}
-
 static bool check_keys(SettingsParse *reading, const SettingTable *table, SettingSlot slot,
                        const char *const *other_keys)
 {
     const Json *member = json_first(slot.json);
     const char *const for_editors[] = {slot.key_path ? NULL : "$schema", NULL};
-    while (member && (is_among(member->key, other_keys) || is_among(member->key, for_editors) ||
-                      settings_find(table, member->key, NULL))) {
+    while (member && (spelling_find(other_keys, member->key) != NO_NAME ||
+                      spelling_find(for_editors, member->key) != NO_NAME || settings_find(table, member->key, NULL))) {
         member = member->next;
     }
     if (!member) {

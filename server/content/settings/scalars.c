@@ -106,13 +106,12 @@ static bool read_path(SettingsParse *reading, SettingSlot slot)
 
 static bool read_choice(SettingsParse *reading, const char *const *choices, SettingSlot slot)
 {
-    Alternatives alternatives = {.suggestion.typed = slot.json->text ? slot.json->text : ""};
-    for (int32_t i = 0; choices[i]; i++) {
-        if (slot.json->text && strcmp(choices[i], slot.json->text) == 0) {
-            memcpy(slot.field, &i, sizeof i);
-            return true;
-        }
+    int32_t place = spelling_find(choices, slot.json->text);
+    if (place != NO_NAME) {
+        memcpy(slot.field, &place, sizeof place);
+        return true;
     }
+    Alternatives alternatives = {.suggestion.typed = slot.json->text ? slot.json->text : ""};
     for (const char *const *choice = choices; *choice; choice++) {
         settings_add_alternative(&alternatives, *choice);
     }

@@ -1,5 +1,6 @@
 #include "recording/format/decoder.h"
 
+#include "base/spelling.h"
 #include "content/settings/tables.h"
 
 enum {
@@ -48,16 +49,6 @@ static const char *text_of(const Json *object, const char *key)
     return member && member->text ? member->text : "";
 }
 
-static int32_t place_of_choice(const char *const *choices, const char *text)
-{
-    for (int32_t place = 0; text && choices[place]; place++) {
-        if (strcmp(choices[place], text) == 0) {
-            return place;
-        }
-    }
-    return NO_NAME;
-}
-
 Places decoder_places(Decoder *decoder, const char *among)
 {
     for (const PlacedList *list = decoder->lists.items; list < END_OF(decoder->lists); list++) {
@@ -80,7 +71,7 @@ static Places places_of_choices(Decoder *decoder, const Json *choices, const Set
 {
     Places places = {ARENA_NEW(&decoder->arena, int32_t, choices ? choices->count : 0), 0};
     for (const Json *choice = json_first(choices); choice && places.count < MAX_CHOICES; choice = choice->next) {
-        places.items[places.count++] = place_of_choice(row->choices, choice->text);
+        places.items[places.count++] = spelling_find(row->choices, choice->text);
     }
     return places;
 }
@@ -105,7 +96,7 @@ static const ShapeField *field_for(const RecordShape *shape, const char *key, co
 static bool plan_reading(Decoder *decoder, const RecordShape *shape, const Json *json, FieldDecoder *reading,
                          Error *error)
 {
-    int32_t encoding = place_of_choice(ENCODING_NAMES, text_of(json, "as"));
+    int32_t encoding = spelling_find(ENCODING_NAMES, text_of(json, "as"));
     const Json *given = json_member(json, "count");
     double count = given ? given->number : 1;
     if (encoding == NO_NAME || count < 1 || count > (is_numbers((Encoding)encoding) ? MAX_NUMBERS : 1)) {

@@ -1,5 +1,7 @@
 #include "recording/format/stored_world.h"
 
+#include "base/spelling.h"
+
 enum {
     ITEMS_PER_CHUNK = 1 << 16,
     VERTEX_SIZE = 12,
@@ -30,12 +32,8 @@ const Json *stored_world_json(const char *name, const Bytes *plain, Arena *arena
 // These are spent once the world is loaded. In a recording from elsewhere they could also name any file of ours.
 static bool is_spent(const char *key)
 {
-    static const char *const SPENT[] = {"include", "mesh", "boxes", "$schema"};
-    size_t place = 0;
-    while (place < COUNT_OF(SPENT) && strcmp(key, SPENT[place]) != 0) {
-        place++;
-    }
-    return place < COUNT_OF(SPENT);
+    static const char *const SPENT[] = {"include", "mesh", "boxes", "$schema", NULL};
+    return spelling_find(SPENT, key) != NO_NAME;
 }
 
 // Of a world, or of one of its parts. `dropped` counts the keys that go.
