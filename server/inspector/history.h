@@ -53,12 +53,12 @@ static inline bool is_shown(EventKind kind)
 
 static inline bool was_heard(const HistoryEvent *history_event)
 {
-    return history_event->kind == EVENT_WHY_HEARING && probe_is_heard(&history_event->hearing);
+    return history_event->kind == EVENT_WHY_HEARING && verdict_is_heard(history_event->hearing.verdict);
 }
 
 static inline bool was_seen(const HistoryEvent *history_event)
 {
-    return history_event->kind == EVENT_WHY_SIGHT && history_event->sight.verdict <= SIGHT_NOTICING;
+    return history_event->kind == EVENT_WHY_SIGHT && verdict_is_in_view(history_event->sight.verdict);
 }
 
 // For an event that is shown.

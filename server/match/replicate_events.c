@@ -28,8 +28,8 @@ static void send_explanation(const Match *match, Session *session, const Event *
     EarshotExplanation record = {.npc = directory_id(match, session, session->explained),
                                  .source = directory_id(match, session, is_sight ? sight->target : hearing->emitter),
                                  .sense = is_sight ? EARSHOT_SIGHT : EARSHOT_HEARING,
-                                 .noticed = is_sight ? sight->verdict <= SIGHT_NOTICING
-                                                     : hearing->verdict <= HEARING_OCCUPIED};
+                                 .noticed = is_sight ? verdict_is_in_view(sight->verdict)
+                                                     : verdict_is_heard(hearing->verdict)};
     snprintf(record.text, sizeof record.text, "%.*s", (int)sizeof record.text - 1, words.text);
     connection_queue(session->connection, RECORD_EXPLANATION, &record);
 }

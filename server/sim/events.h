@@ -41,6 +41,16 @@ typedef enum SightVerdict {
     SIGHT_SHED, // it could have been noticed, but for the strain
 } SightVerdict;
 
+static inline bool verdict_is_heard(HearingVerdict verdict)
+{
+    return verdict == HEARING_HEARD || verdict == HEARING_OCCUPIED;
+}
+
+static inline bool verdict_is_in_view(SightVerdict verdict)
+{
+    return verdict == SIGHT_SURE || verdict == SIGHT_NOTICING;
+}
+
 #define ON_STRUCT(Type, ...) \
     typedef struct Type {    \
         __VA_ARGS__          \

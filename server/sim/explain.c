@@ -95,7 +95,7 @@ static void explain_hearing(const Sim *sim, const HearingReport *report, Explana
 static void explain_sight(const Sim *sim, const SightReport *report, Explanation *out)
 {
     SightVerdict verdict = report->verdict;
-    bool in_view = verdict == SIGHT_SURE || verdict == SIGHT_NOTICING;
+    bool in_view = verdict_is_in_view(verdict);
     const char *name = sim_actor_name(sim, report->target);
     say(out, "%s", name ? name : "somebody");
     if (report->distance_m > 0 || in_view) {

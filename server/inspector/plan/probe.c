@@ -164,7 +164,7 @@ static void measure_batch(const ReachQuery *query, const Vec3 *places, uint32_t 
     EventList events = sim_events(probe.sim);
     for (const Event *event = events.items; event < END_OF(events); event++) {
         const HearingReport *report = &event->why_hearing;
-        if (event->kind == EVENT_WHY_HEARING && probe_is_heard(report)) {
+        if (event->kind == EVENT_WHY_HEARING && verdict_is_heard(report->verdict)) {
             readings[actor_index(report->npc)] =
                 (GaugeReading){max_f(report->level_db, 1), 100 * report->reflected_share};
         }

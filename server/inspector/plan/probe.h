@@ -23,11 +23,6 @@ const Traits *probe_traits_of(const WorldDef *world, ActorId id, int32_t archety
 // Idle, and in no team.
 ProbeActor probe_listener(const Traits *traits);
 
-static inline bool probe_is_heard(const HearingReport *report)
-{
-    return report->verdict == HEARING_HEARD || report->verdict == HEARING_OCCUPIED;
-}
-
 // Makes it in any simulation, and steps that once. Gives the sound as it came out: its level, place and surface.
 SoundEvent probe_make_sound(Sim *sim, const ProbeSound *sound);
 // The same in the sandbox.
