@@ -50,7 +50,7 @@ void fuzz_prepare(void)
     same_level.world = json_parse("level", LEVEL, strlen(LEVEL), scratch_arena(), &(Error){0});
     nowhere = fopen("/dev/null", "w");
     fuzz_words_of(&SCENE_SETTINGS);
-    fuzz_words_of(&STEP_SETTINGS);
+    fuzz_words_of(STEP_VARIANTS.common);
     fuzz_words_of(&MOVE_SETTINGS);
     for (uint32_t kind = 0; kind < COMMAND_KIND_COUNT; kind++) {
         fuzz_words_of(command_table(kind));

@@ -14,15 +14,12 @@ typedef struct RunArguments {
 
 static bool print_only(const char *list, RunOptions *options, Error *error)
 {
-    const char *names[RECORD_KIND_COUNT + 1] = {0};
-    for (uint32_t kind = 0; kind < RECORD_KIND_COUNT; kind++) {
-        names[kind] = scene_record_name(kind);
-    }
     for (const char *rest = list; *rest; rest += strspn(rest, ", ")) {
         char name[64];
         size_t length = strcspn(rest, ", ");
         snprintf(name, sizeof name, "%.*s", (int)min_u32((uint32_t)length, sizeof name - 1), rest);
-        int32_t kind = settings_choose(&(Json){.type = JSON_TEXT, .text = name, .file = "--only"}, names, error);
+        int32_t kind =
+            settings_choose(&(Json){.type = JSON_TEXT, .text = name, .file = "--only"}, SCENE_RECORD_NAMES, error);
         if (kind == NO_NAME) {
             return false;
         }

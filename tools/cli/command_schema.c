@@ -2,6 +2,7 @@
 
 #include "content/settings/describe.h"
 #include "content/world_file.h"
+#include "scene/record.h"
 #include "scene/scene.h"
 
 static const char WORLD_PREFACE[] =
@@ -20,22 +21,6 @@ static const char SCENE_PREFACE[] =
     "\n"
     "`earshot schema --scene --markdown` writes this page from the tables that read the files, so edit those.\n";
 
-// A scene can do all that the simulation takes as a command, and move.
-static Variants steps_of_scenes(Arena *arena)
-{
-    size_t count = 0;
-    while (COMMAND_VERBS[count]) {
-        count++;
-    }
-    const char **verbs = ARENA_NEW(arena, const char *, count + 2);
-    const SettingTable **tables = ARENA_NEW(arena, const SettingTable *, count + 1);
-    for (size_t i = 0; i <= count; i++) {
-        verbs[i] = i > 0 ? COMMAND_VERBS[i - 1] : "move";
-        tables[i] = i > 0 ? command_table(i - 1) : &MOVE_SETTINGS;
-    }
-    return (Variants){"do", verbs, tables, &STEP_SETTINGS};
-}
-
 static void print_reference(const Variants *steps)
 {
     fputs(steps ? SCENE_PREFACE : WORLD_PREFACE, stdout);
@@ -44,23 +29,21 @@ static void print_reference(const Variants *steps)
         fputs("\n## Steps\n\nEach item of `script` has `do`, the keys of that verb, and these.\n", stdout);
         settings_write_variants(stdout, steps);
         fputs("\n## Events\n\nEach has `t`, in seconds.\n", stdout);
-        const SettingTable *tables[EVENT_KIND_COUNT];
-        for (EventKind kind = 0; kind < EVENT_KIND_COUNT; kind++) {
-            tables[kind] = event_table(kind);
-        }
-        settings_write_variants(stdout, &(Variants){"event", EVENT_NAMES, tables, NULL});
+        settings_write_variants(stdout, &(Variants){"event", EVENT_NAMES, scene_record_table, NULL});
     }
 }
 
-static void print_schema(const Variants *steps, Arena *arena)
+static void print_schema(const Variants *steps)
 {
-    Json *schema = steps ? settings_schema(&SCENE_SETTINGS, "Earshot scene", arena)
-                         : settings_schema(&WORLD_FILE_SETTINGS, "Earshot world", arena);
+    Arena arena = {0};
+    Json *schema = steps ? settings_schema(&SCENE_SETTINGS, "Earshot scene", &arena)
+                         : settings_schema(&WORLD_FILE_SETTINGS, "Earshot world", &arena);
     if (steps) {
-        settings_schema_add_variants(schema, "script", steps, &WORLD_FILE_SETTINGS, arena);
+        settings_schema_add_variants(schema, "script", steps, &WORLD_FILE_SETTINGS, &arena);
     }
     json_write(stdout, schema, true);
     putchar('\n');
+    arena_free(&arena);
 }
 
 static bool run(const Invocation *invocation, Error *error)
@@ -74,14 +57,12 @@ static bool run(const Invocation *invocation, Error *error)
         {0},
     };
     cli_parse(invocation, arguments);
-    Arena arena = {0};
-    Variants steps = steps_of_scenes(&arena);
+    const Variants *steps = of_scenes ? &STEP_VARIANTS : NULL;
     if (as_markdown) {
-        print_reference(of_scenes ? &steps : NULL);
+        print_reference(steps);
     } else {
-        print_schema(of_scenes ? &steps : NULL, &arena);
+        print_schema(steps);
     }
-    arena_free(&arena);
     return true;
 }
 

@@ -66,11 +66,7 @@ static bool read_kind(Expectation *one, Error *error)
     if (!event) {
         return JSON_FAIL(one->json, error, "an expectation is an object with the key \"event\"");
     }
-    const char *names[RECORD_KIND_COUNT + 1] = {0};
-    for (uint32_t kind = 0; kind < RECORD_KIND_COUNT; kind++) {
-        names[kind] = scene_record_name(kind);
-    }
-    int32_t kind = settings_choose(event, names, error);
+    int32_t kind = settings_choose(event, SCENE_RECORD_NAMES, error);
     if (kind != NO_NAME) {
         scene_record_outline(&one->outline, (uint32_t)kind);
     }
@@ -213,7 +209,7 @@ static void write_example(FILE *out, const char *title, const Example *example)
 
 static void explain_failure(const Expectation *one, FILE *out)
 {
-    const char *name = scene_record_name(one->outline.kind);
+    const char *name = SCENE_RECORD_NAMES[one->outline.kind];
     Error place;
     json_error(one->json, &place, "expected");
     fprintf(out, "%s ", place.message);

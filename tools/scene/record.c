@@ -35,9 +35,16 @@ static const SettingTable BELIEF_STATE = SETTING_TABLE(BeliefState, BELIEF_ROWS)
 
 static const Setting TIME_ROW = {.key = "t", .type = SETTING_FLOAT};
 
-const char *scene_record_name(uint32_t kind)
+const char *const SCENE_RECORD_NAMES[RECORD_KIND_COUNT + 1] = {
+#define ON_KIND(UPPER, lower, ...) #lower,
+#include "schema/events.def"
+    [RECORD_NPC] = "npc",
+    [RECORD_BELIEF] = "belief",
+};
+
+const SettingTable *scene_record_table(uint32_t kind)
 {
-    return kind < EVENT_KIND_COUNT ? EVENT_NAMES[kind] : kind == RECORD_NPC ? "npc" : "belief";
+    return kind == RECORD_NPC ? &NPC_STATE : kind == RECORD_BELIEF ? &BELIEF_STATE : event_table(kind);
 }
 
 bool scene_record_field_is_text(const Setting *row)
@@ -104,10 +111,7 @@ static void record_values(SceneRecord *record, uint32_t kind, const Sim *sim, co
     record->field_count = 1;
     record->fields[0] =
         (SceneField){&TIME_ROW, .number_count = 1, .numbers = {sim ? rounded(sim_time_s(sim), 1e4) : 0}};
-    const SettingTable *table = kind < EVENT_KIND_COUNT ? event_table(kind)
-                                : kind == RECORD_NPC    ? &NPC_STATE
-                                                        : &BELIEF_STATE;
-    settings_visit_keys(table, add_field, &(RecordBuilder){record, sim, values});
+    settings_visit_keys(scene_record_table(kind), add_field, &(RecordBuilder){record, sim, values});
 }
 
 void scene_record_outline(SceneRecord *record, uint32_t kind)
@@ -157,7 +161,7 @@ void scene_record_print(FILE *out, const SceneRecord *record)
         fprintf(out, "%s\"%s\": ", i > 0 ? ", " : "{", record->fields[i].row->key);
         field_print(out, &record->fields[i]);
         if (i == 0) {
-            fprintf(out, ", \"event\": \"%s\"", scene_record_name(record->kind));
+            fprintf(out, ", \"event\": \"%s\"", SCENE_RECORD_NAMES[record->kind]);
         }
     }
     if (record->why) {

@@ -28,7 +28,9 @@ typedef struct SceneRecord {
     const char *why;                      // an explanation in words, or null
 } SceneRecord;
 
-const char *scene_record_name(uint32_t kind);
+extern const char *const SCENE_RECORD_NAMES[]; // by kind; ends with null
+
+const SettingTable *scene_record_table(uint32_t kind);
 // Gives the fields their rows, and no values.
 void scene_record_outline(SceneRecord *record, uint32_t kind);
 // Whether the row's value is a text, and not numbers.

@@ -1,6 +1,7 @@
 // A scene file: scripted players in a world, and what is expected to come of it. play.h plays one.
 #pragma once
 
+#include "content/settings/describe.h"
 #include "content/world.h"
 #include "sim/sim.h"
 
@@ -87,7 +88,7 @@ typedef struct Scene {
 } Scene;
 
 extern const SettingTable SCENE_SETTINGS;
-extern const SettingTable STEP_SETTINGS; // the keys that every step has, but for "do"
+extern const Variants STEP_VARIANTS; // "move", and then every command of the simulation
 extern const SettingTable MOVE_SETTINGS;
 
 // Bakes what the world needs, with warnings and progress on standard error. `control` is null, or another loaded

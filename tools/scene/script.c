@@ -13,7 +13,7 @@ static const Setting STEP_ROWS[] = {
     INT_SETTING(Timing, times, 1, 1, SCENE_MAX_STEPS, "How often it happens."),
     FLOAT_SETTING(Timing, every_s, 1, 0, 86400, "The time between repeats."),
 };
-const SettingTable STEP_SETTINGS = SETTING_TABLE(Timing, STEP_ROWS);
+static const SettingTable STEP_SETTINGS = SETTING_TABLE(Timing, STEP_ROWS);
 static const char *const STEP_KEYS[] = {"t", "do", "times", "every_s", NULL};
 
 static const Setting MOVE_ROWS[] = {
@@ -25,6 +25,19 @@ static const Setting MOVE_ROWS[] = {
     FLOAT_SETTING(Move, speed_m_per_s, 0, 0, 1000, "0 for the gait's speed."),
 };
 const SettingTable MOVE_SETTINGS = SETTING_TABLE(Move, MOVE_ROWS);
+
+static const char *const VERBS[COMMAND_KIND_COUNT + 2] = {
+    "move",
+#define ON_KIND(UPPER, lower, ...) #lower,
+#include "schema/commands.def"
+};
+
+static const SettingTable *table_of_verb(uint32_t verb)
+{
+    return verb == 0 ? &MOVE_SETTINGS : command_table(verb - 1);
+}
+
+const Variants STEP_VARIANTS = {"do", VERBS, table_of_verb, &STEP_SETTINGS};
 
 static const Setting MEMBER_ROWS[] = {TEXT_SETTING(CastMember, name, null, "Its name.")};
 static const SettingTable MEMBER_SETTINGS = SETTING_TABLE(CastMember, MEMBER_ROWS);
@@ -160,31 +173,22 @@ static bool add_players(Scene *scene, const Json *players, Error *error)
     return added;
 }
 
-// COMMAND_KIND_COUNT is "move".
-static int32_t read_verb(const Json *verb, Error *error)
-{
-    const char *verbs[COMMAND_KIND_COUNT + 2] = {"move"};
-    memcpy(verbs + 1, COMMAND_VERBS, COMMAND_KIND_COUNT * sizeof *verbs);
-    int32_t place = settings_choose(verb, verbs, error);
-    return place == NO_NAME ? NO_NAME : (place + COMMAND_KIND_COUNT) % (COMMAND_KIND_COUNT + 1);
-}
-
 static bool read_action(Scene *scene, Step *step, Error *error)
 {
     const Json *verb = json_member(step->json, "do");
     if (!verb) {
         return JSON_FAIL(step->json, error, "a step is an object with the key \"do\"");
     }
-    int32_t kind = read_verb(verb, error);
-    if (kind == NO_NAME) {
+    int32_t place = settings_choose(verb, VERBS, error);
+    if (place == NO_NAME) {
         return false;
     }
     SettingsReader reader = {.arena = &scene->arena, .scope = &scene->names, .other_keys = STEP_KEYS};
-    step->is_move = kind == COMMAND_KIND_COUNT;
+    step->is_move = place == 0;
     if (step->is_move) {
         return settings_read(&reader, &MOVE_SETTINGS, step->json, &step->move, error);
     }
-    step->command.kind = (CommandKind)kind;
+    CommandKind kind = step->command.kind = (CommandKind)(place - 1);
     void *fields = (char *)&step->command + offsetof(Command, fields);
     if (!settings_read(&reader, command_table(kind), with_team_numbered(scene, step->json), fields, error)) {
         return false;
@@ -234,7 +238,7 @@ bool script_read(Scene *scene, const Json *root, const Json *without, Error *err
         return JSON_FAIL(script, error, "script: must be an array in [ ], not %s", json_kind(script));
     }
     cast_the_world(scene);
-    bool read = (!without || read_verb(without, error) != NO_NAME) &&
+    bool read = (!without || settings_choose(without, VERBS, error) != NO_NAME) &&
                 add_players(scene, json_member(root, "players"), error) && cast_the_spawned(scene, error);
     for (const Json *step = json_first(script); step && read; step = step->next) {
         read = add_step(scene, step, without, error);

@@ -8,7 +8,7 @@
 typedef struct Variants {
     const char *key;
     const char *const *names; // ends with null
-    const SettingTable *const *tables;
+    const SettingTable *(*table_of)(uint32_t place);
     const SettingTable *common; // the keys that all have; null for output, which has no ranges or defaults
 } Variants;
 

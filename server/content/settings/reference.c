@@ -171,13 +171,13 @@ void settings_write_variants(FILE *out, const Variants *variants)
     if (variants->common) {
         write_table(&page, variants->common, true);
     }
-    for (size_t place = 0; variants->names[place]; place++) {
+    for (uint32_t place = 0; variants->names[place]; place++) {
         fprintf(out, "\n### `\"%s\": \"%s\"`\n", variants->key, variants->names[place]);
         if (variants->common) {
-            write_table(&page, variants->tables[place], true);
+            write_table(&page, variants->table_of(place), true);
         } else {
             fputs("\n| Field | Meaning |\n|---|---|\n", out);
-            settings_visit_keys(variants->tables[place], write_output_field, out);
+            settings_visit_keys(variants->table_of(place), write_output_field, out);
         }
     }
     arena_free(&page.arena);

@@ -204,14 +204,14 @@ Json *settings_schema(const SettingTable *table, const char *title, Arena *arena
     return out;
 }
 
-static void put_variant(const Schema *schema, const Variants *variants, size_t place, Json *out)
+static void put_variant(const Schema *schema, const Variants *variants, uint32_t place, Json *out)
 {
     Json *condition = put_new(schema, put_new(schema, out, "if", JSON_OBJECT), "properties", JSON_OBJECT);
     put_text(schema, put_new(schema, condition, variants->key, JSON_OBJECT), "const", variants->names[place]);
     const Setting rows[] = {
         {.key = variants->key, .type = SETTING_JSON},
         {.type = SETTING_GROUP, .table = variants->common},
-        {.type = SETTING_GROUP, .table = variants->tables[place]},
+        {.type = SETTING_GROUP, .table = variants->table_of(place)},
     };
     put_keys(schema, put_new(schema, out, "then", JSON_OBJECT), &(SettingTable){rows, .row_count = COUNT_OF(rows)},
              false);
@@ -229,7 +229,7 @@ void settings_schema_add_variants(Json *root, const char *key, const Variants *v
     Json *tag = put_new(&schema, put_new(&schema, item, "properties", JSON_OBJECT), variants->key, JSON_OBJECT);
     put_choices(&schema, &(Setting){.choices = variants->names}, tag);
     Json *each = put_new(&schema, item, "allOf", JSON_ARRAY);
-    for (size_t place = 0; variants->names[place]; place++) {
+    for (uint32_t place = 0; variants->names[place]; place++) {
         put_variant(&schema, variants, place, put_new(&schema, each, NULL, JSON_OBJECT));
     }
 }
