@@ -21,14 +21,11 @@ static void write_alarm(FILE *out, const PageFrame *frame, ActorId npc)
     }
 }
 
-static void write_belief(FILE *out, const RecordedBelief *belief)
+// With the fields that it has in a recording.
+static void write_record(FILE *out, const PageFrame *frame, RecordKind kind, const void *fields, uint32_t place)
 {
-    fprintf(out, "{\"source\":%u", belief->source);
-    writing_point(out, ",\"at\":", belief->at);
-    writing_number(out, ",\"certainty\":", belief->certainty);
-    writing_number(out, ",\"age_s\":", belief->age_s);
-    fprintf(out, ",\"sight\":\"%s\",\"hearing\":\"%s\"}", TRACKING_NAMES[belief->sight],
-            TRACKING_NAMES[belief->hearing]);
+    writing_fields(out, place > 0 ? ",{" : "{", frame->world, record_table(kind), fields);
+    fputc('}', out);
 }
 
 static void write_mind(FILE *out, const PageFrame *frame, const RecordedActor *npc)
@@ -37,43 +34,22 @@ static void write_mind(FILE *out, const PageFrame *frame, const RecordedActor *n
     writing_text(out, ",\"activity\":", ACTIVITY_NAMES[npc->activity]);
     fputs(",\"beliefs\":[", out);
     for (uint32_t i = 0; i < npc->beliefs.count; i++) {
-        fputs(comma(i), out);
-        write_belief(out, &frame->snapshot->beliefs.items[npc->beliefs.first + i]);
+        write_record(out, frame, STATE_BELIEF, &frame->snapshot->beliefs.items[npc->beliefs.first + i], i);
     }
     fputs("],\"sightings\":[", out);
     for (uint32_t i = 0; i < npc->sightings.count; i++) {
-        Sighting sighting = frame->snapshot->sightings.items[npc->sightings.first + i];
-        fprintf(out, "%s{\"target\":%u,\"in_view\":%s", comma(i), sighting.target, sighting.in_view ? "true" : "false");
-        writing_number(out, ",\"awareness\":", sighting.awareness);
-        fputc('}', out);
+        write_record(out, frame, STATE_SIGHTING, &frame->snapshot->sightings.items[npc->sightings.first + i], i);
     }
     fputc(']', out);
     write_alarm(out, frame, npc->id);
     frame_write_list(out, frame);
 }
 
-static void write_hint(FILE *out, const RecordedHint *hint)
-{
-    fprintf(out, "{\"emitter\":%u", hint->emitter);
-    writing_text(out, ",\"bucket\":", BUCKET_NAMES[hint->bucket]);
-    writing_number(out, ",\"importance\":", hint->importance);
-    writing_number(out, ",\"loss_db\":", hint->loss_db);
-    fputs(",\"factors\":{", out);
-    for (uint32_t factor = 0, count = 0; factor < FACTOR_COUNT; factor++) {
-        if (hint->points[factor] > 0) {
-            writing_text(out, comma(count++), FACTOR_NAMES[factor]);
-            writing_number(out, ":", hint->points[factor]);
-        }
-    }
-    fputs("}}", out);
-}
-
 static void write_mix(FILE *out, const PageFrame *frame, const RecordedActor *player)
 {
     fputs(",\"hints\":[", out);
     for (uint32_t i = 0; i < player->hints.count; i++) {
-        fputs(comma(i), out);
-        write_hint(out, &frame->snapshot->hints.items[player->hints.first + i]);
+        write_record(out, frame, STATE_HINT, &frame->snapshot->hints.items[player->hints.first + i], i);
     }
     fputc(']', out);
 }

@@ -1,6 +1,6 @@
 #include "inspector/writing.h"
 
-#include "content/text/json.h"
+#include "content/settings/as_json.h"
 #include "sim/explain.h"
 
 #include <inttypes.h>
@@ -48,26 +48,16 @@ void writing_box(FILE *out, const char *before, const Box *box)
     fputs("]}", out);
 }
 
-static void write_field(FILE *out, const WorldDef *world, const Setting *row, const void *value)
+void writing_fields(FILE *out, const char *before, const WorldDef *world, const SettingTable *table, const void *filled)
 {
-    fprintf(out, ",\"%s\":", row->key);
-    if (row->type == SETTING_BOOL) {
-        fputs(*(const bool *)value ? "true" : "false", out);
-    } else if (row->type == SETTING_FLOAT) {
-        writing_number(out, "", *(const float *)value);
-    } else if (row->type == SETTING_POINT) {
-        writing_point(out, "", *(const Vec3 *)value);
-    } else if (row->type == SETTING_CHOICE) {
-        writing_text(out, "", row->choices[*(const int32_t *)value]);
-    } else if (setting_actor_kinds(row)) {
-        fprintf(out, "%" PRIu32, *(const ActorId *)value);
-    } else if (row->type == SETTING_NAME) {
-        writing_text(out, "", name_list_at(world_names(world, row->among), *(const int32_t *)value));
-    } else if (row->type == SETTING_INT) {
-        fprintf(out, "%" PRId32, *(const int32_t *)value);
-    } else {
-        fputs("null", out);
+    Arena arena = {0};
+    Json object = {.type = JSON_OBJECT};
+    settings_as_json(table, filled, (JsonStyle){world, .steps_per_unit = 100}, &object, &arena);
+    for (const Json *member = object.first; member; member = member->next) {
+        fprintf(out, "%s\"%s\":", member == object.first ? before : ",", member->key);
+        json_write(out, member, false);
     }
+    arena_free(&arena);
 }
 
 const char *writing_outcome(const HistoryEvent *history_event)
@@ -80,10 +70,8 @@ const char *writing_outcome(const HistoryEvent *history_event)
 void writing_history_event(FILE *out, const WorldDef *world, const HistoryEvent *history_event)
 {
     fprintf(out, "\"tick\":%" PRIu64 ",\"event\":\"%s\"", history_event->tick, EVENT_NAMES[history_event->kind]);
-    const SettingTable *table = event_table(history_event->kind);
-    for (const Setting *row = table->rows; row < table->rows + table->row_count; row++) {
-        write_field(out, world, row, (const char *)history_event + offsetof(HistoryEvent, fields) + row->offset);
-    }
+    writing_fields(out, ",", world, event_table(history_event->kind),
+                   (const char *)history_event + offsetof(HistoryEvent, fields));
     if (writing_outcome(history_event)) {
         writing_text(out, ",\"outcome\":", writing_outcome(history_event));
         fprintf(out, ",\"is_noticed\":%s", was_heard(history_event) || was_seen(history_event) ? "true" : "false");

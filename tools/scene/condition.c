@@ -1,6 +1,7 @@
 #include "scene/condition.h"
 
 #include "base/spelling.h"
+#include "content/settings/tables.h"
 
 #include <string.h>
 
@@ -20,25 +21,30 @@ typedef enum Test {
 
 static const char *const TEST_NAMES[] = {"not", "min", "max", "near", "above", "below", "within", "by", NULL};
 
-// [a, b] is a choice between two values, unless the field is itself a list of numbers.
-static bool is_choice(const Json *condition, const SceneField *field)
+// 0 for a name, a choice or a bool.
+static uint32_t number_count(const Setting *row)
 {
-    return condition->type == JSON_ARRAY &&
-           (field->number_count == 1 || !condition->first || condition->first->type != JSON_NUMBER);
+    bool has_none = row->type == SETTING_NAME || row->type == SETTING_CHOICE || row->type == SETTING_BOOL;
+    return has_none ? 0 : (uint32_t)(setting_size(row) / sizeof(float));
 }
 
-static bool check_numbers(const Json *value, const SceneField *field, Error *error)
+// [a, b] is a choice between two values, unless the field is itself a list of numbers.
+static bool is_choice(const Json *condition, bool is_list)
 {
-    uint32_t count = value->type == JSON_NUMBER;
-    for (const Json *item = value->type == JSON_ARRAY ? value->first : NULL; item; item = item->next) {
-        count += item->type == JSON_NUMBER ? 1 : FIELD_MAX_NUMBERS + 1;
+    return condition->type == JSON_ARRAY && (!is_list || !condition->first || condition->first->type != JSON_NUMBER);
+}
+
+static bool check_numbers(const Json *value, const Setting *row, Error *error)
+{
+    if (number_count(row) == 1) {
+        return value->type == JSON_NUMBER ||
+               JSON_FAIL(value, error, "%s: must be a number, not %s", row->key, json_kind(value));
     }
-    if (count == field->number_count && (count > 1) == (value->type == JSON_ARRAY)) {
-        return true;
+    bool fits = value->type == JSON_ARRAY && value->count == number_count(row);
+    for (const Json *item = value->first; item; item = item->next) {
+        fits &= item->type == JSON_NUMBER;
     }
-    return field->number_count == 1
-               ? JSON_FAIL(value, error, "%s: must be a number, not %s", field->row->key, json_kind(value))
-               : JSON_FAIL(value, error, "%s: must be an array of %u numbers", field->row->key, field->number_count);
+    return fits || JSON_FAIL(value, error, "%s: must be an array of %u numbers", row->key, number_count(row));
 }
 
 // The settings reader knows what names and choices there are, and how to say so.
@@ -57,68 +63,58 @@ static bool check_by_row(const Scene *scene, const Json *value, const Setting *r
     return read;
 }
 
-static bool check_operand(const Conditions *conditions, const Json *operand, const SceneField *field, Error *error)
+static bool check_operand(const Conditions *conditions, const Json *operand, const Setting *row, Error *error)
 {
     if (operand->type != JSON_TEXT) {
-        return check_numbers(operand, field, error);
+        return check_numbers(operand, row, error);
     }
-    const SceneField *earlier = conditions->earlier(conditions->context, operand->text, field->row->key);
-    return (earlier && !scene_record_field_is_text(earlier->row) && earlier->number_count == field->number_count) ||
-           JSON_FAIL(operand, error, "%s: no expectation above has the label \"%s\" and such a field", field->row->key,
+    const Setting *earlier = conditions->earlier(conditions->context, operand->text, row->key).row;
+    return (earlier && number_count(earlier) == number_count(row)) ||
+           JSON_FAIL(operand, error, "%s: no expectation above has the label \"%s\" and such a field", row->key,
                      operand->text);
 }
 
-static bool check_test(const Conditions *conditions, const Json *tests, const Json *operand, const SceneField *field,
+static bool check_test(const Conditions *conditions, const Json *tests, const Json *operand, const Setting *row,
                        Error *error)
 {
-    Json key = {
-        .type = JSON_TEXT, .text = operand->key, .key = field->row->key, .file = operand->file, .line = operand->line};
+    Json key = {.type = JSON_TEXT, .text = operand->key, .key = row->key, .file = operand->file, .line = operand->line};
     int32_t test = settings_choose(&key, TEST_NAMES, error);
     if (test == NO_NAME || test == TEST_NOT) {
-        return test == TEST_NOT && condition_check(conditions, operand, field, error);
+        return test == TEST_NOT && condition_check(conditions, operand, row, error);
     }
-    if (scene_record_field_is_text(field->row) || field->row->type == SETTING_BOOL) {
-        return JSON_FAIL(operand, error, "%s: \"%s\" is only for numbers and points", field->row->key, operand->key);
+    if (number_count(row) == 0) {
+        return JSON_FAIL(operand, error, "%s: \"%s\" is only for numbers and points", row->key, operand->key);
     }
     if (test < TEST_WITHIN) {
-        return check_operand(conditions, operand, field, error);
+        return check_operand(conditions, operand, row, error);
     }
     bool qualifies = test == TEST_WITHIN ? json_member(tests, "near") != NULL
                                          : json_member(tests, "above") || json_member(tests, "below");
     return (qualifies && operand->type == JSON_NUMBER) ||
-           JSON_FAIL(operand, error, "%s: \"%s\" is a number that goes with %s", field->row->key, operand->key,
+           JSON_FAIL(operand, error, "%s: \"%s\" is a number that goes with %s", row->key, operand->key,
                      test == TEST_WITHIN ? "\"near\"" : "\"above\" or \"below\"");
 }
 
-bool condition_check(const Conditions *conditions, const Json *condition, const SceneField *field, Error *error)
+bool condition_check(const Conditions *conditions, const Json *condition, const Setting *row, Error *error)
 {
     bool has_tests = condition->type == JSON_OBJECT;
-    if (!has_tests && !is_choice(condition, field)) {
-        bool is_numeric = !scene_record_field_is_text(field->row) && field->row->type != SETTING_BOOL;
-        return is_numeric ? check_numbers(condition, field, error)
-                          : check_by_row(conditions->scene, condition, field->row, error);
+    if (!has_tests && !is_choice(condition, number_count(row) > 1)) {
+        return number_count(row) > 0 ? check_numbers(condition, row, error)
+                                     : check_by_row(conditions->scene, condition, row, error);
     }
     for (const Json *part = condition->first; part; part = part->next) {
-        if (!(has_tests ? check_test(conditions, condition, part, field, error)
-                        : condition_check(conditions, part, field, error))) {
+        if (!(has_tests ? check_test(conditions, condition, part, row, error)
+                        : condition_check(conditions, part, row, error))) {
             return false;
         }
     }
-    return condition->count > 0 || JSON_FAIL(condition, error, "%s: the condition is empty", field->row->key);
+    return condition->count > 0 || JSON_FAIL(condition, error, "%s: the condition is empty", row->key);
 }
 
-// False for a label that nothing has matched yet.
-static bool read_operand(const Conditions *conditions, const Json *operand, const SceneField *field, double *numbers)
+// The first of its numbers, which go on by `next` in an array.
+static const Json *first_number(const Json *value)
 {
-    if (operand->type == JSON_TEXT) {
-        const SceneField *earlier = conditions->earlier(conditions->context, operand->text, field->row->key);
-        return earlier && memcpy(numbers, earlier->numbers, sizeof earlier->numbers);
-    }
-    numbers[0] = operand->number;
-    for (const Json *item = operand->first; item; item = item->next) {
-        *numbers++ = item->number;
-    }
-    return true;
+    return value->type == JSON_ARRAY ? value->first : value;
 }
 
 static double qualifier(const Json *tests, const char *key, double otherwise)
@@ -127,18 +123,20 @@ static double qualifier(const Json *tests, const char *key, double otherwise)
     return given ? given->number : otherwise;
 }
 
-static bool passes(const Conditions *conditions, Test test, const Json *tests, const Json *operand,
-                   const SceneField *field)
+static bool passes(const Conditions *conditions, Test test, const Json *tests, const Json *operand, const Json *value)
 {
-    double numbers[FIELD_MAX_NUMBERS] = {0};
-    if (!read_operand(conditions, operand, field, numbers)) {
+    operand = operand->type == JSON_TEXT ? conditions->earlier(conditions->context, operand->text, value->key).value
+                                         : operand;
+    if (!operand) {
         return false;
     }
     double least = INFINITY;
     double most = -INFINITY;
     double squared = 0;
-    for (uint32_t i = 0; i < field->number_count; i++) {
-        double over = field->numbers[i] - numbers[i];
+    const Json *given = first_number(value);
+    const Json *wanted = first_number(operand);
+    for (uint32_t i = 0; i < max_u32(value->count, 1); i++, given = given->next, wanted = wanted->next) {
+        double over = given->number - wanted->number;
         least = fmin(least, over);
         most = fmax(most, over);
         squared += over * over;
@@ -157,32 +155,32 @@ static bool passes(const Conditions *conditions, Test test, const Json *tests, c
     }
 }
 
-static bool passes_all(const Conditions *conditions, const Json *tests, const SceneField *field)
+static bool passes_all(const Conditions *conditions, const Json *tests, const Json *value)
 {
     for (const Json *operand = tests->first; operand; operand = operand->next) {
         Test test = (Test)spelling_find(TEST_NAMES, operand->key);
-        if (test == TEST_NOT ? condition_holds(conditions, operand, field)
-                             : test < TEST_WITHIN && !passes(conditions, test, tests, operand, field)) {
+        if (test == TEST_NOT ? condition_holds(conditions, operand, value)
+                             : test < TEST_WITHIN && !passes(conditions, test, tests, operand, value)) {
             return false;
         }
     }
     return true;
 }
 
-bool condition_holds(const Conditions *conditions, const Json *condition, const SceneField *field)
+bool condition_holds(const Conditions *conditions, const Json *condition, const Json *value)
 {
     if (condition->type == JSON_OBJECT) {
-        return passes_all(conditions, condition, field);
+        return passes_all(conditions, condition, value);
     }
-    if (is_choice(condition, field)) {
+    if (is_choice(condition, value->type == JSON_ARRAY)) {
         const Json *choice = condition->first;
-        while (choice && !condition_holds(conditions, choice, field)) {
+        while (choice && !condition_holds(conditions, choice, value)) {
             choice = choice->next;
         }
         return choice;
     }
-    if (scene_record_field_is_text(field->row)) {
-        return condition->type == JSON_NULL ? !field->text : field->text && strcmp(field->text, condition->text) == 0;
+    if (value->type == JSON_TEXT || value->type == JSON_NULL) {
+        return condition->type == JSON_NULL ? !value->text : value->text && strcmp(value->text, condition->text) == 0;
     }
-    return passes(conditions, TEST_NEAR, NULL, condition, field);
+    return passes(conditions, TEST_NEAR, NULL, condition, value);
 }

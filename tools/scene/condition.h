@@ -2,20 +2,21 @@
 // match. README.md has the forms.
 #pragma once
 
-#include "scene/record.h"
 #include "scene/scene.h"
 
-// Gives the same field of the first record that matched the expectation with this label, or null if none has yet.
-// Before the scene runs, it gives that field's outline, or null if there is no such label or field.
-typedef const SceneField *EarlierField(const void *context, const char *label, const char *key);
+// A field of the first record that matched an expectation.
+typedef struct EarlierField {
+    const Setting *row; // null where there is no such label or field
+    const Json *value;  // null while no record has matched
+} EarlierField;
 
 typedef struct Conditions {
     const Scene *scene;
-    EarlierField *earlier;
+    EarlierField (*earlier)(const void *context, const char *label, const char *key);
     const void *context;
 } Conditions;
 
-// `field` is an outline. A condition that can never be understood, or names what does not exist, is an error.
-bool condition_check(const Conditions *conditions, const Json *condition, const SceneField *field, Error *error);
+// A condition that can never be understood, or names what does not exist, is an error.
+bool condition_check(const Conditions *conditions, const Json *condition, const Setting *row, Error *error);
 // For a condition that has passed the check.
-bool condition_holds(const Conditions *conditions, const Json *condition, const SceneField *field);
+bool condition_holds(const Conditions *conditions, const Json *condition, const Json *value);

@@ -1,5 +1,6 @@
 #include "scene/expect.h"
 
+#include "content/settings/tables.h"
 #include "scene/condition.h"
 
 #include <string.h>
@@ -9,12 +10,13 @@ enum {
 };
 
 // Beside the fields of its event, an expectation has these keys.
-static const char *const OWN_KEYS[] = {"event", "count", "label", "after", "about"};
+static const char *const OWN_KEYS[] = {"event", "count", "label", "after", "about", NULL};
 static const Setting COUNT_ROW = {.key = "count", .type = SETTING_INT};
 
 // A record that is kept for the verdict.
 typedef struct Example {
-    SceneRecord *record; // null for none
+    const Json *record; // null for none
+    Arena arena;
     uint32_t misses;
     const Json *missed; // the first condition that it did not meet
 } Example;
@@ -23,8 +25,7 @@ typedef struct Expectation {
     const Json *json;
     const char *label;
     const struct Expectation *after;
-    SceneRecord outline;
-    const Json *conditions[RECORD_MAX_FIELDS]; // by field; null for any
+    uint32_t kind;
     uint32_t count, of_its_kind;
     Example first, last, nearest;
 } Expectation;
@@ -32,7 +33,6 @@ typedef struct Expectation {
 struct Expectations {
     Conditions conditions;
     LIST(Expectation) list;
-    bool is_checked;
     bool concerns[RECORD_KIND_COUNT];
     Arena arena;
 };
@@ -47,17 +47,11 @@ static const Expectation *labelled(const Expectations *all, const char *label)
     return NULL;
 }
 
-static const SceneField *earlier_field(const void *context, const char *label, const char *key)
+static EarlierField earlier_field(const void *context, const char *label, const char *key)
 {
-    const Expectations *all = context;
-    const Expectation *one = labelled(all, label);
-    const SceneRecord *record = !one ? NULL : all->is_checked ? one->first.record : &one->outline;
-    for (uint32_t i = 0; record && i < record->field_count; i++) {
-        if (strcmp(record->fields[i].row->key, key) == 0) {
-            return &record->fields[i];
-        }
-    }
-    return NULL;
+    const Expectation *one = labelled(context, label);
+    return one ? (EarlierField){scene_record_row(one->kind, key), json_member(one->first.record, key)}
+               : (EarlierField){0};
 }
 
 static bool read_kind(Expectation *one, Error *error)
@@ -66,37 +60,36 @@ static bool read_kind(Expectation *one, Error *error)
     if (!event) {
         return JSON_FAIL(one->json, error, "an expectation is an object with the key \"event\"");
     }
-    int32_t kind = settings_choose(event, SCENE_RECORD_NAMES, error);
-    if (kind != NO_NAME) {
-        scene_record_outline(&one->outline, (uint32_t)kind);
-    }
-    return kind != NO_NAME;
+    one->kind = (uint32_t)settings_choose(event, SCENE_RECORD_NAMES, error);
+    return one->kind < RECORD_KIND_COUNT;
 }
 
-static bool read_conditions(const Expectations *all, Expectation *one, Error *error)
+static bool add_key(void *keys, const Setting *row, size_t offset)
 {
-    const char *keys[RECORD_MAX_FIELDS + COUNT_OF(OWN_KEYS) + 1] = {0};
-    uint32_t field_count = one->outline.field_count;
-    for (uint32_t i = 0; i < field_count; i++) {
-        keys[i] = one->outline.fields[i].row->key;
+    (void)offset;
+    ARRAY_PUSH((TextArray *)keys, row->key);
+    return false;
+}
+
+static bool read_conditions(const Expectations *all, const Expectation *one, Error *error)
+{
+    TextArray keys = {0};
+    ARRAY_PUSH(&keys, "t");
+    settings_visit_keys(scene_record_table(one->kind), add_key, &keys);
+    for (size_t i = 0; i < COUNT_OF(OWN_KEYS); i++) {
+        ARRAY_PUSH(&keys, OWN_KEYS[i]);
     }
-    memcpy(keys + field_count, OWN_KEYS, sizeof OWN_KEYS);
-    for (const Json *member = one->json->first; member; member = member->next) {
+    bool is_read = true;
+    for (const Json *member = one->json->first; member && is_read; member = member->next) {
         Json key = {
             .type = JSON_TEXT, .text = member->key, .key = "expect", .file = member->file, .line = member->line};
-        int32_t place = settings_choose(&key, keys, error);
-        if (place == NO_NAME) {
-            return false;
-        }
-        if ((uint32_t)place < field_count) {
-            one->conditions[place] = member;
-            if (!condition_check(&all->conditions, member, &one->outline.fields[place], error)) {
-                return false;
-            }
-        }
+        const Setting *row =
+            strcmp(member->key, COUNT_ROW.key) == 0 ? &COUNT_ROW : scene_record_row(one->kind, member->key);
+        is_read = row ? condition_check(&all->conditions, member, row, error)
+                      : settings_choose(&key, keys.items, error) != NO_NAME;
     }
-    const Json *count = json_member(one->json, "count");
-    return !count || condition_check(&all->conditions, count, &(SceneField){&COUNT_ROW, .number_count = 1}, error);
+    ARRAY_FREE(&keys);
+    return is_read;
 }
 
 static bool read_labels(const Expectations *all, Expectation *one, Error *error)
@@ -123,7 +116,7 @@ static bool read_all(Expectations *all, const Json *list, Error *error)
         if (!read_kind(one, error) || !read_conditions(all, one, error) || !read_labels(all, one, error)) {
             return false;
         }
-        all->concerns[one->outline.kind] = true;
+        all->concerns[one->kind] = true;
     }
     return true;
 }
@@ -132,8 +125,7 @@ Expectations *expectations_create(const Scene *scene, Error *error)
 {
     Expectations *all = NEW(Expectations);
     all->conditions = (Conditions){scene, earlier_field, all};
-    all->is_checked = read_all(all, scene->file.expect, error);
-    if (!all->is_checked) {
+    if (!read_all(all, scene->file.expect, error)) {
         expectations_free(all);
         return NULL;
     }
@@ -143,6 +135,11 @@ Expectations *expectations_create(const Scene *scene, Error *error)
 void expectations_free(Expectations *expectations)
 {
     if (expectations) {
+        for (Expectation *one = expectations->list.items; one < END_OF(expectations->list); one++) {
+            arena_free(&one->first.arena);
+            arena_free(&one->last.arena);
+            arena_free(&one->nearest.arena);
+        }
         arena_free(&expectations->arena);
         free(expectations);
     }
@@ -154,39 +151,41 @@ bool expectations_concern(const Expectations *expectations, uint32_t kind)
 }
 
 // Its texts stay where they are: a scene's actors keep their slots, and the world outlives the verdict.
-static void keep(Expectations *all, Example *example, const SceneRecord *record, uint32_t misses, const Json *missed)
+static void keep(Example *example, const Json *record, uint32_t misses, const Json *missed)
 {
-    *example = (Example){example->record ? example->record : ARENA_NEW(&all->arena, SceneRecord, 1), misses, missed};
-    *example->record = *record;
-    example->record->why = NULL;
+    arena_free(&example->arena);
+    example->record = json_copy(&example->arena, record, NULL);
+    example->misses = misses;
+    example->missed = missed;
 }
 
-static void observe(Expectations *all, Expectation *one, const SceneRecord *record)
+static void observe(const Expectations *all, Expectation *one, const Json *record)
 {
     bool too_soon = one->after && one->after->count == 0;
     const Json *missed = too_soon ? json_member(one->json, "after") : NULL;
     uint32_t misses = too_soon;
-    for (uint32_t i = 0; i < record->field_count; i++) {
-        if (one->conditions[i] && !condition_holds(&all->conditions, one->conditions[i], &record->fields[i])) {
+    for (const Json *field = record->first; field; field = field->next) {
+        const Json *condition = json_member(one->json, field->key);
+        if (condition && !condition_holds(&all->conditions, condition, field)) {
             // A record about somebody else is a poorer hint than one whose number is off.
-            misses += scene_record_field_is_text(record->fields[i].row) ? 3 : 1 + (i == 0);
-            missed = missed ? missed : one->conditions[i];
+            misses += field->type == JSON_TEXT || field->type == JSON_NULL ? 3 : 1 + (field == record->first);
+            missed = missed ? missed : condition;
         }
     }
     one->of_its_kind++;
     if (misses == 0) {
-        keep(all, one->count++ == 0 ? &one->first : &one->last, record, 0, NULL);
+        keep(one->count++ == 0 ? &one->first : &one->last, record, 0, NULL);
     } else if (!one->nearest.record || misses < one->nearest.misses) {
-        keep(all, &one->nearest, record, misses, missed);
+        keep(&one->nearest, record, misses, missed);
     }
 }
 
 // Backwards, so that a record never comes after itself.
-void expectations_observe(Expectations *expectations, const SceneRecord *record)
+void expectations_observe(Expectations *expectations, SceneRecord record)
 {
     for (uint32_t i = expectations->list.count; i-- > 0;) {
-        if (expectations->list.items[i].outline.kind == record->kind) {
-            observe(expectations, &expectations->list.items[i], record);
+        if (expectations->list.items[i].kind == record.kind) {
+            observe(expectations, &expectations->list.items[i], record.json);
         }
     }
 }
@@ -194,7 +193,7 @@ void expectations_observe(Expectations *expectations, const SceneRecord *record)
 static bool is_met(const Expectations *all, const Expectation *one)
 {
     const Json *wanted = json_member(one->json, "count");
-    SceneField count = {&COUNT_ROW, .number_count = 1, .numbers = {one->count}};
+    Json count = {JSON_NUMBER, .key = COUNT_ROW.key, .number = one->count};
     return wanted ? condition_holds(&all->conditions, wanted, &count) : one->count > 0;
 }
 
@@ -202,14 +201,14 @@ static void write_example(FILE *out, const char *title, const Example *example)
 {
     if (example->record) {
         fprintf(out, "  %s: ", title);
-        scene_record_print(out, example->record);
+        json_write(out, example->record, false);
         fputc('\n', out);
     }
 }
 
 static void explain_failure(const Expectation *one, FILE *out)
 {
-    const char *name = SCENE_RECORD_NAMES[one->outline.kind];
+    const char *name = SCENE_RECORD_NAMES[one->kind];
     Error place;
     json_error(one->json, &place, "expected");
     fprintf(out, "%s ", place.message);

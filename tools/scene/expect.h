@@ -12,6 +12,6 @@ void expectations_free(Expectations *expectations);
 
 // Whether any is about this kind of record.
 bool expectations_concern(const Expectations *expectations, uint32_t kind);
-void expectations_observe(Expectations *expectations, const SceneRecord *record);
+void expectations_observe(Expectations *expectations, SceneRecord record);
 // Returns how many have failed, and says why on `out` unless that is null.
 uint32_t expectations_judge(const Expectations *expectations, FILE *out);

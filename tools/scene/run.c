@@ -23,6 +23,7 @@ typedef struct SceneRun {
     const Sim *sim;
     Expectations *expectations;
     PrintedVerdict *said;
+    Arena *arena; // for the records of one tick
 } SceneRun;
 
 static bool prints(const SceneRun *run, uint32_t kind)
@@ -35,11 +36,15 @@ static bool wants(const SceneRun *run, uint32_t kind)
     return prints(run, kind) || expectations_concern(run->expectations, kind);
 }
 
-static void take(const SceneRun *run, const SceneRecord *record, bool is_news)
+// `why` is an explanation in words, or null.
+static void take(const SceneRun *run, SceneRecord record, bool is_news, const char *why)
 {
     expectations_observe(run->expectations, record);
-    if (is_news && prints(run, record->kind)) {
-        scene_record_print(run->options->records, record);
+    if (why) {
+        json_add(run->arena, record.json, "why", json_new_text(run->arena, why));
+    }
+    if (is_news && prints(run, record.kind)) {
+        json_write(run->options->records, record.json, false);
         fputc('\n', run->options->records);
     }
 }
@@ -62,28 +67,24 @@ static void take_events(const SceneRun *run)
     EventList events = sim_events(run->sim);
     for (const Event *event = events.items; event < END_OF(events); event++) {
         if (wants(run, event->kind)) {
-            SceneRecord record;
             Explanation explanation;
-            scene_record_event(&record, run->sim, event);
             bool wants_why = event->kind != EVENT_MIX || run->options->explains_mix;
-            record.why = wants_why && explain_event(run->sim, event, &explanation) ? explanation.text : NULL;
-            take(run, &record, event->kind != EVENT_WHY_SIGHT || is_sight_news(run, &event->why_sight));
+            const char *why = wants_why && explain_event(run->sim, event, &explanation) ? explanation.text : NULL;
+            bool is_news = event->kind != EVENT_WHY_SIGHT || is_sight_news(run, &event->why_sight);
+            take(run, scene_record_event(run->sim, event, run->arena), is_news, why);
         }
     }
 }
 
 static void take_state(const SceneRun *run)
 {
-    SceneRecord record;
     for (const Actor *actor = NULL; (actor = sim_next_actor(run->sim, actor));) {
         const Mind *mind = sim_mind(run->sim, actor->id);
         if (mind && wants(run, RECORD_NPC)) {
-            scene_record_npc(&record, run->sim, actor);
-            take(run, &record, true);
+            take(run, scene_record_npc(run->sim, actor, run->arena), true, NULL);
         }
         for (uint32_t i = 0; mind && wants(run, RECORD_BELIEF) && i < mind->belief_count; i++) {
-            scene_record_belief(&record, run->sim, actor, &mind->beliefs[i]);
-            take(run, &record, true);
+            take(run, scene_record_belief(run->sim, actor, &mind->beliefs[i], run->arena), true, NULL);
         }
     }
 }
@@ -97,6 +98,7 @@ static bool play_through(SceneRun *run, ScenePlay *play, RunResult *result, Erro
         }
         take_events(run);
         take_state(run);
+        arena_free(run->arena);
     }
     if (run->options->records) {
         fflush(run->options->records);
@@ -107,7 +109,7 @@ static bool play_through(SceneRun *run, ScenePlay *play, RunResult *result, Erro
 
 bool scene_run(const Scene *scene, const RunOptions *options, RunResult *result, Error *error)
 {
-    SceneRun run = {options, .expectations = expectations_create(scene, error)};
+    SceneRun run = {options, .expectations = expectations_create(scene, error), .arena = &(Arena){0}};
     if (!run.expectations) {
         return false;
     }

@@ -56,15 +56,7 @@ const char *import_node_label(const Import *import, const ModelNode *node)
 // A value from the mesh, placed so that an error in it names the node.
 static Json *at_node(const Import *import, const ModelNode *node, const Json *value)
 {
-    Arena *arena = import->model->arena;
-    Json *placed = json_new(arena, value->type);
-    placed->file = import_node_label(import, node);
-    placed->number = value->number;
-    placed->text = value->text;
-    for (const Json *child = value->first; child; child = child->next) {
-        json_add(arena, placed, child->key, at_node(import, node, child));
-    }
-    return placed;
+    return json_copy(import->model->arena, value, import_node_label(import, node));
 }
 
 static bool choose_role(const Import *import, const ModelNode *node, const Json *word, NodeUse *use, Error *error)

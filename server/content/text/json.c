@@ -125,6 +125,16 @@ Json *json_add(Arena *arena, Json *parent, const char *key, const Json *value)
     return child;
 }
 
+Json *json_copy(Arena *arena, const Json *value, const char *file)
+{
+    Json *copy = json_new(arena, value->type);
+    *copy = (Json){value->type, .file = file, .number = value->number, .text = value->text};
+    for (const Json *child = value->first; child; child = child->next) {
+        json_add(arena, copy, child->key, json_copy(arena, child, file));
+    }
+    return copy;
+}
+
 static const char *key_of(const Json *member)
 {
     return member->key;
@@ -203,7 +213,8 @@ static void write_number(TextBuffer *out, double number)
     char brief[32];
     snprintf(brief, sizeof brief, "%.10g", number);
     bool is_float = fabs(number) < 1e9 && (float)number == number;
-    text_buffer_append(out, is_float || strtod(brief, NULL) == number ? "%.10g" : "%.17g", number);
+    const char *format = is_float || strtod(brief, NULL) == number ? "%.10g" : "%.17g";
+    text_buffer_append(out, isfinite(number) ? format : "null", number);
 }
 
 static void write_value(TextBuffer *out, const Json *value, int indent)

@@ -64,12 +64,14 @@ Json *json_new_text(Arena *arena, const char *text);
 // Adds a shallow copy of `value`, and returns that. `key` is null for an array. A value without a file takes its
 // parent's place in the file.
 Json *json_add(Arena *arena, Json *parent, const char *key, const Json *value);
+// A copy of all its values, which are said to come from `file`.
+Json *json_copy(Arena *arena, const Json *value, const char *file);
 // `over` laid on `under`: objects merge key by key, and anything else replaces. Either may be null; neither changes.
 const Json *json_merged(Arena *arena, const Json *under, const Json *over);
 
 // In quotes, escaped, and always valid UTF-8.
 void json_write_text(FILE *out, const char *text);
-// On one line, or indented over several.
+// On one line, or indented over several. A number that is not finite becomes null.
 void json_write(FILE *out, const Json *value, bool indented);
 // The same two, into memory.
 void json_append_text(TextBuffer *out, const char *text);

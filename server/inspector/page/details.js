@@ -154,14 +154,14 @@ function mind(session, npc, selection) {
  * @param {import("./types.js").Hint} hint
  * @param {number} place
  */
-function hintItem(session, { emitter, bucket, importance, loss_db, factors }, place) {
+function hintItem(session, { emitter, bucket, importance, loss_db, points }, place) {
   const actor = session.frame.actors.get(emitter);
-  const parts = Object.entries(factors).filter(([, points]) => points >= 0.5).sort((a, b) => b[1] - a[1]);
+  const parts = Object.entries(points).filter(([, added]) => added >= 0.5).sort((a, b) => b[1] - a[1]);
   const loss = `Its sounds lose ${loss_db.toFixed(0)} dB on the way.`;
-  const rows = parts.map(([factor, points]) => html("div.line.indented.faint", [
+  const rows = parts.map(([factor, added]) => html("div.line.indented.faint", [
     html("span.grows", [FACTORS[factor] || factor]),
-    `+${points.toFixed(0)}`,
-    bar(points, MOST_IMPORTANCE),
+    `+${added.toFixed(0)}`,
+    bar(added, MOST_IMPORTANCE),
   ]));
   return html("li", [
     html("button.pick.line", [

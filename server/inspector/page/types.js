@@ -87,7 +87,7 @@
 /** @typedef {{source: number, at: Point, certainty: number, age_s: number, sight: string, hearing: string}} Belief */
 /**
  * @typedef {{emitter: number, bucket: string, importance: number, loss_db: number,
- *   factors: Record<string, number>}} Hint
+ *   points: Record<string, number>}} Hint
  */
 
 /**

@@ -19,8 +19,6 @@
     X(TICK_END, tick_end, DigestRecord) /* of every actor's place and facing */ \
     X(DIGEST, digest, DigestRecord)     /* of the whole simulation */
 
-extern const char *const TRACKING_NAMES[]; // ends with null
-
 // It has no fields.
 typedef struct TickRecord {
     char nothing;
