@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "schema_calls.h"
 
 #include "content/settings/describe.h"
 #include "content/world_file.h"
@@ -27,9 +28,9 @@ static void print_reference(const Variants *steps)
     settings_write_reference(stdout, steps ? &SCENE_SETTINGS : &WORLD_FILE_SETTINGS);
     if (steps) {
         fputs("\n## Steps\n\nEach item of `script` has `do`, the keys of that verb, and these.\n", stdout);
-        settings_write_variants(stdout, steps);
+        settings_write_variants(stdout, steps, schema_calls_write);
         fputs("\n## Events\n\nEach has `t`, in seconds.\n", stdout);
-        settings_write_variants(stdout, &(Variants){"event", EVENT_NAMES, scene_record_table, NULL});
+        settings_write_variants(stdout, &(Variants){"event", EVENT_NAMES, scene_record_table, NULL}, NULL);
     }
 }
 

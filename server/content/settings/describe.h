@@ -20,5 +20,5 @@ void settings_schema_add_variants(Json *root, const char *key, const Variants *v
 
 // Markdown: a section for each key that holds others, after one for the rest.
 void settings_write_reference(FILE *out, const SettingTable *table);
-// A subsection for each.
-void settings_write_variants(FILE *out, const Variants *variants);
+// A subsection for each. `introduce`, which may be null, writes what comes before its table.
+void settings_write_variants(FILE *out, const Variants *variants, void (*introduce)(FILE *out, uint32_t place));

@@ -165,7 +165,7 @@ static bool write_output_field(void *out, const Setting *row, size_t offset)
     return false;
 }
 
-void settings_write_variants(FILE *out, const Variants *variants)
+void settings_write_variants(FILE *out, const Variants *variants, void (*introduce)(FILE *out, uint32_t place))
 {
     Page page = {.out = out, .prefix = ""};
     if (variants->common) {
@@ -173,6 +173,9 @@ void settings_write_variants(FILE *out, const Variants *variants)
     }
     for (uint32_t place = 0; variants->names[place]; place++) {
         fprintf(out, "\n### `\"%s\": \"%s\"`\n", variants->key, variants->names[place]);
+        if (introduce) {
+            introduce(out, place);
+        }
         if (variants->common) {
             write_table(&page, variants->table_of(place), true);
         } else {
