@@ -1,4 +1,4 @@
-// The one door through which commands enter. Each is held to its table before its handler sees it.
+// The only entry point for commands. Each is validated against its table before its handler sees it.
 #include "sim/state.h"
 
 #include <string.h>

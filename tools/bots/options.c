@@ -15,18 +15,18 @@ enum {
 };
 
 // What the table cannot write straight into the options.
-typedef struct Given {
+typedef struct RawOptions {
     const char *profile;
     int bots, teams, seed;
     double shooters_pct, stay_s;
-} Given;
+} RawOptions;
 
 #define LIMIT(flag, unit, about, measure)                                        \
     {                                                                            \
         flag, unit, about, .number = &options->limits.most[measure], .max = 1e12 \
     }
 
-static bool parse(BotsOptions *options, Given *given, int word_count, char **words, ExitStatus *status)
+static bool parse(BotsOptions *options, RawOptions *given, int word_count, char **words, ExitStatus *status)
 {
     Faults *faults = &options->crowd.faults;
     // clang-format off
@@ -35,39 +35,39 @@ static bool parse(BotsOptions *options, Given *given, int word_count, char **wor
         {"--port", "N", "its UDP port (7460)", .integer = &options->port, .min = 1, .max = 65535},
         {"--http-port", "N", "its HTTP port, from which to read its memory and the work that it sheds",
          .integer = &options->http_port, .min = 1, .max = 65535},
-        {"--key-file", "F", "the server's, to make tokens with", .text = &options->key_file},
+        {"--key-file", "F", "the server's key file, for making tokens", .text = &options->key_file},
         {"--match", "NAME", "the server's --match", .text = &options->crowd.match},
-        {"--wait", "S", "at most, for a server that is loading (600)", .number = &options->crowd.loading_patience_s,
+        {"--wait", "S", "the longest wait for a loading server (600)", .number = &options->crowd.loading_patience_s,
          .min = 0.1, .max = 3000},
 
-        {"--bots", "N", "how many (8); in a search, at most (2000)", .integer = &given->bots, .min = 1, .max = MAX_BOTS},
+        {"--bots", "N", "how many bots (8); in a search, at most (2000)", .integer = &given->bots, .min = 1, .max = MAX_BOTS},
         {"--profile", "NAME", PROFILE_NAMES " (mixed)", .text = &given->profile},
-        {"--ramp", "S", "over which the bots start; never more than 400 a second", .number = &options->ramp_s,
+        {"--ramp", "S", "the time over which bots join; at most 400 a second", .number = &options->ramp_s,
          .max = 1e6},
-        {"--seconds", "N", "to play after the ramp (until a signal); in a search, at each step (5)",
+        {"--seconds", "N", "time to play after the ramp (until a signal); in a search, at each step (5)",
          .number = &options->seconds, .max = 1e9},
         {"--search", NULL, "find the largest number of bots that keeps within the limits", .on = &options->searches},
-        {"--seed", "N", "for the bots' choices and the network's faults (1)", .integer = &given->seed, .max = INT32_MAX},
-        {"--teams", "N", "to deal the bots into; 0 for none (2)", .integer = &given->teams, .max = EARSHOT_MAX_TEAM},
-        {"--shooters", "PCT", "of the bots, who fire twice a second (100 in firefight and room, otherwise 0)",
+        {"--seed", "N", "the random seed, for bots and network faults (1)", .integer = &given->seed, .max = INT32_MAX},
+        {"--teams", "N", "the number of teams; 0 for none (2)", .integer = &given->teams, .max = EARSHOT_MAX_TEAM},
+        {"--shooters", "PCT", "the share of bots that fire twice a second (100 in firefight and room, otherwise 0)",
          .number = &given->shooters_pct, .max = 100},
-        {"--stay", "S", "on average, until a bot of the churn profile leaves (20)", .number = &given->stay_s,
+        {"--stay", "S", "a bot's mean stay, in the churn profile (20)", .number = &given->stay_s,
          .min = 0.1, .max = 1e6},
 
-        {"--loss", "PCT", "of the datagrams, each way", .number = &faults->loss_pct, .max = 100},
-        {"--delay", "MS", "each way", .number = &faults->delay_ms, .max = 1000},
-        {"--jitter", "MS", "up to this much more delay, which reorders", .number = &faults->jitter_ms, .max = 1000},
+        {"--loss", "PCT", "packet loss, each way", .number = &faults->loss_pct, .max = 100},
+        {"--delay", "MS", "added delay, each way", .number = &faults->delay_ms, .max = 1000},
+        {"--jitter", "MS", "random extra delay, which reorders packets", .number = &faults->jitter_ms, .max = 1000},
 
-        LIMIT("--max-dropped", "N", "fail with more bots dropped (0)", MEASURE_DROPPED),
-        LIMIT("--max-silence", "S", "fail with no tick from the server for longer (2)", MEASURE_SILENCE),
-        LIMIT("--max-latency", "MS", "fail with sound to hint slower at p99 (100 in a search)", MEASURE_SOUND_TO_HINT),
-        LIMIT("--max-tick", "MS", "fail with the server's tick slower at p99", MEASURE_SERVER_TICK),
-        LIMIT("--max-late", "PCT", "fail with more ticks late (1 in a search)", MEASURE_LATE_TICKS),
-        LIMIT("--max-bytes", "N", "fail with more received by each client a second", MEASURE_BYTES),
-        LIMIT("--max-corrections", "N", "fail with more moves corrected", MEASURE_CORRECTIONS),
-        LIMIT("--max-shed", "N", "fail with more work shed", MEASURE_SHED),
+        LIMIT("--max-dropped", "N", "fail if more bots are dropped (0)", MEASURE_DROPPED),
+        LIMIT("--max-silence", "S", "fail if the server sends no tick for longer (2)", MEASURE_SILENCE),
+        LIMIT("--max-latency", "MS", "fail if p99 sound to hint is slower (100 in a search)", MEASURE_SOUND_TO_HINT),
+        LIMIT("--max-tick", "MS", "fail if the server's p99 tick is longer", MEASURE_SERVER_TICK),
+        LIMIT("--max-late", "PCT", "fail if more ticks are late (1 in a search)", MEASURE_LATE_TICKS),
+        LIMIT("--max-bytes", "N", "fail if a client receives more bytes a second", MEASURE_BYTES),
+        LIMIT("--max-corrections", "N", "fail if more moves are corrected", MEASURE_CORRECTIONS),
+        LIMIT("--max-shed", "N", "fail if more work is shed", MEASURE_SHED),
         LIMIT("--max-growth", "MB", "fail if the server's memory grows more after warming up", MEASURE_MEMORY_GROWTH),
-        LIMIT("--max-lag", "MS", "fail with the bots themselves later at p99", MEASURE_BOTS_LAG),
+        LIMIT("--max-lag", "MS", "fail if the bots' own p99 lag is higher", MEASURE_BOTS_LAG),
 
         {"--json", NULL, "report as one JSON object, in place of the table", .on = &options->json},
         {"--html", "FILE", "also write a page with plots", .text = &options->html_file},
@@ -87,7 +87,7 @@ static bool parse(BotsOptions *options, Given *given, int word_count, char **wor
     return command_line_parse(&line, word_count, words, status);
 }
 
-static bool check(const BotsOptions *options, const Given *given, Error *error)
+static bool check(const BotsOptions *options, const RawOptions *given, Error *error)
 {
     const double *most = options->limits.most;
     if (!options->http_port && (isfinite(most[MEASURE_SHED]) || isfinite(most[MEASURE_MEMORY_GROWTH]))) {
@@ -112,7 +112,7 @@ static void settle_search(BotsOptions *options)
     most[MEASURE_LATE_TICKS] = isfinite(most[MEASURE_LATE_TICKS]) ? most[MEASURE_LATE_TICKS] : SEARCH_LATE_TICKS_PCT;
 }
 
-static void settle(BotsOptions *options, const Given *given)
+static void settle(BotsOptions *options, const RawOptions *given)
 {
     CrowdOptions *crowd = &options->crowd;
     crowd->most_bots = given->bots ? (uint32_t)given->bots : options->searches ? USUAL_SEARCH_BOTS : USUAL_BOTS;
@@ -131,7 +131,7 @@ bool options_parse(BotsOptions *options, int word_count, char **words, ExitStatu
                              .port = EARSHOT_DEFAULT_PORT,
                              .limits = trial_default_limits(),
                              .crowd = {.match = "", .loading_patience_s = 600, .stay_s = 20}};
-    Given given = {.profile = "mixed", .teams = 2, .seed = 1, .shooters_pct = NAN};
+    RawOptions given = {.profile = "mixed", .teams = 2, .seed = 1, .shooters_pct = NAN};
     if (!parse(options, &given, word_count, words, status)) {
         return false;
     }

@@ -169,8 +169,8 @@ static bool run(const Invocation *invocation, Error *error)
 {
     Options options = {.actors = 1000, .listeners = 16, .seconds = 10};
     const Argument arguments[] = {
-        {"--actors", "N", "that the host moves; a tenth are NPCs", .integer = &options.actors, .min = 1, .max = 1024},
-        {"--listeners", "N", "players among them, whose mix it packs", .integer = &options.listeners, .max = 100},
+        {"--actors", "N", "hosted actors; a tenth are NPCs", .integer = &options.actors, .min = 1, .max = 1024},
+        {"--listeners", "N", "players among them, who get relay packs", .integer = &options.listeners, .max = 100},
         {"--seconds", "N", "how long to measure", .number = &options.seconds, .min = 0.1, .max = 3600},
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},

@@ -102,8 +102,8 @@ static bool run(const Invocation *invocation, Error *error)
     Options options = {.clients = 100, .seconds = 3};
     const Argument arguments[] = {
         WORLD_ARGUMENTS(&options.source, false),
-        {"--clients", "N", "how many (100)", .integer = &options.clients, .min = 1, .max = 4000},
-        {"--seconds", "N", "of the match to time (3)", .number = &options.seconds, .min = 0, .max = 3600},
+        {"--clients", "N", "the number of clients (100)", .integer = &options.clients, .min = 1, .max = 4000},
+        {"--seconds", "N", "simulated time to measure (3)", .number = &options.seconds, .min = 0, .max = 3600},
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},
     };
@@ -127,10 +127,10 @@ static bool run(const Invocation *invocation, Error *error)
 const Subcommand COMMAND_BENCH_NET = {
     .name = "bench net",
     .summary = "time the server's network code beside bare ENet",
-    .about = "Times the server's network code over loopback: receiving, opening, checking and obeying what real "
-             "clients send, and sealing and sending their snapshots. Beside it, a bare ENet loop moves packets of "
-             "the same number, size and reliability. Neither side's clients are timed, nor is the simulation or "
-             "the composing of snapshots: `bench tick` has those.",
+    .about = "Times the server's network code over loopback: receiving, decrypting, validating and applying real "
+             "clients' messages, and encrypting and sending their snapshots. A bare ENet loop with packets of the same "
+             "number, size and reliability gives the baseline. The clients, the simulation and building snapshots are "
+             "not timed; `bench tick` covers the last two.",
     .examples = "earshot bench net --clients 1000\n",
     .run = run,
 };

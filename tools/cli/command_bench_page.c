@@ -150,9 +150,9 @@ static bool run(const Invocation *invocation, Error *error)
     Options options = {.players = 50, .npcs = 5000, .seconds = 15};
     const Argument arguments[] = {
         WORLD_ARGUMENTS(&options.source, false),
-        {"--players", "N", "how many", .integer = &options.players, .max = 4000},
-        {"--npcs", "N", "how many, beside the world's own", .integer = &options.npcs, .max = 60000},
-        {"--seconds", "N", "of the match to time", .number = &options.seconds, .min = 1, .max = 3600},
+        {"--players", "N", "the number of players", .integer = &options.players, .max = 4000},
+        {"--npcs", "N", "NPCs to add to the world's own", .integer = &options.npcs, .max = 60000},
+        {"--seconds", "N", "simulated time to measure", .number = &options.seconds, .min = 1, .max = 3600},
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},
     };

@@ -129,8 +129,8 @@ static bool run(const Invocation *invocation, Error *error)
 {
     Options options = {.npcs = 100, .frame_hz = 60, .seconds = 10};
     const Argument arguments[] = {
-        {"--npcs", "N", "how many are in view", .integer = &options.npcs, .max = 2000},
-        {"--frame-hz", "N", "the game's frames a second", .integer = &options.frame_hz, .min = 10, .max = 1000},
+        {"--npcs", "N", "NPCs in view", .integer = &options.npcs, .max = 2000},
+        {"--frame-hz", "N", "the game's frame rate", .integer = &options.frame_hz, .min = 10, .max = 1000},
         {"--seconds", "N", "how long to measure", .number = &options.seconds, .min = 0.1, .max = 3600},
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},

@@ -144,9 +144,9 @@ static bool run(const Invocation *invocation, Error *error)
     Options options = {.players = 100, .npcs = 1000, .seconds = 30};
     const Argument arguments[] = {
         WORLD_ARGUMENTS(&options.source, false),
-        {"--players", "N", "in each match", .integer = &options.players, .max = 4000},
-        {"--npcs", "N", "in each match, beside the world's own", .integer = &options.npcs, .max = 60000},
-        {"--seconds", "N", "of the match to time", .number = &options.seconds, .max = 3600},
+        {"--players", "N", "players in each match", .integer = &options.players, .max = 4000},
+        {"--npcs", "N", "NPCs to add to the world's own", .integer = &options.npcs, .max = 60000},
+        {"--seconds", "N", "simulated time to measure", .number = &options.seconds, .max = 3600},
         {"--json", NULL, "print one JSON object", .on = &options.as_json},
         {0},
     };

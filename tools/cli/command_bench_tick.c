@@ -194,15 +194,16 @@ static bool run(const Invocation *invocation, Error *error)
     Options options = {.players = 100, .npcs = 1000, .one_gunner_in = 10, .seed = 1, .seconds = 20, .warm_up_s = 5};
     const Argument arguments[] = {
         WORLD_ARGUMENTS(&options.source, false),
-        {"--players", "N", "how many", .integer = &options.players, .min = 0, .max = 4000},
-        {"--npcs", "N", "how many, beside the world's own", .integer = &options.npcs, .min = 0, .max = 60000},
-        {"--one-gunner-in", "N", "players; it fires twice a second", .integer = &options.one_gunner_in, .min = 1,
+        {"--players", "N", "the number of players", .integer = &options.players, .min = 0, .max = 4000},
+        {"--npcs", "N", "NPCs to add to the world's own", .integer = &options.npcs, .min = 0, .max = 60000},
+        {"--one-gunner-in", "N", "one player in N fires twice a second", .integer = &options.one_gunner_in, .min = 1,
          .max = 1e6},
-        {"--seconds", "N", "of the match to time", .number = &options.seconds, .min = 0, .max = 3600},
-        {"--warm-up", "SECONDS", "of the match before that", .number = &options.warm_up_s, .min = 0, .max = 3600},
-        {"--threads", "N", "0 for one a core; with 1, times are CPU times", .integer = &options.threads, .min = 0,
+        {"--seconds", "N", "simulated time to measure", .number = &options.seconds, .min = 0, .max = 3600},
+        {"--warm-up", "SECONDS", "simulated time before measuring", .number = &options.warm_up_s, .min = 0,
+         .max = 3600},
+        {"--threads", "N", "0 for one per core; with 1, times are CPU times", .integer = &options.threads, .min = 0,
          .max = WORKERS_MAX},
-        {"--seed", "N", "for the actors' places and luck", .integer = &options.seed, .min = 0, .max = INT32_MAX},
+        {"--seed", "N", "the random seed", .integer = &options.seed, .min = 0, .max = INT32_MAX},
         {.name = "--shed", .on = &options.sheds, .about = "shed work when ticks take too long, as a server does"},
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},
@@ -219,7 +220,7 @@ static bool run(const Invocation *invocation, Error *error)
 const Subcommand COMMAND_BENCH_TICK = {
     .name = "bench tick",
     .summary = "time the whole tick of a large match",
-    .about = "Times the server's whole tick at 30 Hz, from opening the clients' messages to sealing their snapshots, "
+    .about = "Times the server's whole tick at 30 Hz, from decrypting the clients' messages to encrypting snapshots, "
              "without sockets. Players roam, one in three of them running, among NPCs who wander and react. Shots "
              "carry 60 m, steps 16 m and sight 40 m. Without a world they get rooms and corridors, with 45 square "
              "metres each.",

@@ -125,8 +125,8 @@ static bool run(const Invocation *invocation, Error *error)
     Options options = {.npcs = 10000, .ticks = 900};
     const Argument arguments[] = {
         WORLD_ARGUMENTS(&options.source, false),
-        {"--npcs", "N", "how many", .integer = &options.npcs, .min = 1, .max = 100000},
-        {"--ticks", "N", "how many to time, at 30 a second", .integer = &options.ticks, .min = 1, .max = 100000},
+        {"--npcs", "N", "the number of NPCs", .integer = &options.npcs, .min = 1, .max = 100000},
+        {"--ticks", "N", "ticks to measure, at 30 Hz", .integer = &options.ticks, .min = 1, .max = 100000},
         {.name = "--sight", .on = &options.by_sight, .about = "move by sight, not on the navmesh"},
         {.name = "--json", .on = &options.as_json, .about = "print one JSON object"},
         {0},

@@ -227,8 +227,8 @@ static bool run(const Invocation *invocation, Error *error)
          .max = 1e6},
         {"--why", "NPC", "print why it did or did not react to each sound and look", .text = &options.why},
         {"--record", "FILE", "record the replay, for the inspector", .text = &options.copy},
-        {"--explain", NULL, "put every NPC's every reason in that recording", .on = &options.explain},
-        {"--threads", "N", "that share a tick; 0 for one a core", .integer = &options.threads, .max = WORKERS_MAX},
+        {"--explain", NULL, "put all NPCs' explanations in that recording", .on = &options.explain},
+        {"--threads", "N", "worker threads; 0 for one per core", .integer = &options.threads, .max = WORKERS_MAX},
         {"--json", NULL, "print one JSON object", .on = &options.as_json},
         {0},
     };

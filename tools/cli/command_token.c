@@ -66,7 +66,7 @@ static bool run(const Invocation *invocation, Error *error)
     const Argument arguments[] = {
         {"--new-key", "FILE", "write a new key, which only you can read", .text = &request.new_key},
         {"--key-file", "FILE", "print a token made with this file's first key", .text = &request.key_file},
-        {"--player", "NAME", "whom it admits", .text = &request.player},
+        {"--player", "NAME", "the player that the token admits", .text = &request.player},
         {"--role", "ROLE", "player, host or observer", .integer = &request.role, .choices = ROLE_NAMES},
         {"--team", "N", "0 for none", .integer = &request.team, .max = EARSHOT_MAX_TEAM},
         {"--match", "NAME", "the server's --match", .text = &request.match},

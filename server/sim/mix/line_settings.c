@@ -5,32 +5,32 @@ static const char *const TRIGGER_NAMES[] = {
     "cue", "enemy_behind_ally", "enemy_above", "enemy_seen", "damaged", "lull", "answer", NULL};
 
 static const Setting CHARACTER_ROWS[] = {
-    INT_SETTING(Character, signature, 0, 0, 65535, "Chooses how its sounds differ from others'; 0 goes by its name."),
+    INT_SETTING(Character, signature, 0, 0, 65535, "Seeds the variation of its sounds; 0 derives it from its name."),
 };
 const SettingTable CHARACTER_SETTINGS = SETTING_TABLE(Character, CHARACTER_ROWS);
 
 static const Setting CUE_ROWS[] = {
-    TEXT_SETTING(Cue, about, "", "When the game sends it, for readers."),
+    TEXT_SETTING(Cue, about, "", "A comment on when the game sends it."),
 };
 const SettingTable CUE_SETTINGS = SETTING_TABLE(Cue, CUE_ROWS);
 
 static const Setting LINE_ROWS[] = {
-    CHOICE_SETTING(DialogueLine, when, REQUIRED, TRIGGER_NAMES, "The occasion for it."),
-    NAME_SETTING(DialogueLine, cue, null, "cues", "For the occasion \"cue\": which one."),
-    NAME_SETTING(DialogueLine, answers, null, "lines", "For the occasion \"answer\": the line that it follows."),
-    NAME_SETTING(DialogueLine, speaker, null, "characters", "The one character who says it; null for any."),
+    CHOICE_SETTING(DialogueLine, when, REQUIRED, TRIGGER_NAMES, "Its trigger."),
+    NAME_SETTING(DialogueLine, cue, null, "cues", "For the trigger \"cue\": which cue."),
+    NAME_SETTING(DialogueLine, answers, null, "lines", "For the trigger \"answer\": the line that it answers."),
+    NAME_SETTING(DialogueLine, speaker, null, "characters", "The only character who says it; null for any."),
     NAME_SETTING(DialogueLine, subject, null, "characters",
                  "The character that the enemy, or the partner in banter, has to be; null for any."),
     CHOICE_SETTING(DialogueLine, audience, "team", AUDIENCE_NAMES,
-                   "Who hears it: the one player addressed, the speaker's team, or all in earshot."),
+                   "Who hears it: the player addressed, the speaker's team, or all in earshot."),
     INT_SETTING(DialogueLine, priority, 50, 0, 100,
-                "The highest of the lines that fit is said, and cuts off a lower one."),
-    INT_SETTING(DialogueLine, variants, 1, 1, 256, "How many takes the game has of it."),
+                "Of the matching lines, the highest plays. It interrupts a lower one."),
+    INT_SETTING(DialogueLine, variants, 1, 1, 256, "How many recordings of it the game has."),
     FLOAT_SETTING(DialogueLine, cooldown_s, 10, 0, 86400,
-                  "How long its audience then goes without it, from any speaker."),
-    FLOAT_SETTING(DialogueLine, length_s, 1.5, 0.1, 60, "How long it takes to say."),
-    FLOAT_SETTING(DialogueLine, chance, 1, 0, 1, "How likely it is on each occasion; 0 turns it off."),
-    BOOL_SETTING(DialogueLine, warning, false, "Always the same take, so that players learn it by reflex."),
+                  "The time before the same audience can hear it again, from any speaker."),
+    FLOAT_SETTING(DialogueLine, length_s, 1.5, 0.1, 60, "Its duration."),
+    FLOAT_SETTING(DialogueLine, chance, 1, 0, 1, "Its probability at each trigger; 0 turns it off."),
+    BOOL_SETTING(DialogueLine, warning, false, "Always uses the same recording, so that players recognise it at once."),
 };
 
 static const char *line_objection(const void *filled)

@@ -5,9 +5,9 @@ static const char *const BANK_NAMES[] = {"single", "surface", "footwear", NULL};
 
 static const Setting CURVE_ROWS[] = {
     CHOICE_SETTING(ParameterCurve, parameter, REQUIRED, PARAMETER_NAMES,
-                   "What drives it: speed in m/s, weight in kg, the others from 0 to 1."),
-    FLOAT_SETTING(ParameterCurve, from, 0, 0, 100000, "The parameter at which each pair has its first value."),
-    FLOAT_SETTING(ParameterCurve, to, 1, 0, 100000, "The parameter at which each pair has its second value."),
+                   "Its input: speed in m/s, weight in kg, the others from 0 to 1."),
+    FLOAT_SETTING(ParameterCurve, from, 0, 0, 100000, "The input at which each pair below has its first value."),
+    FLOAT_SETTING(ParameterCurve, to, 1, 0, 100000, "The input at which each pair below has its second value."),
     FLOATS_SETTING(ParameterCurve, gain_db, "[0, 0]", -96, 24, "Added to the layer's gain."),
     FLOATS_SETTING(ParameterCurve, pitch_semitones, "[0, 0]", -48, 48, "Added to its pitch."),
     FLOATS_SETTING(ParameterCurve, delay_ms, "[0, 0]", -2000, 2000, "Added to its delay."),
@@ -21,17 +21,17 @@ static const char *curve_objection(const void *filled)
 static const SettingTable CURVE_SETTINGS = {SETTING_ROWS(ParameterCurve, CURVE_ROWS), .objection = curve_objection};
 
 static const Setting LAYER_ROWS[] = {
-    TEXT_SETTING(Layer, name, REQUIRED, "What it is, for readers. Clients know a layer by its place."),
+    TEXT_SETTING(Layer, name, REQUIRED, "A label. Clients identify a layer by its index."),
     INT_SETTING(Layer, variants, 4, 1, 256, "How many samples each of its banks has."),
-    CHOICE_SETTING(Layer, bank, "single", BANK_NAMES, "What picks its bank of samples."),
+    CHOICE_SETTING(Layer, bank, "single", BANK_NAMES, "What selects its sample bank."),
     FLOAT_SETTING(Layer, gain_db, 0, -96, 24, "Its gain."),
     FLOAT_SETTING(Layer, delay_ms, 0, 0, 2000, "How long after the sound's start it plays."),
-    FLOAT_SETTING(Layer, jitter_db, 1, 0, 24, "How far its gain strays from one sound to the next."),
-    FLOAT_SETTING(Layer, jitter_semitones, 0.4, 0, 24, "How far its pitch does."),
-    FLOAT_SETTING(Layer, signature_db, 0, 0, 24, "How far its gain differs from one character to the next."),
-    FLOAT_SETTING(Layer, signature_semitones, 0, 0, 24, "How far its pitch does."),
-    FLOAT_SETTING(Layer, signature_ms, 0, 0, 500, "How far its delay does."),
-    LIST_SETTING(Layer, curves, "[]", CURVE_SETTINGS, MIX_MAX_CURVES, "How the sound's parameters drive it."),
+    FLOAT_SETTING(Layer, jitter_db, 1, 0, 24, "The random variation of its gain from sound to sound."),
+    FLOAT_SETTING(Layer, jitter_semitones, 0.4, 0, 24, "The same for its pitch."),
+    FLOAT_SETTING(Layer, signature_db, 0, 0, 24, "The variation of its gain from character to character."),
+    FLOAT_SETTING(Layer, signature_semitones, 0, 0, 24, "The same for its pitch."),
+    FLOAT_SETTING(Layer, signature_ms, 0, 0, 500, "The same for its delay."),
+    LIST_SETTING(Layer, curves, "[]", CURVE_SETTINGS, MIX_MAX_CURVES, "How the sound's parameters modulate it."),
 };
 static const SettingTable LAYER_SETTINGS = SETTING_TABLE(Layer, LAYER_ROWS);
 
