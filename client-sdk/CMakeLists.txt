@@ -1,6 +1,5 @@
 # libearshot, for games. The project's own tools and tests link the same code, with its insides showing, as earshot_sdk.
 include(${PROJECT_SOURCE_DIR}/tools/cmake/SdkLibraries.cmake)
-set(EARSHOT_SOVERSION 0) # rises only when programs that are already built would break
 set(include_folders ${CMAKE_CURRENT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/proto/include)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.c src/mix/*.c)
@@ -12,10 +11,12 @@ set_property(GLOBAL APPEND PROPERTY EARSHOT_LAYERS earshot_sdk)
 file(GLOB headers CONFIGURE_DEPENDS include/earshot/*.h ${PROJECT_SOURCE_DIR}/proto/include/earshot/*.h)
 set(objects $<TARGET_OBJECTS:earshot_sdk> $<TARGET_OBJECTS:earshot_proto>)
 set(libraries earshot)
-earshot_shared_library(earshot "${objects}" "${headers}")
+earshot_shared_library(earshot earshot "${objects}" "${headers}")
+set_target_properties(earshot PROPERTIES LINKER_LANGUAGE C)
+target_link_libraries(earshot PRIVATE earshot_enet earshot_sodium ${EARSHOT_SYSTEM_LIBRARIES})
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   list(APPEND libraries earshot_static)
-  earshot_static_library(earshot_static "${objects}" "${headers}")
+  earshot_static_library(earshot_static earshot "${objects}" "${headers}" earshot_sdk earshot_proto)
 endif()
 foreach(library IN LISTS libraries)
   add_library(Earshot::${library} ALIAS ${library})

@@ -10,7 +10,7 @@ from generator.headers import Api, Unsupported, read_api
 
 HERE = Path(__file__).resolve().parent
 PACKAGE = HERE / "csharp"
-INCLUDE = [HERE.parent / "include", HERE.parent.parent / "proto" / "include"]
+INCLUDE = [HERE.parent.parent / part / "include" for part in ("client-sdk", "proto", "server")]
 
 
 def sources(api: Api) -> dict[Path, str]:

@@ -169,6 +169,42 @@ EarshotStatus earshot_reconnect(EarshotClient *client, const char *host, uint16_
     return start_over_udp(client, EARSHOT_RECONNECTING, host, port, token);
 }
 
+EarshotStatus earshot_connect_carried(EarshotClient *client, const char *token)
+{
+    if (!client) {
+        return EARSHOT_INVALID_ARGUMENT;
+    }
+    ClientTransport transport;
+    EarshotStatus status = link_transport_create(client->allocator, NULL, &transport);
+    return status == EARSHOT_OK ? client_connect_through(client, transport, token) : status;
+}
+
+EarshotStatus earshot_connect_link(EarshotClient *client, const EarshotLink *link, const char *token)
+{
+    EarshotLink taken;
+    ClientTransport transport;
+    bool is_valid = sized_take(&taken, sizeof taken, link) && taken.send && taken.receive && client;
+    EarshotStatus status =
+        is_valid ? link_transport_create(client->allocator, &taken, &transport) : EARSHOT_INVALID_ARGUMENT;
+    if (status == EARSHOT_OK) {
+        return client_connect_through(client, transport, token);
+    }
+    if (taken.release) {
+        taken.release(taken.user);
+    }
+    return status;
+}
+
+EarshotStatus earshot_take_packet(EarshotClient *client, EarshotPacket *packet)
+{
+    return client && packet ? link_transport_take(client->transport, packet) : EARSHOT_INVALID_ARGUMENT;
+}
+
+EarshotStatus earshot_give_packet(EarshotClient *client, const uint8_t *bytes, uint32_t length)
+{
+    return client ? link_transport_give(client->transport, bytes, length) : EARSHOT_INVALID_ARGUMENT;
+}
+
 EarshotStatus earshot_disconnect(EarshotClient *client)
 {
     if (!client) {
@@ -185,8 +221,8 @@ EarshotStatus earshot_disconnect(EarshotClient *client)
 void client_pass_time(EarshotClient *client, double now_s)
 {
     double elapsed_s = now_s - client->now_s;
-    client->replicated.is_undated =
-        !client->replicated.has_clock && client->state != EARSHOT_DISCONNECTED && elapsed_s > SOUND_EXPIRY_S;
+    client->replicated.is_undated = !client->replicated.has_clock && client->state != EARSHOT_DISCONNECTED &&
+                                    !client->transport.is_in_process && elapsed_s > SOUND_EXPIRY_S;
     if (elapsed_s >= 0) {
         client->awake_s += fmin(elapsed_s, LONGEST_FRAME_S);
         client->replicated.clock_lead_s += fmin(elapsed_s, LONGEST_FRAME_S) * CLOCK_DRIFT_SHARE;

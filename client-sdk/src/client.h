@@ -7,9 +7,9 @@
 #include "proto/handshake.h"
 #include "proto/mirror.h"
 #include "proto/replica.h"
+#include "proto/sized.h"
 #include "proto/token.h"
 #include "relay.h"
-#include "sized.h"
 #include "unconfirmed.h"
 
 #define SOUND_EXPIRY_S 0.5

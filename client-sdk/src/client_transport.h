@@ -1,4 +1,4 @@
-// What carries a client's messages: ENet for games, or a simulated link for tests and tools. The rest of the SDK
+// What carries a client's messages: ENet, the game itself, or a simulated link for tests and tools. The rest of the SDK
 // deals only in bytes and a time.
 #pragma once
 
@@ -38,11 +38,17 @@ typedef struct ClientTransport {
     void (*flush)(void *self);
     Traffic (*traffic)(void *self);
     void (*destroy)(void *self);
+    bool is_in_process; // nothing is lost or late, and the server's clock may stand still
 } ClientTransport;
 
 EarshotStatus udp_transport_create(Allocator allocator, const char *host, uint16_t port, ClientTransport *transport);
 // For a tool that waits on thousands of clients at once. It lasts as long as the transport.
 intptr_t udp_transport_socket(ClientTransport transport);
+
+// With a null `link`, packets wait in queues, for the two calls below.
+EarshotStatus link_transport_create(Allocator allocator, const EarshotLink *link, ClientTransport *transport);
+EarshotStatus link_transport_take(ClientTransport transport, EarshotPacket *packet);
+EarshotStatus link_transport_give(ClientTransport transport, const uint8_t *bytes, uint32_t length);
 
 // As earshot_connect(). The client takes the transport, even where it fails.
 EarshotStatus client_connect_through(EarshotClient *client, ClientTransport transport, const char *token);

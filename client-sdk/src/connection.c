@@ -57,7 +57,8 @@ static void give_up(EarshotClient *client, EarshotStatus reason)
 static bool is_worth_another_try(const EarshotClient *client, EarshotStatus reason)
 {
     if (reason == EARSHOT_SERVER_LOADING) {
-        return client->awake_s - client->started_s < client->options.loading_patience_s;
+        return client->transport.is_in_process ||
+               client->awake_s - client->started_s < client->options.loading_patience_s;
     }
     return reason == EARSHOT_CONNECTION_LOST || reason == EARSHOT_READS_TOO_SLOWLY || reason == EARSHOT_JOIN_TOO_SLOW ||
            reason == EARSHOT_MATCH_RESET;
@@ -185,7 +186,7 @@ static void read_news(EarshotClient *client)
         if (polled.kind == TRANSPORT_NONE) {
             return;
         }
-        if (polled.kind == TRANSPORT_OPENED) {
+        if (polled.kind == TRANSPORT_OPENED && client->phase == PHASE_OPENING) {
             greet(client);
         } else if (polled.kind == TRANSPORT_MESSAGE) {
             status = read_message(client, polled.channel, polled.message);
@@ -248,7 +249,9 @@ static void watch_the_time(EarshotClient *client)
 void connection_update(EarshotClient *client)
 {
     read_news(client);
-    if (client->state != EARSHOT_DISCONNECTED) {
+    if (client->transport.is_in_process && client->phase == PHASE_RESTING) {
+        open_transport(client); // the game's clock may be paused
+    } else if (!client->transport.is_in_process && client->state != EARSHOT_DISCONNECTED) {
         watch_the_time(client);
     }
     assert((client->state == EARSHOT_CONNECTED) == (client->phase == PHASE_JOINED));

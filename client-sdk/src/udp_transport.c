@@ -238,6 +238,7 @@ EarshotStatus udp_transport_create(Allocator allocator, const char *host, uint16
         udp_destroy(udp);
         return EARSHOT_SYSTEM_ERROR;
     }
-    *transport = (ClientTransport){udp, udp_open, udp_close, udp_poll, udp_send, udp_flush, udp_traffic, udp_destroy};
+    *transport =
+        (ClientTransport){udp, udp_open, udp_close, udp_poll, udp_send, udp_flush, udp_traffic, udp_destroy, false};
     return EARSHOT_OK;
 }

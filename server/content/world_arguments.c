@@ -8,19 +8,23 @@
 #define TERMINAL_EVERY_S 0.1
 #define LOG_EVERY_S 5.0
 
-typedef struct ProgressBar {
-    bool on_terminal, shown;
-    double next_s;
-} ProgressBar;
-
-static void show_progress(void *user, const char *stage, float done)
+ProgressBar progress_bar_create(bool on_terminal)
 {
-    static const char FULL[] = "##############################";
-    ProgressBar *bar = user;
+    return (ProgressBar){.on_terminal = on_terminal, .next_s = clock_steady_s() + FIRST_SHOWN_S};
+}
+
+bool progress_bar_is_due(ProgressBar *bar)
+{
     if (clock_steady_s() < bar->next_s) {
-        return;
+        return false;
     }
     bar->next_s = clock_steady_s() + (bar->on_terminal ? TERMINAL_EVERY_S : LOG_EVERY_S);
+    return true;
+}
+
+void progress_bar_draw(ProgressBar *bar, const char *stage, float done)
+{
+    static const char FULL[] = "##############################";
     bar->shown = true;
     int width = (int)sizeof FULL - 1;
     done = clamp_f(done, 0, 1);
@@ -28,9 +32,16 @@ static void show_progress(void *user, const char *stage, float done)
             FULL, done * 100, stage, bar->on_terminal ? "\033[K" : "\n");
 }
 
+static void show_progress(void *bar, const char *stage, float done)
+{
+    if (progress_bar_is_due(bar)) {
+        progress_bar_draw(bar, stage, done);
+    }
+}
+
 static WorldOptions options_with_bar(WorldParts parts, ProgressBar *bar)
 {
-    *bar = (ProgressBar){.on_terminal = file_is_terminal(FILE_STDERR), .next_s = clock_steady_s() + FIRST_SHOWN_S};
+    *bar = progress_bar_create(file_is_terminal(FILE_STDERR));
     return (WorldOptions){.parts = parts, .bake = {.progress = show_progress, .user = bar}};
 }
 

@@ -17,6 +17,17 @@
      .about = "metres for each unit of a bare mesh, such as 0.01 for centimetres"}
 // clang-format on
 
+// A bake's progress on standard error.
+typedef struct ProgressBar {
+    bool on_terminal, shown;
+    double next_s;
+} ProgressBar;
+
+ProgressBar progress_bar_create(bool on_terminal);
+// True once for each time that it should be drawn.
+bool progress_bar_is_due(ProgressBar *bar);
+void progress_bar_draw(ProgressBar *bar, const char *stage, float done);
+
 // As world_load(), with warnings and a bake's progress on standard error.
 LoadedWorld *world_load_with_progress(const WorldSource *source, WorldParts parts, Error *error);
 // The same for world_add_parts().

@@ -233,7 +233,7 @@ static void do_round(Agones *agones)
     } else if (status.was_occupied && allocation_state == ALLOCATION_STATE_FREE) {
         post(agones, &calls->allocate, REPEAT_AFTER_S, "/allocate"); // or the fleet might remove it, or hand it out
     }
-    count_players(agones, status.match.players + status.match.hosted_players);
+    count_players(agones, status.counts.match.players + status.counts.match.hosted_players);
 }
 
 static void run(void *argument)

@@ -1,165 +1,175 @@
 #include "lifecycle.h"
 
+#include "keys/key_file.h"
 #include "log.h"
 #include "os/clock.h"
-#include "ticker.h"
 
 #include <signal.h>
 #include <stdlib.h>
 
-#define IDLE_WAKE_S 0.010
+// Each wake-up between ticks starts with cold caches, but many clients would soon fill a small socket buffer.
+#define READ_EVERY_S 0.010
+#define CROWDED_READ_EVERY_S 0.004
 #define AGONES_PATIENCE_S 60.0 // for the SIGTERM that follows its /shutdown
 
-static void post_status(Server *server)
+enum {
+    CROWDED_CLIENTS = 200
+};
+
+static void post_status(Daemon *daemon)
 {
-    Status *status = &server->status;
-    status->match = *match_counts(server->match);
-    status->transport = transport_counts(server->transport);
-    status->was_occupied |= status->match.players + status->match.hosts > 0;
-    status_post(&server->board, status);
-    systemd_report(&server->systemd, status);
+    Status *status = &daemon->status;
+    status->counts = server_counts(daemon->server);
+    status->was_occupied |= status->counts.match.players + status->counts.match.hosts > 0;
+    status_post(&daemon->board, status);
+    systemd_report(&daemon->systemd, status);
 }
 
-static void enter(Server *server, ServerState state)
+static void enter(Daemon *daemon, ServerState state)
 {
-    server->status.state = state;
-    server->status.progressed_s = clock_steady_s();
-    post_status(server);
+    daemon->status.state = state;
+    daemon->status.progressed_s = clock_steady_s();
+    post_status(daemon);
 }
 
-static void stop(Server *server, const char *cause, const char *explanation)
+static void stop(Daemon *daemon, const char *cause, const char *explanation)
 {
     LOG(LOG_INFO, "stopping", FIELDS({"cause", .text = cause}), "stopping: %s", explanation);
-    server->is_stopping = true;
-    loop_stop(server->loop);
+    daemon->is_stopping = true;
+    loop_stop(daemon->loop);
 }
 
-// Those who are connected, and those who are on their way back after a reset.
-static uint32_t company(const Server *server)
+static void drain(Daemon *daemon)
 {
-    return match_counts(server->match)->clients + match_clients_awaited(server->match);
-}
-
-static void drain(Server *server)
-{
-    uint32_t clients = company(server);
-    double seconds = server->options->drain_s;
-    match_drain(server->match);
-    server->deadline_s = clock_steady_s() + seconds;
-    enter(server, SERVER_DRAINING);
+    uint32_t clients = server_company(daemon->server);
+    double seconds = daemon->options->drain_s;
+    server_drain(daemon->server);
+    daemon->deadline_s = clock_steady_s() + seconds;
+    enter(daemon, SERVER_DRAINING);
     if (clients > 0) {
         LOG(LOG_INFO, "draining", FIELDS({"clients", .number = clients}, {"seconds", .number = seconds}),
             "draining: %u connected, for at most %g s; a second SIGTERM stops at once", clients, seconds);
     }
 }
 
-static void begin_match(Server *server)
+static void on_began(void *user, const Sim *sim)
 {
-    const ServerOptions *options = server->options;
-    const Loader *loader = &server->loader;
-    match_begin(server->match, loader->sim);
-    server->event_printer = options->narrate ? event_printer_create(loader->sim, stdout) : NULL;
-    ticker_begin(server);
-    server->wanted_s = clock_steady_s();
-    if (server->status.state == SERVER_LOADING) {
-        inspector_open_live(server->inspector, loader->sim, loader->world->name);
-        server->time_up_s = options->seconds > 0 ? clock_steady_s() + options->seconds : INFINITY;
+    Daemon *daemon = user;
+    const ServerOptions *options = daemon->options;
+    daemon->event_printer = options->narrate ? event_printer_create(sim, stdout) : NULL;
+    daemon->wanted_s = daemon->stepped_s = clock_steady_s();
+    if (daemon->status.state == SERVER_LOADING) {
+        daemon->time_up_s = options->seconds > 0 ? clock_steady_s() + options->seconds : INFINITY;
     }
-    enter(server, SERVER_RUNNING);
-    uint32_t npcs = loader->world->def->npcs.count + (uint32_t)options->npcs;
-    LOG(LOG_INFO, "ready",
-        FIELDS({"world", .text = loader->world->name}, {"npcs", .number = npcs},
-               {"tick_hz", .number = options->tick_hz}),
-        "ready: %s, with %u NPCs, at %d Hz", loader->world->name, npcs, options->tick_hz);
-    if (server->drains_after_reset) {
-        drain(server);
+    enter(daemon, SERVER_RUNNING);
+}
+
+static void on_ticked(void *user)
+{
+    Daemon *daemon = user;
+    daemon->status.progressed_s = clock_steady_s();
+    if (daemon->event_printer) {
+        event_printer_print(daemon->event_printer);
     }
 }
 
-static void reset_match(Server *server, const char *by)
+static void on_resetting(void *user)
 {
-    LOG(LOG_INFO, "resetting", FIELDS({"by", .text = by}), "resetting the match, as the %s asked", by);
-    match_reset(server->match);
-    event_printer_destroy(server->event_printer);
-    server->event_printer = NULL;
-    inspector_reset(server->inspector);
-    loader_reload(&server->loader);
-    server->status.strain = 0;
-    enter(server, SERVER_RESETTING);
+    Daemon *daemon = user;
+    event_printer_destroy(daemon->event_printer);
+    daemon->event_printer = NULL;
+    enter(daemon, SERVER_RESETTING);
+}
+
+MatchWatcher lifecycle_watcher(Daemon *daemon)
+{
+    return (MatchWatcher){on_began, on_ticked, on_resetting, daemon};
 }
 
 // Under Agones, a process that simply left would count as one that had crashed.
-static void end_match(Server *server, const char *cause, const char *explanation)
+static void end_match(Daemon *daemon, const char *cause, const char *explanation)
 {
-    if (!server->agones) {
-        stop(server, cause, explanation);
+    if (!daemon->agones) {
+        stop(daemon, cause, explanation);
         return;
     }
     LOG(LOG_INFO, "ended", FIELDS({"cause", .text = cause}), "the match has ended: %s", explanation);
-    match_stop(server->match);
-    server->deadline_s = clock_steady_s() + AGONES_PATIENCE_S;
-    enter(server, SERVER_ENDED);
+    event_printer_destroy(daemon->event_printer);
+    daemon->event_printer = NULL;
+    earshot_server_stop(daemon->server);
+    daemon->deadline_s = clock_steady_s() + AGONES_PATIENCE_S;
+    enter(daemon, SERVER_ENDED);
 }
 
 // An observer does not keep a match alive. A server that waits in a fleet is meant to be empty.
-static bool has_been_empty_too_long(Server *server, double now_s)
+static bool has_been_empty_too_long(Daemon *daemon, double now_s)
 {
-    const MatchCounts *counts = match_counts(server->match);
-    if (counts->players + counts->hosts > 0 || (server->agones && !agones_is_allocated(server->agones))) {
-        server->wanted_s = now_s;
+    const MatchCounts *counts = &daemon->status.counts.match;
+    if (counts->players + counts->hosts > 0 || (daemon->agones && !agones_is_allocated(daemon->agones))) {
+        daemon->wanted_s = now_s;
     }
-    double limit_s = server->options->end_when_empty_s;
-    return limit_s > 0 && now_s - server->wanted_s >= limit_s;
+    double limit_s = daemon->options->end_when_empty_s;
+    return limit_s > 0 && now_s - daemon->wanted_s >= limit_s;
 }
 
-static void go_on_running(Server *server, double now_s)
+static void go_on_running(Daemon *daemon, double now_s)
 {
-    if (now_s >= server->time_up_s) {
-        end_match(server, "time_up", "its time is up");
-    } else if (has_been_empty_too_long(server, now_s)) {
-        end_match(server, "empty", "nobody is playing");
-    } else if (match_wants_reset(server->match)) {
-        reset_match(server, "host");
-    }
-}
-
-static void go_on_draining(Server *server, double now_s)
-{
-    if (company(server) == 0) {
-        stop(server, "drained", "nobody is connected");
-    } else if (now_s >= server->deadline_s) {
-        stop(server, "deadline", "the time for draining is up");
+    if (daemon->drains_after_reset) {
+        drain(daemon);
+    } else if (now_s >= daemon->time_up_s) {
+        end_match(daemon, "time_up", "its time is up");
+    } else if (has_been_empty_too_long(daemon, now_s)) {
+        end_match(daemon, "empty", "nobody is playing");
     }
 }
 
-static void await_loader(Server *server)
+static void go_on_draining(Daemon *daemon, double now_s)
 {
-    if (loader_is_busy(&server->loader)) {
+    if (server_company(daemon->server) == 0) {
+        stop(daemon, "drained", "nobody is connected");
+    } else if (now_s >= daemon->deadline_s) {
+        stop(daemon, "deadline", "the time for draining is up");
+    }
+}
+
+static EarshotProgress progress_of(const Daemon *daemon)
+{
+    EarshotProgress progress = {.size = sizeof progress};
+    earshot_level_get_progress(daemon->level, &progress);
+    return progress;
+}
+
+static void show_bake(Daemon *daemon)
+{
+    EarshotProgress progress = progress_of(daemon);
+    if (progress.state != EARSHOT_LEVEL_BAKING || !progress_bar_is_due(&daemon->bake_bar)) {
         return;
     }
-    if (server->loader.sim) {
-        begin_match(server);
+    if (log_is_on_terminal()) {
+        progress_bar_draw(&daemon->bake_bar, progress.stage, progress.done);
     } else {
-        loop_stop(server->loop);
+        LOG(LOG_INFO, "baking", FIELDS({"step", .text = progress.stage}, {"done", .number = progress.done}),
+            "baking: %.0f%%, %s", progress.done * 100, progress.stage);
     }
 }
 
-static void go_on(Server *server, double now_s)
+static void go_on(Daemon *daemon, double now_s)
 {
-    switch (server->status.state) {
+    switch (daemon->status.state) {
     case SERVER_LOADING:
+        show_bake(daemon);
+        break;
     case SERVER_RESETTING:
-        await_loader(server);
         break;
     case SERVER_RUNNING:
-        go_on_running(server, now_s);
+        go_on_running(daemon, now_s);
         break;
     case SERVER_DRAINING:
-        go_on_draining(server, now_s);
+        go_on_draining(daemon, now_s);
         break;
     case SERVER_ENDED:
-        if (now_s >= server->deadline_s) {
-            stop(server, "deadline", "Agones has sent no SIGTERM");
+        if (now_s >= daemon->deadline_s) {
+            stop(daemon, "deadline", "Agones has sent no SIGTERM");
         }
         break;
     }
@@ -167,36 +177,37 @@ static void go_on(Server *server, double now_s)
 
 double lifecycle_wake(void *user)
 {
-    Server *server = user;
-    double wait_s = IDLE_WAKE_S;
-    if (status_has_ticks(&server->status)) {
-        wait_s = ticker_serve(server);
-    } else {
-        match_set_time(server->match, 0, (uint64_t)time(NULL));
-        transport_drain(server->transport); // the match tells whoever comes why not
+    Daemon *daemon = user;
+    double now_s = clock_steady_s();
+    double elapsed_s = now_s - daemon->stepped_s;
+    daemon->stepped_s = now_s;
+    if (earshot_server_step(daemon->server, elapsed_s) != EARSHOT_OK && daemon->status.state != SERVER_ENDED) {
+        loop_stop(daemon->loop); // it has failed, and has said why
     }
-    post_status(server);
-    go_on(server, clock_steady_s());
-    return wait_s;
+    post_status(daemon);
+    go_on(daemon, clock_steady_s());
+    bool is_crowded = daemon->status.counts.match.clients > CROWDED_CLIENTS;
+    return fmin(daemon->stepped_s + server_until_tick_s(daemon->server) - clock_steady_s(),
+                is_crowded ? CROWDED_READ_EVERY_S : READ_EVERY_S);
 }
 
-static void stop_now(Server *server)
+static void stop_now(Daemon *daemon)
 {
-    stop(server, "signal", "told to");
-    if (server->status.state == SERVER_LOADING && loader_is_busy(&server->loader)) {
+    stop(daemon, "signal", "told to");
+    if (progress_of(daemon).state == EARSHOT_LEVEL_BAKING) {
         log_stop();
-        _Exit(EXIT_OK); // a bake cannot be interrupted, and leaves nothing behind that matters
+        _Exit(EXIT_OK); // a bake may be slow to cancel, and leaves nothing behind that matters
     }
 }
 
-static void read_keys_again(Server *server)
+static void read_keys_again(Daemon *daemon)
 {
     Keyring keys;
     Error error;
-    if (!server->options->key_file) {
+    if (!daemon->options->key_file) {
         LOG(LOG_WARNING, "signal_ignored", NO_FIELDS, "SIGHUP is ignored: there is no key file to read again");
-    } else if (key_file_read(server->options->key_file, &keys, &error)) {
-        match_set_keys(server->match, &keys);
+    } else if (key_file_read(daemon->options->key_file, &keys, &error)) {
+        server_set_keys(daemon->server, &keys);
         LOG(LOG_INFO, "keys_read", FIELDS({"keys", .number = keys.count}), "read the keys again: %u in all",
             keys.count);
     } else {
@@ -207,25 +218,25 @@ static void read_keys_again(Server *server)
 
 void lifecycle_signalled(void *user, int number)
 {
-    Server *server = user;
-    if (server->is_stopping) {
+    Daemon *daemon = user;
+    if (daemon->is_stopping) {
         return;
     }
-    bool is_running = server->status.state == SERVER_RUNNING;
-    bool is_between_rounds = server->status.state == SERVER_RESETTING && company(server) > 0;
-    bool may_be_a_closed_terminal = server->began_on_terminal && !server->options->key_file;
+    bool is_running = daemon->status.state == SERVER_RUNNING;
+    bool is_between_rounds = daemon->status.state == SERVER_RESETTING && server_company(daemon->server) > 0;
+    bool may_be_a_closed_terminal = daemon->began_on_terminal && !daemon->options->key_file;
     if (number == SIGHUP && !may_be_a_closed_terminal) {
-        read_keys_again(server);
+        read_keys_again(daemon);
     } else if (number == SIGUSR1 && is_running) {
-        reset_match(server, "operator");
+        server_reset(daemon->server, "operator");
     } else if (number == SIGUSR1) {
         LOG(LOG_WARNING, "signal_ignored", NO_FIELDS, "SIGUSR1 is ignored while the state is %s",
-            SERVER_STATE_NAMES[server->status.state]);
+            SERVER_STATE_NAMES[daemon->status.state]);
     } else if (number == SIGTERM && is_running) {
-        drain(server);
-    } else if (number == SIGTERM && is_between_rounds && !server->drains_after_reset) {
-        server->drains_after_reset = true;
+        drain(daemon);
+    } else if (number == SIGTERM && is_between_rounds && !daemon->drains_after_reset) {
+        daemon->drains_after_reset = true;
     } else {
-        stop_now(server);
+        stop_now(daemon);
     }
 }

@@ -7,6 +7,8 @@
 
 #include "state.h"
 
-// For a LoopHandler whose `user` is the Server.
+// For a LoopHandler whose `user` is the Daemon.
 double lifecycle_wake(void *user);
 void lifecycle_signalled(void *user, int number);
+
+MatchWatcher lifecycle_watcher(Daemon *daemon);

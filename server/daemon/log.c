@@ -2,12 +2,12 @@
 
 #include "content/text/json.h"
 #include "content/text/sanitize.h"
+#include "match/rate_limiter.h"
 #include "os/async_writer.h"
 #include "os/clock.h"
 #include "os/files.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -16,6 +16,16 @@ const char *const LOG_LEVEL_NAMES[] = {"debug", "info", "warning", "error", NULL
 const char *const LOG_FORMAT_NAMES[] = {"text", "json", NULL};
 
 static const Rate LINES_OF_ONE_EVENT = {.per_s = 2, .burst = 50};
+
+enum {
+    MAX_EVENTS = 64 // the last would take in any more
+};
+
+typedef struct EventLimit {
+    const char *event;
+    RateLimiter lines;
+    uint64_t left_out;
+} EventLimit;
 
 typedef struct LogEntry {
     LogLevel level;
@@ -34,7 +44,8 @@ static struct {
     LogFormat format;
     LogLevel least;
     uv_once_t once;
-    uv_mutex_t lock; // for every LogSite
+    uv_mutex_t lock; // for the limits
+    EventLimit limits[MAX_EVENTS];
     _Atomic uint64_t left_out;
     AsyncWriter writer;
 } logger = {.least = LOG_INFO, .once = UV_ONCE_INIT, .writer.write = write_to_stderr};
@@ -107,25 +118,33 @@ static bool send_entry(const LogEntry *entry)
     return is_sent;
 }
 
-void log_write(LogSite *site, LogLevel level, const LogField *fields, const char *format, ...)
+static EventLimit *limit_of(const char *event)
 {
-    if (level < logger.least) {
+    EventLimit *limit = logger.limits;
+    while (limit->event && strcmp(limit->event, event) != 0 && limit + 1 < logger.limits + MAX_EVENTS) {
+        limit++;
+    }
+    limit->event = event;
+    return limit;
+}
+
+static void write_line(void *unused, const LogLine *line)
+{
+    (void)unused;
+    if (line->level < logger.least) {
         return;
     }
-    Error said;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(said.message, sizeof said.message, format, arguments);
-    va_end(arguments);
-
     uv_once(&logger.once, create_lock);
     uv_mutex_lock(&logger.lock);
-    bool is_sent = rate_limiter_take(&site->lines, LINES_OF_ONE_EVENT, clock_steady_s(), 1) &&
-                   send_entry(&(LogEntry){level, site->event, said.message, fields, site->left_out});
-    site->left_out = is_sent ? 0 : site->left_out + 1;
+    EventLimit *limit = limit_of(line->event);
+    bool is_sent = rate_limiter_take(&limit->lines, LINES_OF_ONE_EVENT, clock_steady_s(), 1) &&
+                   send_entry(&(LogEntry){line->level, line->event, line->message, line->fields, limit->left_out});
+    limit->left_out = is_sent ? 0 : limit->left_out + 1;
     logger.left_out += !is_sent;
     uv_mutex_unlock(&logger.lock);
 }
+
+const LogSink PROCESS_LOG = {.write = write_line};
 
 void log_fatal(const Error *error)
 {

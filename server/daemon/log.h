@@ -1,21 +1,10 @@
 // The server's log on standard error: a line of text or of JSON for each event. Any thread may write to it.
-//
-//     LOG(LOG_INFO, "joined", FIELDS({"name", .text = name}), "%s has joined", name);
-//
-// Events' and fields' names are for machines, and never change; messages are for people, and may.
 #pragma once
 
 #include "base/error.h"
-#include "match/rate_limiter.h"
+#include "library/log_sink.h"
 
 #include <stdint.h>
-
-typedef enum LogLevel {
-    LOG_DEBUG,
-    LOG_INFO,
-    LOG_WARNING,
-    LOG_ERROR,
-} LogLevel;
 
 typedef enum LogFormat {
     LOG_TEXT,
@@ -26,31 +15,10 @@ typedef enum LogFormat {
 extern const char *const LOG_LEVEL_NAMES[];
 extern const char *const LOG_FORMAT_NAMES[];
 
-// Shown in JSON only.
-typedef struct LogField {
-    const char *name;
-    const char *text; // or null for `number`
-    double number;
-} LogField;
+// Each event has a rate limit of its own, so a flood of one hides no other.
+extern const LogSink PROCESS_LOG;
+#define LOG(...) log_to(PROCESS_LOG, __VA_ARGS__)
 
-#define FIELDS(...) ((const LogField[]){__VA_ARGS__, {0}})
-#define NO_FIELDS ((const LogField[]){{0}})
-
-// Each place that logs has a rate limit of its own, so a flood of one event hides no other.
-typedef struct LogSite {
-    const char *event;
-    RateLimiter lines;
-    uint64_t left_out;
-} LogSite;
-
-#define LOG(level, event_name, fields, ...)            \
-    do {                                               \
-        static LogSite site = {.event = (event_name)}; \
-        log_write(&site, level, fields, __VA_ARGS__);  \
-    } while (0)
-
-__attribute__((format(printf, 4, 5))) void log_write(LogSite *site, LogLevel level, const LogField *fields,
-                                                     const char *format, ...);
 // Why the server cannot start or go on.
 void log_fatal(const Error *error);
 

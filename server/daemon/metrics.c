@@ -1,9 +1,9 @@
 #include "metrics.h"
 
+#include "library/status_names.h"
 #include "log.h"
 #include "match/shed.h"
 #include "os/clock.h"
-#include "status_names.h"
 
 #include <inttypes.h>
 #include <uv.h>
@@ -32,7 +32,8 @@ static void write_process(FILE *out, const Status *status)
     }
     COUNTER("log_lines_left_out", log_lines_left_out(),
             "Lines that a rate limit or a stalled reader kept from the log.");
-    COUNTER("recording_failures", status->recording_failures, "Recordings that could not start, or ended early.");
+    COUNTER("recording_failures", status->counts.recording_failures,
+            "Recordings that could not start, or ended early.");
 
     write_metric(out, "process_start_time_seconds", "gauge", (double)status->started_unix_s,
                  "Start time of the process since the Unix epoch.");
@@ -49,36 +50,36 @@ static void write_tick_durations(FILE *out, const Status *status)
                  "Time that a tick spent receiving, simulating and sending.");
     for (uint32_t bucket = 0; bucket < TICK_BUCKETS; bucket++) {
         fprintf(out, "earshot_tick_duration_seconds_bucket{le=\"%g\"} %" PRIu64 "\n", TICK_BUCKET_LIMITS_S[bucket],
-                status->ticks_within[bucket]);
+                status->counts.ticks_within[bucket]);
     }
-    fprintf(out, "earshot_tick_duration_seconds_bucket{le=\"+Inf\"} %" PRIu64 "\n", status->ticks);
-    fprintf(out, "earshot_tick_duration_seconds_sum %.15g\n", status->tick_work_s);
-    fprintf(out, "earshot_tick_duration_seconds_count %" PRIu64 "\n", status->ticks);
+    fprintf(out, "earshot_tick_duration_seconds_bucket{le=\"+Inf\"} %" PRIu64 "\n", status->counts.ticks);
+    fprintf(out, "earshot_tick_duration_seconds_sum %.15g\n", status->counts.tick_work_s);
+    fprintf(out, "earshot_tick_duration_seconds_count %" PRIu64 "\n", status->counts.ticks);
 }
 
 static void write_ticks(FILE *out, const Status *status)
 {
     GAUGE("tick_period_seconds", 1.0 / status->tick_hz, "Time from one tick to the next.");
-    COUNTER("ticks", status->ticks, "Ticks run.");
-    COUNTER("late_ticks", status->late_ticks, "Ticks that finished after the next was due.");
-    COUNTER("skipped_ticks", status->skipped_ticks,
+    COUNTER("ticks", status->counts.ticks, "Ticks run.");
+    COUNTER("late_ticks", status->counts.late_ticks, "Ticks that finished after the next was due.");
+    COUNTER("skipped_ticks", status->counts.skipped_ticks,
             "Ticks that were never run, because the server was too far behind.");
     write_tick_durations(out, status);
     write_header(out, "earshot_tick_phase_seconds_total", "counter", "Time spent in each phase of a tick.");
     for (uint32_t phase = 0; phase < TICK_PHASE_COUNT; phase++) {
         fprintf(out, "earshot_tick_phase_seconds_total{phase=\"%s\"} %.15g\n", tick_phase_name(phase),
-                status->phases_s[phase]);
+                status->counts.phases_s[phase]);
     }
 }
 
 static void write_work(FILE *out, const Status *status)
 {
-    COUNTER("sounds", status->sim.sounds, "Sounds made.");
-    COUNTER("paths", status->sim.paths, "Acoustic paths found.");
-    COUNTER("sight_rays", status->sim.sight_rays, "Rays cast for NPCs' sight.");
-    GAUGE("strain", status->strain, "How much work is being shed, from 0 to 5.");
+    COUNTER("sounds", status->counts.sim.sounds, "Sounds made.");
+    COUNTER("paths", status->counts.sim.paths, "Acoustic paths found.");
+    COUNTER("sight_rays", status->counts.sim.sight_rays, "Rays cast for NPCs' sight.");
+    GAUGE("strain", status->counts.strain, "How much work is being shed, from 0 to 5.");
     write_header(out, "earshot_shed_total", "counter", "Work that was left undone.");
-#define X(name, count) fprintf(out, "earshot_shed_total{kind=\"" #name "\"} %" PRIu64 "\n", status->count);
+#define X(name, count) fprintf(out, "earshot_shed_total{kind=\"" #name "\"} %" PRIu64 "\n", status->counts.count);
     SHED_KINDS(X)
 #undef X
 }
@@ -99,7 +100,7 @@ static void write_by_reason(FILE *out, const char *name, const uint64_t *counts,
 
 static void write_clients(FILE *out, const Status *status)
 {
-    const MatchCounts *counts = &status->match;
+    const MatchCounts *counts = &status->counts.match;
     GAUGE("clients", counts->clients, "Clients connected.");
     GAUGE("players", counts->players, "Clients connected as players.");
     GAUGE("hosted_players", counts->hosted_players, "Players that hosts have spawned.");
@@ -134,5 +135,5 @@ void metrics_write(FILE *out, const Status *status)
     write_ticks(out, status);
     write_work(out, status);
     write_clients(out, status);
-    write_network(out, &status->transport);
+    write_network(out, &status->counts.transport);
 }

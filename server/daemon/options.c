@@ -10,10 +10,8 @@
 
 enum {
     FIRST_SETTING = 3, // in the table, after the flags that are about settings
-    MAX_CLIENTS = 4000,
-    SPARE_CONNECTIONS = 64, // ENet allows 4,095 in all
-    PUBLIC_PER_ADDRESS = 32,
     SAME_AS_PORT = -1,
+    USUAL_MAX_CLIENTS = 1024,
     USUAL_MOST_THREADS = 4,
     USUAL_DRAIN_S = 25, // Kubernetes kills after 30
     AGONES_END_WHEN_EMPTY_S = 120,
@@ -25,7 +23,8 @@ typedef struct RawOptions {
     const char *config;
     bool prints;
     int inspector, log_format, log_level;
-    bool insecure, no_withholding;
+    bool insecure, no_withholding, no_tuning, no_shedding;
+    int npcs, tick_hz, seed, threads, per_address;
     int max_clients, bytes_per_s, loudest_impact;
     double view_range_m, heard_step_deg, max_speed_m_per_s, max_climb_m, reach_m;
 } RawOptions;
@@ -44,16 +43,17 @@ static ArgumentTable table_for(ServerOptions *options, RawOptions *given)
          .on = &options->only_checks},
 
         WORLD_ARGUMENTS(&options->world, false),
-        {"--npcs", "N", "scatter this many wandering guards over the level", .integer = &options->npcs, .max = 50000},
-        {"--tick-hz", "N", "ticks a second", .integer = &options->tick_hz,
+        {"--npcs", "N", "scatter this many wandering guards over the level", .integer = &given->npcs, 
+         .max = SERVER_MAX_SCATTERED_NPCS},
+        {"--tick-hz", "N", "ticks a second", .integer = &given->tick_hz,
          .min = SIM_MIN_TICK_HZ, .max = SIM_MAX_TICK_HZ},
-        {"--seed", "N", "for all that is left to chance in the world", .integer = &options->seed, .max = INT32_MAX},
-        {"--threads", "N", "that share a tick; 0 for one a core", .integer = &options->threads, .max = WORKERS_MAX},
+        {"--seed", "N", "for all that is left to chance in the world", .integer = &given->seed, .max = INT32_MAX},
+        {"--threads", "N", "that share a tick; 0 for one a core", .integer = &given->threads, .max = WORKERS_MAX},
         {"--seconds", "N", "stop this long after becoming ready; 0 for never", .number = &options->seconds, .max = 1e9},
         {"--narrate", NULL, "print an account of who heard and saw what", .on = &options->narrate},
-        {"--record", "FILE", "record the match to this new file, for `earshot replay`", .text = &options->record,
+        {"--record", "FILE", "record the match to this new file, for `earshot replay`", .text = &options->server.record,
          .is_path = true},
-        {"--no-tuning", NULL, "keep the settings as they are when the world file is saved", .on = &options->no_tuning},
+        {"--no-tuning", NULL, "keep the settings as they are when the world file is saved", .on = &given->no_tuning},
 
         {"--listen", "ADDRESS", "an IPv4 address; beyond loopback it needs --key-file or --insecure",
          .text = &options->listen},
@@ -62,11 +62,11 @@ static ArgumentTable table_for(ServerOptions *options, RawOptions *given)
          .integer = &options->http_port, .min = SAME_AS_PORT, .max = 65535},
         {"--key-file", "FILE", "admit only tokens made with these keys; SIGHUP reads it again",
          .text = &options->key_file, .is_path = true},
-        {"--match", "NAME", "admit only tokens made for this match", .text = &options->match.name},
+        {"--match", "NAME", "admit only tokens made for this match", .text = &options->server.match},
         {"--insecure", NULL, "let anybody who can reach the port join, in any role", .on = &given->insecure},
-        {"--max-clients", "N", "at a time", .integer = &given->max_clients, .min = 1, .max = MAX_CLIENTS},
+        {"--max-clients", "N", "at a time", .integer = &given->max_clients, .min = 1, .max = SERVER_MAX_CLIENTS},
         {"--max-per-address", "N", "connections from one address; 0 for 32, or on loopback for any number",
-         .integer = &options->per_address, .max = MAX_CLIENTS + SPARE_CONNECTIONS},
+         .integer = &given->per_address, .max = SERVER_MAX_CLIENTS + SERVER_SPARE_CONNECTIONS},
 
         {"--inspector", "MODE", "the page at / on the HTTP port: on, read-only or off", .integer = &given->inspector,
          .choices = INSPECTOR_MODE_NAMES},
@@ -85,7 +85,7 @@ static ArgumentTable table_for(ServerOptions *options, RawOptions *given)
 
         {"--no-withholding", NULL, "tell players of everybody in view range, walls or not: for cooperative games",
          .on = &given->no_withholding},
-        {"--no-shedding", NULL, "under overload, do all the work and let ticks run late", .on = &options->no_shedding},
+        {"--no-shedding", NULL, "under overload, do all the work and let ticks run late", .on = &given->no_shedding},
         {"--view-range-m", "N", "how far a player can see", .number = &given->view_range_m, .min = 1, .max = 4096},
         {"--heard-step-deg", "N", "to which the direction of what a player only hears is rounded",
          .number = &given->heard_step_deg, .min = 1, .max = 90},
@@ -126,29 +126,33 @@ static bool check(ServerOptions *options, const RawOptions *given, Error *error)
     if (options->key_file && given->insecure) {
         return FAIL(error, "--key-file and --insecure contradict each other");
     }
-    if (*options->match.name && !options->key_file) {
+    if (*options->server.match && !options->key_file) {
         return FAIL(error, "--match needs --key-file, since only a token names a match");
     }
-    return strlen(options->match.name) < EARSHOT_TEXT_SIZE || FAIL(error, "--match takes at most 63 bytes");
+    return strlen(options->server.match) < EARSHOT_TEXT_SIZE || FAIL(error, "--match takes at most 63 bytes");
 }
 
 static void settle(ServerOptions *options, const RawOptions *given)
 {
-    MatchOptions *match = &options->match;
+    EarshotServerDef *server = &options->server;
+    server->tick_hz = (uint32_t)given->tick_hz;
+    server->seed = (uint32_t)given->seed;
+    server->threads = (uint32_t)given->threads;
+    server->max_clients = (uint32_t)given->max_clients;
+    server->scattered_npcs = (uint32_t)given->npcs;
+    server->sheds_work = !given->no_shedding;
+    server->live_tuning = !given->no_tuning;
+    server->insecure = !options->key_file; // which check() allows only on loopback, or with --insecure
+    server->no_withholding = given->no_withholding;
+    server->bytes_per_s = (uint32_t)given->bytes_per_s;
+    server->loudest_impact = (uint32_t)given->loudest_impact;
+    server->view_range_m = (float)given->view_range_m;
+    server->heard_step_deg = (float)given->heard_step_deg;
+    server->max_speed_m_per_s = (float)given->max_speed_m_per_s;
+    server->max_climb_m = (float)given->max_climb_m;
+    server->impact_reach_m = (float)given->reach_m;
+    server->max_per_address = (uint32_t)given->per_address;
     options->inspector.mode = (InspectorMode)given->inspector;
-    match->max_clients = (uint32_t)given->max_clients;
-    match->max_connections = match->max_clients + SPARE_CONNECTIONS;
-    match->withholds = !given->no_withholding;
-    match->view_range_m = (float)given->view_range_m;
-    match->heard_step_deg = (float)given->heard_step_deg;
-    match->bytes_per_s = (uint32_t)given->bytes_per_s;
-    match->max_speed_m_per_s = (float)given->max_speed_m_per_s;
-    match->max_climb_m = (float)given->max_climb_m;
-    match->reach_m = (float)given->reach_m;
-    match->loudest_impact = (Loudness)given->loudest_impact;
-    if (!options->per_address) {
-        options->per_address = ipv4_is_loopback(options->ipv4) ? (int)match->max_connections : PUBLIC_PER_ADDRESS;
-    }
     options->http_port = options->http_port == SAME_AS_PORT ? options->port : options->http_port;
 }
 
@@ -195,25 +199,27 @@ static bool parse(ServerOptions *options, RawOptions *given, int word_count, cha
 
 bool server_options_parse(ServerOptions *options, int word_count, char **words, ExitStatus *status)
 {
-    MatchOptions match = match_default_options();
+    EarshotServerDef usual = {.size = sizeof usual};
+    earshot_server_defaults(&usual);
+    usual.match = "";
     *options = (ServerOptions){.listen = "127.0.0.1",
                                .port = EARSHOT_DEFAULT_PORT,
                                .http_port = SAME_AS_PORT,
-                               .tick_hz = 30,
-                               .seed = 1,
                                .drain_s = USUAL_DRAIN_S,
                                .agones_port = AGONES_USUAL_PORT,
-                               .threads = (int)min_u32(workers_usable_cores(), USUAL_MOST_THREADS),
-                               .match = match};
+                               .server = usual};
     RawOptions given = {.inspector = INSPECTOR_ON,
                         .log_level = LOG_INFO,
-                        .max_clients = (int)match.max_clients,
-                        .bytes_per_s = (int)match.bytes_per_s,
-                        .loudest_impact = (int)match.loudest_impact,
-                        .view_range_m = match.view_range_m,
-                        .heard_step_deg = match.heard_step_deg,
-                        .max_speed_m_per_s = match.max_speed_m_per_s,
-                        .max_climb_m = match.max_climb_m,
-                        .reach_m = match.reach_m};
+                        .tick_hz = (int)usual.tick_hz,
+                        .seed = (int)usual.seed,
+                        .threads = (int)min_u32(workers_usable_cores(), USUAL_MOST_THREADS),
+                        .max_clients = USUAL_MAX_CLIENTS,
+                        .bytes_per_s = (int)usual.bytes_per_s,
+                        .loudest_impact = (int)usual.loudest_impact,
+                        .view_range_m = usual.view_range_m,
+                        .heard_step_deg = usual.heard_step_deg,
+                        .max_speed_m_per_s = usual.max_speed_m_per_s,
+                        .max_climb_m = usual.max_climb_m,
+                        .reach_m = usual.impact_reach_m};
     return parse(options, &given, word_count, words, status);
 }

@@ -2,28 +2,23 @@
 #pragma once
 
 #include "content/world_arguments.h"
-#include "inspector/inspector.h"
-#include "match/match.h"
+#include "library/dedicated.h"
 
 typedef struct ServerOptions {
     WorldSource world;
     const char *listen;
     uint32_t ipv4; // `listen`, in network byte order
     int port, http_port;
-    int per_address;
     const char *key_file;
-    const char *record; // a path, or null
-    bool no_tuning, no_shedding;
     double seconds; // 0 for until a signal
     double drain_s;
     double end_when_empty_s; // 0 for never
     bool agones;
     int agones_port;
     bool only_checks;
-    int npcs, tick_hz, seed, threads;
     bool narrate;
     InspectorOptions inspector;
-    MatchOptions match;
+    EarshotServerDef server;
     Arena arena; // holds the texts from the file
 } ServerOptions;
 

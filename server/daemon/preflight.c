@@ -1,6 +1,7 @@
 #include "preflight.h"
 
 #include "content/text/files.h"
+#include "daemon.h"
 #include "keys/key_file.h"
 #include "log.h"
 
@@ -29,26 +30,16 @@ static bool check_recording(const char *path, Error *error)
     return cause == 0 || FAIL(error, "%s: cannot record: %s", path, os_error_text(cause));
 }
 
-static bool check_world(const WorldSource *source, Error *error)
+static bool check_world(const ServerOptions *options, Error *error)
 {
-    LoadedWorld *world = world_load(source, &(WorldOptions){.parts = WORLD_DEFINITIONS}, error);
-    if (!world) {
-        return false;
-    }
-    for (uint32_t i = 0; i < world->warnings.count; i++) {
-        LOG(LOG_WARNING, "world_warning", NO_FIELDS, "%s", world->warnings.items[i]);
-    }
-    bool can_be_baked = world_can_be_baked(world, error);
-    if (can_be_baked) {
-        LOG(LOG_INFO, "checked", FIELDS({"world", .text = world->name}), "the settings and %s are in order",
-            world->name);
-    }
-    world_free(world);
-    return can_be_baked;
+    EarshotLevel *level;
+    bool is_in_order = daemon_create_level(options, &level, error) && level_check(level, PROCESS_LOG, error);
+    earshot_level_destroy(level);
+    return is_in_order;
 }
 
 bool preflight_check(const ServerOptions *options, Error *error)
 {
-    return check_secrets(options, error) && (!options->record || check_recording(options->record, error)) &&
-           check_world(&options->world, error);
+    return check_secrets(options, error) &&
+           (!options->server.record || check_recording(options->server.record, error)) && check_world(options, error);
 }

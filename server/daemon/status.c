@@ -6,20 +6,6 @@
 #define STALLED_RESET_S 60.0 // it waits for a recording to reach the disk
 
 const char *const SERVER_STATE_NAMES[] = {"loading", "running", "resetting", "draining", "ended", NULL};
-// Among them are the periods at 128, 60 and 30 Hz.
-const double TICK_BUCKET_LIMITS_S[] = {0.0005, 0.001, 0.002,  0.004, 0.0078, 0.012,
-                                       0.0167, 0.025, 0.0333, 0.05,  0.1,    0.5};
-
-void status_count_tick(Status *status, double finished_s, double work_s, bool is_late)
-{
-    status->progressed_s = finished_s;
-    status->ticks++;
-    status->late_ticks += is_late;
-    status->tick_work_s += work_s;
-    for (uint32_t bucket = 0; bucket < TICK_BUCKETS; bucket++) {
-        status->ticks_within[bucket] += work_s <= TICK_BUCKET_LIMITS_S[bucket];
-    }
-}
 
 bool status_has_ticks(const Status *status)
 {

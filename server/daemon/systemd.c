@@ -61,7 +61,8 @@ void systemd_report(Systemd *systemd, const Status *status)
     systemd->next_s = clock_steady_s() + systemd->every_s;
     char message[256];
     snprintf(message, sizeof message, "%s%sSTATUS=%s, %u connected\n", NEWS[status->state],
-             status_ailment(status) ? "" : "WATCHDOG=1\n", SERVER_STATE_NAMES[status->state], status->match.clients);
+             status_ailment(status) ? "" : "WATCHDOG=1\n", SERVER_STATE_NAMES[status->state],
+             status->counts.match.clients);
     async_writer_push(&notifier, message, strlen(message));
 }
 

@@ -161,7 +161,7 @@ static bool listen_on(uint32_t ipv4, uint16_t *port, Socket *listener, Error *er
         socket_close(*listener);
     }
     if (failure == UV_EADDRINUSE) {
-        return FAIL(error, "TCP port %u is already in use; choose another with --http-port", *port);
+        return FAIL_FULL(error, "TCP port %u is already in use", *port);
     }
     *port = ntohs(address.sin_port);
     return !failure || FAIL(error, "cannot listen on TCP port %u: %s", *port, os_error_text(failure));

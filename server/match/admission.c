@@ -21,9 +21,14 @@ static Session *session_with_secret(const Match *match, const Key *secret)
     return NULL;
 }
 
+static bool is_vouched_for(const Connection *connection)
+{
+    return connection->voucher.is_local || connection->voucher.has_grant;
+}
+
 static EarshotStatus check_ticket(const Match *match, Connection *connection, Reader sealed)
 {
-    if (!match->keys.count) {
+    if (!match->keys.count || is_vouched_for(connection)) {
         return sealed.size ? EARSHOT_TOKEN_UNWANTED : EARSHOT_OK;
     }
     if (!sealed.size) {
@@ -69,12 +74,14 @@ EarshotStatus admission_hello(Match *match, Connection *connection, Reader messa
     return EARSHOT_OK;
 }
 
-// With tokens a player is known by its name, and without by the client's random identity.
+// With tokens a player is known by its name, and without by the client's random identity. A game's server may have both
+// kinds, and a name that somebody merely claimed is not the one in a token.
 static Session *earlier_session(const Match *match, const Connection *connection, const Join *join)
 {
     for (uint32_t i = 0; i < match->sessions.count; i++) {
         const Join *other = &match->sessions.items[i]->join;
-        if (connection->has_ticket ? strcmp(other->name, join->name) == 0 : is_same_client(other, join)) {
+        bool had_ticket = !key_equals(&match->sessions.items[i]->pass.secret, &(Key){0});
+        if (connection->has_ticket ? had_ticket && strcmp(other->name, join->name) == 0 : is_same_client(other, join)) {
             return match->sessions.items[i];
         }
     }
@@ -116,10 +123,11 @@ static EarshotStatus check_takeover(const Connection *connection, const Session 
 static Join granted(const Connection *connection, const Join *asked)
 {
     Join join = *asked;
-    if (connection->has_ticket) {
-        join.role = connection->ticket.grant.role;
-        join.team = connection->ticket.grant.team;
-        memcpy(join.name, connection->ticket.grant.player, sizeof join.name);
+    if (connection->has_ticket || connection->voucher.has_grant) {
+        const EarshotGrant *grant = connection->has_ticket ? &connection->ticket.grant : &connection->voucher.grant;
+        join.role = grant->role;
+        join.team = grant->team;
+        memcpy(join.name, grant->player, sizeof join.name);
     }
     return join;
 }
@@ -173,6 +181,10 @@ static void welcome(Match *match, Session *session, const Serial *receipt, bool 
 EarshotStatus admission_join(Match *match, Connection *connection, const JoinRequest *request)
 {
     Join join = granted(connection, &request->join);
+    bool is_stranger = !connection->has_ticket && !is_vouched_for(connection);
+    if (is_stranger && match->options.strangers_only_play && join.role != EARSHOT_ROLE_PLAYER) {
+        return EARSHOT_BEYOND_ROLE;
+    }
     Session *earlier = earlier_session(match, connection, &join);
     bool is_too_late = match->is_draining && !earlier && !returning_have_client(match, &join);
     EarshotStatus status = check_expiry(match, connection, earlier, &join, &request->renewal);

@@ -26,6 +26,7 @@ struct Connection {
     size_t max_payload_size;
     double opened_s;
     ActorId lent;
+    Voucher voucher;
 
     bool greeted; // `envelope` and `ticket` are set
     Envelope envelope;

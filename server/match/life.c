@@ -153,6 +153,11 @@ void match_set_time(Match *match, double now_s, uint64_t unix_s)
     match->ready_unix_s = match->ready_unix_s || !match->sim ? match->ready_unix_s : unix_s;
 }
 
+void match_set_lag(Match *match, double lag_s)
+{
+    match->lag_s = lag_s;
+}
+
 const MatchCounts *match_counts(const Match *match)
 {
     return &match->counts;

@@ -25,6 +25,13 @@ void match_lend_actor(Match *match, uint32_t connection, ActorId actor)
     match->connections[connection]->lent = actor;
 }
 
+void match_vouch(Match *match, uint32_t connection, const Voucher *voucher)
+{
+    if (match->connections[connection]) {
+        match->connections[connection]->voucher = *voucher;
+    }
+}
+
 ActorId match_actor_of(const Match *match, uint32_t connection, EarshotId id)
 {
     const Connection *found = match->connections[connection];
@@ -111,7 +118,9 @@ static EarshotStatus read_message(Match *match, Connection *connection, Channel 
 {
     prefetch(connection->session, sizeof(Session));
     bool is_host = connection->session && connection->session->join.role == EARSHOT_ROLE_HOST;
-    if (!rate_limiter_take(&connection->messages, is_host ? HOST_MESSAGES : PLAYER_MESSAGES, match->now_s, 1)) {
+    Rate rate = is_host ? HOST_MESSAGES : PLAYER_MESSAGES;
+    if (!connection->voucher.is_local &&
+        !rate_limiter_take(&connection->messages, rate, match->now_s + match->lag_s, 1)) {
         return EARSHOT_FLOODING;
     }
     if (channel >= CHANNEL_COUNT || (channel == CHANNEL_STATE && !connection->session)) {

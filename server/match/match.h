@@ -37,6 +37,7 @@ typedef struct MatchOptions {
     uint32_t max_clients;     // fewer, so that a full server can still say so
     Key entropy;              // secret and random, for the handshake
     const char *name;         // that tokens have to carry
+    bool strangers_only_play; // where there are no keys, only a client that is vouched for may take another role
     // Optional. It may not call back into the match.
     void (*on_session_event)(void *user, const SessionEvent *session_event);
     void *user;
@@ -79,7 +80,22 @@ void match_set_keys(Match *match, const Keyring *keys);
 // says when the process started.
 void match_set_time(Match *match, double now_s, uint64_t unix_s);
 
+// How far the game's clock has fallen behind the wall's, by pauses and slow motion. It never falls. Remote clients live
+// by the wall's, and would otherwise take every sound for late, and be taken for flooding.
+void match_set_lag(Match *match, double lag_s);
+// In place of ticks that are far apart: tells the remote clients that the server is still there.
+void match_keep_alive(Match *match);
+
 void match_connect(Match *match, uint32_t connection, size_t max_message_size);
+// What the game that runs the server knows of a client. With either flag, the client needs no token.
+typedef struct Voucher {
+    bool is_local; // it is in this process, and is whatever it claims
+    bool has_grant;
+    EarshotGrant grant;
+} Voucher;
+
+// Straight after match_connect().
+void match_vouch(Match *match, uint32_t connection, const Voucher *voucher);
 // Only a hint for the cache, that a message is on its way.
 void match_expect(const Match *match, uint32_t connection);
 // Safe for any bytes.

@@ -190,6 +190,33 @@ static uint32_t room_for_culled(const Connection *connection, float bytes_per_s)
     return room;
 }
 
+static EarshotTick tick_for(const Match *match, const Connection *connection)
+{
+    double now_s = match->now_s + (connection->voucher.is_local ? 0 : match->lag_s);
+    EarshotTick tick = {.tick = (uint32_t)sim_tick(match->sim), .time_ms = (uint32_t)(int64_t)(now_s * 1000)};
+    if (connection->session->join.wants & EARSHOT_WANT_TICKS) {
+        tick.work_us = match->report.work_us;
+        tick.late_ticks = match->report.late_ticks;
+    }
+    return tick;
+}
+
+void match_keep_alive(Match *match)
+{
+    for (uint32_t i = 0; i < match->sessions.count; i++) {
+        Connection *connection = match->sessions.items[i]->connection;
+        if (connection && !connection->voucher.is_local) {
+            RateLimiter budget = connection->downstream; // which no time refills meanwhile
+            EarshotTick tick = tick_for(match, connection);
+            seal_message(match, connection, &tick, connection->max_payload_size, true);
+            connection->downstream = budget;
+            if (!connection_post(match, connection)) {
+                connection_refuse(match, connection, EARSHOT_READS_TOO_SLOWLY);
+            }
+        }
+    }
+}
+
 void snapshot_seal(const Match *match, Connection *connection)
 {
     retire_sounds(match, connection);
@@ -197,11 +224,7 @@ void snapshot_seal(const Match *match, Connection *connection)
     if (stalled && match->now_s - connection->state_sent_s < SIGN_OF_LIFE_S) {
         return;
     }
-    EarshotTick tick = {.tick = (uint32_t)sim_tick(match->sim), .time_ms = (uint32_t)(int64_t)(match->now_s * 1000)};
-    if (connection->session->join.wants & EARSHOT_WANT_TICKS) {
-        tick.work_us = match->report.work_us;
-        tick.late_ticks = match->report.late_ticks;
-    }
+    EarshotTick tick = tick_for(match, connection);
     float per_s = is_player(connection->session) ? (float)match->options.bytes_per_s : TRUSTED_BYTES_PER_S;
     float per_tick = per_s / (float)sim_config(match->sim)->tick_hz;
     Rate budget = {per_s, max_f(per_tick, MESSAGE_MAX_SIZE + DATAGRAM_OVERHEAD)};

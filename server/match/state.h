@@ -26,7 +26,7 @@ struct Match {
 
     Sim *sim; // null before match_begin()
     bool is_draining, has_stopped, wants_reset;
-    double now_s;
+    double now_s, lag_s;
     uint64_t unix_s;
     uint32_t tick; // the simulation's; the low bits last for a year at any rate
     TickReport report;

@@ -12,7 +12,7 @@ from c_facts import Headers, output
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
-INCLUDE = [ROOT / "client-sdk/include", ROOT / "proto/include"]
+INCLUDE = [ROOT / "client-sdk/include", ROOT / "proto/include", ROOT / "server/include"]
 LIBRARY, COMPILER = sys.argv[1:3]
 
 

@@ -92,7 +92,7 @@ TEST(health_fails_only_when_ticks_are_due_and_have_stopped)
     for (ServerState state = 0; SERVER_STATE_NAMES[state]; state++) {
         Status status = {state, .progressed_s = clock_steady_s() - 4};
         assert_int_equal(status_ailment(&status) != NULL, IS_ILL[state]);
-        status_count_tick(&status, clock_steady_s() + PATIENCE_S, 0.001, false);
+        status.progressed_s = clock_steady_s() + PATIENCE_S;
         assert_null(status_ailment(&status));
     }
     assert_non_null(status_ailment(&(Status){SERVER_RESETTING, .progressed_s = clock_steady_s() - 61}));

@@ -99,8 +99,8 @@ void client_read_everything(EarshotClient *client)
 
 static EarshotClient *connect_to(Impostor *server)
 {
-    ClientTransport transport = {server,       do_nothing, ignore_close, next_transport_event,
-                                 answer_hello, do_nothing, no_traffic,   do_nothing};
+    ClientTransport transport = {server,     do_nothing, ignore_close, next_transport_event, answer_hello, do_nothing,
+                                 no_traffic, do_nothing, false};
     EarshotClient *client;
     assert_ok(earshot_create(SIZED(EarshotOptions, .role = server->role), &client));
     assert_ok(client_connect_through(client, transport, NULL));

@@ -31,7 +31,7 @@ static bool serve(Inspector *inspector, const Options *options, Error *error)
     HttpSite site = {(const HttpRoute[]){{0}}, NULL, inspector_answer, inspector};
     Http *http = http_start(options->ipv4, (uint16_t)options->port, &site, error);
     if (!http) {
-        return false;
+        return FAIL(error, "%s%s", error->message, error->is_full ? "; choose another with --http-port" : "");
     }
     printf("http://%s:%u/\n", options->ipv4 == INADDR_ANY ? "127.0.0.1" : options->listen, http_port(http));
     fflush(stdout);

@@ -16,19 +16,20 @@ function(earshot_write_exports file headers head line tail)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
 endfunction()
 
-function(earshot_shared_library target objects headers)
+# `name` is the file's, without its prefix and extension.
+function(earshot_shared_library target name objects headers)
   add_library(${target} SHARED ${objects})
-  set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${EARSHOT_SOVERSION} LINKER_LANGUAGE C)
-  target_link_libraries(${target} PRIVATE earshot_enet earshot_sodium ${EARSHOT_SYSTEM_LIBRARIES})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} VERSION ${PROJECT_VERSION}
+    SOVERSION 0) # rises only when programs that are already built would break
   if(WIN32)
-    set(exports ${CMAKE_CURRENT_BINARY_DIR}/earshot.def)
-    earshot_write_exports(${exports} "${headers}" "LIBRARY earshot.dll\nEXPORTS\n" "  NAME" "")
+    set(exports ${CMAKE_CURRENT_BINARY_DIR}/${name}.def)
+    earshot_write_exports(${exports} "${headers}" "LIBRARY ${name}.dll\nEXPORTS\n" "  NAME" "")
     target_sources(${target} PRIVATE ${exports})
     set_target_properties(${target} PROPERTIES PREFIX "")
     # None of the compiler's own DLLs may be needed, not even the one for libsodium's stack protector.
     target_link_options(${target} PRIVATE "$<$<BOOL:${MINGW}>:-static;-fstack-protector>")
   elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
-    set(exports ${CMAKE_CURRENT_BINARY_DIR}/earshot.map)
+    set(exports ${CMAKE_CURRENT_BINARY_DIR}/${name}.map)
     earshot_write_exports(${exports} "${headers}" "{\nglobal:\n" "  NAME;" "local: *;\n};\n")
     set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
     # A name lookup can outlast its client, so dlclose() must leave the code in place.
@@ -37,13 +38,13 @@ function(earshot_shared_library target objects headers)
 endfunction()
 
 # Hidden visibility means nothing in an archive. So all is first linked into one object, in which every other symbol
-# is then made local: a game may have its own lookup_start(), or its own ENet.
-function(earshot_static_library target objects headers)
-  set(exports ${CMAKE_CURRENT_BINARY_DIR}/earshot.symbols)
+# is then made local: a game may have its own lookup_start(), or its own ENet. Further arguments are static
+# libraries, from which it takes what it needs.
+function(earshot_static_library target name inputs headers)
+  set(exports ${CMAKE_CURRENT_BINARY_DIR}/${name}.symbols)
   earshot_write_exports(${exports} "${headers}" "" NAME "")
 
-  set(inputs ${objects})
-  foreach(library IN LISTS EARSHOT_PRIVATE_COPIES)
+  foreach(library IN LISTS ARGN EARSHOT_PRIVATE_COPIES)
     list(APPEND inputs $<TARGET_FILE:${library}>)
   endforeach()
   string(REGEX MATCHALL "(^| )-m[^ ]+" machine_flags "${CMAKE_C_FLAGS}")
@@ -53,14 +54,14 @@ function(earshot_static_library target objects headers)
   endif()
   separate_arguments(compiler UNIX_COMMAND "\"${CMAKE_C_COMPILER}\" ${CMAKE_C_COMPILER_ARG1}")
 
-  set(whole ${CMAKE_CURRENT_BINARY_DIR}/earshot$<CONFIG>.o)
+  set(whole ${CMAKE_CURRENT_BINARY_DIR}/${name}$<CONFIG>.o)
   add_custom_command(OUTPUT ${whole}
-    COMMAND ${compiler} ${machine_flags} -r -nostdlib ${inputs} -o ${whole}
+    COMMAND ${compiler} ${machine_flags} -r -nostdlib -Wl,--start-group ${inputs} -Wl,--end-group -o ${whole}
     COMMAND ${CMAKE_OBJCOPY} --keep-global-symbols=${exports} --remove-section=.group ${whole}
-    DEPENDS ${inputs} ${exports} earshot_sdk earshot_proto
-    COMMENT "Hiding the inner symbols of libearshot.a" COMMAND_EXPAND_LISTS VERBATIM)
+    DEPENDS ${inputs} ${exports} ${ARGN}
+    COMMENT "Hiding the inner symbols of lib${name}.a" COMMAND_EXPAND_LISTS VERBATIM)
   add_library(${target} STATIC ${whole})
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME earshot LINKER_LANGUAGE C)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE C)
 
   set(shared_libraries earshot_enet earshot_sodium)
   list(REMOVE_ITEM shared_libraries "" ${EARSHOT_PRIVATE_COPIES})

@@ -234,8 +234,8 @@ static ClientTransport add_link(LocalMatch *local, ActorId lent)
     LocalLink *link = NEW(LocalLink);
     *link = (LocalLink){.local = local, .number = local->links.count, .lent = lent, .faults = local->first_faults};
     ARRAY_PUSH(&local->links, link);
-    return (ClientTransport){link,        client_open,  client_close,   client_poll,
-                             client_send, client_flush, client_traffic, client_release};
+    return (ClientTransport){link,         client_open,    client_close,   client_poll, client_send,
+                             client_flush, client_traffic, client_release, false};
 }
 
 EarshotStatus local_match_attach(LocalMatch *local, EarshotClient *client, const char *token)

@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from .calls import BY_HAND, Use, owner_of, use_of
+from .calls import BY_HAND, Use, before, owner_of, short_name, use_of
 from .headers import Api, Enum, Function, Struct, Unsupported, Variable
 
 PRIMITIVES = {"uint8_t": "byte", "uint16_t": "ushort", "uint32_t": "uint", "uint64_t": "ulong", "int32_t": "int",
@@ -100,12 +100,14 @@ def enum(source: Enum) -> list[str]:
 
 def structure(api: Api, struct: Struct) -> list[str]:
     layout = f"[StructLayout(LayoutKind.{'Explicit' if struct.is_union else 'Sequential'})]"
-    members = [line for member in struct.fields for line in field(api, member, "[FieldOffset(0)] " * struct.is_union)]
+    members = [line for member in struct.fields for line in field(api, struct, member)]
     return [*summary(struct.doc), layout, *block(f"public unsafe partial struct {struct.name}", members)]
 
 
-def field(api: Api, member: Variable, offset: str) -> list[str]:
-    name, hidden = pascal(member.name), camel(member.name)
+def field(api: Api, struct: Struct, member: Variable) -> list[str]:
+    name, hidden, offset = pascal(member.name), camel(member.name), "[FieldOffset(0)] " * struct.is_union
+    if member.type == "void" and not any(other.name == "log" for other in struct.fields):  # which takes `user`
+        return [*summary(member.doc), f"public IntPtr {name};"]
     if member.name == "reserved" and member.length:
         return [f"{offset}private fixed {element_of(api, member)} reserved[{member.length}];"]
     if member.name in ("size", "reserved") or member.pointers:
@@ -120,7 +122,13 @@ def field(api: Api, member: Variable, offset: str) -> list[str]:
 def array(api: Api, name: str, member: Variable) -> list[str]:
     """A struct, because a fixed buffer would make its users' code unsafe, and cannot hold structs."""
     element, length = element_of(api, member), member.length
-    if member.type == "char":
+    if member.type == "uint8_t":
+        doc = f"{length} bytes, stored in place."
+        members = [f"private fixed byte bytes[{length}];",
+                   *block("public void CopyTo(Span<byte> destination, int length)",
+                          [f"Native.Checked(length, {length} + 1);",
+                           "fixed (byte* start = bytes) new Span<byte>(start, length).CopyTo(destination);"])]
+    elif member.type == "char":
         doc = f"Up to {length - 1} bytes of UTF-8. Assigning a string makes no garbage; ToString() does."
         members = [f"private fixed byte bytes[{length}];",
                    *block(f"public static implicit operator {name}(string text)",
@@ -144,7 +152,8 @@ def array(api: Api, name: str, member: Variable) -> list[str]:
 
 def extern(api: Api, function: Function) -> list[str]:
     parameters = ", ".join(f"{type_of(api, parameter)} {camel(parameter.name)}" for parameter in function.parameters)
-    return ["[DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]",
+    library = "ServerLibrary" if function.in_server else "Library"
+    return [f"[DllImport({library}, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]",
             f"internal static extern {type_of(api, function.result)} {function.name}({parameters});"]
 
 
@@ -155,11 +164,22 @@ def methods(api: Api, owner: str) -> list[str]:
 def passing(api: Api, function: Function, parameter: Variable) -> tuple[str, list[str], str, str]:
     """A parameter's declaration, the statements that prepare it, the scope that it needs, and its argument to C."""
     use, name = use_of(api, function, parameter), camel(parameter.name)
+    if use == Use.SELF:
+        return "", [], "", "Handle"
     if use == Use.HANDLE:
-        return "", [], "", "handle"
+        return f"{parameter.type} {name}", [], f"using (var {name}Held = new Held({name}))", f"{name}Held.Handle"
+    if use == Use.COUNT:
+        return "", [], "", f"(uint){camel(before(function, parameter).name)}.Length"
+    if use == Use.WRITTEN:
+        return f"out int {name}", [f"{name} = 0;"], f"fixed (int* {name}Pinned = &{name})", f"(uint*){name}Pinned"
+    if use == Use.REASON:
+        return f"out string {name}", ["var said = default(EarshotReason);"], "", "&said"
     if use == Use.TEXT:
         return f"string {name}", [], f"using (var {name}Utf8 = new Utf8({name}))", f"{name}Utf8.Bytes"
     kind = element_of(api, parameter)
+    if use in (Use.ITEMS, Use.BUFFER):
+        return (f"{'ReadOnly' * parameter.const}Span<{kind}> {name}", [],
+                f"fixed ({kind}* {name}Pinned = &MemoryMarshal.GetReference({name}))", f"{name}Pinned")
     if parameter.meaning == "bool":
         return f"bool {name}", [], "", f"{name} ? 1u : 0u"
     if use == Use.NUMBER:
@@ -188,6 +208,8 @@ def method(api: Api, function: Function) -> list[str]:
     result, call = type_of(api, function.result), f"Native.{function.name}({', '.join(arguments)})"
     if result == "byte*":
         result, call = "string", f"Utf8.Read({call})"
+    if "&said" in arguments:
+        call = f"Native.Explained({call}, &said, out reason)"
     static, call = ("", f"Finish({call})") if owner_of(api, function) else ("static ", call)
-    head = f"public {static}{result} {pascal(function.name)}({', '.join(declarations)})"
+    head = f"public {static}{result} {pascal(short_name(api, function))}({', '.join(declarations)})"
     return [*summary(function.doc), *block(head, [*statements, *scopes, "    " * bool(scopes) + f"return {call};"])]

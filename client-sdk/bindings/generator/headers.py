@@ -57,6 +57,7 @@ class Function:
     result: Variable
     parameters: list[Variable]
     doc: str
+    in_server: bool = False  # libearshot-server has it
 
 
 @dataclass
@@ -86,10 +87,14 @@ def read_api(folders: list[Path]) -> Api:
 
     def read(name: str) -> None:
         if name in paths:
-            text = paths.pop(name).read_text(encoding="utf-8")
+            path = paths.pop(name)
+            text = path.read_text(encoding="utf-8")
             for included in re.findall(r"^#include <earshot/(.+)>", text, re.M):
                 read(included)
+            known = len(api.functions)
             read_header(api, text)
+            for function in api.functions[known:]:
+                function.in_server = path.parents[2].name == "server"
 
     for name in ["earshot.h", *paths]:
         read(name)

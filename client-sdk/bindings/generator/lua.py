@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from .calls import BY_HAND, Use, owner_of, use_of
+from .calls import BY_HAND, Use, owner_of, short_name, use_of
 from .headers import Api, Function, Struct, Variable
 
 MARK = "-- ---- generate.py writes all that follows from the C headers. ----\n"
@@ -50,9 +50,11 @@ def constants(api: Api) -> Iterator[str]:
 def type_of(api: Api, variable: Variable) -> str:
     if variable.type == "char":
         return "earshot.Text" if variable.length else "string"
-    if variable.type in api.structs:
+    if variable.type in api.structs or variable.type in api.handles:
         element = f"earshot.{variable.type.removeprefix('Earshot')}"
-    elif variable.pointers or variable.type == "uint64_t":
+    elif variable.type == "uint64_t":
+        element = "(integer|ffi.cdata*)"
+    elif variable.pointers:
         element = "ffi.cdata*"
     else:
         element = "number" if variable.type in ("float", "double") else "integer"
@@ -70,34 +72,59 @@ def annotate(api: Api, struct: Struct) -> Iterator[str]:
     yield f'earshot.{name} = constructor("{struct.name}"{", SIZED" * struct.sized})'
 
 
+def passing(api: Api, function: Function, parameter: Variable) -> tuple[str, str, str]:
+    """A parameter's annotation, the statement that prepares it, and its argument to C. Each may be empty."""
+    use, name, kind = use_of(api, function, parameter), parameter.name, type_of(api, parameter)
+    if use == Use.ITEMS and parameter.type == "uint8_t":
+        return "string", "", f"{name}, #{name}"
+    if use == Use.ITEMS:
+        return ("(table|ffi.cdata*)? a list, or an array from ffi.new",
+                f'local {name}_array, {name}_count = array("{parameter.type}", {name})', f"{name}_array, {name}_count")
+    return {
+        Use.SELF: ("", "", "self.handle"),
+        Use.HANDLE: (kind, "", f"{name}.handle"),
+        Use.TEXT: ("string?", "", name),
+        Use.READS: (f"table? an {kind}, or its fields", "", f"struct({kind}, {name})"),
+        Use.FILLS: (f"{kind}? to fill, in place of a new one", f"{name} = {name} or {kind}()", name),
+        Use.BUFFER: ("", "", "bytes, capacity, length"),
+        Use.COUNT: ("", "", ""),
+        Use.WRITTEN: ("", "", ""),
+        Use.REASON: ("", "local reason = earshot.Reason()", "reason"),
+    }.get(use, ("boolean" if parameter.meaning == "bool" else kind, "", name))
+
+
+def returning(api: Api, function: Function, call: str) -> tuple[str, str]:
+    """The annotation of what the wrapper gives, and its expression."""
+    by_use = {use_of(api, function, parameter): parameter for parameter in function.parameters}
+    failure, reason = "?, string? why, integer? status", ", reason" * (Use.REASON in by_use)
+    if Use.BUFFER in by_use:
+        return f"string{failure}", f"written(function(bytes, capacity, length) return {call} end{reason})"
+    if filled := by_use.get(Use.FILLS):
+        if function.result.type == "EarshotStatus":
+            return type_of(api, filled) + failure, f"outcome({call}, {filled.name})"
+    elif function.result.type == "EarshotStatus":
+        return f"true{failure}", f"outcome({call}, true{reason})"
+    result = type_of(api, function.result)
+    return ("string?", f"optional_text({call})") if result == "string" else (result, call)
+
+
 def wrapper(api: Api, function: Function) -> Iterator[str]:
-    names, arguments, filled = [], [], None
+    names, statements, arguments = [], [], []
     yield from wrap(function.doc, "---", "---")
     for parameter in function.parameters:
-        use, name, kind = use_of(api, function, parameter), parameter.name, type_of(api, parameter)
-        if use == Use.HANDLE:
-            arguments.append("self.handle")
-            continue
-        names.append(name)
-        arguments.append(f"struct({kind}, {name})" if use == Use.READS else name)
-        filled = parameter if use == Use.FILLS else filled
-        kinds = {Use.READS: f"table? an {kind}, or its fields", Use.FILLS: f"{kind}? to fill, in place of a new one",
-                 Use.TEXT: "string?"}
-        yield f"---@param {name} {'boolean' if parameter.meaning == 'bool' else kinds.get(use, kind)}"
+        annotation, statement, argument = passing(api, function, parameter)
+        if annotation:
+            names.append(parameter.name)
+            yield f"---@param {parameter.name} {annotation}"
+        statements += [statement] * bool(statement)
+        arguments += [argument] * bool(argument)
 
-    call = f"C.{function.name}({', '.join(arguments)})"
-    result = type_of(api, function.result)
-    if function.result.type == "EarshotStatus":
-        result = f"{type_of(api, filled) if filled else 'true'}?, string? why, integer? status"
-        call = f"outcome({call}, {filled.name if filled else 'true'})"
-    elif result == "string":
-        result, call = "string?", f"optional_text({call})"
+    library = "S" if function.in_server else "C"
+    result, expression = returning(api, function, f"{library}.{function.name}({', '.join(arguments)})")
     if function.result.type != "void":
         yield f"---@return {result}"
-
     owner = owner_of(api, function).removeprefix("Earshot")
-    yield f"function {owner + ':' if owner else 'earshot.'}{function.name.removeprefix('earshot_')}({', '.join(names)})"
-    if filled:
-        yield f"    {filled.name} = {filled.name} or {type_of(api, filled)}()"
-    yield from wrap(f"return {call}", "    ", "        ")
+    yield f"function {owner + ':' if owner else 'earshot.'}{short_name(api, function)}({', '.join(names)})"
+    for statement in [*statements, f"return {expression}"]:
+        yield from wrap(statement, "    ", "        ")
     yield "end"

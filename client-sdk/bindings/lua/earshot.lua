@@ -1,4 +1,4 @@
--- Earshot's client SDK for LuaJIT, and so for LÖVE. Copy this one file into your game.
+-- Earshot's client SDK and server library for LuaJIT, and so for LÖVE. Copy this one file into your game.
 --
 --     local earshot = require("earshot").load("/full/path/to/libearshot.so")
 --     local client = assert(earshot.create())
@@ -13,20 +13,27 @@
 --     client:set_pose {at = {x, 0, z}, facing = {0, 0, -1}}
 --     client:flush()
 --
--- Names are C's without the prefix, and <earshot/earshot.h> describes them. README.md has what differs.
+-- Names are C's without the prefix. <earshot/earshot.h> and <earshot/server.h> describe them, and README.md has what
+-- differs.
 local ffi = require("ffi")
 
 local earshot = {}
 
 ---@class earshot.Text: ffi.cdata* a struct's array of characters: read it with earshot.text()
 
-local C ---@type any
+local C, S ---@type any, any the SDK, and the server library
 C = setmetatable({}, {__index = function() error("call earshot.load() first", 3) end})
+S = C
 
----Loads the C library, and returns this module.
+---Loads the C library, and returns this module. The server library is loaded from beside it, once it is first used.
 ---@param path string? the library's full path; without it, the system looks for "earshot"
 function earshot.load(path)
-    C = ffi.load(path or "earshot")
+    path = path or "earshot"
+    C = ffi.load(path)
+    S = setmetatable({}, {__index = function(_, name)
+        S = ffi.load((path:gsub("earshot([^/\\]*)$", "earshot-server%1")))
+        return S[name]
+    end})
     return earshot
 end
 
@@ -38,6 +45,11 @@ end
 
 -- ---- Structs ----
 
+---@param field any
+local function is_text(field)
+    return type(field) == "cdata" and not tostring(ffi.typeof(field)):find("*", 1, true) -- and not a pointer to one
+end
+
 -- The FFI's own initialisers would skip a misspelt key, and cut a long text short.
 ---@param target any
 ---@param fields table
@@ -45,7 +57,7 @@ local function assign(target, fields)
     for key, value in pairs(fields) do
         if type(value) == "table" and value[1] == nil then
             assign(target[key], value)
-        elseif type(value) == "string" and type(target[key]) == "cdata" and #value >= ffi.sizeof(target[key]) then
+        elseif type(value) == "string" and is_text(target[key]) and #value >= ffi.sizeof(target[key]) then
             error(("'%s' holds at most %d bytes"):format(key, ffi.sizeof(target[key]) - 1), 0)
         else
             target[key] = value
@@ -80,17 +92,40 @@ local function struct(construct, value)
     return type(value) == "table" and construct(value) or value
 end
 
+---@param item string a C type
+---@param items any a list, an array from ffi.new, or nil
+---@return ffi.cdata*?, integer
+local function array(item, items)
+    if type(items) == "table" then
+        return ffi.new(item .. "[?]", #items, items), #items
+    end
+    return items, items and ffi.sizeof(items) / ffi.sizeof(item) or 0
+end
+
 -- ---- Results ----
 
 ---@generic T
 ---@param status integer
 ---@param value T
+---@param reason earshot.Reason?
 ---@return T?, string? why, integer? status
-local function outcome(status, value)
+local function outcome(status, value, reason)
     if status == 0 then
         return value
     end
-    return nil, ffi.string(C.earshot_status_text(status)), status
+    return nil, ffi.string(reason and reason.text or C.earshot_status_text(status)), status
+end
+
+-- Asks how much room a call needs, and then for its bytes.
+---@param write fun(bytes: ffi.cdata*?, capacity: integer, length: ffi.cdata*): integer
+---@param reason earshot.Reason?
+---@return string?, string? why, integer? status
+local function written(write, reason)
+    local length = ffi.new("uint32_t[1]")
+    write(nil, 0, length)
+    local bytes = ffi.new("uint8_t[?]", length[0])
+    local status = write(bytes, length[0], length)
+    return outcome(status, status == 0 and ffi.string(bytes, length[0]) or nil, reason)
 end
 
 ---@param pointer ffi.cdata*
@@ -99,54 +134,103 @@ local function optional_text(pointer)
     return pointer ~= nil and ffi.string(pointer) or nil
 end
 
--- ---- Clients ----
+-- ---- Handles. The garbage collector destroys one that you do not, and any order will do. ----
 
----@class earshot.Client
----@field private handle ffi.cdata*?
----@field private release fun(handle: ffi.cdata*)
-local Client = {}
-Client.__index = Client
+---@class earshot.Handle
+---@field package handle ffi.cdata*?
+---@field package release fun(handle: ffi.cdata*)
 
--- C may call back into Lua only from interpreted code, and an error must not unwind through it.
----@param log fun(level: integer, text: string)
-local function log_hook(log)
-    for _, method in pairs(Client) do
-        if type(method) == "function" then
-            jit.off(method)
-        end
-    end
-    return ffi.cast("void (*)(void *, uint32_t, const char *)", function(_, level, text)
-        pcall(log, level, ffi.string(text))
-    end)
-end
-
----The garbage collector destroys a client that you do not.
----@param options table? an earshot.Options, or its fields
----@param log fun(level: integer, text: string)? must not call the SDK
----@return earshot.Client?, string? why, integer? status
-function earshot.create(options, log)
-    local settings, made = earshot.Options(options), ffi.new("EarshotClient *[1]")
-    local hook = log and log_hook(log) --[[@as ffi.cb*?]]
-    settings.log = hook or settings.log
-    local status = C.earshot_create_0_2(settings, made)
-    local function release(handle)
-        C.earshot_destroy(handle)
-        if hook then
-            hook:free()
-        end
-    end
-    jit.off(release)
-    local handle = ffi.gc(made[0], release)
-    return outcome(status, setmetatable({handle = handle, release = release}, Client))
-end
-
----Disconnects first. Later calls fail with INVALID_ARGUMENT.
-function Client:destroy()
+---Later calls fail with INVALID_ARGUMENT.
+---@param self earshot.Handle
+local function destroy(self)
     if self.handle then
         self.release(ffi.gc(self.handle, nil))
         self.handle = nil
     end
 end
+
+---@class earshot.Client: earshot.Handle
+local Client = {destroy = destroy}
+---@class earshot.Level: earshot.Handle
+local Level = {destroy = destroy}
+---@class earshot.Server: earshot.Handle
+local Server = {destroy = destroy}
+---@class earshot.Probe: earshot.Handle
+local Probe = {destroy = destroy}
+Client.__index, Level.__index, Server.__index, Probe.__index = Client, Level, Server, Probe
+
+-- C may call back into Lua only from interpreted code, and an error must not unwind through it.
+---@param class table
+---@param log fun(level: integer, text: string)?
+---@return ffi.cb*?
+local function log_hook(class, log)
+    for _, method in pairs(log and class or {}) do
+        if type(method) == "function" then
+            jit.off(method, true)
+        end
+    end
+    return log and ffi.cast("void (*)(void *, uint32_t, const char *)", function(_, level, text)
+        pcall(log, level, ffi.string(text))
+    end) --[[@as ffi.cb*?]]
+end
+
+---@param class table
+---@param handle ffi.cdata*
+---@param c_destroy fun(handle: ffi.cdata*)
+---@param hook ffi.cb*?
+---@return any
+local function own(class, handle, c_destroy, hook)
+    local function release(owned)
+        c_destroy(owned)
+        if hook then
+            hook:free()
+        end
+    end
+    jit.off(release)
+    return setmetatable({handle = ffi.gc(handle, release), release = release}, class)
+end
+
+---@param options table? an earshot.Options, or its fields
+---@param log fun(level: integer, text: string)? must not call the SDK
+---@return earshot.Client?, string? why, integer? status
+function earshot.create(options, log)
+    local settings, made, hook = earshot.Options(options), ffi.new("EarshotClient *[1]"), log_hook(Client, log)
+    settings.log = hook or settings.log
+    local status = C.earshot_create_0_2(settings, made)
+    return outcome(status, own(Client, made[0], C.earshot_destroy, hook))
+end
+
+---@param def table? the fields of an earshot.LevelDef. Its hooks are called from other threads, so they cannot be Lua.
+---@return earshot.Level?, string? why, integer? status
+function earshot.level_create(def)
+    local made, reason = ffi.new("EarshotLevel *[1]"), earshot.Reason()
+    local status = S.earshot_level_create(earshot.LevelDef(def), made, reason)
+    return outcome(status, own(Level, made[0], S.earshot_level_destroy), reason)
+end
+
+---@param level earshot.Level
+---@param def table? those fields of an earshot.ServerDef that differ from the defaults
+---@param log fun(level: integer, text: string)? must not call the SDK
+---@return earshot.Server?, string? why, integer? status
+function earshot.server_create(level, def, log)
+    local settings, made, reason = assert(earshot.server_defaults()), ffi.new("EarshotServer *[1]"), earshot.Reason()
+    assign(settings, def or {})
+    local hook = log_hook(Server, log)
+    settings.log = hook or settings.log
+    local status = S.earshot_server_create(level.handle, settings, made, reason)
+    return outcome(status, own(Server, made[0], S.earshot_server_destroy, hook), reason)
+end
+jit.off(earshot.server_create)
+
+---@param level earshot.Level one that is ready
+---@return earshot.Probe?, string? why, integer? status
+function earshot.probe_create(level)
+    local made = ffi.new("EarshotProbe *[1]")
+    local status = S.earshot_probe_create(level.handle, made)
+    return outcome(status, own(Probe, made[0], S.earshot_probe_destroy))
+end
+
+-- ---- Clients ----
 
 ---Takes each waiting event. As in the loops below, one struct is filled over and over: copy what you keep.
 ---@return fun(): earshot.Event?
@@ -184,16 +268,6 @@ function Client:known() return each(self, self.known_at) end
 ---@return fun(): earshot.KnownDoor?
 function Client:known_doors() return each(self, self.known_door_at) end
 
----The names, recipes and mix table, for a host to send reliably to each player.
----@return string?, string? why, integer? status
-function Client:pack_tables()
-    local length = ffi.new("uint32_t[1]")
-    C.earshot_pack_tables(self.handle, nil, 0, length)
-    local bytes = ffi.new("uint8_t[?]", length[0])
-    local status = C.earshot_pack_tables(self.handle, bytes, length[0], length)
-    return outcome(status, status == 0 and ffi.string(bytes, length[0]) or nil)
-end
-
 ---What is new for one of a host's listening players. An empty string is nothing to send.
 ---@param listener integer
 ---@param capacity integer at least MIN_PACK_SIZE
@@ -202,14 +276,6 @@ function Client:pack(listener, capacity)
     local bytes, length = ffi.new("uint8_t[?]", capacity), ffi.new("uint32_t[1]")
     local status = C.earshot_pack(self.handle, listener, bytes, capacity, length)
     return outcome(status, status == 0 and ffi.string(bytes, length[0]) or nil)
-end
-
----Takes either kind, in a client that is not connected.
----@param bytes string
----@param now_s number
----@return true?, string? why, integer? status
-function Client:unpack(bytes, now_s)
-    return outcome(C.earshot_unpack(self.handle, bytes, #bytes, now_s), true)
 end
 
 ---For your backend, never for a player's machine.
@@ -237,6 +303,9 @@ typedef uint32_t EarshotId;
 typedef uint32_t EarshotName;
 typedef uint32_t EarshotStatus;
 typedef struct EarshotClient EarshotClient;
+typedef struct EarshotLevel EarshotLevel;
+typedef struct EarshotProbe EarshotProbe;
+typedef struct EarshotServer EarshotServer;
 typedef struct { float x; float y; float z; } EarshotVec3;
 typedef struct { uint32_t size; EarshotId id; EarshotVec3 at; uint32_t knowledge; uint32_t kind; uint32_t alert;
     EarshotVec3 facing; uint32_t gait; uint32_t stance; uint32_t life; uint32_t team; EarshotName faction; EarshotName
@@ -358,11 +427,30 @@ typedef struct { uint32_t size; float gain; float gain_hf; float gain_lf; float 
     decay_lf_ratio; float density; } EarshotOpenal;
 typedef struct { uint32_t bank; uint32_t variant; float gain_db; float pitch; float delay_ms; } EarshotLayerChoice;
 typedef struct { uint32_t size; uint32_t layer_count; EarshotLayerChoice layers[8]; } EarshotVariation;
+typedef struct { uint64_t peer; uint32_t reliable; uint32_t length; uint8_t bytes[1152]; } EarshotPacket;
 typedef struct { uint32_t size; uint32_t wants; float patience_s; float loading_patience_s; float reconnect_patience_s;
     uint32_t reserved; uint32_t role; uint32_t team; char name[64]; void *(*resize)(void *user, void *block, size_t
     size); void (*log)(void *user, uint32_t level, const char *text); void *user; } EarshotOptions;
 typedef struct { uint32_t size; uint32_t state; EarshotStatus reason; float round_trip_ms; float loss; float silent_s;
     uint64_t bytes_received; uint64_t bytes_sent; char explanation[192]; } EarshotConnection;
+typedef struct { uint32_t size; uint32_t in_process; void (*send)(void *user, const EarshotPacket *packet);
+    EarshotStatus (*receive)(void *user, EarshotPacket *packet); void (*release)(void *user); void *user; } EarshotLink;
+typedef struct { char text[768]; } EarshotReason;
+typedef struct { uint32_t size; uint32_t threads; uint32_t no_cache; float scale; const char *path; const char
+    *settings; const char *cache_folder; const char *importer; void *(*resize)(void *user, void *block, size_t size);
+    void (*run_jobs)(void *user, void (*job)(void *context, uint32_t index), void *context, uint32_t count); void *user;
+    } EarshotLevelDef;
+typedef struct { uint32_t size; uint32_t state; float done; char stage[64]; } EarshotProgress;
+typedef struct { uint32_t size; EarshotVec3 source; EarshotVec3 ear; EarshotVec3 facing; float range_m; }
+    EarshotProbeQuery;
+typedef struct { uint32_t size; uint32_t tick_hz; uint32_t seed; uint32_t threads; uint32_t max_clients; uint32_t
+    scattered_npcs; uint32_t sheds_work; uint32_t live_tuning; uint32_t insecure; uint32_t max_per_address; uint32_t
+    no_withholding; uint32_t bytes_per_s; uint32_t loudest_impact; float view_range_m; float heard_step_deg; float
+    max_speed_m_per_s; float max_climb_m; float impact_reach_m; const char *match; const char *record; void (*log)(void
+    *user, uint32_t level, const char *text); void (*run_jobs)(void *user, void (*job)(void *context, uint32_t index),
+    void *context, uint32_t count); void *user; } EarshotServerDef;
+typedef struct { uint32_t size; uint32_t state; uint64_t tick; double time_s; uint32_t clients; uint32_t port; uint32_t
+    inspector_port; float tick_ms; EarshotReason failure; } EarshotServerInfo;
 const char *earshot_status_text(EarshotStatus status);
 EarshotStatus earshot_make_token(const char *keys, const EarshotGrant *grant, char *token);
 EarshotStatus earshot_set_pose(EarshotClient *client, const EarshotPose *pose);
@@ -438,6 +526,10 @@ EarshotStatus earshot_update(EarshotClient *client, double now_s);
 EarshotStatus earshot_flush(EarshotClient *client);
 EarshotStatus earshot_poll(EarshotClient *client, EarshotEvent *event);
 EarshotStatus earshot_get_connection(const EarshotClient *client, EarshotConnection *connection);
+EarshotStatus earshot_connect_carried(EarshotClient *client, const char *token);
+EarshotStatus earshot_take_packet(EarshotClient *client, EarshotPacket *packet);
+EarshotStatus earshot_give_packet(EarshotClient *client, const uint8_t *bytes, uint32_t length);
+EarshotStatus earshot_connect_link(EarshotClient *client, const EarshotLink *link, const char *token);
 EarshotName earshot_find_name(const EarshotClient *client, uint32_t table, const char *text);
 const char *earshot_name_text(const EarshotClient *client, uint32_t table, EarshotName name);
 EarshotStatus earshot_actor_at(const EarshotClient *client, uint32_t index, EarshotActor *actor);
@@ -463,6 +555,39 @@ EarshotStatus earshot_pack_tables(const EarshotClient *host, uint8_t *bytes, uin
 EarshotStatus earshot_pack(EarshotClient *host, EarshotId listener, uint8_t *bytes, uint32_t capacity, uint32_t
     *length);
 EarshotStatus earshot_unpack(EarshotClient *client, const uint8_t *bytes, uint32_t length, double now_s);
+EarshotStatus earshot_level_create(const EarshotLevelDef *def, EarshotLevel **level, EarshotReason *reason);
+void earshot_level_destroy(EarshotLevel *level);
+EarshotStatus earshot_level_add_triangles(EarshotLevel *level, const char *part, const char *material, const EarshotVec3
+    *vertices, uint32_t vertex_count, const uint32_t *indices, uint32_t index_count, EarshotReason *reason);
+EarshotStatus earshot_level_use_baked(EarshotLevel *level, const uint8_t *bytes, uint32_t length);
+EarshotStatus earshot_level_bake(EarshotLevel *level);
+EarshotStatus earshot_level_cancel(EarshotLevel *level);
+EarshotStatus earshot_level_wait(EarshotLevel *level, EarshotReason *reason);
+EarshotStatus earshot_level_get_progress(const EarshotLevel *level, EarshotProgress *progress);
+const char *earshot_level_warning_at(const EarshotLevel *level, uint32_t index);
+EarshotStatus earshot_level_write_world(EarshotLevel *level, const char *path, EarshotReason *reason);
+EarshotStatus earshot_level_write_baked(EarshotLevel *level, const char *path, EarshotReason *reason);
+EarshotStatus earshot_probe_create(EarshotLevel *level, EarshotProbe **probe);
+void earshot_probe_destroy(EarshotProbe *probe);
+EarshotStatus earshot_probe_set_door(EarshotProbe *probe, const char *door, float open);
+EarshotStatus earshot_probe_follow(EarshotProbe *probe, const EarshotClient *client);
+EarshotStatus earshot_probe_ask(EarshotProbe *probe, const EarshotProbeQuery *query, EarshotHint *hint);
+EarshotStatus earshot_server_defaults(EarshotServerDef *def);
+EarshotStatus earshot_server_create(EarshotLevel *level, const EarshotServerDef *def, EarshotServer **server,
+    EarshotReason *reason);
+void earshot_server_destroy(EarshotServer *server);
+EarshotStatus earshot_server_step(EarshotServer *server, double elapsed_s);
+EarshotStatus earshot_server_reset(EarshotServer *server);
+EarshotStatus earshot_server_stop(EarshotServer *server);
+EarshotStatus earshot_server_get_info(const EarshotServer *server, EarshotServerInfo *info);
+EarshotStatus earshot_connect_local(EarshotClient *client, EarshotServer *server);
+EarshotStatus earshot_server_listen(EarshotServer *server, const char *address, uint16_t port, EarshotReason *reason);
+EarshotStatus earshot_server_set_keys(EarshotServer *server, const char *keys, EarshotReason *reason);
+EarshotStatus earshot_server_add_peer(EarshotServer *server, uint64_t peer, const EarshotGrant *grant);
+EarshotStatus earshot_server_remove_peer(EarshotServer *server, uint64_t peer);
+EarshotStatus earshot_server_give_packet(EarshotServer *server, uint64_t peer, const uint8_t *bytes, uint32_t length);
+EarshotStatus earshot_server_take_packet(EarshotServer *server, EarshotPacket *packet);
+EarshotStatus earshot_server_open_inspector(EarshotServer *server, uint16_t port, EarshotReason *reason);
 ]]
 
 earshot.DEFAULT_PORT = 7460
@@ -483,7 +608,9 @@ earshot.MAX_PARAMETERS = 8
 earshot.MAX_LAYERS = 8
 earshot.MAX_CURVES = 6
 earshot.ROUTE_POINTS = 24
+earshot.MAX_PACKET_SIZE = 1152
 earshot.MIN_PACK_SIZE = 256
+earshot.REASON_SIZE = 768
 earshot.KIND_PLAYER = 0
 earshot.KIND_NPC = 1
 earshot.KIND_PROP = 2
@@ -701,6 +828,14 @@ earshot.DISCONNECTED = 0
 earshot.CONNECTING = 1
 earshot.CONNECTED = 2
 earshot.RECONNECTING = 3
+earshot.LEVEL_OPEN = 0
+earshot.LEVEL_BAKING = 1
+earshot.LEVEL_READY = 2
+earshot.LEVEL_FAILED = 3
+earshot.SERVER_STATE_LOADING = 0
+earshot.SERVER_STATE_RUNNING = 1
+earshot.SERVER_STATE_STOPPED = 2
+earshot.SERVER_STATE_FAILED = 3
 
 ---Metres, right-handed, Y up.
 ---@class earshot.Vec3
@@ -1535,6 +1670,16 @@ earshot.LayerChoice = constructor("EarshotLayerChoice")
 ---@type fun(fields: table?): earshot.Variation
 earshot.Variation = constructor("EarshotVariation", SIZED)
 
+---Send its first `length` bytes as one message. This struct never grows.
+---@class earshot.Packet
+---@field peer (integer|ffi.cdata*)
+---@field reliable integer
+---@field length integer
+---@field bytes integer[]
+
+---@type fun(fields: table?): earshot.Packet
+earshot.Packet = constructor("EarshotPacket")
+
 ---@class earshot.Options
 ---@field size integer
 ---@field wants integer
@@ -1559,12 +1704,111 @@ earshot.Options = constructor("EarshotOptions", SIZED)
 ---@field round_trip_ms number
 ---@field loss number
 ---@field silent_s number
----@field bytes_received ffi.cdata*
----@field bytes_sent ffi.cdata*
+---@field bytes_received (integer|ffi.cdata*)
+---@field bytes_sent (integer|ffi.cdata*)
 ---@field explanation earshot.Text
 
 ---@type fun(fields: table?): earshot.Connection
 earshot.Connection = constructor("EarshotConnection", SIZED)
+
+---The same through hooks, for a transport that the SDK can call by itself.
+---@class earshot.Link
+---@field size integer
+---@field in_process integer
+---@field send ffi.cdata*
+---@field receive ffi.cdata*
+---@field release ffi.cdata*
+---@field user ffi.cdata*
+
+---@type fun(fields: table?): earshot.Link
+earshot.Link = constructor("EarshotLink", SIZED)
+
+---Why a call failed, as one line for a person, such as `keep.json:12: no material is named "stone"`. It is empty after
+---a success. Wherever one is asked for, it may be null. This struct never grows.
+---@class earshot.Reason
+---@field text earshot.Text
+
+---@type fun(fields: table?): earshot.Reason
+earshot.Reason = constructor("EarshotReason")
+
+---All zeroes but for `size` is the built-in world, or a level of nothing but the triangles that you add.
+---@class earshot.LevelDef
+---@field size integer
+---@field threads integer
+---@field no_cache integer
+---@field scale number
+---@field path string
+---@field settings string
+---@field cache_folder string
+---@field importer string
+---@field resize ffi.cdata*
+---@field run_jobs ffi.cdata*
+---@field user ffi.cdata*
+
+---@type fun(fields: table?): earshot.LevelDef
+earshot.LevelDef = constructor("EarshotLevelDef", SIZED)
+
+---@class earshot.Progress
+---@field size integer
+---@field state integer
+---@field done number
+---@field stage earshot.Text
+
+---@type fun(fields: table?): earshot.Progress
+earshot.Progress = constructor("EarshotProgress", SIZED)
+
+---@class earshot.ProbeQuery
+---@field size integer
+---@field source earshot.Vec3
+---@field ear earshot.Vec3
+---@field facing earshot.Vec3
+---@field range_m number
+
+---@type fun(fields: table?): earshot.ProbeQuery
+earshot.ProbeQuery = constructor("EarshotProbeQuery", SIZED)
+
+---Set `size`, call earshot_server_defaults(), and change what you need.
+---@class earshot.ServerDef
+---@field size integer
+---@field tick_hz integer
+---@field seed integer
+---@field threads integer
+---@field max_clients integer
+---@field scattered_npcs integer
+---@field sheds_work integer
+---@field live_tuning integer
+---@field insecure integer
+---@field max_per_address integer
+---@field no_withholding integer
+---@field bytes_per_s integer
+---@field loudest_impact integer
+---@field view_range_m number
+---@field heard_step_deg number
+---@field max_speed_m_per_s number
+---@field max_climb_m number
+---@field impact_reach_m number
+---@field match string
+---@field record string
+---@field log ffi.cdata*
+---@field run_jobs ffi.cdata*
+---@field user ffi.cdata*
+
+---@type fun(fields: table?): earshot.ServerDef
+earshot.ServerDef = constructor("EarshotServerDef", SIZED)
+
+---@class earshot.ServerInfo
+---@field size integer
+---@field state integer
+---@field tick (integer|ffi.cdata*)
+---@field time_s number
+---@field clients integer
+---@field port integer
+---@field inspector_port integer
+---@field tick_ms number
+---@field failure earshot.Reason
+
+---@type fun(fields: table?): earshot.ServerInfo
+earshot.ServerInfo = constructor("EarshotServerInfo", SIZED)
 
 ---A phrase in English. Never null.
 ---@param status integer
@@ -2093,6 +2337,36 @@ function Client:get_connection(connection)
     return outcome(C.earshot_get_connection(self.handle, connection), connection)
 end
 
+---As earshot_connect(), with no socket. After each update and flush, take every packet and send it to the server's
+---game, and pass in each one that comes back.
+---@param token string?
+---@return true?, string? why, integer? status
+function Client:connect_carried(token)
+    return outcome(C.earshot_connect_carried(self.handle, token), true)
+end
+
+---The oldest packet for the server, or EARSHOT_NOT_FOUND.
+---@param packet earshot.Packet? to fill, in place of a new one
+---@return earshot.Packet?, string? why, integer? status
+function Client:take_packet(packet)
+    packet = packet or earshot.Packet()
+    return outcome(C.earshot_take_packet(self.handle, packet), packet)
+end
+
+---The next update reads it. Safe for any bytes.
+---@param bytes string
+---@return true?, string? why, integer? status
+function Client:give_packet(bytes)
+    return outcome(C.earshot_give_packet(self.handle, bytes, #bytes), true)
+end
+
+---@param link table? an earshot.Link, or its fields
+---@param token string?
+---@return true?, string? why, integer? status
+function Client:connect_link(link, token)
+    return outcome(C.earshot_connect_link(self.handle, struct(earshot.Link, link), token), true)
+end
+
 ---`table` is an EarshotTable. These give 0 and null where there is no such name; the text lasts until an update.
 ---@param table integer
 ---@param text string?
@@ -2259,6 +2533,227 @@ end
 function Client:get_known_door(listener, door, known)
     known = known or earshot.KnownDoor()
     return outcome(C.earshot_get_known_door(self.handle, listener, door, known), known)
+end
+
+---The names, recipes and mix table. Send them reliably to each player, and again after each EARSHOT_EVENT_CONNECTED.
+---With EARSHOT_TOO_SMALL, `length` is the capacity that is needed; `bytes` may be null where `capacity` is 0.
+---@return string?, string? why, integer? status
+function Client:pack_tables()
+    return written(function(bytes, capacity, length) return C.earshot_pack_tables(self.handle, bytes, capacity, length)
+        end)
+end
+
+---Takes either kind. `now_s` is on the clock that you give to earshot_update().
+---@param bytes string
+---@param now_s number
+---@return true?, string? why, integer? status
+function Client:unpack(bytes, now_s)
+    return outcome(C.earshot_unpack(self.handle, bytes, #bytes, now_s), true)
+end
+
+---Before the bake, to a level without a `path`. Three indices make a triangle, anticlockwise from its front; with null
+---`indices`, three vertices do. `material` is one of the world's, or null for concrete. `part` is null for the fixed
+---level, or else names one of the world's parts, in whose own coordinates the vertices then are.
+---@param part string?
+---@param material string?
+---@param vertices (table|ffi.cdata*)? a list, or an array from ffi.new
+---@param indices (table|ffi.cdata*)? a list, or an array from ffi.new
+---@return true?, string? why, integer? status
+function Level:add_triangles(part, material, vertices, indices)
+    local vertices_array, vertices_count = array("EarshotVec3", vertices)
+    local indices_array, indices_count = array("uint32_t", indices)
+    local reason = earshot.Reason()
+    return outcome(S.earshot_level_add_triangles(self.handle, part, material, vertices_array, vertices_count,
+        indices_array, indices_count, reason), true, reason)
+end
+
+---In place of `path` or triangles: the contents of a baked level's file, as from a game's own archive.
+---@param bytes string
+---@return true?, string? why, integer? status
+function Level:use_baked(bytes)
+    return outcome(S.earshot_level_use_baked(self.handle, bytes, #bytes), true)
+end
+
+---Starts a thread that reads the world, and bakes whatever it finds neither in the cache nor in a baked level. Creating
+---a server and waiting do this too, where you have not.
+---@return true?, string? why, integer? status
+function Level:bake()
+    return outcome(S.earshot_level_bake(self.handle), true)
+end
+
+---Returns at once. Unless it has just become ready, the level then fails with EARSHOT_CANCELLED.
+---@return true?, string? why, integer? status
+function Level:cancel()
+    return outcome(S.earshot_level_cancel(self.handle), true)
+end
+
+---Blocks until the level is ready or has failed, and says which.
+---@return true?, string? why, integer? status
+function Level:wait()
+    local reason = earshot.Reason()
+    return outcome(S.earshot_level_wait(self.handle, reason), true, reason)
+end
+
+---@param progress earshot.Progress? to fill, in place of a new one
+---@return earshot.Progress?, string? why, integer? status
+function Level:get_progress(progress)
+    progress = progress or earshot.Progress()
+    return outcome(S.earshot_level_get_progress(self.handle, progress), progress)
+end
+
+---What a designer should know about a level that is ready, or null past the last. It lasts as long as the level.
+---@param index integer
+---@return string?
+function Level:warning_at(index)
+    return optional_text(S.earshot_level_warning_at(self.handle, index))
+end
+
+---A world file that `earshot-server` and the `earshot` command take, for a level of `settings` and triangles. The
+---triangles go beside it as OBJ: keep.json gets keep.obj, and keep.cell.obj for the part "cell".
+---@param path string?
+---@return true?, string? why, integer? status
+function Level:write_world(path)
+    local reason = earshot.Reason()
+    return outcome(S.earshot_level_write_world(self.handle, path, reason), true, reason)
+end
+
+---One file with the settings, the triangles and the bakes, to ship with a game. It opens with no bake, on Linux and
+---Windows, in this library and in `earshot-server`. Another version of Earshot bakes it again, with a warning.
+---@param path string?
+---@return true?, string? why, integer? status
+function Level:write_baked(path)
+    local reason = earshot.Reason()
+    return outcome(S.earshot_level_write_baked(self.handle, path, reason), true, reason)
+end
+
+---Doors start as the world has them. `open` is from 0 to 1.
+---@param door string?
+---@param open number
+---@return true?, string? why, integer? status
+function Probe:set_door(door, open)
+    return outcome(S.earshot_probe_set_door(self.handle, door, open), true)
+end
+
+---Sets the doors as a client of the same world knows them. Call it on the client's thread, after an update.
+---@param client earshot.Client
+---@return true?, string? why, integer? status
+function Probe:follow(client)
+    return outcome(S.earshot_probe_follow(self.handle, client.handle), true)
+end
+
+---The hint suits earshot_mix_voice() and the rest of mix.h. Its bucket is EARSHOT_BUCKET_NONE, and it names nobody.
+---Gives EARSHOT_NOT_FOUND where even the straight line is out of range.
+---@param query table? an earshot.ProbeQuery, or its fields
+---@param hint earshot.Hint? to fill, in place of a new one
+---@return earshot.Hint?, string? why, integer? status
+function Probe:ask(query, hint)
+    hint = hint or earshot.Hint()
+    return outcome(S.earshot_probe_ask(self.handle, struct(earshot.ProbeQuery, query), hint), hint)
+end
+
+---@param def earshot.ServerDef? to fill, in place of a new one
+---@return earshot.ServerDef?, string? why, integer? status
+function earshot.server_defaults(def)
+    def = def or earshot.ServerDef()
+    return outcome(S.earshot_server_defaults(def), def)
+end
+
+---Reads what clients have sent, lets `elapsed_s` of the game's time pass, and runs the ticks that fall due. Of one
+---step, at most a quarter of a second is simulated. Pass less for slow motion. To pause, pass 0, which keeps remote
+---clients connected; with only local ones, you may as well not call it. Clients may update with any clock. Gives
+---EARSHOT_SERVER_STOPPED once the server has stopped or has failed, and earshot_server_get_info() says why.
+---@param elapsed_s number
+---@return true?, string? why, integer? status
+function Server:step(elapsed_s)
+    return outcome(S.earshot_server_step(self.handle, elapsed_s), true)
+end
+
+---Starts the match afresh, as earshot_reset_match() does for a host. Clients come back by themselves.
+---@return true?, string? why, integer? status
+function Server:reset()
+    return outcome(S.earshot_server_reset(self.handle), true)
+end
+
+---Ends the match for good, tells each client, and completes the recording. Carried packets can still be taken.
+---@return true?, string? why, integer? status
+function Server:stop()
+    return outcome(S.earshot_server_stop(self.handle), true)
+end
+
+---@param info earshot.ServerInfo? to fill, in place of a new one
+---@return earshot.ServerInfo?, string? why, integer? status
+function Server:get_info(info)
+    info = info or earshot.ServerInfo()
+    return outcome(S.earshot_server_get_info(self.handle, info), info)
+end
+
+---In this process, with no socket. It needs no token, takes the role in its options, and never times out. It is
+---connected after three steps and updates, even paused ones. The call uses both the server and the client.
+---@param server earshot.Server
+---@return true?, string? why, integer? status
+function Client:connect_local(server)
+    return outcome(S.earshot_connect_local(self.handle, server.handle), true)
+end
+
+---Over UDP, for earshot_connect(). `address` is IPv4: null for this machine alone, or "0.0.0.0" for every network. A
+---`port` of 0 lets the system choose. Without keys, anybody who can reach the port may join as a player.
+---@param address string?
+---@param port integer
+---@return true?, string? why, integer? status
+function Server:listen(address, port)
+    local reason = earshot.Reason()
+    return outcome(S.earshot_server_listen(self.handle, address, port, reason), true, reason)
+end
+
+---From now on, a client that is neither local nor granted needs a token from earshot_make_token(). `keys` is the text
+---of a key file.
+---@param keys string?
+---@return true?, string? why, integer? status
+function Server:set_keys(keys)
+    local reason = earshot.Reason()
+    return outcome(S.earshot_server_set_keys(self.handle, keys, reason), true, reason)
+end
+
+---Over the game's own transport, for earshot_connect_carried(). `peer` is your own number for the other end, such as
+---its id on the platform. A grant says who that is, and fixes its role, team and name with no token; its `valid_s` and
+---`match` are not read. With a null grant, the peer is treated as one that comes over UDP.
+---@param peer (integer|ffi.cdata*)
+---@param grant table? an earshot.Grant, or its fields
+---@return true?, string? why, integer? status
+function Server:add_peer(peer, grant)
+    return outcome(S.earshot_server_add_peer(self.handle, peer, struct(earshot.Grant, grant)), true)
+end
+
+---When your transport has lost it. Unless it had disconnected, its actors wait 15 s for it to be added again.
+---@param peer (integer|ffi.cdata*)
+---@return true?, string? why, integer? status
+function Server:remove_peer(peer)
+    return outcome(S.earshot_server_remove_peer(self.handle, peer), true)
+end
+
+---The next step reads it. Safe for any bytes.
+---@param peer (integer|ffi.cdata*)
+---@param bytes string
+---@return true?, string? why, integer? status
+function Server:give_packet(peer, bytes)
+    return outcome(S.earshot_server_give_packet(self.handle, peer, bytes, #bytes), true)
+end
+
+---The next packet for any peer, or EARSHOT_NOT_FOUND. After each step, take them all and send them.
+---@param packet earshot.Packet? to fill, in place of a new one
+---@return earshot.Packet?, string? why, integer? status
+function Server:take_packet(packet)
+    packet = packet or earshot.Packet()
+    return outcome(S.earshot_server_take_packet(self.handle, packet), packet)
+end
+
+---Serves the inspector at http://127.0.0.1:PORT/, to this machine alone, from threads of its own. A `port` of 0 lets
+---the system choose. Its page can make sounds and open doors, so keep it out of a game that you release.
+---@param port integer
+---@return true?, string? why, integer? status
+function Server:open_inspector(port)
+    local reason = earshot.Reason()
+    return outcome(S.earshot_server_open_inspector(self.handle, port, reason), true, reason)
 end
 
 return earshot

@@ -37,6 +37,7 @@
 #include <earshot/commands.h>
 #include <earshot/events.h>
 #include <earshot/mix.h>
+#include <earshot/packet.h>
 
 // Such as "1.2.0".
 EARSHOT_API const char *earshot_version(void);
@@ -115,6 +116,31 @@ typedef struct EarshotConnection {
 } EarshotConnection;
 
 EARSHOT_API EarshotStatus earshot_get_connection(const EarshotClient *client, EarshotConnection *connection);
+
+// ---- Carrying: the game's own transport, such as a platform's relay, in place of UDP ----
+// The other end is a server in a game's process: see <earshot/server.h>.
+
+// As earshot_connect(), with no socket. After each update and flush, take every packet and send it to the server's
+// game, and pass in each one that comes back.
+EARSHOT_API EarshotStatus earshot_connect_carried(EarshotClient *client, const char *token);
+// The oldest packet for the server, or EARSHOT_NOT_FOUND.
+EARSHOT_API EarshotStatus earshot_take_packet(EarshotClient *client, EarshotPacket *packet);
+// The next update reads it. Safe for any bytes.
+EARSHOT_API EarshotStatus earshot_give_packet(EarshotClient *client, const uint8_t *bytes, uint32_t length);
+
+// The same through hooks, for a transport that the SDK can call by itself.
+typedef struct EarshotLink {
+    uint32_t size;
+    uint32_t in_process; // 1 or 0: nothing is lost or late, so a silent server is paused and is waited for
+    void (*send)(void *user, const EarshotPacket *packet);
+    // Sets `length` and `bytes`. Gives EARSHOT_NOT_FOUND where nothing has come. Any other failure disconnects.
+    EarshotStatus (*receive)(void *user, EarshotPacket *packet);
+    // Optional. The last call: the client is being destroyed or connected elsewhere, or connecting has failed at once.
+    void (*release)(void *user);
+    void *user;
+} EarshotLink;
+
+EARSHOT_API EarshotStatus earshot_connect_link(EarshotClient *client, const EarshotLink *link, const char *token);
 
 // ---- Reading. Each gives EARSHOT_NOT_FOUND where there is none. Indices start at 0, and last until an update. ----
 

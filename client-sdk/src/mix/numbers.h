@@ -1,7 +1,7 @@
 // What the mix helpers share. Their arguments come from a game, so each is brought into range before it is used.
 #pragma once
 
-#include "sized.h"
+#include "proto/sized.h"
 
 #include <earshot/mix.h>
 

@@ -129,10 +129,15 @@ bool ticket_open(const Keyring *keyring, Reader sealed, Ticket *ticket)
 
 _Static_assert(sizeof(EarshotGrant) == 144, "earshot_make_token() would refuse backends built with the first size");
 
+bool grant_is_valid(const EarshotGrant *grant)
+{
+    return !layout_find_invalid(&GRANT_LAYOUT, grant);
+}
+
 EarshotStatus earshot_make_token(const char *keys, const EarshotGrant *grant, char *token)
 {
-    if (!keys || !grant || !token || grant->size < sizeof *grant || layout_find_invalid(&GRANT_LAYOUT, grant) ||
-        !grant->player[0] || !grant->valid_s) {
+    if (!keys || !grant || !token || grant->size < sizeof *grant || !grant_is_valid(grant) || !grant->player[0] ||
+        !grant->valid_s) {
         return EARSHOT_INVALID_ARGUMENT;
     }
     if (!crypto_start()) {

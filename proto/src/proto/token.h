@@ -31,6 +31,9 @@ typedef struct Ticket {
     EarshotGrant grant;
 } Ticket;
 
+// Its role, team and texts are in range.
+bool grant_is_valid(const EarshotGrant *grant);
+
 // A key file has a key on each line, and may have blank lines and # comments. Returns null, or what is wrong with
 // the line `*line_number`.
 const char *keyring_parse(const char *text, Keyring *keyring, uint32_t *line_number);

@@ -35,6 +35,15 @@ internal static class Reflected
         return family + Marshal.SizeOf(type);
     }
 
+    // EarshotLevel.Bake stands for earshot_level_bake. A handle's constructor and Dispose are its create and destroy.
+    private static IEnumerable<string> CallsOf(Type type)
+    {
+        bool isHandle = type.IsSubclassOf(typeof(EarshotHandle));
+        string owner = isHandle && type != typeof(EarshotClient) ? type.Name.Replace("Earshot", "") : "";
+        return type.GetMethods().Select(method => method.Name)
+            .Concat(isHandle ? new[] { "Create", "Destroy" } : Array.Empty<string>()).Select(name => owner + name);
+    }
+
     // In the form that drift.py reads.
     public static void Describe()
     {
@@ -53,8 +62,7 @@ internal static class Reflected
             string owner = field.DeclaringType.IsEnum ? field.DeclaringType.Name + "." : "";
             Console.WriteLine($"constant {owner}{field.Name} = {field.GetRawConstantValue()}");
         }
-        var wrappers = Methods.Where(method => method.IsPublic).Select(method => method.Name.ToUpperInvariant())
-            .Append("CREATE").Append("CREATE02").Append("DESTROY").ToList(); // the constructor and Dispose
+        var wrappers = Types.SelectMany(CallsOf).Select(name => name.ToUpperInvariant()).Append("CREATE02").ToList();
         foreach (MethodInfo method in Externs)
         {
             bool wrapped = wrappers.Contains(method.Name.Replace("earshot_", "").Replace("_", "").ToUpperInvariant());

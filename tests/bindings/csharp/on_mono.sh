@@ -15,5 +15,5 @@ compile -target:library -out:"$out/Earshot.Sdk.dll" -unsafe -define:UNITY_5_3_OR
 # Without -unsafe, which a game must not need.
 compile -out:"$out/Tests.exe" -r:Earshot.Sdk.dll,UnityEngine.dll \
   "$here"/*.cs "$here/unity/SampleTest.cs" "$package"/Samples~/*/*.cs
-cp "$1" "$out/libearshot.so"
+cp "$(dirname "$1")"/libearshot{,-server}.so{,.0} "$out"
 env -u LD_LIBRARY_PATH mono "$out/Tests.exe" "${@:2}"

@@ -3,6 +3,9 @@ local path = arg[0]:gsub("[^/]*$", "../../../client-sdk/bindings/lua/earshot.lua
 local earshot = dofile(path).load(arg[1])
 local ffi = require("ffi")
 local client = assert(earshot.create())
+local level = assert(earshot.level_create {settings = "{}", no_cache = true})
+assert(level:wait())
+local owners = {level = level, server = assert(earshot.server_create(level)), probe = assert(earshot.probe_create(level))}
 
 for name, value in pairs(earshot) do
     if type(value) == "number" then
@@ -21,6 +24,7 @@ for fields, name in declarations:gmatch("(%b{})%s+(%w+);") do
 end
 for name in declarations:gmatch("earshot_([%w_]+)%(") do
     local wrapper = name:gsub("_%d+_%d+$", "") -- create() calls earshot_create_0_2
-    local wrapped = earshot[wrapper] or client[wrapper]
+    local owner, method = wrapper:match("^(%a+)_(.*)")
+    local wrapped = earshot[wrapper] or client[wrapper] or owners[owner] and owners[owner][method]
     print(("function earshot_%s = %s"):format(name, wrapped and "callable" or "not wrapped"))
 end

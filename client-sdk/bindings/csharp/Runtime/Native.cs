@@ -3,11 +3,19 @@ using System;
 namespace Earshot
 {
     // Only numbers and pointers cross to C, so no runtime has anything to marshal.
-    internal static partial class Native
+    internal static unsafe partial class Native
     {
         private const string Library = "earshot";
+        private const string ServerLibrary = "earshot-server";
 
         static Native() => NativeSearch.AddBaseDirectory();
+
+        // Null after a success, which so makes no garbage.
+        internal static EarshotStatus Explained(EarshotStatus status, EarshotReason* said, out string reason)
+        {
+            reason = status == EarshotStatus.Ok ? null : said->Text.ToString();
+            return status;
+        }
 
         internal static int Checked(int index, int length)
         {

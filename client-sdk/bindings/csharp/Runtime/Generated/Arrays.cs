@@ -5,6 +5,18 @@ using System.Runtime.InteropServices;
 
 namespace Earshot
 {
+    /// <summary>1152 bytes, stored in place.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct EarshotByteArray1152
+    {
+        private fixed byte bytes[1152];
+        public void CopyTo(Span<byte> destination, int length)
+        {
+            Native.Checked(length, 1152 + 1);
+            fixed (byte* start = bytes) new Span<byte>(start, length).CopyTo(destination);
+        }
+    }
+
     /// <summary>8 of EarshotCategoryMix, stored in place.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct EarshotCategorymixArray8
@@ -161,6 +173,23 @@ namespace Earshot
         public override string ToString()
         {
             fixed (byte* start = bytes) return Utf8.Read(start, 64);
+        }
+    }
+
+    /// <summary>Up to 767 bytes of UTF-8. Assigning a string makes no garbage; ToString() does.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct EarshotText768
+    {
+        private fixed byte bytes[768];
+        public static implicit operator EarshotText768(string text)
+        {
+            var result = default(EarshotText768);
+            Utf8.Write(text, result.bytes, 768);
+            return result;
+        }
+        public override string ToString()
+        {
+            fixed (byte* start = bytes) return Utf8.Read(start, 768);
         }
     }
 

@@ -141,6 +141,14 @@ namespace Earshot
         {
             return Native.earshot_clock_s();
         }
+
+        public static EarshotStatus ServerDefaults(out EarshotServerDef def)
+        {
+            def = default(EarshotServerDef);
+            def.Size = (uint)sizeof(EarshotServerDef);
+            fixed (EarshotServerDef* defPinned = &def)
+                return Native.earshot_server_defaults(defPinned);
+        }
     }
 
     public unsafe partial class EarshotClient
@@ -151,26 +159,26 @@ namespace Earshot
         public EarshotStatus SetPose(EarshotPose pose)
         {
             pose.Size = (uint)sizeof(EarshotPose);
-            return Finish(Native.earshot_set_pose(handle, &pose));
+            return Finish(Native.earshot_set_pose(Handle, &pose));
         }
 
         /// <summary>Times a step to your animation. It replaces the one that moving would have made.</summary>
         public EarshotStatus Footstep(EarshotFootstep footstep)
         {
             footstep.Size = (uint)sizeof(EarshotFootstep);
-            return Finish(Native.earshot_footstep(handle, &footstep));
+            return Finish(Native.earshot_footstep(Handle, &footstep));
         }
 
         public EarshotStatus Impact(EarshotImpact impact)
         {
             impact.Size = (uint)sizeof(EarshotImpact);
-            return Finish(Native.earshot_impact(handle, &impact));
+            return Finish(Native.earshot_impact(Handle, &impact));
         }
 
         public EarshotStatus Noise(EarshotNoise noise)
         {
             noise.Size = (uint)sizeof(EarshotNoise);
-            return Finish(Native.earshot_noise(handle, &noise));
+            return Finish(Native.earshot_noise(Handle, &noise));
         }
 
         /// <summary>A looping sound that follows its actor. With the `game_id` of one that is playing, this changes
@@ -178,61 +186,61 @@ namespace Earshot
         public EarshotStatus StartSound(EarshotNoise noise)
         {
             noise.Size = (uint)sizeof(EarshotNoise);
-            return Finish(Native.earshot_start_sound(handle, &noise));
+            return Finish(Native.earshot_start_sound(Handle, &noise));
         }
 
         public EarshotStatus StopSound(uint actor, uint gameId)
         {
-            return Finish(Native.earshot_stop_sound(handle, actor, gameId));
+            return Finish(Native.earshot_stop_sound(Handle, actor, gameId));
         }
 
         public EarshotStatus Drive(EarshotDrive drive)
         {
             drive.Size = (uint)sizeof(EarshotDrive);
-            return Finish(Native.earshot_drive(handle, &drive));
+            return Finish(Native.earshot_drive(Handle, &drive));
         }
 
         public EarshotStatus Shot(EarshotShot shot)
         {
             shot.Size = (uint)sizeof(EarshotShot);
-            return Finish(Native.earshot_shot(handle, &shot));
+            return Finish(Native.earshot_shot(Handle, &shot));
         }
 
         public EarshotStatus Ability(EarshotAbility ability)
         {
             ability.Size = (uint)sizeof(EarshotAbility);
-            return Finish(Native.earshot_ability(handle, &ability));
+            return Finish(Native.earshot_ability(Handle, &ability));
         }
 
         public EarshotStatus Cue(EarshotCue cue)
         {
             cue.Size = (uint)sizeof(EarshotCue);
-            return Finish(Native.earshot_cue(handle, &cue));
+            return Finish(Native.earshot_cue(Handle, &cue));
         }
 
         public EarshotStatus SetCharacter(uint actor, uint character)
         {
-            return Finish(Native.earshot_set_character(handle, actor, character));
+            return Finish(Native.earshot_set_character(Handle, actor, character));
         }
 
         public EarshotStatus MoveDoor(EarshotDoorMove move)
         {
             move.Size = (uint)sizeof(EarshotDoorMove);
-            return Finish(Native.earshot_move_door(handle, &move));
+            return Finish(Native.earshot_move_door(Handle, &move));
         }
 
         /// <summary>Answered by EARSHOT_EVENT_ROUTE. A player may ask about twice a second.</summary>
         public EarshotStatus AskRoute(EarshotRouteRequest request)
         {
             request.Size = (uint)sizeof(EarshotRouteRequest);
-            return Finish(Native.earshot_ask_route(handle, &request));
+            return Finish(Native.earshot_ask_route(Handle, &request));
         }
 
         /// <summary>Answered by EARSHOT_EVENT_ANSWER. Observers may ask too.</summary>
         public EarshotStatus Ask(EarshotQuestion question)
         {
             question.Size = (uint)sizeof(EarshotQuestion);
-            return Finish(Native.earshot_ask(handle, &question));
+            return Finish(Native.earshot_ask(Handle, &question));
         }
 
         /// <summary>For `seconds`, up to 60, EARSHOT_EVENT_EXPLANATION says why this NPC does or does not notice
@@ -240,18 +248,18 @@ namespace Earshot
         /// may ask too.</summary>
         public EarshotStatus Explain(uint npc, float seconds)
         {
-            return Finish(Native.earshot_explain(handle, npc, seconds));
+            return Finish(Native.earshot_explain(Handle, npc, seconds));
         }
 
         public EarshotStatus Spawn(EarshotSpawn spawn)
         {
             spawn.Size = (uint)sizeof(EarshotSpawn);
-            return Finish(Native.earshot_spawn(handle, &spawn));
+            return Finish(Native.earshot_spawn(Handle, &spawn));
         }
 
         public EarshotStatus Remove(uint actor)
         {
-            return Finish(Native.earshot_remove(handle, actor));
+            return Finish(Native.earshot_remove(Handle, actor));
         }
 
         /// <summary>For actors that you do not pose: a connected player, who gets a correction, or an NPC that Earshot
@@ -259,169 +267,169 @@ namespace Earshot
         public EarshotStatus Teleport(EarshotTeleport teleport)
         {
             teleport.Size = (uint)sizeof(EarshotTeleport);
-            return Finish(Native.earshot_teleport(handle, &teleport));
+            return Finish(Native.earshot_teleport(Handle, &teleport));
         }
 
         /// <summary>`life` is an EarshotLife. One who is knocked out wakes after `seconds`, or with 0 never.</summary>
         public EarshotStatus SetLife(uint actor, EarshotLife life, float seconds)
         {
-            return Finish(Native.earshot_set_life(handle, actor, life, seconds));
+            return Finish(Native.earshot_set_life(Handle, actor, life, seconds));
         }
 
         public EarshotStatus SetFaction(uint actor, uint faction)
         {
-            return Finish(Native.earshot_set_faction(handle, actor, faction));
+            return Finish(Native.earshot_set_faction(Handle, actor, faction));
         }
 
         public EarshotStatus SetTeam(uint actor, uint team)
         {
-            return Finish(Native.earshot_set_team(handle, actor, team));
+            return Finish(Native.earshot_set_team(Handle, actor, team));
         }
 
         public EarshotStatus SetArchetype(uint actor, uint archetype)
         {
-            return Finish(Native.earshot_set_archetype(handle, actor, archetype));
+            return Finish(Native.earshot_set_archetype(Handle, actor, archetype));
         }
 
         /// <summary>`sense` is an EarshotSense. Off is invisibility, or silence to NPCs.</summary>
         public EarshotStatus SetDetectable(uint actor, EarshotSense sense, bool on)
         {
-            return Finish(Native.earshot_set_detectable(handle, actor, sense, on ? 1u : 0u));
+            return Finish(Native.earshot_set_detectable(Handle, actor, sense, on ? 1u : 0u));
         }
 
         /// <summary>Blinds or deafens; 0 seconds ends that.</summary>
         public EarshotStatus Impair(uint actor, EarshotSense sense, float seconds)
         {
-            return Finish(Native.earshot_impair(handle, actor, sense, seconds));
+            return Finish(Native.earshot_impair(Handle, actor, sense, seconds));
         }
 
         /// <summary>From 0 to 1, where the game knows better than Earshot how well lit the actor is; -1 has it measured
         /// again.</summary>
         public EarshotStatus SetLightLevel(uint actor, float light)
         {
-            return Finish(Native.earshot_set_light_level(handle, actor, light));
+            return Finish(Native.earshot_set_light_level(Handle, actor, light));
         }
 
         /// <summary>Whether moving makes footsteps, and the material of all its steps; 0 looks at the floor.</summary>
         public EarshotStatus SetFootwork(uint actor, bool derived, uint surface)
         {
-            return Finish(Native.earshot_set_footwork(handle, actor, derived ? 1u : 0u, surface));
+            return Finish(Native.earshot_set_footwork(Handle, actor, derived ? 1u : 0u, surface));
         }
 
         public EarshotStatus Contact(EarshotContact contact)
         {
             contact.Size = (uint)sizeof(EarshotContact);
-            return Finish(Native.earshot_contact(handle, &contact));
+            return Finish(Native.earshot_contact(Handle, &contact));
         }
 
         /// <summary>A touch with no contact of its own, as by a rope.</summary>
         public EarshotStatus Touch(uint actor, uint prop)
         {
-            return Finish(Native.earshot_touch(handle, actor, prop));
+            return Finish(Native.earshot_touch(Handle, actor, prop));
         }
 
         /// <summary>The prop's physics has woken, so it may settle for a while without alarming anybody.</summary>
         public EarshotStatus WakeProp(uint prop)
         {
-            return Finish(Native.earshot_wake_prop(handle, prop));
+            return Finish(Native.earshot_wake_prop(Handle, prop));
         }
 
         public EarshotStatus Damage(uint attacker, uint target)
         {
-            return Finish(Native.earshot_damage(handle, attacker, target));
+            return Finish(Native.earshot_damage(Handle, attacker, target));
         }
 
         public EarshotStatus Importance(EarshotImportance importance)
         {
             importance.Size = (uint)sizeof(EarshotImportance);
-            return Finish(Native.earshot_importance(handle, &importance));
+            return Finish(Native.earshot_importance(Handle, &importance));
         }
 
         public EarshotStatus Stimulus(EarshotStimulus stimulus)
         {
             stimulus.Size = (uint)sizeof(EarshotStimulus);
-            return Finish(Native.earshot_stimulus(handle, &stimulus));
+            return Finish(Native.earshot_stimulus(Handle, &stimulus));
         }
 
         /// <summary>`level` is an EarshotAlertLevel, which then decays as usual.</summary>
         public EarshotStatus SetAlert(uint npc, EarshotAlertLevel level)
         {
-            return Finish(Native.earshot_set_alert(handle, npc, level));
+            return Finish(Native.earshot_set_alert(Handle, npc, level));
         }
 
         /// <summary>Keeps the NPC at `level` or above whenever it is awake, as during an alarm. EARSHOT_IDLE lets it
         /// calm down again.</summary>
         public EarshotStatus HoldAlert(uint npc, EarshotAlertLevel level)
         {
-            return Finish(Native.earshot_hold_alert(handle, npc, level));
+            return Finish(Native.earshot_hold_alert(Handle, npc, level));
         }
 
         /// <summary>A `target` of 0 is everybody.</summary>
         public EarshotStatus Forget(uint npc, uint target)
         {
-            return Finish(Native.earshot_forget(handle, npc, target));
+            return Finish(Native.earshot_forget(Handle, npc, target));
         }
 
         public EarshotStatus SetPost(EarshotPost post)
         {
             post.Size = (uint)sizeof(EarshotPost);
-            return Finish(Native.earshot_set_post(handle, &post));
+            return Finish(Native.earshot_set_post(Handle, &post));
         }
 
         /// <summary>Takes over the post or patrol that the world file gives the NPC `of`, as a relief or a respawned
         /// guard would.</summary>
         public EarshotStatus SetRoutine(uint npc, uint of)
         {
-            return Finish(Native.earshot_set_routine(handle, npc, of));
+            return Finish(Native.earshot_set_routine(Handle, npc, of));
         }
 
         public EarshotStatus LockDoor(uint door, bool locked)
         {
-            return Finish(Native.earshot_lock_door(handle, door, locked ? 1u : 0u));
+            return Finish(Native.earshot_lock_door(Handle, door, locked ? 1u : 0u));
         }
 
         public EarshotStatus SetBox(EarshotBox box)
         {
             box.Size = (uint)sizeof(EarshotBox);
-            return Finish(Native.earshot_set_box(handle, &box));
+            return Finish(Native.earshot_set_box(Handle, &box));
         }
 
         public EarshotStatus RemoveBox(uint id)
         {
-            return Finish(Native.earshot_remove_box(handle, id));
+            return Finish(Native.earshot_remove_box(Handle, id));
         }
 
         public EarshotStatus SetZone(EarshotZone zone)
         {
             zone.Size = (uint)sizeof(EarshotZone);
-            return Finish(Native.earshot_set_zone(handle, &zone));
+            return Finish(Native.earshot_set_zone(Handle, &zone));
         }
 
         public EarshotStatus RemoveZone(uint id)
         {
-            return Finish(Native.earshot_remove_zone(handle, id));
+            return Finish(Native.earshot_remove_zone(Handle, id));
         }
 
         public EarshotStatus SetLight(EarshotLight light)
         {
             light.Size = (uint)sizeof(EarshotLight);
-            return Finish(Native.earshot_set_light(handle, &light));
+            return Finish(Native.earshot_set_light(Handle, &light));
         }
 
         public EarshotStatus RemoveLight(uint id)
         {
-            return Finish(Native.earshot_remove_light(handle, id));
+            return Finish(Native.earshot_remove_light(Handle, id));
         }
 
         /// <summary>These two are for the zones and lights of the world file.</summary>
         public EarshotStatus SwitchZone(uint zone, bool on)
         {
-            return Finish(Native.earshot_switch_zone(handle, zone, on ? 1u : 0u));
+            return Finish(Native.earshot_switch_zone(Handle, zone, on ? 1u : 0u));
         }
 
         public EarshotStatus SwitchLight(uint light, bool on)
         {
-            return Finish(Native.earshot_switch_light(handle, light, on ? 1u : 0u));
+            return Finish(Native.earshot_switch_light(Handle, light, on ? 1u : 0u));
         }
 
         /// <summary>Ends the match and starts it afresh. Every client, this one too, gets EARSHOT_EVENT_RECONNECTING
@@ -429,7 +437,7 @@ namespace Earshot
         /// lost.</summary>
         public EarshotStatus ResetMatch()
         {
-            return Finish(Native.earshot_reset_match(handle));
+            return Finish(Native.earshot_reset_match(Handle));
         }
 
         /// <summary>Starts to connect; an event tells how that ends. `host` is a name or an IPv4 address. `token` is
@@ -440,7 +448,7 @@ namespace Earshot
         {
             using (var hostUtf8 = new Utf8(host))
             using (var tokenUtf8 = new Utf8(token))
-                return Finish(Native.earshot_connect(handle, hostUtf8.Bytes, port, tokenUtf8.Bytes));
+                return Finish(Native.earshot_connect(Handle, hostUtf8.Bytes, port, tokenUtf8.Bytes));
         }
 
         /// <summary>Carries on with the same match after EARSHOT_EVENT_DISCONNECTED, perhaps at another address or with
@@ -449,13 +457,13 @@ namespace Earshot
         {
             using (var hostUtf8 = new Utf8(host))
             using (var tokenUtf8 = new Utf8(token))
-                return Finish(Native.earshot_reconnect(handle, hostUtf8.Bytes, port, tokenUtf8.Bytes));
+                return Finish(Native.earshot_reconnect(Handle, hostUtf8.Bytes, port, tokenUtf8.Bytes));
         }
 
         /// <summary>Commands that have not yet arrived are lost. The client may connect again.</summary>
         public EarshotStatus Disconnect()
         {
-            return Finish(Native.earshot_disconnect(handle));
+            return Finish(Native.earshot_disconnect(Handle));
         }
 
         /// <summary>Receives. Call it every frame, with the time on any steady clock. A pause of up to 20 s, as for a
@@ -463,13 +471,13 @@ namespace Earshot
         /// waiting.</summary>
         public EarshotStatus Update(double nowS)
         {
-            return Finish(Native.earshot_update(handle, nowS));
+            return Finish(Native.earshot_update(Handle, nowS));
         }
 
         /// <summary>Call it at the end of each frame, to send a frame sooner.</summary>
         public EarshotStatus Flush()
         {
-            return Finish(Native.earshot_flush(handle));
+            return Finish(Native.earshot_flush(Handle));
         }
 
         /// <summary>The oldest event, or EARSHOT_NOT_FOUND. A client that lets 131,072 pile up is
@@ -478,7 +486,7 @@ namespace Earshot
         {
             @event = default(EarshotEvent);
             fixed (EarshotEvent* @eventPinned = &@event)
-                return Finish(Native.earshot_poll(handle, @eventPinned));
+                return Finish(Native.earshot_poll(Handle, @eventPinned));
         }
 
         public EarshotStatus GetConnection(out EarshotConnection connection)
@@ -486,7 +494,37 @@ namespace Earshot
             connection = default(EarshotConnection);
             connection.Size = (uint)sizeof(EarshotConnection);
             fixed (EarshotConnection* connectionPinned = &connection)
-                return Finish(Native.earshot_get_connection(handle, connectionPinned));
+                return Finish(Native.earshot_get_connection(Handle, connectionPinned));
+        }
+
+        /// <summary>As earshot_connect(), with no socket. After each update and flush, take every packet and send it to
+        /// the server's game, and pass in each one that comes back.</summary>
+        public EarshotStatus ConnectCarried(string token)
+        {
+            using (var tokenUtf8 = new Utf8(token))
+                return Finish(Native.earshot_connect_carried(Handle, tokenUtf8.Bytes));
+        }
+
+        /// <summary>The oldest packet for the server, or EARSHOT_NOT_FOUND.</summary>
+        public EarshotStatus TakePacket(out EarshotPacket packet)
+        {
+            packet = default(EarshotPacket);
+            fixed (EarshotPacket* packetPinned = &packet)
+                return Finish(Native.earshot_take_packet(Handle, packetPinned));
+        }
+
+        /// <summary>The next update reads it. Safe for any bytes.</summary>
+        public EarshotStatus GivePacket(ReadOnlySpan<byte> bytes)
+        {
+            fixed (byte* bytesPinned = &MemoryMarshal.GetReference(bytes))
+                return Finish(Native.earshot_give_packet(Handle, bytesPinned, (uint)bytes.Length));
+        }
+
+        public EarshotStatus ConnectLink(EarshotLink link, string token)
+        {
+            link.Size = (uint)sizeof(EarshotLink);
+            using (var tokenUtf8 = new Utf8(token))
+                return Finish(Native.earshot_connect_link(Handle, &link, tokenUtf8.Bytes));
         }
 
         /// <summary>`table` is an EarshotTable. These give 0 and null where there is no such name; the text lasts until
@@ -494,12 +532,12 @@ namespace Earshot
         public uint FindName(EarshotTable table, string text)
         {
             using (var textUtf8 = new Utf8(text))
-                return Finish(Native.earshot_find_name(handle, table, textUtf8.Bytes));
+                return Finish(Native.earshot_find_name(Handle, table, textUtf8.Bytes));
         }
 
         public string NameText(EarshotTable table, uint name)
         {
-            return Finish(Utf8.Read(Native.earshot_name_text(handle, table, name)));
+            return Finish(Utf8.Read(Native.earshot_name_text(Handle, table, name)));
         }
 
         /// <summary>A player is not among its own actors.</summary>
@@ -508,7 +546,7 @@ namespace Earshot
             actor = default(EarshotActor);
             actor.Size = (uint)sizeof(EarshotActor);
             fixed (EarshotActor* actorPinned = &actor)
-                return Finish(Native.earshot_actor_at(handle, index, actorPinned));
+                return Finish(Native.earshot_actor_at(Handle, index, actorPinned));
         }
 
         public EarshotStatus GetActor(uint id, out EarshotActor actor)
@@ -516,7 +554,7 @@ namespace Earshot
             actor = default(EarshotActor);
             actor.Size = (uint)sizeof(EarshotActor);
             fixed (EarshotActor* actorPinned = &actor)
-                return Finish(Native.earshot_get_actor(handle, id, actorPinned));
+                return Finish(Native.earshot_get_actor(Handle, id, actorPinned));
         }
 
         /// <summary>The same, with `at` and `facing` as they were `delay_s` ago, for smooth rendering: up to 0.2, and
@@ -526,7 +564,7 @@ namespace Earshot
             actor = default(EarshotActor);
             actor.Size = (uint)sizeof(EarshotActor);
             fixed (EarshotActor* actorPinned = &actor)
-                return Finish(Native.earshot_get_actor_between(handle, id, delayS, actorPinned));
+                return Finish(Native.earshot_get_actor_between(Handle, id, delayS, actorPinned));
         }
 
         /// <summary>For a player, `listener` and `target` are EARSHOT_SELF.</summary>
@@ -535,7 +573,7 @@ namespace Earshot
             hint = default(EarshotHint);
             hint.Size = (uint)sizeof(EarshotHint);
             fixed (EarshotHint* hintPinned = &hint)
-                return Finish(Native.earshot_hint_at(handle, index, hintPinned));
+                return Finish(Native.earshot_hint_at(Handle, index, hintPinned));
         }
 
         public EarshotStatus GetHint(uint listener, uint emitter, out EarshotHint hint)
@@ -543,7 +581,7 @@ namespace Earshot
             hint = default(EarshotHint);
             hint.Size = (uint)sizeof(EarshotHint);
             fixed (EarshotHint* hintPinned = &hint)
-                return Finish(Native.earshot_get_hint(handle, listener, emitter, hintPinned));
+                return Finish(Native.earshot_get_hint(Handle, listener, emitter, hintPinned));
         }
 
         public EarshotStatus MeterAt(uint index, out EarshotMeter meter)
@@ -551,7 +589,7 @@ namespace Earshot
             meter = default(EarshotMeter);
             meter.Size = (uint)sizeof(EarshotMeter);
             fixed (EarshotMeter* meterPinned = &meter)
-                return Finish(Native.earshot_meter_at(handle, index, meterPinned));
+                return Finish(Native.earshot_meter_at(Handle, index, meterPinned));
         }
 
         public EarshotStatus GetMeter(uint npc, uint target, out EarshotMeter meter)
@@ -559,7 +597,7 @@ namespace Earshot
             meter = default(EarshotMeter);
             meter.Size = (uint)sizeof(EarshotMeter);
             fixed (EarshotMeter* meterPinned = &meter)
-                return Finish(Native.earshot_get_meter(handle, npc, target, meterPinned));
+                return Finish(Native.earshot_get_meter(Handle, npc, target, meterPinned));
         }
 
         public EarshotStatus GetDoor(uint name, out EarshotDoor door)
@@ -567,7 +605,7 @@ namespace Earshot
             door = default(EarshotDoor);
             door.Size = (uint)sizeof(EarshotDoor);
             fixed (EarshotDoor* doorPinned = &door)
-                return Finish(Native.earshot_get_door(handle, name, doorPinned));
+                return Finish(Native.earshot_get_door(Handle, name, doorPinned));
         }
 
         public EarshotStatus GetMixTable(out EarshotMixTable table)
@@ -575,7 +613,7 @@ namespace Earshot
             table = default(EarshotMixTable);
             table.Size = (uint)sizeof(EarshotMixTable);
             fixed (EarshotMixTable* tablePinned = &table)
-                return Finish(Native.earshot_get_mix_table(handle, tablePinned));
+                return Finish(Native.earshot_get_mix_table(Handle, tablePinned));
         }
 
         public EarshotStatus GetRecipe(uint name, out EarshotRecipe recipe)
@@ -583,7 +621,7 @@ namespace Earshot
             recipe = default(EarshotRecipe);
             recipe.Size = (uint)sizeof(EarshotRecipe);
             fixed (EarshotRecipe* recipePinned = &recipe)
-                return Finish(Native.earshot_get_recipe(handle, name, recipePinned));
+                return Finish(Native.earshot_get_recipe(Handle, name, recipePinned));
         }
 
         /// <summary>For hosts and observers.</summary>
@@ -592,7 +630,7 @@ namespace Earshot
             belief = default(EarshotBelief);
             belief.Size = (uint)sizeof(EarshotBelief);
             fixed (EarshotBelief* beliefPinned = &belief)
-                return Finish(Native.earshot_belief_at(handle, index, beliefPinned));
+                return Finish(Native.earshot_belief_at(Handle, index, beliefPinned));
         }
 
         public EarshotStatus GetBelief(uint npc, uint target, out EarshotBelief belief)
@@ -600,7 +638,7 @@ namespace Earshot
             belief = default(EarshotBelief);
             belief.Size = (uint)sizeof(EarshotBelief);
             fixed (EarshotBelief* beliefPinned = &belief)
-                return Finish(Native.earshot_get_belief(handle, npc, target, beliefPinned));
+                return Finish(Native.earshot_get_belief(Handle, npc, target, beliefPinned));
         }
 
         public EarshotStatus IntentAt(uint index, out EarshotIntent intent)
@@ -608,7 +646,7 @@ namespace Earshot
             intent = default(EarshotIntent);
             intent.Size = (uint)sizeof(EarshotIntent);
             fixed (EarshotIntent* intentPinned = &intent)
-                return Finish(Native.earshot_intent_at(handle, index, intentPinned));
+                return Finish(Native.earshot_intent_at(Handle, index, intentPinned));
         }
 
         public EarshotStatus GetIntent(uint npc, out EarshotIntent intent)
@@ -616,7 +654,7 @@ namespace Earshot
             intent = default(EarshotIntent);
             intent.Size = (uint)sizeof(EarshotIntent);
             fixed (EarshotIntent* intentPinned = &intent)
-                return Finish(Native.earshot_get_intent(handle, npc, intentPinned));
+                return Finish(Native.earshot_get_intent(Handle, npc, intentPinned));
         }
 
         public EarshotStatus KnownAt(uint index, out EarshotKnown known)
@@ -624,7 +662,7 @@ namespace Earshot
             known = default(EarshotKnown);
             known.Size = (uint)sizeof(EarshotKnown);
             fixed (EarshotKnown* knownPinned = &known)
-                return Finish(Native.earshot_known_at(handle, index, knownPinned));
+                return Finish(Native.earshot_known_at(Handle, index, knownPinned));
         }
 
         public EarshotStatus GetKnown(uint listener, uint actor, out EarshotKnown known)
@@ -632,7 +670,7 @@ namespace Earshot
             known = default(EarshotKnown);
             known.Size = (uint)sizeof(EarshotKnown);
             fixed (EarshotKnown* knownPinned = &known)
-                return Finish(Native.earshot_get_known(handle, listener, actor, knownPinned));
+                return Finish(Native.earshot_get_known(Handle, listener, actor, knownPinned));
         }
 
         public EarshotStatus KnownDoorAt(uint index, out EarshotKnownDoor known)
@@ -640,7 +678,7 @@ namespace Earshot
             known = default(EarshotKnownDoor);
             known.Size = (uint)sizeof(EarshotKnownDoor);
             fixed (EarshotKnownDoor* knownPinned = &known)
-                return Finish(Native.earshot_known_door_at(handle, index, knownPinned));
+                return Finish(Native.earshot_known_door_at(Handle, index, knownPinned));
         }
 
         public EarshotStatus GetKnownDoor(uint listener, uint door, out EarshotKnownDoor known)
@@ -648,7 +686,241 @@ namespace Earshot
             known = default(EarshotKnownDoor);
             known.Size = (uint)sizeof(EarshotKnownDoor);
             fixed (EarshotKnownDoor* knownPinned = &known)
-                return Finish(Native.earshot_get_known_door(handle, listener, door, knownPinned));
+                return Finish(Native.earshot_get_known_door(Handle, listener, door, knownPinned));
+        }
+
+        /// <summary>The names, recipes and mix table. Send them reliably to each player, and again after each
+        /// EARSHOT_EVENT_CONNECTED. With EARSHOT_TOO_SMALL, `length` is the capacity that is needed; `bytes` may be
+        /// null where `capacity` is 0.</summary>
+        public EarshotStatus PackTables(Span<byte> bytes, out int length)
+        {
+            length = 0;
+            fixed (byte* bytesPinned = &MemoryMarshal.GetReference(bytes))
+            fixed (int* lengthPinned = &length)
+                return Finish(Native.earshot_pack_tables(Handle, bytesPinned, (uint)bytes.Length, (uint*)lengthPinned));
+        }
+
+        /// <summary>Takes either kind. `now_s` is on the clock that you give to earshot_update().</summary>
+        public EarshotStatus Unpack(ReadOnlySpan<byte> bytes, double nowS)
+        {
+            fixed (byte* bytesPinned = &MemoryMarshal.GetReference(bytes))
+                return Finish(Native.earshot_unpack(Handle, bytesPinned, (uint)bytes.Length, nowS));
+        }
+
+        /// <summary>In this process, with no socket. It needs no token, takes the role in its options, and never times
+        /// out. It is connected after three steps and updates, even paused ones. The call uses both the server and the
+        /// client.</summary>
+        public EarshotStatus ConnectLocal(EarshotServer server)
+        {
+            using (var serverHeld = new Held(server))
+                return Finish(Native.earshot_connect_local(Handle, serverHeld.Handle));
+        }
+    }
+
+    public unsafe partial class EarshotLevel
+    {
+        /// <summary>Before the bake, to a level without a `path`. Three indices make a triangle, anticlockwise from its
+        /// front; with null `indices`, three vertices do. `material` is one of the world's, or null for concrete.
+        /// `part` is null for the fixed level, or else names one of the world's parts, in whose own coordinates the
+        /// vertices then are.</summary>
+        public EarshotStatus AddTriangles(string part, string material, ReadOnlySpan<EarshotVec3> vertices, ReadOnlySpan<uint> indices, out string reason)
+        {
+            var said = default(EarshotReason);
+            using (var partUtf8 = new Utf8(part))
+            using (var materialUtf8 = new Utf8(material))
+            fixed (EarshotVec3* verticesPinned = &MemoryMarshal.GetReference(vertices))
+            fixed (uint* indicesPinned = &MemoryMarshal.GetReference(indices))
+                return Finish(Native.Explained(Native.earshot_level_add_triangles(Handle, partUtf8.Bytes, materialUtf8.Bytes, verticesPinned, (uint)vertices.Length, indicesPinned, (uint)indices.Length, &said), &said, out reason));
+        }
+
+        /// <summary>In place of `path` or triangles: the contents of a baked level's file, as from a game's own
+        /// archive.</summary>
+        public EarshotStatus UseBaked(ReadOnlySpan<byte> bytes)
+        {
+            fixed (byte* bytesPinned = &MemoryMarshal.GetReference(bytes))
+                return Finish(Native.earshot_level_use_baked(Handle, bytesPinned, (uint)bytes.Length));
+        }
+
+        /// <summary>Starts a thread that reads the world, and bakes whatever it finds neither in the cache nor in a
+        /// baked level. Creating a server and waiting do this too, where you have not.</summary>
+        public EarshotStatus Bake()
+        {
+            return Finish(Native.earshot_level_bake(Handle));
+        }
+
+        /// <summary>Returns at once. Unless it has just become ready, the level then fails with
+        /// EARSHOT_CANCELLED.</summary>
+        public EarshotStatus Cancel()
+        {
+            return Finish(Native.earshot_level_cancel(Handle));
+        }
+
+        /// <summary>Blocks until the level is ready or has failed, and says which.</summary>
+        public EarshotStatus Wait(out string reason)
+        {
+            var said = default(EarshotReason);
+            return Finish(Native.Explained(Native.earshot_level_wait(Handle, &said), &said, out reason));
+        }
+
+        public EarshotStatus GetProgress(out EarshotProgress progress)
+        {
+            progress = default(EarshotProgress);
+            progress.Size = (uint)sizeof(EarshotProgress);
+            fixed (EarshotProgress* progressPinned = &progress)
+                return Finish(Native.earshot_level_get_progress(Handle, progressPinned));
+        }
+
+        /// <summary>What a designer should know about a level that is ready, or null past the last. It lasts as long as
+        /// the level.</summary>
+        public string WarningAt(uint index)
+        {
+            return Finish(Utf8.Read(Native.earshot_level_warning_at(Handle, index)));
+        }
+
+        /// <summary>A world file that `earshot-server` and the `earshot` command take, for a level of `settings` and
+        /// triangles. The triangles go beside it as OBJ: keep.json gets keep.obj, and keep.cell.obj for the part
+        /// "cell".</summary>
+        public EarshotStatus WriteWorld(string path, out string reason)
+        {
+            var said = default(EarshotReason);
+            using (var pathUtf8 = new Utf8(path))
+                return Finish(Native.Explained(Native.earshot_level_write_world(Handle, pathUtf8.Bytes, &said), &said, out reason));
+        }
+
+        /// <summary>One file with the settings, the triangles and the bakes, to ship with a game. It opens with no
+        /// bake, on Linux and Windows, in this library and in `earshot-server`. Another version of Earshot bakes it
+        /// again, with a warning.</summary>
+        public EarshotStatus WriteBaked(string path, out string reason)
+        {
+            var said = default(EarshotReason);
+            using (var pathUtf8 = new Utf8(path))
+                return Finish(Native.Explained(Native.earshot_level_write_baked(Handle, pathUtf8.Bytes, &said), &said, out reason));
+        }
+    }
+
+    public unsafe partial class EarshotProbe
+    {
+        /// <summary>Doors start as the world has them. `open` is from 0 to 1.</summary>
+        public EarshotStatus SetDoor(string door, float open)
+        {
+            using (var doorUtf8 = new Utf8(door))
+                return Finish(Native.earshot_probe_set_door(Handle, doorUtf8.Bytes, open));
+        }
+
+        /// <summary>Sets the doors as a client of the same world knows them. Call it on the client's thread, after an
+        /// update.</summary>
+        public EarshotStatus Follow(EarshotClient client)
+        {
+            using (var clientHeld = new Held(client))
+                return Finish(Native.earshot_probe_follow(Handle, clientHeld.Handle));
+        }
+
+        /// <summary>The hint suits earshot_mix_voice() and the rest of mix.h. Its bucket is EARSHOT_BUCKET_NONE, and it
+        /// names nobody. Gives EARSHOT_NOT_FOUND where even the straight line is out of range.</summary>
+        public EarshotStatus Ask(EarshotProbeQuery query, out EarshotHint hint)
+        {
+            query.Size = (uint)sizeof(EarshotProbeQuery);
+            hint = default(EarshotHint);
+            hint.Size = (uint)sizeof(EarshotHint);
+            fixed (EarshotHint* hintPinned = &hint)
+                return Finish(Native.earshot_probe_ask(Handle, &query, hintPinned));
+        }
+    }
+
+    public unsafe partial class EarshotServer
+    {
+        /// <summary>Reads what clients have sent, lets `elapsed_s` of the game's time pass, and runs the ticks that
+        /// fall due. Of one step, at most a quarter of a second is simulated. Pass less for slow motion. To pause, pass
+        /// 0, which keeps remote clients connected; with only local ones, you may as well not call it. Clients may
+        /// update with any clock. Gives EARSHOT_SERVER_STOPPED once the server has stopped or has failed, and
+        /// earshot_server_get_info() says why.</summary>
+        public EarshotStatus Step(double elapsedS)
+        {
+            return Finish(Native.earshot_server_step(Handle, elapsedS));
+        }
+
+        /// <summary>Starts the match afresh, as earshot_reset_match() does for a host. Clients come back by
+        /// themselves.</summary>
+        public EarshotStatus Reset()
+        {
+            return Finish(Native.earshot_server_reset(Handle));
+        }
+
+        /// <summary>Ends the match for good, tells each client, and completes the recording. Carried packets can still
+        /// be taken.</summary>
+        public EarshotStatus Stop()
+        {
+            return Finish(Native.earshot_server_stop(Handle));
+        }
+
+        public EarshotStatus GetInfo(out EarshotServerInfo info)
+        {
+            info = default(EarshotServerInfo);
+            info.Size = (uint)sizeof(EarshotServerInfo);
+            fixed (EarshotServerInfo* infoPinned = &info)
+                return Finish(Native.earshot_server_get_info(Handle, infoPinned));
+        }
+
+        /// <summary>Over UDP, for earshot_connect(). `address` is IPv4: null for this machine alone, or "0.0.0.0" for
+        /// every network. A `port` of 0 lets the system choose. Without keys, anybody who can reach the port may join
+        /// as a player.</summary>
+        public EarshotStatus Listen(string address, ushort port, out string reason)
+        {
+            var said = default(EarshotReason);
+            using (var addressUtf8 = new Utf8(address))
+                return Finish(Native.Explained(Native.earshot_server_listen(Handle, addressUtf8.Bytes, port, &said), &said, out reason));
+        }
+
+        /// <summary>From now on, a client that is neither local nor granted needs a token from earshot_make_token().
+        /// `keys` is the text of a key file.</summary>
+        public EarshotStatus SetKeys(string keys, out string reason)
+        {
+            var said = default(EarshotReason);
+            using (var keysUtf8 = new Utf8(keys))
+                return Finish(Native.Explained(Native.earshot_server_set_keys(Handle, keysUtf8.Bytes, &said), &said, out reason));
+        }
+
+        /// <summary>Over the game's own transport, for earshot_connect_carried(). `peer` is your own number for the
+        /// other end, such as its id on the platform. A grant says who that is, and fixes its role, team and name with
+        /// no token; its `valid_s` and `match` are not read. With a null grant, the peer is treated as one that comes
+        /// over UDP.</summary>
+        public EarshotStatus AddPeer(ulong peer, EarshotGrant? grant)
+        {
+            var grantValue = grant.GetValueOrDefault();
+            grantValue.Size = (uint)sizeof(EarshotGrant);
+            return Finish(Native.earshot_server_add_peer(Handle, peer, grant.HasValue ? &grantValue : null));
+        }
+
+        /// <summary>When your transport has lost it. Unless it had disconnected, its actors wait 15 s for it to be
+        /// added again.</summary>
+        public EarshotStatus RemovePeer(ulong peer)
+        {
+            return Finish(Native.earshot_server_remove_peer(Handle, peer));
+        }
+
+        /// <summary>The next step reads it. Safe for any bytes.</summary>
+        public EarshotStatus GivePacket(ulong peer, ReadOnlySpan<byte> bytes)
+        {
+            fixed (byte* bytesPinned = &MemoryMarshal.GetReference(bytes))
+                return Finish(Native.earshot_server_give_packet(Handle, peer, bytesPinned, (uint)bytes.Length));
+        }
+
+        /// <summary>The next packet for any peer, or EARSHOT_NOT_FOUND. After each step, take them all and send
+        /// them.</summary>
+        public EarshotStatus TakePacket(out EarshotPacket packet)
+        {
+            packet = default(EarshotPacket);
+            fixed (EarshotPacket* packetPinned = &packet)
+                return Finish(Native.earshot_server_take_packet(Handle, packetPinned));
+        }
+
+        /// <summary>Serves the inspector at http://127.0.0.1:PORT/, to this machine alone, from threads of its own. A
+        /// `port` of 0 lets the system choose. Its page can make sounds and open doors, so keep it out of a game that
+        /// you release.</summary>
+        public EarshotStatus OpenInspector(ushort port, out string reason)
+        {
+            var said = default(EarshotReason);
+            return Finish(Native.Explained(Native.earshot_server_open_inspector(Handle, port, &said), &said, out reason));
         }
     }
 }

@@ -28,6 +28,8 @@ namespace Earshot
         public const int MaxLayers = 8;
         public const int MaxCurves = 6;
         public const int RoutePoints = 24;
+        public const int MaxPacketSize = 1152;
         public const int MinPackSize = 256;
+        public const int ReasonSize = 768;
     }
 }

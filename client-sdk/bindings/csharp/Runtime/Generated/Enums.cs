@@ -491,4 +491,24 @@ namespace Earshot
         Connected = 2,
         Reconnecting = 3,
     }
+
+    public enum EarshotLevelState : uint
+    {
+        /// <summary>it takes triangles</summary>
+        Open = 0,
+        Baking = 1,
+        Ready = 2,
+        /// <summary>earshot_level_wait() says why</summary>
+        Failed = 3,
+    }
+
+    public enum EarshotServerState : uint
+    {
+        /// <summary>the level is not ready yet</summary>
+        Loading = 0,
+        Running = 1,
+        Stopped = 2,
+        /// <summary>there was no match to be had from the level</summary>
+        Failed = 3,
+    }
 }

@@ -230,6 +230,18 @@ namespace Earshot
         internal static extern EarshotStatus earshot_get_connection(IntPtr client, EarshotConnection* connection);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_connect_carried(IntPtr client, byte* token);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_take_packet(IntPtr client, EarshotPacket* packet);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_give_packet(IntPtr client, byte* bytes, uint length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_connect_link(IntPtr client, EarshotLink* link, byte* token);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint earshot_find_name(IntPtr client, EarshotTable table, byte* text);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -297,5 +309,98 @@ namespace Earshot
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern EarshotStatus earshot_unpack(IntPtr client, byte* bytes, uint length, double nowS);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_level_create(EarshotLevelDef* def, IntPtr* level, EarshotReason* reason);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern void earshot_level_destroy(IntPtr level);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_level_add_triangles(IntPtr level, byte* part, byte* material, EarshotVec3* vertices, uint vertexCount, uint* indices, uint indexCount, EarshotReason* reason);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_level_use_baked(IntPtr level, byte* bytes, uint length);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_level_bake(IntPtr level);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_level_cancel(IntPtr level);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_level_wait(IntPtr level, EarshotReason* reason);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_level_get_progress(IntPtr level, EarshotProgress* progress);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern byte* earshot_level_warning_at(IntPtr level, uint index);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_level_write_world(IntPtr level, byte* path, EarshotReason* reason);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_level_write_baked(IntPtr level, byte* path, EarshotReason* reason);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_probe_create(IntPtr level, IntPtr* probe);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern void earshot_probe_destroy(IntPtr probe);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_probe_set_door(IntPtr probe, byte* door, float open);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_probe_follow(IntPtr probe, IntPtr client);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_probe_ask(IntPtr probe, EarshotProbeQuery* query, EarshotHint* hint);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_defaults(EarshotServerDef* def);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_create(IntPtr level, EarshotServerDef* def, IntPtr* server, EarshotReason* reason);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern void earshot_server_destroy(IntPtr server);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_step(IntPtr server, double elapsedS);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_reset(IntPtr server);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_stop(IntPtr server);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_get_info(IntPtr server, EarshotServerInfo* info);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_connect_local(IntPtr client, IntPtr server);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_listen(IntPtr server, byte* address, ushort port, EarshotReason* reason);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_set_keys(IntPtr server, byte* keys, EarshotReason* reason);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_add_peer(IntPtr server, ulong peer, EarshotGrant* grant);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_remove_peer(IntPtr server, ulong peer);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_give_packet(IntPtr server, ulong peer, byte* bytes, uint length);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_take_packet(IntPtr server, EarshotPacket* packet);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_open_inspector(IntPtr server, ushort port, EarshotReason* reason);
     }
 }

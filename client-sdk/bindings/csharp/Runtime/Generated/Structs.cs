@@ -1037,6 +1037,19 @@ namespace Earshot
         public EarshotLayerchoiceArray8 Layers;
     }
 
+    /// <summary>Send its first `length` bytes as one message. This struct never grows.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotPacket
+    {
+        /// <summary>from a server: whom it is for</summary>
+        public ulong Peer;
+        private uint reliable;
+        /// <summary>it has to arrive, in order with the other reliable ones. The rest may be lost.</summary>
+        public bool Reliable { get => reliable != 0; set => reliable = value ? 1u : 0u; }
+        public uint Length;
+        public EarshotByteArray1152 Bytes;
+    }
+
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct EarshotOptions
     {
@@ -1077,5 +1090,155 @@ namespace Earshot
         public ulong BytesSent;
         /// <summary>`reason` as text, with details</summary>
         public EarshotText192 Explanation;
+    }
+
+    /// <summary>The same through hooks, for a transport that the SDK can call by itself.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotLink
+    {
+        internal uint Size;
+        private uint inProcess;
+        /// <summary>nothing is lost or late, so a silent server is paused and is waited for</summary>
+        public bool InProcess { get => inProcess != 0; set => inProcess = value ? 1u : 0u; }
+        public IntPtr Send;
+        /// <summary>Sets `length` and `bytes`. Gives EARSHOT_NOT_FOUND where nothing has come. Any other failure
+        /// disconnects.</summary>
+        public IntPtr Receive;
+        /// <summary>Optional. The last call: the client is being destroyed or connected elsewhere, or connecting has
+        /// failed at once.</summary>
+        public IntPtr Release;
+        public IntPtr User;
+    }
+
+    /// <summary>Why a call failed, as one line for a person, such as `keep.json:12: no material is named "stone"`.
+    /// It is empty after a success. Wherever one is asked for, it may be null. This struct never grows.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotReason
+    {
+        public EarshotText768 Text;
+    }
+
+    /// <summary>All zeroes but for `size` is the built-in world, or a level of nothing but the triangles that you
+    /// add.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotLevelDef
+    {
+        internal uint Size;
+        /// <summary>that share the bake; 0 for one a core</summary>
+        public uint Threads;
+        private uint noCache;
+        /// <summary>reads and writes no cached bakes</summary>
+        public bool NoCache { get => noCache != 0; set => noCache = value ? 1u : 0u; }
+        /// <summary>metres for each unit, where `path` is a bare mesh; 0 where it is not</summary>
+        public float Scale;
+        internal byte* Path;
+        internal byte* Settings;
+        internal byte* CacheFolder;
+        internal byte* Importer;
+        /// <summary>The hooks are optional, are called from any thread, and must not call Earshot. This one works as
+        /// realloc() does, and frees when `size` is 0. It serves the level, and its servers and probes. It must not
+        /// fail.</summary>
+        public IntPtr Resize;
+        /// <summary>Takes the place of the bake's own threads. It calls `job` once for each index below `count`, which
+        /// is at most `threads`, in any order and on any threads, and returns when all those calls have.</summary>
+        public IntPtr RunJobs;
+        /// <summary>has to last until the level, its servers, their local clients and its probes are all
+        /// destroyed</summary>
+        public IntPtr User;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotProgress
+    {
+        internal uint Size;
+        public EarshotLevelState State;
+        /// <summary>rises from 0 to 1</summary>
+        public float Done;
+        /// <summary>such as "links" or "navmesh"</summary>
+        public EarshotText64 Stage;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotProbeQuery
+    {
+        internal uint Size;
+        public EarshotVec3 Source;
+        public EarshotVec3 Ear;
+        /// <summary>the listener's, for the echoes; all zeroes leaves those out</summary>
+        public EarshotVec3 Facing;
+        /// <summary>routes that are longer are not looked for, which costs less; 0 for no limit</summary>
+        public float RangeM;
+    }
+
+    /// <summary>Set `size`, call earshot_server_defaults(), and change what you need.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotServerDef
+    {
+        internal uint Size;
+        /// <summary>30; from 10 to 128</summary>
+        public uint TickHz;
+        /// <summary>1; for all that is left to chance in the world</summary>
+        public uint Seed;
+        /// <summary>1; that share a tick, with the caller's. 0 is one for each core. Results do not differ.</summary>
+        public uint Threads;
+        /// <summary>64; at a time</summary>
+        public uint MaxClients;
+        /// <summary>0; wandering guards, spread over the level beside the world's own</summary>
+        public uint ScatteredNpcs;
+        private uint shedsWork;
+        /// <summary>does less while ticks take longer than their period</summary>
+        public bool ShedsWork { get => shedsWork != 0; set => shedsWork = value ? 1u : 0u; }
+        private uint liveTuning;
+        /// <summary>takes up changed settings whenever the level's world file is saved</summary>
+        public bool LiveTuning { get => liveTuning != 0; set => liveTuning = value ? 1u : 0u; }
+        private uint insecure;
+        /// <summary>a client without a token may take any role. Otherwise only a local one may, and the rest are
+        /// players.</summary>
+        public bool Insecure { get => insecure != 0; set => insecure = value ? 1u : 0u; }
+        /// <summary>UDP connections from one address; 0 for 32, or on loopback for any number</summary>
+        public uint MaxPerAddress;
+        private uint noWithholding;
+        /// <summary>What holds for each client in the role of a player, whether it is local or not. 1 or 0: it is told
+        /// of all in view range, walls or not, as suits cooperative games</summary>
+        public bool NoWithholding { get => noWithholding != 0; set => noWithholding = value ? 1u : 0u; }
+        /// <summary>16,000; sent to it</summary>
+        public uint BytesPerS;
+        /// <summary>EarshotLoudness; very loud; that it may report</summary>
+        public EarshotLoudness LoudestImpact;
+        /// <summary>4,096</summary>
+        public float ViewRangeM;
+        /// <summary>20; to which the direction of what it only hears is rounded</summary>
+        public float HeardStepDeg;
+        /// <summary>10; a faster move is corrected</summary>
+        public float MaxSpeedMPerS;
+        /// <summary>3; how high it may rise with no floor under it and no wall beside it</summary>
+        public float MaxClimbM;
+        /// <summary>40; how far from itself it may report an impact</summary>
+        public float ImpactReachM;
+        internal byte* Match;
+        internal byte* Record;
+        internal void* Log;
+        internal void* RunJobs;
+        internal void* User;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotServerInfo
+    {
+        internal uint Size;
+        public EarshotServerState State;
+        /// <summary>how many this match has run</summary>
+        public ulong Tick;
+        /// <summary>the sum of your steps, which makes a fine clock for earshot_update()</summary>
+        public double TimeS;
+        /// <summary>that are connected</summary>
+        public uint Clients;
+        /// <summary>of UDP; 0 until it listens</summary>
+        public uint Port;
+        /// <summary>0 until that is open</summary>
+        public uint InspectorPort;
+        /// <summary>what the latest tick took</summary>
+        public float TickMs;
+        public EarshotReason Failure;
     }
 }

@@ -1,7 +1,6 @@
-#include "session_log.h"
+#include "library/session_log.h"
 
-#include "log.h"
-#include "status_names.h"
+#include "library/status_names.h"
 
 static const char *const ROLE_NAMES[] = {
     [EARSHOT_ROLE_PLAYER] = "player", [EARSHOT_ROLE_HOST] = "host", [EARSHOT_ROLE_OBSERVER] = "observer"};
@@ -12,20 +11,20 @@ static bool befalls_everybody(EarshotStatus reason)
     return reason == EARSHOT_SERVER_LOADING || reason == EARSHOT_SERVER_STOPPED || reason == EARSHOT_MATCH_RESET;
 }
 
-static void log_refusal(const SessionEvent *session_event, const char *address)
+static void log_refusal(LogSink log, const SessionEvent *session_event, const char *address)
 {
     bool gave_up = session_event->reason == EARSHOT_LEFT || session_event->reason == EARSHOT_CONNECTION_LOST;
     StatusName reason = status_name(session_event->reason);
-    LOG(gave_up || befalls_everybody(session_event->reason) ? LOG_DEBUG : LOG_WARNING, "refused",
-        FIELDS({"address", .text = address}, {"reason", .text = reason.text}), "%s was not admitted: %s", address,
-        earshot_status_text(session_event->reason));
+    log_to(log, gave_up || befalls_everybody(session_event->reason) ? LOG_DEBUG : LOG_WARNING, "refused",
+           FIELDS({"address", .text = address}, {"reason", .text = reason.text}), "%s was not admitted: %s", address,
+           earshot_status_text(session_event->reason));
 }
 
 // The name comes last, so that nothing in it can pass for the server's own words.
-void session_log_event(const SessionEvent *session_event, const char *address, bool prints_events)
+void session_log_event(LogSink log, const SessionEvent *session_event, const char *address, bool prints_events)
 {
     if (session_event->kind == SESSION_EVENT_REFUSED) {
-        log_refusal(session_event, address);
+        log_refusal(log, session_event, address);
         return;
     }
     bool is_told_elsewhere =
@@ -36,11 +35,13 @@ void session_log_event(const SessionEvent *session_event, const char *address, b
              name = {"name", .text = session_event->name};
     if (session_event->kind == SESSION_EVENT_LEFT) {
         StatusName reason = status_name(session_event->reason);
-        LOG(level, "left", FIELDS(from, as, name, {"reason", .text = reason.text}), "%s has gone (%s): %s \"%s\"",
-            address, reason.text, role, session_event->name);
+        log_to(log, level, "left", FIELDS(from, as, name, {"reason", .text = reason.text}),
+               "%s has gone (%s): %s \"%s\"", address, reason.text, role, session_event->name);
     } else if (session_event->kind == SESSION_EVENT_RESUMED) {
-        LOG(level, "resumed", FIELDS(from, as, name), "%s is back: %s \"%s\"", address, role, session_event->name);
+        log_to(log, level, "resumed", FIELDS(from, as, name), "%s is back: %s \"%s\"", address, role,
+               session_event->name);
     } else {
-        LOG(level, "joined", FIELDS(from, as, name), "%s has joined: %s \"%s\"", address, role, session_event->name);
+        log_to(log, level, "joined", FIELDS(from, as, name), "%s has joined: %s \"%s\"", address, role,
+               session_event->name);
     }
 }

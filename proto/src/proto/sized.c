@@ -1,4 +1,4 @@
-#include "sized.h"
+#include "proto/sized.h"
 
 #include <stdint.h>
 #include <string.h>

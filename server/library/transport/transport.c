@@ -19,7 +19,8 @@ enum {
 static void describe_bind_failure(const TransportOptions *options, int cause, Error *error)
 {
     if (cause == UV_EADDRINUSE) {
-        error_set(error, "UDP port %u is already in use; choose another with --port", options->port);
+        error_set(error, "UDP port %u is already in use", options->port);
+        error->is_full = true;
     } else {
         error_set(error, "cannot listen on UDP port %u: %s", options->port, os_error_text(cause));
     }

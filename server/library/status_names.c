@@ -1,4 +1,4 @@
-#include "status_names.h"
+#include "library/status_names.h"
 
 #include "base/scalar.h"
 

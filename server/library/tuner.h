@@ -2,8 +2,7 @@
 #pragma once
 
 #include "content/tuning.h"
-
-#include <time.h>
+#include "library/level_state.h"
 
 typedef struct Tuner Tuner;
 
@@ -15,9 +14,8 @@ typedef struct Save {
     char *stored_text;   // with `def`: for recorder_retuned(). The taker frees it.
 } Save;
 
-// `world` was loaded from `source`, no earlier than `loaded_unix_s`; both outlive the tuner. Null where it has no
-// files.
-Tuner *tuner_start(const WorldSource *source, const LoadedWorld *world, time_t loaded_unix_s);
+// The level is ready, and outlives the tuner. Null where it has no files.
+Tuner *tuner_start(const EarshotLevel *level);
 // Never waits. Each save has to be applied, since the next builds on it. Its account lasts until another is taken.
 bool tuner_take(Tuner *tuner, Save *save);
 void tuner_stop(Tuner *tuner);

@@ -1,12 +1,13 @@
 // It asks after each path, rather than have the kernel watch a file or its folder. That also sees a save by renaming, a
 // link that is pointed elsewhere, and a folder that is shared over a network or into a container.
-#include "tuner.h"
+#include "library/tuner.h"
 
 #include "content/cache/digest.h"
 #include "os/files.h"
+#include "os/thread.h"
 #include "recording/format/stored_world.h"
 
-#include <stdatomic.h>
+#include <string.h>
 
 enum {
     LOOK_EVERY_MS = 100, // a file is read once it has stood still for as long
@@ -17,8 +18,7 @@ enum {
 static const char UNCHANGED[] = "read again: no setting differs";
 
 struct Tuner {
-    const WorldSource *source;
-    const LoadedWorld *world;
+    const EarshotLevel *level;
     TextArray files;     // every one that a load has tried
     uint64_t read_stamp; // of those, when they were last read
     bool is_rereading;   // the next reading may be due to no save
@@ -62,7 +62,7 @@ static uint64_t stamp_of(const Tuner *tuner, time_t *newest_unix_s)
 
 static Save prepare(Tuner *tuner, const LoadedWorld *changed, Arena *arena)
 {
-    Tuning *tuning = tuning_create(tuner->world, tunings_latest(&tuner->tunings), changed);
+    Tuning *tuning = tuning_create(tuner->level->world, tunings_latest(&tuner->tunings), changed);
     Save save = {.account = text_format(arena, "%s", *tuning->account ? tuning->account : UNCHANGED)};
     if (tuning->applied_count == 0) {
         tuning_free(tuning);
@@ -80,8 +80,8 @@ static void read_again(Tuner *tuner)
     uint32_t known_files = tuner->files.count;
     Arena arena = {0};
     Error error;
-    WorldOptions options = {.parts = WORLD_DEFINITIONS, .tried_file = watch, .user = tuner};
-    LoadedWorld *changed = world_load(tuner->source, &options, &error);
+    WorldOptions options = {.tried_file = watch, .user = tuner};
+    LoadedWorld *changed = level_read_world(tuner->level, options, &arena, &error);
     Save save = changed ? prepare(tuner, changed, &arena)
                         : (Save){text_format(&arena, "keeping the old settings: %s", error.message), .is_error = true};
     world_free(changed);
@@ -122,23 +122,23 @@ static void release(Tuner *tuner)
     free(tuner);
 }
 
-Tuner *tuner_start(const WorldSource *source, const LoadedWorld *world, time_t loaded_unix_s)
+Tuner *tuner_start(const EarshotLevel *level)
 {
+    const LoadedWorld *world = level->world;
     if (world->files.count == 0 || file_is_special(world->files.items[0])) {
         return NULL; // a pipe cannot be read twice
     }
     Tuner *tuner = NEW(Tuner);
-    tuner->source = source;
-    tuner->world = world;
+    tuner->level = level;
     tuner->save.account = UNCHANGED;
     for (uint32_t i = 0; i < world->files.count; i++) {
         watch(tuner, world->files.items[i]);
     }
     time_t newest_unix_s = 0;
     uint64_t stamp = stamp_of(tuner, &newest_unix_s);
-    tuner->is_rereading = newest_unix_s >= loaded_unix_s; // it may have been saved during a bake
+    tuner->is_rereading = newest_unix_s >= level->read_unix_s; // it may have been saved during a bake
     tuner->read_stamp = tuner->is_rereading ? NEVER_READ : stamp;
-    if (uv_thread_create(&tuner->thread, run, tuner) != 0) {
+    if (!thread_start(&tuner->thread, run, tuner)) {
         release(tuner);
         return NULL;
     }

@@ -1,15 +1,22 @@
 // What the server does for a designer beside each match: it records it, and takes up the settings that are saved.
 #pragma once
 
-#include "options.h"
-#include "tuner.h"
-
+#include "inspector/inspector.h"
+#include "library/log_sink.h"
+#include "library/tuner.h"
+#include "match/match.h"
 #include "recording/recorder.h"
 
-typedef struct TickHooks {
-    const ServerOptions *options;
+typedef struct LoaderOptions {
+    const EarshotLevel *level;
+    const EarshotServerDef *def;
+    LogSink log;
     Inspector *inspector;
-    time_t opened_unix_s;
+    bool in_background;
+} LoaderOptions;
+
+typedef struct TickHooks {
+    const LoaderOptions *options;
     Arena arena;
 
     Tuner *tuner;      // or null
@@ -26,8 +33,8 @@ typedef struct TickHooks {
 } TickHooks;
 
 // Before the world is loaded, so that a path that will not do is refused at once.
-bool tick_hooks_open(TickHooks *hooks, const ServerOptions *options, Inspector *inspector, Error *error);
-void tick_hooks_watch(TickHooks *hooks, const LoadedWorld *world);
+bool tick_hooks_open(TickHooks *hooks, const LoaderOptions *options, Error *error);
+void tick_hooks_watch(TickHooks *hooks);
 // After the last simulation is destroyed, since that uses the tuned settings.
 void tick_hooks_close(TickHooks *hooks);
 

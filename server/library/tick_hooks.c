@@ -1,6 +1,5 @@
-#include "tick_hooks.h"
+#include "library/tick_hooks.h"
 
-#include "log.h"
 #include "os/files.h"
 
 #include <string.h>
@@ -15,21 +14,21 @@ static const char *numbered(Arena *arena, const char *path, uint32_t number)
 static void take_next_free_path(TickHooks *hooks)
 {
     do {
-        hooks->path = numbered(&hooks->arena, hooks->options->record, ++hooks->number);
+        hooks->path = numbered(&hooks->arena, hooks->options->def->record, ++hooks->number);
     } while (file_access(hooks->path, F_OK) == 0);
 }
 
-bool tick_hooks_open(TickHooks *hooks, const ServerOptions *options, Inspector *inspector, Error *error)
+bool tick_hooks_open(TickHooks *hooks, const LoaderOptions *options, Error *error)
 {
-    *hooks = (TickHooks){options, inspector, .opened_unix_s = time(NULL), .path = options->record, .number = 1};
-    if (!options->record) {
+    *hooks = (TickHooks){options, .path = options->def->record, .number = 1};
+    if (!options->def->record) {
         return true;
     }
     hooks->recorder = recorder_open(hooks->path, error);
     if (!hooks->recorder && error->is_full) { // as after a crash
         take_next_free_path(hooks);
-        LOG(LOG_INFO, "recording", FIELDS({"path", .text = hooks->path}), "%s is taken, so the recording goes to %s",
-            options->record, hooks->path);
+        log_to(hooks->options->log, LOG_INFO, "recording", FIELDS({"path", .text = hooks->path}),
+               "%s is taken, so the recording goes to %s", options->def->record, hooks->path);
         hooks->recorder = recorder_open(hooks->path, error);
     }
     if (!hooks->recorder) {
@@ -38,10 +37,10 @@ bool tick_hooks_open(TickHooks *hooks, const ServerOptions *options, Inspector *
     return hooks->recorder;
 }
 
-void tick_hooks_watch(TickHooks *hooks, const LoadedWorld *world)
+void tick_hooks_watch(TickHooks *hooks)
 {
-    if (!hooks->options->no_tuning) {
-        hooks->tuner = tuner_start(&hooks->options->world, world, hooks->opened_unix_s);
+    if (hooks->options->def->live_tuning) {
+        hooks->tuner = tuner_start(hooks->options->level);
     }
 }
 
@@ -69,7 +68,7 @@ void tick_hooks_begin_match(TickHooks *hooks, const LoadedWorld *world, Sim *sim
 
 static void note(const TickHooks *hooks, bool is_error, const char *text)
 {
-    inspector_note(hooks->inspector, is_error, text);
+    inspector_note(hooks->options->inspector, is_error, text);
     if (hooks->recorder) {
         recorder_note(hooks->recorder, is_error, text);
     }
@@ -79,7 +78,8 @@ static void report_save(const TickHooks *hooks, const Save *save)
 {
     for (const char *line = save->account; *line;) {
         size_t length = strcspn(line, "\n");
-        LOG(save->is_error ? LOG_WARNING : LOG_INFO, "tuning", NO_FIELDS, "%.*s", (int)length, line);
+        log_to(hooks->options->log, save->is_error ? LOG_WARNING : LOG_INFO, "tuning", NO_FIELDS, "%.*s", (int)length,
+               line);
         line += length + (line[length] == '\n');
     }
     note(hooks, save->is_error, save->account);
@@ -97,7 +97,7 @@ static void apply(const TickHooks *hooks, const Save *save, Match *match)
 {
     sim_retune(hooks->sim, save->def);
     match_retuned(match);
-    inspector_set_world(hooks->inspector, save->def);
+    inspector_set_world(hooks->options->inspector, save->def);
     if (hooks->recorder) {
         size_t size = strlen(save->stored_text) + 1;
         recorder_retuned(hooks->recorder, memcpy(NEW_ARRAY(char, size), save->stored_text, size));
@@ -124,7 +124,8 @@ void tick_hooks_before_tick(TickHooks *hooks, Match *match)
 
 static void count_failure(TickHooks *hooks, const Error *failure)
 {
-    LOG(LOG_ERROR, "recording_failed", FIELDS({"path", .text = hooks->path}), "%s", failure->message);
+    log_to(hooks->options->log, LOG_ERROR, "recording_failed", FIELDS({"path", .text = hooks->path}), "%s",
+           failure->message);
     hooks->failures += !hooks->has_told_failure;
     hooks->has_told_failure = true;
 }
@@ -140,7 +141,7 @@ void tick_hooks_after_tick(TickHooks *hooks)
         Error told;
         error_set(&told, "%s; the match goes on", failure->message);
         count_failure(hooks, &told);
-        inspector_note_recording_failure(hooks->inspector, told.message);
+        inspector_note_recording_failure(hooks->options->inspector, told.message);
     }
 }
 
@@ -150,7 +151,8 @@ void tick_hooks_end_match(TickHooks *hooks)
     if (hooks->recorder && !recorder_close(hooks->recorder, &error)) {
         count_failure(hooks, &error);
     } else if (hooks->recorder && hooks->sim && sim_tick(hooks->sim) > 0) {
-        LOG(LOG_INFO, "recorded", FIELDS({"path", .text = hooks->path}), "recorded to %s", hooks->path);
+        log_to(hooks->options->log, LOG_INFO, "recorded", FIELDS({"path", .text = hooks->path}), "recorded to %s",
+               hooks->path);
     }
     hooks->recorder = NULL;
     hooks->sim = NULL;
@@ -159,13 +161,13 @@ void tick_hooks_end_match(TickHooks *hooks)
 
 void tick_hooks_next_recording(TickHooks *hooks)
 {
-    const char *first = hooks->options->record;
+    const char *first = hooks->options->def->record;
     if (!first) {
         return;
     }
     if (file_is_special(first)) {
-        LOG(LOG_WARNING, "not_recording", FIELDS({"path", .text = first}),
-            "%s is no file, and takes only the first match", first);
+        log_to(hooks->options->log, LOG_WARNING, "not_recording", FIELDS({"path", .text = first}),
+               "%s is no file, and takes only the first match", first);
         return;
     }
     take_next_free_path(hooks);

@@ -1,0 +1,51 @@
+// The inside of an EarshotServer. All of it belongs to whoever steps it, but for the loader while that is busy.
+#pragma once
+
+#include "library/dedicated.h"
+#include "library/loader.h"
+#include "library/peers.h"
+#include "library/ticker.h"
+
+typedef enum ServerPhase {
+    PHASE_AWAITING_LEVEL,
+    PHASE_BUILDING, // a simulation: the first, or the one after a reset
+    PHASE_RUNNING,
+    PHASE_STOPPED,
+    PHASE_FAILED,
+} ServerPhase;
+
+struct EarshotServer {
+    EarshotLevel *level;
+    EarshotServerDef def; // its texts are in the arena
+    DedicatedDef dedicated;
+    LogSink log;
+    Arena arena;
+
+    ServerPhase phase;
+    bool has_begun; // a match, ever
+    Error failure;
+    double time_s; // the sum of all steps
+
+    Loader loader;
+    Match *match;
+    Ticker ticker;
+    ServerCounts counts;
+
+    // UDP's connections are numbered first, and the peers' after them.
+    Transport *transport; // or null
+    Peers peers;
+    Inspector *inspector;
+    Http *http; // or null
+};
+
+// definition.c
+// Fills in what the game's struct lacks.
+bool definition_take(EarshotServerDef *def, const EarshotServerDef *given, Error *error);
+MatchOptions definition_match_options(const EarshotServerDef *def);
+
+// ports.c
+MessageSink ports_sink(EarshotServer *server);
+// Passes what has arrived to the match.
+void ports_drain(EarshotServer *server);
+void ports_flush(EarshotServer *server);
+PeerAddress ports_address(const EarshotServer *server, uint32_t connection);
