@@ -11,6 +11,6 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 # Each layer uses only those before it.
-foreach(folder base level level/nav sim/mind sim/motion sim os content recording match http inspector library daemon)
+foreach(folder base save level level/nav sim/mind sim/motion sim os content recording match http inspector library daemon)
   add_subdirectory(${folder})
 endforeach()

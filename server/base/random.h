@@ -14,6 +14,12 @@ static inline uint64_t hash_u64(uint64_t bits)
     return bits ^ bits >> 31;
 }
 
+// Adds a value to a running hash, in which order counts.
+static inline uint64_t hash_chain(uint64_t hash, uint64_t value)
+{
+    return hash_u64(hash + 0x9E3779B97F4A7C15U) ^ value;
+}
+
 // Streams of one seed are independent, so adding an NPC changes nobody else's luck.
 static inline Random random_stream(uint64_t seed, uint64_t stream)
 {

@@ -1,1 +1,1 @@
-earshot_layer(sim FOLDERS environment sound senses senses/* props npcs mix USES level mind motion)
+earshot_layer(sim FOLDERS environment sound senses senses/* props npcs mix saving USES level mind motion)

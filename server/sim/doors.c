@@ -1,5 +1,6 @@
 // Doors, windows, walls that can be destroyed, and the boxes that a game moves about.
 #include "sim/parts.h"
+#include "sim/saving/parts.h"
 #include "sim/sound/sound.h"
 
 // A door that the game swings over many ticks sounds once: it has to rest this long first.
@@ -114,13 +115,36 @@ static void destroy(Sim *sim)
     free(sim->doors);
 }
 
-static uint64_t digest_doors(const Sim *sim, uint64_t digest)
+static void archive_door(Sim *sim, Archive *archive, uint32_t place)
 {
-    for (uint32_t i = 0; i < sim->world->level.doors.count; i++) {
-        DoorState state = sim_door(sim, i);
-        digest = digest_u64(digest_float(digest, state.open), state.locked + 2U * state.destroyed);
+    typedef Door Self;
+    static const SavedField ROWS[] = {SAVED_APART(locked), SAVED_APART(destroyed), SAVED_APART(rested_s)};
+    const DoorDef *def = &sim->world->level.doors.items[place];
+    Door *door = &sim->doors->items[place];
+    float open = obstacles_door_open(sim->obstacles, place);
+    ARCHIVE_FIELDS(archive, ROWS, door);
+    ARCHIVE_CHANGED(archive, "open", open, def->open, AS_SHARE);
+    ARCHIVE_CHANGED(archive, "locked", door->locked, def->locked, AS_FLAG);
+    ARCHIVE_CHANGED(archive, "destroyed", door->destroyed, false, AS_FLAG);
+    ARCHIVE_CHANGED(archive, "rested_s", door->rested_s, 0, AS_TIME);
+    if (archive_has_loaded(archive)) {
+        door->locked &= !door->destroyed;
+        obstacles_set_door(sim->obstacles, place, door->destroyed ? 1 : def->kind == DOOR_KIND_WALL ? def->open : open);
     }
-    return digest_u64(digest, obstacles_revision(sim->obstacles));
 }
 
-const SimPart DOORS_PART = {.create = create, .destroy = destroy, .digest = digest_doors};
+static void archive_doors(Sim *sim, Archive *archive)
+{
+    uint32_t count = sim->world->level.doors.count;
+    for (ArchiveList doors = archive_by_name(archive, "doors", "doors", count); archive_next(&doors);) {
+        archive_door(sim, archive, doors.index);
+    }
+    count = obstacles_box_count(sim->obstacles);
+    for (ArchiveList boxes = archive_list(archive, "boxes", count, OBSTACLES_MAX_BOXES); archive_next(&boxes);) {
+        AddedBox added = boxes.index < count ? obstacles_box(sim->obstacles, boxes.index) : (AddedBox){0};
+        saving_command(sim, archive,
+                       (Command){COMMAND_BOX, .box = {(int32_t)added.id, added.box, (int32_t)added.material}});
+    }
+}
+
+const SimPart DOORS_PART = {.create = create, .destroy = destroy, .saved_as = "obstacles", .archive = archive_doors};

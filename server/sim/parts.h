@@ -10,11 +10,18 @@ void parts_spawned(Sim *sim, Actor *actor);
 void parts_removing(Sim *sim, Actor *actor);
 void parts_changed(Sim *sim, Actor *actor);
 void parts_retuned(Sim *sim, const WorldDef *before);
-uint64_t parts_digest(const Sim *sim);
+void parts_archive(Sim *sim, Archive *archive);
+
+// sim.c: the two halves of sim_create(), short of the world's actors. Only a whole one can be destroyed.
+Sim *sim_allocate(const WorldDef *world, const SimConfig *config, Error *error);
+void sim_create_parts(Sim *sim, const Level *level);
 
 // roster.c
 extern const SimPart ROSTER_PART;
+// Spawns those of the world's NPCs and props whose slots have never been used.
 bool roster_populate(Sim *sim, Error *error);
+// Of whoever has the slot, or had it last.
+ActorId roster_latest_id(const Sim *sim, uint32_t index);
 // Gives a character an archetype's traits, and the switches that come with them.
 void roster_dress(Actor *actor, int32_t archetype, const Traits *traits);
 

@@ -1,25 +1,15 @@
 // Who exists: slots, ids, spawning and removing.
+#include "sim/roster.h"
+
+#include "base/id_map.h"
 #include "base/random.h"
-#include "sim/parts.h"
+#include "sim/saving/parts.h"
 
 #include <assert.h>
 #include <string.h>
 
 // Minds remember those who have left, and events go on naming them, so a slot rests before it is used again.
 #define SLOT_REST_S 120
-
-typedef struct RosterSlot {
-    ActorId latest_id;
-    uint32_t place; // in `of_kind`
-    uint32_t next_free;
-    double freed_s;
-} RosterSlot;
-
-typedef struct Roster {
-    RosterSlot *slots;
-    uint32_t free_count, first_free, last_free;
-    ActorId newest;
-} Roster;
 
 static bool take_slot(Sim *sim, uint32_t *index)
 {
@@ -37,12 +27,11 @@ static bool take_slot(Sim *sim, uint32_t *index)
     return has_fresh;
 }
 
-static void free_slot(Sim *sim, uint32_t index)
+void roster_free_slot(Sim *sim, uint32_t index)
 {
     Roster *roster = sim->roster;
     *(roster->free_count++ > 0 ? &roster->slots[roster->last_free].next_free : &roster->first_free) = index;
     roster->last_free = index;
-    roster->slots[index].freed_s = sim->now_s;
 }
 
 static ActorId next_id(ActorId previous, uint32_t index)
@@ -55,33 +44,17 @@ static uint64_t luck_of(const Sim *sim, const char *name, ActorId id)
 {
     uint64_t bits = *name ? 0 : id;
     for (; *name; name++) {
-        bits = digest_u64(bits, (unsigned char)*name);
+        bits = hash_chain(bits, (unsigned char)*name);
     }
     return random_stream(sim->config.seed, bits).state;
 }
 
-// The caller fills in the rest, and announces it.
-static Actor *enrol(Sim *sim, const char *name, ActorKind kind, Vec3 at, Error *error)
+Actor *roster_fill_slot(Sim *sim, ActorId id, const char *name, ActorKind kind, Vec3 at)
 {
-    name = name ? name : "";
-    size_t length = strnlen(name, ACTOR_NAME_SIZE);
-    uint32_t index;
-    if (length == ACTOR_NAME_SIZE) {
-        error_set(error, "a name takes at most %d bytes", ACTOR_NAME_SIZE - 1);
-        return NULL;
-    }
-    if (!take_slot(sim, &index)) {
-        error_set(error, "the match is full: it holds %u actors", sim->config.max_actors);
-        error->is_full = true;
-        return NULL;
-    }
-    RosterSlot *slot = &sim->roster->slots[index];
-    *slot = (RosterSlot){.latest_id = next_id(slot->latest_id, index), .place = sim->of_kind[kind].count};
-    ARRAY_PUSH(&sim->of_kind[kind], slot->latest_id);
-
+    uint32_t index = actor_index(id);
     Actor *actor = &sim->actors[index];
     assert(actor->id == NO_ACTOR);
-    *actor = (Actor){.id = slot->latest_id,
+    *actor = (Actor){.id = id,
                      .kind = kind,
                      .faction = NO_NAME,
                      .character = NO_NAME,
@@ -95,14 +68,34 @@ static Actor *enrol(Sim *sim, const char *name, ActorKind kind, Vec3 at, Error *
                      .surface = NO_NAME,
                      .given_light = -1,
                      .light = 1,
-                     .luck = luck_of(sim, name, slot->latest_id)};
+                     .luck = luck_of(sim, name, id)};
     // Those who set off together do not march in step.
     actor->stride_share = kind == ACTOR_NPC ? random_unit(&(Random){~actor->luck}) : 0.5F;
-    memcpy(actor->name, name, length);
+    memcpy(actor->name, name, strlen(name));
     if (kind == ACTOR_NPC) {
         sim->minds[index] = (Mind){0};
     }
     return actor;
+}
+
+// The caller fills in the rest, and announces it. `index` is its slot, or NO_ID for any.
+static Actor *enrol(Sim *sim, const char *name, ActorKind kind, Vec3 at, uint32_t index, Error *error)
+{
+    name = name ? name : "";
+    if (strnlen(name, ACTOR_NAME_SIZE) == ACTOR_NAME_SIZE) {
+        error_set(error, "a name takes at most %d bytes", ACTOR_NAME_SIZE - 1);
+        return NULL;
+    }
+    if (index == NO_ID ? !take_slot(sim, &index) : index >= sim->config.max_actors) {
+        error_set(error, "the match is full: it holds %u actors", sim->config.max_actors);
+        error->is_full = true;
+        return NULL;
+    }
+    RosterSlot *slot = &sim->roster->slots[index];
+    *slot = (RosterSlot){.latest_id = next_id(slot->latest_id, index), .place = sim->of_kind[kind].count};
+    ARRAY_PUSH(&sim->of_kind[kind], slot->latest_id);
+    sim->slot_count = max_u32(sim->slot_count, index + 1);
+    return roster_fill_slot(sim, slot->latest_id, name, kind, at);
 }
 
 static void announce(Sim *sim, Actor *actor)
@@ -122,7 +115,8 @@ void roster_dress(Actor *actor, int32_t archetype, const Traits *traits)
 
 static bool spawn_character(Sim *sim, const SpawnCommand *spawn, const NpcDef *def, Error *error)
 {
-    Actor *actor = enrol(sim, spawn->name, spawn->kind, spawn->at, error);
+    uint32_t index = def ? (uint32_t)(def - sim->world->npcs.items) : NO_ID;
+    Actor *actor = enrol(sim, spawn->name, spawn->kind, spawn->at, index, error);
     if (!actor) {
         return false;
     }
@@ -138,16 +132,22 @@ static bool spawn_character(Sim *sim, const SpawnCommand *spawn, const NpcDef *d
     return true;
 }
 
-static bool spawn_prop(Sim *sim, const SpawnPropCommand *spawn, const PropTraits *traits, Error *error)
+void roster_dress_prop(const Sim *sim, Actor *prop, int32_t kind, const PropTraits *traits)
 {
-    Actor *actor = enrol(sim, spawn->name, ACTOR_PROP, spawn->at, error);
+    prop->archetype = kind == NO_NAME ? 0 : kind;
+    prop->prop = traits ? traits : &sim->world->prop_kinds.items[prop->archetype].traits;
+    prop->detectable[SENSE_SIGHT] = prop->prop->visible;
+    prop->detectable[SENSE_HEARING] = prop->prop->detectable;
+}
+
+static bool spawn_prop(Sim *sim, const SpawnPropCommand *spawn, const PropDef *def, Error *error)
+{
+    uint32_t index = def ? sim->world->npcs.count + (uint32_t)(def - sim->world->props.items) : NO_ID;
+    Actor *actor = enrol(sim, spawn->name, ACTOR_PROP, spawn->at, index, error);
     if (!actor) {
         return false;
     }
-    actor->archetype = spawn->kind == NO_NAME ? 0 : spawn->kind;
-    actor->prop = traits ? traits : &sim->world->prop_kinds.items[actor->archetype].traits;
-    actor->detectable[SENSE_SIGHT] = actor->prop->visible;
-    actor->detectable[SENSE_HEARING] = actor->prop->detectable;
+    roster_dress_prop(sim, actor, spawn->kind, def ? &def->traits : NULL);
     announce(sim, actor);
     return true;
 }
@@ -162,17 +162,23 @@ bool apply_spawn_prop(Sim *sim, const SpawnPropCommand *command, Error *error)
     return spawn_prop(sim, command, NULL, error);
 }
 
+ActorId roster_latest_id(const Sim *sim, uint32_t index)
+{
+    return index < sim->slot_count ? sim->roster->slots[index].latest_id : NO_ACTOR;
+}
+
 bool roster_populate(Sim *sim, Error *error)
 {
     bool fits = true;
     for (uint32_t i = 0; fits && i < sim->world->npcs.count; i++) {
         const NpcDef *def = &sim->world->npcs.items[i];
         SpawnCommand spawn = {def->name, ACTOR_NPC, def->archetype, NO_NAME, def->team, def->at, def->facing, false};
-        fits = spawn_character(sim, &spawn, def, error);
+        fits = roster_latest_id(sim, i) != NO_ACTOR || spawn_character(sim, &spawn, def, error);
     }
     for (uint32_t i = 0; fits && i < sim->world->props.count; i++) {
         const PropDef *def = &sim->world->props.items[i];
-        fits = spawn_prop(sim, &(SpawnPropCommand){def->name, def->kind, def->at}, &def->traits, error);
+        fits = roster_latest_id(sim, sim->world->npcs.count + i) != NO_ACTOR ||
+               spawn_prop(sim, &(SpawnPropCommand){def->name, def->kind, def->at}, def, error);
     }
     return fits;
 }
@@ -189,7 +195,10 @@ bool apply_remove(Sim *sim, const RemoveCommand *command, Error *error)
     assert(place < kin->count && kin->items[place] == actor->id);
     kin->items[place] = kin->items[--kin->count];
     sim->roster->slots[actor_index(kin->items[place])].place = place;
-    free_slot(sim, actor_index(actor->id));
+    RosterSlot *slot = &sim->roster->slots[actor_index(actor->id)];
+    slot->place = sim->roster->removals++;
+    slot->freed_s = sim->now_s;
+    roster_free_slot(sim, actor_index(actor->id));
     actor->id = NO_ACTOR;
     return true;
 }
@@ -251,19 +260,4 @@ static void destroy(Sim *sim)
     free(sim->actors);
 }
 
-static uint64_t digest_actors(const Sim *sim, uint64_t digest)
-{
-    for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));) {
-        const int64_t numbers[] = {actor->id,     actor->life,          actor->faction,
-                                   actor->team,   actor->archetype,     actor->gait,
-                                   actor->stance, actor->detectable[0], actor->detectable[1]};
-        for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-            digest = digest_u64(digest, (uint64_t)numbers[i]);
-        }
-        digest = digest_vec3(digest_vec3(digest, actor->at), actor->facing);
-        digest = digest_float(digest, actor->stride_share);
-    }
-    return digest;
-}
-
-const SimPart ROSTER_PART = {.create = create, .destroy = destroy, .digest = digest_actors};
+const SimPart ROSTER_PART = {.create = create, .destroy = destroy, .saved_as = "roster", .archive = saving_roster};

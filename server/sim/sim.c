@@ -1,10 +1,8 @@
-#include "base/random.h"
 #include "sim/crowd.h"
 #include "sim/parts.h"
 #include "sim/retune.h"
 
 #include <assert.h>
-#include <string.h>
 
 enum {
     SPARE_ACTORS = 8192
@@ -23,7 +21,7 @@ static bool settle_config(SimConfig *config, const WorldDef *world, Error *error
            FAIL(error, "a match holds at most %d actors, not %u", SIM_MAX_ACTORS, config->max_actors);
 }
 
-Sim *sim_create(const WorldDef *world, const Level *level, const SimConfig *config, Error *error)
+Sim *sim_allocate(const WorldDef *world, const SimConfig *config, Error *error)
 {
     SimConfig settled = *config;
     if (!settle_config(&settled, world, error)) {
@@ -31,9 +29,24 @@ Sim *sim_create(const WorldDef *world, const Level *level, const SimConfig *conf
     }
     Sim *sim = NEW(Sim);
     *sim = (Sim){.world = world, .config = settled, .tick_s = 1.0F / (float)settled.tick_hz};
+    return sim;
+}
+
+void sim_create_parts(Sim *sim, const Level *level)
+{
     retune_borrow_level(sim, level);
     sim->obstacles = obstacles_create(sim->level);
+    obstacles_touch(sim->obstacles); // so that what was never worked out, at revision 0, is stale from the start
     parts_create(sim);
+}
+
+Sim *sim_create(const WorldDef *world, const Level *level, const SimConfig *config, Error *error)
+{
+    Sim *sim = sim_allocate(world, config, error);
+    if (!sim) {
+        return NULL;
+    }
+    sim_create_parts(sim, level);
     if (!roster_populate(sim, error)) {
         sim_destroy(sim);
         return NULL;
@@ -121,26 +134,4 @@ const Level *sim_level(const Sim *sim)
 const Obstacles *sim_obstacles(const Sim *sim)
 {
     return sim->obstacles;
-}
-
-uint64_t sim_digest(const Sim *sim)
-{
-    return parts_digest(sim);
-}
-
-uint64_t digest_u64(uint64_t digest, uint64_t value)
-{
-    return hash_u64(digest + 0x9E3779B97F4A7C15U) ^ value;
-}
-
-uint64_t digest_float(uint64_t digest, float value)
-{
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return digest_u64(digest, bits);
-}
-
-uint64_t digest_vec3(uint64_t digest, Vec3 value)
-{
-    return digest_float(digest_float(digest_float(digest, value.x), value.y), value.z);
 }

@@ -64,6 +64,7 @@ typedef struct EventList {
 
 // Of the latest step and the commands before it. They last until the next step.
 EventList sim_events(const Sim *sim);
+// Of all that a save would hold.
 uint64_t sim_digest(const Sim *sim);
 
 // Ways to get why_hearing and why_sight for a while. Like `explain` they change nothing else, and they only ever

@@ -88,11 +88,15 @@ typedef struct SimPart {
     void (*changed)(Sim *sim, Actor *actor); // it was teleported, or has another life, side or traits
     // The world's settings have changed: refresh all that was worked out from them. `changed` follows for each actor.
     void (*retuned)(Sim *sim, const WorldDef *before);
-    uint64_t (*digest)(const Sim *sim, uint64_t digest);
+    // Saves or loads its state in a group of that key, or adds it to the digest: see save/archive.h. A load has
+    // spawned every actor by then, and loaded the parts before this one.
+    const char *saved_as;
+    void (*archive)(Sim *sim, Archive *archive);
 } SimPart;
 
 // Handlers get commands that have passed their tables: numbers are in range, names and actors exist.
 #define ON_KIND(UPPER, lower, Type, ...) bool apply_##lower(Sim *sim, const Type *command, Error *error);
+#include "save/fields.h"
 #include "schema/commands.def"
 
 // Null where the id is stale, or NO_ACTOR.
@@ -162,8 +166,3 @@ void sim_emit(Sim *sim, const Event *event);
 // its scratch. The events that jobs push are emitted in the order of the items.
 typedef void SharedJob(const Sim *sim, uint32_t item, SimScratch *scratch);
 void sim_share(Sim *sim, uint32_t item_count, SharedJob *job);
-
-// Floats go in by their bits; never pass a struct, which may have padding.
-uint64_t digest_u64(uint64_t digest, uint64_t value);
-uint64_t digest_float(uint64_t digest, float value);
-uint64_t digest_vec3(uint64_t digest, Vec3 value);

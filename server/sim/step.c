@@ -7,6 +7,7 @@
 #include "sim/npcs/npcs.h"
 #include "sim/parts.h"
 #include "sim/props/props.h"
+#include "sim/saving/parts.h"
 #include "sim/senses/senses.h"
 #include "sim/sound/dispatch.h"
 #include "sim/sound/footsteps.h"
@@ -21,13 +22,14 @@
 static const SimPart *const PARTS[] = {
     &SHARING_PART,
     &ROSTER_PART,
+    &PENDING_EVENTS_PART,
     &FACTIONS_PART,
     &CROWD_PART,
     &DOORS_PART,
     &ZONES_PART,
     &LIGHTING_PART,
-    &SOUNDS_PART,
     &SEEDS_PART,
+    &SOUNDS_PART,
     &DISPATCH_PART,
     &MIX_PART, // before the props, which may sound as they spawn
     &PROPS_PART,
@@ -125,11 +127,15 @@ void parts_destroy(Sim *sim)
     }
 }
 
-uint64_t parts_digest(const Sim *sim)
+void parts_archive(Sim *sim, Archive *archive)
 {
-    uint64_t digest = sim->tick;
-    for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
-        digest = PARTS[i]->digest ? PARTS[i]->digest(sim, digest) : digest;
+    Error error;
+    for (size_t i = 0; i < COUNT_OF(PARTS) && archive_check(archive, &error); i++) {
+        if (PARTS[i]->archive) {
+            ArchiveGroup outer = archive_enter(archive, PARTS[i]->saved_as);
+            archive_scope(archive)->revision = obstacles_revision(sim->obstacles); // a load changes it
+            PARTS[i]->archive(sim, archive);
+            archive_leave(archive, outer);
+        }
     }
-    return digest;
 }

@@ -40,6 +40,9 @@ NavRoom nav_room_at(const NavQuery *query, NavPoint point);
 
 // Whether a straight walk gets there, and on the same floor.
 bool nav_line_is_clear(NavQuery *query, NavPoint from, Vec3 to, Passage may_pass);
+// A save names a polygon by its middle. False, and 0, where there is no such polygon.
+bool nav_polygon_middle(const NavQuery *query, uint32_t polygon, Vec3 *middle);
+uint32_t nav_polygon_with_middle(const NavQuery *query, Vec3 middle);
 // The real floor at a point of the navmesh.
 Vec3 nav_floor_at(const NavQuery *query, Vec3 at);
 

@@ -1,8 +1,8 @@
 // The outside of a recording: a signature, and then compressed chunks that are chained by their checksums.
 #pragma once
 
+#include "base/bytes.h"
 #include "base/error.h"
-#include "recording/format/bytes.h"
 
 enum {
     RECORDING_VERSION = 1,

@@ -12,8 +12,6 @@
     static const Setting UPPER##_ROWS[] = {__VA_ARGS__}; \
     static const SettingTable UPPER##_STATE = SETTING_TABLE(Struct, UPPER##_ROWS)
 
-static const char *const TRACKING_NAMES[] = {"none", "detected", "lost", NULL};
-
 static const SettingTable STEP_STATE = {.struct_size = sizeof(TickRecord)};
 static const SettingTable SCENERY_STATE = {.struct_size = sizeof(TickRecord)};
 

@@ -1,8 +1,8 @@
 // How this version writes each kind of record, and the dictionary in which a recording says so.
 #pragma once
 
+#include "base/bytes.h"
 #include "content/text/json.h"
-#include "recording/format/bytes.h"
 #include "recording/format/records.h"
 
 typedef enum Encoding {

@@ -2,6 +2,7 @@
 
 #include "sim/environment/zones.h"
 #include "sim/retune.h"
+#include "sim/saving/parts.h"
 
 #include <string.h>
 
@@ -253,4 +254,28 @@ static void destroy(Sim *sim)
     free(sim->lighting);
 }
 
-const SimPart LIGHTING_PART = {.create = create, .destroy = destroy, .removing = removing, .retuned = retuned};
+static void archive_lights(Sim *sim, Archive *archive)
+{
+    Light *lights = sim->lighting->lights.items;
+    uint32_t own = sim->world->lights.count;
+    for (ArchiveList list = archive_by_name(archive, "switched", "lights", own); archive_next(&list);) {
+        ARCHIVE_CHANGED(archive, "on", lights[list.index].lamp.on, sim->world->lights.items[list.index].lamp.on,
+                        AS_FLAG);
+    }
+    uint32_t count = sim->lighting->lights.count - own;
+    for (ArchiveList list = archive_list(archive, "added", count, MAX_GAME_LIGHTS); archive_next(&list);) {
+        Light light = list.index < count ? lights[own + list.index] : (Light){0};
+        LightCommand command = {light.id, light.lamp, light.follows};
+        saving_settings(archive, command_table(COMMAND_LIGHT), &command);
+        if (archive_has_loaded(archive)) { // sim_apply() would round its facing once more
+            apply_light(sim, &command, &(Error){0});
+        }
+    }
+}
+
+const SimPart LIGHTING_PART = {.create = create,
+                               .destroy = destroy,
+                               .removing = removing,
+                               .retuned = retuned,
+                               .saved_as = "lights",
+                               .archive = archive_lights};

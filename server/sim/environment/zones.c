@@ -2,6 +2,7 @@
 
 #include "sim/environment/zone_changes.h"
 #include "sim/retune.h"
+#include "sim/saving/parts.h"
 
 enum {
     MAX_GAME_ZONES = 1024
@@ -185,4 +186,22 @@ static void destroy(Sim *sim)
     free(sim->zones);
 }
 
-const SimPart ZONES_PART = {.create = create, .destroy = destroy, .retuned = retuned};
+static void archive_zones(Sim *sim, Archive *archive)
+{
+    uint32_t own = sim->world->zones.count;
+    for (ArchiveList zones = archive_by_name(archive, "switched", "zones", own); archive_next(&zones);) {
+        bool on = sim->zones->placed.items[zones.index].zone.on;
+        ARCHIVE_CHANGED(archive, "on", on, sim->world->zones.items[zones.index].zone.on, AS_FLAG);
+        if (archive_has_loaded(archive)) {
+            apply_switch_zone(sim, &(SwitchZoneCommand){(int32_t)zones.index, on}, &(Error){0});
+        }
+    }
+    uint32_t count = sim->zones->placed.count - own;
+    for (ArchiveList zones = archive_list(archive, "added", count, MAX_GAME_ZONES); archive_next(&zones);) {
+        PlacedZone placed = zones.index < count ? sim->zones->placed.items[own + zones.index] : (PlacedZone){0};
+        saving_command(sim, archive, (Command){COMMAND_ZONE, .zone = {placed.id, placed.zone}});
+    }
+}
+
+const SimPart ZONES_PART = {
+    .create = create, .destroy = destroy, .retuned = retuned, .saved_as = "zones", .archive = archive_zones};

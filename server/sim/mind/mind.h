@@ -7,6 +7,7 @@
 
 #include "base/settings.h"
 #include "base/vec3.h"
+#include "save/fields.h"
 
 #include <earshot/state.h>
 
@@ -53,6 +54,7 @@ typedef enum Cause {
 extern const char *const ALERT_LEVEL_NAMES[];
 extern const char *const SENSE_NAMES[];
 extern const char *const CAUSE_NAMES[];
+extern const char *const TRACKING_NAMES[];
 
 typedef struct MindSettings {
     float suspicious_s, searching_s, alert_s;
@@ -88,6 +90,12 @@ typedef enum Tracking {
     TRACKING_LOST = EARSHOT_TRACKING_LOST,
 } Tracking;
 
+typedef struct SenseTrace {
+    Tracking tracking;
+    bool fresh; // sensed since the last thought
+    double sensed_s;
+} SenseTrace;
+
 typedef struct Belief {
     uint32_t source;
     Vec3 at, velocity; // when it was last sensed
@@ -96,11 +104,7 @@ typedef struct Belief {
     Cause cause;
     AlertLevel urge;
     double updated_s;
-    struct {
-        Tracking tracking;
-        bool fresh; // sensed since the last thought
-        double sensed_s;
-    } by[SENSE_COUNT];
+    SenseTrace by[SENSE_COUNT];
 } Belief;
 
 // What the NPC is attending to. It means nothing while the NPC is idle.
@@ -186,3 +190,6 @@ const Belief *mind_belief(const Mind *mind, uint32_t source);
 bool mind_is_after(const Mind *mind, uint32_t source);
 bool mind_detects(const Mind *mind, uint32_t source, Sense sense);
 float memory_belief_certainty(const Belief *belief, const MindSettings *settings, double now_s);
+
+// Saves or loads it.
+void mind_archive(Mind *mind, Archive *archive);

@@ -2,6 +2,7 @@
 
 const char *const ALERT_LEVEL_NAMES[] = {"idle", "suspicious", "searching", "alert", NULL};
 const char *const SENSE_NAMES[] = {"sight", "hearing", NULL};
+const char *const TRACKING_NAMES[] = {"none", "detected", "lost", NULL};
 const char *const CAUSE_NAMES[] = {"script", "damage",  "touch", "sound",     "glimpse",  "sight", "distraction",
                                    "body",   "warning", "decay", "all_clear", "harmless", NULL};
 

@@ -14,16 +14,23 @@ static Speaker *speaker_of(const Sim *sim, ActorId id)
     return &voice_of(sim, id)->speaker;
 }
 
-void dialogue_add_speaker(Sim *sim, const Actor *actor)
+void dialogue_list_speaker(Sim *sim, const Actor *actor)
 {
     Speaker *speaker = speaker_of(sim, actor->id);
-    if (speaker->cooldowns_s || (actor->kind != ACTOR_PLAYER && actor->character == NO_NAME)) {
+    if (speaker->cooldowns_s) {
         return;
     }
     speaker->cooldowns_s = NEW_ARRAY(double, sim->world->mix.lines.count + 1);
     speaker->disturbed_s = sim->now_s;
     speaker->random = random_stream(actor->luck, seeds_signature_of_name("dialogue"));
     ARRAY_PUSH(&sim->mix->speakers, actor->id);
+}
+
+void dialogue_add_speaker(Sim *sim, const Actor *actor)
+{
+    if (actor->kind == ACTOR_PLAYER || actor->character != NO_NAME) {
+        dialogue_list_speaker(sim, actor);
+    }
 }
 
 static bool is_character(const Sim *sim, ActorId id, int32_t wanted)

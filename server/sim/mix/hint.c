@@ -1,7 +1,7 @@
 // What scenes and recordings show of a hint.
 #include "sim/mix/hint.h"
 
-static const char *const RELATION_WORDS[] = {"neutral", "enemy", "ally", "self", NULL};
+const char *const MIX_RELATION_NAMES[] = {"neutral", "enemy", "ally", "self", NULL};
 
 static const Setting DECAY_ROWS[] = {
     FLOAT_SETTING(HintDecay, listener_decay_s, REQUIRED, 0, 1000, "How long the listener's place rings at 1 kHz."),
@@ -30,7 +30,7 @@ static const SettingTable ACOUSTICS_FIELDS = SETTING_TABLE(HintAcoustics, ACOUST
 
 static const Setting HINT_ROWS[] = {
     ACTOR_SETTING(Hint, emitter, null, "Who made it."),
-    CHOICE_SETTING(Hint, relation, REQUIRED, RELATION_WORDS, "What that is to the listener."),
+    CHOICE_SETTING(Hint, relation, REQUIRED, MIX_RELATION_NAMES, "What that is to the listener."),
     CHOICE_SETTING(Hint, bucket, REQUIRED, BUCKET_NAMES, "The emitter's bucket."),
     FLOAT_SETTING(Hint, importance, REQUIRED, 0, 120, "The emitter's importance."),
     INLINE_SETTINGS(Hint, acoustics, ACOUSTICS_FIELDS),

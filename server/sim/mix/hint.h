@@ -19,6 +19,8 @@ typedef enum MixRelation {
     MIX_SELF = EARSHOT_RELATION_SELF,
 } MixRelation;
 
+extern const char *const MIX_RELATION_NAMES[]; // ends with null
+
 // The ratios are of the decay in the outer bands to that at 1 kHz, at the end that rings longer; 0 where neither does.
 typedef struct HintDecay {
     float listener_decay_s, source_decay_s;

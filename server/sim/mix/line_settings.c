@@ -1,7 +1,7 @@
 #include "sim/mix/settings.h"
 
 const char *const AUDIENCE_NAMES[] = {"player", "team", "earshot", NULL};
-static const char *const TRIGGER_NAMES[] = {
+const char *const TRIGGER_NAMES[] = {
     "cue", "enemy_behind_ally", "enemy_above", "enemy_seen", "damaged", "lull", "answer", NULL};
 
 static const Setting CHARACTER_ROWS[] = {

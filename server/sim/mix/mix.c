@@ -73,26 +73,13 @@ static void removing(Sim *sim, Actor *actor)
     sim->mix->somebody_left = true;
 }
 
-static uint64_t digest_hints(const Sim *sim, uint64_t digest)
-{
-    const IdArray *players = &sim->of_kind[ACTOR_PLAYER];
-    for (uint32_t i = 0; i < players->count; i++) {
-        const MixListener *listener = voice_of(sim, players->items[i])->listener;
-        for (uint32_t place = 0; place < listener->count; place++) {
-            const Hint *hint = &listener->tracks[place].hint;
-            digest = digest_u64(digest, (uint64_t)hint->emitter << 8 | hint->bucket);
-            digest = digest_float(digest_float(digest, hint->importance), hint->acoustics.loss_db);
-        }
-    }
-    return digest;
-}
-
 const SimPart MIX_PART = {.create = create,
                           .destroy = destroy,
                           .spawned = spawned,
                           .removing = removing,
                           .changed = changed,
-                          .digest = digest_hints};
+                          .saved_as = "mix",
+                          .archive = mix_archive};
 
 static void read_events(Sim *sim)
 {

@@ -148,6 +148,8 @@ uint32_t track_open(const Sim *sim, const Actor *player, const Actor *emitter, f
 void tracks_review(const Sim *sim, const Actor *player, SimScratch *scratch);
 // Scores what was touched. If that matters, or `regardless`, it ranks, and reports each change of bucket.
 void tracks_rank(const Sim *sim, const Actor *player, bool regardless, SimScratch *scratch);
+// Fills `by_rank` with the first `count` places.
+void tracks_order_by_bucket(MixListener *listener, uint32_t count);
 MixRelation mix_relation(const Sim *sim, const Actor *player, const Actor *emitter);
 
 // importance.c
@@ -172,9 +174,14 @@ void playback_stop_sounds(const Sim *sim, const Actor *player, SimScratch *scrat
 float fading_by_level_db(const Sim *sim, const Actor *player, const Reception *reception);
 
 // dialogue.c and triggers.c
+// The first does it only for a player or a character. Neither lists anybody twice.
 void dialogue_add_speaker(Sim *sim, const Actor *actor);
+void dialogue_list_speaker(Sim *sim, const Actor *actor);
 // False where no line fits, or the speaker is busy with a greater one.
 bool dialogue_say(Sim *sim, const PendingLine *prompt);
 void dialogue_queue(Sim *sim, const PendingLine *prompt);
 void dialogue_step(Sim *sim);
 void triggers_find(Sim *sim, const Actor *speaker);
+
+// saving.c
+void mix_archive(Sim *sim, Archive *archive);

@@ -61,7 +61,8 @@ enum {
 };
 
 // Each ends with null.
-extern const char *const BUCKET_NAMES[], *const CATEGORY_NAMES[], *const FACTOR_NAMES[], *const AUDIENCE_NAMES[];
+extern const char *const BUCKET_NAMES[], *const CATEGORY_NAMES[], *const FACTOR_NAMES[], *const AUDIENCE_NAMES[],
+                                                                                             *const TRIGGER_NAMES[];
 
 typedef struct FactorSettings {
     float weight, hold_s, fade_s;

@@ -99,11 +99,11 @@ void tracks_review(const Sim *sim, const Actor *player, SimScratch *scratch)
     listener->touched = listener->count < MIX_MAX_HINTS ? place_bit(listener->count) - 1 : UINT64_MAX;
 }
 
-static void order_by_bucket(MixListener *listener)
+void tracks_order_by_bucket(MixListener *listener, uint32_t count)
 {
     listener->ranked_count = 0;
     for (Bucket bucket = BUCKET_HIGH; bucket <= BUCKET_CULL; bucket++) {
-        for (uint32_t place = 0; place < listener->count; place++) {
+        for (uint32_t place = 0; place < count; place++) {
             if (listener->standings[place].bucket == bucket) {
                 listener->by_rank[listener->ranked_count++] = (uint8_t)place;
             }
@@ -135,7 +135,7 @@ void tracks_rank(const Sim *sim, const Actor *player, bool regardless, SimScratc
         return;
     }
     ranking_update(listener->standings, listener->count, mix_settings(sim), sim->now_s);
-    order_by_bucket(listener);
+    tracks_order_by_bucket(listener, listener->count);
     assert(listener->ranked_count == listener->count);
 
     // High goes last, so that whoever follows the events never finds two in it.

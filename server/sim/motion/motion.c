@@ -49,6 +49,7 @@ void motion_destroy(Motion *motion)
     ARRAY_FREE(&motion->neighbours);
     ARRAY_FREE(&motion->stepped);
     ARRAY_FREE(&motion->door_requests);
+    ARRAY_FREE(&motion->search.door_changes);
     free(motion->waiting.npcs);
     free(motion->walkers);
     free(motion->moments);
@@ -175,16 +176,27 @@ MotionCounts motion_counts(const Motion *motion)
 void motion_set_door(Motion *motion, uint32_t door, float open, bool locked)
 {
     Passage passage = passage_of_door(&motion->current->level.def->doors.items[door], open, locked);
+    if (passage != motion->current->doors[door] && motion->searching_for != NOBODY) {
+        ARRAY_PUSH(&motion->search.door_changes,
+                   (DoorChange){(int32_t)door, motion->current->doors[door], motion->search.nodes});
+    }
     motion->doors_changed |= passage != motion->current->doors[door];
     motion->current->doors[door] = passage;
 }
 
-void motion_begin_tick(Motion *motion, double now_s)
+void motion_update_doors(Motion *motion)
 {
-    if (motion->doors_changed && motion->current->level.navmesh) {
+    if (motion->current->owns_navmesh) {
         navmesh_set_doors(motion->current->level.navmesh, motion->current->doors);
     }
     motion->doors_changed = false;
+}
+
+void motion_begin_tick(Motion *motion, double now_s)
+{
+    if (motion->doors_changed) {
+        motion_update_doors(motion);
+    }
     ARRAY_RESERVE(&motion->stepped, motion->present.count);
     for (uint32_t i = 0; i < motion->def.worker_count; i++) {
         motion->moments[i].now_s = now_s;
@@ -289,7 +301,13 @@ static void serve_next(Motion *motion, int32_t *budget)
     if (wants_place(walker)) {
         parties_give_place(motion->parties, walker, &motion->moments[0], budget);
     } else if (walker->route.wants_search) {
-        nav_search_begin(motion->current->searcher, walker->body.nav, walker->route.end, walker_may_pass(walker));
+        PathSearch *search = &motion->search;
+        search->from = walker->body.nav;
+        search->to = walker->route.end;
+        search->may_pass = walker_may_pass(walker);
+        search->nodes = 0;
+        search->door_changes.count = 0;
+        nav_search_begin(motion->current->searcher, search->from, search->to, search->may_pass);
         walker->route.searched_end = walker->route.end.at;
         motion->searching_for = (int32_t)npc;
         motion->counts.path_searches++;
@@ -300,12 +318,14 @@ static void serve_next(Motion *motion, int32_t *budget)
 static void continue_search(Motion *motion, int32_t *budget)
 {
     Walker *walker = &motion->walkers[motion->searching_for];
+    int32_t before = *budget;
     if (!walker->route.wants_search) {
         motion->searching_for = NOBODY;
     } else if (nav_search_continue(motion->current->searcher, budget)) {
         by_navmesh_take_route(walker, motion->current->searcher);
         motion->searching_for = NOBODY;
     }
+    motion->search.nodes += before - *budget;
 }
 
 static void serve_queue(Motion *motion)
@@ -322,24 +342,32 @@ static void serve_queue(Motion *motion)
     motion->counts.path_nodes += (uint64_t)(motion->def.settings->path_nodes_per_tick - budget);
 }
 
+void motion_hash_neighbours(Motion *motion)
+{
+    spatial_hash_clear(motion->crowd);
+    for (uint32_t rank = 0; rank < motion->neighbours.count; rank++) {
+        if (motion->neighbours.items[rank].awake) {
+            spatial_hash_add(motion->crowd, rank, motion->neighbours.items[rank].at);
+        }
+    }
+    spatial_hash_build(motion->crowd);
+}
+
 DoorRequests motion_end_tick(Motion *motion)
 {
     motion->door_requests.count = 0;
     NeighbourArray spare = motion->neighbours;
     motion->neighbours = motion->stepped;
     motion->stepped = spare;
-    spatial_hash_clear(motion->crowd);
+    motion->neighbours.count = motion->present.count;
     for (uint32_t rank = 0; rank < motion->present.count; rank++) {
         const Neighbour *stepped = &motion->neighbours.items[rank];
         if (stepped->needs_service) {
             note_door_use(motion, &motion->walkers[stepped->npc], stepped->npc);
             note_wants(motion, &motion->walkers[stepped->npc], stepped->npc);
         }
-        if (stepped->awake) {
-            spatial_hash_add(motion->crowd, rank, stepped->at);
-        }
     }
-    spatial_hash_build(motion->crowd);
+    motion_hash_neighbours(motion);
     serve_queue(motion);
     return (DoorRequests){motion->door_requests.items, motion->door_requests.count};
 }

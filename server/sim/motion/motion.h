@@ -91,6 +91,12 @@ typedef LIST(const DoorRequest) DoorRequests;
 // Does the work that NPCs share, within the budget. The requests last until the next call.
 DoorRequests motion_end_tick(Motion *motion);
 
+// Saves or loads it, between ticks. Before a load, add the same NPCs in the same order and give them their routines.
+// After it, set their profiles.
+void motion_archive(Motion *motion, Archive *archive);
+// After a load into a level that has been edited: it finds the floor and its way again.
+void motion_resettle(Motion *motion, uint32_t npc);
+
 typedef struct MotionCounts {
     uint64_t path_searches, path_nodes;
     uint32_t waiting; // for a path or a place to search, now

@@ -1,5 +1,7 @@
 #include "motion/parties.h"
 
+#include "save/archive.h"
+
 enum {
     PARTY_PLACES = 32,
     PARTY_MEMBERS = 8,
@@ -32,7 +34,6 @@ typedef struct Party {
 
 struct Parties {
     ARRAY(Party) all;
-    IdArray free;
     SpatialHash *origins;
     bool origins_are_current;
     IdArray founded; // since `origins` was built
@@ -49,7 +50,6 @@ Parties *parties_create(void)
 void parties_destroy(Parties *parties)
 {
     ARRAY_FREE(&parties->all);
-    ARRAY_FREE(&parties->free);
     ARRAY_FREE(&parties->founded);
     ARRAY_FREE(&parties->near);
     spatial_hash_destroy(parties->origins);
@@ -64,8 +64,8 @@ void parties_begin_tick(Parties *parties)
 void parties_leave(Parties *parties, Walker *walker)
 {
     int32_t party = walker->search.party;
-    if (party != NO_PARTY && --parties->all.items[party].member_count == 0) {
-        ARRAY_PUSH(&parties->free, (uint32_t)party);
+    if (party != NO_PARTY) {
+        parties->all.items[party].member_count--;
     }
     walker->search.party = NO_PARTY;
 }
@@ -144,11 +144,13 @@ static void take_places_round(Party *party, const Terrain *terrain, Vec3 at)
 
 static int32_t found_party(Parties *parties, Walker *walker, const Terrain *terrain, Vec3 origin, int32_t *budget)
 {
-    if (parties->free.count == 0) {
-        ARRAY_PUSH(&parties->free, parties->all.count);
+    uint32_t slot = 0;
+    while (slot < parties->all.count && parties->all.items[slot].member_count > 0) {
+        slot++;
+    }
+    if (slot == parties->all.count) {
         ARRAY_PUSH(&parties->all, (Party){0});
     }
-    uint32_t slot = parties->free.items[--parties->free.count];
     ARRAY_PUSH(&parties->founded, slot);
 
     const Focus *focus = &walker->profile.mind->focus;
@@ -217,4 +219,58 @@ void parties_give_place(Parties *parties, Walker *walker, const MotionContext *c
         take_places_round(party, &context->terrain, best->where.at);
     }
     *budget -= 8;
+}
+
+static void archive_place(Archive *archive, void *place)
+{
+    typedef Place Self;
+    static const SavedField ROWS[] = {
+        SAVED_AS("at", where.at, AS_POINT),
+        SAVED_AS("walk_m", where.walk_m, AS_NUMBER),
+        SAVED(hidden, AS_FLAG),
+        SAVED(taken, AS_FLAG),
+    };
+    ARCHIVE_FIELDS(archive, ROWS, place);
+}
+
+static void archive_party(Archive *archive, Party *party)
+{
+    typedef Party Self;
+    static const SavedField ROWS[] = {
+        SAVED(origin, AS_POINT),
+        SAVED(course, AS_DIRECTION),
+        SAVED(climb, AS_DIRECTION),
+        SAVED(sensed_s, AS_TIME),
+        SAVED_LIST(places, place_count, AS_GROUP(archive_place)),
+        SAVED_APART(side),
+        NOT_SAVED(member_count),
+    };
+    ARCHIVE_FIELDS(archive, ROWS, party);
+    int32_t team = party->side < 0 ? -party->side : 0;
+    int32_t faction = party->side < 0 ? NO_NAME : party->side;
+    ARCHIVE_VALUE(archive, "team", team, AS_COUNT);
+    ARCHIVE_VALUE(archive, "faction", faction, AS_NAME_OR_DEFAULT("factions"));
+    party->side = team > 0 ? -team : faction;
+}
+
+// In a level that has been edited, the searchers form new ones.
+void parties_archive(Parties *parties, Walker *walkers, const IdArray *present, Archive *archive)
+{
+    uint32_t most = archive_is_rebaked(archive) ? 0 : UINT16_MAX;
+    for (ArchiveList list = archive_list(archive, "parties", parties->all.count, most); archive_next(&list);) {
+        if (archive_is_loading(archive)) {
+            ARRAY_PUSH(&parties->all, (Party){0});
+        }
+        if (archive_is_loading(archive) || parties->all.items[list.index].member_count > 0) {
+            archive_party(archive, &parties->all.items[list.index]);
+        }
+    }
+    for (uint32_t i = 0; archive_is_loading(archive) && i < present->count; i++) {
+        int32_t *party = &walkers[present->items[i]].search.party;
+        if ((uint32_t)*party < parties->all.count) {
+            parties->all.items[*party].member_count++;
+        } else {
+            *party = NO_PARTY;
+        }
+    }
 }

@@ -13,3 +13,5 @@ void parties_begin_tick(Parties *parties);
 // Answers a walker that wants a place, joining or founding a party first. Takes the work off `budget`.
 void parties_give_place(Parties *parties, Walker *walker, const MotionContext *context, int32_t *budget);
 void parties_leave(Parties *parties, Walker *walker);
+// A load has loaded the walkers by now.
+void parties_archive(Parties *parties, Walker *walkers, const IdArray *present, Archive *archive);

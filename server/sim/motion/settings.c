@@ -1,6 +1,6 @@
 #include "motion/settings.h"
 
-static const char *const MOVES_NAMES[] = {"navmesh", "sight", "host", "never", NULL};
+const char *const MOVES_NAMES[] = {"navmesh", "sight", "host", "never", NULL};
 static const char *const DOOR_RIGHTS_NAMES[] = {"none", "unlocked", "all", NULL};
 static const char *const PATROL_ORDER_NAMES[] = {"loop", "back_and_forth", NULL};
 

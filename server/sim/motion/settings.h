@@ -19,6 +19,8 @@ typedef enum Moves {
     MOVES_NEVER, // stands and never turns
 } Moves;
 
+extern const char *const MOVES_NAMES[]; // ends with null
+
 typedef enum DoorRights {
     OPENS_NO_DOORS,
     OPENS_UNLOCKED_DOORS,

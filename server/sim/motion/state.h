@@ -2,6 +2,7 @@
 #pragma once
 
 #include "motion/parties.h"
+#include "save/archive.h"
 
 enum {
     NOBODY = -1
@@ -12,6 +13,20 @@ typedef struct Queue {
     uint32_t *npcs;
     uint32_t first, count;
 } Queue;
+
+typedef struct DoorChange {
+    int32_t door;
+    Passage before;
+    int32_t after_nodes;
+} DoorChange;
+
+// All that it takes to do the current search again, as a load must.
+typedef struct PathSearch {
+    NavPoint from, to;
+    Passage may_pass;
+    int32_t nodes; // visited so far
+    ARRAY(DoorChange) door_changes;
+} PathSearch;
 
 typedef ARRAY(Neighbour) NeighbourArray;
 
@@ -40,8 +55,12 @@ struct Motion {
 
     Queue waiting;
     int32_t searching_for;
+    PathSearch search;
     MotionCounts counts;
 };
 
 // Gives every worker's terrain the current level.
 void motion_share_level(Motion *motion);
+// Gives the navmesh the doors as they are.
+void motion_update_doors(Motion *motion);
+void motion_hash_neighbours(Motion *motion);

@@ -1,6 +1,7 @@
 #include "sim/npcs/npcs.h"
 
 #include "base/random.h"
+#include "sim/saving/parts.h"
 #include "sim/sound/pool.h"
 
 #define DOORWAY_M 0.6F // a door is not shut on anybody this close to it
@@ -10,9 +11,16 @@ typedef struct PendingBark {
     BarkReason reason;
 } PendingBark;
 
+// Where its routine comes from.
+typedef struct Orders {
+    int32_t routine_of; // one of the world's NPCs; or NO_NAME, for a post
+    float wander_m;     // round that post
+} Orders;
+
 typedef struct Npcs {
     Motion *motion;
     PendingBark *barks; // by actor_index()
+    Orders *orders;     // likewise
 } Npcs;
 
 static void create(Sim *sim)
@@ -26,13 +34,14 @@ static void create(Sim *sim)
         .worker_count = workers_count(sim->config.workers),
     };
     sim->npcs = NEW(Npcs);
-    *sim->npcs = (Npcs){motion_create(&def), NEW_ARRAY(PendingBark, def.capacity)};
+    *sim->npcs = (Npcs){motion_create(&def), NEW_ARRAY(PendingBark, def.capacity), NEW_ARRAY(Orders, def.capacity)};
 }
 
 static void destroy(Sim *sim)
 {
     motion_destroy(sim->npcs->motion);
     free(sim->npcs->barks);
+    free(sim->npcs->orders);
     free(sim->npcs);
 }
 
@@ -56,6 +65,20 @@ static void take_snapped_place(const Sim *sim, Actor *npc)
     npc->at = at;
 }
 
+static void give_orders(const Sim *sim, uint32_t npc, Orders orders, Pose post)
+{
+    Routine wandering = {.wander_m = orders.wander_m, .wander_wait_s = WANDER_WAIT_S};
+    const Routine *routine =
+        orders.routine_of == NO_NAME ? &wandering : &sim->world->npcs.items[orders.routine_of].routine;
+    motion_set_routine(sim->npcs->motion, npc, routine, post);
+    sim->npcs->orders[npc] = orders;
+}
+
+int32_t npcs_routine_of(const Sim *sim, const Actor *npc)
+{
+    return sim->npcs->orders[actor_index(npc->id)].routine_of;
+}
+
 static void spawned(Sim *sim, Actor *actor)
 {
     if (actor->kind != ACTOR_NPC) {
@@ -65,9 +88,7 @@ static void spawned(Sim *sim, Actor *actor)
     uint32_t npc = actor_index(actor->id);
     NpcProfile profile = profile_of(sim, actor);
     motion_add(motion, npc, &profile, (Pose){actor->at, actor->facing}, hash_u64(~actor->luck));
-    if (actor->def) {
-        motion_set_routine(motion, npc, &actor->def->routine, motion_pose(motion, npc));
-    }
+    give_orders(sim, npc, (Orders){actor->def ? (int32_t)npc : NO_NAME, 0}, motion_pose(motion, npc));
     take_snapped_place(sim, actor);
 }
 
@@ -135,19 +156,61 @@ static void retuned(Sim *sim, const WorldDef *before)
     for (uint32_t place = 0; place < sim->world->npcs.count; place++) {
         const Routine *routine = &sim->world->npcs.items[place].routine;
         if (actor_find(sim, id_of_world_npc(place)) && !same_routine(routine, &before->npcs.items[place].routine)) {
-            motion_set_routine(sim->npcs->motion, place, routine, motion_post(sim->npcs->motion, place));
+            give_orders(sim, place, (Orders){(int32_t)place, 0}, motion_post(sim->npcs->motion, place));
         }
     }
 }
 
-static uint64_t digest(const Sim *sim, uint64_t digest)
+static void archive_npc(Sim *sim, Actor *npc, Archive *archive)
+{
+    typedef struct Self {
+        Orders orders;
+        PendingBark bark;
+    } Self;
+    static const SavedField ROWS[] = {
+        SAVED_AS("routine_of", orders.routine_of, AS_NAME("npcs")),
+        SAVED_AS("wander_m", orders.wander_m, AS_FLOAT(0, 200)),
+        SAVED(bark.due, AS_FLAG),
+        SAVED(bark.voiced, AS_FLAG),
+        SAVED(bark.reason, AS_CHOICE(BARK_REASON_NAMES)),
+    };
+    uint32_t index = actor_index(npc->id);
+    PendingBark *bark = &sim->npcs->barks[index];
+    Self own = {sim->npcs->orders[index], bark->due ? *bark : (PendingBark){0}};
+    ARCHIVE_FIELDS(archive, ROWS, &own);
+    if (archive_has_loaded(archive)) {
+        *bark = own.bark;
+        give_orders(sim, index, own.orders, motion_post(sim->npcs->motion, index));
+    }
+}
+
+// A patch may have changed how it moves, or the floor under it. A move by the game that waits for the tick stands.
+static void settle_loaded(const Sim *sim, Actor *npc, bool is_rebaked)
+{
+    Motion *motion = sim->npcs->motion;
+    bool is_in_step = has_pose(npc, motion_pose(motion, actor_index(npc->id)));
+    NpcProfile profile = profile_of(sim, npc);
+    motion_set_profile(motion, actor_index(npc->id), &profile);
+    if (is_rebaked) {
+        motion_resettle(motion, actor_index(npc->id));
+    }
+    if (is_in_step && !has_pose(npc, motion_pose(motion, actor_index(npc->id)))) {
+        take_snapped_place(sim, npc);
+    }
+}
+
+static void archive_npcs(Sim *sim, Archive *archive)
 {
     const IdArray *npcs = &sim->of_kind[ACTOR_NPC];
-    for (uint32_t i = 0; i < npcs->count; i++) {
-        const Intent *intent = motion_intent(sim->npcs->motion, actor_index(npcs->items[i]));
-        digest = digest_vec3(digest_u64(digest, intent->activity), intent->to);
+    for (uint32_t i = 0; archive_is_loading(archive) && i < npcs->count; i++) {
+        NpcProfile profile = profile_of(sim, actor_get(sim, npcs->items[i])); // it was spawned awake
+        motion_set_profile(sim->npcs->motion, actor_index(npcs->items[i]), &profile);
     }
-    return digest;
+    saving_actors(sim, archive, "npcs", KIND_NPC, archive_npc);
+    motion_archive(sim->npcs->motion, archive);
+    for (uint32_t i = 0; archive_has_loaded(archive) && i < npcs->count; i++) {
+        settle_loaded(sim, actor_get(sim, npcs->items[i]), archive_is_rebaked(archive));
+    }
 }
 
 const SimPart NPCS_PART = {.create = create,
@@ -156,7 +219,8 @@ const SimPart NPCS_PART = {.create = create,
                            .removing = removing,
                            .changed = changed,
                            .retuned = retuned,
-                           .digest = digest};
+                           .saved_as = "movement",
+                           .archive = archive_npcs};
 
 const Intent *sim_intent(const Sim *sim, ActorId npc)
 {
@@ -271,8 +335,7 @@ bool apply_post(Sim *sim, const PostCommand *command, Error *error)
     (void)error;
     catch_up(sim, actor_get(sim, command->who));
     Pose post = {command->at, vec3_unit_or(command->facing, actor_get(sim, command->who)->facing)};
-    Routine routine = {.wander_m = command->wander_m, .wander_wait_s = WANDER_WAIT_S};
-    motion_set_routine(sim->npcs->motion, actor_index(command->who), &routine, post);
+    give_orders(sim, actor_index(command->who), (Orders){NO_NAME, command->wander_m}, post);
     return true;
 }
 
@@ -281,6 +344,6 @@ bool apply_routine(Sim *sim, const RoutineCommand *command, Error *error)
     (void)error;
     catch_up(sim, actor_get(sim, command->who));
     const NpcDef *def = &sim->world->npcs.items[command->of];
-    motion_set_routine(sim->npcs->motion, actor_index(command->who), &def->routine, (Pose){def->at, def->facing});
+    give_orders(sim, actor_index(command->who), (Orders){command->of, 0}, (Pose){def->at, def->facing});
     return true;
 }

@@ -10,6 +10,8 @@ extern const SimPart NPCS_PART;
 void npcs_move(Sim *sim);
 // A phase before sounds are carried, so that a bark's event and its voice reach a player together.
 void npcs_bark(Sim *sim);
+// Among the world's NPCs, or NO_NAME where it holds a post that the game gave it.
+int32_t npcs_routine_of(const Sim *sim, const Actor *npc);
 // The game has moved the NPC, and that is not to become its post.
 void npcs_displace(Sim *sim, Actor *npc);
 // Between ticks. As motion_swap_level().

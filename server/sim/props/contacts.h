@@ -54,6 +54,12 @@ static inline PropState *prop_state(const Sim *sim, ActorId prop)
     return &sim->props->states[actor_index(prop)];
 }
 
+// props.c
+void props_start_running_sound(Sim *sim, const Actor *prop);
+
+// saving.c
+void props_archive(Sim *sim, Archive *archive);
+
 // links.c
 ContactLink *links_find(const Sim *sim, ActorId prop, ActorId other);
 void links_add(Sim *sim, ActorId prop, ActorId other, bool lasting);

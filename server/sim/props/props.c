@@ -176,6 +176,15 @@ static bool is_in_a_players_reach(const Sim *sim, Vec3 at)
     return false;
 }
 
+void props_start_running_sound(Sim *sim, const Actor *prop)
+{
+    if (prop->prop->running_sound != NO_NAME) {
+        Sound sound = sound_from(sim, prop, prop->prop->running_sound);
+        sound.running = true;
+        sound_make(sim, &sound);
+    }
+}
+
 static void spawned(Sim *sim, Actor *actor)
 {
     if (!actor->prop) {
@@ -184,11 +193,7 @@ static void spawned(Sim *sim, Actor *actor)
     *prop_state(sim, actor->id) = (PropState){.settled_s = sim->now_s + actor->prop->settle_s,
                                               .spawned_in_hand = is_in_a_players_reach(sim, actor->at),
                                               .spawned_at = actor->at};
-    if (actor->prop->running_sound != NO_NAME) {
-        Sound sound = sound_from(sim, actor, actor->prop->running_sound);
-        sound.running = true;
-        sound_make(sim, &sound);
-    }
+    props_start_running_sound(sim, actor);
 }
 
 // A bottle that shatters is removed in the tick of its last contact, which still has to sound.
@@ -248,18 +253,10 @@ static void destroy(Sim *sim)
     free(props);
 }
 
-static uint64_t digest_props(const Sim *sim, uint64_t digest)
-{
-    for (uint32_t i = 0; i < sim->of_kind[ACTOR_PROP].count; i++) {
-        const PropState *state = prop_state(sim, sim->of_kind[ACTOR_PROP].items[i]);
-        digest = digest_u64(digest_u64(digest, state->touch.serial), state->link_count);
-    }
-    return digest;
-}
-
 const SimPart PROPS_PART = {.create = create,
                             .destroy = destroy,
                             .spawned = spawned,
                             .removing = removing,
                             .retuned = retuned,
-                            .digest = digest_props};
+                            .saved_as = "props",
+                            .archive = props_archive};

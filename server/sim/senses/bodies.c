@@ -1,5 +1,7 @@
 #include "sim/senses/bodies.h"
 
+#include "sim/saving/parts.h"
+
 static bool is_down(const Actor *actor)
 {
     return actor && (actor->prop ? actor->prop->evidence : actor->life != LIFE_AWAKE);
@@ -22,12 +24,22 @@ static bool is_known(const KeyArray *known, const Actor *body)
     return place < known->count && known->items[place] == key_of(body);
 }
 
+static ActorId body_of(uint64_t key)
+{
+    return (ActorId)(key >> 32);
+}
+
+static bool still_lies(const Sim *sim, uint64_t key)
+{
+    const Actor *body = actor_find(sim, body_of(key));
+    return is_down(body) && key_of(body) == key;
+}
+
 static void drop_the_gone(const Sim *sim, KeyArray *known)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < known->count; i++) {
-        const Actor *body = actor_find(sim, (ActorId)(known->items[i] >> 32));
-        if (is_down(body) && key_of(body) == known->items[i]) {
+        if (still_lies(sim, known->items[i])) {
             known->items[kept++] = known->items[i];
         }
     }
@@ -100,4 +112,24 @@ bool bodies_take_warning(const Sim *sim, const Actor *npc, ActorId subject)
         remember(sim, known, body);
     }
     return is_news;
+}
+
+void bodies_archive(const Sim *sim, const Actor *npc, Archive *archive)
+{
+    KeyArray *known = &perceiver_of(sim, npc)->known_bodies;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < known->count; i++) {
+        count += still_lies(sim, known->items[i]);
+    }
+    uint32_t next = 0;
+    for (ArchiveList list = archive_list(archive, "known_bodies", count, SIM_MAX_ACTORS); archive_next(&list);) {
+        while (list.index < count && !still_lies(sim, known->items[next])) {
+            next++;
+        }
+        ActorId body = list.index < count ? body_of(known->items[next++]) : NO_ACTOR;
+        ARCHIVE_VALUE(archive, "actor", body, AS_NEEDED_ACTOR(KIND_ANY));
+        if (archive_has_loaded(archive)) {
+            sorted_keys_add(known, key_of(actor_get(sim, body)));
+        }
+    }
 }

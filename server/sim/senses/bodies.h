@@ -13,3 +13,5 @@ void bodies_find(const Sim *sim, const Actor *npc, const Actor *body, EventArray
 void bodies_witness_fall(const Sim *sim, const Actor *npc, ActorId enemy);
 // An ally has shouted about `subject`. False where that is a body which the NPC already knew of.
 bool bodies_take_warning(const Sim *sim, const Actor *npc, ActorId subject);
+// Saves or loads the bodies that it knows of.
+void bodies_archive(const Sim *sim, const Actor *npc, Archive *archive);

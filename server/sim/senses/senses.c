@@ -1,6 +1,9 @@
 // What all the senses share, and the commands that reach an NPC's mind.
 #include "sim/senses/senses.h"
 
+#include "sim/saving/parts.h"
+#include "sim/senses/bodies.h"
+
 #define X(UPPER, lower, Name, about) &UPPER##_SENSE,
 static const SenseModule *const MODULES[] = {SENSES(X)};
 #undef X
@@ -119,22 +122,18 @@ static void destroy(Sim *sim)
     free(sim->senses);
 }
 
-static uint64_t digest_mind(const Mind *mind, uint64_t digest)
+static void archive_perceiver(Sim *sim, Actor *npc, Archive *archive)
 {
-    digest = digest_vec3(digest_u64(digest_u64(digest, mind->level), mind->focus.source), mind->focus.at);
-    for (uint32_t i = 0; i < mind->belief_count; i++) {
-        digest = digest_vec3(digest_u64(digest, mind->beliefs[i].source), mind->beliefs[i].at);
-    }
-    return digest;
+    typedef Perceiver Self;
+    static const SavedField ROWS[] = {SAVED(next_shout_s, AS_TIME_WITHIN(0, 1e12)), SAVED_APART(known_bodies)};
+    mind_archive(actor_mind(sim, npc), archive);
+    ARCHIVE_FIELDS(archive, ROWS, perceiver_of(sim, npc));
+    bodies_archive(sim, npc, archive);
 }
 
-static uint64_t digest_senses(const Sim *sim, uint64_t digest)
+static void archive_senses(Sim *sim, Archive *archive)
 {
-    for (uint32_t i = 0; i < sim->of_kind[ACTOR_NPC].count; i++) {
-        const Actor *npc = actor_get(sim, sim->of_kind[ACTOR_NPC].items[i]);
-        digest = digest_u64(digest_mind(actor_mind(sim, npc), digest), perceiver_of(sim, npc)->known_bodies.count);
-    }
-    return digest;
+    saving_actors(sim, archive, "npcs", KIND_NPC, archive_perceiver);
 }
 
 const SimPart SENSES_PART = {.create = create,
@@ -142,4 +141,5 @@ const SimPart SENSES_PART = {.create = create,
                              .spawned = spawned,
                              .removing = removing,
                              .changed = changed,
-                             .digest = digest_senses};
+                             .saved_as = "minds",
+                             .archive = archive_senses};

@@ -1,5 +1,6 @@
 #include "sim/sound/dispatch.h"
 
+#include "sim/saving/parts.h"
 #include "sim/sound/audibility.h"
 #include "sim/sound/audience.h"
 #include "sim/sound/inboxes.h"
@@ -369,4 +370,24 @@ static void destroy(Sim *sim)
     free(dispatch);
 }
 
-const SimPart DISPATCH_PART = {.create = create, .destroy = destroy, .retuned = find_faintest};
+static void archive_dispatch(Sim *sim, Archive *archive)
+{
+    typedef SoundDispatch Self;
+    static const SavedField ROWS[] = {
+        SAVED_AS("usual_paths", pacing.usual_paths, AS_FLOAT(0, 1e9)),
+        SAVED_APART(audience.reached),
+        NOT_SAVED(audience.faintest_db),
+        NOT_SAVED(jobs),
+        NOT_SAVED(tour),
+        NOT_SAVED(by_worker),
+        NOT_SAVED(inboxes),
+    };
+    ARCHIVE_FIELDS(archive, ROWS, sim->dispatch);
+    heard_set_archive(&sim->dispatch->audience.reached, sim->now_s, archive);
+}
+
+const SimPart DISPATCH_PART = {.create = create,
+                               .destroy = destroy,
+                               .retuned = find_faintest,
+                               .saved_as = "dispatch",
+                               .archive = archive_dispatch};

@@ -1,6 +1,8 @@
 #include "sim/sound/heard_set.h"
 
 #include "base/random.h"
+#include "base/sort.h"
+#include "save/archive.h"
 
 #include <assert.h>
 #include <string.h>
@@ -71,4 +73,28 @@ void heard_set_free(HeardSet *set)
 {
     ARRAY_FREE(&set->table);
     ARRAY_FREE(&set->spare);
+}
+
+// The table's order depends on its past, so a save sorts it. A digest may not allocate, and leaves it out.
+void heard_set_archive(HeardSet *set, double now_s, Archive *archive)
+{
+    KeyArray keys = {0};
+    for (uint32_t i = 0; i < set->table.count && !archive_is_digesting(archive); i++) {
+        if (set->table.items[i].key != 0 && set->table.items[i].until_s >= now_s) {
+            ARRAY_PUSH(&keys, set->table.items[i].key);
+        }
+    }
+    sort_keys(&keys);
+    for (ArchiveList list = archive_list(archive, "heard", keys.count, INT32_MAX); archive_next(&list);) {
+        HeardSetEntry entry = list.index < keys.count ? *place_of(set, keys.items[list.index]) : (HeardSetEntry){0};
+        uint32_t serial = (uint32_t)(entry.key >> 32);
+        ActorId listener = (ActorId)entry.key;
+        ARCHIVE_VALUE(archive, "serial", serial, AS_BITS);
+        ARCHIVE_VALUE(archive, "listener", listener, AS_ACTOR);
+        ARCHIVE_VALUE(archive, "until_s", entry.until_s, AS_TIME);
+        if (archive_has_loaded(archive)) {
+            heard_set_add(set, serial, listener, entry.until_s, now_s);
+        }
+    }
+    ARRAY_FREE(&keys);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "save/fields.h"
 #include "sim/ids.h"
 
 #include <stdbool.h>
@@ -23,3 +24,4 @@ void heard_set_add(HeardSet *set, uint32_t serial, ActorId listener, double unti
 void heard_set_prefetch(const HeardSet *set, uint32_t serial, ActorId listener);
 bool heard_set_has(const HeardSet *set, uint32_t serial, ActorId listener);
 void heard_set_free(HeardSet *set);
+void heard_set_archive(HeardSet *set, double now_s, Archive *archive);

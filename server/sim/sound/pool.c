@@ -208,22 +208,37 @@ static void stop_all_of(Sim *sim, Actor *actor)
 }
 
 // A running sound keeps the gain that the game gave it. The others will soon be over.
-static void retune_running(Sim *sim, const WorldDef *before, LiveSound *live)
+static void follow_settings(Sim *sim, LiveSound *live, float usual_before_db, bool varies_otherwise)
 {
-    const Actor *emitter = actor_get(sim, live->sound.emitter);
     Sound sound = live->sound;
-    Sound usual = sound_from(sim, emitter, sound.kind);
-    float usual_before_db = before->sounds.items[sound.kind].level_db;
-    usual_before_db += emitter->prop ? gain_db(retune_prop_traits(before, emitter)->volume) : 0;
+    Sound usual = sound_from(sim, actor_get(sim, sound.emitter), sound.kind);
     sound.level_db = usual.level_db + (sound.level_db - usual_before_db);
     sound.detection_gain_db = usual.detection_gain_db;
-    const SoundKindMix *was = &before->sounds.items[sound.kind].mix;
-    const SoundKindMix *is = &sound_kind(sim, &sound)->mix;
-    bool varies_otherwise = was->fixed != is->fixed || was->ultimate != is->ultimate;
     if (varies_otherwise || usual.level_db != usual_before_db ||
         sound.detection_gain_db != live->sound.detection_gain_db || rank_of(sim, &live->sound) != live->rank) {
         begin(sim, live, &sound, sound.serial, varies_otherwise ? seeds_next(sim, &sound) : sound.seed);
     }
+}
+
+void sound_restore(Sim *sim, const LiveSound *saved, float usual_db)
+{
+    LiveSound *live = find_room(sim, &saved->sound);
+    if (live) {
+        *live = *saved;
+        sim->sounds->floor_rank = min_u32(sim->sounds->floor_rank, live->rank);
+    }
+    if (live && live->sound.running) {
+        follow_settings(sim, live, usual_db, false);
+    }
+}
+
+static void retune_running(Sim *sim, const WorldDef *before, LiveSound *live)
+{
+    const Actor *emitter = actor_get(sim, live->sound.emitter);
+    const SoundKind *was = &before->sounds.items[live->sound.kind];
+    const SoundKindMix *is = &sound_kind(sim, &live->sound)->mix;
+    float usual_db = was->level_db + (emitter->prop ? gain_db(retune_prop_traits(before, emitter)->volume) : 0);
+    follow_settings(sim, live, usual_db, was->mix.fixed != is->fixed || was->mix.ultimate != is->ultimate);
 }
 
 static void retuned(Sim *sim, const WorldDef *before)
@@ -247,13 +262,9 @@ static void destroy(Sim *sim)
     free(sim->sounds);
 }
 
-static uint64_t digest_sounds(const Sim *sim, uint64_t digest)
-{
-    for (const LiveSound *live = sim->sounds->items; live < END_OF(*sim->sounds); live++) {
-        digest = digest_float(digest_vec3(digest_u64(digest, live->rank), live->sound.at), live->sound.level_db);
-    }
-    return digest_u64(digest, sim->sounds->serial);
-}
-
-const SimPart SOUNDS_PART = {
-    .create = create, .destroy = destroy, .removing = stop_all_of, .retuned = retuned, .digest = digest_sounds};
+const SimPart SOUNDS_PART = {.create = create,
+                             .destroy = destroy,
+                             .removing = stop_all_of,
+                             .retuned = retuned,
+                             .saved_as = "sounds",
+                             .archive = sounds_archive};

@@ -28,6 +28,9 @@ void sounds_expire(Sim *sim);
 // Starts a running sound, or changes the emitter's with the same game_id.
 bool sound_start(Sim *sim, Sound sound, Error *error);
 bool sound_stop(Sim *sim, ActorId emitter, int32_t game_id);
+// Puts back one from a save, if there is room. `usual_db` is what its kind and its emitter then gave a running one.
+void sound_restore(Sim *sim, const LiveSound *saved, float usual_db);
+void sounds_archive(Sim *sim, Archive *archive);
 
 static inline const SoundKind *sound_kind(const Sim *sim, const Sound *sound)
 {

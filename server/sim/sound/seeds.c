@@ -1,6 +1,7 @@
 #include "sim/sound/seeds.h"
 
 #include "base/random.h"
+#include "sim/saving/parts.h"
 
 #include <string.h>
 
@@ -59,4 +60,28 @@ static void spawned(Sim *sim, Actor *actor)
     memset(counts_of(sim, actor), 0, row_length(sim) * sizeof(uint16_t));
 }
 
-const SimPart SEEDS_PART = {.create = create, .destroy = destroy, .spawned = spawned};
+static void archive_counts(Sim *sim, Actor *emitter, Archive *archive)
+{
+    uint16_t *counts = counts_of(sim, emitter);
+    if (archive_is_loading(archive)) {
+        spawned(sim, emitter); // a prop has sounded as it spawned
+    }
+    ARCHIVE_CHANGED(archive, "count", counts[0], 0, AS_BITS);
+    uint32_t count = sim->world->mix.recipes.count;
+    for (ArchiveList recipes = archive_by_name(archive, "recipes", "recipes", count); archive_next(&recipes);) {
+        ARCHIVE_CHANGED(archive, "count", counts[recipes.index + 1], 0, AS_BITS);
+    }
+}
+
+// They decide only how a sound is varied, which is no reason for two matches' digests to differ.
+static void archive_seeds(Sim *sim, Archive *archive)
+{
+    if (archive_is_digesting(archive)) {
+        return;
+    }
+    archive_counts(sim, NULL, archive);
+    saving_actors(sim, archive, "emitters", KIND_ANY, archive_counts);
+}
+
+const SimPart SEEDS_PART = {
+    .create = create, .destroy = destroy, .spawned = spawned, .saved_as = "seeds", .archive = archive_seeds};

@@ -1,5 +1,7 @@
 #include "sim/senses/hearing/ears.h"
 
+#include "sim/saving/parts.h"
+
 // A sound has to be this much louder than one of the same importance to count as greater.
 #define GREATER_DB 3.0F
 // An object has to get this much louder to break a habit.
@@ -117,4 +119,55 @@ bool ears_know_harmless(const Ears *ears, ActorId object)
         }
     }
     return false;
+}
+
+static void archive_masker(Archive *archive, void *masker)
+{
+    typedef Masker Self;
+    static const SavedField ROWS[] = {
+        SAVED(serial, AS_BITS),
+        SAVED(level_db, AS_NUMBER_OR_INFINITY),
+        SAVED(from, AS_DIRECTION),
+        SAVED(until_s, AS_TIME),
+    };
+    ARCHIVE_FIELDS(archive, ROWS, masker);
+}
+
+static void archive_recent(Archive *archive, void *sound)
+{
+    typedef RecentSound Self;
+    static const SavedField ROWS[] = {
+        SAVED(importance, AS_NUMBER),
+        SAVED(level_db, AS_NUMBER),
+        SAVED(at, AS_POINT),
+        SAVED(until_s, AS_TIME),
+    };
+    ARCHIVE_FIELDS(archive, ROWS, sound);
+}
+
+static void archive_habit(Archive *archive, void *habit)
+{
+    typedef Habituation Self;
+    static const SavedField ROWS[] = {
+        SAVED(object, AS_ACTOR),     SAVED(at, AS_POINT),      SAVED(count, AS_COUNT),  SAVED(importance, AS_NUMBER),
+        SAVED(source_db, AS_NUMBER), SAVED(harmless, AS_FLAG), SAVED(heard_s, AS_TIME),
+    };
+    ARCHIVE_FIELDS(archive, ROWS, habit);
+}
+
+static void archive_ears(Sim *sim, Actor *npc, Archive *archive)
+{
+    typedef Ears Self;
+    static const SavedField ROWS[] = {
+        SAVED(random, AS_BITS),
+        SAVED_ARRAY(maskers, AS_GROUP(archive_masker)),
+        SAVED_ARRAY(recent, AS_GROUP(archive_recent)),
+        SAVED_ARRAY(habits, AS_GROUP(archive_habit)),
+    };
+    ARCHIVE_FIELDS(archive, ROWS, ears_of(sim, npc));
+}
+
+void ears_archive(Sim *sim, Archive *archive)
+{
+    saving_actors(sim, archive, "npcs", KIND_NPC, archive_ears);
 }

@@ -65,3 +65,4 @@ HearingVerdict ears_take_in(Ears *ears, const HearingSettings *settings, RecentS
 bool ears_are_used_to(Ears *ears, const HearingSettings *settings, Habituation sound);
 void ears_learn_harmless(Ears *ears, ActorId object);
 bool ears_know_harmless(const Ears *ears, ActorId object);
+void ears_archive(Sim *sim, Archive *archive);

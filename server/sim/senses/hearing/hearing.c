@@ -267,16 +267,9 @@ static void spawned(Sim *sim, Actor *actor)
     }
 }
 
-static uint64_t digest_ears(const Sim *sim, uint64_t digest)
-{
-    for (const ActorId *npc = sim->of_kind[ACTOR_NPC].items; npc < END_OF(sim->of_kind[ACTOR_NPC]); npc++) {
-        digest = digest_u64(digest, sim->hearing->ears[actor_index(*npc)].random.state);
-    }
-    return digest;
-}
-
 const SenseModule HEARING_SENSE = {
-    PHASE_HEARING, step, .part = {.create = create, .destroy = destroy, .spawned = spawned, .digest = digest_ears}};
+    PHASE_HEARING, step,
+    .part = {.create = create, .destroy = destroy, .spawned = spawned, .saved_as = "hearing", .archive = ears_archive}};
 
 Audibility sim_audibility(Sim *sim, int32_t kind, Vec3 source, int32_t archetype, Vec3 ear)
 {

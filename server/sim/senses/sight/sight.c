@@ -376,18 +376,8 @@ static void spawned(Sim *sim, Actor *actor)
     }
 }
 
-static uint64_t digest_eyes(const Sim *sim, uint64_t digest)
-{
-    for (const ActorId *npc = sim->of_kind[ACTOR_NPC].items; npc < END_OF(sim->of_kind[ACTOR_NPC]); npc++) {
-        const Eyes *eyes = &sim->sight->eyes[actor_index(*npc)];
-        for (uint32_t i = 0; i < eyes->sighting_count; i++) {
-            digest = digest_float(digest_u64(digest, eyes->sightings[i].target), eyes->sightings[i].awareness);
-        }
-    }
-    return digest;
-}
-
-const SenseModule SIGHT_SENSE = {PHASE_LOOKING,
-                                 step,
-                                 sightings_clear,
-                                 {.create = create, .destroy = destroy, .spawned = spawned, .digest = digest_eyes}};
+const SenseModule SIGHT_SENSE = {
+    PHASE_LOOKING,
+    step,
+    sightings_clear,
+    {.create = create, .destroy = destroy, .spawned = spawned, .saved_as = "sight", .archive = sightings_archive}};

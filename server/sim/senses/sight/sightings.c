@@ -1,5 +1,6 @@
 #include "sim/senses/sight/sightings.h"
 
+#include "sim/saving/parts.h"
 #include "sim/senses/bodies.h"
 
 #include <assert.h>
@@ -92,4 +93,30 @@ float sim_awareness(const Sim *sim, ActorId npc, ActorId target)
     const Actor *actor = npc_find(sim, npc);
     const Sighting *sighting = actor ? sightings_find(eyes_of(sim, actor), target) : NULL;
     return sighting ? sighting->awareness : 0;
+}
+
+static void archive_sighting(Archive *archive, void *sighting)
+{
+    typedef Sighting Self;
+    static const SavedField ROWS[] = {SAVED(target, AS_ACTOR), SAVED(awareness, AS_SHARE), SAVED(in_view, AS_FLAG)};
+    ARCHIVE_FIELDS(archive, ROWS, sighting);
+}
+
+static void archive_eyes(Sim *sim, Actor *npc, Archive *archive)
+{
+    typedef Eyes Self;
+    static const SavedField ROWS[] = {
+        SAVED(looked_tick, AS_TICK),
+        SAVED_LIST(sightings, sighting_count, AS_GROUP(archive_sighting)),
+    };
+    ARCHIVE_FIELDS(archive, ROWS, eyes_of(sim, npc));
+    ARCHIVE_VALUE(archive, "next_look_s", sim->sight->next_look_s[actor_index(npc->id)], AS_TIME);
+}
+
+void sightings_archive(Sim *sim, Archive *archive)
+{
+    typedef SightState Self;
+    static const SavedField ROWS[] = {SAVED_APART(eyes), SAVED_APART(next_look_s), NOT_SAVED(looking)};
+    ARCHIVE_FIELDS(archive, ROWS, sim->sight);
+    saving_actors(sim, archive, "npcs", KIND_NPC, archive_eyes);
 }

@@ -38,3 +38,4 @@ void sightings_witness_falls(const Sim *sim, const Actor *npc, EventArray *event
 void sightings_fade(const Sim *sim, const Actor *npc, uint32_t refreshed, EventArray *events);
 // Empties the meter for the target, or with NO_ACTOR all of them.
 void sightings_clear(Sim *sim, const Actor *npc, ActorId target);
+void sightings_archive(Sim *sim, Archive *archive);

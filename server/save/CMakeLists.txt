@@ -1,0 +1,1 @@
+earshot_layer(save USES base)

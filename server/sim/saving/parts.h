@@ -1,0 +1,32 @@
+// What the parts of a simulation use in their `archive` hooks, beside save/archive.h.
+#pragma once
+
+#include "save/archive.h"
+#include "sim/state.h"
+
+// Masks of ActorKind.
+enum {
+    KIND_PLAYER = 1 << ACTOR_PLAYER,
+    KIND_NPC = 1 << ACTOR_NPC,
+    KIND_PROP = 1 << ACTOR_PROP,
+    KIND_ANY = KIND_PLAYER | KIND_NPC | KIND_PROP,
+};
+
+// A group for each actor of those kinds. A load comes to each at most once, and finds it as it was spawned.
+typedef void ActorArchiver(Sim *sim, Actor *actor, Archive *archive);
+void saving_actors(Sim *sim, Archive *archive, const char *key, unsigned kinds, ActorArchiver *archiver);
+
+// For a struct that has a table of settings already, as a command and an event do.
+void saving_settings(Archive *archive, const SettingTable *table, void *fields);
+// A load gives the command to the simulation, which validates it. For what the game adds, such as boxes.
+void saving_command(Sim *sim, Archive *archive, Command command);
+
+// roster.c
+// Before the parts are created: decides which slot each saved one gets, and makes room for them.
+void saving_map_slots(Sim *sim, Archive *archive);
+void saving_roster(Sim *sim, Archive *archive);
+// After all else: the world's own actors that a patch has moved or removed.
+void saving_world_actors(Sim *sim, Archive *archive);
+
+// events.c
+extern const SimPart PENDING_EVENTS_PART;
