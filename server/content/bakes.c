@@ -67,6 +67,7 @@ static bool bake_acoustics(const Baking *baking, Baked *baked, Error *error)
 
 static bool open_acoustics(Level *level, const void *bytes, size_t size, Error *error)
 {
+    level->bytes.acoustic_graph = (Baked){(void *)bytes, size};
     level->acoustic_graph = acoustic_graph_open(level->def, bytes, size, error);
     return level->acoustic_graph != NULL;
 }
@@ -96,6 +97,7 @@ static bool bake_reverb(const Baking *baking, Baked *baked, Error *error)
 
 static bool open_reverb(Level *level, const void *bytes, size_t size, Error *error)
 {
+    level->bytes.reverb = (Baked){(void *)bytes, size};
     level->reverb = reverb_open(level->acoustic_graph, bytes, size, error);
     return level->reverb != NULL;
 }
@@ -118,6 +120,7 @@ static bool bake_navmesh(const Baking *baking, Baked *baked, Error *error)
 
 static bool open_navmesh(Level *level, const void *bytes, size_t size, Error *error)
 {
+    level->bytes.navmesh = (Baked){(void *)bytes, size};
     level->navmesh = navmesh_open(level->def, bytes, size, error);
     return level->navmesh != NULL;
 }

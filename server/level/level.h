@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/decibels.h"
+#include "level/bake.h"
 #include "level/mesh.h"
 
 enum {
@@ -93,6 +94,11 @@ typedef struct Level {
     struct AcousticGraph *acoustic_graph; // acoustics/graph.h
     struct Reverb *reverb;                // acoustics/reverb/reverb.h
     struct Navmesh *navmesh;              // nav/navmesh.h; null where only sound was asked for
+
+    // What those three are read from, for a later bake to reuse.
+    struct {
+        Baked acoustic_graph, reverb, navmesh;
+    } bytes;
 } Level;
 
 // A little wider and taller than the door, so that no sound slips between it and its frame.

@@ -77,6 +77,9 @@ uint32_t obstacles_part_count(const Obstacles *obstacles);
 // `place` is below the count. They are in the order of their ids.
 const Piece *obstacles_part_at(const Obstacles *obstacles, uint32_t place);
 
+// False in a level with neither a mesh nor parts, whose ground only the game knows.
+bool obstacles_has_ground(const Obstacles *obstacles);
+
 // Call it at the start of each tick: it notes what has moved, and what has come to rest.
 void obstacles_advance(Obstacles *obstacles, double now_s);
 

@@ -43,7 +43,7 @@ bool fair_play_may_climb(const Match *match, FairPlayer *fair_play, Vec3 from, V
 {
     float most_m = match->options.max_climb_m;
     float held_y = min_f(fair_play->foothold_y, to.y);
-    if (to.y > held_y + STEP_M && sim_level(match->sim)->def->mesh.triangles.count > 0) {
+    if (to.y > held_y + STEP_M && obstacles_has_ground(sim_obstacles(match->sim))) {
         held_y = max_f(held_y, foothold_y(sim_obstacles(match->sim), to, most_m));
         if (to.y > from.y && to.y > held_y + most_m) {
             return false;

@@ -88,7 +88,7 @@ static bool is_clear(Match *match, ActorId who, Vec3 from, Vec3 to)
         return true;
     }
     bool is_let_out = door == NO_DOOR ? hit.distance_m == 0 : gets_through(match, who, door, from);
-    return is_let_out && !rays_blocked(sim_level(match->sim)->rays, from, beyond, STOPS_BODIES);
+    return is_let_out && !rays_blocked(obstacles_rays(obstacles), from, beyond, STOPS_BODIES);
 }
 
 // The length of a way round on foot, or infinity.
@@ -96,7 +96,7 @@ static float detour_m(Match *match, const Actor *actor, Vec3 from_core, const Ea
 {
     NavPoint start;
     Vec3 to = from_wire(pose->at);
-    if (!match->nav || vec3_distance(actor->at, to) < CORNER_CUT_MIN_M ||
+    if (!match_nav(match) || vec3_distance(actor->at, to) < CORNER_CUT_MIN_M ||
         !nav_nearest(match->nav, actor->at, FOOTHOLD_REACH_M, &start) ||
         !nav_route(match->nav, start, to, &match->route)) {
         return INFINITY;

@@ -7,6 +7,7 @@
 #include "match/relevancy.h"
 #include "match/returning.h"
 #include "match/session.h"
+#include "sim/level_bakes.h"
 
 #include <assert.h>
 
@@ -46,11 +47,21 @@ void match_begin(Match *match, Sim *sim)
     match->event_index = NEW(EventIndex);
     match->entries = rows_create(MATCH_ALLOCATOR, sizeof(DirectoryEntry), UINT32_MAX);
     match->server_ids = rows_create(MATCH_ALLOCATOR, sizeof(IdRow), UINT32_MAX);
-    match->nav = sim_level(sim)->navmesh ? nav_query_create(sim_level(sim)) : NULL;
     match->random = random_stream(sim_config(sim)->seed, UINT64_MAX);
     for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));) {
         directory_add(match, actor->id);
     }
+}
+
+NavQuery *match_nav(Match *match)
+{
+    const Level *level = sim_walking_level(match->sim);
+    if (level->navmesh && (!match->nav || match->nav_revision != sim_walking_revision(match->sim))) {
+        nav_query_destroy(match->nav);
+        match->nav = nav_query_create(level);
+        match->nav_revision = sim_walking_revision(match->sim);
+    }
+    return match->nav;
 }
 
 static void send_everybody_away(Match *match, EarshotStatus reason)

@@ -54,7 +54,7 @@ static void find_route(Match *match, Vec3 feet, float wander_m, EarshotRoute *an
 {
     NavPoint from;
     NavPoint goal = {.at = from_wire(answer->goal)};
-    if (!match->nav || !nav_nearest(match->nav, feet, FOOTHOLD_REACH_M, &from) ||
+    if (!match_nav(match) || !nav_nearest(match->nav, feet, FOOTHOLD_REACH_M, &from) ||
         (wander_m > 0 && !nav_random_point_near(match->nav, from, wander_m, &match->random, &goal))) {
         return;
     }

@@ -22,7 +22,7 @@ static SpawnDef choose_spawn(Match *match, int32_t team)
         }
     }
     NavPoint point = {0};
-    if (match->nav) {
+    if (match_nav(match)) {
         nav_random_point(match->nav, &match->random, &point);
     }
     return (SpawnDef){.at = point.at, .facing = vec3(0, 0, 1)};

@@ -42,10 +42,14 @@ struct Match {
     struct EventIndex *event_index;
     FairPlay fair_play;
 
-    NavQuery *nav; // null without a navmesh
+    NavQuery *nav; // ask match_nav()
+    uint64_t nav_revision;
     NavRoute route;
     Random random;
 };
+
+// For the navmesh that is in use now, or null without one.
+NavQuery *match_nav(Match *match);
 
 // As everywhere in the server, running out of memory ends the process.
 #define MATCH_ALLOCATOR ((Allocator){.resize = memory_resize})

@@ -27,6 +27,14 @@ typedef enum ContactPhase {
     CONTACT_END = EARSHOT_CONTACT_END,
 } ContactPhase;
 
+// What is baked again when the level changes, each by itself (level_bakes.h).
+typedef enum BakeLane {
+    LANE_NAVMESH,
+    LANE_ACOUSTICS,
+    LANE_INTERIOR, // the acoustics of a part that moves, in its own frame
+    LANE_COUNT
+} BakeLane;
+
 #define ON_STRUCT(Type, ...) \
     typedef struct Type {    \
         __VA_ARGS__          \

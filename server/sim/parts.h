@@ -28,6 +28,12 @@ void roster_dress(Actor *actor, int32_t archetype, const Traits *traits);
 // actor_commands.c
 void actor_wake_all(Sim *sim);
 
+// level_bakes.c. It is created before the other parts, and destroyed after them: they point into its snapshots.
+extern const SimPart LEVEL_BAKES_PART;
+void level_bakes_create(Sim *sim, const Level *first);
+void level_bakes_destroy(Sim *sim);
+void level_bakes_step(Sim *sim);
+
 // share.c
 extern const SimPart SHARING_PART;
 

@@ -8,6 +8,7 @@
 typedef struct BorrowedLevel {
     Level level;
     LevelDef def;
+    bool is_first; // and no later snapshot
 } BorrowedLevel;
 
 // In place, because obstacles and propagators point at these.
@@ -15,21 +16,30 @@ static void take_acoustics(BorrowedLevel *borrowed, const WorldDef *world)
 {
     const LevelDef *def = &world->level;
     LevelDef *own = &borrowed->def;
-    borrowed->level.reverb = world->retuned_reverb ? world->retuned_reverb : borrowed->level.reverb;
+    borrowed->level.reverb =
+        borrowed->is_first && world->retuned_reverb ? world->retuned_reverb : borrowed->level.reverb;
     own->acoustics = def->acoustics;
     for (uint32_t i = 0; i < own->materials.count; i++) {
         own->materials.items[i] = def->materials.items[i];
     }
 }
 
+void retune_swap_level(Sim *sim, const Level *level, bool is_first)
+{
+    BorrowedLevel *borrowed = sim->borrowed;
+    Material *materials = borrowed->def.materials.items;
+    *borrowed = (BorrowedLevel){*level, *level->def, is_first};
+    borrowed->level.def = &borrowed->def;
+    borrowed->def.materials.items = materials;
+    take_acoustics(borrowed, sim->world);
+}
+
 void retune_borrow_level(Sim *sim, const Level *level)
 {
-    BorrowedLevel *borrowed = sim->borrowed = NEW(BorrowedLevel);
-    *borrowed = (BorrowedLevel){*level, *level->def};
-    borrowed->level.def = &borrowed->def;
-    borrowed->def.materials.items = NEW_ARRAY(Material, level->def->materials.count);
-    take_acoustics(borrowed, sim->world);
-    sim->level = &borrowed->level;
+    sim->borrowed = NEW(BorrowedLevel);
+    sim->borrowed->def.materials.items = NEW_ARRAY(Material, level->def->materials.count);
+    retune_swap_level(sim, level, true);
+    sim->level = &sim->borrowed->level;
 }
 
 void retune_return_level(Sim *sim)

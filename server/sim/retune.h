@@ -5,6 +5,8 @@
 
 // Gives the simulation a level of its own, whose materials and acoustics it may overwrite. The geometry is shared.
 void retune_borrow_level(Sim *sim, const Level *level);
+// Overwrites that with another snapshot.
+void retune_swap_level(Sim *sim, const Level *level, bool is_first);
 void retune_return_level(Sim *sim);
 
 // The traits that the prop has in that world.

@@ -37,6 +37,7 @@ void sim_create_parts(Sim *sim, const Level *level)
     retune_borrow_level(sim, level);
     sim->obstacles = obstacles_create(sim->level);
     obstacles_touch(sim->obstacles); // so that what was never worked out, at revision 0, is stale from the start
+    level_bakes_create(sim, level);
     parts_create(sim);
 }
 
@@ -60,6 +61,7 @@ void sim_destroy(Sim *sim)
     if (sim) {
         parts_destroy(sim);
         obstacles_destroy(sim->obstacles);
+        level_bakes_destroy(sim);
         ARRAY_FREE(&sim->explained);
         retune_return_level(sim);
         ARRAY_FREE(&sim->events);

@@ -89,6 +89,7 @@ const SimConfig *sim_config(const Sim *sim);
 int32_t sim_strain(const Sim *sim);
 SimCounts sim_counts(const Sim *sim);
 const WorldDef *sim_world(const Sim *sim);
+// The snapshot that sound takes its routes from, until the next is swapped in. Its navmesh is in level_bakes.h.
 const Level *sim_level(const Sim *sim);
 const Obstacles *sim_obstacles(const Sim *sim);
 

@@ -48,6 +48,7 @@ struct Sim {
 
     // Each part keeps its own state, with tables by actor_index() where it needs them.
     struct BorrowedLevel *borrowed;
+    struct BakeLanes *bakes;
     struct Roster *roster;
     struct Factions *factions;
     struct Crowd *crowd;

@@ -20,6 +20,7 @@
 
 // clang-format off
 static const SimPart *const PARTS[] = {
+    &LEVEL_BAKES_PART,
     &SHARING_PART,
     &ROSTER_PART,
     &PENDING_EVENTS_PART,
@@ -71,6 +72,7 @@ void sim_step_watched(Sim *sim, PhaseWatcher watcher)
 {
     sim->tick++;
     sim->now_s = (double)sim->tick / sim->config.tick_hz;
+    level_bakes_step(sim);
     for (uint32_t phase = 0; phase < SIM_PHASE_COUNT; phase++) {
         for (size_t i = 0; i < COUNT_OF(PHASES->steps) && PHASES[phase].steps[i]; i++) {
             PHASES[phase].steps[i](sim);

@@ -113,6 +113,9 @@ typedef struct WorldDef {
 
     // Baked by live tuning, once materials, zones or the air differ from those that the level was loaded with.
     struct Reverb *retuned_reverb;
+    // Built by live tuning, once the level's own mesh or doors differ from those that it was loaded with.
+    struct Rays *retuned_rays;
+    uint64_t retuned_mesh_key; // 0 without them
 } WorldDef;
 
 // For every field but `level` and `parts`.

@@ -1,6 +1,7 @@
 #include "scene/play.h"
 
 #include "content/settings/tables.h"
+#include "sim/level_bakes.h"
 
 #define PROP_M_PER_S 1.0F
 
@@ -189,6 +190,9 @@ bool scene_play_step(ScenePlay *play, Error *error)
         }
     }
     play->movings.count = kept;
+    if (!sim_bake_in_step(play->sim, error)) {
+        return false;
+    }
     sim_step(play->sim);
     return true;
 }

@@ -3,6 +3,7 @@
 #include "level/acoustics/bands.h"
 #include "level/acoustics/layout.h"
 #include "level/acoustics/transmission.h"
+#include "level/live/state.h"
 
 // A box this far in front of an opening, or behind it, covers it.
 #define DEPTH_M 0.6F
@@ -12,10 +13,10 @@ enum {
     SAMPLES_A_SIDE = 4
 };
 
-static void add_box(void *loss_db, const Obstacle *obstacle, Span inside)
+static void add_box(void *loss_db, const Occupant *box, Span inside)
 {
-    if (obstacle->door == NO_DOOR) {
-        transmission_add_wall(obstacle->material, (inside.leave - inside.enter) * 2 * DEPTH_M, loss_db);
+    if (!((const LivePiece *)box)->is_baked) {
+        transmission_add_wall(box->obstacle.material, (inside.leave - inside.enter) * 2 * DEPTH_M, loss_db);
     }
 }
 
@@ -28,8 +29,8 @@ static Bands share_passed(const Obstacles *obstacles, const Aperture *opening)
             Vec3 at = vec3_add_scaled(opening->centre, up, opening->half_height_m * (float)row / SAMPLES_A_SIDE);
             at = vec3_add_scaled(at, opening->across, opening->half_width_m * (float)column / SAMPLES_A_SIDE);
             float loss_db[BAND_COUNT] = {0};
-            obstacles_along(obstacles, vec3_add_scaled(at, opening->normal, -DEPTH_M),
-                            vec3_add_scaled(at, opening->normal, DEPTH_M), add_box, loss_db);
+            queries_along(obstacles, vec3_add_scaled(at, opening->normal, -DEPTH_M),
+                          vec3_add_scaled(at, opening->normal, DEPTH_M), OCCUPANT_BOX, add_box, loss_db);
             passed += bands_from_loss(loss_db);
         }
     }

@@ -7,9 +7,5 @@
 Losses losses_of_length(const AcousticSettings *settings, float direct_m, float route_m, Bending bending);
 void losses_sum(Losses *losses);
 
-// Adds the curtains and the movable boxes that a leg crosses. `sealed_db` is raised to what reflections lose too,
-// where a box fills a passage or covers an opening.
-void losses_add_clutter(const Obstacles *obstacles, Vec3 from, Vec3 to, Losses *losses, float sealed_db[BAND_COUNT],
-                        IdArray *scratch);
 // Adds a door that a route passes, unless an end stands in it. Returns whether air passes there.
 bool losses_add_door(const Obstacles *obstacles, int32_t door, Vec3 source, Vec3 listener, Losses *losses);

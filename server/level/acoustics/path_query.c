@@ -1,5 +1,7 @@
 #include "level/acoustics/path_query.h"
 
+#include "level/acoustics/clutter.h"
+
 #include <assert.h>
 
 // A route that climbs or falls by more than this has changed storey. It is on the source's again when it is this near
@@ -47,6 +49,7 @@ void path_query_offer_route(const PathQuery *query, const Route *route, float ro
     if (losses->total[BAND_MID] < best->total[BAND_MID]) {
         result->route_m = route_m;
         result->last_corner = route->points[route->count - 2].at;
+        *query->first_corner = route->points[1].at;
         result->storey_entry = storey_entry(route);
         result->bend_count = route->count - 2;
         if (query->heard_by) {
@@ -90,13 +93,15 @@ bool path_query_add_doors(Propagator *propagator, const PathQuery *query, const 
 void path_query_add_clutter(Propagator *propagator, const PathQuery *query, const Route *route, bool is_open,
                             Losses *losses)
 {
-    float sealed_db[BAND_COUNT] = {0};
+    Clutter clutter = {propagator->obstacles,
+                       {propagator->enclosure.piece, query->enclosure.piece},
+                       &propagator->air.near,
+                       .losses = losses};
     for (uint32_t i = 1; i < route->count; i++) {
-        losses_add_clutter(propagator->obstacles, route->points[i - 1].at, route->points[i].at, losses, sealed_db,
-                           &propagator->air.near);
+        clutter_add(&clutter, route->points[i - 1].at, route->points[i].at);
     }
-    if (is_open && sealed_db[BAND_MID] < query->sealed_db[BAND_MID]) {
-        bands_store(bands_load(sealed_db), query->sealed_db);
+    if (is_open && clutter.sealed_db[BAND_MID] < query->sealed_db[BAND_MID]) {
+        bands_store(bands_load(clutter.sealed_db), query->sealed_db);
     }
 }
 

@@ -7,10 +7,12 @@
 typedef struct PathQuery {
     Vec3 source, listener; // off any surface
     Endpoint tied;
-    Bands reflected;  // as a share of the power at 1 m
+    Enclosure enclosure; // the listener's
+    Bands reflected;     // as a share of the power at 1 m
     float *sealed_db; // what the game's boxes take of that, where they seal the open routes; infinite if there is none
     Propagation *result;
-    Path *heard_by; // or null
+    Vec3 *first_corner; // of the result's route
+    Path *heard_by;     // or null
 
     const float *useful_db; // or null: a route that loses more than this in every band need not be found
     bool left_out_a_route;  // for that reason

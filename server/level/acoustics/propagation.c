@@ -37,13 +37,21 @@ void propagator_destroy(Propagator *propagator)
     hub_table_free(&propagator->spare_table);
     door_search_free(&propagator->door_search);
     reverb_field_free(&propagator->field);
+    enclosure_free_propagators(&propagator->interiors);
     free(propagator);
+}
+
+void propagator_move_level(Propagator *propagator, const Level *level)
+{
+    assert(level->acoustic_graph == propagator->air.graph);
+    propagator->level = level;
 }
 
 void propagator_set_source(Propagator *propagator, Vec3 source, float range_m)
 {
     propagator->source = source;
-    propagator->origin = surfaces_stand_off(propagator->air.rays, source);
+    propagator->enclosure = enclosure_find(propagator->obstacles, source);
+    propagator->origin = surfaces_stand_off(propagator->air.rays, propagator->enclosure.start);
     propagator->is_struck = false;
     bands_store(bands_all(0), propagator->structure_loss_db);
     propagator->range_m = range_m;
@@ -60,7 +68,8 @@ void propagator_limit_loss(Propagator *propagator, float most_loss_db)
 bool propagator_strike_floor(Propagator *propagator, float airborne_gain_db)
 {
     Underside underside;
-    if (!transmission_find_underside(propagator->level, propagator->origin, &underside)) {
+    if (propagator->enclosure.piece ||
+        !transmission_find_underside(propagator->level, propagator->origin, &underside)) {
         return false;
     }
     propagator->origin = underside.at;
@@ -96,9 +105,8 @@ static void add_reflections(const Propagator *propagator, const FieldEnd *listen
     bands_store(listener->decay_m / speed_m_per_s, result->listener_decay_s);
 }
 
-static void add_direction(Propagator *propagator, const PathQuery *query, Vec3 listener)
+static void add_direction(Propagator *propagator, Vec3 listener, Vec3 off_surface, Propagation *result)
 {
-    Propagation *result = query->result;
     Vec3 source = propagator->source;
     Path *path = &propagator->air_path;
     if (propagator->is_struck) {
@@ -109,7 +117,7 @@ static void add_direction(Propagator *propagator, const PathQuery *query, Vec3 l
         path->points[path->count - 1] = listener;
     }
     bool straight = result->bend_count == 0;
-    result->arrives_from = vec3_unit_or(vec3_sub(result->last_corner, query->listener), vec3(0, 1, 0));
+    result->arrives_from = vec3_unit_or(vec3_sub(result->last_corner, off_surface), vec3(0, 1, 0));
     result->last_corner = straight ? source : result->last_corner;
     result->storey_entry = straight ? source : result->storey_entry;
     result->apparent_at = straight ? source : vec3_add_scaled(listener, result->arrives_from, result->route_m);
@@ -156,33 +164,69 @@ float propagator_most_reflected(Propagator *propagator)
 {
     tie_source(propagator);
     const FieldEnd *source = &propagator->field.source;
-    float most = 0;
+    float most = enclosure_most_reflected(propagator);
     for (const FieldSide *side = source->sides; side < source->sides + source->side_count; side++) {
         most = max_f(most, 2 * bands_max(reverb_between(propagator->level->reverb, &side->blend, &side->blend)));
     }
     return most;
 }
 
-static bool reach(Propagator *propagator, Vec3 listener, const float *most_loss_db, Propagation *result, Path *heard_by)
+static bool reach_through_level(Propagator *propagator, PathQuery *query, const float *most_loss_db)
 {
     tie_source(propagator);
-    float sealed_db[BAND_COUNT];
-    PathQuery query = {propagator->origin, surfaces_stand_off(propagator->air.rays, listener), .sealed_db = sealed_db,
-                       .result = result, .heard_by = heard_by};
-    query.tied = endpoint_tie(propagator->level, &propagator->air, query.listener);
-    FieldEnd end = reverb_field_end(&propagator->field, &query.tied);
-    query.reflected = reverb_field_at(&propagator->field, &end);
+    Propagation *result = query->result;
+    query->tied = endpoint_tie(propagator->level, &propagator->air, query->listener);
+    FieldEnd end = reverb_field_end(&propagator->field, &query->tied);
+    query->reflected = reverb_field_at(&propagator->field, &end);
 
-    result->direct_m = vec3_distance(propagator->is_struck ? propagator->origin : propagator->source, listener);
+    Vec3 source = propagator->is_struck ? propagator->origin : propagator->enclosure.start;
+    result->direct_m = vec3_distance(source, query->enclosure.start);
     if (!most_loss_db) {
-        routes_find(propagator, &query);
-    } else if (!find_useful_routes(propagator, &query, most_loss_db)) {
+        routes_find(propagator, query);
+    } else if (!find_useful_routes(propagator, query, most_loss_db)) {
         return false;
     }
+    const float *sealed_db = query->sealed_db;
     bool is_sealed = sealed_db[BAND_MID] > 0 && isfinite(sealed_db[BAND_MID]);
-    add_reflections(propagator, &end, is_sealed ? query.reflected * bands_from_loss(sealed_db) : query.reflected,
+    add_reflections(propagator, &end, is_sealed ? query->reflected * bands_from_loss(sealed_db) : query->reflected,
                     result);
-    add_direction(propagator, &query, listener);
+    if (propagator->enclosure.piece || query->enclosure.piece) {
+        enclosure_add_losses(propagator, &query->enclosure, *query->first_corner, result);
+        result->direct_m = vec3_distance(propagator->is_struck ? source : propagator->source, query->enclosure.at);
+        result->route_m = max_f(result->route_m, result->direct_m);
+        result->path_m = max_f(result->path_m, result->direct_m);
+    }
+    return true;
+}
+
+// Nothing outside gets between the two. The level only counts where it adds to the sound, as a hall does on an open
+// lift.
+static void reach_in_one_enclosure(Propagator *propagator, PathQuery *query)
+{
+    Vec3 listener = query->enclosure.at;
+    Propagation inside;
+    enclosure_reach_inside(propagator, listener, &inside, NULL);
+    if (!reach_through_level(propagator, query, inside.loss_db.total) ||
+        inside.loss_db.total[BAND_MID] <= query->result->loss_db.total[BAND_MID]) {
+        enclosure_reach_inside(propagator, listener, query->result, query->heard_by);
+    }
+}
+
+static bool reach(Propagator *propagator, Vec3 listener, const float *most_loss_db, Propagation *result, Path *heard_by)
+{
+    float sealed_db[BAND_COUNT];
+    Vec3 first_corner = listener;
+    Enclosure enclosure = enclosure_find(propagator->obstacles, listener);
+    PathQuery query = {propagator->origin,     surfaces_stand_off(propagator->air.rays, enclosure.start),
+                       .enclosure = enclosure, .sealed_db = sealed_db,
+                       .result = result,       .first_corner = &first_corner,
+                       .heard_by = heard_by};
+    if (enclosure.piece && enclosure.piece == propagator->enclosure.piece) {
+        reach_in_one_enclosure(propagator, &query);
+    } else if (!reach_through_level(propagator, &query, most_loss_db)) {
+        return false;
+    }
+    add_direction(propagator, listener, enclosure.piece ? listener : query.listener, result);
     return result->direct_m <= propagator->range_m;
 }
 

@@ -71,6 +71,8 @@ typedef struct Propagator Propagator;
 
 Propagator *propagator_create(const Level *level, const Obstacles *obstacles);
 void propagator_destroy(Propagator *propagator);
+// The level that it was created for has been copied to here, and may differ only in its materials and settings.
+void propagator_move_level(Propagator *propagator, const Level *level);
 
 // Routes longer than `range_m` are not looked for. Set the source again after the obstacles change.
 void propagator_set_source(Propagator *propagator, Vec3 source, float range_m);

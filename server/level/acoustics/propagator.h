@@ -2,6 +2,7 @@
 #pragma once
 
 #include "level/acoustics/door_search.h"
+#include "level/acoustics/enclosure.h"
 #include "level/acoustics/reverb/field.h"
 #include "level/acoustics/tighten.h"
 
@@ -14,6 +15,7 @@ struct Propagator {
     Vec3 origin;                         // where it enters the air, off any surface
     float structure_loss_db[BAND_COUNT]; // between the two
     bool is_struck;
+    Enclosure enclosure;
     float range_m, most_loss_db;
 
     // The source's share of the work, each part done when a listener first needs it.
@@ -30,4 +32,5 @@ struct Propagator {
     Route chain;
     TightRoute piece, whole; // a route is tightened in pieces, between the walls that it crosses
     Path air_path;
+    InteriorPropagators interiors;
 };

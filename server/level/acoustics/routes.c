@@ -2,7 +2,8 @@
 #include "level/acoustics/path_query.h"
 #include "level/acoustics/transmission.h"
 
-static void consider_straight(Propagator *propagator, const PathQuery *query, bool crosses_mesh, bool crosses_doors)
+// `walls` is null where it crosses none.
+static void consider_straight(Propagator *propagator, const PathQuery *query, const Rays *walls, bool crosses_doors)
 {
     Route *line = &propagator->chain;
     line->count = 0;
@@ -11,12 +12,13 @@ static void consider_straight(Propagator *propagator, const PathQuery *query, bo
     float direct_m = query->result->direct_m;
     Losses losses = losses_of_length(&propagator->level->def->acoustics, direct_m, direct_m, (Bending){0});
     bool by_air = !crosses_doors || path_query_add_doors(propagator, query, line, &losses);
-    if (crosses_mesh) {
-        transmission_add_mesh(propagator->level, query->source, query->listener, STOPS_AIR, losses.transmission);
+    if (walls) {
+        transmission_add_mesh(&(Level){propagator->level->def, .rays = (Rays *)walls}, query->source, query->listener,
+                              STOPS_AIR, losses.transmission);
     } else if (by_air) {
         path_query_offer_air_path(propagator, query, line, direct_m);
     }
-    path_query_add_clutter(propagator, query, line, !crosses_mesh, &losses);
+    path_query_add_clutter(propagator, query, line, !walls, &losses);
     path_query_offer_route(query, line, direct_m, &losses);
 }
 
@@ -30,6 +32,18 @@ static bool could_be_louder_through(const Propagator *propagator, PathQuery *que
     return path_query_could_be_louder(propagator, query, query->result->direct_m, floor_db);
 }
 
+static const Rays *if_crossed(const Rays *walls, const PathQuery *query)
+{
+    return rays_blocked(walls, query->source, query->listener, STOPS_AIR) ? walls : NULL;
+}
+
+// Whether the straight line may cross something that is baked into the level, and has gone since.
+static bool is_stale(const Obstacles *obstacles, const PathQuery *query)
+{
+    Bounds line = {vec3_min(query->source, query->listener), vec3_max(query->source, query->listener)};
+    return bounds_overlap(obstacles->stale, line);
+}
+
 void routes_find(Propagator *propagator, PathQuery *query)
 {
     const Rays *rays = propagator->air.rays;
@@ -41,12 +55,15 @@ void routes_find(Propagator *propagator, PathQuery *query)
     bool in_range = result->direct_m <= propagator->range_m;
     bool backwards = route_runs_backwards(query->source, query->listener);
     RayHit hit;
-    if (!rays_first_hit(rays, backwards ? query->listener : query->source, backwards ? query->source : query->listener,
-                        STOPS_WITH_DOORS_SHUT, &hit)) {
-        consider_straight(propagator, query, false, false);
-    } else if (hit.door != NO_DOOR) {
-        consider_straight(propagator, query, rays_blocked(rays, query->source, query->listener, STOPS_AIR), true);
-        if (in_range && (isinf(result->path_m) || result->loss_db.transmission[BAND_MID] > 0)) {
+    bool is_blocked = rays_first_hit(rays, backwards ? query->listener : query->source,
+                                     backwards ? query->source : query->listener, STOPS_WITH_DOORS_SHUT, &hit);
+    bool may_be_gone = is_stale(propagator->obstacles, query);
+    if (!is_blocked && !may_be_gone) {
+        consider_straight(propagator, query, NULL, false);
+    } else if (may_be_gone || hit.door != NO_DOOR) {
+        const Rays *walls = may_be_gone ? propagator->obstacles->remaining_rays : rays;
+        consider_straight(propagator, query, if_crossed(walls, query), is_blocked);
+        if (is_blocked && in_range && (isinf(result->path_m) || result->loss_db.transmission[BAND_MID] > 0)) {
             ways_round_consider(propagator, query, &hit);
         }
     } else {
@@ -54,7 +71,7 @@ void routes_find(Propagator *propagator, PathQuery *query)
             ways_round_consider(propagator, query, &hit);
         }
         if (could_be_louder_through(propagator, query, &hit)) {
-            consider_straight(propagator, query, true, propagator->level->def->doors.count > 0);
+            consider_straight(propagator, query, rays, propagator->level->def->doors.count > 0);
         }
     }
 }

@@ -80,6 +80,7 @@ void obstacles_set_door(Obstacles *obstacles, uint32_t door, float open)
     obstacles->revision++;
     if (live->owner && live->owner->interior) {
         obstacles_set_door(live->owner->interior, door - (uint32_t)live->owner->piece.first_door, open);
+        live->owner->interior->revision = obstacles->revision; // which no other interior has
     }
 }
 

@@ -210,6 +210,11 @@ const Piece *obstacles_part(const Obstacles *obstacles, uint32_t id)
     return live ? &live->piece : NULL;
 }
 
+bool obstacles_has_ground(const Obstacles *obstacles)
+{
+    return obstacles->own.mesh.triangles.count + obstacles->part_triangle_count > 0;
+}
+
 // Of the level's own geometry and its parts.
 static Bounds extent_without(Obstacles *obstacles, const LivePiece *leaving)
 {

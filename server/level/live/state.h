@@ -58,7 +58,8 @@ typedef struct LivePiece {
     ARRAY(TimedPose) trail; // oldest first; empty unless it has moved lately
     BoundsLeaf trail_leaf;
 
-    Obstacles *interior; // its part's own level with its doors, once that is baked; or null
+    Obstacles *interior;      // its part's own level with its doors, once that is baked; or null
+    uint64_t interior_serial; // the same for the same level, and never 0
 } LivePiece;
 
 typedef struct LiveDoor {

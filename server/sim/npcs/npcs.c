@@ -1,6 +1,7 @@
 #include "sim/npcs/npcs.h"
 
 #include "base/random.h"
+#include "sim/level_bakes.h"
 #include "sim/saving/parts.h"
 #include "sim/sound/pool.h"
 
@@ -26,7 +27,7 @@ typedef struct Npcs {
 static void create(Sim *sim)
 {
     const MotionDef def = {
-        .level = sim->level,
+        .level = sim_walking_level(sim),
         .obstacles = sim->obstacles,
         .settings = &sim->world->navigation,
         .tick_s = sim->tick_s,

@@ -1,0 +1,19 @@
+// What a route loses to things that the acoustic graph does not know: curtains, and the pieces that are not baked.
+#pragma once
+
+#include "level/acoustics/losses.h"
+#include "level/live/state.h"
+
+typedef struct Clutter {
+    const Obstacles *obstacles;
+    const LivePiece *ignored[2]; // those that the ends are in, or null
+    IdArray *scratch;
+
+    Losses *losses;
+    float sealed_db[BAND_COUNT]; // what reflections lose too, where a piece fills a passage or covers an opening
+} Clutter;
+
+// For one leg of the route.
+void clutter_add(Clutter *clutter, Vec3 from, Vec3 to);
+// Adds the walls and doors of a placed part that a segment crosses.
+void clutter_add_part(const Obstacles *obstacles, const LivePiece *live, Vec3 from, Vec3 to, float loss_db[BAND_COUNT]);

@@ -1,0 +1,261 @@
+#include "level/acoustics/enclosure.h"
+
+#include "level/acoustics/clutter.h"
+#include "level/acoustics/propagator.h"
+#include "level/acoustics/transmission.h"
+
+// A point that is less deep in a box is on it.
+#define INSIDE_M 0.02F
+#define CLEAR_OF_BOX_M 0.05F
+// How far beyond a part its loss is measured: far enough for the way round it to count.
+#define OUTSIDE_M 4.0F
+
+void enclosure_free_propagators(InteriorPropagators *propagators)
+{
+    for (uint32_t i = 0; i < INTERIOR_PROPAGATORS; i++) {
+        propagator_destroy(propagators->items[i].propagator);
+    }
+}
+
+static float volume_m3(const LivePiece *live)
+{
+    const float *half_m = live->occupant.obstacle.box.half_m;
+    return half_m[0] * half_m[1] * half_m[2];
+}
+
+// Being within a part's bounds is not enough: that may be under a wing.
+static bool encloses(const LivePiece *live, Vec3 at)
+{
+    Box box = live->occupant.obstacle.box;
+    const Piece *piece = &live->piece;
+    if (!piece->part) {
+        for (int axis = 0; axis < 3; axis++) {
+            box.half_m[axis] -= INSIDE_M;
+        }
+        return live->occupant.obstacle.material->airtight && box_contains(&box, at);
+    }
+    return !live->is_baked && box_contains(&box, at) &&
+           rays_blocked(piece->part->rays, transform_point_back(&piece->transform, at),
+                        transform_point_back(&piece->transform, vec3_raised(at, -LEVEL_MAX_EXTENT_M)),
+                        STOPS_AIR | STOPS_BODIES);
+}
+
+static bool keep_innermost(void *context, void *item)
+{
+    Enclosure *enclosure = context;
+    const LivePiece *live = item;
+    const LivePiece *best = enclosure->piece;
+    if (occupant_kind(item) != OCCUPANT_DOOR && encloses(live, enclosure->at) &&
+        (!best || volume_m3(live) < volume_m3(best) ||
+         (volume_m3(live) == volume_m3(best) && live->occupant.handle < best->occupant.handle))) {
+        enclosure->piece = live;
+    }
+    return true;
+}
+
+// Through the nearest face that nothing covers. The route starts at the highest such face, which favours no direction.
+static void find_way_out_of_box(const Obstacles *obstacles, Enclosure *enclosure)
+{
+    const Box *box = &enclosure->piece->occupant.obstacle.box;
+    float highest_y = -INFINITY;
+    enclosure->depth_m = vec3_distance(box->centre, box_corner(box, 0));
+    for (int face = 0; face < 6; face++) {
+        Vec3 outward = vec3_scale(box->axes[face / 2], face % 2 ? 1 : -1);
+        float depth_m = box->half_m[face / 2] - vec3_dot(vec3_sub(enclosure->at, box->centre), outward);
+        Vec3 outside = vec3_add_scaled(enclosure->at, outward, depth_m + CLEAR_OF_BOX_M);
+        if (rays_blocked(obstacles->solid_rays, enclosure->at, outside, STOPS_AIR)) {
+            continue;
+        }
+        enclosure->depth_m = min_f(enclosure->depth_m, depth_m);
+        if (enclosure->piece->is_baked && outside.y > highest_y) {
+            enclosure->start = outside;
+            highest_y = outside.y;
+        }
+    }
+}
+
+Enclosure enclosure_find(const Obstacles *obstacles, Vec3 at)
+{
+    Enclosure enclosure = {.at = at, .start = at};
+    if (obstacles->box_count + obstacles->unbaked_count > 0) {
+        bounds_tree_within(&obstacles->occupants, (Bounds){at, at}, keep_innermost, &enclosure);
+    }
+    if (enclosure.piece && !enclosure.piece->piece.part) {
+        find_way_out_of_box(obstacles, &enclosure);
+    }
+    return enclosure;
+}
+
+// With its source set. The work that a source's listeners share is kept.
+static Propagator *interior_propagator(Propagator *outer, const LivePiece *live, Vec3 source)
+{
+    InteriorPropagators *kept = &outer->interiors;
+    struct InteriorPropagator *found = NULL;
+    for (uint32_t i = 0; i < INTERIOR_PROPAGATORS; i++) {
+        found = kept->items[i].serial == live->interior_serial ? &kept->items[i] : found;
+    }
+    if (!found) {
+        found = &kept->items[kept->next++ % INTERIOR_PROPAGATORS];
+        propagator_destroy(found->propagator);
+        *found = (struct InteriorPropagator){live->interior_serial,
+                                             propagator_create(live->interior->level, live->interior)};
+    }
+    Propagator *inner = found->propagator;
+    Vec3 local = transform_point_back(&live->piece.transform, source);
+    if (inner->field.revision_plus_one != live->interior->revision + 1 || !vec3_equal(inner->source, local)) {
+        inner->obstacles = inner->field.obstacles = live->interior;
+        propagator_set_source(inner, local, PROPAGATION_MAX_RANGE_M);
+    }
+    return inner;
+}
+
+// Until the part's own level is baked, and in a box.
+static void reach_straight(const Propagator *propagator, const LivePiece *live, Vec3 from, Vec3 to, Propagation *result)
+{
+    float direct_m = vec3_distance(from, to);
+    *result = (Propagation){losses_of_length(&propagator->level->def->acoustics, direct_m, direct_m, (Bending){0}),
+                            direct_m, .route_m = direct_m, .last_corner = from, .storey_entry = from};
+    if (live->piece.part) {
+        clutter_add_part(propagator->obstacles, live, from, to, result->loss_db.transmission);
+    }
+    losses_sum(&result->loss_db);
+    result->path_m = result->loss_db.transmission[BAND_MID] > 0 ? INFINITY : direct_m;
+}
+
+// With nothing there but the piece. Leaves out the result's direction and delay.
+static const Path *reach_alone(Propagator *propagator, const LivePiece *live, Vec3 from, Vec3 to, Propagation *result,
+                               Path *heard_by)
+{
+    if (!live->interior) {
+        reach_straight(propagator, live, from, to, result);
+        return NULL;
+    }
+    const Transform *transform = &live->piece.transform;
+    Propagator *inner = interior_propagator(propagator, live, from);
+    propagator_trace(inner, transform_point_back(transform, to), result, heard_by);
+    result->last_corner = transform_point(transform, result->last_corner);
+    result->storey_entry = transform_point(transform, result->storey_entry);
+    return &inner->air_path;
+}
+
+static void place_path(const Path *local, const Transform *transform, Path *path)
+{
+    path->count = local->count;
+    for (uint32_t i = 0; i < local->count; i++) {
+        path->points[i] = transform_point(transform, local->points[i]);
+    }
+}
+
+static void make_straight_path(Vec3 from, Vec3 to, Path *path)
+{
+    path->points[0] = from;
+    path->points[1] = to;
+    path->count = 2;
+}
+
+void enclosure_reach_inside(Propagator *propagator, Vec3 listener, Propagation *result, Path *heard_by)
+{
+    const LivePiece *live = propagator->enclosure.piece;
+    const Path *air_path = reach_alone(propagator, live, propagator->source, listener, result, heard_by);
+    if (air_path) {
+        place_path(air_path, &live->piece.transform, &propagator->air_path);
+    } else {
+        make_straight_path(propagator->source, listener, &propagator->air_path);
+        propagator->air_path.count = isinf(result->path_m) ? 0 : 2;
+    }
+    if (heard_by && air_path) {
+        place_path(heard_by, &live->piece.transform, heard_by);
+    } else if (heard_by) {
+        make_straight_path(propagator->source, listener, heard_by);
+    }
+}
+
+float enclosure_most_reflected(Propagator *propagator)
+{
+    const LivePiece *live = propagator->enclosure.piece;
+    return live && live->interior ? propagator_most_reflected(interior_propagator(propagator, live, propagator->source))
+                                  : 0;
+}
+
+// Where the way out is measured to: `towards` itself, if that is the other end and near.
+static Vec3 point_outside(const Enclosure *enclosure, Vec3 towards, bool is_other_end)
+{
+    const Box *box = &enclosure->piece->occupant.obstacle.box;
+    Vec3 direction = vec3_unit_or(vec3_sub(towards, enclosure->at), vec3(0, 1, 0));
+    float across_m = 2 * vec3_distance(box->centre, box_corner(box, 0));
+    Span inside = {0, 0};
+    box_clip_segment(box, enclosure->at, vec3_add_scaled(enclosure->at, direction, across_m), &inside);
+    float out_m = inside.leave * across_m + OUTSIDE_M;
+    return is_other_end && vec3_distance(enclosure->at, towards) < out_m
+               ? towards
+               : vec3_add_scaled(enclosure->at, direction, out_m);
+}
+
+// What the way in or out loses beyond the open air. It never gains, so that what is out of earshot stays so.
+static void add_way(const Propagator *propagator, const Propagation *way, Propagation *result)
+{
+    Losses open = losses_of_length(&propagator->level->def->acoustics, way->direct_m, way->direct_m, (Bending){0});
+    losses_sum(&open);
+    for (int band = 0; band < BAND_COUNT; band++) {
+        float more_db = max_f(way->loss_db.total[band] - open.total[band], 0);
+        float through_db = min_f(more_db, way->loss_db.transmission[band]);
+        result->loss_db.transmission[band] += through_db;
+        result->loss_db.diffraction[band] += more_db - through_db;
+        result->loss_db.total[band] += more_db;
+    }
+    result->route_m += way->route_m - way->direct_m;
+    result->path_m += way->path_m - way->direct_m;
+}
+
+static void add_box(const Enclosure *enclosure, Propagation *result)
+{
+    float through_db[BAND_COUNT] = {0};
+    transmission_add_wall(enclosure->piece->occupant.obstacle.material, enclosure->depth_m, through_db);
+    for (int band = 0; band < BAND_COUNT; band++) {
+        result->loss_db.transmission[band] += through_db[band];
+        result->loss_db.total[band] += through_db[band];
+    }
+}
+
+static void add_way_out(Propagator *propagator, Vec3 outside, Propagation *result)
+{
+    const Enclosure *source = &propagator->enclosure;
+    Propagation way;
+    reach_alone(propagator, source->piece, source->at, outside, &way, NULL);
+    add_way(propagator, &way, result);
+    bands_store(bands_load(way.source_decay_s), result->source_decay_s);
+    if (result->bend_count == 0 && way.bend_count > 0) {
+        result->last_corner = result->storey_entry = way.last_corner;
+    }
+    result->bend_count += way.bend_count;
+}
+
+static void add_way_in(Propagator *propagator, const Enclosure *listener, Vec3 outside, Propagation *result)
+{
+    Propagation way;
+    reach_alone(propagator, listener->piece, outside, listener->at, &way, NULL);
+    add_way(propagator, &way, result);
+    bands_store(bands_load(way.listener_decay_s), result->listener_decay_s);
+    if (way.bend_count > 0) {
+        result->last_corner = result->storey_entry = way.last_corner;
+    }
+    result->bend_count += way.bend_count;
+}
+
+void enclosure_add_losses(Propagator *propagator, const Enclosure *listener, Vec3 first_corner, Propagation *result)
+{
+    const Enclosure *source = &propagator->enclosure;
+    bool heads_for_end = result->bend_count == 0 && source->piece != listener->piece;
+    Vec3 last_corner = result->last_corner;
+    if (source->piece && source->piece->piece.part) {
+        add_way_out(propagator, point_outside(source, first_corner, heads_for_end), result);
+    } else if (source->piece) {
+        add_box(source, result);
+    }
+    if (listener->piece && listener->piece->piece.part) {
+        add_way_in(propagator, listener, point_outside(listener, last_corner, heads_for_end), result);
+    } else if (listener->piece) {
+        add_box(listener, result);
+    }
+    propagator->air_path.count = isinf(result->path_m) ? 0 : propagator->air_path.count;
+}

@@ -1,0 +1,28 @@
+// What whoever bakes snapshots of the obstacles needs of them.
+#pragma once
+
+#include "level/obstacles.h"
+
+typedef ARRAY(Piece) PieceArray;
+
+// The same for the same pieces at rest, whatever their ids; level_pieces_key() of a level that has just those.
+uint64_t obstacles_resting_key(const Obstacles *obstacles);
+uint64_t level_pieces_key(const LevelDef *def);
+// Appends them, each with its part retained.
+void obstacles_list_resting(const Obstacles *obstacles, PieceArray *pieces);
+
+// The level that they were created with has been overwritten with another snapshot, which has the same materials.
+void obstacles_level_changed(Obstacles *obstacles);
+// Replaces the level's own mesh, and moves its doors, which stay as many. Both outlive the obstacles.
+void obstacles_set_own(Obstacles *obstacles, const LevelDef *own, const Rays *rays);
+
+// The acoustics of a part by itself, in its own frame.
+typedef struct Interior {
+    const Level *level; // null where there is none
+    uint64_t serial;    // above 0, and different for each level
+} Interior;
+
+// Offers every part that is moving and has no interior. What `find` gives has to last until it is dropped.
+void obstacles_fit_interiors(Obstacles *obstacles, Interior (*find)(void *context, LevelPart *part), void *context);
+bool obstacles_uses_interior(const Obstacles *obstacles, uint64_t serial);
+void obstacles_drop_interiors(Obstacles *obstacles);

@@ -1,0 +1,149 @@
+#include "level/live/snapshot.h"
+
+#include <string.h>
+
+// A box costs a game nothing to add, so it may add a floor for a whole map, or park spare ones far away. Beyond this
+// much surface, or the level's limits, the largest are left out: they still block sight, bodies and the straight line.
+#define MOST_BOX_SURFACE_M2 250000.0F
+
+enum {
+    TREE_BYTES_PER_TRIANGLE = 100
+};
+
+LevelSnapshot *snapshot_take(const LevelDef *own, const Rays *own_rays, PieceArray pieces, const LevelDef *tuned)
+{
+    LevelSnapshot *snapshot = NEW(LevelSnapshot);
+    *snapshot = (LevelSnapshot){.own = *own, .own_rays = own_rays, .pieces = pieces};
+    LevelDef *def = &snapshot->def;
+    def->acoustics = tuned->acoustics;
+    def->materials.items = ARENA_NEW(&snapshot->arena, Material, tuned->materials.count);
+    for (; def->materials.count < tuned->materials.count; def->materials.count++) {
+        def->materials.items[def->materials.count] = tuned->materials.items[def->materials.count];
+    }
+    snapshot->level.def = def;
+    return snapshot;
+}
+
+LevelSnapshot *snapshot_of_part(LevelPart *part, const LevelDef *tuned)
+{
+    LevelSnapshot *snapshot = snapshot_take(&part->def, NULL, (PieceArray){0}, tuned);
+    snapshot->part = part_retain(part);
+    return snapshot;
+}
+
+void snapshot_destroy(LevelSnapshot *snapshot)
+{
+    if (!snapshot) {
+        return;
+    }
+    Level *level = &snapshot->level;
+    navmesh_close(level->navmesh);
+    reverb_close(level->reverb);
+    acoustic_graph_close(level->acoustic_graph);
+    rays_destroy(level->rays);
+    free(level->bytes.navmesh.bytes);
+    free(level->bytes.reverb.bytes);
+    free(level->bytes.acoustic_graph.bytes);
+    mesh_free(&snapshot->def.mesh);
+    for (const Piece *piece = snapshot->pieces.items; piece < END_OF(snapshot->pieces); piece++) {
+        part_release(piece->part);
+    }
+    part_release(snapshot->part);
+    ARRAY_FREE(&snapshot->pieces);
+    ARRAY_FREE(&snapshot->zones);
+    arena_free(&snapshot->arena);
+    free(snapshot);
+}
+
+static float box_surface_m2(const Piece *piece)
+{
+    const float *half_m = piece->half_m;
+    return 8 * (half_m[0] * half_m[1] + half_m[1] * half_m[2] + half_m[2] * half_m[0]);
+}
+
+// The parts, and then the boxes from the smallest.
+static int compare_by_need(const void *first, const void *second)
+{
+    const Piece *a = first;
+    const Piece *b = second;
+    float sizes[] = {a->part ? -1 : box_surface_m2(a), b->part ? -1 : box_surface_m2(b)};
+    return sizes[0] != sizes[1] ? (sizes[0] < sizes[1] ? -1 : 1) : (a->key > b->key) - (a->key < b->key);
+}
+
+static uint32_t choose_pieces(const LevelSnapshot *snapshot, Piece *chosen)
+{
+    uint32_t offered = snapshot->pieces.count;
+    if (offered == 0) {
+        return 0;
+    }
+    memcpy(chosen, snapshot->pieces.items, offered * sizeof *chosen);
+    qsort(chosen, offered, sizeof *chosen, compare_by_need);
+    Bounds extent = rays_own_bounds(snapshot->own_rays);
+    uint64_t triangle_count = snapshot->own.mesh.triangles.count;
+    float surface_m2 = 0;
+    uint32_t count = 0;
+    for (const Piece *piece = chosen; piece < chosen + offered; piece++) {
+        Box box = piece_box(piece);
+        Bounds wider = bounds_joined(extent, box_bounds(&box));
+        if (piece->part || (surface_m2 + box_surface_m2(piece) <= MOST_BOX_SURFACE_M2 &&
+                            level_fits(triangle_count + BOX_TRIANGLES, 0, wider, &(Error){0}))) {
+            extent = wider;
+            triangle_count += piece->part ? piece->part->def.mesh.triangles.count : BOX_TRIANGLES;
+            surface_m2 += box_surface_m2(piece);
+            chosen[count++] = *piece;
+        }
+    }
+    return count;
+}
+
+bool snapshot_build(LevelSnapshot *snapshot, Error *error)
+{
+    LevelDef *def = &snapshot->def;
+    mesh_append(&def->mesh, &snapshot->own.mesh, NULL);
+    def->doors = snapshot->own.doors;
+    Piece *chosen = NEW_ARRAY(Piece, snapshot->pieces.count);
+    if (level_add_pieces(def, chosen, choose_pieces(snapshot, chosen), &snapshot->arena, error)) {
+        snapshot->level.rays =
+            snapshot->own_rays ? rays_create_sharing(def, snapshot->own_rays, error) : rays_create(def, error);
+    }
+    free(chosen);
+    return snapshot->level.rays != NULL;
+}
+
+bool snapshot_bake_navmesh(LevelSnapshot *snapshot, const NavSettings *body, const Level *earlier, BakeContext context,
+                           Error *error)
+{
+    Level *level = &snapshot->level;
+    Baked *baked = &level->bytes.navmesh;
+    context.earlier = earlier ? earlier->bytes.navmesh : (Baked){0};
+    if (navmesh_bake(level, body, &context, baked, error)) {
+        level->navmesh = navmesh_open(level->def, baked->bytes, baked->size, error);
+    }
+    return level->navmesh != NULL;
+}
+
+bool snapshot_bake_acoustics(LevelSnapshot *snapshot, const Level *earlier, BakeContext context, Error *error)
+{
+    Level *level = &snapshot->level;
+    Baked *graph = &level->bytes.acoustic_graph;
+    context.earlier = earlier ? earlier->bytes.acoustic_graph : (Baked){0};
+    if (acoustic_graph_bake(level, &context, graph, error)) {
+        level->acoustic_graph = acoustic_graph_open(level->def, graph->bytes, graph->size, error);
+    }
+    if (!level->acoustic_graph) {
+        return false;
+    }
+    context.earlier = earlier ? earlier->bytes.reverb : (Baked){0};
+    Baked reverb = level->bytes.reverb = reverb_bake(level, &snapshot->zones, &context);
+    level->reverb = reverb_open(level->acoustic_graph, reverb.bytes, reverb.size, error);
+    return level->reverb != NULL;
+}
+
+size_t snapshot_size(const LevelSnapshot *snapshot)
+{
+    const Level *level = &snapshot->level;
+    const Mesh *mesh = &snapshot->def.mesh;
+    return level->bytes.acoustic_graph.size + level->bytes.reverb.size + level->bytes.navmesh.size +
+           mesh->vertices.count * sizeof(Vec3) + mesh->triangles.count * sizeof(Triangle) +
+           (size_t)snapshot->def.of_pieces.triangles * TREE_BYTES_PER_TRIANGLE;
+}

@@ -1,0 +1,35 @@
+// A level that changes is baked as a sequence of snapshots: its own mesh, with the pieces that were at rest at one
+// moment. Taking one is quick. Baking it may be left to any thread, and gives what the same level would as a whole.
+#pragma once
+
+#include "level/acoustics/reverb/reverb.h"
+#include "level/live/baking.h"
+#include "level/nav/navmesh.h"
+
+typedef struct LevelSnapshot {
+    Level level; // empty until it is baked
+    LevelDef def;
+
+    LevelDef own;
+    const Rays *own_rays; // null where they are yet to be built
+    LevelPart *part;      // that `own` is of, or null
+    PieceArray pieces;
+    AbsorptionZones zones;
+    Arena arena;
+} LevelSnapshot;
+
+// It copies the materials and settings of `tuned`, and takes over `pieces`. `own` and its rays outlive it.
+LevelSnapshot *snapshot_take(const LevelDef *own, const Rays *own_rays, PieceArray pieces, const LevelDef *tuned);
+// Of the part alone, in its own frame.
+LevelSnapshot *snapshot_of_part(LevelPart *part, const LevelDef *tuned);
+void snapshot_destroy(LevelSnapshot *snapshot);
+
+// Comes before either bake.
+bool snapshot_build(LevelSnapshot *snapshot, Error *error);
+// What still holds of `earlier`, which may be null, is not baked again.
+bool snapshot_bake_navmesh(LevelSnapshot *snapshot, const NavSettings *body, const Level *earlier, BakeContext context,
+                           Error *error);
+bool snapshot_bake_acoustics(LevelSnapshot *snapshot, const Level *earlier, BakeContext context, Error *error);
+
+// Roughly, in bytes.
+size_t snapshot_size(const LevelSnapshot *snapshot);

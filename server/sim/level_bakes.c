@@ -1,0 +1,368 @@
+#include "sim/level_job.h"
+
+#include "sim/npcs/npcs.h"
+#include "sim/parts.h"
+#include "sim/retune.h"
+
+#include <string.h>
+
+#define BAKE_IN_STEP_S 0.1
+
+enum {
+    FIRST_LEVEL = 0, // as a key: the one that the simulation was created with
+    // Snapshots that are no longer in use are kept up to these limits, for a lift or a gate that keeps coming back.
+    MOST_SPARES = 6,
+    MOST_SPARE_BYTES = 24 << 20,
+};
+
+typedef struct KeptSnapshot {
+    uint64_t key;
+    LevelSnapshot *snapshot; // null where it could not be baked
+    uint64_t serial;
+} KeptSnapshot;
+
+typedef struct Lane {
+    uint64_t wanted, tried, in_use; // keys
+    ARRAY(KeptSnapshot) kept;       // the most recently used last
+    LevelJob *job;
+    LevelUsers old_users;
+} Lane;
+
+typedef struct BakeLanes {
+    Level first, walking;
+    uint64_t first_key, tuning_key;
+    uint64_t layout_revision, walking_revision, serial;
+    Lane lanes[LANE_COUNT];
+} BakeLanes;
+
+static KeptSnapshot *find_kept(const Lane *lane, uint64_t key)
+{
+    for (KeptSnapshot *kept = lane->kept.items; kept < END_OF(lane->kept); kept++) {
+        if (kept->key == key) {
+            return kept;
+        }
+    }
+    return NULL;
+}
+
+static KeptSnapshot take_kept(Lane *lane, KeptSnapshot *kept)
+{
+    KeptSnapshot taken = *kept;
+    memmove(kept, kept + 1, (size_t)(lane->kept.items + --lane->kept.count - kept) * sizeof *kept);
+    return taken;
+}
+
+static const Level *level_with_key(const BakeLanes *bakes, const Lane *lane, uint64_t key)
+{
+    const KeptSnapshot *kept = find_kept(lane, key);
+    return key == FIRST_LEVEL ? &bakes->first : kept && kept->snapshot ? &kept->snapshot->level : NULL;
+}
+
+static AbsorptionZones absorbing_zones(const WorldDef *world)
+{
+    AbsorptionZones zones = {0};
+    for (const ZoneDef *zone = world->zones.items; zone < END_OF(world->zones); zone++) {
+        if (zone->absorption_scale != 1) {
+            ARRAY_PUSH(&zones, (AbsorptionZone){zone->zone.box, zone->absorption_scale});
+        }
+    }
+    return zones;
+}
+
+// Of the settings that the acoustics are baked with.
+static uint64_t tuning_key(const WorldDef *world)
+{
+    uint64_t key = 0;
+    for (int band = 0; band < BAND_COUNT; band++) {
+        key = digest_float(key, world->level.acoustics.air_db_per_km[band]);
+        for (const Material *material = world->level.materials.items; material < END_OF(world->level.materials);
+             material++) {
+            key = digest_vec3(key, vec3(material->loss_db[band], material->absorption[band], material->thickness_m));
+        }
+    }
+    for (const ZoneDef *zone = world->zones.items; zone < END_OF(world->zones); zone++) {
+        Piece box = piece_of_box(0, &zone->zone.box, 0);
+        key =
+            zone->absorption_scale == 1 ? key : digest_float(digest_u64(key, piece_key(&box)), zone->absorption_scale);
+    }
+    return key;
+}
+
+static void note_wanted_level(const Sim *sim)
+{
+    BakeLanes *bakes = sim->bakes;
+    uint64_t key = obstacles_resting_key(sim->obstacles) + sim->world->retuned_mesh_key - bakes->first_key;
+    bakes->lanes[LANE_NAVMESH].wanted = bakes->first.navmesh ? key : FIRST_LEVEL;
+    bakes->lanes[LANE_ACOUSTICS].wanted = key == FIRST_LEVEL ? FIRST_LEVEL : digest_u64(bakes->tuning_key, key);
+    bakes->layout_revision = obstacles_layout_revision(sim->obstacles);
+}
+
+typedef struct InteriorSearch {
+    const BakeLanes *bakes;
+    LevelPart *unbaked; // the first that was offered
+} InteriorSearch;
+
+static uint64_t interior_key(const BakeLanes *bakes, const LevelPart *part)
+{
+    return digest_u64(bakes->tuning_key, part->key);
+}
+
+static Interior find_interior(void *context, LevelPart *part)
+{
+    InteriorSearch *search = context;
+    const KeptSnapshot *kept = find_kept(&search->bakes->lanes[LANE_INTERIOR], interior_key(search->bakes, part));
+    search->unbaked = search->unbaked || kept ? search->unbaked : part;
+    return kept && kept->snapshot ? (Interior){&kept->snapshot->level, kept->serial} : (Interior){0};
+}
+
+// Returns a moving part whose interior is yet to be baked, or null.
+static LevelPart *fit_interiors(const Sim *sim)
+{
+    InteriorSearch search = {.bakes = sim->bakes};
+    obstacles_fit_interiors(sim->obstacles, find_interior, &search);
+    Lane *lane = &sim->bakes->lanes[LANE_INTERIOR];
+    lane->wanted = search.unbaked ? interior_key(sim->bakes, search.unbaked) : FIRST_LEVEL;
+    lane->tried = FIRST_LEVEL;
+    return search.unbaked;
+}
+
+void level_bakes_step(Sim *sim)
+{
+    obstacles_advance(sim->obstacles, sim->now_s);
+    if (sim->bakes->layout_revision != obstacles_layout_revision(sim->obstacles)) {
+        note_wanted_level(sim);
+    }
+    fit_interiors(sim);
+}
+
+bool sim_wants_bake(const Sim *sim, BakeLane lane)
+{
+    const Lane *state = &sim->bakes->lanes[lane];
+    return !state->job && state->wanted != state->tried;
+}
+
+static bool is_in_use(const Sim *sim, BakeLane lane, const KeptSnapshot *kept)
+{
+    const Lane *state = &sim->bakes->lanes[lane];
+    return kept->key == state->wanted ||
+           (lane == LANE_INTERIOR ? obstacles_uses_interior(sim->obstacles, kept->serial) : kept->key == state->in_use);
+}
+
+static void give_up_spares(const Sim *sim, LevelJob *job)
+{
+    Lane *lane = &sim->bakes->lanes[job->lane];
+    size_t bytes = 0;
+    for (uint32_t place = lane->kept.count, spares = 0; place-- > 0;) {
+        KeptSnapshot *kept = &lane->kept.items[place];
+        if (!is_in_use(sim, job->lane, kept)) {
+            bytes += kept->snapshot ? snapshot_size(kept->snapshot) : 0;
+            if (++spares > MOST_SPARES || bytes > MOST_SPARE_BYTES) {
+                ARRAY_PUSH(&job->old_snapshots, take_kept(lane, kept).snapshot);
+            }
+        }
+    }
+}
+
+static LevelSnapshot *snapshot_of_level(const Sim *sim)
+{
+    const WorldDef *world = sim->world;
+    LevelDef own = level_without_pieces(world->retuned_rays ? &world->level : sim->bakes->first.def);
+    PieceArray pieces = {0};
+    obstacles_list_resting(sim->obstacles, &pieces);
+    LevelSnapshot *snapshot =
+        snapshot_take(&own, world->retuned_rays ? world->retuned_rays : sim->bakes->first.rays, pieces, &world->level);
+    snapshot->zones = absorbing_zones(world);
+    return snapshot;
+}
+
+static bool begin_job(Sim *sim, BakeLane which, Error *error)
+{
+    BakeLanes *bakes = sim->bakes;
+    Lane *lane = &bakes->lanes[which];
+    if (lane->job) {
+        return FAIL(error, "the one before has not ended");
+    }
+    note_wanted_level(sim);
+    LevelPart *part = which == LANE_INTERIOR ? fit_interiors(sim) : NULL;
+    LevelJob *job = lane->job = NEW(LevelJob);
+    *job = (LevelJob){which,
+                      lane->wanted,
+                      sim->tick,
+                      .body = sim->world->navigation.body,
+                      .obstacles = sim->obstacles,
+                      .worker_count = workers_count(sim->config.workers),
+                      .old_users = lane->old_users};
+    lane->old_users = (LevelUsers){0};
+    lane->tried = job->key;
+    give_up_spares(sim, job);
+    const Level *baked = level_with_key(bakes, lane, job->key);
+    if (baked) {
+        job->level = *baked;
+    } else if (part) {
+        job->snapshot = snapshot_of_part(part, &sim->world->level);
+    } else {
+        job->snapshot = snapshot_of_level(sim);
+        job->earlier = *level_with_key(bakes, lane, lane->in_use);
+    }
+    return true;
+}
+
+static void swap_navmesh(Sim *sim, LevelJob *job)
+{
+    sim->bakes->walking = job->level;
+    sim->bakes->walking_revision++;
+    job->users.motion = npcs_swap_level(sim, job->users.motion);
+}
+
+static void swap_acoustics(Sim *sim, LevelJob *job)
+{
+    retune_swap_level(sim, &job->level, job->key == FIRST_LEVEL);
+    obstacles_level_changed(sim->obstacles);
+    for (uint32_t worker = 0; worker < job->worker_count; worker++) {
+        Propagator *next = job->users.propagators[worker];
+        propagator_move_level(next, sim->level);
+        job->users.propagators[worker] = sim->scratch[worker].propagator;
+        sim->scratch[worker].propagator = next;
+    }
+}
+
+static void keep_snapshot(BakeLanes *bakes, LevelJob *job)
+{
+    Lane *lane = &bakes->lanes[job->lane];
+    KeptSnapshot *kept = find_kept(lane, job->key);
+    KeptSnapshot latest = kept ? take_kept(lane, kept) : (KeptSnapshot){job->key, .serial = ++bakes->serial};
+    latest.snapshot = job->snapshot ? job->snapshot : latest.snapshot;
+    job->snapshot = NULL;
+    if (job->key != FIRST_LEVEL) {
+        ARRAY_PUSH(&lane->kept, latest);
+    }
+}
+
+// It also ends where the bake has failed, as it will in a replay.
+static bool end_job(Sim *sim, BakeLane which, Error *error)
+{
+    Lane *lane = &sim->bakes->lanes[which];
+    LevelJob *job = lane->job;
+    if (!job) {
+        return FAIL(error, "none has begun");
+    }
+    level_job_run(job, (BakeContext){.workers = sim->config.workers});
+    keep_snapshot(sim->bakes, job);
+    if (which == LANE_INTERIOR) {
+        fit_interiors(sim);
+    } else if (!job->has_failed) {
+        (which == LANE_NAVMESH ? swap_navmesh : swap_acoustics)(sim, job);
+        lane->in_use = job->key;
+    }
+    lane->old_users = job->users;
+    job->users = (LevelUsers){0};
+    level_job_destroy(job);
+    lane->job = NULL;
+    return true;
+}
+
+bool apply_bake(Sim *sim, const BakeCommand *command, Error *error)
+{
+    return command->ends ? end_job(sim, command->lane, error) : begin_job(sim, command->lane, error);
+}
+
+LevelJob *sim_begin_bake(Sim *sim, BakeLane lane)
+{
+    sim_apply(sim, &(Command){COMMAND_BAKE, .bake = {lane, false}}, &(Error){0});
+    return sim_bake_job(sim, lane);
+}
+
+LevelJob *sim_bake_job(const Sim *sim, BakeLane lane)
+{
+    return sim->bakes->lanes[lane].job;
+}
+
+bool sim_end_bake(Sim *sim, BakeLane lane, Error *error)
+{
+    LevelJob *job = sim_bake_job(sim, lane);
+    assert(job);
+    level_job_run(job, (BakeContext){.workers = sim->config.workers});
+    bool is_baked = !job->has_failed || FAIL(error, "the changed level cannot be baked: %s", job->error.message);
+    return sim_apply(sim, &(Command){COMMAND_BAKE, .bake = {lane, true}}, error) && is_baked;
+}
+
+bool sim_bake_in_step(Sim *sim, Error *error)
+{
+    for (BakeLane lane = 0; lane < LANE_COUNT; lane++) {
+        const LevelJob *job = sim_bake_job(sim, lane);
+        if (job && (double)(sim->tick - job->begun_tick) >= BAKE_IN_STEP_S * sim->config.tick_hz - 1e-6 &&
+            !sim_end_bake(sim, lane, error)) {
+            return false;
+        }
+        if (sim_wants_bake(sim, lane)) {
+            sim_begin_bake(sim, lane);
+        }
+    }
+    return true;
+}
+
+bool sim_bake_now(Sim *sim, Error *error)
+{
+    for (BakeLane lane = 0; lane < LANE_COUNT; lane++) {
+        while (sim_bake_job(sim, lane) || (sim_wants_bake(sim, lane) && sim_begin_bake(sim, lane))) {
+            if (!sim_end_bake(sim, lane, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+const Level *sim_walking_level(const Sim *sim)
+{
+    return &sim->bakes->walking;
+}
+
+uint64_t sim_walking_revision(const Sim *sim)
+{
+    return sim->bakes->walking_revision;
+}
+
+static void retuned(Sim *sim, const WorldDef *before)
+{
+    const WorldDef *world = sim->world;
+    BakeLanes *bakes = sim->bakes;
+    if (world->retuned_rays != before->retuned_rays) {
+        LevelDef own = level_without_pieces(world->retuned_rays ? &world->level : bakes->first.def);
+        obstacles_set_own(sim->obstacles, &own, world->retuned_rays ? world->retuned_rays : bakes->first.rays);
+    }
+    if (bakes->tuning_key != tuning_key(world)) {
+        bakes->tuning_key = tuning_key(world);
+        obstacles_drop_interiors(sim->obstacles);
+    }
+    note_wanted_level(sim);
+}
+
+void level_bakes_create(Sim *sim, const Level *first)
+{
+    BakeLanes *bakes = sim->bakes = NEW(BakeLanes);
+    *bakes = (BakeLanes){*first, *first, level_pieces_key(first->def), .tuning_key = tuning_key(sim->world)};
+    bakes->walking.rays = obstacles_rays(sim->obstacles);
+    retuned(sim, &(WorldDef){0});
+}
+
+void level_bakes_destroy(Sim *sim)
+{
+    for (Lane *lane = sim->bakes->lanes; lane < sim->bakes->lanes + LANE_COUNT; lane++) {
+        level_job_destroy(lane->job);
+        level_users_free(&lane->old_users);
+        for (const KeptSnapshot *kept = lane->kept.items; kept < END_OF(lane->kept); kept++) {
+            snapshot_destroy(kept->snapshot);
+        }
+        ARRAY_FREE(&lane->kept);
+    }
+    free(sim->bakes);
+}
+
+static uint64_t digest_keys(const Sim *sim, uint64_t digest)
+{
+    const Lane *lanes = sim->bakes->lanes;
+    return digest_u64(digest_u64(digest, lanes[LANE_NAVMESH].in_use), lanes[LANE_ACOUSTICS].in_use);
+}
+
+const SimPart LEVEL_BAKES_PART = {.retuned = retuned, .digest = digest_keys};

@@ -1,0 +1,35 @@
+// Keeps the baked level up with the parts and boxes that are at rest. Sight, floors and the straight line never wait
+// for this. Routes do, and whoever steps the simulation says when, by two commands that a recording then holds:
+//
+//     if (sim_wants_bake(sim, lane)) {
+//         LevelJob *job = sim_begin_bake(sim, lane);  // takes a snapshot of what is at rest
+//         level_job_run(job, context);                // on any thread, while the simulation goes on
+//         sim_end_bake(sim, lane, &error);            // some ticks later: swaps pointers
+//     }
+//
+// A job that was not run, as in a replay, runs when it ends.
+#pragma once
+
+#include "sim/sim.h"
+
+typedef struct LevelJob LevelJob;
+
+// False while the lane has a job.
+bool sim_wants_bake(const Sim *sim, BakeLane lane);
+// The job lasts until it is ended, or the simulation is destroyed. Neither may happen while it runs.
+LevelJob *sim_begin_bake(Sim *sim, BakeLane lane);
+void level_job_run(LevelJob *job, BakeContext context);
+// Null where the lane has none.
+LevelJob *sim_bake_job(const Sim *sim, BakeLane lane);
+// False where the bake failed. The level then stays as it was, until what is at rest changes again.
+bool sim_end_bake(Sim *sim, BakeLane lane, Error *error);
+
+// For a caller without threads or a clock, before each step: every bake takes a tenth of a simulated second.
+bool sim_bake_in_step(Sim *sim, Error *error);
+// Until no lane wants anything more.
+bool sim_bake_now(Sim *sim, Error *error);
+
+// The navmesh in use, with the level that it was baked from and the rays of what is there now. It is overwritten
+// whenever the revision rises.
+const Level *sim_walking_level(const Sim *sim);
+uint64_t sim_walking_revision(const Sim *sim);

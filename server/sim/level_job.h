@@ -1,0 +1,36 @@
+// The inside of a LevelJob.
+#pragma once
+
+#include "level/live/snapshot.h"
+#include "motion/motion.h"
+#include "sim/level_bakes.h"
+
+// What a simulation needs for one snapshot beside its bakes. It grows with the level, so it is made off the tick.
+typedef struct LevelUsers {
+    MotionLevel *motion;
+    Propagator *propagators[WORKERS_MAX];
+} LevelUsers;
+
+struct LevelJob {
+    BakeLane lane;
+    uint64_t key;
+    uint64_t begun_tick;
+    LevelSnapshot *snapshot; // to be baked; null where `level` is baked already
+    Level level;
+    Level earlier;
+    NavSettings body;
+    const Obstacles *obstacles; // only to be pointed at
+    uint32_t worker_count;
+
+    // To be freed, which also takes time.
+    LevelUsers old_users;
+    ARRAY(LevelSnapshot *) old_snapshots;
+
+    bool has_run, has_failed;
+    Error error;
+    LevelUsers users;
+};
+
+void level_users_free(LevelUsers *users);
+// With whatever has not been taken from it.
+void level_job_destroy(LevelJob *job);
