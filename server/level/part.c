@@ -12,8 +12,7 @@ typedef struct SharedPart {
     Arena arena;
 } SharedPart;
 
-// By value, so that the two zeroes are one.
-static uint64_t key_with_float(uint64_t key, float value)
+uint64_t level_key_with(uint64_t key, float value)
 {
     float number = value + 0;
     uint32_t bits;
@@ -23,13 +22,13 @@ static uint64_t key_with_float(uint64_t key, float value)
 
 static uint64_t key_with_vec3(uint64_t key, Vec3 v)
 {
-    return key_with_float(key_with_float(key_with_float(key, v.x), v.y), v.z);
+    return level_key_with(level_key_with(level_key_with(key, v.x), v.y), v.z);
 }
 
 static uint64_t key_with_box(uint64_t key, const Box *box, uint32_t material)
 {
     for (int axis = 0; axis < 3; axis++) {
-        key = key_with_float(key_with_vec3(key, box->axes[axis]), box->half_m[axis]);
+        key = level_key_with(key_with_vec3(key, box->axes[axis]), box->half_m[axis]);
     }
     return hash_u64(key_with_vec3(key, box->centre)) + material;
 }

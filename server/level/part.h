@@ -44,6 +44,8 @@ bool level_add_pieces(LevelDef *def, const Piece *pieces, uint32_t count, Arena 
 LevelDef level_without_pieces(const LevelDef *def);
 // Of the mesh and the doors.
 Bounds level_bounds(const LevelDef *def);
+// By value, so that the two zeroes are one.
+uint64_t level_key_with(uint64_t key, float value);
 uint64_t level_geometry_key(const LevelDef *def);
 // Whether a level of this size is within the limits.
 bool level_fits(uint64_t triangle_count, uint64_t door_count, Bounds bounds, Error *error);

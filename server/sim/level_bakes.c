@@ -1,5 +1,6 @@
 #include "sim/level_job.h"
 
+#include "base/random.h"
 #include "sim/npcs/npcs.h"
 #include "sim/parts.h"
 #include "sim/retune.h"
@@ -74,16 +75,16 @@ static uint64_t tuning_key(const WorldDef *world)
 {
     uint64_t key = 0;
     for (int band = 0; band < BAND_COUNT; band++) {
-        key = digest_float(key, world->level.acoustics.air_db_per_km[band]);
+        key = level_key_with(key, world->level.acoustics.air_db_per_km[band]);
         for (const Material *material = world->level.materials.items; material < END_OF(world->level.materials);
              material++) {
-            key = digest_vec3(key, vec3(material->loss_db[band], material->absorption[band], material->thickness_m));
+            key = level_key_with(level_key_with(key, material->loss_db[band]), material->absorption[band]);
+            key = level_key_with(key, material->thickness_m);
         }
     }
     for (const ZoneDef *zone = world->zones.items; zone < END_OF(world->zones); zone++) {
         Piece box = piece_of_box(0, &zone->zone.box, 0);
-        key =
-            zone->absorption_scale == 1 ? key : digest_float(digest_u64(key, piece_key(&box)), zone->absorption_scale);
+        key = zone->absorption_scale == 1 ? key : level_key_with(key + piece_key(&box), zone->absorption_scale);
     }
     return key;
 }
@@ -93,7 +94,7 @@ static void note_wanted_level(const Sim *sim)
     BakeLanes *bakes = sim->bakes;
     uint64_t key = obstacles_resting_key(sim->obstacles) + sim->world->retuned_mesh_key - bakes->first_key;
     bakes->lanes[LANE_NAVMESH].wanted = bakes->first.navmesh ? key : FIRST_LEVEL;
-    bakes->lanes[LANE_ACOUSTICS].wanted = key == FIRST_LEVEL ? FIRST_LEVEL : digest_u64(bakes->tuning_key, key);
+    bakes->lanes[LANE_ACOUSTICS].wanted = key == FIRST_LEVEL ? FIRST_LEVEL : hash_u64(bakes->tuning_key + key);
     bakes->layout_revision = obstacles_layout_revision(sim->obstacles);
 }
 
@@ -104,7 +105,7 @@ typedef struct InteriorSearch {
 
 static uint64_t interior_key(const BakeLanes *bakes, const LevelPart *part)
 {
-    return digest_u64(bakes->tuning_key, part->key);
+    return hash_u64(bakes->tuning_key + part->key);
 }
 
 static Interior find_interior(void *context, LevelPart *part)
@@ -359,10 +360,4 @@ void level_bakes_destroy(Sim *sim)
     free(sim->bakes);
 }
 
-static uint64_t digest_keys(const Sim *sim, uint64_t digest)
-{
-    const Lane *lanes = sim->bakes->lanes;
-    return digest_u64(digest_u64(digest, lanes[LANE_NAVMESH].in_use), lanes[LANE_ACOUSTICS].in_use);
-}
-
-const SimPart LEVEL_BAKES_PART = {.retuned = retuned, .digest = digest_keys};
+const SimPart LEVEL_BAKES_PART = {.retuned = retuned};
