@@ -8,6 +8,7 @@
 #include "routes.h"
 
 #include <inttypes.h>
+#include <time.h>
 
 static bool create_server(Daemon *daemon, Error *error)
 {

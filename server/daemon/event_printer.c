@@ -2,7 +2,11 @@
 
 #include "content/text/sanitize.h"
 #include "match/rate_limiter.h"
+#include "os/async_writer.h"
 #include "os/files.h"
+
+#include <stdio.h>
+#include <string.h>
 
 static const Rate LINES = {.per_s = 4, .burst = 12};
 #define SAME_TOPIC_S 6.0     // before more of what one actor hears
@@ -19,16 +23,31 @@ static const char *const CAUSE_PHRASES[] = {
 
 struct EventPrinter {
     const Sim *sim;
-    FILE *out;
     RateLimiter lines;
     uint32_t left_out;
     double *quiet_until_s; // by actor_index()
 };
 
-EventPrinter *event_printer_create(const Sim *sim, FILE *out)
+static void write_to_stdout(const char *text, size_t size)
 {
+    file_write(FILE_STDOUT, text, size);
+}
+
+// A pager or a paused terminal must not hold up the match.
+static AsyncWriter writer = {.write = write_to_stdout};
+
+void event_printers_drain(void)
+{
+    async_writer_stop(&writer);
+}
+
+EventPrinter *event_printer_create(const Sim *sim)
+{
+    if (!writer.is_running) {
+        async_writer_start(&writer);
+    }
     EventPrinter *event_printer = NEW(EventPrinter);
-    *event_printer = (EventPrinter){.sim = sim, .out = out, .quiet_until_s = NEW_ARRAY(double, SIM_MAX_ACTORS)};
+    *event_printer = (EventPrinter){.sim = sim, .quiet_until_s = NEW_ARRAY(double, SIM_MAX_ACTORS)};
     return event_printer;
 }
 
@@ -128,33 +147,28 @@ static bool word(EventPrinter *event_printer, const Event *event, Error *line)
     }
 }
 
-// A pager or a paused terminal must not hold up the match.
-static bool is_being_read(const EventPrinter *event_printer)
+static bool print_line(double now_s, const char *text)
 {
-    return file_await_writable(fileno(event_printer->out), 0);
+    Error line = sanitize_line(text);
+    char timed[sizeof line.message + 32];
+    snprintf(timed, sizeof timed, "%7.1f s  %s\n", now_s, line.message);
+    return async_writer_push(&writer, timed, strlen(timed));
 }
 
 void event_printer_print(EventPrinter *event_printer)
 {
     EventList events = sim_events(event_printer->sim);
     double now_s = sim_time_s(event_printer->sim);
-    bool can_write = is_being_read(event_printer);
     for (uint32_t i = 0; i < events.count; i++) {
         Error line;
-        if (!word(event_printer, &events.items[i], &line)) {
-            continue;
-        }
-        if (can_write && rate_limiter_take(&event_printer->lines, LINES, now_s, 1)) {
-            line = sanitize_line(line.message);
-            fprintf(event_printer->out, "%7.1f s  %s\n", now_s, line.message);
-        } else {
-            event_printer->left_out++;
+        if (word(event_printer, &events.items[i], &line)) {
+            bool is_told = rate_limiter_take(&event_printer->lines, LINES, now_s, 1) && print_line(now_s, line.message);
+            event_printer->left_out += !is_told;
         }
     }
-    if (can_write && event_printer->left_out &&
-        sim_tick(event_printer->sim) % (5 * sim_config(event_printer->sim)->tick_hz) == 0) {
-        fprintf(event_printer->out, "%7.1f s  (and %u more that went untold)\n", now_s, event_printer->left_out);
-        event_printer->left_out = 0;
+    if (event_printer->left_out && sim_tick(event_printer->sim) % (5 * sim_config(event_printer->sim)->tick_hz) == 0) {
+        Error line;
+        error_set(&line, "(and %u more that went untold)", event_printer->left_out);
+        event_printer->left_out = print_line(now_s, line.message) ? 0 : event_printer->left_out;
     }
-    fflush(event_printer->out);
 }

@@ -3,11 +3,11 @@
 
 #include "sim/sim.h"
 
-#include <stdio.h>
-
 typedef struct EventPrinter EventPrinter;
 
-EventPrinter *event_printer_create(const Sim *sim, FILE *out);
+EventPrinter *event_printer_create(const Sim *sim);
 void event_printer_destroy(EventPrinter *event_printer);
-// Call after each step.
+// Call after each step. It prints to standard output.
 void event_printer_print(EventPrinter *event_printer);
+// Before the process ends.
+void event_printers_drain(void);

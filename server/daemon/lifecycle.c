@@ -56,7 +56,7 @@ static void on_began(void *user, const Sim *sim)
 {
     Daemon *daemon = user;
     const ServerOptions *options = daemon->options;
-    daemon->event_printer = options->narrate ? event_printer_create(sim, stdout) : NULL;
+    daemon->event_printer = options->narrate ? event_printer_create(sim) : NULL;
     daemon->wanted_s = daemon->stepped_s = clock_steady_s();
     if (daemon->status.state == SERVER_LOADING) {
         daemon->time_up_s = options->seconds > 0 ? clock_steady_s() + options->seconds : INFINITY;

@@ -1,4 +1,5 @@
 #include "daemon.h"
+#include "event_printer.h"
 #include "log.h"
 #include "os/process.h"
 #include "preflight.h"
@@ -30,6 +31,7 @@ int main(int argc, char **argv)
         }
         status = EXIT_BAD_INPUT;
     }
+    event_printers_drain();
     log_stop();
     arena_free(&options.arena);
     return status;

@@ -185,7 +185,11 @@ static bool parse(ServerOptions *options, RawOptions *given, int word_count, cha
         .about =
             "Runs one match. Without a world it runs the built-in one.\n"
             "A flag such as --tick-hz wins over the variable EARSHOT_TICK_HZ, and that over the file's \"tick_hz\".\n"
+#ifdef _WIN32
+            "Ctrl-C stops it, and Ctrl-Break drains.",
+#else
             "SIGTERM drains, SIGINT stops, SIGUSR1 resets the match, and SIGHUP reads the keys again.",
+#endif
         .examples = "earshot-server --narrate\n"
                     "earshot-server dungeon.obj --npcs 200\n"
                     "earshot-server keep.json --listen 0.0.0.0 --key-file earshot.key\n"

@@ -1,13 +1,13 @@
 #include "library/tick_hooks.h"
 
-#include "os/files.h"
+#include "content/text/files.h"
 
 #include <string.h>
 
 static const char *numbered(Arena *arena, const char *path, uint32_t number)
 {
-    const char *dot = strrchr(path, '.');
-    const char *extension = dot && !strchr(dot, '/') ? dot : "";
+    const char *dot = strrchr(path_name(path), '.');
+    const char *extension = dot ? dot : "";
     return text_format(arena, "%.*s.%u%s", (int)(strlen(path) - strlen(extension)), path, number, extension);
 }
 

@@ -27,9 +27,11 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 if(MINGW AND NOT EARSHOT_SDK_ONLY)
   # Windows 10, and as few of windows.h's names as will do.
   add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI NOUSER NOMINMAX NOSERVICE NOMCX NOIME)
+  add_compile_definitions(_POSIX_C_SOURCE=200809L) # for gmtime_r()
   add_compile_options(
     # MinGW brings a standard printf(), but GCC would check our formats against Microsoft's.
     "$<$<COMPILE_LANGUAGE:C>:-Dformat(kind,...)=format(gnu_printf,__VA_ARGS__)>"
+    -Wno-missing-braces # in libuv's UV_ONCE_INIT
     # GCC spills AVX registers as if the stack were aligned for them, which here it is not.
     -Wa,-muse-unaligned-vector-move)
   # None of the compiler's own DLLs may be needed.

@@ -67,8 +67,8 @@ static Point place_of(const Sheet *sheet, Vec3 at)
 
 static void draw_rectangle(Canvas *canvas, Point corner, Point size, uint32_t fill, Pen outline)
 {
-    Point far = {corner.x + size.x, corner.y + size.y};
-    canvas_polygon(canvas, (Point[]){corner, {far.x, corner.y}, far, {corner.x, far.y}}, 4, fill, outline);
+    Point end = {corner.x + size.x, corner.y + size.y};
+    canvas_polygon(canvas, (Point[]){corner, {end.x, corner.y}, end, {corner.x, end.y}}, 4, fill, outline);
 }
 
 static uint32_t colour_of(const Scale *scale, uint8_t value)

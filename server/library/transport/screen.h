@@ -3,6 +3,7 @@
 
 #include <enet/enet.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 // Beyond the last peer for one that asks for a connection.
 uint32_t screen_peer(const ENetHost *host);
