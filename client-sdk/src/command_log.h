@@ -7,10 +7,11 @@
 
 typedef struct CommandLog {
     Rows commands;
-    bool is_open;    // since a host first connected
-    bool has_gaps;   // memory ran out
-    double safe_s;   // the state that was last read shows all that was written down before this
-    uint32_t tidied; // where command_log_tidy() goes on
+    bool is_open;      // since a host first connected
+    bool has_gaps;     // memory ran out
+    bool began_loaded; // the match did, with much that the log never had
+    double safe_s;     // the state that was last read shows all that was written down before this
+    uint32_t tidied;   // where command_log_tidy() goes on
     // The world file's actors have the lowest of the server's ids, and the same ones after a restart.
     EarshotId last_placed;
     uint32_t run, resets;  // of the server

@@ -187,7 +187,13 @@ EarshotStatus restoring_finish(EarshotClient *client, EarshotConnected *welcome)
     CommandLog *command_log = &client->command_log;
     uint64_t names_digest = digest_names(&client->replicated.names);
     Loss loss = welcome->run != command_log->run ? LOST_THE_WORLD : welcome->resumed ? LOST_THE_LINK : LOST_THE_ACTORS;
-    if (welcome->run == command_log->run && welcome->resets != command_log->resets) { // while the link was down
+    bool is_same_run = welcome->run == command_log->run;
+    // While the link was down, the match was reset, or another was loaded.
+    if (is_same_run ? welcome->resets != command_log->resets : welcome->loaded) {
+        hosting_forget(client);
+    }
+    if (command_log->began_loaded && loss != LOST_THE_LINK) {
+        client_log(client, EARSHOT_LOG_WARNING, "the match cannot be restored: it was loaded from a save");
         hosting_forget(client);
     }
     if (command_log->is_open && loss != LOST_THE_LINK &&
@@ -203,6 +209,7 @@ EarshotStatus restoring_finish(EarshotClient *client, EarshotConnected *welcome)
     welcome->resumed |= welcome->restored;
     EarshotStatus status = command_log->is_open ? make_good(client, loss) : EARSHOT_OK;
     command_log->is_open = welcome->role == EARSHOT_ROLE_HOST;
+    command_log->began_loaded = command_log->is_open && welcome->loaded;
     command_log->run = welcome->run;
     command_log->resets = welcome->resets;
     command_log->names_digest = names_digest;

@@ -10,15 +10,22 @@ static void strike_sim(Loader *loader)
     loader->sim = NULL;
 }
 
-static void build_sim(Loader *loader)
+SimConfig loader_sim_config(const Loader *loader)
 {
     const EarshotServerDef *def = loader->options.def;
     const LoadedWorld *world = loader->options.level->world;
     uint32_t actors = world->def->npcs.count + world->def->props.count + def->scattered_npcs + def->max_clients;
-    SimConfig config = {.tick_hz = def->tick_hz,
-                        .seed = def->seed,
-                        .max_actors = min_u32(actors + MATCH_MAX_HOSTED_ACTORS, SIM_MAX_ACTORS),
-                        .workers = loader->workers};
+    return (SimConfig){.tick_hz = def->tick_hz,
+                       .seed = def->seed,
+                       .max_actors = min_u32(actors + MATCH_MAX_HOSTED_ACTORS, SIM_MAX_ACTORS),
+                       .workers = loader->workers};
+}
+
+static void build_sim(Loader *loader)
+{
+    const EarshotServerDef *def = loader->options.def;
+    const LoadedWorld *world = loader->options.level->world;
+    SimConfig config = loader_sim_config(loader);
     loader->sim = sim_create(world->def, &world->level, &config, &loader->error);
     if (!loader->sim) {
         return;
@@ -82,6 +89,14 @@ void loader_load(Loader *loader)
 void loader_reload(Loader *loader)
 {
     start(loader, renew);
+}
+
+void loader_replace(Loader *loader, Sim *sim)
+{
+    loader_end_match(loader);
+    tick_hooks_next_recording(&loader->hooks);
+    loader->sim = sim;
+    tick_hooks_begin_match(&loader->hooks, loader->options.level->world, sim);
 }
 
 bool loader_is_busy(const Loader *loader)

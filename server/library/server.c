@@ -45,11 +45,10 @@ static void fail(EarshotServer *server, const Error *error)
     log_to(server->log, LOG_ERROR, "failed", NO_FIELDS, "%s", error->message);
 }
 
-static void begin_match(EarshotServer *server)
+void server_run_match(EarshotServer *server)
 {
     const LoadedWorld *world = server->level->world;
     Sim *sim = server->loader.sim;
-    match_begin(server->match, sim);
     ticker_begin(server);
     if (!server->has_begun) {
         inspector_open_live(server->inspector, sim, world->name);
@@ -82,14 +81,15 @@ static void await_level(EarshotServer *server)
     }
 }
 
-static void go_on_loading(EarshotServer *server)
+void server_go_on_loading(EarshotServer *server)
 {
     if (server->phase == PHASE_AWAITING_LEVEL) {
         await_level(server);
     }
     if (server->phase == PHASE_BUILDING && !loader_is_busy(&server->loader)) {
         if (server->loader.sim) {
-            begin_match(server);
+            match_begin(server->match, server->loader.sim);
+            server_run_match(server);
         } else {
             fail(server, &server->loader.error);
         }
@@ -140,7 +140,7 @@ EarshotStatus earshot_server_create(EarshotLevel *level, const EarshotServerDef 
         earshot_level_bake(level); // it is a step that tells how that ends, however soon it does
     } else {
         USE_MEMORY(&level->memory);
-        go_on_loading(made);
+        server_go_on_loading(made);
     }
     if (made->phase == PHASE_FAILED) {
         error = made->failure;
@@ -188,7 +188,7 @@ EarshotStatus earshot_server_step(EarshotServer *server, double elapsed_s)
     if (server->phase == PHASE_RUNNING) {
         ticker_step(server, elapsed_s);
     } else {
-        go_on_loading(server);
+        server_go_on_loading(server);
         match_set_time(server->match, 0, (uint64_t)time(NULL));
         ports_drain(server); // unless it has just begun, the match tells whoever comes why not
     }
@@ -198,9 +198,8 @@ EarshotStatus earshot_server_step(EarshotServer *server, double elapsed_s)
     return server->phase < PHASE_STOPPED ? EARSHOT_OK : EARSHOT_SERVER_STOPPED;
 }
 
-void server_reset(EarshotServer *server, const char *by)
+void server_end_match(EarshotServer *server)
 {
-    log_to(server->log, LOG_INFO, "resetting", FIELDS({"by", .text = by}), "resetting the match, as the %s asked", by);
     match_reset(server->match);
     inspector_reset(server->inspector);
     server->counts.strain = 0;
@@ -209,6 +208,12 @@ void server_reset(EarshotServer *server, const char *by)
     if (watcher.resetting) {
         watcher.resetting(watcher.user);
     }
+}
+
+void server_reset(EarshotServer *server, const char *by)
+{
+    log_to(server->log, LOG_INFO, "resetting", FIELDS({"by", .text = by}), "resetting the match, as the %s asked", by);
+    server_end_match(server);
     loader_reload(&server->loader);
 }
 
@@ -219,7 +224,7 @@ EarshotStatus earshot_server_reset(EarshotServer *server)
     }
     USE_MEMORY(&server->level->memory);
     server_reset(server, "game");
-    go_on_loading(server);
+    server_go_on_loading(server);
     return EARSHOT_OK;
 }
 

@@ -38,6 +38,14 @@ struct EarshotServer {
     Http *http; // or null
 };
 
+// server.c
+// Begins the match, if the level and the simulation are ready.
+void server_go_on_loading(EarshotServer *server);
+// Sends the clients away, to come back for the next. The simulation is yet to be replaced.
+void server_end_match(EarshotServer *server);
+// Once the match has the loader's simulation.
+void server_run_match(EarshotServer *server);
+
 // definition.c
 // Fills in what the game's struct lacks.
 bool definition_take(EarshotServerDef *def, const EarshotServerDef *given, Error *error);

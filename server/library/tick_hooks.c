@@ -117,7 +117,7 @@ void tick_hooks_before_tick(TickHooks *hooks, Match *match)
     if (is_saved) {
         hooks->latest = (Save){save.account, .is_error = save.is_error};
         report_save(hooks, &save);
-    } else if (hooks->latest.account && sim_tick(hooks->sim) == 0) {
+    } else if (hooks->latest.account && sim_steps(hooks->sim) == 0) {
         remind_of_save(hooks, &hooks->latest);
     }
 }
@@ -147,10 +147,11 @@ void tick_hooks_after_tick(TickHooks *hooks)
 
 void tick_hooks_end_match(TickHooks *hooks)
 {
+    hooks->has_used_path = !hooks->sim || sim_steps(hooks->sim) > 0;
     Error error;
     if (hooks->recorder && !recorder_close(hooks->recorder, &error)) {
         count_failure(hooks, &error);
-    } else if (hooks->recorder && hooks->sim && sim_tick(hooks->sim) > 0) {
+    } else if (hooks->recorder && hooks->sim && sim_steps(hooks->sim) > 0) {
         log_to(hooks->options->log, LOG_INFO, "recorded", FIELDS({"path", .text = hooks->path}), "recorded to %s",
                hooks->path);
     }
@@ -170,7 +171,9 @@ void tick_hooks_next_recording(TickHooks *hooks)
                "%s is no file, and takes only the first match", first);
         return;
     }
-    take_next_free_path(hooks);
+    if (hooks->has_used_path || file_access(hooks->path, F_OK) == 0) {
+        take_next_free_path(hooks);
+    }
     Error error;
     hooks->recorder = recorder_open(hooks->path, &error);
     if (!hooks->recorder) {

@@ -28,6 +28,7 @@ typedef struct TickHooks {
     Recorder *recorder; // or null
     const char *path;   // of the recording
     uint32_t number;    // in that path; the first has none
+    bool has_used_path; // a match that is replaced before its first tick leaves it to the next
     bool has_told_failure;
     uint64_t failures;
 } TickHooks;

@@ -1,11 +1,13 @@
 #include "library/state.h"
 
+#include "match/saving.h"
 #include "os/clock.h"
 
 #define MOST_BEHIND_S 0.25 // beyond which time is let go, and not made up
 #define TIMER_SLACK_S 0.0005
 #define JITTER_S 0.2 // by which the game's clock may trail the wall's, and not count as slowed
 #define KEEP_ALIVE_S 0.25
+#define LONGEST_HOLD_S 2.0
 
 enum {
     DEDICATED_MOST_TICKS_BEHIND = 4,
@@ -19,6 +21,12 @@ void ticker_begin(EarshotServer *server)
 {
     double now_s = clock_steady_s();
     server->ticker = (Ticker){.origin_s = now_s, .sent_s = now_s};
+}
+
+void ticker_resume(EarshotServer *server, double until_tick_s)
+{
+    server->ticker.due_s = fmax(until_tick_s, 2 * TIMER_SLACK_S);
+    server->ticker.hold_s = LONGEST_HOLD_S;
 }
 
 static void end_phase(void *user, uint32_t phase)
@@ -170,7 +178,9 @@ static void step_in_game(EarshotServer *server)
 
 void ticker_step(EarshotServer *server, double elapsed_s)
 {
-    server->ticker.time_s += elapsed_s;
+    Ticker *ticker = &server->ticker;
+    ticker->hold_s = ticker->hold_s > 0 && match_awaits_saved_clients(server->match) ? ticker->hold_s - elapsed_s : 0;
+    ticker->time_s += ticker->hold_s > 0 ? 0 : elapsed_s;
     if (server->dedicated.is_dedicated) {
         let_go_beyond(server, (double)DEDICATED_MOST_TICKS_BEHIND / server->def.tick_hz);
         serve(server, server->ticker.time_s);

@@ -9,6 +9,7 @@
 // The pace of one match.
 typedef struct Ticker {
     double time_s, due_s; // the game's, since the match began
+    double hold_s;        // for which time may yet stand still, after a load
     // The rest are on clock_steady_s()'s clock.
     double origin_s; // when the match would have begun, had the game's time always kept up
     double lag_s;    // for match_set_lag()
@@ -21,5 +22,7 @@ typedef struct Ticker {
 } Ticker;
 
 void ticker_begin(EarshotServer *server);
+// After that, for a loaded match. Time waits a moment for its clients, so that they miss none of its events.
+void ticker_resume(EarshotServer *server, double until_tick_s);
 // Reads what has arrived, and runs the ticks that are due.
 void ticker_step(EarshotServer *server, double elapsed_s);

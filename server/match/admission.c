@@ -74,6 +74,33 @@ EarshotStatus admission_hello(Match *match, Connection *connection, Reader messa
     return EARSHOT_OK;
 }
 
+static Claim claim_of(const Connection *connection, const Join *join)
+{
+    return (Claim){client_hash(join), connection->has_ticket || is_vouched_for(connection)};
+}
+
+// A save's session goes to a client of the same role and name: the very one that it had, if that is about. A name that
+// somebody merely claims is not one that was verified.
+static Session *saved_session(const Match *match, const Connection *connection, const Join *join)
+{
+    Claim claim = claim_of(connection, join);
+    Session *found = NULL;
+    for (uint32_t i = 0; i < match->sessions.count; i++) {
+        Session *session = match->sessions.items[i];
+        if (!session->is_unclaimed || session->join.role != join->role || strcmp(session->join.name, join->name) != 0 ||
+            (session->claim.is_verified && !claim.is_verified)) {
+            continue;
+        }
+        if (session->claim.client == claim.client) {
+            return session;
+        }
+        bool is_free = connection->has_ticket ||
+                       (session->join.team == join->team && !returning_have_claim(match, &session->claim));
+        found = !found && is_free ? session : found;
+    }
+    return found;
+}
+
 // With tokens a player is known by its name, and without by the client's random identity. A game's server may have both
 // kinds, and a name that somebody merely claimed is not the one in a token.
 static Session *earlier_session(const Match *match, const Connection *connection, const Join *join)
@@ -81,11 +108,13 @@ static Session *earlier_session(const Match *match, const Connection *connection
     for (uint32_t i = 0; i < match->sessions.count; i++) {
         const Join *other = &match->sessions.items[i]->join;
         bool had_ticket = !key_equals(&match->sessions.items[i]->pass.secret, &(Key){0});
-        if (connection->has_ticket ? had_ticket && strcmp(other->name, join->name) == 0 : is_same_client(other, join)) {
+        bool is_its_own =
+            connection->has_ticket ? had_ticket && strcmp(other->name, join->name) == 0 : is_same_client(other, join);
+        if (is_its_own && !match->sessions.items[i]->is_unclaimed) {
             return match->sessions.items[i];
         }
     }
-    return NULL;
+    return saved_session(match, connection, join);
 }
 
 static SessionPass pass_of(const Connection *connection)
@@ -204,6 +233,8 @@ EarshotStatus admission_join(Match *match, Connection *connection, const JoinReq
     if (!session) {
         return EARSHOT_SERVER_FULL;
     }
+    session->claim = claim_of(connection, &join);
+    session->is_unclaimed = false;
     returning_note_return(match, &join);
     attach(match, connection, session, resumed);
     welcome(match, session, &request->receipt, resumed, is_new_client);

@@ -5,14 +5,18 @@
 
 #include <assert.h>
 
-DirectoryEntry *directory_add(Match *match, ActorId actor)
+DirectoryEntry *directory_add_as(Match *match, ActorId actor, EarshotId id)
 {
     DirectoryEntry *entry = rows_insist(&match->entries, actor);
-    if (!entry->id) {
-        entry->id = EARSHOT_FIRST_SERVER_ID | ++match->last_id;
-        ((IdRow *)rows_insist(&match->server_ids, entry->id))->actor = actor;
-    }
+    entry->id = id;
+    ((IdRow *)rows_insist(&match->server_ids, id))->actor = actor;
     return entry;
+}
+
+DirectoryEntry *directory_add(Match *match, ActorId actor)
+{
+    DirectoryEntry *entry = directory_find(match, actor);
+    return entry ? entry : directory_add_as(match, actor, EARSHOT_FIRST_SERVER_ID | ++match->last_id);
 }
 
 void directory_drop(Match *match, ActorId actor)

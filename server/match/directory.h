@@ -8,6 +8,7 @@ typedef struct Placing {
     const Session *by;        // whose serials these are, or null
     uint32_t spawned, placed; // the second may be a teleport's
     bool is_unposed;          // since a host spawned it
+    bool is_as_saved;         // nothing has posed it since a load, so its count of teleports is not known
 } Placing;
 
 // An actor, as clients know it.
@@ -30,6 +31,8 @@ typedef struct IdRow {
 
 // An entry lasts until the actor's removal has been published. Adding or dropping one moves the others.
 DirectoryEntry *directory_add(Match *match, ActorId actor);
+// Neither the actor nor the id has one yet.
+DirectoryEntry *directory_add_as(Match *match, ActorId actor, EarshotId id);
 void directory_drop(Match *match, ActorId actor);
 
 static inline DirectoryEntry *directory_find(const Match *match, ActorId actor)

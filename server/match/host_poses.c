@@ -4,6 +4,9 @@
 #include "match/directory.h"
 #include "match/receipts.h"
 
+// A first pose after a load that is farther than this from the saved one is a teleport.
+#define STRIDE_M 2.0F
+
 void host_poses_note_placing(const IngestRequest *request, ActorId actor, bool is_spawn)
 {
     Session *session = request->session;
@@ -31,7 +34,9 @@ static void apply_in_order(Match *match, const Session *session, DirectoryEntry 
     if (is_outdated && placing->is_unposed && serial_is_after(placing->spawned, pose.serial)) {
         return; // it was meant for whoever had the id before
     }
-    bool teleports = !is_outdated && (pose.teleports != entry->teleports || (has_waited && placing->is_unposed));
+    bool jumps = placing->is_as_saved ? vec3_distance(from_wire(pose.at), sim_actor(match->sim, actor)->at) > STRIDE_M
+                                      : pose.teleports != entry->teleports;
+    bool teleports = !is_outdated && (jumps || (has_waited && placing->is_unposed));
     if (is_outdated) { // the stance is still news
         pose.at = to_wire(sim_actor(match->sim, actor)->at);
         pose.facing = (EarshotVec3){0};

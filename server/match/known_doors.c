@@ -147,3 +147,12 @@ void known_doors_withdraw(Session *session, const PlayerView *view)
         replica_remove(&session->connection->replica, RECORD_KNOWN_DOOR, state_key_with_name(view->id, door));
     }
 }
+
+void known_doors_watch_all(Match *match)
+{
+    for (uint32_t door = 0; door < sim_level(match->sim)->def->doors.count; door++) {
+        match->relevancy->door_has_changed[door] = true;
+        spatial_hash_add(match->relevancy->places[LOOK_FOR_DOORS], door, def_of(match, door)->box.centre);
+    }
+    spatial_hash_build(match->relevancy->places[LOOK_FOR_DOORS]);
+}

@@ -6,6 +6,8 @@
 
 // Before a tick is published: from now on players look for the doors that have changed.
 void known_doors_note_changes(Match *match);
+// After a load, when any of them may have.
+void known_doors_watch_all(Match *match);
 
 bool known_door_is_stale(const Match *match, const PlayerView *view, uint32_t door);
 // Either has the door brought up to date in this tick. One that is heard is followed to the end of its swing.

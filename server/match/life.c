@@ -39,7 +39,7 @@ Match *match_create(Sim *sim, const MatchOptions *options, MessageSink sink)
     return match;
 }
 
-void match_begin(Match *match, Sim *sim)
+void match_take_sim(Match *match, Sim *sim)
 {
     assert(!match->sim);
     match->sim = sim;
@@ -48,6 +48,11 @@ void match_begin(Match *match, Sim *sim)
     match->entries = rows_create(MATCH_ALLOCATOR, sizeof(DirectoryEntry), UINT32_MAX);
     match->server_ids = rows_create(MATCH_ALLOCATOR, sizeof(IdRow), UINT32_MAX);
     match->random = random_stream(sim_config(sim)->seed, UINT64_MAX);
+}
+
+void match_begin(Match *match, Sim *sim)
+{
+    match_take_sim(match, sim);
     for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));) {
         directory_add(match, actor->id);
     }

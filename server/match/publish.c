@@ -13,6 +13,13 @@
 
 #define JOIN_LIMIT_S 10.0
 #define RESUME_LIMIT_S 15.0
+#define SAVED_PLAYER_LIMIT_S 120.0 // from the load; its game has a level to load too
+
+// A host's actors are the match, so a saved host has all the time that it needs.
+static double patience_s(const Session *session)
+{
+    return !session->is_unclaimed ? RESUME_LIMIT_S : is_player(session) ? SAVED_PLAYER_LIMIT_S : INFINITY;
+}
 
 static void end_overdue(Match *match)
 {
@@ -24,7 +31,7 @@ static void end_overdue(Match *match)
     }
     for (uint32_t i = match->sessions.count; i-- > 0;) {
         Session *session = match->sessions.items[i];
-        if (!session->connection && match->now_s - session->abandoned_s > RESUME_LIMIT_S) {
+        if (!session->connection && match->now_s - session->abandoned_s > patience_s(session)) {
             session_end(match, session);
         }
     }

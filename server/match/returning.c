@@ -14,7 +14,9 @@ typedef struct ReturningClient {
 // How many of them still count, where each does for so long.
 static uint32_t count_within(const Match *match, double seconds)
 {
-    return !match->sim || sim_time_s(match->sim) < seconds ? match->returning.count : 0;
+    return !match->sim || (double)sim_steps(match->sim) < seconds * sim_config(match->sim)->tick_hz
+               ? match->returning.count
+               : 0;
 }
 
 static ReturningClient *find(const Match *match, const Join *join)
@@ -72,6 +74,17 @@ bool returning_have_token(const Match *match, const Key *secret)
 {
     for (uint32_t i = 0; i < count_within(match, EXPECTED_S); i++) {
         if (key_equals(&match->returning.items[i].secret, secret)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool returning_have_claim(const Match *match, const Claim *claim)
+{
+    for (uint32_t i = 0; i < count_within(match, EXPECTED_S); i++) {
+        const ReturningClient *client = &match->returning.items[i];
+        if (client->is_awaited && client_hash(&client->join) == claim->client) {
             return true;
         }
     }

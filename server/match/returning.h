@@ -12,3 +12,5 @@ void returning_forget(Match *match);
 
 bool returning_have_token(const Match *match, const Key *secret);
 bool returning_have_client(const Match *match, const Join *join);
+// Whether the very client that a saved session had is on its way.
+bool returning_have_claim(const Match *match, const Claim *claim);

@@ -50,6 +50,16 @@ static ActorId spawn_player(Match *match, const Join *join)
     return actor;
 }
 
+Session *session_create(Match *match, const Join *join)
+{
+    Session *session = NEW(Session);
+    *session = (Session){.join = *join,
+                         .own_ids = rows_create(MATCH_ALLOCATOR, sizeof(IdRow), UINT32_MAX),
+                         .views = rows_create(MATCH_ALLOCATOR, sizeof(PlayerView), UINT32_MAX)};
+    ARRAY_PUSH(&match->sessions, session);
+    return session;
+}
+
 Session *session_begin(Match *match, const Join *join, const SessionPass *pass, ActorId lent)
 {
     ActorId actor = NO_ACTOR;
@@ -59,14 +69,10 @@ Session *session_begin(Match *match, const Join *join, const SessionPass *pass, 
             return NULL;
         }
     }
-    Session *session = NEW(Session);
-    *session = (Session){.join = *join,
-                         .pass = *pass,
-                         .actor = actor,
-                         .borrowed = lent != NO_ACTOR,
-                         .own_ids = rows_create(MATCH_ALLOCATOR, sizeof(IdRow), UINT32_MAX),
-                         .views = rows_create(MATCH_ALLOCATOR, sizeof(PlayerView), UINT32_MAX)};
-    ARRAY_PUSH(&match->sessions, session);
+    Session *session = session_create(match, join);
+    session->pass = *pass;
+    session->actor = actor;
+    session->borrowed = lent != NO_ACTOR;
     if (actor != NO_ACTOR) {
         directory_give(match, actor, session, EARSHOT_SELF, true);
         fair_play_note_arrival(match, session);
@@ -172,7 +178,8 @@ void session_welcome(Match *match, Session *session, bool resumed)
                                 .tick_hz = sim_config(match->sim)->tick_hz,
                                 .resumed = resumed,
                                 .run = match->run,
-                                .resets = (uint32_t)match->counts.resets};
+                                .resets = (uint32_t)match->counts.resets,
+                                .loaded = sim_is_loaded(match->sim)};
     const Actor *actor = sim_actor(match->sim, session->actor);
     if (actor) {
         welcome.at = to_wire(actor->at);

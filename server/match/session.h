@@ -29,13 +29,21 @@ typedef struct Receipts {
     ARRAY(struct KeptRejection) rejections; // that the host may not have had
 } Receipts;
 
+// By which a client is known after a load.
+typedef struct Claim {
+    uint64_t client;  // a hash of its identity, which is a secret
+    bool is_verified; // a token or the game vouched for its name
+} Claim;
+
 struct Session {
     Connection *connection; // null while it waits for its client to come back
     double abandoned_s;
     double heard_s; // on the state channel
     Join join;      // with what the token grants
     SessionPass pass;
-    bool has_spoken; // since it joined, so its client has been welcomed
+    Claim claim;
+    bool is_unclaimed; // it comes from a save, and has yet to have a client
+    bool has_spoken;   // since it joined, so its client has been welcomed
     Receipts receipts;
     ActorId actor; // a player's
     uint32_t place_key;
@@ -53,11 +61,22 @@ static inline bool is_same_client(const Join *a, const Join *b)
     return memcmp(a->identity, b->identity, sizeof a->identity) == 0;
 }
 
+static inline uint64_t client_hash(const Join *join)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < sizeof join->identity; i++) {
+        hash = hash_u64(hash + join->identity[i]);
+    }
+    return hash;
+}
+
 static inline bool is_player(const Session *session)
 {
     return session->join.role == EARSHOT_ROLE_PLAYER;
 }
 
+// Without actors.
+Session *session_create(Match *match, const Join *join);
 // Null where the world has no room for the player. `lent` may be NO_ACTOR.
 Session *session_begin(Match *match, const Join *join, const SessionPass *pass, ActorId lent);
 // Removes its actors. It has no connection by now.

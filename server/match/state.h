@@ -66,3 +66,6 @@ static inline void *rows_insist(Rows *rows, uint64_t key)
 {
     return insist(rows_find_or_add(rows, key));
 }
+
+// As match_begin(), but the actors get no ids yet.
+void match_take_sim(Match *match, Sim *sim);

@@ -69,7 +69,7 @@ static void note_step(Comparer *comparer)
         if (event->kind == EVENT_SPAWNED) {
             learn_name(&comparer->replayed, event->spawned.actor, sim_actor_name(comparer->sim, event->spawned.actor));
         }
-        note_event(&comparer->replayed, sim_tick(comparer->sim), event);
+        note_event(&comparer->replayed, sim_steps(comparer->sim), event);
     }
 }
 
@@ -84,7 +84,7 @@ static bool watch(void *user, const Record *record)
         ARRAY_PUSH(&comparer->waiting, record->event);
     } else if (record->kind == STATE_TICK_END) {
         for (uint32_t i = 0; i < comparer->waiting.count; i++) {
-            note_event(&comparer->recorded, sim_tick(comparer->sim), &comparer->waiting.items[i]);
+            note_event(&comparer->recorded, sim_steps(comparer->sim), &comparer->waiting.items[i]);
         }
         comparer->waiting.count = 0;
     }

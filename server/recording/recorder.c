@@ -5,6 +5,7 @@
 #include "recording/format/stored_world.h"
 #include "recording/provenance.h"
 #include "recording/sampler.h"
+#include "recording/stored_save.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -122,6 +123,10 @@ static void write_opening(Recorder *recorder, const LoadedWorld *world)
     write_text(&recorder->writer, CHUNK_HEAD, stored_world_json_text(head_of(recorder, world, &arena)));
     write_text(&recorder->writer, CHUNK_WORLD, stored_world_text(world));
     stored_meshes_write(&recorder->writer, world->def);
+    Error error;
+    if (sim_is_loaded(recorder->sim) && !stored_save_write(&recorder->writer, recorder->sim, world, &error)) {
+        fail(recorder, error.message);
+    }
     chunk_write(&recorder->writer, CHUNK_START, 0, NULL, 0);
     check(recorder, recorder->writer.failure);
     arena_free(&arena);
@@ -150,7 +155,7 @@ static void on_command(void *user, const Command *command)
 void recorder_start(Recorder *recorder, Sim *sim, const LoadedWorld *world, const RecorderOptions *options)
 {
     assert(!recorder->sim);
-    assert(sim_tick(sim) == 0); // a replay starts from a new simulation
+    assert(sim_steps(sim) == 0); // a replay starts from a new simulation, or one that was just loaded
     recorder->sim = sim;
     recorder->options = *options;
     recorder->sampler = sampler_create(sim);
@@ -176,7 +181,7 @@ void recorder_tick(Recorder *recorder)
     if (recorder->has_failed) {
         return;
     }
-    uint64_t tick = sim_tick(recorder->sim);
+    uint64_t tick = sim_steps(recorder->sim);
     uint64_t tick_hz = sim_config(recorder->sim)->tick_hz;
     sampler_take(recorder->sampler, &recorder->batch);
     if (tick % (DIGEST_EVERY_S * tick_hz) == 0) {
@@ -260,7 +265,7 @@ static bool release(Recorder *recorder, bool keeps_file, Error *error)
 
 bool recorder_close(Recorder *recorder, Error *error)
 {
-    return release(recorder, recorder->sim && sim_tick(recorder->sim) > 0, error);
+    return release(recorder, recorder->sim && sim_steps(recorder->sim) > 0, error);
 }
 
 void recorder_discard(Recorder *recorder)

@@ -3,6 +3,8 @@
 #include "recording/format/stored_world.h"
 #include "recording/recorder.h"
 #include "recording/state.h"
+#include "recording/stored_save.h"
+#include "sim/saving/saving.h"
 
 // In a world with other NPCs, the same actor has another id.
 typedef struct Alias {
@@ -39,15 +41,48 @@ static uint32_t own_actors(const WorldDef *world)
     return world->npcs.count + world->props.count;
 }
 
-static Sim *create_sim(const Recording *recording, const ReplayOptions *options, Error *error)
+// Each actor of the save keeps its generation, in whichever slot this world gives it.
+static void alias_the_saved(Replay *replay, const Sim *sim, const IdArray *slots)
 {
+    ActorId *by_slot = NEW_ARRAY(ActorId, sim_config(sim)->max_actors);
+    for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));) {
+        by_slot[actor_index(actor->id)] = actor->id;
+    }
+    for (uint32_t slot = 0; slot < slots->count; slot++) {
+        ActorId here = by_slot[slots->items[slot]];
+        replay->aliases[slot] = (Alias){here - actor_index(here) + slot, here};
+    }
+    free(by_slot);
+}
+
+static Sim *load_sim(Replay *replay, Bytes save, const SimConfig *config, Error *error)
+{
+    const LoadedWorld *world = replay->options.world;
+    Archive *archive = archive_open(save.items, save.count, world->bake_digest, error);
+    Sim *sim = archive ? sim_load(world->def, &world->level, config, archive, error) : NULL;
+    if (sim) {
+        alias_the_saved(replay, sim, &archive_scope(archive)->slots);
+    }
+    archive_close(archive);
+    return sim;
+}
+
+static Sim *create_sim(Replay *replay, Error *error)
+{
+    Recording *recording = replay->recording;
+    const ReplayOptions *options = &replay->options;
     SimConfig config = recording->info.config;
     uint32_t before = own_actors(recording->world->def);
     config.max_actors =
         min_u32(config.max_actors + max_u32(own_actors(options->world->def), before) - before, SIM_MAX_ACTORS);
     config.workers = options->workers;
     config.explain = options->explain;
-    return sim_create(options->world->def, &options->world->level, &config, error);
+    Bytes save = {0};
+    Sim *sim = !stored_save_read(recording, &save, error) ? NULL
+               : save.count > 0                           ? load_sim(replay, save, &config, error)
+                                : sim_create(options->world->def, &options->world->level, &config, error);
+    ARRAY_FREE(&save);
+    return sim;
 }
 
 Replay *replay_create(Recording *recording, const ReplayOptions *options, Error *error)
@@ -55,13 +90,15 @@ Replay *replay_create(Recording *recording, const ReplayOptions *options, Error 
     Replay *replay = NEW(Replay);
     *replay = (Replay){recording, *options, .aliases = NEW_ARRAY(Alias, SIM_MAX_ACTORS)};
     replay->records = (RecordCursor){recording, .decoder = decoder_create(recording->head, options->world, error)};
-    replay->sim = replay->records.decoder ? create_sim(recording, options, error) : NULL;
+    replay->sim = replay->records.decoder ? create_sim(replay, error) : NULL;
     if (!replay->sim) {
         replay_destroy(replay);
         return NULL;
     }
-    alias_by_name(replay, "npcs", 0, 0);
-    alias_by_name(replay, "props", recording->world->def->npcs.count, options->world->def->npcs.count);
+    if (!sim_is_loaded(replay->sim)) {
+        alias_by_name(replay, "npcs", 0, 0);
+        alias_by_name(replay, "props", recording->world->def->npcs.count, options->world->def->npcs.count);
+    }
     if (options->copy) {
         recorder_start(options->copy, replay->sim, options->world,
                        &(RecorderOptions){recording->info.started, true, options->what_if});
@@ -85,7 +122,7 @@ void replay_destroy(Replay *replay)
 static void refuse(Replay *replay, const Error *reason)
 {
     if (replay->refusals.count++ == 0) {
-        replay->refusals.first_tick = sim_tick(replay->sim) + 1;
+        replay->refusals.first_tick = sim_steps(replay->sim) + 1;
         replay->refusals.first = *reason;
     }
 }

@@ -27,6 +27,9 @@ Sampler *sampler_create(const Sim *sim)
     for (EventKind kind = 0; kind < EVENT_KIND_COUNT; kind++) {
         sampler->event_sizes[kind] = is_event_recorded(kind) ? (uint32_t)event_table(kind)->struct_size : 0;
     }
+    for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));) { // no event tells of those in a save
+        sampler->slots[actor_index(actor->id)].has_news = true;
+    }
     return sampler;
 }
 
@@ -172,7 +175,7 @@ void sampler_take(Sampler *sampler, Batch *batch)
     batch_add(batch, STATE_STEP, &(TickRecord){0}, sizeof(TickRecord));
     take_events(sampler, batch);
     DigestRecord poses = digest_record(take_actors(sampler, batch));
-    if ((sim_tick(sampler->sim) - 1) % sampler_keyframe_ticks(sampler->sim) == 0) {
+    if ((sim_steps(sampler->sim) - 1) % sampler_keyframe_ticks(sampler->sim) == 0) {
         take_scenery(sampler, batch);
     }
     batch_add(batch, STATE_TICK_END, &poses, sizeof poses);

@@ -123,7 +123,7 @@ static bool agrees(Verifier *verifier, const Record *record)
     const Sim *sim = replay_sim(verifier->replay);
     const Refusals *refusals = replay_refusals(verifier->replay);
     Verdict *verdict = verifier->verdict;
-    verdict->tick = refusals->count > 0 ? refusals->first_tick : sim_tick(sim);
+    verdict->tick = refusals->count > 0 ? refusals->first_tick : sim_steps(sim);
     if (refusals->count > 0) {
         return FAIL(&verdict->how, "a recorded command is refused: %s", refusals->first.message);
     }

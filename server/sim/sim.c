@@ -113,6 +113,16 @@ uint64_t sim_tick(const Sim *sim)
     return sim->tick;
 }
 
+uint64_t sim_steps(const Sim *sim)
+{
+    return sim->tick - sim->loaded_tick;
+}
+
+bool sim_is_loaded(const Sim *sim)
+{
+    return sim->is_loaded;
+}
+
 double sim_time_s(const Sim *sim)
 {
     return sim->now_s;

@@ -83,7 +83,9 @@ typedef struct SimCounts {
     uint64_t ears_shed, glances_shed; // pairs of a sound and a listener, and of an NPC and a stranger
 } SimCounts;
 
-uint64_t sim_tick(const Sim *sim); // steps so far
+uint64_t sim_tick(const Sim *sim);  // steps so far
+uint64_t sim_steps(const Sim *sim); // the same, but for those before it was loaded
+bool sim_is_loaded(const Sim *sim);
 double sim_time_s(const Sim *sim);
 const SimConfig *sim_config(const Sim *sim);
 int32_t sim_strain(const Sim *sim);

@@ -25,6 +25,8 @@ struct Sim {
     const Level *level;
     SimConfig config;
     uint64_t tick;
+    uint64_t loaded_tick;
+    bool is_loaded;
     double now_s;
     float tick_s;
     int32_t strain;

@@ -1,4 +1,4 @@
-add_library(earshot_saving_support STATIC saves.c tree.c workload.c)
+add_library(earshot_saving_support STATIC game.c saves.c tree.c workload.c)
 target_link_libraries(earshot_saving_support PUBLIC earshot_network_support)
 
 earshot_test_programs(saving earshot_saving_support)

@@ -46,7 +46,7 @@ static void print_reason(const ReasonPrinter *printer, const Event *event)
     }
     if (*line.message) {
         line = sanitize_line(line.message);
-        printf("%8.2f s  %s\n", sim_time_s(printer->sim), line.message);
+        printf("%8.2f s  %s\n", (double)sim_steps(printer->sim) / sim_config(printer->sim)->tick_hz, line.message);
     }
 }
 

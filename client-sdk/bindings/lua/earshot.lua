@@ -381,7 +381,7 @@ typedef struct { uint32_t variants; uint32_t bank; float gain_db; float delay_ms
     EarshotCurve curves[6]; } EarshotLayer;
 typedef struct { uint32_t size; uint32_t layer_count; EarshotLayer layers[8]; } EarshotRecipe;
 typedef struct { uint32_t size; uint32_t role; uint32_t team; uint32_t tick_hz; uint32_t resumed; EarshotVec3 at;
-    EarshotVec3 facing; uint32_t run; uint32_t restored; uint32_t resets; } EarshotConnected;
+    EarshotVec3 facing; uint32_t run; uint32_t restored; uint32_t resets; uint32_t loaded; } EarshotConnected;
 typedef struct { uint32_t size; EarshotStatus reason; } EarshotEnded;
 typedef struct { uint32_t size; EarshotStatus reason; char command[32]; char detail[192]; uint32_t subject; }
     EarshotRejected;
@@ -580,6 +580,9 @@ EarshotStatus earshot_server_step(EarshotServer *server, double elapsed_s);
 EarshotStatus earshot_server_reset(EarshotServer *server);
 EarshotStatus earshot_server_stop(EarshotServer *server);
 EarshotStatus earshot_server_get_info(const EarshotServer *server, EarshotServerInfo *info);
+EarshotStatus earshot_server_save(EarshotServer *server, uint8_t *bytes, uint32_t capacity, uint32_t *length,
+    EarshotReason *reason);
+EarshotStatus earshot_server_load(EarshotServer *server, const uint8_t *bytes, uint32_t length, EarshotReason *reason);
 EarshotStatus earshot_connect_local(EarshotClient *client, EarshotServer *server);
 EarshotStatus earshot_server_listen(EarshotServer *server, const char *address, uint16_t port, EarshotReason *reason);
 EarshotStatus earshot_server_set_keys(EarshotServer *server, const char *keys, EarshotReason *reason);
@@ -1356,6 +1359,7 @@ earshot.Recipe = constructor("EarshotRecipe", SIZED)
 ---@field run integer
 ---@field restored integer
 ---@field resets integer
+---@field loaded integer
 
 ---@type fun(fields: table?): earshot.Connected
 earshot.Connected = constructor("EarshotConnected", SIZED)
@@ -2685,6 +2689,28 @@ end
 function Server:get_info(info)
     info = info or earshot.ServerInfo()
     return outcome(S.earshot_server_get_info(self.handle, info), info)
+end
+
+---The whole match, with all that clients have flushed so far. The bytes open on any platform, in any later version, and
+---after a patch of the world. With EARSHOT_TOO_SMALL, `length` is the capacity that is needed; `bytes` may be null
+---where `capacity` is 0.
+---@return string?, string? why, integer? status
+function Server:save()
+    local reason = earshot.Reason()
+    return written(function(bytes, capacity, length) return S.earshot_server_save(self.handle, bytes, capacity, length,
+        reason) end, reason)
+end
+
+---Replaces the match by a saved one. The level has to be ready. Safe for any bytes: those that are damaged, or of a
+---newer version, give EARSHOT_BAD_DATA and change nothing. Each client gets EARSHOT_EVENT_RECONNECTING, and then
+---EARSHOT_EVENT_CONNECTED with `loaded` 1; commands in between are lost. One with the role and the name that a client
+---had in the save gets its actors and their ids back, and `resumed` 1, in a new process too. The match waits up to 2 s
+---for them.
+---@param bytes string
+---@return true?, string? why, integer? status
+function Server:load(bytes)
+    local reason = earshot.Reason()
+    return outcome(S.earshot_server_load(self.handle, bytes, #bytes, reason), true, reason)
 end
 
 ---In this process, with no socket. It needs no token, takes the role in its options, and never times out. It is

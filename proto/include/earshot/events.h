@@ -54,7 +54,8 @@ typedef struct EarshotConnected {
     EarshotVec3 facing;
     uint32_t run;      // a random number, new each time that the server starts
     uint32_t restored; // 1 or 0: they are there because the SDK has restored them
-    uint32_t resets;   // of the match, in this run
+    uint32_t resets;   // of the match, in this run; a load counts as one
+    uint32_t loaded;   // 1 or 0: the match began from a save
 } EarshotConnected;
 
 typedef struct EarshotEnded {

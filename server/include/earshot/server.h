@@ -107,6 +107,21 @@ typedef struct EarshotServerInfo {
 
 EARSHOT_API EarshotStatus earshot_server_get_info(const EarshotServer *server, EarshotServerInfo *info);
 
+// ---- Saving ----
+
+// The whole match, with all that clients have flushed so far. The bytes open on any platform, in any later version,
+// and after a patch of the world. With EARSHOT_TOO_SMALL, `length` is the capacity that is needed; `bytes` may be null
+// where `capacity` is 0.
+EARSHOT_API EarshotStatus earshot_server_save(EarshotServer *server, uint8_t *bytes, uint32_t capacity,
+                                              uint32_t *length, EarshotReason *reason);
+// Replaces the match by a saved one. The level has to be ready. Safe for any bytes: those that are damaged, or of a
+// newer version, give EARSHOT_BAD_DATA and change nothing.
+// Each client gets EARSHOT_EVENT_RECONNECTING, and then EARSHOT_EVENT_CONNECTED with `loaded` 1; commands in between
+// are lost. One with the role and the name that a client had in the save gets its actors and their ids back, and
+// `resumed` 1, in a new process too. The match waits up to 2 s for them.
+EARSHOT_API EarshotStatus earshot_server_load(EarshotServer *server, const uint8_t *bytes, uint32_t length,
+                                              EarshotReason *reason);
+
 // ---- Clients. One server may have all three kinds at once. ----
 
 // In this process, with no socket. It needs no token, takes the role in its options, and never times out. It is

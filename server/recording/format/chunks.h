@@ -19,6 +19,7 @@ typedef enum ChunkKind {
     CHUNK_VERTICES = CHUNK_TAG('V', 'E', 'R', 'T'),
     CHUNK_TRIANGLES = CHUNK_TAG('T', 'R', 'I', 'S'),
     CHUNK_PART = CHUNK_TAG('P', 'A', 'R', 'T'),
+    CHUNK_SAVE = CHUNK_TAG('S', 'A', 'V', 'E'),
     CHUNK_START = CHUNK_TAG('P', 'L', 'A', 'Y'),
     CHUNK_RECORDS = CHUNK_TAG('R', 'E', 'C', 'S'),
     CHUNK_SETTINGS = CHUNK_TAG('T', 'U', 'N', 'E'),

@@ -74,6 +74,8 @@ static void archive_clock(Sim *sim, Archive *archive)
         NOT_SAVED(world),
         NOT_SAVED(level),
         NOT_SAVED(config),
+        NOT_SAVED(loaded_tick),
+        NOT_SAVED(is_loaded),
         NOT_SAVED(now_s),
         NOT_SAVED(tick_s),
         NOT_SAVED(is_shared),
@@ -125,6 +127,8 @@ Sim *sim_load(const WorldDef *world, const Level *level, const SimConfig *config
     ArchiveGroup outer = archive_enter(archive, "simulation");
     archive_clock(sim, archive);
     archive_scope(archive)->now_s = sim->now_s = (double)sim->tick / sim->config.tick_hz;
+    sim->loaded_tick = sim->tick;
+    sim->is_loaded = true;
     saving_map_slots(sim, archive);
     sim_create_parts(sim, level);
     parts_archive(sim, archive);

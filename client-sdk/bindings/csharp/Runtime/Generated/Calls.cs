@@ -861,6 +861,30 @@ namespace Earshot
                 return Finish(Native.earshot_server_get_info(Handle, infoPinned));
         }
 
+        /// <summary>The whole match, with all that clients have flushed so far. The bytes open on any platform, in any
+        /// later version, and after a patch of the world. With EARSHOT_TOO_SMALL, `length` is the capacity that is
+        /// needed; `bytes` may be null where `capacity` is 0.</summary>
+        public EarshotStatus Save(Span<byte> bytes, out int length, out string reason)
+        {
+            length = 0;
+            var said = default(EarshotReason);
+            fixed (byte* bytesPinned = &MemoryMarshal.GetReference(bytes))
+            fixed (int* lengthPinned = &length)
+                return Finish(Native.Explained(Native.earshot_server_save(Handle, bytesPinned, (uint)bytes.Length, (uint*)lengthPinned, &said), &said, out reason));
+        }
+
+        /// <summary>Replaces the match by a saved one. The level has to be ready. Safe for any bytes: those that are
+        /// damaged, or of a newer version, give EARSHOT_BAD_DATA and change nothing. Each client gets
+        /// EARSHOT_EVENT_RECONNECTING, and then EARSHOT_EVENT_CONNECTED with `loaded` 1; commands in between are lost.
+        /// One with the role and the name that a client had in the save gets its actors and their ids back, and
+        /// `resumed` 1, in a new process too. The match waits up to 2 s for them.</summary>
+        public EarshotStatus Load(ReadOnlySpan<byte> bytes, out string reason)
+        {
+            var said = default(EarshotReason);
+            fixed (byte* bytesPinned = &MemoryMarshal.GetReference(bytes))
+                return Finish(Native.Explained(Native.earshot_server_load(Handle, bytesPinned, (uint)bytes.Length, &said), &said, out reason));
+        }
+
         /// <summary>Over UDP, for earshot_connect(). `address` is IPv4: null for this machine alone, or "0.0.0.0" for
         /// every network. A `port` of 0 lets the system choose. Without keys, anybody who can reach the port may join
         /// as a player.</summary>

@@ -380,6 +380,12 @@ namespace Earshot
         internal static extern EarshotStatus earshot_server_get_info(IntPtr server, EarshotServerInfo* info);
 
         [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_save(IntPtr server, byte* bytes, uint capacity, uint* length, EarshotReason* reason);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_load(IntPtr server, byte* bytes, uint length, EarshotReason* reason);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern EarshotStatus earshot_connect_local(IntPtr client, IntPtr server);
 
         [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -649,8 +649,11 @@ namespace Earshot
         private uint restored;
         /// <summary>they are there because the SDK has restored them</summary>
         public bool Restored { get => restored != 0; set => restored = value ? 1u : 0u; }
-        /// <summary>of the match, in this run</summary>
+        /// <summary>of the match, in this run; a load counts as one</summary>
         public uint Resets;
+        private uint loaded;
+        /// <summary>the match began from a save</summary>
+        public bool Loaded { get => loaded != 0; set => loaded = value ? 1u : 0u; }
     }
 
     [StructLayout(LayoutKind.Sequential)]
