@@ -27,7 +27,7 @@ function(earshot_test_programs group)
   endforeach()
 endfunction()
 
-foreach(folder unit layers scenes audio network e2e load sdk recording saving compat fuzz)
+foreach(folder unit layers scenes audio network e2e load sdk recording saving library compat fuzz)
   add_subdirectory(${folder})
 endforeach()
 # These load the SDK into programs that are not built with the sanitizers, or do not use it at all.

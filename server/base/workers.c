@@ -7,7 +7,7 @@ uint32_t workers_count(const Workers *workers)
 
 void workers_run(Workers *workers, uint32_t item_count, WorkerJob *job, void *context)
 {
-    if (workers_count(workers) > 1 && item_count > 1) {
+    if (workers) {
         workers->run(workers, item_count, job, context);
         return;
     }

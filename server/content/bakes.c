@@ -3,6 +3,8 @@
 #include "level/rays.h"
 #include "os/worker_pool.h"
 
+#include <string.h>
+
 typedef struct Baking {
     Level *level;
     const NavSettings *body;
@@ -14,6 +16,8 @@ typedef struct Baking {
     Cache cache;
     bool cached;
     Error *cache_trouble;
+    BakeBlobList shipped;
+    LevelBakes *bakes; // null while retuning
 } Baking;
 
 typedef struct BakePart {
@@ -159,18 +163,36 @@ static bool bake_part(Baking *baking, const BakePart *part, Digest key, BakeStor
     return part->open(baking->level, baked->bytes, baked->size, error);
 }
 
+static bool open_shipped(Baking *baking, const BakePart *part, BakeBlob *blob)
+{
+    for (const BakeBlob *shipped = baking->shipped.items; shipped < END_OF(baking->shipped); shipped++) {
+        if (memcmp(&shipped->key, &blob->key, sizeof blob->key) == 0 && strcmp(shipped->kind, blob->kind) == 0) {
+            *blob = *shipped;
+            return part->open(baking->level, blob->bytes, blob->size, &(Error){0});
+        }
+    }
+    return false;
+}
+
 static bool load_part(Baking *baking, const BakePart *part, BakeStorage *storage, BakeReport *report, Error *error)
 {
-    Digest key = part->key(baking);
-    report->was_cached = open_cached(baking, part, key, &storage->mapped);
-    if (!report->was_cached && !bake_part(baking, part, key, storage, error)) {
+    BakeBlob blob = {part->kind, .key = part->key(baking)};
+    bool is_shipped = open_shipped(baking, part, &blob);
+    report->was_cached = is_shipped || open_cached(baking, part, blob.key, &storage->mapped);
+    if (!report->was_cached && !bake_part(baking, part, blob.key, storage, error)) {
         return false;
     }
-    const Baked *unstored = &storage->unstored;
     report->is_stored = storage->mapped.bytes != NULL;
-    report->size = report->is_stored ? storage->mapped.size : unstored->size;
-    storage->checksum =
-        report->is_stored ? storage->mapped.checksum : digest_more((Digest){0}, unstored->bytes, unstored->size);
+    if (!is_shipped) {
+        blob.bytes = report->is_stored ? storage->mapped.bytes : storage->unstored.bytes;
+        blob.size = report->is_stored ? storage->mapped.size : storage->unstored.size;
+    }
+    report->size = blob.size;
+    storage->checksum = report->is_stored ? storage->mapped.checksum : digest_more((Digest){0}, blob.bytes, blob.size);
+    if (baking->bakes) {
+        ARRAY_PUSH(&baking->bakes->blobs, blob);
+        baking->bakes->lacked_shipped |= !is_shipped;
+    }
     return true;
 }
 
@@ -188,7 +210,10 @@ static bool baking_start(Baking *baking, const WorldDef *def, const WorldOptions
             ARRAY_PUSH(&baking->zones, (AbsorptionZone){zone->zone.box, zone->absorption_scale});
         }
     }
-    return cache_from_environment(&baking->scratch, &baking->cache, error);
+    baking->shipped = options->shipped;
+    bool has_cache = !baking->cached || cache_from_environment(&baking->scratch, &baking->cache, error);
+    baking->cache.folder = options->cache_folder ? options->cache_folder : baking->cache.folder;
+    return has_cache;
 }
 
 static void baking_end(Baking *baking)
@@ -222,13 +247,16 @@ bool bakes_load(LoadedWorld *world, const NavSettings *body, const WorldOptions 
         return true;
     }
     level->rays = level->rays ? level->rays : rays_create(level->def, error);
-    Baking baking = {.level = level, .body = body, .cache_trouble = &bakes->cache_trouble};
+    Baking baking = {.level = level, .body = body, .cache_trouble = &bakes->cache_trouble, .bakes = bakes};
     bool loaded =
         level->rays && baking_start(&baking, world->def, options, error) &&
         (!wants(options, WORLD_ACOUSTICS) || level->acoustic_graph || load_acoustics(&baking, world, bakes, error)) &&
         (!wants(options, WORLD_NAVMESH) || level->navmesh ||
          load_part(&baking, &NAVMESH, &bakes->navmesh, &world->navmesh, error));
     world->bake_digest = bakes->acoustics.checksum.low ^ bakes->reverb.checksum.low ^ bakes->navmesh.checksum.high;
+    world->blobs = (BakeBlobList){bakes->blobs.items, bakes->blobs.count};
+    world->no_cache = options->no_cache;
+    world->cache_folder = options->cache_folder;
     baking_end(&baking);
     return loaded;
 }
@@ -248,6 +276,7 @@ void bakes_free(Level *level, LevelBakes *bakes)
     storage_free(&bakes->acoustics);
     storage_free(&bakes->reverb);
     storage_free(&bakes->navmesh);
+    ARRAY_FREE(&bakes->blobs);
 }
 
 void bakes_retune(const LoadedWorld *world, const WorldDef *before, const WorldDef *after, RetunedReverb *retuned)
@@ -261,7 +290,8 @@ void bakes_retune(const LoadedWorld *world, const WorldDef *before, const WorldD
     old.def = &before->level;
     new.def = &after->level;
     Error error;
-    WorldOptions options = {.bake.workers = workers_create(1)};
+    WorldOptions options = {
+        .bake.workers = workers_create(1), .no_cache = world->no_cache, .cache_folder = world->cache_folder};
     Baking was = {.level = &old, .graph_digest = world->bake_digest};
     Baking is = {.level = &new, .graph_digest = world->bake_digest, .cache_trouble = &error};
     if (baking_start(&was, before, &options, &error) && baking_start(&is, after, &options, &error) &&

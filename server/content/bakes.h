@@ -15,7 +15,9 @@ typedef struct BakeStorage {
 
 typedef struct LevelBakes {
     BakeStorage acoustics, reverb, navmesh;
-    Error cache_trouble; // empty where there was none
+    ARRAY(BakeBlob) blobs; // of those
+    bool lacked_shipped;   // some did not come from WorldOptions.shipped
+    Error cache_trouble;   // empty where there was none
 } LevelBakes;
 
 // Builds what `options` ask for and the level lacks, and fills the world's bake reports and digest.

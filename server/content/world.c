@@ -255,6 +255,13 @@ bool world_add_parts(LoadedWorld *world, const WorldOptions *options, Error *err
         error_prefix(error, "%s: ", world->name);
         return false;
     }
+    if (options->shipped.count > 0 && whole->bakes.lacked_shipped) {
+        warn(whole,
+             text_format(
+                 &whole->arena,
+                 "%s: its bakes are for other settings or another version of Earshot, so the level was baked again",
+                 world->name));
+    }
     char *trouble = whole->bakes.cache_trouble.message;
     if (*trouble) {
         warn(whole, text_format(&whole->arena, "%s; the level will be baked again next time", trouble));
@@ -285,6 +292,17 @@ LoadedWorld *world_load(const WorldSource *source, const WorldOptions *options, 
         warn(world, world->doubt_of_scale.message);
     }
     return &world->loaded;
+}
+
+int32_t world_find_material(const LoadedWorld *world, const char *name)
+{
+    const LevelDef *level = &world->def->level;
+    for (uint32_t i = 0; i < level->materials.count; i++) {
+        if (strcmp(level->materials.items[i].name, name) == 0) {
+            return (int32_t)i;
+        }
+    }
+    return NO_NAME;
 }
 
 void world_free(LoadedWorld *world)

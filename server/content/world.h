@@ -5,6 +5,7 @@
 //     world_free(world);
 #pragma once
 
+#include "content/cache/digest.h"
 #include "content/import/held_mesh.h"
 #include "content/import/report.h"
 #include "content/settings/reader.h"
@@ -28,11 +29,22 @@ typedef enum WorldParts {
     WORLD_ALL = WORLD_ACOUSTICS | WORLD_NAVMESH,
 } WorldParts;
 
+// One bake, under the name that the cache has for it.
+typedef struct BakeBlob {
+    const char *kind;
+    Digest key;
+    const void *bytes;
+    size_t size;
+} BakeBlob;
+
+typedef LIST(const BakeBlob) BakeBlobList;
+
 typedef struct WorldOptions {
     WorldParts parts;
     BakeContext bake;         // without workers, a bake uses every core
     bool no_cache;            // bakes afresh, and stores nothing
-    const char *cache_folder; // null for the usual one
+    const char *cache_folder; // null for the usual one; it outlives the world
+    BakeBlobList shipped;     // looked in before the cache; they outlive the world
     const char *tool;         // the `earshot` program, which reads glTF and FBX; null for the one beside this program
     bool no_tool;             // refuses those files, and so starts no process
     HeldMeshList held_meshes; // read in place of the files that they are named for
@@ -59,6 +71,10 @@ typedef struct LoadedWorld {
     TextList warnings;    // for the user; they hold no control characters
     uint64_t bake_digest; // the same wherever the same bakes are in use
 
+    BakeBlobList blobs; // all those bakes
+    bool no_cache;      // as it was baked, and so for any later bake
+    const char *cache_folder;
+
     bool is_bare_mesh;
     ImportReport geometry; // of the mesh and the boxes
     BakeReport acoustics, navmesh;
@@ -72,4 +88,6 @@ bool world_can_be_baked(const LoadedWorld *world, Error *error);
 // Gives a world without geometry or bakes its own mesh, and then one for each of its parts. Their corners and materials
 // are valid. It takes over their memory, and leaves them empty.
 bool world_adopt_meshes(LoadedWorld *world, Mesh *meshes, Error *error);
+// NO_NAME where it has none.
+int32_t world_find_material(const LoadedWorld *world, const char *name);
 void world_free(LoadedWorld *world);

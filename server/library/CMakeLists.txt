@@ -8,7 +8,7 @@ file(GLOB headers CONFIGURE_DEPENDS ${include_folder}/earshot/*.h)
 include(${PROJECT_SOURCE_DIR}/tools/cmake/ServerLibraries.cmake)
 foreach(library IN LISTS libraries)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${include_folder}>)
-  target_include_directories(${library} INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  set_target_properties(${library} PROPERTIES DEBUG_POSTFIX "")
 endforeach()
 
 add_executable(earshot-example-embedded example/embedded.c)

@@ -33,7 +33,12 @@ static void run_round(Workers *workers, uint32_t item_count, WorkerJob *job, voi
 {
     JobHook hook = ((HookedWorkers *)workers)->hook;
     Round round = {job, context, item_count, .memory = memory_in_use()};
-    hook.run(hook.user, take_items, &round, min_u32(workers->count, item_count));
+    uint32_t count = min_u32(workers->count, item_count);
+    if (count > 1) {
+        hook.run(hook.user, take_items, &round, count);
+    } else {
+        take_items(&round, 0);
+    }
 }
 
 Workers *jobs_create(JobHook hook, uint32_t count)

@@ -85,6 +85,8 @@ void earshot_level_destroy(EarshotLevel *level)
     MemoryHook memory = level->memory;
     USE_MEMORY(&memory);
     world_free(level->world);
+    shipped_bakes_free(&level->shipped);
+    ARRAY_FREE(&level->baked_file);
     for (GivenMesh *given = level->meshes.items; given < END_OF(level->meshes); given++) {
         mesh_free(&given->mesh);
         ARRAY_FREE(&given->materials);
@@ -93,6 +95,20 @@ void earshot_level_destroy(EarshotLevel *level)
     arena_free(&level->arena);
     monitor_destroy(&level->monitor);
     free(level);
+}
+
+EarshotStatus earshot_level_use_baked(EarshotLevel *level, const uint8_t *bytes, uint32_t length)
+{
+    if (!level || (!bytes && length) || length > INT32_MAX) {
+        return EARSHOT_INVALID_ARGUMENT;
+    }
+    if (level->state != EARSHOT_LEVEL_OPEN || level->path || level->meshes.count || level->is_from_bytes) {
+        return EARSHOT_WRONG_STATE;
+    }
+    USE_MEMORY(&level->memory);
+    level->is_from_bytes = true;
+    put_bytes(&level->baked_file, bytes, length);
+    return EARSHOT_OK;
 }
 
 // ---- Triangles ----
@@ -178,7 +194,7 @@ EarshotStatus earshot_level_add_triangles(EarshotLevel *level, const char *part,
         return call_end(EARSHOT_INVALID_ARGUMENT, NULL, reason);
     }
     Error error;
-    if (level->state != EARSHOT_LEVEL_OPEN || level->path) {
+    if (level->state != EARSHOT_LEVEL_OPEN || level->path || level->is_from_bytes) {
         error_set(&error, "a level takes triangles only before its bake, and only where it comes from no file");
         return call_end(EARSHOT_WRONG_STATE, &error, reason);
     }

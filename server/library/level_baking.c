@@ -1,6 +1,7 @@
 // Reads and bakes a level on a thread of its own.
 #include "library/level_state.h"
 
+#include "os/cancellable.h"
 #include "os/thread.h"
 #include "proto/sized.h"
 
@@ -15,21 +16,36 @@ static void note_progress(void *user, const char *stage, float done)
     monitor_leave(&level->monitor);
 }
 
-static bool read_and_bake(EarshotLevel *level)
+static void drop_world(void *context)
 {
-    level->read_unix_s = time(NULL);
-    level->world = level_read_world(level, (WorldOptions){0}, &level->arena, &level->error);
-    if (!level->world || level->is_cancelled) {
-        return false;
-    }
-    Workers *workers = jobs_create(level->jobs, level->threads);
+    EarshotLevel *level = context;
+    world_free(level->world);
+    level->world = NULL;
+}
+
+static void add_bakes(void *context, Workers *workers)
+{
+    EarshotLevel *level = context;
     WorldOptions options = {.parts = WORLD_ALL,
                             .bake = {.workers = workers, .progress = note_progress, .user = level},
                             .no_cache = level->no_cache,
-                            .cache_folder = level->cache_folder};
-    bool is_baked = world_add_parts(level->world, &options, &level->error);
-    jobs_destroy(workers);
-    return is_baked;
+                            .cache_folder = level->cache_folder,
+                            .shipped = {level->shipped.items, level->shipped.count}};
+    if (!world_add_parts(level->world, &options, &level->error)) {
+        drop_world(level);
+    }
+}
+
+static void read_and_bake(EarshotLevel *level)
+{
+    level->read_unix_s = time(NULL);
+    level->world = level_read_world(level, (WorldOptions){0}, &level->arena, &level->shipped, &level->error);
+    ARRAY_FREE(&level->baked_file);
+    if (level->world && !level->is_cancelled) {
+        Workers *workers = jobs_create(level->jobs, level->threads);
+        cancellable_run(&(CancellableWork){add_bakes, drop_world, level}, workers, &level->is_cancelled);
+        jobs_destroy(workers);
+    }
 }
 
 // Called inside the monitor.
@@ -47,12 +63,11 @@ static void finish(EarshotLevel *level, EarshotStatus status)
 static void bake(void *argument)
 {
     EarshotLevel *level = argument;
-    bool is_baked = read_and_bake(level);
-    EarshotStatus status = level->is_cancelled ? EARSHOT_CANCELLED : is_baked ? EARSHOT_OK : EARSHOT_BAD_DATA;
+    read_and_bake(level);
+    EarshotStatus status = level->is_cancelled ? EARSHOT_CANCELLED : level->world ? EARSHOT_OK : EARSHOT_BAD_DATA;
     if (status != EARSHOT_OK) {
         text_mend(level->error.message);
-        world_free(level->world);
-        level->world = NULL;
+        drop_world(level);
     }
     monitor_enter(&level->monitor);
     finish(level, status);

@@ -47,22 +47,12 @@ static const Json *settings_of_mesh(const EarshotLevel *level, const GivenMesh *
     return json_member(owner, "mesh");
 }
 
-static bool has_material(const LevelDef *def, const char *name)
-{
-    for (const Material *material = def->materials.items; material < END_OF(def->materials); material++) {
-        if (strcmp(material->name, name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // A mesh file may have any names, but a game that names a material means one. Rules are free to map other names.
-static bool check_mesh(const EarshotLevel *level, const GivenMesh *given, const LevelDef *def, Error *error)
+static bool check_mesh(const EarshotLevel *level, const GivenMesh *given, const LoadedWorld *world, Error *error)
 {
     bool has_rules = json_member(settings_of_mesh(level, given), "materials");
     for (const char **name = given->materials.items; !has_rules && name < END_OF(given->materials); name++) {
-        if (**name && !has_material(def, *name)) {
+        if (**name && world_find_material(world, *name) == NO_NAME) {
             return FAIL(error, "triangles are made of \"%.80s\", but the world has no such material", *name);
         }
     }
@@ -85,7 +75,7 @@ static LoadedWorld *read_with_triangles(const EarshotLevel *level, WorldOptions 
     WorldSource source = {.json = level_settings_with_meshes(level, HELD_STEM, arena)};
     LoadedWorld *world = world_load(&source, &options, error);
     for (uint32_t i = 0; world && i < level->meshes.count; i++) {
-        if (!check_mesh(level, &level->meshes.items[i], &world->def->level, error)) {
+        if (!check_mesh(level, &level->meshes.items[i], world, error)) {
             world_free(world);
             world = NULL;
         }
@@ -93,12 +83,17 @@ static LoadedWorld *read_with_triangles(const EarshotLevel *level, WorldOptions 
     return world;
 }
 
-LoadedWorld *level_read_world(const EarshotLevel *level, WorldOptions options, Arena *arena, Error *error)
+LoadedWorld *level_read_world(const EarshotLevel *level, WorldOptions options, Arena *arena, ShippedBakes *shipped,
+                              Error *error)
 {
+    if (level->is_from_bytes || (level->path && baked_level_is_at(level->path))) {
+        BakedSource source = {level->path, &level->baked_file, level->settings};
+        return baked_level_read(&source, arena, shipped, error);
+    }
     options.parts = WORLD_DEFINITIONS;
     options.tool = level->importer;
     options.no_tool = !level->importer;
-    if (!level->path && (level->settings || level->meshes.count)) {
+    if (level_is_given_whole(level)) {
         return read_with_triangles(level, options, arena, error);
     }
     WorldSource source = {.path = level->path, .scale = level->scale, .overrides = level->settings};
@@ -109,7 +104,7 @@ bool level_check(const EarshotLevel *level, LogSink log, Error *error)
 {
     USE_MEMORY(&level->memory);
     Arena arena = {0};
-    LoadedWorld *world = level_read_world(level, (WorldOptions){0}, &arena, error);
+    LoadedWorld *world = level_read_world(level, (WorldOptions){0}, &arena, NULL, error);
     for (uint32_t i = 0; world && i < world->warnings.count; i++) {
         log_to(log, LOG_WARNING, "world_warning", NO_FIELDS, "%s", world->warnings.items[i]);
     }

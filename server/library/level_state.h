@@ -5,6 +5,7 @@
 #include "library/call.h"
 #include "library/jobs.h"
 #include "os/monitor.h"
+#include "recording/format/baked_level.h"
 
 #include <stdatomic.h>
 #include <time.h>
@@ -26,6 +27,7 @@ struct EarshotLevel {
     float scale;
     const Json *settings; // or null
     ARRAY(GivenMesh) meshes;
+    bool is_from_bytes;
     const char *cache_folder, *importer;
     bool no_cache;
     uint32_t threads;
@@ -41,10 +43,18 @@ struct EarshotLevel {
 
     // The thread's while it bakes.
     time_t read_unix_s;
+    Bytes baked_file; // until it is read
+    ShippedBakes shipped;
     LoadedWorld *world;
     EarshotStatus failure;
     Error error;
 };
+
+// Whether its world is the game's settings and triangles, as against a file or the built-in one.
+static inline bool level_is_given_whole(const EarshotLevel *level)
+{
+    return !level->path && !level->is_from_bytes && (level->settings || level->meshes.count);
+}
 
 // level.c
 EarshotLevel *level_hold(EarshotLevel *level);
@@ -55,4 +65,6 @@ const char *level_mesh_path(const EarshotLevel *level, const GivenMesh *mesh, co
 // The game's settings, with those files as their meshes.
 const Json *level_settings_with_meshes(const EarshotLevel *level, const char *stem, Arena *arena);
 // Reads the world afresh, without its bakes. The arena has to outlive it. Of `options`, it heeds `tried_file`.
-LoadedWorld *level_read_world(const EarshotLevel *level, WorldOptions options, Arena *arena, Error *error);
+// `shipped` gets the bakes that come with a baked level, and may be null.
+LoadedWorld *level_read_world(const EarshotLevel *level, WorldOptions options, Arena *arena, ShippedBakes *shipped,
+                              Error *error);

@@ -81,7 +81,7 @@ static void read_again(Tuner *tuner)
     Arena arena = {0};
     Error error;
     WorldOptions options = {.tried_file = watch, .user = tuner};
-    LoadedWorld *changed = level_read_world(tuner->level, options, &arena, &error);
+    LoadedWorld *changed = level_read_world(tuner->level, options, &arena, NULL, &error);
     Save save = changed ? prepare(tuner, changed, &arena)
                         : (Save){text_format(&arena, "keeping the old settings: %s", error.message), .is_error = true};
     world_free(changed);

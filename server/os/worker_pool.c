@@ -98,6 +98,10 @@ static void end_round(Pool *pool)
 
 static void run_round(Workers *workers, uint32_t item_count, WorkerJob *job, void *context)
 {
+    if (workers->count == 1 || item_count <= 1) {
+        workers_run(NULL, item_count, job, context);
+        return;
+    }
     Pool *pool = (Pool *)workers;
     uv_mutex_lock(&pool->lock);
     pool->job = job;

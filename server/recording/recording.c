@@ -108,15 +108,9 @@ static bool place_materials(Recording *recording, const LoadedWorld *world, Stor
         return false;
     }
     Places places = decoder_places(decoder, "materials");
-    bool are_known = true;
-    for (Mesh *mesh = meshes->items; mesh < END_OF(*meshes); mesh++) {
-        for (Triangle *triangle = mesh->triangles.items; are_known && triangle < END_OF(mesh->triangles); triangle++) {
-            are_known = triangle->material < places.count && places.items[triangle->material] != NO_NAME;
-            triangle->material = are_known ? (uint32_t)places.items[triangle->material] : 0;
-        }
-    }
+    bool are_known = stored_meshes_place_materials(meshes, places.items, places.count, error);
     decoder_destroy(decoder);
-    return are_known || FAIL(error, "its mesh is made of a material that its world does not have");
+    return are_known;
 }
 
 static bool load_meshes(Recording *recording, LoadedWorld *world, Bytes *plain, Error *error)

@@ -26,7 +26,8 @@ def files_in(folder):
 
 def packages_needed_by(binary):
     needed = re.findall(r"NEEDED.*\[(.*)\]", output_of("readelf", "--dynamic", binary))
-    return {output_of("dpkg-query", "--search", f"*-linux-gnu/{name}").split(":")[0] for name in needed}
+    return {"earshot-sdk" if name.startswith("libearshot") else
+            output_of("dpkg-query", "--search", f"*-linux-gnu/{name}").split(":")[0] for name in needed}
 
 
 class Packages(unittest.TestCase):
@@ -44,7 +45,7 @@ class Packages(unittest.TestCase):
         return self.scratch / "tar"
 
     def install(self):
-        for component in "programs", "sdk":  # each on its own, so that a file in neither shows
+        for component in "programs", "sdk", "library":  # each on its own, so that a file in none shows
             output_of("cmake", "--install", BUILD, "--prefix", self.scratch / "first", "--component", component)
         return (self.scratch / "first").rename(self.scratch / "moved")
 
@@ -85,7 +86,8 @@ class Packages(unittest.TestCase):
 
     def test_each_deb_depends_on_the_libraries_that_it_loads(self):
         prefix = self.unpack_debs()
-        for deb, binaries in ("earshot_*.deb", "bin/*"), ("earshot-sdk_*.deb", "**/libearshot.so"):
+        for deb, binaries in [("earshot_*.deb", "bin/*"), ("earshot-sdk_*.deb", "**/libearshot.so"),
+                              ("earshot-library_*.deb", "**/libearshot-server.so")]:
             depends = {entry.split()[0] for entry in output_of("dpkg-deb", "-f", package(deb), "Depends").split(",")}
             needed = set().union(*map(packages_needed_by, prefix.glob(binaries)))
             self.assertEqual({name for name in depends if not name.endswith("-dev")}, needed)

@@ -1,5 +1,6 @@
 set(run ${CMAKE_COMMAND} -E env EARSHOT_BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER})
 earshot_test(packaging/installed ${run} ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh)
+earshot_test(packaging/library ${run} ${CMAKE_CURRENT_SOURCE_DIR}/library.sh)
 foreach(route add_subdirectory FetchContent)
   earshot_test(packaging/${route} ${run} ${CMAKE_CURRENT_SOURCE_DIR}/embedded.sh ${route})
 endforeach()

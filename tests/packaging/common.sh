@@ -43,9 +43,9 @@ defined_in() {
   nm --defined-only --extern-only "$@" | awk 'NF == 3 {print $3}' | sort -u
 }
 
-# declared_in INCLUDE_FOLDER: the public functions, as a compiler sees them
+# declared_in INCLUDE_FOLDER [HEADER]: the public functions, as a compiler sees them
 declared_in() {
-  "$CC" -I"$1" -E -x c - <<<'#include <earshot/earshot.h>' | grep -oE '\bearshot_[a-z0-9_]+\(' | tr -d '(' | sort -u
+  "$CC" -I"$1" -E -x c - <<<"#include <earshot/${2:-earshot.h}>" | grep -oE '\bearshot_[a-z0-9_]+\(' | tr -d '(' | sort -u
 }
 
 # shows_only_its_api PREFIX

@@ -2,6 +2,8 @@
 
 #include "content/cache/cache.h"
 #include "content/world_arguments.h"
+#include "os/files.h"
+#include "recording/format/baked_level.h"
 
 static void print_part(const char *name, const BakeReport *part)
 {
@@ -27,10 +29,25 @@ static bool check_stored(const LoadedWorld *world, Error *error)
     return fits;
 }
 
+static bool write_out(const LoadedWorld *world, const char *path, Error *error)
+{
+    if (!baked_level_write(world, path, error)) {
+        return false;
+    }
+    printf("%-15s %7.2f MiB  %s\n", "baked level", (double)file_status(path).st_size / MEBIBYTE, path);
+    return true;
+}
+
 static bool run(const Invocation *invocation, Error *error)
 {
     WorldSource source = {0};
-    const Argument arguments[] = {WORLD_ARGUMENTS(&source, true), {0}};
+    const char *out = NULL;
+    const Argument arguments[] = {
+        WORLD_ARGUMENTS(&source, true),
+        {"--out", "FILE", "also write the world with its bakes as one file, for a game to ship", .text = &out,
+         .is_path = true},
+        {0},
+    };
     cli_parse(invocation, arguments);
     LoadedWorld *world = world_load_with_progress(&source, WORLD_ALL, error);
     if (!world) {
@@ -42,7 +59,7 @@ static bool run(const Invocation *invocation, Error *error)
     const char *folder = cache_usual_folder(&arena);
     printf("%-15s %s\n", "cache", folder ? folder : "none");
     arena_free(&arena);
-    bool is_stored = check_stored(world, error);
+    bool is_stored = out ? write_out(world, out, error) : check_stored(world, error);
     world_free(world);
     return is_stored;
 }
@@ -52,6 +69,7 @@ const Subcommand COMMAND_BAKE = {
     .summary = "bake a world into the cache ahead of time",
     .about = "Bakes a world's acoustic graph, reflected field and navmesh into the cache, so that a server starts "
              "at once.",
-    .examples = "earshot bake keep.json\nEARSHOT_CACHE_DIR=/srv/earshot/cache earshot bake keep.obj --scale 0.01\n",
+    .examples = "earshot bake keep.json\nearshot bake keep.json --out keep.baked\n"
+                "EARSHOT_CACHE_DIR=/srv/earshot/cache earshot bake keep.obj --scale 0.01\n",
     .run = run,
 };

@@ -1,4 +1,4 @@
-# CPack: a .deb for each install component, and one .tar.gz with both. deploy/package runs it.
+# CPack: a .deb for each install component, and one .tar.gz with all. deploy/package runs it.
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_PACKAGE_NAME earshot)
@@ -26,6 +26,13 @@ set(CPACK_DEBIAN_SDK_PACKAGE_NAME earshot-sdk)
 set(CPACK_DEBIAN_SDK_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_SDK_DESCRIPTION "The C library that a game links, with its headers.")
 set(CPACK_DEBIAN_SDK_PACKAGE_DEPENDS "libenet-dev, libsodium-dev") # to link libearshot.a
+
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME earshot-library)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The server as a C library that a game links, with its headers.")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "earshot-sdk (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 

@@ -118,7 +118,7 @@ Navmesh *navmesh_open(const LevelDef *def, const void *bytes, size_t size, Error
     rooms_find(navmesh.get());
     Passage *passages = passage_of_doors_at_start(def);
     navmesh_set_doors(navmesh.get(), passages);
-    free(passages);
+    memory_free(passages);
     rooms_choose_main_area(navmesh.get());
     return navmesh.release();
 }

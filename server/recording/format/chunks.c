@@ -64,9 +64,13 @@ void chunk_writer_free(ChunkWriter *writer)
     ARRAY_FREE(&writer->packed);
 }
 
-// Returns how many there were.
-static size_t read_at(const ChunkReader *reader, uint64_t offset, uint8_t *bytes, size_t size)
+size_t chunk_read_at(const ChunkReader *reader, uint64_t offset, uint8_t *bytes, size_t size)
 {
+    if (reader->in_memory) {
+        size_t left = offset < reader->in_memory->count ? reader->in_memory->count - offset : 0;
+        size = size < left ? size : left;
+        return size ? (memcpy(bytes, reader->in_memory->items + offset, size), size) : 0;
+    }
     size_t count = 0;
     while (count < size) {
         int more = file_read(reader->descriptor, bytes + count, size - count, (int64_t)(offset + count));
@@ -81,7 +85,7 @@ static size_t read_at(const ChunkReader *reader, uint64_t offset, uint8_t *bytes
 bool chunk_reader_start(ChunkReader *reader, Error *error)
 {
     uint8_t signature[SIGNATURE_SIZE];
-    size_t size = read_at(reader, 0, signature, sizeof signature);
+    size_t size = chunk_read_at(reader, 0, signature, sizeof signature);
     if (memcmp(signature, MAGIC, size < sizeof MAGIC ? size : sizeof MAGIC) != 0) {
         bool is_mangled = size > 8 && memcmp(signature + 1, MAGIC + 1, 7) == 0;
         return FAIL(error, is_mangled ? "the recording is damaged, as by being copied as text"
@@ -106,7 +110,7 @@ static ChunkStatus read_packed(ChunkReader *reader, const Chunk *chunk)
 {
     reader->packed.count = 0;
     uint8_t *packed = bytes_extend(&reader->packed, chunk->packed_size);
-    if (read_at(reader, chunk->offset, packed, chunk->packed_size) < chunk->packed_size) {
+    if (chunk_read_at(reader, chunk->offset, packed, chunk->packed_size) < chunk->packed_size) {
         return CHUNK_PARTIAL;
     }
     return digest_checksum(0, packed, chunk->packed_size) == chunk->checksum ? CHUNK_WHOLE : CHUNK_DAMAGED;
@@ -116,7 +120,7 @@ static ChunkStatus read_packed(ChunkReader *reader, const Chunk *chunk)
 ChunkStatus chunk_next(ChunkReader *reader, Chunk *chunk)
 {
     uint8_t header[CHUNK_HEADER_SIZE];
-    ByteCursor cursor = {header, .size = read_at(reader, reader->offset, header, sizeof header)};
+    ByteCursor cursor = {header, .size = chunk_read_at(reader, reader->offset, header, sizeof header)};
     if (cursor.size < sizeof header) {
         return cursor.size == 0 ? CHUNK_ABSENT : CHUNK_PARTIAL;
     }

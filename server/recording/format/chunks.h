@@ -26,6 +26,9 @@ typedef enum ChunkKind {
     CHUNK_NOTE = CHUNK_TAG('N', 'O', 'T', 'E'),
     CHUNK_ERROR = CHUNK_TAG('F', 'A', 'I', 'L'),
     CHUNK_END = CHUNK_TAG('D', 'O', 'N', 'E'),
+    // Only in a baked level.
+    CHUNK_BAKE = CHUNK_TAG('B', 'A', 'K', 'E'),
+    CHUNK_BAKE_BYTES = CHUNK_TAG('B', 'Y', 'T', 'E'),
 } ChunkKind;
 
 // All zeroes, with a descriptor, is ready. After a failure it writes nothing more.
@@ -57,16 +60,19 @@ typedef enum ChunkStatus {
     CHUNK_DAMAGED,
 } ChunkStatus;
 
-// All zeroes, with a descriptor, is ready.
+// All zeroes, with a descriptor or with the whole file in memory, is ready.
 typedef struct ChunkReader {
     int descriptor;
+    const Bytes *in_memory; // or null
     uint64_t chain;
     uint64_t offset; // of the next header
     Bytes packed;
     void *decompressor;
 } ChunkReader;
 
-// Checks the signature and the version.
+// Gives how many bytes there were.
+size_t chunk_read_at(const ChunkReader *reader, uint64_t offset, uint8_t *bytes, size_t size);
+// Checks a recording's signature and version.
 bool chunk_reader_start(ChunkReader *reader, Error *error);
 // Reads and checks the next chunk, and moves on only if it is whole.
 ChunkStatus chunk_next(ChunkReader *reader, Chunk *chunk);

@@ -72,7 +72,7 @@ LoadedWorld *stored_world_load(const char *name, const Bytes *text, const Json *
     }
     uint32_t dropped = 0;
     if (overrides && without_files(overrides, arena, &dropped) && dropped > 0) {
-        error_set(error, "a recording's geometry and includes cannot be changed by a key; give a whole world");
+        error_set(error, "stored geometry and includes cannot be changed by a key; give a whole world");
         return NULL;
     }
     WorldSource source = {.json = without_files(json, arena, &dropped), .overrides = overrides};
@@ -157,6 +157,19 @@ bool stored_meshes_add(StoredMeshes *meshes, ChunkKind kind, const Bytes *plain,
         is_valid = kind == CHUNK_VERTICES ? add_vertex(mesh, &cursor) : add_triangle(mesh, &cursor);
     }
     return is_valid || FAIL(error, "its mesh is damaged, or too large");
+}
+
+bool stored_meshes_place_materials(StoredMeshes *meshes, const int32_t *places, uint32_t count, Error *error)
+{
+    for (Mesh *mesh = meshes->items; mesh < END_OF(*meshes); mesh++) {
+        for (Triangle *triangle = mesh->triangles.items; triangle < END_OF(mesh->triangles); triangle++) {
+            if (triangle->material >= count || places[triangle->material] == NO_NAME) {
+                return FAIL(error, "its mesh is made of a material that its world does not have");
+            }
+            triangle->material = (uint32_t)places[triangle->material];
+        }
+    }
+    return true;
 }
 
 void stored_meshes_free(StoredMeshes *meshes)

@@ -27,6 +27,8 @@ static inline bool stored_meshes_want(uint32_t kind)
 StoredMeshes stored_meshes_create(const WorldDef *world);
 // Adds the contents of one of the chunks that it wants.
 bool stored_meshes_add(StoredMeshes *meshes, ChunkKind kind, const Bytes *plain, Error *error);
+// `places` has this version's place, or NO_NAME, for each material that they were stored with.
+bool stored_meshes_place_materials(StoredMeshes *meshes, const int32_t *places, uint32_t count, Error *error);
 void stored_meshes_free(StoredMeshes *meshes);
 
 // Release with free().

@@ -1,0 +1,5 @@
+add_library(earshot_library_support STATIC game.c)
+target_link_libraries(earshot_library_support PUBLIC earshot_test_support earshot_recording_support)
+add_dependencies(earshot_library_support earshot_cli earshot-server)
+earshot_test_programs(library earshot_library_support)
+earshot_test(library/example earshot-example-embedded)
