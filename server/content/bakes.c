@@ -108,13 +108,17 @@ static bool open_reverb(Level *level, const void *bytes, size_t size, Error *err
 
 static uint32_t quality_for_walking(const Material *material)
 {
-    return material->solid;
+    return (uint32_t)digest_checksum(material->solid, &material->walking, sizeof material->walking);
 }
 
 static Digest navmesh_key(const Baking *baking)
 {
-    return digest_more(geometry_key(baking->level->def, NAVMESH_REVISION, quality_for_walking), baking->body,
-                       sizeof *baking->body);
+    const LevelDef *def = baking->level->def;
+    Digest key = geometry_key(def, NAVMESH_REVISION, quality_for_walking);
+    for (const AreaDef *area = def->areas.items; area < END_OF(def->areas); area++) {
+        key = digest_more(digest_more(key, &area->box, sizeof area->box), &area->walking, sizeof area->walking);
+    }
+    return digest_more(key, baking->body, sizeof *baking->body);
 }
 
 static bool bake_navmesh(const Baking *baking, Baked *baked, Error *error)

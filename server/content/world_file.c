@@ -30,6 +30,7 @@ static const Setting MATERIAL_ROWS[] = {
     BOOL_SETTING(Material, airtight, true,
                  NEEDS_RESTART("Whether sound diffracts round it. If not, sound passes through with its loss.")),
     BOOL_SETTING(Material, solid, true, NEEDS_RESTART("Whether characters collide with it.")),
+    INLINE_SETTINGS(Material, walking, WALK_COST_SETTINGS),
 };
 static const SettingTable MATERIAL_SETTINGS = SETTING_TABLE(Material, MATERIAL_ROWS);
 
@@ -68,6 +69,8 @@ static const Setting PART_ROWS[] = {
      .table = &DOOR_SETTINGS,
      .max = LEVEL_MAX_DOORS,
      .about = "Its doors, windows and destructible walls."},
+    LIST_SETTING(PartFile, links, "[]", LINK_SETTINGS, PART_MAX_LINKS, "Its ladders, jumps and vaults."),
+    LIST_SETTING(PartFile, areas, "[]", AREA_SETTINGS, PART_MAX_AREAS, "Its floor that NPCs would rather keep off."),
     INLINE_SETTINGS(PartFile, contents, PART_CONTENTS_SETTINGS),
 };
 static const SettingTable PART_SETTINGS = {SETTING_ROWS(PartFile, PART_ROWS), .is_scope = true};
@@ -111,6 +114,10 @@ static const Setting WORLD_FILE_ROWS[] = {
                  NEEDS_RESTART("Floors, walls and cover, beside or in place of a mesh.")),
     LEVEL_ROW(doors, SETTING_LIST, "[]", DOOR_SETTINGS, LEVEL_MAX_DOORS,
               NEEDS_RESTART("Doors, windows and destructible walls.")),
+    LEVEL_ROW(links, SETTING_LIST, "[]", LINK_SETTINGS, LEVEL_MAX_LINKS,
+              NEEDS_RESTART("Ladders, jumps and vaults for NPCs.")),
+    LEVEL_ROW(areas, SETTING_LIST, "[]", AREA_SETTINGS, LEVEL_MAX_AREAS,
+              NEEDS_RESTART("Floor that NPCs would rather keep off, or have to.")),
     LEVEL_ROW(acoustics, SETTING_GROUP, "{}", ACOUSTIC_SETTINGS, 0, "How sound travels."),
     CATALOGUE_SETTING(
         WorldFile, parts, "{}", PART_SETTINGS, WORLD_MAX_PARTS,

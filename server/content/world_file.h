@@ -24,6 +24,8 @@ typedef struct PartFile {
     const char *name;
     MeshSettings mesh;
     BoxList boxes;
+    LIST(LinkDef) links;
+    LIST(AreaDef) areas;
     PartContents contents;
 } PartFile;
 

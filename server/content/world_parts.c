@@ -92,12 +92,17 @@ void part_meshes_free(PartMeshes *meshes)
 // ---- Placing ----
 
 // A part may be only markers, such as a squad of guards.
-static bool make_shape(PartDef *part, const Mesh *mesh, const LevelDef *level, Error *error)
+static bool make_shape(PartDef *part, const PartFile *file, const Mesh *mesh, const LevelDef *level, Error *error)
 {
-    LevelDef def = {*mesh, .doors = {part->contents.doors.items, part->contents.doors.count},
-                    .materials = {level->materials.items, level->materials.count}, .acoustics = level->acoustics};
+    LevelDef def = {*mesh,
+                    .doors = {part->contents.doors.items, part->contents.doors.count},
+                    .materials = {level->materials.items, level->materials.count},
+                    .acoustics = level->acoustics,
+                    .links = {file->links.items, file->links.count},
+                    .areas = {file->areas.items, file->areas.count}};
     if (mesh->triangles.count + def.doors.count == 0) {
-        return true;
+        return def.links.count + def.areas.count == 0 ||
+               FAIL(error, "its links and areas need a mesh or a box to belong to");
     }
     part->shape = part_create(&def, error);
     return part->shape;
@@ -111,7 +116,7 @@ static bool make_parts(WorldFile *file, const Json *world, const PartMeshes *mes
         uint32_t place = def->parts.count++;
         PartDef *part = &def->parts.items[place];
         *part = (PartDef){file->parts.items[place].name, .contents = file->parts.items[place].contents};
-        if (!make_shape(part, &meshes->items[place], &def->level, error)) {
+        if (!make_shape(part, &file->parts.items[place], &meshes->items[place], &def->level, error)) {
             return JSON_FAIL(json, error, "the part \"%s\": %s", part->name, error->message);
         }
     }

@@ -4,6 +4,7 @@
 #include "base/decibels.h"
 #include "level/bake.h"
 #include "level/mesh.h"
+#include "level/ways.h"
 
 enum {
     LEVEL_MAX_TRIANGLES = 4000000,
@@ -35,6 +36,7 @@ typedef struct Material {
     bool opaque;                      // false for glass
     bool airtight;                    // false for a curtain: sound crosses it with its loss, and is not bent round it
     bool solid;                       // false where a character can walk through
+    WalkCost walking;                 // on it, or through it
 } Material;
 
 typedef enum DoorKind {
@@ -73,7 +75,7 @@ typedef struct Piece {
 } Piece;
 
 typedef struct LevelCounts {
-    uint32_t vertices, triangles, doors;
+    uint32_t vertices, triangles, doors, links, areas;
 } LevelCounts;
 
 typedef struct LevelDef {
@@ -81,8 +83,10 @@ typedef struct LevelDef {
     LIST(Material) materials;
     LIST(DoorDef) doors;
     AcousticSettings acoustics;
+    LIST(LinkDef) links;
+    LIST(AreaDef) areas;
 
-    // These are in the mesh and the doors already, after the level's own.
+    // These are in the mesh and the lists above already, after the level's own.
     LIST(Piece) pieces;
     LevelCounts of_pieces;
 } LevelDef;

@@ -80,6 +80,12 @@ const Piece *obstacles_part_at(const Obstacles *obstacles, uint32_t place);
 // False in a level with neither a mesh nor parts, whose ground only the game knows.
 bool obstacles_has_ground(const Obstacles *obstacles);
 
+typedef ARRAY(const Piece *) PiecePointers;
+
+// Appends the pieces that a baked level lacks, and those of its own that are no longer there. They last until the
+// layout's revision rises.
+void obstacles_match_pieces(const Obstacles *obstacles, const LevelDef *baked, PiecePointers *unmatched);
+
 // Call it at the start of each tick: it notes what has moved, and what has come to rest.
 void obstacles_advance(Obstacles *obstacles, double now_s);
 

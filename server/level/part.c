@@ -46,6 +46,14 @@ uint64_t level_geometry_key(const LevelDef *def)
     for (const DoorDef *door = def->doors.items; door < END_OF(def->doors); door++) {
         key = hash_u64(key_with_box(key, &door->box, (uint32_t)door->material)) + door->kind;
     }
+    for (const LinkDef *link = def->links.items; link < END_OF(def->links); link++) {
+        key = level_key_with(key_with_vec3(key_with_vec3(key, link->from), link->to), link->takes_s);
+        key = hash_u64(hash_u64(key) + link->kind) + link->both_ways;
+    }
+    for (const AreaDef *area = def->areas.items; area < END_OF(def->areas); area++) {
+        key = level_key_with(level_key_with(key, area->walking.walk_cost), area->walking.chase_cost);
+        key = key_with_box(key, &area->box, area->walking.off_limits);
+    }
     return key;
 }
 
@@ -81,6 +89,22 @@ static void *copy_of(Arena *arena, const void *items, uint32_t count, uint32_t r
     return count > 0 ? memcpy(copy, items, count * item_size) : copy;
 }
 
+// `def` has room for them.
+static void append_ways(LevelDef *def, const LevelDef *from, const Transform *transform)
+{
+    for (const LinkDef *link = from->links.items; link < END_OF(from->links); link++) {
+        def->links.items[def->links.count++] = (LinkDef){NULL,
+                                                         link->kind,
+                                                         transform_point(transform, link->from),
+                                                         transform_point(transform, link->to),
+                                                         link->both_ways,
+                                                         link->takes_s};
+    }
+    for (const AreaDef *area = from->areas.items; area < END_OF(from->areas); area++) {
+        def->areas.items[def->areas.count++] = (AreaDef){NULL, transform_box(transform, &area->box), area->walking};
+    }
+}
+
 static void copy_lists(LevelDef *own, const LevelDef *def, Arena *arena)
 {
     own->doors.count = def->doors.count;
@@ -94,6 +118,10 @@ static void copy_lists(LevelDef *own, const LevelDef *def, Arena *arena)
     for (Material *material = own->materials.items; material < END_OF(own->materials); material++) {
         material->name = NULL;
     }
+    own->links.items = arena_alloc(arena, def->links.count, sizeof(LinkDef));
+    own->areas.items = arena_alloc(arena, def->areas.count, sizeof(AreaDef));
+    Transform unmoved = transform_identity();
+    append_ways(own, def, &unmoved);
 }
 
 LevelPart *part_create(const LevelDef *def, Error *error)
@@ -208,6 +236,7 @@ static void add_piece(LevelDef *def, Piece *piece)
     }
     if (piece->part) {
         mesh_append(&def->mesh, &piece->part->def.mesh, &piece->transform);
+        append_ways(def, &piece->part->def, &piece->transform);
     } else {
         Box box = piece_box(piece);
         mesh_add_box(&def->mesh, &box, piece->material);
@@ -221,12 +250,16 @@ bool level_add_pieces(LevelDef *def, const Piece *pieces, uint32_t count, Arena 
     }
     uint64_t triangle_count = def->mesh.triangles.count;
     uint64_t door_count = def->doors.count;
+    uint32_t link_count = def->links.count;
+    uint32_t area_count = def->areas.count;
     Bounds bounds = level_bounds(def);
     for (const Piece *piece = pieces; piece < pieces + count; piece++) {
         Box box = piece_box(piece);
         bounds = bounds_joined(bounds, box_bounds(&box));
         triangle_count += piece->part ? piece->part->def.mesh.triangles.count : BOX_TRIANGLES;
         door_count += piece_door_count(piece);
+        link_count += piece->part ? piece->part->def.links.count : 0;
+        area_count += piece->part ? piece->part->def.areas.count : 0;
     }
     if (!level_fits(triangle_count, door_count, bounds, error)) {
         return false;
@@ -239,12 +272,14 @@ bool level_add_pieces(LevelDef *def, const Piece *pieces, uint32_t count, Arena 
     }
     qsort(def->pieces.items, count, sizeof *pieces, compare_pieces);
     def->doors.items = copy_of(arena, own.doors.items, own.doors.count, (uint32_t)door_count, sizeof(DoorDef));
+    def->links.items = copy_of(arena, own.links.items, own.links.count, link_count, sizeof(LinkDef));
+    def->areas.items = copy_of(arena, own.areas.items, own.areas.count, area_count, sizeof(AreaDef));
     for (uint32_t i = 0; i < count; i++) {
         add_piece(def, &def->pieces.items[i]);
     }
-    def->of_pieces =
-        (LevelCounts){def->mesh.vertices.count - own.mesh.vertices.count,
-                      def->mesh.triangles.count - own.mesh.triangles.count, def->doors.count - own.doors.count};
+    def->of_pieces = (LevelCounts){
+        def->mesh.vertices.count - own.mesh.vertices.count, def->mesh.triangles.count - own.mesh.triangles.count,
+        def->doors.count - own.doors.count, link_count - own.links.count, area_count - own.areas.count};
     return true;
 }
 
@@ -253,8 +288,12 @@ LevelDef level_without_pieces(const LevelDef *def)
     LevelDef own = {def->mesh, .acoustics = def->acoustics};
     own.materials = def->materials;
     own.doors = def->doors;
+    own.links = def->links;
+    own.areas = def->areas;
     own.mesh.vertices.count -= def->of_pieces.vertices;
     own.mesh.triangles.count -= def->of_pieces.triangles;
     own.doors.count -= def->of_pieces.doors;
+    own.links.count -= def->of_pieces.links;
+    own.areas.count -= def->of_pieces.areas;
     return own;
 }

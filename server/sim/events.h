@@ -2,6 +2,7 @@
 // member of the union and its name. Its table prints the event, and matches it against a scene's expectations.
 #pragma once
 
+#include "level/ways.h"
 #include "mind/mind.h"
 #include "motion/intent.h"
 #include "sim/ids.h"

@@ -111,6 +111,7 @@ static void listen_through(Level *level, Baked reverb)
 static void walk_from(NavQuery *query, NavPoint from, Vec3 to)
 {
     Random random = {1};
+    NavRights rights = {PASSAGE_SHUT, .links = (1U << LINK_KIND_COUNT) - 1};
     NavRoute route = {0};
     NavPoint end;
     int32_t budget = 1000;
@@ -119,12 +120,12 @@ static void walk_from(NavQuery *query, NavPoint from, Vec3 to)
     nav_random_point(query, &random, &end);
     nav_random_point_near(query, from, 5, &random, &end);
     nav_room_at(query, nav_slide(query, from, to));
-    nav_line_is_clear(query, from, to, PASSAGE_SHUT);
-    nav_places_near(query, from, 5, PASSAGE_SHUT, &random, (NavPlace[4]){0}, 4, &budget);
-    if (nav_nearest_reachable(query, from, to, PASSAGE_SHUT, &end)) {
-        nav_search_begin(query, from, end, PASSAGE_SHUT);
+    nav_line_is_clear(query, from, to, rights);
+    nav_places_near(query, from, 5, rights, &random, (NavPlace[4]){0}, 4, &budget);
+    if (nav_nearest_reachable(query, from, to, rights, &end)) {
+        nav_search_begin(query, from, end, rights);
         nav_search_continue(query, &budget);
-        nav_search_corners(query, (Vec3[8]){0}, 8);
+        nav_search_corners(query, (Vec3[8]){0}, 8, &(NavLink){0});
     }
 }
 

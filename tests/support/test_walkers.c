@@ -65,7 +65,11 @@ static void step_one(TestWalkers *walkers, uint32_t i)
     MotionUpdate update;
     motion_step(walkers->motion, i, 0, &update);
     float moved_m = vec3_distance(npc->pose.at, update.pose.at);
-    if (moved_m > 0) {
+    if (update.link.takes_s > 0) {
+        npc->links[update.link.kind]++;
+        npc->airborne_until_s = walkers->now_s + update.link.takes_s + 1.5 * walkers->tick_s;
+    }
+    if (moved_m > 0 && walkers->now_s > npc->airborne_until_s) {
         check_step(walkers, npc->pose.at, update.pose.at);
     }
     npc->pose = update.pose;

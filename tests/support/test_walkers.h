@@ -14,6 +14,8 @@ typedef struct TestWalker {
     Pose pose;
     float walked_m;
     uint32_t stuck_count;
+    uint32_t links[LINK_KIND_COUNT];
+    double airborne_until_s; // and so not checked
     uint32_t barks[BARK_REASON_COUNT];
 } TestWalker;
 

@@ -149,6 +149,25 @@ TEST(copies_of_a_marker_are_numbered_and_its_pieces_are_one)
     world_free(world);
 }
 
+TEST(two_markers_make_a_link_and_a_mesh_an_area)
+{
+    const char *text = gltf_text(
+        JSON({"mesh": 0, "children": [1, 2, 3]},
+             {"name": "earshot_ladder_tower_2", "translation": [1, 4, 0], "extras": {"earshot_both_ways": 0}},
+             {"name": "earshot_ladder_tower_1", "translation": [0, 0, 1]},
+             {"name": "earshot_area_mud", "mesh": 0, "extras": {"earshot_walk_cost": 4}}), "", 2);
+    LoadedWorld *world = test_world_file(scratch_file("ways.gltf", text), WORLD_DEFINITIONS);
+    const LevelDef *level = world->level.def;
+    assert_true(level->links.count == 1 && level->areas.count == 1 && level->mesh.triangles.count == 1);
+    assert_true(level->links.items[0].kind == LINK_LADDER && !level->links.items[0].both_ways);
+    assert_at(level->links.items[0].from, 0, 0, 1);
+    assert_at(level->links.items[0].to, 1, 4, 0);
+    assert_true(level->areas.items[0].walking.walk_cost == 4);
+    world_free(world);
+    assert_contains(gltf_refusal(JSON({"mesh": 0, "children": [1]}, {"name": "earshot_jump_gap_1"}), "", 2),
+                                      "needs two markers");
+}
+
 TEST(a_wrong_marker_is_refused_by_its_node)
 {
     static const char *const CASES[][2] = {
@@ -295,6 +314,7 @@ int main(void)
         cmocka_unit_test(the_world_file_tunes_a_marker_by_its_name),
         cmocka_unit_test(instances_nest_and_mirror_in_a_gltf_saved_as_utf16),
         cmocka_unit_test(copies_of_a_marker_are_numbered_and_its_pieces_are_one),
+        cmocka_unit_test(two_markers_make_a_link_and_a_mesh_an_area),
         cmocka_unit_test(a_wrong_marker_is_refused_by_its_node),
         cmocka_unit_test(what_would_be_misread_is_refused),
         cmocka_unit_test(a_model_that_is_cut_short_is_refused),

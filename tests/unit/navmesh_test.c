@@ -142,6 +142,130 @@ TEST(the_bytes_are_the_same_on_any_number_of_threads)
     world_free(world);
 }
 
+// Hills, with a hut that has a door, and whatever `more` adds to the boxes.
+static LoadedWorld *hills(float size_m, const char *more)
+{
+    char json[1024];
+    snprintf(json, sizeof json,
+             "{\"boxes\": [{\"min\": [2, -9, 2], \"max\": [2.3, 5, 8]}, {\"min\": [2, 5, 2], \"max\": [9, 5.2, 8]}%s], "
+             "\"doors\": [{\"name\": \"a\", \"min\": [2, 0, 8], \"max\": [2.1, 4, 9]}]}",
+             more);
+    LoadedWorld *boxes = test_world(json, WORLD_DEFINITIONS);
+    Mesh mesh = {0};
+    int cells = (int)(size_m / 4);
+    for (int i = 0; i < cells * cells; i++) {
+        Vec3 corners[4];
+        for (int corner = 0; corner < 4; corner++) {
+            int row = i / cells + corner / 2;
+            Vec3 at = vec3(4 * (float)(i % cells + corner % 2) - size_m / 2, 0, 4 * (float)row - size_m / 2);
+            corners[corner] = vec3_raised(at, 4 * sinf(at.x / 17) * cosf(at.z / 21));
+        }
+        mesh_add_triangle(&mesh, corners[0], corners[2], corners[1], 0);
+        mesh_add_triangle(&mesh, corners[1], corners[2], corners[3], 0);
+    }
+    mesh_append(&mesh, &boxes->def->level.mesh, NULL);
+    world_free(boxes);
+    char *doors = strstr(json, " \"doors\"");
+    *doors = '{';
+    LoadedWorld *world = test_world(doors, WORLD_DEFINITIONS);
+    Error error;
+    assert_true(world_adopt_meshes(world, &mesh, &error));
+    assert_true(world_add_parts(world, &(WorldOptions){.parts = WORLD_NAVMESH, .no_cache = true}, &error));
+    return world;
+}
+
+TEST(open_hills_take_few_polygons_that_keep_to_the_ground_and_join_the_detailed_ones)
+{
+    LoadedWorld *world = hills(160, "");
+    assert_between(navmesh_summary(world->level.navmesh).main_area_m2, 159 * 159 - 50, 160 * 160);
+    assert_in_range(navmesh_summary(world->level.navmesh).polygon_count, 25, 400);
+    NavQuery *query = nav_query_create(&world->level);
+    Random random = random_stream(3, 0);
+    NavRoute route = {0};
+    for (int i = 0; i < 40; i++) {
+        NavPoint from;
+        NavPoint on_navmesh;
+        assert_true(nav_random_point(query, &random, &from));
+        assert_true(nav_nearest_reachable(query, from, from.at, nav_on_foot(PASSAGE_SHUT), &on_navmesh));
+        assert_near(on_navmesh.at.y, from.at.y, 0.4);
+        assert_true(nav_route(query, from, vec3(5, 1.1F, 5), &route));
+    }
+    ARRAY_FREE(&route);
+    nav_query_destroy(query);
+    world_free(world);
+}
+
+// Each lies between the points at which the heights of open ground are taken.
+TEST(nothing_small_is_lost_in_open_ground)
+{
+    LoadedWorld *world = test_world(JSON({"boxes": [
+        {"min": [-30, -1, -30], "max": [110, 0, 10.3]}, {"min": [-30, -1, 10.9], "max": [110, 0, 60]},
+        {"min": [-30, -1, 10.3], "max": [10.3, 0, 10.9]}, {"min": [10.9, -1, 10.3], "max": [110, 0, 10.9]},
+        {"min": [36.2, 0, 10.5], "max": [36.22, 2, 10.52]}, {"min": [62, 1.2, 10.4], "max": [62.1, 1.21, 10.5]}
+    ]}),
+                                            WORLD_NAVMESH);
+    NavQuery *query = nav_query_create(&world->level);
+    const Vec3 hole_pole_and_rail[] = {{10.6F, 0, 10.6F}, {36.2F, 0, 10.5F}, {62, 0, 10.45F}};
+    for (size_t i = 0; i < COUNT_OF(hole_pole_and_rail); i++) {
+        NavPoint from;
+        assert_true(nav_nearest(query, vec3_add(hole_pole_and_rail[i], vec3(-2, 0, 0)), 0.1F, &from));
+        assert_false(nav_line_is_clear(query, from, vec3_add(from.at, vec3(4, 0, 0)), nav_on_foot(PASSAGE_SHUT)));
+    }
+    nav_query_destroy(query);
+    world_free(world);
+}
+
+static void assert_bakes_as_if_cold(const LoadedWorld *world, Baked cold, Baked earlier)
+{
+    Baked again;
+    assert_true(navmesh_bake(&world->level, &world->def->navigation.body, &(BakeContext){.earlier = earlier}, &again,
+                             &(Error){0}));
+    assert_int_equal(again.size, cold.size);
+    assert_memory_equal(again.bytes, cold.bytes, cold.size);
+    free(again.bytes);
+}
+
+TEST(an_earlier_bake_changes_no_byte_whatever_it_holds)
+{
+    LoadedWorld *before = hills(64, "");
+    LoadedWorld *after = hills(64, JSON(, {"min": [-7, -3, 12], "max": [-5.5, -0.5, 13]}));
+    Baked earlier = bake(before, NULL);
+    Baked cold = bake(after, NULL);
+    assert_bakes_as_if_cold(after, cold, earlier);
+    assert_bakes_as_if_cold(before, earlier, cold);
+    Random random = random_stream(4, 0);
+    for (int trial = 0; trial < 10; trial++) {
+        ((uint8_t *)earlier.bytes)[random_below(&random, (uint32_t)earlier.size)] ^= 0x10;
+        assert_bakes_as_if_cold(after, cold, (Baked){earlier.bytes, earlier.size - 100 * (size_t)trial});
+    }
+    NavChanges changes;
+    navmesh_find_changes(before->level.navmesh, after->level.navmesh, &changes);
+    assert_true(nav_changes_touch_walk(&changes, vec3(-9, 0, 12), vec3(-3, 0, 12), 6));
+    assert_false(nav_changes_touch_walk(&changes, vec3(9, 0, -12), vec3(20, 0, -12), 15));
+    free(earlier.bytes);
+    free(cold.bytes);
+    world_free(before);
+    world_free(after);
+}
+
+TEST(a_level_with_too_much_detail_is_refused_before_any_is_baked)
+{
+    LoadedWorld *world = test_world("{}", WORLD_DEFINITIONS);
+    LevelDef def = world->def->level;
+    for (int wall = 0; wall < 800; wall++) {
+        float z = 5 * (float)wall;
+        mesh_add_triangle(&def.mesh, vec3(0, 0, z), vec3(4000, 0, z), vec3(0, 3, z), 0);
+    }
+    NavSettings body = world->def->navigation.body;
+    Error error;
+    assert_false(navmesh_check(&def, &body, &error));
+    assert_non_null(strstr(error.message, "navigation.cell_m"));
+    body.cell_m = 0.2F;
+    assert_true(navmesh_check(&def, &body, &error));
+    mesh_free(&def.mesh);
+    world_free(world);
+}
+
 // Returns whether the bytes were accepted.
 static bool open_and_use(const LoadedWorld *world, const void *bytes, size_t size, Random *random)
 {
@@ -194,10 +318,12 @@ static void link_each_polygon_to_itself(Baked baked)
     NavHeader header;
     NavTile tile;
     assert_true(nav_header_unpack(&rest, &header));
-    while (nav_tile_unpack(&rest, &header, &tile)) {
-        for (uint32_t i = 0; i < tile.header.polygon_count * NAV_CORNERS; i++) {
-            uint32_t polygon = i / NAV_CORNERS;
-            ((uint16_t *)tile.polygons)[(polygon + 1) * NAV_CORNERS + i] = (uint16_t)polygon;
+    for (NavBlock block; header.block_count-- > 0 && nav_block_unpack(&rest, &header, &block);) {
+        while (nav_tile_unpack(&block.tiles, &tile)) {
+            for (uint32_t i = 0; i < tile.header.polygon_count * NAV_CORNERS; i++) {
+                ((NavPolygon *)tile.polygons)[i / NAV_CORNERS].neighbours[i % NAV_CORNERS] =
+                    (uint16_t)(i / NAV_CORNERS);
+            }
         }
     }
 }
@@ -212,7 +338,7 @@ TEST(links_that_lead_in_a_circle_hold_nobody)
     NavQuery *query = nav_query_create(&level);
     NavPoint from;
     assert_true(nav_nearest(query, vec3(7, 0, 7), 1, &from));
-    assert_false(nav_line_is_clear(query, from, vec3(50, 0, 7), PASSAGE_NONE));
+    assert_false(nav_line_is_clear(query, from, vec3(50, 0, 7), nav_on_foot(PASSAGE_NONE)));
     nav_query_destroy(query);
     navmesh_close(level.navmesh);
     free(baked.bytes);
@@ -228,6 +354,10 @@ int main(void)
         cmocka_unit_test(a_level_with_nothing_to_walk_on_is_empty_and_not_an_error),
         cmocka_unit_test(coarse_and_fine_tiles_join_up_far_from_the_origin),
         cmocka_unit_test(the_bytes_are_the_same_on_any_number_of_threads),
+        cmocka_unit_test(open_hills_take_few_polygons_that_keep_to_the_ground_and_join_the_detailed_ones),
+        cmocka_unit_test(nothing_small_is_lost_in_open_ground),
+        cmocka_unit_test(an_earlier_bake_changes_no_byte_whatever_it_holds),
+        cmocka_unit_test(a_level_with_too_much_detail_is_refused_before_any_is_baked),
         cmocka_unit_test(damaged_bytes_are_refused_or_harmless),
         cmocka_unit_test(links_that_lead_in_a_circle_hold_nobody),
     };

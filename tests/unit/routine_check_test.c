@@ -84,6 +84,19 @@ TEST(keys_make_a_locked_door_no_problem)
         JSON("at": [5, 0, 4], "patrol": [[-5, 0, -4], [5, 0, 4]], "opens_doors": "all", "moves": "sight")).text, "");
 }
 
+TEST(a_link_makes_a_leg_walkable_and_one_that_ends_in_the_air_is_reported)
+{
+    const char *bob =
+        "\"at\": [5, 0, 0], \"patrol\": [[17, 0, 0]]}], \"links\": [{\"kind\": \"jump\", \"from\": [9.6, 0, 0], ";
+    char keys[256];
+    snprintf(keys, sizeof keys, "%s\"to\": [14.4, 0, 0]", bob);
+    assert_int_equal(problems_of(keys).count, 0);
+    snprintf(keys, sizeof keys, "%s\"to\": [12, 0, 0], \"name\": \"gap\"", bob);
+    Problems problems = problems_of(keys);
+    assert_contains(problems.text, "cannot be walked");
+    assert_contains(problems.text, "the jump \"gap\" with an end at [12, 0, 0] cannot be used");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -92,6 +105,7 @@ int main(void)
         cmocka_unit_test(the_inside_of_a_block_is_not_floor_and_is_not_suggested),
         cmocka_unit_test(legs_that_cannot_be_walked_are_reported),
         cmocka_unit_test(keys_make_a_locked_door_no_problem),
+        cmocka_unit_test(a_link_makes_a_leg_walkable_and_one_that_ends_in_the_air_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -155,7 +155,7 @@ static bool has_moving_npcs(const WorldDef *def)
 static bool report(LoadedWorld *world, bool as_json, Error *error)
 {
     Findings findings = {0};
-    if (!world->is_bare_mesh && has_moving_npcs(world->def)) {
+    if (!world->is_bare_mesh && (has_moving_npcs(world->def) || world->def->level.links.count > 0)) {
         if (!world_add_parts_with_progress(world, WORLD_NAVMESH, error)) {
             return false;
         }

@@ -399,6 +399,8 @@ typedef struct { uint32_t size; uint32_t what; EarshotId npc; EarshotId target; 
     uint32_t cause; float importance; } EarshotPercept;
 typedef struct { uint32_t size; EarshotId npc; uint32_t reason; } EarshotBark;
 typedef struct { uint32_t size; EarshotId npc; EarshotVec3 at; EarshotVec3 goal; } EarshotStuck;
+typedef struct { uint32_t size; EarshotId npc; uint32_t kind; EarshotVec3 from; EarshotVec3 to; float takes_s; }
+    EarshotTraversal;
 typedef struct { uint32_t size; EarshotId npc; EarshotId emitter; EarshotName kind; uint32_t game_id; float level_db;
     EarshotVec3 believed_at; EarshotVec3 from; uint32_t degree; float importance; } EarshotHeard;
 typedef struct { uint32_t size; EarshotId actor; uint32_t kind; char name[64]; } EarshotPresence;
@@ -409,8 +411,8 @@ typedef struct { uint32_t size; EarshotId npc; EarshotId source; uint32_t sense;
 typedef union { EarshotConnected connected; EarshotEnded ended; EarshotRejected rejected; EarshotCorrected corrected;
     EarshotRoute route; EarshotAnswer answer; EarshotTick tick; EarshotSoundEvent sound; EarshotLine line; EarshotAlert
     alert; EarshotLifeChange life; EarshotDoor door; EarshotPercept percept; EarshotBark bark; EarshotIntent intent;
-    EarshotStuck stuck; EarshotHeard heard; EarshotPresence presence; EarshotSoundMade sound_made; EarshotExplanation
-    explanation; uint32_t reserved[95]; } EarshotEventAs;
+    EarshotStuck stuck; EarshotTraversal traversal; EarshotHeard heard; EarshotPresence presence; EarshotSoundMade
+    sound_made; EarshotExplanation explanation; uint32_t reserved[95]; } EarshotEventAs;
 typedef struct { uint32_t type; EarshotEventAs as; } EarshotEvent;
 typedef struct { uint32_t started; float importance; float bucket_shares[4]; float enemy_share; float ally_share;
     EarshotAcoustics acoustics; EarshotReverb reverb; float reserved; } EarshotSmoother;
@@ -798,6 +800,7 @@ earshot.EVENT_STUCK = 20
 earshot.EVENT_SOUND_MADE = 21
 earshot.EVENT_SOUND_DROPPED = 22
 earshot.EVENT_EXPLANATION = 23
+earshot.EVENT_TRAVERSAL = 24
 earshot.WANT_TICKS = 1
 earshot.WANT_ALL_SOUNDS = 2
 earshot.WANT_DROPPED_SOUNDS = 4
@@ -820,6 +823,11 @@ earshot.BARK_NOTICED_SOMETHING = 1
 earshot.BARK_SAW_SOMEONE = 2
 earshot.BARK_LOST_THEM = 3
 earshot.BARK_ALL_CLEAR = 4
+earshot.TRAVERSAL_LADDER = 0
+earshot.TRAVERSAL_JUMP = 1
+earshot.TRAVERSAL_VAULT = 2
+earshot.TRAVERSAL_STEP_DOWN = 3
+earshot.TRAVERSAL_CLIMB_UP = 4
 earshot.BLOW_NONE = 0
 earshot.BLOW_SOFT = 1
 earshot.BLOW_HARD = 2
@@ -1481,6 +1489,18 @@ earshot.Bark = constructor("EarshotBark", SIZED)
 ---@type fun(fields: table?): earshot.Stuck
 earshot.Stuck = constructor("EarshotStuck", SIZED)
 
+---An NPC sets out on a link. The server moves it to the other end, and the game can play an animation for that long.
+---@class earshot.Traversal
+---@field size integer
+---@field npc integer
+---@field kind integer
+---@field from earshot.Vec3
+---@field to earshot.Vec3
+---@field takes_s number
+
+---@type fun(fields: table?): earshot.Traversal
+earshot.Traversal = constructor("EarshotTraversal", SIZED)
+
 ---An NPC heard a sound.
 ---@class earshot.Heard
 ---@field size integer
@@ -1550,6 +1570,7 @@ earshot.Explanation = constructor("EarshotExplanation", SIZED)
 ---@field bark earshot.Bark
 ---@field intent earshot.Intent
 ---@field stuck earshot.Stuck
+---@field traversal earshot.Traversal
 ---@field heard earshot.Heard
 ---@field presence earshot.Presence
 ---@field sound_made earshot.SoundMade

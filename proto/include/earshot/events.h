@@ -35,7 +35,8 @@ enum EarshotEventType {
     EARSHOT_EVENT_STUCK = 20,         // stuck
     EARSHOT_EVENT_SOUND_MADE = 21,    // sound_made, with EARSHOT_WANT_ALL_SOUNDS
     EARSHOT_EVENT_SOUND_DROPPED = 22, // sound_made, with EARSHOT_WANT_DROPPED_SOUNDS: the server had no room for it
-    EARSHOT_EVENT_EXPLANATION = 23    // explanation, after earshot_explain()
+    EARSHOT_EVENT_EXPLANATION = 23,   // explanation, after earshot_explain()
+    EARSHOT_EVENT_TRAVERSAL = 24      // traversal
 };
 
 // Events that are sent only to those who ask.
@@ -178,6 +179,23 @@ typedef struct EarshotStuck {
     EarshotVec3 at, goal;
 } EarshotStuck;
 
+enum EarshotTraversalKind {
+    EARSHOT_TRAVERSAL_LADDER = 0,
+    EARSHOT_TRAVERSAL_JUMP = 1,
+    EARSHOT_TRAVERSAL_VAULT = 2,
+    EARSHOT_TRAVERSAL_STEP_DOWN = 3, // from a low ledge
+    EARSHOT_TRAVERSAL_CLIMB_UP = 4   // onto one
+};
+
+// An NPC sets out on a link. The server moves it to the other end, and the game can play an animation for that long.
+typedef struct EarshotTraversal {
+    uint32_t size;
+    EarshotId npc;
+    uint32_t kind; // an EarshotTraversalKind
+    EarshotVec3 from, to;
+    float takes_s;
+} EarshotTraversal;
+
 // An NPC heard a sound.
 typedef struct EarshotHeard {
     uint32_t size;
@@ -246,6 +264,7 @@ typedef struct EarshotEvent {
         EarshotBark bark;
         EarshotIntent intent;
         EarshotStuck stuck;
+        EarshotTraversal traversal;
         EarshotHeard heard;
         EarshotPresence presence;
         EarshotSoundMade sound_made;

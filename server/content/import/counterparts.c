@@ -195,7 +195,7 @@ static bool is_sought(const PartUse *use)
 // The mesh of a door, a prop or an NPC counts: its collider would stay behind when it moves. That of a zone does not.
 static bool can_be_counterpart(const PartUse *use)
 {
-    bool has_body = use->role != ROLE_ZONE && use->role != ROLE_LIGHT;
+    bool has_body = use->role != ROLE_AREA && use->role != ROLE_ZONE && use->role != ROLE_LIGHT;
     return use->kind == PART_VISIBLE && has_body && vec3_in_world(use->bounds.min) && vec3_in_world(use->bounds.max);
 }
 

@@ -11,9 +11,10 @@ enum {
 };
 
 static const char *const LIST_KEYS[] = {
-    [ROLE_DOOR] = "doors", [ROLE_WINDOW] = "doors", [ROLE_WALL] = "doors",
-    [ROLE_ZONE] = "zones", [ROLE_LIGHT] = "lights", [ROLE_SPAWN] = "spawns",
-    [ROLE_NPC] = "npcs",   [ROLE_PROP] = "props",   [ROLE_PATROL] = "patrol",
+    [ROLE_DOOR] = "doors",    [ROLE_WINDOW] = "doors", [ROLE_WALL] = "doors",   [ROLE_ZONE] = "zones",
+    [ROLE_LIGHT] = "lights",  [ROLE_SPAWN] = "spawns", [ROLE_NPC] = "npcs",     [ROLE_PROP] = "props",
+    [ROLE_PATROL] = "patrol", [ROLE_AREA] = "areas",   [ROLE_LADDER] = "links", [ROLE_JUMP] = "links",
+    [ROLE_VAULT] = "links",
 };
 
 // What gives a marker its shape. It takes the last of these that it has.
@@ -67,7 +68,7 @@ static Json *new_item(const Markers *markers, const Marker *marker)
 }
 
 // "sentry_2" is the second point of sentry's patrol, and so is "sentry.002".
-static void split_patrol_name(Arena *arena, Marker *marker)
+static void split_point_name(Arena *arena, Marker *marker)
 {
     size_t digits_at = strlen(marker->name);
     while (digits_at > 0 && strchr("0123456789", marker->name[digits_at - 1])) {
@@ -91,8 +92,8 @@ static uint32_t add_marker(Markers *markers, const Import *import, int32_t node)
                      .list = LIST_KEYS[use->role],
                      .name = name && name->text ? name->text : use->name,
                      .serial = markers->all.count};
-    if (use->role == ROLE_PATROL) {
-        split_patrol_name(markers->arena, &marker);
+    if (use->role >= ROLE_PATROL) {
+        split_point_name(markers->arena, &marker);
     }
     ARRAY_PUSH(&markers->all, marker);
     return marker.serial;
@@ -212,7 +213,7 @@ static void describe_box(const Markers *markers, const Marker *marker, Json *ite
     add_number(arena, item, "pitch_deg", turns_deg.x);
     add_number(arena, item, "yaw_deg", turns_deg.y);
     add_number(arena, item, "roll_deg", turns_deg.z);
-    if (marker->use->role != ROLE_ZONE) {
+    if (marker->use->role < ROLE_AREA) {
         json_add(arena, item, "kind", json_new_text(arena, ROLE_NAMES[marker->use->role]));
         json_add(arena, item, "material", json_new_text(arena, material_of(marker)));
     }
@@ -258,6 +259,12 @@ static void describe_lamp(Arena *arena, const ModelNode *node, Json *item)
 static void describe_point(const Markers *markers, const Marker *marker, Json *item)
 {
     Role role = marker->use->role;
+    if (role > ROLE_PATROL) {
+        bool is_second = marker > markers->all.items && by_list_and_name(marker - 1, marker) == 0;
+        json_add(markers->arena, item, "kind", json_new_text(markers->arena, ROLE_NAMES[role]));
+        add_point(markers->arena, item, is_second ? "to" : "from", position_of(marker));
+        return;
+    }
     add_point(markers->arena, item, "at", position_of(marker));
     // An OBJ keeps no rotations.
     if (marker->import->model->states_its_axes && (role == ROLE_LIGHT || role == ROLE_SPAWN || role == ROLE_NPC)) {
@@ -309,11 +316,32 @@ static void number_namesakes(Markers *markers)
     for (uint32_t first = 0, i = 1; i < markers->all.count; i++) {
         if (by_list_and_name(&all[first], &all[i]) != 0) {
             first = i;
-        } else if (all[i].use->role != ROLE_PATROL) {
+        } else if (all[i].use->role < ROLE_PATROL) {
             all[i].name = text_format(markers->arena, "%s#%u", all[i].name, i - first + 1);
         }
     }
     qsort(all, markers->all.count, sizeof *all, in_full_order);
+}
+
+// The first of a link's two markers gets the keys of both.
+static bool pair_link_ends(const Markers *markers)
+{
+    const Marker *end = END_OF(markers->all);
+    for (Marker *first = markers->all.items, *next; first < end; first = next) {
+        for (next = first + 1; next < end && by_list_and_name(first, next) == 0;) {
+            next++;
+        }
+        if (first->use->role > ROLE_PATROL) {
+            if (next - first != 2) {
+                return JSON_FAIL(first->item, markers->error,
+                                 "the link \"%s\" needs two markers, \"%s_1\" and \"%s_2\", but has %d", first->name,
+                                 first->name, first->name, (int)(next - first));
+            }
+            first->item = json_merged(markers->arena, first[1].item, first->item);
+            first[1].placed = true;
+        }
+    }
+    return true;
 }
 
 // The first marker of that list and the item's name, or null.
@@ -369,13 +397,16 @@ static void fill_list(const Markers *markers, const Json *written, Json *list)
 
 static const Json *add_to_world(Markers *markers, const Json *world)
 {
-    static const char *const LISTS[] = {"doors", "zones", "lights", "spawns", "npcs", "props"};
+    static const char *const LISTS[] = {"doors", "zones", "lights", "spawns", "npcs", "props", "links", "areas"};
     qsort(markers->all.items, markers->all.count, sizeof(Marker), in_full_order);
     number_namesakes(markers);
     for (uint32_t i = 0; i < markers->all.count; i++) {
         if (!describe(markers, &markers->all.items[i])) {
             return NULL;
         }
+    }
+    if (!pair_link_ends(markers)) {
+        return NULL;
     }
     Json *lists = json_new(markers->arena, JSON_OBJECT);
     lists->file = world->file;

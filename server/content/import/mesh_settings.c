@@ -4,8 +4,8 @@ enum {
     MAX_RULES = 1024
 };
 
-const char *const ROLE_NAMES[] = {"scenery", "ignore", "door", "window", "wall",   "zone",
-                                  "light",   "spawn",  "npc",  "prop",   "patrol", NULL};
+const char *const ROLE_NAMES[] = {"scenery", "ignore", "door", "window", "wall",   "area", "zone",  "light",
+                                  "spawn",   "npc",    "prop", "patrol", "ladder", "jump", "vault", NULL};
 static const char *const PRESET_NAMES[] = {"none", "unity", "unreal", "godot", "blender", NULL};
 static const char *const UP_NAMES[] = {"y", "z", NULL};
 static const char *const HANDEDNESS_NAMES[] = {"right", "left", NULL};

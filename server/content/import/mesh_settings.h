@@ -39,12 +39,16 @@ typedef enum Role {
     ROLE_DOOR,
     ROLE_WINDOW,
     ROLE_WALL,
+    ROLE_AREA,
     ROLE_ZONE,
     ROLE_LIGHT,
     ROLE_SPAWN,
     ROLE_NPC,
     ROLE_PROP,
-    ROLE_PATROL,
+    ROLE_PATROL, // from here on, markers of one name are numbered points of one thing
+    ROLE_LADDER,
+    ROLE_JUMP,
+    ROLE_VAULT,
 } Role;
 
 extern const char *const ROLE_NAMES[];

@@ -46,6 +46,26 @@ void obstacles_match_doors(const Obstacles *obstacles, const LevelDef *baked, in
     free((void *)counterparts);
 }
 
+void obstacles_match_pieces(const Obstacles *obstacles, const LevelDef *baked, PiecePointers *unmatched)
+{
+    LivePiece **counterparts = find_counterparts(obstacles, baked);
+    IdMap matched = {0};
+    for (uint32_t place = 0; place < baked->pieces.count; place++) {
+        if (counterparts[place]) {
+            id_map_set(&matched, counterparts[place]->occupant.handle, place);
+        } else {
+            ARRAY_PUSH(unmatched, &baked->pieces.items[place]);
+        }
+    }
+    for (uint32_t i = 0; i < obstacles->pieces.count; i++) {
+        if (id_map_get(&matched, obstacles->pieces.items[i]->occupant.handle) == NO_ID) {
+            ARRAY_PUSH(unmatched, &obstacles->pieces.items[i]->piece);
+        }
+    }
+    id_map_free(&matched);
+    free((void *)counterparts);
+}
+
 static void note_stale(Obstacles *obstacles, const Piece *piece)
 {
     Box box = piece_box(piece);

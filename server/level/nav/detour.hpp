@@ -13,28 +13,96 @@ extern "C" {
 #include <cassert>
 #include <vector>
 
-// Polygons that are joined without a door make a room, and a doorway is a room of its own. So who can get where is
-// a question about a few rooms, and a search never floods the level to find that there is no way.
+// Polygons are numbered through all the tiles, and the links follow them. Detour's reference to one is its number plus
+// this: pages.cpp sees to that.
+constexpr dtPolyRef FIRST_REFERENCE = NAV_MAX_POLYGONS;
+constexpr unsigned char WHOLE_EDGE = 0xFF; // a dtLink's side
+constexpr unsigned char NO_EDGE = 0xFF;
+
+// A polygon has the flag of one Passage, and any of these.
+enum : unsigned short {
+    FLAG_OFF_LIMITS_UNLESS_ALERT = 1 << 4,
+    FLAG_OFF_LIMITS_ALWAYS = 1 << 5,
+    FLAG_FIRST_LINK_KIND = 1 << 6,
+};
+
+// Through all doors, but by no link.
+constexpr NavRights ANYWHERE = {PASSAGE_NONE, false, true, 0};
+
+struct Polygon {
+    const NavPolygon *baked;
+    uint32_t tile;
+    Bounds bounds;
+    Doorway doorway; // by the level's numbers
+};
+
+struct Tile {
+    NavTile baked;
+    uint32_t block, first_polygon;
+    Bounds bounds;
+};
+
+struct Block {
+    NavBlockHeader header;
+    uint32_t first_tile, end_tile, first_polygon;
+};
+
+// One direction of a link or a ledge.
+struct Link {
+    NavLink way;
+    uint32_t from, to; // polygons
+};
+
+// One polygon leads to another.
+struct Join {
+    uint32_t from;
+    dtLink link;
+};
+
+// Polygons that are joined without a door make a room; a doorway is a room of its own, and so is what is off limits.
+// So who can get where is a question about a few rooms, and a search never floods the level to find that there is no
+// way.
 struct Rooms {
+    struct Room {
+        Doorway doorway;
+        OffLimits off_limits;
+    };
+    struct Exit {
+        uint32_t from, to;
+        LinkKind kind;
+    };
+
     std::vector<uint32_t> of_polygon;
-    std::vector<Doorway> doorway; // of each room
+    std::vector<Room> all;
     std::vector<std::pair<uint32_t, uint32_t>> joins;
-    std::vector<uint32_t> region[PASSAGE_NONE]; // of each room, for those who may pass so much: equal where connected
+    std::vector<Exit> exits; // by links
+    bool wading_matters = false;
+    // Of each room, for those who do not wade and those who do, and may pass so much: equal where connected on foot.
+    std::vector<uint32_t> region[2][PASSAGE_NONE];
+    uint64_t revision = 0;
+
+    const std::vector<uint32_t> &regions_for(NavRights rights) const
+    {
+        assert(rights.may_pass < PASSAGE_NONE);
+        return region[wading_matters && rights.wades][rights.may_pass];
+    }
 };
 
 struct Navmesh {
     const LevelDef *def;
     ByteRange bytes;
     NavHeader header;
-    dtNavMesh detour;
 
-    // Polygons are numbered through all the tiles.
-    std::vector<uint32_t> first_of_tile;
-    std::vector<dtPolyRef> references;
-    std::vector<Doorway> doorways;
-    std::vector<uint8_t> surroundings;
-    std::vector<bool> is_level;
+    std::vector<Block> blocks;
+    int32_t first_column = 0, first_row = 0, columns = 0, rows = 0;
+    std::vector<const Block *> grid; // null where there is none
+    std::vector<Tile> tiles;
+    std::vector<Polygon> polygons;
     std::vector<uint32_t> doorway_polygons;
+    std::vector<Link> links;
+
+    dtNavMesh detour;
+    dtQueryFilter costs[2]; // for those who do not chase, and those who do
 
     std::vector<Passage> passages; // of each door
     Rooms rooms;
@@ -42,10 +110,22 @@ struct Navmesh {
     std::vector<dtPolyRef> main_polygons;
     std::vector<double> main_area_up_to_m2; // and including each of them
 
+    bool is_ground(dtPolyRef polygon) const
+    {
+        return polygon - FIRST_REFERENCE < polygons.size();
+    }
+
     uint32_t number_of(dtPolyRef polygon) const
     {
-        assert(detour.isValidPolyRef(polygon) || polygon == 0);
-        return first_of_tile[detour.decodePolyIdTile(polygon)] + detour.decodePolyIdPoly(polygon);
+        assert(is_ground(polygon));
+        return polygon - FIRST_REFERENCE;
+    }
+
+    const Block *block_at(int32_t column, int32_t row) const
+    {
+        column -= first_column;
+        row -= first_row;
+        return column >= 0 && column < columns && row >= 0 && row < rows ? grid[row * columns + column] : nullptr;
     }
 
     Passage passage_at(const Doorway &doorway) const
@@ -57,32 +137,89 @@ struct Navmesh {
         return hardest;
     }
 
-    Passage passage_on(dtPolyRef polygon) const
+    bool admits(const Doorway &doorway, OffLimits off_limits, NavRights rights) const
     {
-        return passage_at(doorways[number_of(polygon)]);
+        return off_limits <= (rights.wades ? OFF_LIMITS_UNLESS_ALERT : OFF_LIMITS_NEVER) &&
+               passage_at(doorway) <= rights.may_pass;
     }
 
-    uint32_t region_of(dtPolyRef polygon, Passage may_pass) const
+    bool admits(dtPolyRef polygon, NavRights rights) const
     {
-        assert(may_pass < PASSAGE_NONE);
-        return rooms.region[may_pass][rooms.of_polygon[number_of(polygon)]];
+        const Polygon &found = polygons[number_of(polygon)];
+        return admits(found.doorway, found.baked->cost.off_limits, rights);
     }
+
+    uint32_t region_of(dtPolyRef polygon, NavRights rights) const
+    {
+        return rooms.regions_for(rights)[rooms.of_polygon[number_of(polygon)]];
+    }
+
+    // Calls `visit` for each polygon whose bounds overlap `within`, which it may shrink.
+    template <typename Visit> void for_each_polygon(const Bounds &within, Visit visit) const
+    {
+        auto block_of = [this](float coordinate_m) {
+            return nav_square_at(coordinate_m, header.settings.cell_m, NAV_BLOCK_CELLS);
+        };
+        int32_t least_column = std::max(first_column, block_of(within.min.x));
+        int32_t end_column = std::min(first_column + columns, block_of(within.max.x) + 1);
+        int32_t end_row = std::min(first_row + rows, block_of(within.max.z) + 1);
+        for (int32_t row = std::max(first_row, block_of(within.min.z)); row < end_row; row++) {
+            for (int32_t column = least_column; column < end_column; column++) {
+                const Block *block = block_at(column, row);
+                for (uint32_t i = block ? block->first_tile : 0; block && i < block->end_tile; i++) {
+                    visit_tile(tiles[i], within, visit);
+                }
+            }
+        }
+    }
+
+  private:
+    template <typename Visit> void visit_tile(const Tile &tile, const Bounds &within, Visit &visit) const
+    {
+        uint32_t count = bounds_overlap(tile.bounds, within) ? tile.baked.header.polygon_count : 0;
+        for (uint32_t number = tile.first_polygon; number < tile.first_polygon + count; number++) {
+            if (bounds_overlap(polygons[number].bounds, within)) {
+                visit(FIRST_REFERENCE + number);
+            }
+        }
+    }
+};
+
+// The regions that links lead to from one region.
+struct Reach {
+    uint32_t from;
+    NavRights rights;
+    uint64_t revision = 0; // of the rooms
+    std::vector<bool> holds;
 };
 
 struct NavQuery {
     const Level *level;
     const Navmesh *navmesh;
     dtNavMeshQuery detour;
-    dtQueryFilter filters[PASSAGE_NONE + 1]; // by what may be passed
     std::vector<dtPolyRef> corridor;
     std::vector<Vec3> corners;
     std::vector<dtPolyRef> corner_polygons;
+    Reach reach;
+
+    dtQueryFilter search_filter;
     NavPoint search_from, search_to;
+    bool search_starts_apart; // from one who first has to get off what is off limits
 };
 
-void rooms_find(Navmesh *navmesh);
+// joins.cpp
+std::vector<Join> joins_find(const Navmesh *navmesh);
+// links.cpp
+void links_add(Navmesh *navmesh, const NavLedge *ledges);
+// pages.cpp
+bool pages_create(Navmesh *navmesh, const std::vector<Join> &joins);
+unsigned short pages_flags(const Navmesh *navmesh, const Polygon &polygon);
+dtQueryFilter pages_filter(const Navmesh *navmesh, NavRights rights);
+// rooms.cpp
+void rooms_find(Navmesh *navmesh, const std::vector<Join> &joins);
 void rooms_connect(Navmesh *navmesh);
-void rooms_choose_main_area(Navmesh *navmesh);
+void rooms_choose_main_area(Navmesh *navmesh, const NavSample *samples);
+bool rooms_lead_to(NavQuery *query, uint32_t from_region, uint32_t to_region, NavRights rights);
 
 // A polygon as seen from above.
 struct Outline {
@@ -93,17 +230,21 @@ struct Outline {
     Vec3 middle() const;
     float area_m2() const;
     float room_m(Vec3 inside) const; // to the nearest edge
+    Vec3 closest(Vec3 at) const;
     Vec3 random_point(Random *random) const;
 
   private:
     float fan_area_m2(int corner) const;
 };
 
-NavPoint nav_closest_on(const NavQuery *query, dtPolyRef polygon, Vec3 at);
-// The polygon on which a straight walk ends, as seen from above. 0 where it is stopped, or crosses too many.
-dtPolyRef nav_line_end(const Navmesh *navmesh, NavPoint from, Vec3 to, Passage may_pass);
-// Someone who stands in a doorway that they may not pass sets out from just beside it.
-NavPoint nav_clear_of_doors(NavQuery *query, NavPoint point, Passage may_pass);
+NavPoint nav_closest_on(const Navmesh *navmesh, dtPolyRef polygon, Vec3 at);
+// Whoever may go there. The polygon is 0 where none lies within the reach.
+NavPoint nav_closest(const Navmesh *navmesh, Vec3 at, float reach_m);
+// The polygon on which a straight walk ends, as seen from above. 0 where it meets a wall, or crosses too many. With
+// `rights`, which may be null, it also keeps to ordinary ground that they admit to.
+dtPolyRef nav_line_end(const Navmesh *navmesh, NavPoint from, Vec3 to, const NavRights *rights);
+// Someone who stands where they may not go sets out from just beside it.
+NavPoint nav_admitted_start(const Navmesh *navmesh, NavPoint point, NavRights rights);
 
-// As nav_floor_at(). False over a crack, and where a long, thin polygon cuts through a hill.
+// As nav_floor_at(). False over a crack, and where the floor has been taken away.
 bool nav_find_floor(const NavQuery *query, Vec3 at, Vec3 *floor);

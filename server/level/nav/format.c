@@ -3,43 +3,60 @@
 #include <string.h>
 
 enum {
-    ARRAY_COUNT = 8,
-    DETAIL_BOUNDARY_EDGES = 0x15, // one flag in every two bits
+    ARRAY_COUNT = 5,
+    MOST_GRID_STEPS = 64,
 };
 
-// In the order of NavTile's fields, widest items first, which keeps each array aligned.
-static size_t array_offsets(const NavTileHeader *header, size_t offsets[ARRAY_COUNT + 1])
+void nav_bytes_append(NavBytes *bytes, const void *items, size_t size)
 {
-    const size_t sizes[ARRAY_COUNT] = {
-        sizeof(float[3]) * header->detail_vertex_count,
-        sizeof(uint32_t[4]) * header->polygon_count,
-        sizeof(uint16_t[2 * NAV_CORNERS]) * header->polygon_count,
-        sizeof(uint16_t[3]) * header->vertex_count,
-        sizeof(uint16_t[NAV_DOORS]) * header->polygon_count,
-        sizeof(uint8_t[4]) * header->detail_triangle_count,
-        sizeof(uint8_t) * header->polygon_count,
-        sizeof(uint8_t) * header->polygon_count,
-    };
-    offsets[0] = sizeof *header;
-    for (int i = 0; i < ARRAY_COUNT; i++) {
-        offsets[i + 1] = offsets[i] + sizes[i];
+    if (size > 0) {
+        ARRAY_RESERVE(bytes, bytes->count + size);
+        memcpy(bytes->items + bytes->count, items, size);
+        bytes->count += (uint32_t)size;
     }
-    return (offsets[ARRAY_COUNT] + 3) / 4 * 4;
 }
 
-Baked nav_tile_pack(const NavTile *tile)
+size_t nav_grid_size(const NavTileHeader *header)
 {
-    const void *arrays[ARRAY_COUNT] = {tile->detail_vertices, tile->details, tile->polygons,
-                                       tile->vertices,        tile->doors,   tile->detail_triangles,
-                                       tile->surroundings,    tile->is_level};
-    size_t offsets[ARRAY_COUNT + 1];
-    size_t size = array_offsets(&tile->header, offsets);
-    uint8_t *bytes = NEW_ARRAY(uint8_t, size);
-    memcpy(bytes, &tile->header, sizeof tile->header);
+    return header->grid_steps > 0 ? (size_t)(header->grid_steps + 1) * (header->grid_steps + 1) : 0;
+}
+
+// In the order of NavTile's fields.
+static void array_sizes(const NavTileHeader *header, size_t sizes[ARRAY_COUNT])
+{
+    sizes[0] = sizeof(Vec3) * header->vertex_count;
+    sizes[1] = sizeof(NavPolygon) * header->polygon_count;
+    sizes[2] = sizeof(NavTriangle) * header->triangle_count;
+    sizes[3] = sizeof(NavLedge) * header->ledge_count;
+    sizes[4] = sizeof(float) * nav_grid_size(header);
+}
+
+void nav_tile_pack(const NavTile *tile, NavBytes *bytes)
+{
+    const void *arrays[ARRAY_COUNT] = {tile->vertices, tile->polygons, tile->triangles, tile->ledges, tile->grid};
+    size_t sizes[ARRAY_COUNT];
+    array_sizes(&tile->header, sizes);
+    nav_bytes_append(bytes, &tile->header, sizeof tile->header);
     for (int i = 0; i < ARRAY_COUNT; i++) {
-        memcpy(bytes + offsets[i], arrays[i], offsets[i + 1] - offsets[i]);
+        nav_bytes_append(bytes, arrays[i], sizes[i]);
     }
-    return (Baked){bytes, size};
+}
+
+// Null where there are too few.
+static const void *take(ByteRange *rest, size_t size)
+{
+    if (size > rest->size) {
+        return NULL;
+    }
+    const uint8_t *taken = rest->bytes;
+    *rest = (ByteRange){taken + size, rest->size - size};
+    return taken;
+}
+
+static bool take_copy(ByteRange *rest, void *copy, size_t size)
+{
+    const void *taken = take(rest, size);
+    return taken && memcpy(copy, taken, size);
 }
 
 static bool within(float value, float low, float high)
@@ -51,6 +68,11 @@ static bool within(float value, float low, float high)
 static bool is_coordinate(float value_m)
 {
     return fabsf(value_m) <= 2 * WORLD_LIMIT_M;
+}
+
+static bool is_point(Vec3 point)
+{
+    return is_coordinate(point.x) && is_coordinate(point.y) && is_coordinate(point.z);
 }
 
 static bool settings_are_valid(const NavSettings *settings)
@@ -66,120 +88,99 @@ static bool settings_are_valid(const NavSettings *settings)
 
 bool nav_header_unpack(ByteRange *rest, NavHeader *header)
 {
-    if (rest->size < sizeof *header) {
+    return take_copy(rest, header, sizeof *header) && header->magic == NAV_MAGIC &&
+           header->revision == NAVMESH_REVISION && settings_are_valid(&header->settings) &&
+           header->block_count <= rest->size / sizeof(NavBlockHeader);
+}
+
+bool nav_block_unpack(ByteRange *rest, const NavHeader *header, NavBlock *block)
+{
+    const NavBlockHeader *own = &block->header;
+    if (!take_copy(rest, &block->header, sizeof *own)) {
         return false;
     }
-    memcpy(header, rest->bytes, sizeof *header);
-    *rest = (ByteRange){rest->bytes + sizeof *header, rest->size - sizeof *header};
-    return header->magic == NAV_MAGIC && header->revision == NAVMESH_REVISION &&
-           settings_are_valid(&header->settings) && is_coordinate(header->origin_x) &&
-           is_coordinate(header->origin_z) && within(header->tile_m, 1, 1024) &&
-           header->tile_count <= rest->size / sizeof(NavTileHeader);
+    block->doors = take(rest, sizeof(uint32_t) * own->door_count);
+    block->tiles = (ByteRange){take(rest, own->tile_bytes), own->tile_bytes};
+    float block_m = NAV_BLOCK_CELLS * header->settings.cell_m;
+    bool sound = block->doors && block->tiles.bytes && own->tile_bytes % sizeof(uint32_t) == 0 &&
+                 is_coordinate((float)own->column * block_m) && is_coordinate((float)own->row * block_m);
+    for (uint32_t i = 0; sound && i < own->door_count; i++) {
+        sound = block->doors[i] < header->door_count;
+    }
+    return sound;
 }
 
-static bool tile_header_is_valid(const NavTileHeader *header)
+bool nav_tile_unpack(ByteRange *rest, NavTile *tile)
 {
-    return header->column < NAV_MAX_TILES_ACROSS && header->row < NAV_MAX_TILES_ACROSS &&
-           is_coordinate(header->min_y) && is_coordinate(header->max_y) && header->min_y <= header->max_y &&
-           within(header->cell_m, 0.01F, 64) && within(header->cell_height_m, 0.01F, 64) &&
-           header->vertex_count < NAV_UNUSED && header->polygon_count > 0 && header->polygon_count < NAV_TILE_EDGE;
+    if (!take_copy(rest, &tile->header, sizeof tile->header) || tile->header.grid_steps > MOST_GRID_STEPS) {
+        return false;
+    }
+    size_t sizes[ARRAY_COUNT];
+    array_sizes(&tile->header, sizes);
+    tile->vertices = take(rest, sizes[0]);
+    tile->polygons = take(rest, sizes[1]);
+    tile->triangles = take(rest, sizes[2]);
+    tile->ledges = take(rest, sizes[3]);
+    tile->grid = take(rest, sizes[4]);
+    return tile->vertices && tile->polygons && tile->triangles && tile->ledges && tile->grid;
 }
 
-// 0 where the polygon is not sound.
-static uint32_t count_corners(const NavTile *tile, uint32_t polygon)
+bool nav_survey_unpack(ByteRange rest, const NavHeader *header, uint32_t polygon_count, const NavLedge **ledges,
+                       const NavSample **samples)
 {
-    const uint16_t *corners = &tile->polygons[2 * NAV_CORNERS * polygon];
+    *ledges = take(&rest, sizeof(NavLedge) * header->ledge_count);
+    *samples = take(&rest, sizeof(NavSample) * header->sample_count);
+    bool sound = *ledges && *samples && rest.size == 0;
+    for (uint32_t i = 0; sound && i < header->ledge_count; i++) {
+        sound = is_point((*ledges)[i].top) && is_point((*ledges)[i].foot);
+    }
+    for (uint32_t i = 0; sound && i < header->sample_count; i++) {
+        sound = (*samples)[i].polygon < polygon_count && (*samples)[i].surroundings < SURROUNDINGS_COUNT;
+    }
+    return sound;
+}
+
+uint32_t nav_corner_count(const NavPolygon *polygon)
+{
     uint32_t count = 0;
-    for (; count < NAV_CORNERS && corners[count] != NAV_UNUSED; count++) {
-        uint16_t neighbour = corners[NAV_CORNERS + count];
-        if (corners[count] >= tile->header.vertex_count ||
-            (!(neighbour & NAV_TILE_EDGE) && neighbour >= tile->header.polygon_count)) {
-            return 0;
-        }
+    while (count < NAV_CORNERS && polygon->corners[count] != NAV_UNUSED) {
+        count++;
     }
     return count;
 }
 
-// Detour takes it for granted that a polygon's detail starts with its corners, follows on from the last polygon's,
-// and has an edge on the boundary.
-static bool detail_is_valid(const NavTile *tile, const uint32_t detail[4], uint32_t corner_count)
+static bool polygon_is_valid(const NavTileHeader *tile, const NavPolygon *polygon, uint32_t door_count)
 {
-    if (detail[1] < corner_count || detail[1] > UINT8_MAX || detail[3] > UINT8_MAX ||
-        detail[0] + detail[1] > tile->header.detail_vertex_count ||
-        detail[2] + detail[3] > tile->header.detail_triangle_count) {
-        return false;
+    const WalkCost *cost = &polygon->cost;
+    uint32_t corner_count = nav_corner_count(polygon);
+    bool valid = corner_count >= 3 && within(cost->walk_cost, 1, 1e6F) && within(cost->chase_cost, 1, 1e6F) &&
+                 (unsigned)cost->off_limits <= OFF_LIMITS_ALWAYS &&
+                 (uint64_t)polygon->first_triangle + polygon->triangle_count <= tile->triangle_count;
+    for (uint32_t i = 0; i < corner_count; i++) {
+        valid &= polygon->corners[i] < tile->vertex_count &&
+                 ((polygon->neighbours[i] & NAV_TILE_EDGE) || polygon->neighbours[i] < tile->polygon_count);
     }
-    unsigned edge_flags = 0;
-    for (uint32_t i = 0; i < detail[3]; i++) {
-        const uint8_t *triangle = &tile->detail_triangles[4 * (detail[2] + i)];
-        if (triangle[0] >= detail[1] || triangle[1] >= detail[1] || triangle[2] >= detail[1]) {
-            return false;
-        }
-        edge_flags |= triangle[3];
+    for (uint32_t i = 0; i < NAV_DOORS; i++) {
+        valid &= polygon->doors[i] == NAV_UNUSED || polygon->doors[i] < door_count;
     }
-    return edge_flags & DETAIL_BOUNDARY_EDGES;
+    return valid;
 }
 
-static bool arrays_are_valid(const NavTile *tile, uint32_t door_count)
+bool nav_tile_is_valid(const NavTile *tile, const NavBlock *block)
 {
-    for (size_t i = 0; i < NAV_DOORS * (size_t)tile->header.polygon_count; i++) {
-        if (tile->doors[i] != NAV_UNUSED && tile->doors[i] >= door_count) {
-            return false;
-        }
+    const NavTileHeader *header = &tile->header;
+    bool valid = true;
+    for (const Vec3 *vertex = tile->vertices; vertex < tile->vertices + header->vertex_count; vertex++) {
+        valid &= is_point(*vertex);
     }
-    for (size_t i = 0; i < 3 * (size_t)tile->header.detail_vertex_count; i++) {
-        if (!is_coordinate(tile->detail_vertices[i])) {
-            return false;
-        }
+    for (size_t i = 0; i < nav_grid_size(header); i++) {
+        valid &= is_coordinate(tile->grid[i]);
     }
-    uint32_t next_vertex = 0;
-    uint32_t next_triangle = 0;
-    for (uint32_t i = 0; i < tile->header.polygon_count; i++) {
-        const uint32_t *detail = &tile->details[4 * i];
-        uint32_t corner_count = count_corners(tile, i);
-        if (corner_count < 3 || detail[0] != next_vertex || detail[2] != next_triangle ||
-            !detail_is_valid(tile, detail, corner_count) || tile->surroundings[i] >= SURROUNDINGS_COUNT) {
-            return false;
-        }
-        next_vertex += detail[1];
-        next_triangle += detail[3];
+    for (size_t i = 0; i < 3 * (size_t)header->triangle_count; i++) {
+        valid &= tile->triangles[i / 3].corners[i % 3] < header->vertex_count;
     }
-    return next_triangle == tile->header.detail_triangle_count;
-}
-
-bool nav_tile_unpack(ByteRange *rest, const NavHeader *header, NavTile *tile)
-{
-    if (rest->size < sizeof tile->header) {
-        return false;
+    for (uint32_t i = 0; i < header->polygon_count; i++) {
+        valid &= polygon_is_valid(header, &tile->polygons[i], block->header.door_count);
     }
-    memcpy(&tile->header, rest->bytes, sizeof tile->header);
-    size_t offsets[ARRAY_COUNT + 1];
-    size_t size = array_offsets(&tile->header, offsets);
-    if (!tile_header_is_valid(&tile->header) || size > rest->size) {
-        return false;
-    }
-    tile->detail_vertices = (const float *)(rest->bytes + offsets[0]);
-    tile->details = (const uint32_t *)(rest->bytes + offsets[1]);
-    tile->polygons = (const uint16_t *)(rest->bytes + offsets[2]);
-    tile->vertices = (const uint16_t *)(rest->bytes + offsets[3]);
-    tile->doors = (const uint16_t *)(rest->bytes + offsets[4]);
-    tile->detail_triangles = rest->bytes + offsets[5];
-    tile->surroundings = rest->bytes + offsets[6];
-    tile->is_level = rest->bytes + offsets[7];
-    *rest = (ByteRange){rest->bytes + size, rest->size - size};
-    return arrays_are_valid(tile, header->door_count);
-}
-
-static uint32_t bits_to_number(uint32_t count)
-{
-    uint32_t bits = 0;
-    while ((uint64_t)1 << bits < count) {
-        bits++;
-    }
-    return bits;
-}
-
-bool nav_references_fit(uint32_t tile_count, uint32_t most_polygons_in_a_tile)
-{
-    return bits_to_number(tile_count) + bits_to_number(most_polygons_in_a_tile) <= NAV_REFERENCE_BITS;
+    return valid;
 }

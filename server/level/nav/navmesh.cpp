@@ -1,105 +1,107 @@
-// From baked bytes to Detour's tiles.
+// Opening baked bytes.
 #include "nav/detour.hpp"
 
-#include <DetourNavMeshBuilder.h>
-
-#include <cassert>
 #include <memory>
 
 namespace
 {
 
-unsigned short flag_of(Passage passage)
+Bounds bounds_of(const NavTile &tile, const NavPolygon &polygon)
 {
-    return (unsigned short)(1U << passage);
-}
-
-dtNavMeshCreateParams tile_parameters(const NavHeader &header, const NavTile &tile)
-{
-    dtNavMeshCreateParams parameters = {};
-    parameters.verts = tile.vertices;
-    parameters.vertCount = (int)tile.header.vertex_count;
-    parameters.polys = tile.polygons;
-    parameters.polyCount = (int)tile.header.polygon_count;
-    parameters.nvp = NAV_CORNERS;
-    parameters.detailMeshes = tile.details;
-    parameters.detailVerts = tile.detail_vertices;
-    parameters.detailVertsCount = (int)tile.header.detail_vertex_count;
-    parameters.detailTris = tile.detail_triangles;
-    parameters.detailTriCount = (int)tile.header.detail_triangle_count;
-    parameters.tileX = (int)tile.header.column;
-    parameters.tileY = (int)tile.header.row;
-    parameters.bmin[0] = header.origin_x + (float)tile.header.column * header.tile_m;
-    parameters.bmin[1] = tile.header.min_y;
-    parameters.bmin[2] = header.origin_z + (float)tile.header.row * header.tile_m;
-    parameters.bmax[0] = parameters.bmin[0] + header.tile_m;
-    parameters.bmax[1] = tile.header.max_y;
-    parameters.bmax[2] = parameters.bmin[2] + header.tile_m;
-    parameters.walkableHeight = header.settings.height_m;
-    parameters.walkableRadius = header.settings.radius_m;
-    parameters.walkableClimb = header.settings.step_m;
-    parameters.cs = tile.header.cell_m;
-    parameters.ch = tile.header.cell_height_m;
-    parameters.buildBvTree = true;
-    return parameters;
-}
-
-void number_polygons(Navmesh *navmesh, const NavTile &tile, dtTileRef first)
-{
-    navmesh->first_of_tile[navmesh->detour.decodePolyIdTile(first)] = (uint32_t)navmesh->references.size();
-    for (uint32_t i = 0; i < tile.header.polygon_count; i++) {
-        Doorway doorway(&tile.doors[(size_t)NAV_DOORS * i]);
-        if (!doorway.empty()) {
-            navmesh->doorway_polygons.push_back((uint32_t)navmesh->references.size());
-        }
-        navmesh->references.push_back(first | i);
-        navmesh->doorways.push_back(doorway);
-        navmesh->surroundings.push_back(tile.surroundings[i]);
-        navmesh->is_level.push_back(tile.is_level[i]);
+    Bounds bounds = bounds_empty();
+    for (uint32_t i = 0, count = nav_corner_count(&polygon); i < count; i++) {
+        bounds = bounds_including(bounds, tile.vertices[polygon.corners[i]]);
     }
+    auto include_height = [&bounds](float y) {
+        bounds = bounds_including(bounds, vec3(bounds.min.x, y, bounds.min.z));
+    };
+    for (uint32_t i = 0; i < polygon.triangle_count; i++) {
+        for (uint32_t corner : tile.triangles[polygon.first_triangle + i].corners) {
+            include_height(tile.vertices[corner].y);
+        }
+    }
+    std::for_each(tile.grid, tile.grid + nav_grid_size(&tile.header), include_height);
+    return bounds;
 }
 
-bool add_tile(Navmesh *navmesh, const NavTile &tile)
+void add_tile(Navmesh *navmesh, const NavBlock &block, const NavTile &baked)
 {
-    std::vector<unsigned short> flags(tile.header.polygon_count, flag_of(PASSAGE_OPEN));
-    std::vector<unsigned char> areas(tile.header.polygon_count, 0);
-    dtNavMeshCreateParams parameters = tile_parameters(navmesh->header, tile);
-    parameters.polyFlags = flags.data();
-    parameters.polyAreas = areas.data();
+    Tile tile = {baked, (uint32_t)navmesh->blocks.size(), (uint32_t)navmesh->polygons.size(), bounds_empty()};
+    for (const NavPolygon *own = baked.polygons; own < baked.polygons + baked.header.polygon_count; own++) {
+        Polygon polygon = {own, (uint32_t)navmesh->tiles.size(), bounds_of(baked, *own), {}};
+        for (uint16_t door : Doorway(own->doors)) {
+            polygon.doorway.add((uint16_t)block.doors[door]);
+        }
+        if (!polygon.doorway.empty()) {
+            navmesh->doorway_polygons.push_back((uint32_t)navmesh->polygons.size());
+        }
+        tile.bounds = bounds_joined(tile.bounds, polygon.bounds);
+        navmesh->polygons.push_back(polygon);
+    }
+    navmesh->tiles.push_back(tile);
+}
 
-    unsigned char *data = nullptr;
-    int size = 0;
-    dtTileRef added = 0;
-    if (!dtCreateNavMeshData(&parameters, &data, &size) ||
-        dtStatusFailed(navmesh->detour.addTile(data, size, DT_TILE_FREE_DATA, 0, &added))) {
-        dtFree(data);
+bool add_block(Navmesh *navmesh, ByteRange *rest)
+{
+    NavBlock baked;
+    if (!nav_block_unpack(rest, &navmesh->header, &baked)) {
         return false;
     }
-    number_polygons(navmesh, tile, added);
+    Block block = {baked.header, (uint32_t)navmesh->tiles.size(), 0, (uint32_t)navmesh->polygons.size()};
+    for (NavTile tile; baked.tiles.size > 0; add_tile(navmesh, baked, tile)) {
+        if (!nav_tile_unpack(&baked.tiles, &tile) || !nav_tile_is_valid(&tile, &baked)) {
+            return false;
+        }
+    }
+    block.end_tile = (uint32_t)navmesh->tiles.size();
+    navmesh->blocks.push_back(block);
     return true;
 }
 
-bool add_tiles(Navmesh *navmesh, ByteRange rest)
+bool make_grid(Navmesh *navmesh)
+{
+    Bounds all = navmesh->blocks.empty() ? Bounds{} : bounds_empty();
+    for (const Block &block : navmesh->blocks) {
+        all = bounds_including(all, vec3((float)block.header.column, 0, (float)block.header.row));
+    }
+    navmesh->first_column = (int32_t)all.min.x;
+    navmesh->first_row = (int32_t)all.min.z;
+    navmesh->columns = (int32_t)(all.max.x - all.min.x) + 1;
+    navmesh->rows = (int32_t)(all.max.z - all.min.z) + 1;
+    if (std::max(navmesh->columns, navmesh->rows) > NAV_MAX_BLOCKS_ACROSS) {
+        return false;
+    }
+    navmesh->grid.resize((size_t)navmesh->columns * navmesh->rows);
+    for (const Block &block : navmesh->blocks) {
+        int32_t row = block.header.row - navmesh->first_row;
+        navmesh->grid[row * navmesh->columns + block.header.column - navmesh->first_column] = &block;
+    }
+    return true;
+}
+
+bool open_bytes(Navmesh *navmesh)
 {
     const NavHeader &header = navmesh->header;
-    std::vector<NavTile> tiles(header.tile_count);
-    uint32_t most_polygons = 2; // Detour shifts by 32 where it has nothing to number
-    for (NavTile &tile : tiles) {
-        if (!nav_tile_unpack(&rest, &header, &tile)) {
-            return false;
-        }
-        most_polygons = max_u32(most_polygons, tile.header.polygon_count);
+    ByteRange rest = navmesh->bytes;
+    bool sound = nav_header_unpack(&rest, &navmesh->header) && header.door_count == navmesh->def->doors.count;
+    for (uint32_t i = 0; sound && i < header.block_count; i++) {
+        sound = add_block(navmesh, &rest);
     }
-    uint32_t tile_count = max_u32(header.tile_count, 1);
-    dtNavMeshParams grid = {
-        {header.origin_x, 0, header.origin_z}, header.tile_m, header.tile_m, (int)tile_count, (int)most_polygons};
-    bool added =
-        rest.size == 0 && nav_references_fit(tile_count, most_polygons) && dtStatusSucceed(navmesh->detour.init(&grid));
-    navmesh->first_of_tile.resize(tile_count);
-    for (const NavTile &tile : tiles) {
-        added = added && add_tile(navmesh, tile);
+    const NavLedge *ledges = nullptr;
+    const NavSample *samples = nullptr;
+    if (!sound || !nav_survey_unpack(rest, &header, (uint32_t)navmesh->polygons.size(), &ledges, &samples) ||
+        !make_grid(navmesh)) {
+        return false;
     }
-    return added;
+    Passage *passages = passage_of_doors_at_start(navmesh->def);
+    navmesh->passages.assign(passages, passages + header.door_count);
+    memory_free(passages);
+    links_add(navmesh, ledges);
+    std::vector<Join> joins = joins_find(navmesh);
+    rooms_find(navmesh, joins);
+    rooms_connect(navmesh);
+    rooms_choose_main_area(navmesh, samples);
+    return pages_create(navmesh, joins);
 }
 
 } // namespace
@@ -109,17 +111,10 @@ Navmesh *navmesh_open(const LevelDef *def, const void *bytes, size_t size, Error
     auto navmesh = std::make_unique<Navmesh>();
     navmesh->def = def;
     navmesh->bytes = {static_cast<const uint8_t *>(bytes), size};
-    ByteRange rest = navmesh->bytes;
-    if (!nav_header_unpack(&rest, &navmesh->header) || navmesh->header.door_count != def->doors.count ||
-        !add_tiles(navmesh.get(), rest)) {
+    if (!open_bytes(navmesh.get())) {
         error_set(error, "the baked navmesh is damaged, or was made for another level");
         return nullptr;
     }
-    rooms_find(navmesh.get());
-    Passage *passages = passage_of_doors_at_start(def);
-    navmesh_set_doors(navmesh.get(), passages);
-    memory_free(passages);
-    rooms_choose_main_area(navmesh.get());
     return navmesh.release();
 }
 
@@ -139,9 +134,8 @@ void navmesh_close(Navmesh *navmesh)
 void navmesh_set_doors(Navmesh *navmesh, const Passage *passages)
 {
     navmesh->passages.assign(passages, passages + navmesh->header.door_count);
-    for (uint32_t polygon : navmesh->doorway_polygons) {
-        navmesh->detour.setPolyFlags(navmesh->references[polygon],
-                                     flag_of(navmesh->passage_at(navmesh->doorways[polygon])));
+    for (uint32_t number : navmesh->doorway_polygons) {
+        navmesh->detour.setPolyFlags(FIRST_REFERENCE + number, pages_flags(navmesh, navmesh->polygons[number]));
     }
     rooms_connect(navmesh);
 }
@@ -149,5 +143,5 @@ void navmesh_set_doors(Navmesh *navmesh, const Passage *passages)
 NavmeshSummary navmesh_summary(const Navmesh *navmesh)
 {
     const std::vector<double> &areas_m2 = navmesh->main_area_up_to_m2;
-    return {(uint32_t)navmesh->references.size(), areas_m2.empty() ? 0 : (float)areas_m2.back()};
+    return {(uint32_t)navmesh->polygons.size(), areas_m2.empty() ? 0 : (float)areas_m2.back()};
 }

@@ -1,13 +1,13 @@
 #include "nav/detour.hpp"
 
+#include <DetourCommon.h>
+
 Outline::Outline(const Navmesh *navmesh, dtPolyRef polygon) : corners(), count(0)
 {
-    const dtMeshTile *tile = nullptr;
-    const dtPoly *found = nullptr;
-    navmesh->detour.getTileAndPolyByRefUnsafe(polygon, &tile, &found);
-    for (; count < found->vertCount; count++) {
-        const float *vertex = &tile->verts[3 * found->verts[count]];
-        corners[count] = vec3(vertex[0], vertex[1], vertex[2]);
+    const Polygon &found = navmesh->polygons[navmesh->number_of(polygon)];
+    const Vec3 *vertices = navmesh->tiles[found.tile].baked.vertices;
+    for (; count < NAV_CORNERS && found.baked->corners[count] != NAV_UNUSED; count++) {
+        corners[count] = vertices[found.baked->corners[count]];
     }
 }
 
@@ -44,6 +44,17 @@ float Outline::room_m(Vec3 inside) const
         least_m2 = min_f(least_m2, square_f(across_m2) / max_f(vec3_length_squared(edge), 1e-9F));
     }
     return sqrtf(least_m2);
+}
+
+Vec3 Outline::closest(Vec3 at) const
+{
+    float distances_m2[NAV_CORNERS];
+    float shares[NAV_CORNERS];
+    if (dtDistancePtPolyEdgesSqr(&at.x, &corners[0].x, count, distances_m2, shares)) {
+        return at;
+    }
+    auto edge = std::min_element(distances_m2, distances_m2 + count) - distances_m2;
+    return vec3_lerp(corners[edge], corners[(edge + 1) % count], shares[edge]);
 }
 
 Vec3 Outline::random_point(Random *random) const

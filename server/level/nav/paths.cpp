@@ -17,6 +17,7 @@ constexpr int MOST_CORNERS = 1024;
 constexpr int MOST_POLYGONS_IN_A_STEP = 16;
 constexpr float LINE_END_SLACK_M = 0.02F; // corners lie on the navmesh's very edge
 constexpr float BESIDE_SEAM_M = 0.002F;
+constexpr float BENCHMARK_REACH_M = 3;
 
 // Includes the start.
 int straighten(NavQuery *query, Vec3 from, Vec3 to, int polygon_count, int capacity)
@@ -36,9 +37,6 @@ NavQuery *nav_query_create(const Level *level)
     query->level = level;
     query->navmesh = level->navmesh;
     query->detour.init(&level->navmesh->detour, MOST_SEARCH_NODES);
-    for (unsigned may_pass = PASSAGE_OPEN; may_pass <= PASSAGE_NONE; may_pass++) {
-        query->filters[may_pass].setIncludeFlags((unsigned short)((2U << may_pass) - 1));
-    }
     query->corridor.resize(MOST_CORRIDOR_POLYGONS);
     query->corners.resize(MOST_CORNERS);
     query->corner_polygons.resize(MOST_CORNERS);
@@ -71,6 +69,10 @@ Vec3 nav_floor_at(const NavQuery *query, Vec3 at)
 // along a seam, as past the closed leaf of a double door, meets that at every step, so it then aims just beside it.
 NavPoint nav_slide(NavQuery *query, NavPoint from, Vec3 to)
 {
+    if (dtPolyRef unhindered = nav_line_end(query->navmesh, from, to, nullptr)) {
+        return nav_closest_on(query->navmesh, unhindered, to);
+    }
+    static const dtQueryFilter ANY_POLYGON;
     Vec3 step = vec3_flat(vec3_sub(to, from.at));
     Vec3 aside = vec3_unit_or(vec3(step.z, 0, -step.x), vec3(1, 0, 0));
     for (float aside_m : {0.0F, BESIDE_SEAM_M, -BESIDE_SEAM_M}) {
@@ -78,33 +80,39 @@ NavPoint nav_slide(NavQuery *query, NavPoint from, Vec3 to)
         dtPolyRef crossed[MOST_POLYGONS_IN_A_STEP];
         int count = 0;
         Vec3 reached;
-        query->detour.moveAlongSurface(from.polygon, &from.at.x, &aim.x, &query->filters[PASSAGE_NONE], &reached.x,
-                                       crossed, &count, MOST_POLYGONS_IN_A_STEP);
+        query->detour.moveAlongSurface(from.polygon, &from.at.x, &aim.x, &ANY_POLYGON, &reached.x, crossed, &count,
+                                       MOST_POLYGONS_IN_A_STEP);
         if (count > 0 && vec3_length(vec3_flat(vec3_sub(reached, to))) <= vec3_length(step) + LINE_END_SLACK_M) {
-            return nav_closest_on(query, crossed[count - 1], reached);
+            return nav_closest_on(query->navmesh, crossed[count - 1], reached);
         }
     }
-    return nav_closest_on(query, from.polygon, to);
+    return nav_closest_on(query->navmesh, from.polygon, to);
 }
 
 NavRoom nav_room_at(const NavQuery *query, NavPoint point)
 {
     const Navmesh *navmesh = query->navmesh;
-    return {Outline(navmesh, point.polygon).room_m(point.at), navmesh->is_level[navmesh->number_of(point.polygon)]};
+    bool is_level = navmesh->polygons[navmesh->number_of(point.polygon)].baked->is_level;
+    return {Outline(navmesh, point.polygon).room_m(point.at), is_level};
 }
 
-bool nav_line_is_clear(NavQuery *query, NavPoint from, Vec3 to, Passage may_pass)
+bool nav_line_is_clear(NavQuery *query, NavPoint from, Vec3 to, NavRights rights)
 {
     Vec3 end = vec3_add_scaled(to, vec3_unit_or(vec3_flat(vec3_sub(from.at, to)), {}), LINE_END_SLACK_M);
-    dtPolyRef last = nav_line_end(query->navmesh, from, end, may_pass);
-    return last && fabsf(nav_closest_on(query, last, end).at.y - to.y) < query->navmesh->header.settings.height_m / 2;
+    dtPolyRef last = nav_line_end(query->navmesh, from, end, &rights);
+    return last &&
+           fabsf(nav_closest_on(query->navmesh, last, end).at.y - to.y) < query->navmesh->header.settings.height_m / 2;
 }
 
-void nav_search_begin(NavQuery *query, NavPoint from, NavPoint to, Passage may_pass)
+void nav_search_begin(NavQuery *query, NavPoint from, NavPoint to, NavRights rights)
 {
-    query->search_from = from = nav_clear_of_doors(query, from, may_pass);
+    const Navmesh *navmesh = query->navmesh;
+    NavPoint start = query->search_from = nav_admitted_start(navmesh, from, rights);
+    query->search_starts_apart =
+        start.polygon != from.polygon && navmesh->polygons[navmesh->number_of(from.polygon)].doorway.empty();
     query->search_to = to;
-    query->detour.initSlicedFindPath(from.polygon, to.polygon, &from.at.x, &to.at.x, &query->filters[may_pass]);
+    query->search_filter = pages_filter(navmesh, rights);
+    query->detour.initSlicedFindPath(start.polygon, to.polygon, &start.at.x, &to.at.x, &query->search_filter);
 }
 
 bool nav_search_continue(NavQuery *query, int32_t *budget)
@@ -115,38 +123,43 @@ bool nav_search_continue(NavQuery *query, int32_t *budget)
     return !dtStatusInProgress(status);
 }
 
-uint32_t nav_search_corners(NavQuery *query, Vec3 *corners, uint32_t capacity)
+uint32_t nav_search_corners(NavQuery *query, Vec3 *corners, uint32_t capacity, NavLink *link)
 {
-    assert(capacity > 0);
+    assert(capacity > 1);
+    const Navmesh *navmesh = query->navmesh;
+    const dtPolyRef *corridor = query->corridor.data();
     int polygon_count = 0;
     query->detour.finalizeSlicedFindPath(query->corridor.data(), &polygon_count, MOST_CORRIDOR_POLYGONS);
-    if (polygon_count == 0) {
+    auto on_foot = (int)(std::find_if_not(corridor, corridor + polygon_count,
+                                          [=](dtPolyRef polygon) { return navmesh->is_ground(polygon); }) -
+                         corridor);
+    *link = on_foot < polygon_count ? navmesh->links[corridor[on_foot] - FIRST_REFERENCE - navmesh->polygons.size()].way
+                                    : NavLink{};
+    if (on_foot == 0) {
         return 0;
     }
-    Vec3 end = nav_closest_on(query, query->corridor[polygon_count - 1], query->search_to.at).at;
-    int count = straighten(query, query->search_from.at, end, polygon_count, (int)capacity + 1);
+    Vec3 end = nav_closest_on(navmesh, corridor[on_foot - 1], link->takes_s > 0 ? link->from : query->search_to.at).at;
+    int first = query->search_starts_apart ? 0 : 1;
+    int count = straighten(query, query->search_from.at, end, on_foot, (int)capacity + first);
     if (count < 2) {
         corners[0] = end;
         return (uint32_t)count;
     }
-    // Part of the way along a tile's edge, Detour's height ignores the hills between the edge's ends.
-    for (int i = 1; i < count; i++) {
+    // Detour's heights ignore the hills between the corners of a polygon.
+    for (int i = first; i < count; i++) {
         dtPolyRef polygon = query->corner_polygons[i];
-        corners[i - 1] = polygon ? nav_closest_on(query, polygon, query->corners[i]).at : query->corners[i];
+        corners[i - first] = polygon ? nav_closest_on(navmesh, polygon, query->corners[i]).at : query->corners[i];
     }
-    return (uint32_t)count - 1;
+    return (uint32_t)(count - first);
 }
 
 float nav_detour_path_m(NavQuery *query, Vec3 from, Vec3 to)
 {
-    const float half_extents_m[3] = {2, 4, 2}; // as in Recast's own demo
-    const dtQueryFilter *filter = &query->filters[PASSAGE_NONE];
-    NavPoint start = {};
-    NavPoint end = {};
-    query->detour.findNearestPoly(&from.x, half_extents_m, filter, &start.polygon, &start.at.x);
-    query->detour.findNearestPoly(&to.x, half_extents_m, filter, &end.polygon, &end.at.x);
+    dtQueryFilter filter = pages_filter(query->navmesh, ANYWHERE);
+    NavPoint start = nav_closest(query->navmesh, from, BENCHMARK_REACH_M);
+    NavPoint end = nav_closest(query->navmesh, to, BENCHMARK_REACH_M);
     int polygon_count = 0;
-    query->detour.findPath(start.polygon, end.polygon, &start.at.x, &end.at.x, filter, query->corridor.data(),
+    query->detour.findPath(start.polygon, end.polygon, &start.at.x, &end.at.x, &filter, query->corridor.data(),
                            &polygon_count, MOST_CORRIDOR_POLYGONS);
     if (polygon_count == 0) {
         return INFINITY;

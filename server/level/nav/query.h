@@ -6,7 +6,7 @@
 //         nav_route(query, from, to.at, &route);
 //     }
 //
-// Routes go through doors unless those are locked.
+// Routes go through doors unless those are locked, and use no links.
 #pragma once
 
 #include "base/random.h"
@@ -38,6 +38,6 @@ typedef ARRAY(Vec3) NavRoute;
 // stairs and over hills. False where `to` cannot be reached: the route then ends as near to it as one can get.
 bool nav_route(NavQuery *query, NavPoint from, Vec3 to, NavRoute *route);
 
-// The yardstick for benchmarks, and nothing but Detour's findNearestPoly twice, findPath and findStraightPath.
+// The yardstick for benchmarks, and nothing but the nearest polygon twice, and Detour's findPath and findStraightPath.
 // The points may be at head height. Returns the path's length, or INFINITY where it is missing or partial.
 float nav_detour_path_m(NavQuery *query, Vec3 from, Vec3 to);

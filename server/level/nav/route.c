@@ -51,15 +51,16 @@ bool nav_route(NavQuery *query, NavPoint from, Vec3 to, NavRoute *route)
 {
     route->count = 0;
     ARRAY_PUSH(route, from.at);
+    NavRights rights = {PASSAGE_SHUT, .chases = true, .wades = true};
     NavPoint end;
-    if (!nav_nearest_reachable(query, from, to, PASSAGE_SHUT, &end)) {
+    if (!nav_nearest_reachable(query, from, to, rights, &end)) {
         return false;
     }
     int32_t budget = INT32_MAX;
-    nav_search_begin(query, from, end, PASSAGE_SHUT);
+    nav_search_begin(query, from, end, rights);
     nav_search_continue(query, &budget);
     Vec3 corners[MOST_CORNERS];
-    uint32_t count = nav_search_corners(query, corners, MOST_CORNERS);
+    uint32_t count = nav_search_corners(query, corners, MOST_CORNERS, &(NavLink){0});
     for (uint32_t i = 0; i < count; i++) {
         from = walk_leg(query, from, corners[i], route);
     }

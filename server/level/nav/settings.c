@@ -10,6 +10,9 @@ static const Setting ROWS[] = {
         NavSettings, cell_m, 0.1, 0.05, 0.5,
         NEEDS_RESTART(
             "The navmesh's resolution. Halving it finds narrower gaps, and takes four times as long to bake.")),
+    FLOAT_SETTING(
+        NavSettings, ledge_m, 1, 0, 4,
+        NEEDS_RESTART("The highest ledge that an NPC steps down from, and climbs if it has no other way home.")),
 };
 
 static const char *objection(const void *filled)

@@ -161,7 +161,7 @@ static Vec3 where_it_was_heading(const Walker *walker, const Terrain *terrain)
     float length_m = min_f(HEADING_S * vec3_length(walker->reaction.course), FARTHEST_HEADING_M);
     NavPoint point;
     if (!body_is_on_navmesh(walker, terrain, &point) ||
-        !nav_nearest_reachable(terrain->query, point, focus->at, walker_may_pass(walker), &point)) {
+        !nav_nearest_reachable(terrain->query, point, focus->at, walker_rights(walker), &point)) {
         Vec3 from = vec3(focus->at.x, walker->body.pose.at.y, focus->at.z);
         return terrain_feel(terrain, from, course, length_m, walker_may_pass(walker)).reached;
     }

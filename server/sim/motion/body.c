@@ -16,6 +16,7 @@ void body_place(Walker *walker, const Terrain *terrain, Pose pose)
 {
     Moves moves = walker->profile.moves;
     walker->body.pose = pose;
+    walker->crossing = (LinkCrossing){0};
     if (moves == MOVES_NAVMESH || moves == MOVES_SIGHT) {
         settle_on(&walker->body, placement_on_floor(terrain, pose.at, moves == MOVES_NAVMESH));
     } else {
@@ -25,21 +26,20 @@ void body_place(Walker *walker, const Terrain *terrain, Pose pose)
 
 void body_rejoin_navmesh(Walker *walker, const Terrain *terrain)
 {
-    Placement placement = terrain->query ? placement_on_floor(terrain, walker->body.pose.at, true) : (Placement){0};
+    bool may_rejoin = terrain->query && walker->body.aboard_ticks == 0;
+    Placement placement = may_rejoin ? placement_on_floor(terrain, walker->body.pose.at, true) : (Placement){0};
     if (placement.ground == GROUND_NAVMESH && flat_distance(placement.feet, walker->body.pose.at) == 0) {
         settle_on(&walker->body, placement);
         walker->route.next = walker->route.count = 0;
     }
 }
 
-bool body_keep_footing(Walker *walker, const MotionContext *context)
+void body_leave_navmesh(Walker *walker)
 {
     Body *body = &walker->body;
-    if (body->footing_in_ticks > 0 && --body->footing_in_ticks == 0) {
-        body_place(walker, &context->terrain, body->pose);
-        walker->trip.needs_plan = true;
-    }
-    return body->footing_in_ticks == 0;
+    body->ground = body->ground == GROUND_NAVMESH ? GROUND_FLOOR : body->ground;
+    body->nav.polygon = 0;
+    walker->route.wants_search = false;
 }
 
 bool body_is_on_navmesh(const Walker *walker, const Terrain *terrain, NavPoint *point)

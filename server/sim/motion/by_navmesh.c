@@ -2,6 +2,8 @@
 #include "motion/walker.h"
 
 #define AT_CORNER_M 0.01F
+#define AT_LINK_M 0.15F
+#define WORTH_CLIMBING_M 0.3F // nearer to the goal
 #define SHORTCUT_EVERY_M 4.0F // and more often near a corner
 #define NEAR_CORNER_M 0.8F
 #define NEAR_ENOUGH_M 1.0F // a goal this little off the navmesh is merely close to a wall
@@ -17,21 +19,42 @@ static void restart_progress(Trip *trip)
     trip->stalled_s = 0;
 }
 
+static bool find_end(Walker *walker, const Terrain *terrain, NavPoint *end)
+{
+    return nav_nearest_reachable(terrain->query, walker->body.nav, walker->trip.goal, walker_rights(walker), end);
+}
+
+// Whoever has stepped down from their post has to get back to it.
+static bool choose_end(Walker *walker, const Terrain *terrain)
+{
+    Trip *trip = &walker->trip;
+    trip->is_stranded = false;
+    bool found = find_end(walker, terrain, &walker->route.end);
+    float gain_m = found ? vec3_distance(walker->route.end.at, trip->goal) - WORTH_CLIMBING_M : INFINITY;
+    if (gain_m > 0 && is_routine(walker->intent.activity)) {
+        NavPoint end;
+        trip->is_stranded = true;
+        trip->is_stranded = find_end(walker, terrain, &end) && vec3_distance(end.at, trip->goal) < gain_m;
+        walker->route.end = trip->is_stranded ? end : walker->route.end;
+    }
+    return found || trip->is_stranded;
+}
+
 // Most goals lie straight ahead. For the rest, it keeps to the old route until its search has had its turn.
 static void plan(Walker *walker, const Terrain *terrain)
 {
     WalkRoute *route = &walker->route;
-    Passage may_pass = walker_may_pass(walker);
     walker->trip.needs_plan = false;
-    if (!nav_nearest_reachable(terrain->query, walker->body.nav, walker->trip.goal, may_pass, &route->end)) {
+    if (!choose_end(walker, terrain)) {
         trip_end(walker, TRIP_FELL_SHORT);
         return;
     }
-    route->wants_search = !nav_line_is_clear(terrain->query, walker->body.nav, route->end.at, may_pass);
+    route->wants_search = !nav_line_is_clear(terrain->query, walker->body.nav, route->end.at, walker_rights(walker));
     if (!route->wants_search) {
         route->corners[0] = route->end.at;
         route->next = 0;
         route->count = 1;
+        route->link = (NavLink){0};
         restart_progress(&walker->trip);
     }
 }
@@ -40,7 +63,7 @@ void by_navmesh_take_route(Walker *walker, NavQuery *query)
 {
     WalkRoute *route = &walker->route;
     route->wants_search = vec3_distance(route->searched_end, route->end.at) > 0;
-    route->count = nav_search_corners(query, route->corners, ROUTE_CORNERS);
+    route->count = nav_search_corners(query, route->corners, ROUTE_CORNERS, &route->link);
     route->next = 0;
     route->shortcut_in_m = 0;
     restart_progress(&walker->trip);
@@ -66,7 +89,7 @@ static bool can_cut_corner(Walker *walker, const Terrain *terrain)
     if (route->shortcut_in_m > 0 || route->next + 1 == route->count) {
         return false;
     }
-    if (nav_line_is_clear(terrain->query, walker->body.nav, route->corners[route->next + 1], walker_may_pass(walker))) {
+    if (nav_line_is_clear(terrain->query, walker->body.nav, route->corners[route->next + 1], walker_rights(walker))) {
         return true;
     }
     float corner_m = flat_distance(walker->body.nav.at, route->corners[route->next]);
@@ -94,7 +117,7 @@ static bool has_got_there(const Walker *walker, const Terrain *terrain)
 {
     const WalkRoute *route = &walker->route;
     // With corners still to go, it may be close but on the wrong side of a wall.
-    return !route->wants_search && route->next + 1 >= route->count &&
+    return !route->wants_search && route->link.takes_s == 0 && route->next + 1 >= route->count &&
            is_at(walker, terrain, route->end.at, max_f(walker->trip.within_m, AT_CORNER_M)) &&
            (end_is_the_goal(walker, terrain) || is_at(walker, terrain, route->end.at, AT_CORNER_M));
 }
@@ -107,6 +130,11 @@ bool by_navmesh_steer(Walker *walker, const MotionContext *context, Vec3 *target
         plan(walker, terrain);
     }
     if (walker->trip.progress != TRIP_UNDER_WAY) {
+        return false;
+    }
+    if (route->link.takes_s > 0 && route->count > 0 && is_at(walker, terrain, route->link.from, AT_LINK_M)) {
+        walker->body.pose.facing = flat_direction(route->link.from, route->link.to, walker->body.pose.facing);
+        crossing_begin(walker, route->link);
         return false;
     }
     pass_corners(walker, terrain);
@@ -191,8 +219,11 @@ bool by_navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step)
     }
     Vec3 off = off_m > length_m ? vec3_scale(body->off_navmesh, 1 - length_m / off_m) : vec3(0, 0, 0);
     Vec3 at = vec3_add(nav.at, off);
+    Vec3 level = vec3(at.x, body->pose.at.y, at.z);
     Obstruction obstruction;
-    if (terrain_obstruction(terrain, body->pose.at, vec3(at.x, body->pose.at.y, at.z), PASSAGE_OPEN, &obstruction)) {
+    if (terrain_obstruction(terrain, body->pose.at, level, PASSAGE_OPEN, &obstruction) ||
+        (unbaked_is_near(terrain->unbaked, at, terrain->settings->body.height_m) &&
+         terrain_walled(terrain, body->pose.at, level))) {
         return false;
     }
     body->nav = nav;

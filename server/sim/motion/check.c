@@ -12,6 +12,7 @@ struct RoutineChecker {
     Terrain terrain;
     Obstacles *obstacles;
     Passage *doors;
+    Unbaked unbaked; // none
     double now_s;
     Motion *trial; // in which an NPC that moves by sight tries its legs
 };
@@ -32,7 +33,8 @@ RoutineChecker *routine_checker_create(const Level *level, const NavigationSetti
     RoutineChecker *checker = NEW(RoutineChecker);
     checker->obstacles = obstacles_create(level);
     checker->doors = passage_of_doors_at_start(level->def);
-    checker->terrain = (Terrain){level, checker->obstacles, settings, checker->doors, nav_query_create(level)};
+    checker->terrain =
+        (Terrain){level, checker->obstacles, settings, checker->doors, nav_query_create(level), &checker->unbaked};
     checker->trial = motion_create(&(MotionDef){level, checker->obstacles, settings, TRIAL_TICK_S, 1, 1});
     return checker;
 }
@@ -76,7 +78,7 @@ static bool nearest_valid_point(const Terrain *terrain, Vec3 at, Vec3 *valid)
     Placement placement = placement_on_floor(terrain, nearest.at, false);
     NavPoint in_main_area;
     if (placement.ground == GROUND_NONE && nav_random_point(terrain->query, &(Random){0}, &in_main_area) &&
-        nav_nearest_reachable(terrain->query, in_main_area, at, PASSAGE_LOCKED, &nearest)) {
+        nav_nearest_reachable(terrain->query, in_main_area, at, nav_on_foot(PASSAGE_LOCKED), &nearest)) {
         placement.feet = nav_floor_at(terrain->query, nearest.at);
     }
     *valid = placement.feet;
@@ -135,11 +137,14 @@ static Vec3 end_of_trial_walk(const Inspection *inspection, Vec3 from, Vec3 to)
 static Vec3 nearest_approach(const Inspection *inspection, const Placement *from, Vec3 to, Passage may_pass)
 {
     NavQuery *query = inspection->checker->terrain.query;
+    NavRights rights = rights_by_settings(inspection->settings);
+    rights.may_pass = may_pass;
+    rights.links |= 1U << LINK_CLIMB_UP;
     NavPoint end;
     if (inspection->settings->moves == MOVES_SIGHT || from->ground != GROUND_NAVMESH) {
         return end_of_trial_walk(inspection, from->feet, to);
     }
-    return nav_nearest_reachable(query, from->nav, to, may_pass, &end) ? nav_floor_at(query, end.at) : from->feet;
+    return nav_nearest_reachable(query, from->nav, to, rights, &end) ? nav_floor_at(query, end.at) : from->feet;
 }
 
 static bool gets_there(const Inspection *inspection, Vec3 end, Vec3 to)

@@ -3,8 +3,10 @@
 
 #include <assert.h>
 
+#define NEAR_A_CHANGE_M 1.0F
+
 enum {
-    FOOTINGS_PER_TICK = 400, // each takes about ten rays
+    TURNS_PER_TICK = 300, // to find the floor, at about ten rays, or to plan again
 };
 
 MotionLevel *motion_level_create(const Level *level, uint32_t worker_count)
@@ -13,7 +15,7 @@ MotionLevel *motion_level_create(const Level *level, uint32_t worker_count)
     *made = (MotionLevel){
         .level = *level,
         .owns_navmesh = level->navmesh && level->def->doors.count > 0,
-        .doors = passage_of_doors_at_start(level->def),
+        .door_numbers = NEW_ARRAY(int32_t, level->def->doors.count),
         .worker_count = worker_count,
     };
     if (made->owns_navmesh) {
@@ -40,35 +42,121 @@ void motion_level_destroy(MotionLevel *level)
     if (level->owns_navmesh) {
         navmesh_close(level->level.navmesh);
     }
-    free(level->doors);
+    free(level->door_numbers);
     free(level);
 }
 
-void motion_share_level(Motion *motion)
+static void match_layout(Motion *motion)
+{
+    const Obstacles *obstacles = motion->def.obstacles;
+    MotionLevel *current = motion->current;
+    const LevelDef *def = current->level.def;
+    motion->layout_revision = obstacles_layout_revision(obstacles);
+    unbaked_find(&motion->unbaked, obstacles, def);
+    int32_t numbers[LEVEL_MAX_DOORS];
+    obstacles_match_doors(obstacles, def, numbers);
+    for (uint32_t i = 0; i < def->doors.count; i++) {
+        if (numbers[i] != current->door_numbers[i]) {
+            current->door_numbers[i] = numbers[i];
+            motion->doors_changed = true;
+            motion->searching_for = NOBODY; // its walker asks again
+        }
+    }
+}
+
+void motion_follow_obstacles(Motion *motion)
+{
+    const MotionLevel *current = motion->current;
+    if (motion->layout_revision != obstacles_layout_revision(motion->def.obstacles)) {
+        match_layout(motion);
+    }
+    unbaked_follow(&motion->unbaked);
+    if (motion->doors_changed && current->owns_navmesh) {
+        Passage passages[LEVEL_MAX_DOORS];
+        for (uint32_t i = 0; i < current->level.def->doors.count; i++) {
+            passages[i] = current->door_numbers[i] == NO_DOOR ? PASSAGE_OPEN : motion->doors[current->door_numbers[i]];
+        }
+        navmesh_set_doors(current->level.navmesh, passages);
+    }
+    motion->doors_changed = false;
+}
+
+void motion_take_up_level(Motion *motion)
 {
     MotionLevel *current = motion->current;
     assert(current->worker_count == motion->def.worker_count);
+    current->level.rays = obstacles_rays(motion->def.obstacles);
     for (uint32_t i = 0; i < current->worker_count; i++) {
-        Terrain *terrain = &motion->moments[i].terrain;
-        terrain->level = &current->level;
-        terrain->doors = current->doors;
-        terrain->query = current->queries[i];
+        motion->moments[i].terrain.level = &current->level;
+        motion->moments[i].terrain.query = current->queries[i];
+    }
+    match_layout(motion);
+    motion->doors_changed = true;
+    motion->searching_for = NOBODY;
+    motion_follow_obstacles(motion);
+}
+
+typedef struct Swap {
+    const Navmesh *before, *after; // both or neither
+    NavChanges changes;
+    uint32_t turns;
+} Swap;
+
+// One who is waiting already keeps its turn, however often the level changes.
+static void give_turn(Swap *swap, uint32_t *in_ticks)
+{
+    uint32_t next = 1 + swap->turns++ / TURNS_PER_TICK;
+    *in_ticks = *in_ticks > 0 ? min_u32(*in_ticks, next) : next;
+}
+
+// A change can only spoil or shorten a route if a walk no longer than the route could meet it.
+static bool may_have_another_route(const Swap *swap, const Walker *walker)
+{
+    const WalkRoute *route = &walker->route;
+    Vec3 reached = walker->body.pose.at;
+    float length_m = NEAR_A_CHANGE_M;
+    for (uint32_t i = route->next; i < route->count; i++) {
+        length_m += flat_distance(reached, route->corners[i]);
+        reached = route->corners[i];
+    }
+    bool is_whole = vec3_distance(reached, walker->trip.goal) < NEAR_A_CHANGE_M && route->end.polygon;
+    return !is_whole || nav_changes_touch_walk(&swap->changes, walker->body.pose.at, reached, length_m);
+}
+
+static void carry_over(Swap *swap, Walker *walker)
+{
+    Body *body = &walker->body;
+    WalkRoute *route = &walker->route;
+    body->nav.polygon = swap->after ? navmesh_same_polygon(swap->before, swap->after, body->nav.polygon) : 0;
+    route->end.polygon = swap->after ? navmesh_same_polygon(swap->before, swap->after, route->end.polygon) : 0;
+    route->wants_search &= route->end.polygon != 0;
+    if (body->ground == GROUND_NAVMESH && body->nav.polygon) {
+        if (walker->trip.progress == TRIP_UNDER_WAY && may_have_another_route(swap, walker)) {
+            give_turn(swap, &route->plan_in_ticks);
+        }
+        return;
+    }
+    bool is_near = body->ground == GROUND_NAVMESH || !swap->after ||
+                   nav_changes_touch_walk(&swap->changes, body->pose.at, body->pose.at, 2 * NEAR_A_CHANGE_M);
+    body_leave_navmesh(walker);
+    if (is_near && walker->profile.moves <= MOVES_SIGHT && walker->crossing.link.takes_s == 0 &&
+        body->aboard_ticks == 0) {
+        give_turn(swap, &body->footing_in_ticks);
     }
 }
 
 MotionLevel *motion_swap_level(Motion *motion, MotionLevel *next)
 {
     MotionLevel *before = motion->current;
+    Swap swap = {0};
+    if (before->level.navmesh && next->level.navmesh) {
+        swap = (Swap){.before = before->level.navmesh, .after = next->level.navmesh};
+        navmesh_find_changes(swap.before, swap.after, &swap.changes);
+    }
     motion->current = next;
-    motion->searching_for = NOBODY;
-    motion_share_level(motion);
+    motion_take_up_level(motion);
     for (uint32_t rank = 0; rank < motion->present.count; rank++) {
-        Walker *walker = &motion->walkers[motion->present.items[rank]];
-        walker->doors = (DoorUse){.opening = NO_DOOR, .to_shut = NO_DOOR};
-        walker->route.wants_search = false;
-        walker->body.nav.polygon = 0;
-        walker->body.ground = walker->body.ground == GROUND_NAVMESH ? GROUND_FLOOR : walker->body.ground;
-        walker->body.footing_in_ticks = 1 + rank / FOOTINGS_PER_TICK;
+        carry_over(&swap, &motion->walkers[motion->present.items[rank]]);
     }
     return before;
 }

@@ -24,13 +24,20 @@ Motion *motion_create(const MotionDef *def)
     };
     for (uint32_t i = 0; i < def->worker_count; i++) {
         motion->moments[i] = (MotionContext){
-            .terrain = {.obstacles = def->obstacles, .settings = def->settings},
+            .terrain = {.obstacles = def->obstacles,
+                        .settings = def->settings,
+                        .doors = motion->doors,
+                        .unbaked = &motion->unbaked},
             .tick_s = def->tick_s,
             .ticks_per_glance = max_u32(1, (uint32_t)(1 / (GLANCES_PER_S * def->tick_s) + 0.01F)),
             .crowd = motion->crowd,
         };
     }
-    motion_share_level(motion);
+    for (uint32_t door = 0; door < obstacles_door_count(def->obstacles); door++) {
+        const DoorDef *found = obstacles_door(def->obstacles, door);
+        motion_set_door(motion, door, found ? found->open : 1, found && found->locked);
+    }
+    motion_take_up_level(motion);
     return motion;
 }
 
@@ -43,6 +50,7 @@ void motion_destroy(Motion *motion)
         ARRAY_FREE(&motion->moments[i].near);
     }
     motion_level_destroy(motion->current);
+    unbaked_free(&motion->unbaked);
     parties_destroy(motion->parties);
     spatial_hash_destroy(motion->crowd);
     ARRAY_FREE(&motion->present);
@@ -89,6 +97,7 @@ void motion_add(Motion *motion, uint32_t npc, const NpcProfile *profile, Pose po
         .profile = *profile,
         .doors = {.opening = NO_DOOR, .to_shut = NO_DOOR},
         .search.party = NO_PARTY,
+        .routine_state.frame = transform_identity(),
         .random = {seed},
     };
     walker->stagger = random_below(&walker->random, 1 << 16);
@@ -116,7 +125,12 @@ void motion_set_profile(Motion *motion, uint32_t npc, const NpcProfile *profile)
     bool restarts = profile->moves != walker->profile.moves || profile->awake != walker->profile.awake;
     walker->profile = *profile;
     if (restarts) {
+        bool was_crossing = walker->crossing.link.takes_s > 0;
         body_place(walker, &motion->moments[0].terrain, walker->body.pose);
+        if (was_crossing && walker->body.ground == GROUND_NONE && profile->moves <= MOVES_SIGHT) {
+            walker->body.ground = GROUND_FLOOR; // knocked off a ladder
+            footing_find(walker, &motion->moments[0].terrain);
+        }
         start_over(motion, walker);
         walker->barking.level = ALERT_IDLE;
         walker->barking.saw = false;
@@ -126,7 +140,7 @@ void motion_set_profile(Motion *motion, uint32_t npc, const NpcProfile *profile)
 void motion_set_routine(Motion *motion, uint32_t npc, const Routine *routine, Pose post)
 {
     Walker *walker = &motion->walkers[npc];
-    walker->routine_state = (RoutineState){.routine = *routine, .post = post};
+    walker->routine_state = (RoutineState){.routine = *routine, .post = post, .frame = transform_identity()};
     if (is_routine(walker->intent.activity)) {
         start_over(motion, walker);
     }
@@ -148,6 +162,13 @@ void motion_displace(Motion *motion, uint32_t npc, Pose pose)
     body_place(walker, &motion->moments[0].terrain, pose);
     if (walker->profile.moves != MOVES_HOST) {
         start_over(motion, walker);
+    }
+}
+
+void motion_carry(Motion *motion, uint32_t npc, const Carriage *carriage)
+{
+    if (motion->walkers[npc].crossing.link.takes_s == 0) {
+        footing_carry(&motion->walkers[npc], carriage);
     }
 }
 
@@ -175,28 +196,19 @@ MotionCounts motion_counts(const Motion *motion)
 
 void motion_set_door(Motion *motion, uint32_t door, float open, bool locked)
 {
-    Passage passage = passage_of_door(&motion->current->level.def->doors.items[door], open, locked);
-    if (passage != motion->current->doors[door] && motion->searching_for != NOBODY) {
+    const DoorDef *def = obstacles_door(motion->def.obstacles, door);
+    Passage passage = def ? passage_of_door(def, open, locked) : PASSAGE_OPEN;
+    if (passage != motion->doors[door] && motion->searching_for != NOBODY) {
         ARRAY_PUSH(&motion->search.door_changes,
-                   (DoorChange){(int32_t)door, motion->current->doors[door], motion->search.nodes});
+                   (DoorChange){(int32_t)door, motion->doors[door], motion->search.nodes});
     }
-    motion->doors_changed |= passage != motion->current->doors[door];
-    motion->current->doors[door] = passage;
-}
-
-void motion_update_doors(Motion *motion)
-{
-    if (motion->current->owns_navmesh) {
-        navmesh_set_doors(motion->current->level.navmesh, motion->current->doors);
-    }
-    motion->doors_changed = false;
+    motion->doors_changed |= passage != motion->doors[door];
+    motion->doors[door] = passage;
 }
 
 void motion_begin_tick(Motion *motion, double now_s)
 {
-    if (motion->doors_changed) {
-        motion_update_doors(motion);
-    }
+    motion_follow_obstacles(motion);
     ARRAY_RESERVE(&motion->stepped, motion->present.count);
     for (uint32_t i = 0; i < motion->def.worker_count; i++) {
         motion->moments[i].now_s = now_s;
@@ -243,7 +255,7 @@ void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionUpdate *up
     MotionContext *context = &motion->moments[worker];
     *update = (MotionUpdate){0};
     prefetch_after(motion, walker);
-    bool has_footing = body_keep_footing(walker, context);
+    bool has_footing = footing_keep(walker, context);
     if (walker->profile.awake) {
         update->barks = barks_choose(walker, context->now_s, &update->bark);
     }
@@ -252,6 +264,7 @@ void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionUpdate *up
         travel_step(walker, context, npc);
         update->stuck = walker->trip.progress == TRIP_STUCK;
         update->stuck_goal = walker->trip.goal;
+        update->link = walker->crossing.link;
         update->new_intent = walker->new_intent;
         walker->new_intent = false;
     }
@@ -262,14 +275,16 @@ void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionUpdate *up
 static void note_door_use(Motion *motion, Walker *walker, uint32_t npc)
 {
     DoorUse *doors = &walker->doors;
-    if (doors->opening != NO_DOOR && doors->waited_s >= motion->def.settings->door_s) {
+    if (doors->opening != NO_DOOR && !obstacles_door(motion->def.obstacles, (uint32_t)doors->opening)) {
+        doors->opening = NO_DOOR;
+    } else if (doors->opening != NO_DOOR && doors->waited_s >= motion->def.settings->door_s) {
         ARRAY_PUSH(&motion->door_requests, (DoorRequest){npc, (uint32_t)doors->opening, true});
         doors->to_shut = walker->profile.settings->shuts_doors ? doors->opening : NO_DOOR;
         doors->opening = NO_DOOR;
     } else if (doors->to_shut != NO_DOOR) {
-        if (box_distance_m(&motion->current->level.def->doors.items[doors->to_shut].box, walker->body.pose.at) >
-            SHUT_FROM_M) {
-            if (is_routine(walker->intent.activity)) {
+        const DoorDef *door = obstacles_door(motion->def.obstacles, (uint32_t)doors->to_shut);
+        if (!door || box_distance_m(&door->box, walker->body.pose.at) > SHUT_FROM_M) {
+            if (door && is_routine(walker->intent.activity)) {
                 ARRAY_PUSH(&motion->door_requests, (DoorRequest){npc, (uint32_t)doors->to_shut, false});
             }
             doors->to_shut = NO_DOOR;
@@ -304,10 +319,10 @@ static void serve_next(Motion *motion, int32_t *budget)
         PathSearch *search = &motion->search;
         search->from = walker->body.nav;
         search->to = walker->route.end;
-        search->may_pass = walker_may_pass(walker);
+        search->rights = walker_rights(walker);
         search->nodes = 0;
         search->door_changes.count = 0;
-        nav_search_begin(motion->current->searcher, search->from, search->to, search->may_pass);
+        nav_search_begin(motion->current->searcher, search->from, search->to, search->rights);
         walker->route.searched_end = walker->route.end.at;
         motion->searching_for = (int32_t)npc;
         motion->counts.path_searches++;

@@ -11,6 +11,7 @@
 #include "mind/mind.h"
 #include "motion/intent.h"
 #include "motion/settings.h"
+#include "nav/walking.h"
 
 typedef struct Motion Motion;
 
@@ -32,10 +33,10 @@ void motion_set_settings(Motion *motion, const NavigationSettings *settings);
 // What a Motion keeps for one state of a changing level. Making and destroying it take time, so any thread may do them.
 typedef struct MotionLevel MotionLevel;
 
-// The level's `def`, `rays` and `navmesh` outlive the result.
+// The level's `def` and `navmesh` outlive the result.
 MotionLevel *motion_level_create(const Level *level, uint32_t worker_count);
 void motion_level_destroy(MotionLevel *level);
-// Between ticks. Takes `next`, and returns the one before it. Set every door again before the next tick.
+// Between ticks. Takes `next`, and returns the one before it.
 MotionLevel *motion_swap_level(Motion *motion, MotionLevel *next);
 
 // What can change about an NPC. What it points to lasts until it is replaced, or the NPC is removed.
@@ -63,10 +64,20 @@ void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose);
 // The same between ticks, but its post stays where it was.
 void motion_displace(Motion *motion, uint32_t npc, Pose pose);
 
+// What an NPC stands on has moved.
+typedef struct Carriage {
+    Transform from, to;
+    Box box; // round it, before the move
+} Carriage;
+
+// Between ticks. Its post or its patrol goes along too, if all of that is aboard.
+void motion_carry(Motion *motion, uint32_t npc, const Carriage *carriage);
+
 Pose motion_pose(const Motion *motion, uint32_t npc);
 Pose motion_post(const Motion *motion, uint32_t npc);
 const Intent *motion_intent(const Motion *motion, uint32_t npc);
 
+// Doors have the numbers that the obstacles give them.
 void motion_set_door(Motion *motion, uint32_t door, float open, bool locked);
 void motion_begin_tick(Motion *motion, double now_s);
 
@@ -77,6 +88,7 @@ typedef struct MotionUpdate {
     bool new_intent;
     bool stuck; // it has given up on getting to `stuck_goal`
     Vec3 stuck_goal;
+    NavLink link; // that it has set out on, if any
 } MotionUpdate;
 
 void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionUpdate *update);

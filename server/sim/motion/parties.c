@@ -115,8 +115,8 @@ static uint32_t gather_places(Walker *walker, const Terrain *terrain, Vec3 origi
 {
     NavPoint from;
     if (body_is_on_navmesh(walker, terrain, &from)) {
-        nav_nearest_reachable(terrain->query, from, origin, walker_may_pass(walker), &from);
-        return nav_places_near(terrain->query, from, walker->profile.settings->search_radius_m, walker_may_pass(walker),
+        nav_nearest_reachable(terrain->query, from, origin, walker_rights(walker), &from);
+        return nav_places_near(terrain->query, from, walker->profile.settings->search_radius_m, walker_rights(walker),
                                &walker->random, places, PARTY_PLACES, budget);
     }
     for (uint32_t i = 0; i < PARTY_PLACES; i++) {

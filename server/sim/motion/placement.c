@@ -31,15 +31,24 @@ static bool is_inside_a_solid(const Terrain *terrain, Vec3 feet)
     return floor_goes_on;
 }
 
+static void note_solid_box(void *found, const Obstacle *obstacle, Span inside)
+{
+    (void)inside;
+    *(bool *)found |= obstacle->door == NO_DOOR && obstacle->material->solid;
+}
+
+// Rays do not meet a box that they start in.
 static bool has_headroom(const Terrain *terrain, Vec3 feet)
 {
     const NavSettings *body = &terrain->settings->body;
-    return !rays_blocked(terrain->level->rays, vec3_raised(feet, 0.05F), vec3_raised(feet, 0.9F * body->height_m),
-                         STOPS_BODIES);
+    Vec3 ankle = vec3_raised(feet, 0.05F);
+    Vec3 head = vec3_raised(feet, 0.9F * body->height_m);
+    bool is_in_a_box = false;
+    obstacles_along(terrain->obstacles, ankle, head, note_solid_box, &is_in_a_box);
+    return !is_in_a_box && !rays_blocked(terrain->level->rays, ankle, head, STOPS_BODIES);
 }
 
-// The floor under the point, or failing that the one that it has sunk into.
-static bool floor_in_line(const Terrain *terrain, Vec3 at, float reach_m, Vec3 *feet)
+bool placement_in_line(const Terrain *terrain, Vec3 at, float reach_m, Vec3 *feet)
 {
     const float starts_m[] = {min_f(reach_m, 0.1F), reach_m};
     for (size_t i = 0; i < COUNT_OF(starts_m); i++) {
@@ -58,7 +67,7 @@ static bool floor_beside(const Terrain *terrain, Vec3 at, float reach_m, Vec3 *f
     for (int ring = 1; ring <= RINGS; ring++) {
         for (int direction = 0; direction < DIRECTIONS; direction++) {
             Vec3 beside = vec3_add_scaled(at, compass(direction), reach_m * (float)ring / RINGS);
-            if (floor_in_line(terrain, beside, reach_m, feet) && vec3_distance(*feet, at) <= reach_m * 1.001F) {
+            if (placement_in_line(terrain, beside, reach_m, feet) && vec3_distance(*feet, at) <= reach_m * 1.001F) {
                 return true;
             }
         }
@@ -87,7 +96,8 @@ Placement placement_on_floor(const Terrain *terrain, Vec3 at, bool wants_navmesh
 {
     float snap_m = max_f(terrain->settings->snap_m, LEAST_SNAP_M);
     Placement placement = {.ground = GROUND_NONE};
-    if (!floor_in_line(terrain, at, snap_m, &placement.feet) && !floor_beside(terrain, at, snap_m, &placement.feet)) {
+    if (!placement_in_line(terrain, at, snap_m, &placement.feet) &&
+        !floor_beside(terrain, at, snap_m, &placement.feet)) {
         return (Placement){.ground = GROUND_NONE, .feet = at};
     }
     bool on_navmesh = wants_navmesh && terrain->query && navmesh_beside(terrain, placement.feet, &placement.nav);

@@ -17,3 +17,5 @@ typedef struct Placement {
 
 // A point that has floor under it moves only up or down. Any other may move sideways, by `snap_m` at most.
 Placement placement_on_floor(const Terrain *terrain, Vec3 at, bool wants_navmesh);
+// The floor under the point, or failing that the one that it has sunk into, if a body can stand there.
+bool placement_in_line(const Terrain *terrain, Vec3 at, float reach_m, Vec3 *feet);

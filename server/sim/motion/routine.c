@@ -43,24 +43,32 @@ static void choose_next_point(RoutineState *routine_state)
     routine_state->point = routine_state->backwards ? routine_state->point - 1 : routine_state->point + 1;
 }
 
+PatrolPoint routine_point(const RoutineState *routine_state, uint32_t place)
+{
+    PatrolPoint point = routine_state->routine.patrol.items[place];
+    point.at = transform_point(&routine_state->frame, point.at);
+    point.facing = transform_direction(&routine_state->frame, point.facing);
+    return point;
+}
+
 static void patrol(Walker *walker, const MotionContext *context)
 {
     RoutineState *routine_state = &walker->routine_state;
     if (trip_is_over(walker)) {
-        const PatrolPoint *point = &routine_state->routine.patrol.items[routine_state->point];
+        PatrolPoint point = routine_point(routine_state, routine_state->point);
         bool hurried = context->now_s - walker->trip.started_s < LEAST_TRIP_S;
         float least_s = walker->trip.progress == TRIP_STUCK ? 1 : hurried ? LEAST_TRIP_S : 0;
-        float wait_s = max_f(point->wait_s, least_s);
-        if (routine_state->routine.patrol.count == 1 && vec3_distance(walker->body.pose.at, point->at) < NEAR_POST_M) {
+        float wait_s = max_f(point.wait_s, least_s);
+        if (routine_state->routine.patrol.count == 1 && vec3_distance(walker->body.pose.at, point.at) < NEAR_POST_M) {
             wait_s = max_f(wait_s, TRY_AGAIN_S);
         }
-        behaviour_stand(walker, context, ACTIVITY_PATROL, vec3_unit_or(point->facing, walker->body.pose.facing), wait_s,
-                        point->looks_around);
+        behaviour_stand(walker, context, ACTIVITY_PATROL, vec3_unit_or(point.facing, walker->body.pose.facing), wait_s,
+                        point.looks_around);
         choose_next_point(routine_state);
     }
     if (wait_is_over(walker, context)) {
-        behaviour_walk_to(walker, context, ACTIVITY_PATROL,
-                          routine_state->routine.patrol.items[routine_state->point].at, AT_POINT_M);
+        behaviour_walk_to(walker, context, ACTIVITY_PATROL, routine_point(routine_state, routine_state->point).at,
+                          AT_POINT_M);
     }
 }
 
@@ -92,8 +100,7 @@ static bool choose_stroll(Walker *walker, const MotionContext *context, Vec3 *to
     }
     NavPoint point;
     if (!nav_random_reachable(context->terrain.query, from, walker->routine_state.post.at,
-                              walker->routine_state.routine.wander_m, walker_may_pass(walker), &walker->random,
-                              &point)) {
+                              walker->routine_state.routine.wander_m, walker_rights(walker), &walker->random, &point)) {
         return false;
     }
     *to = point.at;
@@ -104,8 +111,8 @@ static void go_back(Walker *walker, const MotionContext *context)
 {
     const RoutineState *routine_state = &walker->routine_state;
     if (routine_state->routine.patrol.count > 0) {
-        behaviour_walk_to(walker, context, ACTIVITY_RETURN,
-                          routine_state->routine.patrol.items[routine_state->point].at, AT_POINT_M);
+        behaviour_walk_to(walker, context, ACTIVITY_RETURN, routine_point(routine_state, routine_state->point).at,
+                          AT_POINT_M);
     } else {
         behaviour_walk_to(walker, context, ACTIVITY_RETURN, routine_state->post.at,
                           max_f(AT_POST_M, routine_state->routine.wander_m / 2));

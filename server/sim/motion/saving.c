@@ -32,6 +32,7 @@ static void archive_body(Archive *archive, void *body)
         SAVED(floor.at, AS_POINT),
         SAVED(floor.normal, AS_DIRECTION),
         SAVED(footing_in_ticks, AS_INTEGER(0, 1000)),
+        SAVED(aboard_ticks, AS_INTEGER(0, 1000)),
         SAVED_APART(nav),
         NOT_SAVED(floor), // nothing else of it is read
     };
@@ -60,6 +61,7 @@ static void archive_trip(Archive *archive, void *trip)
         SAVED(within_m, AS_NUMBER),
         SAVED(needs_plan, AS_FLAG),
         SAVED(skirts_box, AS_FLAG),
+        SAVED(is_stranded, AS_FLAG),
         SAVED(straight_m, AS_NUMBER),
         SAVED(started_s, AS_PAST),
         SAVED(gained_s, AS_PAST),
@@ -119,12 +121,30 @@ static void archive_barking(Archive *archive, void *barking)
     ARCHIVE_FIELDS(archive, ROWS, barking);
 }
 
+static void archive_link(Archive *archive, void *link)
+{
+    typedef NavLink Self;
+    static const SavedField ROWS[] = {
+        SAVED(kind, AS_CHOICE(LINK_KIND_NAMES)),
+        SAVED(from, AS_FLOAT(-WORLD_LIMIT_M, WORLD_LIMIT_M)),
+        SAVED(to, AS_FLOAT(-WORLD_LIMIT_M, WORLD_LIMIT_M)),
+        SAVED(takes_s, AS_FLOAT(0, 10000)),
+    };
+    ARCHIVE_FIELDS(archive, ROWS, link);
+}
+
 static void archive_route(Archive *archive, void *route)
 {
     typedef WalkRoute Self;
     static const SavedField ROWS[] = {
-        SAVED(searched_end, AS_POINT),   SAVED(wants_search, AS_FLAG),         SAVED(next, AS_COUNT),
-        SAVED(shortcut_in_m, AS_NUMBER), SAVED_LIST(corners, count, AS_POINT), SAVED_APART(end),
+        SAVED(searched_end, AS_POINT),
+        SAVED(wants_search, AS_FLAG),
+        SAVED(next, AS_COUNT),
+        SAVED(shortcut_in_m, AS_NUMBER),
+        SAVED_LIST(corners, count, AS_POINT),
+        SAVED(plan_in_ticks, AS_INTEGER(0, 1000)),
+        SAVED(link, AS_GROUP(archive_link)),
+        SAVED_APART(end),
     };
     ARCHIVE_FIELDS(archive, ROWS, route);
 }
@@ -202,6 +222,8 @@ static void archive_walker(Archive *archive, Walker *walker, const NavQuery *que
         SAVED(stagger, AS_BITS),
         SAVED_AS("moves", profile.moves, AS_CHOICE(MOVES_NAMES)),
         SAVED(body, AS_GROUP(archive_body)),
+        SAVED(crossing.link, AS_GROUP(archive_link)),
+        SAVED(crossing.done_s, AS_FLOAT(0, 10000)),
         SAVED(intent, AS_GROUP(archive_intent)),
         SAVED(trip, AS_GROUP(archive_trip)),
         SAVED(doors.opening, AS_NAME("doors")),
@@ -217,6 +239,8 @@ static void archive_walker(Archive *archive, Walker *walker, const NavQuery *que
         SAVED(lane.length_m, AS_NUMBER),
         SAVED(lane.is_clear, AS_FLAG),
         SAVED_AS("post", routine_state.post, AS_GROUP(archive_pose)),
+        SAVED_AS("patrol_origin", routine_state.frame.at, AS_FLOAT(-3 * WORLD_LIMIT_M, 3 * WORLD_LIMIT_M)),
+        SAVED_AS("patrol_axes", routine_state.frame.axes, AS_DIRECTION),
         SAVED_AS("patrol_point", routine_state.point, AS_COUNT),
         SAVED_AS("patrols_backwards", routine_state.backwards, AS_FLAG),
         SAVED(random, AS_BITS),
@@ -305,16 +329,17 @@ static void archive_door_change(Archive *archive, void *change)
 // Undoes the change, and a second time does it again.
 static void toggle(Motion *motion, DoorChange *change)
 {
-    Passage other = motion->current->doors[change->door];
-    motion->current->doors[change->door] = change->before;
+    Passage other = motion->doors[change->door];
+    motion->doors[change->door] = change->before;
     change->before = other;
+    motion->doors_changed = true;
 }
 
 static void search_on_to(Motion *motion, int32_t nodes, int32_t *done)
 {
     if (nodes > *done) {
         int32_t budget = nodes - *done;
-        motion_update_doors(motion);
+        motion_follow_obstacles(motion);
         nav_search_continue(motion->current->searcher, &budget);
         *done = nodes;
     }
@@ -327,8 +352,8 @@ static void repeat_search(Motion *motion)
     for (uint32_t i = search->door_changes.count; i-- > 0;) {
         toggle(motion, &search->door_changes.items[i]);
     }
-    motion_update_doors(motion);
-    nav_search_begin(motion->current->searcher, search->from, search->to, search->may_pass);
+    motion_follow_obstacles(motion);
+    nav_search_begin(motion->current->searcher, search->from, search->to, search->rights);
     int32_t done = 0;
     for (DoorChange *change = search->door_changes.items; change < END_OF(search->door_changes); change++) {
         search_on_to(motion, change->after_nodes, &done);
@@ -342,7 +367,10 @@ static void archive_search(Motion *motion, Archive *archive)
 {
     typedef PathSearch Self;
     static const SavedField ROWS[] = {
-        SAVED(may_pass, AS_CHOICE(PASSAGE_NAMES)),
+        SAVED(rights.may_pass, AS_CHOICE(PASSAGE_NAMES)),
+        SAVED(rights.chases, AS_FLAG),
+        SAVED(rights.wades, AS_FLAG),
+        SAVED(rights.links, AS_BITS),
         SAVED(nodes, AS_COUNT),
         SAVED_GROWING(door_changes, AS_GROUP(archive_door_change)),
         SAVED_APART(from),
@@ -357,7 +385,7 @@ static void archive_search(Motion *motion, Archive *archive)
         archive_nav_point(archive, "from", motion->current->searcher, &search->from);
         archive_nav_point(archive, "to", motion->current->searcher, &search->to);
         if (archive_has_loaded(archive) && !archive_is_rebaked(archive) && is_present(motion, npc) &&
-            search->from.polygon && search->to.polygon && search->may_pass < PASSAGE_NONE) {
+            search->from.polygon && search->to.polygon && search->rights.may_pass < PASSAGE_NONE) {
             motion->searching_for = (int32_t)npc;
             repeat_search(motion);
         }
@@ -377,6 +405,9 @@ void motion_archive(Motion *motion, Archive *archive)
         SAVED_APART(searching_for),
         SAVED_APART(search),
         NOT_SAVED(def),
+        SAVED_APART(doors),
+        NOT_SAVED(unbaked),
+        NOT_SAVED(layout_revision),
         NOT_SAVED(doors_changed),
         NOT_SAVED(present),
         NOT_SAVED(stepped),
@@ -387,16 +418,20 @@ void motion_archive(Motion *motion, Archive *archive)
     ARCHIVE_FIELDS(archive, ROWS, motion);
     uint32_t tick = motion->moments[0].tick;
     ARCHIVE_VALUE(archive, "tick", tick, AS_BITS);
-    uint32_t door_count = motion->current->level.def->doors.count;
+    uint32_t door_count = obstacles_door_count(motion->def.obstacles);
     for (ArchiveList doors = archive_by_name(archive, "doors", "doors", door_count); archive_next(&doors);) {
-        ARCHIVE_VALUE(archive, "passage", motion->current->doors[doors.index], AS_CHOICE(PASSAGE_NAMES));
+        ARCHIVE_VALUE(archive, "passage", motion->doors[doors.index], AS_CHOICE(PASSAGE_NAMES));
+    }
+    if (archive_is_loading(archive)) {
+        motion->doors_changed = true;
+        motion_follow_obstacles(motion);
     }
     archive_walkers(motion, archive);
     parties_archive(motion->parties, motion->walkers, &motion->present, archive);
     archive_queue(motion, archive);
     archive_search(motion, archive);
     if (archive_is_loading(archive)) {
-        motion_update_doors(motion);
+        motion_follow_obstacles(motion);
         motion_hash_neighbours(motion);
         for (uint32_t i = 0; i < motion->def.worker_count; i++) {
             motion->moments[i].tick = tick;

@@ -9,6 +9,8 @@ static const Setting MOTION_ROWS[] = {
                    "How it moves: on the navmesh, by raycasts, under the game's control, or not at all."),
     CHOICE_SETTING(MotionSettings, opens_doors, "unlocked", DOOR_RIGHTS_NAMES, "Which shut doors it may open."),
     BOOL_SETTING(MotionSettings, shuts_doors, false, "While idle, it shuts the doors that it opened behind it."),
+    BOOL_SETTING(MotionSettings, climbs_ladders, true, "Whether it uses the links that are ladders."),
+    BOOL_SETTING(MotionSettings, jumps, true, "Whether it uses the links that are jumps and vaults."),
     FLOAT_SETTING(MotionSettings, patrol_m_per_s, 1.4, 0.1, 20, "Its speed while idle or suspicious."),
     FLOAT_SETTING(MotionSettings, search_m_per_s, 2.2, 0.1, 20, "Its speed while searching."),
     FLOAT_SETTING(MotionSettings, chase_m_per_s, 4.5, 0.1, 20, "Its speed while alert."),

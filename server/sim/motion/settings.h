@@ -32,6 +32,7 @@ typedef struct MotionSettings {
     Moves moves;
     DoorRights opens_doors;
     bool shuts_doors;
+    bool climbs_ladders, jumps;
     float patrol_m_per_s;
     float search_m_per_s;
     float chase_m_per_s;

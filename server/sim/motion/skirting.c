@@ -1,27 +1,35 @@
-// The navmesh knows nothing of the boxes that the game adds. A walker that meets one goes by sight to a corner of its
-// route beyond the box, and plans again from there.
+// The navmesh knows nothing of what moves, or has only just come or gone. A walker that meets such a thing goes by
+// sight to a corner of its route beyond it, and plans again from there.
 #include "motion/walker.h"
 
 #define CLEAR_OF_BOX_M 1.5F
 #define AT_CORNER_M 0.3F
+#define PART_OF_IT_M 0.05F
 
-static bool is_beyond_box(const Walker *walker, const Terrain *terrain, Vec3 corner, Vec3 next_corner)
+bool skirt_is_needed(const Walker *walker, const Terrain *terrain, Vec3 direction, float length_m)
 {
-    Obstruction obstruction;
+    Vec3 at = walker->body.pose.at;
+    if (!unbaked_is_near(terrain->unbaked, at, length_m + terrain->settings->body.height_m)) {
+        return false;
+    }
+    FeelerHit way = terrain_feel(terrain, at, direction, length_m, PASSAGE_NONE);
+    return way.blocked && unbaked_is_near(terrain->unbaked, way.obstacle, PART_OF_IT_M);
+}
+
+static bool is_beyond_box(const Walker *walker, const Terrain *terrain, Vec3 corner)
+{
     return flat_distance(walker->body.pose.at, corner) > CLEAR_OF_BOX_M &&
-           !terrain_obstruction(terrain, corner, next_corner, PASSAGE_NONE, &obstruction) &&
-           !terrain_obstruction(terrain, next_corner, corner, PASSAGE_NONE, &obstruction);
+           !unbaked_is_near(terrain->unbaked, corner, AT_CORNER_M);
 }
 
 void skirt_begin(Walker *walker, const Terrain *terrain)
 {
     WalkRoute *route = &walker->route;
-    while (route->next + 1 < route->count &&
-           !is_beyond_box(walker, terrain, route->corners[route->next], route->corners[route->next + 1])) {
+    while (route->next + 1 < route->count && !is_beyond_box(walker, terrain, route->corners[route->next])) {
         route->next++;
     }
-    route->wants_search = false;
-    walker->body.ground = GROUND_FLOOR;
+    body_leave_navmesh(walker);
+    walker->doors.opening = NO_DOOR;
     walker->detour = (Detour){.failures = walker->detour.failures};
     walker->trip.skirts_box = true;
     trip_setback(walker);

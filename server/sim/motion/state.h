@@ -23,7 +23,7 @@ typedef struct DoorChange {
 // All that it takes to do the current search again, as a load must.
 typedef struct PathSearch {
     NavPoint from, to;
-    Passage may_pass;
+    NavRights rights;
     int32_t nodes; // visited so far
     ARRAY(DoorChange) door_changes;
 } PathSearch;
@@ -33,8 +33,8 @@ typedef ARRAY(Neighbour) NeighbourArray;
 struct MotionLevel {
     Level level; // with a navmesh of its own, if there are doors
     bool owns_navmesh;
-    Passage *doors;
-    NavQuery *searcher; // holds the one search that may run on from tick to tick
+    int32_t *door_numbers; // what the obstacles call each of the level's doors, or NO_DOOR
+    NavQuery *searcher;    // holds the one search that may run on from tick to tick
     uint32_t worker_count;
     NavQuery *queries[WORKERS_MAX];
 };
@@ -42,6 +42,9 @@ struct MotionLevel {
 struct Motion {
     MotionDef def; // but for its level
     MotionLevel *current;
+    Unbaked unbaked;
+    uint64_t layout_revision; // of the obstacles, for that and the door numbers
+    Passage doors[LEVEL_MAX_DOORS];
     bool doors_changed;
     MotionContext *moments; // for each worker
 
@@ -59,8 +62,11 @@ struct Motion {
     MotionCounts counts;
 };
 
-// Gives every worker's terrain the current level.
-void motion_share_level(Motion *motion);
-// Gives the navmesh the doors as they are.
-void motion_update_doors(Motion *motion);
+// motion.c
 void motion_hash_neighbours(Motion *motion);
+
+// levels.c
+// Gives every worker's terrain the current level.
+void motion_take_up_level(Motion *motion);
+// Brings the unbaked pieces and the navmesh's doors up to date.
+void motion_follow_obstacles(Motion *motion);

@@ -74,8 +74,7 @@ typedef struct ObstructionSearch {
 static void consider_obstacle(void *context, const Obstacle *obstacle, Span inside)
 {
     ObstructionSearch *search = context;
-    bool hinders =
-        obstacle->door == NO_DOOR ? obstacle->material->solid : search->doors[obstacle->door] > search->may_pass;
+    bool hinders = obstacle->door != NO_DOOR && search->doors[obstacle->door] > search->may_pass;
     if (hinders && inside.enter > 0 && inside.enter < search->first.share) {
         search->first = (Obstruction){inside.enter, obstacle->door};
     }

@@ -3,20 +3,30 @@
 
 #include "level/obstacles.h"
 #include "motion/settings.h"
+#include "motion/unbaked.h"
 #include "nav/walking.h"
 
 // One thread's view of the level.
 typedef struct Terrain {
-    const Level *level;
+    const Level *level; // its rays meet what is there now, and its navmesh may lag behind
     const Obstacles *obstacles;
     const NavigationSettings *settings;
-    const Passage *doors;
-    NavQuery *query; // null without a navmesh
+    const Passage *doors; // by the obstacles' numbers
+    NavQuery *query;      // null without a navmesh
+    const Unbaked *unbaked;
 } Terrain;
 
 static inline Passage passage_by_rights(DoorRights rights)
 {
     return rights == OPENS_ALL_DOORS ? PASSAGE_LOCKED : rights == OPENS_UNLOCKED_DOORS ? PASSAGE_SHUT : PASSAGE_OPEN;
+}
+
+static inline NavRights rights_by_settings(const MotionSettings *settings)
+{
+    NavRights rights = nav_on_foot(passage_by_rights(settings->opens_doors));
+    rights.links = 1U << LINK_STEP_DOWN | (settings->climbs_ladders ? 1U << LINK_LADDER : 0) |
+                   (settings->jumps ? 1U << LINK_JUMP | 1U << LINK_VAULT : 0);
+    return rights;
 }
 
 // The first surface from `above_m` over a point to `below_m` under it.
@@ -27,13 +37,13 @@ bool terrain_same_storey(const Terrain *terrain, Vec3 feet, Vec3 point);
 bool terrain_footing(const Terrain *terrain, Vec3 from, Vec3 to, Vec3 *feet);
 
 typedef struct Obstruction {
-    float share;  // of the way there
-    int32_t door; // NO_DOOR for a box
+    float share; // of the way there
+    int32_t door;
 } Obstruction;
 
-// The first box, or door beyond `may_pass`, between two pairs of feet. One that the walk starts in does not count.
+// The first door beyond `may_pass` between two pairs of feet. One that the walk starts in does not count.
 bool terrain_obstruction(const Terrain *terrain, Vec3 from, Vec3 to, Passage may_pass, Obstruction *obstruction);
-// Whether the level's mesh stands in the way.
+// Whether anything but a door stands in the way.
 bool terrain_walled(const Terrain *terrain, Vec3 from, Vec3 to);
 // Combs a short step with upright rays, for a rail, a beam or a table top that level ones would miss.
 bool terrain_overhung(const Terrain *terrain, Vec3 from, Vec3 to, Vec3 *under);
@@ -43,7 +53,7 @@ typedef struct FeelerHit {
     float free_m;
     Vec3 reached;  // the feet, `free_m` along
     Vec3 obstacle; // the point that stopped it
-    Vec3 into;     // square to the obstacle's face there, and level; zero at a ledge or a box
+    Vec3 into;     // square to the obstacle's face there, and level; zero at a ledge or a door
 } FeelerHit;
 
 // How far a body could walk along `direction`, which is level and of unit length.

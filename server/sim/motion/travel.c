@@ -52,13 +52,17 @@ static bool clear_the_way(Walker *walker, const MotionContext *context, Vec3 dir
 {
     DoorUse *doors = &walker->doors;
     Vec3 at = walker->body.pose.at;
+    if (is_on_navmesh(walker) && skirt_is_needed(walker, &context->terrain, direction, length_m)) {
+        skirt_begin(walker, &context->terrain);
+        return false;
+    }
     Obstruction obstruction;
     if (!terrain_obstruction(&context->terrain, at, vec3_add_scaled(at, direction, length_m), PASSAGE_OPEN,
                              &obstruction)) {
         doors->opening = NO_DOOR;
         return true;
     }
-    if (obstruction.door != NO_DOOR && context->terrain.doors[obstruction.door] <= walker_may_pass(walker)) {
+    if (context->terrain.doors[obstruction.door] <= walker_may_pass(walker)) {
         doors->waited_s = (doors->opening == obstruction.door ? doors->waited_s : 0) + context->tick_s;
         doors->opening = obstruction.door;
         return false;
@@ -66,10 +70,6 @@ static bool clear_the_way(Walker *walker, const MotionContext *context, Vec3 dir
     doors->opening = NO_DOOR;
     if (!is_on_navmesh(walker)) {
         return true;
-    }
-    if (obstruction.door == NO_DOOR) {
-        skirt_begin(walker, &context->terrain);
-        return false;
     }
     walker->route.next = walker->route.count = 0;
     trip_setback(walker);

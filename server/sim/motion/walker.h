@@ -32,6 +32,7 @@ typedef struct Trip {
     float within_m;
     bool needs_plan;
     bool skirts_box;
+    bool is_stranded; // there is no ordinary way to where its routine wants it
     float straight_m; // when it set out
     double started_s;
     double gained_s; // when it last got closer
@@ -49,7 +50,9 @@ typedef struct WalkRoute {
     bool wants_search;
     uint32_t next, count;
     float shortcut_in_m;
+    uint32_t plan_in_ticks; // the navmesh has changed along its way, and it goes on until its turn to plan again
     Vec3 corners[ROUTE_CORNERS];
+    NavLink link; // that they lead to, if any
 } WalkRoute;
 
 // Getting round an obstacle by sight.
@@ -86,7 +89,14 @@ typedef struct Body {
     Vec3 swerve;               // m/s, to keep clear of others
     RayHit floor;              // the latest that a ray found
     uint32_t footing_in_ticks; // the level has changed, and it stands until its turn to find the floor again
+    uint32_t aboard_ticks;     // for which it keeps off the navmesh, having been carried
 } Body;
+
+// A link that it is on, or a fall.
+typedef struct LinkCrossing {
+    NavLink link;
+    float done_s;
+} LinkCrossing;
 
 typedef struct DoorUse {
     int32_t opening; // or NO_DOOR
@@ -123,6 +133,7 @@ typedef struct Searching {
 typedef struct RoutineState {
     Routine routine;
     Pose post;
+    Transform frame; // where the patrol has been carried to
     uint32_t point;
     bool backwards;
 } RoutineState;
@@ -141,6 +152,7 @@ typedef struct Walker {
     uint32_t stagger; // staggers what is not done every tick
     NpcProfile profile;
     Body body;
+    LinkCrossing crossing;
     Intent intent;
     Trip trip;
     DoorUse doors;
@@ -179,6 +191,16 @@ static inline Passage walker_may_pass(const Walker *walker)
     return passage_by_rights(walker->profile.settings->opens_doors);
 }
 
+// One who is stranded climbs ledges. It wades too, but only to get back from where a chase has led it.
+static inline NavRights walker_rights(const Walker *walker)
+{
+    NavRights rights = rights_by_settings(walker->profile.settings);
+    rights.chases = walker->profile.mind->level == ALERT_ALERT;
+    rights.wades = rights.chases || (walker->trip.is_stranded && walker->intent.activity == ACTIVITY_RETURN);
+    rights.links |= walker->trip.is_stranded ? 1U << LINK_CLIMB_UP : 0;
+    return rights;
+}
+
 // behaviour.c
 void behaviour_step(Walker *walker, const MotionContext *context);
 void behaviour_walk_to(Walker *walker, const MotionContext *context, Activity activity, Vec3 goal, float within_m);
@@ -187,6 +209,7 @@ void behaviour_stand(Walker *walker, const MotionContext *context, Activity acti
 
 // routine.c
 void routine_follow(Walker *walker, const MotionContext *context);
+PatrolPoint routine_point(const RoutineState *routine_state, uint32_t place);
 
 // barks.c
 bool barks_choose(Walker *walker, double now_s, BarkReason *bark);
@@ -208,10 +231,21 @@ void travel_step(Walker *walker, MotionContext *context, uint32_t npc);
 // body.c
 void body_place(Walker *walker, const Terrain *terrain, Pose pose);
 void body_rejoin_navmesh(Walker *walker, const Terrain *terrain);
-// False while it waits for its turn after a change of the level.
-bool body_keep_footing(Walker *walker, const MotionContext *context);
+void body_leave_navmesh(Walker *walker);
 // False for one that moves by sight, or is nowhere near the navmesh.
 bool body_is_on_navmesh(const Walker *walker, const Terrain *terrain, NavPoint *point);
+
+// footing.c
+// The level has changed round it.
+void footing_find(Walker *walker, const Terrain *terrain);
+// False while it is on a link, falls, or waits for its turn to find the floor.
+bool footing_keep(Walker *walker, const MotionContext *context);
+void footing_carry(Walker *walker, const Carriage *carriage);
+
+// crossing.c
+void crossing_begin(Walker *walker, NavLink link);
+void crossing_begin_rescue(Walker *walker, Vec3 to);
+void crossing_step(Walker *walker, const MotionContext *context);
 
 // Each way of moving says which point to walk straight at, if any, and takes a step of at most a stride.
 // by_navmesh.c
@@ -223,6 +257,8 @@ bool by_sight_steer(Walker *walker, const MotionContext *context, Vec3 goal, Vec
 // footfall.c
 bool footfall_step(Walker *walker, const Terrain *terrain, Vec3 step);
 // skirting.c
+// Whether something that the navmesh does not know of is in the way.
+bool skirt_is_needed(const Walker *walker, const Terrain *terrain, Vec3 direction, float length_m);
 void skirt_begin(Walker *walker, const Terrain *terrain);
 bool skirt_steer(Walker *walker, const MotionContext *context, Vec3 *target);
 

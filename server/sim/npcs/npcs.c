@@ -7,6 +7,8 @@
 
 #define DOORWAY_M 0.6F // a door is not shut on anybody this close to it
 
+_Static_assert((int)LINK_CLIMB_UP == EARSHOT_TRAVERSAL_CLIMB_UP, "a LinkKind is sent as it is");
+
 typedef struct PendingBark {
     bool due, voiced;
     BarkReason reason;
@@ -129,6 +131,14 @@ void npcs_displace(Sim *sim, Actor *npc)
     take_snapped_place(sim, npc);
 }
 
+void npcs_carry(Sim *sim, Actor *npc, const Carriage *carriage)
+{
+    follow_the_game(sim, npc, 0);
+    motion_carry(sim->npcs->motion, actor_index(npc->id), carriage);
+    take_snapped_place(sim, npc);
+    npc->facing = motion_pose(sim->npcs->motion, actor_index(npc->id)).facing;
+}
+
 MotionLevel *npcs_swap_level(Sim *sim, MotionLevel *next)
 {
     return motion_swap_level(sim->npcs->motion, next);
@@ -236,6 +246,11 @@ static void report(const Sim *sim, ActorId id, const MotionUpdate *update, Event
     if (update->stuck) {
         ARRAY_PUSH(events, (Event){EVENT_STUCK, .stuck = {id, update->pose.at, update->stuck_goal}});
     }
+    if (update->link.takes_s > 0) {
+        const NavLink *link = &update->link;
+        ARRAY_PUSH(events,
+                   (Event){EVENT_TRAVERSAL, .traversal = {id, link->kind, link->from, link->to, link->takes_s}});
+    }
     if (update->new_intent) {
         const Intent *intent = motion_intent(sim->npcs->motion, actor_index(id));
         IntentEvent event = {id, intent->activity, intent->to, intent->speed_m_per_s, intent->facing};
@@ -260,7 +275,7 @@ static void move_one(const Sim *sim, uint32_t item, SimScratch *scratch)
 
 static bool somebody_is_in(Sim *sim, uint32_t door)
 {
-    const Box *box = &sim->world->level.doors.items[door].box;
+    const Box *box = &obstacles_door(sim->obstacles, door)->box;
     IdArray *near = &sim->scratch->near;
     sim_actors_near(sim, box->centre, box->half_m[0] + box->half_m[1] + box->half_m[2] + DOORWAY_M, near);
     for (uint32_t i = 0; i < near->count; i++) {
@@ -284,7 +299,7 @@ static void work_door(Sim *sim, const DoorRequest *request)
 void npcs_move(Sim *sim)
 {
     Motion *motion = sim->npcs->motion;
-    for (uint32_t door = 0; door < sim->world->level.doors.count; door++) {
+    for (uint32_t door = 0; door < obstacles_door_count(sim->obstacles); door++) {
         DoorState state = sim_door(sim, door);
         motion_set_door(motion, door, state.destroyed ? 1 : state.open, state.locked);
     }

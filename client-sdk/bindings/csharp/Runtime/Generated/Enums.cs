@@ -418,6 +418,8 @@ namespace Earshot
         SoundDropped = 22,
         /// <summary>explanation, after earshot_explain()</summary>
         Explanation = 23,
+        /// <summary>traversal</summary>
+        Traversal = 24,
     }
 
     /// <summary>Events that are sent only to those who ask.</summary>
@@ -464,6 +466,17 @@ namespace Earshot
         SawSomeone = 2,
         LostThem = 3,
         AllClear = 4,
+    }
+
+    public enum EarshotTraversalKind : uint
+    {
+        Ladder = 0,
+        Jump = 1,
+        Vault = 2,
+        /// <summary>from a low ledge</summary>
+        StepDown = 3,
+        /// <summary>onto one</summary>
+        ClimbUp = 4,
     }
 
     public enum EarshotBlow : uint

@@ -790,6 +790,20 @@ namespace Earshot
         public EarshotVec3 Goal;
     }
 
+    /// <summary>An NPC sets out on a link. The server moves it to the other end, and the game can play an animation
+    /// for that long.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotTraversal
+    {
+        internal uint Size;
+        public uint Npc;
+        /// <summary>an EarshotTraversalKind</summary>
+        public EarshotTraversalKind Kind;
+        public EarshotVec3 From;
+        public EarshotVec3 To;
+        public float TakesS;
+    }
+
     /// <summary>An NPC heard a sound.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct EarshotHeard
@@ -871,6 +885,7 @@ namespace Earshot
         [FieldOffset(0)] public EarshotBark Bark;
         [FieldOffset(0)] public EarshotIntent Intent;
         [FieldOffset(0)] public EarshotStuck Stuck;
+        [FieldOffset(0)] public EarshotTraversal Traversal;
         [FieldOffset(0)] public EarshotHeard Heard;
         [FieldOffset(0)] public EarshotPresence Presence;
         [FieldOffset(0)] public EarshotSoundMade SoundMade;

@@ -2,7 +2,7 @@
 // pillars, and on a roofed level there is more of that than of the real thing. Winding and what lies above and below
 // are hints, so they only weigh areas against each other.
 #include "level/rays.h"
-#include "nav/tile_bake.h"
+#include "nav/bake/baking.h"
 
 enum {
     MOST_LAYERS_IN_A_ROOF = 4,

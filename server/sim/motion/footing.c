@@ -1,0 +1,171 @@
+// Keeping a body on its feet while the level changes round it, or moves under it.
+#include "motion/walker.h"
+
+#define FARTHEST_RESCUE_M 10.0F
+#define FIRST_RING_M 0.4F
+#define RING_GROWTH 1.3F
+#define OFF_A_DECK_M 0.3F // a post or a patrol point may be drawn a little above it
+
+enum {
+    DIRECTIONS = 8,
+    TICKS_ABOARD = 8, // after it was last carried: a game may move a ship less often than the server ticks
+};
+
+// From inside a solid, the first face on the way out is seen from behind.
+static bool can_get_out_to(const Terrain *terrain, Vec3 from, Vec3 to)
+{
+    float waist_m = terrain->settings->body.height_m / 2;
+    const Rays *rays = terrain->level->rays;
+    RayHit hit = {.at = vec3_raised(from, waist_m)};
+    Vec3 end = vec3_raised(to, waist_m);
+    Vec3 nudge = vec3_scale(flat_direction(from, to, vec3(0, 0, 0)), 0.01F);
+    for (int face = 0; face < 4; face++) {
+        if (!rays_first_hit(rays, vec3_add(hit.at, nudge), end, STOPS_BODIES, &hit)) {
+            return true;
+        }
+        if (!hit.from_behind) {
+            break;
+        }
+    }
+    return false;
+}
+
+static bool find_way_out(const Terrain *terrain, Vec3 at, Vec3 *feet)
+{
+    for (int ring = 0; FIRST_RING_M * powf(RING_GROWTH, (float)ring) < FARTHEST_RESCUE_M; ring++) {
+        for (int direction = 0; direction < DIRECTIONS; direction++) {
+            Vec3 outwards = vec3_turned_about_y(vec3(1, 0, 0), (float)direction * 2 * PI_F / DIRECTIONS);
+            Vec3 beside = vec3_add_scaled(at, outwards, FIRST_RING_M * powf(RING_GROWTH, (float)ring));
+            if (placement_in_line(terrain, beside, 2 * terrain->settings->body.step_m, feet) &&
+                can_get_out_to(terrain, at, *feet)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// It falls to the floor below, gets out of what has appeared round it, or else scrambles to the nearest floor.
+static bool find_refuge(const Terrain *terrain, Vec3 at, Vec3 *feet)
+{
+    RayHit below;
+    if (terrain_floor(terrain, at, 0.1F, LEVEL_MAX_EXTENT_M, &below)) {
+        if (placement_in_line(terrain, below.at, 0.1F, feet) || find_way_out(terrain, below.at, feet)) {
+            return true;
+        }
+    }
+    NavPoint nearest;
+    return terrain->query && nav_nearest(terrain->query, at, FARTHEST_RESCUE_M, &nearest) &&
+           placement_in_line(terrain, nearest.at, 0.1F, feet);
+}
+
+void footing_find(Walker *walker, const Terrain *terrain)
+{
+    Pose pose = walker->body.pose;
+    Vec3 feet;
+    bool had_ground = walker->body.ground != GROUND_NONE;
+    if (had_ground && !placement_in_line(terrain, pose.at, terrain->settings->body.step_m, &feet) &&
+        find_refuge(terrain, pose.at, &feet)) {
+        crossing_begin_rescue(walker, feet);
+    } else {
+        body_place(walker, terrain, pose);
+    }
+    walker->trip.skirts_box &= walker->body.ground == GROUND_FLOOR;
+    walker->trip.needs_plan = true;
+    walker->lane = (Lane){0};
+}
+
+bool footing_keep(Walker *walker, const MotionContext *context)
+{
+    Body *body = &walker->body;
+    if (body->aboard_ticks > 0 && --body->aboard_ticks == 0) {
+        walker->trip.needs_plan = true;
+    }
+    if (walker->route.plan_in_ticks > 0 && --walker->route.plan_in_ticks == 0) {
+        walker->trip.needs_plan = true;
+    }
+    if (body->footing_in_ticks > 0 && --body->footing_in_ticks == 0) {
+        footing_find(walker, &context->terrain);
+    }
+    if (walker->crossing.link.takes_s > 0) {
+        crossing_step(walker, context);
+        return false;
+    }
+    return body->footing_in_ticks == 0;
+}
+
+static bool is_aboard(const Carriage *carriage, Vec3 at)
+{
+    return box_distance_m(&carriage->box, at) <= OFF_A_DECK_M;
+}
+
+static bool routine_is_aboard(const RoutineState *routine_state, const Carriage *carriage)
+{
+    uint32_t count = routine_state->routine.patrol.count;
+    bool aboard = count > 0 || is_aboard(carriage, routine_state->post.at);
+    for (uint32_t i = 0; aboard && i < count; i++) {
+        aboard = is_aboard(carriage, routine_point(routine_state, i).at);
+    }
+    return aboard;
+}
+
+static Vec3 carried_point(const Carriage *carriage, Vec3 at)
+{
+    return transform_point(&carriage->to, transform_point_back(&carriage->from, at));
+}
+
+static Vec3 carried_direction(const Carriage *carriage, Vec3 direction)
+{
+    return transform_direction(&carriage->to, transform_direction_back(&carriage->from, direction));
+}
+
+// People stay upright on a deck that rolls.
+static Vec3 carried_facing(const Carriage *carriage, Vec3 facing)
+{
+    Vec3 level = vec3_flat(facing);
+    Vec3 turned = vec3_unit_or(vec3_flat(carried_direction(carriage, level)), level);
+    return vec3_raised(vec3_scale(turned, vec3_length(level)), facing.y);
+}
+
+static Pose carried_pose(const Carriage *carriage, Pose pose)
+{
+    return (Pose){carried_point(carriage, pose.at), carried_facing(carriage, pose.facing)};
+}
+
+static void carry_routine(Walker *walker, const Carriage *carriage)
+{
+    RoutineState *routine_state = &walker->routine_state;
+    Transform *frame = &routine_state->frame;
+    routine_state->post = carried_pose(carriage, routine_state->post);
+    frame->at = carried_point(carriage, frame->at);
+    for (int axis = 0; axis < 3; axis++) {
+        frame->axes[axis] = vec3_unit_or(carried_direction(carriage, frame->axes[axis]), frame->axes[axis]);
+    }
+    if (is_routine(walker->intent.activity)) {
+        walker->trip.goal = carried_point(carriage, walker->trip.goal);
+        walker->intent.to = carried_point(carriage, walker->intent.to);
+        walker->intent.facing = carried_facing(carriage, walker->intent.facing);
+        walker->reaction.gaze = carried_facing(carriage, walker->reaction.gaze);
+    }
+}
+
+void footing_carry(Walker *walker, const Carriage *carriage)
+{
+    Body *body = &walker->body;
+    if (routine_is_aboard(&walker->routine_state, carriage)) {
+        carry_routine(walker, carriage);
+    }
+    body->pose = carried_pose(carriage, body->pose);
+    body->aboard_ticks = TICKS_ABOARD;
+    if (body->ground == GROUND_NAVMESH) {
+        body_leave_navmesh(walker);
+        walker->detour = (Detour){0};
+        walker->trip.needs_plan = true;
+    }
+    Detour *detour = &walker->detour;
+    detour->target = carried_point(carriage, detour->target);
+    detour->edge = carried_point(carriage, detour->edge);
+    detour->into = carried_facing(carriage, detour->into);
+    detour->course = carried_facing(carriage, detour->course);
+    walker->lane = (Lane){0};
+}
