@@ -161,7 +161,7 @@ TEST(the_page_keeps_a_users_text_as_text_and_plots_no_gap)
     FILE *out = open_memstream(&page, &(size_t){0});
     report_html(results, out);
     fclose(out);
-    assert_contains(page, "&#60;script&#62;");
+    assert_contains(page, "&lt;script&gt;");
     assert_contains(page, "Server memory, MB");
     assert_null(strstr(page, "<script"));
     assert_null(strstr(page, "nan"));

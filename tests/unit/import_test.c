@@ -137,6 +137,17 @@ TEST(instances_nest_and_mirror_in_a_gltf_saved_as_utf16)
     world_free(world);
 }
 
+TEST(a_buffer_is_found_whatever_percent_signs_its_folder_has)
+{
+    const char *text = gltf_text(JSON({"mesh": 0}), "", 2);
+    const char *folder = scratch_path("100% my%20levels");
+    assert_int_equal(mkdir(folder, 0700), 0);
+    assert_int_equal(rename(scratch_path("my shape.bin"), scratch_path("100% my%20levels/my shape.bin")), 0);
+    LoadedWorld *world = test_world_file(scratch_file("100% my%20levels/keep.gltf", text), WORLD_DEFINITIONS);
+    assert_int_equal(world->geometry.triangle_count, 1);
+    world_free(world);
+}
+
 TEST(copies_of_a_marker_are_numbered_and_its_pieces_are_one)
 {
     const char *text =
@@ -313,6 +324,7 @@ int main(void)
         cmocka_unit_test(an_obj_gives_it_too_with_a_preset_and_a_rule_for_its_missing_properties),
         cmocka_unit_test(the_world_file_tunes_a_marker_by_its_name),
         cmocka_unit_test(instances_nest_and_mirror_in_a_gltf_saved_as_utf16),
+        cmocka_unit_test(a_buffer_is_found_whatever_percent_signs_its_folder_has),
         cmocka_unit_test(copies_of_a_marker_are_numbered_and_its_pieces_are_one),
         cmocka_unit_test(two_markers_make_a_link_and_a_mesh_an_area),
         cmocka_unit_test(a_wrong_marker_is_refused_by_its_node),

@@ -5,6 +5,7 @@
 #include "content/import/naming.h"
 #include "content/settings/reader.h"
 
+#include <glib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -74,10 +75,7 @@ static bool read_name(const Import *import, const ModelNode *node, NodeUse *use,
         return true;
     }
     size_t length = strcspn(++rest, SEPARATORS);
-    char *word = arena_copy_text(import->model->arena, rest, length);
-    for (char *letter = word; *letter; letter++) {
-        *letter = (char)(*letter >= 'A' && *letter <= 'Z' ? *letter - 'A' + 'a' : *letter);
-    }
+    g_autofree char *word = g_ascii_strdown(rest, (gssize)length);
     bool has_own_name = rest[length] == '_' && rest[length + 1];
     use->name = has_own_name ? rest + length + 1 : rest;
     return choose_role(import, node, &(Json){.type = JSON_TEXT, .text = word}, use, error);

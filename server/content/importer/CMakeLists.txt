@@ -7,5 +7,5 @@ find_path(DRACO_HEADERS draco/compression/decode.h REQUIRED)
 find_library(DRACO_LIBRARY draco REQUIRED)
 
 earshot_layer(importer FOLDERS gltf USES content
-  LIBRARIES PkgConfig::ASSIMP PkgConfig::QHULL meshoptimizer::meshoptimizer ${DRACO_LIBRARY} earshot_sodium)
+  LIBRARIES PkgConfig::ASSIMP PkgConfig::GLIB PkgConfig::QHULL meshoptimizer::meshoptimizer ${DRACO_LIBRARY} earshot_sodium)
 target_include_directories(earshot_importer SYSTEM PRIVATE ${DRACO_HEADERS})

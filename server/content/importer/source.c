@@ -2,7 +2,7 @@
 
 #include "content/text/files.h"
 
-#include <ctype.h>
+#include <glib.h>
 #include <string.h>
 
 static bool starts_with(const Source *source, const char *magic)
@@ -75,26 +75,19 @@ static aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin origin)
     return aiReturn_SUCCESS;
 }
 
-// A glTF names "my level.bin" as "my%20level.bin".
-static char *percent_decoded(Arena *arena, const char *path)
-{
-    char *decoded = ARENA_NEW(arena, char, strlen(path) + 1);
-    for (char *out = decoded; *path; out++) {
-        bool escaped = path[0] == '%' && isxdigit((unsigned char)path[1]) && isxdigit((unsigned char)path[2]);
-        *out = escaped ? (char)strtol((char[]){path[1], path[2], '\0'}, NULL, 16) : *path;
-        path += escaped ? 3 : 1;
-    }
-    return decoded;
-}
-
 static bool is_plain_file(const char *path)
 {
     return S_ISREG(file_status(path).st_mode);
 }
 
-const char *source_find_other(Model *model, const char *named)
+// A glTF names "my level.bin" as "my%20level.bin". The model's own folder is no part of that URI.
+const char *source_find_other(const Source *source, const char *named)
 {
-    const char *path = is_plain_file(named) ? named : percent_decoded(model->arena, named);
+    Model *model = source->model;
+    const char *folder = path_beside(model->arena, source->path, "");
+    folder = g_str_has_prefix(named, folder) ? folder : "";
+    g_autofree char *decoded = g_uri_unescape_string(named + strlen(folder), NULL);
+    const char *path = is_plain_file(named) || !decoded ? named : text_format(model->arena, "%s%s", folder, decoded);
     if (!is_plain_file(path)) {
         return NULL;
     }
@@ -102,12 +95,6 @@ const char *source_find_other(Model *model, const char *named)
         ARRAY_PUSH(&model->files, text_format(model->arena, "%s", path));
     }
     return path;
-}
-
-static char *read_other(Model *model, const char *named, size_t *size)
-{
-    const char *path = source_find_other(model, named);
-    return path ? file_read_whole(path, MODEL_MAX_BYTES, size, &(Error){0}) : NULL;
 }
 
 static struct aiFile *open_file(struct aiFileIO *system, const char *path, const char *mode)
@@ -118,7 +105,8 @@ static struct aiFile *open_file(struct aiFileIO *system, const char *path, const
                        .bytes = source->bytes,
                        .size = source->size};
     if (strcmp(path, source->path) != 0) {
-        opened.bytes = opened.owned = read_other(source->model, path, &opened.size);
+        path = source_find_other(source, path);
+        opened.bytes = opened.owned = path ? file_read_whole(path, MODEL_MAX_BYTES, &opened.size, &(Error){0}) : NULL;
     }
     if (!opened.bytes) {
         return NULL;

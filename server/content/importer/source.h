@@ -15,6 +15,6 @@ typedef struct Source {
 bool source_read(Source *source, Error *error);
 void source_free(Source *source);
 // The path by which a file that the model names can be opened, or null. The model notes it.
-const char *source_find_other(Model *model, const char *named);
+const char *source_find_other(const Source *source, const char *named);
 // The same files, for assimp.
 struct aiFileIO source_file_system(Source *source);

@@ -1,7 +1,5 @@
 #include "content/text/json.h"
 
-#include "base/memory.h"
-
 #include <cJSON.h>
 #include <glib.h>
 #include <math.h>
@@ -43,49 +41,25 @@ void json_error(const Json *at, Error *error, const char *format, ...)
     }
 }
 
-// Children sorted by a text, so that a huge object costs no more than a sort.
-typedef struct Labelled {
-    const char *text;
-    const Json *child;
-    uint32_t place;
-} Labelled;
-
-static int by_text(const void *left, const void *right)
+// A tree, since a file could make the keys of a hash table collide.
+static GTree *new_tree_of_texts(void)
 {
-    return strcmp(((const Labelled *)left)->text, ((const Labelled *)right)->text);
-}
-
-static int by_text_and_place(const void *left, const void *right)
-{
-    int order = by_text(left, right);
-    return order ? order : (int)((const Labelled *)left)->place - (int)((const Labelled *)right)->place;
-}
-
-static Labelled *sorted_children(const Json *parent, const char *(*text_of)(const Json *), uint32_t *count)
-{
-    Labelled *children = NEW_ARRAY(Labelled, parent->count + 1);
-    *count = 0;
-    for (const Json *child = parent->first; child; child = child->next) {
-        children[*count] = (Labelled){text_of(child), child, *count};
-        *count += children[*count].text != NULL;
-    }
-    qsort(children, *count, sizeof *children, by_text_and_place);
-    return children;
+    return g_tree_new((GCompareFunc)strcmp);
 }
 
 const Json *json_find_repeat(const Json *parent, const char *(*text_of)(const Json *child), const Json **earlier)
 {
-    uint32_t count = 0;
-    Labelled *children = sorted_children(parent, text_of, &count);
-    const Json *repeat = NULL;
-    for (uint32_t i = 1; i < count && !repeat; i++) {
-        if (by_text(&children[i - 1], &children[i]) == 0) {
-            *earlier = children[i - 1].child;
-            repeat = children[i].child;
+    g_autoptr(GTree) seen = new_tree_of_texts();
+    for (Json *child = parent->first; child; child = child->next) {
+        if (!text_of(child)) {
+            continue;
         }
+        if ((*earlier = g_tree_lookup(seen, text_of(child)))) {
+            return child;
+        }
+        g_tree_insert(seen, (char *)text_of(child), child);
     }
-    free(children);
-    return repeat;
+    return NULL;
 }
 
 Json *json_new(Arena *arena, JsonType type)
@@ -135,11 +109,6 @@ Json *json_copy(Arena *arena, const Json *value, const char *file)
     return copy;
 }
 
-static const char *key_of(const Json *member)
-{
-    return member->key;
-}
-
 const Json *json_merged(Arena *arena, const Json *under, const Json *over)
 {
     if (!under || !over || under->type != JSON_OBJECT || over->type != JSON_OBJECT) {
@@ -147,22 +116,19 @@ const Json *json_merged(Arena *arena, const Json *under, const Json *over)
     }
     Json *merged = json_new(arena, JSON_OBJECT);
     *merged = (Json){.type = JSON_OBJECT, .file = over->file, .line = over->line, .key = over->key};
-    uint32_t count = 0;
-    Labelled *overs = sorted_children(over, key_of, &count);
-    bool *used = NEW_ARRAY(bool, count + 1);
-    for (const Json *member = under->first; member; member = member->next) {
-        const Labelled *same = bsearch(&(Labelled){.text = member->key}, overs, count, sizeof *overs, by_text);
-        json_add(arena, merged, member->key, json_merged(arena, member, same ? same->child : NULL));
-        used[same ? same->place : count] = true;
+    g_autoptr(GTree) unused = new_tree_of_texts();
+    for (Json *member = over->first; member; member = member->next) {
+        g_tree_insert(unused, (char *)member->key, member);
     }
-    uint32_t place = 0;
+    for (const Json *member = under->first; member; member = member->next) {
+        json_add(arena, merged, member->key, json_merged(arena, member, g_tree_lookup(unused, member->key)));
+        g_tree_remove(unused, member->key);
+    }
     for (const Json *member = over->first; member; member = member->next) {
-        if (!used[place++]) {
+        if (g_tree_lookup(unused, member->key)) {
             json_add(arena, merged, member->key, member);
         }
     }
-    free(used);
-    free(overs);
     return merged;
 }
 

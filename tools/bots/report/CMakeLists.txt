@@ -1,1 +1,1 @@
-earshot_layer(report USES crowd)
+earshot_layer(report USES crowd LIBRARIES earshot_content PkgConfig::GLIB)

@@ -4,6 +4,7 @@
 
 #include "base/scalar.h"
 
+#include <glib.h>
 #include <time.h>
 
 static const char HEAD[] =
@@ -56,13 +57,9 @@ static const TimePlot TIME_PLOTS[] = {
 
 static void write_text(FILE *out, const char *text)
 {
-    for (; *text; text++) {
-        if (*text == '<' || *text == '>' || *text == '&' || *text == '"') {
-            fprintf(out, "&#%d;", *text);
-        } else {
-            fputc(*text, out);
-        }
-    }
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *escaped = g_markup_escape_text(valid, -1);
+    fputs(escaped, out);
 }
 
 static void write_row(FILE *out, const char *label, const char *text)

@@ -28,7 +28,7 @@ static GltfBytes decode_data_uri(Gltf *gltf, const char *uri)
 static GltfBytes read_file(Gltf *gltf, const char *uri)
 {
     const char *named = path_beside(gltf->arena, gltf->source->path, uri);
-    const char *path = source_find_other(gltf->model, named);
+    const char *path = source_find_other(gltf->source, named);
     if (!path) {
         gltf_fail(gltf, "its buffer %s is missing; keep the two files together", named);
         return (GltfBytes){0};
