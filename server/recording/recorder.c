@@ -99,14 +99,14 @@ static const Json *head_of(const Recorder *recorder, const LoadedWorld *world, A
                               {"seed", text_format(arena, "%" PRIu64, config->seed)}};
     Json *head = json_new(arena, JSON_OBJECT);
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        json_add(arena, head, texts[i][0], json_new_text(arena, texts[i][1]));
+        json_add_text(arena, head, texts[i][0], texts[i][1]);
     }
     if (recorder->options.what_if) {
-        json_add(arena, head, "what_if", json_new_text(arena, recorder->options.what_if));
+        json_add_text(arena, head, "what_if", recorder->options.what_if);
     }
-    json_add(arena, head, "tick_hz", json_new_number(arena, config->tick_hz));
-    json_add(arena, head, "max_actors", json_new_number(arena, config->max_actors));
-    json_add(arena, head, "keyframe_ticks", json_new_number(arena, sampler_keyframe_ticks(recorder->sim)));
+    json_add_number(arena, head, "tick_hz", config->tick_hz);
+    json_add_number(arena, head, "max_actors", config->max_actors);
+    json_add_number(arena, head, "keyframe_ticks", sampler_keyframe_ticks(recorder->sim));
     shapes_describe(recorder->shapes, world->def, head, arena);
     return head;
 }

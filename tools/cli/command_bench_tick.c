@@ -92,29 +92,19 @@ static Result measure(Workload *workload, Sim *sim, const Options *options)
     return result;
 }
 
-static Json *new_group(Arena *arena, Json *parent, const char *key)
-{
-    return json_add(arena, parent, key, json_new(arena, JSON_OBJECT));
-}
-
-static void add_number(Arena *arena, Json *parent, const char *key, double number)
-{
-    json_add(arena, parent, key, json_new_number(arena, round(number * 1000) / 1000));
-}
-
 static void add_times(Arena *arena, Json *report, const Result *result)
 {
-    Json *tick_ms = new_group(arena, report, "tick_ms");
-    add_number(arena, tick_ms, "p50", timings_percentile(result->tick_ms, result->ticks, 50));
-    add_number(arena, tick_ms, "p99", timings_percentile(result->tick_ms, result->ticks, 99));
-    add_number(arena, tick_ms, "max", timings_percentile(result->tick_ms, result->ticks, 100));
-    Json *phases = new_group(arena, report, "mean_phase_ms");
+    Json *tick_ms = json_add_new(arena, report, "tick_ms", JSON_OBJECT);
+    json_add_figure(arena, tick_ms, "p50", timings_percentile(result->tick_ms, result->ticks, 50));
+    json_add_figure(arena, tick_ms, "p99", timings_percentile(result->tick_ms, result->ticks, 99));
+    json_add_figure(arena, tick_ms, "max", timings_percentile(result->tick_ms, result->ticks, 100));
+    Json *phases = json_add_new(arena, report, "mean_phase_ms", JSON_OBJECT);
     const double *phases_s = result->watch.phases_s;
-    add_number(arena, phases, "ingest", phases_s[TICK_INGEST] * 1e3 / result->ticks);
+    json_add_figure(arena, phases, "ingest", phases_s[TICK_INGEST] * 1e3 / result->ticks);
     for (uint32_t phase = 0; phase < SIM_PHASE_COUNT; phase++) {
-        add_number(arena, phases, sim_phase_name(phase), phases_s[phase] * 1e3 / result->ticks);
+        json_add_figure(arena, phases, sim_phase_name(phase), phases_s[phase] * 1e3 / result->ticks);
     }
-    add_number(arena, phases, "publish", phases_s[TICK_PUBLISH] * 1e3 / result->ticks);
+    json_add_figure(arena, phases, "publish", phases_s[TICK_PUBLISH] * 1e3 / result->ticks);
 }
 
 #define SINCE(count) (double)(result->after.count - result->before.count)
@@ -123,35 +113,35 @@ static void add_shed(Arena *arena, Json *report, const Result *result)
 {
     Json *kinds = json_new(arena, JSON_OBJECT);
     double sum = 0;
-#define X(name, count)                             \
-    add_number(arena, kinds, #name, SINCE(count)); \
+#define X(name, count)                                  \
+    json_add_figure(arena, kinds, #name, SINCE(count)); \
     sum += SINCE(count);
     SHED_KINDS(X)
 #undef X
-    add_number(arena, report, "shed", sum);
+    json_add_figure(arena, report, "shed", sum);
     json_add(arena, report, "shed_by_kind", kinds);
-    add_number(arena, report, "strain", result->strain);
+    json_add_figure(arena, report, "strain", result->strain);
 }
 
 static const Json *report_of(Arena *arena, const Result *result, const Options *options, uint32_t threads)
 {
     Json *report = json_new(arena, JSON_OBJECT);
-    add_number(arena, report, "players", options->players);
-    add_number(arena, report, "npcs", options->npcs);
-    add_number(arena, report, "threads", threads);
-    add_number(arena, report, "ticks", result->ticks);
+    json_add_figure(arena, report, "players", options->players);
+    json_add_figure(arena, report, "npcs", options->npcs);
+    json_add_figure(arena, report, "threads", threads);
+    json_add_figure(arena, report, "ticks", result->ticks);
     add_times(arena, report, result);
-    Json *per_tick = new_group(arena, report, "per_tick");
-    add_number(arena, per_tick, "sounds", SINCE(sim.sounds) / result->ticks);
-    add_number(arena, per_tick, "paths", SINCE(sim.paths) / result->ticks);
-    add_number(arena, per_tick, "looks", SINCE(sim.looks) / result->ticks);
-    add_number(arena, per_tick, "sight_rays", SINCE(sim.sight_rays) / result->ticks);
-    add_number(arena, per_tick, "sounds_sent", SINCE(match.sounds_sent) / result->ticks);
+    Json *per_tick = json_add_new(arena, report, "per_tick", JSON_OBJECT);
+    json_add_figure(arena, per_tick, "sounds", SINCE(sim.sounds) / result->ticks);
+    json_add_figure(arena, per_tick, "paths", SINCE(sim.paths) / result->ticks);
+    json_add_figure(arena, per_tick, "looks", SINCE(sim.looks) / result->ticks);
+    json_add_figure(arena, per_tick, "sight_rays", SINCE(sim.sight_rays) / result->ticks);
+    json_add_figure(arena, per_tick, "sounds_sent", SINCE(match.sounds_sent) / result->ticks);
     add_shed(arena, report, result);
-    add_number(arena, report, "corrections", SINCE(match.corrections));
+    json_add_figure(arena, report, "corrections", SINCE(match.corrections));
     uv_rusage_t usage;
     uv_getrusage(&usage);
-    add_number(arena, report, "rss_mb", round((double)usage.ru_maxrss * 1024 / 1e6));
+    json_add_figure(arena, report, "rss_mb", round((double)usage.ru_maxrss * 1024 / 1e6));
     return report;
 }
 

@@ -30,16 +30,6 @@ static void count_event(void *user, uint64_t tick, const Event *event)
     }
 }
 
-static void add_text(Arena *arena, Json *object, const char *key, const char *text)
-{
-    json_add(arena, object, key, json_new_text(arena, text));
-}
-
-static void add_number(Arena *arena, Json *object, const char *key, double number)
-{
-    json_add(arena, object, key, json_new_number(arena, round(number * 1000) / 1000));
-}
-
 static void print_json(const Json *json, Arena *arena)
 {
     json_write(stdout, json, false);
@@ -49,11 +39,11 @@ static void print_json(const Json *json, Arena *arena)
 
 static void add_notes(Arena *arena, Json *summary, const RecordingInfo *info)
 {
-    Json *notes = json_add(arena, summary, "notes", json_new(arena, JSON_ARRAY));
+    Json *notes = json_add_new(arena, summary, "notes", JSON_ARRAY);
     for (const RecordingNote *note = info->notes.items; note < END_OF(info->notes); note++) {
-        Json *json = json_add(arena, notes, NULL, json_new(arena, JSON_OBJECT));
-        add_number(arena, json, "tick", (double)note->tick);
-        add_text(arena, json, note->is_error ? "error" : "text", note->text);
+        Json *json = json_add_new(arena, notes, NULL, JSON_OBJECT);
+        json_add_figure(arena, json, "tick", (double)note->tick);
+        json_add_text(arena, json, note->is_error ? "error" : "text", note->text);
     }
 }
 
@@ -69,21 +59,21 @@ static void print_summary_json(const RecordingInfo *info, const Tally *tally)
                               {"bake", info->provenance.bake},
                               {"kernels", info->provenance.kernels}};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        add_text(&arena, summary, texts[i][0], texts[i][1]);
+        json_add_text(&arena, summary, texts[i][0], texts[i][1]);
     }
     if (info->what_if) {
-        add_text(&arena, summary, "what_if", info->what_if);
+        json_add_text(&arena, summary, "what_if", info->what_if);
     }
-    add_number(&arena, summary, "ticks", (double)info->last_tick);
-    add_number(&arena, summary, "tick_hz", info->config.tick_hz);
-    add_number(&arena, summary, "seconds", (double)info->last_tick / info->config.tick_hz);
-    add_number(&arena, summary, "players", (double)tally->spawned[ACTOR_PLAYER]);
-    add_number(&arena, summary, "npcs", (double)tally->spawned[ACTOR_NPC]);
-    add_number(&arena, summary, "props", (double)tally->spawned[ACTOR_PROP]);
-    Json *events = json_add(&arena, summary, "events", json_new(&arena, JSON_OBJECT));
+    json_add_figure(&arena, summary, "ticks", (double)info->last_tick);
+    json_add_figure(&arena, summary, "tick_hz", info->config.tick_hz);
+    json_add_figure(&arena, summary, "seconds", (double)info->last_tick / info->config.tick_hz);
+    json_add_figure(&arena, summary, "players", (double)tally->spawned[ACTOR_PLAYER]);
+    json_add_figure(&arena, summary, "npcs", (double)tally->spawned[ACTOR_NPC]);
+    json_add_figure(&arena, summary, "props", (double)tally->spawned[ACTOR_PROP]);
+    Json *events = json_add_new(&arena, summary, "events", JSON_OBJECT);
     for (EventKind kind = 0; kind < EVENT_KIND_COUNT; kind++) {
         if (tally->events[kind] > 0) {
-            add_number(&arena, events, EVENT_NAMES[kind], (double)tally->events[kind]);
+            json_add_figure(&arena, events, EVENT_NAMES[kind], (double)tally->events[kind]);
         }
     }
     add_notes(&arena, summary, info);
@@ -140,16 +130,16 @@ bool replay_print_summary(Recording *recording, bool as_json, Error *error)
 
 static void add_change(Arena *arena, Json *changes, const Detection *change, double tick_hz)
 {
-    Json *json = json_add(arena, changes, NULL, json_new(arena, JSON_OBJECT));
-    add_text(arena, json, "npc", change->npc);
-    add_text(arena, json, "detection", WORDS[change->kind].key);
-    add_text(arena, json, *change->target ? "target" : "cause",
-             *change->target ? change->target : CAUSE_NAMES[change->cause]);
+    Json *json = json_add_new(arena, changes, NULL, JSON_OBJECT);
+    json_add_text(arena, json, "npc", change->npc);
+    json_add_text(arena, json, "detection", WORDS[change->kind].key);
+    json_add_text(arena, json, *change->target ? "target" : "cause",
+                  *change->target ? change->target : CAUSE_NAMES[change->cause]);
     if (change->recorded_tick > 0) {
-        add_number(arena, json, "recorded_s", (double)change->recorded_tick / tick_hz);
+        json_add_figure(arena, json, "recorded_s", (double)change->recorded_tick / tick_hz);
     }
     if (change->replayed_tick > 0) {
-        add_number(arena, json, "replayed_s", (double)change->replayed_tick / tick_hz);
+        json_add_figure(arena, json, "replayed_s", (double)change->replayed_tick / tick_hz);
     }
 }
 
@@ -157,14 +147,14 @@ static void print_comparison_json(const Comparison *comparison, uint32_t tick_hz
 {
     Arena arena = {0};
     Json *report = json_new(&arena, JSON_OBJECT);
-    Json *recorded = json_add(&arena, report, "recorded", json_new(&arena, JSON_OBJECT));
-    Json *replayed = json_add(&arena, report, "replayed", json_new(&arena, JSON_OBJECT));
+    Json *recorded = json_add_new(&arena, report, "recorded", JSON_OBJECT);
+    Json *replayed = json_add_new(&arena, report, "replayed", JSON_OBJECT);
     for (DetectionKind kind = 0; kind < DETECTION_KIND_COUNT; kind++) {
-        add_number(&arena, recorded, WORDS[kind].key, comparison->recorded[kind]);
-        add_number(&arena, replayed, WORDS[kind].key, comparison->replayed[kind]);
+        json_add_figure(&arena, recorded, WORDS[kind].key, comparison->recorded[kind]);
+        json_add_figure(&arena, replayed, WORDS[kind].key, comparison->replayed[kind]);
     }
-    add_number(&arena, report, "unchanged", comparison->unchanged);
-    Json *changes = json_add(&arena, report, "changes", json_new(&arena, JSON_ARRAY));
+    json_add_figure(&arena, report, "unchanged", comparison->unchanged);
+    Json *changes = json_add_new(&arena, report, "changes", JSON_ARRAY);
     for (const Detection *change = comparison->changes.items; change < END_OF(comparison->changes); change++) {
         add_change(&arena, changes, change, tick_hz);
     }

@@ -58,8 +58,8 @@ const Setting *scene_record_row(uint32_t kind, const char *key)
 static SceneRecord record_of(uint32_t kind, const Sim *sim, const void *fields, Arena *arena)
 {
     Json *json = json_new(arena, JSON_OBJECT);
-    json_add(arena, json, TIME_ROW.key, json_new_number(arena, round(sim_time_s(sim) * 1e4) / 1e4));
-    json_add(arena, json, "event", json_new_text(arena, SCENE_RECORD_NAMES[kind]));
+    json_add_number(arena, json, TIME_ROW.key, round(sim_time_s(sim) * 1e4) / 1e4);
+    json_add_text(arena, json, "event", SCENE_RECORD_NAMES[kind]);
     settings_as_json(scene_record_table(kind), fields, (JsonStyle){sim_world(sim), sim, 1e3}, json, arena);
     return (SceneRecord){kind, json};
 }

@@ -41,7 +41,7 @@ static void take(const SceneRun *run, SceneRecord record, bool is_news, const ch
 {
     expectations_observe(run->expectations, record);
     if (why) {
-        json_add(run->arena, record.json, "why", json_new_text(run->arena, why));
+        json_add_text(run->arena, record.json, "why", why);
     }
     if (is_news && prints(run, record.kind)) {
         json_write(run->options->records, record.json, false);

@@ -47,17 +47,12 @@ typedef struct Markers {
     Error *error;
 } Markers;
 
-static void add_number(Arena *arena, Json *parent, const char *key, float number)
-{
-    json_add(arena, parent, key, json_new_number(arena, number));
-}
-
 static void add_point(Arena *arena, Json *object, const char *key, Vec3 point)
 {
     Json *array = json_add(arena, object, key, json_new(arena, JSON_ARRAY));
-    add_number(arena, array, NULL, point.x);
-    add_number(arena, array, NULL, point.y);
-    add_number(arena, array, NULL, point.z);
+    json_add_number(arena, array, NULL, point.x);
+    json_add_number(arena, array, NULL, point.y);
+    json_add_number(arena, array, NULL, point.z);
 }
 
 static Json *new_item(const Markers *markers, const Marker *marker)
@@ -210,9 +205,9 @@ static void describe_box(const Markers *markers, const Marker *marker, Json *ite
     Vec3 turns_deg = box_turns_deg(&box);
     add_point(arena, item, "min", vec3_sub(box.centre, half));
     add_point(arena, item, "max", vec3_add(box.centre, half));
-    add_number(arena, item, "pitch_deg", turns_deg.x);
-    add_number(arena, item, "yaw_deg", turns_deg.y);
-    add_number(arena, item, "roll_deg", turns_deg.z);
+    json_add_number(arena, item, "pitch_deg", turns_deg.x);
+    json_add_number(arena, item, "yaw_deg", turns_deg.y);
+    json_add_number(arena, item, "roll_deg", turns_deg.z);
     if (marker->use->role < ROLE_AREA) {
         json_add(arena, item, "kind", json_new_text(arena, ROLE_NAMES[marker->use->role]));
         json_add(arena, item, "material", json_new_text(arena, material_of(marker)));
@@ -249,10 +244,10 @@ static void describe_lamp(Arena *arena, const ModelNode *node, Json *item)
 {
     add_point(arena, item, "at", node->frame.origin);
     add_point(arena, item, "facing", vec3_unit_or(vec3_scale(node->frame.axes[2], -1), vec3(0, 0, 1)));
-    add_number(arena, item, "cone_deg", min_f(node->lamp.cone_deg, 360));
+    json_add_number(arena, item, "cone_deg", min_f(node->lamp.cone_deg, 360));
     if (node->lamp.range_m > 0) {
         double longest_m = settings_find(&LAMP_SETTINGS, "range_m", NULL)->max;
-        add_number(arena, item, "range_m", min_f(node->lamp.range_m, (float)longest_m));
+        json_add_number(arena, item, "range_m", min_f(node->lamp.range_m, (float)longest_m));
     }
 }
 

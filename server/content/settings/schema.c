@@ -15,45 +15,30 @@ typedef struct ObjectSchema {
     bool partial; // its other keys can come from elsewhere: a marker, a default or an included file
 } ObjectSchema;
 
-static void put_text(const Schema *schema, Json *parent, const char *key, const char *text)
-{
-    json_add(schema->arena, parent, key, json_new_text(schema->arena, text));
-}
-
-static void put_number(const Schema *schema, Json *parent, const char *key, double number)
-{
-    json_add(schema->arena, parent, key, json_new_number(schema->arena, number));
-}
-
-static Json *put_new(const Schema *schema, Json *parent, const char *key, JsonType type)
-{
-    return json_add(schema->arena, parent, key, &(Json){.type = type});
-}
-
 static void put_type(const Schema *schema, Json *out, const char *type, bool or_null)
 {
     if (!or_null) {
-        put_text(schema, out, "type", type);
+        json_add_text(schema->arena, out, "type", type);
         return;
     }
-    Json *types = put_new(schema, out, "type", JSON_ARRAY);
-    put_text(schema, types, NULL, type);
-    put_text(schema, types, NULL, "null");
+    Json *types = json_add_new(schema->arena, out, "type", JSON_ARRAY);
+    json_add_text(schema->arena, types, NULL, type);
+    json_add_text(schema->arena, types, NULL, "null");
 }
 
 static void put_range(const Schema *schema, Json *out, double low, double high)
 {
-    put_number(schema, out, "minimum", low);
-    put_number(schema, out, "maximum", high);
+    json_add_number(schema->arena, out, "minimum", low);
+    json_add_number(schema->arena, out, "maximum", high);
 }
 
 static void put_numbers(const Schema *schema, Json *out, uint32_t length, double low, double high)
 {
-    Json *items = put_new(schema, out, "items", JSON_OBJECT);
+    Json *items = json_add_new(schema->arena, out, "items", JSON_OBJECT);
     put_type(schema, items, "number", false);
     put_range(schema, items, low, high);
-    put_number(schema, out, "minItems", length);
-    put_number(schema, out, "maxItems", length);
+    json_add_number(schema->arena, out, "minItems", length);
+    json_add_number(schema->arena, out, "maxItems", length);
 }
 
 static void describe_value(const Schema *schema, const Setting *row, Json *out);
@@ -62,9 +47,9 @@ static bool describe_key(void *context, const Setting *row, size_t offset)
 {
     (void)offset;
     ObjectSchema *object = context;
-    describe_value(object->schema, row, put_new(object->schema, object->properties, row->key, JSON_OBJECT));
+    describe_value(object->schema, row, json_add_new(object->schema->arena, object->properties, row->key, JSON_OBJECT));
     if (setting_is_required(row) && (!object->partial || strcmp(row->key, "name") == 0)) {
-        put_text(object->schema, object->required, NULL, row->key);
+        json_add_text(object->schema->arena, object->required, NULL, row->key);
     }
     return false;
 }
@@ -72,24 +57,24 @@ static bool describe_key(void *context, const Setting *row, size_t offset)
 // Returns the properties.
 static Json *put_keys(const Schema *schema, Json *out, const SettingTable *table, bool partial)
 {
-    ObjectSchema object = {schema, put_new(schema, out, "properties", JSON_OBJECT), json_new(schema->arena, JSON_ARRAY),
-                           partial};
+    ObjectSchema object = {schema, json_add_new(schema->arena, out, "properties", JSON_OBJECT),
+                           json_new(schema->arena, JSON_ARRAY), partial};
     settings_visit_keys(table, describe_key, &object);
     if (object.required->count > 0) {
         json_add(schema->arena, out, "required", object.required);
     }
-    put_new(schema, out, "additionalProperties", JSON_BOOL);
+    json_add_new(schema->arena, out, "additionalProperties", JSON_BOOL);
     return object.properties;
 }
 
 static void put_items(const Schema *schema, const Setting *list, Json *out)
 {
-    Json *item = put_new(schema, out, "items", JSON_OBJECT);
+    Json *item = json_add_new(schema->arena, out, "items", JSON_OBJECT);
     const Setting *shorthand = settings_shorthand(list->table);
     if (shorthand) {
-        Json *either = put_new(schema, item, "anyOf", JSON_ARRAY);
-        describe_value(schema, shorthand, put_new(schema, either, NULL, JSON_OBJECT));
-        item = put_new(schema, either, NULL, JSON_OBJECT);
+        Json *either = json_add_new(schema->arena, item, "anyOf", JSON_ARRAY);
+        describe_value(schema, shorthand, json_add_new(schema->arena, either, NULL, JSON_OBJECT));
+        item = json_add_new(schema->arena, either, NULL, JSON_OBJECT);
     }
     if (settings_are_bare(list->table)) {
         describe_value(schema, list->table->rows, item);
@@ -98,29 +83,29 @@ static void put_items(const Schema *schema, const Setting *list, Json *out)
         put_keys(schema, item, list->table, setting_has_names(list));
     }
     if (list->min > 0) {
-        put_number(schema, out, "minItems", list->min);
+        json_add_number(schema->arena, out, "minItems", list->min);
     }
-    put_number(schema, out, "maxItems", list->max);
+    json_add_number(schema->arena, out, "maxItems", list->max);
 }
 
 static void put_entries(const Schema *schema, const Setting *catalogue, Json *out)
 {
-    Json *entry = put_new(schema, out, "additionalProperties", JSON_OBJECT);
+    Json *entry = json_add_new(schema->arena, out, "additionalProperties", JSON_OBJECT);
     put_type(schema, entry, "object", false);
-    Json *like = put_new(schema, put_keys(schema, entry, catalogue->table, true), "like", JSON_OBJECT);
-    put_text(schema, like, "description", "Another entry, from which this one starts.");
+    Json *like = json_add_new(schema->arena, put_keys(schema, entry, catalogue->table, true), "like", JSON_OBJECT);
+    json_add_text(schema->arena, like, "description", "Another entry, from which this one starts.");
     put_type(schema, like, "string", false);
-    put_number(schema, out, "maxProperties", catalogue->max);
+    json_add_number(schema->arena, out, "maxProperties", catalogue->max);
 }
 
 static void put_choices(const Schema *schema, const Setting *row, Json *out)
 {
-    Json *choices = put_new(schema, out, "enum", JSON_ARRAY);
+    Json *choices = json_add_new(schema->arena, out, "enum", JSON_ARRAY);
     for (const char *const *choice = row->choices; *choice; choice++) {
-        put_text(schema, choices, NULL, *choice);
+        json_add_text(schema->arena, choices, NULL, *choice);
     }
     if (row->key && setting_is_optional(row)) {
-        put_new(schema, choices, NULL, JSON_NULL);
+        json_add_new(schema->arena, choices, NULL, JSON_NULL);
     }
 }
 
@@ -130,8 +115,9 @@ static void put_built_in_names(const Schema *schema, const Setting *row, Json *o
     const Setting *list = settings_find(schema->root, row->among, NULL);
     const Json *entry =
         list && list->type == SETTING_CATALOGUE ? json_first(setting_default(list, schema->arena)) : NULL;
-    for (Json *names = entry ? put_new(schema, out, "examples", JSON_ARRAY) : NULL; entry; entry = entry->next) {
-        put_text(schema, names, NULL, entry->key);
+    for (Json *names = entry ? json_add_new(schema->arena, out, "examples", JSON_ARRAY) : NULL; entry;
+         entry = entry->next) {
+        json_add_text(schema->arena, names, NULL, entry->key);
     }
 }
 
@@ -178,7 +164,7 @@ static void describe_value(const Schema *schema, const Setting *row, Json *out)
         [SETTING_GROUP] = "object", [SETTING_LIST] = "array",  [SETTING_CATALOGUE] = "object",
     };
     if (row->about) {
-        put_text(schema, out, "description", row->about);
+        json_add_text(schema->arena, out, "description", row->about);
     }
     if (TYPES[row->type]) {
         put_type(schema, out, TYPES[row->type], row->key && setting_is_optional(row));
@@ -194,27 +180,30 @@ Json *settings_schema(const SettingTable *table, const char *title, Arena *arena
 {
     Schema schema = {arena, table};
     Json *out = json_new(arena, JSON_OBJECT);
-    put_text(&schema, out, "$schema", "http://json-schema.org/draft-07/schema#");
-    put_text(&schema, out, "title", title);
+    json_add_text(arena, out, "$schema", "http://json-schema.org/draft-07/schema#");
+    json_add_text(arena, out, "title", title);
     // Visual Studio Code reads these two.
-    put_new(&schema, out, "allowComments", JSON_BOOL)->number = 1;
-    put_new(&schema, out, "allowTrailingCommas", JSON_BOOL)->number = 1;
+    json_add_new(arena, out, "allowComments", JSON_BOOL)->number = 1;
+    json_add_new(arena, out, "allowTrailingCommas", JSON_BOOL)->number = 1;
     put_type(&schema, out, "object", false);
-    put_type(&schema, put_new(&schema, put_keys(&schema, out, table, false), "$schema", JSON_OBJECT), "string", false);
+    put_type(&schema, json_add_new(arena, put_keys(&schema, out, table, false), "$schema", JSON_OBJECT), "string",
+             false);
     return out;
 }
 
 static void put_variant(const Schema *schema, const Variants *variants, uint32_t place, Json *out)
 {
-    Json *condition = put_new(schema, put_new(schema, out, "if", JSON_OBJECT), "properties", JSON_OBJECT);
-    put_text(schema, put_new(schema, condition, variants->key, JSON_OBJECT), "const", variants->names[place]);
+    Json *condition =
+        json_add_new(schema->arena, json_add_new(schema->arena, out, "if", JSON_OBJECT), "properties", JSON_OBJECT);
+    json_add_text(schema->arena, json_add_new(schema->arena, condition, variants->key, JSON_OBJECT), "const",
+                  variants->names[place]);
     const Setting rows[] = {
         {.key = variants->key, .type = SETTING_JSON},
         {.type = SETTING_GROUP, .table = variants->common},
         {.type = SETTING_GROUP, .table = variants->table_of(place)},
     };
-    put_keys(schema, put_new(schema, out, "then", JSON_OBJECT), &(SettingTable){rows, .row_count = COUNT_OF(rows)},
-             false);
+    put_keys(schema, json_add_new(schema->arena, out, "then", JSON_OBJECT),
+             &(SettingTable){rows, .row_count = COUNT_OF(rows)}, false);
 }
 
 void settings_schema_add_variants(Json *root, const char *key, const Variants *variants, const SettingTable *names,
@@ -223,13 +212,13 @@ void settings_schema_add_variants(Json *root, const char *key, const Variants *v
     Schema schema = {arena, names};
     Json *list = (Json *)json_member(json_member(root, "properties"), key);
     put_type(&schema, list, "array", false);
-    Json *item = put_new(&schema, list, "items", JSON_OBJECT);
+    Json *item = json_add_new(arena, list, "items", JSON_OBJECT);
     put_type(&schema, item, "object", false);
-    put_text(&schema, put_new(&schema, item, "required", JSON_ARRAY), NULL, variants->key);
-    Json *tag = put_new(&schema, put_new(&schema, item, "properties", JSON_OBJECT), variants->key, JSON_OBJECT);
+    json_add_text(arena, json_add_new(arena, item, "required", JSON_ARRAY), NULL, variants->key);
+    Json *tag = json_add_new(arena, json_add_new(arena, item, "properties", JSON_OBJECT), variants->key, JSON_OBJECT);
     put_choices(&schema, &(Setting){.choices = variants->names}, tag);
-    Json *each = put_new(&schema, item, "allOf", JSON_ARRAY);
+    Json *each = json_add_new(arena, item, "allOf", JSON_ARRAY);
     for (uint32_t place = 0; variants->names[place]; place++) {
-        put_variant(&schema, variants, place, put_new(&schema, each, NULL, JSON_OBJECT));
+        put_variant(&schema, variants, place, json_add_new(arena, each, NULL, JSON_OBJECT));
     }
 }

@@ -99,6 +99,26 @@ Json *json_add(Arena *arena, Json *parent, const char *key, const Json *value)
     return child;
 }
 
+Json *json_add_new(Arena *arena, Json *parent, const char *key, JsonType type)
+{
+    return json_add(arena, parent, key, &(Json){.type = type});
+}
+
+void json_add_number(Arena *arena, Json *parent, const char *key, double number)
+{
+    json_add_new(arena, parent, key, JSON_NUMBER)->number = number;
+}
+
+void json_add_text(Arena *arena, Json *parent, const char *key, const char *text)
+{
+    json_add_new(arena, parent, key, JSON_TEXT)->text = text;
+}
+
+void json_add_figure(Arena *arena, Json *parent, const char *key, double figure)
+{
+    json_add_number(arena, parent, key, round(figure * 1000) / 1000 + 0.0);
+}
+
 Json *json_copy(Arena *arena, const Json *value, const char *file)
 {
     Json *copy = json_new(arena, value->type);

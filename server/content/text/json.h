@@ -64,6 +64,12 @@ Json *json_new_text(Arena *arena, const char *text);
 // Adds a shallow copy of `value`, and returns that. `key` is null for an array. A value without a file takes its
 // parent's place in the file.
 Json *json_add(Arena *arena, Json *parent, const char *key, const Json *value);
+// The same for a new value. json_add_new() gives an empty one, such as an object to fill.
+Json *json_add_new(Arena *arena, Json *parent, const char *key, JsonType type);
+void json_add_number(Arena *arena, Json *parent, const char *key, double number);
+void json_add_text(Arena *arena, Json *parent, const char *key, const char *text);
+// For a report: rounded to thousandths.
+void json_add_figure(Arena *arena, Json *parent, const char *key, double figure);
 // A copy of all its values, which are said to come from `file`.
 Json *json_copy(Arena *arena, const Json *value, const char *file);
 // `over` laid on `under`: objects merge key by key, and anything else replaces. Either may be null; neither changes.

@@ -83,28 +83,28 @@ static void describe_names(const WorldDef *world, const char *among, Json *lists
         return;
     }
     NameList names = world_names(world, among);
-    Json *list = json_add(arena, lists, among, json_new(arena, JSON_ARRAY));
+    Json *list = json_add_new(arena, lists, among, JSON_ARRAY);
     for (int32_t place = 0; place < (int32_t)names.count; place++) {
         const char *name = name_list_at(names, place);
-        json_add(arena, list, NULL, json_new_text(arena, name ? name : ""));
+        json_add_text(arena, list, NULL, name ? name : "");
     }
 }
 
 static const Json *describe_field(const ShapeField *field, Arena *arena)
 {
     Json *json = json_new(arena, JSON_OBJECT);
-    json_add(arena, json, "key", json_new_text(arena, field->key));
-    json_add(arena, json, "as", json_new_text(arena, ENCODING_NAMES[field->encoding]));
+    json_add_text(arena, json, "key", field->key);
+    json_add_text(arena, json, "as", ENCODING_NAMES[field->encoding]);
     if (field->count > 1) {
-        json_add(arena, json, "count", json_new_number(arena, field->count));
+        json_add_number(arena, json, "count", field->count);
     }
     if (field->encoding == ENCODING_NAME) {
-        json_add(arena, json, "among", json_new_text(arena, field->row->among));
+        json_add_text(arena, json, "among", field->row->among);
     }
     if (field->encoding == ENCODING_CHOICE) {
-        Json *choices = json_add(arena, json, "choices", json_new(arena, JSON_ARRAY));
+        Json *choices = json_add_new(arena, json, "choices", JSON_ARRAY);
         for (const char *const *choice = field->row->choices; *choice; choice++) {
-            json_add(arena, choices, NULL, json_new_text(arena, *choice));
+            json_add_text(arena, choices, NULL, *choice);
         }
     }
     return json;
@@ -112,12 +112,12 @@ static const Json *describe_field(const ShapeField *field, Arena *arena)
 
 void shapes_describe(const Shapes *shapes, const WorldDef *world, Json *head, Arena *arena)
 {
-    Json *records = json_add(arena, head, "records", json_new(arena, JSON_ARRAY));
-    Json *names = json_add(arena, head, "names", json_new(arena, JSON_OBJECT));
+    Json *records = json_add_new(arena, head, "records", JSON_ARRAY);
+    Json *names = json_add_new(arena, head, "names", JSON_OBJECT);
     for (RecordKind kind = 0; kind < RECORD_KIND_COUNT; kind++) {
-        Json *record = json_add(arena, records, NULL, json_new(arena, JSON_OBJECT));
-        json_add(arena, record, record_family(kind), json_new_text(arena, record_kind_name(kind)));
-        Json *fields = json_add(arena, record, "fields", json_new(arena, JSON_ARRAY));
+        Json *record = json_add_new(arena, records, NULL, JSON_OBJECT);
+        json_add_text(arena, record, record_family(kind), record_kind_name(kind));
+        Json *fields = json_add_new(arena, record, "fields", JSON_ARRAY);
         const RecordShape *shape = &shapes->by_kind[kind];
         for (const ShapeField *field = shape->fields.items; field < END_OF(shape->fields); field++) {
             json_add(arena, fields, NULL, describe_field(field, arena));
