@@ -35,6 +35,7 @@ typedef struct Site {
     NavSquare square;
     Bounds bounds; // with the border, and of any height
     Faces faces;
+    bool is_covered; // by the highest floor that is left, with no hole in it
 } Site;
 
 // Gentle floor that covers a whole site.

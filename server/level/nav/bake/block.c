@@ -50,7 +50,7 @@ static uint32_t count_floors(const Site *site)
 // `roof` is the lowest sheet over the square that has a tile already, or null.
 static bool bake_square(const BlockBake *bake, NavSquare square, const Faces *near, const Sheet *roof)
 {
-    Site site = {bake->input, square, nav_square_with_border(square, bake->input->body), {0}};
+    Site site = {bake->input, square, nav_square_with_border(square, bake->input->body), {0}, false};
     ARRAY_RESERVE(&site.faces, near->count);
     for (const Face *face = near->items; face < END_OF(*near); face++) {
         if (face_touches(face, site.bounds)) {

@@ -290,6 +290,7 @@ static void rule_out_floor(Site *site, const Range *ranges, bool members_too)
 
 bool sheet_take(Site *site, Sheet *sheet)
 {
+    site->is_covered = false;
     if (!lay_grid(site, sheet)) {
         return false;
     }
@@ -298,9 +299,9 @@ bool sheet_take(Site *site, Sheet *sheet)
         ranges[i] = range_of(sheet, &site->faces.items[i]);
     }
     sheet->cost = walk_cost_normalised((WalkCost){0});
-    bool covers = members_cover(site, ranges);
-    bool is_open = covers && faces_leave_it_open(site, ranges, sheet) && marks_leave_it_open(site, sheet);
-    if (covers) {
+    site->is_covered = members_cover(site, ranges);
+    bool is_open = site->is_covered && faces_leave_it_open(site, ranges, sheet) && marks_leave_it_open(site, sheet);
+    if (site->is_covered) {
         rule_out_floor(site, ranges, is_open);
     }
     free(ranges);

@@ -1,5 +1,6 @@
 // Recast's pipeline for one tile: triangles, voxels, regions, outlines, polygons, and the heights within them.
 // It works from the tile's own corner, so that it is as exact far from the world's origin as near it.
+#include "nav/bake/level_floor.hpp"
 #include "nav/bake/marks.hpp"
 
 #include <memory>
@@ -13,6 +14,7 @@ constexpr float SMALLEST_ISLAND_M2 = 0.25F;
 constexpr float MERGE_REGIONS_BELOW_M2 = 25;
 constexpr float HEIGHT_SAMPLE_CELLS = 6;
 constexpr float HEIGHT_ERROR_M = 0.15F;
+constexpr float ONE_HEIGHT_M = 0.002F;
 constexpr float LEDGE_EVERY_M = 1.5F;
 constexpr float SHORTEST_LEDGE_M = 0.25F;
 
@@ -27,6 +29,7 @@ class TileBake
         for (const Face *face = site.faces.items; face < END_OF(site.faces); face++) {
             heights = face->may_be_floor ? bounds_joined(heights, face_bounds(face)) : heights;
         }
+        has_one_height = heights.max.y - heights.min.y < ONE_HEIGHT_M;
         heights.max.y += body.height_m + body.step_m;
         cell_height_m = max_f(FINEST_CELL_HEIGHT_M, (heights.max.y - heights.min.y) / (RC_SPAN_MAX_HEIGHT - 8));
         height_cells = rcMax(3, (int)lroundf(body.height_m / cell_height_m));
@@ -38,7 +41,7 @@ class TileBake
 
     bool run(uint64_t key, NavBytes *tiles)
     {
-        if (!voxelise() || !find_floor()) {
+        if (!find_level_floor() && !(voxelise(true) && find_floor())) {
             return false;
         }
         Marks marks(site, origin, *floor);
@@ -63,12 +66,14 @@ class TileBake
     const NavSettings &body;
     int border_cells;
     Bounds heights = bounds_empty(); // within which anything can matter to a floor
+    bool has_one_height;
+    bool is_level_floor = false;
     float cell_height_m;
     int height_cells, step_cells;
     Vec3 origin;
 
     rcContext context{false};
-    Owned<rcHeightfield> voxels{rcAllocHeightfield(), rcFreeHeightField};
+    Owned<rcHeightfield> voxels{nullptr, rcFreeHeightField};
     Owned<rcCompactHeightfield> floor{rcAllocCompactHeightfield(), rcFreeCompactHeightfield};
     Owned<rcContourSet> outlines{rcAllocContourSet(), rcFreeContourSet};
     Owned<rcPolyMesh> mesh{rcAllocPolyMesh(), rcFreePolyMesh};
@@ -110,8 +115,9 @@ class TileBake
     }
 
     // Recast drops what lies above or below the heightfield, and so most ceilings and the undersides of slabs.
-    bool voxelise()
+    bool voxelise(bool with_floors)
     {
+        voxels.reset(rcAllocHeightfield());
         int cells_across = site.square.cells + 2 * border_cells;
         float across_m = (float)cells_across * body.cell_m;
         const float least[3] = {0, 0, 0};
@@ -119,9 +125,18 @@ class TileBake
         bool added =
             rcCreateHeightfield(&context, *voxels, cells_across, cells_across, least, most, body.cell_m, cell_height_m);
         for (const Face *face = site.faces.items; added && face < END_OF(site.faces); face++) {
-            added = !face->is_solid || rasterise(face->corners, face->may_be_floor);
+            added =
+                !face->is_solid || (face->may_be_floor && !with_floors) || rasterise(face->corners, face->may_be_floor);
         }
         return added && add_windows();
+    }
+
+    bool find_level_floor()
+    {
+        LevelFloor level = {(int)ceilf((heights.min.y - origin.y) / cell_height_m), height_cells, step_cells,
+                            nav_erode_cells(&body)};
+        is_level_floor = site.is_covered && has_one_height && voxelise(false) && level.find(*voxels, *floor);
+        return is_level_floor;
     }
 
     // Stairs that end against the roof would otherwise make a piece of it floor for a second time.
@@ -261,7 +276,7 @@ class TileBake
         Mark mark = marks.find(mesh->areas[number], vertices[polygon.corners[0]]);
         std::copy_n(mark.doorway.packed().begin(), NAV_DOORS, polygon.doors);
         polygon.cost = mark.cost;
-        polygon.is_level = is_level(polygon);
+        polygon.is_level = is_level_floor || is_level(polygon);
         uint32_t count = nav_corner_count(&polygon);
         for (uint32_t i = 0; i < count && body.ledge_m > body.step_m; i++) {
             if (polygon.neighbours[i] == NAV_UNUSED) {
