@@ -1,5 +1,9 @@
 #include "level/mesh.h"
 
+#include "base/random.h"
+
+#include <string.h>
+
 void mesh_add_triangle(Mesh *mesh, Vec3 a, Vec3 b, Vec3 c, uint32_t material)
 {
     uint32_t first = mesh->vertices.count;
@@ -54,4 +58,21 @@ Bounds mesh_bounds(const Mesh *mesh)
         }
     }
     return bounds;
+}
+
+uint64_t place_hash(Vec3 point)
+{
+    uint32_t bits[3];
+    point = vec3_add(point, vec3(0, 0, 0)); // turns -0 into 0
+    memcpy(bits, &point, sizeof bits);
+    return hash_u64(hash_u64((uint64_t)bits[0] << 32 | bits[1]) + bits[2] + 1);
+}
+
+uint64_t mesh_triangle_hash(const Mesh *mesh, uint32_t triangle)
+{
+    uint64_t hash = 0;
+    for (int corner = 0; corner < 3; corner++) {
+        hash = hash_u64(hash + place_hash(mesh_corner(mesh, triangle, corner)));
+    }
+    return hash;
 }

@@ -27,6 +27,11 @@ void mesh_free(Mesh *mesh);
 // Of the vertices that triangles use.
 Bounds mesh_bounds(const Mesh *mesh);
 
+// The same for the same point, whatever else the level holds.
+uint64_t place_hash(Vec3 point);
+// Of its corners.
+uint64_t mesh_triangle_hash(const Mesh *mesh, uint32_t triangle);
+
 static inline Vec3 mesh_corner(const Mesh *mesh, uint32_t triangle, int corner)
 {
     return mesh->vertices.items[mesh->triangles.items[triangle].corners[corner]];

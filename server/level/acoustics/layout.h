@@ -41,14 +41,14 @@ static inline float anchor_spacing_m(uint32_t tier)
     return (float)(2U << tier);
 }
 
-// In the order of rank, so a node's number is also its number as a hub. One more node ends the last one's ranges.
+// In order of place. A node's number is also its number as a hub. One more node ends the last one's ranges.
 typedef struct Node {
     Vec3 at;
     uint32_t edge;        // NO_EDGE for an anchor
     uint32_t first_entry; // a corner has no label
     uint32_t first_hop;   // of those that lead to this node
     uint32_t region;      // nodes with none in common have no path between them
-    uint32_t tier;        // of an anchor
+    uint32_t tier;        // the higher, the farther it speaks for
 } Node;
 
 // A node on the way to a hub. The hub's own hop comes first.

@@ -103,3 +103,11 @@ void surfaces_ease_path(const Rays *rays, Path *path)
         }
     }
 }
+
+bool surfaces_is_in_thin_solid(const Rays *rays, Vec3 point, Vec3 inward)
+{
+    RayHit hit;
+    return rays_first_hit(rays, point, vec3_add_scaled(point, inward, THIN_SOLID_M), STOPS_AIR | STOPS_AS_SHUT_DOOR,
+                          &hit) &&
+           hit.from_behind;
+}

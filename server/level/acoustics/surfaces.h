@@ -8,3 +8,9 @@ Vec3 surfaces_stand_off(const Rays *rays, Vec3 point);
 // A corner at the end of an edge can skim another face so closely that nobody who reads the path could tell on which
 // side of that it passes. Moves such corners a centimetre or two clear, where the legs allow.
 void surfaces_ease_path(const Rays *rays, Path *path);
+// Less than the narrowest duct that must carry sound.
+#define THIN_SOLID_M 0.35F
+
+// Whether a point just behind a face is inside a wall, too thin for any sound to be made in it. `inward` is of unit
+// length.
+bool surfaces_is_in_thin_solid(const Rays *rays, Vec3 point, Vec3 inward);

@@ -1,5 +1,6 @@
 // Anchors are where sources and listeners join the graph. They are close together near corners, where a step changes
 // the way that sound takes, and far apart in the open. Most float at head height.
+#include "base/sort.h"
 #include "level/acoustics/bake/draft.h"
 
 #include "base/random.h"
@@ -13,16 +14,17 @@
 #define HIGHEST_ROOF_M 12.0F
 #define LOWEST_DUCT_M 0.35F
 #define ALOFT_M 5.0F
+#define CROWD_M 2.0F
 
 enum {
-    THROWS_FOR_FINEST_TIER = 400000,
-    MOST_THROWS_PER_CORNER = 96,
     VICINITY_SIDE = 128,
     ROOFED_TIER = 2,
     WALL_TIER = 1,
     ONE_IN_THIS_MANY_STAYS_ALOFT = 8,
 };
 
+// From a corner on its own, for each tier.
+static const float THROWS[ANCHOR_TIERS] = {32, 12, 4, 1};
 static const Vec3 UP = {0, 1, 0};
 static const Vec3 DOWN = {0, -1, 0};
 
@@ -57,20 +59,55 @@ static bool settle_at_head_height(const Draft *draft, Vec3 *point)
     return drop_m < DEEPEST_DROP_M && height_m > LOWEST_DUCT_M && !is_in_door;
 }
 
-static void throw_from_corners(const Draft *draft, uint32_t tier, DraftNodeArray *candidates)
+// A cluster of corners shares the throws that one on its own would get.
+static float *throw_shares(const Draft *draft)
 {
-    uint32_t throw_count = min_u32(THROWS_FOR_FINEST_TIER >> tier, MOST_THROWS_PER_CORNER * draft->corner_count);
-    Random random = random_stream(0, tier);
-    for (uint32_t i = 0; i < throw_count; i++) {
-        Vec3 corner = draft->nodes.items[random_below(&random, draft->corner_count)].at;
+    SpatialHash *places = spatial_hash_create(2 * CROWD_M);
+    for (uint32_t i = 0; i < draft->corner_count; i++) {
+        spatial_hash_add(places, i, draft->nodes.items[i].at);
+    }
+    spatial_hash_freeze(places);
+    float *shares = NEW_ARRAY(float, draft->corner_count);
+    IdArray near = {0};
+    for (uint32_t i = 0; i < draft->corner_count; i++) {
+        spatial_hash_find(places, draft->nodes.items[i].at, CROWD_M, &near);
+        shares[i] = 1 / (float)max_u32(near.count, 1);
+    }
+    ARRAY_FREE(&near);
+    spatial_hash_destroy(places);
+    return shares;
+}
+
+static void throw_from_corner(const Draft *draft, Vec3 corner, float share, uint32_t tier, DraftNodeArray *candidates)
+{
+    Random random = random_stream(place_hash(corner), tier);
+    uint32_t count = (uint32_t)(share * THROWS[tier] + random_unit(&random));
+    for (uint32_t i = 0; i < count; i++) {
         Vec3 direction = random_direction(&random);
         float distance_m = random_between(&random, 0.25F, 2) * anchor_spacing_m(tier);
-        bool aloft = tier > 0 && i % ONE_IN_THIS_MANY_STAYS_ALOFT == 0;
+        bool aloft = tier > 0 && random_below(&random, ONE_IN_THIS_MANY_STAYS_ALOFT) == 0;
         Vec3 point = step_from(draft, corner, aloft ? direction : vec3_unit_or(vec3_flat(direction), UP), distance_m);
         if (aloft || settle_at_head_height(draft, &point)) {
             ARRAY_PUSH(candidates, (DraftNode){point, NO_EDGE, tier});
         }
     }
+}
+
+// Which candidates are kept then hangs on their neighbours alone, so that an edit moves no anchor far from it.
+static void shuffle_by_place(DraftNodeArray *candidates)
+{
+    KeyArray order = {0};
+    for (uint32_t i = 0; i < candidates->count; i++) {
+        ARRAY_PUSH(&order, place_hash(candidates->items[i].at) << 32 | i);
+    }
+    sort_keys(&order);
+    DraftNodeArray shuffled = {0};
+    for (const uint64_t *key = order.items; key < END_OF(order); key++) {
+        ARRAY_PUSH(&shuffled, candidates->items[(uint32_t)*key]);
+    }
+    ARRAY_FREE(&order);
+    ARRAY_FREE(candidates);
+    *candidates = shuffled;
 }
 
 // A coarse map, which wraps round, of the ground from which sound could reach a corner or a door. Elsewhere it only
@@ -179,6 +216,7 @@ static void cover_corners(Draft *draft)
 void draft_place_anchors(Draft *draft)
 {
     Vicinity *vicinity = vicinity_of_nodes(draft);
+    float *shares = throw_shares(draft);
     for (uint32_t tier = ANCHOR_TIERS; tier-- > 0;) {
         DraftNodeArray candidates = {0};
         Seeding seeding = {draft, tier, vicinity, &candidates};
@@ -188,10 +226,14 @@ void draft_place_anchors(Draft *draft)
         if (tier == WALL_TIER || tier == ROOFED_TIER) {
             draft_scatter(draft, tier, seeds_per_m2_of_wall, seed_beside_wall, &seeding);
         }
-        throw_from_corners(draft, tier, &candidates);
+        for (uint32_t i = 0; i < draft->corner_count; i++) {
+            throw_from_corner(draft, draft->nodes.items[i].at, shares[i], tier, &candidates);
+        }
+        shuffle_by_place(&candidates);
         draft_add_thinned(draft, &candidates, draft->corner_count, THINNING_SPACINGS * anchor_spacing_m(tier), NULL);
         ARRAY_FREE(&candidates);
     }
+    free(shares);
     free(vicinity);
     cover_corners(draft);
 }

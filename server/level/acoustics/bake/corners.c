@@ -9,8 +9,8 @@
 #define MOST_ON_A_LONG_EDGE 64
 #define WIDEST_SPACING_M 16.0F
 // How far above an edge a corner may float and still speak for it.
-#define HIGHEST_M 0.4F
-#define ALIKE_COS 0.6F
+#define HIGHEST_M 0.8F
+#define ALIKE_COS 0.3F
 
 // One that faces the same way and sees both of the candidate's faces makes it needless.
 static bool stands_for(const Draft *draft, const DraftNode *kept, const DraftNode *candidate)
@@ -35,6 +35,36 @@ static void sample_edge(const Draft *draft, uint32_t index, DraftNodeArray *cand
     }
 }
 
+// Promotes corners of the tier below, earlier ones first, unless one nearby that faces the same way has been.
+static void promote_to_tier(Draft *draft, uint32_t tier)
+{
+    DraftNode *nodes = draft->nodes.items;
+    float radius_m = 1.5F * anchor_spacing_m(tier - 1);
+    SpatialHash *places = spatial_hash_create(radius_m);
+    for (uint32_t i = 0; i < draft->corner_count; i++) {
+        if (nodes[i].tier == tier - 1) {
+            spatial_hash_add(places, i, nodes[i].at);
+        }
+    }
+    spatial_hash_freeze(places);
+    IdArray near = {0};
+    for (DraftNode *node = nodes; node < nodes + draft->corner_count; node++) {
+        if (node->tier < tier - 1) {
+            continue;
+        }
+        Vec3 inward = draft->edges.items[node->edge].inward;
+        bool is_needed = true;
+        spatial_hash_find(places, node->at, radius_m, &near);
+        for (const uint32_t *id = near.items; is_needed && id < END_OF(near); id++) {
+            const DraftNode *other = &nodes[*id];
+            is_needed = other->tier < tier || vec3_dot(inward, draft->edges.items[other->edge].inward) < ALIKE_COS;
+        }
+        node->tier += is_needed;
+    }
+    ARRAY_FREE(&near);
+    spatial_hash_destroy(places);
+}
+
 void draft_place_corners(Draft *draft)
 {
     Heap long_and_sharp_first = {0};
@@ -48,6 +78,9 @@ void draft_place_corners(Draft *draft)
     }
     draft_add_thinned(draft, &candidates, 0, 0.7F * SPACING_M, stands_for);
     draft->corner_count = draft->nodes.count;
+    for (uint32_t tier = 1; tier < LINK_TIERS; tier++) {
+        promote_to_tier(draft, tier);
+    }
     ARRAY_FREE(&candidates);
     ARRAY_FREE(&long_and_sharp_first);
 }

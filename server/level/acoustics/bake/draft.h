@@ -9,6 +9,10 @@
 #define LINKS_START 0.1F
 #define LABELS_START 0.35F
 
+enum {
+    LINK_TIERS = 3 // a node of a higher tier is linked to from farther away
+};
+
 typedef ARRAY(DiffractionEdge) EdgeArray;
 
 typedef struct DraftNode {
@@ -18,19 +22,23 @@ typedef struct DraftNode {
 } DraftNode;
 typedef ARRAY(DraftNode) DraftNodeArray;
 
+// Lengths in the draft are whole numbers of these, so that sums are exact.
+#define DRAFT_STEPS_PER_M 64.0F
+
 // To a node in plain view.
 typedef struct DraftLink {
     uint32_t node;
-    float length_m;
+    uint32_t steps;
 } DraftLink;
-typedef ARRAY(DraftLink) LinkArray;
 
-typedef struct DraftEntry {
-    uint32_t hub; // a rank
-    float length_m;
-    uint32_t next; // the node after this one on the way there; the hub's own entry names the hub
-} DraftEntry;
-typedef ARRAY(DraftEntry) DraftLabel;
+// A node on the shortest paths from a root.
+typedef struct TreeNode {
+    uint32_t node;
+    uint32_t parent; // a place in the tree, before this one; the root comes first, and is its own parent
+    uint32_t steps;
+} TreeNode;
+
+typedef ARRAY(TreeNode) Tree;
 
 typedef struct Draft {
     const Level *level;
@@ -38,14 +46,21 @@ typedef struct Draft {
 
     EdgeArray edges;
     SpatialHash *edge_marks;
-    DraftNodeArray nodes; // the corners, then the anchors
+    DraftNodeArray nodes; // the corners and then the anchors, until they are sorted by place
     uint32_t corner_count;
     ARRAY(Doorway) doorways;
-    LinkArray *links;   // of each node
-    uint32_t *regions;  // of each node
-    DraftLabel *labels; // of each node, by rising rank
-    IdArray *digests;   // the same entries in a third of the bytes, for the test that the bake spends most time on
-    IdArray ranked;     // the nodes, most travelled first
+
+    uint32_t *first_link; // of each node, and one more
+    ARRAY(DraftLink) links;
+    uint32_t *regions; // of each node
+    Tree *trees;       // of each node as a hub: its ways to the anchors that need it
+
+    // As layout.h has them.
+    Node *packed_nodes;
+    IdArray keys, values;
+    ARRAY(uint8_t) key_overflows;
+    ARRAY(HubHop) hops;
+
     ARRAY(DoorwayLink) passages;
     ARRAY(Aperture) openings;
 } Draft;
@@ -56,17 +71,26 @@ void draft_place_doorways(Draft *draft);
 void draft_place_crossings(Draft *draft);
 void draft_place_anchors(Draft *draft);
 void draft_place_in_openings(Draft *draft);
+void draft_sort_edges(Draft *draft);
+void draft_sort_nodes(Draft *draft);
 void draft_link_nodes(Draft *draft);
 void draft_find_regions(Draft *draft);
-void draft_label_nodes(Draft *draft);
+void draft_drop_unused_corners(Draft *draft);
+void draft_find_hubs(Draft *draft);
+void draft_label_anchors(Draft *draft);
 void draft_find_passages(Draft *draft);
-Baked draft_pack(const Draft *draft);
 
 // By what share of its length a path in the graph may miss the best. Exact labels would have to name nearly every node
 // in view, which only a small level can afford.
 static inline float draft_slack(const Draft *draft)
 {
-    return clamp_f(sqrtf((float)draft->nodes.count) / 15000, 0.002F, 0.025F);
+    int doublings = 31 - __builtin_clz(draft->nodes.count | 1); // in steps, so that an edit seldom changes it
+    return clamp_f(sqrtf((float)(1U << doublings)) / 6000, 0.002F, 0.04F);
+}
+
+static inline bool draft_is_anchor(const Draft *draft, uint32_t node)
+{
+    return draft->nodes.items[node].edge == NO_EDGE;
 }
 
 static inline bool draft_in_view(const Draft *draft, Vec3 a, Vec3 b)

@@ -5,49 +5,6 @@
 #define MEETING_M 0.05F
 #define WIDEST_NARROW_FACE_M 1.5F
 
-typedef struct Placed {
-    uint64_t place;
-    uint32_t edge;
-} Placed;
-
-// The place of a point's metre cell along a Z-order curve.
-static uint64_t curve_place(Vec3 point)
-{
-    float origin_m = 2 * WORLD_LIMIT_M;
-    uint32_t cells[] = {(uint32_t)(point.x + origin_m), (uint32_t)(point.y + origin_m), (uint32_t)(point.z + origin_m)};
-    uint64_t place = 0;
-    for (int bit = 3 * 17; bit-- > 0;) {
-        place = place << 1 | (cells[bit % 3] >> bit / 3 & 1);
-    }
-    return place;
-}
-
-static int compare_places(const void *left, const void *right)
-{
-    const Placed *a = left;
-    const Placed *b = right;
-    if (a->place != b->place) {
-        return a->place < b->place ? -1 : 1;
-    }
-    return (a->edge > b->edge) - (a->edge < b->edge);
-}
-
-void edges_sort_by_place(EdgeArray *edges)
-{
-    Placed *order = NEW_ARRAY(Placed, edges->count);
-    for (uint32_t i = 0; i < edges->count; i++) {
-        order[i] = (Placed){curve_place(edge_point(&edges->items[i], edges->items[i].length_m / 2)), i};
-    }
-    qsort(order, edges->count, sizeof *order, compare_places);
-    EdgeArray sorted = {0};
-    for (uint32_t i = 0; i < edges->count; i++) {
-        ARRAY_PUSH(&sorted, edges->items[order[i].edge]);
-    }
-    free(order);
-    ARRAY_FREE(edges);
-    *edges = sorted;
-}
-
 static float length_of_m(const EdgeArray *edges, uint32_t edge)
 {
     return edge == NO_EDGE ? -1 : edges->items[edge].length_m;

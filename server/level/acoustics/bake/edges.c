@@ -51,14 +51,6 @@ typedef struct EdgeSearch {
     EdgeArray *found;          // by each job
 } EdgeSearch;
 
-static uint64_t key_of(Vec3 point)
-{
-    uint32_t bits[3];
-    point = vec3_add(point, vec3(0, 0, 0)); // turns -0 into 0
-    memcpy(bits, &point, sizeof bits);
-    return hash_u64(hash_u64((uint64_t)bits[0] << 32 | bits[1]) + bits[2] + 1);
-}
-
 static int compare_sides(const void *left, const void *right)
 {
     const TriangleSide *a = left;
@@ -77,8 +69,8 @@ static void list_sides(EdgeSearch *search)
             continue;
         }
         for (int corner = 0; corner < 3; corner++) {
-            uint64_t key =
-                key_of(mesh_corner(mesh, triangle, corner)) + key_of(mesh_corner(mesh, triangle, (corner + 1) % 3));
+            uint64_t key = place_hash(mesh_corner(mesh, triangle, corner)) +
+                           place_hash(mesh_corner(mesh, triangle, (corner + 1) % 3));
             ARRAY_PUSH(&search->sides, (TriangleSide){key, triangle, (uint32_t)corner});
         }
     }
@@ -347,7 +339,7 @@ void draft_find_edges(Draft *draft)
     find_edges_of(draft, rays_seam_patches(draft->level->rays), STOPS_AIR);
     find_edges_of_doors(draft);
 
-    edges_sort_by_place(&draft->edges);
+    draft_sort_edges(draft);
     draft->edge_marks = acoustic_graph_edge_marks(draft->edges.items, draft->edges.count);
     edges_find_neighbours(&draft->edges, draft->edge_marks);
 }

@@ -5,7 +5,5 @@
 // Appends `pieces` to `joined`, with those that continue or repeat one another made one, so that a path can slide
 // the whole length of a wall's corner however it was cut into triangles.
 void edges_join(const Rays *rays, unsigned stops, const EdgeArray *pieces, EdgeArray *joined);
-// Puts neighbours side by side in memory, since they are read together.
-void edges_sort_by_place(EdgeArray *edges);
 // Fills each edge's `neighbours`.
 void edges_find_neighbours(EdgeArray *edges, const SpatialHash *marks);

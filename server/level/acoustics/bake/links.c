@@ -1,4 +1,5 @@
 // Links the nodes that see each other, leaving out links that no shortest path needs.
+#include "base/sort.h"
 #include "level/acoustics/bake/draft.h"
 
 #include "base/heap.h"
@@ -13,20 +14,26 @@
 #define ANCHOR_TOLL_M 0.25F
 
 enum {
-    MOST_IN_REACH = 1200,
-    FEWEST_IN_REACH = 500,
-    PAIRS_IN_ALL = 60000000,
     NODES_BETWEEN_REPORTS = 1024,
 };
 
+static const uint32_t NODES_IN_REACH[LINK_TIERS] = {100, 300, 300};
+
+typedef struct Neighbour {
+    uint32_t node;
+    float length_m;
+} Neighbour;
+
+typedef ARRAY(Neighbour) Neighbours;
+
 typedef struct Reach {
-    float radius_m;
+    float radius_m[LINK_TIERS]; // within which it weighs the nodes of each tier
     Vec3 outward;
     float head_on_cos; // a link nearer than this to `outward` runs into the edge, and cannot bend round it
 } Reach;
 
 typedef struct LinkScratch {
-    IdArray near;
+    IdArray near, candidates;
     ARRAY(Vec3) targets;
     ARRAY(bool) blocked;
     Heap in_view;
@@ -34,33 +41,50 @@ typedef struct LinkScratch {
 
 typedef struct Linking {
     Draft *draft;
-    SpatialHash *places;
+    SpatialHash *places[LINK_TIERS]; // of the nodes of each tier and above
     Reach *reaches;
-    LinkArray *wanted;   // by each node, in order of length
+    Neighbours *wanted;  // by each node, in order of length
     uint32_t first_node; // of the batch in hand
     LinkScratch scratch[WORKERS_MAX];
 } Linking;
 
-// Dense places get short links and sparse ones long links, so the work for each node is bounded.
+// An anchor's finest tier is left out, since no way passes one that another would not serve.
+static uint32_t link_tier(const DraftNode *node)
+{
+    return min_u32(node->edge == NO_EDGE && node->tier > 0 ? node->tier - 1 : node->tier, LINK_TIERS - 1);
+}
+
+// Dense places get short links and sparse ones long links, so the work for each node is bounded. The radius goes in
+// steps, so that an edit changes few.
+static float reach_among_m(const SpatialHash *places, Vec3 at, float radius_m, uint32_t wanted, IdArray *near)
+{
+    for (spatial_hash_find(places, at, radius_m, near); 3 * near->count < 2 * wanted && radius_m < LONGEST_LINK_M;
+         spatial_hash_find(places, at, radius_m, near)) {
+        radius_m = min_f(radius_m * (4 * near->count < wanted ? 1.5625F : 1.25F), LONGEST_LINK_M);
+    }
+    return radius_m;
+}
+
 static void measure_reach(void *context, uint32_t index, uint32_t worker)
 {
     Linking *linking = context;
     const DraftNode *node = &linking->draft->nodes.items[index];
-    IdArray *near = &linking->scratch[worker].near;
-    uint32_t wanted = min_u32(max_u32(PAIRS_IN_ALL / linking->draft->nodes.count, FEWEST_IN_REACH), MOST_IN_REACH);
-    Reach reach = {.radius_m = 8, .head_on_cos = 2};
-    do {
-        reach.radius_m = min_f(1.5F * reach.radius_m, LONGEST_LINK_M);
-        spatial_hash_find(linking->places, node->at, reach.radius_m, near);
-    } while (near->count < wanted && reach.radius_m < LONGEST_LINK_M);
-    reach.radius_m *= min_f(1, sqrtf((float)wanted / (float)near->count));
-
+    Reach reach = {.head_on_cos = 2};
+    for (uint32_t tier = 0; tier < LINK_TIERS; tier++) {
+        reach.radius_m[tier] = reach_among_m(linking->places[tier], node->at, tier ? reach.radius_m[tier - 1] : 4,
+                                             NODES_IN_REACH[tier], &linking->scratch[worker].near);
+    }
     if (node->edge != NO_EDGE) {
         const DiffractionEdge *edge = &linking->draft->edges.items[node->edge];
         reach.outward = vec3_scale(edge->inward, -1);
         reach.head_on_cos = cosf(max_f(0, atan2f(edge->half_sin, edge->half_cos) - FACING_MARGIN_RADIANS));
     }
     linking->reaches[index] = reach;
+}
+
+static bool weighs(const Linking *linking, uint32_t node, uint32_t other, float length_m)
+{
+    return length_m <= linking->reaches[node].radius_m[link_tier(&linking->draft->nodes.items[other])];
 }
 
 static bool could_serve(const Linking *linking, uint32_t a, uint32_t b, float length_m)
@@ -76,20 +100,20 @@ static bool could_serve(const Linking *linking, uint32_t a, uint32_t b, float le
                                           -vec3_dot(span, to->outward) <= to->head_on_cos * length_m);
 }
 
-static bool two_hops_serve(const Linking *linking, const LinkArray *shorter, DraftLink link)
+static bool two_hops_serve(const Linking *linking, const Neighbours *shorter, Neighbour link)
 {
-    float slack = draft_slack(linking->draft);
+    float slack = draft_slack(linking->draft) / 2;
     const DraftNode *nodes = linking->draft->nodes.items;
     for (uint32_t i = 0; i < shorter->count; i++) {
-        DraftLink first = shorter->items[i];
+        Neighbour first = shorter->items[i];
         float left_m = link.length_m * (1 + slack) - first.length_m;
         float second_m2 = vec3_distance_squared(nodes[first.node].at, nodes[link.node].at);
         if (second_m2 > square_f(left_m) || nodes[first.node].edge == NO_EDGE) {
             continue;
         }
         float second_m = sqrtf(second_m2);
-        float reach_m = max_f(linking->reaches[first.node].radius_m, linking->reaches[link.node].radius_m);
-        if (max_f(first.length_m, second_m) < link.length_m && second_m < reach_m &&
+        if (max_f(first.length_m, second_m) < link.length_m &&
+            (weighs(linking, first.node, link.node, second_m) || weighs(linking, link.node, first.node, second_m)) &&
             could_serve(linking, first.node, link.node, second_m) &&
             draft_in_view(linking->draft, nodes[first.node].at, nodes[link.node].at)) {
             return true;
@@ -103,13 +127,16 @@ static void find_in_view(const Linking *linking, uint32_t index, LinkScratch *sc
     const DraftNode *nodes = linking->draft->nodes.items;
     Vec3 at = nodes[index].at;
     IdArray *near = &scratch->near;
-    spatial_hash_find(linking->places, at, linking->reaches[index].radius_m, near);
-    scratch->targets.count = 0;
-    for (uint32_t i = 0; i < near->count; i++) {
-        uint32_t other = near->items[i];
-        if (other != index && could_serve(linking, index, other, vec3_distance(at, nodes[other].at))) {
-            near->items[scratch->targets.count] = other;
-            ARRAY_PUSH(&scratch->targets, nodes[other].at);
+    scratch->targets.count = scratch->candidates.count = 0;
+    for (uint32_t tier = 0; tier < LINK_TIERS; tier++) {
+        spatial_hash_find(linking->places[tier], at, linking->reaches[index].radius_m[tier] + 0.01F, near);
+        for (const uint32_t *other = near->items; other < END_OF(*near); other++) {
+            float length_m = vec3_distance(at, nodes[*other].at);
+            if (link_tier(&nodes[*other]) == tier && *other != index && weighs(linking, index, *other, length_m) &&
+                could_serve(linking, index, *other, length_m)) {
+                ARRAY_PUSH(&scratch->candidates, *other);
+                ARRAY_PUSH(&scratch->targets, nodes[*other].at);
+            }
         }
     }
     const Vec3 *targets = scratch->targets.items;
@@ -118,7 +145,7 @@ static void find_in_view(const Linking *linking, uint32_t index, LinkScratch *sc
                       scratch->blocked.items);
     for (uint32_t i = 0; i < scratch->targets.count; i++) {
         if (!scratch->blocked.items[i]) {
-            heap_push(&scratch->in_view, near->items[i], vec3_distance(at, targets[i]));
+            heap_push(&scratch->in_view, scratch->candidates.items[i], vec3_distance(at, targets[i]));
         }
     }
 }
@@ -131,19 +158,19 @@ static void choose_links(void *context, uint32_t item, uint32_t worker)
     find_in_view(linking, index, scratch);
     while (scratch->in_view.count > 0) {
         HeapItem nearest = heap_pop(&scratch->in_view);
-        DraftLink link = {nearest.id, nearest.cost};
+        Neighbour link = {nearest.id, nearest.cost};
         if (!two_hops_serve(linking, &linking->wanted[index], link)) {
             ARRAY_PUSH(&linking->wanted[index], link);
         }
     }
 }
 
-static bool wants(const LinkArray *wanted, DraftLink link)
+static bool wants(const Neighbours *wanted, Neighbour link)
 {
     uint32_t low = 0;
     for (uint32_t high = wanted->count; low < high;) {
         uint32_t middle = (low + high) / 2;
-        DraftLink other = wanted->items[middle];
+        Neighbour other = wanted->items[middle];
         if (other.length_m < link.length_m || (other.length_m == link.length_m && other.node < link.node)) {
             low = middle + 1;
         } else {
@@ -157,38 +184,57 @@ static bool wants(const LinkArray *wanted, DraftLink link)
 // anchor is dearest of all.
 static float toll_m(const Draft *draft, uint32_t node)
 {
-    return node < draft->corner_count ? CORNER_TOLL_M : ANCHOR_TOLL_M;
+    return draft_is_anchor(draft, node) ? ANCHOR_TOLL_M : CORNER_TOLL_M;
 }
 
-// A link stays unless an end that weighed it found it needless.
-static void settle_links_of(const Linking *linking, uint32_t index)
+// A link stays unless an end that weighed it found it needless. It is kept at one of its ends.
+static void settle_links_of(const Linking *linking, uint32_t index, KeyArray *pairs)
 {
-    LinkArray *links = linking->draft->links;
-    const Vec3 at = linking->draft->nodes.items[index].at;
-    for (uint32_t i = 0; i < linking->wanted[index].count; i++) {
-        DraftLink link = linking->wanted[index].items[i];
-        DraftLink back = {index, link.length_m};
-        bool weighed_there = vec3_distance_squared(at, linking->draft->nodes.items[link.node].at) <=
-                             square_f(linking->reaches[link.node].radius_m);
-        bool stays = !weighed_there || (index < link.node && wants(&linking->wanted[link.node], back));
-        link.length_m = back.length_m =
-            link.length_m + toll_m(linking->draft, index) + toll_m(linking->draft, link.node);
-        if (stays) {
-            ARRAY_PUSH(&links[index], link);
-            ARRAY_PUSH(&links[link.node], back);
+    for (const Neighbour *link = linking->wanted[index].items; link < END_OF(linking->wanted[index]); link++) {
+        if (!weighs(linking, link->node, index, link->length_m) ||
+            (index < link->node && wants(&linking->wanted[link->node], (Neighbour){index, link->length_m}))) {
+            ARRAY_PUSH(pairs, (uint64_t)index << 32 | link->node);
         }
+    }
+}
+
+static void store_links(Draft *draft, const KeyArray *pairs)
+{
+    uint32_t *ends = draft->first_link = NEW_ARRAY(uint32_t, draft->nodes.count + 1);
+    for (const uint64_t *pair = pairs->items; pair < END_OF(*pairs); pair++) {
+        ends[*pair >> 32]++;
+        ends[(uint32_t)*pair]++;
+    }
+    for (uint32_t node = 0; node < draft->nodes.count; node++) {
+        ends[node + 1] += ends[node];
+    }
+    ARRAY_RESERVE(&draft->links, 2 * pairs->count + 1);
+    draft->links.count = 2 * pairs->count;
+    // Each node's links fill backwards from their end, which leaves `first_link` at their start.
+    for (const uint64_t *pair = pairs->items; pair < END_OF(*pairs); pair++) {
+        uint32_t a = (uint32_t)(*pair >> 32);
+        uint32_t b = (uint32_t)*pair;
+        float length_m =
+            vec3_distance(draft->nodes.items[a].at, draft->nodes.items[b].at) + toll_m(draft, a) + toll_m(draft, b);
+        uint32_t steps = (uint32_t)(length_m * DRAFT_STEPS_PER_M + 0.5F);
+        draft->links.items[--ends[a]] = (DraftLink){b, steps};
+        draft->links.items[--ends[b]] = (DraftLink){a, steps};
     }
 }
 
 void draft_link_nodes(Draft *draft)
 {
     uint32_t node_count = draft->nodes.count;
-    Linking linking = {draft, spatial_hash_create(12), NEW_ARRAY(Reach, node_count),
-                       .wanted = NEW_ARRAY(LinkArray, node_count)};
-    for (uint32_t i = 0; i < node_count; i++) {
-        spatial_hash_add(linking.places, i, draft->nodes.items[i].at);
+    Linking linking = {draft, .reaches = NEW_ARRAY(Reach, node_count), .wanted = NEW_ARRAY(Neighbours, node_count)};
+    for (uint32_t tier = 0; tier < LINK_TIERS; tier++) {
+        linking.places[tier] = spatial_hash_create(3 * anchor_spacing_m(tier));
+        for (uint32_t i = 0; i < node_count; i++) {
+            if (link_tier(&draft->nodes.items[i]) >= tier) {
+                spatial_hash_add(linking.places[tier], i, draft->nodes.items[i].at);
+            }
+        }
+        spatial_hash_freeze(linking.places[tier]);
     }
-    spatial_hash_build(linking.places);
     workers_run(draft->context->workers, node_count, measure_reach, &linking);
     for (; linking.first_node < node_count; linking.first_node += NODES_BETWEEN_REPORTS) {
         bake_report(draft->context, "links",
@@ -197,21 +243,25 @@ void draft_link_nodes(Draft *draft)
                     choose_links, &linking);
     }
 
-    draft->links = NEW_ARRAY(LinkArray, node_count);
+    KeyArray pairs = {0};
     for (uint32_t i = 0; i < node_count; i++) {
-        settle_links_of(&linking, i);
+        settle_links_of(&linking, i, &pairs);
     }
-
+    store_links(draft, &pairs);
+    ARRAY_FREE(&pairs);
     for (uint32_t i = 0; i < node_count; i++) {
         ARRAY_FREE(&linking.wanted[i]);
     }
     for (size_t worker = 0; worker < WORKERS_MAX; worker++) {
         ARRAY_FREE(&linking.scratch[worker].near);
+        ARRAY_FREE(&linking.scratch[worker].candidates);
         ARRAY_FREE(&linking.scratch[worker].targets);
         ARRAY_FREE(&linking.scratch[worker].blocked);
         ARRAY_FREE(&linking.scratch[worker].in_view);
     }
     free(linking.wanted);
     free(linking.reaches);
-    spatial_hash_destroy(linking.places);
+    for (uint32_t tier = 0; tier < LINK_TIERS; tier++) {
+        spatial_hash_destroy(linking.places[tier]);
+    }
 }

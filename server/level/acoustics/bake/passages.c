@@ -11,27 +11,29 @@ enum {
     MOST_PASSAGES_EACH = 192
 };
 
-static float distance_between_m(const DraftLabel *a, const DraftLabel *b)
+static float distance_between_m(const Draft *draft, const Node *a, const Node *b)
 {
-    float least_m = INFINITY;
-    for (uint32_t i = 0, j = 0; i < a->count && j < b->count;) {
-        uint32_t a_hub = a->items[i].hub;
-        uint32_t b_hub = b->items[j].hub;
+    const uint32_t *keys = draft->keys.items;
+    const uint32_t *values = draft->values.items;
+    uint32_t least_steps = UINT32_MAX;
+    for (uint32_t i = a->first_entry, j = b->first_entry; i < a[1].first_entry && j < b[1].first_entry;) {
+        uint32_t a_hub = keys[i] >> HUB_SHIFT;
+        uint32_t b_hub = keys[j] >> HUB_SHIFT;
         if (a_hub == b_hub) {
-            least_m = min_f(least_m, a->items[i].length_m + b->items[j].length_m);
+            least_steps = min_u32(least_steps, (values[i] >> 3 * HEADING_BITS) + (values[j] >> 3 * HEADING_BITS));
         }
         i += a_hub <= b_hub;
         j += b_hub <= a_hub;
     }
-    return least_m;
+    return least_steps == UINT32_MAX ? INFINITY : (float)least_steps / STEPS_PER_M;
 }
 
 static float way_between_m(const Draft *draft, const Doorway *a, const Doorway *b)
 {
-    bool may_be_joined =
-        draft->regions[a->node] == draft->regions[b->node] &&
-        vec3_distance(draft->nodes.items[a->node].at, draft->nodes.items[b->node].at) <= PROPAGATION_MAX_ROUTE_M;
-    return may_be_joined ? distance_between_m(&draft->labels[a->node], &draft->labels[b->node]) : INFINITY;
+    const Node *from = &draft->packed_nodes[a->node];
+    const Node *to = &draft->packed_nodes[b->node];
+    bool may_be_joined = from->region == to->region && vec3_distance(from->at, to->at) <= PROPAGATION_MAX_ROUTE_M;
+    return may_be_joined ? distance_between_m(draft, from, to) : INFINITY;
 }
 
 // Where the way round a thin wall is short, it is as good as the way through.
@@ -73,5 +75,6 @@ void draft_find_passages(Draft *draft)
         draft->doorways.items[i].first_passage = draft->passages.count;
         add_passages_from(draft, i, &nearest);
     }
+    ARRAY_PUSH(&draft->doorways, (Doorway){.first_passage = draft->passages.count});
     ARRAY_FREE(&nearest);
 }

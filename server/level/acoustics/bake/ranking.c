@@ -1,5 +1,7 @@
 #include "level/acoustics/bake/ranking.h"
 
+#include "base/heap.h"
+
 #define NOWHERE UINT32_MAX
 
 // A node of any tree in the sample.
@@ -23,7 +25,7 @@ static void plant(Forest *forest, const Draft *draft, const Tree *tree)
     for (uint32_t i = 0; i < tree->count; i++) {
         uint32_t node = tree->items[i].node;
         ARRAY_PUSH(&forest->places,
-                   (Place){node, NOWHERE, NOWHERE, NOWHERE, forest->first_of_node[node], node >= draft->corner_count});
+                   (Place){node, NOWHERE, NOWHERE, NOWHERE, forest->first_of_node[node], draft_is_anchor(draft, node)});
         forest->first_of_node[node] = root + i;
     }
     Place *places = forest->places.items;
@@ -69,11 +71,11 @@ static float cost_of(const Forest *forest, uint32_t node)
 }
 
 // Counts only fall, so a node that comes off the heap with its count unchanged is the best.
-static void choose(Forest *forest, Draft *draft, uint32_t most, bool *is_ranked)
+static void choose(Forest *forest, const Draft *draft, uint32_t most, IdArray *ranked)
 {
     Heap best_first = {0};
     for (uint32_t node = 0; node < draft->nodes.count; node++) {
-        if (!is_ranked[node] && forest->paths_of_node[node] > 0) {
+        if (forest->paths_of_node[node] > 0) {
             heap_push(&best_first, node, cost_of(forest, node));
         }
     }
@@ -89,14 +91,13 @@ static void choose(Forest *forest, Draft *draft, uint32_t most, bool *is_ranked)
         for (uint32_t at = forest->first_of_node[best.id]; at != NOWHERE; at = forest->places.items[at].next_of_node) {
             cover(forest, at);
         }
-        ARRAY_PUSH(&draft->ranked, best.id);
-        is_ranked[best.id] = true;
+        ARRAY_PUSH(ranked, best.id);
         chosen++;
     }
     ARRAY_FREE(&best_first);
 }
 
-void ranking_choose(Draft *draft, const Tree *sample, uint32_t tree_count, uint32_t most, bool *is_ranked)
+void ranking_choose(const Draft *draft, const Tree *sample, uint32_t tree_count, uint32_t most, IdArray *ranked)
 {
     uint32_t node_count = draft->nodes.count;
     Forest forest = {.first_of_node = NEW_ARRAY(uint32_t, node_count),
@@ -108,7 +109,7 @@ void ranking_choose(Draft *draft, const Tree *sample, uint32_t tree_count, uint3
         plant(&forest, draft, &sample[i]);
     }
     if (forest.places.count > 0) {
-        choose(&forest, draft, most, is_ranked);
+        choose(&forest, draft, most, ranked);
     }
     ARRAY_FREE(&forest.places);
     ARRAY_FREE(&forest.stack);

@@ -4,6 +4,6 @@
 
 #include "level/acoustics/bake/tree.h"
 
-// Appends up to `most` nodes to `draft->ranked`, marking them in `is_ranked`: again and again, the one that lies on
-// the most paths to anchors in the sample that no chosen node lies on yet.
-void ranking_choose(Draft *draft, const Tree *sample, uint32_t tree_count, uint32_t most, bool *is_ranked);
+// Appends up to `most` nodes to `ranked`: again and again, the one that lies on the most paths to anchors in the sample
+// that no chosen node lies on yet.
+void ranking_choose(const Draft *draft, const Tree *sample, uint32_t tree_count, uint32_t most, IdArray *ranked);

@@ -16,11 +16,12 @@ void draft_find_regions(Draft *draft)
             ARRAY_PUSH(&stack, seed);
         }
         while (stack.count > 0) {
-            const LinkArray *links = &draft->links[stack.items[--stack.count]];
-            for (uint32_t i = 0; i < links->count; i++) {
-                if (draft->regions[links->items[i].node] == UNSET) {
-                    draft->regions[links->items[i].node] = seed;
-                    ARRAY_PUSH(&stack, links->items[i].node);
+            uint32_t node = stack.items[--stack.count];
+            for (uint32_t link = draft->first_link[node]; link < draft->first_link[node + 1]; link++) {
+                uint32_t other = draft->links.items[link].node;
+                if (draft->regions[other] == UNSET) {
+                    draft->regions[other] = seed;
+                    ARRAY_PUSH(&stack, other);
                 }
             }
         }

@@ -7,14 +7,12 @@ void draft_scatter(const Draft *draft, uint64_t seed,
                    void *context)
 {
     const Mesh *mesh = &draft->level->def->mesh;
-    Random random = random_stream(1, seed);
-    float owed = 0.5F; // the fraction of a point that the triangles so far were too small for
     for (uint32_t triangle = 0; triangle < mesh->triangles.count; triangle++) {
         Vec3 area_normal = mesh_area_normal(mesh, triangle);
         Vec3 normal = vec3_unit_or(area_normal, vec3(0, 1, 0));
-        owed += weigh(draft, triangle, normal) * vec3_length(area_normal) / 2;
-        uint32_t count = (uint32_t)owed;
-        owed -= (float)count;
+        Random random = random_stream(mesh_triangle_hash(mesh, triangle), seed);
+        uint32_t count =
+            (uint32_t)(weigh(draft, triangle, normal) * vec3_length(area_normal) / 2 + random_unit(&random));
         for (uint32_t i = 0; i < count; i++) {
             Vec3 on_side =
                 vec3_lerp(mesh_corner(mesh, triangle, 1), mesh_corner(mesh, triangle, 2), random_unit(&random));

@@ -1,4 +1,5 @@
 #include "level/acoustics/bake/draft.h"
+#include "level/acoustics/surfaces.h"
 
 typedef struct Thinning {
     const Draft *draft;
@@ -23,6 +24,22 @@ static void strike_out_near(Thinning *thinning, const DraftNode *kept)
     }
 }
 
+// Walls that overlap have edges inside each other, where no sound is ever made or heard.
+static bool is_inside_wall(const Draft *draft, Vec3 point)
+{
+    static const Vec3 ACROSS[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0.7F, 0, 0.7F}, {0.7F, 0, -0.7F}};
+    const Rays *rays = draft->level->rays;
+    bool is_inside = false;
+    for (const Vec3 *across = ACROSS; across < ACROSS + COUNT_OF(ACROSS) && !is_inside; across++) {
+        RayHit ahead, behind;
+        is_inside = rays_first_hit(rays, point, vec3_add_scaled(point, *across, THIN_SOLID_M), STOPS_AIR, &ahead) &&
+                    rays_first_hit(rays, point, vec3_add_scaled(point, *across, ahead.distance_m - THIN_SOLID_M),
+                                   STOPS_AIR, &behind) &&
+                    vec3_dot(ahead.normal, behind.normal) < -0.95F && (ahead.from_behind || behind.from_behind);
+    }
+    return is_inside;
+}
+
 void draft_add_thinned(Draft *draft, const DraftNodeArray *candidates, uint32_t first_kept, float radius_m,
                        StandsFor *stands_for)
 {
@@ -43,6 +60,9 @@ void draft_add_thinned(Draft *draft, const DraftNodeArray *candidates, uint32_t 
     for (uint32_t i = 0; i < candidates->count; i++) {
         if (!thinning.settled[i]) {
             thinning.settled[i] = true;
+            if (is_inside_wall(draft, candidates->items[i].at)) {
+                continue;
+            }
             ARRAY_PUSH(&draft->nodes, candidates->items[i]);
             strike_out_near(&thinning, &candidates->items[i]);
         }

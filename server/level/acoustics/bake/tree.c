@@ -1,135 +1,137 @@
 #include "level/acoustics/bake/tree.h"
 
-#include "level/acoustics/propagation.h"
+#include <string.h>
 
 // The slack is reckoned as if every path were this much longer.
 #define SLACK_BASE_M 10.0F
-// The graph's paths are a little longer than the tightened ones.
-#define FARTHEST_M ((float)MAX_STEPS / STEPS_PER_M)
-_Static_assert(MAX_STEPS / STEPS_PER_M >= (int)PROPAGATION_MAX_ROUTE_M, "labels must span the longest route");
 
 enum {
-    UNREACHED_STEPS = UINT16_MAX,
-    MOST_DIGEST_STEP_BITS = 14,
+    NO_WAY = UINT16_MAX,
+    DRAFT_STEP_BITS = 16,
+    MOST_COARSE_BITS = 14,
+    SCAN_STRIDE = 8,
+    PREFETCHED_ENTRIES = 32,
 };
 
-// A digest's entry is a hub above a coarse distance, which gets the bits that the hub leaves.
-static uint32_t digest_step_bits(const Draft *draft)
+// An entry's distance gets the bits that its rank leaves.
+static uint32_t coarse_bits(const Draft *draft)
 {
-    return min_u32((uint32_t)__builtin_clz(draft->nodes.count), MOST_DIGEST_STEP_BITS);
+    return min_u32((uint32_t)__builtin_clz(draft->nodes.count), MOST_COARSE_BITS);
 }
 
-static float digest_steps(float length_m, uint32_t step_bits)
+TreeGrower tree_grower_create(const Draft *draft)
 {
-    return length_m * ((float)((1U << step_bits) - 1) / FARTHEST_M);
-}
-
-typedef struct NodeVisit {
-    float length_m;
-    uint32_t parent;
-} NodeVisit;
-
-TreeGrower tree_grower_create(uint32_t node_count)
-{
-    TreeGrower grower = {.visits = NEW_ARRAY(NodeVisit, node_count),
-                         .root_to_hub_steps = NEW_ARRAY(uint16_t, node_count)};
-    for (uint32_t i = 0; i < node_count; i++) {
-        grower.visits[i].length_m = FARTHEST_M;
-        grower.root_to_hub_steps[i] = UNREACHED_STEPS;
-    }
-    return grower;
+    size_t size = draft->nodes.count * sizeof(uint16_t);
+    return (TreeGrower){wavefront_create(draft), .root_to_hub = memset(memory_alloc(size, 1), 0xFF, size)};
 }
 
 void tree_grower_free(TreeGrower *grower)
 {
-    free(grower->visits);
-    free(grower->root_to_hub_steps);
-    ARRAY_FREE(&grower->touched);
-    ARRAY_FREE(&grower->frontier);
+    wavefront_destroy(grower->wavefront);
+    free(grower->root_to_hub);
+    ARRAY_FREE(&grower->places);
 }
 
-void tree_enter_as_hub(const Tree *tree, uint32_t rank, Draft *draft)
+void tree_enter_as_hub(const Tree *tree, HubCover *cover)
 {
-    uint32_t step_bits = digest_step_bits(draft);
+    uint32_t bits = coarse_bits(cover->draft);
+    uint32_t dropped = DRAFT_STEP_BITS - bits;
+    for (const TreeNode *reached = tree->items; reached < END_OF(*tree); reached++) {
+        uint32_t coarse = min_u32((reached->steps + (1U << dropped) / 2) >> dropped, (1U << bits) - 1);
+        ARRAY_PUSH(&cover->entries[reached->node], cover->hub_count << bits | coarse);
+    }
+    cover->hub_count++;
+}
+
+// This is where a bake spends most time. The latest hubs are the nearest ones, and the likeliest.
+static inline bool is_covered(const uint16_t *root_to_hub, const IdArray *entries, uint32_t good_enough, uint32_t bits)
+{
+    uint32_t mask = (1U << bits) - 1;
+    const uint32_t *entry = END_OF(*entries);
+    uint32_t least = UINT32_MAX;
+    for (uint32_t left = entries->count; left >= SCAN_STRIDE && least > good_enough; left -= SCAN_STRIDE) {
+        entry -= SCAN_STRIDE;
+        for (int i = 0; i < SCAN_STRIDE; i++) {
+            least = min_u32(least, root_to_hub[entry[i] >> bits] + (entry[i] & mask));
+        }
+    }
+    for (uint32_t i = 0; least > good_enough && i < entries->count % SCAN_STRIDE; i++) {
+        least = min_u32(least, root_to_hub[entries->items[i] >> bits] + (entries->items[i] & mask));
+    }
+    return least <= good_enough || entries->count >= MAX_LABEL_ENTRIES / 2;
+}
+
+// A node's entries and links are nearly always cache misses.
+static void prefetch_band(const Tree *band, const HubCover *cover)
+{
+    for (const TreeNode *reached = band->items; reached < END_OF(*band); reached++) {
+        const IdArray *entries = &cover->entries[reached->node];
+        uint32_t count = min_u32(entries->count, PREFETCHED_ENTRIES);
+        if (count > 0) {
+            prefetch(&entries->items[entries->count - count], count * sizeof *entries->items);
+        }
+        __builtin_prefetch(&cover->draft->links.items[cover->draft->first_link[reached->node]]);
+    }
+}
+
+static void search(TreeGrower *grower, const HubCover *cover, uint32_t root)
+{
+    Wavefront *wavefront = grower->wavefront;
+    uint32_t bits = coarse_bits(cover->draft);
+    float slack = draft_slack(cover->draft);
+    float coarse_per_step = 1 / (float)(1U << (DRAFT_STEP_BITS - bits));
+    for (wavefront_start(wavefront, root); wavefront_advance(wavefront);) {
+        prefetch_band(&wavefront->band, cover);
+        for (const TreeNode *reached = wavefront->band.items; reached < END_OF(wavefront->band); reached++) {
+            float good_enough = (float)reached->steps * (1 + slack) + slack * SLACK_BASE_M * DRAFT_STEPS_PER_M;
+            if (reached->node == root ||
+                !(cover->is_ranked[reached->node] || is_covered(grower->root_to_hub, &cover->entries[reached->node],
+                                                                (uint32_t)(good_enough * coarse_per_step), bits))) {
+                wavefront_expand(wavefront, reached, 0);
+            }
+        }
+    }
+}
+
+void tree_grow(TreeGrower *grower, const HubCover *cover, uint32_t root, Tree *tree)
+{
+    const IdArray *entries = &cover->entries[root];
+    uint32_t bits = coarse_bits(cover->draft);
+    for (const uint32_t *entry = entries->items; entry < END_OF(*entries); entry++) {
+        grower->root_to_hub[*entry >> bits] = (uint16_t)(*entry & ((1U << bits) - 1));
+    }
+    search(grower, cover, root);
+    for (const uint32_t *entry = entries->items; entry < END_OF(*entries); entry++) {
+        grower->root_to_hub[*entry >> bits] = NO_WAY;
+    }
+    const Tree *grown = &grower->wavefront->tree;
+    ARRAY_RESERVE(tree, grown->count);
+    memcpy(tree->items, grown->items, grown->count * sizeof *tree->items);
+    tree->count = grown->count;
+}
+
+Tree tree_to_anchors(const Tree *tree, const Draft *draft, IdArray *scratch)
+{
+    ARRAY_RESERVE(scratch, tree->count);
+    uint32_t *places = memset(scratch->items, 0, tree->count * sizeof *places); // at first, whether each is kept
+    uint32_t branch_count = 0;
+    uint32_t kept_count = 1;
+    for (uint32_t i = tree->count; i-- > 1;) {
+        places[i] |= draft_is_anchor(draft, tree->items[i].node);
+        places[tree->items[i].parent] |= places[i];
+        branch_count += places[i] && tree->items[i].parent == 0;
+        kept_count += places[i];
+    }
+    if (branch_count < 2 && !draft_is_anchor(draft, tree->items[0].node)) {
+        return (Tree){0};
+    }
+    Tree kept = {NEW_ARRAY(TreeNode, kept_count), .capacity = kept_count};
     for (uint32_t i = 0; i < tree->count; i++) {
-        TreeNode tree_node = tree->items[i];
-        uint32_t steps = (uint32_t)lroundf(digest_steps(tree_node.length_m, step_bits));
-        ARRAY_PUSH(&draft->labels[tree_node.node],
-                   (DraftEntry){rank, tree_node.length_m, tree->items[tree_node.parent].node});
-        ARRAY_PUSH(&draft->digests[tree_node.node], rank << step_bits | steps);
-    }
-}
-
-static bool already_known(const TreeGrower *grower, const IdArray *digest, float length_m, float slack,
-                          uint32_t step_bits)
-{
-    uint32_t good_enough = (uint32_t)digest_steps(length_m + slack * (length_m + SLACK_BASE_M), step_bits);
-    const uint16_t *root_to_hub = grower->root_to_hub_steps;
-    // The latest hubs are the nearest ones, and the likeliest.
-    for (uint32_t i = digest->count; i-- > 0;) {
-        if (root_to_hub[digest->items[i] >> step_bits] + (digest->items[i] & ((1U << step_bits) - 1)) <= good_enough) {
-            return true;
+        if (i == 0 || places[i]) {
+            places[i] = kept.count++;
+            kept.items[places[i]] = tree->items[i];
+            kept.items[places[i]].parent = places[tree->items[i].parent];
         }
     }
-    return digest->count >= MAX_LABEL_ENTRIES / 2;
-}
-
-// The next node's digest is nearly always a cache miss.
-static void prefetch_next(const TreeGrower *grower, const Draft *draft)
-{
-    const IdArray *digest = grower->frontier.count > 0 ? &draft->digests[(uint32_t)grower->frontier.items[0]] : NULL;
-    for (uint32_t back = 1; digest && back <= min_u32(digest->count, 128); back += 16) {
-        __builtin_prefetch(&digest->items[digest->count - back]);
-    }
-}
-
-static inline void reach(TreeGrower *grower, uint32_t node, float length_m, uint32_t parent)
-{
-    NodeVisit *visit = &grower->visits[node];
-    if (length_m < visit->length_m) {
-        if (visit->length_m == FARTHEST_M) {
-            ARRAY_PUSH(&grower->touched, node);
-        }
-        *visit = (NodeVisit){length_m, parent};
-        heap_push(&grower->frontier, node, length_m);
-    }
-}
-
-static void search(TreeGrower *grower, const Draft *draft, uint32_t root, Tree *tree)
-{
-    float slack = draft_slack(draft);
-    uint32_t step_bits = digest_step_bits(draft);
-    reach(grower, root, 0, 0);
-    while (grower->frontier.count > 0) {
-        HeapItem nearest = heap_pop(&grower->frontier);
-        prefetch_next(grower, draft);
-        NodeVisit visit = grower->visits[nearest.id];
-        if (nearest.cost > visit.length_m || (nearest.id != root && already_known(grower, &draft->digests[nearest.id],
-                                                                                  visit.length_m, slack, step_bits))) {
-            continue;
-        }
-        ARRAY_PUSH(tree, (TreeNode){nearest.id, visit.parent, visit.length_m});
-        const LinkArray *links = &draft->links[nearest.id];
-        for (uint32_t i = 0; i < links->count; i++) {
-            reach(grower, links->items[i].node, visit.length_m + links->items[i].length_m, tree->count - 1);
-        }
-    }
-}
-
-void tree_grow(TreeGrower *grower, const Draft *draft, uint32_t root, Tree *tree)
-{
-    const IdArray *digest = &draft->digests[root];
-    uint32_t step_bits = digest_step_bits(draft);
-    for (uint32_t i = 0; i < digest->count; i++) {
-        grower->root_to_hub_steps[digest->items[i] >> step_bits] = (digest->items[i] & ((1U << step_bits) - 1));
-    }
-    tree->count = 0;
-    search(grower, draft, root, tree);
-
-    for (uint32_t i = 0; i < digest->count; i++) {
-        grower->root_to_hub_steps[digest->items[i] >> step_bits] = UNREACHED_STEPS;
-    }
-    while (grower->touched.count > 0) {
-        grower->visits[grower->touched.items[--grower->touched.count]].length_m = FARTHEST_M;
-    }
+    return kept;
 }

@@ -1,27 +1,29 @@
-// The shortest paths from one node, cut off wherever the labels so far already know a way as good.
+// The shortest paths from one node, cut off wherever the hubs so far already give a way as good.
 #pragma once
 
-#include "base/heap.h"
-#include "level/acoustics/bake/draft.h"
+#include "level/acoustics/bake/wavefront.h"
 
-typedef struct TreeNode {
-    uint32_t node;
-    uint32_t parent; // a place in the tree, before this one; the root is its own parent
-    float length_m;
-} TreeNode;
-typedef ARRAY(TreeNode) Tree;
+// The hubs so far, as each node knows them. All zeroes but for the two arrays is none.
+typedef struct HubCover {
+    const Draft *draft;
+    IdArray *entries; // of each node: a hub's rank above a coarse distance, by rising rank
+    bool *is_ranked;  // of each node
+    uint32_t hub_count;
+} HubCover;
 
 // Scratch space for one thread.
 typedef struct TreeGrower {
-    struct NodeVisit *visits; // of each node
-    uint16_t *root_to_hub_steps;
-    IdArray touched;
-    Heap frontier;
+    Wavefront *wavefront;
+    uint16_t *root_to_hub; // by rank
+    IdArray places;
 } TreeGrower;
 
-TreeGrower tree_grower_create(uint32_t node_count);
+TreeGrower tree_grower_create(const Draft *draft);
 void tree_grower_free(TreeGrower *grower);
-// Gives the root to each node of its tree as a hub of this rank.
-void tree_enter_as_hub(const Tree *tree, uint32_t rank, Draft *draft);
-// Replaces `tree`, root first.
-void tree_grow(TreeGrower *grower, const Draft *draft, uint32_t root, Tree *tree);
+
+// Replaces `tree`.
+void tree_grow(TreeGrower *grower, const HubCover *cover, uint32_t root, Tree *tree);
+// Makes the root the next hub, for each node of its tree.
+void tree_enter_as_hub(const Tree *tree, HubCover *cover);
+// A copy without the branches that lead to no anchor. It is empty where no way between two anchors needs the root.
+Tree tree_to_anchors(const Tree *tree, const Draft *draft, IdArray *scratch);

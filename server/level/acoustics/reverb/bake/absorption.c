@@ -6,16 +6,22 @@
 // A room that absorbed nothing would ring for ever, and take as long to solve.
 #define LEAST_ABSORPTION 0.01F
 #define ZONE_MARGIN_M 0.5F
+#define NEPERS_PER_DB 0.2302585F
 
-Bands reverb_transmittance(const ReverbDraft *draft, Vec3 from, Vec3 to)
+Bands reverb_transmittance(const ReverbDraft *draft, Vec3 from, Vec3 direction, float length_m)
 {
     const Level *level = draft->level;
-    float loss_db[BAND_COUNT];
-    bands_store(bands_load(level->def->acoustics.air_db_per_km) * (vec3_distance(from, to) / 1000), loss_db);
+    // The fourth power of a short series is as good as the exponential here, and far cheaper.
+    Bands nepers = bands_load(level->def->acoustics.air_db_per_km) * (length_m * NEPERS_PER_DB / 1000 / 4);
+    Bands passed = bands_all(1) / (1 + nepers * (1 + nepers * (0.5F + nepers / 6)));
+    passed *= passed;
+    passed *= passed;
     if (level->acoustic_graph->has_porous_mesh) {
-        transmission_add_mesh(level, from, to, STOPS_PART_OF_SOUND, loss_db);
+        float loss_db[BAND_COUNT] = {0};
+        transmission_add_mesh(level, from, vec3_add_scaled(from, direction, length_m), STOPS_PART_OF_SOUND, loss_db);
+        passed *= bands_from_loss(loss_db);
     }
-    return bands_from_loss(loss_db);
+    return passed;
 }
 
 Bands reverb_reflectance(const ReverbDraft *draft, const Spot *spot)

@@ -12,6 +12,9 @@
 #define VIEWS_START 0.2F
 #define SOLVING_START 0.35F
 
+// Steps of this share of a turn never line up.
+#define GOLDEN_SHARE 0.618034F
+
 // A patch, with the slivers that it took in.
 typedef struct Surface {
     Bands reflectance;
@@ -65,7 +68,7 @@ void reverb_find_decay(ReverbDraft *draft);
 void reverb_tabulate(ReverbDraft *draft);
 
 // The share of the power that the air and any curtains leave on a ray.
-Bands reverb_transmittance(const ReverbDraft *draft, Vec3 from, Vec3 to);
+Bands reverb_transmittance(const ReverbDraft *draft, Vec3 from, Vec3 direction, float length_m);
 Bands reverb_reflectance(const ReverbDraft *draft, const Spot *spot);
 
 // Longer than any straight line in a level.

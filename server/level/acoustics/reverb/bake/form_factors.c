@@ -1,206 +1,183 @@
 // Finds what each patch passes to each other one, through the air and through walls. A ray counts for both of its
 // directions, and a patch's area is the sum of its rays, so the result is reciprocal and makes no power.
-#include "level/acoustics/reverb/bake/draft.h"
-
+#include "base/random.h"
+#include "base/sort.h"
+#include "level/acoustics/reverb/bake/fans.h"
 #include "level/acoustics/reverb/bake/sampling.h"
 #include "level/acoustics/transmission.h"
 
 #include <assert.h>
 
-#define RAYS_IN_ALL 3000000.0F
-#define FEWEST_RAYS_PER_PATCH 48.0F
-#define MOST_RAYS_PER_PATCH 160.0F
-#define OFF_SURFACE_M 0.004F
 #define FLOOR_NORMAL_Y 0.5F
 #define BURIED_SHARE 0.6F
 #define MOST_KEPT 0.99F
 
 enum {
-    BATCH = 1 << 15,
-    JOB = 256,
-    // One sample in so many is followed through its wall. A pane may be small and still be the way in.
-    THIN_WALL_STRIDE = 3,
-    THICK_WALL_STRIDE = 17,
+    RAYS_PER_SAMPLE = 4,
+    THICK_WALL_STRIDE = 4, // one sample in so many is followed through such a wall
 };
 
-typedef struct RayEnd {
-    Spot spot;
-    uint32_t patch; // NO_PATCH until it is known
-    Bands reflectance;
-    bool is_back; // of its triangle
-} RayEnd;
+// Sums over rays, each weighed by the area that it stands for.
+typedef struct RaySums {
+    float area_m2;
+    float travel_m3;
+    float buried_m2; // of those that run from the back of one triangle to the back of another
+} RaySums;
 
-typedef struct Trace {
-    SurfaceSample sample;
-    bool is_exposed, hits, crosses_wall;
-    RayEnd start, end, behind;
-    Bands transmittance, through_wall_m2;
-} Trace;
+// What one surface's own rays found, in square metres.
+typedef struct Outgoing {
+    Transfers by_air, through_wall;
+    RaySums *sums; // beside `by_air`
+    float sky_m2;
+} Outgoing;
 
-typedef struct FormFactor {
-    Transfer to; // in square metres
-    uint32_t from;
-} FormFactor;
-
-// Sums the rays between each pair of patches.
-typedef struct FormFactors {
-    ARRAY(FormFactor) pairs;
-    IdMap places;
-} FormFactors;
+typedef struct TraceScratch {
+    TransferSum by_air, through_wall;
+    ARRAY(RaySums) sums;
+} TraceScratch;
 
 typedef struct Tracing {
     ReverbDraft *draft;
-    ARRAY(Trace) batch;
-    FormFactors by_air, through_walls;
+    SurfaceSamples samples;
+    KeyArray by_surface; // a surface above one of its samples
+    Outgoing *outgoing;
+    TraceScratch scratch[WORKERS_MAX];
 } Tracing;
 
-static RayEnd ray_end(const ReverbDraft *draft, const RayHit *hit, Vec3 from)
+static Vec3 cosine_direction(Vec3 normal, float radial_share, float turn_share)
 {
-    Spot spot = patches_spot(&draft->patches, hit, from);
-    return (RayEnd){spot, patches_find(&draft->patches, &spot), reverb_reflectance(draft, &spot), hit->from_behind};
+    Vec3 across = vec3_unit_or(vec3_cross(normal, fabsf(normal.y) < 0.7F ? vec3(0, 1, 0) : vec3(1, 0, 0)), normal);
+    float radius = sqrtf(radial_share);
+    Vec3 direction = vec3_scale(normal, sqrtf(1 - radial_share));
+    direction = vec3_add_scaled(direction, across, radius * cosf(2 * PI_F * turn_share));
+    return vec3_add_scaled(direction, vec3_cross(normal, across), radius * sinf(2 * PI_F * turn_share));
 }
 
-static void trace_wall(const ReverbDraft *draft, uint32_t index, Vec3 origin, Trace *trace)
+static void trace_wall(const ReverbDraft *draft, const SurfaceSample *sample, float area_m2, TransferSum *sum)
 {
-    const Level *level = draft->level;
-    const Spot *spot = &trace->start.spot;
-    uint32_t stride =
-        material_is_thin(&level->def->materials.items[spot->material]) ? THIN_WALL_STRIDE : THICK_WALL_STRIDE;
     Wall wall;
-    trace->crosses_wall = !trace->sample.is_door && index % stride == 0 &&
-                          transmission_find_wall(level, origin, vec3_scale(spot->normal, -1), &wall);
-    if (trace->crosses_wall) {
-        trace->behind = ray_end(draft, &wall.far_face, wall.beyond);
-        trace->through_wall_m2 = bands_from_loss(wall.loss_db) * ((float)stride * trace->sample.area_m2);
+    if (transmission_find_wall(draft->level, sample->at, vec3_scale(sample->normal, -1), &wall)) {
+        Spot spot = patches_spot(&draft->patches, &wall.far_face, wall.beyond);
+        uint32_t behind = patches_find(&draft->patches, &spot);
+        if (behind != NO_PATCH) {
+            transfer_sum_add(sum, draft->patches.found.items[behind].merged,
+                             bands_from_loss(wall.loss_db) * (area_m2 / 2));
+        }
     }
 }
 
-static void trace_one(const ReverbDraft *draft, uint32_t index, Trace *trace)
+static void count_ray(const ReverbDraft *draft, const SurfaceSample *sample, Vec3 direction, FanRay ray,
+                      TraceScratch *scratch)
 {
-    const Rays *rays = draft->level->rays;
-    const SurfaceSample *sample = &trace->sample;
-    Vec3 origin = vec3_add_scaled(sample->at, sample->normal, OFF_SURFACE_M);
-    // Of faces that lie on top of each other, only the one that rays hit may count.
-    RayHit own;
-    trace->is_exposed = rays_first_hit(rays, origin, vec3_add_scaled(sample->at, sample->normal, -OFF_SURFACE_M),
-                                       STOPS_WITH_DOORS_SHUT, &own) &&
-                        own.triangle == sample->triangle && (own.door != NO_DOOR) == sample->is_door;
-    if (!trace->is_exposed) {
-        return;
+    const Patch *patches = draft->patches.found.items;
+    // The same ray could have been drawn from its other end. The two share it by how densely each is sampled.
+    float area_m2 = sample->area_m2 / RAYS_PER_SAMPLE /
+                    (1 + square_f(patches[sample->patch].seed.size_m / patches[ray.patch].seed.size_m));
+    float length_m = fabsf(ray.length_m);
+    uint32_t place = transfer_sum_add(&scratch->by_air, patches[ray.patch].merged,
+                                      area_m2 * reverb_transmittance(draft, sample->at, direction, length_m));
+    if (place == scratch->sums.count) {
+        ARRAY_PUSH(&scratch->sums, (RaySums){0});
     }
-    RayHit hit = {.at = reverb_ray_end(origin, sample->direction)};
-    trace->hits = rays_first_hit(rays, origin, hit.at, STOPS_WITH_DOORS_SHUT, &hit);
-    own.at = origin;
-    trace->start = ray_end(draft, &own, hit.at);
-    if (trace->hits) {
-        trace->end = ray_end(draft, &hit, origin);
-        trace->transmittance = reverb_transmittance(draft, origin, hit.at);
-    }
-    trace_wall(draft, index, origin, trace);
+    RaySums *sums = &scratch->sums.items[place];
+    sums->area_m2 += area_m2;
+    sums->travel_m3 += area_m2 * length_m;
+    sums->buried_m2 += sample->is_back && ray.length_m < 0 ? area_m2 : 0;
 }
 
-static void trace_some(void *context, uint32_t job, uint32_t worker)
+static void trace_sample(const ReverbDraft *draft, const SurfaceSample *sample, Outgoing *outgoing,
+                         TraceScratch *scratch)
 {
-    (void)worker;
-    Tracing *tracing = context;
-    for (uint32_t i = job * JOB; i < min_u32((job + 1) * JOB, tracing->batch.count); i++) {
-        trace_one(tracing->draft, i, &tracing->batch.items[i]);
+    Random random = random_stream(place_hash(sample->at), 0);
+    float radial = (float)(sample->radial >> 12) * 0x1P-20F;
+    float turn = (float)sample->turn * 0x1P-32F;
+    for (int i = 0; i < RAYS_PER_SAMPLE; i++) {
+        Vec3 direction =
+            cosine_direction(sample->normal, ((float)i + radial) / RAYS_PER_SAMPLE, turn + GOLDEN_SHARE * (float)i);
+        FanRay ray = fan_cast_ray(draft, sample->at, direction);
+        if (ray.patch == PATCH_OF_SKY) {
+            outgoing->sky_m2 += sample->area_m2 / RAYS_PER_SAMPLE;
+        } else if (ray.patch != NO_PATCH) {
+            count_ray(draft, sample, direction, ray, scratch);
+        }
+    }
+    uint32_t stride = sample->is_thin ? 1 : THICK_WALL_STRIDE;
+    if (!sample->is_door && random_below(&random, stride) == 0) {
+        trace_wall(draft, sample, (float)stride * sample->area_m2, &scratch->through_wall);
     }
 }
 
-static bool settle_patch(Patches *patches, RayEnd *end)
-{
-    end->patch = end->patch == NO_PATCH ? patches_find_or_add(patches, &end->spot) : end->patch;
-    return end->patch != NO_PATCH;
-}
-
-static void add_to_patch(Patches *patches, const RayEnd *end, const RayEnd *other, float area_m2)
-{
-    Patch *patch = &patches->found.items[end->patch];
-    patch->area_m2 += area_m2;
-    if (other) {
-        patch->travel_m3 += area_m2 * vec3_distance(end->spot.at, other->spot.at);
-        patch->buried_m2 += end->is_back && other->is_back ? area_m2 : 0;
-    }
-    patch->reflecting_m2 += area_m2 * end->reflectance;
-}
-
-static void add_exchange(FormFactors *exchanges, uint32_t from, uint32_t to, Bands area_m2)
-{
-    uint64_t key = (uint64_t)from << 32 | to;
-    uint32_t place = id_map_get(&exchanges->places, key);
-    if (place == NO_ID) {
-        id_map_set(&exchanges->places, key, exchanges->pairs.count);
-        ARRAY_PUSH(&exchanges->pairs, (FormFactor){transfer_to(to, area_m2), from});
-    } else {
-        Transfer *sum = &exchanges->pairs.items[place].to;
-        *sum = transfer_to(to, transfer_weights(*sum) + area_m2);
-    }
-}
-
-static void count_trace(Tracing *tracing, Trace *trace)
-{
-    Patches *patches = &tracing->draft->patches;
-    RayEnd *start = &trace->start;
-    RayEnd *end = &trace->end;
-    if (!trace->is_exposed || !settle_patch(patches, start)) {
-        return;
-    }
-    if (!trace->hits) {
-        add_to_patch(patches, start, NULL, trace->sample.area_m2);
-    } else if (settle_patch(patches, end)) {
-        // The same ray could have been drawn from its other end. The two share it by how densely each is sampled.
-        float area_m2 = trace->sample.area_m2 / (1 + square_f(start->spot.size_m / end->spot.size_m));
-        add_to_patch(patches, start, end, area_m2);
-        add_to_patch(patches, end, start, area_m2);
-        add_exchange(&tracing->by_air, min_u32(start->patch, end->patch), max_u32(start->patch, end->patch),
-                     area_m2 * trace->transmittance);
-    }
-    if (trace->crosses_wall && settle_patch(patches, &trace->behind)) {
-        add_exchange(&tracing->through_walls, min_u32(start->patch, trace->behind.patch),
-                     max_u32(start->patch, trace->behind.patch), trace->through_wall_m2 / 2);
-    }
-}
-
-// Rays are cast side by side, but patches are added in the order of the samples.
-static void trace_batch(Tracing *tracing)
-{
-    workers_run(tracing->draft->context->workers, (tracing->batch.count + JOB - 1) / JOB, trace_some, tracing);
-    for (Trace *trace = tracing->batch.items; trace < END_OF(tracing->batch); trace++) {
-        count_trace(tracing, trace);
-    }
-    tracing->batch.count = 0;
-}
-
-static void take_sample(void *context, const SurfaceSample *sample)
+static void trace_surface(void *context, uint32_t surface, uint32_t worker)
 {
     Tracing *tracing = context;
-    ARRAY_PUSH(&tracing->batch, (Trace){.sample = *sample});
-    if (tracing->batch.count == BATCH) {
-        trace_batch(tracing);
+    TraceScratch *scratch = &tracing->scratch[worker];
+    Outgoing *outgoing = &tracing->outgoing[surface];
+    const KeyArray *keys = &tracing->by_surface;
+    scratch->sums.count = 0;
+    for (uint32_t i = sorted_keys_place(keys, (uint64_t)surface << 32);
+         i < keys->count && keys->items[i] >> 32 == surface; i++) {
+        trace_sample(tracing->draft, &tracing->samples.items[(uint32_t)keys->items[i]], outgoing, scratch);
+    }
+    outgoing->by_air = transfer_sum_take(&scratch->by_air, 1);
+    outgoing->through_wall = transfer_sum_take(&scratch->through_wall, 1);
+    outgoing->sums = NEW_ARRAY(RaySums, scratch->sums.count);
+    for (uint32_t i = 0; i < scratch->sums.count; i++) {
+        outgoing->sums[i] = scratch->sums.items[i];
     }
 }
 
-static void sum_surfaces(ReverbDraft *draft)
+static void trace_surfaces(Tracing *tracing)
 {
-    draft->surface_count = patches_merge_slivers(&draft->patches);
-    draft->surfaces = NEW_ARRAY(Surface, draft->surface_count);
-    Patch *sums = NEW_ARRAY(Patch, draft->surface_count);
+    ReverbDraft *draft = tracing->draft;
+    for (uint32_t i = 0; i < tracing->samples.count; i++) {
+        ARRAY_PUSH(&tracing->by_surface,
+                   (uint64_t)draft->patches.found.items[tracing->samples.items[i].patch].merged << 32 | i);
+    }
+    sort_keys(&tracing->by_surface);
+    tracing->outgoing = NEW_ARRAY(Outgoing, draft->surface_count);
+    workers_run(draft->context->workers, draft->surface_count, trace_surface, tracing);
+    for (TraceScratch *scratch = tracing->scratch; scratch < tracing->scratch + WORKERS_MAX; scratch++) {
+        transfer_sum_free(&scratch->by_air);
+        transfer_sum_free(&scratch->through_wall);
+        ARRAY_FREE(&scratch->sums);
+    }
+    ARRAY_FREE(&tracing->by_surface);
+    ARRAY_FREE(&tracing->samples);
+}
+
+static void add_sums(RaySums *total, RaySums more)
+{
+    *total =
+        (RaySums){total->area_m2 + more.area_m2, total->travel_m3 + more.travel_m3, total->buried_m2 + more.buried_m2};
+}
+
+static void sum_surfaces(ReverbDraft *draft, const Outgoing *outgoing)
+{
+    RaySums *rays = NEW_ARRAY(RaySums, draft->surface_count);
+    for (uint32_t i = 0; i < draft->surface_count; i++) {
+        rays[i].area_m2 += outgoing[i].sky_m2;
+        for (uint32_t place = 0; place < outgoing[i].by_air.count; place++) {
+            add_sums(&rays[i], outgoing[i].sums[place]);
+            add_sums(&rays[outgoing[i].by_air.items[place].patch], outgoing[i].sums[place]);
+        }
+    }
+    Patch *samples = NEW_ARRAY(Patch, draft->surface_count);
     for (const Patch *patch = draft->patches.found.items; patch < END_OF(draft->patches.found); patch++) {
-        Patch *sum = &sums[patch->merged];
+        Patch *sum = &samples[patch->merged];
         sum->area_m2 += patch->area_m2;
-        sum->travel_m3 += patch->travel_m3;
-        sum->buried_m2 += patch->buried_m2;
         sum->reflecting_m2 += patch->reflecting_m2;
         sum->seed.normal = vec3_add_scaled(sum->seed.normal, patch->seed.normal, patch->area_m2);
     }
+    draft->surfaces = NEW_ARRAY(Surface, draft->surface_count);
     for (uint32_t i = 0; i < draft->surface_count; i++) {
-        float area_m2 = max_f(sums[i].area_m2, 0.01F); // one may have been found only behind a wall
-        draft->surfaces[i] = (Surface){sums[i].reflecting_m2 / area_m2, area_m2, sums[i].travel_m3 / area_m2,
-                                       .is_floor = sums[i].seed.normal.y > FLOOR_NORMAL_Y * area_m2,
-                                       .is_buried = sums[i].buried_m2 > BURIED_SHARE * area_m2};
+        float area_m2 = max_f(rays[i].area_m2, 0.01F); // every ray of a sliver may have ended on another
+        draft->surfaces[i] =
+            (Surface){samples[i].reflecting_m2 / samples[i].area_m2, area_m2, rays[i].travel_m3 / area_m2,
+                      .is_floor = samples[i].seed.normal.y > FLOOR_NORMAL_Y * samples[i].area_m2,
+                      .is_buried = rays[i].buried_m2 > BURIED_SHARE * area_m2};
     }
-    free(sums);
+    free(samples);
+    free(rays);
 }
 
 // A level has thousands of probes inside its solids. Through thick walls each would light all the rest, for nothing.
@@ -210,21 +187,23 @@ static bool is_worth_keeping(const Surface *a, const Surface *b, Bands area_m2)
            area_m2[BAND_MID] > power_from_db(-THIN_WALL_DB) * min_f(a->area_m2, b->area_m2);
 }
 
-// Gives each surface's row, in square metres, and frees the exchanges.
-static Transfers *rows_from(const ReverbDraft *draft, FormFactors *exchanges, bool are_walls)
+// Gives each surface's row in both directions, in square metres. Returns how many entries that makes.
+static size_t add_rows(const ReverbDraft *draft, Outgoing *outgoing, bool are_walls, Transfers *rows)
 {
-    id_map_free(&exchanges->places);
-    Transfers *rows = NEW_ARRAY(Transfers, draft->surface_count);
-    for (const FormFactor *pair = exchanges->pairs.items; pair < END_OF(exchanges->pairs); pair++) {
-        uint32_t a = draft->patches.found.items[pair->from].merged;
-        uint32_t b = draft->patches.found.items[pair->to.patch].merged;
-        if (!are_walls || is_worth_keeping(&draft->surfaces[a], &draft->surfaces[b], transfer_weights(pair->to))) {
-            ARRAY_PUSH(&rows[a], transfer_to(b, transfer_weights(pair->to)));
-            ARRAY_PUSH(&rows[b], transfer_to(a, transfer_weights(pair->to)));
+    size_t count = 0;
+    for (uint32_t from = 0; from < draft->surface_count; from++) {
+        Transfers *row = are_walls ? &outgoing[from].through_wall : &outgoing[from].by_air;
+        for (const Transfer *to = row->items; to < END_OF(*row); to++) {
+            if (!are_walls ||
+                is_worth_keeping(&draft->surfaces[from], &draft->surfaces[to->patch], transfer_weights(*to))) {
+                ARRAY_PUSH(&rows[from], *to);
+                ARRAY_PUSH(&rows[to->patch], transfer_to(from, transfer_weights(*to)));
+                count += 2;
+            }
         }
+        ARRAY_FREE(row);
     }
-    ARRAY_FREE(&exchanges->pairs);
-    return rows;
+    return count;
 }
 
 // Appends the row to the draft's, as shares of the surface's area. Returns its sum.
@@ -256,12 +235,11 @@ static void limit_to_absorbed(Surface *surface, Bands passed)
 }
 
 // The solver is bound by memory, so the rows go into one array, in the order in which it reads them.
-static void store_rows(Tracing *tracing)
+static void store_rows(ReverbDraft *draft, Outgoing *outgoing)
 {
-    ReverbDraft *draft = tracing->draft;
-    size_t most = 1 + 2 * ((size_t)tracing->by_air.pairs.count + tracing->through_walls.pairs.count);
-    Transfers *by_air = rows_from(draft, &tracing->by_air, false);
-    Transfers *through_walls = rows_from(draft, &tracing->through_walls, true);
+    Transfers *by_air = NEW_ARRAY(Transfers, draft->surface_count);
+    Transfers *through_walls = NEW_ARRAY(Transfers, draft->surface_count);
+    size_t most = 1 + add_rows(draft, outgoing, false, by_air) + add_rows(draft, outgoing, true, through_walls);
     ARRAY_RESERVE(&draft->transfers, most);
     TransferSum merged = {0};
     for (uint32_t i = 0; i < draft->surface_count; i++) {
@@ -278,12 +256,13 @@ static void store_rows(Tracing *tracing)
 
 void reverb_find_form_factors(ReverbDraft *draft)
 {
-    Tracing tracing = {.draft = draft};
-    float per_patch =
-        clamp_f(RAYS_IN_ALL / (1 + sampling_patch_count(&draft->patches)), FEWEST_RAYS_PER_PATCH, MOST_RAYS_PER_PATCH);
-    sampling_visit(&draft->patches, per_patch, take_sample, &tracing);
-    trace_batch(&tracing);
-    ARRAY_FREE(&tracing.batch);
-    sum_surfaces(draft);
-    store_rows(&tracing);
+    Tracing tracing = {draft, .samples = sampling_find_patches(draft)};
+    draft->surface_count = patches_merge_slivers(&draft->patches);
+    trace_surfaces(&tracing);
+    sum_surfaces(draft, tracing.outgoing);
+    for (uint32_t i = 0; i < draft->surface_count; i++) {
+        free(tracing.outgoing[i].sums);
+    }
+    store_rows(draft, tracing.outgoing);
+    free(tracing.outgoing);
 }

@@ -9,13 +9,14 @@
 // The finest patches grow with the level, between these sizes, so that a small one gets what it can afford.
 #define FINEST_PATCH_M 2.0F
 #define COARSEST_FINE_PATCH_M 6.0F
-#define ANCHORS_AT_FINEST 2000.0F
-#define LIFT_M 0.3F
+#define GROWTH_PER_DOUBLING 1.25F
 // Walls are built on round numbers, and would lie on the faces of a grid that was too.
 #define GRID_SHIFT_M 0.37F
 #define SLIVER_SHARE 0.2F
 
 enum {
+    MOST_ANCHORS_AT_FINEST = 1200,
+    SAMPLES_EACH = 16,
     SIZES = 3,             // each twice the one before
     OPEN_GROUND_SIZE = 16, // in the finest, for what is far from every anchor
     PATCHES_IN_CUBE = 3,   // along each side
@@ -57,12 +58,16 @@ Patches patches_create(const Level *level)
 {
     const AcousticGraph *graph = level->acoustic_graph;
     const Node *end = graph->nodes + graph->counts.node_count;
-    float anchor_count = 0;
+    uint32_t anchor_count = 0;
     for (const Node *node = graph->nodes; node < end; node++) {
         anchor_count += node->edge == NO_EDGE;
     }
-    Patches patches = {level, .finest_m = clamp_f(FINEST_PATCH_M * cbrtf(anchor_count / ANCHORS_AT_FINEST),
-                                                  FINEST_PATCH_M, COARSEST_FINE_PATCH_M)};
+    // In steps, so that an edit seldom changes them.
+    Patches patches = {level, .finest_m = FINEST_PATCH_M,
+                       .samples_each = anchor_count < MOST_ANCHORS_AT_FINEST / 2 ? 2 * SAMPLES_EACH : SAMPLES_EACH};
+    for (; anchor_count > MOST_ANCHORS_AT_FINEST; anchor_count /= 2) {
+        patches.finest_m = min_f(patches.finest_m * GROWTH_PER_DOUBLING, COARSEST_FINE_PATCH_M);
+    }
     for (const Node *node = graph->nodes; node < end; node++) {
         if (node->edge == NO_EDGE) {
             mark_cubes_round(&patches, node);
@@ -106,7 +111,7 @@ Spot patches_spot(const Patches *patches, const RayHit *hit, Vec3 from)
     // Back along the ray is sure to be in the same air.
     float height_m = vec3_dot(vec3_sub(from, hit->at), hit->normal);
     float length_m = vec3_distance(from, hit->at);
-    float share = min_f(0.5F, LIFT_M / max_f(height_m, length_m / 3 + 1e-6F));
+    float share = min_f(0.5F, PATCH_LIFT_M / max_f(height_m, length_m / 3 + 1e-6F));
     return (Spot){hit->at,
                   hit->normal,
                   vec3_lerp(hit->at, from, share),

@@ -8,6 +8,7 @@
 #include "level/rays.h"
 
 #define NO_PATCH UINT32_MAX
+#define PATCH_LIFT_M 0.3F
 
 // No patch or cluster reaches through these, curtains included.
 enum {
@@ -28,18 +29,17 @@ typedef struct Patch {
     uint32_t next_in_cell; // or NO_PATCH
     uint32_t merged;       // its number once the slivers are merged
 
-    // Sums over the rays that start or end on it, each weighed by the area that it stands for.
+    // Sums over its samples.
     float area_m2;
-    float travel_m3;
-    float buried_m2; // of those that run from the back of one triangle to the back of another
     Bands reflecting_m2;
 } Patch;
 
 typedef struct Patches {
     const Level *level;
     float finest_m;
-    IdMap fine_cubes; // where the anchors call for patches of each size
-    IdMap cells;      // the first patch of each
+    float samples_each; // on a whole patch
+    IdMap fine_cubes;   // where the anchors call for patches of each size
+    IdMap cells;        // the first patch of each
     ARRAY(Patch) found;
 } Patches;
 

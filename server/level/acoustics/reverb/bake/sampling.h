@@ -1,18 +1,18 @@
-// Spreads points evenly over both sides of every surface that stops air, each with a direction by the cosine law.
+// Spreads points evenly over both sides of every surface that stops air, and finds the patches that they lie on.
 #pragma once
 
-#include "level/acoustics/reverb/bake/patches.h"
+#include "level/acoustics/reverb/bake/draft.h"
 
 typedef struct SurfaceSample {
-    Vec3 at, normal, direction;
-    float area_m2;     // that it stands for
-    uint32_t triangle; // of the level's mesh, or of level_door_mesh()
-    bool is_door;
+    Vec3 at, normal; // a little off the surface
+    float area_m2;   // that it stands for
+    uint32_t patch;
+    uint32_t radial, turn; // where its rays start in their sequences, as fractions of 2^32
+    bool is_back;          // of its triangle
+    bool is_door, is_thin;
 } SurfaceSample;
 
-typedef void SampleVisitor(void *context, const SurfaceSample *sample);
+typedef ARRAY(SurfaceSample) SurfaceSamples;
 
-// Each side of a whole patch gets `per_patch` of them.
-void sampling_visit(const Patches *patches, float per_patch, SampleVisitor *visit, void *context);
-// How many whole patches the level would make.
-float sampling_patch_count(const Patches *patches);
+// Fills the draft's patches. A triangle's points depend on no other triangle.
+SurfaceSamples sampling_find_patches(ReverbDraft *draft);

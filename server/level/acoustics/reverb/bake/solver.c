@@ -10,6 +10,8 @@
 // Most of a level hears any one source faintly. What would be 54 dB down is held back up to a larger share.
 #define FAINT_PER_M2 (4e-6F / LEVEL_PER_EXITANCE_M2)
 #define FAINT_TOLERANCE 0.3F
+// Successive over-relaxation, which converges while this is under 1.
+#define OVERSHOOT 0.6F
 
 enum {
     MOST_SWEEPS = 300
@@ -44,6 +46,7 @@ static inline void shoot(Lanes *restrict targets, uint8_t *restrict is_due, Lane
 
 static LaneMask is_much(Bands held, Bands shot, const Surface *surface)
 {
+    held = (Bands)((LaneMask)held & INT32_MAX); // a debt counts too
     Bands least = shot * (TOLERANCE * surface->lost_share) + FAINTEST_PER_M2 * surface->area_m2;
     return (held > least) & ((held > FAINT_PER_M2 * surface->area_m2) | (held > shot * FAINT_TOLERANCE));
 }
@@ -73,7 +76,14 @@ static void visit(Solver *solver, uint32_t patch)
     Lanes held = solver->unshot[patch];
     lanes_add(&held, &incident, bands_all(1));
     if (is_worth_shooting(surface, &held, &solver->exitance[patch])) {
-        solver->incident[patch] = solver->unshot[patch] = (Lanes){0};
+        // More is on its way to a patch that loses little, so it shoots ahead and owes the difference.
+        float ahead = OVERSHOOT * max_f(0, 1 - 2 * surface->lost_share);
+        Lanes owed = {0};
+        lanes_add(&owed, &incident, bands_all(-ahead));
+        lanes_add(&unshot, &owed, -surface->reflectance);
+        lanes_add(&incident, &owed, bands_all(-1));
+        solver->incident[patch] = owed;
+        solver->unshot[patch] = (Lanes){0};
         lanes_add(&solver->exitance[patch], &unshot, bands_all(1));
         shoot(solver->incident, solver->is_due, unshot, &surface->form_factors);
         shoot(solver->unshot, solver->is_due, incident, &surface->through_wall);
@@ -120,6 +130,7 @@ static void finish(Solver *solver)
         lanes_add(&power, &solver->incident[*patch], surface->reflectance);
         solver->exitance[*patch] = solver->incident[*patch] = solver->unshot[*patch] = (Lanes){0};
         lanes_add(&solver->exitance[*patch], &power, bands_all(1 / surface->area_m2));
+        lanes_drop_negative(&solver->exitance[*patch]);
     }
 }
 

@@ -29,6 +29,14 @@ static inline void lanes_add(Lanes *sum, const Lanes *lanes, Bands weights)
     sum->mean += lanes->mean * weights;
 }
 
+static inline void lanes_drop_negative(Lanes *lanes)
+{
+    for (size_t i = 0; i < COUNT_OF(lanes->probes); i++) {
+        lanes->probes[i] = (Bands)((LaneMask)lanes->probes[i] & (lanes->probes[i] > 0));
+    }
+    lanes->mean = (Bands)((LaneMask)lanes->mean & (lanes->mean > 0));
+}
+
 // Scratch space for one thread. The arrays have an item for each surface.
 typedef struct Solver {
     const ReverbDraft *draft;

@@ -1,6 +1,6 @@
 #include "level/acoustics/reverb/bake/transfers.h"
 
-void transfer_sum_add(TransferSum *sum, uint32_t patch, Bands weights)
+uint32_t transfer_sum_add(TransferSum *sum, uint32_t patch, Bands weights)
 {
     while (sum->places.count <= patch) {
         ARRAY_PUSH(&sum->places, 0);
@@ -12,6 +12,7 @@ void transfer_sum_add(TransferSum *sum, uint32_t patch, Bands weights)
         *place = sum->row.count;
         ARRAY_PUSH(&sum->row, transfer_to(patch, weights));
     }
+    return *place;
 }
 
 void transfer_sum_add_row(TransferSum *sum, const Transfers *row, float factor)

@@ -32,7 +32,8 @@ typedef struct TransferSum {
     IdArray places; // of each patch in the row, which is right only where the row agrees
 } TransferSum;
 
-void transfer_sum_add(TransferSum *sum, uint32_t patch, Bands weights);
+// Returns the patch's place in the row.
+uint32_t transfer_sum_add(TransferSum *sum, uint32_t patch, Bands weights);
 void transfer_sum_add_row(TransferSum *sum, const Transfers *row, float factor);
 // Returns the row, times `factor` and in no more memory than it needs, and starts the next.
 Transfers transfer_sum_take(TransferSum *sum, float factor);

@@ -1,12 +1,13 @@
 // Finds which patches each probe and each door's face sees, and what lies right round a probe.
 #include "level/acoustics/reverb/bake/aiming.h"
+#include "level/acoustics/reverb/bake/fans.h"
 
 #define GOLDEN_ANGLE_RADIANS 2.39996323F
 // What is far off is small, and near the horizon, so the rays there are this much closer together than on average.
 #define HORIZON_SPACING 0.25F
 
 enum {
-    VIEW_RAYS = 512,
+    VIEW_RAYS = 256,
     FEWEST_RAYS_ON_AN_OPENING = 2,
 };
 
@@ -57,19 +58,15 @@ static void find_reaches(const ReverbDraft *draft, ProbePlace *place)
 // Returns the ray's weight, or 0 where it tells nothing.
 static float look(const ReverbDraft *draft, Vec3 from, ViewRay ray, const Aims *left_out, TransferSum *sum)
 {
-    RayHit hit = {.at = reverb_ray_end(from, ray.direction)};
-    bool hits = rays_first_hit(draft->level->rays, from, hit.at, STOPS_WITH_DOORS_SHUT, &hit);
-    if (left_out && aiming_covers(left_out, from, hit.at)) {
+    FanRay end = fan_cast_ray(draft, from, ray.direction);
+    float length_m = fabsf(end.length_m);
+    if (end.patch == NO_PATCH ||
+        (left_out && aiming_covers(left_out, from, vec3_add_scaled(from, ray.direction, length_m)))) {
         return 0;
     }
-    if (hits) {
-        Spot spot = patches_spot(&draft->patches, &hit, from);
-        uint32_t patch = patches_find(&draft->patches, &spot);
-        if (patch == NO_PATCH) {
-            return 0;
-        }
-        transfer_sum_add(sum, draft->patches.found.items[patch].merged,
-                         ray.weight * reverb_transmittance(draft, from, hit.at));
+    if (end.patch != PATCH_OF_SKY) {
+        transfer_sum_add(sum, draft->patches.found.items[end.patch].merged,
+                         ray.weight * reverb_transmittance(draft, from, ray.direction, length_m));
     }
     return ray.weight;
 }
@@ -80,7 +77,7 @@ static Transfers view_from(const Viewing *viewing, uint32_t probe, TransferSum *
     Vec3 at = draft->places[probe].at;
     Aims aims = aiming_find(draft, viewing->openings, at, (float)FEWEST_RAYS_ON_AN_OPENING / VIEW_RAYS);
     // Each probe turns the rays its own way, so that their errors average out in a blend.
-    Vec3 turn = vec3_turned_about_y(vec3(1, 0, 0), (float)(probe % 1024));
+    Vec3 turn = vec3_turned_about_y(vec3(1, 0, 0), (float)(place_hash(at) % 1024));
     float counted = 0;
     for (const ViewRay *ray = viewing->rays; ray < viewing->rays + VIEW_RAYS; ray++) {
         Vec3 along = ray->direction;
@@ -157,10 +154,11 @@ static void view_from_doorways(ReverbDraft *draft, TransferSum *sum)
     Transfers *views = draft->doorway_views = NEW_ARRAY(Transfers, count);
     for (const Patch *patch = draft->patches.found.items; patch < END_OF(draft->patches.found); patch++) {
         uint32_t doorway = patch->seed.door == NO_DOOR ? NO_ID : doorway_of(draft, &patch->seed);
-        if (doorway != NO_ID && patch->area_m2 > 0) {
+        if (doorway != NO_ID) {
             transfer_sum_add_row(sum, &views[doorway], faces[doorway].area_m2);
-            transfer_sum_add_row(sum, &draft->surfaces[patch->merged].form_factors, patch->area_m2);
-            faces[doorway].area_m2 += patch->area_m2;
+            const Surface *surface = &draft->surfaces[patch->merged];
+            transfer_sum_add_row(sum, &surface->form_factors, surface->area_m2);
+            faces[doorway].area_m2 += surface->area_m2;
             ARRAY_FREE(&views[doorway]);
             views[doorway] = transfer_sum_take(sum, 1 / faces[doorway].area_m2);
         }
