@@ -24,6 +24,7 @@ typedef enum Stops {
     STOPS_BODIES = 4,
     STOPS_PART_OF_SOUND = 8, // the opposite of STOPS_AIR: a curtain, a hedge
     STOPS_AS_SHUT_DOOR = 16, // every door's box, however far it stands open
+    STOPS_AS_TRUNK = 32,     // in place of STOPS_AIR (trunks.h)
 } Stops;
 
 typedef struct Material {

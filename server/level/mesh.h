@@ -43,3 +43,10 @@ static inline Vec3 mesh_area_normal(const Mesh *mesh, uint32_t triangle)
     Vec3 first = mesh_corner(mesh, triangle, 0);
     return vec3_cross(vec3_sub(mesh_corner(mesh, triangle, 1), first), vec3_sub(mesh_corner(mesh, triangle, 2), first));
 }
+
+static inline Bounds mesh_triangle_bounds(const Mesh *mesh, uint32_t triangle)
+{
+    Vec3 first = mesh_corner(mesh, triangle, 0);
+    return bounds_including(bounds_including(bounds_including(bounds_empty(), first), mesh_corner(mesh, triangle, 1)),
+                            mesh_corner(mesh, triangle, 2));
+}

@@ -3,6 +3,7 @@
 #include "base/bounds_tree.h"
 #include "level/part.h"
 #include "level/seams.h"
+#include "level/trunks.h"
 
 // Embree cuts a quad along its second and fourth corners, so any two triangles that share a side make one, flat or not.
 static bool pair_up(const Mesh *mesh, uint32_t first, Vec3 quad[4])
@@ -82,8 +83,11 @@ static RayTree *add_tree(Rays *rays, RTCDevice device, const LevelDef *def, cons
                                   def->doors.count == before->doors.count};
     rtcSetSceneFlags(tree->scene, RTC_SCENE_FLAG_ROBUST); // or rays slip between neighbouring triangles
     rtcSetSceneBuildQuality(tree->scene, quality);
+    // A part on its own does not show what a post will stand among.
+    tree->are_trunks = quality == RTC_BUILD_QUALITY_HIGH ? trunks_find(def, before->mesh.triangles.count) : NULL;
     for (uint32_t triangle = before->mesh.triangles.count; triangle < def->mesh.triangles.count;) {
         unsigned stops = material_stops(&def->materials.items[def->mesh.triangles.items[triangle].material]);
+        stops ^= tree->are_trunks && tree->are_trunks[triangle] ? STOPS_AIR | STOPS_AS_TRUNK : 0;
         triangle += add_quad(&tree->geometries[stops], &def->mesh, triangle);
     }
     Mesh doors = level_door_mesh(def);
@@ -251,6 +255,7 @@ static void destroy_tree(RayTree *tree)
         ARRAY_FREE(&tree->geometries[id].quads);
     }
     mesh_free(&tree->seam_patches);
+    free(tree->are_trunks);
     free(tree);
 }
 
@@ -266,4 +271,17 @@ void rays_destroy(Rays *rays)
 const Mesh *rays_seam_patches(const Rays *rays)
 {
     return &(rays->of_pieces ? rays->of_pieces : rays->own)->seam_patches;
+}
+
+bool rays_has_trunks(const Rays *rays)
+{
+    return rays->own->are_trunks || (rays->of_pieces && rays->of_pieces->are_trunks);
+}
+
+bool rays_stops_air(const Rays *rays, uint32_t triangle)
+{
+    const LevelDef *def = rays->def;
+    const RayTree *tree = triangle < def->mesh.triangles.count - def->of_pieces.triangles ? rays->own : rays->of_pieces;
+    return def->materials.items[def->mesh.triangles.items[triangle].material].airtight &&
+           !(tree->are_trunks && tree->are_trunks[triangle]);
 }

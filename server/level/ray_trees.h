@@ -13,7 +13,7 @@ typedef struct RTCIntersectContext EmbreeContext;
 
 enum {
     SEAM_PATCHES = 0, // stop air alone, and take the id that no surface needs
-    GEOMETRY_COUNT = STOPS_AS_SHUT_DOOR + 1,
+    GEOMETRY_COUNT = (STOPS_AS_TRUNK | STOPS_SIGHT | STOPS_BODIES) + 1,
     FILTERED_RAY = 1, // as its id
 };
 
@@ -36,6 +36,7 @@ typedef struct RayTree {
     RTCScene scene;
     RayGeometry geometries[GEOMETRY_COUNT];
     Mesh seam_patches; // with those of the tree that it was added to
+    bool *are_trunks;  // of each triangle, or null
     Bounds bounds;
     bool is_empty;
 } RayTree;

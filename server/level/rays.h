@@ -44,6 +44,10 @@ Bounds rays_own_bounds(const Rays *rays);
 // What was added to the mesh to keep sound out of its cracks (seams.h).
 const Mesh *rays_seam_patches(const Rays *rays);
 
+bool rays_has_trunks(const Rays *rays);
+// Of a triangle of the mesh.
+bool rays_stops_air(const Rays *rays, uint32_t triangle);
+
 typedef struct KernelName {
     char text[96];
 } KernelName;

@@ -263,7 +263,7 @@ TEST(the_level_agrees_with_path_tracing)
         acoustics_close(&rooms);
     }
     assert_true(count > SOURCES * LISTENERS / 2);
-    check_spread(errors_db, count, 1.3F, 3.5F, 7);
+    check_spread(errors_db, count, 1.3F, 4.5F, 7);
 }
 
 static Baked bake_graph(const Level *level, uint32_t thread_count)

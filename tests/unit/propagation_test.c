@@ -147,7 +147,7 @@ TEST(a_sound_overhead_is_lost_in_the_slab_unless_there_is_a_stairwell)
     Vec3 step = vec3(0, 3.1F, 0);
     Vec3 ear = vec3(0, 1.6F, 0);
     Acoustics sealed = on_ground(text_format(scratch_arena(), STOREYS, 6.0));
-    assert_between(acoustics_loss_db(&sealed, step, ear), 48, 58);
+    assert_between(acoustics_loss_db(&sealed, step, ear), 52, 62);
     acoustics_close(&sealed);
 
     Acoustics open = on_ground(text_format(scratch_arena(), STOREYS, 4.0));

@@ -176,7 +176,7 @@ TEST(more_absorption_never_makes_a_sound_louder)
 TEST(a_wall_passes_what_building_acoustics_says_and_a_sealed_one_nothing_else)
 {
     static const char WALL[] = JSON({"min": [6, 0, 0], "max": [6.2, 3, 6], "material": "wall"});
-    static const double LOSSES_DB[] = {20, 45, 180};
+    static const double LOSSES_DB[] = {20, 40, 52, 180};
     for (size_t i = 0; i < COUNT_OF(LOSSES_DB); i++) {
         Acoustics rooms = room_with(TWO_ROOMS, WALL,
                                     text_format(scratch_arena(),
@@ -185,9 +185,11 @@ TEST(a_wall_passes_what_building_acoustics_says_and_a_sealed_one_nothing_else)
                                                 LOSSES_DB[i], LOSSES_DB[i], LOSSES_DB[i]));
         float same_room_db = acoustics_loss_db(&rooms, WEST, vec3(5, 1.5F, 1));
         float next_room_db = acoustics_loss_db(&rooms, WEST, EAST);
-        if (LOSSES_DB[i] < 100) {
-            // The wall's loss, less 10 log10 of its area over the far room's absorption.
-            assert_near(next_room_db - same_room_db, LOSSES_DB[i] - db_from_power(18 / (0.16F * 144)), 1.5);
+        if (LOSSES_DB[i] == 52) { // masonry costs about its loss on top of the distance
+            assert_between(next_room_db - db_from_amplitude(vec3_distance(WEST, EAST)), 45, 56);
+        } else if (LOSSES_DB[i] < 100) {
+            // The wall's loss, less 10 log10 of a quarter plus its area over the far room's absorption.
+            assert_near(next_room_db - same_room_db, LOSSES_DB[i] - db_from_power(0.25F + 18 / (0.16F * 144)), 1.5);
         }
         for (int step = 0; LOSSES_DB[i] > 100 && step < 60; step++) {
             Vec3 on_wall = vec3(6.21F, 0.05F + 0.7F * (float)(step % 5), 0.05F + 0.1F * (float)step);

@@ -129,6 +129,9 @@ void clutter_add(Clutter *clutter, Vec3 from, Vec3 to)
     if (obstacles->level->acoustic_graph->has_porous_mesh) {
         transmission_add_mesh(obstacles->level, from, to, STOPS_PART_OF_SOUND, clutter->losses->transmission);
     }
+    if (rays_has_trunks(obstacles->level->rays)) {
+        transmission_add_trunks(obstacles->level, from, to, clutter->losses->transmission);
+    }
     if (obstacles->unbaked_count > 0) {
         queries_along(obstacles, from, to, OCCUPANT_BOX | OCCUPANT_PART, add_piece, &(Leg){clutter, from, to});
     }

@@ -6,5 +6,8 @@
 
 #include "level/acoustics/route.h"
 
+// Ground that is no steeper than this may have no edges in the graph, and is left to this search.
+#define GENTLE_NORMAL_Y 0.7F
+
 // False where something is overhead, or the way is no shorter than `shorter_than_m`.
 bool crest_find(const Rays *rays, Vec3 source, Vec3 listener, float shorter_than_m, Route *route);

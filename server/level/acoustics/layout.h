@@ -36,6 +36,9 @@ enum {
     ANCHOR_TIERS = 4,
 };
 
+// Of the highest tier, far from any corner.
+#define OPEN_GROUND_SPACING_M 32.0F
+
 static inline float anchor_spacing_m(uint32_t tier)
 {
     return (float)(2U << tier);
@@ -81,6 +84,7 @@ typedef struct DoorwayLink {
 typedef struct GraphHeader {
     uint32_t revision;
     uint32_t edge_count, node_count, entry_count, hop_count, doorway_count, passage_count, opening_count;
+    uint32_t open_crease_count; // of gentle ground, which got no edges
 } GraphHeader;
 
 struct AcousticGraph {

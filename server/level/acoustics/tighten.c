@@ -3,6 +3,7 @@
 #include "level/acoustics/tighten.h"
 
 #include "level/acoustics/bypass.h"
+#include "level/acoustics/crest.h"
 #include "level/acoustics/taut.h"
 
 #include <assert.h>
@@ -31,15 +32,14 @@ static const Effort FOR_AN_EXPOSED_WAY = {.rays = 40, .edges = 16};
 static const Effort FOR_A_PLAIN_CORNER = {.rays = 12, .edges = 8};
 static const Effort FOR_AN_INTRICATE_CORNER = {.rays = 6, .edges = 3};
 
-// Replaces the points between `first` and `last` with the bypass.
-static void splice(Route *route, uint32_t first, uint32_t last, const Bypass *bypass)
+// Replaces the points between `first` and `last`.
+static void splice(Route *route, uint32_t first, uint32_t last, const Waypoint *points, uint32_t count)
 {
     assert(first < last && last < route->count);
-    assert(route->count + first + 1 + bypass->count - last <= PATH_MAX_POINTS);
-    memmove(&route->points[first + 1 + bypass->count], &route->points[last],
-            (route->count - last) * sizeof *route->points);
-    memcpy(&route->points[first + 1], bypass->corners, bypass->count * sizeof *route->points);
-    route->count += first + 1 + bypass->count - last;
+    assert(route->count + first + 1 + count - last <= PATH_MAX_POINTS);
+    memmove(&route->points[first + 1 + count], &route->points[last], (route->count - last) * sizeof *route->points);
+    memcpy(&route->points[first + 1], points, count * sizeof *route->points);
+    route->count += first + 1 + count - last;
 }
 
 // Searches afresh for the way between two points of the route, among the edges near what lies between them now.
@@ -60,7 +60,7 @@ static bool improve_between(Air *air, Route *route, uint32_t first, uint32_t las
     bool found = !air_first_hit(air, hint_is_late ? leg.to : leg.from, hint_is_late ? leg.from : leg.to, &leg.hit_at) ||
                  bypass_find(air, &leg, length_m - worthwhile_m, effort, &bypass);
     if (found) {
-        splice(route, first, last, &bypass);
+        splice(route, first, last, bypass.corners, bypass.count);
     }
     return found;
 }
@@ -106,7 +106,7 @@ static bool try_another_way(Air *air, Route *route, const Vec3 *hit_at, float sh
     if (!bypass_find(air, &leg, shorter_than_m, is_exposed(air) ? FOR_AN_EXPOSED_WAY : FOR_ANOTHER_WAY, &bypass)) {
         return false;
     }
-    splice(route, 0, route->count - 1, &bypass);
+    splice(route, 0, route->count - 1, bypass.corners, bypass.count);
     return true;
 }
 
@@ -168,6 +168,26 @@ static bool passes_carvings(const Air *air, const Route *route)
     return found;
 }
 
+// Gentle ground has no edges, so a route crosses it from anchor to anchor. Returns whether it brought any down.
+static bool lower_onto_ground(const Air *air, Route *route)
+{
+    bool lowered = false;
+    for (uint32_t last = route->count - 1, first; last > 1; last = first) {
+        const Waypoint *points = route->points;
+        float length_m = vec3_distance(points[last - 1].at, points[last].at);
+        for (first = last - 1; first > 0 && points[first].edge == NO_EDGE; first--) {
+            length_m += vec3_distance(points[first - 1].at, points[first].at);
+        }
+        Route over;
+        if (first + 1 < last && crest_find(air->rays, points[first].at, points[last].at, length_m, &over) &&
+            route->count + over.count <= PATH_MAX_POINTS) {
+            splice(route, first, last, &over.points[1], over.count - 2);
+            lowered = true;
+        }
+    }
+    return lowered;
+}
+
 static void tighten_forwards(Air *air, const Route *chain, const Vec3 *hit_at, TightRoute *tight)
 {
     bool intricate = passes_carvings(air, chain);
@@ -175,6 +195,9 @@ static void tighten_forwards(Air *air, const Route *chain, const Vec3 *hit_at, T
     bool cluttered = intricate && steps > MOST_STEPS_WITHOUT_CLUTTER;
     bool has_more_corners = tight->clear.count > tight->taut.count;
     if ((steps > 0 && !cluttered && improve_if_rough(air, tight, intricate)) || has_more_corners) {
+        take_taut_from_clear(air, tight);
+    }
+    if (steps > 0 && air->graph->counts.open_crease_count > 0 && lower_onto_ground(air, &tight->clear)) {
         take_taut_from_clear(air, tight);
     }
     float direct_m = vec3_distance(chain->points[0].at, chain->points[chain->count - 1].at);

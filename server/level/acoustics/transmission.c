@@ -1,5 +1,7 @@
 #include "level/acoustics/transmission.h"
 
+#include "level/trunks.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -168,6 +170,24 @@ void transmission_add_mesh(const Level *level, Vec3 from, Vec3 to, unsigned stop
     }
 }
 
+// By the length inside them, so that nothing jumps. A trunk of 0.6 m to each 25 square metres then takes 0.03 dB a
+// metre at 1000 Hz, which is half of what ISO 9613-2 gives for dense foliage.
+void transmission_add_trunks(const Level *level, Vec3 from, Vec3 to, float loss_db[BAND_COUNT])
+{
+    static const float DB_PER_M[BAND_COUNT] = {1.5F, 3, 5};
+    SurfaceHits crossings;
+    find_crossings(level, from, to, STOPS_AS_TRUNK, &crossings);
+    for (uint32_t i = 1; i < crossings.count; i++) {
+        float inside_m = vec3_length(vec3_flat(vec3_sub(crossings.hits[i].at, crossings.hits[i - 1].at)));
+        if (inside_m < 1.5F * WIDEST_TRUNK_M) {
+            for (int band = 0; band < BAND_COUNT; band++) {
+                loss_db[band] += DB_PER_M[band] * inside_m;
+            }
+            i++;
+        }
+    }
+}
+
 bool transmission_find_wall(const Level *level, Vec3 from, Vec3 direction, Wall *wall)
 {
     SurfaceHits crossings;
@@ -182,7 +202,7 @@ bool transmission_find_wall(const Level *level, Vec3 from, Vec3 direction, Wall 
                    .thickness_m = thickness_m(first, last)};
     wall->far_face.normal = vec3_scale(last->normal, -1);
     wall->far_face.from_behind = !last->from_behind;
-    wall->is_thin = material_is_thin(add_layers(level, first, last, wall->loss_db));
+    wall->material = add_layers(level, first, last, wall->loss_db);
     return true;
 }
 

@@ -16,13 +16,16 @@ DoorLoss transmission_of_door(const DoorDef *door, const Material *material, flo
 // Adds each wall of the mesh that the segment crosses and that `stops` names.
 void transmission_add_mesh(const Level *level, Vec3 from, Vec3 to, unsigned stops, float loss_db[BAND_COUNT]);
 
+// Adds the trunks that the segment crosses (trunks.h).
+void transmission_add_trunks(const Level *level, Vec3 from, Vec3 to, float loss_db[BAND_COUNT]);
+
 typedef struct Wall {
     RayHit near_face;
     RayHit far_face; // as seen from `beyond`
     Vec3 beyond;     // in the air behind it
     float thickness_m;
     float loss_db[BAND_COUNT];
-    bool is_thin; // by its material
+    const Material *material; // of its heaviest layer
 } Wall;
 
 // The wall of the mesh that lies right in front of a point, in a direction of unit length.

@@ -193,13 +193,17 @@ static void consider_doors(Propagator *propagator, PathQuery *query, const RayHi
     }
 }
 
-// Worth its rays only where the level hangs on a small detour, and reflections do not drown the difference.
-static void consider_crest(Propagator *propagator, const PathQuery *query)
+// Worth its rays only over the ground or where the level hangs on a small detour, and where reflections do not drown
+// the difference.
+static void consider_crest(Propagator *propagator, const PathQuery *query, const RayHit *hit, bool has_route)
 {
     const Propagation *result = query->result;
     Route *route = &propagator->chain;
-    float longest_m = min_f(result->route_m, result->direct_m + propagator->air.audible_detour_m);
-    if (is_grazing(query, result->route_m) && longest_m > result->direct_m + CLOSE_ENOUGH_M &&
+    bool is_ground = hit->normal.y > GENTLE_NORMAL_Y;
+    float longest_m =
+        !has_route ? propagator->range_m : min_f(result->route_m, result->direct_m + propagator->air.audible_detour_m);
+    if ((is_ground || (has_route && is_grazing(query, result->route_m))) &&
+        longest_m > result->direct_m + CLOSE_ENOUGH_M &&
         crest_find(propagator->air.rays, query->source, query->listener, longest_m, route)) {
         path_query_offer_air_path(propagator, query, route, route_length_m(route));
         path_query_offer_plain_route(propagator, query, route, (float[BAND_COUNT]){0});
@@ -226,9 +230,7 @@ void ways_round_consider(Propagator *propagator, PathQuery *query, const RayHit 
     Rivals rivals;
     rivals.count = 0;
     consider_doors_shut(propagator, query, hit, &rivals);
-    if (rivals.count > 0) {
-        consider_crest(propagator, query);
-    }
+    consider_crest(propagator, query, hit, rivals.count > 0);
     if (has_doorway(propagator->air.graph, &query->tied)) {
         consider_doors(propagator, query, hit, &rivals);
     }

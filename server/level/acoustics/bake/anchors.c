@@ -4,20 +4,26 @@
 #include "level/acoustics/bake/draft.h"
 
 #include "base/random.h"
-#include "level/acoustics/propagation.h"
 
 #define HEAD_HEIGHT_M 1.5F
 #define OFF_WALL_M 0.6F
 #define VICINITY_CELL_M 64.0F
+// In the open an anchor floats higher, to see over the swell of the ground.
+#define OVER_OPEN_GROUND_M 2.5F
+// The rim of a ground that is wider than this leads nowhere.
+#define WIDE_GROUND_M 100.0F
 #define THINNING_SPACINGS 0.85F
 #define DEEPEST_DROP_M 100.0F
 #define HIGHEST_ROOF_M 12.0F
 #define LOWEST_DUCT_M 0.35F
 #define ALOFT_M 5.0F
+#define SHAFT_M 2.5F
 #define CROWD_M 2.0F
 
 enum {
     VICINITY_SIDE = 128,
+    VICINITY_REACH_CELLS = 2,
+    FEW_CORNERS = 500,
     ROOFED_TIER = 2,
     WALL_TIER = 1,
     ONE_IN_THIS_MANY_STAYS_ALOFT = 8,
@@ -25,6 +31,7 @@ enum {
 
 // From a corner on its own, for each tier.
 static const float THROWS[ANCHOR_TIERS] = {32, 12, 4, 1};
+static const float THROWS_IF_FEW = 128;
 static const Vec3 UP = {0, 1, 0};
 static const Vec3 DOWN = {0, -1, 0};
 
@@ -59,6 +66,14 @@ static bool settle_at_head_height(const Draft *draft, Vec3 *point)
     return drop_m < DEEPEST_DROP_M && height_m > LOWEST_DUCT_M && !is_in_door;
 }
 
+static bool is_on_rim(const Draft *draft, const DraftNode *corner, Bounds level)
+{
+    bool is_wide = min_f(level.max.x - level.min.x, level.max.z - level.min.z) > WIDE_GROUND_M;
+    return is_wide && fabsf(draft->edges.items[corner->edge].along.y) < 0.7F &&
+           !(corner->at.x > level.min.x && corner->at.x < level.max.x && corner->at.z > level.min.z &&
+             corner->at.z < level.max.z);
+}
+
 // A cluster of corners shares the throws that one on its own would get.
 static float *throw_shares(const Draft *draft)
 {
@@ -68,10 +83,11 @@ static float *throw_shares(const Draft *draft)
     }
     spatial_hash_freeze(places);
     float *shares = NEW_ARRAY(float, draft->corner_count);
+    Bounds level = mesh_bounds(&draft->level->def->mesh);
     IdArray near = {0};
     for (uint32_t i = 0; i < draft->corner_count; i++) {
         spatial_hash_find(places, draft->nodes.items[i].at, CROWD_M, &near);
-        shares[i] = 1 / (float)max_u32(near.count, 1);
+        shares[i] = is_on_rim(draft, &draft->nodes.items[i], level) ? 0 : 1 / (float)max_u32(near.count, 1);
     }
     ARRAY_FREE(&near);
     spatial_hash_destroy(places);
@@ -81,7 +97,8 @@ static float *throw_shares(const Draft *draft)
 static void throw_from_corner(const Draft *draft, Vec3 corner, float share, uint32_t tier, DraftNodeArray *candidates)
 {
     Random random = random_stream(place_hash(corner), tier);
-    uint32_t count = (uint32_t)(share * THROWS[tier] + random_unit(&random));
+    uint32_t count =
+        (uint32_t)(share * (draft->corner_count <= FEW_CORNERS ? THROWS_IF_FEW : THROWS[tier]) + random_unit(&random));
     for (uint32_t i = 0; i < count; i++) {
         Vec3 direction = random_direction(&random);
         float distance_m = random_between(&random, 0.25F, 2) * anchor_spacing_m(tier);
@@ -110,8 +127,7 @@ static void shuffle_by_place(DraftNodeArray *candidates)
     *candidates = shuffled;
 }
 
-// A coarse map, which wraps round, of the ground from which sound could reach a corner or a door. Elsewhere it only
-// goes straight, and needs no anchor.
+// A coarse map, which wraps round, of the ground that is near a corner or a door. The rest needs fewer anchors.
 typedef struct Vicinity {
     bool cells[VICINITY_SIDE][VICINITY_SIDE];
 } Vicinity;
@@ -122,11 +138,11 @@ static bool *vicinity_cell(Vicinity *vicinity, Vec3 point)
                            [(uint32_t)floor_to_int(point.z / VICINITY_CELL_M) % VICINITY_SIDE];
 }
 
-static Vicinity *vicinity_of_nodes(const Draft *draft)
+static Vicinity *vicinity_of_nodes(const Draft *draft, const float *throw_shares)
 {
     Vicinity *vicinity = NEW(Vicinity);
-    int reach = (int)(PROPAGATION_MAX_ROUTE_M / 2 / VICINITY_CELL_M);
     for (uint32_t node = 0; node < draft->nodes.count; node++) {
+        int reach = node < draft->corner_count && throw_shares[node] == 0 ? -1 : VICINITY_REACH_CELLS;
         for (int x = -reach; x <= reach; x++) {
             for (int z = -reach; z <= reach; z++) {
                 *vicinity_cell(vicinity, vec3_add_scaled(draft->nodes.items[node].at, vec3((float)x, 0, (float)z),
@@ -163,17 +179,33 @@ static void seed_over_floor(void *context, uint32_t triangle, Vec3 at, Vec3 norm
     (void)triangle, (void)normal;
     const Seeding *seeding = context;
     at = vec3_raised(at, 2 * EDGE_CLEARANCE_M);
-    if (*vicinity_cell(seeding->vicinity, at) &&
-        (seeding->tier > ROOFED_TIER || draft_room_m(seeding->draft, at, UP, HIGHEST_ROOF_M) < HIGHEST_ROOF_M)) {
+    if (seeding->tier > ROOFED_TIER ? *vicinity_cell(seeding->vicinity, at)
+                                    : draft_room_m(seeding->draft, at, UP, HIGHEST_ROOF_M) < HIGHEST_ROOF_M) {
         seed(seeding, at);
+    }
+}
+
+static float seeds_per_m2_of_open_ground(const Draft *draft, uint32_t triangle, Vec3 normal)
+{
+    (void)draft, (void)triangle;
+    return fabsf(normal.y) / square_f(OPEN_GROUND_SPACING_M / 4);
+}
+
+static void seed_over_open_ground(void *context, uint32_t triangle, Vec3 at, Vec3 normal)
+{
+    (void)triangle, (void)normal;
+    const Seeding *seeding = context;
+    at = vec3_raised(at, 2 * EDGE_CLEARANCE_M);
+    if (!*vicinity_cell(seeding->vicinity, at) && settle_at_head_height(seeding->draft, &at)) {
+        bool is_roofed = draft_room_m(seeding->draft, at, UP, DEEPEST_DROP_M) < DEEPEST_DROP_M;
+        ARRAY_PUSH(seeding->candidates,
+                   (DraftNode){vec3_raised(at, is_roofed ? 0 : OVER_OPEN_GROUND_M), NO_EDGE, seeding->tier});
     }
 }
 
 static float seeds_per_m2_of_wall(const Draft *draft, uint32_t triangle, Vec3 normal)
 {
-    const LevelDef *def = draft->level->def;
-    bool is_wall =
-        fabsf(normal.y) < 0.5F && def->materials.items[def->mesh.triangles.items[triangle].material].airtight;
+    bool is_wall = fabsf(normal.y) < 0.5F && rays_stops_air(draft->level->rays, triangle);
     return is_wall ? 1 / square_f(anchor_spacing_m(WALL_TIER) / 3) : 0;
 }
 
@@ -192,31 +224,45 @@ static void seed_beside_wall(void *context, uint32_t triangle, Vec3 at, Vec3 nor
         Vec3 outward = vec3_unit_or(vec3_scale(vec3_flat(normal), (float)side), UP);
         Vec3 point =
             step_from(seeding->draft, vec3_add_scaled(at, outward, 2 * EDGE_CLEARANCE_M), outward, HEAD_HEIGHT_M);
-        if (seeding->tier == WALL_TIER) {
-            seed(seeding, point);
-        } else if (is_aloft_indoors(seeding->draft, point)) {
+        // The field falls off fast along a shaft.
+        bool may_float = seeding->tier > WALL_TIER || draft_room_m(seeding->draft, point, outward, SHAFT_M) < SHAFT_M;
+        if (may_float && is_aloft_indoors(seeding->draft, point)) {
             ARRAY_PUSH(seeding->candidates, (DraftNode){point, NO_EDGE, seeding->tier});
+        } else if (seeding->tier == WALL_TIER) {
+            seed(seeding, point);
         }
     }
 }
 
 // Leaves no duct, niche or ledge without an anchor in view.
-static void cover_corners(Draft *draft)
+static void cover_corners(Draft *draft, const float *throw_shares)
 {
     DraftNodeArray candidates = {0};
     for (uint32_t i = 0; i < draft->corner_count; i++) {
         const DraftNode *corner = &draft->nodes.items[i];
         Vec3 outward = vec3_scale(draft->edges.items[corner->edge].inward, -1);
-        ARRAY_PUSH(&candidates, (DraftNode){step_from(draft, corner->at, outward, OFF_WALL_M), NO_EDGE, 1});
+        if (throw_shares[i] > 0) {
+            ARRAY_PUSH(&candidates, (DraftNode){step_from(draft, corner->at, outward, OFF_WALL_M), NO_EDGE, 1});
+        }
     }
     draft_add_thinned(draft, &candidates, draft->corner_count, anchor_spacing_m(1), NULL);
     ARRAY_FREE(&candidates);
 }
 
+static void cover_open_ground(Draft *draft, Vicinity *vicinity)
+{
+    DraftNodeArray candidates = {0};
+    Seeding seeding = {draft, ANCHOR_TIERS - 1, vicinity, &candidates};
+    draft_scatter(draft, ANCHOR_TIERS, seeds_per_m2_of_open_ground, seed_over_open_ground, &seeding);
+    shuffle_by_place(&candidates);
+    draft_add_thinned(draft, &candidates, draft->corner_count, THINNING_SPACINGS * OPEN_GROUND_SPACING_M, NULL);
+    ARRAY_FREE(&candidates);
+}
+
 void draft_place_anchors(Draft *draft)
 {
-    Vicinity *vicinity = vicinity_of_nodes(draft);
     float *shares = throw_shares(draft);
+    Vicinity *vicinity = vicinity_of_nodes(draft, shares);
     for (uint32_t tier = ANCHOR_TIERS; tier-- > 0;) {
         DraftNodeArray candidates = {0};
         Seeding seeding = {draft, tier, vicinity, &candidates};
@@ -233,7 +279,8 @@ void draft_place_anchors(Draft *draft)
         draft_add_thinned(draft, &candidates, draft->corner_count, THINNING_SPACINGS * anchor_spacing_m(tier), NULL);
         ARRAY_FREE(&candidates);
     }
+    cover_open_ground(draft, vicinity);
+    cover_corners(draft, shares);
     free(shares);
     free(vicinity);
-    cover_corners(draft);
 }

@@ -21,9 +21,9 @@ static void draft_free(Draft *draft)
 
 static Baked pack(const Draft *draft)
 {
-    GraphHeader header = {ACOUSTIC_GRAPH_REVISION, draft->edges.count,   draft->nodes.count,
-                          draft->keys.count,       draft->hops.count,    draft->doorways.count - 1,
-                          draft->passages.count,   draft->openings.count};
+    GraphHeader header = {ACOUSTIC_GRAPH_REVISION, draft->edges.count,    draft->nodes.count,
+                          draft->keys.count,       draft->hops.count,     draft->doorways.count - 1,
+                          draft->passages.count,   draft->openings.count, draft->open_crease_count};
     const Baked parts[] = {
         {&header, sizeof header},
         BYTES_OF(draft->edges),

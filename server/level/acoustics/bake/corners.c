@@ -9,8 +9,12 @@
 #define MOST_ON_A_LONG_EDGE 64
 #define WIDEST_SPACING_M 16.0F
 // How far above an edge a corner may float and still speak for it.
-#define HIGHEST_M 0.8F
-#define ALIKE_COS 0.3F
+#define HIGHEST_M 0.4F
+#define ALIKE_COS 0.6F
+// On a level with many edges, carvings and trims are sampled less closely than architecture.
+#define MANY_EDGES 4000
+#define SHORTEST_ARCHITECTURE_M 1.5F
+#define DETAIL_LOOSENESS 2.0F
 
 // One that faces the same way and sees both of the candidate's faces makes it needless.
 static bool stands_for(const Draft *draft, const DraftNode *kept, const DraftNode *candidate)
@@ -18,8 +22,10 @@ static bool stands_for(const Draft *draft, const DraftNode *kept, const DraftNod
     const DiffractionEdge *edge = &draft->edges.items[candidate->edge];
     EdgeView view = edge_view(edge, kept->at);
     float behind_a_face_m = view.inward_m * edge->half_sin + fabsf(view.aside_m) * edge->half_cos;
-    return behind_a_face_m < EDGE_CLEARANCE_M && view.inward_m < 0 && -view.inward_m < HIGHEST_M &&
-           vec3_dot(edge->inward, draft->edges.items[kept->edge].inward) > ALIKE_COS;
+    bool is_detail = !edge_is_plain(edge) || edge->length_m < SHORTEST_ARCHITECTURE_M;
+    float looseness = is_detail && draft->edges.count > MANY_EDGES ? DETAIL_LOOSENESS : 1;
+    return behind_a_face_m < EDGE_CLEARANCE_M && view.inward_m < 0 && -view.inward_m < HIGHEST_M * looseness &&
+           vec3_dot(edge->inward, draft->edges.items[kept->edge].inward) > ALIKE_COS / looseness;
 }
 
 static void sample_edge(const Draft *draft, uint32_t index, DraftNodeArray *candidates)
@@ -57,7 +63,8 @@ static void promote_to_tier(Draft *draft, uint32_t tier)
         spatial_hash_find(places, node->at, radius_m, &near);
         for (const uint32_t *id = near.items; is_needed && id < END_OF(near); id++) {
             const DraftNode *other = &nodes[*id];
-            is_needed = other->tier < tier || vec3_dot(inward, draft->edges.items[other->edge].inward) < ALIKE_COS;
+            is_needed = other->tier < tier ||
+                        vec3_dot(inward, draft->edges.items[other->edge].inward) < ALIKE_COS / DETAIL_LOOSENESS;
         }
         node->tier += is_needed;
     }

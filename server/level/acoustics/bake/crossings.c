@@ -48,7 +48,7 @@ static void try_crossing(void *context, uint32_t triangle, Vec3 at, Vec3 normal)
     Wall wall;
     if (crossings->found.count == MOST_TRIES ||
         !transmission_find_wall(level, vec3_add_scaled(at, normal, EDGE_CLEARANCE_M), inward, &wall) ||
-        wall.thickness_m > THICKEST_M || !wall.is_thin) {
+        wall.thickness_m > THICKEST_M || !material_is_thin(wall.material)) {
         return;
     }
     WallCrossing crossing = {{standing_off(draft, at, normal), standing_off(draft, wall.far_face.at, inward)},

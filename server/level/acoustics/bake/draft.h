@@ -46,6 +46,7 @@ typedef struct Draft {
 
     EdgeArray edges;
     SpatialHash *edge_marks;
+    uint32_t open_crease_count;
     DraftNodeArray nodes; // the corners and then the anchors, until they are sorted by place
     uint32_t corner_count;
     ARRAY(Doorway) doorways;
@@ -85,7 +86,7 @@ void draft_find_passages(Draft *draft);
 static inline float draft_slack(const Draft *draft)
 {
     int doublings = 31 - __builtin_clz(draft->nodes.count | 1); // in steps, so that an edit seldom changes it
-    return clamp_f(sqrtf((float)(1U << doublings)) / 6000, 0.002F, 0.04F);
+    return clamp_f((float)(1U << doublings) / 600000, 0.002F, 0.03F);
 }
 
 static inline bool draft_is_anchor(const Draft *draft, uint32_t node)

@@ -1,6 +1,7 @@
 // Finds the convex edges of a triangle soup. Topology is only a hint: walls overlap, meet in T-junctions and are
 // wound either way, so the shape round each edge is felt for with a small ring of rays.
 #include "level/acoustics/bake/edges.h"
+#include "level/acoustics/bake/creases.h"
 
 #include "base/random.h"
 
@@ -49,6 +50,7 @@ typedef struct EdgeSearch {
     unsigned stops;
     ARRAY(TriangleSide) sides; // sorted
     EdgeArray *found;          // by each job
+    uint32_t open_crease_counts[WORKERS_MAX];
 } EdgeSearch;
 
 static int compare_sides(const void *left, const void *right)
@@ -236,7 +238,6 @@ static void trace_line(const EdgeSearch *search, const MeshLine *line, EdgeArray
 
 static void trace_sides(void *context, uint32_t job, uint32_t worker)
 {
-    (void)worker;
     EdgeSearch *search = context;
     const TriangleSide *sides = search->sides.items;
     for (uint32_t first = job * SIDES_PER_JOB; first < min_u32((job + 1) * SIDES_PER_JOB, search->sides.count);
@@ -249,7 +250,14 @@ static void trace_sides(void *context, uint32_t job, uint32_t worker)
             count++;
         }
         MeshLine line = line_of(search->mesh, &sides[first], count);
-        if (line.length_m >= SHORTEST_EDGE_M && is_convex(widest_gap(&line.faces))) {
+        Gap gap = widest_gap(&line.faces);
+        if (line.length_m < SHORTEST_EDGE_M || !is_convex(gap)) {
+            continue;
+        }
+        DiffractionEdge whole = whole_edge(&line, gap);
+        if (crease_is_of_open_ground(search->rays, &whole, edge_point(&whole, line.length_m / 2))) {
+            search->open_crease_counts[worker]++;
+        } else {
             trace_line(search, &line, &search->found[job]);
         }
     }
@@ -263,6 +271,9 @@ static void find_edges_of(Draft *draft, const Mesh *mesh, unsigned stops)
     search.found = NEW_ARRAY(EdgeArray, job_count);
     workers_run(draft->context->workers, job_count, trace_sides, &search);
 
+    for (size_t worker = 0; worker < WORKERS_MAX; worker++) {
+        draft->open_crease_count += search.open_crease_counts[worker];
+    }
     EdgeArray pieces = {0};
     for (uint32_t job = 0; job < job_count; job++) {
         for (uint32_t i = 0; i < search.found[job].count; i++) {
@@ -329,7 +340,7 @@ void draft_find_edges(Draft *draft)
     const LevelDef *def = draft->level->def;
     Mesh airtight = {.vertices = def->mesh.vertices};
     for (uint32_t i = 0; i < def->mesh.triangles.count; i++) {
-        if (def->materials.items[def->mesh.triangles.items[i].material].airtight) {
+        if (rays_stops_air(draft->level->rays, i)) {
             ARRAY_PUSH(&airtight.triangles, def->mesh.triangles.items[i]);
         }
     }

@@ -91,7 +91,8 @@ static bool could_serve(const Linking *linking, uint32_t a, uint32_t b, float le
 {
     const DraftNode *nodes = linking->draft->nodes.items;
     if (nodes[a].edge == NO_EDGE && nodes[b].edge == NO_EDGE) {
-        return length_m < 2 * anchor_spacing_m(min_u32(nodes[a].tier, nodes[b].tier));
+        uint32_t tier = min_u32(nodes[a].tier, nodes[b].tier);
+        return length_m < 2 * (tier == ANCHOR_TIERS - 1 ? OPEN_GROUND_SPACING_M : anchor_spacing_m(tier));
     }
     const Reach *from = &linking->reaches[a];
     const Reach *to = &linking->reaches[b];

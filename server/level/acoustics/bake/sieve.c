@@ -6,11 +6,10 @@
 
 #include <string.h>
 
-// On a level of this many nodes. A small one can afford to keep more.
 #define TOLL_M 0.5F
-#define TOLL_FULL_AT_NODES 8000.0F
 
 enum {
+    FEWEST_NODES = 4000,      // a smaller level can afford to keep them all
     LARGEST_SEARCH = 1 << 16, // in nodes; each further round's are a quarter of that
     SMALLEST_SEARCH = 1 << 6,
     SEARCHES_OVER_AN_ANCHOR = 64, // in each round, if all nodes were anchors
@@ -99,10 +98,12 @@ static void drop_links(Draft *draft, const uint8_t *toll_steps)
 
 void draft_drop_unused_corners(Draft *draft)
 {
+    if (draft->nodes.count < FEWEST_NODES) {
+        return;
+    }
     Sieve sieve = {draft, .toll_steps = NEW_ARRAY(uint8_t, draft->nodes.count)};
-    float toll_m = TOLL_M * min_f((float)draft->nodes.count / TOLL_FULL_AT_NODES, 1);
     for (uint32_t node = 0; node < draft->nodes.count; node++) {
-        sieve.toll_steps[node] = draft_is_anchor(draft, node) ? 0 : (uint8_t)(toll_m * DRAFT_STEPS_PER_M);
+        sieve.toll_steps[node] = draft_is_anchor(draft, node) ? 0 : (uint8_t)(TOLL_M * DRAFT_STEPS_PER_M);
     }
     for (SieveSearch *search = sieve.searches; search < sieve.searches + BATCH; search++) {
         search->wavefront = wavefront_create(draft);

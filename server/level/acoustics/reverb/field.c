@@ -10,6 +10,7 @@
 #define FAR_DOOR_SHARE 0.003F
 // The field fades out as it nears this, 90 dB down, where the bake has stopped following it.
 #define FAINTEST_LEVEL 1e-9F
+#define FARTHEST_FLOOR_M 50.0F
 
 typedef struct Couplings {
     const Coupling *first, *end;
@@ -116,11 +117,24 @@ static FieldSide side_at(const ReverbField *field, Vec3 at, uint32_t anchor, Ban
     return side;
 }
 
+// Far from any probe, the ground still reflects.
+static void find_floor(const Level *level, Vec3 at, ProbeBlend *blend)
+{
+    RayHit floor;
+    if (rays_first_hit(level->rays, at, vec3_raised(at, -FARTHEST_FLOOR_M), STOPS_AIR, &floor)) {
+        blend->floor_y_m = floor.at.y;
+        blend->floor_reflectance = bands_all(1) - bands_load(level->def->materials.items[floor.material].absorption);
+    }
+}
+
 FieldEnd reverb_field_end(const ReverbField *field, const Endpoint *endpoint)
 {
     FieldEnd end = {.at = endpoint->at, .side_count = endpoint->tie_count};
     for (uint32_t i = 0; i < end.side_count; i++) {
         end.sides[i] = side_at(field, end.at, endpoint->ties[i].node, &end.decay_m);
+    }
+    if (end.sides[0].blend.fade < 1) {
+        find_floor(field->level, end.at, &end.sides[0].blend);
     }
     end.decay_m /= (float)max_u32(end.side_count, 1);
     return end;

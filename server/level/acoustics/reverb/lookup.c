@@ -158,7 +158,8 @@ ProbeBlend reverb_blend(const Level *level, Vec3 at, uint32_t anchor)
     for (uint32_t i = 0; i < blend.count; i++) {
         sum += blend.weights[i];
     }
-    float reach_m = max_f(PROBE_REACH_M, REACH_PER_DECAY * reverb->probes[first].decay_m[BAND_MID]);
+    float reach_m = max_f(max_f(PROBE_REACH_M, reverb->places[first].spacing_m),
+                          REACH_PER_DECAY * reverb->probes[first].decay_m[BAND_MID]);
     blend.fade = square_f(reach_m / max_f(first_m, reach_m));
     for (uint32_t i = 0; i < blend.count; i++) {
         const Probe *probe = &reverb->probes[blend.probes[i]];

@@ -11,6 +11,9 @@
 #define FLOOR_NORMAL_Y 0.5F
 #define BURIED_SHARE 0.6F
 #define MOST_KEPT 0.99F
+// A designer who builds in masonry means it to cost its stated loss on top of the distance. So the field fades out of
+// materials that are heavier than thin, by this much for each decibel more that they lose.
+#define HEAVY_WALL_DB_PER_DB 1.5F
 
 enum {
     RAYS_PER_SAMPLE = 4,
@@ -58,6 +61,8 @@ static void trace_wall(const ReverbDraft *draft, const SurfaceSample *sample, fl
     Wall wall;
     if (transmission_find_wall(draft->level, sample->at, vec3_scale(sample->normal, -1), &wall)) {
         Spot spot = patches_spot(&draft->patches, &wall.far_face, wall.beyond);
+        float beyond_thin_db = max_f(wall.material->loss_db[BAND_MID] - THIN_WALL_DB, 0);
+        area_m2 *= power_from_db(-HEAVY_WALL_DB_PER_DB * beyond_thin_db);
         uint32_t behind = patches_find(&draft->patches, &spot);
         if (behind != NO_PATCH) {
             transfer_sum_add(sum, draft->patches.found.items[behind].merged,

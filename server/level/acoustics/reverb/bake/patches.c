@@ -16,7 +16,6 @@
 
 enum {
     MOST_ANCHORS_AT_FINEST = 1200,
-    SAMPLES_EACH = 16,
     SIZES = 3,             // each twice the one before
     OPEN_GROUND_SIZE = 16, // in the finest, for what is far from every anchor
     PATCHES_IN_CUBE = 3,   // along each side
@@ -63,8 +62,7 @@ Patches patches_create(const Level *level)
         anchor_count += node->edge == NO_EDGE;
     }
     // In steps, so that an edit seldom changes them.
-    Patches patches = {level, .finest_m = FINEST_PATCH_M,
-                       .samples_each = anchor_count < MOST_ANCHORS_AT_FINEST / 2 ? 2 * SAMPLES_EACH : SAMPLES_EACH};
+    Patches patches = {level, .finest_m = FINEST_PATCH_M, .is_small = anchor_count <= MOST_ANCHORS_AT_FINEST};
     for (; anchor_count > MOST_ANCHORS_AT_FINEST; anchor_count /= 2) {
         patches.finest_m = min_f(patches.finest_m * GROWTH_PER_DOUBLING, COARSEST_FINE_PATCH_M);
     }

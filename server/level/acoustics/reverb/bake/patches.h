@@ -37,9 +37,9 @@ typedef struct Patch {
 typedef struct Patches {
     const Level *level;
     float finest_m;
-    float samples_each; // on a whole patch
-    IdMap fine_cubes;   // where the anchors call for patches of each size
-    IdMap cells;        // the first patch of each
+    bool is_small;    // the level, which can then afford more rays
+    IdMap fine_cubes; // where the anchors call for patches of each size
+    IdMap cells;      // the first patch of each
     ARRAY(Patch) found;
 } Patches;
 

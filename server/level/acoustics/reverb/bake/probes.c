@@ -7,7 +7,7 @@
 #include <assert.h>
 
 #define FIRST_SEARCH_M 6.0F
-#define LAST_SEARCH_M 48.0F
+#define LAST_SEARCH_M 96.0F
 #define LEAST_SPACING_M 0.8F
 // Probes above and below are of less use than those on the same floor.
 #define HEIGHT_STRETCH 2.5F
@@ -75,7 +75,9 @@ static void grow_cluster(ReverbDraft *draft, uint32_t seed, bool by_sight, Probe
         uint32_t node = heap_pop(&search->nearest).id;
         tried += draft->probe_of_node[node] == NO_PROBE;
         if (draft->probe_of_node[node] == NO_PROBE &&
-            (!by_sight || sees_a_member(draft, first, graph->nodes[node].at))) {
+            (by_sight ? sees_a_member(draft, first, graph->nodes[node].at)
+                      : !rays_blocked(draft->level->rays, graph->nodes[seed].at, graph->nodes[node].at,
+                                      STOPS_PART_OF_SOUND))) {
             members[draft->probe_count - first] = node;
             add_probe(draft, node);
         }
@@ -129,7 +131,7 @@ static void find_neighbours(ReverbDraft *draft, uint32_t node, ProbeSearch *sear
     for (uint32_t i = 0; ++count < PROBE_NEIGHBOURS; i++) {
         neighbours[count] = i < rest->count ? draft->probe_of_node[rest->items[i]] : NO_PROBE;
     }
-    draft->places[index].spacing_m = clamp_f(spacing_m, LEAST_SPACING_M, anchor_spacing_m(ANCHOR_TIERS - 1));
+    draft->places[index].spacing_m = clamp_f(spacing_m, LEAST_SPACING_M, OPEN_GROUND_SPACING_M);
 }
 
 void reverb_place_probes(ReverbDraft *draft)

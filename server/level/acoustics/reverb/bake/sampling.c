@@ -5,6 +5,8 @@
 
 // Triangles are cut down to this, so that each piece can have the density that its place calls for.
 #define LONGEST_SIDE_M 12.0F
+#define SAMPLES_PER_PATCH 16.0F
+#define SAMPLES_IF_SMALL 40.0F
 #define OFF_SURFACE_M 0.004F
 // A door or a pane may be small, and still be the way in.
 #define DENSER_ON_A_WAY_IN 4.0F
@@ -81,8 +83,8 @@ static void sample_piece(Sampler *sampler, const SubTriangle *piece)
     for (int corner = 0; corner < 3; corner++) {
         size_m = min_f(size_m, patches_size_m(patches, corners[corner]));
     }
-    float area_m2 =
-        square_f(size_m) / patches->samples_each / (sampler->is_door || sampler->is_thin ? DENSER_ON_A_WAY_IN : 1);
+    float area_m2 = square_f(size_m) / (patches->is_small ? SAMPLES_IF_SMALL : SAMPLES_PER_PATCH) /
+                    (sampler->is_door || sampler->is_thin ? DENSER_ON_A_WAY_IN : 1);
     Vec3 area_normal = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
     uint32_t count = (uint32_t)(vec3_length(area_normal) / 2 / area_m2 + random_unit(&sampler->random));
     Vec3 normal = vec3_unit_or(area_normal, vec3(0, 1, 0));

@@ -201,6 +201,30 @@ static void tabulate_cluster(void *context, uint32_t item, uint32_t worker)
     couple_to_doors(draft, &draft->clusters.items[cluster], scratch);
 }
 
+static CouplingArray *couplings_at(const ReverbDraft *draft, uint32_t doorway)
+{
+    return &draft->couplings[draft->probe_of_node[draft->level->acoustic_graph->doorways[doorway].node]];
+}
+
+// The two ways between two doors come from different rays. Sound goes both ways alike, so each gets their mean.
+static void make_doors_reciprocal(const ReverbDraft *draft)
+{
+    for (uint32_t from = 0; from < draft->level->acoustic_graph->counts.doorway_count; from++) {
+        const CouplingArray *outward = couplings_at(draft, from);
+        for (Coupling *there = outward->items; there < END_OF(*outward); there++) {
+            const CouplingArray *homeward = couplings_at(draft, there->doorway);
+            for (Coupling *back = homeward->items; there->doorway > from && back < END_OF(*homeward); back++) {
+                if (back->doorway == from) {
+                    for (int band = 0; band < BAND_COUNT; band++) {
+                        there->reflected_per_m2[band] = back->reflected_per_m2[band] =
+                            sqrtf(there->reflected_per_m2[band] * back->reflected_per_m2[band]);
+                    }
+                }
+            }
+        }
+    }
+}
+
 static void scratch_free(TableScratch *scratch)
 {
     solver_free(&scratch->solver);
@@ -228,6 +252,7 @@ void reverb_tabulate(ReverbDraft *draft)
         workers_run(draft->context->workers, min_u32(batch, draft->cluster_count - tabulating.first_cluster),
                     tabulate_cluster, &tabulating);
     }
+    make_doors_reciprocal(draft);
     for (uint32_t worker = 0; worker < worker_count; worker++) {
         scratch_free(&tabulating.scratch[worker]);
     }

@@ -8,6 +8,7 @@
 
 enum {
     VIEW_RAYS = 256,
+    VIEW_RAYS_IF_SMALL = 512,
     FEWEST_RAYS_ON_AN_OPENING = 2,
 };
 
@@ -18,7 +19,8 @@ typedef struct ViewRay {
 
 typedef struct Viewing {
     ReverbDraft *draft;
-    ViewRay rays[VIEW_RAYS];
+    uint32_t ray_count;
+    ViewRay rays[VIEW_RAYS_IF_SMALL];
     SpatialHash *openings;
     TransferSum sums[WORKERS_MAX];
 } Viewing;
@@ -75,11 +77,11 @@ static Transfers view_from(const Viewing *viewing, uint32_t probe, TransferSum *
 {
     const ReverbDraft *draft = viewing->draft;
     Vec3 at = draft->places[probe].at;
-    Aims aims = aiming_find(draft, viewing->openings, at, (float)FEWEST_RAYS_ON_AN_OPENING / VIEW_RAYS);
+    Aims aims = aiming_find(draft, viewing->openings, at, FEWEST_RAYS_ON_AN_OPENING / (float)viewing->ray_count);
     // Each probe turns the rays its own way, so that their errors average out in a blend.
     Vec3 turn = vec3_turned_about_y(vec3(1, 0, 0), (float)(place_hash(at) % 1024));
     float counted = 0;
-    for (const ViewRay *ray = viewing->rays; ray < viewing->rays + VIEW_RAYS; ray++) {
+    for (const ViewRay *ray = viewing->rays; ray < viewing->rays + viewing->ray_count; ray++) {
         Vec3 along = ray->direction;
         Vec3 direction = vec3(along.x * turn.x - along.z * turn.z, along.y, along.x * turn.z + along.z * turn.x);
         counted += look(draft, at, (ViewRay){direction, ray->weight}, &aims, sum);
@@ -87,7 +89,7 @@ static Transfers view_from(const Viewing *viewing, uint32_t probe, TransferSum *
     for (uint32_t i = 0; i < aims.count * AIMED_RAYS_EACH; i++) {
         uint32_t aim = i / AIMED_RAYS_EACH;
         ViewRay ray = {aiming_direction(aims.openings[aim], at, i % AIMED_RAYS_EACH),
-                       aims.shares[aim] * VIEW_RAYS / AIMED_RAYS_EACH};
+                       aims.shares[aim] * (float)viewing->ray_count / AIMED_RAYS_EACH};
         counted += look(draft, at, ray, NULL, sum);
     }
     return transfer_sum_take(sum, 1 / max_f(counted, 1));
@@ -173,8 +175,9 @@ void reverb_find_views(ReverbDraft *draft)
     Viewing *viewing = NEW(Viewing);
     viewing->draft = draft;
     viewing->openings = aiming_index_openings(draft);
-    for (int i = 0; i < VIEW_RAYS; i++) {
-        float even = 1 - (2 * (float)i + 1) / VIEW_RAYS;
+    viewing->ray_count = draft->patches.is_small ? VIEW_RAYS_IF_SMALL : VIEW_RAYS;
+    for (uint32_t i = 0; i < viewing->ray_count; i++) {
+        float even = 1 - (2 * (float)i + 1) / (float)viewing->ray_count;
         float y = even * lerp_f(square_f(even), 1, HORIZON_SPACING);
         viewing->rays[i] = (ViewRay){vec3_turned_about_y(vec3(sqrtf(1 - y * y), y, 0), GOLDEN_ANGLE_RADIANS * (float)i),
                                      lerp_f(3 * square_f(even), 1, HORIZON_SPACING)};
