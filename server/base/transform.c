@@ -2,8 +2,10 @@
 
 static Vec3 turned_about_y(Vec3 v, float degrees)
 {
-    float sine = sinf(radians_from_degrees(degrees));
-    float cosine = cosf(radians_from_degrees(degrees));
+    // Systems differ in the last bit of sinf(), and a shipped bake is found by the exact bits of its doors.
+    double radians = radians_from_degrees(degrees);
+    float sine = (float)sin(radians);
+    float cosine = (float)cos(radians);
     if (fmodf(degrees, 90) == 0) {
         sine = roundf(sine);
         cosine = roundf(cosine);
