@@ -57,6 +57,8 @@ void tick_hooks_close(TickHooks *hooks)
 void tick_hooks_begin_match(TickHooks *hooks, const LoadedWorld *world, Sim *sim)
 {
     hooks->sim = sim;
+    const EarshotServerDef *def = hooks->options->def;
+    hooks->rebaker = rebaker_create(sim, def->run_jobs ? 1 : def->threads, hooks->options->log);
     hooks->saves_applied = 0;
     hooks->has_told_failure = false;
     if (hooks->recorder) {
@@ -120,6 +122,7 @@ void tick_hooks_before_tick(TickHooks *hooks, Match *match)
     } else if (hooks->latest.account && sim_steps(hooks->sim) == 0) {
         remind_of_save(hooks, &hooks->latest);
     }
+    rebaker_before_tick(hooks->rebaker);
 }
 
 static void count_failure(TickHooks *hooks, const Error *failure)
@@ -148,6 +151,8 @@ void tick_hooks_after_tick(TickHooks *hooks)
 void tick_hooks_end_match(TickHooks *hooks)
 {
     hooks->has_used_path = !hooks->sim || sim_steps(hooks->sim) > 0;
+    rebaker_destroy(hooks->rebaker);
+    hooks->rebaker = NULL;
     Error error;
     if (hooks->recorder && !recorder_close(hooks->recorder, &error)) {
         count_failure(hooks, &error);

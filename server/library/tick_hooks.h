@@ -1,8 +1,10 @@
-// What the server does for a designer beside each match: it records it, and takes up the settings that are saved.
+// What the server does beside each match: it records it, bakes its level again as that changes, and takes up the
+// settings that are saved.
 #pragma once
 
 #include "inspector/inspector.h"
 #include "library/log_sink.h"
+#include "library/rebaker.h"
 #include "library/tuner.h"
 #include "match/match.h"
 #include "recording/recorder.h"
@@ -25,6 +27,7 @@ typedef struct TickHooks {
     Save latest; // its error, or what needs a restart, holds for the next match too
 
     Sim *sim;
+    Rebaker *rebaker;
     Recorder *recorder; // or null
     const char *path;   // of the recording
     uint32_t number;    // in that path; the first has none

@@ -34,6 +34,7 @@ typedef enum BakeLane {
     LANE_INTERIOR, // the acoustics of a part that moves, in its own frame
     LANE_COUNT
 } BakeLane;
+extern const char *const LANE_NAMES[];
 
 #define ON_STRUCT(Type, ...) \
     typedef struct Type {    \

@@ -16,6 +16,8 @@ enum {
     MOST_SPARE_BYTES = 24 << 20,
 };
 
+const char *const LANE_NAMES[] = {"navmesh", "acoustics", "interior", NULL};
+
 typedef struct KeptSnapshot {
     uint64_t key;
     LevelSnapshot *snapshot; // null where it could not be baked

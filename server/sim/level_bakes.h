@@ -19,6 +19,8 @@ bool sim_wants_bake(const Sim *sim, BakeLane lane);
 // The job lasts until it is ended, or the simulation is destroyed. Neither may happen while it runs.
 LevelJob *sim_begin_bake(Sim *sim, BakeLane lane);
 void level_job_run(LevelJob *job, BakeContext context);
+// After a run that was left half way. The job can then only be destroyed with the simulation.
+void level_job_abandon(LevelJob *job);
 // Null where the lane has none.
 LevelJob *sim_bake_job(const Sim *sim, BakeLane lane);
 // False where the bake failed. The level then stays as it was, until what is at rest changes again.

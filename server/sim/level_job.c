@@ -28,6 +28,12 @@ void level_job_destroy(LevelJob *job)
     }
 }
 
+void level_job_abandon(LevelJob *job)
+{
+    snapshot_destroy(job->snapshot);
+    job->snapshot = NULL;
+}
+
 static bool bake(LevelJob *job, BakeContext context)
 {
     LevelSnapshot *snapshot = job->snapshot;
@@ -48,8 +54,7 @@ void level_job_run(LevelJob *job, BakeContext context)
     free_the_old(job);
     job->has_failed = job->snapshot && !bake(job, context);
     if (job->has_failed) {
-        snapshot_destroy(job->snapshot);
-        job->snapshot = NULL;
+        level_job_abandon(job);
     } else if (job->lane == LANE_NAVMESH) {
         job->level.rays = obstacles_rays(job->obstacles);
         job->users.motion = motion_level_create(&job->level, job->worker_count);

@@ -3,6 +3,7 @@
 #include "os/files.h"
 #include "os/memory_stream.h"
 #include "os/process.h"
+#include "os/thread.h"
 #include "os/worker_pool.h"
 
 #include <errno.h>
@@ -36,6 +37,12 @@ void clock_sleep_s(double seconds)
 void workers_yield_core(void)
 {
     sched_yield();
+}
+
+// Linux keeps this for each thread, and those that it starts inherit it.
+void thread_lower_priority(void)
+{
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
 }
 
 // The system's words are clearer than uv_strerror()'s, and it knows more codes.

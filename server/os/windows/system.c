@@ -3,6 +3,7 @@
 #include "os/files.h"
 #include "os/memory_stream.h"
 #include "os/process.h"
+#include "os/thread.h"
 #include "os/worker_pool.h"
 
 #include <io.h>
@@ -28,6 +29,11 @@ void clock_sleep_s(double seconds)
     if (seconds > 0) {
         uv_sleep((unsigned)ceil(seconds * 1000));
     }
+}
+
+void thread_lower_priority(void)
+{
+    SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
 }
 
 void workers_yield_core(void)

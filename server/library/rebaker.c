@@ -1,0 +1,137 @@
+#include "library/rebaker.h"
+
+#include "os/cancellable.h"
+#include "os/clock.h"
+#include "os/thread.h"
+#include "os/worker_pool.h"
+
+// A level that changes now and then is baked at once. One that never stops changing gets this share of one core.
+static const double CORE_SHARES[LANE_COUNT] = {[LANE_NAVMESH] = 0.1, [LANE_ACOUSTICS] = 0.2, [LANE_INTERIOR] = 0.05};
+#define MOST_SAVED_S 30.0
+
+// A game that has simulated the first in less than the second is not being played, and its routes should not be late.
+#define FAST_FORWARD_S 0.3
+#define FAST_FORWARD_WALL_S 0.05
+
+typedef struct LaneThread {
+    LevelJob *job; // or null
+    uv_thread_t thread;
+    uint32_t worker_count;
+    const atomic_bool *is_cancelled;
+    atomic_bool is_done;
+    double begun_s, begun_wall_s;
+    double cpu_s;   // that the job took
+    double saved_s; // of the time in which its share went unused; below 0 it has to wait
+} LaneThread;
+
+struct Rebaker {
+    Sim *sim;
+    LogSink log;
+    double time_s, wall_s; // at the latest tick
+    atomic_bool is_cancelled;
+    LaneThread lanes[LANE_COUNT];
+};
+
+Rebaker *rebaker_create(Sim *sim, uint32_t threads, LogSink log)
+{
+    Rebaker *rebaker = NEW(Rebaker);
+    *rebaker = (Rebaker){sim, log, sim_time_s(sim), .wall_s = clock_steady_s()};
+    for (BakeLane lane = 0; lane < LANE_COUNT; lane++) {
+        rebaker->lanes[lane] = (LaneThread){.worker_count = lane == LANE_ACOUSTICS ? threads : 1,
+                                            .is_cancelled = &rebaker->is_cancelled,
+                                            .saved_s = MOST_SAVED_S};
+    }
+    return rebaker;
+}
+
+void rebaker_destroy(Rebaker *rebaker)
+{
+    if (!rebaker) {
+        return;
+    }
+    atomic_store(&rebaker->is_cancelled, true);
+    for (LaneThread *lane = rebaker->lanes; lane < rebaker->lanes + LANE_COUNT; lane++) {
+        if (lane->job) {
+            uv_thread_join(&lane->thread);
+        }
+    }
+    free(rebaker);
+}
+
+static void run_job(void *job, Workers *workers)
+{
+    level_job_run(job, (BakeContext){.workers = workers});
+}
+
+static void abandon_job(void *job)
+{
+    level_job_abandon(job);
+}
+
+static void bake(void *argument)
+{
+    LaneThread *lane = argument;
+    thread_lower_priority();
+    Workers *workers = workers_create(lane->worker_count);
+    cancellable_run(&(CancellableWork){run_job, abandon_job, lane->job}, workers, lane->is_cancelled);
+    lane->cpu_s = clock_thread_cpu_s() * workers_count(workers);
+    workers_destroy(workers);
+    atomic_store(&lane->is_done, true);
+}
+
+// Where no thread is to be had, the job stays open and is tried again.
+static void start(Rebaker *rebaker, BakeLane which)
+{
+    LaneThread *lane = &rebaker->lanes[which];
+    LevelJob *open = sim_bake_job(rebaker->sim, which);
+    lane->job = open ? open : sim_begin_bake(rebaker->sim, which);
+    lane->begun_s = rebaker->time_s;
+    lane->begun_wall_s = rebaker->wall_s;
+    atomic_store(&lane->is_done, false);
+    if (!thread_start(&lane->thread, bake, lane)) {
+        lane->job = NULL;
+    }
+}
+
+static void finish(Rebaker *rebaker, BakeLane which)
+{
+    LaneThread *lane = &rebaker->lanes[which];
+    uv_thread_join(&lane->thread);
+    lane->job = NULL;
+    lane->saved_s -= lane->cpu_s / CORE_SHARES[which];
+    Error error;
+    if (!sim_end_bake(rebaker->sim, which, &error)) {
+        log_to(rebaker->log, LOG_WARNING, "rebake_failed", NO_FIELDS, "%s; routes stay as they were", error.message);
+        return;
+    }
+    double seconds = clock_steady_s() - lane->begun_wall_s;
+    log_to(rebaker->log, LOG_DEBUG, "rebaked",
+           FIELDS({"what", .text = LANE_NAMES[which]}, {"seconds", .number = seconds}), "baked the %s again in %.2f s",
+           LANE_NAMES[which], seconds);
+}
+
+static bool is_left_behind(const Rebaker *rebaker, const LaneThread *lane)
+{
+    double simulated_s = rebaker->time_s - lane->begun_s;
+    return simulated_s >= FAST_FORWARD_S - 1e-6 &&
+           (rebaker->wall_s - lane->begun_wall_s) * FAST_FORWARD_S < simulated_s * FAST_FORWARD_WALL_S;
+}
+
+void rebaker_before_tick(Rebaker *rebaker)
+{
+    Sim *sim = rebaker->sim;
+    double wall_s = clock_steady_s();
+    double passed_s = fmax(sim_time_s(sim) - rebaker->time_s, wall_s - rebaker->wall_s);
+    rebaker->time_s = sim_time_s(sim);
+    rebaker->wall_s = wall_s;
+    for (BakeLane which = 0; which < LANE_COUNT; which++) {
+        LaneThread *lane = &rebaker->lanes[which];
+        lane->saved_s = fmin(lane->saved_s + passed_s, MOST_SAVED_S);
+        if (lane->job && (atomic_load(&lane->is_done) || is_left_behind(rebaker, lane))) {
+            finish(rebaker, which);
+        }
+        if (!lane->job && lane->saved_s >= 0 && (sim_wants_bake(sim, which) || sim_bake_job(sim, which))) {
+            start(rebaker, which);
+        }
+    }
+}

@@ -1,0 +1,14 @@
+// Bakes a match's level again as it changes, on threads beside the tick, within a share of the processor's time.
+#pragma once
+
+#include "library/log_sink.h"
+#include "sim/level_bakes.h"
+
+typedef struct Rebaker Rebaker;
+
+// A bake uses up to `threads`; 0 is one for each core.
+Rebaker *rebaker_create(Sim *sim, uint32_t threads, LogSink log);
+// Before the simulation is destroyed. What is being baked is given up.
+void rebaker_destroy(Rebaker *rebaker);
+// Swaps in what is ready, and starts what is wanted.
+void rebaker_before_tick(Rebaker *rebaker);
