@@ -13,6 +13,9 @@ void fair_play_correct(Match *match, Session *session, uint32_t why);
 // Takes the player to be where its actor is, which from now on can be seen.
 void fair_play_settle(Match *match, Session *session);
 
+// After each tick, for every player: one whose ride has ended is where that has left it.
+void fair_play_watch_ride(Match *match, Session *session);
+
 // False where the move would take the player too far above its last foothold.
 bool fair_play_may_climb(const Match *match, FairPlayer *fair_play, Vec3 from, Vec3 to);
 // After each tick, for every player: one that hovers near the floor makes steps all the same.

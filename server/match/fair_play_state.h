@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/vec3.h"
+#include "level/live/ride.h"
 #include "match/rate_limiter.h"
 #include "sim/ids.h"
 
@@ -15,6 +16,9 @@ typedef struct FairPlayer {
     bool placed; // by its first pose
     uint32_t teleports;
     Vec3 core; // a point in its body, which may pass through no wall
+    Ride ride;
+    Vec3 posed_at;  // by the latest pose, which on a ride the actor may be ahead of
+    double posed_s; // on the simulation's clock
     Vec3 awake_at;
     double awake_s;   // when it last was
     bool is_silenced; // since then

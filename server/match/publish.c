@@ -42,6 +42,7 @@ static void watch_players(Match *match)
     for (uint32_t i = 0; i < match->sessions.count; i++) {
         if (is_player(match->sessions.items[i])) {
             fair_play_watch_life(match, match->sessions.items[i]);
+            fair_play_watch_ride(match, match->sessions.items[i]);
             fair_play_watch_feet(match, match->sessions.items[i]);
         }
     }

@@ -1,6 +1,7 @@
 // A player, an NPC or a prop, as it truly is.
 #pragma once
 
+#include "level/live/ride.h"
 #include "sim/commands.h"
 #include "sim/world_def.h"
 
@@ -13,6 +14,15 @@ typedef struct Footing {
     float probed_y;
     double probed_s;
 } Footing;
+
+// What carrying.c has made of it. All zeroes is on nothing that moves.
+typedef struct Riding {
+    Ride ride;
+    bool is_moved_along; // by the simulation; the ride then has only its carrier
+    Vec3 velocity;       // the carrier's share of the actor's
+    Vec3 given_at;       // by the latest pose
+    double given_s;
+} Riding;
 
 typedef struct Actor {
     ActorId id; // NO_ACTOR in an empty slot
@@ -47,6 +57,7 @@ typedef struct Actor {
     float stride_m;     // the same, but never carried over
     double stepped_s;   // when that step was
     Footing footing;
+    Riding riding;
     bool derives_steps, reports_steps;
     int32_t surface;    // that the game supplies, or NO_NAME
     float given_light;  // that the game supplies, or below 0
@@ -56,6 +67,12 @@ typedef struct Actor {
     Posture posture;
     char name[ACTOR_NAME_SIZE];
 } Actor;
+
+// Without that of what carries it.
+static inline Vec3 actor_own_velocity(const Actor *actor)
+{
+    return vec3_sub(actor->velocity, actor->riding.velocity);
+}
 
 // As it now stands, crouches or lies.
 float actor_height_m(const Actor *actor);

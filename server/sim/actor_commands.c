@@ -1,4 +1,5 @@
 // The commands that move an actor or change what it is.
+#include "sim/carrying.h"
 #include "sim/npcs/npcs.h"
 #include "sim/parts.h"
 
@@ -26,6 +27,7 @@ bool apply_teleport(Sim *sim, const TeleportCommand *command, Error *error)
 {
     (void)error;
     Actor *actor = actor_get(sim, command->who);
+    carrying_alight(sim, actor);
     actor_move(sim, actor, command->to, command->facing, actor->gait);
     actor->stepped_from = actor->at;
     actor->footing = (Footing){0};

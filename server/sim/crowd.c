@@ -26,7 +26,7 @@ static int lowest_group(Groups groups)
 
 bool crowd_prop_is_stirring(const Actor *prop)
 {
-    return prop->prop->distraction && vec3_length_squared(prop->velocity) >= square_f(STIRRING_M_PER_S);
+    return prop->prop->distraction && vec3_length_squared(actor_own_velocity(prop)) >= square_f(STIRRING_M_PER_S);
 }
 
 static Groups group_of(const Actor *actor)

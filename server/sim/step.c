@@ -1,4 +1,5 @@
 // What a simulation is made of, and what happens in a tick.
+#include "sim/carrying.h"
 #include "sim/crowd.h"
 #include "sim/environment/lighting.h"
 #include "sim/environment/zones.h"
@@ -41,9 +42,9 @@ static const SimPart *const PARTS[] = {
 
 static const struct {
     const char *name;
-    void (*steps[3])(Sim *sim);
+    void (*steps[4])(Sim *sim);
 } PHASES[SIM_PHASE_COUNT] = {
-    [PHASE_BODIES]   = {"bodies",   {actor_wake_all, footsteps_step, props_step}}, // movement and contacts become sounds
+    [PHASE_BODIES]   = {"bodies",   {actor_wake_all, carrying_step, footsteps_step, props_step}}, // movement and contacts become sounds
     [PHASE_CROWD]    = {"crowd",    {npcs_bark, crowd_step}},   // barks are voiced; who is where
     [PHASE_LIGHTING] = {"lighting", {lighting_step}},           // lamps follow their actors
     [PHASE_CARRYING] = {"carrying", {dispatch_step}},           // each sound reaches NPCs and players alike

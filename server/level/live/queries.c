@@ -1,4 +1,5 @@
 // Rays against what is there now. No result depends on the order in which the tree offers things.
+#include "level/live/ride.h"
 #include "level/live/state.h"
 
 enum {
@@ -19,7 +20,7 @@ typedef struct Cast {
     unsigned stops, kinds;
     FromInside from_inside;
     bool baked_only, any_will_do;
-    const LivePiece *ignored; // with its doors
+    OccupantHandle only, ignored; // a piece with its doors, or none
 
     const Occupant *nearest;
     float share;
@@ -67,7 +68,9 @@ static bool keep_nearest(void *context, void *item)
     const Occupant *occupant = item;
     OccupantKind kind = occupant_kind(occupant);
     const LivePiece *live = kind == OCCUPANT_DOOR ? ((const LiveDoor *)item)->owner : item;
-    if (!(kind & cast->kinds) || (live && (live == cast->ignored || (cast->baked_only && !live->is_baked)))) {
+    OccupantHandle piece = live ? live->occupant.handle : 0;
+    if (!(kind & cast->kinds) || (cast->only && piece != cast->only) ||
+        (live && (piece == cast->ignored || (cast->baked_only && !live->is_baked)))) {
         return true;
     }
     Span inside = {1, 1};
@@ -174,7 +177,7 @@ bool obstacles_blocked(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned 
 
 static bool first_hit(const Obstacles *obstacles, Cast cast, RayHit *hit)
 {
-    bool hits_mesh = rays_first_hit(obstacles->mesh_rays, cast.from, cast.to, cast.stops, hit);
+    bool hits_mesh = !cast.only && rays_first_hit(obstacles->mesh_rays, cast.from, cast.to, cast.stops, hit);
     cast.to = hits_mesh ? hit->at : cast.to;
     return first_occupant(obstacles, &cast, hit, NULL) <= 1 || hits_mesh;
 }
@@ -188,9 +191,12 @@ bool obstacles_first_hit(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigne
     return found;
 }
 
-bool queries_hit_other(const Obstacles *obstacles, const LivePiece *piece, Vec3 from, Vec3 to, RayHit *hit)
+bool ride_first_hit(const Obstacles *obstacles, Barriers barriers, Vec3 from, Vec3 to, RayHit *hit)
 {
-    return first_hit(obstacles, (Cast){from, to, STOPS_BODIES, ALL_KINDS, INSIDE_PASSES, .ignored = piece}, hit);
+    Cast cast = {from, to, STOPS_BODIES, barriers.is_let_out ? SOLID_KINDS : ALL_KINDS,
+                 .from_inside = barriers.is_let_out ? INSIDE_PASSES : INSIDE_STOPS_AT_ONCE};
+    *(barriers.of_carrier ? &cast.only : &cast.ignored) = barriers.carrier;
+    return first_hit(obstacles, cast, hit);
 }
 
 bool obstacles_first_face(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned stops, RayFace *face)

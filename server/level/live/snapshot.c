@@ -101,6 +101,8 @@ bool snapshot_build(LevelSnapshot *snapshot, Error *error)
     LevelDef *def = &snapshot->def;
     mesh_append(&def->mesh, &snapshot->own.mesh, NULL);
     def->doors = snapshot->own.doors;
+    def->links = snapshot->own.links;
+    def->areas = snapshot->own.areas;
     Piece *chosen = NEW_ARRAY(Piece, snapshot->pieces.count);
     if (level_add_pieces(def, chosen, choose_pieces(snapshot, chosen), &snapshot->arena, error)) {
         snapshot->level.rays =

@@ -118,5 +118,3 @@ void queries_create_rays(Obstacles *obstacles);
 typedef void OccupantVisitor(void *context, const Occupant *occupant, Span inside);
 void queries_along(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned kinds, OccupantVisitor *visit,
                    void *context);
-// What stops a body, other than the piece and its doors.
-bool queries_hit_other(const Obstacles *obstacles, const LivePiece *piece, Vec3 from, Vec3 to, RayHit *hit);

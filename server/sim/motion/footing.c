@@ -109,27 +109,14 @@ static bool routine_is_aboard(const RoutineState *routine_state, const Carriage 
     return aboard;
 }
 
-static Vec3 carried_point(const Carriage *carriage, Vec3 at)
-{
-    return transform_point(&carriage->to, transform_point_back(&carriage->from, at));
-}
-
 static Vec3 carried_direction(const Carriage *carriage, Vec3 direction)
 {
     return transform_direction(&carriage->to, transform_direction_back(&carriage->from, direction));
 }
 
-// People stay upright on a deck that rolls.
-static Vec3 carried_facing(const Carriage *carriage, Vec3 facing)
-{
-    Vec3 level = vec3_flat(facing);
-    Vec3 turned = vec3_unit_or(vec3_flat(carried_direction(carriage, level)), level);
-    return vec3_raised(vec3_scale(turned, vec3_length(level)), facing.y);
-}
-
 static Pose carried_pose(const Carriage *carriage, Pose pose)
 {
-    return (Pose){carried_point(carriage, pose.at), carried_facing(carriage, pose.facing)};
+    return (Pose){carriage_point(carriage, pose.at), carriage_facing(carriage, pose.facing)};
 }
 
 static void carry_routine(Walker *walker, const Carriage *carriage)
@@ -137,15 +124,15 @@ static void carry_routine(Walker *walker, const Carriage *carriage)
     RoutineState *routine_state = &walker->routine_state;
     Transform *frame = &routine_state->frame;
     routine_state->post = carried_pose(carriage, routine_state->post);
-    frame->at = carried_point(carriage, frame->at);
+    frame->at = carriage_point(carriage, frame->at);
     for (int axis = 0; axis < 3; axis++) {
         frame->axes[axis] = vec3_unit_or(carried_direction(carriage, frame->axes[axis]), frame->axes[axis]);
     }
     if (is_routine(walker->intent.activity)) {
-        walker->trip.goal = carried_point(carriage, walker->trip.goal);
-        walker->intent.to = carried_point(carriage, walker->intent.to);
-        walker->intent.facing = carried_facing(carriage, walker->intent.facing);
-        walker->reaction.gaze = carried_facing(carriage, walker->reaction.gaze);
+        walker->trip.goal = carriage_point(carriage, walker->trip.goal);
+        walker->intent.to = carriage_point(carriage, walker->intent.to);
+        walker->intent.facing = carriage_facing(carriage, walker->intent.facing);
+        walker->reaction.gaze = carriage_facing(carriage, walker->reaction.gaze);
     }
 }
 
@@ -163,9 +150,9 @@ void footing_carry(Walker *walker, const Carriage *carriage)
         walker->trip.needs_plan = true;
     }
     Detour *detour = &walker->detour;
-    detour->target = carried_point(carriage, detour->target);
-    detour->edge = carried_point(carriage, detour->edge);
-    detour->into = carried_facing(carriage, detour->into);
-    detour->course = carried_facing(carriage, detour->course);
+    detour->target = carriage_point(carriage, detour->target);
+    detour->edge = carriage_point(carriage, detour->edge);
+    detour->into = carriage_facing(carriage, detour->into);
+    detour->course = carriage_facing(carriage, detour->course);
     walker->lane = (Lane){0};
 }

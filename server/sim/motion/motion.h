@@ -7,7 +7,7 @@
 //         DoorRequests requests = motion_end_tick(motion);
 #pragma once
 
-#include "level/obstacles.h"
+#include "level/live/ride.h"
 #include "mind/mind.h"
 #include "motion/intent.h"
 #include "motion/settings.h"
@@ -64,13 +64,7 @@ void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose);
 // The same between ticks, but its post stays where it was.
 void motion_displace(Motion *motion, uint32_t npc, Pose pose);
 
-// What an NPC stands on has moved.
-typedef struct Carriage {
-    Transform from, to;
-    Box box; // round it, before the move
-} Carriage;
-
-// Between ticks. Its post or its patrol goes along too, if all of that is aboard.
+// Between ticks, when what it stands on has moved. Its post or its patrol goes along too, if all of that is aboard.
 void motion_carry(Motion *motion, uint32_t npc, const Carriage *carriage);
 
 Pose motion_pose(const Motion *motion, uint32_t npc);

@@ -131,12 +131,11 @@ void npcs_displace(Sim *sim, Actor *npc)
     take_snapped_place(sim, npc);
 }
 
-void npcs_carry(Sim *sim, Actor *npc, const Carriage *carriage)
+Pose npcs_carry(Sim *sim, const Actor *npc, const Carriage *carriage)
 {
     follow_the_game(sim, npc, 0);
     motion_carry(sim->npcs->motion, actor_index(npc->id), carriage);
-    take_snapped_place(sim, npc);
-    npc->facing = motion_pose(sim->npcs->motion, actor_index(npc->id)).facing;
+    return motion_pose(sim->npcs->motion, actor_index(npc->id));
 }
 
 MotionLevel *npcs_swap_level(Sim *sim, MotionLevel *next)

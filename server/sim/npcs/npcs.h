@@ -16,5 +16,5 @@ int32_t npcs_routine_of(const Sim *sim, const Actor *npc);
 void npcs_displace(Sim *sim, Actor *npc);
 // Between ticks. As motion_swap_level().
 MotionLevel *npcs_swap_level(Sim *sim, MotionLevel *next);
-// Between ticks. Moves the NPC with what it stands on, which makes no footsteps.
-void npcs_carry(Sim *sim, Actor *npc, const Carriage *carriage);
+// Between ticks. Moves the NPC with what it stands on, and returns the pose for its actor.
+Pose npcs_carry(Sim *sim, const Actor *npc, const Carriage *carriage);

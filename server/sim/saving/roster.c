@@ -165,6 +165,29 @@ static void relist(Sim *sim, const IdArray *slots)
 
 // ---- Actors ----
 
+static void archive_ride(Archive *archive, void *ride)
+{
+    typedef Ride Self;
+    static const SavedField ROWS[] = {
+        SAVED(carrier, AS_BITS),       SAVED(local, AS_POINT),      SAVED(settled, AS_POINT),
+        SAVED(lag_s, AS_FLOAT(-1, 2)), SAVED(carried_m, AS_NUMBER),
+    };
+    ARCHIVE_FIELDS(archive, ROWS, ride);
+}
+
+static void archive_riding(Archive *archive, void *riding)
+{
+    typedef Riding Self;
+    static const SavedField ROWS[] = {
+        SAVED(ride, AS_GROUP(archive_ride)),
+        SAVED(is_moved_along, AS_FLAG),
+        SAVED(velocity, AS_VELOCITY),
+        SAVED(given_at, AS_FLOAT(-WORLD_LIMIT_M, WORLD_LIMIT_M)),
+        SAVED(given_s, AS_PAST),
+    };
+    ARCHIVE_FIELDS(archive, ROWS, riding);
+}
+
 static void archive_footing(Archive *archive, void *footing)
 {
     typedef Footing Self;
@@ -220,6 +243,7 @@ static void archive_actor(Sim *sim, Actor *actor, Archive *archive)
         SAVED(stride_m, AS_NUMBER),
         SAVED(stepped_s, AS_PAST),
         SAVED(footing, AS_GROUP(archive_footing)),
+        SAVED(riding, AS_GROUP(archive_riding)),
         SAVED(derives_steps, AS_FLAG),
         SAVED(reports_steps, AS_FLAG),
         SAVED(surface, AS_NAME("materials")),

@@ -91,7 +91,7 @@ static bool walks_beyond_the_level(const Sim *sim, const Actor *actor)
 static FootContact find_support(const Sim *sim, const Actor *actor, float rise_m_per_s)
 {
     bool keeps_level = fabsf(rise_m_per_s) < LEVEL_M_PER_S;
-    bool is_walkable = fabsf(rise_m_per_s) < vec3_length(vec3_flat(actor->velocity));
+    bool is_walkable = fabsf(rise_m_per_s) < vec3_length(vec3_flat(actor_own_velocity(actor)));
     FootContact hold = {.support = SUPPORT_NONE};
     if ((keeps_level || is_walkable) && find_floor(sim, actor, keeps_level ? UNMODELLED_M : HIGHEST_STEP_M, &hold)) {
         return hold;
@@ -127,13 +127,13 @@ static FootContact come_down(const Sim *sim, Actor *actor, FootContact floor)
 {
     const Footing *footing = &actor->footing;
     float drop_m = footing->top_y - (floor.at.y - ANKLE_M);
-    bool climbed_down = footing->is_held && actor->velocity.y > -FASTEST_DESCENT_M_PER_S;
+    bool climbed_down = footing->is_held && actor_own_velocity(actor).y > -FASTEST_DESCENT_M_PER_S;
     if (footing->is_off_floor && drop_m > HIGHEST_STEP_M && !climbed_down) {
         floor.support = SUPPORT_LANDING;
         // A parachute is slower than a free fall, and poses that arrive in a burst only seem faster.
         float free_m_per_s = sqrtf(2 * GRAVITY_M_PER_S2 * drop_m);
         bool fell_unseen = footing->probed_s == sim->now_s;
-        floor.fall_m_per_s = fell_unseen ? free_m_per_s : clamp_f(-actor->velocity.y, 0, free_m_per_s);
+        floor.fall_m_per_s = fell_unseen ? free_m_per_s : clamp_f(-actor_own_velocity(actor).y, 0, free_m_per_s);
     }
     actor->footing = (Footing){.probed_y = actor->at.y};
     return floor;

@@ -51,7 +51,7 @@ static float body_gain_db(const WorldDef *world, const BodySettings *body)
 float footsteps_level_db(const Sim *sim, const Actor *actor, int32_t surface)
 {
     const WorldDef *world = sim->world;
-    Gait gait = gait_at_speed(actor, vec3_length(vec3_flat(actor->velocity)));
+    Gait gait = gait_at_speed(actor, vec3_length(vec3_flat(actor_own_velocity(actor))));
     return world->sounds.items[SOUND_FOOTSTEP].level_db + body_gain_db(world, &actor->traits->body) +
            surface_gain_db(world, actor, gait, &(FootContact){SUPPORT_FLOOR, .surface = surface});
 }
@@ -93,7 +93,7 @@ static void stride(Sim *sim, Actor *actor, Vec3 moved)
     static const float STRIDE_SHARES[] = {[GAIT_WALK] = 1, [GAIT_RUN] = 1.8F, [GAIT_CROUCH] = 0.75F};
     float level_m = vec3_length(vec3_flat(moved));
     // The smoothed speed lags when one slows down, and the tick's own leaps when poses arrive in a burst.
-    float speed_m_per_s = min_f(vec3_length(vec3_flat(actor->velocity)), level_m / sim->tick_s);
+    float speed_m_per_s = min_f(vec3_length(vec3_flat(actor_own_velocity(actor))), level_m / sim->tick_s);
     float stride_m = actor->traits->body.stride_m * STRIDE_SHARES[gait_at_speed(actor, speed_m_per_s)];
     actor->stride_share += (actor->footing.is_off_floor ? vec3_length(moved) : level_m) / stride_m;
     actor->stride_m += level_m;
@@ -111,10 +111,9 @@ static void follow_movement(Sim *sim, Actor *actor)
     Vec3 moved = vec3_sub(actor->at, actor->stepped_from);
     float moved_m = vec3_length(moved);
     Vec3 velocity = vec3_scale(moved, 1 / max_f(sim->tick_s, moved_m / FASTEST_M_PER_S));
-    actor->velocity = vec3_lerp(actor->velocity, velocity, sim->tick_s / (SMOOTHING_S + sim->tick_s / 2));
-    if (moved_m == 0 && vec3_length_squared(actor->velocity) < square_f(0.02F)) {
-        actor->velocity = vec3(0, 0, 0);
-    }
+    velocity = vec3_lerp(actor_own_velocity(actor), velocity, sim->tick_s / (SMOOTHING_S + sim->tick_s / 2));
+    bool is_still = moved_m == 0 && vec3_length_squared(velocity) < square_f(0.02F);
+    actor->velocity = is_still ? actor->riding.velocity : vec3_add(velocity, actor->riding.velocity);
     actor->stepped_from = actor->at;
     if (moved_m > 0 && actor->derives_steps && actor->life == LIFE_AWAKE) {
         stride(sim, actor, moved);
@@ -143,8 +142,8 @@ bool apply_footstep(Sim *sim, const FootstepCommand *command, Error *error)
     }
     actor->stride_share = 0;
     actor->reports_steps = true;
-    make_step(sim, actor, vec3_length(vec3_flat(actor->velocity)), footing_nearest(sim, actor), command->surface,
-              command->game_id);
+    make_step(sim, actor, vec3_length(vec3_flat(actor_own_velocity(actor))), footing_nearest(sim, actor),
+              command->surface, command->game_id);
     return true;
 }
 

@@ -45,7 +45,7 @@ static Zoning zone_reception(const Listening *listening, const Reception *recept
 
 static bool could_be_step_of(const Sim *sim, const Sound *step, const Actor *walker, float within_m)
 {
-    return walker->traits && vec3_length(walker->velocity) >= WALKING_M_PER_S &&
+    return walker->traits && vec3_length(actor_own_velocity(walker)) >= WALKING_M_PER_S &&
            vec3_distance(walker->at, step->at) <= within_m &&
            step->level_db <= footsteps_level_db(sim, walker, step->surface) + LIKE_STEPS_DB;
 }
