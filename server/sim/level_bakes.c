@@ -234,8 +234,10 @@ static void keep_snapshot(BakeLanes *bakes, LevelJob *job)
     Lane *lane = &bakes->lanes[job->lane];
     KeptSnapshot *kept = find_kept(lane, job->key);
     KeptSnapshot latest = kept ? take_kept(lane, kept) : (KeptSnapshot){job->key, .serial = ++bakes->serial};
-    latest.snapshot = job->snapshot ? job->snapshot : latest.snapshot;
-    job->snapshot = NULL;
+    if (job->snapshot && !job->has_failed) {
+        latest.snapshot = job->snapshot;
+        job->snapshot = NULL;
+    }
     if (job->key != FIRST_LEVEL) {
         ARRAY_PUSH(&lane->kept, latest);
     }

@@ -54,8 +54,9 @@ void level_job_run(LevelJob *job, BakeContext context)
     free_the_old(job);
     job->has_failed = job->snapshot && !bake(job, context);
     if (job->has_failed) {
-        level_job_abandon(job);
-    } else if (job->lane == LANE_NAVMESH) {
+        return;
+    }
+    if (job->lane == LANE_NAVMESH) {
         job->level.rays = obstacles_rays(job->obstacles);
         job->users.motion = motion_level_create(&job->level, job->worker_count);
     } else if (job->lane == LANE_ACOUSTICS) {
