@@ -12,6 +12,7 @@
 
 enum {
     HOST_MAX_LENGTH = 253,
+    IN_PROCESS_LEAD_TICKS = 2, // by which our idea of its clock may run ahead of what such a server last said
 };
 
 static Join join_for(const EarshotOptions *options)
@@ -231,6 +232,11 @@ void client_pass_time(EarshotClient *client, double now_s)
         client->heard_s = now_s;
     }
     client->now_s = now_s;
+    if (client->transport.is_in_process) { // nothing from there is late: the game has paused the server, or slowed it
+        ReplicatedState *replicated = &client->replicated;
+        double latest_s = replicated->server_s + IN_PROCESS_LEAD_TICKS * replicated->tick_s;
+        replicated->clock_lead_s = fmax(replicated->clock_lead_s, now_s - latest_s);
+    }
 }
 
 // After the whole update, since whom a player may know about travels apart from the events.

@@ -150,9 +150,6 @@ static EarshotStatus learn_time(EarshotClient *client, const EarshotTick *tick)
     replicated->server_ms = tick->time_ms;
     double lead_s = client->now_s - replicated->server_s;
     replicated->clock_lead_s = replicated->has_clock ? fmin(replicated->clock_lead_s, lead_s) : lead_s;
-    if (client->transport.is_in_process) { // it is not late: the game has paused the server, or slowed it
-        replicated->clock_lead_s = fmax(replicated->clock_lead_s, lead_s - replicated->tick_s);
-    }
     replicated->has_clock = true;
     bool wanted = is_news && !client->relayed.has_begun && client->options.wants & EARSHOT_WANT_TICKS &&
                   client->events.count < CROWDED_QUEUE;

@@ -208,6 +208,8 @@ def method(api: Api, function: Function) -> list[str]:
     result, call = type_of(api, function.result), f"Native.{function.name}({', '.join(arguments)})"
     if result == "byte*":
         result, call = "string", f"Utf8.Read({call})"
+    if function.in_server and not owner_of(api, function):
+        statements.insert(0, "Native.LoadSdk();")
     if "&said" in arguments:
         call = f"Native.Explained({call}, &said, out reason)"
     static, call = ("", f"Finish({call})") if owner_of(api, function) else ("static ", call)

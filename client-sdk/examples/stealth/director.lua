@@ -9,12 +9,10 @@ local map = require("map")
 local Director = {}
 Director.__index = Director
 
----@param port integer
+---@param venue Venue
 ---@return Director
-function Director.new(port)
-    local host = assert(earshot.create {role = earshot.ROLE_HOST, name = "director"})
-    assert(host:connect("127.0.0.1", port))
-    return setmetatable({host = host}, Director)
+function Director.new(venue)
+    return setmetatable({host = venue:join {role = earshot.ROLE_HOST, name = "director"}}, Director)
 end
 
 function Director:update()

@@ -3,6 +3,7 @@ local Director = require("director")
 local Mixer = require("sound.mixer")
 local Round = require("round")
 local Thief = require("thief")
+local Venue = require("venue")
 local earshot = require("earshot")
 local level = require("level")
 local map = require("map")
@@ -23,6 +24,7 @@ local map = require("map")
 ---@field [string] any
 
 ---@class Game
+---@field venue Venue
 ---@field client earshot.Client
 ---@field director Director
 ---@field mixer Mixer
@@ -31,6 +33,7 @@ local map = require("map")
 ---@field guards table<integer, Guard>
 ---@field effects Effect[]
 ---@field trouble string? why the game cannot be played just now
+---@field paused love.Source[]? while the game is: the sounds that were playing
 ---@field private needs_reset boolean
 local Game = {}
 Game.__index = Game
@@ -40,12 +43,13 @@ local DOOR_REACH_M, DOOR_SWING_PER_S = 1.8, 6
 local THROW_M, THROW_M_PER_S = 11, 13
 local SMASH_HEIGHT_M = 1.7 -- over the crates, so that a guard goes to the place and not to the corner that hides it
 
----@param port integer
+---@param port integer? of a dedicated server; without one the game plays solo
 ---@return Game
 function Game.new(port)
-    local client = assert(earshot.create {name = "thief"})
-    assert(client:connect("127.0.0.1", port))
-    local game = setmetatable({client = client, director = Director.new(port), mixer = Mixer.new(client)}, Game)
+    local venue = Venue.new(port)
+    local client = venue:join {name = "thief"}
+    local game = {venue = venue, client = client, director = Director.new(venue), mixer = Mixer.new(client)}
+    setmetatable(game, Game)
     game:restart()
     return game
 end
@@ -59,6 +63,17 @@ end
 function Game:quit()
     self.client:destroy()
     self.director.host:destroy()
+    self.venue:close()
+end
+
+---Only a match of one's own can be paused.
+function Game:toggle_pause()
+    if self.paused then
+        love.audio.play(self.paused)
+        self.paused = nil
+    elseif self.venue.server then
+        self.paused = love.audio.pause()
+    end
 end
 
 ---@private
@@ -143,6 +158,10 @@ end
 ---@param controls Controls
 ---@param elapsed_s number
 function Game:update(controls, elapsed_s)
+    if self.paused then
+        return -- nothing happens in the server between its steps
+    end
+    local venue_trouble = self.venue:step(elapsed_s)
     self.director:update()
     self.client:update(earshot.clock_s())
     for event in self.client:events() do
@@ -152,7 +171,8 @@ function Game:update(controls, elapsed_s)
 
     local connection = assert(self.client:get_connection())
     if connection.state ~= earshot.CONNECTED then
-        self.trouble = connection.reason == earshot.OK and "connecting" or earshot.text(connection.explanation)
+        self.trouble = venue_trouble
+            or connection.reason == earshot.OK and "connecting" or earshot.text(connection.explanation)
         return
     end
     self.trouble = nil

@@ -1,5 +1,5 @@
--- A small stealth game whose guards and mix come from an Earshot server. ./play starts both.
--- Usage: love FOLDER LIBRARY PORT
+-- A small stealth game whose guards and mix come from Earshot. ./play builds and starts it.
+-- Usage: love FOLDER LIBRARY [PORT]
 package.path = love.filesystem.getSource() .. "/../../bindings/lua/?.lua;" .. package.path
 local Game = require("game")
 local earshot = require("earshot")
@@ -11,9 +11,9 @@ local game ---@type Game
 
 ---@param arguments string[]
 function love.load(arguments)
-    local port = assert(tonumber(arguments[2]), "start the game with ./play, or give it a library and a port")
-    earshot.load(arguments[1])
-    game = Game.new(math.floor(port))
+    earshot.load(assert(arguments[1], "start the game with ./play, or give it the path of libearshot"))
+    local port = arguments[2] and assert(tonumber(arguments[2]), "the port is no number")
+    game = Game.new(port and math.floor(port))
     picture.fit(love.graphics.getDimensions())
 end
 
@@ -40,17 +40,21 @@ function love.draw()
 end
 
 function love.keypressed(_, scancode)
-    if scancode == "e" then
-        game:use_door()
-    elseif scancode == "r" then
-        game:restart()
-    elseif scancode == "escape" then
+    if scancode == "escape" then
         love.event.quit()
+    elseif scancode == "p" then
+        game:toggle_pause()
+    elseif scancode == "e" and not game.paused then
+        game:use_door()
+    elseif scancode == "r" and not game.paused then
+        game:restart()
     end
 end
 
 function love.mousepressed(x, y)
-    game:throw_at(picture.to_level(x, y))
+    if not game.paused then
+        game:throw_at(picture.to_level(x, y))
+    end
 end
 
 function love.resize(width, height)

@@ -1,4 +1,4 @@
-// The whole of Earshot inside a game: a room from triangles, a guard who hears a shot, and no socket.
+// The whole of Earshot inside a game: a room from triangles, a guard who hears a shot, a save, and no socket.
 #include <earshot/server.h>
 
 #include <stdio.h>
@@ -24,7 +24,7 @@ static void check(EarshotStatus status, const EarshotReason *reason)
 static EarshotEvent play_until(EarshotServer *server, EarshotClient *client, uint32_t type)
 {
     EarshotEvent event;
-    for (int frame = 0; frame < 60 * 60; frame++) {
+    for (int frame = 0; frame < 600 * 60; frame++) {
         while (earshot_poll(client, &event) == EARSHOT_OK) {
             if (event.type == type) {
                 return event;
@@ -55,10 +55,17 @@ int main(void)
     play_until(server, game, EARSHOT_EVENT_CONNECTED);
 
     check(earshot_spawn(game, &(EarshotSpawn){.size = sizeof(EarshotSpawn), .actor = 1, .at = {10, 0, 10}}), NULL);
-    EarshotNoise shot = {.size = sizeof shot, .actor = 1};
-    shot.kind = earshot_find_name(game, EARSHOT_SOUND_KINDS, "gunshot");
-    check(earshot_noise(game, &shot), NULL);
+    check(earshot_shot(game, &(EarshotShot){.size = sizeof(EarshotShot), .actor = 1}), NULL);
     printf("the guard's alert level rose to %u\n", play_until(server, game, EARSHOT_EVENT_ALERT).as.alert.level);
+
+    static uint8_t saved[1 << 16];
+    uint32_t length;
+    check(earshot_server_save(server, saved, sizeof saved, &length, &why), &why);
+    check(earshot_server_load(server, saved, length, &why), &why);
+    play_until(server, game, EARSHOT_EVENT_CONNECTED);
+    check(earshot_remove(game, 1), NULL); // the game's own ids still hold
+    printf("after a save of %u bytes and a load, it fell to %u\n", length,
+           play_until(server, game, EARSHOT_EVENT_ALERT).as.alert.level);
 
     earshot_destroy(game);
     earshot_server_destroy(server);

@@ -20,6 +20,7 @@ internal static class Program
         ushort port = ushort.Parse(arguments[1], CultureInfo.InvariantCulture);
         Action<ushort>[] tests =
         {
+            _ => ServerTests.AHostAndACarriedGuestPlaySaveAndAsk(), // first, while no library is loaded
             ClientTests.APlayerGetsAReactionAndAHint,
             ClientTests.TheLogHookIsCalledAndMayThrow,
             ClientTests.ATokenReachesTheServer,

@@ -15,5 +15,5 @@ compile -target:library -out:"$out/Earshot.Sdk.dll" -unsafe -define:UNITY_5_3_OR
 # Without -unsafe, which a game must not need.
 compile -out:"$out/Tests.exe" -r:Earshot.Sdk.dll,UnityEngine.dll \
   "$here"/*.cs "$here/unity/SampleTest.cs" "$package"/Samples~/*/*.cs
-cp "$(dirname "$1")"/libearshot{,-server}.so{,.0} "$out"
+cp "$(dirname "$1")"/libearshot{,-server}.so "$out"
 env -u LD_LIBRARY_PATH mono "$out/Tests.exe" "${@:2}"

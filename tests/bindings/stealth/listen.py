@@ -14,7 +14,6 @@ import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-START = HERE.parents[2] / "client-sdk/examples/stealth/start"
 RATE_HZ = 44100
 SETTINGS = f"""
 drivers = wave
@@ -35,7 +34,8 @@ def play(build):
         settings.write_text(SETTINGS % recording)
         variables = {"ALSOFT_CONF": settings, "ALSOFT_DRIVERS": "wave", "SDL_VIDEODRIVER": "x11",
                      "STEALTH_SCRIPT": HERE / "script.lua"}
-        subprocess.run(["timeout", "280", "xvfb-run", "-a", "-s", "-screen 0 1280x720x24", START, build, HERE],
+        game = ["love", HERE, Path(build, "lib/libearshot.so").resolve()]
+        subprocess.run(["timeout", "280", "xvfb-run", "-a", "-s", "-screen 0 1280x720x24", *game],
                        env=os.environ | variables, check=True)
         wav = recording.read_bytes()
     return wav[wav.index(b"data") + 8:]

@@ -78,6 +78,18 @@ local function a_bottle_draws_a_guard_who_is_heard()
     end)
 end
 
+local function a_pause_stops_the_guards()
+    local function tick() return game.venue.server:get_info().tick end
+    local paused_at, until_s = tick(), love.timer.getTime() + 0.5
+    hands.press("p")
+    assert(love.audio.getActiveSourceCount() > 0 and not game.paused[1]:isPlaying())
+    hands.wait_for("a while", function() return love.timer.getTime() > until_s end)
+    assert(tick() == paused_at)
+    hands.press("p")
+    hands.wait_for("the match to go on", function() return tick() > paused_at + 3 end)
+    assert(not game.trouble)
+end
+
 local function the_picture_shows_the_thief()
     local x, y = hud.LEVEL_X + game.thief.x * hud.PER_M, hud.LEVEL_Y + game.thief.z * hud.PER_M
     local red, green, blue = hands.screenshot():getPixel(x, y)
@@ -116,5 +128,6 @@ game.mixer.start = start
 
 a_door_opens_and_a_restart_shuts_it()
 a_bottle_draws_a_guard_who_is_heard()
+a_pause_stops_the_guards()
 the_picture_shows_the_thief()
 a_round_can_be_won_and_lost()

@@ -14,6 +14,7 @@ namespace Earshot
         public EarshotLevel(string path = null, string settings = null, EarshotLevelDef def = default,
             string cacheFolder = null, string importer = null)
         {
+            Native.LoadSdk();
             using (Utf8 pathUtf8 = new Utf8(path), settingsUtf8 = new Utf8(settings),
                 cacheFolderUtf8 = new Utf8(cacheFolder), importerUtf8 = new Utf8(importer))
             {

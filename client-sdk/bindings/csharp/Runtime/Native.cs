@@ -10,6 +10,9 @@ namespace Earshot
 
         static Native() => NativeSearch.AddBaseDirectory();
 
+        // The server library needs the SDK, which the system finds by itself only under its versioned name.
+        internal static void LoadSdk() => earshot_clock_s();
+
         // Null after a success, which so makes no garbage.
         internal static EarshotStatus Explained(EarshotStatus status, EarshotReason* said, out string reason)
         {

@@ -19,7 +19,7 @@ local BARKS = {
 }
 local ALERTS = {[earshot.SUSPICIOUS] = "? suspicious", [earshot.SEARCHING] = "? searching", [earshot.ALERT] = "! alert"}
 local KEYS = {{"WASD", "move"}, {"Space", "sneak"}, {"Shift", "run"}, {"Click", "throw a bottle"}, {"E", "door"},
-              {"R", "restart"}}
+              {"R", "restart"}, {"P", "pause"}}
 local ADVICE = "Guards see farther into lamplight. Gravel and tiles are loud; grass and carpet are quiet.\n"
     .. "Sneak to be silent, and to hide in bushes and behind crates. A bottle draws a guard from a post.\n"
     .. "Rings show how far your noise carries. Wear headphones."
@@ -120,8 +120,10 @@ function hud.draw(game)
     tags(game)
     top_bar(round)
     bottom_bar()
-    if game.trouble then
-        banner("No server", palette.faint, game.trouble)
+    if game.paused then
+        banner("Paused", palette.thief, "The guards stand still too.\nPress P.")
+    elseif game.trouble then
+        banner("No match yet", palette.faint, game.trouble)
     elseif round.outcome == "caught" then
         banner("Caught", palette.alert[earshot.ALERT], "Outrun a guard, turn a corner, and sneak away.\nPress R.")
     elseif round.outcome == "escaped" then

@@ -144,6 +144,7 @@ namespace Earshot
 
         public static EarshotStatus ServerDefaults(out EarshotServerDef def)
         {
+            Native.LoadSdk();
             def = default(EarshotServerDef);
             def.Size = (uint)sizeof(EarshotServerDef);
             fixed (EarshotServerDef* defPinned = &def)
