@@ -1,15 +1,24 @@
 #include "inspector/atlas.h"
 
+#include "content/text/json.h"
 #include "inspector/writing.h"
 #include "plan/palette.h"
 
 static const char *const DOOR_KINDS[] = {"door", "window", "wall"};
 
+static void write_exactly(FILE *out, const char *before, float number)
+{
+    fputs(before, out);
+    json_write(out, &(Json){JSON_NUMBER, .number = number}, false);
+}
+
 static void write_plan(FILE *out, const Plan *plan)
 {
     const Grid *grid = &plan->grid;
-    fprintf(out, ",\"grid\":{\"x_m\":%.9g,\"z_m\":%.9g,\"cell_m\":%.9g,\"columns\":%u,\"rows\":%u},\"storeys\":[",
-            grid->x_m, grid->z_m, grid->cell_m, grid->columns, grid->rows);
+    write_exactly(out, ",\"grid\":{\"x_m\":", grid->x_m);
+    write_exactly(out, ",\"z_m\":", grid->z_m);
+    write_exactly(out, ",\"cell_m\":", grid->cell_m);
+    fprintf(out, ",\"columns\":%u,\"rows\":%u},\"storeys\":[", grid->columns, grid->rows);
     for (uint32_t i = 0; i < plan->storey_count; i++) {
         const Storey *storey = &plan->storeys[i];
         fputs(comma(i), out);

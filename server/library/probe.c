@@ -1,10 +1,9 @@
-// Asks a level how a sound arrives, and puts the answer as the mix would.
-#include "library/level_state.h"
+// Asks a level or a match how a sound arrives, and puts the answer as the mix would.
+#include "library/state.h"
 
 #include "match/hint_codec.h"
 #include "match/wire.h"
 #include "proto/sized.h"
-#include "sim/mix/acoustics.h"
 #include "sim/spatialise.h"
 
 #include <string.h>
@@ -93,39 +92,50 @@ EarshotStatus earshot_probe_follow(EarshotProbe *probe, const EarshotClient *cli
     return EARSHOT_OK;
 }
 
-static void add_echoes(const EarshotProbe *probe, const EarshotProbeQuery *query, HintAcoustics *acoustics)
+static bool take_query(SoundQuery *query, const EarshotProbeQuery *given, const EarshotHint *hint)
 {
-    const Level *level = obstacles_level(probe->obstacles);
-    Vec3 facing = from_wire(query->facing);
-    Reflections round_listener = {0}, round_source = {0};
-    if (vec3_length(facing) > 0) {
-        round_listener = reflections_measure(level, probe->obstacles, from_wire(query->ear), facing);
-        round_source = reflections_measure(level, probe->obstacles, from_wire(query->source), facing);
+    EarshotProbeQuery asked;
+    if (!sized_take(&asked, sizeof asked, given) || !sized_is_valid(hint) || !(asked.range_m >= 0)) {
+        return false;
     }
-    spatialise_echoes(acoustics, &round_listener, &round_source, &probe->level->world->def->mix.mix);
+    float range_m = asked.range_m > 0 ? min_f(asked.range_m, PROPAGATION_MAX_RANGE_M) : PROPAGATION_MAX_RANGE_M;
+    *query = (SoundQuery){from_wire(asked.source), from_wire(asked.ear), from_wire(asked.facing), range_m};
+    return vec3_in_world(query->source) && vec3_in_world(query->ear) && vec3_in_world(query->facing);
+}
+
+static EarshotStatus give_hint(EarshotHint *hint, const HintAcoustics *acoustics)
+{
+    EarshotHint told = hint_codec_hint(&(Hint){.bucket = BUCKET_NONE, .acoustics = *acoustics});
+    told.direct_loss_db = acoustics->direct_loss_db;
+    told.reflected_loss_db = acoustics->reflected_loss_db;
+    sized_give(hint, &told, sizeof told);
+    return EARSHOT_OK;
 }
 
 EarshotStatus earshot_probe_ask(EarshotProbe *probe, const EarshotProbeQuery *query, EarshotHint *hint)
 {
-    EarshotProbeQuery asked;
-    if (!probe || !sized_take(&asked, sizeof asked, query) || !sized_is_valid(hint) || !(asked.range_m >= 0) ||
-        !vec3_in_world(from_wire(asked.source)) || !vec3_in_world(from_wire(asked.ear)) ||
-        !vec3_in_world(from_wire(asked.facing))) {
+    SoundQuery asked;
+    if (!probe || !take_query(&asked, query, hint)) {
         return EARSHOT_INVALID_ARGUMENT;
     }
     USE_MEMORY(&probe->level->memory);
-    float range_m = asked.range_m > 0 ? min_f(asked.range_m, PROPAGATION_MAX_RANGE_M) : PROPAGATION_MAX_RANGE_M;
-    propagator_set_source(probe->propagator, from_wire(asked.source), range_m);
-    Propagation propagation;
-    if (!propagator_reach(probe->propagator, from_wire(asked.ear), &propagation)) {
-        return EARSHOT_NOT_FOUND;
+    HintAcoustics acoustics = {0};
+    const MixSettings *settings = &probe->level->world->def->mix.mix;
+    bool is_in_range = spatialise_query(probe->propagator, probe->obstacles, settings, &asked, &acoustics);
+    return is_in_range ? give_hint(hint, &acoustics) : EARSHOT_NOT_FOUND;
+}
+
+EarshotStatus earshot_server_ask(EarshotServer *server, const EarshotProbeQuery *query, EarshotHint *hint)
+{
+    SoundQuery asked;
+    if (!server || !take_query(&asked, query, hint)) {
+        return EARSHOT_INVALID_ARGUMENT;
     }
-    Hint heard = {.bucket = BUCKET_NONE};
-    acoustics_set_route(&heard.acoustics, &propagation);
-    add_echoes(probe, &asked, &heard.acoustics);
-    EarshotHint told = hint_codec_hint(&heard);
-    told.direct_loss_db = heard.acoustics.direct_loss_db;
-    told.reflected_loss_db = heard.acoustics.reflected_loss_db;
-    sized_give(hint, &told, sizeof told);
-    return EARSHOT_OK;
+    if (server->phase != PHASE_RUNNING) {
+        return EARSHOT_WRONG_STATE;
+    }
+    USE_MEMORY(&server->level->memory);
+    HintAcoustics acoustics = {0};
+    return spatialise_query_in(server->loader.sim, &asked, &acoustics) ? give_hint(hint, &acoustics)
+                                                                       : EARSHOT_NOT_FOUND;
 }

@@ -1,5 +1,6 @@
 #include "sim/spatialise.h"
 
+#include "sim/mix/acoustics.h"
 #include "sim/state.h"
 
 #define ECHO_HALVES_AT_M 10.0F
@@ -46,4 +47,27 @@ void spatialise_sound(const Sim *sim, PlayEvent *play, Vec3 source, const Reflec
     }
     spatialise_echoes(&play->hint.acoustics, round_listener, is_noticed ? &round_emitter : NULL, &sim->world->mix.mix);
     play->fade_db = fade_db(sim, play, actor_eye(player));
+}
+
+bool spatialise_query(Propagator *propagator, const Obstacles *obstacles, const MixSettings *settings,
+                      const SoundQuery *query, HintAcoustics *acoustics)
+{
+    Propagation propagation;
+    propagator_set_source(propagator, query->source, query->range_m);
+    if (!propagator_reach(propagator, query->ear, &propagation)) {
+        return false;
+    }
+    acoustics_set_route(acoustics, &propagation);
+    Reflections round_listener = {0}, round_source = {0};
+    if (vec3_length(query->facing) > 0) {
+        round_listener = reflections_measure(obstacles_level(obstacles), obstacles, query->ear, query->facing);
+        round_source = reflections_measure(obstacles_level(obstacles), obstacles, query->source, query->facing);
+    }
+    spatialise_echoes(acoustics, &round_listener, &round_source, settings);
+    return true;
+}
+
+bool spatialise_query_in(Sim *sim, const SoundQuery *query, HintAcoustics *acoustics)
+{
+    return spatialise_query(sim->scratch[0].propagator, sim->obstacles, &sim->world->mix.mix, query, acoustics);
 }

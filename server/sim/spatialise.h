@@ -9,3 +9,15 @@ void spatialise_echoes(HintAcoustics *acoustics, const Reflections *round_listen
                        const MixSettings *settings);
 // Sets the echoes in the sound's hint as from `source`, and its `fade_db` as from the hint's `apparent_at`.
 void spatialise_sound(const Sim *sim, PlayEvent *play, Vec3 source, const Reflections *round_listener);
+
+// A sound that is only asked about.
+typedef struct SoundQuery {
+    Vec3 source, ear;
+    Vec3 facing; // all zeroes leaves out the echoes
+    float range_m;
+} SoundQuery;
+
+// False where even the straight line is out of range. The second is for between two ticks, and changes nothing.
+bool spatialise_query(Propagator *propagator, const Obstacles *obstacles, const MixSettings *settings,
+                      const SoundQuery *query, HintAcoustics *acoustics);
+bool spatialise_query_in(Sim *sim, const SoundQuery *query, HintAcoustics *acoustics);

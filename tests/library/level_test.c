@@ -9,6 +9,7 @@
 #include "support/test_tool.h"
 
 #include <fcntl.h>
+#include <locale.h>
 #include <string.h>
 
 static const char WITH_A_PART[] =
@@ -167,6 +168,30 @@ TEST(the_world_that_is_written_out_is_the_same_one)
     earshot_level_destroy(level);
 }
 
+TEST(a_game_with_a_decimal_comma_reads_and_writes_the_same_world)
+{
+    EarshotLevel *plain = rooms_with_a_part((EarshotLevelDef){0});
+    uint64_t digest = world_of(plain)->bake_digest;
+    earshot_level_destroy(plain);
+    const char *command = text_format(scratch_arena(), "localedef -i de_DE -f ISO-8859-1 %s", scratch_path("german"));
+    assert_int_equal(system(command), 0); // NOLINT(cert-env33-c)
+    setenv("LOCPATH", scratch_path(""), true);
+    assert_non_null(setlocale(LC_NUMERIC, "german"));
+    assert_string_equal(localeconv()->decimal_point, ",");
+
+    EarshotLevel *level = rooms_with_a_part((EarshotLevelDef){0});
+    const char *paths[] = {scratch_path("komma.json"), scratch_path("komma.baked")};
+    assert_ok(earshot_level_write_world(level, paths[0], NULL));
+    assert_ok(earshot_level_write_baked(level, paths[1], NULL));
+    earshot_level_destroy(level);
+    for (int i = 0; i < 2; i++) {
+        level = level_from((EarshotLevelDef){.path = paths[i]});
+        assert_int_equal(world_of(level)->bake_digest, digest);
+        earshot_level_destroy(level);
+    }
+    setlocale(LC_NUMERIC, "C");
+}
+
 static Bytes baked_rooms(const char *path)
 {
     EarshotLevel *level = rooms_with_a_part((EarshotLevelDef){0});
@@ -315,6 +340,19 @@ TEST(a_probe_gives_the_hint_that_the_server_would)
         losses_db[open] = asked.acoustics.loss_db;
     }
     assert_true(losses_db[0] > losses_db[1] + 10);
+
+    EarshotProbeQuery query = {.size = sizeof query, .source = FIRST_ROOM, .ear = {13, 1.6F, 2}};
+    EarshotHint hint = {.size = sizeof hint};
+    assert_ok(earshot_server_ask(game.server, &query, &hint));
+    assert_near(hint.acoustics.loss_db, losses_db[1], 0.001);
+    EarshotBox crate = {sizeof crate,
+                        1,
+                        {.centre = {7.5F, 1.2F, 4}, .half_m = {0.35F, 1.2F, 1.5F}},
+                        earshot_find_name(game.client, EARSHOT_MATERIALS, "concrete")};
+    assert_ok(earshot_set_box(game.client, &crate));
+    game_play(&game, 0.1, 1);
+    assert_ok(earshot_server_ask(game.server, &query, &hint));
+    assert_true(hint.acoustics.loss_db > losses_db[1] + 3);
     game_end(&game);
     earshot_probe_destroy(probe);
 }
@@ -374,6 +412,7 @@ int main(void)
         cmocka_unit_test(gltf_starts_no_process_unless_the_game_names_an_importer),
         cmocka_unit_test(a_bake_shows_progress_and_stops_where_it_is_cancelled),
         cmocka_unit_test(the_world_that_is_written_out_is_the_same_one),
+        cmocka_unit_test(a_game_with_a_decimal_comma_reads_and_writes_the_same_world),
         cmocka_unit_test(a_baked_level_opens_with_no_bake),
         cmocka_unit_test(the_command_bakes_one_and_spares_other_files),
         cmocka_unit_test(a_damaged_baked_level_is_refused),

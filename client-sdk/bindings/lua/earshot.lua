@@ -582,6 +582,7 @@ EarshotStatus earshot_server_step(EarshotServer *server, double elapsed_s);
 EarshotStatus earshot_server_reset(EarshotServer *server);
 EarshotStatus earshot_server_stop(EarshotServer *server);
 EarshotStatus earshot_server_get_info(const EarshotServer *server, EarshotServerInfo *info);
+EarshotStatus earshot_server_ask(EarshotServer *server, const EarshotProbeQuery *query, EarshotHint *hint);
 EarshotStatus earshot_server_save(EarshotServer *server, uint8_t *bytes, uint32_t capacity, uint32_t *length,
     EarshotReason *reason);
 EarshotStatus earshot_server_load(EarshotServer *server, const uint8_t *bytes, uint32_t length, EarshotReason *reason);
@@ -2710,6 +2711,16 @@ end
 function Server:get_info(info)
     info = info or earshot.ServerInfo()
     return outcome(S.earshot_server_get_info(self.handle, info), info)
+end
+
+---As earshot_probe_ask(), of the match as it stands: with its doors, and the boxes and parts that have been placed
+---since it began, which a probe knows nothing of. It changes nothing in the match.
+---@param query table? an earshot.ProbeQuery, or its fields
+---@param hint earshot.Hint? to fill, in place of a new one
+---@return earshot.Hint?, string? why, integer? status
+function Server:ask(query, hint)
+    hint = hint or earshot.Hint()
+    return outcome(S.earshot_server_ask(self.handle, struct(earshot.ProbeQuery, query), hint), hint)
 end
 
 ---The whole match, with all that clients have flushed so far. The bytes open on any platform, in any later version, and

@@ -194,13 +194,16 @@ static void write_children(TextBuffer *out, const Json *parent, int indent)
 }
 
 // Reads back as the same number, or as the same float where it is one.
+// A game that embeds the server may have chosen a locale with a decimal comma.
 static void write_number(TextBuffer *out, double number)
 {
-    char brief[32];
-    snprintf(brief, sizeof brief, "%.10g", number);
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(text, sizeof text, "%.10g", number);
     bool is_float = fabs(number) < 1e9 && (float)number == number;
-    const char *format = is_float || strtod(brief, NULL) == number ? "%.10g" : "%.17g";
-    text_buffer_append(out, isfinite(number) ? format : "null", number);
+    if (!is_float && g_ascii_strtod(text, NULL) != number) {
+        g_ascii_formatd(text, sizeof text, "%.17g", number);
+    }
+    text_buffer_append(out, "%s", isfinite(number) ? text : "null");
 }
 
 static void write_value(TextBuffer *out, const Json *value, int indent)

@@ -107,6 +107,10 @@ typedef struct EarshotServerInfo {
 
 EARSHOT_API EarshotStatus earshot_server_get_info(const EarshotServer *server, EarshotServerInfo *info);
 
+// As earshot_probe_ask(), of the match as it stands: with its doors, and the boxes and parts that have been placed
+// since it began, which a probe knows nothing of. It changes nothing in the match.
+EARSHOT_API EarshotStatus earshot_server_ask(EarshotServer *server, const EarshotProbeQuery *query, EarshotHint *hint);
+
 // ---- Saving ----
 
 // The whole match, with all that clients have flushed so far. The bytes open on any platform, in any later version,

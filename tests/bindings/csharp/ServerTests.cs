@@ -35,14 +35,15 @@ internal static class ServerTests
     private static void Frame(EarshotServer server, EarshotClient client)
     {
         Ok(server.Step(1.0 / 60));
-        while (server.TakePacket(out EarshotPacket packet) == EarshotStatus.Ok)
+        EarshotPacket packet;
+        while (server.TakePacket(out packet) == EarshotStatus.Ok)
         {
             packet.Bytes.CopyTo(Carried, (int)packet.Length);
             client.GivePacket(new ReadOnlySpan<byte>(Carried, 0, (int)packet.Length));
         }
         Ok(server.GetInfo(out EarshotServerInfo info));
         Ok(client.Update(info.TimeS));
-        while (client.TakePacket(out EarshotPacket packet) == EarshotStatus.Ok)
+        while (client.TakePacket(out packet) == EarshotStatus.Ok)
         {
             packet.Bytes.CopyTo(Carried, (int)packet.Length);
             Ok(server.GivePacket(7, new ReadOnlySpan<byte>(Carried, 0, (int)packet.Length)));

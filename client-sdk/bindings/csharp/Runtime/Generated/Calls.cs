@@ -862,6 +862,17 @@ namespace Earshot
                 return Finish(Native.earshot_server_get_info(Handle, infoPinned));
         }
 
+        /// <summary>As earshot_probe_ask(), of the match as it stands: with its doors, and the boxes and parts that
+        /// have been placed since it began, which a probe knows nothing of. It changes nothing in the match.</summary>
+        public EarshotStatus Ask(EarshotProbeQuery query, out EarshotHint hint)
+        {
+            query.Size = (uint)sizeof(EarshotProbeQuery);
+            hint = default(EarshotHint);
+            hint.Size = (uint)sizeof(EarshotHint);
+            fixed (EarshotHint* hintPinned = &hint)
+                return Finish(Native.earshot_server_ask(Handle, &query, hintPinned));
+        }
+
         /// <summary>The whole match, with all that clients have flushed so far. The bytes open on any platform, in any
         /// later version, and after a patch of the world. With EARSHOT_TOO_SMALL, `length` is the capacity that is
         /// needed; `bytes` may be null where `capacity` is 0.</summary>

@@ -380,6 +380,9 @@ namespace Earshot
         internal static extern EarshotStatus earshot_server_get_info(IntPtr server, EarshotServerInfo* info);
 
         [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_server_ask(IntPtr server, EarshotProbeQuery* query, EarshotHint* hint);
+
+        [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern EarshotStatus earshot_server_save(IntPtr server, byte* bytes, uint capacity, uint* length, EarshotReason* reason);
 
         [DllImport(ServerLibrary, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
