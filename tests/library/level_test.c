@@ -173,10 +173,10 @@ TEST(a_game_with_a_decimal_comma_reads_and_writes_the_same_world)
     EarshotLevel *plain = rooms_with_a_part((EarshotLevelDef){0});
     uint64_t digest = world_of(plain)->bake_digest;
     earshot_level_destroy(plain);
-    const char *command = text_format(scratch_arena(), "localedef -i de_DE -f ISO-8859-1 %s", scratch_path("german"));
+    const char *command = text_format(scratch_arena(), "localedef -i de_DE -f ISO-8859-1 %s", scratch_path("komma"));
     assert_int_equal(system(command), 0); // NOLINT(cert-env33-c)
     setenv("LOCPATH", scratch_path(""), true);
-    assert_non_null(setlocale(LC_NUMERIC, "german"));
+    assert_non_null(setlocale(LC_NUMERIC, "komma"));
     assert_string_equal(localeconv()->decimal_point, ",");
 
     EarshotLevel *level = rooms_with_a_part((EarshotLevelDef){0});
@@ -345,6 +345,7 @@ TEST(a_probe_gives_the_hint_that_the_server_would)
     EarshotHint hint = {.size = sizeof hint};
     assert_ok(earshot_server_ask(game.server, &query, &hint));
     assert_near(hint.acoustics.loss_db, losses_db[1], 0.001);
+    float unblocked_db = hint.direct_loss_db;
     EarshotBox crate = {sizeof crate,
                         1,
                         {.centre = {7.5F, 1.2F, 4}, .half_m = {0.35F, 1.2F, 1.5F}},
@@ -352,7 +353,7 @@ TEST(a_probe_gives_the_hint_that_the_server_would)
     assert_ok(earshot_set_box(game.client, &crate));
     game_play(&game, 0.1, 1);
     assert_ok(earshot_server_ask(game.server, &query, &hint));
-    assert_true(hint.acoustics.loss_db > losses_db[1] + 3);
+    assert_between(hint.direct_loss_db, unblocked_db + 3, 200);
     game_end(&game);
     earshot_probe_destroy(probe);
 }

@@ -52,15 +52,17 @@ internal static class ServerTests
 
     private static EarshotEvent Play(EarshotServer server, EarshotClient client, EarshotEventType until)
     {
-        for (int frame = 0; frame < 600; frame++, Frame(server, client))
+        EarshotEvent happened;
+        for (int frame = 0; frame < 600; frame++)
         {
-            while (client.Poll(out EarshotEvent happened) == EarshotStatus.Ok)
+            while (client.Poll(out happened) == EarshotStatus.Ok)
             {
                 if (happened.Type == until)
                 {
                     return happened;
                 }
             }
+            Frame(server, client);
         }
         throw new InvalidOperationException("expected the event " + until);
     }
