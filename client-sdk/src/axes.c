@@ -112,3 +112,38 @@ EarshotStatus earshot_volume_to_engine(uint32_t engine, const EarshotVolume *vol
 {
     return convert_volume(point_to, engine, volume, result);
 }
+
+// To a ten-thousandth, as on the wire, so that an engine's right angles are exact.
+static float degrees_of(double sine, double cosine)
+{
+    return (float)(round(atan2(sine, cosine) * 572957.79513082321) / 10000);
+}
+
+EarshotStatus earshot_rotation_from_engine(uint32_t engine, const EarshotQuaternion *rotation, EarshotRotation *result)
+{
+    const Convention *convention = convention_of(engine);
+    if (!convention || !rotation || !result) {
+        return EARSHOT_INVALID_ARGUMENT;
+    }
+    // A mirror reverses the turn about its mirrored axis.
+    EarshotVec3 axis = direction_from(convention, (EarshotVec3){rotation->x, rotation->y, rotation->z});
+    double x = convention->hand * axis.x;
+    double y = convention->hand * axis.y;
+    double z = convention->hand * axis.z;
+    double w = rotation->w;
+    double norm = x * x + y * y + z * z + w * w;
+    if (!isfinite(norm) || norm == 0) {
+        return EARSHOT_INVALID_ARGUMENT;
+    }
+    // The yaw and the pitch say where +Z goes. Where that is straight up or down, the yaw does the roll's work too.
+    double ahead_x = 2 * (x * z + w * y);
+    double ahead_z = norm - 2 * (x * x + y * y);
+    double level = hypot(ahead_x, ahead_z);
+    bool is_upright = level < 1e-6 * norm;
+    *result =
+        (EarshotRotation){.yaw_deg = is_upright ? degrees_of(2 * (w * y - x * z), norm - 2 * (y * y + z * z))
+                                                : degrees_of(ahead_x, ahead_z),
+                          .pitch_deg = degrees_of(2 * (w * x - y * z), level),
+                          .roll_deg = is_upright ? 0 : degrees_of(2 * (x * y + w * z), norm - 2 * (x * x + z * z))};
+    return EARSHOT_OK;
+}

@@ -78,6 +78,7 @@ typedef struct SealedConnection {
     Serial rejected_serial; // of the rejection that comes next, or all zeroes
     uint8_t commands[PAYLOAD_MAX_SIZE];
     size_t commands_size;
+    size_t list_bytes; // of the backlog, at most
 } SealedConnection;
 
 struct EarshotClient {
@@ -160,7 +161,7 @@ void replicated_state_expire_hints(ReplicatedState *replicated, double now_s);
 
 // hosting.c
 // While the link is down, these two hold back what they are given.
-EarshotStatus hosting_command(EarshotClient *client, RecordType type, const AnyRecord *record);
+EarshotStatus hosting_command(EarshotClient *client, RecordType type, const AnyRecord *record, const void *items);
 EarshotStatus hosting_pose(EarshotClient *client, const EarshotPose *pose);
 // A command's two steps. The first gives null where there is no room.
 StoredCommand *hosting_add(EarshotClient *client, const StoredCommand *stored);
@@ -181,8 +182,10 @@ EarshotStatus restoring_finish(EarshotClient *client, EarshotConnected *welcome)
 
 // sending.c
 // Whether the game has to wait before it gives more commands.
-bool client_send_is_backed_up(const EarshotClient *client);
+bool client_send_is_backed_up(EarshotClient *client);
 void client_send_record(EarshotClient *client, RecordType type, const void *value);
 void client_send_numbered(EarshotClient *client, uint32_t serial, RecordType type, const void *value);
+// The items that go ahead of a command.
+void client_send_list(EarshotClient *client, RecordType type, const AnyRecord *command, const void *items);
 void client_send_state(EarshotClient *client);
 void client_send_waiting(EarshotClient *client);

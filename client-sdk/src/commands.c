@@ -29,26 +29,52 @@ static EarshotStatus take(const EarshotClient *client, RecordType type, const vo
     return info->senders >> client->replicated.role & 1 ? EARSHOT_OK : decline(client, type, EARSHOT_BEYOND_ROLE);
 }
 
-static EarshotStatus submit(EarshotClient *client, RecordType type, const AnyRecord *record)
+static EarshotStatus check_list(const EarshotClient *client, RecordType type, const AnyRecord *record,
+                                const void *items)
+{
+    const char *name = record_info(type)->name;
+    const RecordInfo *item = record_info(record_list(type).item);
+    for (uint32_t i = 0; item && i < record_list_length(type, record); i++) {
+        if (!items) {
+            client_log(client, EARSHOT_LOG_WARNING, "%s: the array is null", name);
+            return EARSHOT_INVALID_ARGUMENT;
+        }
+        AnyRecord each = record_list_item(type, items, i);
+        const WireField *invalid = layout_find_invalid(item->layout, &each);
+        if (invalid) {
+            client_log(client, EARSHOT_LOG_WARNING, "%s: %s number %u: \"%s\" is out of range, or not a number", name,
+                       item->name, i, invalid->name);
+            return EARSHOT_INVALID_ARGUMENT;
+        }
+    }
+    return EARSHOT_OK;
+}
+
+static EarshotStatus submit(EarshotClient *client, RecordType type, const AnyRecord *record, const void *items)
 {
     EarshotStatus status = EARSHOT_OK;
     if (client->command_log.is_open && restore_kind(type) != RESTORE_KIND_NEVER) {
-        status = type == RECORD_POSE ? hosting_pose(client, &record->pose) : hosting_command(client, type, record);
+        status =
+            type == RECORD_POSE ? hosting_pose(client, &record->pose) : hosting_command(client, type, record, items);
     } else if (type == RECORD_POSE) {
         status = replica_set(&client->poses, type, record, 1) ? EARSHOT_OK : EARSHOT_OUT_OF_MEMORY;
     } else if (client_send_is_backed_up(client)) {
         status = EARSHOT_BUSY;
     } else {
+        if (items) {
+            client_send_list(client, type, record, items);
+        }
         client_send_record(client, type, record);
     }
     return status == EARSHOT_OK ? status : decline(client, type, status);
 }
 
-static EarshotStatus command(EarshotClient *client, RecordType type, const void *given)
+static EarshotStatus command(EarshotClient *client, RecordType type, const void *given, const void *items)
 {
     AnyRecord record;
     EarshotStatus status = take(client, type, given, &record);
-    status = status == EARSHOT_OK ? submit(client, type, &record) : status;
+    status = status == EARSHOT_OK ? check_list(client, type, &record, items) : status;
+    status = status == EARSHOT_OK ? submit(client, type, &record, items) : status;
     if (status == EARSHOT_OK && type == RECORD_REMOVE) {
         relay_drop(&client->relay, record.remove.actor);
     }
@@ -70,7 +96,7 @@ EarshotStatus earshot_set_pose(EarshotClient *client, const EarshotPose *pose)
         record.pose.serial = 0;
         record.pose.teleports = client->sealed.teleports;
     }
-    return record.pose.actor ? submit(client, RECORD_POSE, &record)
+    return record.pose.actor ? submit(client, RECORD_POSE, &record, NULL)
                              : decline(client, RECORD_POSE, EARSHOT_INVALID_ARGUMENT);
 }
 
@@ -95,11 +121,18 @@ EarshotStatus earshot_set_pose(EarshotClient *client, const EarshotPose *pose)
     EarshotStatus earshot_##lower(EarshotClient *client FOR_EACH(PARAMETER, fields))                   \
     {                                                                                                  \
         struct lower##_arguments arguments = {.size = sizeof arguments FOR_EACH(INITIALISER, fields)}; \
-        return command(client, RECORD_##UPPER, &arguments);                                            \
+        return command(client, RECORD_##UPPER, &arguments, NULL);                                      \
+    }
+#define ON_LIST_CALL(UPPER, lower, ITEM, Item, fields)                                                                 \
+    EarshotStatus earshot_##lower(EarshotClient *client FOR_EACH(PARAMETER, fields), const Item *items,                \
+                                  uint32_t count)                                                                      \
+    {                                                                                                                  \
+        struct lower##_arguments arguments = {.size = sizeof arguments FOR_EACH(INITIALISER, fields), .count = count}; \
+        return command(client, RECORD_##UPPER, &arguments, items);                                                     \
     }
 #define ON_STRUCT_CALL(UPPER, lower, Struct)                                  \
     EarshotStatus earshot_##lower(EarshotClient *client, const Struct *given) \
     {                                                                         \
-        return command(client, RECORD_##UPPER, given);                        \
+        return command(client, RECORD_##UPPER, given, NULL);                  \
     }
 #include "schema/commands.def"

@@ -81,6 +81,9 @@ static void outdate_pose(EarshotClient *client, const StoredCommand *stored)
 void hosting_send(EarshotClient *client, StoredCommand *stored, const AnyRecord *record)
 {
     assert(client->state == EARSHOT_CONNECTED);
+    if (stored->list) {
+        client_send_list(client, stored->type, record, stored_lists_items(&client->command_log.lists, stored->list));
+    }
     client_send_numbered(client, (uint32_t)stored->serial, stored->type, record);
     stored->is_sent = true;
     stored->sent_s = client->awake_s;
@@ -95,7 +98,7 @@ StoredCommand *hosting_add(EarshotClient *client, const StoredCommand *stored)
     return added;
 }
 
-EarshotStatus hosting_command(EarshotClient *client, RecordType type, const AnyRecord *record)
+EarshotStatus hosting_command(EarshotClient *client, RecordType type, const AnyRecord *record, const void *items)
 {
     assert(client->command_log.is_open);
     bool is_connected = client->state == EARSHOT_CONNECTED;
@@ -106,8 +109,14 @@ EarshotStatus hosting_command(EarshotClient *client, RecordType type, const AnyR
         unconfirmed_thin(&client->unconfirmed);
     }
     StoredCommand given = stored_command_of(type, record, client->now_s);
-    StoredCommand *stored = hosting_add(client, &given);
-    if (stored && is_connected) {
+    size_t item_size = record_list(type).item_size;
+    if (item_size) {
+        given.list = stored_lists_add(&client->command_log.lists, items, record_list_length(type, record) * item_size);
+    }
+    StoredCommand *stored = given.list || !item_size ? hosting_add(client, &given) : NULL;
+    if (!stored) {
+        stored_lists_remove(&client->command_log.lists, given.list);
+    } else if (is_connected) {
         hosting_send(client, stored, record);
     }
     return stored ? EARSHOT_OK : EARSHOT_OUT_OF_MEMORY;
@@ -139,6 +148,8 @@ static void confirm_oldest(EarshotClient *client)
         amend_earlier_pose(client, stored);
         stored->sent_s = client->awake_s;
         command_log_write(&client->command_log, stored);
+    } else {
+        stored_lists_remove(&client->command_log.lists, stored->list);
     }
     unconfirmed_pop(&client->unconfirmed);
 }
@@ -152,6 +163,10 @@ void hosting_learn_receipt(EarshotClient *client, uint32_t serial)
     for (uint64_t until = last ? last->serial : 0; queue->count && unconfirmed_at(queue, 0)->serial <= until;) {
         had_rejections |= unconfirmed_at(queue, 0)->is_rejected;
         confirm_oldest(client);
+    }
+    const Mirror *actors = replicated_state_mirror(&client->replicated, RECORD_ACTOR);
+    if (queue->count == 0 && client->command_log.placed_actors.count > 2 * actors->rows.count) {
+        command_log_forget_departed(&client->command_log, actors);
     }
     if (had_rejections) { // which the server keeps until it hears this
         client_send_record(client, RECORD_RECEIPT, &(Serial){.number = serial});

@@ -19,15 +19,18 @@ static void observe(EarshotClient *client, RecordType type, const AnyRecord *rec
 // The state may still show how things were before it.
 static bool is_recent(const CommandLog *command_log, RecordType type, EarshotId actor, uint32_t variant)
 {
-    const StoredCommand *stored = rows_find(&command_log->commands, stored_command_key(type, actor, variant));
+    const StoredCommand *stored = rows_find(
+        &command_log->commands, stored_command_key(type, command_log_lasting_id(command_log, actor), variant));
     return stored && stored->sent_s >= command_log->safe_s;
 }
 
 // Null unless the state is known to be of this actor, and not of the one that had the id before.
 static const EarshotActor *settled_actor(const EarshotClient *client, EarshotId id)
 {
-    bool is_settled =
-        command_log_has_actor(&client->command_log, id) && !is_recent(&client->command_log, RECORD_SPAWN, id, 0);
+    id = command_log_server_id(&client->command_log, id);
+    bool is_settled = !command_log_is_newly_placed(&client->command_log, id) &&
+                      command_log_has_actor(&client->command_log, id) &&
+                      !is_recent(&client->command_log, RECORD_SPAWN, id, 0);
     return is_settled ? mirror_find(replicated_state_mirror(&client->replicated, RECORD_ACTOR), state_key(id, 0))
                       : NULL;
 }
@@ -64,7 +67,8 @@ static void observe_belief(EarshotClient *client, const EarshotBelief *belief, u
     if (has_source || !belief->target) {
         observe(client, RECORD_STIMULUS, &record, variant);
     }
-    const StoredCommand *rival = command_log_find(&client->command_log, RECORD_STIMULUS, npc->id);
+    const StoredCommand *rival =
+        command_log_find(&client->command_log, RECORD_STIMULUS, command_log_lasting_id(&client->command_log, npc->id));
     if (npc->alert != EARSHOT_IDLE &&
         (!rival || record.stimulus.importance > stored_command_record(rival).stimulus.importance)) {
         record.stimulus.level = npc->alert;
@@ -89,9 +93,7 @@ static bool is_at_pose(const EarshotActor *npc, const HostPose *row)
 
 void observing_note_actor(EarshotClient *client, const EarshotActor *actor)
 {
-    if (actor->name && actor->id > client->command_log.last_placed) {
-        client->command_log.last_placed = actor->id;
-    }
+    command_log_note_actor(&client->command_log, actor);
     HostPose *row = actor->kind == EARSHOT_KIND_NPC ? rows_find(&client->host_poses, actor->id) : NULL;
     if (row) {
         row->was_reached |= is_at_pose(actor, row);

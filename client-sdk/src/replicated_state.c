@@ -62,9 +62,15 @@ static ReplicatedState *tables_of(EarshotClient *client)
     return client->phase == PHASE_JOINING ? &client->arriving : &client->replicated;
 }
 
+// An empty text says that the name has gone with its part.
 static EarshotStatus learn_name(ReplicatedState *replicated, const NameEntry *entry)
 {
     NameRow *row = rows_find_or_add(&replicated->names, name_key(entry->table, entry->name));
+    if (row && !*entry->text) {
+        allocator_resize(replicated->names.allocator, row->text, 0);
+        rows_remove(&replicated->names, row->key);
+        return EARSHOT_OK;
+    }
     size_t size = strlen(entry->text) + 1;
     char *text = row ? allocator_resize(replicated->names.allocator, row->text, size) : NULL;
     if (!text) {
@@ -103,6 +109,13 @@ static EarshotStatus learn_door(EarshotClient *client, const EarshotDoor *door)
     }
     row->door = *door;
     return client->phase == PHASE_JOINED ? push(client, EARSHOT_EVENT_DOOR, door, sizeof *door) : EARSHOT_OK;
+}
+
+static EarshotStatus forget_door(EarshotClient *client, const EarshotDoor *door)
+{
+    bool was_known = rows_find(&client->replicated.doors, door->door) != NULL;
+    rows_remove(&client->replicated.doors, door->door);
+    return was_known ? push(client, EARSHOT_EVENT_DOOR_REMOVED, door, sizeof *door) : EARSHOT_OK;
 }
 
 static EarshotStatus accept_welcome(EarshotClient *client, const EarshotConnected *welcome)
@@ -209,6 +222,8 @@ static EarshotStatus learn(EarshotClient *client, RecordType type, const AnyReco
         return learn_recipe_layer(tables_of(client), &record->recipe_layer);
     case RECORD_DOOR:
         return learn_door(client, &record->door);
+    case RECORD_DOOR_REMOVED:
+        return forget_door(client, &record->door_removed);
     case RECORD_CONNECTED:
         return accept_welcome(client, &record->connected);
     case RECORD_REJECTED:

@@ -39,7 +39,8 @@ static void take_from_command_log(CommandLog *command_log, Loss loss, double now
 static bool is_about_a_stranger(const CommandLog *command_log, const StoredCommand *stored, Loss loss)
 {
     EarshotId actor = stored->type == RECORD_REMOVE ? stored_command_subject(stored) : stored->actor;
-    return loss == LOST_THE_WORLD && actor >= EARSHOT_FIRST_SERVER_ID && actor > command_log->last_placed;
+    return loss == LOST_THE_WORLD && actor >= EARSHOT_FIRST_SERVER_ID && actor > command_log->last_placed &&
+           actor < ACTOR_BY_NAME;
 }
 
 static void report_dropped(EarshotClient *client, const StoredCommand *stored)
@@ -53,14 +54,15 @@ static void report_dropped(EarshotClient *client, const StoredCommand *stored)
 static void take_unconfirmed(EarshotClient *client, Loss loss, StoredCommands *commands)
 {
     for (uint32_t i = 0; i < client->unconfirmed.count; i++) {
-        const StoredCommand *stored = unconfirmed_at(&client->unconfirmed, i);
-        if (!stored_command_took_effect(stored)) {
-            continue;
-        }
-        if (is_about_a_stranger(&client->command_log, stored, loss)) {
-            report_dropped(client, stored);
+        const StoredCommand *given = unconfirmed_at(&client->unconfirmed, i);
+        StoredCommand stored =
+            loss == LOST_THE_WORLD ? command_log_with_lasting_ids(&client->command_log, given) : *given;
+        if (!stored_command_took_effect(&stored)) {
+            stored_lists_remove(&client->command_log.lists, stored.list);
+        } else if (is_about_a_stranger(&client->command_log, &stored, loss)) {
+            report_dropped(client, &stored);
         } else {
-            commands->items[commands->count++] = *stored;
+            commands->items[commands->count++] = stored;
         }
     }
     unconfirmed_free(&client->unconfirmed);
@@ -121,6 +123,9 @@ static EarshotStatus start_afresh(EarshotClient *client, Loss loss)
     take_from_command_log(&client->command_log, loss, client->now_s, &commands);
     take_unconfirmed(client, loss, &commands);
     take_poses(client, loss, &commands);
+    if (loss == LOST_THE_WORLD) {
+        rows_free(&client->command_log.placed_actors);
+    }
     qsort(commands.items, commands.count, sizeof(StoredCommand), in_order);
     EarshotStatus status = EARSHOT_OK;
     for (uint32_t i = 0; i < commands.count && status == EARSHOT_OK; i++) {

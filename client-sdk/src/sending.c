@@ -6,6 +6,7 @@
 
 enum {
     MAX_BACKLOG_BYTES = 4 << 20,
+    MAX_LIST_BACKLOG_BYTES = 128 << 20,
     MAX_POSE_MESSAGES = ACK_SPAN, // at a time; the rest go next, more urgently
 };
 
@@ -63,9 +64,13 @@ void client_send_waiting(EarshotClient *client)
     }
 }
 
-bool client_send_is_backed_up(const EarshotClient *client)
+// Lists have room of their own, so that a level's meshes do not hold up the commands that place them.
+bool client_send_is_backed_up(EarshotClient *client)
 {
-    return client->transport.traffic(client->transport.self).backlog_bytes > MAX_BACKLOG_BYTES;
+    size_t backlog_bytes = client->transport.traffic(client->transport.self).backlog_bytes;
+    size_t *list_bytes = &client->sealed.list_bytes;
+    *list_bytes = *list_bytes < backlog_bytes ? *list_bytes : backlog_bytes;
+    return backlog_bytes - *list_bytes > MAX_BACKLOG_BYTES || *list_bytes > MAX_LIST_BACKLOG_BYTES;
 }
 
 // They stay in one message.
@@ -86,6 +91,17 @@ void client_send_record(EarshotClient *client, RecordType type, const void *valu
     Writer record = writer_into(bytes, sizeof bytes);
     record_write(&record, type, value);
     send_together(client, &record);
+}
+
+void client_send_list(EarshotClient *client, RecordType type, const AnyRecord *command, const void *items)
+{
+    size_t before = client->transport.traffic(client->transport.self).backlog_bytes;
+    for (uint32_t i = 0; i < record_list_length(type, command); i++) {
+        AnyRecord item = record_list_item(type, items, i);
+        client_send_record(client, record_list(type).item, &item);
+    }
+    size_t after = client->transport.traffic(client->transport.self).backlog_bytes;
+    client->sealed.list_bytes += after > before ? after - before : 0;
 }
 
 void client_send_numbered(EarshotClient *client, uint32_t serial, RecordType type, const void *value)

@@ -34,6 +34,21 @@ static float duration_s(RecordType type, const AnyRecord *record)
     return is_for_good ? 0 : *(const float *)((const char *)record + offset);
 }
 
+uint32_t stored_command_placement(EarshotName name)
+{
+    return name < EARSHOT_FIRST_PLACED_NAME ? 0 : 1 + (name - EARSHOT_FIRST_PLACED_NAME) / EARSHOT_MAX_PART_NAMES;
+}
+
+bool stored_commands_place_alike(const StoredCommand *a, const StoredCommand *b)
+{
+    if (a->type != RECORD_PLACE || b->type != RECORD_PLACE) {
+        return false;
+    }
+    EarshotPlacement first = stored_command_record(a).place;
+    EarshotPlacement second = stored_command_record(b).place;
+    return first.part == second.part && first.mesh == second.mesh;
+}
+
 StoredCommand stored_command_of(RecordType type, const AnyRecord *record, double now_s)
 {
     const RecordInfo *info = record_info(type);
@@ -44,6 +59,7 @@ StoredCommand stored_command_of(RecordType type, const AnyRecord *record, double
                             .until_s = seconds > 0 ? now_s + seconds : 0, .type = type,
                             .actor =
                                 rule->thing || type == RECORD_REMOVE ? number_or_zero(record, rule->carrier) : subject};
+    stored.placement = stored_command_placement(number_or_zero(record, rule->name));
     memcpy(stored.record, record, info->layout->struct_size);
     return stored;
 }

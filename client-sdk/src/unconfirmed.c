@@ -107,11 +107,29 @@ const StoredCommand *unconfirmed_presence(const Unconfirmed *queue, EarshotId ac
     return presence ? unconfirmed_find(queue, presence->number) : NULL;
 }
 
-// No later command undoes a door's destruction, and a removal makes room for others.
+// No later command undoes a door's destruction, a removal makes room for others, and a mesh may have been placed.
 static bool can_be_overwritten(const StoredCommand *stored)
 {
     return !stored->is_sent && !stored_command_destroys_a_door(stored) && stored->type != RECORD_SPAWN &&
+           !stored->list && (stored->type != RECORD_PLACE || stored->only_moves) &&
            restore_kind(stored->type) != RESTORE_KIND_UNDO;
+}
+
+// Others may depend on the command that gave an id its part, as they do not on one that only moved it.
+static void mark_moves(Unconfirmed *queue)
+{
+    Rows latest = rows_create(queue->allocator, sizeof(NumberRow), MAX_UNCONFIRMED);
+    for (uint32_t i = 0; i < queue->count; i++) {
+        StoredCommand *stored = unconfirmed_at(queue, i);
+        bool is_placing = stored->type == RECORD_PLACE || stored->type == RECORD_UNPLACE;
+        NumberRow *before = is_placing ? rows_find_or_add(&latest, stored->key) : NULL;
+        if (before) {
+            stored->only_moves =
+                before->number && stored_commands_place_alike(unconfirmed_at(queue, before->number - 1), stored);
+            before->number = i + 1;
+        }
+    }
+    rows_free(&latest);
 }
 
 void unconfirmed_thin(Unconfirmed *queue)
@@ -119,6 +137,7 @@ void unconfirmed_thin(Unconfirmed *queue)
     if (queue->count < THINNED_FROM + 2 * queue->count_when_thinned) {
         return;
     }
+    mark_moves(queue);
     Rows later = rows_create(queue->allocator, sizeof(NumberRow), MAX_UNCONFIRMED);
     uint32_t first_kept = queue->count;
     for (uint32_t i = queue->count; i-- > 0;) {

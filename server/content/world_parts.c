@@ -127,10 +127,9 @@ static bool check_placed(const WorldDef *def, const PlacedDef *placed, uint32_t 
 {
     const PartContents *contents = &def->parts.items[placed->part].contents;
     for (PartList list = 0; list < PART_LIST_COUNT; list++) {
-        double most = settings_find(&WORLD_FILE_SETTINGS, PART_LIST_KEYS[list], NULL)->max;
         counts[list] += part_names(contents, list).count;
-        if (counts[list] > most) {
-            return FAIL(error, "with it, the world has more than the limit of %.0f %s", most, PART_LIST_KEYS[list]);
+        if (!part_check_total(list, counts[list], error)) {
+            return false;
         }
     }
     Transform transform = part_pose_transform(&placed->pose);
@@ -141,7 +140,7 @@ static bool check_placed(const WorldDef *def, const PlacedDef *placed, uint32_t 
 static bool number_placed(WorldDef *def, const Json *world, uint32_t counts[PART_LIST_COUNT], Error *error)
 {
     for (PartList list = 0; list < PART_LIST_COUNT; list++) {
-        counts[list] = def->own_counts[list];
+        counts[list] = world_own_count(def, list);
     }
     PlacedDef *placed = def->placed.items;
     for (const Json *json = json_first(json_member(world, "placed")); json; json = json->next, placed++) {
@@ -187,7 +186,7 @@ static void add_contents(WorldDef *def, const PlacedDef *placed, Arena *arena)
     for (LightDef *light = copy.lights.items; light < END_OF(copy.lights); light++) {
         light->follows += light->follows == NO_NAME ? 0 : (int32_t)placed->first[PART_NPCS];
     }
-#define X(UPPER, key, Type, list)                                             \
+#define X(UPPER, key, Type, list, ...)                                        \
     for (uint32_t i = 0; i < copy.key.count; i++) {                           \
         def->list.items[placed->first[PART_##UPPER] + i] = copy.key.items[i]; \
     }
@@ -198,17 +197,16 @@ static void add_contents(WorldDef *def, const PlacedDef *placed, Arena *arena)
 bool world_parts_place(WorldFile *file, const Json *world, const PartMeshes *meshes, Arena *arena, Error *error)
 {
     WorldDef *def = &file->def;
-#define X(UPPER, key, Type, list) def->own_counts[PART_##UPPER] = def->list.count;
-    PART_LISTS(X)
-#undef X
     uint32_t counts[PART_LIST_COUNT];
     if (!make_parts(file, world, meshes, arena, error) || !number_placed(def, world, counts, error) ||
         !add_pieces(def, world, arena, error)) {
         return false;
     }
-#define X(UPPER, key, Type, list)                                                                                  \
+    def->of_placed[PART_DOORS] = def->level.of_pieces.doors;
+#define X(UPPER, key, Type, list, ...)                                                                             \
     if (counts[PART_##UPPER] > def->list.count) {                                                                  \
         def->list.items = lengthened(def->list.items, def->list.count, counts[PART_##UPPER], sizeof(Type), arena); \
+        def->of_placed[PART_##UPPER] = counts[PART_##UPPER] - def->list.count;                                     \
         def->list.count = counts[PART_##UPPER];                                                                    \
     }
     PART_LISTS(X)
@@ -226,8 +224,10 @@ void world_parts_release(WorldFile *file)
         part_release(part->shape);
     }
     def->parts.count = 0;
-    def->level = level_without_pieces(&def->level);
-#define X(UPPER, key, Type, list) def->list.count = def->own_counts[PART_##UPPER];
+    LevelDef own = level_without_pieces(&def->level);
+#define X(UPPER, key, Type, list, ...) def->list.count = world_own_count(def, PART_##UPPER);
     PART_LISTS(X)
 #undef X
+    memset(def->of_placed, 0, sizeof def->of_placed);
+    def->level = own;
 }

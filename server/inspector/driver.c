@@ -90,9 +90,10 @@ static void push_door(Sim *sim, const Actor *player, Vec3 stride)
 {
     RayHit hit;
     if (vec3_length(stride) > 0 && meets_wall(sim, player, stride, &hit) && hit.door != NO_DOOR &&
-        sim_world(sim)->level.doors.items[hit.door].kind == DOOR_KIND_DOOR &&
+        obstacles_door(sim_obstacles(sim), (uint32_t)hit.door)->kind == DOOR_KIND_DOOR &&
         !sim_door(sim, (uint32_t)hit.door).locked) {
-        sim_apply(sim, &(Command){COMMAND_DOOR, .door = {hit.door, 1, player->id, false}}, &(Error){0});
+        sim_apply(sim, &(Command){COMMAND_DOOR, .door = {sim_door_name(sim, (uint32_t)hit.door), 1, player->id, false}},
+                  &(Error){0});
     }
 }
 

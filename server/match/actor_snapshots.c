@@ -11,20 +11,7 @@ enum {
     ENTRIES_AHEAD = 4
 };
 
-static EarshotName name_in_world(const Match *match, const Actor *actor)
-{
-    const WorldDef *world = sim_world(match->sim);
-    if (actor->def) {
-        return name_to_wire((int32_t)(actor->def - world->npcs.items));
-    }
-    // A prop of the world file keeps its traits in its own definition.
-    uintptr_t offset = (uintptr_t)actor->prop - (uintptr_t)world->props.items;
-    return actor->prop && offset < world->props.count * sizeof(PropDef)
-               ? name_to_wire((int32_t)(offset / sizeof(PropDef)))
-               : 0;
-}
-
-static void quantise(const Match *match, const DirectoryEntry *entry, const Actor *actor, ActorSnapshot *snapshot)
+static void quantise(const DirectoryEntry *entry, const Actor *actor, ActorSnapshot *snapshot)
 {
     EarshotActor told = {.id = entry->id,
                          .at = to_wire(actor->at),
@@ -37,7 +24,7 @@ static void quantise(const Match *match, const DirectoryEntry *entry, const Acto
                          .team = (uint32_t)actor->team,
                          .faction = name_to_wire(actor->faction),
                          .archetype = name_to_wire(actor->archetype),
-                         .name = name_in_world(match, actor),
+                         .name = name_to_wire(actor->listed),
                          .host_id = entry->owner && !is_player(entry->owner) ? entry->own_id : 0};
     layout_to_numbers(record_info(RECORD_ACTOR)->layout, &told, snapshot->numbers);
 }
@@ -77,7 +64,7 @@ static void take(void *context, uint32_t item, uint32_t worker)
                                 .kind = (uint8_t)actor->kind,
                                 .alert = (uint8_t)(mind ? mind->level : ALERT_IDLE),
                                 .is_visible = actor->detectable[SENSE_SIGHT]};
-    quantise(match, entry, actor, snapshot);
+    quantise(entry, actor, snapshot);
     snapshot->hearer = entry->listens && entry->owner->connection ? entry->owner : NULL;
     match->relevancy->update_flags[slot] = (uint8_t)(slowest_rate_due(match, slot) | (has_news ? FLAG_NEWS : 0));
 }

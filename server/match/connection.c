@@ -57,6 +57,7 @@ void connection_destroy(Match *match, Connection *connection, EarshotStatus reas
     ARRAY_FREE(&connection->early_poses);
     replica_free(&connection->replica);
     ARRAY_FREE(&connection->outbox);
+    list_buffer_clear(&connection->list);
     ARRAY_FREE(&connection->sealed);
     ARRAY_FREE(&connection->inbox);
     ARRAY_FREE(&connection->sounds);

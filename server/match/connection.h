@@ -1,6 +1,7 @@
 // One link to one client: what is on its way, sending that, and ending the link.
 #pragma once
 
+#include "match/list_buffer.h"
 #include "match/session.h"
 #include "proto/mirror.h"
 #include "proto/replica.h"
@@ -41,6 +42,7 @@ struct Connection {
     double state_sent_s, caught_up_s;
     Mirror poses;
     IdArray early_poses; // the ids of those that wait for a command
+    ListBuffer list;
 
     ARRAY(uint8_t) outbox;                    // records for the control channel
     ARRAY(uint8_t) sealed;                    // messages, each as a record whose type is its channel

@@ -2,6 +2,7 @@
 
 #include "match/relevancy.h"
 #include "match/replicate.h"
+#include "sim/environment/placements.h"
 
 #include <assert.h>
 
@@ -42,6 +43,11 @@ EarshotId directory_id(const Match *match, const Session *session, ActorId actor
 
 ActorId directory_actor(const Match *match, const Session *session, EarshotId id)
 {
+    if (id >= ACTOR_BY_NAME && !is_player(session)) {
+        ActorId actor =
+            sim_placed_actor(match->sim, id >= PROP_BY_NAME ? PART_PROPS : PART_NPCS, (int32_t)NAME_OF_ACTOR(id) - 1);
+        return directory_find(match, actor) ? actor : NO_ACTOR;
+    }
     const IdRow *row = rows_find(id < EARSHOT_FIRST_SERVER_ID ? &session->own_ids : &match->server_ids, id);
     return row && sim_actor(match->sim, row->actor) ? row->actor : NO_ACTOR;
 }

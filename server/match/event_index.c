@@ -21,7 +21,7 @@ static void clear(EventIndex *index)
     for (const IndexedEvent *about = index->about.items; about < END_OF(index->about); about++) {
         index->first_about[actor_index(about->scope.subject)] = 0;
     }
-    index->doors.count = index->addressed.count = index->about.count = 0;
+    index->doors.count = index->addressed.count = index->about.count = index->placed.count = index->unplaced.count = 0;
 }
 
 // Backwards, so that each list is in the order of the events.
@@ -34,6 +34,18 @@ static void link_by_actor(EventIndex *index)
     }
 }
 
+static void note_unplaced(EventIndex *index, const PlacementEvent *gone)
+{
+    for (uint32_t i = index->placed.count; i-- > 0;) {
+        if (index->placed.items[i] == (uint32_t)gone->id) {
+            index->placed.items[i] = index->placed.items[--index->placed.count];
+        }
+    }
+    if (gone->part != NO_NAME) {
+        ARRAY_PUSH(&index->unplaced, gone);
+    }
+}
+
 void event_index_build(Match *match)
 {
     EventIndex *index = match->event_index;
@@ -43,6 +55,10 @@ void event_index_build(Match *match)
         IndexedEvent indexed = {event, .scope = scope_of(event)};
         if (event->kind == EVENT_DOOR) {
             ARRAY_PUSH(&index->doors, &event->door);
+        } else if (event->kind == EVENT_PLACED) {
+            ARRAY_PUSH(&index->placed, (uint32_t)event->placed.id);
+        } else if (event->kind == EVENT_UNPLACED) {
+            note_unplaced(index, &event->unplaced);
         } else if (indexed.scope.addressee) {
             ARRAY_PUSH(&index->addressed, indexed);
         } else if (indexed.scope.subject) {
@@ -57,6 +73,8 @@ void event_index_destroy(EventIndex *index)
     ARRAY_FREE(&index->doors);
     ARRAY_FREE(&index->addressed);
     ARRAY_FREE(&index->about);
+    ARRAY_FREE(&index->placed);
+    ARRAY_FREE(&index->unplaced);
     free(index);
 }
 

@@ -12,9 +12,11 @@ typedef struct IndexedEvent {
 
 typedef struct EventIndex {
     ARRAY(const DoorEvent *) doors;
-    ARRAY(IndexedEvent) addressed;        // each for one player
-    ARRAY(IndexedEvent) about;            // each for those who know of one actor
-    uint32_t first_about[SIM_MAX_ACTORS]; // by actor_index(): a place in `about` plus 1, or 0
+    ARRAY(const PlacementEvent *) unplaced; // of the world's parts, since a mesh has no names
+    IdArray placed;                         // the ids of those that are still there
+    ARRAY(IndexedEvent) addressed;          // each for one player
+    ARRAY(IndexedEvent) about;              // each for those who know of one actor
+    uint32_t first_about[SIM_MAX_ACTORS];   // by actor_index(): a place in `about` plus 1, or 0
 } EventIndex;
 
 // It points into the simulation's events, and so lasts until the next step.

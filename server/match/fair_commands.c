@@ -30,7 +30,7 @@ static bool is_clear_but_for(const Sim *sim, int32_t door, Vec3 from, Vec3 to)
 // By way of a spot in front of the leaf, since a player who stands along the wall has the frame in the way.
 static bool can_get_at(const Sim *sim, const Actor *player, int32_t door)
 {
-    const DoorDef *def = &sim_level(sim)->def->doors.items[door];
+    const DoorDef *def = obstacles_door(sim_obstacles(sim), (uint32_t)door);
     Vec3 normal = def->box.axes[door_thin_axis(def)];
     const Vec3 starts[] = {actor_eye(player), actor_chest(player)};
     for (const Vec3 *from = starts; from < starts + COUNT_OF(starts); from++) {
@@ -51,14 +51,15 @@ static void check_door(IngestRequest *request, const DoorCommand *door)
         return;
     }
     Sim *sim = request->match->sim;
-    const DoorDef *def = &sim_level(sim)->def->doors.items[door->name];
+    int32_t number = sim_door_number(sim, door->name);
+    const DoorDef *def = obstacles_door(sim_obstacles(sim), (uint32_t)number);
     ingest_fail(request, door->silent || def->kind == DOOR_KIND_WALL ? EARSHOT_BEYOND_ROLE : EARSHOT_OK);
     check_reach(request, box_nearest_point(&def->box, actor_chest(sim_actor(sim, door->who))), DOOR_REACH_M);
-    if (request->status == EARSHOT_OK && !can_get_at(sim, sim_actor(sim, door->who), door->name)) {
+    if (request->status == EARSHOT_OK && !can_get_at(sim, sim_actor(sim, door->who), number)) {
         ingest_fail(request, EARSHOT_OUT_OF_REACH);
         error_set(&request->error, "something is in the way of the door");
     }
-    if (request->status == EARSHOT_OK && sim_door(sim, (uint32_t)door->name).locked) {
+    if (request->status == EARSHOT_OK && sim_door(sim, (uint32_t)number).locked) {
         ingest_fail(request, EARSHOT_NOT_POSSIBLE);
         error_set(&request->error, "the door is locked");
     }

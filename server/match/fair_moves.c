@@ -90,12 +90,15 @@ static float effort_m(Vec3 from, Vec3 to)
 // shut on the player lets it out.
 static bool gets_through(Match *match, ActorId who, int32_t door, Vec3 from)
 {
-    const DoorDef *def = &sim_level(match->sim)->def->doors.items[door];
+    const DoorDef *def = obstacles_door(sim_obstacles(match->sim), (uint32_t)door);
     Error ignored;
     bool can_open = def->kind == DOOR_KIND_DOOR && !sim_door(match->sim, (uint32_t)door).locked &&
                     sim_actor(match->sim, who)->life == LIFE_AWAKE;
-    return can_open ? sim_apply(match->sim, &(Command){COMMAND_DOOR, .door = {door, 1, who, false}}, &ignored)
-                    : box_contains(&def->box, from);
+    return can_open
+               ? sim_apply(match->sim,
+                           &(Command){COMMAND_DOOR, .door = {sim_door_name(match->sim, (uint32_t)door), 1, who, false}},
+                           &ignored)
+               : box_contains(&def->box, from);
 }
 
 static bool is_clear(Match *match, ActorId who, Barriers barriers, Vec3 from, Vec3 to)

@@ -1,6 +1,8 @@
 // Where a player may start, and in what state it comes back after leaving.
 #include "match/fair_play.h"
 
+#include "sim/environment/placements.h"
+
 #include <string.h>
 
 enum {
@@ -20,17 +22,18 @@ typedef struct Departure {
 // A world that has no spawn point for the team has not said where it starts.
 bool fair_play_may_start(const Match *match, const Session *session, Vec3 at)
 {
-    const WorldDef *world = sim_world(match->sim);
+    SpawnArray spawns = {0};
+    sim_spawns(match->sim, &spawns);
     bool is_bound = false;
-    for (const SpawnDef *spawn = world->spawns.items; spawn < END_OF(world->spawns); spawn++) {
+    bool is_near = false;
+    for (const SpawnDef *spawn = spawns.items; spawn < END_OF(spawns); spawn++) {
         if (spawn_is_open_to(spawn, (int32_t)session->join.team)) {
-            if (vec3_distance(spawn->at, at) <= spawn->within_m) {
-                return true;
-            }
             is_bound = true;
+            is_near |= vec3_distance(spawn->at, at) <= spawn->within_m;
         }
     }
-    return !is_bound;
+    ARRAY_FREE(&spawns);
+    return is_near || !is_bound;
 }
 
 static Departure *departure_of(const Match *match, const Session *session)

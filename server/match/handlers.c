@@ -4,6 +4,7 @@
 #include "match/host_poses.h"
 #include "match/relevancy.h"
 #include "match/translate.h"
+#include "sim/environment/placements.h"
 
 #include <stdio.h>
 
@@ -111,6 +112,18 @@ void handle_move_door(IngestRequest *request, const AnyRecord *record)
     Command command = translate_command(request, destroys ? COMMAND_DESTROY : COMMAND_DOOR, record);
     *(destroys ? &command.destroy.silent : &command.door.silent) = record->move_door.flags & EARSHOT_DOOR_SILENT;
     ingest_apply(request, command);
+}
+
+// A host that is restoring names the part's actors at once.
+void handle_place(IngestRequest *request, const AnyRecord *record)
+{
+    if (!ingest_apply(request, translate_command(request, COMMAND_PLACE, record))) {
+        return;
+    }
+    const Placement *placement = sim_placement(request->match->sim, (int32_t)record->place.id);
+    for (uint32_t i = 0; !placement->has_moved && i < placement_actor_count(placement); i++) {
+        directory_add(request->match, placement->actors[i]);
+    }
 }
 
 static Box box_from_wire(const EarshotVolume *volume)

@@ -8,6 +8,7 @@
 #include "match/relevancy.h"
 #include "match/renewals.h"
 #include "match/translate.h"
+#include "sim/environment/placements.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -54,7 +55,7 @@ ActorId ingest_subject(IngestRequest *request, EarshotId id)
 
 int32_t ingest_name(IngestRequest *request, const char *list_key, EarshotName name)
 {
-    if (name > world_names(sim_world(request->match->sim), list_key).count) {
+    if (name && !sim_has_name(request->match->sim, list_key, (int32_t)(name - 1))) {
         ingest_fail(request, EARSHOT_UNKNOWN_NAME);
         return NO_NAME;
     }
@@ -181,6 +182,7 @@ static void take_command(IngestRequest *request, RecordType type, const AnyRecor
     if (!request->is_numbered || receipts_is_new(request->session, request->serial.number)) {
         handle_record(request, type, record);
     }
+    list_buffer_clear(&request->session->connection->list);
 }
 
 // False where the record is malformed.
@@ -207,6 +209,8 @@ static bool act_on(IngestRequest *request, Channel channel, RecordType type, Rea
         request->serial = record.serial;
     } else if (type == RECORD_RECEIPT) {
         receipts_acknowledge(request->session, record.receipt.number);
+    } else if (translate_item_table(type)) {
+        list_buffer_add(&connection->list, request, type, &record);
     } else if (type != RECORD_ACK) {
         take_command(request, type, &record);
     } else if (record.ack.newest <= connection->envelope.last_sent[CHANNEL_STATE]) {

@@ -8,45 +8,52 @@
 // A door that a game swings over many ticks sounds only at the start, and again once it has rested for this long.
 #define SWING_GAP_S 0.4F
 
-static const DoorDef *def_of(const Match *match, uint32_t door)
+const DoorDef *known_door_def(const Match *match, uint32_t door)
 {
-    return &sim_level(match->sim)->def->doors.items[door];
+    return obstacles_door(sim_obstacles(match->sim), door);
+}
+
+static uint32_t number_of(const Match *match, uint64_t name)
+{
+    return (uint32_t)sim_door_number(match->sim, (int32_t)name);
+}
+
+static void hash_doors(Match *match)
+{
+    Relevancy *relevancy = match->relevancy;
+    relevancy->doors_revision = obstacles_revision(sim_obstacles(match->sim));
+    spatial_hash_clear(relevancy->places[LOOK_FOR_DOORS]);
+    for (uint32_t door = 0; door < obstacles_door_count(sim_obstacles(match->sim)); door++) {
+        if (relevancy->door_has_changed[door] && known_door_def(match, door)) {
+            spatial_hash_add(relevancy->places[LOOK_FOR_DOORS], door, known_door_def(match, door)->box.centre);
+        }
+    }
+    spatial_hash_build(relevancy->places[LOOK_FOR_DOORS]);
 }
 
 void known_doors_note_changes(Match *match)
 {
-    bool has_grown = false;
-    for (uint32_t i = 0; i < match->event_index->doors.count; i++) {
-        uint32_t door = (uint32_t)match->event_index->doors.items[i]->name;
-        if (!match->relevancy->door_has_changed[door]) {
-            has_grown = match->relevancy->door_has_changed[door] = true;
-            spatial_hash_add(match->relevancy->places[LOOK_FOR_DOORS], door, def_of(match, door)->box.centre);
-        }
+    const EventIndex *index = match->event_index;
+    for (uint32_t i = 0; i < index->doors.count; i++) {
+        match->relevancy->door_has_changed[number_of(match, (uint32_t)index->doors.items[i]->name)] = true;
     }
-    if (has_grown) {
-        spatial_hash_build(match->relevancy->places[LOOK_FOR_DOORS]);
+    // A door may also have moved with its part, or gone.
+    if (index->doors.count > 0 || match->relevancy->doors_revision != obstacles_revision(sim_obstacles(match->sim))) {
+        hash_doors(match);
     }
-}
-
-EarshotDoor known_doors_encode(const Match *match, uint32_t door, DoorState state)
-{
-    return (EarshotDoor){.door = door + 1,
-                         .open = state.open,
-                         .locked = state.locked,
-                         .destroyed = state.destroyed,
-                         .at = to_wire(def_of(match, door)->box.centre)};
 }
 
 static DoorState as_known(const Match *match, const PlayerView *view, uint32_t door)
 {
-    const KnownDoor *known = rows_find(&view->doors, door);
-    return known ? known->state : (DoorState){def_of(match, door)->open, def_of(match, door)->locked, false};
+    const KnownDoor *known = rows_find(&view->doors, (uint32_t)sim_door_name(match->sim, door));
+    const DoorDef *def = known_door_def(match, door);
+    return known ? known->state : (DoorState){def->open, def->locked, false};
 }
 
 static KnownDoor *row_of(const Match *match, PlayerView *view, uint32_t door)
 {
     DoorState state = as_known(match, view, door);
-    KnownDoor *known = rows_insist(&view->doors, door);
+    KnownDoor *known = rows_insist(&view->doors, (uint32_t)sim_door_name(match->sim, door));
     known->state = state;
     return known;
 }
@@ -63,10 +70,13 @@ void known_door_notice(const Match *match, PlayerView *view, uint32_t door)
     row_of(match, view, door)->is_noticed = view->has_noticed_doors = true;
 }
 
-void known_door_hear(const Match *match, PlayerView *view, uint32_t door)
+void known_door_hear(const Match *match, PlayerView *view, int32_t name)
 {
-    known_door_notice(match, view, door);
-    row_of(match, view, door)->heard_until = tick_beyond(match, SWING_GAP_S);
+    uint32_t door = number_of(match, (uint32_t)name);
+    if (door != (uint32_t)NO_DOOR) { // a sound may outlast its door
+        known_door_notice(match, view, door);
+        row_of(match, view, door)->heard_until = tick_beyond(match, SWING_GAP_S);
+    }
 }
 
 static void replicate_to_host(Session *session, const PlayerView *view, const KnownDoor *known)
@@ -81,7 +91,7 @@ static void replicate_to_host(Session *session, const PlayerView *view, const Kn
 
 static void learn(const Match *match, Session *session, PlayerView *view, const DoorEvent *change)
 {
-    KnownDoor *known = row_of(match, view, (uint32_t)change->name);
+    KnownDoor *known = row_of(match, view, number_of(match, (uint32_t)change->name));
     if (match->tick < known->heard_until && change->open != known->state.open) {
         known->heard_until = tick_beyond(match, SWING_GAP_S);
     }
@@ -98,7 +108,7 @@ static bool witnesses(const Match *match, const PlayerView *view, const DoorEven
     const KnownDoor *known = rows_find(&view->doors, (uint32_t)change->name);
     return !match->options.withholds || change->by == view->key ||
            (known && (known->is_noticed || match->tick < known->heard_until)) ||
-           relevancy_sees_door_change(match, view, (uint32_t)change->name, scratch);
+           relevancy_sees_door_change(match, view, number_of(match, (uint32_t)change->name), scratch);
 }
 
 void known_doors_replicate(const Match *match, Session *session, PlayerView *view, ViewScratch *scratch)
@@ -110,27 +120,54 @@ void known_doors_replicate(const Match *match, Session *session, PlayerView *vie
     }
     for (uint32_t i = 0; view->has_noticed_doors && i < view->doors.count; i++) {
         KnownDoor *known = rows_at(&view->doors, i);
-        uint32_t door = (uint32_t)known->key;
+        uint32_t door = number_of(match, known->key);
         if (known->is_noticed && known_door_is_stale(match, view, door)) {
             DoorState truth = sim_door(match->sim, door);
             learn(match, session, view,
-                  &(DoorEvent){(int32_t)door, truth.open, truth.locked, truth.destroyed, NO_ACTOR});
+                  &(DoorEvent){(int32_t)known->key, truth.open, truth.locked, truth.destroyed, NO_ACTOR});
         }
         known->is_noticed = false;
     }
     view->has_noticed_doors = false;
 }
 
-void known_doors_welcome(const Match *match, Session *session)
+void known_doors_introduce(const Match *match, Session *session, uint32_t door)
 {
     PlayerView *own = is_player(session) && session->views.count ? rows_at(&session->views, 0) : NULL;
-    for (uint32_t door = 0; door < sim_level(match->sim)->def->doors.count; door++) {
-        DoorState truth = sim_door(match->sim, door);
-        if (own && !match->options.withholds && known_door_is_stale(match, own, door)) {
-            row_of(match, own, door)->state = truth;
+    DoorState state = sim_door(match->sim, door);
+    if (own && !match->options.withholds && known_door_is_stale(match, own, door)) {
+        row_of(match, own, door)->state = state;
+    }
+    state = own ? as_known(match, own, door) : state;
+    connection_queue(session->connection, RECORD_DOOR,
+                     &(EarshotDoor){.door = name_to_wire(sim_door_name(match->sim, door)),
+                                    .open = state.open,
+                                    .locked = state.locked,
+                                    .destroyed = state.destroyed,
+                                    .at = to_wire(known_door_def(match, door)->box.centre)});
+}
+
+void known_doors_forget(const Match *match, int32_t name)
+{
+    for (uint32_t i = 0; i < match->sessions.count; i++) {
+        Session *session = match->sessions.items[i];
+        for (uint32_t place = 0; place < session->views.count; place++) {
+            PlayerView *view = rows_at(&session->views, place);
+            if (!is_player(session) && session->connection && rows_find(&view->doors, (uint32_t)name)) {
+                replica_remove(&session->connection->replica, RECORD_KNOWN_DOOR,
+                               state_key_with_name(view->id, name_to_wire(name)));
+            }
+            rows_remove(&view->doors, (uint32_t)name);
         }
-        EarshotDoor told = known_doors_encode(match, door, own ? as_known(match, own, door) : truth);
-        connection_queue(session->connection, RECORD_DOOR, &told);
+    }
+}
+
+void known_doors_welcome(const Match *match, Session *session)
+{
+    for (uint32_t door = 0; door < sim_world(match->sim)->level.doors.count; door++) {
+        if (sim_door_name(match->sim, door) == (int32_t)door) {
+            known_doors_introduce(match, session, door);
+        }
     }
     for (uint32_t place = 0; !is_player(session) && place < session->views.count; place++) {
         const PlayerView *view = rows_at(&session->views, place);
@@ -150,9 +187,8 @@ void known_doors_withdraw(Session *session, const PlayerView *view)
 
 void known_doors_watch_all(Match *match)
 {
-    for (uint32_t door = 0; door < sim_level(match->sim)->def->doors.count; door++) {
+    for (uint32_t door = 0; door < obstacles_door_count(sim_obstacles(match->sim)); door++) {
         match->relevancy->door_has_changed[door] = true;
-        spatial_hash_add(match->relevancy->places[LOOK_FOR_DOORS], door, def_of(match, door)->box.centre);
     }
-    spatial_hash_build(match->relevancy->places[LOOK_FOR_DOORS]);
+    hash_doors(match);
 }

@@ -5,6 +5,7 @@
 #include "match/event_index.h"
 #include "match/fair_play.h"
 #include "match/known_doors.h"
+#include "match/placed_parts.h"
 #include "match/relevancy.h"
 #include "match/replicate.h"
 #include "match/session.h"
@@ -95,7 +96,7 @@ static void replicate_addressed(const Match *match, Session *session, const Inde
 static void hear(const Match *match, Session *session, const PlayEvent *play)
 {
     if (play->door) {
-        known_door_hear(match, rows_find(&session->views, play->listener), play->door - 1);
+        known_door_hear(match, rows_find(&session->views, play->listener), (int32_t)play->door - 1);
     }
     snapshot_add_sound(match, session, play);
 }
@@ -118,6 +119,7 @@ static void empty_inbox(const Match *match, Session *session)
 
 static void replicate_session(const Match *match, Session *session, ViewScratch *scratch)
 {
+    placed_parts_replicate(match, session);
     for (uint32_t i = 0; i < session->views.count; i++) {
         relevancy_look(match, session, rows_at(&session->views, i), scratch);
     }
@@ -210,6 +212,7 @@ void match_publish(Match *match, const TickReport *report)
     match->tick = (uint32_t)sim_tick(match->sim);
     add_the_spawned(match, events);
     event_index_build(match);
+    placed_parts_forget_doors(match);
     known_doors_note_changes(match);
     if (match->counts.clients) {
         actor_snapshots_take(match);

@@ -57,7 +57,7 @@ typedef struct HeardHint {
 
 // A door of which a player has noticed a change.
 typedef struct KnownDoor {
-    uint64_t key; // its place in the level
+    uint64_t key; // its name
     DoorState state;
     uint32_t heard_until; // the first tick in which it no longer is
     bool is_noticed;      // in this tick
@@ -86,6 +86,7 @@ typedef struct Relevancy {
     uint8_t *update_flags;           // likewise, each a set of UpdateFlag
     SpatialHash *places[LOOK_KINDS]; // of the actors' indices, and of the doors that have ever changed
     bool door_has_changed[LEVEL_MAX_DOORS];
+    uint64_t doors_revision; // of the obstacles, when the doors were hashed
     uint32_t listener_count; // in this tick
     ViewScratch *scratch;    // one for each worker
 } Relevancy;

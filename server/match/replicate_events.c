@@ -58,7 +58,8 @@ static void complete(const Match *match, const Session *session, const Event *ev
         const char *name = sim_actor_name(match->sim, event->spawned.actor);
         snprintf(record->spawned.name, sizeof record->spawned.name, "%s", name ? name : "");
     } else if (type == RECORD_DOOR) {
-        record->door.at = known_doors_encode(match, (uint32_t)event->door.name, (DoorState){0}).at;
+        record->door.at =
+            to_wire(known_door_def(match, (uint32_t)sim_door_number(match->sim, event->door.name))->box.centre);
         record->door.by = !is_player(session) || event->door.by == session->actor ? record->door.by : 0;
     } else if (type == RECORD_SOUND_MADE || type == RECORD_SOUND_DROPPED) {
         record->sound_made.flags |= event->sound.running ? EARSHOT_SOUND_RUNNING : 0;

@@ -5,27 +5,35 @@
 #include "match/fair_play.h"
 #include "match/hint_codec.h"
 #include "match/known_doors.h"
+#include "match/placed_parts.h"
 #include "match/receipts.h"
 #include "match/relevancy.h"
+#include "sim/environment/placements.h"
 
 #include <assert.h>
 #include <stdio.h>
 
-// One of the world's spawn points for that team, or else anywhere on the floor.
-static SpawnDef choose_spawn(Match *match, int32_t team)
+static SpawnDef anywhere(Match *match)
 {
-    const WorldDef *world = sim_world(match->sim);
-    for (uint32_t i = 0; i < world->spawns.count; i++) {
-        const SpawnDef *spawn = &world->spawns.items[(match->arrivals + i) % world->spawns.count];
-        if (spawn_is_open_to(spawn, team)) {
-            return *spawn;
-        }
-    }
     NavPoint point = {0};
     if (match_nav(match)) {
         nav_random_point(match->nav, &match->random, &point);
     }
     return (SpawnDef){.at = point.at, .facing = vec3(0, 0, 1)};
+}
+
+// One of the level's spawn points for that team, or else anywhere on the floor.
+static SpawnDef choose_spawn(Match *match, int32_t team)
+{
+    SpawnArray spawns = {0};
+    sim_spawns(match->sim, &spawns);
+    uint32_t tried = 0;
+    while (tried < spawns.count && !spawn_is_open_to(&spawns.items[(match->arrivals + tried) % spawns.count], team)) {
+        tried++;
+    }
+    SpawnDef spawn = tried < spawns.count ? spawns.items[(match->arrivals + tried) % spawns.count] : anywhere(match);
+    ARRAY_FREE(&spawns);
+    return spawn;
 }
 
 static ActorId spawn_player(Match *match, const Join *join)
@@ -119,20 +127,26 @@ NameList session_table_names(const Match *match, uint32_t table)
         [EARSHOT_PROP_KINDS] = "prop_kinds", [EARSHOT_NPCS] = "npcs",           [EARSHOT_PROPS] = "props",
         [EARSHOT_LIGHTS] = "lights",         [EARSHOT_ZONES] = "zones",         [EARSHOT_RECIPES] = "recipes",
         [EARSHOT_CHARACTERS] = "characters", [EARSHOT_CUES] = "cues",           [EARSHOT_LINES] = "lines",
+        [EARSHOT_PARTS] = "parts",           [EARSHOT_PLACEMENTS] = "placed",
     };
     return world_names(sim_world(match->sim), KEYS[table]);
+}
+
+void session_queue_name(Connection *connection, uint32_t table, EarshotName name, const char *text)
+{
+    if (text) {
+        NameEntry entry = {.table = table, .name = name};
+        snprintf(entry.text, sizeof entry.text, "%s", text);
+        connection_queue(connection, RECORD_NAME, &entry);
+    }
 }
 
 static void queue_names(const Match *match, Connection *connection, uint32_t table)
 {
     NameList names = session_table_names(match, table);
-    for (int32_t place = 0; place < (int32_t)names.count; place++) {
-        const char *text = name_list_at(names, place);
-        if (text) {
-            NameEntry entry = {.table = table, .name = name_to_wire(place)};
-            snprintf(entry.text, sizeof entry.text, "%s", text);
-            connection_queue(connection, RECORD_NAME, &entry);
-        }
+    EarshotName first = table == EARSHOT_PLACEMENTS ? FIRST_WORLD_PLACEMENT : name_to_wire(0);
+    for (uint32_t place = 0; place < names.count; place++) {
+        session_queue_name(connection, table, first + place, name_list_at(names, (int32_t)place));
     }
 }
 
@@ -186,4 +200,5 @@ void session_welcome(Match *match, Session *session, bool resumed)
         welcome.facing = to_wire(actor->facing);
     }
     connection_queue(connection, RECORD_CONNECTED, &welcome);
+    placed_parts_welcome(match, session);
 }

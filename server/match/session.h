@@ -86,3 +86,5 @@ void session_welcome(Match *match, Session *session, bool resumed);
 
 // `table` is an EarshotTable.
 NameList session_table_names(const Match *match, uint32_t table);
+// Null sends nothing, and "" says that the name is gone.
+void session_queue_name(Connection *connection, uint32_t table, EarshotName name, const char *text);

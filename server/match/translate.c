@@ -50,6 +50,31 @@ static RecordLink link_of_command(CommandKind kind)
     }
 }
 
+static RecordLink link_of_item(RecordType type)
+{
+    switch (type) {
+#define ON_ITEM(UPPER, lower, Type, Item, ...) \
+    LINK_CASE(RECORD_##UPPER, RECORD_##UPPER, struct lower##_item, __VA_ARGS__)
+#define ON_FIELD(Type, name, row, member) FIELD_LINK(Type, member)
+#define ON_WIRE(position, name, Type, member, ...) member
+#include "schema/commands.def"
+    default:
+        return (RecordLink){0};
+    }
+}
+
+const SettingTable *translate_item_table(RecordType type)
+{
+    switch (type) {
+#define ON_ITEM(UPPER, ...) \
+    case RECORD_##UPPER:    \
+        return &UPPER##_ITEM_SETTINGS;
+#include "schema/commands.def"
+    default:
+        return NULL;
+    }
+}
+
 static RecordLink link_of_event(EventKind kind)
 {
     switch (kind) {
@@ -85,6 +110,16 @@ static void read_field(IngestRequest *request, const Setting *row, const FieldLi
     }
 }
 
+void translate_item(IngestRequest *request, RecordType type, const AnyRecord *record, void *item)
+{
+    RecordLink link = link_of_item(type);
+    const Setting *rows = translate_item_table(type)->rows;
+    for (uint32_t i = 0; i < link.field_count; i++) {
+        read_field(request, &rows[i], &link.fields[i], (const char *)record + link.fields[i].offset,
+                   (char *)item + rows[i].offset);
+    }
+}
+
 Command translate_command(IngestRequest *request, CommandKind kind, const AnyRecord *record)
 {
     RecordLink link = link_of_command(kind);
@@ -102,6 +137,9 @@ Command translate_command(IngestRequest *request, CommandKind kind, const AnyRec
         void *to = (char *)&command + offsetof(Command, fields) + rows[i].offset;
         if (field->offset == first->offset && subject != NO_ACTOR) {
             *(ActorId *)to = subject;
+        } else if (rows[i].type == SETTING_LIST) {
+            list_buffer_take(&request->session->connection->list, request, record_list(link.record).item,
+                             record_number_at(record, field->offset), to);
         } else if (field->offset) {
             read_field(request, &rows[i], field, (const char *)record + field->offset, to);
         }

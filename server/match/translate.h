@@ -11,3 +11,7 @@ Command translate_command(IngestRequest *request, CommandKind kind, const AnyRec
 RecordType translate_event(const Match *match, const Session *session, const Event *event, AnyRecord *record);
 // Its ids are ActorIds.
 EventScope translate_event_scope(const Event *event);
+
+// Null for a record that is no item of a command's list.
+const SettingTable *translate_item_table(RecordType type);
+void translate_item(IngestRequest *request, RecordType type, const AnyRecord *record, void *item);

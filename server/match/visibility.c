@@ -108,7 +108,7 @@ static void look_for_actor(const VisibilityQuery *query, const ActorSnapshot *ta
 
 static bool sees_door(Viewpoint *from, uint32_t door)
 {
-    const DoorDef *def = &sim_level(from->sim)->def->doors.items[door];
+    const DoorDef *def = obstacles_door(sim_obstacles(from->sim), door);
     const float *half_m = def->box.half_m;
     if (viewpoint_rules_out(from, (Sphere){def->box.centre, vec3_length(vec3(half_m[0], half_m[1], half_m[2]))})) {
         return false;
@@ -120,7 +120,7 @@ static bool sees_door(Viewpoint *from, uint32_t door)
 
 static float door_distance_m(const Match *match, const Actor *player, uint32_t door)
 {
-    return box_distance_m(&sim_level(match->sim)->def->doors.items[door].box, actor_chest(player));
+    return box_distance_m(&known_door_def(match, door)->box, actor_chest(player));
 }
 
 static void look_for_door(const VisibilityQuery *query, uint32_t door)
@@ -129,7 +129,7 @@ static void look_for_door(const VisibilityQuery *query, uint32_t door)
     if (!known_door_is_stale(match, query->view, door)) {
         return;
     }
-    uint32_t tier = tier_of(query, LOOK_FOR_DOORS, sim_level(match->sim)->def->doors.items[door].box.centre);
+    uint32_t tier = tier_of(query, LOOK_FOR_DOORS, known_door_def(match, door)->box.centre);
     if (query->sees_all || door_distance_m(match, query->player, door) < TOUCH_M ||
         sees_door(&query->scratch->now, door) || (query->is_moving && sees_door(&query->scratch->ahead[tier], door))) {
         known_door_notice(match, query->view, door);
@@ -139,7 +139,7 @@ static void look_for_door(const VisibilityQuery *query, uint32_t door)
 bool relevancy_sees_door_change(const Match *match, const PlayerView *view, uint32_t door, ViewScratch *scratch)
 {
     const Actor *player = sim_actor(match->sim, (ActorId)view->key);
-    Vec3 centre = sim_level(match->sim)->def->doors.items[door].box.centre;
+    Vec3 centre = known_door_def(match, door)->box.centre;
     if (!view->looks || vec3_distance_squared(player->at, centre) > square_f(view->reach_m[LOOK_FOR_DOORS][1])) {
         return false;
     }

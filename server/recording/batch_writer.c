@@ -39,7 +39,8 @@ static void write_entry(BatchWriter *writer, const BatchEntry *entry)
         record_encode(writer->shapes, (RecordKind)entry->kind, entry + 1, &writer->records);
     }
     writer->tick += entry->kind == STATE_TICK_END;
-    if (entry->kind == STATE_TICK_END && writer->records.count >= USUAL_MOST_CHUNK_BYTES) {
+    // The meshes of one tick may be more than a chunk can hold.
+    if (writer->records.count >= (entry->kind == STATE_TICK_END ? USUAL_MOST_CHUNK_BYTES : CHUNK_MAX_BYTES / 2)) {
         write_records(writer);
     }
 }

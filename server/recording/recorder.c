@@ -132,6 +132,16 @@ static void write_opening(Recorder *recorder, const LoadedWorld *world)
     arena_free(&arena);
 }
 
+static void note_placed_actors(Recorder *recorder, const PlaceCommand *command)
+{
+    const Sim *sim = recorder->sim;
+    const Placement *placement = sim_placement_by(sim, command->id, command->name);
+    for (uint32_t i = 0; !placement->has_moved && i < placement_actor_count(placement); i++) {
+        PlacedActorRecord record = {placement->actors[i], placement->id, (int32_t)i};
+        batch_add(&recorder->batch, STATE_PLACED_ACTOR, &record, sizeof record);
+    }
+}
+
 static void on_command(void *user, const Command *command)
 {
     Recorder *recorder = user;
@@ -139,7 +149,7 @@ static void on_command(void *user, const Command *command)
         return;
     }
     const RecordShape *shape = &recorder->shapes->by_kind[command->kind];
-    if (shape->points_to_text) { // which will be gone before the writing thread comes to it
+    if (shape->has_pointers) { // to what will be gone before the writing thread comes to it
         recorder->encoded.count = 0;
         record_encode(recorder->shapes, (RecordKind)command->kind, &command->fields, &recorder->encoded);
         batch_add(&recorder->batch, ENTRY_ENCODED, recorder->encoded.items, recorder->encoded.count);
@@ -149,6 +159,8 @@ static void on_command(void *user, const Command *command)
     if (command->kind == COMMAND_SPAWN || command->kind == COMMAND_SPAWN_PROP) {
         batch_add(&recorder->batch, STATE_NEWEST, &(NewestRecord){sim_newest_actor(recorder->sim)},
                   sizeof(NewestRecord));
+    } else if (command->kind == COMMAND_PLACE) {
+        note_placed_actors(recorder, &command->place);
     }
 }
 

@@ -161,12 +161,22 @@ static void skip_stranger(Replay *replay, RecordKind kind)
     }
 }
 
+static void alias_placed(Replay *replay, const PlacedActorRecord *record)
+{
+    const Placement *placement = sim_placement(replay->sim, record->placement);
+    bool is_here = placement && (uint32_t)record->index < placement_actor_count(placement);
+    replay->aliases[actor_index(record->id)] =
+        (Alias){record->id, is_here ? placement->actors[record->index] : NO_ACTOR};
+}
+
 static void act_on(Replay *replay, const Record *record)
 {
     if (is_command_record(record->kind)) {
         apply_recorded(replay, record->command);
     } else if (record->kind == STATE_NEWEST) {
         replay->aliases[actor_index(record->newest.id)] = (Alias){record->newest.id, replay->spawned};
+    } else if (record->kind == STATE_PLACED_ACTOR) {
+        alias_placed(replay, &record->placed_actor);
     } else if (record->kind == STATE_STEP) {
         sim_step(replay->sim);
         if (replay->options.copy) {

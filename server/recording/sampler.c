@@ -119,6 +119,18 @@ static void take_scenery(Sampler *sampler, Batch *batch)
     ADD_ALL(batch, STATE_BOX, snapshot->boxes)
 }
 
+static void take_placement(const Sim *sim, const Placement *placement, Batch *batch)
+{
+    RecordedPlacement shown = world_snapshot_placement_of(sim, placement);
+    batch_add(batch, STATE_PLACEMENT, &shown, sizeof shown);
+    int32_t first = placement_first_name(sim_world(sim), placement->id, PART_DOORS);
+    for (int32_t name = first; placement_of_name(first) && name < first + (int32_t)placement->contents.doors.count;
+         name++) {
+        DoorRecord door = {name, sim_door(sim, (uint32_t)sim_door_number(sim, name))};
+        batch_add(batch, STATE_DOOR, &door, sizeof door);
+    }
+}
+
 // This runs for every actor in every tick, so it is a few products that need not wait for each other.
 static uint64_t hash_of_pose(const Actor *actor)
 {
@@ -175,8 +187,15 @@ void sampler_take(Sampler *sampler, Batch *batch)
     batch_add(batch, STATE_STEP, &(TickRecord){0}, sizeof(TickRecord));
     take_events(sampler, batch);
     DigestRecord poses = digest_record(take_actors(sampler, batch));
-    if ((sim_steps(sampler->sim) - 1) % sampler_keyframe_ticks(sampler->sim) == 0) {
+    bool is_keyframe = (sim_steps(sampler->sim) - 1) % sampler_keyframe_ticks(sampler->sim) == 0;
+    if (is_keyframe) {
         take_scenery(sampler, batch);
+    }
+    for (uint32_t place = 0; place < sim_placement_count(sampler->sim); place++) {
+        const Placement *placement = sim_placement_at(sampler->sim, place);
+        if (is_keyframe || placement->moved_tick == sim_tick(sampler->sim)) {
+            take_placement(sampler->sim, placement, batch);
+        }
     }
     batch_add(batch, STATE_TICK_END, &poses, sizeof poses);
 }

@@ -25,7 +25,7 @@ typedef struct Verifier {
 // Reasons come only while somebody asks for them.
 static bool is_compared(RecordKind kind)
 {
-    return !is_command_record(kind) && kind != STATE_NEWEST && kind != STATE_DIGEST &&
+    return !is_command_record(kind) && kind != STATE_NEWEST && kind != STATE_PLACED_ACTOR && kind != STATE_DIGEST &&
            kind != FIRST_EVENT_RECORD + EVENT_WHY_HEARING && kind != FIRST_EVENT_RECORD + EVENT_WHY_SIGHT;
 }
 

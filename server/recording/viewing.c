@@ -1,4 +1,5 @@
 // From records to a snapshot: playing a keyframe's worth of ticks shows everybody, wherever it starts.
+#include "recording/sent_meshes.h"
 #include "recording/state.h"
 
 // What the records so far say of one actor.
@@ -9,6 +10,11 @@ typedef struct ActorTrack {
     ARRAY(RecordedHint) hints;
 } ActorTrack;
 
+typedef struct PlacementTrack {
+    RecordedPlacement placement; // its id is 0 where there is none
+    ARRAY(DoorState) doors;
+} PlacementTrack;
+
 struct Viewing {
     RecordCursor records;
     bool is_playing;
@@ -16,6 +22,8 @@ struct Viewing {
     ActorId latest;           // whom beliefs, sightings and hints are about
     ARRAY(DoorState) doors;
     ARRAY(RecordedBox) boxes;
+    ARRAY(PlacementTrack) placements; // by id
+    RecordedMeshes *meshes;           // null until one is placed
 };
 
 static ActorTrack *track_of(const Viewing *viewing, ActorId id)
@@ -87,6 +95,45 @@ static void add_box(Viewing *viewing, RecordedBox box)
     }
 }
 
+static void show_placement(Viewing *viewing, const RecordedPlacement *placement)
+{
+    const WorldDef *world = viewing->records.recording->world->def;
+    const PartDef *part = placement->part == NO_NAME ? NULL : &world->parts.items[placement->part];
+    uint32_t listed = (uint32_t)(placement->id - FIRST_WORLD_PLACEMENT);
+    if (placement->id >= FIRST_WORLD_PLACEMENT &&
+        (listed >= world->placed.count || world->placed.items[listed].part != placement->part || placement->mesh)) {
+        return;
+    }
+    while (viewing->placements.count <= (uint32_t)placement->id) {
+        ARRAY_PUSH(&viewing->placements, (PlacementTrack){0});
+    }
+    PlacementTrack *track = &viewing->placements.items[placement->id];
+    track->placement = *placement;
+    track->placement.shape = part ? part->shape : NULL;
+    track->doors.count = 0;
+    for (uint32_t i = 0; part && i < part->contents.doors.count; i++) {
+        ARRAY_PUSH(&track->doors, (DoorState){0});
+    }
+}
+
+static void remove_placements(Viewing *viewing, uint32_t first_id, uint32_t count)
+{
+    for (uint32_t id = first_id; id < viewing->placements.count && id - first_id < count; id++) {
+        viewing->placements.items[id].placement.id = 0;
+    }
+}
+
+static void show_door(Viewing *viewing, int32_t name, DoorState state)
+{
+    uint32_t id = (uint32_t)placement_of_name(name);
+    uint32_t index = (uint32_t)(name - FIRST_PLACED_NAME) % EARSHOT_MAX_PART_NAMES;
+    if ((uint32_t)name < viewing->doors.count) {
+        viewing->doors.items[name] = state;
+    } else if (id && id < viewing->placements.count && index < viewing->placements.items[id].doors.count) {
+        viewing->placements.items[id].doors.items[index] = state;
+    }
+}
+
 static void show_command(Viewing *viewing, const Command *command)
 {
     if (command->kind == COMMAND_BOX) {
@@ -101,8 +148,9 @@ static void show_event(Viewing *viewing, const Event *event)
 {
     ActorTrack *track = NULL;
     if (event->kind == EVENT_DOOR) {
-        viewing->doors.items[event->door.name] =
-            (DoorState){event->door.open, event->door.locked, event->door.destroyed};
+        show_door(viewing, event->door.name, (DoorState){event->door.open, event->door.locked, event->door.destroyed});
+    } else if (event->kind == EVENT_UNPLACED) {
+        remove_placements(viewing, (uint32_t)event->unplaced.id, 1);
     } else if (event->kind == EVENT_REMOVED) {
         track = track_of(viewing, event->removed.actor);
         if (track) {
@@ -134,9 +182,13 @@ static void show_record(Viewing *viewing, const Record *record)
         break;
     case STATE_SCENERY:
         viewing->boxes.count = 0;
+        remove_placements(viewing, 0, UINT32_MAX);
+        break;
+    case STATE_PLACEMENT:
+        show_placement(viewing, &record->placement);
         break;
     case STATE_DOOR:
-        viewing->doors.items[record->door.name] = record->door.state;
+        show_door(viewing, record->door.name, record->door.state);
         break;
     case STATE_BOX:
         add_box(viewing, record->box);
@@ -198,7 +250,18 @@ static void copy_track(const ActorTrack *track, WorldSnapshot *snapshot)
     ARRAY_PUSH(&snapshot->actors, actor);
 }
 
-static void copy_out(const Viewing *viewing, WorldSnapshot *snapshot)
+static void copy_placement(Viewing *viewing, const PlacementTrack *track, WorldSnapshot *snapshot)
+{
+    Recording *recording = viewing->records.recording;
+    RecordedPlacement placement = track->placement;
+    if (placement.part == NO_NAME) {
+        viewing->meshes = viewing->meshes ? viewing->meshes : recorded_meshes_create(recording);
+        placement.shape = recorded_meshes_find(viewing->meshes, placement.mesh, viewing->records.tick);
+    }
+    world_snapshot_add_placement(snapshot, recording->world->def, placement, track->doors.items);
+}
+
+static void copy_out(Viewing *viewing, WorldSnapshot *snapshot)
 {
     world_snapshot_clear(snapshot);
     for (const ActorTrack *track = viewing->tracks.items; track < END_OF(viewing->tracks); track++) {
@@ -211,6 +274,11 @@ static void copy_out(const Viewing *viewing, WorldSnapshot *snapshot)
     }
     for (uint32_t i = 0; i < viewing->boxes.count; i++) {
         ARRAY_PUSH(&snapshot->boxes, viewing->boxes.items[i]);
+    }
+    for (const PlacementTrack *track = viewing->placements.items; track < END_OF(viewing->placements); track++) {
+        if (track->placement.id) {
+            copy_placement(viewing, track, snapshot);
+        }
     }
 }
 
@@ -242,6 +310,11 @@ void viewing_destroy(Viewing *viewing)
         ARRAY_FREE(&track->sightings);
         ARRAY_FREE(&track->hints);
     }
+    for (PlacementTrack *track = viewing->placements.items; track < END_OF(viewing->placements); track++) {
+        ARRAY_FREE(&track->doors);
+    }
+    ARRAY_FREE(&viewing->placements);
+    recorded_meshes_destroy(viewing->meshes);
     ARRAY_FREE(&viewing->tracks);
     ARRAY_FREE(&viewing->doors);
     ARRAY_FREE(&viewing->boxes);

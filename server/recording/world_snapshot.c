@@ -99,11 +99,48 @@ void world_snapshot_add_detail(WorldSnapshot *snapshot, const Sim *sim, uint32_t
 void world_snapshot_add_doors_and_boxes(WorldSnapshot *snapshot, const Sim *sim)
 {
     for (uint32_t door = 0; door < sim_world(sim)->level.doors.count; door++) {
-        ARRAY_PUSH(&snapshot->doors, sim_door(sim, door));
+        bool is_there = sim_door_name(sim, door) == (int32_t)door;
+        ARRAY_PUSH(&snapshot->doors, is_there ? sim_door(sim, door) : (DoorState){1, false, true});
     }
     for (uint32_t place = 0; place < obstacles_box_count(sim_obstacles(sim)); place++) {
         AddedBox added = obstacles_box(sim_obstacles(sim), place);
         ARRAY_PUSH(&snapshot->boxes, (RecordedBox){(int32_t)added.id, added.box, (int32_t)added.material});
+    }
+}
+
+RecordedPlacement world_snapshot_placement_of(const Sim *sim, const Placement *placement)
+{
+    const Piece *piece = obstacles_part(sim_obstacles(sim), (uint32_t)placement->id);
+    RecordedPlacement shown = {placement->id, placement->part, placement->mesh, placement->pose,
+                               .shape = piece ? piece->part : NULL};
+    memcpy(shown.name, placement->name, sizeof shown.name);
+    return shown;
+}
+
+void world_snapshot_add_placement(WorldSnapshot *snapshot, const WorldDef *world, RecordedPlacement placement,
+                                  const DoorState *doors)
+{
+    placement.doors = (Slice){snapshot->doors.count, placement.shape ? placement.shape->def.doors.count : 0};
+    if (placement.id >= FIRST_WORLD_PLACEMENT) {
+        placement.doors.first = (uint32_t)placement_first_name(world, placement.id, PART_DOORS);
+    }
+    for (uint32_t i = 0; placement.id < FIRST_WORLD_PLACEMENT && i < placement.doors.count; i++) {
+        ARRAY_PUSH(&snapshot->doors, doors[i]);
+    }
+    part_retain(placement.shape);
+    ARRAY_PUSH(&snapshot->placements, placement);
+}
+
+static void add_placements(WorldSnapshot *snapshot, const Sim *sim)
+{
+    for (uint32_t place = 0; place < sim_placement_count(sim); place++) {
+        const Placement *placement = sim_placement_at(sim, place);
+        int32_t first = placement_first_name(sim_world(sim), placement->id, PART_DOORS);
+        DoorState doors[EARSHOT_MAX_PART_NAMES];
+        for (int32_t i = 0; placement_of_name(first) && i < (int32_t)placement->contents.doors.count; i++) {
+            doors[i] = sim_door(sim, (uint32_t)sim_door_number(sim, first + i));
+        }
+        world_snapshot_add_placement(snapshot, sim_world(sim), world_snapshot_placement_of(sim, placement), doors);
     }
 }
 
@@ -127,6 +164,7 @@ void world_snapshot_capture(WorldSnapshot *snapshot, const Sim *sim, const IdArr
         }
     }
     world_snapshot_add_doors_and_boxes(snapshot, sim);
+    add_placements(snapshot, sim);
 }
 
 const RecordedActor *world_snapshot_actor(const WorldSnapshot *snapshot, ActorId id)
@@ -147,10 +185,15 @@ void world_snapshot_clear(WorldSnapshot *snapshot)
 {
     snapshot->actors.count = snapshot->beliefs.count = snapshot->sightings.count = 0;
     snapshot->hints.count = snapshot->doors.count = snapshot->boxes.count = 0;
+    while (snapshot->placements.count > 0) {
+        part_release(snapshot->placements.items[--snapshot->placements.count].shape);
+    }
 }
 
 void world_snapshot_free(WorldSnapshot *snapshot)
 {
+    world_snapshot_clear(snapshot);
+    ARRAY_FREE(&snapshot->placements);
     ARRAY_FREE(&snapshot->actors);
     ARRAY_FREE(&snapshot->beliefs);
     ARRAY_FREE(&snapshot->sightings);

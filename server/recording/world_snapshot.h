@@ -2,7 +2,7 @@
 // so another thread may read it. Places among archetypes, factions, materials and doors are those of the WorldDef.
 #pragma once
 
-#include "sim/sim.h"
+#include "sim/environment/placements.h"
 
 // Some items in one of the snapshot's arrays.
 typedef struct Slice {
@@ -62,6 +62,16 @@ typedef struct RecordedBox {
     int32_t material;
 } RecordedBox;
 
+typedef struct RecordedPlacement {
+    int32_t id;
+    int32_t part; // or NO_NAME
+    int32_t mesh; // or 0
+    PartPose pose;
+    char name[ACTOR_NAME_SIZE];
+    LevelPart *shape; // null where it has none. A snapshot retains it.
+    Slice doors;
+} RecordedPlacement;
+
 // All zeroes is empty. It keeps its memory from one use to the next.
 typedef struct WorldSnapshot {
     uint64_t tick;
@@ -69,8 +79,9 @@ typedef struct WorldSnapshot {
     ARRAY(RecordedBelief) beliefs;
     ARRAY(Sighting) sightings;
     ARRAY(RecordedHint) hints;
-    ARRAY(DoorState) doors;
+    ARRAY(DoorState) doors; // the world file's, by name, whether or not they are still there; then those of other parts
     ARRAY(RecordedBox) boxes;
+    ARRAY(RecordedPlacement) placements; // by id
 } WorldSnapshot;
 
 // Replaces the snapshot with the present one. Only the actors in `detailed` get their slices; with null, all do.
@@ -84,4 +95,9 @@ void world_snapshot_free(WorldSnapshot *snapshot);
 void world_snapshot_add_actor(WorldSnapshot *snapshot, const Sim *sim, const Actor *actor);
 // For the actor that was added last.
 void world_snapshot_add_detail(WorldSnapshot *snapshot, const Sim *sim, uint32_t most_hints);
+// The world file's doors, and the boxes.
 void world_snapshot_add_doors_and_boxes(WorldSnapshot *snapshot, const Sim *sim);
+// After that. `doors` are its doors' states, which only a placement of the game's needs.
+void world_snapshot_add_placement(WorldSnapshot *snapshot, const WorldDef *world, RecordedPlacement placement,
+                                  const DoorState *doors);
+RecordedPlacement world_snapshot_placement_of(const Sim *sim, const Placement *placement);

@@ -129,6 +129,8 @@ typedef struct SavedField {
 #define AS_NAME(list) .type = SAVED_NAME, .among = (list)
 #define AS_NAME_OR_DEFAULT(list) AS_NAME(list), .if_gone = IF_GONE_KEEP
 #define AS_NEEDED_NAME(list) AS_NAME(list), .if_gone = IF_GONE_DROP
+// As `list`: the value is the obstacles' number for a door, and not its name in commands.
+#define DOORS_BY_NUMBER "door numbers"
 // An ActorId, which may be stale; unless it is needed, when the item of the enclosing list goes with it. `mask` has a
 // bit for each ActorKind that it may be, or is 0 for any.
 #define AS_ACTOR .type = SAVED_ACTOR

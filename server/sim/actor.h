@@ -50,7 +50,8 @@ typedef struct Actor {
     Vec3 anchor;       // where it was at `strayed_s`
     int32_t archetype; // or, for a prop, its kind
     int32_t character; // whose lines it speaks and whose signature its sounds have, or NO_NAME
-    const NpcDef *def; // null unless the world file placed this NPC
+    int32_t listed;    // its name among the NPCs or the props, or NO_NAME unless the world file or a part brought it
+    const NpcDef *def; // of such an NPC, for its traits. A part's may be in the part's own coordinates.
 
     Vec3 stepped_from;  // where it was at the latest tick
     float stride_share; // walked since its last footstep

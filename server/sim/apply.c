@@ -1,4 +1,5 @@
 // The only entry point for commands. Each is validated against its table before its handler sees it.
+#include "sim/environment/placements.h"
 #include "sim/state.h"
 
 #include <string.h>
@@ -64,9 +65,28 @@ static bool check_name(const Sim *sim, const Setting *row, int32_t place, Error 
     if (setting_actor_kinds(row)) {
         return check_actor(sim, row, (ActorId)place, error);
     }
-    return (place == NO_NAME && setting_is_optional(row)) ||
-           (uint32_t)place < world_names(sim->world, row->among).count ||
+    return (place == NO_NAME && setting_is_optional(row)) || sim_has_name(sim, row->among, place) ||
            FAIL(error, "the world's %s have no number %d", row->among, place);
+}
+
+static bool check_fields(const Sim *sim, const SettingTable *table, char *fields, Error *error);
+
+// The items are the caller's, so each is checked in a copy.
+static bool check_list(const Sim *sim, const Setting *row, const void *field, Error *error)
+{
+    LIST(const char) list;
+    memcpy(&list, field, sizeof list);
+    if (list.count > row->max) {
+        return FAIL(error, "there are %u, and the limit is %.0f", list.count, row->max);
+    }
+    size_t size = row->table->struct_size;
+    char *item = memory_alloc(1, size);
+    uint32_t place = 0;
+    while (place < list.count && check_fields(sim, row->table, memcpy(item, list.items + place * size, size), error)) {
+        place++;
+    }
+    free(item);
+    return place == list.count || FAIL(error, "number %u: %s", place, error->message);
 }
 
 // Also makes a direction unit length, and a bool 0 or 1.
@@ -94,6 +114,8 @@ static bool check_field(const Sim *sim, const Setting *row, void *field, Error *
         return check_choice(row, *(int32_t *)field, error);
     case SETTING_NAME:
         return check_name(sim, row, *(int32_t *)field, error);
+    case SETTING_LIST:
+        return check_list(sim, row, field, error);
     default:
         return true;
     }

@@ -5,10 +5,12 @@
 //     if (!sim_apply(sim, &shot, &error)) ...
 //
 // A field that names something in the world (a sound, a material) holds its place in the WorldDef's list, or NO_NAME.
+// What comes with a part during the match has a name beyond those: see environment/placements.h.
 #pragma once
 
 #include "mind/mind.h"
 #include "sim/environment/environment_def.h"
+#include "sim/environment/part_def.h"
 #include "sim/ids.h"
 #include "sim/strain.h"
 
@@ -61,3 +63,6 @@ typedef struct Command {
 // By CommandKind, and ending with null.
 extern const char *const COMMAND_VERBS[];
 const SettingTable *command_table(CommandKind kind);
+
+#define ON_ITEM(UPPER, ...) extern const SettingTable UPPER##_ITEM_SETTINGS;
+#include "schema/commands.def"

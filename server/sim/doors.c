@@ -1,4 +1,5 @@
 // Doors, windows, walls that can be destroyed, and the boxes that a game moves about.
+#include "sim/environment/placement_state.h"
 #include "sim/parts.h"
 #include "sim/saving/parts.h"
 #include "sim/sound/sound.h"
@@ -9,13 +10,29 @@
 #define CLEARANCE_M 0.15F
 
 typedef struct Door {
+    int32_t name; // NO_NAME for a number that is free
     bool locked, destroyed;
     double rested_s;
 } Door;
 
 typedef struct Doors {
-    Door *items;
+    Door items[LEVEL_MAX_DOORS]; // by number
 } Doors;
+
+int32_t sim_door_number(const Sim *sim, int32_t name)
+{
+    if ((uint32_t)name < LEVEL_MAX_DOORS) {
+        return sim->doors->items[name].name == name ? name : NO_DOOR;
+    }
+    uint32_t index;
+    const Placement *holder = placements_holder(sim, PART_DOORS, name, &index);
+    return holder ? obstacles_part(sim->obstacles, (uint32_t)holder->id)->first_door + (int32_t)index : NO_DOOR;
+}
+
+int32_t sim_door_name(const Sim *sim, uint32_t door)
+{
+    return sim->doors->items[door].name;
+}
 
 DoorState sim_door(const Sim *sim, uint32_t door)
 {
@@ -23,39 +40,40 @@ DoorState sim_door(const Sim *sim, uint32_t door)
     return (DoorState){obstacles_door_open(sim->obstacles, door), state->locked, state->destroyed};
 }
 
-static void report(Sim *sim, int32_t door, ActorId by)
+static void report(Sim *sim, uint32_t door, ActorId by)
 {
-    DoorState state = sim_door(sim, (uint32_t)door);
-    sim_emit(sim, &(Event){EVENT_DOOR, .door = {door, state.open, state.locked, state.destroyed, by}});
+    DoorState state = sim_door(sim, door);
+    sim_emit(sim,
+             &(Event){EVENT_DOOR, .door = {sim_door_name(sim, door), state.open, state.locked, state.destroyed, by}});
 }
 
-static void sound_on_both_sides(Sim *sim, int32_t door, int32_t kind, ActorId by)
+static void sound_on_both_sides(Sim *sim, uint32_t door, int32_t kind, ActorId by)
 {
-    const DoorDef *def = &sim->world->level.doors.items[door];
+    const DoorDef *def = obstacles_door(sim->obstacles, door);
     const Box *box = &def->box;
     int thinnest = door_thin_axis(def);
     Vec3 out = vec3_scale(box->axes[thinnest], box->half_m[thinnest] + CLEARANCE_M);
     Sound sound = sound_placed(sim, actor_find(sim, by), kind, vec3_sub(box->centre, out));
     sound.far_side = vec3_scale(out, 2);
-    sound.door = (uint32_t)door + 1;
+    sound.door = (uint32_t)sim_door_name(sim, door) + 1;
     sound_make(sim, &sound);
 }
 
 bool apply_door(Sim *sim, const DoorCommand *command, Error *error)
 {
-    const DoorDef *def = &sim->world->level.doors.items[command->name];
-    Door *door = &sim->doors->items[command->name];
-    if (command->open == obstacles_door_open(sim->obstacles, (uint32_t)command->name)) {
+    uint32_t number = (uint32_t)sim_door_number(sim, command->name);
+    Door *door = &sim->doors->items[number];
+    if (command->open == obstacles_door_open(sim->obstacles, number)) {
         return true;
     }
-    if (door->destroyed || def->kind == DOOR_KIND_WALL) {
-        return FAIL(error, "\"%s\" %s", def->name,
+    if (door->destroyed || obstacles_door(sim->obstacles, number)->kind == DOOR_KIND_WALL) {
+        return FAIL(error, "\"%s\" %s", sim_name_text(sim, "doors", command->name),
                     door->destroyed ? "is destroyed" : "is a wall: it can only be destroyed");
     }
-    obstacles_set_door(sim->obstacles, (uint32_t)command->name, command->open);
-    report(sim, command->name, command->who);
+    obstacles_set_door(sim->obstacles, number, command->open);
+    report(sim, number, command->who);
     if (!command->silent && sim->now_s >= door->rested_s) {
-        sound_on_both_sides(sim, command->name, SOUND_DOOR, command->who);
+        sound_on_both_sides(sim, number, SOUND_DOOR, command->who);
     }
     door->rested_s = sim->now_s + REST_S;
     return true;
@@ -64,10 +82,11 @@ bool apply_door(Sim *sim, const DoorCommand *command, Error *error)
 bool apply_lock(Sim *sim, const LockCommand *command, Error *error)
 {
     (void)error;
-    Door *door = &sim->doors->items[command->name];
+    uint32_t number = (uint32_t)sim_door_number(sim, command->name);
+    Door *door = &sim->doors->items[number];
     if (door->locked != command->locked && !door->destroyed) {
         door->locked = command->locked;
-        report(sim, command->name, NO_ACTOR);
+        report(sim, number, NO_ACTOR);
     }
     return true;
 }
@@ -75,15 +94,16 @@ bool apply_lock(Sim *sim, const LockCommand *command, Error *error)
 bool apply_destroy(Sim *sim, const DestroyCommand *command, Error *error)
 {
     (void)error;
-    Door *door = &sim->doors->items[command->name];
+    uint32_t number = (uint32_t)sim_door_number(sim, command->name);
+    Door *door = &sim->doors->items[number];
     if (door->destroyed) {
         return true;
     }
-    *door = (Door){.destroyed = true};
-    obstacles_set_door(sim->obstacles, (uint32_t)command->name, 1);
-    report(sim, command->name, command->who);
+    *door = (Door){door->name, .destroyed = true};
+    obstacles_set_door(sim->obstacles, number, 1);
+    report(sim, number, command->who);
     if (!command->silent) {
-        sound_on_both_sides(sim, command->name, SOUND_BREAKAGE, command->who);
+        sound_on_both_sides(sim, number, SOUND_BREAKAGE, command->who);
     }
     return true;
 }
@@ -100,28 +120,57 @@ bool apply_remove_box(Sim *sim, const RemoveBoxCommand *command, Error *error)
            FAIL(error, "no box has the id %d", command->id);
 }
 
+void doors_add(Sim *sim, const Placement *placement)
+{
+    int32_t first_name = placement_first_name(sim->world, placement->id, PART_DOORS);
+    for (uint32_t i = 0; i < placement->contents.doors.count; i++) {
+        uint32_t number = (uint32_t)obstacles_part(sim->obstacles, (uint32_t)placement->id)->first_door + i;
+        sim->doors->items[number] =
+            (Door){first_name + (int32_t)i, .locked = placement->contents.doors.items[i].locked};
+    }
+}
+
+// Its doors' latest events go too, or they would be taken for those of the next part to get these names.
+void doors_forget(Sim *sim, const Placement *placement)
+{
+    uint32_t first_name = (uint32_t)placement_first_name(sim->world, placement->id, PART_DOORS);
+    uint32_t count = placement->contents.doors.count;
+    for (Door *door = sim->doors->items; count > 0 && door < sim->doors->items + LEVEL_MAX_DOORS; door++) {
+        if ((uint32_t)door->name - first_name < count) {
+            *door = (Door){.name = NO_NAME};
+        }
+    }
+    uint32_t kept = 0;
+    for (const Event *event = sim->events.items; event < END_OF(sim->events); event++) {
+        if (event->kind != EVENT_DOOR || (uint32_t)event->door.name - first_name >= count) {
+            sim->events.items[kept++] = *event;
+        }
+    }
+    sim->events.count = kept;
+}
+
 static void create(Sim *sim)
 {
     sim->doors = NEW(Doors);
-    sim->doors->items = NEW_ARRAY(Door, sim->world->level.doors.count);
-    for (uint32_t i = 0; i < sim->world->level.doors.count; i++) {
-        sim->doors->items[i].locked = sim->world->level.doors.items[i].locked;
+    for (uint32_t i = 0; i < LEVEL_MAX_DOORS; i++) {
+        const DoorDef *def = i < sim->world->level.doors.count ? &sim->world->level.doors.items[i] : NULL;
+        sim->doors->items[i] = (Door){def ? (int32_t)i : NO_NAME, .locked = def && def->locked};
     }
 }
 
 static void destroy(Sim *sim)
 {
-    free(sim->doors->items);
     free(sim->doors);
 }
 
-static void archive_door(Sim *sim, Archive *archive, uint32_t place)
+static void archive_door(Sim *sim, Archive *archive, uint32_t number)
 {
     typedef Door Self;
-    static const SavedField ROWS[] = {SAVED_APART(locked), SAVED_APART(destroyed), SAVED_APART(rested_s)};
-    const DoorDef *def = &sim->world->level.doors.items[place];
-    Door *door = &sim->doors->items[place];
-    float open = obstacles_door_open(sim->obstacles, place);
+    static const SavedField ROWS[] = {SAVED_APART(name), SAVED_APART(locked), SAVED_APART(destroyed),
+                                      SAVED_APART(rested_s)};
+    const DoorDef *def = obstacles_door(sim->obstacles, number);
+    Door *door = &sim->doors->items[number];
+    float open = obstacles_door_open(sim->obstacles, number);
     ARCHIVE_FIELDS(archive, ROWS, door);
     ARCHIVE_CHANGED(archive, "open", open, def->open, AS_SHARE);
     ARCHIVE_CHANGED(archive, "locked", door->locked, def->locked, AS_FLAG);
@@ -129,7 +178,30 @@ static void archive_door(Sim *sim, Archive *archive, uint32_t place)
     ARCHIVE_CHANGED(archive, "rested_s", door->rested_s, 0, AS_TIME);
     if (archive_has_loaded(archive)) {
         door->locked &= !door->destroyed;
-        obstacles_set_door(sim->obstacles, place, door->destroyed ? 1 : def->kind == DOOR_KIND_WALL ? def->open : open);
+        obstacles_set_door(sim->obstacles, number,
+                           door->destroyed               ? 1
+                           : def->kind == DOOR_KIND_WALL ? def->open
+                                                         : open);
+    }
+}
+
+// Those of the parts that the game has placed.
+static void archive_placed_doors(Sim *sim, Archive *archive)
+{
+    uint32_t count = 0;
+    for (uint32_t number = 0; number < obstacles_door_count(sim->obstacles); number++) {
+        count += sim_door_name(sim, number) >= FIRST_PLACED_NAME;
+    }
+    uint32_t next = 0;
+    for (ArchiveList doors = archive_list(archive, "placed_doors", count, LEVEL_MAX_DOORS); archive_next(&doors);) {
+        int32_t name = NO_NAME;
+        while (!archive_is_loading(archive) && name < FIRST_PLACED_NAME) {
+            name = sim_door_name(sim, next++);
+        }
+        ARCHIVE_VALUE(archive, "door", name, AS_NEEDED_NAME("doors"));
+        if (name != NO_NAME) {
+            archive_door(sim, archive, (uint32_t)sim_door_number(sim, name));
+        }
     }
 }
 
@@ -137,8 +209,11 @@ static void archive_doors(Sim *sim, Archive *archive)
 {
     uint32_t count = sim->world->level.doors.count;
     for (ArchiveList doors = archive_by_name(archive, "doors", "doors", count); archive_next(&doors);) {
-        archive_door(sim, archive, doors.index);
+        if (sim_door_name(sim, doors.index) == (int32_t)doors.index) {
+            archive_door(sim, archive, doors.index);
+        }
     }
+    archive_placed_doors(sim, archive);
     count = obstacles_box_count(sim->obstacles);
     for (ArchiveList boxes = archive_list(archive, "boxes", count, OBSTACLES_MAX_BOXES); archive_next(&boxes);) {
         AddedBox added = boxes.index < count ? obstacles_box(sim->obstacles, boxes.index) : (AddedBox){0};

@@ -1,6 +1,7 @@
 // The core's parts and phases, as step.c and their neighbours use them.
 #pragma once
 
+#include "sim/environment/placements.h"
 #include "sim/state.h"
 
 // step.c: each calls one hook of every part.
@@ -22,6 +23,9 @@ extern const SimPart ROSTER_PART;
 bool roster_populate(Sim *sim, Error *error);
 // Of whoever has the slot, or had it last.
 ActorId roster_latest_id(const Sim *sim, uint32_t index);
+uint32_t roster_free_slots(const Sim *sim);
+// Spawns its NPCs and props, for whom there is room.
+void roster_add_placed(Sim *sim, Placement *placement);
 // Gives a character an archetype's traits, and the switches that come with them.
 void roster_dress(Actor *actor, int32_t archetype, const Traits *traits);
 
@@ -39,3 +43,6 @@ extern const SimPart SHARING_PART;
 
 // doors.c
 extern const SimPart DOORS_PART;
+// Its shape is among the obstacles.
+void doors_add(Sim *sim, const Placement *placement);
+void doors_forget(Sim *sim, const Placement *placement);

@@ -1,5 +1,6 @@
 #include "sim/retune.h"
 
+#include "sim/environment/placement_state.h"
 #include "sim/parts.h"
 
 #include <assert.h>
@@ -48,12 +49,30 @@ void retune_return_level(Sim *sim)
     free(sim->borrowed);
 }
 
-static void retune_character(const WorldDef *world, const WorldDef *before, Actor *actor)
+// The contents of the part that the game placed with this name in it.
+static const PartContents *part_with(const Sim *sim, const WorldDef *world, PartList list, int32_t name,
+                                     uint32_t *index)
 {
+    return &world->parts.items[placements_holder(sim, list, name, index)->part].contents;
+}
+
+const NpcDef *retune_npc_def(const Sim *sim, const WorldDef *world, int32_t listed)
+{
+    if (!placement_of_name(listed)) {
+        return listed == NO_NAME ? NULL : &world->npcs.items[listed];
+    }
+    uint32_t index;
+    const PartContents *contents = part_with(sim, world, PART_NPCS, listed, &index);
+    return &contents->npcs.items[index];
+}
+
+static void retune_character(const Sim *sim, Actor *actor)
+{
+    const WorldDef *world = sim->world;
     const Traits *old = actor->traits;
     actor->traits = &world->archetypes.items[actor->archetype].traits;
     if (actor->def) {
-        const NpcDef *def = &world->npcs.items[actor->def - before->npcs.items];
+        const NpcDef *def = retune_npc_def(sim, world, actor->listed);
         if (old == &actor->def->traits) {
             actor->traits = &def->traits;
             actor->archetype = def->archetype;
@@ -66,18 +85,21 @@ static void retune_character(const WorldDef *world, const WorldDef *before, Acto
     FOLLOW_SETTING(actor->detectable[SENSE_HEARING], old->body.audible, actor->traits->body.audible);
 }
 
-const PropTraits *retune_prop_traits(const WorldDef *world, const Actor *prop)
+const PropTraits *retune_prop_traits(const Sim *sim, const WorldDef *world, const Actor *prop)
 {
-    // The world's props take the slots after its NPCs, and whoever has such a slot later has a later generation.
-    uint32_t place = prop->id - id_of_world_npc(world->npcs.count);
-    return place < world->props.count ? &world->props.items[place].traits
-                                      : &world->prop_kinds.items[prop->archetype].traits;
+    if (!placement_of_name(prop->listed)) {
+        return prop->listed == NO_NAME ? &world->prop_kinds.items[prop->archetype].traits
+                                       : &world->props.items[prop->listed].traits;
+    }
+    uint32_t index;
+    const PartContents *contents = part_with(sim, world, PART_PROPS, prop->listed, &index);
+    return &contents->props.items[index].traits;
 }
 
-static void retune_prop(const WorldDef *world, Actor *actor)
+static void retune_prop(const Sim *sim, Actor *actor)
 {
     const PropTraits *old = actor->prop;
-    actor->prop = retune_prop_traits(world, actor);
+    actor->prop = retune_prop_traits(sim, sim->world, actor);
     FOLLOW_SETTING(actor->detectable[SENSE_SIGHT], old->visible, actor->prop->visible);
     FOLLOW_SETTING(actor->detectable[SENSE_HEARING], old->detectable, actor->prop->detectable);
 }
@@ -94,9 +116,9 @@ void sim_retune(Sim *sim, const WorldDef *world)
     obstacles_touch(sim->obstacles);
     for (Actor *actor = sim->actors; actor < sim->actors + sim->slot_count; actor++) {
         if (actor->id != NO_ACTOR && actor->prop) {
-            retune_prop(world, actor);
+            retune_prop(sim, actor);
         } else if (actor->id != NO_ACTOR) {
-            retune_character(world, before, actor);
+            retune_character(sim, actor);
         }
     }
     parts_retuned(sim, before);

@@ -3,6 +3,7 @@
 
 #include "base/id_map.h"
 #include "base/random.h"
+#include "sim/retune.h"
 #include "sim/saving/parts.h"
 
 #include <assert.h>
@@ -58,6 +59,7 @@ Actor *roster_fill_slot(Sim *sim, ActorId id, const char *name, ActorKind kind, 
                      .kind = kind,
                      .faction = NO_NAME,
                      .character = NO_NAME,
+                     .listed = NO_NAME,
                      .at = at,
                      .facing = vec3(0, 0, 1),
                      .anchor = at,
@@ -113,9 +115,15 @@ void roster_dress(Actor *actor, int32_t archetype, const Traits *traits)
     actor->detectable[SENSE_HEARING] = traits->body.audible;
 }
 
-static bool spawn_character(Sim *sim, const SpawnCommand *spawn, const NpcDef *def, Error *error)
+static bool is_in_world_file(int32_t listed)
 {
-    uint32_t index = def ? (uint32_t)(def - sim->world->npcs.items) : NO_ID;
+    return listed != NO_NAME && listed < FIRST_PLACED_NAME;
+}
+
+static bool spawn_character(Sim *sim, const SpawnCommand *spawn, int32_t listed, Error *error)
+{
+    const NpcDef *def = retune_npc_def(sim, sim->world, listed);
+    uint32_t index = is_in_world_file(listed) ? (uint32_t)listed : NO_ID;
     Actor *actor = enrol(sim, spawn->name, spawn->kind, spawn->at, index, error);
     if (!actor) {
         return false;
@@ -123,6 +131,7 @@ static bool spawn_character(Sim *sim, const SpawnCommand *spawn, const NpcDef *d
     int32_t usual = spawn->kind == ACTOR_PLAYER ? ARCHETYPE_PLAYER : ARCHETYPE_GUARD;
     int32_t archetype = spawn->archetype == NO_NAME ? usual : spawn->archetype;
     roster_dress(actor, archetype, def ? &def->traits : &sim->world->archetypes.items[archetype].traits);
+    actor->listed = listed;
     actor->def = def;
     actor->faction = spawn->faction == NO_NAME ? actor->traits->faction : spawn->faction;
     actor->team = spawn->team;
@@ -132,34 +141,46 @@ static bool spawn_character(Sim *sim, const SpawnCommand *spawn, const NpcDef *d
     return true;
 }
 
-void roster_dress_prop(const Sim *sim, Actor *prop, int32_t kind, const PropTraits *traits)
+void roster_dress_prop(const Sim *sim, Actor *prop, int32_t kind, int32_t listed)
 {
     prop->archetype = kind == NO_NAME ? 0 : kind;
-    prop->prop = traits ? traits : &sim->world->prop_kinds.items[prop->archetype].traits;
+    prop->listed = listed;
+    prop->prop = retune_prop_traits(sim, sim->world, prop);
     prop->detectable[SENSE_SIGHT] = prop->prop->visible;
     prop->detectable[SENSE_HEARING] = prop->prop->detectable;
 }
 
-static bool spawn_prop(Sim *sim, const SpawnPropCommand *spawn, const PropDef *def, Error *error)
+static bool spawn_prop(Sim *sim, const SpawnPropCommand *spawn, int32_t listed, Error *error)
 {
-    uint32_t index = def ? sim->world->npcs.count + (uint32_t)(def - sim->world->props.items) : NO_ID;
+    uint32_t index = is_in_world_file(listed) ? sim->world->npcs.count + (uint32_t)listed : NO_ID;
     Actor *actor = enrol(sim, spawn->name, ACTOR_PROP, spawn->at, index, error);
     if (!actor) {
         return false;
     }
-    roster_dress_prop(sim, actor, spawn->kind, def ? &def->traits : NULL);
+    roster_dress_prop(sim, actor, spawn->kind, listed);
     announce(sim, actor);
     return true;
 }
 
 bool apply_spawn(Sim *sim, const SpawnCommand *command, Error *error)
 {
-    return spawn_character(sim, command, NULL, error);
+    return spawn_character(sim, command, NO_NAME, error);
 }
 
 bool apply_spawn_prop(Sim *sim, const SpawnPropCommand *command, Error *error)
 {
-    return spawn_prop(sim, command, NULL, error);
+    return spawn_prop(sim, command, NO_NAME, error);
+}
+
+static bool spawn_listed_npc(Sim *sim, const NpcDef *def, int32_t listed, Error *error)
+{
+    SpawnCommand spawn = {def->name, ACTOR_NPC, def->archetype, NO_NAME, def->team, def->at, def->facing, false};
+    return spawn_character(sim, &spawn, listed, error);
+}
+
+static bool spawn_listed_prop(Sim *sim, const PropDef *def, int32_t listed, Error *error)
+{
+    return spawn_prop(sim, &(SpawnPropCommand){def->name, def->kind, def->at}, listed, error);
 }
 
 ActorId roster_latest_id(const Sim *sim, uint32_t index)
@@ -167,20 +188,43 @@ ActorId roster_latest_id(const Sim *sim, uint32_t index)
     return index < sim->slot_count ? sim->roster->slots[index].latest_id : NO_ACTOR;
 }
 
+// After a load, most have been spawned before, and some may have gone with their part.
+static bool is_due(const Sim *sim, const char *list_key, uint32_t place, uint32_t slot)
+{
+    return roster_latest_id(sim, slot) == NO_ACTOR && sim_has_name(sim, list_key, (int32_t)place);
+}
+
 bool roster_populate(Sim *sim, Error *error)
 {
     bool fits = true;
     for (uint32_t i = 0; fits && i < sim->world->npcs.count; i++) {
-        const NpcDef *def = &sim->world->npcs.items[i];
-        SpawnCommand spawn = {def->name, ACTOR_NPC, def->archetype, NO_NAME, def->team, def->at, def->facing, false};
-        fits = roster_latest_id(sim, i) != NO_ACTOR || spawn_character(sim, &spawn, def, error);
+        fits = !is_due(sim, "npcs", i, i) || spawn_listed_npc(sim, &sim->world->npcs.items[i], (int32_t)i, error);
     }
     for (uint32_t i = 0; fits && i < sim->world->props.count; i++) {
-        const PropDef *def = &sim->world->props.items[i];
-        fits = roster_latest_id(sim, sim->world->npcs.count + i) != NO_ACTOR ||
-               spawn_prop(sim, &(SpawnPropCommand){def->name, def->kind, def->at}, def, error);
+        fits = !is_due(sim, "props", i, sim->world->npcs.count + i) ||
+               spawn_listed_prop(sim, &sim->world->props.items[i], (int32_t)i, error);
     }
     return fits;
+}
+
+uint32_t roster_free_slots(const Sim *sim)
+{
+    return sim->config.max_actors - sim->slot_count + sim->roster->free_count;
+}
+
+void roster_add_placed(Sim *sim, Placement *placement)
+{
+    const PartContents *contents = &placement->contents;
+    ActorId *next = placement->actors;
+    for (int32_t i = 0; i < (int32_t)contents->npcs.count; i++) {
+        int32_t listed = placement_first_name(sim->world, placement->id, PART_NPCS) + i;
+        *next++ = spawn_listed_npc(sim, &contents->npcs.items[i], listed, &(Error){0}) ? sim->roster->newest : NO_ACTOR;
+    }
+    for (int32_t i = 0; i < (int32_t)contents->props.count; i++) {
+        int32_t listed = placement_first_name(sim->world, placement->id, PART_PROPS) + i;
+        *next++ =
+            spawn_listed_prop(sim, &contents->props.items[i], listed, &(Error){0}) ? sim->roster->newest : NO_ACTOR;
+    }
 }
 
 bool apply_remove(Sim *sim, const RemoveCommand *command, Error *error)

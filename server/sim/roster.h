@@ -22,4 +22,4 @@ Actor *roster_fill_slot(Sim *sim, ActorId id, const char *name, ActorKind kind, 
 // Puts an empty slot last among the free ones.
 void roster_free_slot(Sim *sim, uint32_t index);
 // As roster_dress(), for a prop. `traits` may be null for those of its kind.
-void roster_dress_prop(const Sim *sim, Actor *prop, int32_t kind, const PropTraits *traits);
+void roster_dress_prop(const Sim *sim, Actor *prop, int32_t kind, int32_t listed);

@@ -139,6 +139,11 @@ typedef struct DoorState {
     bool locked, destroyed;
 } DoorState;
 
+// Commands and events call a door by its name, and the obstacles by its number. The world file's doors have the same
+// for both. NO_DOOR and NO_NAME stand for one that is not there.
+int32_t sim_door_number(const Sim *sim, int32_t name);
+int32_t sim_door_name(const Sim *sim, uint32_t door);
+// By its number.
 DoorState sim_door(const Sim *sim, uint32_t door);
 // for (uint32_t cursor = 0; sim_next_running_sound(sim, &cursor, &sound);)
 bool sim_next_running_sound(const Sim *sim, uint32_t *cursor, SoundEvent *sound);

@@ -55,6 +55,8 @@ struct Sim {
     struct Factions *factions;
     struct Crowd *crowd;
     struct Sharing *sharing;
+    struct SentMeshes *meshes;
+    struct Placements *placements;
     struct Doors *doors;
     struct Zones *zones;
     struct Lighting *lighting;

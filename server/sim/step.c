@@ -2,6 +2,7 @@
 #include "sim/carrying.h"
 #include "sim/crowd.h"
 #include "sim/environment/lighting.h"
+#include "sim/environment/placement_state.h"
 #include "sim/environment/zones.h"
 #include "sim/factions.h"
 #include "sim/mix/mix.h"
@@ -23,6 +24,8 @@
 static const SimPart *const PARTS[] = {
     &LEVEL_BAKES_PART,
     &SHARING_PART,
+    &MESHES_PART,
+    &PLACEMENTS_PART, // before the actors that they bring
     &ROSTER_PART,
     &PENDING_EVENTS_PART,
     &FACTIONS_PART,

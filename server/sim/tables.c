@@ -28,6 +28,12 @@ const char *const EVENT_NAMES[EVENT_KIND_COUNT + 1] = {
 #include "schema/events.def"
 };
 
+#define ON_ITEM(UPPER, lower, Type, Item, ...)                \
+    static const Setting UPPER##_ITEM_ROWS[] = {__VA_ARGS__}; \
+    const SettingTable UPPER##_ITEM_SETTINGS = SETTING_TABLE(Type, UPPER##_ITEM_ROWS);
+#define ON_FIELD(Type, name, row, ...) row,
+#include "schema/commands.def"
+
 #define TABLE_CASE(kind, Type, ...)                                  \
     case kind: {                                                     \
         typedef Type Self;                                           \

@@ -109,7 +109,7 @@ typedef struct WorldDef {
     // The contents of those that are placed are in the level and the lists above, after the world's own.
     LIST(PartDef) parts;
     LIST(PlacedDef) placed;
-    uint32_t own_counts[PART_LIST_COUNT];
+    uint32_t of_placed[PART_LIST_COUNT]; // how many of each list those are
 
     // Baked by live tuning, once materials, zones or the air differ from those that the level was loaded with.
     struct Reverb *retuned_reverb;
@@ -132,6 +132,8 @@ typedef struct NameList {
 
 // By the list's key, such as "sounds", "doors" or "materials". An unknown key gives an empty list.
 NameList world_names(const WorldDef *world, const char *key);
+// Of that list, without the contents of the parts that are placed.
+uint32_t world_own_count(const WorldDef *world, PartList list);
 // Null where `place` is outside the list, or the item has no name.
 const char *name_list_at(NameList list, int32_t place);
 // The place of a name, or NO_NAME; "" finds an item without one. The search starts at `guess` and moves that on, so

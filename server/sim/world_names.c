@@ -38,6 +38,16 @@ NameList world_names(const WorldDef *world, const char *key)
     return found;
 }
 
+uint32_t world_own_count(const WorldDef *world, PartList list)
+{
+    const uint32_t counts[] = {
+#define X(UPPER, key, Type, world_list, ...) world->world_list.count,
+        PART_LISTS(X)
+#undef X
+    };
+    return counts[list] - world->of_placed[list];
+}
+
 const char *name_list_at(NameList list, int32_t place)
 {
     return (uint32_t)place < list.count ? *(const char *const *)(list.items + (size_t)place * list.stride) : NULL;

@@ -90,12 +90,44 @@ TEST(mistakes_give_a_status_and_change_nothing)
     assert_near(earshot_metres_per_unit(99), 0, 0);
 }
 
+static EarshotVec3 turned_by_quaternion(EarshotQuaternion q, EarshotVec3 point)
+{
+    Vec3 axis = vec3(q.x, q.y, q.z);
+    Vec3 v = vec3(point.x, point.y, point.z);
+    Vec3 change = vec3_cross(axis, vec3_add_scaled(vec3_cross(axis, v), v, q.w));
+    v = vec3_add_scaled(v, change, 2 / (vec3_length_squared(axis) + q.w * q.w));
+    return (EarshotVec3){v.x, v.y, v.z};
+}
+
+TEST(a_part_turns_as_it_does_in_the_engine)
+{
+    const EarshotQuaternion turns[] = {{0, 0, 0, 1},  {0, 1, 0, 1},  {1, 0, 0, 1},
+                                       {1, 1, -1, 1}, {-1, 1, 1, 1}, {0.3F, -0.7F, 0.2F, 0.5F},
+                                       {2, 0, 1, 0}};
+    for (uint32_t engine = 0; engine < COUNT_OF(PRESETS); engine++) {
+        for (size_t i = 0; i < COUNT_OF(turns); i++) {
+            EarshotRotation turn;
+            assert_ok(earshot_rotation_from_engine(engine, &turns[i], &turn));
+            EarshotVec3 local = {1, 2, 3};
+            EarshotVec3 expected = turned_by_quaternion(turns[i], local);
+            assert_ok(earshot_direction_from_engine(engine, &local, &local));
+            assert_ok(earshot_direction_from_engine(engine, &expected, &expected));
+            Transform placed = transform_turned(vec3(0, 0, 0), turn.yaw_deg, turn.pitch_deg, turn.roll_deg);
+            Vec3 got = transform_point(&placed, vec3(local.x, local.y, local.z));
+            assert_near(apart_m((EarshotVec3){got.x, got.y, got.z}, expected), 0, 1e-4);
+        }
+    }
+    assert_int_equal(earshot_rotation_from_engine(0, &(EarshotQuaternion){0}, &(EarshotRotation){0}),
+                     EARSHOT_INVALID_ARGUMENT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_agree_with_the_importers_presets_and_come_back),
         cmocka_unit_test(a_turned_beam_lies_on_the_server_where_the_engine_has_it),
         cmocka_unit_test(mistakes_give_a_status_and_change_nothing),
+        cmocka_unit_test(a_part_turns_as_it_does_in_the_engine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 #include "scene/play.h"
 
 #include "content/settings/tables.h"
+#include "scene/placed.h"
+#include "sim/environment/placements.h"
 #include "sim/level_bakes.h"
 
 #define PROP_M_PER_S 1.0F
@@ -26,7 +28,7 @@ typedef struct Casting {
     const char *absent; // a role that nobody fills now
 } Casting;
 
-// Turns a role into an actor.
+// Turns a role into an actor, and a place in the cast's other lists into a name.
 static bool cast_field(void *context, const Setting *row, size_t offset)
 {
     Casting *casting = context;
@@ -37,6 +39,12 @@ static bool cast_field(void *context, const Setting *row, size_t offset)
         if (role != NO_NAME && !sim_actor(casting->play->sim, id)) {
             casting->absent = casting->play->scene->cast.everybody.items[role].name;
         }
+    } else if (row->type == SETTING_NAME && part_list_of(row->among) < PART_LIST_COUNT) {
+        int32_t *name = (int32_t *)(casting->fields + offset);
+        PartList list = part_list_of(row->among);
+        if (*name != NO_NAME && !placed_name(casting->play->scene, casting->play->sim, list, name)) {
+            casting->absent = casting->play->scene->cast.of_list[list].items[*name].name;
+        }
     }
     return casting->absent;
 }
@@ -45,7 +53,7 @@ static bool cast_fields(const ScenePlay *play, const SettingTable *table, void *
 {
     Casting casting = {play, fields, NULL};
     return !settings_visit_keys(table, cast_field, &casting) ||
-           FAIL(error, "\"%s\" has not been spawned yet, or has been removed", casting.absent);
+           FAIL(error, "\"%s\" has not been spawned or placed yet, or has been removed", casting.absent);
 }
 
 static void stop_moving(ScenePlay *play, ActorId who)
@@ -102,6 +110,18 @@ static bool begin_move(ScenePlay *play, Move move, double t, Error *error)
     return true;
 }
 
+static void fill_placed_roles(ScenePlay *play, const PlaceCommand *command)
+{
+    const Placement *placement = sim_placement_by(play->sim, command->id, command->name);
+    for (uint32_t i = 0; !placement->has_moved && i < placement_actor_count(placement); i++) {
+        const Actor *actor = sim_actor(play->sim, placement->actors[i]);
+        int32_t role = actor ? scene_role(play->scene, actor->name) : NO_NAME;
+        if (role != NO_NAME) {
+            play->actors[role] = actor->id;
+        }
+    }
+}
+
 static bool send_command(ScenePlay *play, const Step *step, Error *error)
 {
     Command command = step->command;
@@ -111,6 +131,9 @@ static bool send_command(ScenePlay *play, const Step *step, Error *error)
     }
     if (command.kind == COMMAND_POSE || command.kind == COMMAND_TELEPORT) {
         stop_moving(play, command.kind == COMMAND_POSE ? command.pose.who : command.teleport.who);
+    }
+    if (command.kind == COMMAND_PLACE) {
+        fill_placed_roles(play, &command.place);
     }
     if (step->spawns != NO_NAME) {
         play->actors[step->spawns] = sim_newest_actor(play->sim);

@@ -88,7 +88,7 @@ static bool needs_navmesh(const Scene *scene)
             return true;
         }
     }
-    return false;
+    return scene->cast.of_list[PART_NPCS].count > world->npcs.count;
 }
 
 static bool load(Scene *scene, const Control *control, Error *error)
@@ -127,6 +127,7 @@ void scene_free(Scene *scene)
 {
     if (scene) {
         world_free(scene->world);
+        script_free_cast(&scene->cast);
         ARRAY_FREE(&scene->teams);
         ARRAY_FREE(&scene->steps);
         arena_free(&scene->arena);

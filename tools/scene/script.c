@@ -1,5 +1,7 @@
 #include "scene/script.h"
 
+#include "scene/placed.h"
+
 #include <string.h>
 
 typedef struct Timing {
@@ -46,11 +48,11 @@ static const SettingTable MEMBER_SETTINGS = SETTING_TABLE(CastMember, MEMBER_ROW
     {                                                                                                   \
         .key = (list), .type = SETTING_LIST, .offset = offsetof(Cast, field), .table = &MEMBER_SETTINGS \
     }
-static const Setting CAST_ROWS[] = {
-    CAST_ROW(ANY_ACTOR, everybody),
-    CAST_ROW(ANY_PLAYER, of_kind[ACTOR_PLAYER]),
-    CAST_ROW(ANY_NPC, of_kind[ACTOR_NPC]),
-    CAST_ROW(ANY_PROP, of_kind[ACTOR_PROP]),
+static const Setting CAST_ROWS[] = {CAST_ROW(ANY_ACTOR, everybody), CAST_ROW(ANY_PLAYER, of_kind[ACTOR_PLAYER]),
+                                    CAST_ROW(ANY_NPC, of_kind[ACTOR_NPC]), CAST_ROW(ANY_PROP, of_kind[ACTOR_PROP]),
+#define X(UPPER, key, ...) CAST_ROW(#key, of_list[PART_##UPPER]),
+                                    PART_LISTS(X)
+#undef X
 };
 static const SettingTable CAST_SETTINGS = SETTING_TABLE(Cast, CAST_ROWS);
 
@@ -62,39 +64,46 @@ static bool has_text(const Json *object, const char *key, const char *text)
 
 static void add_role(Cast *cast, const char *name, ActorKind kind)
 {
-    uint32_t role = cast->everybody.count++;
-    cast->everybody.items[role].name = cast->of_kind[kind].items[role].name = name;
-    for (size_t i = 0; i < COUNT_OF(cast->of_kind); i++) {
-        cast->of_kind[i].count = cast->everybody.count;
+    ARRAY_PUSH(&cast->everybody, (CastMember){name});
+    for (ActorKind each = 0; each < COUNT_OF(cast->of_kind); each++) {
+        ARRAY_PUSH(&cast->of_kind[each], (CastMember){each == kind ? name : NULL});
     }
 }
 
+void script_free_cast(Cast *cast)
+{
+    ARRAY_FREE(&cast->everybody);
+    for (size_t i = 0; i < COUNT_OF(cast->of_kind); i++) {
+        ARRAY_FREE(&cast->of_kind[i]);
+    }
+    for (PartList list = 0; list < PART_LIST_COUNT; list++) {
+        ARRAY_FREE(&cast->of_list[list]);
+    }
+}
+
+bool script_add_role(Scene *scene, const Json *at, const char *name, ActorKind kind, Error *error)
+{
+    if (scene->cast.everybody.count == SIM_MAX_ACTORS) {
+        return JSON_FAIL(at, error, "a scene has at most %d actors", SIM_MAX_ACTORS);
+    }
+    if (scene_role(scene, name) != NO_NAME) {
+        return JSON_FAIL(at, error, "the name \"%s\" is already used; players, NPCs and props must all differ", name);
+    }
+    add_role(&scene->cast, name, kind);
+    return true;
+}
+
+// Without a name, reading its keys will say so.
 static bool add_new_role(Scene *scene, const Json *owner, ActorKind kind, Error *error)
 {
     const Json *name = json_member(owner, "name");
-    if (!name || name->type != JSON_TEXT) {
-        return true; // reading its keys will say so
-    }
-    if (scene->cast.everybody.count == SIM_MAX_ACTORS) {
-        return JSON_FAIL(name, error, "a scene has at most %d actors", SIM_MAX_ACTORS);
-    }
-    if (scene_role(scene, name->text) != NO_NAME) {
-        return JSON_FAIL(name, error, "the name \"%s\" is already used; players, NPCs and props must all differ",
-                         name->text);
-    }
-    add_role(&scene->cast, name->text, kind);
-    return true;
+    return !name || name->type != JSON_TEXT || script_add_role(scene, name, name->text, kind, error);
 }
 
 static void cast_the_world(Scene *scene)
 {
     const WorldDef *world = scene->world->def;
     Cast *cast = &scene->cast;
-    size_t most = world->npcs.count + world->props.count + scene->file.players.count + scene->file.script->count;
-    cast->everybody.items = ARENA_NEW(&scene->arena, CastMember, most);
-    for (size_t i = 0; i < COUNT_OF(cast->of_kind); i++) {
-        cast->of_kind[i].items = ARENA_NEW(&scene->arena, CastMember, most);
-    }
     for (uint32_t i = 0; i < world->npcs.count; i++) {
         add_role(cast, world->npcs.items[i].name, ACTOR_NPC);
     }
@@ -239,7 +248,8 @@ bool script_read(Scene *scene, const Json *root, const Json *without, Error *err
     }
     cast_the_world(scene);
     bool read = (!without || settings_choose(without, VERBS, error) != NO_NAME) &&
-                add_players(scene, json_member(root, "players"), error) && cast_the_spawned(scene, error);
+                add_players(scene, json_member(root, "players"), error) && cast_the_spawned(scene, error) &&
+                placed_cast(scene, error);
     for (const Json *step = json_first(script); step && read; step = step->next) {
         read = add_step(scene, step, without, error);
     }

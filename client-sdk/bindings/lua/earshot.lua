@@ -354,9 +354,14 @@ typedef struct { uint32_t size; uint32_t id; EarshotVolume volume; float obscura
     noise_db; float noise_fade_m; } EarshotZone;
 typedef struct { uint32_t size; uint32_t id; EarshotId follows; EarshotVec3 at; EarshotVec3 facing; float range_m; float
     brightness; float cone_deg; } EarshotLight;
+typedef struct { float yaw_deg; float pitch_deg; float roll_deg; } EarshotRotation;
+typedef struct { uint32_t size; uint32_t id; EarshotName part; uint32_t mesh; EarshotVec3 at; EarshotRotation rotation;
+    } EarshotPlacement;
+typedef struct { EarshotVec3 a; EarshotVec3 b; EarshotVec3 c; EarshotName material; } EarshotTriangle;
 typedef struct { uint32_t size; uint32_t id; EarshotVec3 listener_at; EarshotVec3 source_at; EarshotName kind;
     EarshotName archetype; } EarshotQuestion;
 typedef struct { uint32_t size; EarshotId actor; EarshotVec3 to; float wander_m; } EarshotRouteRequest;
+typedef struct { float x; float y; float z; float w; } EarshotQuaternion;
 typedef struct { EarshotVec3 apparent_at; float loss_db; float loss_without_distance_db; float obstruction; float
     occlusion; float low_pass_hz; float high_pass_hz; float enclosure; float tap_delay_ms[4]; float tap_gain_db[4]; }
     EarshotAcoustics;
@@ -412,7 +417,7 @@ typedef union { EarshotConnected connected; EarshotEnded ended; EarshotRejected 
     EarshotRoute route; EarshotAnswer answer; EarshotTick tick; EarshotSoundEvent sound; EarshotLine line; EarshotAlert
     alert; EarshotLifeChange life; EarshotDoor door; EarshotPercept percept; EarshotBark bark; EarshotIntent intent;
     EarshotStuck stuck; EarshotTraversal traversal; EarshotHeard heard; EarshotPresence presence; EarshotSoundMade
-    sound_made; EarshotExplanation explanation; uint32_t reserved[95]; } EarshotEventAs;
+    sound_made; EarshotExplanation explanation; EarshotPlacement placement; uint32_t reserved[95]; } EarshotEventAs;
 typedef struct { uint32_t type; EarshotEventAs as; } EarshotEvent;
 typedef struct { uint32_t started; float importance; float bucket_shares[4]; float enemy_share; float ally_share;
     EarshotAcoustics acoustics; EarshotReverb reverb; float reserved; } EarshotSmoother;
@@ -501,6 +506,11 @@ EarshotStatus earshot_set_light(EarshotClient *client, const EarshotLight *light
 EarshotStatus earshot_remove_light(EarshotClient *client, uint32_t id);
 EarshotStatus earshot_switch_zone(EarshotClient *client, EarshotName zone, uint32_t on);
 EarshotStatus earshot_switch_light(EarshotClient *client, EarshotName light, uint32_t on);
+EarshotStatus earshot_place(EarshotClient *client, const EarshotPlacement *placement);
+EarshotStatus earshot_unplace(EarshotClient *client, uint32_t id);
+EarshotStatus earshot_set_mesh(EarshotClient *client, uint32_t id, const EarshotTriangle *triangles, uint32_t
+    triangle_count);
+EarshotStatus earshot_remove_mesh(EarshotClient *client, uint32_t id);
 EarshotStatus earshot_reset_match(EarshotClient *client);
 float earshot_metres_per_unit(uint32_t engine);
 EarshotStatus earshot_point_from_engine(uint32_t engine, const EarshotVec3 *point, EarshotVec3 *result);
@@ -509,6 +519,7 @@ EarshotStatus earshot_direction_from_engine(uint32_t engine, const EarshotVec3 *
 EarshotStatus earshot_direction_to_engine(uint32_t engine, const EarshotVec3 *direction, EarshotVec3 *result);
 EarshotStatus earshot_volume_from_engine(uint32_t engine, const EarshotVolume *volume, EarshotVolume *result);
 EarshotStatus earshot_volume_to_engine(uint32_t engine, const EarshotVolume *volume, EarshotVolume *result);
+EarshotStatus earshot_rotation_from_engine(uint32_t engine, const EarshotQuaternion *rotation, EarshotRotation *result);
 EarshotStatus earshot_smooth(EarshotSmoother *smoother, const EarshotHint *hint, float elapsed_s);
 EarshotStatus earshot_mix_voice(const EarshotMixTable *table, const EarshotSmoother *smoother, uint32_t category,
     uint32_t sound_flags, EarshotVoice *voice);
@@ -603,6 +614,10 @@ earshot.MAX_STATUS = 65535
 earshot.TEXT_SIZE = 64
 earshot.TOKEN_SIZE = 512
 earshot.MAX_TEAM = 65535
+earshot.MAX_PLACEMENT_ID = 4096
+earshot.MAX_TRIANGLES = 65536
+earshot.MAX_PART_NAMES = 240
+earshot.FIRST_PLACED_NAME = 32769
 earshot.BUCKETS = 4
 earshot.TAPS = 4
 earshot.MAX_IMPORTANCE = 120
@@ -664,6 +679,8 @@ earshot.RECIPES = 11
 earshot.CHARACTERS = 12
 earshot.CUES = 13
 earshot.LINES = 14
+earshot.PARTS = 15
+earshot.PLACEMENTS = 16
 earshot.TRACKING_NONE = 0
 earshot.TRACKING_DETECTED = 1
 earshot.TRACKING_LOST = 2
@@ -791,6 +808,7 @@ earshot.EVENT_LINE = 10
 earshot.EVENT_ALERT = 11
 earshot.EVENT_LIFE = 12
 earshot.EVENT_DOOR = 13
+earshot.EVENT_DOOR_REMOVED = 27
 earshot.EVENT_PERCEPT = 14
 earshot.EVENT_BARK = 15
 earshot.EVENT_HEARD = 16
@@ -802,6 +820,8 @@ earshot.EVENT_SOUND_MADE = 21
 earshot.EVENT_SOUND_DROPPED = 22
 earshot.EVENT_EXPLANATION = 23
 earshot.EVENT_TRAVERSAL = 24
+earshot.EVENT_PLACED = 25
+earshot.EVENT_UNPLACED = 26
 earshot.WANT_TICKS = 1
 earshot.WANT_ALL_SOUNDS = 2
 earshot.WANT_DROPPED_SOUNDS = 4
@@ -1198,6 +1218,37 @@ earshot.Zone = constructor("EarshotZone", SIZED)
 ---@type fun(fields: table?): earshot.Light
 earshot.Light = constructor("EarshotLight", SIZED)
 
+---A roll about Z, from +X towards +Y; then a pitch about X, from +Y towards +Z; then a yaw, anticlockwise as seen from
+---above. Each is from -360 to 360.
+---@class earshot.Rotation
+---@field yaw_deg number
+---@field pitch_deg number
+---@field roll_deg number
+
+---@type fun(fields: table?): earshot.Rotation
+earshot.Rotation = constructor("EarshotRotation")
+
+---A part in the level. The door "gate" of the one with id 7 is called "#7/gate".
+---@class earshot.Placement
+---@field size integer
+---@field id integer
+---@field part integer
+---@field mesh integer
+---@field at earshot.Vec3
+---@field rotation earshot.Rotation
+
+---@type fun(fields: table?): earshot.Placement
+earshot.Placement = constructor("EarshotPlacement", SIZED)
+
+---@class earshot.Triangle
+---@field a earshot.Vec3
+---@field b earshot.Vec3
+---@field c earshot.Vec3
+---@field material integer
+
+---@type fun(fields: table?): earshot.Triangle
+earshot.Triangle = constructor("EarshotTriangle")
+
 ---Could an eye or an ear at `listener_at` see or hear something at `source_at`?
 ---@class earshot.Question
 ---@field size integer
@@ -1219,6 +1270,15 @@ earshot.Question = constructor("EarshotQuestion", SIZED)
 
 ---@type fun(fields: table?): earshot.RouteRequest
 earshot.RouteRequest = constructor("EarshotRouteRequest", SIZED)
+
+---@class earshot.Quaternion
+---@field x number
+---@field y number
+---@field z number
+---@field w number
+
+---@type fun(fields: table?): earshot.Quaternion
+earshot.Quaternion = constructor("EarshotQuaternion")
 
 ---What the level does to the whole of a sound, reflections included. Where a room gives more than the walls take, a
 ---loss is below 0. This struct never grows.
@@ -1576,6 +1636,7 @@ earshot.Explanation = constructor("EarshotExplanation", SIZED)
 ---@field presence earshot.Presence
 ---@field sound_made earshot.SoundMade
 ---@field explanation earshot.Explanation
+---@field placement earshot.Placement
 ---@field reserved integer[]
 
 ---@type fun(fields: table?): earshot.EventAs
@@ -2149,7 +2210,7 @@ function Client:remove_light(id)
     return outcome(C.earshot_remove_light(self.handle, id), true)
 end
 
----These two are for the zones and lights of the world file.
+---These two are for the zones and lights of the world file, and of parts.
 ---@param zone integer
 ---@param on boolean
 ---@return true?, string? why, integer? status
@@ -2162,6 +2223,37 @@ end
 ---@return true?, string? why, integer? status
 function Client:switch_light(light, on)
     return outcome(C.earshot_switch_light(self.handle, light, on), true)
+end
+
+---Places a part, with its doors, lights, zones, spawns, NPCs and props. An id that is in use moves it, or with another
+---part replaces it. One that the world file placed can be moved, and needs no `part` for that.
+---@param placement table? an earshot.Placement, or its fields
+---@return true?, string? why, integer? status
+function Client:place(placement)
+    return outcome(C.earshot_place(self.handle, struct(earshot.Placement, placement)), true)
+end
+
+---Removes it, and all that came with it.
+---@param id integer
+---@return true?, string? why, integer? status
+function Client:unplace(id)
+    return outcome(C.earshot_unplace(self.handle, id), true)
+end
+
+---Sends up to EARSHOT_MAX_TRIANGLES, to the nearest millimetre, for you to place any number of times. They are copied.
+---You choose the id, from 1 to 2^31 - 1. A mesh can be replaced or removed only while no placement uses it.
+---@param id integer
+---@param triangles (table|ffi.cdata*)? a list, or an array from ffi.new
+---@return true?, string? why, integer? status
+function Client:set_mesh(id, triangles)
+    local triangles_array, triangles_count = array("EarshotTriangle", triangles)
+    return outcome(C.earshot_set_mesh(self.handle, id, triangles_array, triangles_count), true)
+end
+
+---@param id integer
+---@return true?, string? why, integer? status
+function Client:remove_mesh(id)
+    return outcome(C.earshot_remove_mesh(self.handle, id), true)
 end
 
 ---Ends the match and starts it afresh. Every client, this one too, gets EARSHOT_EVENT_RECONNECTING with
@@ -2233,6 +2325,16 @@ end
 function earshot.volume_to_engine(engine, volume, result)
     result = result or earshot.Volume()
     return outcome(C.earshot_volume_to_engine(engine, struct(earshot.Volume, volume), result), result)
+end
+
+---For a placement, from the engine's own quaternion, which need not be of unit length.
+---@param engine integer
+---@param rotation table? an earshot.Quaternion, or its fields
+---@param result earshot.Rotation? to fill, in place of a new one
+---@return earshot.Rotation?, string? why, integer? status
+function earshot.rotation_from_engine(engine, rotation, result)
+    result = result or earshot.Rotation()
+    return outcome(C.earshot_rotation_from_engine(engine, struct(earshot.Quaternion, rotation), result), result)
 end
 
 ---Moves towards `hint` by `elapsed_s`: in about 50 ms into a better bucket, more slowly into a worse one. With a null

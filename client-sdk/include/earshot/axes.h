@@ -37,4 +37,12 @@ EARSHOT_API EarshotStatus earshot_volume_from_engine(uint32_t engine, const Ears
                                                      EarshotVolume *result);
 EARSHOT_API EarshotStatus earshot_volume_to_engine(uint32_t engine, const EarshotVolume *volume, EarshotVolume *result);
 
+typedef struct EarshotQuaternion {
+    float x, y, z, w;
+} EarshotQuaternion;
+
+// For a placement, from the engine's own quaternion, which need not be of unit length.
+EARSHOT_API EarshotStatus earshot_rotation_from_engine(uint32_t engine, const EarshotQuaternion *rotation,
+                                                       EarshotRotation *result);
+
 #endif

@@ -217,6 +217,35 @@ typedef struct EarshotLight {
     float cone_deg; // 0 or 360 shines all round
 } EarshotLight;
 
+enum {
+    EARSHOT_MAX_PLACEMENT_ID = 4096,
+    EARSHOT_MAX_TRIANGLES = 65536, // in one mesh
+    EARSHOT_MAX_PART_NAMES = 240,  // doors, lights, zones, spawns, NPCs or props in a part that a host places
+    // Their names are from here up, and the same whenever that part is placed with that id.
+    EARSHOT_FIRST_PLACED_NAME = 32769
+};
+
+// A roll about Z, from +X towards +Y; then a pitch about X, from +Y towards +Z; then a yaw, anticlockwise as seen from
+// above. Each is from -360 to 360.
+typedef struct EarshotRotation {
+    float yaw_deg, pitch_deg, roll_deg;
+} EarshotRotation;
+
+// A part in the level. The door "gate" of the one with id 7 is called "#7/gate".
+typedef struct EarshotPlacement {
+    uint32_t size;
+    uint32_t id;      // your own, from 1 to EARSHOT_MAX_PLACEMENT_ID; or a name among EARSHOT_PLACEMENTS
+    EarshotName part; // among EARSHOT_PARTS; or 0, with a mesh
+    uint32_t mesh;    // an id that you gave earshot_set_mesh(); or 0, with a part
+    EarshotVec3 at;   // of its origin
+    EarshotRotation rotation;
+} EarshotPlacement;
+
+typedef struct EarshotTriangle {
+    EarshotVec3 a, b, c;
+    EarshotName material; // required
+} EarshotTriangle;
+
 // Could an eye or an ear at `listener_at` see or hear something at `source_at`?
 typedef struct EarshotQuestion {
     uint32_t size;
@@ -312,9 +341,20 @@ EARSHOT_API EarshotStatus earshot_set_zone(EarshotClient *client, const EarshotZ
 EARSHOT_API EarshotStatus earshot_remove_zone(EarshotClient *client, uint32_t id);
 EARSHOT_API EarshotStatus earshot_set_light(EarshotClient *client, const EarshotLight *light);
 EARSHOT_API EarshotStatus earshot_remove_light(EarshotClient *client, uint32_t id);
-// These two are for the zones and lights of the world file.
+// These two are for the zones and lights of the world file, and of parts.
 EARSHOT_API EarshotStatus earshot_switch_zone(EarshotClient *client, EarshotName zone, uint32_t on);
 EARSHOT_API EarshotStatus earshot_switch_light(EarshotClient *client, EarshotName light, uint32_t on);
+
+// Places a part, with its doors, lights, zones, spawns, NPCs and props. An id that is in use moves it, or with another
+// part replaces it. One that the world file placed can be moved, and needs no `part` for that.
+EARSHOT_API EarshotStatus earshot_place(EarshotClient *client, const EarshotPlacement *placement);
+// Removes it, and all that came with it.
+EARSHOT_API EarshotStatus earshot_unplace(EarshotClient *client, uint32_t id);
+// Sends up to EARSHOT_MAX_TRIANGLES, to the nearest millimetre, for you to place any number of times. They are copied.
+// You choose the id, from 1 to 2^31 - 1. A mesh can be replaced or removed only while no placement uses it.
+EARSHOT_API EarshotStatus earshot_set_mesh(EarshotClient *client, uint32_t id, const EarshotTriangle *triangles,
+                                           uint32_t triangle_count);
+EARSHOT_API EarshotStatus earshot_remove_mesh(EarshotClient *client, uint32_t id);
 
 // Ends the match and starts it afresh. Every client, this one too, gets EARSHOT_EVENT_RECONNECTING with
 // EARSHOT_MATCH_RESET, and then EARSHOT_EVENT_CONNECTED with `resumed` 0. Commands given before that are lost.

@@ -6,27 +6,29 @@
 #ifndef EARSHOT_EVENTS_H
 #define EARSHOT_EVENTS_H
 
+#include <earshot/commands.h>
 #include <earshot/hint.h>
 #include <earshot/state.h>
 #include <earshot/status.h>
 
 // Each names its member of EarshotEvent's `as`.
 enum EarshotEventType {
-    EARSHOT_EVENT_CONNECTED = 1,    // connected: names, doors and mix tables can now be read
-    EARSHOT_EVENT_RECONNECTING = 2, // ended: the link broke, and the SDK is trying again
-    EARSHOT_EVENT_DISCONNECTED = 3, // ended
-    EARSHOT_EVENT_REJECTED = 4,     // rejected
-    EARSHOT_EVENT_CORRECTED = 5,    // corrected: put the player there
-    EARSHOT_EVENT_ROUTE = 6,        // route
-    EARSHOT_EVENT_ANSWER = 7,       // answer
-    EARSHOT_EVENT_TICK = 8,         // tick, with EARSHOT_WANT_TICKS
-    EARSHOT_EVENT_SOUND = 9,        // sound: play it
-    EARSHOT_EVENT_LINE = 10,        // line
-    EARSHOT_EVENT_ALERT = 11,       // alert
-    EARSHOT_EVENT_LIFE = 12,        // life
-    EARSHOT_EVENT_DOOR = 13,        // door
-    EARSHOT_EVENT_PERCEPT = 14,     // percept; a player gets only SEEN and LOST, about itself
-    EARSHOT_EVENT_BARK = 15,        // bark
+    EARSHOT_EVENT_CONNECTED = 1,     // connected: names, doors and mix tables can now be read
+    EARSHOT_EVENT_RECONNECTING = 2,  // ended: the link broke, and the SDK is trying again
+    EARSHOT_EVENT_DISCONNECTED = 3,  // ended
+    EARSHOT_EVENT_REJECTED = 4,      // rejected
+    EARSHOT_EVENT_CORRECTED = 5,     // corrected: put the player there
+    EARSHOT_EVENT_ROUTE = 6,         // route
+    EARSHOT_EVENT_ANSWER = 7,        // answer
+    EARSHOT_EVENT_TICK = 8,          // tick, with EARSHOT_WANT_TICKS
+    EARSHOT_EVENT_SOUND = 9,         // sound: play it
+    EARSHOT_EVENT_LINE = 10,         // line
+    EARSHOT_EVENT_ALERT = 11,        // alert
+    EARSHOT_EVENT_LIFE = 12,         // life
+    EARSHOT_EVENT_DOOR = 13,         // door: it has changed, or come with a part
+    EARSHOT_EVENT_DOOR_REMOVED = 27, // door: it has gone with its part; only `door` is set
+    EARSHOT_EVENT_PERCEPT = 14,      // percept; a player gets only SEEN and LOST, about itself
+    EARSHOT_EVENT_BARK = 15,         // bark
     // For hosts and observers:
     EARSHOT_EVENT_HEARD = 16,         // heard
     EARSHOT_EVENT_SPAWNED = 17,       // presence
@@ -36,7 +38,9 @@ enum EarshotEventType {
     EARSHOT_EVENT_SOUND_MADE = 21,    // sound_made, with EARSHOT_WANT_ALL_SOUNDS
     EARSHOT_EVENT_SOUND_DROPPED = 22, // sound_made, with EARSHOT_WANT_DROPPED_SOUNDS: the server had no room for it
     EARSHOT_EVENT_EXPLANATION = 23,   // explanation, after earshot_explain()
-    EARSHOT_EVENT_TRAVERSAL = 24      // traversal
+    EARSHOT_EVENT_TRAVERSAL = 24,     // traversal
+    EARSHOT_EVENT_PLACED = 25,        // placement: the names of its contents can now be found. A move is no event.
+    EARSHOT_EVENT_UNPLACED = 26       // placement
 };
 
 // Events that are sent only to those who ask.
@@ -269,6 +273,7 @@ typedef struct EarshotEvent {
         EarshotPresence presence;
         EarshotSoundMade sound_made;
         EarshotExplanation explanation;
+        EarshotPlacement placement;
         uint32_t reserved[95];
     } as;
 } EarshotEvent;

@@ -61,7 +61,7 @@ enum EarshotKnowledge {
     EARSHOT_ONLY_HEARD = 1
 };
 
-// The world file's lists of names.
+// The world file's lists of names. Doors, NPCs, props, lights and zones also come with the parts that a host places.
 enum EarshotTable {
     EARSHOT_SOUND_KINDS = 0,
     EARSHOT_MATERIALS = 1,
@@ -70,14 +70,16 @@ enum EarshotTable {
     EARSHOT_FACTIONS = 4,
     EARSHOT_ARCHETYPES = 5,
     EARSHOT_PROP_KINDS = 6,
-    EARSHOT_NPCS = 7, // those that the world file placed
+    EARSHOT_NPCS = 7, // those that the world file or a part brought
     EARSHOT_PROPS = 8,
     EARSHOT_LIGHTS = 9,
     EARSHOT_ZONES = 10,
     EARSHOT_RECIPES = 11,
     EARSHOT_CHARACTERS = 12,
     EARSHOT_CUES = 13,
-    EARSHOT_LINES = 14
+    EARSHOT_LINES = 14,
+    EARSHOT_PARTS = 15,
+    EARSHOT_PLACEMENTS = 16 // those of the world file; such a name is the placement's id
 };
 
 // Of an actor that is only heard, `at` is where its last sound seemed to come from, roughly, and all after `alert`
@@ -94,7 +96,7 @@ typedef struct EarshotActor {
     uint32_t team;
     EarshotName faction;
     EarshotName archetype; // or, for a prop, its kind
-    EarshotName name;      // among EARSHOT_NPCS or EARSHOT_PROPS, if the world file placed it
+    EarshotName name;      // among EARSHOT_NPCS or EARSHOT_PROPS, if the world file or a part brought it
     EarshotId host_id;     // what its host calls it, if a host spawned it
 } EarshotActor;
 

@@ -1,5 +1,7 @@
 #include "proto/layouts.h"
 
+#include <string.h>
+
 _Static_assert(sizeof(EarshotEvent) == 384, "games have built this size into their programs");
 _Static_assert(offsetof(EarshotSoundEvent, hint) == 148, "a sound can grow only by using up the reserve after it");
 
@@ -45,6 +47,26 @@ static const RecordInfo LISTED[RECORD_LIMIT] = {SESSION_RECORDS(SESSION) STATE_R
 const RecordInfo *record_info(uint32_t type)
 {
     return type < RECORD_LIMIT && LISTED[type].name ? &LISTED[type] : described(type);
+}
+
+ListInfo record_list(RecordType type)
+{
+    switch (type) {
+#define ON_LIST_CALL(UPPER, lower, ITEM, Item, ...) \
+    case RECORD_##UPPER:                            \
+        return (ListInfo){RECORD_##ITEM, sizeof(Item)};
+#include "schema/commands.def"
+    default:
+        return (ListInfo){0};
+    }
+}
+
+AnyRecord record_list_item(RecordType type, const void *items, uint32_t place)
+{
+    size_t size = record_list(type).item_size;
+    AnyRecord record;
+    memcpy((char *)&record + sizeof record.ack.size, (const char *)items + place * size, size);
+    return record;
 }
 
 uint32_t record_subject(RecordType type, const AnyRecord *command)

@@ -61,7 +61,7 @@ enum {
     STATE_KINDS = 0 STATE_RECORDS(X),
 #undef X
     STATE_MAX_ROWS = 1 << 20,
-    NAME_TABLES = EARSHOT_LINES + 1,
+    NAME_TABLES = EARSHOT_PLACEMENTS + 1,
     NAME_MAX_SIZE = 256,
 };
 
@@ -70,6 +70,11 @@ enum {
     SPAWN_UNLESS_THERE = 1 << 30,
     REMOVE_IF_THERE = 1,
 };
+
+// An id that stands for whichever NPC or prop has a name now. The name is in the bits below these.
+#define ACTOR_BY_NAME 0xC0000000U
+#define PROP_BY_NAME 0xE0000000U
+#define NAME_OF_ACTOR(id) ((id) & ~PROP_BY_NAME)
 
 // The first sealed message of a client, and so its proof that it knows the secret.
 typedef struct Join {
@@ -136,12 +141,20 @@ typedef struct SoundRecord {
 } SoundRecord;
 
 // The record of a call that takes no struct holds its arguments: `struct set_life_arguments`.
-#define ON_CALL(UPPER, lower, ...) \
-    struct lower##_arguments {     \
-        uint32_t size;             \
-        __VA_ARGS__                \
+#define ON_ARGUMENTS(lower, ...) \
+    struct lower##_arguments {   \
+        uint32_t size;           \
+        __VA_ARGS__              \
     };
 #define ON_WIRE(position, name, Type, member, ...) Type member;
+#include "schema/commands.def"
+
+// Each item of a command's list is a record of its own, which comes before the command: `struct triangle_item`.
+#define ON_ITEM(UPPER, lower, Type, Item, ...) \
+    struct lower##_item {                      \
+        uint32_t size;                         \
+        Item item;                             \
+    };
 #include "schema/commands.def"
 
 // Room for any record.
@@ -160,7 +173,7 @@ typedef enum RestoreKind {
     RESTORE_KIND_UNDO,   // it ends something, and so is of no use to a server that has restarted
 } RestoreKind;
 
-// How a host's SDK keeps a command, to send it again. The last four are offsets in the record, or 0 for none.
+// How a host's SDK keeps a command, to send it again. The last five are offsets in the record, or 0 for none.
 typedef struct RestoreRule {
     RestoreKind kind;
     RecordType replaces; // besides its own type
@@ -168,6 +181,7 @@ typedef struct RestoreRule {
     uint16_t carrier;    // the actor with whom that thing ends
     uint16_t variant;    // tells apart the settings that one actor can have at once
     uint16_t seconds;    // until it wears off; 0 seconds is never
+    uint16_t name;       // that may have come with a part, and then ends with that
 } RestoreRule;
 
 typedef struct RecordInfo {
@@ -181,6 +195,15 @@ typedef struct RecordInfo {
 
 // Null for a number that this revision does not know.
 const RecordInfo *record_info(uint32_t type);
+// What a command's list holds. The record's last field is its length.
+typedef struct ListInfo {
+    RecordType item;    // 0 for a command that has no list
+    uint32_t item_size; // without the record's `size`
+} ListInfo;
+
+ListInfo record_list(RecordType type);
+// The record for one of the items of that command.
+AnyRecord record_list_item(RecordType type, const void *items, uint32_t place);
 // False, with nothing written, where it does not fit.
 bool record_write(Writer *writer, RecordType type, const void *value);
 
@@ -191,6 +214,12 @@ uint32_t record_subject(RecordType type, const AnyRecord *command);
 static inline uint32_t record_number_at(const AnyRecord *record, size_t offset)
 {
     return *(const uint32_t *)((const char *)record + offset);
+}
+
+static inline uint32_t record_list_length(RecordType type, const AnyRecord *command)
+{
+    const Layout *layout = record_info(type)->layout;
+    return record_number_at(command, layout->fields[layout->field_count - 1].offset);
 }
 
 static inline RestoreKind restore_kind(RecordType type)

@@ -21,11 +21,20 @@
 #ifndef ON_RECORD // A record on the wire.
 #define ON_RECORD(number, UPPER, lower, Struct, senders, event_type, restore, ...)
 #endif
+#ifndef ON_ARGUMENTS // The struct of a record that has no public one.
+#define ON_ARGUMENTS(lower, ...)
+#endif
 #ifndef ON_CALL // A function of the SDK whose parameters are the record's fields.
 #define ON_CALL(UPPER, lower, ...)
 #endif
 #ifndef ON_STRUCT_CALL // One that takes a public struct.
 #define ON_STRUCT_CALL(UPPER, lower, Struct)
+#endif
+#ifndef ON_LIST_CALL // One whose parameters are followed by an array of `Item` and its length.
+#define ON_LIST_CALL(UPPER, lower, ITEM, Item, ...)
+#endif
+#ifndef ON_ITEM // An item of such a list: `Type` in the simulation, and `Item` in the SDK.
+#define ON_ITEM(UPPER, lower, Type, Item, ...)
 #endif
 #ifndef ON_LINK // The record that carries a kind.
 #define ON_LINK(UPPER, RECORD, Struct, ...)

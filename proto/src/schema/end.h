@@ -6,6 +6,9 @@
 #undef ON_RECORD
 #undef ON_CALL
 #undef ON_STRUCT_CALL
+#undef ON_LIST_CALL
+#undef ON_ITEM
+#undef ON_ARGUMENTS
 #undef ON_LINK
 #undef ON_DEFAULT_HANDLER
 #undef ON_HANDLER
@@ -21,6 +24,8 @@
 
 #undef COMMAND
 #undef STRUCT_COMMAND
+#undef LIST_COMMAND
+#undef LIST_ITEM
 #undef EVENT
 #undef SIM_ONLY
 #undef VARIANT

@@ -11,6 +11,20 @@
     SIM_ONLY(KIND, verb, Type, __VA_ARGS__)                                                   \
     STRUCT_CALL_RECORD(number, RECORD, name, Struct, senders, restore, __VA_ARGS__)           \
     ON_LINK(KIND, RECORD, Struct, __VA_ARGS__) ON_DEFAULT_HANDLER(RECORD, KIND)
+// The same as COMMAND, where the last field is a SIM_LIST of the LIST_ITEM `ITEM`, whose public struct is `Item`. The
+// SDK's function ends with an array and its length. A list may be far longer than a message.
+#define LIST_COMMAND(KIND, verb, Type, number, RECORD, name, ITEM, Item, senders, restore, ...) \
+    SIM_ONLY(KIND, verb, Type, __VA_ARGS__)                                                     \
+    ON_ARGUMENTS(name, __VA_ARGS__)                                                             \
+    ON_LIST_CALL(RECORD, name, ITEM, Item, __VA_ARGS__)                                         \
+    ON_RECORD(number, RECORD, name, struct name##_arguments, senders, 0, restore, __VA_ARGS__)  \
+    ON_LINK(KIND, RECORD, struct name##_arguments, __VA_ARGS__) ON_DEFAULT_HANDLER(RECORD, KIND)
+// Its struct in the simulation, which `Self` has to be defined as; then its record's number, kind and name, and its
+// public struct. On the wire its members are item.NAME.
+#define LIST_ITEM(Type, number, ITEM, name, Item, senders, ...) \
+    ON_STRUCT(Type, __VA_ARGS__)                                \
+    ON_ITEM(ITEM, name, Type, Item, __VA_ARGS__)                \
+    ON_RECORD(number, ITEM, name, struct name##_item, senders, 0, RESTORE_NEVER, __VA_ARGS__)
 // An event: its kind, name and struct in the simulation; then its record's number, kind and name, and public struct.
 #define EVENT(KIND, lower, Type, number, RECORD, name, Struct, ...) \
     ON_STRUCT(Type, __VA_ARGS__)                                    \
@@ -34,6 +48,7 @@
 
 // Just the record.
 #define CALL_RECORD(number, RECORD, name, senders, restore, ...) \
+    ON_ARGUMENTS(name, __VA_ARGS__)                              \
     ON_CALL(RECORD, name, __VA_ARGS__)                           \
     ON_RECORD(number, RECORD, name, struct name##_arguments, senders, 0, restore, __VA_ARGS__)
 #define STRUCT_CALL_RECORD(number, RECORD, name, Struct, senders, restore, ...) \

@@ -37,6 +37,10 @@
                       .choices = (names),                                 \
                       .about = (sentence)}),                              \
              __VA_ARGS__)
+// Up to `most` of the LIST_ITEM `ITEM`, whose struct is `Type`. Its length is at `position` on the wire.
+#define SIM_LIST(name, ITEM, Type, most, about, position)                                                     \
+    ON_FIELD(LIST(const Type), name, LIST_SETTING(Self, name, "required", ITEM##_ITEM_SETTINGS, most, about), \
+             ON_WIRE(position, "count", uint32_t, count, FIELD_UNSIGNED, 4, .max = (most)))
 // Any other row of settings, which a handler fills in.
 #define SIM_OTHER(Type, name, ...) ON_FIELD(Type, name, SIM_ROW(__VA_ARGS__), NOT_SENT)
 #define SIM_ROW(...) __VA_ARGS__
@@ -58,6 +62,7 @@
     WIRE(position, float, member, FIELD_REAL, 4, .min = (low), .max = (high), .steps_per_unit = (steps))
 #define WIRE_SHARE(position, member, steps) WIRE_REAL(position, member, 0, 1, steps)
 #define WIRE_DECIBELS(position, member, steps) WIRE_REAL(position, member, -400, 400, steps)
+#define WIRE_DEGREES(position, member) WIRE_REAL(position, member, -360, 360, 10000)
 // These three need a public struct.
 #define WIRE_POINT(position, member, steps) WIRE_REAL(position, member, -20000, 20000, steps)
 #define WIRE_DIRECTION(position, member, steps) WIRE_REAL(position, member, -1000, 1000, steps)

@@ -1,6 +1,7 @@
 #include "content/settings/as_json.h"
 
 #include "content/settings/tables.h"
+#include "sim/environment/placements.h"
 
 static Json text_or_null(const char *text)
 {
@@ -16,7 +17,8 @@ static Json rounded(float real, JsonStyle style)
 static Json name_of(const Setting *row, int32_t place, JsonStyle style)
 {
     if (!setting_actor_kinds(row)) {
-        return text_or_null(name_list_at(world_names(style.world, row->among), place));
+        return text_or_null(style.sim ? sim_name_text(style.sim, row->among, place)
+                                      : name_list_at(world_names(style.world, row->among), place));
     }
     return style.sim ? text_or_null(sim_actor_name(style.sim, (ActorId)place))
                      : (Json){JSON_NUMBER, .number = (ActorId)place};

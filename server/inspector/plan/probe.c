@@ -57,7 +57,8 @@ static void open_probe(SoundProbe *probe, const Sandbox *sandbox, const Traits *
 {
     WorldDef *world = &probe->world;
     *world = *sandbox->world;
-    world->npcs.count = world->props.count = world->lights.count = 0;
+    world->npcs.count = world->props.count = world->lights.count = world->placed.count = 0;
+    memset(world->of_placed, 0, sizeof world->of_placed); // what they brought stays, as the world's own
     Archetype *archetypes = NEW_ARRAY(Archetype, world->archetypes.count + 1);
     memcpy(archetypes, world->archetypes.items, world->archetypes.count * sizeof *archetypes);
     archetypes[world->archetypes.count] = (Archetype){"listener", *listener};

@@ -2,6 +2,7 @@
 
 #include "base/spelling.h"
 #include "content/settings/tables.h"
+#include "sim/environment/placements.h"
 
 enum {
     MAX_RECORD_KINDS = 4096,
@@ -15,8 +16,9 @@ enum {
 typedef struct FieldDecoder {
     Encoding encoding;
     uint32_t count;
-    const ShapeField *field; // of this version's, or null to skip it
-    Places places;           // of its choices or names
+    const ShapeField *field;  // of this version's, or null to skip it
+    Places places;            // of its choices or names
+    struct DecodePlan *items; // of a list
 } FieldDecoder;
 
 // One kind of record of the file's.
@@ -40,6 +42,7 @@ struct Decoder {
     ARRAY(PlacedList) lists;
     char texts[MAX_TEXTS][TEXT_MAX_BYTES + 1];
     uint32_t text_count;
+    Bytes list; // the items of the latest record that had any
     Arena arena;
 };
 
@@ -93,6 +96,8 @@ static const ShapeField *field_for(const RecordShape *shape, const char *key, co
     return NULL;
 }
 
+static bool plan_fields(Decoder *decoder, const RecordShape *shape, const Json *fields, DecodePlan *plan, Error *error);
+
 static bool plan_reading(Decoder *decoder, const RecordShape *shape, const Json *json, FieldDecoder *reading,
                          Error *error)
 {
@@ -109,6 +114,10 @@ static bool plan_reading(Decoder *decoder, const RecordShape *shape, const Json 
         reading->places = places_of_choices(decoder, json_member(json, "choices"), reading->field->row);
     } else if (reading->field && encoding == ENCODING_NAME) {
         reading->places = decoder_places(decoder, reading->field->row->among);
+    } else if (reading->field && reading->field->items) {
+        reading->items = ARENA_NEW(&decoder->arena, DecodePlan, 1);
+        reading->items->is_usable = true;
+        return plan_fields(decoder, reading->field->items, json_member(json, "items"), reading->items, error);
     }
     return true;
 }
@@ -148,17 +157,11 @@ static RecordKind kind_of(const Json *json)
     return kind;
 }
 
-static bool make_plan(Decoder *decoder, const Json *json, DecodePlan *plan, Error *error)
+static bool plan_fields(Decoder *decoder, const RecordShape *shape, const Json *fields, DecodePlan *plan, Error *error)
 {
-    const Json *fields = json_member(json, "fields");
     if (!fields || fields->count > MAX_FIELDS) {
         return FAIL(error, "a kind of record has no list of fields, or too long a one");
     }
-    plan->kind = kind_of(json);
-    plan->is_usable = plan->kind < RECORD_KIND_COUNT &&
-                      (!is_event_record(plan->kind) || is_event_recorded((EventKind)(plan->kind - FIRST_EVENT_RECORD)));
-    const RecordShape *shape =
-        plan->is_usable ? &decoder->shapes->by_kind[plan->kind] : &(RecordShape){.struct_size = 1};
     plan->readings.items = ARENA_NEW(&decoder->arena, FieldDecoder, fields->count);
     for (const Json *field = fields->first; field; field = field->next) {
         if (!plan_reading(decoder, shape, field, &plan->readings.items[plan->readings.count++], error)) {
@@ -170,6 +173,16 @@ static bool make_plan(Decoder *decoder, const Json *json, DecodePlan *plan, Erro
         plan->is_usable &= is_read(plan, field) || give_default(decoder, field, plan->defaults);
     }
     return true;
+}
+
+static bool make_plan(Decoder *decoder, const Json *json, DecodePlan *plan, Error *error)
+{
+    plan->kind = kind_of(json);
+    plan->is_usable = plan->kind < RECORD_KIND_COUNT &&
+                      (!is_event_record(plan->kind) || is_event_recorded((EventKind)(plan->kind - FIRST_EVENT_RECORD)));
+    const RecordShape *shape =
+        plan->is_usable ? &decoder->shapes->by_kind[plan->kind] : &(RecordShape){.struct_size = 1};
+    return plan_fields(decoder, shape, json_member(json, "fields"), plan, error);
 }
 
 Decoder *decoder_create(const Json *head, const LoadedWorld *world, Error *error)
@@ -196,6 +209,7 @@ void decoder_destroy(Decoder *decoder)
     if (decoder) {
         shapes_destroy(decoder->shapes);
         ARRAY_FREE(&decoder->lists);
+        ARRAY_FREE(&decoder->list);
         arena_free(&decoder->arena);
         free(decoder);
     }
@@ -254,7 +268,10 @@ static bool read_whole(const FieldDecoder *reading, ByteCursor *cursor, void *va
         return true;
     }
     bool is_none = reading->encoding == ENCODING_NAME && number == NO_NAME && setting_is_optional(row);
-    if (!is_none && (reading->encoding == ENCODING_NAME || reading->encoding == ENCODING_CHOICE)) {
+    // What came with a part has a name that needs no list.
+    bool is_placed =
+        reading->encoding == ENCODING_NAME && placement_of_name(number) && part_list_of(row->among) < PART_LIST_COUNT;
+    if (!is_none && !is_placed && (reading->encoding == ENCODING_NAME || reading->encoding == ENCODING_CHOICE)) {
         *(int32_t *)value = (uint32_t)number < reading->places.count ? reading->places.items[number] : NO_NAME;
         return *(int32_t *)value != NO_NAME;
     }
@@ -262,14 +279,44 @@ static bool read_whole(const FieldDecoder *reading, ByteCursor *cursor, void *va
     return reading->encoding != ENCODING_INT || (number >= row->min && number <= row->max);
 }
 
+static bool read_fields(Decoder *decoder, const DecodePlan *plan, ByteCursor *cursor, char *fields);
+
+static bool read_list(Decoder *decoder, const FieldDecoder *reading, ByteCursor *cursor, AnyList *list)
+{
+    uint32_t length = take_unsigned(cursor);
+    ByteCursor items = {take_bytes(cursor, length), .size = length};
+    size_t size = reading->field->items->struct_size;
+    bool is_usable = items.bytes && reading->items->is_usable;
+    uint32_t count = 0;
+    for (decoder->list.count = 0; is_usable && items.at < items.size; count++) {
+        char *item = memcpy(bytes_extend(&decoder->list, size), reading->items->defaults, size);
+        is_usable =
+            read_fields(decoder, reading->items, &items, item) && !items.overran && count < reading->field->row->max;
+    }
+    *list = (AnyList){(char *)decoder->list.items, count};
+    return is_usable;
+}
+
 static bool read_field(Decoder *decoder, const FieldDecoder *reading, ByteCursor *cursor, char *fields)
 {
     void *value = fields && reading->field ? fields + reading->field->offset : NULL;
+    if (value && reading->items) {
+        return read_list(decoder, reading, cursor, value);
+    }
     if (is_numbers(reading->encoding)) {
         return read_numbers(reading, cursor, value);
     }
     return reading->encoding == ENCODING_TEXT ? read_text(decoder, reading, cursor, value)
                                               : read_whole(reading, cursor, value);
+}
+
+static bool read_fields(Decoder *decoder, const DecodePlan *plan, ByteCursor *cursor, char *fields)
+{
+    bool is_usable = true;
+    for (const FieldDecoder *reading = plan->readings.items; reading < END_OF(plan->readings); reading++) {
+        is_usable &= read_field(decoder, reading, cursor, fields);
+    }
+    return is_usable;
 }
 
 Decoded record_decode(Decoder *decoder, ByteCursor *cursor, Record *record)
@@ -285,9 +332,7 @@ Decoded record_decode(Decoder *decoder, ByteCursor *cursor, Record *record)
     if (fields) {
         memcpy(fields, plan->defaults, decoder->shapes->by_kind[plan->kind].struct_size);
     }
-    for (const FieldDecoder *reading = plan->readings.items; reading < END_OF(plan->readings); reading++) {
-        is_usable &= read_field(decoder, reading, cursor, fields);
-    }
+    is_usable &= read_fields(decoder, plan, cursor, fields);
     if (cursor->overran) {
         return DECODED_DAMAGE;
     }

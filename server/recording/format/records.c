@@ -17,6 +17,8 @@ static const SettingTable SCENERY_STATE = {.struct_size = sizeof(TickRecord)};
 
 // clang-format off
 STATE_TABLE(NEWEST, NewestRecord, ACTOR(NewestRecord, id));
+STATE_TABLE(PLACED_ACTOR, PlacedActorRecord,
+    ACTOR(PlacedActorRecord, id), WHOLE(PlacedActorRecord, placement), WHOLE(PlacedActorRecord, index));
 STATE_TABLE(ACTOR, RecordedActor,
     ACTOR(RecordedActor, id),
     {.key = "name", .type = SETTING_TEXT, .offset = offsetof(RecordedActor, name), .length = ACTOR_NAME_SIZE},
@@ -49,6 +51,11 @@ STATE_TABLE(DOOR, DoorRecord,
 STATE_TABLE(BOX, RecordedBox,
     WHOLE(RecordedBox, id), BOX_SETTING(RecordedBox, box, NULL),
     NAME_SETTING(RecordedBox, material, REQUIRED, "materials", NULL));
+STATE_TABLE(PLACEMENT, RecordedPlacement,
+    INT_SETTING(RecordedPlacement, id, REQUIRED, 1, EARSHOT_MAX_PLACEMENT_ID + WORLD_MAX_PLACED, NULL),
+    {.key = "name", .type = SETTING_TEXT, .offset = offsetof(RecordedPlacement, name), .length = ACTOR_NAME_SIZE},
+    NAME_SETTING(RecordedPlacement, part, null, "parts", NULL), WHOLE(RecordedPlacement, mesh),
+    INLINE_SETTINGS(RecordedPlacement, pose, PART_POSE_SETTINGS));
 STATE_TABLE(TICK_END, DigestRecord, WHOLE(DigestRecord, low), WHOLE(DigestRecord, high));
 STATE_TABLE(DIGEST, DigestRecord, WHOLE(DigestRecord, low), WHOLE(DigestRecord, high));
 // clang-format on

@@ -5,19 +5,21 @@
 
 #include "recording/world_snapshot.h"
 
-#define STATE_RECORDS(X)                                                        \
-    X(STEP, step, TickRecord)       /* the simulation takes a step */           \
-    X(NEWEST, newest, NewestRecord) /* after a command that spawns */           \
-    X(ACTOR, actor, RecordedActor)                                              \
-    X(BELIEF, belief, RecordedBelief) /* these three: of the latest actor */    \
-    X(SIGHTING, sighting, Sighting)                                             \
-    X(HINT, hint, RecordedHint)                                                 \
-    X(POSE, pose, PoseRecord)                                                   \
-    X(SCENERY, scenery, TickRecord) /* all doors and boxes follow */            \
-    X(DOOR, door, DoorRecord)                                                   \
-    X(BOX, box, RecordedBox)                                                    \
-    X(TICK_END, tick_end, DigestRecord) /* of every actor's place and facing */ \
-    X(DIGEST, digest, DigestRecord)     /* of the whole simulation */
+#define STATE_RECORDS(X)                                                               \
+    X(STEP, step, TickRecord)                        /* the simulation takes a step */ \
+    X(NEWEST, newest, NewestRecord)                  /* after a command that spawns */ \
+    X(PLACED_ACTOR, placed_actor, PlacedActorRecord) /* after one that places */       \
+    X(ACTOR, actor, RecordedActor)                                                     \
+    X(BELIEF, belief, RecordedBelief) /* these three: of the latest actor */           \
+    X(SIGHTING, sighting, Sighting)                                                    \
+    X(HINT, hint, RecordedHint)                                                        \
+    X(POSE, pose, PoseRecord)                                                          \
+    X(SCENERY, scenery, TickRecord) /* all doors, boxes and placements follow */       \
+    X(DOOR, door, DoorRecord)                                                          \
+    X(BOX, box, RecordedBox)                                                           \
+    X(PLACEMENT, placement, RecordedPlacement) /* its doors follow */                  \
+    X(TICK_END, tick_end, DigestRecord)        /* of every actor's place and facing */ \
+    X(DIGEST, digest, DigestRecord)            /* of the whole simulation */
 
 // It has no fields.
 typedef struct TickRecord {
@@ -27,6 +29,12 @@ typedef struct TickRecord {
 typedef struct NewestRecord {
     ActorId id;
 } NewestRecord;
+
+typedef struct PlacedActorRecord {
+    ActorId id;
+    int32_t placement;
+    int32_t index; // among its NPCs and then its props
+} PlacedActorRecord;
 
 typedef struct PoseRecord {
     ActorId id;

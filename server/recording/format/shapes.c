@@ -13,6 +13,7 @@ static Encoding encoding_of(const Setting *row, bool exact)
     case SETTING_INT:
         return ENCODING_INT;
     case SETTING_TEXT:
+    case SETTING_LIST:
         return ENCODING_TEXT;
     case SETTING_CHOICE:
         return ENCODING_CHOICE;
@@ -28,27 +29,33 @@ static void add_field(RecordShape *shape, ShapeField field, Arena *arena)
     const Setting *row = field.row;
     bool is_numbers = field.encoding == ENCODING_FLOAT || field.encoding == ENCODING_HUNDREDTHS;
     for (uint32_t i = 0; is_numbers && row->choices && i < row->length; i++) {
-        ARRAY_PUSH(&shape->fields, (ShapeField){text_format(arena, "%s.%s", field.key, row->choices[i]), row,
-                                                field.encoding, field.offset + i * (uint32_t)sizeof(float), 1});
+        ARRAY_PUSH(&shape->fields,
+                   (ShapeField){text_format(arena, "%s.%s", field.key, row->choices[i]), row, field.encoding,
+                                field.offset + i * (uint32_t)sizeof(float), .count = 1});
     }
     if (!is_numbers || !row->choices) {
         field.count = is_numbers ? (uint32_t)(setting_size(row) / sizeof(float)) : 1;
         ARRAY_PUSH(&shape->fields, field);
     }
-    shape->points_to_text |= field.encoding == ENCODING_TEXT && row->length == 0;
+    shape->has_pointers |= field.encoding == ENCODING_TEXT && row->length == 0;
 }
 
-static void add_fields(Shapes *shapes, RecordKind kind, const SettingTable *table, const char *outer, size_t base)
+static void add_fields(Shapes *shapes, RecordShape *shape, bool exact, const SettingTable *table, const char *outer,
+                       size_t base)
 {
     for (uint32_t i = 0; i < table->row_count; i++) {
         const Setting *row = &table->rows[i];
         const char *key = row->key ? text_format(&shapes->arena, "%s%s%s", outer, *outer ? "." : "", row->key) : outer;
         if (row->type == SETTING_GROUP) {
-            add_fields(shapes, kind, row->table, key, base + row->offset);
+            add_fields(shapes, shape, exact, row->table, key, base + row->offset);
         } else {
-            ShapeField field = {key, row, encoding_of(row, is_command_record(kind)),
-                                .offset = (uint32_t)(base + row->offset)};
-            add_field(&shapes->by_kind[kind], field, &shapes->arena);
+            ShapeField field = {key, row, encoding_of(row, exact), .offset = (uint32_t)(base + row->offset)};
+            if (row->type == SETTING_LIST) {
+                field.items = ARENA_NEW(&shapes->arena, RecordShape, 1);
+                field.items->struct_size = (uint32_t)row->table->struct_size;
+                add_fields(shapes, field.items, exact, row->table, "", 0);
+            }
+            add_field(shape, field, &shapes->arena);
         }
     }
 }
@@ -59,10 +66,21 @@ Shapes *shapes_create(void)
     for (RecordKind kind = 0; kind < RECORD_KIND_COUNT; kind++) {
         shapes->by_kind[kind].struct_size = (uint32_t)record_table(kind)->struct_size;
         if (!is_event_record(kind) || is_event_recorded((EventKind)(kind - FIRST_EVENT_RECORD))) {
-            add_fields(shapes, kind, record_table(kind), "", 0);
+            bool exact = is_command_record(kind) || kind == STATE_PLACEMENT; // rounding would leave cracks
+            add_fields(shapes, &shapes->by_kind[kind], exact, record_table(kind), "", 0);
         }
     }
     return shapes;
+}
+
+static void free_shape(RecordShape *shape)
+{
+    for (const ShapeField *field = shape->fields.items; field < END_OF(shape->fields); field++) {
+        if (field->items) {
+            free_shape(field->items);
+        }
+    }
+    ARRAY_FREE(&shape->fields);
 }
 
 void shapes_destroy(Shapes *shapes)
@@ -71,7 +89,7 @@ void shapes_destroy(Shapes *shapes)
         return;
     }
     for (RecordKind kind = 0; kind < RECORD_KIND_COUNT; kind++) {
-        ARRAY_FREE(&shapes->by_kind[kind].fields);
+        free_shape(&shapes->by_kind[kind]);
     }
     arena_free(&shapes->arena);
     free(shapes);
@@ -90,7 +108,7 @@ static void describe_names(const WorldDef *world, const char *among, Json *lists
     }
 }
 
-static const Json *describe_field(const ShapeField *field, Arena *arena)
+static Json *describe_field(const ShapeField *field, Arena *arena)
 {
     Json *json = json_new(arena, JSON_OBJECT);
     json_add_text(arena, json, "key", field->key);
@@ -110,6 +128,18 @@ static const Json *describe_field(const ShapeField *field, Arena *arena)
     return json;
 }
 
+static void describe_fields(const RecordShape *shape, const WorldDef *world, Json *fields, Json *names, Arena *arena)
+{
+    for (const ShapeField *field = shape->fields.items; field < END_OF(shape->fields); field++) {
+        Json *json = json_add(arena, fields, NULL, describe_field(field, arena));
+        if (field->encoding == ENCODING_NAME) {
+            describe_names(world, field->row->among, names, arena);
+        } else if (field->items) {
+            describe_fields(field->items, world, json_add_new(arena, json, "items", JSON_ARRAY), names, arena);
+        }
+    }
+}
+
 void shapes_describe(const Shapes *shapes, const WorldDef *world, Json *head, Arena *arena)
 {
     Json *records = json_add_new(arena, head, "records", JSON_ARRAY);
@@ -118,13 +148,7 @@ void shapes_describe(const Shapes *shapes, const WorldDef *world, Json *head, Ar
         Json *record = json_add_new(arena, records, NULL, JSON_OBJECT);
         json_add_text(arena, record, record_family(kind), record_kind_name(kind));
         Json *fields = json_add_new(arena, record, "fields", JSON_ARRAY);
-        const RecordShape *shape = &shapes->by_kind[kind];
-        for (const ShapeField *field = shape->fields.items; field < END_OF(shape->fields); field++) {
-            json_add(arena, fields, NULL, describe_field(field, arena));
-            if (field->encoding == ENCODING_NAME) {
-                describe_names(world, field->row->among, names, arena);
-            }
-        }
+        describe_fields(&shapes->by_kind[kind], world, fields, names, arena);
     }
 }
 
@@ -140,6 +164,19 @@ static void encode_text(const ShapeField *field, const void *value, Bytes *out)
     size_t length = text ? strnlen(text, TEXT_MAX_BYTES) : 0;
     put_unsigned(out, (uint32_t)length);
     put_bytes(out, text, length);
+}
+
+static void encode_fields(const RecordShape *shape, const void *fields, Bytes *out);
+
+static void encode_list(const RecordShape *items, const AnyList *list, Bytes *out)
+{
+    Bytes bytes = {0};
+    for (uint32_t i = 0; i < list->count; i++) {
+        encode_fields(items, list->items + (size_t)i * items->struct_size, &bytes);
+    }
+    put_unsigned(out, bytes.count);
+    put_bytes(out, bytes.items, bytes.count);
+    ARRAY_FREE(&bytes);
 }
 
 static void encode_field(const ShapeField *field, const void *value, Bytes *out)
@@ -159,7 +196,11 @@ static void encode_field(const ShapeField *field, const void *value, Bytes *out)
         }
         break;
     case ENCODING_TEXT:
-        encode_text(field, value, out);
+        if (field->items) {
+            encode_list(field->items, value, out);
+        } else {
+            encode_text(field, value, out);
+        }
         break;
     case ENCODING_INT:
     case ENCODING_NAME:
@@ -172,11 +213,15 @@ static void encode_field(const ShapeField *field, const void *value, Bytes *out)
     }
 }
 
-void record_encode(const Shapes *shapes, RecordKind kind, const void *fields, Bytes *out)
+static void encode_fields(const RecordShape *shape, const void *fields, Bytes *out)
 {
-    const RecordShape *shape = &shapes->by_kind[kind];
-    put_unsigned(out, kind);
     for (uint32_t i = 0; i < shape->fields.count; i++) {
         encode_field(&shape->fields.items[i], (const char *)fields + shape->fields.items[i].offset, out);
     }
+}
+
+void record_encode(const Shapes *shapes, RecordKind kind, const void *fields, Bytes *out)
+{
+    put_unsigned(out, kind);
+    encode_fields(&shapes->by_kind[kind], fields, out);
 }

@@ -28,13 +28,14 @@ typedef struct ShapeField {
     const Setting *row;
     Encoding encoding;
     uint32_t offset;
-    uint32_t count; // of numbers; otherwise 1
+    uint32_t count;            // of numbers; otherwise 1
+    struct RecordShape *items; // of a list, which is written as a text that holds them one after another
 } ShapeField;
 
 typedef struct RecordShape {
     ARRAY(ShapeField) fields;
     uint32_t struct_size;
-    bool points_to_text;
+    bool has_pointers; // to texts or lists
 } RecordShape;
 
 typedef struct Shapes {

@@ -1,5 +1,6 @@
 #include "sim/environment/lighting.h"
 
+#include "sim/environment/placement_state.h"
 #include "sim/environment/zones.h"
 #include "sim/retune.h"
 #include "sim/saving/parts.h"
@@ -12,14 +13,28 @@ enum {
 
 #define CELL_M 12.0F
 
-// The world's lights come first, and then the game's.
 typedef struct Lighting {
-    ARRAY(Light) lights;
-    SpatialHash *shining;
+    ARRAY(Light) lights;   // the world's own, and then the game's
+    ARRAY(Light) of_parts; // as the placements had them when `shining` was built
+    SpatialHash *shining;  // by place in the room for `lights`, and beyond that in `of_parts`
+    bool has_lamps;        // the world file names some
     const Light **carried; // by actor: the first that shines
     float longest_range_m, longest_carried_m;
     bool stale; // a light has changed, or one may have moved
 } Lighting;
+
+static uint32_t own_count(const Sim *sim)
+{
+    return world_own_count(sim->world, PART_LIGHTS);
+}
+
+// Null where the game has removed it since the last step.
+static Light *light_at(const Lighting *lighting, uint32_t place)
+{
+    return place >= lighting->lights.capacity ? &lighting->of_parts.items[place - lighting->lights.capacity]
+           : place < lighting->lights.count   ? &lighting->lights.items[place]
+                                              : NULL;
+}
 
 static Vec3 from_frame(const EyeFrame *frame, Vec3 local)
 {
@@ -42,6 +57,37 @@ static bool place(const Sim *sim, Light *light)
     return carrier || light->follows == NO_ACTOR;
 }
 
+static void gather_from_parts(Sim *sim)
+{
+    sim->lighting->of_parts.count = 0;
+    for (uint32_t i = 0; i < sim_placement_count(sim); i++) {
+        const Placement *placement = sim_placement_at(sim, i);
+        for (const LightDef *def = placement->contents.lights.items; def < END_OF(placement->contents.lights); def++) {
+            ActorId carrier = def->follows == NO_NAME ? NO_ACTOR : placement->actors[def->follows];
+            if (def->follows == NO_NAME || carrier != NO_ACTOR) {
+                ARRAY_PUSH(&sim->lighting->of_parts, (Light){.lamp = def->lamp, .follows = carrier});
+            }
+        }
+    }
+}
+
+static void shine(Sim *sim, uint32_t number)
+{
+    Lighting *lighting = sim->lighting;
+    Light *light = light_at(lighting, number);
+    if (!light->lamp.on || !place(sim, light)) {
+        return;
+    }
+    lighting->longest_range_m = max_f(lighting->longest_range_m, light->lamp.range_m);
+    spatial_hash_add(lighting->shining, number, light->at);
+    if (light->follows != NO_ACTOR) {
+        lighting->stale = true;
+        lighting->longest_carried_m = max_f(lighting->longest_carried_m, light->lamp.range_m);
+        light->next_carried = lighting->carried[actor_index(light->follows)];
+        lighting->carried[actor_index(light->follows)] = light;
+    }
+}
+
 static void place_all(Sim *sim)
 {
     Lighting *lighting = sim->lighting;
@@ -49,21 +95,19 @@ static void place_all(Sim *sim)
     lighting->longest_range_m = lighting->longest_carried_m = 0;
     spatial_hash_clear(lighting->shining);
     memset((void *)lighting->carried, 0, sim->slot_count * sizeof *lighting->carried);
+    gather_from_parts(sim);
     for (uint32_t i = 0; i < lighting->lights.count; i++) {
-        Light *light = &lighting->lights.items[i];
-        if (!light->lamp.on || !place(sim, light)) {
-            continue;
-        }
-        lighting->longest_range_m = max_f(lighting->longest_range_m, light->lamp.range_m);
-        spatial_hash_add(lighting->shining, i, light->at);
-        if (light->follows != NO_ACTOR) {
-            lighting->stale = true;
-            lighting->longest_carried_m = max_f(lighting->longest_carried_m, light->lamp.range_m);
-            light->next_carried = lighting->carried[actor_index(light->follows)];
-            lighting->carried[actor_index(light->follows)] = light;
-        }
+        shine(sim, i);
+    }
+    for (uint32_t i = 0; i < lighting->of_parts.count; i++) {
+        shine(sim, lighting->lights.capacity + i);
     }
     spatial_hash_build(lighting->shining);
+}
+
+void lighting_refresh(Sim *sim)
+{
+    sim->lighting->stale = true;
 }
 
 const Light *lighting_carried_by(const Sim *sim, const Actor *actor)
@@ -95,24 +139,23 @@ float lighting_from(const Sim *sim, const Light *light, Vec3 at)
 }
 
 // A world that says nothing of light is not meant to be dark.
-static float ambient_light(const WorldDef *world)
+static float ambient_light(const Sim *sim)
 {
-    return world->has_ambient_light || world->lights.count > 0 ? world->ambient_light : 1;
+    return sim->world->has_ambient_light || sim->lighting->has_lamps ? sim->world->ambient_light : 1;
 }
 
 // Each lamp counts at the first of the points that it reaches.
 static float measure(const Sim *sim, const Vec3 *points, size_t count, const Light *ignored, IdArray *near)
 {
     const Lighting *lighting = sim->lighting;
-    float light = ambient_light(sim->world) * zones_ambient_share(sim, *points);
+    float light = ambient_light(sim) * zones_ambient_share(sim, *points);
     if (light >= 1) {
         return 1;
     }
     spatial_hash_find(lighting->shining, *points, lighting->longest_range_m, near);
     for (uint32_t i = 0; i < near->count && light < 1; i++) {
-        const Light *each = &lighting->lights.items[near->items[i]];
-        // The game may have removed a light since the last step.
-        bool counts = near->items[i] < lighting->lights.count && each != ignored;
+        const Light *each = light_at(lighting, near->items[i]);
+        bool counts = each && each != ignored;
         float added = 0;
         for (size_t point = 0; counts && point < count && added == 0; point++) {
             added = lighting_from(sim, each, points[point]);
@@ -162,7 +205,7 @@ float lighting_on(const Sim *sim, const Actor *actor, SimScratch *scratch)
 static Light *game_light(const Sim *sim, int32_t id)
 {
     Light *end = END_OF(sim->lighting->lights);
-    Light *light = sim->lighting->lights.items + sim->world->lights.count;
+    Light *light = sim->lighting->lights.items + own_count(sim);
     while (light < end && light->id != id) {
         light++;
     }
@@ -173,7 +216,7 @@ bool apply_light(Sim *sim, const LightCommand *command, Error *error)
 {
     Lighting *lighting = sim->lighting;
     Light *light = game_light(sim, command->id);
-    if (!light && lighting->lights.count - sim->world->lights.count == MAX_GAME_LIGHTS) {
+    if (!light && lighting->lights.count - own_count(sim) == MAX_GAME_LIGHTS) {
         return FAIL_FULL(error, "the game has already added %d lights", MAX_GAME_LIGHTS);
     }
     light = light ? light : &lighting->lights.items[lighting->lights.count++];
@@ -201,7 +244,10 @@ bool apply_remove_light(Sim *sim, const RemoveLightCommand *command, Error *erro
 bool apply_switch_light(Sim *sim, const SwitchLightCommand *command, Error *error)
 {
     (void)error;
-    sim->lighting->lights.items[command->name].lamp.on = command->on;
+    uint32_t index;
+    Placement *holder = placements_holder(sim, PART_LIGHTS, command->name, &index);
+    Lamp *lamp = holder ? &holder->contents.lights.items[index].lamp : &sim->lighting->lights.items[command->name].lamp;
+    lamp->on = command->on;
     sim->lighting->stale = true;
     return true;
 }
@@ -210,7 +256,7 @@ bool apply_switch_light(Sim *sim, const SwitchLightCommand *command, Error *erro
 static void removing(Sim *sim, Actor *actor)
 {
     Lighting *lighting = sim->lighting;
-    for (uint32_t i = lighting->lights.count; i-- > sim->world->lights.count;) {
+    for (uint32_t i = lighting->lights.count; i-- > own_count(sim);) {
         if (lighting->lights.items[i].follows == actor->id) {
             remove_light(lighting, &lighting->lights.items[i]);
         }
@@ -225,7 +271,7 @@ static Light light_of(const LightDef *def)
 
 static void retuned(Sim *sim, const WorldDef *before)
 {
-    for (uint32_t i = 0; i < sim->world->lights.count; i++) {
+    for (uint32_t i = 0; i < own_count(sim); i++) {
         Light *light = &sim->lighting->lights.items[i];
         bool on = light->lamp.on;
         *light = light_of(&sim->world->lights.items[i]);
@@ -240,8 +286,12 @@ static void create(Sim *sim)
     lighting->shining = spatial_hash_create(CELL_M);
     lighting->carried = NEW_ARRAY(const Light *, sim->config.max_actors);
     lighting->stale = true;
-    ARRAY_RESERVE(&lighting->lights, sim->world->lights.count + MAX_GAME_LIGHTS);
-    for (uint32_t i = 0; i < sim->world->lights.count; i++) {
+    lighting->has_lamps = sim->world->lights.count > 0;
+    for (const PartDef *part = sim->world->parts.items; part < END_OF(sim->world->parts); part++) {
+        lighting->has_lamps |= part->contents.lights.count > 0;
+    }
+    ARRAY_RESERVE(&lighting->lights, own_count(sim) + MAX_GAME_LIGHTS);
+    for (uint32_t i = 0; i < own_count(sim); i++) {
         ARRAY_PUSH(&lighting->lights, light_of(&sim->world->lights.items[i]));
     }
 }
@@ -250,6 +300,7 @@ static void destroy(Sim *sim)
 {
     spatial_hash_destroy(sim->lighting->shining);
     ARRAY_FREE(&sim->lighting->lights);
+    ARRAY_FREE(&sim->lighting->of_parts);
     free((void *)sim->lighting->carried);
     free(sim->lighting);
 }
@@ -257,7 +308,7 @@ static void destroy(Sim *sim)
 static void archive_lights(Sim *sim, Archive *archive)
 {
     Light *lights = sim->lighting->lights.items;
-    uint32_t own = sim->world->lights.count;
+    uint32_t own = own_count(sim);
     for (ArchiveList list = archive_by_name(archive, "switched", "lights", own); archive_next(&list);) {
         ARCHIVE_CHANGED(archive, "on", lights[list.index].lamp.on, sim->world->lights.items[list.index].lamp.on,
                         AS_FLAG);

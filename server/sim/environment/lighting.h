@@ -14,6 +14,8 @@ typedef struct Light {
 
 extern const SimPart LIGHTING_PART;
 void lighting_step(Sim *sim);
+// A placement's lights have come, gone or moved.
+void lighting_refresh(Sim *sim);
 // From 0 to 1. It uses `scratch->more_near`.
 float lighting_on(const Sim *sim, const Actor *actor, SimScratch *scratch);
 // The same for a point. `ignored` may be null.

@@ -40,6 +40,26 @@ NameList part_names(const PartContents *contents, PartList list)
     return lists[list];
 }
 
+PartList part_list_of(const char *key)
+{
+    PartList list = 0;
+    while (list < PART_LIST_COUNT && strcmp(PART_LIST_KEYS[list], key) != 0) {
+        list++;
+    }
+    return list;
+}
+
+bool part_check_total(PartList list, uint32_t count, Error *error)
+{
+    static const uint32_t LIMITS[] = {
+#define X(UPPER, key, Type, world_list, most) most,
+        PART_LISTS(X)
+#undef X
+    };
+    return count <= LIMITS[list] ||
+           FAIL_FULL(error, "the level would have more than the limit of %u %s", LIMITS[list], PART_LIST_KEYS[list]);
+}
+
 static bool check_lengths(NameList names, const char *placement, Error *error)
 {
     for (int32_t place = 0; place < (int32_t)names.count; place++) {
@@ -78,7 +98,7 @@ bool part_check_contents(const PartContents *contents, const char *placement, co
 {
     for (PartList list = 0; list < PART_LIST_COUNT; list++) {
         NameList own = world_names(world, PART_LIST_KEYS[list]);
-        own.count = world->own_counts[list];
+        own.count = world_own_count(world, list);
         if (!check_lengths(part_names(contents, list), placement, error) || !check_unused(own, placement, error)) {
             return false;
         }

@@ -14,14 +14,14 @@ enum {
 struct WorldDef;
 
 // What a part holds beside its triangles. Each is one of the world's lists too.
-// X(UPPER, key, Type, the world's list)
-#define PART_LISTS(X)                     \
-    X(DOORS, doors, DoorDef, level.doors) \
-    X(LIGHTS, lights, LightDef, lights)   \
-    X(ZONES, zones, ZoneDef, zones)       \
-    X(SPAWNS, spawns, SpawnDef, spawns)   \
-    X(NPCS, npcs, NpcDef, npcs)           \
-    X(PROPS, props, PropDef, props)
+// X(UPPER, key, Type, the world's list, its limit)
+#define PART_LISTS(X)                                      \
+    X(DOORS, doors, DoorDef, level.doors, LEVEL_MAX_DOORS) \
+    X(LIGHTS, lights, LightDef, lights, WORLD_MAX_LIGHTS)  \
+    X(ZONES, zones, ZoneDef, zones, WORLD_MAX_ZONES)       \
+    X(SPAWNS, spawns, SpawnDef, spawns, WORLD_MAX_SPAWNS)  \
+    X(NPCS, npcs, NpcDef, npcs, WORLD_MAX_NPCS)            \
+    X(PROPS, props, PropDef, props, WORLD_MAX_PROPS)
 
 typedef enum PartList {
 #define X(UPPER, ...) PART_##UPPER,
@@ -70,6 +70,11 @@ static inline Transform part_pose_transform(const PartPose *pose)
 
 struct NameList part_names(const PartContents *contents, PartList list);
 
+// PART_LIST_COUNT for a list that parts do not have.
+PartList part_list_of(const char *key);
+
+// Whether the level may have so many.
+bool part_check_total(PartList list, uint32_t count, Error *error);
 // Whether a world file or a scene may call a placement so.
 bool part_check_name(const char *placement, Error *error);
 // Whether the contents would lie in the world.

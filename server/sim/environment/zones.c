@@ -1,5 +1,6 @@
 #include "sim/environment/zones.h"
 
+#include "sim/environment/placement_state.h"
 #include "sim/environment/zone_changes.h"
 #include "sim/retune.h"
 #include "sim/saving/parts.h"
@@ -14,11 +15,16 @@ typedef struct PlacedZone {
     Zone zone;
 } PlacedZone;
 
-// The world's come first, and then the game's.
 typedef struct Zones {
-    ARRAY(PlacedZone) placed;
+    ARRAY(PlacedZone) placed;   // the world's own, and then the game's
+    ARRAY(PlacedZone) of_parts; // as the placements have them
     uint64_t revision;
 } Zones;
+
+static uint32_t own_count(const Sim *sim)
+{
+    return world_own_count(sim->world, PART_ZONES);
+}
 
 static PlacedZone place(int32_t id, const Zone *zone)
 {
@@ -29,8 +35,11 @@ static PlacedZone place(int32_t id, const Zone *zone)
 // for (uint32_t cursor = 0; (zone = next_touching(sim, bounds, &cursor));)
 static const Zone *next_touching(const Sim *sim, Bounds bounds, uint32_t *cursor)
 {
-    while (*cursor < sim->zones->placed.count) {
-        const PlacedZone *placed = &sim->zones->placed.items[(*cursor)++];
+    const Zones *zones = sim->zones;
+    while (*cursor < zones->placed.count + zones->of_parts.count) {
+        uint32_t i = (*cursor)++;
+        const PlacedZone *placed =
+            i < zones->placed.count ? &zones->placed.items[i] : &zones->of_parts.items[i - zones->placed.count];
         if (bounds_overlap(placed->bounds, bounds)) {
             return &placed->zone;
         }
@@ -100,7 +109,7 @@ bool zones_one_dims_all(const Sim *sim, Vec3 from, const Vec3 *points, uint32_t 
 
 static PlacedZone *find(const Sim *sim, int32_t id)
 {
-    for (uint32_t i = sim->world->zones.count; i < sim->zones->placed.count; i++) {
+    for (uint32_t i = own_count(sim); i < sim->zones->placed.count; i++) {
         if (sim->zones->placed.items[i].id == id) {
             return &sim->zones->placed.items[i];
         }
@@ -113,7 +122,7 @@ bool apply_zone(Sim *sim, const ZoneCommand *command, Error *error)
     PlacedZone *known = find(sim, command->id);
     if (known) {
         *known = place(command->id, &command->zone);
-    } else if (sim->zones->placed.count - sim->world->zones.count < MAX_GAME_ZONES) {
+    } else if (sim->zones->placed.count - own_count(sim) < MAX_GAME_ZONES) {
         ARRAY_PUSH(&sim->zones->placed, place(command->id, &command->zone));
     } else {
         return FAIL_FULL(error, "the game has already added %d zones", MAX_GAME_ZONES);
@@ -133,12 +142,30 @@ bool apply_remove_zone(Sim *sim, const RemoveZoneCommand *command, Error *error)
     return true;
 }
 
+void zones_refresh(Sim *sim)
+{
+    sim->zones->of_parts.count = 0;
+    for (uint32_t i = 0; i < sim_placement_count(sim); i++) {
+        const PartContents *contents = &sim_placement_at(sim, i)->contents;
+        for (const ZoneDef *def = contents->zones.items; def < END_OF(contents->zones); def++) {
+            ARRAY_PUSH(&sim->zones->of_parts, place(0, &def->zone));
+        }
+    }
+}
+
 bool apply_switch_zone(Sim *sim, const SwitchZoneCommand *command, Error *error)
 {
     (void)error;
-    PlacedZone *placed = &sim->zones->placed.items[command->name];
-    placed->zone.on = command->on;
-    *placed = place(0, &placed->zone);
+    uint32_t index;
+    Placement *holder = placements_holder(sim, PART_ZONES, command->name, &index);
+    if (holder) {
+        holder->contents.zones.items[index].zone.on = command->on;
+        zones_refresh(sim);
+    } else {
+        PlacedZone *placed = &sim->zones->placed.items[command->name];
+        placed->zone.on = command->on;
+        *placed = place(0, &placed->zone);
+    }
     sim->zones->revision++;
     return true;
 }
@@ -151,9 +178,10 @@ uint64_t sim_zone_revision(const Sim *sim)
 void sim_zone_changes(const Sim *sim, CommandArray *commands)
 {
     commands->count = 0;
+    placements_add_switches(sim, PART_ZONES, commands);
     for (uint32_t i = 0; i < sim->zones->placed.count; i++) {
         const PlacedZone *placed = &sim->zones->placed.items[i];
-        if (i >= sim->world->zones.count) {
+        if (i >= own_count(sim)) {
             ARRAY_PUSH(commands, (Command){COMMAND_ZONE, .zone = {.id = placed->id, .zone = placed->zone}});
         } else if (placed->zone.on != sim->world->zones.items[i].zone.on) {
             ARRAY_PUSH(commands,
@@ -165,30 +193,33 @@ void sim_zone_changes(const Sim *sim, CommandArray *commands)
 static void create(Sim *sim)
 {
     sim->zones = NEW(Zones);
-    for (uint32_t i = 0; i < sim->world->zones.count; i++) {
+    for (uint32_t i = 0; i < own_count(sim); i++) {
         ARRAY_PUSH(&sim->zones->placed, place(0, &sim->world->zones.items[i].zone));
     }
+    zones_refresh(sim);
 }
 
 static void retuned(Sim *sim, const WorldDef *before)
 {
-    for (uint32_t i = 0; i < sim->world->zones.count; i++) {
+    for (uint32_t i = 0; i < own_count(sim); i++) {
         PlacedZone *placed = &sim->zones->placed.items[i];
         Zone zone = sim->world->zones.items[i].zone;
         zone.on = FOLLOW_SETTING(placed->zone.on, before->zones.items[i].zone.on, zone.on);
         *placed = place(0, &zone);
     }
+    zones_refresh(sim);
 }
 
 static void destroy(Sim *sim)
 {
     ARRAY_FREE(&sim->zones->placed);
+    ARRAY_FREE(&sim->zones->of_parts);
     free(sim->zones);
 }
 
 static void archive_zones(Sim *sim, Archive *archive)
 {
-    uint32_t own = sim->world->zones.count;
+    uint32_t own = own_count(sim);
     for (ArchiveList zones = archive_by_name(archive, "switched", "zones", own); archive_next(&zones);) {
         bool on = sim->zones->placed.items[zones.index].zone.on;
         ARCHIVE_CHANGED(archive, "on", on, sim->world->zones.items[zones.index].zone.on, AS_FLAG);

@@ -4,6 +4,8 @@
 #include "sim/state.h"
 
 extern const SimPart ZONES_PART;
+// A placement's zones have come, gone or moved.
+void zones_refresh(Sim *sim);
 
 // Of all the zones together; minus infinity in silence.
 float zones_noise_db(const Sim *sim, Vec3 at);

@@ -146,6 +146,16 @@ void motion_set_routine(Motion *motion, uint32_t npc, const Routine *routine, Po
     }
 }
 
+void motion_replace_patrol(Motion *motion, uint32_t npc, const Routine *routine)
+{
+    RoutineState *state = &motion->walkers[npc].routine_state;
+    if (routine->patrol.count == state->routine.patrol.count) {
+        state->routine.patrol = routine->patrol;
+    } else {
+        motion_set_routine(motion, npc, routine, state->post);
+    }
+}
+
 void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose)
 {
     Walker *walker = &motion->walkers[npc];

@@ -59,6 +59,8 @@ void motion_remove(Motion *motion, uint32_t npc);
 void motion_set_profile(Motion *motion, uint32_t npc, const NpcProfile *profile);
 // Copies the routine, but not its patrol points.
 void motion_set_routine(Motion *motion, uint32_t npc, const Routine *routine, Pose post);
+// It goes on along the points of `routine`, from the one that it had got to.
+void motion_replace_patrol(Motion *motion, uint32_t npc, const Routine *routine);
 // The game has moved it. Unless the game always does, its post moves along. As safe on a worker as motion_step().
 void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose);
 // The same between ticks, but its post stays where it was.

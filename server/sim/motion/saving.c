@@ -226,9 +226,9 @@ static void archive_walker(Archive *archive, Walker *walker, const NavQuery *que
         SAVED(crossing.done_s, AS_FLOAT(0, 10000)),
         SAVED(intent, AS_GROUP(archive_intent)),
         SAVED(trip, AS_GROUP(archive_trip)),
-        SAVED(doors.opening, AS_NAME("doors")),
+        SAVED(doors.opening, AS_NAME(DOORS_BY_NUMBER)),
         SAVED(doors.waited_s, AS_NUMBER),
-        SAVED(doors.to_shut, AS_NAME("doors")),
+        SAVED(doors.to_shut, AS_NAME(DOORS_BY_NUMBER)),
         SAVED(reaction, AS_GROUP(archive_reaction)),
         SAVED(search, AS_GROUP(archive_searching)),
         SAVED(barking, AS_GROUP(archive_barking)),
@@ -319,7 +319,7 @@ static void archive_door_change(Archive *archive, void *change)
 {
     typedef DoorChange Self;
     static const SavedField ROWS[] = {
-        SAVED(door, AS_NEEDED_NAME("doors")),
+        SAVED(door, AS_NEEDED_NAME(DOORS_BY_NUMBER)),
         SAVED(before, AS_CHOICE(PASSAGE_NAMES)),
         SAVED(after_nodes, AS_COUNT),
     };
@@ -419,8 +419,10 @@ void motion_archive(Motion *motion, Archive *archive)
     uint32_t tick = motion->moments[0].tick;
     ARCHIVE_VALUE(archive, "tick", tick, AS_BITS);
     uint32_t door_count = obstacles_door_count(motion->def.obstacles);
-    for (ArchiveList doors = archive_by_name(archive, "doors", "doors", door_count); archive_next(&doors);) {
-        ARCHIVE_VALUE(archive, "passage", motion->doors[doors.index], AS_CHOICE(PASSAGE_NAMES));
+    for (ArchiveList doors = archive_by_name(archive, "doors", DOORS_BY_NUMBER, door_count); archive_next(&doors);) {
+        if (obstacles_door(motion->def.obstacles, doors.index)) {
+            ARCHIVE_VALUE(archive, "passage", motion->doors[doors.index], AS_CHOICE(PASSAGE_NAMES));
+        }
     }
     if (archive_is_loading(archive)) {
         motion->doors_changed = true;

@@ -1,7 +1,9 @@
 #include "sim/npcs/npcs.h"
 
 #include "base/random.h"
+#include "sim/environment/placements.h"
 #include "sim/level_bakes.h"
+#include "sim/retune.h"
 #include "sim/saving/parts.h"
 #include "sim/sound/pool.h"
 
@@ -71,8 +73,7 @@ static void take_snapped_place(const Sim *sim, Actor *npc)
 static void give_orders(const Sim *sim, uint32_t npc, Orders orders, Pose post)
 {
     Routine wandering = {.wander_m = orders.wander_m, .wander_wait_s = WANDER_WAIT_S};
-    const Routine *routine =
-        orders.routine_of == NO_NAME ? &wandering : &sim->world->npcs.items[orders.routine_of].routine;
+    const Routine *routine = orders.routine_of == NO_NAME ? &wandering : &sim_npc_def(sim, orders.routine_of)->routine;
     motion_set_routine(sim->npcs->motion, npc, routine, post);
     sim->npcs->orders[npc] = orders;
 }
@@ -91,7 +92,7 @@ static void spawned(Sim *sim, Actor *actor)
     uint32_t npc = actor_index(actor->id);
     NpcProfile profile = profile_of(sim, actor);
     motion_add(motion, npc, &profile, (Pose){actor->at, actor->facing}, hash_u64(~actor->luck));
-    give_orders(sim, npc, (Orders){actor->def ? (int32_t)npc : NO_NAME, 0}, motion_pose(motion, npc));
+    give_orders(sim, npc, (Orders){actor->listed, 0}, motion_pose(motion, npc));
     take_snapped_place(sim, actor);
 }
 
@@ -163,10 +164,24 @@ static bool same_routine(const Routine *a, const Routine *b)
 static void retuned(Sim *sim, const WorldDef *before)
 {
     motion_set_settings(sim->npcs->motion, &sim->world->navigation);
-    for (uint32_t place = 0; place < sim->world->npcs.count; place++) {
-        const Routine *routine = &sim->world->npcs.items[place].routine;
-        if (actor_find(sim, id_of_world_npc(place)) && !same_routine(routine, &before->npcs.items[place].routine)) {
-            give_orders(sim, place, (Orders){(int32_t)place, 0}, motion_post(sim->npcs->motion, place));
+    for (uint32_t i = 0; i < sim->of_kind[ACTOR_NPC].count; i++) {
+        const Actor *actor = actor_get(sim, sim->of_kind[ACTOR_NPC].items[i]);
+        uint32_t npc = actor_index(actor->id);
+        int32_t routine_of = sim->npcs->orders[npc].routine_of;
+        if (actor->def && !same_routine(&actor->def->routine, &retune_npc_def(sim, before, actor->listed)->routine)) {
+            give_orders(sim, npc, (Orders){actor->listed, 0}, motion_post(sim->npcs->motion, npc));
+        } else if (routine_of != NO_NAME) { // a placement's points have been copied afresh
+            motion_replace_patrol(sim->npcs->motion, npc, &sim_npc_def(sim, routine_of)->routine);
+        }
+    }
+}
+
+void npcs_forget_routines(Sim *sim, int32_t first_name, uint32_t count)
+{
+    for (uint32_t i = 0; count > 0 && i < sim->of_kind[ACTOR_NPC].count; i++) {
+        uint32_t npc = actor_index(sim->of_kind[ACTOR_NPC].items[i]);
+        if ((uint32_t)(sim->npcs->orders[npc].routine_of - first_name) < count) {
+            give_orders(sim, npc, (Orders){NO_NAME, 0}, motion_pose(sim->npcs->motion, npc));
         }
     }
 }
@@ -288,8 +303,10 @@ static bool somebody_is_in(Sim *sim, uint32_t door)
 
 static void work_door(Sim *sim, const DoorRequest *request)
 {
-    DoorCommand command = {(int32_t)request->door, request->opens ? 1 : 0, sim->actors[request->npc].id, false};
-    if (sim_door(sim, request->door).open != command.open && (request->opens || !somebody_is_in(sim, request->door))) {
+    DoorCommand command = {sim_door_name(sim, request->door), request->opens ? 1 : 0, sim->actors[request->npc].id,
+                           false};
+    if (command.name != NO_NAME && sim_door(sim, request->door).open != command.open &&
+        (request->opens || !somebody_is_in(sim, request->door))) {
         Error refusal; // it was destroyed meanwhile, which is as good as open
         apply_door(sim, &command, &refusal);
     }
@@ -358,7 +375,7 @@ bool apply_routine(Sim *sim, const RoutineCommand *command, Error *error)
 {
     (void)error;
     catch_up(sim, actor_get(sim, command->who));
-    const NpcDef *def = &sim->world->npcs.items[command->of];
+    const NpcDef *def = sim_npc_def(sim, command->of);
     give_orders(sim, actor_index(command->who), (Orders){command->of, 0}, (Pose){def->at, def->facing});
     return true;
 }

@@ -14,6 +14,8 @@ void npcs_bark(Sim *sim);
 int32_t npcs_routine_of(const Sim *sim, const Actor *npc);
 // The game has moved the NPC, and that is not to become its post.
 void npcs_displace(Sim *sim, Actor *npc);
+// These NPCs have gone with their part. Whoever has taken over one's routine holds a post where it stands.
+void npcs_forget_routines(Sim *sim, int32_t first_name, uint32_t count);
 // Between ticks. As motion_swap_level().
 MotionLevel *npcs_swap_level(Sim *sim, MotionLevel *next);
 // Between ticks. Moves the NPC with what it stands on, and returns the pose for its actor.

@@ -230,7 +230,7 @@ static void retuned(Sim *sim, const WorldDef *before)
     for (uint32_t i = 0; i < sim->of_kind[ACTOR_PROP].count; i++) {
         const Actor *prop = actor_get(sim, sim->of_kind[ACTOR_PROP].items[i]);
         prop_state(sim, prop->id)->settled_s +=
-            (double)prop->prop->settle_s - retune_prop_traits(before, prop)->settle_s;
+            (double)prop->prop->settle_s - retune_prop_traits(sim, before, prop)->settle_s;
     }
 }
 

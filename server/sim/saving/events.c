@@ -7,6 +7,9 @@ static bool could_be_a_commands(const Sim *sim, const Event *event)
     switch (event->kind) {
     case EVENT_REMOVED:
         return !actor_find(sim, event->removed.actor);
+    case EVENT_PLACED:
+    case EVENT_UNPLACED:
+        return event->placed.id < FIRST_WORLD_PLACEMENT + (int32_t)sim->world->placed.count;
     case EVENT_SPAWNED:
     case EVENT_LIFE:
     case EVENT_DOOR:

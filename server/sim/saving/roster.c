@@ -2,7 +2,9 @@
 // them; all other slots follow in their order. So every id stays as it was, unless those lists have changed.
 #include "sim/roster.h"
 #include "base/id_map.h"
+#include "sim/environment/placement_state.h"
 #include "sim/npcs/npcs.h"
+#include "sim/retune.h"
 #include "sim/saving/parts.h"
 
 static uint32_t world_actor_count(const WorldDef *world)
@@ -69,10 +71,11 @@ static void archive_departed(Archive *archive, Actor *actor)
     archive_fields(archive, ROWS, COUNT_OF(ROWS), actor);
 }
 
-static void restore_character(const WorldDef *world, Actor *actor, int32_t archetype)
+static void restore_character(const Sim *sim, Actor *actor, int32_t archetype, int32_t listed)
 {
-    uint32_t place = actor->id - id_of_world_npc(0);
-    actor->def = place < world->npcs.count ? &world->npcs.items[place] : NULL;
+    const WorldDef *world = sim->world;
+    actor->listed = listed;
+    actor->def = retune_npc_def(sim, world, listed);
     if (actor->def && archetype == NO_NAME) {
         roster_dress(actor, actor->def->archetype, &actor->def->traits);
     } else {
@@ -84,6 +87,19 @@ static void restore_character(const WorldDef *world, Actor *actor, int32_t arche
     actor->team = actor->def ? actor->def->team : NO_TEAM;
 }
 
+// Gives one that came with a part of the game's back to that part. Returns its name there, or NO_NAME.
+static int32_t claim_placed(Sim *sim, ActorId id, const Actor *saved)
+{
+    bool is_placed = saved->kind != ACTOR_PLAYER && placement_of_name(saved->listed);
+    ActorId *kept =
+        is_placed ? placements_actor(sim, saved->kind == ACTOR_PROP ? PART_PROPS : PART_NPCS, saved->listed) : NULL;
+    if (!kept || *kept != NO_ACTOR) {
+        return NO_NAME;
+    }
+    *kept = id;
+    return saved->listed;
+}
+
 static void restore(Sim *sim, Archive *archive, ActorId id, const Actor *saved)
 {
     const PropDef *def = prop_def_of(sim->world, id);
@@ -93,10 +109,13 @@ static void restore(Sim *sim, Archive *archive, ActorId id, const Actor *saved)
         return;
     }
     Actor *actor = roster_fill_slot(sim, id, saved->name, saved->kind, saved->at);
+    int32_t listed = is_world_npc ? (int32_t)actor_index(id)
+                     : def        ? (int32_t)(def - sim->world->props.items)
+                                  : claim_placed(sim, id, saved);
     if (actor->kind == ACTOR_PROP) {
-        roster_dress_prop(sim, actor, def ? def->kind : saved->archetype, def ? &def->traits : NULL);
+        roster_dress_prop(sim, actor, def ? def->kind : saved->archetype, listed);
     } else {
-        restore_character(sim->world, actor, saved->archetype);
+        restore_character(sim, actor, saved->archetype, listed);
     }
 }
 
@@ -110,6 +129,8 @@ static void archive_holder(Sim *sim, Archive *archive, ActorId id)
     ARCHIVE_VALUE(archive, "at", holder.at, AS_FLOAT(-WORLD_LIMIT_M, WORLD_LIMIT_M));
     ARCHIVE_VALUE(archive, "archetype", holder.archetype,
                   AS_NAME(holder.kind == ACTOR_PROP ? "prop_kinds" : "archetypes"));
+    holder.listed = placement_of_name(holder.listed) ? holder.listed : NO_NAME;
+    ARCHIVE_CHANGED(archive, "of_part", holder.listed, NO_NAME, AS_NAME(holder.kind == ACTOR_PROP ? "props" : "npcs"));
     if (archive_has_loaded(archive)) {
         restore(sim, archive, id, &holder);
     }
@@ -257,6 +278,7 @@ static void archive_actor(Sim *sim, Actor *actor, Archive *archive)
         SAVED_APART(kind),
         SAVED_APART(archetype),
         SAVED_APART(character),
+        SAVED_APART(listed),
         SAVED_APART(faction),
         SAVED_APART(team),
         SAVED_APART(detectable),
@@ -300,9 +322,10 @@ typedef struct PlacedAt {
 static bool find_placing(const Sim *sim, const Actor *actor, PlacedAt *placed)
 {
     const PropDef *prop = prop_def_of(sim->world, actor->id);
-    *placed = actor->def ? (PlacedAt){actor->def->at, actor->def->facing} : (PlacedAt){0};
+    const NpcDef *npc = placement_of_name(actor->listed) ? NULL : actor->def;
+    *placed = npc ? (PlacedAt){npc->at, npc->facing} : (PlacedAt){0};
     placed->at = prop ? prop->at : placed->at;
-    return actor->def || prop;
+    return npc || prop;
 }
 
 // One that is still where the world put it goes along. An NPC that is elsewhere gets the new post.

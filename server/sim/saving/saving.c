@@ -6,12 +6,20 @@
 
 static const char *name_at(void *sim, const char *among, int32_t place)
 {
-    return name_list_at(world_names(sim_world(sim), among), place);
+    if (strcmp(among, DOORS_BY_NUMBER) == 0) {
+        return place == NO_DOOR ? NULL : sim_name_text(sim, "doors", sim_door_name(sim, (uint32_t)place));
+    }
+    return sim_name_text(sim, among, place);
 }
 
 static int32_t place_of(void *sim, const char *among, const char *name, uint32_t *guess)
 {
-    return name_list_find(world_names(sim_world(sim), among), name, guess);
+    if (strcmp(among, DOORS_BY_NUMBER) == 0) {
+        return sim_door_number(sim, place_of(sim, "doors", name, guess));
+    }
+    int32_t place = name_list_find(world_names(sim_world(sim), among), name, guess);
+    bool has_parts = ((const Sim *)sim)->placements; // slots are mapped by the world's names before it has
+    return !has_parts || sim_has_name(sim, among, place) ? place : sim_find_name(sim, among, name);
 }
 
 // An id that has yet to be given out would come to name somebody else, so it gets a generation that nobody has.

@@ -346,6 +346,11 @@ static void find_faintest(Sim *sim, const WorldDef *before)
     for (uint32_t i = 0; i < world->npcs.count; i++) {
         faintest_db = min_f(faintest_db, audibility_faintest_db(&world->npcs.items[i].traits.hearing));
     }
+    for (const PartDef *part = world->parts.items; part < END_OF(world->parts); part++) {
+        for (const NpcDef *npc = part->contents.npcs.items; npc < END_OF(part->contents.npcs); npc++) {
+            faintest_db = min_f(faintest_db, audibility_faintest_db(&npc->traits.hearing));
+        }
+    }
     sim->dispatch->audience.faintest_db = faintest_db;
 }
 

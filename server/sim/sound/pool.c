@@ -237,7 +237,7 @@ static void retune_running(Sim *sim, const WorldDef *before, LiveSound *live)
     const Actor *emitter = actor_get(sim, live->sound.emitter);
     const SoundKind *was = &before->sounds.items[live->sound.kind];
     const SoundKindMix *is = &sound_kind(sim, &live->sound)->mix;
-    float usual_db = was->level_db + (emitter->prop ? gain_db(retune_prop_traits(before, emitter)->volume) : 0);
+    float usual_db = was->level_db + (emitter->prop ? gain_db(retune_prop_traits(sim, before, emitter)->volume) : 0);
     follow_settings(sim, live, usual_db, was->mix.fixed != is->fixed || was->mix.ultimate != is->ultimate);
 }
 

@@ -11,6 +11,14 @@ namespace Earshot
 
         /// <summary>From Earshot's axes.</summary>
         public static Vector3 ToUnity(this EarshotVec3 vector) => new Vector3(-vector.X, vector.Y, vector.Z);
+
+        /// <summary>From Unity's rotation, for a placement.</summary>
+        public static EarshotRotation ToEarshot(this Quaternion rotation)
+        {
+            var given = new EarshotQuaternion { X = rotation.x, Y = rotation.y, Z = rotation.z, W = rotation.w };
+            EarshotSdk.RotationFromEngine(EarshotEngine.Unity, given, out var result);
+            return result;
+        }
     }
 }
 #endif

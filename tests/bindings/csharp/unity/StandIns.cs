@@ -4,6 +4,11 @@ using System;
 
 namespace UnityEngine
 {
+    public struct Quaternion
+    {
+        public float x, y, z, w;
+    }
+
     public struct Vector3
     {
         public float x, y, z;

@@ -65,6 +65,14 @@ namespace Earshot
                 return Native.earshot_volume_to_engine(engine, &volume, resultPinned);
         }
 
+        /// <summary>For a placement, from the engine's own quaternion, which need not be of unit length.</summary>
+        public static EarshotStatus RotationFromEngine(EarshotEngine engine, EarshotQuaternion rotation, out EarshotRotation result)
+        {
+            result = default(EarshotRotation);
+            fixed (EarshotRotation* resultPinned = &result)
+                return Native.earshot_rotation_from_engine(engine, &rotation, resultPinned);
+        }
+
         /// <summary>Moves towards `hint` by `elapsed_s`: in about 50 ms into a better bucket, more slowly into a worse
         /// one. With a null hint, or one more than half a second old, it fades to neutral: the plain distance mix,
         /// never Cull.</summary>
@@ -422,7 +430,7 @@ namespace Earshot
             return Finish(Native.earshot_remove_light(Handle, id));
         }
 
-        /// <summary>These two are for the zones and lights of the world file.</summary>
+        /// <summary>These two are for the zones and lights of the world file, and of parts.</summary>
         public EarshotStatus SwitchZone(uint zone, bool on)
         {
             return Finish(Native.earshot_switch_zone(Handle, zone, on ? 1u : 0u));
@@ -431,6 +439,35 @@ namespace Earshot
         public EarshotStatus SwitchLight(uint light, bool on)
         {
             return Finish(Native.earshot_switch_light(Handle, light, on ? 1u : 0u));
+        }
+
+        /// <summary>Places a part, with its doors, lights, zones, spawns, NPCs and props. An id that is in use moves
+        /// it, or with another part replaces it. One that the world file placed can be moved, and needs no `part` for
+        /// that.</summary>
+        public EarshotStatus Place(EarshotPlacement placement)
+        {
+            placement.Size = (uint)sizeof(EarshotPlacement);
+            return Finish(Native.earshot_place(Handle, &placement));
+        }
+
+        /// <summary>Removes it, and all that came with it.</summary>
+        public EarshotStatus Unplace(uint id)
+        {
+            return Finish(Native.earshot_unplace(Handle, id));
+        }
+
+        /// <summary>Sends up to EARSHOT_MAX_TRIANGLES, to the nearest millimetre, for you to place any number of times.
+        /// They are copied. You choose the id, from 1 to 2^31 - 1. A mesh can be replaced or removed only while no
+        /// placement uses it.</summary>
+        public EarshotStatus SetMesh(uint id, ReadOnlySpan<EarshotTriangle> triangles)
+        {
+            fixed (EarshotTriangle* trianglesPinned = &MemoryMarshal.GetReference(triangles))
+                return Finish(Native.earshot_set_mesh(Handle, id, trianglesPinned, (uint)triangles.Length));
+        }
+
+        public EarshotStatus RemoveMesh(uint id)
+        {
+            return Finish(Native.earshot_remove_mesh(Handle, id));
         }
 
         /// <summary>Ends the match and starts it afresh. Every client, this one too, gets EARSHOT_EVENT_RECONNECTING

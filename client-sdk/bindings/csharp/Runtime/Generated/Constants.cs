@@ -15,6 +15,13 @@ namespace Earshot
         public const int TextSize = 64;
         public const int TokenSize = 512;
         public const int MaxTeam = 65535;
+        public const int MaxPlacementId = 4096;
+        /// <summary>in one mesh</summary>
+        public const int MaxTriangles = 65536;
+        /// <summary>doors, lights, zones, spawns, NPCs or props in a part that a host places</summary>
+        public const int MaxPartNames = 240;
+        /// <summary>Their names are from here up, and the same whenever that part is placed with that id.</summary>
+        public const int FirstPlacedName = 32769;
         /// <summary>that are ranked</summary>
         public const int Buckets = 4;
         public const int Taps = 4;

@@ -74,7 +74,8 @@ namespace Earshot
         OnlyHeard = 1,
     }
 
-    /// <summary>The world file's lists of names.</summary>
+    /// <summary>The world file's lists of names. Doors, NPCs, props, lights and zones also come with the parts that
+    /// a host places.</summary>
     public enum EarshotTable : uint
     {
         SoundKinds = 0,
@@ -84,7 +85,7 @@ namespace Earshot
         Factions = 4,
         Archetypes = 5,
         PropKinds = 6,
-        /// <summary>those that the world file placed</summary>
+        /// <summary>those that the world file or a part brought</summary>
         Npcs = 7,
         Props = 8,
         Lights = 9,
@@ -93,6 +94,9 @@ namespace Earshot
         Characters = 12,
         Cues = 13,
         Lines = 14,
+        Parts = 15,
+        /// <summary>those of the world file; such a name is the placement's id</summary>
+        Placements = 16,
     }
 
     public enum EarshotTracking : uint
@@ -396,8 +400,10 @@ namespace Earshot
         Alert = 11,
         /// <summary>life</summary>
         Life = 12,
-        /// <summary>door</summary>
+        /// <summary>door: it has changed, or come with a part</summary>
         Door = 13,
+        /// <summary>door: it has gone with its part; only `door` is set</summary>
+        DoorRemoved = 27,
         /// <summary>percept; a player gets only SEEN and LOST, about itself</summary>
         Percept = 14,
         /// <summary>bark</summary>
@@ -420,6 +426,10 @@ namespace Earshot
         Explanation = 23,
         /// <summary>traversal</summary>
         Traversal = 24,
+        /// <summary>placement: the names of its contents can now be found. A move is no event.</summary>
+        Placed = 25,
+        /// <summary>placement</summary>
+        Unplaced = 26,
     }
 
     /// <summary>Events that are sent only to those who ask.</summary>

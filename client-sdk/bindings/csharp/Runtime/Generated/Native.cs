@@ -152,6 +152,18 @@ namespace Earshot
         internal static extern EarshotStatus earshot_switch_light(IntPtr client, uint light, uint on);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_place(IntPtr client, EarshotPlacement* placement);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_unplace(IntPtr client, uint id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_set_mesh(IntPtr client, uint id, EarshotTriangle* triangles, uint triangleCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_remove_mesh(IntPtr client, uint id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern EarshotStatus earshot_reset_match(IntPtr client);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -174,6 +186,9 @@ namespace Earshot
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern EarshotStatus earshot_volume_to_engine(EarshotEngine engine, EarshotVolume* volume, EarshotVolume* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_rotation_from_engine(EarshotEngine engine, EarshotQuaternion* rotation, EarshotRotation* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern EarshotStatus earshot_smooth(EarshotSmoother* smoother, EarshotHint* hint, float elapsedS);

@@ -37,7 +37,7 @@ namespace Earshot
         public uint Faction;
         /// <summary>or, for a prop, its kind</summary>
         public uint Archetype;
-        /// <summary>among EARSHOT_NPCS or EARSHOT_PROPS, if the world file placed it</summary>
+        /// <summary>among EARSHOT_NPCS or EARSHOT_PROPS, if the world file or a part brought it</summary>
         public uint Name;
         /// <summary>what its host calls it, if a host spawned it</summary>
         public uint HostId;
@@ -430,6 +430,42 @@ namespace Earshot
         public float ConeDeg;
     }
 
+    /// <summary>A roll about Z, from +X towards +Y; then a pitch about X, from +Y towards +Z; then a yaw,
+    /// anticlockwise as seen from above. Each is from -360 to 360.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotRotation
+    {
+        public float YawDeg;
+        public float PitchDeg;
+        public float RollDeg;
+    }
+
+    /// <summary>A part in the level. The door "gate" of the one with id 7 is called "#7/gate".</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotPlacement
+    {
+        internal uint Size;
+        /// <summary>your own, from 1 to EARSHOT_MAX_PLACEMENT_ID; or a name among EARSHOT_PLACEMENTS</summary>
+        public uint Id;
+        /// <summary>among EARSHOT_PARTS; or 0, with a mesh</summary>
+        public uint Part;
+        /// <summary>an id that you gave earshot_set_mesh(); or 0, with a part</summary>
+        public uint Mesh;
+        /// <summary>of its origin</summary>
+        public EarshotVec3 At;
+        public EarshotRotation Rotation;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotTriangle
+    {
+        public EarshotVec3 A;
+        public EarshotVec3 B;
+        public EarshotVec3 C;
+        /// <summary>required</summary>
+        public uint Material;
+    }
+
     /// <summary>Could an eye or an ear at `listener_at` see or hear something at `source_at`?</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct EarshotQuestion
@@ -454,6 +490,15 @@ namespace Earshot
         public EarshotVec3 To;
         /// <summary>above 0, `to` is ignored and the server picks a place within this distance</summary>
         public float WanderM;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotQuaternion
+    {
+        public float X;
+        public float Y;
+        public float Z;
+        public float W;
     }
 
     /// <summary>What the level does to the whole of a sound, reflections included. Where a room gives more than the
@@ -890,6 +935,7 @@ namespace Earshot
         [FieldOffset(0)] public EarshotPresence Presence;
         [FieldOffset(0)] public EarshotSoundMade SoundMade;
         [FieldOffset(0)] public EarshotExplanation Explanation;
+        [FieldOffset(0)] public EarshotPlacement Placement;
         [FieldOffset(0)] private fixed uint reserved[95];
     }
 
