@@ -39,6 +39,7 @@ typedef struct NpcTrack {
     Vec3 at, spot;
     double spot_s, errand_s;
     float walked_m;
+    double lands_s; // from a ledge or a link
 } NpcTrack;
 
 typedef struct Soak {
@@ -123,11 +124,12 @@ static void inspect(Soak *soak, const Actor *npc)
     NpcTrack *track = &soak->tracks[actor_index(npc->id)];
     double now_s = sim_time_s(soak->sim);
     float moved_m = vec3_distance(track->at, npc->at);
+    bool walked = moved_m > 0 && now_s > track->lands_s;
     bool leapt = moved_m > LEAP_M + 2 * npc->traits->motion.chase_m_per_s / (float)sim_config(soak->sim)->tick_hz;
-    if (leapt || (moved_m > 0 && !stands_on_floor(&soak->world->level, npc->at))) {
+    if (leapt || (walked && !stands_on_floor(&soak->world->level, npc->at))) {
         note_fault(soak, npc, FAULT_OFF_FLOOR);
     }
-    if (moved_m > 0 && met_wall(soak, track->at, npc->at)) {
+    if (walked && met_wall(soak, track->at, npc->at)) {
         note_fault(soak, npc, FAULT_IN_WALL);
     }
     if (vec3_distance(track->spot, npc->at) > STUCK_WITHIN_M) {
@@ -150,6 +152,9 @@ static void step(Soak *soak)
         soak->gave_up += event->kind == EVENT_STUCK;
         if (event->kind == EVENT_INTENT) {
             soak->tracks[actor_index(event->intent.npc)].errand_s = sim_time_s(soak->sim);
+        } else if (event->kind == EVENT_TRAVERSAL) {
+            double takes_s = event->traversal.takes_s + 1.5 / sim_config(soak->sim)->tick_hz;
+            soak->tracks[actor_index(event->traversal.npc)].lands_s = sim_time_s(soak->sim) + takes_s;
         }
     }
     for (const Actor *actor = NULL; (actor = sim_next_actor(soak->sim, actor));) {

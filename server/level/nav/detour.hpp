@@ -19,15 +19,11 @@ constexpr dtPolyRef FIRST_REFERENCE = NAV_MAX_POLYGONS;
 constexpr unsigned char WHOLE_EDGE = 0xFF; // a dtLink's side
 constexpr unsigned char NO_EDGE = 0xFF;
 
-// A polygon has the flag of one Passage, and any of these.
+// A polygon has the flag of one Passage and of one OffLimits, and a link that of its kind too.
 enum : unsigned short {
-    FLAG_OFF_LIMITS_UNLESS_ALERT = 1 << 4,
-    FLAG_OFF_LIMITS_ALWAYS = 1 << 5,
-    FLAG_FIRST_LINK_KIND = 1 << 6,
+    FLAG_FIRST_OFF_LIMITS = 1 << 4,
+    FLAG_FIRST_LINK_KIND = 1 << 7,
 };
-
-// Through all doors, but by no link.
-constexpr NavRights ANYWHERE = {PASSAGE_NONE, false, true, 0};
 
 struct Polygon {
     const NavPolygon *baked;
@@ -76,15 +72,15 @@ struct Rooms {
     std::vector<Room> all;
     std::vector<std::pair<uint32_t, uint32_t>> joins;
     std::vector<Exit> exits; // by links
-    bool wading_matters = false;
-    // Of each room, for those who do not wade and those who do, and may pass so much: equal where connected on foot.
-    std::vector<uint32_t> region[2][PASSAGE_NONE];
+    OffLimits strictest = OFF_LIMITS_NEVER;
+    // Of each room, for those who may enter and pass so much: equal where connected on foot.
+    std::vector<uint32_t> region[OFF_LIMITS_ALWAYS + 1][PASSAGE_NONE];
     uint64_t revision = 0;
 
     const std::vector<uint32_t> &regions_for(NavRights rights) const
     {
         assert(rights.may_pass < PASSAGE_NONE);
-        return region[wading_matters && rights.wades][rights.may_pass];
+        return region[std::min(rights.may_enter, strictest)][rights.may_pass];
     }
 };
 
@@ -102,7 +98,7 @@ struct Navmesh {
     std::vector<Link> links;
 
     dtNavMesh detour;
-    dtQueryFilter costs[2]; // for those who do not chase, and those who do
+    dtQueryFilter costs[NAV_NO_COSTS + 1];
 
     std::vector<Passage> passages; // of each door
     Rooms rooms;
@@ -139,8 +135,7 @@ struct Navmesh {
 
     bool admits(const Doorway &doorway, OffLimits off_limits, NavRights rights) const
     {
-        return off_limits <= (rights.wades ? OFF_LIMITS_UNLESS_ALERT : OFF_LIMITS_NEVER) &&
-               passage_at(doorway) <= rights.may_pass;
+        return off_limits <= rights.may_enter && passage_at(doorway) <= rights.may_pass;
     }
 
     bool admits(dtPolyRef polygon, NavRights rights) const
@@ -206,6 +201,13 @@ struct NavQuery {
     NavPoint search_from, search_to;
     bool search_starts_apart; // from one who first has to get off what is off limits
 };
+
+// One who is not alert enters what is off limits only to get home, and then by the shortest crossing.
+inline float nav_cost_per_m(WalkCost cost, NavCosts costs)
+{
+    float walk_cost = max_f(cost.walk_cost, cost.off_limits == OFF_LIMITS_NEVER ? 1 : 50);
+    return costs == NAV_WALK_COSTS ? walk_cost : costs == NAV_CHASE_COSTS ? cost.chase_cost : 1;
+}
 
 // joins.cpp
 std::vector<Join> joins_find(const Navmesh *navmesh);

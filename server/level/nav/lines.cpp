@@ -36,8 +36,7 @@ dtPolyRef beyond_edge(const Navmesh *navmesh, dtPolyRef polygon, int edge, Vec3 
 bool is_free_to_cross(const Navmesh *navmesh, dtPolyRef polygon, NavRights rights)
 {
     const WalkCost &cost = navmesh->polygons[navmesh->number_of(polygon)].baked->cost;
-    return navmesh->admits(polygon, rights) &&
-           (rights.chases ? cost.chase_cost == 1 : cost.walk_cost == 1 && cost.off_limits == OFF_LIMITS_NEVER);
+    return navmesh->admits(polygon, rights) && nav_cost_per_m(cost, rights.costs) == 1;
 }
 
 } // namespace

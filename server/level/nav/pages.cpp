@@ -9,7 +9,6 @@ namespace
 {
 
 constexpr uint32_t PAGE_POLYGONS = 4096;
-constexpr float TRESPASS_COST = 50;
 constexpr float COST_OF_A_SECOND_M = 1.4F;
 constexpr float LEAST_LINK_COST = 2;
 constexpr float CALM_RELUCTANCE = 4; // a patrol does not leap to save a few steps
@@ -24,18 +23,18 @@ class Areas
 
     unsigned char of(WalkCost cost)
     {
-        float walk_cost = max_f(cost.walk_cost, cost.off_limits == OFF_LIMITS_NEVER ? 1 : TRESPASS_COST);
+        float walk_cost = nav_cost_per_m(cost, NAV_WALK_COSTS);
         int closest = 0;
         float least = INFINITY;
         for (int area = 0; area < count && least > 0; area++) {
-            float off = fabsf(1 - filters[0].getAreaCost(area) / walk_cost) +
-                        fabsf(1 - filters[1].getAreaCost(area) / cost.chase_cost);
+            float off = fabsf(1 - filters[NAV_WALK_COSTS].getAreaCost(area) / walk_cost) +
+                        fabsf(1 - filters[NAV_CHASE_COSTS].getAreaCost(area) / cost.chase_cost);
             closest = off < least ? area : closest;
             least = min_f(least, off);
         }
         if (least > 0 && count < DT_MAX_AREAS) {
-            filters[0].setAreaCost(count, walk_cost);
-            filters[1].setAreaCost(count, cost.chase_cost);
+            filters[NAV_WALK_COSTS].setAreaCost(count, walk_cost);
+            filters[NAV_CHASE_COSTS].setAreaCost(count, cost.chase_cost);
             closest = count++;
         }
         return (unsigned char)closest;
@@ -169,16 +168,17 @@ bool pages_create(Navmesh *navmesh, const std::vector<Join> &joins)
 
 unsigned short pages_flags(const Navmesh *navmesh, const Polygon &polygon)
 {
-    const unsigned short of_limits[] = {0, FLAG_OFF_LIMITS_UNLESS_ALERT, FLAG_OFF_LIMITS_ALWAYS};
-    return (unsigned short)(1 << navmesh->passage_at(polygon.doorway) | of_limits[polygon.baked->cost.off_limits]);
+    return (unsigned short)(1 << navmesh->passage_at(polygon.doorway) | FLAG_FIRST_OFF_LIMITS
+                                                                            << polygon.baked->cost.off_limits);
 }
 
 dtQueryFilter pages_filter(const Navmesh *navmesh, NavRights rights)
 {
     unsigned barred_links = ((1U << LINK_KIND_COUNT) - 1) & ~rights.links;
-    dtQueryFilter filter = navmesh->costs[rights.chases];
+    unsigned barred_ground = (2U << OFF_LIMITS_ALWAYS) - (2U << rights.may_enter);
+    dtQueryFilter filter = navmesh->costs[rights.costs];
     filter.setIncludeFlags((unsigned short)((2U << rights.may_pass) - 1));
-    filter.setExcludeFlags((unsigned short)(FLAG_OFF_LIMITS_ALWAYS | (rights.wades ? 0 : FLAG_OFF_LIMITS_UNLESS_ALERT) |
-                                            barred_links * FLAG_FIRST_LINK_KIND));
+    filter.setExcludeFlags(
+        (unsigned short)(barred_ground * FLAG_FIRST_OFF_LIMITS | barred_links * FLAG_FIRST_LINK_KIND));
     return filter;
 }

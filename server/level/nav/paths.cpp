@@ -155,7 +155,7 @@ uint32_t nav_search_corners(NavQuery *query, Vec3 *corners, uint32_t capacity, N
 
 float nav_detour_path_m(NavQuery *query, Vec3 from, Vec3 to)
 {
-    dtQueryFilter filter = pages_filter(query->navmesh, ANYWHERE);
+    dtQueryFilter filter = pages_filter(query->navmesh, {PASSAGE_NONE, OFF_LIMITS_ALWAYS, NAV_NO_COSTS, 0});
     NavPoint start = nav_closest(query->navmesh, from, BENCHMARK_REACH_M);
     NavPoint end = nav_closest(query->navmesh, to, BENCHMARK_REACH_M);
     int polygon_count = 0;

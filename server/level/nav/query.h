@@ -6,7 +6,7 @@
 //         nav_route(query, from, to.at, &route);
 //     }
 //
-// Routes go through doors unless those are locked, and use no links.
+// Routes go through doors unless those are locked, use no links, and heed no costs.
 #pragma once
 
 #include "base/random.h"

@@ -59,7 +59,7 @@ bool admits(const Navmesh *navmesh, uint32_t room, NavRights rights)
 void connect_for(Navmesh *navmesh, NavRights rights)
 {
     const Rooms &rooms = navmesh->rooms;
-    Sets &regions = navmesh->rooms.region[rights.wades][rights.may_pass];
+    Sets &regions = navmesh->rooms.region[rights.may_enter][rights.may_pass];
     for (auto [a, b] : rooms.joins) {
         regions[a] = a;
         regions[b] = b;
@@ -138,7 +138,7 @@ void rooms_find(Navmesh *navmesh, const std::vector<Join> &joins)
         rooms.of_polygon.push_back(root == number ? (uint32_t)rooms.all.size() : rooms.of_polygon[root]);
         if (root == number) {
             rooms.all.push_back({navmesh->polygons[number].doorway, navmesh->polygons[number].baked->cost.off_limits});
-            rooms.wading_matters |= rooms.all.back().off_limits == OFF_LIMITS_UNLESS_ALERT;
+            rooms.strictest = std::max(rooms.strictest, rooms.all.back().off_limits);
         }
     }
     for_each_join_on_foot(navmesh, joins, [&](uint32_t a, uint32_t b) {
@@ -146,8 +146,8 @@ void rooms_find(Navmesh *navmesh, const std::vector<Join> &joins)
             rooms.joins.emplace_back(rooms.of_polygon[a], rooms.of_polygon[b]);
         }
     });
-    for (int wades = 0; wades <= rooms.wading_matters; wades++) {
-        for (Sets &regions : rooms.region[wades]) {
+    for (int may_enter = 0; may_enter <= rooms.strictest; may_enter++) {
+        for (Sets &regions : rooms.region[may_enter]) {
             sets_reset(regions, rooms.all.size());
         }
     }
@@ -156,9 +156,9 @@ void rooms_find(Navmesh *navmesh, const std::vector<Join> &joins)
 
 void rooms_connect(Navmesh *navmesh)
 {
-    for (int wades = 0; wades <= navmesh->rooms.wading_matters; wades++) {
+    for (int may_enter = 0; may_enter <= navmesh->rooms.strictest; may_enter++) {
         for (Passage may_pass : {PASSAGE_OPEN, PASSAGE_SHUT, PASSAGE_LOCKED}) {
-            connect_for(navmesh, {may_pass, false, wades == 1, 0});
+            connect_for(navmesh, {may_pass, (OffLimits)may_enter, NAV_NO_COSTS, 0});
         }
     }
     navmesh->rooms.revision++;
@@ -172,7 +172,7 @@ bool rooms_lead_to(NavQuery *query, uint32_t from_region, uint32_t to_region, Na
     }
     Reach &reach = query->reach;
     if (reach.revision != rooms.revision || reach.from != from_region || reach.rights.may_pass != rights.may_pass ||
-        reach.rights.wades != rights.wades || reach.rights.links != rights.links) {
+        reach.rights.may_enter != rights.may_enter || reach.rights.links != rights.links) {
         reach.from = from_region;
         reach.rights = rights;
         reach.revision = rooms.revision;

@@ -51,7 +51,7 @@ bool nav_route(NavQuery *query, NavPoint from, Vec3 to, NavRoute *route)
 {
     route->count = 0;
     ARRAY_PUSH(route, from.at);
-    NavRights rights = {PASSAGE_SHUT, .chases = true, .wades = true};
+    NavRights rights = {PASSAGE_SHUT, OFF_LIMITS_ALWAYS, NAV_NO_COSTS, 0};
     NavPoint end;
     if (!nav_nearest_reachable(query, from, to, rights, &end)) {
         return false;

@@ -16,17 +16,23 @@ Passage passage_of_door(const DoorDef *door, float open, bool locked);
 // One for each door. Release with free().
 Passage *passage_of_doors_at_start(const LevelDef *def);
 
+typedef enum NavCosts {
+    NAV_WALK_COSTS,
+    NAV_CHASE_COSTS,
+    NAV_NO_COSTS,
+} NavCosts;
+
 // Where somebody may go, and what they would rather not cross.
 typedef struct NavRights {
     Passage may_pass;
-    bool chases;    // goes by chase_cost, and not by walk_cost
-    bool wades;     // may cross what is off limits unless alert
+    OffLimits may_enter; // and all before it
+    NavCosts costs;
     unsigned links; // a bit for each LinkKind that it may use
 } NavRights;
 
 static inline NavRights nav_on_foot(Passage may_pass)
 {
-    NavRights rights = {may_pass, false, false, 0};
+    NavRights rights = {may_pass, OFF_LIMITS_NEVER, NAV_WALK_COSTS, 0};
     return rights;
 }
 

@@ -34,7 +34,8 @@ static bool choose_end(Walker *walker, const Terrain *terrain)
     if (gain_m > 0 && is_routine(walker->intent.activity)) {
         NavPoint end;
         trip->is_stranded = true;
-        trip->is_stranded = find_end(walker, terrain, &end) && vec3_distance(end.at, trip->goal) < gain_m;
+        trip->is_stranded =
+            find_end(walker, terrain, &end) && vec3_distance(end.at, trip->goal) < min_f(gain_m, NEAR_ENOUGH_M);
         walker->route.end = trip->is_stranded ? end : walker->route.end;
     }
     return found || trip->is_stranded;

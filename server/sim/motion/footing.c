@@ -4,11 +4,11 @@
 #define FARTHEST_RESCUE_M 10.0F
 #define FIRST_RING_M 0.4F
 #define RING_GROWTH 1.3F
+#define ABOARD_S 0.3F     // after it was last carried: a game may move a ship less often than the server ticks
 #define OFF_A_DECK_M 0.3F // a post or a patrol point may be drawn a little above it
 
 enum {
     DIRECTIONS = 8,
-    TICKS_ABOARD = 8, // after it was last carried: a game may move a ship less often than the server ticks
 };
 
 // From inside a solid, the first face on the way out is seen from behind.
@@ -59,13 +59,23 @@ static bool find_refuge(const Terrain *terrain, Vec3 at, Vec3 *feet)
            placement_in_line(terrain, nearest.at, 0.1F, feet);
 }
 
+// The navmesh bridges narrow cracks, and nobody is to fall through one.
+static bool can_stay(const Terrain *terrain, Vec3 at)
+{
+    const NavSettings *body = &terrain->settings->body;
+    Vec3 aside = vec3_scale(vec3(1.5F, 0, 1.3F), body->cell_m);
+    Vec3 feet;
+    return placement_in_line(terrain, at, body->step_m, &feet) ||
+           (placement_in_line(terrain, vec3_add(at, aside), body->step_m, &feet) &&
+            placement_in_line(terrain, vec3_sub(at, aside), body->step_m, &feet));
+}
+
 void footing_find(Walker *walker, const Terrain *terrain)
 {
     Pose pose = walker->body.pose;
     Vec3 feet;
     bool had_ground = walker->body.ground != GROUND_NONE;
-    if (had_ground && !placement_in_line(terrain, pose.at, terrain->settings->body.step_m, &feet) &&
-        find_refuge(terrain, pose.at, &feet)) {
+    if (had_ground && !can_stay(terrain, pose.at) && find_refuge(terrain, pose.at, &feet)) {
         crossing_begin_rescue(walker, feet);
     } else {
         body_place(walker, terrain, pose);
@@ -79,7 +89,7 @@ bool footing_keep(Walker *walker, const MotionContext *context)
 {
     Body *body = &walker->body;
     if (body->aboard_ticks > 0 && --body->aboard_ticks == 0) {
-        walker->trip.needs_plan = true;
+        footing_find(walker, &context->terrain);
     }
     if (walker->route.plan_in_ticks > 0 && --walker->route.plan_in_ticks == 0) {
         walker->trip.needs_plan = true;
@@ -136,14 +146,14 @@ static void carry_routine(Walker *walker, const Carriage *carriage)
     }
 }
 
-void footing_carry(Walker *walker, const Carriage *carriage)
+void footing_carry(Walker *walker, const Carriage *carriage, float tick_s)
 {
     Body *body = &walker->body;
     if (routine_is_aboard(&walker->routine_state, carriage)) {
         carry_routine(walker, carriage);
     }
     body->pose = carried_pose(carriage, body->pose);
-    body->aboard_ticks = TICKS_ABOARD;
+    body->aboard_ticks = 1 + (uint32_t)(ABOARD_S / tick_s);
     if (body->ground == GROUND_NAVMESH) {
         body_leave_navmesh(walker);
         walker->detour = (Detour){0};

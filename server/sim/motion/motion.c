@@ -178,7 +178,7 @@ void motion_displace(Motion *motion, uint32_t npc, Pose pose)
 void motion_carry(Motion *motion, uint32_t npc, const Carriage *carriage)
 {
     if (motion->walkers[npc].crossing.link.takes_s == 0) {
-        footing_carry(&motion->walkers[npc], carriage);
+        footing_carry(&motion->walkers[npc], carriage, motion->def.tick_s);
     }
 }
 

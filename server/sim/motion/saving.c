@@ -368,8 +368,8 @@ static void archive_search(Motion *motion, Archive *archive)
     typedef PathSearch Self;
     static const SavedField ROWS[] = {
         SAVED(rights.may_pass, AS_CHOICE(PASSAGE_NAMES)),
-        SAVED(rights.chases, AS_FLAG),
-        SAVED(rights.wades, AS_FLAG),
+        SAVED(rights.costs, AS_INTEGER(0, NAV_NO_COSTS)),
+        SAVED(rights.may_enter, AS_INTEGER(0, OFF_LIMITS_ALWAYS)),
         SAVED(rights.links, AS_BITS),
         SAVED(nodes, AS_COUNT),
         SAVED_GROWING(door_changes, AS_GROUP(archive_door_change)),

@@ -195,8 +195,10 @@ static inline Passage walker_may_pass(const Walker *walker)
 static inline NavRights walker_rights(const Walker *walker)
 {
     NavRights rights = rights_by_settings(walker->profile.settings);
-    rights.chases = walker->profile.mind->level == ALERT_ALERT;
-    rights.wades = rights.chases || (walker->trip.is_stranded && walker->intent.activity == ACTIVITY_RETURN);
+    bool chases = walker->profile.mind->level == ALERT_ALERT;
+    bool wades = chases || (walker->trip.is_stranded && walker->intent.activity == ACTIVITY_RETURN);
+    rights.costs = chases ? NAV_CHASE_COSTS : NAV_WALK_COSTS;
+    rights.may_enter = wades ? OFF_LIMITS_UNLESS_ALERT : OFF_LIMITS_NEVER;
     rights.links |= walker->trip.is_stranded ? 1U << LINK_CLIMB_UP : 0;
     return rights;
 }
@@ -240,7 +242,7 @@ bool body_is_on_navmesh(const Walker *walker, const Terrain *terrain, NavPoint *
 void footing_find(Walker *walker, const Terrain *terrain);
 // False while it is on a link, falls, or waits for its turn to find the floor.
 bool footing_keep(Walker *walker, const MotionContext *context);
-void footing_carry(Walker *walker, const Carriage *carriage);
+void footing_carry(Walker *walker, const Carriage *carriage, float tick_s);
 
 // crossing.c
 void crossing_begin(Walker *walker, NavLink link);
