@@ -15,7 +15,7 @@ fi
 "$tools/bin/lua-language-server" --check client-sdk --checklevel Warning --logpath build/luals &
 lua_types=$!
 
-build build -- earshot earshot-server
+build build -- earshot earshot-server earshot_server_shared
 export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 \
   DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_CLI_HOME=$PWD/build/dotnet
 # Short runs lose time by optimising themselves.
@@ -25,7 +25,7 @@ mkdir -p build/dotnet/no-packages
   --artifacts-path build/dotnet --source "$PWD/build/dotnet/no-packages" --disable-build-servers
 # As the manual says: the library goes in the folder of the assemblies, be they loaded from their files or from memory.
 assemblies=build/dotnet/bin/Tests/release
-cp build/lib/libearshot.so "$assemblies"
+cp build/lib/libearshot{,-server}.so "$assemblies"
 for loading in '' from-memory; do
   EARSHOT_CACHE_DIR=build/tests/cache tests/bindings/with_server.sh build/bin/earshot-server \
     env -u LD_LIBRARY_PATH "$tools/lib/dotnet/dotnet" "$assemblies/Tests.dll" $loading play

@@ -87,6 +87,10 @@ LoadedWorld *level_read_world(const EarshotLevel *level, WorldOptions options, A
                               Error *error)
 {
     if (level->is_from_bytes || (level->path && baked_level_is_at(level->path))) {
+        if (level->scale != 0) {
+            error_set(error, "%s: a scale is for a bare mesh, and this is a baked level", level->path);
+            return NULL;
+        }
         BakedSource source = {level->path, &level->baked_file, level->settings};
         return baked_level_read(&source, arena, shipped, error);
     }

@@ -99,7 +99,7 @@ void *counted_resize(void *heap, void *block, size_t size)
     return header + 2;
 }
 
-void game_update(Game *game, double frame_s)
+void game_update(TestGame *game, double frame_s)
 {
     assert_ok(earshot_update(game->client, game->clock_s += frame_s));
     for (EarshotEvent event; earshot_poll(game->client, &event) == EARSHOT_OK;) {
@@ -114,7 +114,7 @@ void game_update(Game *game, double frame_s)
     }
 }
 
-void game_play(Game *game, double seconds, double time_scale)
+void game_play(TestGame *game, double seconds, double time_scale)
 {
     for (int frame = 0; frame < (int)(seconds / FRAME_S + 0.5); frame++) {
         earshot_server_step(game->server, FRAME_S * time_scale);
@@ -122,9 +122,9 @@ void game_play(Game *game, double seconds, double time_scale)
     }
 }
 
-Game game_join(EarshotServer *server, EarshotOptions options)
+TestGame game_join(EarshotServer *server, EarshotOptions options)
 {
-    Game game = {.server = server};
+    TestGame game = {.server = server};
     options.size = sizeof options;
     assert_ok(earshot_create(&options, &game.client));
     assert_ok(earshot_connect_local(game.client, server));
@@ -133,12 +133,12 @@ Game game_join(EarshotServer *server, EarshotOptions options)
     return game;
 }
 
-void game_shoot(Game *game)
+void game_shoot(TestGame *game)
 {
     assert_ok(earshot_shot(game->client, SIZED(EarshotShot, .actor = EARSHOT_SELF)));
 }
 
-void game_end(Game *game)
+void game_end(TestGame *game)
 {
     earshot_server_destroy(game->server);
     earshot_destroy(game->client);

@@ -32,19 +32,19 @@ typedef struct CountedHeap {
 
 void *counted_resize(void *heap, void *block, size_t size);
 
-typedef struct Game {
+typedef struct TestGame {
     EarshotServer *server;
     EarshotClient *client;
     double clock_s;      // the client's, which never pauses
     uint32_t counts[64]; // of the events so far, by type
     EarshotEvent latest[64];
     uint64_t digest; // of the alerts and the sounds
-} Game;
+} TestGame;
 
 // Connected, and paused until now.
-Game game_join(EarshotServer *server, EarshotOptions options);
+TestGame game_join(EarshotServer *server, EarshotOptions options);
 // Updates the client `frame_s` later, and takes its events.
-void game_update(Game *game, double frame_s);
-void game_play(Game *game, double seconds, double time_scale);
-void game_shoot(Game *game);
-void game_end(Game *game);
+void game_update(TestGame *game, double frame_s);
+void game_play(TestGame *game, double seconds, double time_scale);
+void game_shoot(TestGame *game);
+void game_end(TestGame *game);

@@ -9,10 +9,10 @@
 
 #define PEER 0xFEEDFACECAFEULL
 
-static Game carried(EarshotServer *server, uint64_t peer, EarshotOptions options, const EarshotGrant *grant,
-                    const char *token)
+static TestGame carried(EarshotServer *server, uint64_t peer, EarshotOptions options, const EarshotGrant *grant,
+                        const char *token)
 {
-    Game game = {.server = server};
+    TestGame game = {.server = server};
     options.size = sizeof options;
     assert_ok(earshot_create(&options, &game.client));
     assert_ok(earshot_connect_carried(game.client, token));
@@ -21,7 +21,7 @@ static Game carried(EarshotServer *server, uint64_t peer, EarshotOptions options
 }
 
 // Packets that may be lost are so, at that rate.
-static void carry(Game *game, double seconds, float loss)
+static void carry(TestGame *game, double seconds, float loss)
 {
     Random random = random_stream(1, 2);
     EarshotPacket packet;
@@ -43,8 +43,8 @@ static void carry(Game *game, double seconds, float loss)
 
 TEST(a_carried_player_plays_beside_a_local_host_over_a_lossy_transport)
 {
-    Game host = game_join(server_on(rooms_ready(), default_def()), (EarshotOptions){.role = EARSHOT_ROLE_HOST});
-    Game guest = carried(host.server, PEER, (EarshotOptions){0}, NULL, NULL);
+    TestGame host = game_join(server_on(rooms_ready(), default_def()), (EarshotOptions){.role = EARSHOT_ROLE_HOST});
+    TestGame guest = carried(host.server, PEER, (EarshotOptions){0}, NULL, NULL);
     carry(&guest, 0.2, 0.3F);
     game_shoot(&guest);
     carry(&guest, 2, 0.3F);
@@ -60,7 +60,7 @@ TEST(a_carried_player_plays_beside_a_local_host_over_a_lossy_transport)
 
 TEST(a_peer_that_was_lost_resumes_once_it_is_added_again)
 {
-    Game game = carried(server_on(rooms_ready(), default_def()), PEER, (EarshotOptions){0}, NULL, NULL);
+    TestGame game = carried(server_on(rooms_ready(), default_def()), PEER, (EarshotOptions){0}, NULL, NULL);
     assert_int_equal(earshot_server_add_peer(game.server, PEER, NULL), EARSHOT_ID_IN_USE);
     carry(&game, 0.2, 0);
     assert_ok(earshot_server_remove_peer(game.server, PEER));
@@ -80,7 +80,7 @@ TEST(a_peer_that_was_lost_resumes_once_it_is_added_again)
 // Gives the role, or else the reason for the refusal.
 static uint32_t try_to_join(EarshotServer *server, uint32_t role, const EarshotGrant *grant, const char *token)
 {
-    Game game = carried(server, PEER, (EarshotOptions){.role = role, .name = "ada"}, grant, token);
+    TestGame game = carried(server, PEER, (EarshotOptions){.role = role, .name = "ada"}, grant, token);
     carry(&game, 0.2, 0);
     EarshotConnection connection = connection_of(game.client);
     earshot_destroy(game.client);
@@ -104,7 +104,7 @@ TEST(only_the_game_or_a_token_gives_more_than_a_players_role)
     char token[EARSHOT_TOKEN_SIZE];
     assert_ok(earshot_make_token(keys, &grant, token));
     assert_ok(earshot_server_set_keys(server, keys, NULL));
-    Game host = game_join(server, (EarshotOptions){.role = EARSHOT_ROLE_HOST, .name = "ada"});
+    TestGame host = game_join(server, (EarshotOptions){.role = EARSHOT_ROLE_HOST, .name = "ada"});
     assert_int_equal(try_to_join(server, EARSHOT_ROLE_PLAYER, NULL, NULL), EARSHOT_TOKEN_MISSING);
     assert_int_equal(try_to_join(server, EARSHOT_ROLE_PLAYER, NULL, token), EARSHOT_ROLE_OBSERVER);
     game_update(&host, FRAME_S);
@@ -120,8 +120,8 @@ TEST(only_the_game_or_a_token_gives_more_than_a_players_role)
 
 TEST(damaged_packets_harm_neither_end)
 {
-    Game host = game_join(server_on(rooms_ready(), default_def()), (EarshotOptions){0});
-    Game game = carried(host.server, PEER, (EarshotOptions){0}, NULL, NULL);
+    TestGame host = game_join(server_on(rooms_ready(), default_def()), (EarshotOptions){0});
+    TestGame game = carried(host.server, PEER, (EarshotOptions){0}, NULL, NULL);
     Random random = random_stream(7, 0);
     EarshotPacket packet;
     uint32_t damaged = 0;
@@ -155,7 +155,7 @@ TEST(damaged_packets_harm_neither_end)
     game_end(&host);
 }
 
-static void play_by_the_wall(Game *game, double time_scale)
+static void play_by_the_wall(TestGame *game, double time_scale)
 {
     clock_sleep_s(0.005);
     double frame_s = clock_steady_s() - game->clock_s;
@@ -165,7 +165,7 @@ static void play_by_the_wall(Game *game, double time_scale)
 
 TEST(a_player_over_udp_sits_out_the_hosts_pause)
 {
-    Game game = {.server = server_on(rooms_ready(), default_def()), .clock_s = clock_steady_s()};
+    TestGame game = {.server = server_on(rooms_ready(), default_def()), .clock_s = clock_steady_s()};
     assert_ok(earshot_server_listen(game.server, NULL, 0, NULL));
     uint16_t port = (uint16_t)server_info(game.server).port;
     EarshotServer *second = server_on(rooms_ready(), default_def());

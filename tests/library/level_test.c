@@ -134,7 +134,7 @@ TEST(a_bake_shows_progress_and_stops_where_it_is_cancelled)
 {
     Canceller whole = {0};
     assert_ok(bake_until(&whole));
-    assert_true(whole.rounds >= 6 && whole.done > 0.5F);
+    assert_true(whole.rounds >= 6 && whole.done > 0.5F && whole.done < 0.99F);
     for (int round = 1; round <= whole.rounds; round += (whole.rounds + 7) / 8) {
         Canceller cut = {.cancel_at = round};
         assert_int_equal(bake_until(&cut), EARSHOT_CANCELLED);
@@ -314,7 +314,7 @@ TEST(a_probe_gives_the_hint_that_the_server_would)
     assert_ok(earshot_probe_create(level, &probe));
     EarshotServerDef def = default_def();
     def.no_withholding = 1; // which would round the hint
-    Game game = game_join(server_on(level, def), (EarshotOptions){.role = EARSHOT_ROLE_HOST});
+    TestGame game = game_join(server_on(level, def), (EarshotOptions){.role = EARSHOT_ROLE_HOST});
     assert_ok(earshot_spawn(
         game.client, SIZED(EarshotSpawn, .actor = 1, .flags = EARSHOT_SPAWN_LISTENS, .at = {13, 0, 2}, .facing.x = 1)));
     EarshotName door = earshot_find_name(game.client, EARSHOT_DOORS, "door");

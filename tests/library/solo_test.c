@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <uv.h>
 
-static Game solo(EarshotServerDef def)
+static TestGame solo(EarshotServerDef def)
 {
     return game_join(server_on(rooms_ready(), def), (EarshotOptions){0});
 }
@@ -24,7 +24,7 @@ static EarshotServerDef crowded_def(void)
 
 TEST(ticks_follow_the_time_that_the_game_gives)
 {
-    Game game = solo(default_def());
+    TestGame game = solo(default_def());
     uint64_t first = server_info(game.server).tick;
     game_play(&game, 2, 1);
     assert_int_equal(server_info(game.server).tick, first + 60);
@@ -42,7 +42,7 @@ TEST(ticks_follow_the_time_that_the_game_gives)
 TEST(a_pause_of_any_length_loses_neither_the_link_nor_a_sound)
 {
     for (int is_stepped = 0; is_stepped < 2; is_stepped++) {
-        Game game = solo(default_def());
+        TestGame game = solo(default_def());
         game_play(&game, 1, 1);
         for (int frame = 0; frame < 4000; frame++) {
             EarshotPose pose = {.size = sizeof pose, .at = {13, 0, 6}, .facing = {1, 0, (float)(frame % 2)}};
@@ -58,9 +58,9 @@ TEST(a_pause_of_any_length_loses_neither_the_link_nor_a_sound)
     }
 }
 
-static Game after_a_shot(EarshotServerDef def, double time_scale)
+static TestGame after_a_shot(EarshotServerDef def, double time_scale)
 {
-    Game game = solo(def);
+    TestGame game = solo(def);
     game_shoot(&game);
     assert_ok(earshot_flush(game.client));
     game_play(&game, 6 / time_scale, time_scale);
@@ -112,7 +112,7 @@ TEST(the_games_job_system_gives_the_same_match)
     assert_true(job_rounds > 0);
 }
 
-static void walk_and_shoot(Game *game, int seconds)
+static void walk_and_shoot(TestGame *game, int seconds)
 {
     for (int frame = 0; frame < seconds * 60; frame++) {
         float turn = (float)game->clock_s;
@@ -132,7 +132,7 @@ TEST(a_steady_step_allocates_nothing)
     assert_ok(earshot_level_wait(level, NULL));
     EarshotServerDef def = default_def();
     def.scattered_npcs = 49;
-    Game game = game_join(server_on(level, def), (EarshotOptions){.resize = counted_resize, .user = &heap});
+    TestGame game = game_join(server_on(level, def), (EarshotOptions){.resize = counted_resize, .user = &heap});
     walk_and_shoot(&game, 40);
     long calls = heap.calls;
     uint32_t sounds = game.counts[EARSHOT_EVENT_SOUND];
@@ -143,7 +143,7 @@ TEST(a_steady_step_allocates_nothing)
     assert_int_equal(heap.blocks, 0);
 }
 
-static void ask_inspector(Game *game, const char *path, const char *expected)
+static void ask_inspector(TestGame *game, const char *path, const char *expected)
 {
     HttpClient *browser = http_client_create(60);
     uint32_t port = server_info(game->server).inspector_port;
@@ -171,7 +171,7 @@ TEST(all_memory_comes_from_the_hook_and_goes_back_to_it)
     EarshotServerDef def = crowded_def();
     def.threads = 2;
     def.record = scratch_path("solo.earshot");
-    Game game = game_join(server_on(level, def), (EarshotOptions){0});
+    TestGame game = game_join(server_on(level, def), (EarshotOptions){0});
     assert_ok(earshot_server_open_inspector(game.server, 0, NULL));
     walk_and_shoot(&game, 2);
     ask_inspector(&game, "/api/level", "\"door\"");
@@ -202,7 +202,7 @@ TEST(it_opens_no_socket_and_takes_no_signal)
         sigaction(number, NULL, &before[number]);
     }
     int sockets = count_sockets();
-    Game game = solo(default_def());
+    TestGame game = solo(default_def());
     game_play(&game, 1, 1);
     assert_int_equal(count_sockets(), sockets);
     for (int number = 1; number < 32; number++) {
@@ -224,7 +224,7 @@ TEST(servers_on_two_threads_share_a_level)
 {
     EarshotLevel *level = rooms_ready();
     EarshotServerDef def = crowded_def();
-    Game games[3];
+    TestGame games[3];
     for (int i = 0; i < 3; i++) {
         EarshotServer *server;
         assert_ok(earshot_server_create(level, &def, &server, NULL));
@@ -248,12 +248,12 @@ static void keep_line(void *lines, uint32_t level, const char *text)
     snprintf((char *)lines + used, 2048 - used, "%u %s\n", level, text);
 }
 
-static Game waiting_for(EarshotLevel *level, char *lines)
+static TestGame waiting_for(EarshotLevel *level, char *lines)
 {
     EarshotServerDef def = default_def();
     def.log = keep_line;
     def.user = lines;
-    Game game = {0};
+    TestGame game = {0};
     assert_ok(earshot_server_create(level, &def, &game.server, NULL));
     assert_ok(earshot_create(SIZED(EarshotOptions, .name = "ada\nx", .loading_patience_s = 1), &game.client));
     assert_ok(earshot_connect_local(game.client, game.server));
@@ -268,7 +268,7 @@ static Game waiting_for(EarshotLevel *level, char *lines)
 TEST(a_client_waits_for_the_bake_and_hears_how_it_ended)
 {
     char lines[2048] = "";
-    Game game = waiting_for(rooms_create((EarshotLevelDef){0}), lines);
+    TestGame game = waiting_for(rooms_create((EarshotLevelDef){0}), lines);
     assert_int_equal(connection_of(game.client).state, EARSHOT_CONNECTED);
     assert_contains(lines, "0 ready: ");
     assert_contains(lines, "0 a local client has joined: player \"ada?x\"\n");
@@ -286,7 +286,7 @@ TEST(a_client_waits_for_the_bake_and_hears_how_it_ended)
 
 TEST(a_client_comes_back_from_a_reset_while_the_game_is_paused)
 {
-    Game game = game_join(server_on(rooms_ready(), default_def()), (EarshotOptions){.role = EARSHOT_ROLE_HOST});
+    TestGame game = game_join(server_on(rooms_ready(), default_def()), (EarshotOptions){.role = EARSHOT_ROLE_HOST});
     for (uint32_t resets = 1; resets <= 2; resets++) {
         game_play(&game, 1, 1);
         assert_ok(resets == 1 ? earshot_server_reset(game.server) : earshot_reset_match(game.client));
@@ -307,7 +307,7 @@ TEST(either_end_may_go_first)
     for (int i = 0; i < 300; i++) { // more than it has room for at once
         earshot_destroy(game_join(server, (EarshotOptions){0}).client);
     }
-    Game game = game_join(server, (EarshotOptions){0});
+    TestGame game = game_join(server, (EarshotOptions){0});
     assert_int_equal(server_info(server).clients, 1);
     earshot_server_destroy(server);
     game_update(&game, FRAME_S);
@@ -344,7 +344,7 @@ TEST(mistakes_give_a_status_and_a_reason)
     assert_int_equal(earshot_server_set_keys(server, "# mine\nsesame", &reason), EARSHOT_BAD_DATA);
     assert_contains(reason.text, "line 2");
     assert_int_equal(earshot_connect_local(NULL, server), EARSHOT_INVALID_ARGUMENT);
-    Game game = game_join(server, (EarshotOptions){0});
+    TestGame game = game_join(server, (EarshotOptions){0});
     assert_int_equal(game.latest[EARSHOT_EVENT_CONNECTED].as.connected.tick_hz, 60);
     assert_int_equal(earshot_connect_local(game.client, server), EARSHOT_WRONG_STATE);
     assert_ok(earshot_server_stop(server));

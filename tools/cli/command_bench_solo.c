@@ -90,7 +90,8 @@ static void measure(Solo *solo, const Options *options)
         play_frame(solo, 1.0 / options->frame_hz);
     }
     solo->server_s = 0;
-    solo->sounds = solo->alerts = solo->allocations = 0;
+    solo->sounds = solo->alerts = 0;
+    solo->allocations = 0;
     uint32_t frames = (uint32_t)ceil(options->seconds * options->frame_hz);
     double *frames_ms = NEW_ARRAY(double, frames), total_ms = 0;
     for (uint32_t frame = 0; frame < frames; frame++) {

@@ -10,6 +10,7 @@ using static Checks;
 internal static class Reflected
 {
     private const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+    private static readonly string[] Lifetime = { "Create", "Destroy" };
     private static readonly Type[] Types = typeof(EarshotClient).Assembly.GetTypes();
 
     private static IEnumerable<Type> Structs => Types.Where(type => type.IsPublic && type.IsValueType && !type.IsEnum);
@@ -41,7 +42,7 @@ internal static class Reflected
         bool isHandle = type.IsSubclassOf(typeof(EarshotHandle));
         string owner = isHandle && type != typeof(EarshotClient) ? type.Name.Replace("Earshot", "") : "";
         return type.GetMethods().Select(method => method.Name)
-            .Concat(isHandle ? new[] { "Create", "Destroy" } : Array.Empty<string>()).Select(name => owner + name);
+            .Concat(isHandle ? Lifetime : Array.Empty<string>()).Select(name => owner + name);
     }
 
     // In the form that drift.py reads.

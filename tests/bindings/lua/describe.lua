@@ -5,7 +5,7 @@ local ffi = require("ffi")
 local client = assert(earshot.create())
 local level = assert(earshot.level_create {settings = "{}", no_cache = true})
 assert(level:wait())
-local owners = {level = level, server = assert(earshot.server_create(level)), probe = assert(earshot.probe_create(level))}
+local owners = {level = level, server = earshot.server_create(level), probe = earshot.probe_create(level)}
 
 for name, value in pairs(earshot) do
     if type(value) == "number" then
