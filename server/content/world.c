@@ -251,7 +251,11 @@ bool world_add_parts(LoadedWorld *world, const WorldOptions *options, Error *err
     if (options->parts != WORLD_DEFINITIONS && !world_can_be_baked(world, error)) {
         return false;
     }
-    if (!bakes_load(world, &world->def->navigation.body, options, &whole->bakes, error)) {
+    // The navmesh is baked last, and a level that is too much for it should not have to wait for that.
+    const NavSettings *body = &world->def->navigation.body;
+    bool wants_all = options->parts == WORLD_ALL && !world->level.navmesh;
+    if ((wants_all && !navmesh_check(world->level.def, body, error)) ||
+        !bakes_load(world, body, options, &whole->bakes, error)) {
         error_prefix(error, "%s: ", world->name);
         return false;
     }

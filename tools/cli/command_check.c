@@ -154,6 +154,10 @@ static bool has_moving_npcs(const WorldDef *def)
 
 static bool report(LoadedWorld *world, bool as_json, Error *error)
 {
+    if (!navmesh_check(world->level.def, &world->def->navigation.body, error)) {
+        error_prefix(error, "%s: ", world->name);
+        return false;
+    }
     Findings findings = {0};
     if (!world->is_bare_mesh && (has_moving_npcs(world->def) || world->def->level.links.count > 0)) {
         if (!world_add_parts_with_progress(world, WORLD_NAVMESH, error)) {
