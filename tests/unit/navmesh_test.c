@@ -215,6 +215,30 @@ TEST(nothing_small_is_lost_in_open_ground)
     world_free(world);
 }
 
+static bool steps_out_of_loading_bay(const char *doors)
+{
+    char json[512];
+    snprintf(json, sizeof json, "{\"doors\": [%s], \"boxes\": %s}", doors,
+             JSON([{"min": [-4, -1, -2], "max": [4, 0, 2]}, {"min": [-4, 0, -2], "max": [0, 0.8, 2]}]));
+    LoadedWorld *world = test_world(json, WORLD_NAVMESH);
+    NavQuery *query = nav_query_create(&world->level);
+    NavPoint from;
+    NavPoint end;
+    assert_true(nav_nearest(query, vec3(-2, 0.8F, 0), 0.1F, &from));
+    assert_true(nav_nearest_reachable(query, from, vec3(3, 0, 0),
+                                      (NavRights){PASSAGE_SHUT, .links = 1U << LINK_STEP_DOWN}, &end));
+    nav_query_destroy(query);
+    world_free(world);
+    return end.at.x > 0;
+}
+
+TEST(no_ledge_leads_through_a_door)
+{
+    assert_true(steps_out_of_loading_bay(""));
+    assert_false(
+        steps_out_of_loading_bay(JSON({"name": "shutter", "min": [0, 0.8, -2], "max": [0.05, 3, 2], "locked": true})));
+}
+
 static void assert_bakes_as_if_cold(const LoadedWorld *world, Baked cold, Baked earlier)
 {
     Baked again;
@@ -356,6 +380,7 @@ int main(void)
         cmocka_unit_test(the_bytes_are_the_same_on_any_number_of_threads),
         cmocka_unit_test(open_hills_take_few_polygons_that_keep_to_the_ground_and_join_the_detailed_ones),
         cmocka_unit_test(nothing_small_is_lost_in_open_ground),
+        cmocka_unit_test(no_ledge_leads_through_a_door),
         cmocka_unit_test(an_earlier_bake_changes_no_byte_whatever_it_holds),
         cmocka_unit_test(a_level_with_too_much_detail_is_refused_before_any_is_baked),
         cmocka_unit_test(damaged_bytes_are_refused_or_harmless),

@@ -56,7 +56,7 @@ static bool confirm_ledge(const Survey *survey, NavLedge *ledge)
                                body->height_m - CLEARANCE_M};
     for (size_t i = 0; i < COUNT_OF(heights_m); i++) {
         if (rays_blocked(rays, vec3_raised(ledge->top, heights_m[i]), vec3_raised(over_foot, heights_m[i]),
-                         STOPS_BODIES)) {
+                         STOPS_BODIES | STOPS_AS_SHUT_DOOR)) {
             return false;
         }
     }
