@@ -139,7 +139,7 @@ TEST(a_patrol_keeps_to_its_points_on_a_deck_that_moves_and_turns)
     motion_displace(walkers->motion, 0, (Pose){{-3, 0.3F, 0}, {1, 0, 0}});
     int ends_reached = 0;
     for (int tick = 1; tick <= 20 * 30; tick++) {
-        Carriage carriage = {deck.transform, transform_identity(), piece_box(&deck)};
+        Carriage carriage = {.from = deck.transform, .to = transform_identity(), .box = piece_box(&deck)};
         carriage.to.at = vec3(0.1F * (float)tick, 0.01F * (float)tick, 0);
         for (int axis = 0; axis < 3; axis++) {
             carriage.to.axes[axis] = vec3_turned_about_y(carriage.to.axes[axis], 0.01F * (float)tick);
