@@ -96,7 +96,7 @@ def log_events_in_source():
     """For those that a short run does not bring about, such as overload."""
     found = {}
     for path in sorted(CHECKOUT.glob("server/**/*.c")):
-        for event, rest in re.findall(r'\bLOG\([^";]*"(\w+)",(.*?)\);\n', path.read_text(), re.S):
+        for event, rest in re.findall(r'\b(?:LOG|log_to)\([^";]*"(\w+)",(.*?)\);\n', path.read_text(), re.S):
             found[f"log {event}"] = {}
             for field, kind in re.findall(r'\{"(\w+)",\s+\.(text|number)', rest):
                 found[f"log {event}: {field}"] = {"holds": kind}

@@ -30,7 +30,8 @@ add_library(Earshot::server ALIAS earshot_server_shared)
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   target_compile_options(earshot_os PRIVATE -ffunction-sections) # so that what only programs call is left out
-  target_link_options(earshot_server_shared PRIVATE LINKER:--as-needed,--no-undefined,--gc-sections
+  target_link_options(earshot_server_shared PRIVATE LINKER:--as-needed,--gc-sections
+    $<$<NOT:$<BOOL:${EARSHOT_SANITIZE}>>:LINKER:--no-undefined> # a sanitizer's functions are in the program
     LINKER:--disable-new-dtags) # so that the libraries of its libraries are found beside it too
 
   # What a game has to link besides libearshot-server.a, as the linker's own flags, which can be installed.
