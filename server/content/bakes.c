@@ -6,11 +6,14 @@
 #include <string.h>
 
 typedef struct Baking {
+    const char *name; // of the world
     Level *level;
     const NavSettings *body;
     AbsorptionZones zones;
     uint64_t graph_digest; // differs wherever the acoustic graph does
     BakeContext context;
+    BakeContext callers;         // for its progress
+    const struct BakePart *part; // in hand
     Workers *own_workers;
     Arena scratch;
     Cache cache;
@@ -25,6 +28,7 @@ typedef struct BakePart {
     Digest (*key)(const Baking *baking);
     bool (*bake)(const Baking *baking, Baked *baked, Error *error);
     bool (*open)(Level *level, const void *bytes, size_t size, Error *error);
+    float done_before, done_after; // of all the bakes, for a progress bar
 } BakePart;
 
 typedef uint32_t Quality(const Material *material);
@@ -66,7 +70,9 @@ static Digest acoustics_key(const Baking *baking)
 
 static bool bake_acoustics(const Baking *baking, Baked *baked, Error *error)
 {
-    return acoustic_graph_bake(baking->level, &baking->context, baked, error);
+    (void)error;
+    *baked = acoustic_graph_bake(baking->level, &baking->context);
+    return true;
 }
 
 static bool open_acoustics(Level *level, const void *bytes, size_t size, Error *error)
@@ -133,9 +139,9 @@ static bool open_navmesh(Level *level, const void *bytes, size_t size, Error *er
     return level->navmesh != NULL;
 }
 
-static const BakePart ACOUSTICS = {"acoustics", acoustics_key, bake_acoustics, open_acoustics};
-static const BakePart REVERB = {"reverb", reverb_key, bake_reverb, open_reverb};
-static const BakePart NAVMESH = {"navmesh", navmesh_key, bake_navmesh, open_navmesh};
+static const BakePart ACOUSTICS = {"acoustics", acoustics_key, bake_acoustics, open_acoustics, 0, 0.55F};
+static const BakePart REVERB = {"reverb", reverb_key, bake_reverb, open_reverb, 0.55F, 0.95F};
+static const BakePart NAVMESH = {"navmesh", navmesh_key, bake_navmesh, open_navmesh, 0.95F, 1};
 
 static bool open_cached(Baking *baking, const BakePart *part, Digest key, CacheEntry *entry)
 {
@@ -147,6 +153,30 @@ static bool open_cached(Baking *baking, const BakePart *part, Digest key, CacheE
     return false;
 }
 
+// The cache remembers each world's latest bake of a kind under its name, so that an edit can start from it.
+static Digest latest_key(const Baking *baking, const BakePart *part)
+{
+    return digest_more(digest_more((Digest){0}, part->kind, strlen(part->kind)), baking->name, strlen(baking->name));
+}
+
+static CacheEntry open_latest(const Baking *baking, const BakePart *part)
+{
+    CacheEntry key = {0};
+    CacheEntry latest = {0};
+    if (baking->cached && cache_open(&baking->cache, "latest", latest_key(baking, part), &key) &&
+        key.size == sizeof(Digest)) {
+        cache_open(&baking->cache, part->kind, *(const Digest *)key.bytes, &latest);
+    }
+    cache_close(&key);
+    return latest;
+}
+
+static void report_progress(void *user, const char *stage, float done)
+{
+    const Baking *baking = user;
+    bake_report(&baking->callers, stage, lerp_f(baking->part->done_before, baking->part->done_after, done));
+}
+
 // What was just stored is read back from the cache, so that the next process shares these pages.
 static bool bake_part(Baking *baking, const BakePart *part, Digest key, BakeStorage *storage, Error *error)
 {
@@ -154,12 +184,18 @@ static bool bake_part(Baking *baking, const BakePart *part, Digest key, BakeStor
     if (!baking->context.workers) {
         baking->context.workers = baking->own_workers = workers_create(0);
     }
-    if (!part->bake(baking, baked, error)) {
+    baking->part = part;
+    storage->mapped = open_latest(baking, part); // where it is closed if the bake is cancelled
+    baking->context.earlier = (Baked){(void *)storage->mapped.bytes, storage->mapped.size};
+    bool is_baked = part->bake(baking, baked, error);
+    cache_close(&storage->mapped);
+    if (!is_baked) {
         return false;
     }
     if (baking->cached &&
         cache_store(&baking->cache, part->kind, key, baked->bytes, baked->size, baking->cache_trouble) &&
         open_cached(baking, part, key, &storage->mapped)) {
+        cache_store(&baking->cache, "latest", latest_key(baking, part), &key, sizeof key, &(Error){0});
         free(baked->bytes);
         *baked = (Baked){0};
         return true;
@@ -207,7 +243,8 @@ static bool wants(const WorldOptions *options, WorldParts part)
 
 static bool baking_start(Baking *baking, const WorldDef *def, const WorldOptions *options, Error *error)
 {
-    baking->context = options->bake;
+    baking->callers = options->bake;
+    baking->context = (BakeContext){options->bake.workers, report_progress, .user = baking};
     baking->cached = !options->no_cache;
     for (const ZoneDef *zone = def->zones.items; zone < END_OF(def->zones); zone++) {
         if (zone->absorption_scale != 1) {
@@ -251,7 +288,7 @@ bool bakes_load(LoadedWorld *world, const NavSettings *body, const WorldOptions 
         return true;
     }
     level->rays = level->rays ? level->rays : rays_create(level->def, error);
-    Baking baking = {.level = level, .body = body, .cache_trouble = &bakes->cache_trouble, .bakes = bakes};
+    Baking baking = {world->name, .level = level, .body = body, .cache_trouble = &bakes->cache_trouble, .bakes = bakes};
     bool loaded =
         level->rays && baking_start(&baking, world->def, options, error) &&
         (!wants(options, WORLD_ACOUSTICS) || level->acoustic_graph || load_acoustics(&baking, world, bakes, error)) &&
@@ -297,7 +334,7 @@ void bakes_retune(const LoadedWorld *world, const WorldDef *before, const WorldD
     WorldOptions options = {
         .bake.workers = workers_create(1), .no_cache = world->no_cache, .cache_folder = world->cache_folder};
     Baking was = {.level = &old, .graph_digest = world->bake_digest};
-    Baking is = {.level = &new, .graph_digest = world->bake_digest, .cache_trouble = &error};
+    Baking is = {world->name, .level = &new, .graph_digest = world->bake_digest, .cache_trouble = &error};
     if (baking_start(&was, before, &options, &error) && baking_start(&is, after, &options, &error) &&
         reverb_key(&was).low != reverb_key(&is).low &&
         load_part(&is, &REVERB, &retuned->storage, &(BakeReport){0}, &error)) {

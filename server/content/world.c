@@ -242,7 +242,14 @@ bool world_adopt_meshes(LoadedWorld *world, Mesh *meshes, Error *error)
 bool world_can_be_baked(const LoadedWorld *world, Error *error)
 {
     const Error *doubt = &((const WholeWorld *)world)->doubt_of_scale;
-    return !*doubt->message || FAIL(error, "%s", doubt->message);
+    if (*doubt->message) {
+        return FAIL(error, "%s", doubt->message);
+    }
+    bool fits = level_surface_fits(&world->def->level.mesh, error);
+    if (!fits) {
+        error_prefix(error, "%s: ", world->name);
+    }
+    return fits;
 }
 
 bool world_add_parts(LoadedWorld *world, const WorldOptions *options, Error *error)

@@ -83,7 +83,7 @@ typedef struct LoadedWorld {
 LoadedWorld *world_load(const WorldSource *source, const WorldOptions *options, Error *error);
 // Adds parts that it was loaded without, for a caller who has to see the definitions before it knows what it needs.
 bool world_add_parts(LoadedWorld *world, const WorldOptions *options, Error *error);
-// False where its size suggests a wrong scale.
+// False where its size suggests a wrong scale, or it has more surface than a bake can take.
 bool world_can_be_baked(const LoadedWorld *world, Error *error);
 // Gives a world without geometry or bakes its own mesh, and then one for each of its parts. Their corners and materials
 // are valid. It takes over their memory, and leaves them empty.

@@ -15,6 +15,11 @@ enum {
 // Along any axis.
 #define LEVEL_MAX_EXTENT_M 4096.0F
 
+// Sums over the triangles, which bound the work of a bake.
+#define LEVEL_MAX_SURFACE_KM2 64.0
+#define LEVEL_MAX_WALL_KM2 8.0
+#define LEVEL_MAX_SIDES_KM 50000.0
+
 #define THIN_WALL_DB 42.0F
 
 // What a surface stops. A ray names what it is, and passes through the rest.

@@ -66,6 +66,28 @@ Bounds level_bounds(const LevelDef *def)
     return bounds;
 }
 
+bool level_surface_fits(const Mesh *mesh, Error *error)
+{
+    double surface_km2 = 0;
+    double wall_km2 = 0;
+    double sides_km = 0;
+    for (uint32_t i = 0; i < mesh->triangles.count; i++) {
+        Vec3 area_normal = mesh_area_normal(mesh, i);
+        surface_km2 += vec3_length(area_normal) / 2e6;
+        wall_km2 += fabsf(area_normal.y) < vec3_length(area_normal) / 2 ? vec3_length(area_normal) / 2e6 : 0;
+        for (int side = 0; side < 3; side++) {
+            sides_km += vec3_distance(mesh_corner(mesh, i, side), mesh_corner(mesh, i, (side + 1) % 3)) / 1e3;
+        }
+    }
+    if (surface_km2 > LEVEL_MAX_SURFACE_KM2 || wall_km2 > LEVEL_MAX_WALL_KM2) {
+        return FAIL(error, "its surfaces cover %.0f square km, %.0f of them walls, and the limits are %.0f and %.0f",
+                    surface_km2, wall_km2, LEVEL_MAX_SURFACE_KM2, LEVEL_MAX_WALL_KM2);
+    }
+    return sides_km <= LEVEL_MAX_SIDES_KM ||
+           FAIL(error, "its triangles' sides add up to %.0f km, and the limit is %.0f km", sides_km,
+                LEVEL_MAX_SIDES_KM);
+}
+
 bool level_fits(uint64_t triangle_count, uint64_t door_count, Bounds bounds, Error *error)
 {
     if (triangle_count > LEVEL_MAX_TRIANGLES) {
@@ -131,7 +153,8 @@ LevelPart *part_create(const LevelDef *def, Error *error)
         error_set(error, "it has no triangles, boxes or doors");
         return NULL;
     }
-    if (!level_fits(def->mesh.triangles.count, def->doors.count, bounds, error)) {
+    if (!level_fits(def->mesh.triangles.count, def->doors.count, bounds, error) ||
+        !level_surface_fits(&def->mesh, error)) {
         return NULL;
     }
     SharedPart *shared = NEW(SharedPart);

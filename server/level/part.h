@@ -49,3 +49,4 @@ uint64_t level_key_with(uint64_t key, float value);
 uint64_t level_geometry_key(const LevelDef *def);
 // Whether a level of this size is within the limits.
 bool level_fits(uint64_t triangle_count, uint64_t door_count, Bounds bounds, Error *error);
+bool level_surface_fits(const Mesh *mesh, Error *error);

@@ -6,6 +6,7 @@
 #include "level/acoustics/graph.h"
 #include "level/acoustics/propagation.h"
 #include "level/acoustics/reverb/reverb.h"
+#include "level/reuse.h"
 #include "nav/walking.h"
 #include "support/scratch_files.h"
 #include "support/test_world.h"
@@ -58,7 +59,7 @@ void fuzz_prepare(void)
     Error error;
     world = test_world(LEVEL, WORLD_ACOUSTICS);
     BakeContext context = {0};
-    FUZZ_REQUIRE(acoustic_graph_bake(&world->level, &context, &sound[GRAPH], &error));
+    sound[GRAPH] = acoustic_graph_bake(&world->level, &context);
     sound[REVERB] = reverb_bake(&world->level, &(AbsorptionZones){0}, &context);
     FUZZ_REQUIRE(navmesh_bake(&world->level, &world->def->navigation.body, &context, &sound[NAVMESH], &error));
     store_an_entry();
@@ -67,7 +68,8 @@ void fuzz_prepare(void)
     }
 }
 
-static void apply(Edit edit, Baked *bake)
+// `first` is where the header starts.
+static void apply(Edit edit, size_t first, Baked *bake)
 {
     static const float REALS[] = {0, -1, 1, 1e-30F, 0.01F, 63, 1023, 8000, 19999, -19999, 3e38F, INFINITY, NAN};
     size_t width = (size_t[]){4, 4, 4, 4, 2, 2, 1, 1}[edit.kind % 8];
@@ -75,7 +77,7 @@ static void apply(Edit edit, Baked *bake)
         return;
     }
     // Headers are small, and say most.
-    size_t place = edit.scale % 4 ? (size_t)edit.place * (edit.scale / 4 + 1) : edit.place % 32;
+    size_t place = first / width + (edit.scale % 4 ? (size_t)edit.place * (edit.scale / 4 + 1) : edit.place % 32);
     uint8_t *at = (uint8_t *)bake->bytes + place % (bake->size / width) * width;
     uint32_t value = 0;
     memcpy(&value, at, width);
@@ -141,6 +143,15 @@ static void walk_over(const Level *level)
     nav_query_destroy(query);
 }
 
+static Baked bake_from(Subject subject, Baked earlier)
+{
+    BakeContext context = {.earlier = earlier};
+    Baked baked = subject == GRAPH ? acoustic_graph_bake(&world->level, &context)
+                                   : reverb_bake(&world->level, &(AbsorptionZones){0}, &context);
+    free(earlier.bytes);
+    return baked;
+}
+
 static void open_and_use(Subject subject, Baked bake)
 {
     Error error;
@@ -167,11 +178,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Subject subject = size ? data[0] % SUBJECT_COUNT : GRAPH;
     Baked bake = {NEW_ARRAY(uint8_t, sound[subject].size), sound[subject].size};
     memcpy(bake.bytes, sound[subject].bytes, bake.size);
+    bool has_notes = subject == GRAPH || subject == REVERB;
+    size_t notes_size = has_notes ? bake.size - reuse_skip_notes(bake.bytes, bake.size).bytes_left : 0;
+    bool is_earlier = has_notes && size > 0 && data[0] >= UINT8_MAX - SUBJECT_COUNT; // seldom, since a bake is slow
     for (size_t at = 1; at + sizeof(Edit) <= size; at += sizeof(Edit)) {
         Edit edit;
         memcpy(&edit, data + at, sizeof edit);
-        apply(edit, &bake);
+        apply(edit, is_earlier ? 0 : notes_size, &bake);
     }
+    bake = is_earlier ? bake_from(subject, bake) : bake;
     // So that reading beyond a shortened bake is noticed.
     Baked exact = {NEW_ARRAY(uint8_t, bake.size), bake.size};
     memcpy(exact.bytes, bake.bytes, bake.size);

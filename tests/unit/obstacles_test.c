@@ -184,6 +184,37 @@ static Box random_box(Random *random)
     return box_turned_about_y(&box, random_between(random, 0, PI_F));
 }
 
+TEST(sound_takes_the_other_doorway_at_once_when_a_box_seals_the_near_one)
+{
+    Acoustics rooms = acoustics_open(JSON({"boxes": [
+        {"min": [-8.3, -0.3, -12.3], "max": [8.3, 0, 12.3]}, {"min": [-8.3, 3, -12.3], "max": [8.3, 3.3, 12.3]},
+        {"min": [-8.3, 0, -12.3], "max": [-8, 3, 12.3]}, {"min": [8, 0, -12.3], "max": [8.3, 3, 12.3]},
+        {"min": [-8, 0, -12.3], "max": [8, 3, -12]}, {"min": [-8, 0, 12], "max": [8, 3, 12.3]},
+        {"min": [-0.1, 0, -12], "max": [0.1, 3, -0.5]}, {"min": [-0.1, 2.1, -0.5], "max": [0.1, 3, 0.5]},
+        {"min": [-0.1, 0, 0.5], "max": [0.1, 3, 9]}, {"min": [-0.1, 2.1, 9], "max": [0.1, 3, 10]},
+        {"min": [-0.1, 0, 10], "max": [0.1, 3, 12]}]}));
+    Box block = box_from_bounds((Bounds){{-0.5F, 0, -0.6F}, {0.5F, 2.2F, 0.6F}});
+    assert_true(obstacles_set_box(rooms.obstacles, 1, &block, 0));
+    Random random = random_stream(1, 0);
+    int diverted_count = 0;
+    for (int pair = 0; pair < 50; pair++) {
+        float z_m = pair > 0 ? random_between(&random, -8, 3) : 0;
+        Vec3 source = vec3(random_between(&random, -7, -1), 1.5F, z_m);
+        Vec3 listener = vec3(random_between(&random, 1, 7), 1.5F, pair > 0 ? random_between(&random, -8, 3) : 0);
+        Propagation heard;
+        propagator_set_source(rooms.propagator, source, 100);
+        propagator_reach(rooms.propagator, listener, &heard);
+        Vec3 jamb = vec3(0, 1.5F, 9);
+        bool is_diverted = fabsf(heard.last_corner.z - jamb.z) < 0.6F &&
+                           fabsf(heard.route_m - vec3_distance(source, jamb) - vec3_distance(jamb, listener)) < 1;
+        // Otherwise it comes through the wall, and never through the block.
+        assert_true(is_diverted || (pair > 0 && heard.loss_db.transmission[BAND_MID] >= 52));
+        diverted_count += is_diverted;
+    }
+    assert_in_range(diverted_count, 47, 50);
+    acoustics_close(&rooms);
+}
+
 TEST(rays_find_just_the_boxes_that_a_search_of_all_finds)
 {
     Acoustics field = acoustics_open("{\"boxes\": []}");
@@ -224,6 +255,7 @@ int main(void)
         cmocka_unit_test(the_same_doors_give_the_same_result_however_they_came_about),
         cmocka_unit_test(a_door_ajar_is_seen_past_on_one_side_only),
         cmocka_unit_test(a_truck_blocks_sight_and_damps_sound_until_it_leaves),
+        cmocka_unit_test(sound_takes_the_other_doorway_at_once_when_a_box_seals_the_near_one),
         cmocka_unit_test(rays_find_just_the_boxes_that_a_search_of_all_finds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

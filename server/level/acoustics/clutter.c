@@ -95,14 +95,16 @@ static void add_piece(void *context, const Occupant *occupant, Span inside)
     if (live->is_baked || live == clutter->ignored[0] || live == clutter->ignored[1]) {
         return;
     }
+    float sealed_before_db = clutter->sealed_db[BAND_MID];
     float through_db[BAND_COUNT] = {0};
+    float covering_db[BAND_COUNT] = {0}; // an opening that the leg passes
     if (live->piece.part) {
         clutter_add_part(clutter->obstacles, live, leg->from, leg->to, through_db);
     } else {
         transmission_add_wall(occupant->obstacle.material,
                               (inside.leave - inside.enter) * vec3_distance(leg->from, leg->to), through_db);
         barricade_raise_loss(clutter->obstacles, leg->from, leg->to, &occupant->obstacle.box, clutter->scratch,
-                             clutter->sealed_db);
+                             covering_db);
     }
     if (bands_max(bands_load(through_db)) == 0) {
         return;
@@ -114,13 +116,16 @@ static void add_piece(void *context, const Occupant *occupant, Span inside)
         diffraction_add(&clutter->obstacles->level->def->acoustics, round_m, bending, round_db);
     }
     for (int band = 0; band < BAND_COUNT; band++) {
+        round_db[band] = max_f(round_db[band], covering_db[band]);
         if (isfinite(round_m) && round_db[band] < through_db[band]) {
             clutter->losses->diffraction[band] += round_db[band];
         } else {
             clutter->losses->transmission[band] += through_db[band];
         }
-        clutter->sealed_db[band] = max_f(clutter->sealed_db[band], isinf(round_m) ? through_db[band] : 0);
+        clutter->sealed_db[band] =
+            max_f(clutter->sealed_db[band], max_f(covering_db[band], isinf(round_m) ? through_db[band] : 0));
     }
+    clutter->seal = clutter->sealed_db[BAND_MID] > sealed_before_db ? &occupant->obstacle.box : clutter->seal;
 }
 
 void clutter_add(Clutter *clutter, Vec3 from, Vec3 to)

@@ -1,4 +1,5 @@
 #include "level/acoustics/layout.h"
+#include "level/reuse.h"
 
 // A larger door has more doorways.
 #define FARTHEST_DOORWAY_M 8.0F
@@ -201,7 +202,7 @@ static bool has_porous_mesh(const LevelDef *def)
 AcousticGraph *acoustic_graph_open(const LevelDef *def, const void *bytes, size_t size, Error *error)
 {
     AcousticGraph *graph = NEW(AcousticGraph);
-    if (!(find_arrays(graph, (BakeReader){bytes, size}) && edges_are_valid(graph) && nodes_are_valid(graph) &&
+    if (!(find_arrays(graph, reuse_skip_notes(bytes, size)) && edges_are_valid(graph) && nodes_are_valid(graph) &&
           doorways_are_valid(graph, def) && openings_are_valid(graph))) {
         error_set(error, "the acoustic graph is damaged, or from another version");
         free(graph);

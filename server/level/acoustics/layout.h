@@ -80,7 +80,7 @@ typedef struct DoorwayLink {
     float length_m;
 } DoorwayLink;
 
-// The arrays follow in this order, with nothing between them.
+// It follows the bake's notes (reuse.h). The arrays follow in this order, with nothing between them.
 typedef struct GraphHeader {
     uint32_t revision;
     uint32_t edge_count, node_count, entry_count, hop_count, doorway_count, passage_count, opening_count;

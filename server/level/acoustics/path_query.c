@@ -102,6 +102,7 @@ void path_query_add_clutter(Propagator *propagator, const PathQuery *query, cons
     }
     if (is_open && clutter.sealed_db[BAND_MID] < query->sealed_db[BAND_MID]) {
         bands_store(bands_load(clutter.sealed_db), query->sealed_db);
+        *query->seal = clutter.seal;
     }
 }
 

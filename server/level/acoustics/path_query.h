@@ -10,6 +10,7 @@ typedef struct PathQuery {
     Enclosure enclosure; // the listener's
     Bands reflected;     // as a share of the power at 1 m
     float *sealed_db; // what the game's boxes take of that, where they seal the open routes; infinite if there is none
+    const Box **seal; // of that route
     Propagation *result;
     Vec3 *first_corner; // of the result's route
     Path *heard_by;     // or null
@@ -21,6 +22,8 @@ typedef struct PathQuery {
 // Fills in all that the result says of routes.
 void routes_find(Propagator *propagator, PathQuery *query);
 void ways_round_consider(Propagator *propagator, PathQuery *query, const RayHit *hit);
+// For when a piece that is not baked yet seals every open route that was found.
+void ways_round_divert(Propagator *propagator, PathQuery *query);
 
 // Keeps it for each band in which it loses least. The middle band decides which route the sound seems to come by.
 void path_query_offer_route(const PathQuery *query, const Route *route, float route_m, Losses *losses);

@@ -215,11 +215,16 @@ static void reach_in_one_enclosure(Propagator *propagator, PathQuery *query)
 static bool reach(Propagator *propagator, Vec3 listener, const float *most_loss_db, Propagation *result, Path *heard_by)
 {
     float sealed_db[BAND_COUNT];
+    const Box *seal = NULL;
     Vec3 first_corner = listener;
     Enclosure enclosure = enclosure_find(propagator->obstacles, listener);
-    PathQuery query = {propagator->origin,     surfaces_stand_off(propagator->air.rays, enclosure.start),
-                       .enclosure = enclosure, .sealed_db = sealed_db,
-                       .result = result,       .first_corner = &first_corner,
+    PathQuery query = {propagator->origin,
+                       surfaces_stand_off(propagator->air.rays, enclosure.start),
+                       .enclosure = enclosure,
+                       .sealed_db = sealed_db,
+                       .seal = &seal,
+                       .result = result,
+                       .first_corner = &first_corner,
                        .heard_by = heard_by};
     if (enclosure.piece && enclosure.piece == propagator->enclosure.piece) {
         reach_in_one_enclosure(propagator, &query);

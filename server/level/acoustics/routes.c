@@ -1,5 +1,5 @@
 // The best route in each band: the straight line through whatever is in the way, or one of the ways round.
-#include "level/acoustics/path_query.h"
+#include "level/acoustics/diversion.h"
 #include "level/acoustics/transmission.h"
 
 // `walls` is null where it crosses none.
@@ -50,6 +50,7 @@ void routes_find(Propagator *propagator, PathQuery *query)
     Propagation *result = query->result;
     propagator->air_path.count = 0;
     result->path_m = INFINITY;
+    *query->seal = NULL;
     bands_store(bands_all(INFINITY), query->sealed_db);
     bands_store(bands_all(INFINITY), result->loss_db.total);
     bool in_range = result->direct_m <= propagator->range_m;
@@ -73,5 +74,8 @@ void routes_find(Propagator *propagator, PathQuery *query)
         if (could_be_louder_through(propagator, query, &hit)) {
             consider_straight(propagator, query, rays, propagator->level->def->doors.count > 0);
         }
+    }
+    if (in_range && *query->seal && query->sealed_db[BAND_MID] > DIVERSION_WORTH_DB) {
+        ways_round_divert(propagator, query);
     }
 }

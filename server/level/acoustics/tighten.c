@@ -21,6 +21,7 @@
 // is dear and seldom succeeds.
 #define ROUGH_SHARE 0.02F
 #define WORTH_A_SEARCH_SHARE 0.004F
+#define GROUND_SLACK_M 0.5F
 #define CLUSTER_M 1.5F
 
 enum {
@@ -179,13 +180,23 @@ static bool lower_onto_ground(const Air *air, Route *route)
             length_m += vec3_distance(points[first - 1].at, points[first].at);
         }
         Route over;
-        if (first + 1 < last && crest_find(air->rays, points[first].at, points[last].at, length_m, &over) &&
+        if (first + 1 < last &&
+            crest_find(air->rays, points[first].at, points[last].at, length_m + GROUND_SLACK_M, &over) &&
             route->count + over.count <= PATH_MAX_POINTS) {
             splice(route, first, last, &over.points[1], over.count - 2);
             lowered = true;
         }
     }
     return lowered;
+}
+
+static bool is_clear(const Air *air, const Route *route)
+{
+    bool is_blocked = false;
+    for (uint32_t i = 1; i < route->count && !is_blocked; i++) {
+        is_blocked = air_blocked(air, route->points[i - 1].at, route->points[i].at);
+    }
+    return !is_blocked;
 }
 
 static void tighten_forwards(Air *air, const Route *chain, const Vec3 *hit_at, TightRoute *tight)
@@ -198,6 +209,12 @@ static void tighten_forwards(Air *air, const Route *chain, const Vec3 *hit_at, T
         take_taut_from_clear(air, tight);
     }
     if (steps > 0 && air->graph->counts.open_crease_count > 0 && lower_onto_ground(air, &tight->clear)) {
+        take_taut_from_clear(air, tight);
+        // The corners have slid down, and may now have more ground between them.
+        if (lower_onto_ground(air, &tight->taut) && route_length_m(&tight->taut) < route_length_m(&tight->clear) &&
+            is_clear(air, &tight->taut)) {
+            route_copy(&tight->clear, &tight->taut);
+        }
         take_taut_from_clear(air, tight);
     }
     float direct_m = vec3_distance(chain->points[0].at, chain->points[chain->count - 1].at);

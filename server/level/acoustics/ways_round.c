@@ -1,6 +1,7 @@
 // The routes for a blocked straight line: round with every door shut, over the top, and through doors and thin walls.
 #include "level/acoustics/chain.h"
 #include "level/acoustics/crest.h"
+#include "level/acoustics/diversion.h"
 #include "level/acoustics/pane.h"
 
 // The graph's estimate of a length may be too long by this share, and by this much more for each end and each door.
@@ -17,6 +18,8 @@
 #define CLOSE_ENOUGH_M 0.01F
 // A route with less than this share of the reflections' power changes the level too little to search for.
 #define DROWNED_SHARE 0.25F
+// About what a diffuse field loses on its way through rooms.
+#define DIVERTED_DB_PER_M 1.0F
 
 enum {
     MOST_ROUTES = 12
@@ -93,7 +96,8 @@ static void consider_way(Propagator *propagator, const PathQuery *query, Arrival
     if (way.by_air) {
         path_query_offer_air_path(propagator, query, &route->clear, route_length_m(&route->clear));
     }
-    path_query_add_clutter(propagator, query, &route->clear, in_walls.transmission[BAND_MID] == 0, &losses);
+    path_query_add_clutter(propagator, query, &route->clear, way.by_air && in_walls.transmission[BAND_MID] == 0,
+                           &losses);
     path_query_offer_route(query, &route->taut, bending.length_m, &losses);
     for (int band = 0; band < BAND_COUNT; band++) {
         way.loss_db[band] = losses.transmission[band] + losses.diffraction[band] - bare.diffraction[band];
@@ -219,12 +223,17 @@ static bool has_doorway(const AcousticGraph *graph, const Endpoint *endpoint)
     return found;
 }
 
-void ways_round_consider(Propagator *propagator, PathQuery *query, const RayHit *hit)
+static void fill_source_table(Propagator *propagator)
 {
     if (!propagator->table_filled) {
         hub_table_fill(&propagator->source_table, &propagator->tied);
         propagator->table_filled = true;
     }
+}
+
+void ways_round_consider(Propagator *propagator, PathQuery *query, const RayHit *hit)
+{
+    fill_source_table(propagator);
     float drowned_share = DROWNED_SHARE * query->reflected[BAND_MID] * square_f(query->result->direct_m);
     propagator->air.audible_detour_m = diffraction_detour_for_m(&propagator->level->def->acoustics, drowned_share);
     Rivals rivals;
@@ -233,5 +242,27 @@ void ways_round_consider(Propagator *propagator, PathQuery *query, const RayHit 
     consider_crest(propagator, query, hit, rivals.count > 0);
     if (has_doorway(propagator->air.graph, &query->tied)) {
         consider_doors(propagator, query, hit, &rivals);
+    }
+}
+
+void ways_round_divert(Propagator *propagator, PathQuery *query)
+{
+    const Box *seal = *query->seal;
+    float sealed_m = query->result->route_m;
+    Bands sealed_db = bands_load(query->sealed_db);
+    fill_source_table(propagator);
+    propagator->air.audible_detour_m = 0; // or a search nearby would find the sealed way again
+    door_set_clear(&propagator->air.passable);
+    if (diversion_find(propagator, query, seal)) {
+        route_tighten(&propagator->air, &propagator->chain, NULL, &propagator->whole);
+        path_query_offer_plain_route(propagator, query, &propagator->whole.clear, (float[BAND_COUNT]){0});
+    }
+    if (has_doorway(propagator->air.graph, &query->tied)) {
+        consider_doors(propagator, query, &(RayHit){.at = seal->centre}, &(Rivals){0});
+    }
+    // The reflections take the longer way too, and die away along it.
+    float longer_m = max_f(query->result->route_m - sealed_m, 0);
+    for (int band = 0; band < BAND_COUNT; band++) {
+        query->sealed_db[band] = min_f(query->sealed_db[band] + DIVERTED_DB_PER_M * longer_m, sealed_db[band]);
     }
 }

@@ -129,9 +129,8 @@ bool snapshot_bake_acoustics(LevelSnapshot *snapshot, const Level *earlier, Bake
     Level *level = &snapshot->level;
     Baked *graph = &level->bytes.acoustic_graph;
     context.earlier = earlier ? earlier->bytes.acoustic_graph : (Baked){0};
-    if (acoustic_graph_bake(level, &context, graph, error)) {
-        level->acoustic_graph = acoustic_graph_open(level->def, graph->bytes, graph->size, error);
-    }
+    *graph = acoustic_graph_bake(level, &context);
+    level->acoustic_graph = acoustic_graph_open(level->def, graph->bytes, graph->size, error);
     if (!level->acoustic_graph) {
         return false;
     }

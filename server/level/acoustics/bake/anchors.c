@@ -245,7 +245,7 @@ static void cover_corners(Draft *draft, const float *throw_shares)
             ARRAY_PUSH(&candidates, (DraftNode){step_from(draft, corner->at, outward, OFF_WALL_M), NO_EDGE, 1});
         }
     }
-    draft_add_thinned(draft, &candidates, draft->corner_count, anchor_spacing_m(1), NULL);
+    draft_add_thinned(draft, &candidates, draft->corner_count, anchor_spacing_m(1 + draft->finest_tier), NULL);
     ARRAY_FREE(&candidates);
 }
 
@@ -263,7 +263,7 @@ void draft_place_anchors(Draft *draft)
 {
     float *shares = throw_shares(draft);
     Vicinity *vicinity = vicinity_of_nodes(draft, shares);
-    for (uint32_t tier = ANCHOR_TIERS; tier-- > 0;) {
+    for (uint32_t tier = ANCHOR_TIERS; tier-- > draft->finest_tier;) {
         DraftNodeArray candidates = {0};
         Seeding seeding = {draft, tier, vicinity, &candidates};
         if (tier >= ROOFED_TIER) {

@@ -36,7 +36,12 @@ static Baked pack(const Draft *draft)
         BYTES_OF(draft->openings),
         BYTES_OF(draft->key_overflows),
     };
-    return baked_join(parts, COUNT_OF(parts));
+    return reuse_finish(draft->reuse, parts, COUNT_OF(parts));
+}
+
+static uint64_t stops_air(const Material *material)
+{
+    return material->airtight;
 }
 
 static void run_step(Draft *draft, void (*step)(Draft *), const char *name, float done_before)
@@ -45,15 +50,7 @@ static void run_step(Draft *draft, void (*step)(Draft *), const char *name, floa
     step(draft);
 }
 
-static bool fits(const Draft *draft, Error *error)
-{
-    return draft->nodes.count <= MAX_NODES ||
-           FAIL(error,
-                "the level needs %u acoustic nodes, and the limit is %d: check its scale, or leave out fine detail",
-                draft->nodes.count, MAX_NODES);
-}
-
-bool acoustic_graph_bake(const Level *level, const BakeContext *context, Baked *baked, Error *error)
+Baked acoustic_graph_bake(const Level *level, const BakeContext *context)
 {
     Draft draft = {.level = level, .context = context};
     run_step(&draft, draft_find_edges, "edges", 0);
@@ -62,18 +59,17 @@ bool acoustic_graph_bake(const Level *level, const BakeContext *context, Baked *
     run_step(&draft, draft_place_crossings, "thin walls", 0.06F);
     run_step(&draft, draft_place_anchors, "anchors", 0.06F);
     run_step(&draft, draft_place_in_openings, "openings", 0.09F);
-    bool ok = fits(&draft, error);
-    if (ok) {
-        draft_sort_nodes(&draft);
-        run_step(&draft, draft_link_nodes, "links", LINKS_START);
-        run_step(&draft, draft_find_regions, "regions", LABELS_START);
-        draft_drop_unused_corners(&draft);
-        run_step(&draft, draft_find_hubs, "labels", LABELS_START);
-        run_step(&draft, draft_label_anchors, "labels", 0.97F);
-        run_step(&draft, draft_find_passages, "doorways", 0.98F);
-        *baked = pack(&draft);
-        bake_report(context, "done", 1);
-    }
+    draft_sort_nodes(&draft);
+    draft.reuse = reuse_create(context->earlier, ACOUSTIC_GRAPH_REVISION);
+    reuse_compare_geometry(draft.reuse, level, stops_air);
+    run_step(&draft, draft_link_nodes, "links", LINKS_START);
+    run_step(&draft, draft_find_regions, "regions", LABELS_START);
+    draft_drop_unused_corners(&draft);
+    run_step(&draft, draft_find_hubs, "labels", LABELS_START);
+    run_step(&draft, draft_label_anchors, "labels", 0.97F);
+    run_step(&draft, draft_find_passages, "doorways", 0.98F);
+    Baked baked = pack(&draft);
+    bake_report(context, "done", 1);
     draft_free(&draft);
-    return ok;
+    return baked;
 }

@@ -7,6 +7,7 @@
 #define SPACING_M 2.0F
 // The rim of a ground plane is kilometres long and of little interest.
 #define MOST_ON_A_LONG_EDGE 64
+#define MOST_CORNERS_AT_FINEST 45000.0F
 #define WIDEST_SPACING_M 16.0F
 // How far above an edge a corner may float and still speak for it.
 #define HIGHEST_M 0.4F
@@ -28,12 +29,26 @@ static bool stands_for(const Draft *draft, const DraftNode *kept, const DraftNod
            vec3_dot(edge->inward, draft->edges.items[kept->edge].inward) > ALIKE_COS / looseness;
 }
 
+static float spacing_m(const Draft *draft)
+{
+    return SPACING_M * (float)(1U << draft->finest_tier);
+}
+
+static void choose_finest_tier(Draft *draft)
+{
+    float corner_count = 0;
+    for (const DiffractionEdge *edge = draft->edges.items; edge < END_OF(draft->edges); edge++) {
+        corner_count += edge->length_m / SPACING_M;
+    }
+    draft->finest_tier = (corner_count > MOST_CORNERS_AT_FINEST) + (corner_count > 8 * MOST_CORNERS_AT_FINEST);
+}
+
 static void sample_edge(const Draft *draft, uint32_t index, DraftNodeArray *candidates)
 {
     const DiffractionEdge *edge = &draft->edges.items[index];
     Vec3 outward = vec3_scale(edge->inward, -1);
-    uint32_t count =
-        1 + (uint32_t)(edge->length_m / clamp_f(edge->length_m / MOST_ON_A_LONG_EDGE, SPACING_M, WIDEST_SPACING_M));
+    uint32_t count = 1 + (uint32_t)(edge->length_m /
+                                    clamp_f(edge->length_m / MOST_ON_A_LONG_EDGE, spacing_m(draft), WIDEST_SPACING_M));
     for (uint32_t i = 0; i < count; i++) {
         Vec3 on_edge = edge_point(edge, edge->length_m * ((float)i + 0.5F) / (float)count);
         float standoff_m = draft_room_m(draft, on_edge, outward, 2 * EDGE_STANDOFF_M) / 2;
@@ -45,7 +60,7 @@ static void sample_edge(const Draft *draft, uint32_t index, DraftNodeArray *cand
 static void promote_to_tier(Draft *draft, uint32_t tier)
 {
     DraftNode *nodes = draft->nodes.items;
-    float radius_m = 1.5F * anchor_spacing_m(tier - 1);
+    float radius_m = 1.5F * spacing_m(draft) * (float)tier;
     SpatialHash *places = spatial_hash_create(radius_m);
     for (uint32_t i = 0; i < draft->corner_count; i++) {
         if (nodes[i].tier == tier - 1) {
@@ -74,6 +89,7 @@ static void promote_to_tier(Draft *draft, uint32_t tier)
 
 void draft_place_corners(Draft *draft)
 {
+    choose_finest_tier(draft);
     Heap long_and_sharp_first = {0};
     for (uint32_t i = 0; i < draft->edges.count; i++) {
         const DiffractionEdge *edge = &draft->edges.items[i];
@@ -83,7 +99,7 @@ void draft_place_corners(Draft *draft)
     while (long_and_sharp_first.count > 0) {
         sample_edge(draft, heap_pop(&long_and_sharp_first).id, &candidates);
     }
-    draft_add_thinned(draft, &candidates, 0, 0.7F * SPACING_M, stands_for);
+    draft_add_thinned(draft, &candidates, 0, 0.7F * spacing_m(draft), stands_for);
     draft->corner_count = draft->nodes.count;
     for (uint32_t tier = 1; tier < LINK_TIERS; tier++) {
         promote_to_tier(draft, tier);

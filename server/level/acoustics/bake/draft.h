@@ -3,7 +3,7 @@
 #pragma once
 
 #include "level/acoustics/layout.h"
-#include "level/rays.h"
+#include "level/reuse.h"
 
 // Shares of the whole bake, for its progress bar.
 #define LINKS_START 0.1F
@@ -43,10 +43,12 @@ typedef ARRAY(TreeNode) Tree;
 typedef struct Draft {
     const Level *level;
     const BakeContext *context;
+    Reuse *reuse;
 
     EdgeArray edges;
     SpatialHash *edge_marks;
     uint32_t open_crease_count;
+    uint32_t finest_tier; // above 0 on a level with so many edges that its nodes have to lie farther apart
     DraftNodeArray nodes; // the corners and then the anchors, until they are sorted by place
     uint32_t corner_count;
     ARRAY(Doorway) doorways;

@@ -10,6 +10,8 @@
 // A corner also speaks for neighbours that face a little differently.
 #define FACING_MARGIN_RADIANS 0.25F
 
+// A neighbour's reach is taken to be at least this share of a node's own.
+#define REACH_MARGIN 0.8F
 #define CORNER_TOLL_M 0.02F
 #define ANCHOR_TOLL_M 0.25F
 
@@ -43,8 +45,9 @@ typedef struct Linking {
     Draft *draft;
     SpatialHash *places[LINK_TIERS]; // of the nodes of each tier and above
     Reach *reaches;
-    Neighbours *wanted;  // by each node, in order of length
-    uint32_t first_node; // of the batch in hand
+    Neighbours *wanted;      // by each node, in order of length
+    Renumbering renumbering; // of the nodes
+    uint32_t first_node;     // of the batch in hand
     LinkScratch scratch[WORKERS_MAX];
 } Linking;
 
@@ -101,8 +104,9 @@ static bool could_serve(const Linking *linking, uint32_t a, uint32_t b, float le
                                           -vec3_dot(span, to->outward) <= to->head_on_cos * length_m);
 }
 
-static bool two_hops_serve(const Linking *linking, const Neighbours *shorter, Neighbour link)
+static bool two_hops_serve(const Linking *linking, uint32_t index, Neighbour link)
 {
+    const Neighbours *shorter = &linking->wanted[index];
     float slack = draft_slack(linking->draft) / 2;
     const DraftNode *nodes = linking->draft->nodes.items;
     for (uint32_t i = 0; i < shorter->count; i++) {
@@ -114,7 +118,8 @@ static bool two_hops_serve(const Linking *linking, const Neighbours *shorter, Ne
         }
         float second_m = sqrtf(second_m2);
         if (max_f(first.length_m, second_m) < link.length_m &&
-            (weighs(linking, first.node, link.node, second_m) || weighs(linking, link.node, first.node, second_m)) &&
+            (weighs(linking, index, link.node, second_m / REACH_MARGIN) ||
+             weighs(linking, index, first.node, second_m / REACH_MARGIN)) &&
             could_serve(linking, first.node, link.node, second_m) &&
             draft_in_view(linking->draft, nodes[first.node].at, nodes[link.node].at)) {
             return true;
@@ -123,7 +128,7 @@ static bool two_hops_serve(const Linking *linking, const Neighbours *shorter, Ne
     return false;
 }
 
-static void find_in_view(const Linking *linking, uint32_t index, LinkScratch *scratch)
+static void list_candidates(const Linking *linking, uint32_t index, LinkScratch *scratch)
 {
     const DraftNode *nodes = linking->draft->nodes.items;
     Vec3 at = nodes[index].at;
@@ -140,30 +145,114 @@ static void find_in_view(const Linking *linking, uint32_t index, LinkScratch *sc
             }
         }
     }
+}
+
+// Of the candidates that are in view.
+static Bounds find_in_view(const Linking *linking, Vec3 at, LinkScratch *scratch)
+{
     const Vec3 *targets = scratch->targets.items;
     ARRAY_RESERVE(&scratch->blocked, scratch->targets.count);
     rays_blocked_many(linking->draft->level->rays, at, targets, scratch->targets.count, STOPS_WITH_DOORS_SHUT,
                       scratch->blocked.items);
+    Bounds in_view = {at, at};
     for (uint32_t i = 0; i < scratch->targets.count; i++) {
         if (!scratch->blocked.items[i]) {
             heap_push(&scratch->in_view, scratch->candidates.items[i], vec3_distance(at, targets[i]));
+            in_view = bounds_including(in_view, targets[i]);
         }
     }
+    return in_view;
+}
+
+// A change outside of all that a node saw may yet have brought another into view.
+static bool sees_more(const Linking *linking, uint32_t index, LinkScratch *scratch)
+{
+    const Draft *draft = linking->draft;
+    Vec3 at = draft->nodes.items[index].at;
+    if (!reuse_has_change_within(draft->reuse,
+                                 bounds_grown((Bounds){at, at}, linking->reaches[index].radius_m[LINK_TIERS - 1]))) {
+        return false;
+    }
+    list_candidates(linking, index, scratch);
+    bool sees = false;
+    for (const Vec3 *target = scratch->targets.items; target < END_OF(scratch->targets) && !sees; target++) {
+        sees = reuse_has_change_along(draft->reuse, at, *target) && draft_in_view(draft, at, *target);
+    }
+    return sees;
+}
+
+static bool recall_links(const Linking *linking, uint32_t index, JobNote *note)
+{
+    const DraftNode *nodes = linking->draft->nodes.items;
+    IdArray ends;
+    RECALL_ARRAY(&note->result, &ends);
+    bool are_there = true;
+    for (uint32_t *end = ends.items; end < END_OF(ends) && (are_there = renumber(linking->renumbering, end)); end++) {
+        ARRAY_PUSH(&linking->wanted[index], (Neighbour){*end, vec3_distance(nodes[index].at, nodes[*end].at)});
+    }
+    ARRAY_FREE(&ends);
+    return are_there;
+}
+
+static void weigh_links(const Linking *linking, uint32_t index, LinkScratch *scratch, JobNote *note)
+{
+    list_candidates(linking, index, scratch);
+    note->reach = find_in_view(linking, linking->draft->nodes.items[index].at, scratch);
+    for (linking->wanted[index].count = 0; scratch->in_view.count > 0;) {
+        HeapItem nearest = heap_pop(&scratch->in_view);
+        Neighbour link = {nearest.id, nearest.cost};
+        if (!two_hops_serve(linking, index, link)) {
+            ARRAY_PUSH(&linking->wanted[index], link);
+        }
+    }
+}
+
+static uint64_t node_hash(const Linking *linking, uint32_t index)
+{
+    const DraftNode *node = &linking->draft->nodes.items[index];
+    const Reach *reach = &linking->reaches[index];
+    const float traits[] = {reach->outward.x,   reach->outward.y,  reach->outward.z,
+                            reach->head_on_cos, (float)node->tier, draft_slack(linking->draft)};
+    return hash_more(place_hash(node->at), traits, sizeof traits);
 }
 
 static void choose_links(void *context, uint32_t item, uint32_t worker)
 {
     Linking *linking = context;
+    Reuse *reuse = linking->draft->reuse;
     uint32_t index = linking->first_node + item;
     LinkScratch *scratch = &linking->scratch[worker];
-    find_in_view(linking, index, scratch);
-    while (scratch->in_view.count > 0) {
-        HeapItem nearest = heap_pop(&scratch->in_view);
-        Neighbour link = {nearest.id, nearest.cost};
-        if (!two_hops_serve(linking, &linking->wanted[index], link)) {
-            ARRAY_PUSH(&linking->wanted[index], link);
-        }
+    const Reach *reach = &linking->reaches[index];
+    uint64_t key = hash_more(node_hash(linking, index), reach->radius_m, sizeof reach->radius_m);
+    JobNote note;
+    if (!reuse_recall(reuse, key, &note) || sees_more(linking, index, scratch) ||
+        !recall_links(linking, index, &note)) {
+        weigh_links(linking, index, scratch, &note);
     }
+    scratch->near.count = 0;
+    for (const Neighbour *link = linking->wanted[index].items; link < END_OF(linking->wanted[index]); link++) {
+        ARRAY_PUSH(&scratch->near, link->node);
+    }
+    reuse_keep(reuse, index, key, note.reach, &(Baked)BYTES_OF(scratch->near), 1);
+}
+
+static void choose_all_links(Linking *linking)
+{
+    const Draft *draft = linking->draft;
+    uint32_t node_count = draft->nodes.count;
+    Marks marks = {0};
+    for (uint32_t i = 0; i < node_count; i++) {
+        ARRAY_PUSH(&marks, (Mark){node_hash(linking, i), {draft->nodes.items[i].at, draft->nodes.items[i].at}});
+    }
+    linking->renumbering = reuse_compare(draft->reuse, &marks);
+    reuse_begin_jobs(draft->reuse, node_count);
+    for (; linking->first_node < node_count; linking->first_node += NODES_BETWEEN_REPORTS) {
+        bake_report(draft->context, "links",
+                    lerp_f(LINKS_START, LABELS_START, (float)linking->first_node / (float)node_count));
+        workers_run(draft->context->workers, min_u32(NODES_BETWEEN_REPORTS, node_count - linking->first_node),
+                    choose_links, linking);
+    }
+    reuse_end_jobs(draft->reuse);
 }
 
 static bool wants(const Neighbours *wanted, Neighbour link)
@@ -237,12 +326,7 @@ void draft_link_nodes(Draft *draft)
         spatial_hash_freeze(linking.places[tier]);
     }
     workers_run(draft->context->workers, node_count, measure_reach, &linking);
-    for (; linking.first_node < node_count; linking.first_node += NODES_BETWEEN_REPORTS) {
-        bake_report(draft->context, "links",
-                    lerp_f(LINKS_START, LABELS_START, (float)linking.first_node / (float)node_count));
-        workers_run(draft->context->workers, min_u32(NODES_BETWEEN_REPORTS, node_count - linking.first_node),
-                    choose_links, &linking);
-    }
+    choose_all_links(&linking);
 
     KeyArray pairs = {0};
     for (uint32_t i = 0; i < node_count; i++) {

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_NODES = MAX_NODES / 2
+};
+
 typedef struct Placed {
     uint64_t place;
     uint32_t index;
@@ -54,17 +58,34 @@ void draft_sort_edges(Draft *draft)
     free(order);
 }
 
+// A level with more than a graph can hold keeps its highest tiers, and a fair share of the next.
+static uint32_t keep_the_most_useful(const Draft *draft, Placed *order)
+{
+    for (uint32_t i = 0; i < draft->nodes.count; i++) {
+        const DraftNode *node = &draft->nodes.items[i];
+        uint64_t tier = node->tier + (node->edge != NO_EDGE);
+        order[i] = (Placed){(ANCHOR_TIERS - tier) << 32 | (uint32_t)place_hash(node->at), i};
+    }
+    for (const Doorway *doorway = draft->doorways.items; doorway < END_OF(draft->doorways); doorway++) {
+        order[doorway->node].place = 0;
+    }
+    if (draft->nodes.count > MOST_NODES) {
+        qsort(order, draft->nodes.count, sizeof *order, compare_places);
+    }
+    return min_u32(draft->nodes.count, MOST_NODES);
+}
+
 void draft_sort_nodes(Draft *draft)
 {
     DraftNodeArray nodes = draft->nodes;
     Placed *order = NEW_ARRAY(Placed, nodes.count);
-    for (uint32_t i = 0; i < nodes.count; i++) {
-        order[i] = (Placed){curve_place(nodes.items[i].at), i};
+    uint32_t count = keep_the_most_useful(draft, order);
+    for (uint32_t i = 0; i < count; i++) {
+        order[i].place = curve_place(nodes.items[order[i].index].at);
     }
-    draft->nodes =
-        (DraftNodeArray){sorted_copy(nodes.items, sizeof *nodes.items, order, nodes.count), nodes.count, nodes.count};
+    draft->nodes = (DraftNodeArray){sorted_copy(nodes.items, sizeof *nodes.items, order, count), count, count};
     uint32_t *new_places = NEW_ARRAY(uint32_t, nodes.count);
-    for (uint32_t i = 0; i < nodes.count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         new_places[order[i].index] = i;
     }
     for (Doorway *doorway = draft->doorways.items; doorway < END_OF(draft->doorways); doorway++) {

@@ -69,7 +69,7 @@ typedef struct Coupling {
     float reflected_per_m2[BAND_COUNT];
 } Coupling;
 
-// The arrays follow in the order of struct Reverb, with nothing between them.
+// It follows the bake's notes (reuse.h). The arrays follow in the order of struct Reverb, with nothing between them.
 typedef struct ReverbHeader {
     uint32_t revision;
     uint32_t node_count, doorway_count; // of the graph

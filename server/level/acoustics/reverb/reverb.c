@@ -1,4 +1,5 @@
 #include "level/acoustics/reverb/layout.h"
+#include "level/reuse.h"
 
 #include "level/acoustics/layout.h"
 
@@ -101,7 +102,7 @@ static bool is_valid(const Reverb *reverb, const AcousticGraph *graph)
 Reverb *reverb_open(const AcousticGraph *graph, const void *bytes, size_t size, Error *error)
 {
     Reverb *reverb = NEW(Reverb);
-    if (!find_arrays(reverb, graph, (BakeReader){bytes, size}) || !is_valid(reverb, graph)) {
+    if (!find_arrays(reverb, graph, reuse_skip_notes(bytes, size)) || !is_valid(reverb, graph)) {
         error_set(error, "the reflected field is damaged, or from another version");
         free(reverb);
         return NULL;

@@ -59,7 +59,7 @@ static Baked pack(ReverbDraft *draft)
         {draft->door_faces, graph->doorway_count * sizeof(Aperture)},
         BYTES_OF(packing.levels),
     };
-    Baked baked = baked_join(parts, COUNT_OF(parts));
+    Baked baked = reuse_finish(draft->reuse, parts, COUNT_OF(parts));
     ARRAY_FREE(&packing.partners);
     ARRAY_FREE(&packing.blocks);
     ARRAY_FREE(&packing.levels);
@@ -72,15 +72,34 @@ static void free_radiosity(ReverbDraft *draft)
 {
     ARRAY_FREE(&draft->transfers);
     free(draft->surfaces);
+    free(draft->surface_marks);
     patches_free(&draft->patches);
     transfers_free_rows(draft->probe_views, draft->probe_count);
     transfers_free_rows(draft->cluster_views, draft->cluster_count);
     transfers_free_rows(draft->doorway_views, draft->level->acoustic_graph->counts.doorway_count);
 }
 
+// Absorption is left out, since no ray depends on it.
+static uint64_t quality_for_rays(const Material *material)
+{
+    uint64_t hash = hash_more(material->airtight, material->loss_db, sizeof material->loss_db);
+    return hash_more(hash, &material->thickness_m, sizeof material->thickness_m);
+}
+
+static Reuse *start_reuse(const ReverbDraft *draft)
+{
+    const float *air_db_per_km = draft->level->def->acoustics.air_db_per_km;
+    const float settings[] = {air_db_per_km[BAND_LOW], air_db_per_km[BAND_MID], air_db_per_km[BAND_HIGH],
+                              draft->patches.finest_m, draft->patches.is_small};
+    Reuse *reuse = reuse_create(draft->context->earlier, hash_more(REVERB_REVISION, settings, sizeof settings));
+    reuse_compare_geometry(reuse, draft->level, quality_for_rays);
+    return reuse;
+}
+
 Baked reverb_bake(const Level *level, const AbsorptionZones *zones, const BakeContext *context)
 {
     ReverbDraft draft = {level, zones, context, .patches = patches_create(level)};
+    draft.reuse = start_reuse(&draft);
     bake_report(context, "surfaces", 0);
     reverb_place_probes(&draft);
     reverb_find_form_factors(&draft);

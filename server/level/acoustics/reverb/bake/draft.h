@@ -7,6 +7,7 @@
 #include "level/acoustics/reverb/bake/patches.h"
 #include "level/acoustics/reverb/bake/transfers.h"
 #include "level/acoustics/reverb/layout.h"
+#include "level/reuse.h"
 
 // Shares of the whole bake, for its progress bar.
 #define VIEWS_START 0.2F
@@ -40,6 +41,7 @@ typedef struct ReverbDraft {
     const Level *level;
     const AbsorptionZones *zones;
     const BakeContext *context;
+    Reuse *reuse;
 
     ARRAY(Cluster) clusters; // and one more, which ends the last one's probes
     uint32_t cluster_count, probe_count;
@@ -50,6 +52,8 @@ typedef struct ReverbDraft {
     Patches patches;
     uint32_t surface_count;
     Surface *surfaces;
+    Mark *surface_marks; // by their seeds
+    Renumbering surface_renumbering;
     Transfers transfers; // which their rows point into
 
     // The share of all directions in which each patch is seen: by a probe, by a cluster's probes on average, and by

@@ -1,8 +1,7 @@
 // Finds what each patch passes to each other one, through the air and through walls. A ray counts for both of its
 // directions, and a patch's area is the sum of its rays, so the result is reciprocal and makes no power.
-#include "base/random.h"
 #include "base/sort.h"
-#include "level/acoustics/reverb/bake/fans.h"
+#include "level/acoustics/reverb/bake/patch_rays.h"
 #include "level/acoustics/reverb/bake/sampling.h"
 #include "level/acoustics/transmission.h"
 
@@ -24,19 +23,19 @@ enum {
 typedef struct RaySums {
     float area_m2;
     float travel_m3;
-    float buried_m2; // of those that run from the back of one triangle to the back of another
 } RaySums;
 
 // What one surface's own rays found, in square metres.
 typedef struct Outgoing {
     Transfers by_air, through_wall;
-    RaySums *sums; // beside `by_air`
-    float sky_m2;
+    ARRAY(RaySums) sums; // beside `by_air`, and then one for the sky
 } Outgoing;
 
 typedef struct TraceScratch {
     TransferSum by_air, through_wall;
     ARRAY(RaySums) sums;
+    float sky_m2;
+    Bounds reach;
 } TraceScratch;
 
 typedef struct Tracing {
@@ -56,8 +55,13 @@ static Vec3 cosine_direction(Vec3 normal, float radial_share, float turn_share)
     return vec3_add_scaled(direction, vec3_cross(normal, across), radius * sinf(2 * PI_F * turn_share));
 }
 
-static void trace_wall(const ReverbDraft *draft, const SurfaceSample *sample, float area_m2, TransferSum *sum)
+static void trace_wall(const ReverbDraft *draft, const SurfaceSample *sample, TransferSum *sum)
 {
+    uint32_t stride = sample->is_thin ? 1 : THICK_WALL_STRIDE;
+    if (sample->is_door || place_hash(sample->at) % stride != 0) {
+        return;
+    }
+    float area_m2 = (float)stride * sample->area_m2;
     Wall wall;
     if (transmission_find_wall(draft->level, sample->at, vec3_scale(sample->normal, -1), &wall)) {
         Spot spot = patches_spot(&draft->patches, &wall.far_face, wall.beyond);
@@ -71,14 +75,14 @@ static void trace_wall(const ReverbDraft *draft, const SurfaceSample *sample, fl
     }
 }
 
-static void count_ray(const ReverbDraft *draft, const SurfaceSample *sample, Vec3 direction, FanRay ray,
+static void count_ray(const ReverbDraft *draft, const SurfaceSample *sample, Vec3 direction, PatchRay ray,
                       TraceScratch *scratch)
 {
     const Patch *patches = draft->patches.found.items;
     // The same ray could have been drawn from its other end. The two share it by how densely each is sampled.
     float area_m2 = sample->area_m2 / RAYS_PER_SAMPLE /
                     (1 + square_f(patches[sample->patch].seed.size_m / patches[ray.patch].seed.size_m));
-    float length_m = fabsf(ray.length_m);
+    float length_m = ray.length_m;
     uint32_t place = transfer_sum_add(&scratch->by_air, patches[ray.patch].merged,
                                       area_m2 * reverb_transmittance(draft, sample->at, direction, length_m));
     if (place == scratch->sums.count) {
@@ -87,48 +91,75 @@ static void count_ray(const ReverbDraft *draft, const SurfaceSample *sample, Vec
     RaySums *sums = &scratch->sums.items[place];
     sums->area_m2 += area_m2;
     sums->travel_m3 += area_m2 * length_m;
-    sums->buried_m2 += sample->is_back && ray.length_m < 0 ? area_m2 : 0;
 }
 
-static void trace_sample(const ReverbDraft *draft, const SurfaceSample *sample, Outgoing *outgoing,
-                         TraceScratch *scratch)
+static void trace_sample(const ReverbDraft *draft, const SurfaceSample *sample, TraceScratch *scratch)
 {
-    Random random = random_stream(place_hash(sample->at), 0);
     float radial = (float)(sample->radial >> 12) * 0x1P-20F;
     float turn = (float)sample->turn * 0x1P-32F;
     for (int i = 0; i < RAYS_PER_SAMPLE; i++) {
         Vec3 direction =
             cosine_direction(sample->normal, ((float)i + radial) / RAYS_PER_SAMPLE, turn + GOLDEN_SHARE * (float)i);
-        FanRay ray = fan_cast_ray(draft, sample->at, direction);
+        PatchRay ray = patch_ray_cast(draft, sample->at, direction, &scratch->reach);
         if (ray.patch == PATCH_OF_SKY) {
-            outgoing->sky_m2 += sample->area_m2 / RAYS_PER_SAMPLE;
+            scratch->sky_m2 += sample->area_m2 / RAYS_PER_SAMPLE;
         } else if (ray.patch != NO_PATCH) {
             count_ray(draft, sample, direction, ray, scratch);
         }
     }
-    uint32_t stride = sample->is_thin ? 1 : THICK_WALL_STRIDE;
-    if (!sample->is_door && random_below(&random, stride) == 0) {
-        trace_wall(draft, sample, (float)stride * sample->area_m2, &scratch->through_wall);
+}
+
+static bool recall_outgoing(const ReverbDraft *draft, BakeReader *result, Outgoing *outgoing)
+{
+    RECALL_ARRAY(result, &outgoing->sums);
+    bool is_whole =
+        patch_rays_recall(draft, result, &outgoing->by_air) && outgoing->sums.count == outgoing->by_air.count + 1;
+    if (!is_whole) {
+        ARRAY_FREE(&outgoing->by_air);
+        ARRAY_FREE(&outgoing->sums);
     }
+    return is_whole;
+}
+
+// `first` to `end` are its places in `by_surface`.
+static Bounds trace_outgoing(const Tracing *tracing, uint32_t first, uint32_t end, TraceScratch *scratch,
+                             Outgoing *outgoing)
+{
+    scratch->sums.count = 0;
+    scratch->sky_m2 = 0;
+    scratch->reach = bounds_empty();
+    for (uint32_t i = first; i < end; i++) {
+        trace_sample(tracing->draft, &tracing->samples.items[(uint32_t)tracing->by_surface.items[i]], scratch);
+    }
+    outgoing->by_air = transfer_sum_take(&scratch->by_air, 1);
+    ARRAY_RESERVE(&outgoing->sums, scratch->sums.count + 1);
+    for (const RaySums *sums = scratch->sums.items; sums < END_OF(scratch->sums); sums++) {
+        ARRAY_PUSH(&outgoing->sums, *sums);
+    }
+    ARRAY_PUSH(&outgoing->sums, (RaySums){.area_m2 = scratch->sky_m2});
+    return scratch->reach;
 }
 
 static void trace_surface(void *context, uint32_t surface, uint32_t worker)
 {
     Tracing *tracing = context;
-    TraceScratch *scratch = &tracing->scratch[worker];
+    const ReverbDraft *draft = tracing->draft;
     Outgoing *outgoing = &tracing->outgoing[surface];
-    const KeyArray *keys = &tracing->by_surface;
-    scratch->sums.count = 0;
-    for (uint32_t i = sorted_keys_place(keys, (uint64_t)surface << 32);
-         i < keys->count && keys->items[i] >> 32 == surface; i++) {
-        trace_sample(tracing->draft, &tracing->samples.items[(uint32_t)keys->items[i]], outgoing, scratch);
+    uint32_t first = sorted_keys_place(&tracing->by_surface, (uint64_t)surface << 32);
+    uint32_t end = sorted_keys_place(&tracing->by_surface, (uint64_t)(surface + 1) << 32);
+    uint64_t key = draft->surface_marks[surface].hash;
+    for (uint32_t i = first; i < end; i++) {
+        const SurfaceSample *sample = &tracing->samples.items[(uint32_t)tracing->by_surface.items[i]];
+        key = hash_more(key, sample, offsetof(SurfaceSample, patch));
+        trace_wall(draft, sample, &tracing->scratch[worker].through_wall);
     }
-    outgoing->by_air = transfer_sum_take(&scratch->by_air, 1);
-    outgoing->through_wall = transfer_sum_take(&scratch->through_wall, 1);
-    outgoing->sums = NEW_ARRAY(RaySums, scratch->sums.count);
-    for (uint32_t i = 0; i < scratch->sums.count; i++) {
-        outgoing->sums[i] = scratch->sums.items[i];
+    outgoing->through_wall = transfer_sum_take(&tracing->scratch[worker].through_wall, 1);
+    JobNote note;
+    if (!reuse_recall(draft->reuse, key, &note) || !recall_outgoing(draft, &note.result, outgoing)) {
+        note.reach = trace_outgoing(tracing, first, end, &tracing->scratch[worker], outgoing);
     }
+    const Baked parts[] = {BYTES_OF(outgoing->sums), BYTES_OF(outgoing->by_air)};
+    reuse_keep(draft->reuse, surface, key, note.reach, parts, COUNT_OF(parts));
 }
 
 static void trace_surfaces(Tracing *tracing)
@@ -140,7 +171,9 @@ static void trace_surfaces(Tracing *tracing)
     }
     sort_keys(&tracing->by_surface);
     tracing->outgoing = NEW_ARRAY(Outgoing, draft->surface_count);
+    reuse_begin_jobs(draft->reuse, draft->surface_count);
     workers_run(draft->context->workers, draft->surface_count, trace_surface, tracing);
+    reuse_end_jobs(draft->reuse);
     for (TraceScratch *scratch = tracing->scratch; scratch < tracing->scratch + WORKERS_MAX; scratch++) {
         transfer_sum_free(&scratch->by_air);
         transfer_sum_free(&scratch->through_wall);
@@ -152,24 +185,24 @@ static void trace_surfaces(Tracing *tracing)
 
 static void add_sums(RaySums *total, RaySums more)
 {
-    *total =
-        (RaySums){total->area_m2 + more.area_m2, total->travel_m3 + more.travel_m3, total->buried_m2 + more.buried_m2};
+    *total = (RaySums){total->area_m2 + more.area_m2, total->travel_m3 + more.travel_m3};
 }
 
 static void sum_surfaces(ReverbDraft *draft, const Outgoing *outgoing)
 {
     RaySums *rays = NEW_ARRAY(RaySums, draft->surface_count);
     for (uint32_t i = 0; i < draft->surface_count; i++) {
-        rays[i].area_m2 += outgoing[i].sky_m2;
+        add_sums(&rays[i], outgoing[i].sums.items[outgoing[i].by_air.count]);
         for (uint32_t place = 0; place < outgoing[i].by_air.count; place++) {
-            add_sums(&rays[i], outgoing[i].sums[place]);
-            add_sums(&rays[outgoing[i].by_air.items[place].patch], outgoing[i].sums[place]);
+            add_sums(&rays[i], outgoing[i].sums.items[place]);
+            add_sums(&rays[outgoing[i].by_air.items[place].patch], outgoing[i].sums.items[place]);
         }
     }
     Patch *samples = NEW_ARRAY(Patch, draft->surface_count);
     for (const Patch *patch = draft->patches.found.items; patch < END_OF(draft->patches.found); patch++) {
         Patch *sum = &samples[patch->merged];
         sum->area_m2 += patch->area_m2;
+        sum->back_m2 += patch->back_m2;
         sum->reflecting_m2 += patch->reflecting_m2;
         sum->seed.normal = vec3_add_scaled(sum->seed.normal, patch->seed.normal, patch->area_m2);
     }
@@ -179,7 +212,7 @@ static void sum_surfaces(ReverbDraft *draft, const Outgoing *outgoing)
         draft->surfaces[i] =
             (Surface){samples[i].reflecting_m2 / samples[i].area_m2, area_m2, rays[i].travel_m3 / area_m2,
                       .is_floor = samples[i].seed.normal.y > FLOOR_NORMAL_Y * samples[i].area_m2,
-                      .is_buried = rays[i].buried_m2 > BURIED_SHARE * area_m2};
+                      .is_buried = samples[i].back_m2 > BURIED_SHARE * samples[i].area_m2};
     }
     free(samples);
     free(rays);
@@ -263,10 +296,13 @@ void reverb_find_form_factors(ReverbDraft *draft)
 {
     Tracing tracing = {draft, .samples = sampling_find_patches(draft)};
     draft->surface_count = patches_merge_slivers(&draft->patches);
+    draft->surface_marks = NEW_ARRAY(Mark, draft->surface_count);
+    draft->surface_renumbering =
+        patches_compare(&draft->patches, draft->reuse, draft->surface_marks, draft->surface_count);
     trace_surfaces(&tracing);
     sum_surfaces(draft, tracing.outgoing);
     for (uint32_t i = 0; i < draft->surface_count; i++) {
-        free(tracing.outgoing[i].sums);
+        ARRAY_FREE(&tracing.outgoing[i].sums);
     }
     store_rows(draft, tracing.outgoing);
     free(tracing.outgoing);

@@ -12,6 +12,7 @@
 #define GROWTH_PER_DOUBLING 1.25F
 // Walls are built on round numbers, and would lie on the faces of a grid that was too.
 #define GRID_SHIFT_M 0.37F
+#define FLUSH_M 0.002F
 #define SLIVER_SHARE 0.2F
 
 enum {
@@ -32,6 +33,14 @@ static uint64_t grid_key(Vec3 at, Vec3 cell_m, uint64_t kind)
     return hash_u64(x << 32 | y) ^ (z << 32 | kind);
 }
 
+static Bounds grid_cell(Vec3 at, Vec3 cell_m)
+{
+    Vec3 low = {cell_m.x * (float)floor_to_int((at.x + GRID_SHIFT_M) / cell_m.x) - GRID_SHIFT_M,
+                cell_m.y * (float)floor_to_int((at.y + GRID_SHIFT_M) / cell_m.y) - GRID_SHIFT_M,
+                cell_m.z * (float)floor_to_int((at.z + GRID_SHIFT_M) / cell_m.z) - GRID_SHIFT_M};
+    return (Bounds){low, vec3_add(low, cell_m)};
+}
+
 static float cube_m(const Patches *patches, uint32_t size)
 {
     return PATCHES_IN_CUBE * patches->finest_m * (float)(1U << size);
@@ -48,7 +57,12 @@ static void mark_cubes_round(Patches *patches, const Node *anchor)
     for (uint32_t size = anchor->tier > 0 ? anchor->tier - 1 : 0; size < SIZES; size++) {
         Box near = box_from_bounds(bounds_grown((Bounds){anchor->at, anchor->at}, cube_m(patches, size) / 2));
         for (unsigned corner = 0; corner < 8; corner++) {
-            id_map_set(&patches->fine_cubes, cube_key(patches, box_corner(&near, corner), size), 0);
+            uint64_t key = cube_key(patches, box_corner(&near, corner), size);
+            if (id_map_get(&patches->fine_cubes, key) == NO_ID) {
+                id_map_set(&patches->fine_cubes, key, 0);
+                Vec3 sides_m = vec3_scale(vec3(1, 1, 1), cube_m(patches, size));
+                ARRAY_PUSH(&patches->cube_marks, (Mark){key, grid_cell(box_corner(&near, corner), sides_m)});
+            }
         }
     }
 }
@@ -77,6 +91,7 @@ Patches patches_create(const Level *level)
 void patches_free(Patches *patches)
 {
     id_map_free(&patches->fine_cubes);
+    ARRAY_FREE(&patches->cube_marks);
     id_map_free(&patches->cells);
     ARRAY_FREE(&patches->found);
 }
@@ -100,8 +115,9 @@ static int32_t door_faced(const Level *level, const RayHit *hit)
     const DoorDef *door = &level->def->doors.items[hit->door];
     int thin = door_thin_axis(door);
     Vec3 behind = vec3_add_scaled(hit->at, hit->normal, -2 * door->box.half_m[thin] - EDGE_STANDOFF_M);
+    Vec3 before = vec3_add_scaled(hit->at, hit->normal, FLUSH_M); // so that a wall which is flush with it counts
     bool is_face = fabsf(vec3_dot(hit->normal, door->box.axes[thin])) > 0.5F;
-    return is_face && !rays_blocked(level->rays, hit->at, behind, STOPS_AIR) ? hit->door : NO_DOOR;
+    return is_face && !rays_blocked(level->rays, before, behind, STOPS_AIR) ? hit->door : NO_DOOR;
 }
 
 Spot patches_spot(const Patches *patches, const RayHit *hit, Vec3 from)
@@ -118,16 +134,37 @@ Spot patches_spot(const Patches *patches, const RayHit *hit, Vec3 from)
                   patches_size_m(patches, hit->at)};
 }
 
-static uint64_t cell_key(const Spot *spot)
+static uint32_t axis_of(const Spot *spot)
 {
     const float normal[] = {spot->normal.x, spot->normal.y, spot->normal.z};
     // A wall at 45 degrees must not flicker between two axes.
     uint32_t axis = fabsf(normal[1]) > 1.01F * fabsf(normal[0]) ? 1 : 0;
-    axis = fabsf(normal[2]) > 1.02F * fabsf(normal[axis]) ? 2 : axis;
-    float cell_m[] = {spot->size_m, spot->size_m, spot->size_m};
-    cell_m[axis] /= SLABS_IN_CELL;
-    uint32_t kind = (uint32_t)(spot->door + 1) << 16 | (uint32_t)spot->size_m << 3 | axis << 1 | (normal[axis] > 0);
-    return grid_key(spot->at, vec3(cell_m[0], cell_m[1], cell_m[2]), kind);
+    return fabsf(normal[2]) > 1.02F * fabsf(normal[axis]) ? 2 : axis;
+}
+
+static Vec3 cell_sides_m(const Spot *spot, uint32_t axis)
+{
+    float sides_m[] = {spot->size_m, spot->size_m, spot->size_m};
+    sides_m[axis] /= SLABS_IN_CELL;
+    return vec3(sides_m[0], sides_m[1], sides_m[2]);
+}
+
+static uint64_t cell_key(const Spot *spot)
+{
+    uint32_t axis = axis_of(spot);
+    bool is_positive = (const float[]){spot->normal.x, spot->normal.y, spot->normal.z}[axis] > 0;
+    uint32_t kind = (uint32_t)(spot->door + 1) << 16 | (uint32_t)spot->size_m << 3 | axis << 1 | is_positive;
+    return grid_key(spot->at, cell_sides_m(spot, axis), kind);
+}
+
+static Bounds cell_round(const Spot *spot)
+{
+    return grid_cell(spot->at, cell_sides_m(spot, axis_of(spot)));
+}
+
+Bounds patches_reach_of_search(const Spot *spot)
+{
+    return bounds_grown(cell_round(spot), 3 * PATCH_LIFT_M);
 }
 
 static bool in_view(const Patches *patches, const Spot *a, const Spot *b)
@@ -206,7 +243,8 @@ static uint32_t number_by_place(Patches *patches)
     Patch *found = patches->found.items;
     KeyArray hosts = {0};
     for (uint32_t i = 0; i < patches->found.count; i++) {
-        if (found[i].merged == i) {
+        found[i].is_host = found[i].merged == i;
+        if (found[i].is_host) {
             ARRAY_PUSH(&hosts, (uint64_t)spatial_hash_place_key(found[i].seed.at) << 32 | i);
         }
     }
@@ -243,4 +281,29 @@ uint32_t patches_merge_slivers(Patches *patches)
     ARRAY_FREE(&merging.likeliest);
     spatial_hash_destroy(merging.seeds);
     return number_by_place(patches);
+}
+
+static uint64_t patch_hash(const Patch *patch)
+{
+    return hash_u64(place_hash(patch->seed.lifted) + (uint64_t)patch->seed.size_m) + (patch->seed.door != NO_DOOR);
+}
+
+Renumbering patches_compare(Patches *patches, Reuse *reuse, Mark *surfaces, uint32_t surface_count)
+{
+    for (const Patch *patch = patches->found.items; patch < END_OF(patches->found); patch++) {
+        if (patch->is_host) {
+            surfaces[patch->merged] = (Mark){patch_hash(patch), {patch->seed.lifted, patch->seed.lifted}};
+        }
+    }
+    Marks marks = {0};
+    for (const Patch *patch = patches->found.items; patch < END_OF(patches->found); patch++) {
+        ARRAY_PUSH(&marks,
+                   (Mark){hash_u64(patch_hash(patch)) + surfaces[patch->merged].hash, cell_round(&patch->seed)});
+    }
+    reuse_compare(reuse, &patches->cube_marks);
+    reuse_compare(reuse, &marks);
+    for (uint32_t i = 0; i < surface_count; i++) {
+        ARRAY_PUSH(&marks, surfaces[i]);
+    }
+    return reuse_compare(reuse, &marks);
 }

@@ -5,7 +5,7 @@
 #include "level/acoustics/bands.h"
 #include "level/acoustics/layout.h"
 #include "level/acoustics/reverb/reverb.h"
-#include "level/rays.h"
+#include "level/reuse.h"
 
 #define NO_PATCH UINT32_MAX
 #define PATCH_LIFT_M 0.3F
@@ -29,8 +29,10 @@ typedef struct Patch {
     uint32_t next_in_cell; // or NO_PATCH
     uint32_t merged;       // its number once the slivers are merged
 
+    bool is_host; // of any slivers; it was not taken in itself
     // Sums over its samples.
     float area_m2;
+    float back_m2; // on the backs of triangles
     Bands reflecting_m2;
 } Patch;
 
@@ -39,6 +41,7 @@ typedef struct Patches {
     float finest_m;
     bool is_small;    // the level, which can then afford more rays
     IdMap fine_cubes; // where the anchors call for patches of each size
+    Marks cube_marks; // of those
     IdMap cells;      // the first patch of each
     ARRAY(Patch) found;
 } Patches;
@@ -53,9 +56,14 @@ Spot patches_spot(const Patches *patches, const RayHit *hit, Vec3 from);
 
 // NO_PATCH where there is none yet. Any number of threads may search between additions.
 uint32_t patches_find(const Patches *patches, const Spot *spot);
+// All that patches_find() looks at.
+Bounds patches_reach_of_search(const Spot *spot);
 // NO_PATCH where its cell has no room for another.
 uint32_t patches_find_or_add(Patches *patches, const Spot *spot);
 
 // A sliver that two probes happen to hit would pass for a loud echo, so each is joined to a larger patch in view.
 // Numbers what is left in order of place, and returns how many that is.
 uint32_t patches_merge_slivers(Patches *patches);
+// After that. Each patch has a mark, and so has each surface, which it gets from the patch that took the others in.
+// Returns the surfaces' renumbering, and leaves their marks in `surfaces`.
+Renumbering patches_compare(Patches *patches, Reuse *reuse, Mark *surfaces, uint32_t surface_count);

@@ -15,10 +15,13 @@
 #define SAME_DIRECTION_COS 0.85F
 
 enum {
-    CLUSTER_CANDIDATES = 64,
-    CREVICE_CANDIDATES = 200,
+    CLUSTER_CANDIDATES = 40,
+    CREVICE_CANDIDATES = 100,
+    SQUARE_BITS = 4, // of a place key, for 32 m
+    OPEN_SQUARE_BITS = 8,
+    CROWD = 8,
     FEWEST_BY_SIGHT = 3,
-    NEIGHBOUR_CANDIDATES = 100,
+    NEIGHBOUR_CANDIDATES = 60,
     MOST_NEIGHBOUR_RAYS = 48,
     MOST_ROUND_ABOUT = 8,
 };
@@ -32,14 +35,19 @@ typedef struct ProbeSearch {
 static void find_anchors_near(const AcousticGraph *graph, uint32_t node, uint32_t enough, ProbeSearch *search)
 {
     const Node *centre = &graph->nodes[node];
-    search->near.count = search->nearest.count = 0;
-    for (int radius_m = (int)FIRST_SEARCH_M; radius_m <= LAST_SEARCH_M && search->near.count < enough; radius_m *= 2) {
+    search->nearest.count = 0;
+    for (int radius_m = (int)FIRST_SEARCH_M; radius_m <= LAST_SEARCH_M && search->nearest.count < enough;
+         radius_m *= 2) {
         spatial_hash_find(graph->anchors[0], centre->at, (float)radius_m, &search->near);
-    }
-    for (const uint32_t *other = search->near.items; other < END_OF(search->near); other++) {
-        if (*other != node && graph->nodes[*other].region == centre->region) {
-            Vec3 offset = vec3_sub(graph->nodes[*other].at, centre->at);
-            heap_push(&search->nearest, *other, vec3_length(vec3(offset.x, HEIGHT_STRETCH * offset.y, offset.z)));
+        search->nearest.count = 0;
+        for (const uint32_t *other = search->near.items; other < END_OF(search->near); other++) {
+            if (*other != node && graph->nodes[*other].region == centre->region) {
+                Vec3 offset = vec3_sub(graph->nodes[*other].at, centre->at);
+                heap_push(&search->nearest, *other, vec3_length(vec3(offset.x, HEIGHT_STRETCH * offset.y, offset.z)));
+            }
+        }
+        if (search->near.count > CROWD * enough) {
+            break; // a small region, among others
         }
     }
 }
@@ -61,6 +69,12 @@ static bool sees_a_member(const ReverbDraft *draft, uint32_t first, Vec3 at)
     return sees;
 }
 
+// No cluster crosses a coarse grid, so that an edit changes none beyond its own square.
+static bool share_a_square(Vec3 a, Vec3 b, uint32_t bits)
+{
+    return spatial_hash_place_key(a) >> bits == spatial_hash_place_key(b) >> bits;
+}
+
 // With `by_sight`, each member sees one that came before it, and a cluster of too few is not made at all. Those are
 // probes in crevices, which are cheaper to solve together. No cluster spans two regions, so none leaks.
 static void grow_cluster(ReverbDraft *draft, uint32_t seed, bool by_sight, ProbeSearch *search)
@@ -70,14 +84,17 @@ static void grow_cluster(ReverbDraft *draft, uint32_t seed, bool by_sight, Probe
     uint32_t members[CLUSTER_MAX_PROBES] = {seed};
     add_probe(draft, seed);
     find_anchors_near(graph, seed, by_sight ? CLUSTER_CANDIDATES : CREVICE_CANDIDATES, search);
+    bool is_in_the_open = search->nearest.count > 0 && heap_least_cost(&search->nearest) > FIRST_SEARCH_M;
+    uint32_t square_bits = is_in_the_open ? OPEN_SQUARE_BITS : SQUARE_BITS;
     for (int tried = 0; tried < 2 * CLUSTER_MAX_PROBES && search->nearest.count > 0 &&
                         draft->probe_count - first < CLUSTER_MAX_PROBES;) {
         uint32_t node = heap_pop(&search->nearest).id;
-        tried += draft->probe_of_node[node] == NO_PROBE;
-        if (draft->probe_of_node[node] == NO_PROBE &&
-            (by_sight ? sees_a_member(draft, first, graph->nodes[node].at)
-                      : !rays_blocked(draft->level->rays, graph->nodes[seed].at, graph->nodes[node].at,
-                                      STOPS_PART_OF_SOUND))) {
+        bool is_free = draft->probe_of_node[node] == NO_PROBE &&
+                       share_a_square(graph->nodes[seed].at, graph->nodes[node].at, square_bits);
+        tried += is_free;
+        if (is_free && (by_sight ? sees_a_member(draft, first, graph->nodes[node].at)
+                                 : !rays_blocked(draft->level->rays, graph->nodes[seed].at, graph->nodes[node].at,
+                                                 STOPS_PART_OF_SOUND))) {
             members[draft->probe_count - first] = node;
             add_probe(draft, node);
         }

@@ -56,10 +56,10 @@ static void add_sample(Sampler *sampler, Vec3 at, Vec3 normal, float area_m2)
     if (index != NO_PATCH) {
         Patch *patch = &patches->found.items[index];
         patch->area_m2 += area_m2;
+        patch->back_m2 += own.from_behind ? area_m2 : 0;
         patch->reflecting_m2 += area_m2 * reverb_reflectance(sampler->draft, &spot);
-        ARRAY_PUSH(&sampler->samples,
-                   (SurfaceSample){origin, normal, area_m2, index, sampler->sequence[2], sampler->sequence[3],
-                                   own.from_behind, sampler->is_door, sampler->is_thin});
+        ARRAY_PUSH(&sampler->samples, (SurfaceSample){origin, normal, area_m2, sampler->sequence[2],
+                                                      sampler->sequence[3], index, sampler->is_door, sampler->is_thin});
     }
 }
 

@@ -4,11 +4,10 @@
 #include "level/acoustics/reverb/bake/draft.h"
 
 typedef struct SurfaceSample {
-    Vec3 at, normal; // a little off the surface
-    float area_m2;   // that it stands for
-    uint32_t patch;
+    Vec3 at, normal;       // a little off the surface
+    float area_m2;         // that it stands for
     uint32_t radial, turn; // where its rays start in their sequences, as fractions of 2^32
-    bool is_back;          // of its triangle
+    uint32_t patch;
     bool is_door, is_thin;
 } SurfaceSample;
 

@@ -117,11 +117,12 @@ static bool sweep(Solver *solver)
 
 static void finish(Solver *solver)
 {
-    for (uint32_t patch = 0; patch < solver->draft->surface_count; patch++) {
-        if (solver->is_due[patch] && !solver->is_lit[patch]) {
+    uint8_t *end = solver->is_due + solver->draft->surface_count;
+    for (uint8_t *due = solver->is_due; (due = memchr(due, true, (size_t)(end - due))); *due = false) {
+        ptrdiff_t patch = due - solver->is_due;
+        if (!solver->is_lit[patch]) {
             solver->incident[patch] = solver->unshot[patch] = (Lanes){0};
         }
-        solver->is_due[patch] = false;
     }
     for (const uint32_t *patch = solver->lit.items; patch < END_OF(solver->lit); patch++) {
         const Surface *surface = &solver->draft->surfaces[*patch];

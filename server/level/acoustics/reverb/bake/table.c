@@ -1,204 +1,180 @@
-// Solves for each cluster in turn, and keeps what the other probes and the doors get of it.
-#include "level/acoustics/reverb/bake/solver.h"
-
-#include "base/heap.h"
-
-// Clusters that are fainter than these to each other get only a mean, and no block at all.
-#define FAINTEST_DETAILED_DB (-55.0F)
-#define FAINTEST_BLOCK_DB (-88.0F)
-// A smaller share of a level is not worth a ray.
-#define LEAST_FLOOR_SHARE 0.05F
-// Of a source's power, for a door that is out of its view.
-#define FAINTEST_COUPLING 1e-6F
+// Gets each cluster's row of the table: from the earlier bake where nothing within earshot of it has changed.
+#include "base/random.h"
+#include "level/acoustics/reverb/bake/row.h"
 
 enum {
-    MOST_COUPLINGS = 48,
     CLUSTERS_BETWEEN_REPORTS = 64,
+    ROW_PARTS = 3,
 };
-
-typedef struct TableScratch {
-    Solver solver;
-    ARRAY(Lanes) floor_exitance; // after one reflection, of the floors that the cluster sees
-    IdMap floor_places;
-    ARRAY(Lanes) on_doorways;
-    IdArray doorways;
-    CouplingArray candidates;
-    Heap strongest;
-} TableScratch;
 
 typedef struct Tabulating {
     ReverbDraft *draft;
+    Viewers clusters, doorways;
+    Mark *cluster_marks;
+    Renumbering cluster_renumbering, doorway_renumbering;
     uint32_t first_cluster; // of the batch in hand
-    TableScratch scratch[WORKERS_MAX];
+    RowScratch scratch[WORKERS_MAX];
 } Tabulating;
 
-static uint8_t level_of(float exitance_per_m2)
+static uint64_t hash_row(const ReverbDraft *draft, uint64_t hash, const Transfers *row)
 {
-    float level_db = db_from_power(max_f(LEVEL_PER_EXITANCE_M2 * exitance_per_m2, 1e-20F));
-    return (uint8_t)clamp_f((LOUDEST_LEVEL_DB - level_db) / LEVEL_STEP_DB + 0.5F, 0, SILENT_LEVEL);
-}
-
-static bool is_louder(float exitance_per_m2, float level_db)
-{
-    return LEVEL_PER_EXITANCE_M2 * exitance_per_m2 > power_from_db(level_db);
-}
-
-static bool sees_any_lit(const Solver *solver, const Transfers *view)
-{
-    bool sees = false;
-    for (uint32_t i = 0; i < view->count && !sees; i++) {
-        sees = solver->is_lit[view->items[i].patch];
+    for (const Transfer *transfer = row->items; transfer < END_OF(*row); transfer++) {
+        hash =
+            hash_more(hash ^ draft->surface_marks[transfer->patch].hash, transfer->weights, sizeof transfer->weights);
     }
-    return sees;
+    return hash;
 }
 
-static void light_floors(const ReverbDraft *draft, const Cluster *cluster, TableScratch *scratch)
+// A viewer matters wherever what it sees is lit, so it goes into the marks of those surfaces.
+static void add_viewer(Marks *surfaces, uint64_t hash, const Transfers *view)
 {
-    id_map_free(&scratch->floor_places);
-    scratch->floor_exitance.count = 0;
-    for (uint32_t place = 0; place < cluster[1].first_probe - cluster->first_probe; place++) {
-        const Transfers *view = &draft->probe_views[cluster->first_probe + place];
-        for (const Transfer *seen = view->items; seen < END_OF(*view); seen++) {
-            const Surface *surface = &draft->surfaces[seen->patch];
-            if (!surface->is_floor) {
-                continue;
-            }
-            if (id_map_get(&scratch->floor_places, seen->patch) == NO_ID) {
-                id_map_set(&scratch->floor_places, seen->patch, scratch->floor_exitance.count);
-                ARRAY_PUSH(&scratch->floor_exitance, (Lanes){0});
-            }
-            Lanes *lanes = &scratch->floor_exitance.items[id_map_get(&scratch->floor_places, seen->patch)];
-            lanes->probes[place / 4][place % 4] =
-                seen->weights[BAND_MID] * surface->reflectance[BAND_MID] / surface->area_m2;
-        }
-    }
-}
-
-static Lanes gather_floors(const ReverbDraft *draft, const TableScratch *scratch, const Transfers *view)
-{
-    Lanes sum = {0};
     for (const Transfer *seen = view->items; seen < END_OF(*view); seen++) {
-        uint32_t place =
-            draft->surfaces[seen->patch].is_floor ? id_map_get(&scratch->floor_places, seen->patch) : NO_ID;
-        if (place != NO_ID) {
-            lanes_add(&sum, &scratch->floor_exitance.items[place], transfer_weights(*seen));
-        }
-    }
-    return sum;
-}
-
-// Returns whether any of them can be heard.
-static bool add_levels(const ReverbDraft *draft, const Cluster *cluster, const Cluster *partner,
-                       const TableScratch *scratch, ClusterRow *row)
-{
-    bool shares_floor =
-        lanes_any(gather_floors(draft, scratch, &draft->cluster_views[partner - draft->clusters.items]));
-    bool is_heard = false;
-    for (uint32_t listener = partner->first_probe; listener < partner[1].first_probe; listener++) {
-        Lanes all = solver_gather(&scratch->solver, &draft->probe_views[listener]);
-        Lanes floors = shares_floor ? gather_floors(draft, scratch, &draft->probe_views[listener]) : (Lanes){0};
-        for (uint32_t place = 0; place < cluster[1].first_probe - cluster->first_probe; place++) {
-            float exitance_per_m2 = lanes_probe(&all, place);
-            if (lanes_probe(&floors, place) > LEAST_FLOOR_SHARE * exitance_per_m2 &&
-                reverb_in_view(draft, draft->places[cluster->first_probe + place].at, draft->places[listener].at)) {
-                exitance_per_m2 -= lanes_probe(&floors, place);
-            }
-            is_heard |= is_louder(exitance_per_m2, FAINTEST_BLOCK_DB);
-            ARRAY_PUSH(&row->levels, level_of(exitance_per_m2));
-        }
-    }
-    return is_heard;
-}
-
-// The two ways between probes of one cluster come from different lanes, and differ by what was left unshot.
-static void make_reciprocal(uint8_t *levels, uint32_t size)
-{
-    for (uint32_t i = 0; i < size; i++) {
-        for (uint32_t j = 0; j < i; j++) {
-            levels[i * size + j] = levels[j * size + i];
-        }
+        surfaces->items[seen->patch].hash += hash;
     }
 }
 
-static void add_block(const ReverbDraft *draft, uint32_t index, uint32_t partner, const TableScratch *scratch)
+static Marks mark_surfaces(const ReverbDraft *draft)
 {
-    ClusterRow *row = &draft->rows[index];
-    const Cluster *cluster = &draft->clusters.items[index];
-    Bands mean = solver_gather(&scratch->solver, &draft->cluster_views[partner]).mean;
-    if (!is_louder(bands_max(mean), FAINTEST_BLOCK_DB)) {
-        return;
+    Marks marks = {0};
+    for (uint32_t i = 0; i < draft->surface_count; i++) {
+        const Surface *surface = &draft->surfaces[i];
+        const float traits[] = {surface->reflectance[BAND_LOW], surface->reflectance[BAND_MID],
+                                surface->reflectance[BAND_HIGH], surface->area_m2, surface->is_floor};
+        uint64_t hash = hash_more(draft->surface_marks[i].hash, traits, sizeof traits);
+        hash = hash_row(draft, hash_row(draft, hash, &surface->form_factors), &surface->through_wall);
+        ARRAY_PUSH(&marks, (Mark){hash, draft->surface_marks[i].bounds});
     }
-    Block block = {NO_LEVELS, {level_of(mean[BAND_LOW]), level_of(mean[BAND_MID]), level_of(mean[BAND_HIGH])}, 0};
-    if (is_louder(mean[BAND_MID], FAINTEST_DETAILED_DB)) {
-        block.first_level = row->levels.count;
-        if (!add_levels(draft, cluster, &draft->clusters.items[partner], scratch, row)) {
-            row->levels.count = block.first_level;
-            return;
-        }
-        if (partner == index) {
-            make_reciprocal(&row->levels.items[block.first_level], cluster[1].first_probe - cluster->first_probe);
-        }
-    }
-    ARRAY_PUSH(&row->blocks, block);
-    ARRAY_PUSH(&row->partners, partner);
+    return marks;
 }
 
-static float direct_per_m2(const ReverbDraft *draft, uint32_t doorway, Vec3 at)
+static void compare_clusters(Tabulating *tabulating, Marks *surfaces)
 {
+    const ReverbDraft *draft = tabulating->draft;
+    Marks marks = {0};
+    for (uint32_t i = 0; i < draft->cluster_count; i++) {
+        Mark mark = {0, bounds_empty()};
+        for (uint32_t probe = draft->clusters.items[i].first_probe; probe < draft->clusters.items[i + 1].first_probe;
+             probe++) {
+            Vec3 at = draft->places[probe].at;
+            mark = (Mark){hash_row(draft, hash_u64(mark.hash + place_hash(at)), &draft->probe_views[probe]),
+                          bounds_including(mark.bounds, at)};
+        }
+        add_viewer(surfaces, mark.hash, &draft->cluster_views[i]);
+        tabulating->cluster_marks[i] = mark;
+        ARRAY_PUSH(&marks, mark);
+    }
+    tabulating->cluster_renumbering = reuse_compare(draft->reuse, &marks);
+}
+
+static void compare_doorways(Tabulating *tabulating, Marks *surfaces)
+{
+    const ReverbDraft *draft = tabulating->draft;
     const AcousticGraph *graph = draft->level->acoustic_graph;
-    float direct = aperture_direct_per_m2(&draft->door_faces[doorway], at);
-    return direct > 0 && reverb_in_view(draft, at, graph->nodes[graph->doorways[doorway].node].at) ? direct : 0;
+    Marks marks = {0};
+    for (uint32_t i = 0; i < graph->counts.doorway_count; i++) {
+        Vec3 at = graph->nodes[graph->doorways[i].node].at;
+        uint64_t hash = hash_row(draft, hash_more(place_hash(at), &draft->door_faces[i], sizeof(Aperture)),
+                                 &draft->doorway_views[i]);
+        add_viewer(surfaces, hash, &draft->doorway_views[i]);
+        ARRAY_PUSH(&marks, (Mark){hash, {at, at}});
+    }
+    tabulating->doorway_renumbering = reuse_compare(draft->reuse, &marks);
 }
 
-static void couple_probe(const ReverbDraft *draft, uint32_t probe, uint32_t place, TableScratch *scratch)
+static bool recall_blocks(const Tabulating *tabulating, uint32_t cluster, BakeReader *result)
 {
-    scratch->candidates.count = scratch->strongest.count = 0;
-    for (uint32_t i = 0; i < scratch->doorways.count; i++) {
-        const Lanes *lanes = &scratch->on_doorways.items[i];
-        Coupling coupling = {.doorway = scratch->doorways.items[i]};
-        Bands reflected = lanes->mean * (lanes_probe(lanes, place) / max_f(lanes->mean[BAND_MID], 1e-20F));
-        bands_store(reflected, coupling.reflected_per_m2);
-        coupling.direct_per_m2 = direct_per_m2(draft, coupling.doorway, draft->places[probe].at);
-        float share = draft->door_faces[coupling.doorway].area_m2 * (coupling.direct_per_m2 + reflected[BAND_MID]);
-        if (share > (coupling.direct_per_m2 > 0 ? 0 : FAINTEST_COUPLING)) {
-            heap_push(&scratch->strongest, scratch->candidates.count, 1 / share);
-            ARRAY_PUSH(&scratch->candidates, coupling);
-        }
+    ClusterRow *row = &tabulating->draft->rows[cluster];
+    RECALL_ARRAY(result, &row->partners);
+    RECALL_ARRAY(result, &row->blocks);
+    RECALL_ARRAY(result, &row->levels);
+    bool are_there = row->partners.count == row->blocks.count;
+    for (uint32_t *partner = row->partners.items; partner < END_OF(row->partners); partner++) {
+        are_there &= renumber(tabulating->cluster_renumbering, partner);
     }
-    CouplingArray *kept = &draft->couplings[probe];
-    while (scratch->strongest.count > 0 && kept->count < MOST_COUPLINGS) {
-        ARRAY_PUSH(kept, scratch->candidates.items[heap_pop(&scratch->strongest).id]);
-    }
+    return are_there;
 }
 
-static void couple_to_doors(const ReverbDraft *draft, const Cluster *cluster, TableScratch *scratch)
+// On failure it leaves them empty.
+static bool recall_row(const Tabulating *tabulating, uint32_t cluster, BakeReader *result)
 {
-    scratch->doorways.count = scratch->on_doorways.count = 0;
-    for (uint32_t doorway = 0; doorway < draft->level->acoustic_graph->counts.doorway_count; doorway++) {
-        if (sees_any_lit(&scratch->solver, &draft->doorway_views[doorway])) {
-            ARRAY_PUSH(&scratch->doorways, doorway);
-            ARRAY_PUSH(&scratch->on_doorways, solver_gather(&scratch->solver, &draft->doorway_views[doorway]));
+    const ReverbDraft *draft = tabulating->draft;
+    CouplingArray *first = &draft->couplings[draft->clusters.items[cluster].first_probe];
+    CouplingArray *end = &draft->couplings[draft->clusters.items[cluster + 1].first_probe];
+    bool is_whole = recall_blocks(tabulating, cluster, result);
+    for (CouplingArray *couplings = first; couplings < end; couplings++) {
+        RECALL_ARRAY(result, couplings);
+        for (Coupling *coupling = couplings->items; coupling < END_OF(*couplings); coupling++) {
+            is_whole &= renumber(tabulating->doorway_renumbering, &coupling->doorway);
         }
     }
-    for (uint32_t probe = cluster->first_probe; probe < cluster[1].first_probe; probe++) {
-        couple_probe(draft, probe, probe - cluster->first_probe, scratch);
+    if (!is_whole) {
+        draft->rows[cluster].partners.count = draft->rows[cluster].blocks.count = draft->rows[cluster].levels.count = 0;
+        for (CouplingArray *couplings = first; couplings < end; couplings++) {
+            couplings->count = 0;
+        }
     }
+    return is_whole;
+}
+
+// The lit surfaces, and the probes that rays were cast between.
+static Bounds reach_of_row(const Tabulating *tabulating, uint32_t cluster, const RowScratch *scratch)
+{
+    const ReverbDraft *draft = tabulating->draft;
+    Bounds reach = tabulating->cluster_marks[cluster].bounds;
+    for (const uint32_t *lit = scratch->solver.lit.items; lit < END_OF(scratch->solver.lit); lit++) {
+        reach = bounds_joined(reach, draft->surface_marks[*lit].bounds);
+    }
+    const ClusterRow *row = &draft->rows[cluster];
+    for (const uint32_t *partner = row->partners.items; partner < END_OF(row->partners); partner++) {
+        const Cluster *other = &draft->clusters.items[*partner];
+        for (uint32_t probe = other->first_probe; probe < other[1].first_probe; probe++) {
+            reach = bounds_including(reach, draft->places[probe].at);
+        }
+    }
+    return reach;
 }
 
 static void tabulate_cluster(void *context, uint32_t item, uint32_t worker)
 {
     Tabulating *tabulating = context;
     const ReverbDraft *draft = tabulating->draft;
-    TableScratch *scratch = &tabulating->scratch[worker];
     uint32_t cluster = tabulating->first_cluster + item;
-    solver_run(&scratch->solver, cluster);
-    light_floors(draft, &draft->clusters.items[cluster], scratch);
-    for (uint32_t partner = cluster; partner < draft->cluster_count; partner++) {
-        if (sees_any_lit(&scratch->solver, &draft->cluster_views[partner])) {
-            add_block(draft, cluster, partner, scratch);
-        }
+    uint64_t key = tabulating->cluster_marks[cluster].hash;
+    JobNote note;
+    if (!reuse_recall(draft->reuse, key, &note) || !recall_row(tabulating, cluster, &note.result)) {
+        row_solve(draft, cluster, &tabulating->clusters, &tabulating->doorways, &tabulating->scratch[worker]);
+        note.reach = reach_of_row(tabulating, cluster, &tabulating->scratch[worker]);
     }
-    couple_to_doors(draft, &draft->clusters.items[cluster], scratch);
+    const ClusterRow *row = &draft->rows[cluster];
+    Baked parts[ROW_PARTS + CLUSTER_MAX_PROBES] = {BYTES_OF(row->partners), BYTES_OF(row->blocks),
+                                                   BYTES_OF(row->levels)};
+    size_t part_count = ROW_PARTS;
+    for (uint32_t probe = draft->clusters.items[cluster].first_probe;
+         probe < draft->clusters.items[cluster + 1].first_probe; probe++) {
+        parts[part_count++] = (Baked)BYTES_OF(draft->couplings[probe]);
+    }
+    reuse_keep(draft->reuse, cluster, key, note.reach, parts, part_count);
+}
+
+static void tabulate_clusters(Tabulating *tabulating)
+{
+    const ReverbDraft *draft = tabulating->draft;
+    uint32_t worker_count = workers_count(draft->context->workers);
+    for (uint32_t worker = 0; worker < worker_count; worker++) {
+        tabulating->scratch[worker] = row_scratch_create(draft);
+    }
+    reuse_begin_jobs(draft->reuse, draft->cluster_count);
+    uint32_t batch = CLUSTERS_BETWEEN_REPORTS * worker_count;
+    for (; tabulating->first_cluster < draft->cluster_count; tabulating->first_cluster += batch) {
+        bake_report(draft->context, "reflections",
+                    lerp_f(SOLVING_START, 1, (float)tabulating->first_cluster / (float)draft->cluster_count));
+        workers_run(draft->context->workers, min_u32(batch, draft->cluster_count - tabulating->first_cluster),
+                    tabulate_cluster, tabulating);
+    }
+    for (uint32_t worker = 0; worker < worker_count; worker++) {
+        row_scratch_free(&tabulating->scratch[worker]);
+    }
+    reuse_end_jobs(draft->reuse);
 }
 
 static CouplingArray *couplings_at(const ReverbDraft *draft, uint32_t doorway)
@@ -225,35 +201,21 @@ static void make_doors_reciprocal(const ReverbDraft *draft)
     }
 }
 
-static void scratch_free(TableScratch *scratch)
-{
-    solver_free(&scratch->solver);
-    ARRAY_FREE(&scratch->floor_exitance);
-    id_map_free(&scratch->floor_places);
-    ARRAY_FREE(&scratch->on_doorways);
-    ARRAY_FREE(&scratch->doorways);
-    ARRAY_FREE(&scratch->candidates);
-    ARRAY_FREE(&scratch->strongest);
-}
-
 void reverb_tabulate(ReverbDraft *draft)
 {
+    uint32_t doorway_count = draft->level->acoustic_graph->counts.doorway_count;
     draft->rows = NEW_ARRAY(ClusterRow, draft->cluster_count);
     draft->couplings = NEW_ARRAY(CouplingArray, draft->probe_count);
-    Tabulating tabulating = {.draft = draft};
-    uint32_t worker_count = workers_count(draft->context->workers);
-    for (uint32_t worker = 0; worker < worker_count; worker++) {
-        tabulating.scratch[worker].solver = solver_create(draft);
-    }
-    uint32_t batch = CLUSTERS_BETWEEN_REPORTS * worker_count;
-    for (; tabulating.first_cluster < draft->cluster_count; tabulating.first_cluster += batch) {
-        bake_report(draft->context, "reflections",
-                    lerp_f(SOLVING_START, 1, (float)tabulating.first_cluster / (float)draft->cluster_count));
-        workers_run(draft->context->workers, min_u32(batch, draft->cluster_count - tabulating.first_cluster),
-                    tabulate_cluster, &tabulating);
-    }
+    Tabulating tabulating = {draft, viewers_create(draft->cluster_views, draft->cluster_count, draft->surface_count),
+                             viewers_create(draft->doorway_views, doorway_count, draft->surface_count),
+                             .cluster_marks = NEW_ARRAY(Mark, draft->cluster_count)};
+    Marks surfaces = mark_surfaces(draft);
+    compare_clusters(&tabulating, &surfaces);
+    compare_doorways(&tabulating, &surfaces);
+    reuse_compare(draft->reuse, &surfaces);
+    tabulate_clusters(&tabulating);
     make_doors_reciprocal(draft);
-    for (uint32_t worker = 0; worker < worker_count; worker++) {
-        scratch_free(&tabulating.scratch[worker]);
-    }
+    viewers_free(&tabulating.clusters);
+    viewers_free(&tabulating.doorways);
+    free(tabulating.cluster_marks);
 }

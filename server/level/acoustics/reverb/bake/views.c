@@ -1,6 +1,8 @@
 // Finds which patches each probe and each door's face sees, and what lies right round a probe.
 #include "level/acoustics/reverb/bake/aiming.h"
-#include "level/acoustics/reverb/bake/fans.h"
+#include "level/acoustics/reverb/bake/patch_rays.h"
+
+#include <string.h>
 
 #define GOLDEN_ANGLE_RADIANS 2.39996323F
 // What is far off is small, and near the horizon, so the rays there are this much closer together than on average.
@@ -36,7 +38,7 @@ static void find_floor(const ReverbDraft *draft, Vec3 at, Probe *probe)
     }
 }
 
-static void find_reaches(const ReverbDraft *draft, ProbePlace *place)
+static void find_reaches(const ReverbDraft *draft, ProbePlace *place, Bounds *reach)
 {
     float farthest_m = square_f(UINT8_MAX / REACH_STEPS_AT_1_M);
     float reaches_m[2 * PROBE_BEARINGS];
@@ -47,6 +49,7 @@ static void find_reaches(const ReverbDraft *draft, ProbePlace *place)
         Vec3 end = vec3_add_scaled(place->at, direction, farthest_m);
         reaches_m[i] =
             farthest_m * min_f(rays_clear_share(draft->level->rays, place->at, end, STOPS_WITH_DOORS_SHUT), 1);
+        reuse_reach_along(draft->reuse, reach, place->at, direction, reaches_m[i]);
     }
     for (size_t bearing = 0; bearing < PROBE_BEARINGS; bearing++) {
         float least_m = farthest_m;
@@ -58,10 +61,11 @@ static void find_reaches(const ReverbDraft *draft, ProbePlace *place)
 }
 
 // Returns the ray's weight, or 0 where it tells nothing.
-static float look(const ReverbDraft *draft, Vec3 from, ViewRay ray, const Aims *left_out, TransferSum *sum)
+static float look(const ReverbDraft *draft, Vec3 from, ViewRay ray, const Aims *left_out, TransferSum *sum,
+                  Bounds *reach)
 {
-    FanRay end = fan_cast_ray(draft, from, ray.direction);
-    float length_m = fabsf(end.length_m);
+    PatchRay end = patch_ray_cast(draft, from, ray.direction, reach);
+    float length_m = end.length_m;
     if (end.patch == NO_PATCH ||
         (left_out && aiming_covers(left_out, from, vec3_add_scaled(from, ray.direction, length_m)))) {
         return 0;
@@ -73,26 +77,57 @@ static float look(const ReverbDraft *draft, Vec3 from, ViewRay ray, const Aims *
     return ray.weight;
 }
 
-static Transfers view_from(const Viewing *viewing, uint32_t probe, TransferSum *sum)
+static Transfers view_from(const Viewing *viewing, Vec3 at, const Aims *aims, TransferSum *sum, Bounds *reach)
 {
     const ReverbDraft *draft = viewing->draft;
-    Vec3 at = draft->places[probe].at;
-    Aims aims = aiming_find(draft, viewing->openings, at, FEWEST_RAYS_ON_AN_OPENING / (float)viewing->ray_count);
     // Each probe turns the rays its own way, so that their errors average out in a blend.
     Vec3 turn = vec3_turned_about_y(vec3(1, 0, 0), (float)(place_hash(at) % 1024));
     float counted = 0;
     for (const ViewRay *ray = viewing->rays; ray < viewing->rays + viewing->ray_count; ray++) {
         Vec3 along = ray->direction;
         Vec3 direction = vec3(along.x * turn.x - along.z * turn.z, along.y, along.x * turn.z + along.z * turn.x);
-        counted += look(draft, at, (ViewRay){direction, ray->weight}, &aims, sum);
+        counted += look(draft, at, (ViewRay){direction, ray->weight}, aims, sum, reach);
     }
-    for (uint32_t i = 0; i < aims.count * AIMED_RAYS_EACH; i++) {
+    for (uint32_t i = 0; i < aims->count * AIMED_RAYS_EACH; i++) {
         uint32_t aim = i / AIMED_RAYS_EACH;
-        ViewRay ray = {aiming_direction(aims.openings[aim], at, i % AIMED_RAYS_EACH),
-                       aims.shares[aim] * (float)viewing->ray_count / AIMED_RAYS_EACH};
-        counted += look(draft, at, ray, NULL, sum);
+        ViewRay ray = {aiming_direction(aims->openings[aim], at, i % AIMED_RAYS_EACH),
+                       aims->shares[aim] * (float)viewing->ray_count / AIMED_RAYS_EACH};
+        counted += look(draft, at, ray, NULL, sum, reach);
     }
     return transfer_sum_take(sum, 1 / max_f(counted, 1));
+}
+
+static bool recall_view(ReverbDraft *draft, uint32_t probe, BakeReader *result)
+{
+    ARRAY(uint8_t) reaches;
+    RECALL_ARRAY(result, &reaches);
+    bool is_whole = reaches.count == PROBE_BEARINGS && patch_rays_recall(draft, result, &draft->probe_views[probe]);
+    if (is_whole) {
+        memcpy(draft->places[probe].reaches, reaches.items, PROBE_BEARINGS);
+    } else {
+        ARRAY_FREE(&draft->probe_views[probe]);
+    }
+    ARRAY_FREE(&reaches);
+    return is_whole;
+}
+
+static void view_from_probe(const Viewing *viewing, uint32_t probe, TransferSum *sum)
+{
+    ReverbDraft *draft = viewing->draft;
+    ProbePlace *place = &draft->places[probe];
+    Aims aims = aiming_find(draft, viewing->openings, place->at, FEWEST_RAYS_ON_AN_OPENING / (float)viewing->ray_count);
+    uint64_t key = place_hash(place->at);
+    for (uint32_t i = 0; i < aims.count; i++) {
+        key = hash_more(key, aims.openings[i], sizeof(Aperture));
+    }
+    JobNote note;
+    if (!reuse_recall(draft->reuse, key, &note) || !recall_view(draft, probe, &note.result)) {
+        note.reach = bounds_empty();
+        find_reaches(draft, place, &note.reach);
+        draft->probe_views[probe] = view_from(viewing, place->at, &aims, sum, &note.reach);
+    }
+    const Baked parts[] = {{place->reaches, PROBE_BEARINGS}, BYTES_OF(draft->probe_views[probe])};
+    reuse_keep(draft->reuse, probe, key, note.reach, parts, COUNT_OF(parts));
 }
 
 static void view_from_cluster(void *context, uint32_t cluster, uint32_t worker)
@@ -104,8 +139,7 @@ static void view_from_cluster(void *context, uint32_t cluster, uint32_t worker)
     uint32_t end = draft->clusters.items[cluster + 1].first_probe;
     for (uint32_t probe = first; probe < end; probe++) {
         find_floor(draft, draft->places[probe].at, &draft->probes[probe]);
-        find_reaches(draft, &draft->places[probe]);
-        draft->probe_views[probe] = view_from(viewing, probe, sum);
+        view_from_probe(viewing, probe, sum);
     }
     for (uint32_t probe = first; probe < end; probe++) {
         transfer_sum_add_row(sum, &draft->probe_views[probe], 1);
@@ -184,7 +218,9 @@ void reverb_find_views(ReverbDraft *draft)
     }
     draft->probe_views = NEW_ARRAY(Transfers, draft->probe_count);
     draft->cluster_views = NEW_ARRAY(Transfers, draft->cluster_count);
+    reuse_begin_jobs(draft->reuse, draft->probe_count);
     workers_run(draft->context->workers, draft->cluster_count, view_from_cluster, viewing);
+    reuse_end_jobs(draft->reuse);
     view_from_doorways(draft, viewing->sums);
     for (int worker = 0; worker < WORKERS_MAX; worker++) {
         transfer_sum_free(&viewing->sums[worker]);

@@ -1,0 +1,11 @@
+// Until a piece that seals a passage has been baked, the graph still leads through it. Another way is then found as the
+// best pair of the graph's ways, to an anchor and on from it, that keeps clear of the piece.
+#pragma once
+
+#include "level/acoustics/path_query.h"
+
+// A passage is sealed where the pieces in it cost more than this.
+#define DIVERSION_WORTH_DB 10.0F
+
+// Fills the propagator's `chain` with that way, with every door shut. The source's table is filled already.
+bool diversion_find(Propagator *propagator, const PathQuery *query, const Box *seal);

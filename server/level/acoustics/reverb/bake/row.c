@@ -1,0 +1,233 @@
+#include "level/acoustics/reverb/bake/row.h"
+
+// Clusters that are fainter than these to each other get only a mean, and no block at all.
+#define FAINTEST_DETAILED_DB (-55.0F)
+#define FAINTEST_BLOCK_DB (-88.0F)
+// A smaller share of a level is not worth a ray.
+#define LEAST_FLOOR_SHARE 0.05F
+// Of a source's power, for a door that is out of its view.
+#define FAINTEST_COUPLING 1e-6F
+
+enum {
+    MOST_COUPLINGS = 48,
+};
+
+static uint8_t level_of(float exitance_per_m2)
+{
+    float level_db = db_from_power(max_f(LEVEL_PER_EXITANCE_M2 * exitance_per_m2, 1e-20F));
+    return (uint8_t)clamp_f((LOUDEST_LEVEL_DB - level_db) / LEVEL_STEP_DB + 0.5F, 0, SILENT_LEVEL);
+}
+
+static bool is_louder(float exitance_per_m2, float level_db)
+{
+    return LEVEL_PER_EXITANCE_M2 * exitance_per_m2 > power_from_db(level_db);
+}
+
+static void light_floors(const ReverbDraft *draft, const Cluster *cluster, RowScratch *scratch)
+{
+    id_map_free(&scratch->floor_places);
+    scratch->floor_exitance.count = 0;
+    for (uint32_t place = 0; place < cluster[1].first_probe - cluster->first_probe; place++) {
+        const Transfers *view = &draft->probe_views[cluster->first_probe + place];
+        for (const Transfer *seen = view->items; seen < END_OF(*view); seen++) {
+            const Surface *surface = &draft->surfaces[seen->patch];
+            if (!surface->is_floor) {
+                continue;
+            }
+            if (id_map_get(&scratch->floor_places, seen->patch) == NO_ID) {
+                id_map_set(&scratch->floor_places, seen->patch, scratch->floor_exitance.count);
+                ARRAY_PUSH(&scratch->floor_exitance, (Lanes){0});
+            }
+            Lanes *lanes = &scratch->floor_exitance.items[id_map_get(&scratch->floor_places, seen->patch)];
+            lanes->probes[place / 4][place % 4] =
+                seen->weights[BAND_MID] * surface->reflectance[BAND_MID] / surface->area_m2;
+        }
+    }
+}
+
+static Lanes gather_floors(const ReverbDraft *draft, const RowScratch *scratch, const Transfers *view)
+{
+    Lanes sum = {0};
+    for (const Transfer *seen = view->items; seen < END_OF(*view); seen++) {
+        uint32_t place =
+            draft->surfaces[seen->patch].is_floor ? id_map_get(&scratch->floor_places, seen->patch) : NO_ID;
+        if (place != NO_ID) {
+            lanes_add(&sum, &scratch->floor_exitance.items[place], transfer_weights(*seen));
+        }
+    }
+    return sum;
+}
+
+// Returns whether any of them can be heard.
+static bool add_levels(const ReverbDraft *draft, const Cluster *cluster, const Cluster *partner,
+                       const RowScratch *scratch, ClusterRow *row)
+{
+    bool shares_floor =
+        lanes_any(gather_floors(draft, scratch, &draft->cluster_views[partner - draft->clusters.items]));
+    bool is_heard = false;
+    for (uint32_t listener = partner->first_probe; listener < partner[1].first_probe; listener++) {
+        Lanes all = solver_gather(&scratch->solver, &draft->probe_views[listener]);
+        Lanes floors = shares_floor ? gather_floors(draft, scratch, &draft->probe_views[listener]) : (Lanes){0};
+        for (uint32_t place = 0; place < cluster[1].first_probe - cluster->first_probe; place++) {
+            float exitance_per_m2 = lanes_probe(&all, place);
+            if (lanes_probe(&floors, place) > LEAST_FLOOR_SHARE * exitance_per_m2 &&
+                reverb_in_view(draft, draft->places[cluster->first_probe + place].at, draft->places[listener].at)) {
+                exitance_per_m2 -= lanes_probe(&floors, place);
+            }
+            is_heard |= is_louder(exitance_per_m2, FAINTEST_BLOCK_DB);
+            ARRAY_PUSH(&row->levels, level_of(exitance_per_m2));
+        }
+    }
+    return is_heard;
+}
+
+// The two ways between probes of one cluster come from different lanes, and differ by what was left unshot.
+static void make_reciprocal(uint8_t *levels, uint32_t size)
+{
+    for (uint32_t i = 0; i < size; i++) {
+        for (uint32_t j = 0; j < i; j++) {
+            levels[i * size + j] = levels[j * size + i];
+        }
+    }
+}
+
+static void add_block(const ReverbDraft *draft, uint32_t index, uint32_t partner, const RowScratch *scratch)
+{
+    ClusterRow *row = &draft->rows[index];
+    const Cluster *cluster = &draft->clusters.items[index];
+    Bands mean = solver_gather(&scratch->solver, &draft->cluster_views[partner]).mean;
+    if (!is_louder(bands_max(mean), FAINTEST_BLOCK_DB)) {
+        return;
+    }
+    Block block = {NO_LEVELS, {level_of(mean[BAND_LOW]), level_of(mean[BAND_MID]), level_of(mean[BAND_HIGH])}, 0};
+    if (is_louder(mean[BAND_MID], FAINTEST_DETAILED_DB)) {
+        block.first_level = row->levels.count;
+        if (!add_levels(draft, cluster, &draft->clusters.items[partner], scratch, row)) {
+            row->levels.count = block.first_level;
+            return;
+        }
+        if (partner == index) {
+            make_reciprocal(&row->levels.items[block.first_level], cluster[1].first_probe - cluster->first_probe);
+        }
+    }
+    ARRAY_PUSH(&row->blocks, block);
+    ARRAY_PUSH(&row->partners, partner);
+}
+
+static float direct_per_m2(const ReverbDraft *draft, uint32_t doorway, Vec3 at)
+{
+    const AcousticGraph *graph = draft->level->acoustic_graph;
+    float direct = aperture_direct_per_m2(&draft->door_faces[doorway], at);
+    return direct > 0 && reverb_in_view(draft, at, graph->nodes[graph->doorways[doorway].node].at) ? direct : 0;
+}
+
+static void couple_probe(const ReverbDraft *draft, uint32_t probe, uint32_t place, RowScratch *scratch)
+{
+    scratch->candidates.count = scratch->strongest.count = 0;
+    for (uint32_t i = 0; i < scratch->doorways.count; i++) {
+        const Lanes *lanes = &scratch->on_doorways.items[i];
+        Coupling coupling = {.doorway = (uint32_t)scratch->doorways.items[i]};
+        Bands reflected = lanes->mean * (lanes_probe(lanes, place) / max_f(lanes->mean[BAND_MID], 1e-20F));
+        bands_store(reflected, coupling.reflected_per_m2);
+        coupling.direct_per_m2 = direct_per_m2(draft, coupling.doorway, draft->places[probe].at);
+        float share = draft->door_faces[coupling.doorway].area_m2 * (coupling.direct_per_m2 + reflected[BAND_MID]);
+        if (share > (coupling.direct_per_m2 > 0 ? 0 : FAINTEST_COUPLING)) {
+            heap_push(&scratch->strongest, scratch->candidates.count, 1 / share);
+            ARRAY_PUSH(&scratch->candidates, coupling);
+        }
+    }
+    CouplingArray *kept = &draft->couplings[probe];
+    while (scratch->strongest.count > 0 && kept->count < MOST_COUPLINGS) {
+        ARRAY_PUSH(kept, scratch->candidates.items[heap_pop(&scratch->strongest).id]);
+    }
+}
+
+// Replaces `found` with the viewers that see any lit surface, in order.
+static void find_viewers(const Viewers *viewers, RowScratch *scratch, KeyArray *found)
+{
+    found->count = 0;
+    for (const uint32_t *lit = scratch->solver.lit.items; lit < END_OF(scratch->solver.lit); lit++) {
+        for (uint32_t i = viewers->first[*lit]; i < viewers->first[*lit + 1]; i++) {
+            if (!scratch->is_found[viewers->ids[i]]) {
+                scratch->is_found[viewers->ids[i]] = true;
+                ARRAY_PUSH(found, viewers->ids[i]);
+            }
+        }
+    }
+    for (const uint64_t *id = found->items; id < END_OF(*found); id++) {
+        scratch->is_found[*id] = false;
+    }
+    sort_keys(found);
+}
+
+static void couple_to_doors(const ReverbDraft *draft, const Cluster *cluster, RowScratch *scratch)
+{
+    scratch->on_doorways.count = 0;
+    for (const uint64_t *doorway = scratch->doorways.items; doorway < END_OF(scratch->doorways); doorway++) {
+        ARRAY_PUSH(&scratch->on_doorways, solver_gather(&scratch->solver, &draft->doorway_views[*doorway]));
+    }
+    for (uint32_t probe = cluster->first_probe; probe < cluster[1].first_probe; probe++) {
+        couple_probe(draft, probe, probe - cluster->first_probe, scratch);
+    }
+}
+
+void row_solve(const ReverbDraft *draft, uint32_t cluster, const Viewers *clusters, const Viewers *doorways,
+               RowScratch *scratch)
+{
+    solver_run(&scratch->solver, cluster);
+    light_floors(draft, &draft->clusters.items[cluster], scratch);
+    find_viewers(clusters, scratch, &scratch->partners);
+    for (const uint64_t *partner = scratch->partners.items; partner < END_OF(scratch->partners); partner++) {
+        if (*partner >= cluster) {
+            add_block(draft, cluster, (uint32_t)*partner, scratch);
+        }
+    }
+    find_viewers(doorways, scratch, &scratch->doorways);
+    couple_to_doors(draft, &draft->clusters.items[cluster], scratch);
+}
+
+Viewers viewers_create(const Transfers *views, uint32_t view_count, uint32_t surface_count)
+{
+    uint32_t *ends = NEW_ARRAY(uint32_t, surface_count + 1);
+    for (const Transfers *view = views; view < views + view_count; view++) {
+        for (const Transfer *seen = view->items; seen < END_OF(*view); seen++) {
+            ends[seen->patch]++;
+        }
+    }
+    for (uint32_t i = 0; i < surface_count; i++) {
+        ends[i + 1] += ends[i];
+    }
+    Viewers viewers = {ends, NEW_ARRAY(uint32_t, ends[surface_count])};
+    for (uint32_t i = 0; i < view_count; i++) {
+        for (const Transfer *seen = views[i].items; seen < END_OF(views[i]); seen++) {
+            viewers.ids[--ends[seen->patch]] = i;
+        }
+    }
+    return viewers;
+}
+
+void viewers_free(Viewers *viewers)
+{
+    free(viewers->first);
+    free(viewers->ids);
+}
+
+RowScratch row_scratch_create(const ReverbDraft *draft)
+{
+    uint32_t doorway_count = draft->level->acoustic_graph->counts.doorway_count;
+    return (RowScratch){solver_create(draft),
+                        .is_found = NEW_ARRAY(bool, max_u32(draft->cluster_count, doorway_count))};
+}
+
+void row_scratch_free(RowScratch *scratch)
+{
+    solver_free(&scratch->solver);
+    ARRAY_FREE(&scratch->floor_exitance);
+    id_map_free(&scratch->floor_places);
+    ARRAY_FREE(&scratch->on_doorways);
+    ARRAY_FREE(&scratch->doorways);
+    ARRAY_FREE(&scratch->partners);
+    free(scratch->is_found);
+    ARRAY_FREE(&scratch->candidates);
+    ARRAY_FREE(&scratch->strongest);
+}
