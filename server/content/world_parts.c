@@ -123,37 +123,37 @@ static bool make_parts(WorldFile *file, const Json *world, const PartMeshes *mes
     return true;
 }
 
-static bool check_placed(const WorldDef *def, const PlacedDef *placed, uint32_t counts[PART_LIST_COUNT], Error *error)
+static bool check_placed(const WorldDef *def, const Json *world, Error *error)
 {
-    const PartContents *contents = &def->parts.items[placed->part].contents;
-    for (PartList list = 0; list < PART_LIST_COUNT; list++) {
-        counts[list] += part_names(contents, list).count;
-        if (!part_check_total(list, counts[list], error)) {
-            return false;
-        }
-    }
-    Transform transform = part_pose_transform(&placed->pose);
-    return part_check_name(placed->name, error) && part_check_contents(contents, placed->name, &transform, def, error);
-}
-
-// Gives each its `first`, and `counts` the lengths that the world's lists will have.
-static bool number_placed(WorldDef *def, const Json *world, uint32_t counts[PART_LIST_COUNT], Error *error)
-{
-    for (PartList list = 0; list < PART_LIST_COUNT; list++) {
-        counts[list] = world_own_count(def, list);
-    }
-    PlacedDef *placed = def->placed.items;
+    const PlacedDef *placed = def->placed.items;
     for (const Json *json = json_first(json_member(world, "placed")); json; json = json->next, placed++) {
-        memcpy(placed->first, counts, sizeof placed->first);
-        if (!check_placed(def, placed, counts, error)) {
+        Transform transform = part_pose_transform(&placed->pose);
+        if (!part_check_name(placed->name, error) ||
+            !part_check_contents(&def->parts.items[placed->part].contents, placed->name, &transform, def, error)) {
             return JSON_FAIL(json, error, "placed \"%s\": %s", placed->name, error->message);
         }
     }
     return true;
 }
 
+// Gives each its `first`, and `counts` the lengths that the world's lists will have.
+static bool number_placed(WorldDef *def, uint32_t counts[PART_LIST_COUNT], Error *error)
+{
+    for (PartList list = 0; list < PART_LIST_COUNT; list++) {
+        counts[list] = world_own_count(def, list);
+        for (PlacedDef *placed = def->placed.items; placed < END_OF(def->placed); placed++) {
+            placed->first[list] = counts[list];
+            counts[list] += part_names(&def->parts.items[placed->part].contents, list).count;
+        }
+        if (!part_check_total(list, counts[list], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // The level decides the order of the doors.
-static bool add_pieces(WorldDef *def, const Json *world, Arena *arena, Error *error)
+static bool add_pieces(WorldDef *def, Arena *arena, Error *error)
 {
     Piece *pieces = NEW_ARRAY(Piece, def->placed.count);
     uint32_t count = 0;
@@ -168,7 +168,7 @@ static bool add_pieces(WorldDef *def, const Json *world, Arena *arena, Error *er
     for (const Piece *piece = def->level.pieces.items; piece < END_OF(def->level.pieces); piece++) {
         def->placed.items[piece->id - FIRST_WORLD_PLACEMENT].first[PART_DOORS] = (uint32_t)piece->first_door;
     }
-    return fits || JSON_FAIL(json_member(world, "placed"), error, "placed: %s", error->message);
+    return fits;
 }
 
 static void *lengthened(const void *items, uint32_t count, uint32_t new_count, size_t item_size, Arena *arena)
@@ -194,12 +194,10 @@ static void add_contents(WorldDef *def, const PlacedDef *placed, Arena *arena)
 #undef X
 }
 
-bool world_parts_place(WorldFile *file, const Json *world, const PartMeshes *meshes, Arena *arena, Error *error)
+bool world_parts_put_in(WorldDef *def, Arena *arena, Error *error)
 {
-    WorldDef *def = &file->def;
     uint32_t counts[PART_LIST_COUNT];
-    if (!make_parts(file, world, meshes, arena, error) || !number_placed(def, world, counts, error) ||
-        !add_pieces(def, world, arena, error)) {
+    if (!number_placed(def, counts, error) || !add_pieces(def, arena, error)) {
         return false;
     }
     def->of_placed[PART_DOORS] = def->level.of_pieces.doors;
@@ -217,6 +215,23 @@ bool world_parts_place(WorldFile *file, const Json *world, const PartMeshes *mes
     return true;
 }
 
+void world_parts_take_out(WorldDef *def)
+{
+    LevelDef own = level_without_pieces(&def->level);
+#define X(UPPER, key, Type, list, ...) def->list.count = world_own_count(def, PART_##UPPER);
+    PART_LISTS(X)
+#undef X
+    memset(def->of_placed, 0, sizeof def->of_placed);
+    def->level = own;
+}
+
+bool world_parts_place(WorldFile *file, const Json *world, const PartMeshes *meshes, Arena *arena, Error *error)
+{
+    return make_parts(file, world, meshes, arena, error) && check_placed(&file->def, world, error) &&
+           (world_parts_put_in(&file->def, arena, error) ||
+            JSON_FAIL(json_member(world, "placed"), error, "placed: %s", error->message));
+}
+
 void world_parts_release(WorldFile *file)
 {
     WorldDef *def = &file->def;
@@ -224,10 +239,5 @@ void world_parts_release(WorldFile *file)
         part_release(part->shape);
     }
     def->parts.count = 0;
-    LevelDef own = level_without_pieces(&def->level);
-#define X(UPPER, key, Type, list, ...) def->list.count = world_own_count(def, PART_##UPPER);
-    PART_LISTS(X)
-#undef X
-    memset(def->of_placed, 0, sizeof def->of_placed);
-    def->level = own;
+    world_parts_take_out(def);
 }

@@ -13,3 +13,7 @@ bool world_parts_place(WorldFile *file, const Json *world, const PartMeshes *mes
 // Undoes that.
 void world_parts_release(WorldFile *file);
 void part_meshes_free(PartMeshes *meshes);
+
+// The middle of those two: adds the contents of `placed` to the level and the lists, or drops them from their ends.
+bool world_parts_put_in(WorldDef *def, Arena *arena, Error *error);
+void world_parts_take_out(WorldDef *def);

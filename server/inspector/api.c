@@ -122,7 +122,9 @@ HttpStatus api_submit(ApiCall *call, PageRequest page_request)
 
 static HttpStatus post_door(ApiCall *call)
 {
-    int32_t name = url_query_name(&call->query, "name", call->viewer->world, "doors");
+    const StandingWorld *standing = viewer_standing(call->viewer);
+    int32_t name =
+        standing_world_match_name(standing, PART_DOORS, url_query_name(&call->query, "name", &standing->def, "doors"));
     DoorCommand door = {.name = name, .open = (float)url_query_number(&call->query, "open", 0, 1)};
     return api_submit(call, (PageRequest){REQUEST_COMMAND, .command = {COMMAND_DOOR, .door = door}});
 }

@@ -76,6 +76,7 @@ static void set_asked_doors(const UrlQuery *query, const char *name, float open,
 
 static HttpStatus measure_reach(ApiCall *call)
 {
+    viewer_standing(call->viewer);
     const Grid *grid = &viewer_plan(call->viewer)->grid;
     const Storey *storey = api_storey(call);
     ProbeSound sound = asked_sound(call);
@@ -86,12 +87,14 @@ static HttpStatus measure_reach(ApiCall *call)
     Sandbox *sandbox = viewer_new_sandbox(call->viewer);
     set_asked_doors(&call->query, "opened", 1, sandbox);
     set_asked_doors(&call->query, "shut", 0, sandbox);
+    stage_lend(&call->viewer->stage, true);
     uv_mutex_unlock(&call->inspector->viewing);
     uint8_t *readings = probe_reach(sandbox, &sound, &listener, grid, storey);
     fwrite(readings, 2, grid_size(grid), call->out);
     free(readings);
     sandbox_destroy(sandbox);
     api_lock_viewer(call);
+    stage_lend(&call->viewer->stage, false);
     return HTTP_OK;
 }
 

@@ -40,7 +40,7 @@ static void write_actor(FILE *out, const RecordedActor *actor)
     fputc(']', out);
 }
 
-static void write_things(FILE *out, const WorldSnapshot *snapshot)
+static void write_things(FILE *out, const WorldSnapshot *snapshot, const Stage *stage)
 {
     fputs(",\"actors\":[", out);
     for (uint32_t i = 0; i < snapshot->actors.count; i++) {
@@ -48,8 +48,8 @@ static void write_things(FILE *out, const WorldSnapshot *snapshot)
         write_actor(out, &snapshot->actors.items[i]);
     }
     fputs("],\"doors\":[", out);
-    for (uint32_t i = 0; i < snapshot->doors.count; i++) {
-        DoorState door = snapshot->doors.items[i];
+    for (uint32_t i = 0; i < stage->doors.count; i++) {
+        DoorState door = stage->doors.items[i];
         fprintf(out, "%s{\"locked\":%s,\"destroyed\":%s", comma(i), door.locked ? "true" : "false",
                 door.destroyed ? "true" : "false");
         writing_number(out, ",\"open\":", door.open);
@@ -58,6 +58,9 @@ static void write_things(FILE *out, const WorldSnapshot *snapshot)
     fputs("],\"boxes\":[", out);
     for (uint32_t i = 0; i < snapshot->boxes.count; i++) {
         writing_box(out, comma(i), &snapshot->boxes.items[i].box);
+    }
+    for (uint32_t i = 0; i < stage->moving.count; i++) {
+        writing_box(out, comma(snapshot->boxes.count + i), &stage->moving.items[i]);
     }
     fputc(']', out);
 }
@@ -114,9 +117,9 @@ static void write_path(FILE *out, const PageFrame *frame, const HistoryEvent *he
     fputs(",\"path\":[", out);
     if ((uint32_t)report->kind < frame->world->sounds.count && vec3_in_world(report->made_at) &&
         vec3_in_world(report->ear_at)) {
-        history_undo_doors(frame->history, hearing->tick, frame->sandbox->obstacles);
+        history_undo_doors(frame->history, hearing->tick, frame->stage->standing, frame->sandbox->obstacles);
         const Path *path = sandbox_path(frame->sandbox, report);
-        history_redo_doors(frame->history, hearing->tick, frame->sandbox->obstacles);
+        history_redo_doors(frame->history, hearing->tick, frame->stage->standing, frame->sandbox->obstacles);
         for (uint32_t i = 0; i < path->count; i++) {
             writing_point(out, comma(i), path->points[i]);
         }
@@ -208,7 +211,7 @@ static void write_alerts(FILE *out, const PageFrame *frame)
 
 void frame_write(FILE *out, const PageFrame *frame)
 {
-    write_things(out, frame->snapshot);
+    write_things(out, frame->snapshot, frame->stage);
     write_cones(out, frame);
     write_sounds(out, frame);
     write_heard(out, frame);

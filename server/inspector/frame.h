@@ -3,6 +3,7 @@
 
 #include "inspector/alarms.h"
 #include "inspector/names.h"
+#include "inspector/stage.h"
 
 #include <stdio.h>
 
@@ -33,6 +34,7 @@ typedef struct PageFrame {
     const Alarms *alarms;
     const ActorNames *names;
     Sandbox *sandbox; // with the snapshot's doors and boxes
+    const Stage *stage;
     FrameQuery query;
 } PageFrame;
 

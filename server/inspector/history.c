@@ -20,13 +20,34 @@ void history_clear(History *history)
 void history_free(History *history)
 {
     free(history->history_events);
+    ARRAY_FREE(&history->doors);
 }
 
-void history_take_doors(History *history, const WorldSnapshot *snapshot)
+void history_take_doors(History *history, const WorldDef *world, const WorldSnapshot *snapshot)
 {
-    for (uint32_t door = 0; door < min_u32(snapshot->doors.count, LEVEL_MAX_DOORS); door++) {
-        history->doors_open[door] = snapshot->doors.items[door].open;
+    history->doors.count = 0;
+    for (uint32_t door = 0; door < min_u32(snapshot->doors.count, world_own_count(world, PART_DOORS)); door++) {
+        ARRAY_PUSH(&history->doors, (DoorMove){.door = (int32_t)door, .to = snapshot->doors.items[door].open});
     }
+    for (const RecordedPlacement *each = snapshot->placements.items; each < END_OF(snapshot->placements); each++) {
+        for (uint32_t i = 0; i < each->doors.count; i++) {
+            int32_t name = placement_first_name(world, each->id, PART_DOORS) + (int32_t)i;
+            ARRAY_PUSH(&history->doors,
+                       (DoorMove){.door = name, .to = snapshot->doors.items[each->doors.first + i].open});
+        }
+    }
+}
+
+// One that has come with a part since the snapshot is taken to have been shut.
+static DoorMove *latest_of(History *history, int32_t name)
+{
+    for (DoorMove *door = history->doors.items; door < END_OF(history->doors); door++) {
+        if (door->door == name) {
+            return door;
+        }
+    }
+    ARRAY_PUSH(&history->doors, (DoorMove){.door = name});
+    return END_OF(history->doors) - 1;
 }
 
 void history_add(History *history, const HistoryEvent *history_event)
@@ -35,11 +56,10 @@ void history_add(History *history, const HistoryEvent *history_event)
         history->history_events =
             history->history_events ? history->history_events : NEW_ARRAY(HistoryEvent, HISTORY_MOST_HISTORY_EVENTS);
         history->history_events[history->history_event_count++ % HISTORY_MOST_HISTORY_EVENTS] = *history_event;
-    } else if ((uint32_t)history_event->door.name < LEVEL_MAX_DOORS) {
-        uint32_t door = (uint32_t)history_event->door.name;
-        DoorMove move = {history_event->tick, door, history->doors_open[door], clamp_f(history_event->door.open, 0, 1)};
-        history->door_moves[history->door_move_count++ % HISTORY_MOST_DOOR_MOVES] = move;
-        history->doors_open[door] = move.to;
+    } else {
+        DoorMove *door = latest_of(history, history_event->door.name);
+        *door = (DoorMove){history_event->tick, door->door, door->to, clamp_f(history_event->door.open, 0, 1)};
+        history->door_moves[history->door_move_count++ % HISTORY_MOST_DOOR_MOVES] = *door;
     }
 }
 
@@ -74,16 +94,24 @@ static uint32_t moves_since(const History *history, uint64_t tick)
     return count;
 }
 
-void history_undo_doors(const History *history, uint64_t tick, Obstacles *obstacles)
+static void set_door(const StandingWorld *standing, Obstacles *obstacles, int32_t name, float open)
 {
-    for (uint32_t age = 0, count = moves_since(history, tick); age < count; age++) {
-        obstacles_set_door(obstacles, move_back(history, age)->door, move_back(history, age)->from);
+    int32_t door = standing_world_name(standing, PART_DOORS, name);
+    if (door != NO_NAME) {
+        obstacles_set_door(obstacles, (uint32_t)door, open);
     }
 }
 
-void history_redo_doors(const History *history, uint64_t tick, Obstacles *obstacles)
+void history_undo_doors(const History *history, uint64_t tick, const StandingWorld *standing, Obstacles *obstacles)
+{
+    for (uint32_t age = 0, count = moves_since(history, tick); age < count; age++) {
+        set_door(standing, obstacles, move_back(history, age)->door, move_back(history, age)->from);
+    }
+}
+
+void history_redo_doors(const History *history, uint64_t tick, const StandingWorld *standing, Obstacles *obstacles)
 {
     for (uint32_t age = moves_since(history, tick); age-- > 0;) {
-        obstacles_set_door(obstacles, move_back(history, age)->door, move_back(history, age)->to);
+        set_door(standing, obstacles, move_back(history, age)->door, move_back(history, age)->to);
     }
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plan/probe.h"
-#include "recording/world_snapshot.h"
+#include "recording/standing_world.h"
 
 #define HISTORY_S 60
 
@@ -31,7 +31,7 @@ typedef ARRAY(HistoryEvent) HistoryEventArray;
 
 typedef struct DoorMove {
     uint64_t tick;
-    uint32_t door;
+    int32_t door; // its name in the match
     float from, to;
 } DoorMove;
 
@@ -41,7 +41,7 @@ typedef struct History {
     uint64_t history_event_count; // ever
     DoorMove door_moves[HISTORY_MOST_DOOR_MOVES];
     uint64_t door_move_count;
-    float doors_open[LEVEL_MAX_DOORS];
+    ARRAY(DoorMove) doors; // how far each stands open, as `to`
 } History;
 
 static inline bool is_shown(EventKind kind)
@@ -67,7 +67,7 @@ HistoryEvent history_event_of(uint64_t tick, const Event *event);
 void history_clear(History *history);
 void history_free(History *history);
 // Says how the doors stand before whatever is added next.
-void history_take_doors(History *history, const WorldSnapshot *snapshot);
+void history_take_doors(History *history, const WorldDef *world, const WorldSnapshot *snapshot);
 void history_add(History *history, const HistoryEvent *history_event);
 
 // The newest is 0. Null past the oldest, or before `first_tick`.
@@ -75,5 +75,5 @@ const HistoryEvent *history_back(const History *history, uint32_t age, uint64_t 
 // The tick from which on nothing has been overwritten.
 uint64_t history_first_tick(const History *history);
 // Puts the doors that have moved since a tick as they were then, and back again.
-void history_undo_doors(const History *history, uint64_t tick, Obstacles *obstacles);
-void history_redo_doors(const History *history, uint64_t tick, Obstacles *obstacles);
+void history_undo_doors(const History *history, uint64_t tick, const StandingWorld *standing, Obstacles *obstacles);
+void history_redo_doors(const History *history, uint64_t tick, const StandingWorld *standing, Obstacles *obstacles);

@@ -25,6 +25,8 @@ static void index_record(void *user, uint64_t tick, const Record *record)
         actor_names_add(&viewer->names, &record->actor);
     } else if (is_command_record(record->kind)) {
         zone_log_add(&viewer->zones, tick, &record->command);
+    } else if (record->kind == FIRST_EVENT_RECORD + EVENT_UNPLACED) {
+        zone_log_add(&viewer->zones, tick, &(Command){COMMAND_UNPLACE, .unplace.id = record->event.unplaced.id});
     } else if (is_event_record(record->kind) && is_shown(record->event.kind)) {
         HistoryEvent history_event = history_event_of(tick, &record->event);
         alarms_note(&viewer->alarms, &history_event);
@@ -55,7 +57,7 @@ void viewer_close(Viewer *viewer)
 {
     forget_match(viewer);
     sandbox_destroy(viewer->sandbox);
-    plan_destroy(viewer->plan);
+    stage_free(&viewer->stage);
     ARRAY_FREE(&viewer->zones);
     history_free(&viewer->history);
     mailbox_delivery_free(&viewer->latest);
@@ -65,13 +67,9 @@ void viewer_close(Viewer *viewer)
 // Whether it is another.
 static bool take_world(Viewer *viewer, const WorldDef *world)
 {
-    if (world == viewer->world) {
-        return false;
-    }
-    sandbox_destroy(viewer->sandbox);
-    viewer->sandbox = NULL;
+    bool is_another = world != viewer->world;
     viewer->world = world;
-    return true;
+    return is_another;
 }
 
 void viewer_catch_up(Viewer *viewer, Mailbox *mailbox)
@@ -83,7 +81,7 @@ void viewer_catch_up(Viewer *viewer, Mailbox *mailbox)
     }
     if (latest->resets != known_resets) {
         forget_match(viewer);
-        history_take_doors(&viewer->history, &latest->snapshot);
+        history_take_doors(&viewer->history, viewer->world, &latest->snapshot);
         viewer->revision++;
     }
     for (uint32_t i = 0; i < latest->history_events.count; i++) {
@@ -95,7 +93,7 @@ void viewer_catch_up(Viewer *viewer, Mailbox *mailbox)
     }
     alarms_prune(&viewer->alarms);
     pose_log_add(&viewer->poses, &latest->snapshot, viewer->tick_hz);
-    history_take_doors(&viewer->history, &latest->snapshot);
+    history_take_doors(&viewer->history, viewer->world, &latest->snapshot);
     viewer->revision += take_world(viewer, latest->world);
 }
 
@@ -131,7 +129,7 @@ bool viewer_seek(Viewer *viewer, uint64_t tick, Error *error)
         known_tick = tick > span ? tick - span : 0;
         is_read = recording_snapshot(recording, known_tick, snapshot, error);
         history_clear(&viewer->history);
-        history_take_doors(&viewer->history, snapshot);
+        history_take_doors(&viewer->history, viewer->world, snapshot);
     }
     if (!is_read || !recording_events(recording, known_tick, tick, remember, &viewer->history, error) ||
         !recording_snapshot(recording, tick, snapshot, error)) {
@@ -145,43 +143,45 @@ bool viewer_seek(Viewer *viewer, uint64_t tick, Error *error)
     return true;
 }
 
-const Plan *viewer_plan(Viewer *viewer)
+const StandingWorld *viewer_standing(Viewer *viewer)
 {
-    viewer->plan = viewer->plan ? viewer->plan : plan_create(&viewer->world->level.mesh);
-    return viewer->plan;
+    StageMoment moment = {viewer->world, &viewer->level, &viewer->latest.snapshot, viewer->tick_hz, !viewer->recording};
+    if (stage_follow(&viewer->stage, &moment)) {
+        sandbox_destroy(viewer->sandbox);
+        viewer->sandbox = NULL;
+    }
+    return viewer->stage.standing;
 }
 
-static void arrange(const Viewer *viewer, Obstacles *obstacles)
+const Plan *viewer_plan(Viewer *viewer)
 {
-    const WorldSnapshot *snapshot = &viewer->latest.snapshot;
-    const LevelDef *level = &viewer->world->level;
-    for (uint32_t door = 0; door < min_u32(snapshot->doors.count, level->doors.count); door++) {
-        obstacles_set_door(obstacles, door, clamp_f(snapshot->doors.items[door].open, 0, 1));
+    // While the world is the same, it is the one that the latest frame went with.
+    if (!viewer->stage.standing || viewer->stage.standing->original != viewer->world) {
+        viewer_standing(viewer);
     }
-    while (obstacles_box_count(obstacles) > 0) {
-        obstacles_remove_box(obstacles, obstacles_box(obstacles, 0).id);
-    }
-    for (const RecordedBox *box = snapshot->boxes.items; box < END_OF(snapshot->boxes); box++) {
-        Bounds bounds = box_bounds(&box->box);
-        if ((uint32_t)box->material < level->materials.count && vec3_in_world(bounds.min) &&
-            vec3_in_world(bounds.max)) {
-            obstacles_set_box(obstacles, (uint32_t)box->id, &box->box, (uint32_t)box->material);
-        }
-    }
+    return stage_plan(&viewer->stage);
 }
 
 void viewer_set_zones(const Viewer *viewer, uint64_t tick, Sandbox *sandbox)
 {
-    zone_log_changes(&viewer->zones, tick, &sandbox->zone_changes);
+    CommandArray *changes = &sandbox->zone_changes;
+    zone_log_changes(&viewer->zones, tick, changes);
     for (uint32_t i = 0; i < viewer->latest.zone_changes.count; i++) {
-        ARRAY_PUSH(&sandbox->zone_changes, viewer->latest.zone_changes.items[i]);
+        ARRAY_PUSH(changes, viewer->latest.zone_changes.items[i]);
+    }
+    for (Command *change = changes->items; change < END_OF(*changes); change++) {
+        if (change->kind == COMMAND_SWITCH_ZONE) {
+            change->switch_zone.name =
+                standing_world_name(viewer->stage.standing, PART_ZONES, change->switch_zone.name);
+        }
     }
 }
 
-Sandbox *viewer_new_sandbox(const Viewer *viewer)
+Sandbox *viewer_new_sandbox(Viewer *viewer)
 {
-    Sandbox *sandbox = sandbox_create(viewer->world, &viewer->level);
-    arrange(viewer, sandbox->obstacles);
+    const StandingWorld *standing = viewer->stage.standing;
+    Sandbox *sandbox = sandbox_create(&standing->def, &standing->level);
+    stage_arrange(&viewer->stage, &viewer->latest.snapshot, sandbox);
     viewer_set_zones(viewer, viewer->latest.snapshot.tick, sandbox);
     return sandbox;
 }
@@ -202,10 +202,12 @@ LoggedPose viewer_recall(Viewer *viewer, ActorId id, uint64_t tick)
 
 PageFrame viewer_frame(Viewer *viewer, const FrameQuery *query)
 {
-    viewer->sandbox = viewer->sandbox ? viewer->sandbox : sandbox_create(viewer->world, &viewer->level);
-    arrange(viewer, viewer->sandbox->obstacles);
-    return (PageFrame){viewer->world,   viewer->tick_hz, &viewer->latest.snapshot, &viewer->history,
-                       &viewer->alarms, &viewer->names,  viewer->sandbox,          *query};
+    const StandingWorld *standing = viewer_standing(viewer);
+    viewer->sandbox = viewer->sandbox ? viewer->sandbox : sandbox_create(&standing->def, &standing->level);
+    stage_arrange(&viewer->stage, &viewer->latest.snapshot, viewer->sandbox);
+    return (PageFrame){viewer->world,    viewer->tick_hz, &viewer->latest.snapshot,
+                       &viewer->history, &viewer->alarms, &viewer->names,
+                       viewer->sandbox,  &viewer->stage,  *query};
 }
 
 static void write_recording(FILE *out, const Viewer *viewer)
@@ -228,12 +230,19 @@ static void write_recording(FILE *out, const Viewer *viewer)
     fputs("]}", out);
 }
 
+// A number of JavaScript's holds 53 bits.
+static void write_revisions(FILE *out, const Viewer *viewer)
+{
+    fprintf(out, "{\"revision\":%" PRIu64 ",\"layout\":%" PRIu64, viewer->revision, viewer->stage.parts_key >> 11);
+}
+
 void viewer_write_level(Viewer *viewer, FILE *out, bool can_change)
 {
-    fprintf(out, "{\"revision\":%" PRIu64 ",\"tick_hz\":%u,\"can_change\":%s", viewer->revision, viewer->tick_hz,
-            can_change ? "true" : "false");
+    const Plan *plan = viewer_plan(viewer);
+    write_revisions(out, viewer);
+    fprintf(out, ",\"tick_hz\":%u,\"can_change\":%s", viewer->tick_hz, can_change ? "true" : "false");
     writing_text(out, ",\"name\":", viewer->name);
-    atlas_write(out, viewer->world, viewer_plan(viewer));
+    atlas_write(out, &viewer->stage.standing->def, plan);
     if (viewer->recording) {
         write_recording(out, viewer);
     }
@@ -265,12 +274,12 @@ static void write_notes(FILE *out, const Note notes[NOTE_TOPIC_COUNT])
 void viewer_write_frame(Viewer *viewer, FILE *out, const FrameQuery *query)
 {
     const Delivery *latest = &viewer->latest;
-    fprintf(out, "{\"revision\":%" PRIu64 ",\"tick\":%" PRIu64 ",\"watched_from_tick\":%" PRIu64 ",\"driven\":%u",
-            viewer->revision, latest->snapshot.tick, latest->watched_from_tick,
-            drivers_player(&latest->drivers, query->page));
+    PageFrame frame = viewer_frame(viewer, query);
+    write_revisions(out, viewer);
+    fprintf(out, ",\"tick\":%" PRIu64 ",\"watched_from_tick\":%" PRIu64 ",\"driven\":%u", latest->snapshot.tick,
+            latest->watched_from_tick, drivers_player(&latest->drivers, query->page));
     fprintf(out, ",\"zone_revision\":%" PRIu64, latest->zone_revision);
     write_notes(out, latest->notes);
-    PageFrame frame = viewer_frame(viewer, query);
     frame_write(out, &frame);
     fputs("}\n", out);
 }

@@ -5,6 +5,7 @@
 #include "inspector/frame.h"
 #include "inspector/mailbox.h"
 #include "inspector/pose_log.h"
+#include "inspector/stage.h"
 #include "inspector/zone_log.h"
 #include "recording/recording.h"
 
@@ -23,8 +24,8 @@ typedef struct Viewer {
     ActorNames names; // likewise
     ZoneLog zones;    // of a recording
     PoseLog poses;    // of a live match
-    Plan *plan;       // made when first asked for
-    Sandbox *sandbox; // likewise
+    Stage stage;
+    Sandbox *sandbox; // of the stage; made when first asked for
 } Viewer;
 
 void viewer_open(Viewer *viewer, const char *name, uint32_t tick_hz, const WorldDef *world, const Level *level);
@@ -35,11 +36,13 @@ void viewer_close(Viewer *viewer);
 void viewer_catch_up(Viewer *viewer, Mailbox *mailbox);
 bool viewer_seek(Viewer *viewer, uint64_t tick, Error *error);
 
+// The world with the parts of the present moment.
+const StandingWorld *viewer_standing(Viewer *viewer);
 const Plan *viewer_plan(Viewer *viewer);
 // Gives the sandbox the zones of that tick. Of a live match only the present ones are known.
 void viewer_set_zones(const Viewer *viewer, uint64_t tick, Sandbox *sandbox);
 // With the present moment's doors, boxes and zones. The caller destroys it.
-Sandbox *viewer_new_sandbox(const Viewer *viewer);
+Sandbox *viewer_new_sandbox(Viewer *viewer);
 // Somebody as they were at about a recent tick. The id is NO_ACTOR where they were not there.
 LoggedPose viewer_recall(Viewer *viewer, ActorId id, uint64_t tick);
 // Of the present moment. It lasts until the viewer changes.

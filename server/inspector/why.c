@@ -57,9 +57,9 @@ static bool try_again(Viewer *viewer, const PageFrame *frame, ActorId npc, const
     }
     bool has_maker = emitter.id != NO_ACTOR && maker.traits;
     viewer_set_zones(viewer, made->tick, frame->sandbox);
-    history_undo_doors(frame->history, made->tick, frame->sandbox->obstacles);
+    history_undo_doors(frame->history, made->tick, frame->stage->standing, frame->sandbox->obstacles);
     *report = probe_repeat(frame->sandbox, &made->sound, has_maker ? &maker : NULL, &listener, hearer.at);
-    history_redo_doors(frame->history, made->tick, frame->sandbox->obstacles);
+    history_redo_doors(frame->history, made->tick, frame->stage->standing, frame->sandbox->obstacles);
     report->npc = npc;
     report->emitter = made->sound.emitter;
     report->verdict = hearer.life == LIFE_AWAKE ? report->verdict : HEARING_DEAF;

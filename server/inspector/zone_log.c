@@ -1,8 +1,11 @@
 #include "inspector/zone_log.h"
 
+#include "sim/environment/placements.h"
+
 void zone_log_add(ZoneLog *log, uint64_t tick, const Command *command)
 {
-    if (command->kind == COMMAND_ZONE || command->kind == COMMAND_REMOVE_ZONE || command->kind == COMMAND_SWITCH_ZONE) {
+    if (command->kind == COMMAND_ZONE || command->kind == COMMAND_REMOVE_ZONE || command->kind == COMMAND_SWITCH_ZONE ||
+        command->kind == COMMAND_UNPLACE) {
         ARRAY_PUSH(log, (ZoneLogEntry){tick, *command});
     }
 }
@@ -21,6 +24,10 @@ static bool is_overruled(const Command *earlier, const Command *later)
     if (later->kind == COMMAND_SWITCH_ZONE) {
         return earlier->kind == COMMAND_SWITCH_ZONE && earlier->switch_zone.name == later->switch_zone.name;
     }
+    if (later->kind == COMMAND_UNPLACE) {
+        return earlier->kind == COMMAND_SWITCH_ZONE && later->unplace.id &&
+               placement_of_name(earlier->switch_zone.name) == later->unplace.id;
+    }
     int32_t id = later->kind == COMMAND_ZONE ? later->zone.id : later->remove_zone.id;
     return earlier->kind == COMMAND_ZONE && earlier->zone.id == id;
 }
@@ -34,7 +41,7 @@ void zone_log_changes(const ZoneLog *log, uint64_t tick, CommandArray *commands)
                 commands->items[i] = commands->items[--commands->count];
             }
         }
-        if (entry->command.kind != COMMAND_REMOVE_ZONE) {
+        if (entry->command.kind == COMMAND_ZONE || entry->command.kind == COMMAND_SWITCH_ZONE) {
             ARRAY_PUSH(commands, entry->command);
         }
     }

@@ -82,28 +82,35 @@ class Page {
       return;
     }
     const frame = await fetchFrame(query);
-    if (frame.revision === session.level.revision) {
+    const isOfLevel = () => frame.revision === session.level.revision && frame.layout === session.level.layout;
+    if (isOfLevel()) {
       session.take(frame);
     } else {
       await this.takeLevel(frame);
     }
     list.take(frame, query);
     this.timeline.arrive();
-    this.asked = JSON.stringify(query);
+    this.asked = isOfLevel() ? JSON.stringify(query) : "";
   }
 
-  /** @param {import("./types.js").Frame} frame the first with a new revision */
+  /** @param {import("./types.js").Frame} frame the first with a new revision or layout */
   async takeLevel(frame) {
     const { session } = this;
     const place = () => JSON.stringify([session.level.storeys, session.level.recording]);
     const before = place();
+    const onlyPartsDiffer = frame.revision === session.level.revision;
     const plan = await Plan.fetch(await fetchLevel());
     if (!plan.level.recording && frame.tick < session.frame.tick) {
       session.forgetMatch();
       this.panel.list.pausedTick = 0;
     }
     Object.assign(session, { plan, frame, previous: frame });
-    this.openLevel(place() !== before);
+    if (onlyPartsDiffer) {
+      session.soundMap.doors.clear();
+      session.storey = Math.min(session.storey, plan.level.storeys.length - 1);
+      showLegend(session);
+    }
+    this.openLevel(place() !== before && !onlyPartsDiffer);
   }
 
   async fetchForEver() {

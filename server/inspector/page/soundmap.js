@@ -84,10 +84,10 @@ export class SoundMap {
     if (!at || this.isMeasuring) {
       return;
     }
-    const { revision, doors, boxes, zone_revision, selection, tick } = session.frame;
+    const { revision, layout, doors, boxes, zone_revision, selection, tick } = session.frame;
     const query = this.query(at);
     const ears = query.listener && [selection?.archetype, selection?.faction, selection?.team];
-    const asked = JSON.stringify([query, ears, revision, doors, boxes, zone_revision]);
+    const asked = JSON.stringify([query, ears, revision, layout, doors, boxes, zone_revision]);
     if (asked === this.asked) {
       return;
     }

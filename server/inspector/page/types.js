@@ -7,6 +7,7 @@
 /**
  * @typedef {object} Level
  * @property {number} revision changes when this has to be fetched again
+ * @property {number} layout likewise, as parts come to rest and go
  * @property {string} name
  * @property {number} tick_hz
  * @property {boolean} can_change
@@ -113,6 +114,7 @@
 /**
  * @typedef {object} Frame
  * @property {number} revision
+ * @property {number} layout
  * @property {number} tick
  * @property {number} watched_from_tick no page was open just before that, so events are missing
  * @property {number} driven the player that this page's keyboard drives, or 0

@@ -38,18 +38,16 @@ static void apply(Sim *sim, Command command)
     sim_apply(sim, &command, &(Error){0});
 }
 
-static void copy_obstacles(Sim *sim, const Obstacles *obstacles)
+// Commands could place only what the probe's world defines. Nothing records it, so it can do without them.
+static void copy_obstacles(Sim *sim, const Obstacles *from)
 {
-    const LevelDef *level = &sim_world(sim)->level;
-    for (int32_t door = 0; door < (int32_t)level->doors.count; door++) {
-        float open = obstacles_door_open(obstacles, (uint32_t)door);
-        apply(sim, level->doors.items[door].kind == DOOR_KIND_WALL && open > 0
-                       ? (Command){COMMAND_DESTROY, .destroy = {door, .silent = true}}
-                       : (Command){COMMAND_DOOR, .door = {door, open, .silent = true}});
-    }
-    for (uint32_t place = 0; place < obstacles_box_count(obstacles); place++) {
-        AddedBox added = obstacles_box(obstacles, place);
-        apply(sim, (Command){COMMAND_BOX, .box = {(int32_t)added.id, added.box, (int32_t)added.material}});
+    Obstacles *own = (Obstacles *)sim_obstacles(sim);
+    PieceArray pieces = {0};
+    sandbox_list_pieces(from, &pieces);
+    sandbox_set_pieces(own, &pieces);
+    ARRAY_FREE(&pieces);
+    for (uint32_t door = 0; door < obstacles_door_count(own); door++) {
+        obstacles_set_door(own, door, obstacles_door_open(from, door));
     }
 }
 

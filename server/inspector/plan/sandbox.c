@@ -1,5 +1,7 @@
 #include "plan/sandbox.h"
 
+#include "base/id_map.h"
+
 #define SAME_ROUTE_M 0.5F
 
 Sandbox *sandbox_create(const WorldDef *world, const Level *level)
@@ -7,7 +9,10 @@ Sandbox *sandbox_create(const WorldDef *world, const Level *level)
     Sandbox *sandbox = NEW(Sandbox);
     sandbox->world = world;
     sandbox->level = *level;
-    sandbox->level.def = &world->level;
+    sandbox->level_def = *level->def;
+    sandbox->level_def.materials = world->level.materials;
+    sandbox->level_def.acoustics = world->level.acoustics;
+    sandbox->level.def = &sandbox->level_def;
     sandbox->obstacles = obstacles_create(&sandbox->level);
     sandbox->propagator = propagator_create(&sandbox->level, sandbox->obstacles);
     return sandbox;
@@ -21,6 +26,48 @@ void sandbox_destroy(Sandbox *sandbox)
         ARRAY_FREE(&sandbox->zone_changes);
         free(sandbox);
     }
+}
+
+void sandbox_list_pieces(const Obstacles *obstacles, PieceArray *pieces)
+{
+    for (uint32_t place = 0; place < obstacles_part_count(obstacles); place++) {
+        ARRAY_PUSH(pieces, *obstacles_part_at(obstacles, place));
+    }
+    for (uint32_t place = 0; place < obstacles_box_count(obstacles); place++) {
+        AddedBox added = obstacles_box(obstacles, place);
+        ARRAY_PUSH(pieces, piece_of_box(added.id, &added.box, added.material));
+    }
+}
+
+static uint64_t identity_of(const Piece *piece)
+{
+    return piece_key(piece) + piece->id;
+}
+
+void sandbox_set_pieces(Obstacles *obstacles, const PieceArray *pieces)
+{
+    IdMap is_missing = {0};
+    for (const Piece *piece = pieces->items; piece < END_OF(*pieces); piece++) {
+        id_map_set(&is_missing, identity_of(piece), true);
+    }
+    PieceArray present = {0};
+    sandbox_list_pieces(obstacles, &present);
+    for (const Piece *piece = present.items; piece < END_OF(present); piece++) {
+        if (id_map_get(&is_missing, identity_of(piece)) != NO_ID) {
+            id_map_set(&is_missing, identity_of(piece), false);
+        } else {
+            (piece->part ? obstacles_remove_part : obstacles_remove_box)(obstacles, piece->id);
+        }
+    }
+    for (const Piece *piece = pieces->items; piece < END_OF(*pieces); piece++) {
+        Box box = piece_box(piece);
+        if (id_map_get(&is_missing, identity_of(piece))) {
+            (void)(piece->part ? obstacles_place_part(obstacles, piece, &(Error){0})
+                               : obstacles_set_box(obstacles, piece->id, &box, piece->material));
+        }
+    }
+    ARRAY_FREE(&present);
+    id_map_free(&is_missing);
 }
 
 static bool traces_route(Sandbox *sandbox, const HearingReport *report)

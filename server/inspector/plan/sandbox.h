@@ -2,11 +2,13 @@
 // match, so it may be on another thread.
 #pragma once
 
+#include "level/live/baking.h"
 #include "sim/environment/zone_changes.h"
 
 typedef struct Sandbox {
     const WorldDef *world;
     Level level;
+    LevelDef level_def;
     Obstacles *obstacles;      // its own doors and boxes, to be changed at will
     CommandArray zone_changes; // likewise
     Propagator *propagator;
@@ -16,6 +18,11 @@ typedef struct Sandbox {
 // The world and the level's parts outlive it. Materials and acoustics are the world's.
 Sandbox *sandbox_create(const WorldDef *world, const Level *level);
 void sandbox_destroy(Sandbox *sandbox);
+
+// Adds their parts and boxes.
+void sandbox_list_pieces(const Obstacles *obstacles, PieceArray *pieces);
+// Leaves the obstacles with just these. One that is there already stays as it is, so that it still counts as baked.
+void sandbox_set_pieces(Obstacles *obstacles, const PieceArray *pieces);
 
 // The way by which the sound was heard, which may be through the walls. It is empty where the doors and boxes now give
 // another route than the reported one. It lasts until the next call.
