@@ -3,3 +3,5 @@ target_link_libraries(earshot_library_support PUBLIC earshot_test_support earsho
 add_dependencies(earshot_library_support earshot_cli earshot-server)
 earshot_test_programs(library earshot_library_support)
 earshot_test(library/example earshot-example-embedded)
+earshot_test(library/dungeon earshot-example-dungeon ${PROJECT_SOURCE_DIR}/server/library/example/dungeon.json)
+set_tests_properties(library/dungeon PROPERTIES PASS_REGULAR_EXPRESSION "round 3: .* [1-9] guards are on patrol")

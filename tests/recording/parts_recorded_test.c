@@ -6,6 +6,8 @@
 #include "support/test_tool.h"
 #include "support/testing.h"
 
+#include <string.h>
+
 enum {
     TICKS = 150
 };
@@ -112,11 +114,24 @@ TEST(it_verifies_and_its_geometry_cannot_be_overridden)
                     "cannot be changed by a key");
 }
 
+// At 0.2 s only the gatehouse at x = -8 stands; at 2 s a second one and a wall; at the end no warder is left.
+TEST(its_map_has_the_parts_of_that_moment)
+{
+    Run early = earshot("map parts.earshot --time 0.2 --at 2.7,1,1 --out early.svg");
+    assert_contains(early.status == 0 ? early.out : early.err, "west/warder hears it");
+    assert_contains(earshot("map parts.earshot --time 2 --at -8,1,1.2 --out inside.svg").err, "inside a wall");
+    assert_contains(earshot("map parts.earshot --time 2 --at 0,1,0 --out later.svg").out, "east/warder hears it");
+    Run last = earshot("map parts.earshot --at -8,1,1.2 --out last.svg");
+    assert_true(last.status == 0 && !strstr(last.out, "warder"));
+    assert_contains(earshot("map parts.earshot --time 6 --out never.svg").err, "lasts only 5.0 s");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tick_shows_the_parts_that_were_there),
         cmocka_unit_test(it_verifies_and_its_geometry_cannot_be_overridden),
+        cmocka_unit_test(its_map_has_the_parts_of_that_moment),
     };
     return cmocka_run_group_tests(tests, record, forget);
 }

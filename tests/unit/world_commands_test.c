@@ -73,6 +73,24 @@ TEST(bake_fails_where_it_cannot_store_its_result)
     assert_contains(blocked.err, "the bake could not be stored");
 }
 
+TEST(check_and_bake_refuse_a_level_beyond_the_limits_before_baking)
+{
+    const char *placed = "";
+    for (int i = 0; i < 300; i++) {
+        placed = text_format(scratch_arena(), "%s{\"name\": \"w%d\", \"part\": \"wall\", \"at\": [0, 0, %d]},", placed,
+                             i, 13 * i);
+    }
+    const char *part = JSON({"wall": {"boxes": [{"min": [0, 0, 0], "max": [4000, 3, 8]}]}});
+    scratch_file("walls.json",
+                 text_format(scratch_arena(), "{\"version\": 1, \"parts\": %s, \"placed\": [%s]}", part, placed));
+    static const char *const COMMANDS[] = {"check walls.json", "bake walls.json"};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        Run run = earshot(COMMANDS[i]);
+        assert_true(run.status == 1 && !strstr(run.err, "baking"));
+        assert_contains(run.err, "limit");
+    }
+}
+
 TEST(the_committed_schemas_and_references_are_current)
 {
     static const char *const COPIES[][2] = {
@@ -97,6 +115,7 @@ int main(void)
         cmocka_unit_test(bad_input_and_wrong_usage_have_their_statuses),
         cmocka_unit_test(bake_fills_the_cache_once),
         cmocka_unit_test(bake_fails_where_it_cannot_store_its_result),
+        cmocka_unit_test(check_and_bake_refuse_a_level_beyond_the_limits_before_baking),
         cmocka_unit_test(the_committed_schemas_and_references_are_current),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,11 +8,14 @@
 #include "match/scatter.h"
 #include "plan/probe.h"
 #include "plan/survey.h"
+#include "recording/recording.h"
+#include "recording/standing_world.h"
 
 #include <string.h>
 
 enum {
-    NO_GAIT = -1
+    NO_GAIT = -1,
+    NO_TIME = -1,
 };
 
 typedef struct Options {
@@ -21,7 +24,7 @@ typedef struct Options {
     int gait; // NO_GAIT unless it is given
     bool shows_reflected;
     int npcs, floor, width_px;
-    double seconds;
+    double seconds, time_s;
     Vec3 source_at; // `at`, as numbers
 } Options;
 
@@ -64,10 +67,12 @@ static bool find_ears(const WorldDef *world, const char *name, ProbeActor *liste
 
 static bool is_in_breakable_wall(const Sim *sim, Vec3 at)
 {
-    const LevelDef *level = &sim_world(sim)->level;
+    const Obstacles *obstacles = sim_obstacles(sim);
     bool is_inside = false;
-    for (const DoorDef *door = level->doors.items; door < END_OF(level->doors); door++) {
-        is_inside |= door->kind == DOOR_KIND_WALL && door->open == 0 && box_contains(&door->box, at);
+    for (uint32_t i = 0; i < obstacles_door_count(obstacles); i++) {
+        const DoorDef *door = obstacles_door(obstacles, i);
+        is_inside |=
+            door->kind == DOOR_KIND_WALL && obstacles_door_open(obstacles, i) == 0 && box_contains(&door->box, at);
     }
     return is_inside;
 }
@@ -110,6 +115,20 @@ static void list_hearers(const Sim *sim, const SoundEvent *made, IdArray *hearer
     }
 }
 
+static Sandbox *sandbox_like(const Sim *sim)
+{
+    Sandbox *sandbox = sandbox_create(sim_world(sim), sim_level(sim));
+    const Obstacles *obstacles = sim_obstacles(sim);
+    PieceArray pieces = {0};
+    sandbox_list_pieces(obstacles, &pieces);
+    sandbox_set_pieces(sandbox->obstacles, &pieces);
+    ARRAY_FREE(&pieces);
+    for (uint32_t door = 0; door < obstacles_door_count(obstacles); door++) {
+        obstacles_set_door(sandbox->obstacles, door, obstacles_door_open(obstacles, door));
+    }
+    return sandbox;
+}
+
 static bool aim_at_sound(Picture *picture, MapSource *subject, Sim *sim, const Options *options, Arena *arena,
                          Error *error)
 {
@@ -121,7 +140,7 @@ static bool aim_at_sound(Picture *picture, MapSource *subject, Sim *sim, const O
         !find_ears(world, options->ears, &subject->listener, error)) {
         return false;
     }
-    subject->sandbox = sandbox_create(world, sim_level(sim));
+    subject->sandbox = sandbox_like(sim);
     subject->made = probe_make_sound(sim, &subject->sound);
     list_hearers(sim, &subject->made, &picture->hearers);
     picture->source = &subject->made.at;
@@ -222,16 +241,90 @@ static bool draw(Sim *sim, const Plan *plan, const Options *options, Error *erro
     return is_drawn;
 }
 
-static bool load_and_draw(const Options *options, Error *error)
+static Sim *start_sim(const WorldDef *world, const Level *level, Error *error)
 {
-    LoadedWorld *world = world_load_with_progress(&options->source, WORLD_ALL, error);
-    Sim *sim = world ? sim_create(world->def, &world->level, &(SimConfig){.tick_hz = 30, .seed = 1}, error) : NULL;
-    Plan *plan = sim && scatter_npcs(sim, (uint32_t)options->npcs, error) ? plan_create(&world->def->level.mesh) : NULL;
+    return sim_create(world, level, &(SimConfig){.tick_hz = 30, .seed = 1}, error);
+}
+
+// Takes over the simulation, which may be null.
+static bool scatter_and_draw(Sim *sim, const Options *options, Error *error)
+{
+    bool is_ready = sim && scatter_npcs(sim, (uint32_t)options->npcs, error);
+    Plan *plan = is_ready ? plan_create(&sim_world(sim)->level.mesh) : NULL;
     bool is_drawn = plan && draw(sim, plan, options, error);
     plan_destroy(plan);
     sim_destroy(sim);
+    return is_drawn;
+}
+
+static bool draw_world(const Options *options, Error *error)
+{
+    LoadedWorld *world = world_load_with_progress(&options->source, WORLD_ALL, error);
+    bool is_drawn = world && scatter_and_draw(start_sim(world->def, &world->level, error), options, error);
     world_free(world);
     return is_drawn;
+}
+
+// Whatever a damaged recording has wrong is refused, and so left out.
+static void set_doors_and_boxes(Sim *sim, const StandingWorld *standing, const WorldSnapshot *snapshot)
+{
+    DoorStates doors = {0};
+    standing_world_doors(standing, snapshot, &doors);
+    for (int32_t i = 0; i < (int32_t)doors.count; i++) {
+        Command move = {COMMAND_DOOR, .door = {.name = i, .open = doors.items[i].open, .silent = true}};
+        Command destroy = {COMMAND_DESTROY, .destroy = {.name = i, .silent = true}};
+        sim_apply(sim, doors.items[i].destroyed ? &destroy : &move, &(Error){0});
+        sim_apply(sim, &(Command){COMMAND_LOCK, .lock = {.name = i, .locked = doors.items[i].locked}}, &(Error){0});
+    }
+    ARRAY_FREE(&doors);
+    for (const RecordedBox *box = snapshot->boxes.items; box < END_OF(snapshot->boxes); box++) {
+        sim_apply(sim, &(Command){COMMAND_BOX, .box = {box->id, box->box, box->material}}, &(Error){0});
+    }
+}
+
+static bool draw_snapshot(const LoadedWorld *world, const WorldSnapshot *snapshot, const Options *options, Error *error)
+{
+    LevelLayout layout = {0};
+    for (const RecordedPlacement *each = snapshot->placements.items; each < END_OF(snapshot->placements); each++) {
+        ARRAY_PUSH(&layout.placements, *each);
+    }
+    for (const RecordedBox *box = snapshot->boxes.items; box < END_OF(snapshot->boxes); box++) {
+        level_layout_add_box(&layout, world->def, box);
+    }
+    StandingOptions how = {.earlier = &world->level, .has_navmesh = true};
+    StandingWorld *standing = standing_world_create(world->def, &world->level, &layout, &how, error);
+    Sim *sim = standing ? start_sim(&standing->def, &standing->level, error) : NULL;
+    if (sim) {
+        set_doors_and_boxes(sim, standing, snapshot);
+    }
+    bool is_drawn = scatter_and_draw(sim, options, error);
+    standing_world_destroy(standing);
+    level_layout_free(&layout);
+    return is_drawn;
+}
+
+static bool draw_recording(const Options *options, Error *error)
+{
+    Recording *recording = recording_open(options->source.path, error);
+    if (!recording) {
+        return false;
+    }
+    const RecordingInfo *info = recording_info(recording);
+    uint64_t tick = options->time_s == NO_TIME ? info->last_tick : (uint64_t)(options->time_s * info->config.tick_hz);
+    WorldSnapshot snapshot = {0};
+    bool is_drawn = (tick <= info->last_tick ||
+                     FAIL(error, "%s lasts only %.1f s", info->path, (double)info->last_tick / info->config.tick_hz)) &&
+                    recording_snapshot(recording, tick, &snapshot, error) &&
+                    world_add_parts_with_progress(recording_world(recording), WORLD_ALL, error) &&
+                    draw_snapshot(recording_world(recording), &snapshot, options, error);
+    world_snapshot_free(&snapshot);
+    recording_close(recording);
+    return is_drawn;
+}
+
+static bool names_recording(const Options *options)
+{
+    return options->source.path && path_has_extension(options->source.path, ".earshot");
 }
 
 static bool read_point(const char *text, Vec3 *point)
@@ -254,6 +347,9 @@ static bool check(Options *options, Error *error)
     if (!path_has_extension(options->out, ".svg") && !path_has_extension(options->out, ".png")) {
         return FAIL(error, "--out takes a file that ends in .svg or .png, not \"%s\"", options->out);
     }
+    if (options->time_s != NO_TIME && !names_recording(options)) {
+        return FAIL(error, "--time goes only with a recording, whose name ends in .earshot");
+    }
     if (!options->at) {
         bool asks_of_sound = options->sound || options->ears || options->gait != NO_GAIT || options->shows_reflected;
         return !asks_of_sound || FAIL(error, "a sound needs a place: give --at X,Y,Z");
@@ -269,7 +365,7 @@ static bool check(Options *options, Error *error)
 
 static bool run(const Invocation *invocation, Error *error)
 {
-    Options options = {.gait = NO_GAIT, .width_px = 1200, .seconds = 60};
+    Options options = {.gait = NO_GAIT, .width_px = 1200, .seconds = 60, .time_s = NO_TIME};
     const Argument arguments[] = {
         WORLD_ARGUMENTS(&options.source, false),
         {"--out", "FILE", "the picture, .svg or .png", .required = true, .text = &options.out},
@@ -280,6 +376,8 @@ static bool run(const Invocation *invocation, Error *error)
         {"--ears", "NAME", "who listens: an archetype or an NPC; guard if none is named", .text = &options.ears},
         {"--reflected", NULL, "colour by the share that arrives by reflection", .on = &options.shows_reflected},
         {"--seconds", "N", "how long to sample the guards; 0 for their start", .number = &options.seconds, .max = 3600},
+        {"--time", "SECONDS", "with a recording for WORLD: its level as it was then, not at its end",
+         .number = &options.time_s, .max = 1e7},
         {"--npcs", "N", "scatter this many wandering guards over the level", .integer = &options.npcs, .max = 5000},
         {"--floor", "N", "draw only this floor, from 1; 0 for all with something to show", .integer = &options.floor,
          .max = PLAN_MAX_STOREYS},
@@ -290,7 +388,7 @@ static bool run(const Invocation *invocation, Error *error)
     if (!check(&options, error)) {
         cli_refuse_usage(error->message);
     }
-    return load_and_draw(&options, error);
+    return names_recording(&options) ? draw_recording(&options, error) : draw_world(&options, error);
 }
 
 const Subcommand COMMAND_MAP = {
@@ -299,6 +397,7 @@ const Subcommand COMMAND_MAP = {
     .about =
         "Draws how far a sound carries, or what the guards cover, on the level's floor plans. It prints the areas too.",
     .examples = "earshot map keep.json --at 4,1,-2 --sound footstep --out step.png\n"
-                "earshot map keep.json --out guards.svg\n",
+                "earshot map keep.json --out guards.svg\n"
+                "earshot map bug.earshot --time 90 --at 4,1,-2 --out then.png\n",
     .run = run,
 };

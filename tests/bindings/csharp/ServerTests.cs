@@ -88,6 +88,14 @@ internal static class ServerTests
             Play(server, guest, EarshotEventType.Sound);
             Play(server, host, EarshotEventType.Alert);
 
+            uint wood = host.FindName(EarshotTable.Materials, "wood");
+            var sail = new EarshotTriangle { B = new EarshotVec3(0, 9, 0), C = new EarshotVec3(0, 0, 2), Material = wood };
+            Ok(host.SetMesh(3, new[] { sail }));
+            Ok(host.Place(new EarshotPlacement { Id = 7, Mesh = 3, At = new EarshotVec3(6, 0, 0) }));
+            Check(Play(server, host, EarshotEventType.Placed).As.Placement.Id == 7, "the mesh to be placed");
+            Ok(host.Unplace(7));
+            Play(server, host, EarshotEventType.Unplaced);
+
             long before = GC.GetAllocatedBytesForCurrentThread();
             for (int frame = 0; frame < 100; frame++)
             {

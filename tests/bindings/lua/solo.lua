@@ -66,6 +66,13 @@ assert(guest:shot {})
 await(server, guest, earshot.EVENT_SOUND, carry)
 assert(await(server, host, earshot.EVENT_ALERT).as.alert.level > earshot.IDLE)
 
+local wood = host:find_name(earshot.MATERIALS, "wood")
+assert(host:set_mesh(3, {{a = {6, 0, 0}, b = {6, 9, 0}, c = {6, 0, 2}, material = wood}}))
+assert(host:place {id = 7, mesh = 3, rotation = {yaw_deg = 5}})
+assert(await(server, host, earshot.EVENT_PLACED).as.placement.id == 7)
+assert(host:unplace(7) and host:remove_mesh(3))
+await(server, host, earshot.EVENT_UNPLACED)
+
 assert(server:load(assert(server:save())))
 assert(await(server, host, earshot.EVENT_CONNECTED).as.connected.loaded == 1)
 assert(select(3, server:load("nonsense")) == earshot.BAD_DATA)
