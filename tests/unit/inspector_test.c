@@ -20,6 +20,8 @@ static const char ROOMS[] = JSON({
               {"min": [-0.1, 2.2, -4], "max": [0.1, 9, -2]}, {"min": [-0.1, 0, -2], "max": [0.1, 9, 6]}],
     "doors": [{"name": "gate", "min": [-0.03, 0, -4], "max": [0.03, 2.2, -2], "open": 1, "material": "concrete"}],
     "zones": [{"name": "siren", "min": [2, 0, -1], "max": [4, 3, 1], "noise_db": 120, "on": false}],
+    "parts": {"hatch": {"boxes": [{"min": [0, 0, 1], "max": [0.2, 3, 3]}],
+                        "doors": [{"name": "lid", "min": [0, 0, 0], "max": [0.1, 2, 1]}]}},
     "npcs": [{"name": "sentry \"</script>", "at": [3, 0, 0], "facing": [1, 0, 0], "moves": "never"}]});
 // clang-format on
 
@@ -210,6 +212,28 @@ TEST(a_path_is_the_one_that_was_taken_even_after_its_door_has_shut)
     rig_close(&rig);
 }
 
+static const char *level_after_a_change(Rig *rig, Command change)
+{
+    double before = json_member(frame_of(rig), "layout")->number;
+    fixture_apply(&rig->fixture, change);
+    while (json_member(frame_of(rig), "layout")->number == before) {
+        rig_run(rig, 1);
+    }
+    return ask(rig, "GET", "/api/level", NONE, HTTP_OK);
+}
+
+TEST(the_page_gets_a_part_with_its_door_and_loses_it_again)
+{
+    Rig rig = rig_open((InspectorOptions){0});
+    Command place = {COMMAND_PLACE, .place = {.id = 7, .part = 0, .at = {-5, 0, 0}}};
+    assert_contains(level_after_a_change(&rig, place), "#7/lid");
+    ask(&rig, "POST", "/api/door", PAIRS({"name", "#7/lid"}, {"open", "1"}), HTTP_OK);
+    rig_run(&rig, 2);
+    assert_true(sim_door(rig.fixture.sim, 1).open == 1);
+    assert_null(strstr(level_after_a_change(&rig, (Command){COMMAND_UNPLACE, .unplace.id = 7}), "#7/lid"));
+    rig_close(&rig);
+}
+
 static uint32_t reasons_within(Rig *rig, int ticks)
 {
     uint32_t count = 0;
@@ -339,6 +363,7 @@ int main(void)
         cmocka_unit_test(it_can_be_read_only_or_off),
         cmocka_unit_test(bad_requests_are_named),
         cmocka_unit_test(a_path_is_the_one_that_was_taken_even_after_its_door_has_shut),
+        cmocka_unit_test(the_page_gets_a_part_with_its_door_and_loses_it_again),
         cmocka_unit_test(two_like_sounds_count_as_two_and_a_leaver_keeps_its_name),
         cmocka_unit_test(in_a_crowd_a_missed_sound_is_worked_out_and_agrees_with_the_matchs_own_report),
         cmocka_unit_test(a_reason_that_is_worked_out_minds_the_zones_that_the_game_has_changed),

@@ -87,7 +87,7 @@ TEST(check_and_bake_refuse_a_level_beyond_the_limits_before_baking)
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         Run run = earshot(COMMANDS[i]);
         assert_true(run.status == 1 && !strstr(run.err, "baking"));
-        assert_contains(run.err, "limit");
+        assert_contains(run.err, "a navmesh can have");
     }
 }
 

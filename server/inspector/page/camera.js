@@ -16,6 +16,12 @@ export class Camera {
     this.px_per_m = 10;
     this.width_px = 1;
     this.height_px = 1;
+    this.fitted = "";
+  }
+
+  /** Whether nobody has moved it since `fit`. */
+  get isFitted() {
+    return this.fitted === String([this.x_m, this.z_m, this.px_per_m]);
   }
 
   measure() {
@@ -60,6 +66,7 @@ export class Camera {
     const down = (this.height_px - 2 * FIT_MARGIN_PX) / Math.max(max[2] - min[2], 1);
     this.zoom(Math.min(across, down) / this.px_per_m);
     this.pan(-BUTTONS_PX / 2, 0);
+    this.fitted = String([this.x_m, this.z_m, this.px_per_m]);
   }
 
   /**

@@ -109,6 +109,9 @@ class Page {
       session.soundMap.doors.clear();
       session.storey = Math.min(session.storey, plan.level.storeys.length - 1);
       showLegend(session);
+      if (session.camera.isFitted) {
+        session.fit();
+      }
     }
     this.openLevel(place() !== before && !onlyPartsDiffer);
   }
