@@ -3,7 +3,7 @@
 
 #define HOST_OFF_NAVMESH_M 1.5F
 
-static void settle_on(Body *body, Placement placement)
+static void settle_on(Body *body, FloorPoint placement)
 {
     *body = (Body){.pose = {placement.feet, body->pose.facing}, .ground = placement.ground, .nav = placement.nav};
     Vec3 off = vec3_flat(vec3_sub(placement.feet, placement.nav.at));
@@ -27,7 +27,7 @@ void body_place(Walker *walker, const Terrain *terrain, Pose pose)
 void body_rejoin_navmesh(Walker *walker, const Terrain *terrain)
 {
     bool may_rejoin = terrain->query && walker->body.aboard_ticks == 0;
-    Placement placement = may_rejoin ? placement_on_floor(terrain, walker->body.pose.at, true) : (Placement){0};
+    FloorPoint placement = may_rejoin ? placement_on_floor(terrain, walker->body.pose.at, true) : (FloorPoint){0};
     if (placement.ground == GROUND_NAVMESH && flat_distance(placement.feet, walker->body.pose.at) == 0) {
         settle_on(&walker->body, placement);
         walker->route.next = walker->route.count = 0;

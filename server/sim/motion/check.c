@@ -75,7 +75,7 @@ static bool nearest_valid_point(const Terrain *terrain, Vec3 at, Vec3 *valid)
     if (!nav_nearest(terrain->query, at, 4 * WORLD_LIMIT_M, &nearest)) {
         return false;
     }
-    Placement placement = placement_on_floor(terrain, nearest.at, false);
+    FloorPoint placement = placement_on_floor(terrain, nearest.at, false);
     NavPoint in_main_area;
     if (placement.ground == GROUND_NONE && nav_random_point(terrain->query, &(Random){0}, &in_main_area) &&
         nav_nearest_reachable(terrain->query, in_main_area, at, nav_on_foot(PASSAGE_LOCKED), &nearest)) {
@@ -85,10 +85,10 @@ static bool nearest_valid_point(const Terrain *terrain, Vec3 at, Vec3 *valid)
     return true;
 }
 
-static Placement check_stop(const Inspection *inspection, uint32_t stop, Vec3 at)
+static FloorPoint check_stop(const Inspection *inspection, uint32_t stop, Vec3 at)
 {
     const Terrain *terrain = &inspection->checker->terrain;
-    Placement placement = placement_on_floor(terrain, at, true);
+    FloorPoint placement = placement_on_floor(terrain, at, true);
     if (placement.ground != GROUND_NONE) {
         return placement;
     }
@@ -134,7 +134,7 @@ static Vec3 end_of_trial_walk(const Inspection *inspection, Vec3 from, Vec3 to)
     return update.pose.at;
 }
 
-static Vec3 nearest_approach(const Inspection *inspection, const Placement *from, Vec3 to, Passage may_pass)
+static Vec3 nearest_approach(const Inspection *inspection, const FloorPoint *from, Vec3 to, Passage may_pass)
 {
     NavQuery *query = inspection->checker->terrain.query;
     NavRights rights = rights_by_settings(inspection->settings);
@@ -154,7 +154,7 @@ static bool gets_there(const Inspection *inspection, Vec3 end, Vec3 to)
            !terrain_walled(terrain, end, to);
 }
 
-static void check_leg(const Inspection *inspection, const Placement *stops, uint32_t from, uint32_t to)
+static void check_leg(const Inspection *inspection, const FloorPoint *stops, uint32_t from, uint32_t to)
 {
     if (stops[from].ground == GROUND_NONE || stops[to].ground == GROUND_NONE) {
         return;
@@ -184,7 +184,7 @@ void routine_check(RoutineChecker *checker, const MotionSettings *settings, Vec3
     }
     const Inspection inspection = {checker, settings, visit, context};
     uint32_t last = routine->patrol.count;
-    Placement *stops = NEW_ARRAY(Placement, last + 1);
+    FloorPoint *stops = NEW_ARRAY(FloorPoint, last + 1);
     for (uint32_t stop = settings->moves == MOVES_HOST; stop <= last; stop++) {
         stops[stop] = check_stop(&inspection, stop, stop == 0 ? start : routine->patrol.items[stop - 1].at);
     }

@@ -92,13 +92,13 @@ static bool navmesh_beside(const Terrain *terrain, Vec3 feet, NavPoint *nav)
     return false;
 }
 
-Placement placement_on_floor(const Terrain *terrain, Vec3 at, bool wants_navmesh)
+FloorPoint placement_on_floor(const Terrain *terrain, Vec3 at, bool wants_navmesh)
 {
     float snap_m = max_f(terrain->settings->snap_m, LEAST_SNAP_M);
-    Placement placement = {.ground = GROUND_NONE};
+    FloorPoint placement = {.ground = GROUND_NONE};
     if (!placement_in_line(terrain, at, snap_m, &placement.feet) &&
         !floor_beside(terrain, at, snap_m, &placement.feet)) {
-        return (Placement){.ground = GROUND_NONE, .feet = at};
+        return (FloorPoint){.ground = GROUND_NONE, .feet = at};
     }
     bool on_navmesh = wants_navmesh && terrain->query && navmesh_beside(terrain, placement.feet, &placement.nav);
     placement.ground = on_navmesh ? GROUND_NAVMESH : GROUND_FLOOR;
