@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "figures.h"
 #include "timings.h"
 
 #include "content/world_arguments.h"
@@ -7,9 +8,9 @@
 #include "match/shed.h"
 #include "os/clock.h"
 #include "os/worker_pool.h"
+#include "workload/vehicles.h"
 #include "workload/workload.h"
 
-#include <stdio.h>
 #include <uv.h>
 
 enum {
@@ -18,7 +19,7 @@ enum {
 
 typedef struct Options {
     WorldSource source;
-    int players, npcs, one_gunner_in, threads, seed;
+    int players, npcs, vehicles, one_gunner_in, threads, seed;
     double seconds, warm_up_s;
     bool sheds, as_json;
 } Options;
@@ -51,10 +52,12 @@ static void end_phase(void *stopwatch, uint32_t phase)
 }
 
 // Returns the server's milliseconds. `governor` may be null.
-static double tick(Workload *workload, Sim *sim, Stopwatch *watch, Governor *governor)
+static double tick(Workload *workload, Vehicles *vehicles, Sim *sim, Stopwatch *watch, Governor *governor)
 {
     workload_play(workload);
+    vehicles_drive(vehicles);
     double started_s = watch->lap_s = watch->clock_s();
+    vehicles_place(vehicles);
     local_match_ingest(workload_match(workload));
     end_phase(watch, TICK_INGEST);
     sim_step_watched(sim, (PhaseWatcher){end_phase, watch});
@@ -71,7 +74,7 @@ static Totals totals_of(const Workload *workload, const Sim *sim)
     return (Totals){sim_counts(sim), *match_counts(local_match_server(workload_match(workload)))};
 }
 
-static Result measure(Workload *workload, Sim *sim, const Options *options)
+static Result measure(Workload *workload, Vehicles *vehicles, Sim *sim, const Options *options)
 {
     // One thread's own clock is not disturbed by other programs.
     const Stopwatch zeroed = {.clock_s =
@@ -79,13 +82,13 @@ static Result measure(Workload *workload, Sim *sim, const Options *options)
     Result result = {.ticks = max_u32((uint32_t)(options->seconds * TICK_HZ), 1), .watch = zeroed};
     Governor *governor = options->sheds ? &(Governor){0} : NULL;
     while (sim_time_s(sim) < options->warm_up_s) {
-        tick(workload, sim, &result.watch, governor);
+        tick(workload, vehicles, sim, &result.watch, governor);
     }
     result.watch = zeroed;
     result.before = totals_of(workload, sim);
     result.tick_ms = NEW_ARRAY(double, result.ticks);
     for (uint32_t i = 0; i < result.ticks; i++) {
-        result.tick_ms[i] = tick(workload, sim, &result.watch, governor);
+        result.tick_ms[i] = tick(workload, vehicles, sim, &result.watch, governor);
     }
     result.strain = sim_strain(sim);
     result.after = totals_of(workload, sim);
@@ -128,6 +131,7 @@ static const Json *report_of(Arena *arena, const Result *result, const Options *
     Json *report = json_new(arena, JSON_OBJECT);
     json_add_figure(arena, report, "players", options->players);
     json_add_figure(arena, report, "npcs", options->npcs);
+    json_add_figure(arena, report, "vehicles", options->vehicles);
     json_add_figure(arena, report, "threads", threads);
     json_add_figure(arena, report, "ticks", result->ticks);
     add_times(arena, report, result);
@@ -145,16 +149,6 @@ static const Json *report_of(Arena *arena, const Result *result, const Options *
     return report;
 }
 
-static void print_table(const Json *report)
-{
-    for (const Json *member = json_first(report); member; member = member->next) {
-        printf(member->type == JSON_NUMBER ? "%-16s%10.0f\n" : "%s\n", member->key, member->number);
-        for (const Json *row = json_first(member); row; row = row->next) {
-            printf("  %-14s%14.3f\n", row->key, row->number);
-        }
-    }
-}
-
 static bool run_on(const LoadedWorld *world, const Options *options, Arena *arena, Error *error)
 {
     Workers *workers = workers_create((uint32_t)options->threads);
@@ -162,21 +156,17 @@ static bool run_on(const LoadedWorld *world, const Options *options, Arena *aren
     SimConfig config = {TICK_HZ, (uint64_t)options->seed, .workers = workers};
     Sim *sim = workload_create_sim(world, &def, config, error);
     Workload *workload = sim ? workload_create(sim, &def, error) : NULL;
-    if (workload) {
-        Result result = measure(workload, sim, options);
-        const Json *report = report_of(arena, &result, options, workers_count(workers));
-        if (options->as_json) {
-            json_write(stdout, report, false);
-            putchar('\n');
-        } else {
-            print_table(report);
-        }
+    Vehicles *vehicles = workload ? vehicles_create(sim, (uint32_t)options->vehicles, error) : NULL;
+    if (vehicles) {
+        Result result = measure(workload, vehicles, sim, options);
+        figures_print(report_of(arena, &result, options, workers_count(workers)), options->as_json);
         free(result.tick_ms);
-        workload_destroy(workload);
+        vehicles_destroy(vehicles);
     }
+    workload_destroy(workload);
     sim_destroy(sim);
     workers_destroy(workers);
-    return workload;
+    return vehicles;
 }
 
 static bool run(const Invocation *invocation, Error *error)
@@ -186,6 +176,8 @@ static bool run(const Invocation *invocation, Error *error)
         WORLD_ARGUMENTS(&options.source, false),
         {"--players", "N", "the number of players", .integer = &options.players, .min = 0, .max = 4000},
         {"--npcs", "N", "NPCs to add to the world's own", .integer = &options.npcs, .min = 0, .max = 60000},
+        {"--vehicles", "N", "vans that drive about, each with two of the NPCs inside", .integer = &options.vehicles,
+         .min = 0, .max = 1000},
         {"--one-gunner-in", "N", "one player in N fires twice a second", .integer = &options.one_gunner_in, .min = 1,
          .max = 1e6},
         {"--seconds", "N", "simulated time to measure", .number = &options.seconds, .min = 0, .max = 3600},

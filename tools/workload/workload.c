@@ -5,6 +5,7 @@
 #include "match/wire.h"
 #include "nav/query.h"
 #include "workload/rooms.h"
+#include "workload/vehicles.h"
 
 #include <string.h>
 
@@ -37,7 +38,7 @@ struct Workload {
 const Json *workload_settings(Arena *arena)
 {
     static const char TEXT[] = "{\"sounds\": {\"gunshot\": {\"range_m\": 60}, \"footstep\": {\"range_m\": 16}},"
-                               " \"archetypes\": {\"guard\": {\"sight\": {\"range_m\": 40}}}}";
+                               " \"archetypes\": {\"guard\": {\"sight\": {\"range_m\": 40}}}," VEHICLES_PARTS "}";
     return json_parse("the workload", TEXT, strlen(TEXT), arena, &(Error){0});
 }
 
