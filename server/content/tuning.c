@@ -153,6 +153,16 @@ static SettingPair item_pair(Merger *merger, const SettingPair *list, const char
     return item;
 }
 
+// What follows in the list came with its placements, and comes and goes with those.
+static uint32_t own_count(const WorldDef *world, const char *key)
+{
+    LevelDef own = level_without_pieces(&world->level);
+    return part_list_of(key) < PART_LIST_COUNT ? world_own_count(world, part_list_of(key))
+           : strcmp(key, "links") == 0         ? own.links.count
+           : strcmp(key, "areas") == 0         ? own.areas.count
+                                               : UINT32_MAX;
+}
+
 // One of the world's own lists. Its items are matched by name, and none can come or go.
 static void merge_named_list(Merger *merger, const Setting *row, const SettingPair *pair)
 {
@@ -166,6 +176,7 @@ static void merge_named_list(Merger *merger, const Setting *row, const SettingPa
         const char *name = name_list_at((NameList){changed.items, changed.count, size}, (int32_t)i);
         int32_t place = name ? name_list_find(names, name, &guess) : place_of_unnamed(names, is_matched, &unnamed);
         SettingPair item = item_pair(merger, pair, name, i);
+        item.quiet |= i >= own_count(merger->changed, row->key);
         if (place == NO_NAME) {
             remark(merger, &merger->waiting, &item, "added");
             continue;
@@ -175,7 +186,7 @@ static void merge_named_list(Merger *merger, const Setting *row, const SettingPa
         item.changed = changed.items + i * size;
         merge_rows(merger, row->table, &item);
     }
-    for (uint32_t place = 0; place < merged.count; place++) {
+    for (uint32_t place = 0; place < min_u32(merged.count, own_count(merger->running, row->key)); place++) {
         if (!is_matched[place]) {
             SettingPair item = item_pair(merger, pair, name_list_at(names, (int32_t)place), place);
             remark(merger, &merger->waiting, &item, "removed");
@@ -260,8 +271,7 @@ static void merge_rows(Merger *merger, const SettingTable *table, const SettingP
                        : NULL;
     uint32_t lines_before = merger->applied.count;
     for (const Setting *row = table->rows; row < table->rows + table->row_count; row++) {
-        // Of the mesh's keys only the outcome counts: its triangles, and the things that it marks.
-        if (row->table != &MESH_SETTINGS && row->table != &WORLD_INCLUDE_SETTINGS) {
+        if (!world_file_is_geometry(table, row) && row->table != &WORLD_INCLUDE_SETTINGS) {
             merge_row(merger, table, row, pair);
         }
     }
@@ -269,32 +279,6 @@ static void merge_rows(Merger *merger, const SettingTable *table, const SettingP
         memcpy(pair->running, before, table->struct_size);
         merger->applied.count = lines_before;
     }
-}
-
-static bool same_triangle(const LevelDef *a, const LevelDef *b, uint32_t triangle)
-{
-    for (int corner = 0; corner < 3; corner++) {
-        if (vec3_distance_squared(mesh_corner(&a->mesh, triangle, corner), mesh_corner(&b->mesh, triangle, corner)) >
-            0) {
-            return false;
-        }
-    }
-    return same_text(a->materials.items[a->mesh.triangles.items[triangle].material].name,
-                     b->materials.items[b->mesh.triangles.items[triangle].material].name);
-}
-
-// The boxes come last, and have lines of their own.
-static bool same_scenery(const WorldFile *a, const WorldFile *b)
-{
-    enum {
-        TRIANGLES_OF_A_BOX = 12
-    };
-    int64_t count = (int64_t)a->def.level.mesh.triangles.count - (int64_t)a->boxes.count * TRIANGLES_OF_A_BOX;
-    bool same = count == (int64_t)b->def.level.mesh.triangles.count - (int64_t)b->boxes.count * TRIANGLES_OF_A_BOX;
-    for (uint32_t triangle = 0; same && triangle < count; triangle++) {
-        same = same_triangle(&a->def.level, &b->def.level, triangle);
-    }
-    return same;
 }
 
 static const char *with_lines(Merger *merger, const char *text, const char *heading, const Lines *lines)
@@ -307,17 +291,28 @@ static const char *with_lines(Merger *merger, const char *text, const char *head
                : text;
 }
 
-Tuning *tuning_create(const LoadedWorld *world, const Tuning *previous, const LoadedWorld *changed)
+static const WorldFile *running_file(const LoadedWorld *world, const Tuning *previous)
 {
-    const WorldFile *running = previous ? &previous->file : world->names.filled;
-    Tuning *tuning = NEW(Tuning);
+    return previous ? &previous->file : world->names.filled;
+}
+
+static void add_lines(Lines *lines, const TextArray *more)
+{
+    for (uint32_t i = 0; i < more->count; i++) {
+        add_line(lines, more->items[i]);
+    }
+}
+
+static Tuning *fill(Tuning *tuning, const LoadedWorld *world, const WorldFile *running, const LoadedWorld *changed,
+                    const Mesh *meshes)
+{
     tuning->file = *running;
     Arena scratch = {0};
     Merger merger = {&running->def, changed->def, .kept = &tuning->arena, .scratch = &scratch};
-    if (!same_scenery(running, changed->names.filled)) {
-        add_line(&merger.waiting, "mesh: its triangles differ");
-    }
     merge_rows(&merger, &WORLD_FILE_SETTINGS, &(SettingPair){(char *)&tuning->file, changed->names.filled, .key = ""});
+    level_edits_apply(&tuning->edits, &tuning->file.def, changed->def, meshes);
+    add_lines(&merger.applied, &tuning->edits.applied);
+    add_lines(&merger.waiting, &tuning->edits.waiting);
 
     bakes_retune(world, &running->def, &tuning->file.def, &tuning->reverb);
     tuning->file.def.retuned_reverb = tuning->reverb.reverb ? tuning->reverb.reverb : running->def.retuned_reverb;
@@ -329,6 +324,22 @@ Tuning *tuning_create(const LoadedWorld *world, const Tuning *previous, const Lo
     tuning->waiting_count = merger.waiting.count;
     arena_free(&scratch);
     return tuning;
+}
+
+Tuning *tuning_create(const LoadedWorld *world, const Tuning *previous, const LoadedWorld *changed)
+{
+    const WorldFile *running = running_file(world, previous);
+    Tuning *tuning = NEW(Tuning);
+    Mesh *meshes = level_edits_read_meshes(&tuning->edits, &running->def, changed->def);
+    fill(tuning, world, running, changed, meshes);
+    level_edits_free_meshes(meshes, &running->def);
+    return tuning;
+}
+
+Tuning *tuning_create_recorded(const LoadedWorld *world, const Tuning *previous, const LoadedWorld *changed,
+                               const Mesh *meshes)
+{
+    return fill(NEW(Tuning), world, running_file(world, previous), changed, meshes);
 }
 
 const char *tuning_restart_lines(const char *account)
@@ -344,6 +355,7 @@ void tuning_free(Tuning *tuning)
 {
     if (tuning) {
         bakes_free_retuned_reverb(&tuning->reverb);
+        level_edits_free(&tuning->edits);
         arena_free(&tuning->arena);
         free(tuning);
     }

@@ -101,7 +101,7 @@ const SettingTable WORLD_INCLUDE_SETTINGS = SETTING_TABLE(WorldFile, INCLUDE_ROW
 
 static const Setting MESH_ROWS[] = {
     GROUP_SETTING(WorldFile, mesh, MESH_SETTINGS,
-                  NEEDS_RESTART("The level as it was exported from an editor. Each included file may bring one.")),
+                  "The level as it was exported from an editor. Each included file may bring one."),
     LEVEL_ROW(materials, SETTING_CATALOGUE, BUILT_IN_MATERIALS, MATERIAL_SETTINGS, LEVEL_MAX_MATERIALS,
               "What things can be made of."),
 };
@@ -111,17 +111,23 @@ static const Setting WORLD_FILE_ROWS[] = {
     {.type = SETTING_GROUP, .table = &WORLD_INCLUDE_SETTINGS},
     {.type = SETTING_GROUP, .table = &WORLD_MESH_SETTINGS},
     LIST_SETTING(WorldFile, boxes, "[]", BOX_SETTINGS, MAX_BOXES,
-                 NEEDS_RESTART("Floors, walls and cover, beside or in place of a mesh.")),
+                 "Floors, walls and cover, beside or in place of a mesh."),
     LEVEL_ROW(doors, SETTING_LIST, "[]", DOOR_SETTINGS, LEVEL_MAX_DOORS,
-              NEEDS_RESTART("Doors, windows and destructible walls.")),
+              NEEDS_RESTART("Doors, windows and destructible walls. Only their boxes are live.")),
     LEVEL_ROW(links, SETTING_LIST, "[]", LINK_SETTINGS, LEVEL_MAX_LINKS,
               NEEDS_RESTART("Ladders, jumps and vaults for NPCs.")),
     LEVEL_ROW(areas, SETTING_LIST, "[]", AREA_SETTINGS, LEVEL_MAX_AREAS,
               NEEDS_RESTART("Floor that NPCs would rather keep off, or have to.")),
     LEVEL_ROW(acoustics, SETTING_GROUP, "{}", ACOUSTIC_SETTINGS, 0, "How sound travels."),
-    CATALOGUE_SETTING(
-        WorldFile, parts, "{}", PART_SETTINGS, WORLD_MAX_PARTS,
-        NEEDS_RESTART("Pieces of level, each in its own coordinates, for `placed` and for the game to place.")),
+    CATALOGUE_SETTING(WorldFile, parts, "{}", PART_SETTINGS, WORLD_MAX_PARTS,
+                      NEEDS_RESTART("Pieces of level, each in its own coordinates, for `placed` and for the game to "
+                                    "place. Only their geometry is live.")),
     INLINE_SETTINGS(WorldFile, def, WORLD_SETTINGS),
 };
 const SettingTable WORLD_FILE_SETTINGS = SETTING_TABLE(WorldFile, WORLD_FILE_ROWS);
+
+bool world_file_is_geometry(const SettingTable *table, const Setting *row)
+{
+    return row->table == &MESH_SETTINGS || row->table == &BOX_SETTINGS || row->table == &PLACED_SETTINGS ||
+           (table == &DOOR_SETTINGS && row->type == SETTING_BOX);
+}

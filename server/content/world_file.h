@@ -42,3 +42,6 @@ extern const SettingTable WORLD_FILE_SETTINGS;
 // Two parts of that, which have to be read before the rest can be: what to include, and how to import the mesh.
 extern const SettingTable WORLD_INCLUDE_SETTINGS;
 extern const SettingTable WORLD_MESH_SETTINGS;
+
+// Whether a row of a table only says where the level's triangles, doors or parts are.
+bool world_file_is_geometry(const SettingTable *table, const Setting *row);

@@ -100,6 +100,9 @@ static void apply(const TickHooks *hooks, const Save *save, Match *match)
     sim_retune(hooks->sim, save->def);
     match_retuned(match);
     inspector_set_world(hooks->options->inspector, save->def);
+    if (hooks->recorder && save->has_meshes) {
+        recorder_new_meshes(hooks->recorder, save->def);
+    }
     if (hooks->recorder) {
         size_t size = strlen(save->stored_text) + 1;
         recorder_retuned(hooks->recorder, memcpy(NEW_ARRAY(char, size), save->stored_text, size));
@@ -111,7 +114,8 @@ void tick_hooks_before_tick(TickHooks *hooks, Match *match)
     Save save;
     bool is_saved = hooks->tuner && tuner_take(hooks->tuner, &save);
     if (is_saved && save.def) {
-        ARRAY_PUSH(&hooks->saves, (Save){.def = save.def, .stored_text = save.stored_text});
+        ARRAY_PUSH(&hooks->saves,
+                   (Save){.def = save.def, .has_meshes = save.has_meshes, .stored_text = save.stored_text});
     }
     while (hooks->saves_applied < hooks->saves.count) {
         apply(hooks, &hooks->saves.items[hooks->saves_applied++], match);

@@ -70,6 +70,7 @@ static Save prepare(Tuner *tuner, const LoadedWorld *changed, Arena *arena)
     }
     ARRAY_PUSH(&tuner->tunings, tuning);
     save.def = &tuning->file.def;
+    save.has_meshes = tuning->edits.has_meshes;
     save.stored_text = stored_world_text(changed);
     return save;
 }

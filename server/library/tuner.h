@@ -11,6 +11,7 @@ typedef struct Save {
     const char *account; // for the designer; one line or several
     bool is_error;       // the old settings stay in force
     const WorldDef *def; // for sim_retune(); null where nothing can change. It lasts as long as the tuner.
+    bool has_meshes;     // with `def`: some of its triangles are new
     char *stored_text;   // with `def`: for recorder_retuned(). The taker frees it.
 } Save;
 

@@ -10,6 +10,7 @@ enum {
     // Beside the kinds of record.
     ENTRY_ENCODED = RECORD_KIND_COUNT, // one record that is bytes already
     ENTRY_CHUNK,                       // a TextChunk
+    ENTRY_MESHES,                      // a pointer to the WorldDef that has them
 };
 
 typedef struct TextChunk {
@@ -32,7 +33,7 @@ static inline size_t entry_stride(size_t size)
 
 static inline void batch_add(Batch *batch, uint32_t kind, const void *contents, size_t size)
 {
-    assert(kind <= ENTRY_CHUNK && size <= UINT32_MAX);
+    assert(kind <= ENTRY_MESHES && size <= UINT32_MAX);
     BatchEntry *entry = (BatchEntry *)bytes_extend(batch, entry_stride(size));
     *entry = (BatchEntry){kind, (uint32_t)size};
     memcpy(entry + 1, contents, size);

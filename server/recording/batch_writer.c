@@ -1,6 +1,7 @@
 #include "recording/batch_writer.h"
 #include "os/monitor.h"
 #include "os/thread.h"
+#include "recording/format/stored_world.h"
 
 enum {
     USUAL_MOST_CHUNK_BYTES = 4 << 20
@@ -33,6 +34,10 @@ static void write_entry(BatchWriter *writer, const BatchEntry *entry)
         const TextChunk *chunk = (const TextChunk *)(entry + 1);
         write_records(writer);
         chunk_write(writer->chunks, chunk->kind, writer->tick, chunk->text, strlen(chunk->text));
+    } else if (entry->kind == ENTRY_MESHES) {
+        write_records(writer);
+        chunk_write(writer->chunks, CHUNK_MESHES, writer->tick, NULL, 0);
+        stored_meshes_write(writer->chunks, writer->tick, *(const WorldDef *const *)(entry + 1));
     } else if (entry->kind == ENTRY_ENCODED) {
         put_bytes(&writer->records, entry + 1, entry->size);
     } else {

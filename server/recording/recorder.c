@@ -122,7 +122,7 @@ static void write_opening(Recorder *recorder, const LoadedWorld *world)
     Arena arena = {0};
     write_text(&recorder->writer, CHUNK_HEAD, stored_world_json_text(head_of(recorder, world, &arena)));
     write_text(&recorder->writer, CHUNK_WORLD, stored_world_text(world));
-    stored_meshes_write(&recorder->writer, world->def);
+    stored_meshes_write(&recorder->writer, 0, world->def);
     Error error;
     if (sim_is_loaded(recorder->sim) && !stored_save_write(&recorder->writer, recorder->sim, world, &error)) {
         fail(recorder, error.message);
@@ -213,6 +213,13 @@ static void add_chunk(Recorder *recorder, ChunkKind kind, char *text)
         free(text);
     } else {
         batch_add(&recorder->batch, ENTRY_CHUNK, &(TextChunk){kind, text}, sizeof(TextChunk));
+    }
+}
+
+void recorder_new_meshes(Recorder *recorder, const WorldDef *tuned)
+{
+    if (!recorder->has_failed) {
+        batch_add(&recorder->batch, ENTRY_MESHES, (const void *)&tuned, sizeof(const WorldDef *));
     }
 }
 

@@ -25,6 +25,8 @@ Recorder *recorder_open(const char *path, Error *error);
 void recorder_start(Recorder *recorder, Sim *sim, const LoadedWorld *world, const RecorderOptions *options);
 void recorder_tick(Recorder *recorder);
 
+// Before recorder_retuned(), where a tuning has new triangles. `tuned` lasts until the recorder is closed.
+void recorder_new_meshes(Recorder *recorder, const WorldDef *tuned);
 // Beside sim_retune(). It takes over `stored_text`, which stored_world_text() made of the changed world.
 void recorder_retuned(Recorder *recorder, char *stored_text);
 void recorder_note(Recorder *recorder, bool is_error, const char *text);

@@ -113,18 +113,28 @@ static bool place_materials(Recording *recording, const LoadedWorld *world, Stor
     return are_known;
 }
 
-static bool load_meshes(Recording *recording, LoadedWorld *world, Bytes *plain, Error *error)
+bool recording_read_meshes(Recording *recording, const LoadedWorld *world, ChunkList chunks, StoredMeshes *meshes,
+                           Error *error)
 {
-    StoredMeshes meshes = stored_meshes_create(world->def);
+    *meshes = stored_meshes_create(world->def);
+    Bytes plain = {0};
     bool is_read = true;
-    for (const Chunk *chunk = recording->opening.items; is_read && chunk < END_OF(recording->opening); chunk++) {
+    for (const Chunk *chunk = chunks.items; is_read && chunk < END_OF(chunks); chunk++) {
         if (stored_meshes_want(chunk->kind)) {
-            is_read = chunk_unpack(&recording->reader, chunk, plain, error) &&
-                      stored_meshes_add(&meshes, (ChunkKind)chunk->kind, plain, error);
+            is_read = chunk_unpack(&recording->reader, chunk, &plain, error) &&
+                      stored_meshes_add(meshes, (ChunkKind)chunk->kind, &plain, error);
         }
     }
-    is_read =
-        is_read && place_materials(recording, world, &meshes, error) && world_adopt_meshes(world, meshes.items, error);
+    ARRAY_FREE(&plain);
+    return is_read && place_materials(recording, world, meshes, error);
+}
+
+static bool load_meshes(Recording *recording, LoadedWorld *world, Error *error)
+{
+    StoredMeshes meshes;
+    ChunkList chunks = {recording->opening.items, recording->opening.count};
+    bool is_read = recording_read_meshes(recording, world, chunks, &meshes, error) &&
+                   world_adopt_meshes(world, meshes.items, error);
     stored_meshes_free(&meshes);
     return is_read;
 }
@@ -136,7 +146,7 @@ LoadedWorld *recording_load_world(Recording *recording, const Json *overrides, E
         unpack_first(recording, CHUNK_WORLD, &plain, error)
             ? stored_world_load(recording->info.world_name, &plain, overrides, &recording->arena, error)
             : NULL;
-    if (world && !load_meshes(recording, world, &plain, error)) {
+    if (world && !load_meshes(recording, world, error)) {
         world_free(world);
         world = NULL;
     }

@@ -189,12 +189,15 @@ static bool retune(Replay *replay, Error *error)
 {
     Arena arena = {0};
     const ReplayOptions *options = &replay->options;
-    LoadedWorld *changed =
-        tunings_add(&replay->tunings, options->world, &replay->records, options->overrides, &arena, error);
+    LoadedWorld *changed = tunings_add(&replay->tunings, options->world, &replay->records,
+                                       record_cursor_chunk(&replay->records), options->overrides, &arena, error);
     if (changed) {
         sim_retune(replay->sim, &tunings_latest(&replay->tunings)->file.def);
     }
     if (changed && options->copy) {
+        if (tunings_latest(&replay->tunings)->edits.has_meshes) {
+            recorder_new_meshes(options->copy, sim_world(replay->sim));
+        }
         recorder_retuned(options->copy, stored_world_text(changed));
     }
     world_free(changed);

@@ -4,6 +4,7 @@
 #include "content/tuning.h"
 #include "recording/format/chunks.h"
 #include "recording/format/decoder.h"
+#include "recording/format/stored_world.h"
 #include "recording/recording.h"
 
 // A place among a recording's records.
@@ -47,9 +48,15 @@ void record_cursor_seek(RecordCursor *records, uint64_t tick);
 CursorResult record_cursor_next(RecordCursor *records, Record *record, Error *error);
 const Chunk *record_cursor_chunk(const RecordCursor *records);
 
-// Tunes `world` by the settings in the record cursor's latest chunk. Returns those as a world, which needs the arena;
-// or null.
-LoadedWorld *tunings_add(Tunings *tunings, const LoadedWorld *world, const RecordCursor *records, const Json *overrides,
-                         Arena *arena, Error *error);
+typedef LIST(const Chunk) ChunkList;
+
+// From those of the chunks that hold them, with the materials of `world`. Free `meshes` after a failure too.
+bool recording_read_meshes(Recording *recording, const LoadedWorld *world, ChunkList chunks, StoredMeshes *meshes,
+                           Error *error);
+
+// Tunes `world` by the settings in `chunk`, which the record cursor has unpacked, and by any meshes right before that.
+// Returns the settings as a world, which needs the arena; or null.
+LoadedWorld *tunings_add(Tunings *tunings, const LoadedWorld *world, const RecordCursor *records, const Chunk *chunk,
+                         const Json *overrides, Arena *arena, Error *error);
 
 void viewing_destroy(Viewing *viewing);

@@ -94,7 +94,7 @@ static uint64_t tuning_key(const WorldDef *world)
 static void note_wanted_level(const Sim *sim)
 {
     BakeLanes *bakes = sim->bakes;
-    uint64_t key = obstacles_resting_key(sim->obstacles) + sim->world->retuned_mesh_key - bakes->first_key;
+    uint64_t key = obstacles_resting_key(sim->obstacles) + sim->world->edited_key - bakes->first_key;
     bakes->lanes[LANE_NAVMESH].wanted = bakes->first.navmesh ? key : FIRST_LEVEL;
     bakes->lanes[LANE_ACOUSTICS].wanted = key == FIRST_LEVEL ? FIRST_LEVEL : hash_u64(bakes->tuning_key + key);
     bakes->layout_revision = obstacles_layout_revision(sim->obstacles);
@@ -166,14 +166,23 @@ static void give_up_spares(const Sim *sim, LevelJob *job)
     }
 }
 
+static LevelDef own_level(const Sim *sim)
+{
+    return level_without_pieces(sim->world->edited_level ? sim->world->edited_level : sim->bakes->first.def);
+}
+
+static const Rays *own_rays(const Sim *sim)
+{
+    return sim->world->edited_level ? sim->world->edited_rays : sim->bakes->first.rays;
+}
+
 static LevelSnapshot *snapshot_of_level(const Sim *sim)
 {
     const WorldDef *world = sim->world;
-    LevelDef own = level_without_pieces(world->retuned_rays ? &world->level : sim->bakes->first.def);
+    LevelDef own = own_level(sim);
     PieceArray pieces = {0};
     obstacles_list_resting(sim->obstacles, &pieces);
-    LevelSnapshot *snapshot =
-        snapshot_take(&own, world->retuned_rays ? world->retuned_rays : sim->bakes->first.rays, pieces, &world->level);
+    LevelSnapshot *snapshot = snapshot_take(&own, own_rays(sim), pieces, &world->level);
     snapshot->zones = absorbing_zones(world);
     return snapshot;
 }
@@ -332,9 +341,9 @@ static void retuned(Sim *sim, const WorldDef *before)
 {
     const WorldDef *world = sim->world;
     BakeLanes *bakes = sim->bakes;
-    if (world->retuned_rays != before->retuned_rays) {
-        LevelDef own = level_without_pieces(world->retuned_rays ? &world->level : bakes->first.def);
-        obstacles_set_own(sim->obstacles, &own, world->retuned_rays ? world->retuned_rays : bakes->first.rays);
+    if (world->edited_rays != before->edited_rays) {
+        LevelDef own = own_level(sim);
+        obstacles_set_own(sim->obstacles, &own, own_rays(sim));
     }
     if (bakes->tuning_key != tuning_key(world)) {
         bakes->tuning_key = tuning_key(world);

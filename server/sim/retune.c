@@ -127,4 +127,5 @@ void sim_retune(Sim *sim, const WorldDef *world)
             parts_changed(sim, actor);
         }
     }
+    placements_follow_edits(sim, before);
 }

@@ -140,6 +140,16 @@ static const Setting WORLD_ROWS[] = {
                  "Ambient noise, darkness, smoke and foliage."),
     LIST_SETTING(WorldDef, spawns, "[]", SPAWN_SETTINGS, WORLD_MAX_SPAWNS, "Where players start."),
     LIST_SETTING(WorldDef, placed, "[]", PLACED_SETTINGS, WORLD_MAX_PLACED,
-                 NEEDS_RESTART("The parts that are in the level at the start.")),
+                 "The parts that are in the level at the start."),
 };
 const SettingTable WORLD_SETTINGS = SETTING_TABLE(WorldDef, WORLD_ROWS);
+
+LevelDef world_own_level(const WorldDef *world)
+{
+    return level_without_pieces(world->edited_level ? world->edited_level : &world->level);
+}
+
+PlacedDefs world_placed(const WorldDef *world)
+{
+    return world->edited_placed.items ? world->edited_placed : world->placed;
+}

@@ -108,15 +108,21 @@ typedef struct WorldDef {
 
     // The contents of those that are placed are in the level and the lists above, after the world's own.
     LIST(PartDef) parts;
-    LIST(PlacedDef) placed;
+    PlacedDefs placed;
     uint32_t of_placed[PART_LIST_COUNT]; // how many of each list those are
 
     // Baked by live tuning, once materials, zones or the air differ from those that the level was loaded with.
     struct Reverb *retuned_reverb;
-    // Built by live tuning, once the level's own mesh or doors differ from those that it was loaded with.
-    struct Rays *retuned_rays;
-    uint64_t retuned_mesh_key; // 0 without them
+    // Set by live tuning, once the level's own mesh or doors differ from those that it was loaded with.
+    const LevelDef *edited_level;
+    struct Rays *edited_rays;
+    uint64_t edited_key;
+    PlacedDefs edited_placed; // as the file now has them, without `first`; null items until it has been saved
 } WorldDef;
+
+// These two follow the file as it is saved.
+LevelDef world_own_level(const WorldDef *world);
+PlacedDefs world_placed(const WorldDef *world);
 
 // For every field but `level` and `parts`.
 extern const SettingTable WORLD_SETTINGS;

@@ -72,6 +72,12 @@ TEST(saves_take_effect_with_nobody_disconnected_and_the_recording_verifies)
     assert_contains(replay(path, "--verify"), "verified");
 }
 
+#define YARD(wall_x, placed)                                                                      \
+    "{\"version\": 1, \"boxes\": [{\"min\": [-9, -1, -9], \"max\": [9, 0, 9]}, "                  \
+    "{\"min\": [" wall_x ", 0, 1], \"max\": [4, 3, 1.2]}], " GUARD ", \"placed\": [" placed "], " \
+    "\"parts\": {\"screen\": {\"boxes\": [{\"min\": [-3, 0, 0], \"max\": [3, 3, 0.1]}]}}}"
+#define SCREEN_AT(x) "{\"name\": \"only\", \"part\": \"screen\", \"at\": [" x ", 0, 2]}"
+
 static int times_in(const char *text, const char *part)
 {
     int count = 0;
@@ -79,6 +85,34 @@ static int times_in(const char *text, const char *part)
         count++;
     }
     return count;
+}
+
+static void await_bakes(const TestServer *server, EarshotClient *client, int count)
+{
+    AWAIT(times_in(program_err(&server->program), "baked the acoustics again") >= count &&
+              times_in(program_err(&server->program), "baked the navmesh again") >= count,
+          earshot_update(client, earshot_clock_s()));
+}
+
+TEST(saved_geometry_takes_effect_and_is_baked_beside_a_match_whose_recording_verifies)
+{
+    const char *path = scratch_path("edited.earshot");
+    const char *world = scratch_file("walled.json", YARD("-4", ""));
+    TestServer server = server_start_ready(WORDS(world, "--record", path, "--log-level", "debug"));
+    EarshotClient *client = client_join(server.port, NULL);
+    earshot_set_pose(client, &(EarshotPose){.size = sizeof(EarshotPose), .at = {0, 0, 3}});
+
+    save_by_renaming("walled.json", YARD("2", SCREEN_AT("0")));
+    await_log(&server, client, "changed placed.only: added\n");
+    await_bakes(&server, client, 1);
+    save_by_renaming("walled.json", YARD("2", SCREEN_AT("5")));
+    client_await(client, EARSHOT_EVENT_ALERT); // both were in the guard's way
+    await_bakes(&server, client, 2);
+    assert_null(strstr(program_err(&server.program), "needs a restart"));
+
+    server_stop(&server);
+    earshot_destroy(client);
+    assert_contains(replay(path, "--verify"), "verified");
 }
 
 // The page's next frame, once the match has been reset.
@@ -206,6 +240,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(saves_take_effect_with_nobody_disconnected_and_the_recording_verifies, stop_strays),
+        cmocka_unit_test_teardown(saved_geometry_takes_effect_and_is_baked_beside_a_match_whose_recording_verifies,
+                                  stop_strays),
         cmocka_unit_test_teardown(an_error_or_a_needed_restart_stands_until_the_file_is_mended, stop_strays),
         cmocka_unit_test_teardown(a_killed_server_leaves_a_recording_that_verifies_and_is_never_overwritten,
                                   stop_strays),

@@ -19,7 +19,7 @@ static void visit_values(const SettingTable *table, char *filled, const char *ou
     for (const Setting *row = table->rows; row < table->rows + table->row_count; row++) {
         char key[128];
         snprintf(key, sizeof key, "%s%s%s", outer, row->key ? "." : "", row->key ? row->key : "");
-        if (row->needs_restart || row->table == &WORLD_INCLUDE_SETTINGS) {
+        if (row->needs_restart || world_file_is_geometry(table, row) || row->table == &WORLD_INCLUDE_SETTINGS) {
             continue;
         }
         if (row->type == SETTING_GROUP) {
@@ -213,8 +213,27 @@ TEST(the_account_names_each_key_once_and_says_which_need_a_restart)
         JSON({"boxes": [{"min": [0, 0, 0], "max": [1, 2, 1]}], "lights": [{"range_m": 1}, {"range_m": 3}],
               "materials": {"glass": {"opaque": true}}}),
         "changed lights[1].range_m: 2 -> 3\n"
-        "needs a restart: materials.glass.opaque: false -> true\n"
-        "needs a restart: boxes[0].box: [0, 0, 0] to [1, 1, 1] -> [0, 0, 0] to [1, 2, 1]");
+        "changed mesh: 12 -> 12 triangles, with those of the boxes\n"
+        "needs a restart: materials.glass.opaque: false -> true");
+    assert_account(
+        JSON({"boxes": [{"min": [0, 0, 0], "max": [1, 1, 1]}], "doors": [{"name": "gate", "min": [2, 0, 0], "max": [3, 2, 0]}],
+              "parts": {"cell": {"boxes": [{"min": [0, 0, 0], "max": [1, 1, 1]}], "lights": [{"name": "lamp"}]}},
+              "placed": [{"name": "a", "part": "cell", "at": [4, 0, 0]}, {"name": "b", "part": "cell", "at": [6, 0, 0]}]}),
+        JSON({"boxes": [{"min": [0, 0, 0], "max": [1, 1, 1], "material": "ice"}], "materials": {"ice": {}},
+              "doors": [{"name": "gate", "min": [2, 0, 1], "max": [3, 2, 1]}],
+              "parts": {"cell": {"boxes": [{"min": [0, 0, 0], "max": [1, 2, 1]}], "lights": [{"name": "lamp"}]},
+                        "hall": {"boxes": [{"min": [0, 0, 0], "max": [1, 1, 1]}]}},
+              "placed": [{"name": "c", "part": "cell", "at": [8, 0, 0]}, {"name": "a", "part": "cell", "at": [5, 0, 0]},
+                         {"name": "d", "part": "hall", "at": [9, 0, 0]}]}),
+        "changed doors.gate: moved\n"
+        "changed parts.cell.mesh: 12 -> 12 triangles, with those of the boxes\n"
+        "changed placed.c: added\n"
+        "changed placed.a: moved\n"
+        "changed placed.b: removed\n"
+        "needs a restart: materials.ice: added\n"
+        "needs a restart: parts.hall: added\n"
+        "needs a restart: mesh: it uses the new material \"ice\"\n"
+        "needs a restart: placed.d: its part is new");
 }
 
 TEST(a_value_that_names_something_new_waits_for_it)

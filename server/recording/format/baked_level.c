@@ -79,7 +79,7 @@ static int write_to(uv_file file, const LoadedWorld *world)
     ARRAY_FREE(&signature);
     write_text(&writer, CHUNK_HEAD, head_of(world));
     write_text(&writer, CHUNK_WORLD, stored_world_text(world));
-    stored_meshes_write(&writer, world->def);
+    stored_meshes_write(&writer, 0, world->def);
     for (uint32_t i = 0; i < world->blobs.count; i++) {
         write_bake(&writer, &world->blobs.items[i]);
     }

@@ -22,6 +22,7 @@ typedef enum ChunkKind {
     CHUNK_SAVE = CHUNK_TAG('S', 'A', 'V', 'E'),
     CHUNK_START = CHUNK_TAG('P', 'L', 'A', 'Y'),
     CHUNK_RECORDS = CHUNK_TAG('R', 'E', 'C', 'S'),
+    CHUNK_MESHES = CHUNK_TAG('M', 'E', 'S', 'H'),
     CHUNK_SETTINGS = CHUNK_TAG('T', 'U', 'N', 'E'),
     CHUNK_NOTE = CHUNK_TAG('N', 'O', 'T', 'E'),
     CHUNK_ERROR = CHUNK_TAG('F', 'A', 'I', 'L'),

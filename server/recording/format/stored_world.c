@@ -79,40 +79,41 @@ LoadedWorld *stored_world_load(const char *name, const Bytes *text, const Json *
     return world_load(&source, &(WorldOptions){.parts = WORLD_DEFINITIONS}, error);
 }
 
-static void write_if_due(ChunkWriter *writer, ChunkKind kind, Bytes *bytes, uint32_t done, uint32_t count)
+static void write_if_due(ChunkWriter *writer, uint64_t tick, ChunkKind kind, Bytes *bytes, uint32_t done,
+                         uint32_t count)
 {
     if (done % ITEMS_PER_CHUNK == 0 || done == count) {
-        chunk_write(writer, kind, 0, bytes->items, bytes->count);
+        chunk_write(writer, kind, tick, bytes->items, bytes->count);
         bytes->count = 0;
     }
 }
 
-static void write_mesh(ChunkWriter *writer, const Mesh *mesh)
+static void write_mesh(ChunkWriter *writer, uint64_t tick, const Mesh *mesh)
 {
     Bytes bytes = {0};
     for (uint32_t i = 0; i < mesh->vertices.count; i++) {
         put_float(&bytes, mesh->vertices.items[i].x);
         put_float(&bytes, mesh->vertices.items[i].y);
         put_float(&bytes, mesh->vertices.items[i].z);
-        write_if_due(writer, CHUNK_VERTICES, &bytes, i + 1, mesh->vertices.count);
+        write_if_due(writer, tick, CHUNK_VERTICES, &bytes, i + 1, mesh->vertices.count);
     }
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         for (int corner = 0; corner < 3; corner++) {
             put_fixed(&bytes, mesh->triangles.items[i].corners[corner], 4);
         }
         put_fixed(&bytes, mesh->triangles.items[i].material, 4);
-        write_if_due(writer, CHUNK_TRIANGLES, &bytes, i + 1, mesh->triangles.count);
+        write_if_due(writer, tick, CHUNK_TRIANGLES, &bytes, i + 1, mesh->triangles.count);
     }
     ARRAY_FREE(&bytes);
 }
 
-void stored_meshes_write(ChunkWriter *writer, const WorldDef *world)
+void stored_meshes_write(ChunkWriter *writer, uint64_t tick, const WorldDef *world)
 {
-    LevelDef own = level_without_pieces(&world->level);
-    write_mesh(writer, &own.mesh);
+    LevelDef own = world_own_level(world);
+    write_mesh(writer, tick, &own.mesh);
     for (const PartDef *part = world->parts.items; part < END_OF(world->parts); part++) {
-        chunk_write(writer, CHUNK_PART, 0, NULL, 0);
-        write_mesh(writer, part->shape ? &part->shape->def.mesh : &(Mesh){0});
+        chunk_write(writer, CHUNK_PART, tick, NULL, 0);
+        write_mesh(writer, tick, part->shape ? &part->shape->def.mesh : &(Mesh){0});
     }
 }
 

@@ -9,7 +9,7 @@ char *stored_world_text(const LoadedWorld *world);
 // Reads that, with `overrides` (or null) laid over it, and opens no file. The arena has to outlive the world.
 LoadedWorld *stored_world_load(const char *name, const Bytes *text, const Json *overrides, Arena *arena, Error *error);
 
-void stored_meshes_write(ChunkWriter *writer, const WorldDef *world);
+void stored_meshes_write(ChunkWriter *writer, uint64_t tick, const WorldDef *world);
 
 // For world_adopt_meshes().
 typedef struct StoredMeshes {

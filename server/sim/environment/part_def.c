@@ -249,3 +249,15 @@ bool part_check_reach(const PartContents *contents, const Transform *transform, 
     return (vec3_in_world(bounds.min) && vec3_in_world(bounds.max)) ||
            FAIL(error, "its markers would not lie within %.0f m of the origin", WORLD_LIMIT_M);
 }
+
+const PlacedDef *placed_find(PlacedDefs list, const char *name, uint32_t *guess)
+{
+    int32_t place = name_list_find((NameList){(const char *)list.items, list.count, sizeof(PlacedDef)}, name, guess);
+    return place == NO_NAME ? NULL : &list.items[place];
+}
+
+bool placed_is_same(const PlacedDef *a, const PlacedDef *b)
+{
+    Transform transforms[] = {part_pose_transform(&a->pose), part_pose_transform(&b->pose)};
+    return a->part == b->part && transform_equal(&transforms[0], &transforms[1]);
+}

@@ -60,6 +60,13 @@ typedef struct PlacedDef {
     uint32_t first[PART_LIST_COUNT]; // where its contents start in the world's lists
 } PlacedDef;
 
+typedef LIST(PlacedDef) PlacedDefs;
+
+// Null where none has that name. `guess` is as for name_list_find().
+const PlacedDef *placed_find(PlacedDefs list, const char *name, uint32_t *guess);
+// Whether both put the same part in the same place.
+bool placed_is_same(const PlacedDef *a, const PlacedDef *b);
+
 extern const SettingTable PART_POSE_SETTINGS;
 extern const SettingTable PLACED_SETTINGS;
 

@@ -15,6 +15,9 @@ extern const SimPart PLACEMENTS_PART;
 // One of the game's, whose id is free, without its actors: the roster loads those.
 bool placements_restore(Sim *sim, const Placement *saved, int32_t first_door, Error *error);
 
+// placement_edits.c. After all else has been retuned.
+void placements_follow_edits(Sim *sim, const WorldDef *before);
+
 // placement_saving.c
 void placements_archive(Sim *sim, Archive *archive);
 
