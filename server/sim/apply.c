@@ -1,6 +1,6 @@
 // The only entry point for commands. Each is validated against its table before its handler sees it.
 #include "sim/environment/placements.h"
-#include "sim/state.h"
+#include "sim/parts.h"
 
 #include <string.h>
 
@@ -26,7 +26,7 @@ static bool check_point(Vec3 point, Error *error)
     return vec3_in_world(point) || FAIL(error, "must be finite, and within %.0f m of the origin", WORLD_LIMIT_M);
 }
 
-static bool check_box(const Box *box, Error *error)
+bool check_box(const Box *box, Error *error)
 {
     for (int axis = 0; axis < 3; axis++) {
         Vec3 expected = vec3_cross(box->axes[(axis + 1) % 3], box->axes[(axis + 2) % 3]);

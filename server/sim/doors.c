@@ -214,12 +214,6 @@ static void archive_doors(Sim *sim, Archive *archive)
         }
     }
     archive_placed_doors(sim, archive);
-    count = obstacles_box_count(sim->obstacles);
-    for (ArchiveList boxes = archive_list(archive, "boxes", count, OBSTACLES_MAX_BOXES); archive_next(&boxes);) {
-        AddedBox added = boxes.index < count ? obstacles_box(sim->obstacles, boxes.index) : (AddedBox){0};
-        saving_command(sim, archive,
-                       (Command){COMMAND_BOX, .box = {(int32_t)added.id, added.box, (int32_t)added.material}});
-    }
 }
 
 const SimPart DOORS_PART = {.create = create, .destroy = destroy, .saved_as = "obstacles", .archive = archive_doors};

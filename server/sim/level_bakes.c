@@ -1,4 +1,4 @@
-#include "sim/level_job.h"
+#include "sim/level_lanes.h"
 
 #include "base/random.h"
 #include "sim/npcs/npcs.h"
@@ -10,33 +10,12 @@
 #define BAKE_IN_STEP_S 0.1
 
 enum {
-    FIRST_LEVEL = 0, // as a key: the one that the simulation was created with
     // Snapshots that are no longer in use are kept up to these limits, for a lift or a gate that keeps coming back.
     MOST_SPARES = 6,
     MOST_SPARE_BYTES = 24 << 20,
 };
 
 const char *const LANE_NAMES[] = {"navmesh", "acoustics", "interior", NULL};
-
-typedef struct KeptSnapshot {
-    uint64_t key;
-    LevelSnapshot *snapshot; // null where it could not be baked
-    uint64_t serial;
-} KeptSnapshot;
-
-typedef struct Lane {
-    uint64_t wanted, tried, in_use; // keys
-    ARRAY(KeptSnapshot) kept;       // the most recently used last
-    LevelJob *job;
-    LevelUsers old_users;
-} Lane;
-
-typedef struct BakeLanes {
-    Level first, walking;
-    uint64_t first_key, tuning_key;
-    uint64_t layout_revision, walking_revision, serial;
-    Lane lanes[LANE_COUNT];
-} BakeLanes;
 
 static KeptSnapshot *find_kept(const Lane *lane, uint64_t key)
 {
@@ -91,12 +70,22 @@ static uint64_t tuning_key(const WorldDef *world)
     return key;
 }
 
+uint64_t lanes_level_key(const Sim *sim, BakeLane lane, uint64_t resting_key)
+{
+    const BakeLanes *bakes = sim->bakes;
+    uint64_t key = resting_key + sim->world->edited_key - bakes->first_key;
+    if (lane == LANE_NAVMESH) {
+        return bakes->first.navmesh ? key : FIRST_LEVEL;
+    }
+    return key == FIRST_LEVEL ? FIRST_LEVEL : hash_u64(bakes->tuning_key + key);
+}
+
 static void note_wanted_level(const Sim *sim)
 {
     BakeLanes *bakes = sim->bakes;
-    uint64_t key = obstacles_resting_key(sim->obstacles) + sim->world->edited_key - bakes->first_key;
-    bakes->lanes[LANE_NAVMESH].wanted = bakes->first.navmesh ? key : FIRST_LEVEL;
-    bakes->lanes[LANE_ACOUSTICS].wanted = key == FIRST_LEVEL ? FIRST_LEVEL : hash_u64(bakes->tuning_key + key);
+    uint64_t resting_key = obstacles_resting_key(sim->obstacles);
+    bakes->lanes[LANE_NAVMESH].wanted = lanes_level_key(sim, LANE_NAVMESH, resting_key);
+    bakes->lanes[LANE_ACOUSTICS].wanted = lanes_level_key(sim, LANE_ACOUSTICS, resting_key);
     bakes->layout_revision = obstacles_layout_revision(sim->obstacles);
 }
 
@@ -105,17 +94,23 @@ typedef struct InteriorSearch {
     LevelPart *unbaked; // the first that was offered
 } InteriorSearch;
 
-static uint64_t interior_key(const BakeLanes *bakes, const LevelPart *part)
+uint64_t lanes_interior_key(const BakeLanes *bakes, const LevelPart *part)
 {
     return hash_u64(bakes->tuning_key + part->key);
+}
+
+Interior lanes_interior(const BakeLanes *bakes, const LevelPart *part)
+{
+    const KeptSnapshot *kept = find_kept(&bakes->lanes[LANE_INTERIOR], lanes_interior_key(bakes, part));
+    return kept ? (Interior){kept->snapshot ? &kept->snapshot->level : NULL, kept->serial} : (Interior){0};
 }
 
 static Interior find_interior(void *context, LevelPart *part)
 {
     InteriorSearch *search = context;
-    const KeptSnapshot *kept = find_kept(&search->bakes->lanes[LANE_INTERIOR], interior_key(search->bakes, part));
-    search->unbaked = search->unbaked || kept ? search->unbaked : part;
-    return kept && kept->snapshot ? (Interior){&kept->snapshot->level, kept->serial} : (Interior){0};
+    Interior interior = lanes_interior(search->bakes, part);
+    search->unbaked = search->unbaked || interior.serial ? search->unbaked : part;
+    return interior;
 }
 
 // Returns a moving part whose interior is yet to be baked, or null.
@@ -124,7 +119,7 @@ static LevelPart *fit_interiors(const Sim *sim)
     InteriorSearch search = {.bakes = sim->bakes};
     obstacles_fit_interiors(sim->obstacles, find_interior, &search);
     Lane *lane = &sim->bakes->lanes[LANE_INTERIOR];
-    lane->wanted = search.unbaked ? interior_key(sim->bakes, search.unbaked) : FIRST_LEVEL;
+    lane->wanted = search.unbaked ? lanes_interior_key(sim->bakes, search.unbaked) : FIRST_LEVEL;
     lane->tried = FIRST_LEVEL;
     return search.unbaked;
 }
@@ -176,46 +171,60 @@ static const Rays *own_rays(const Sim *sim)
     return sim->world->edited_level ? sim->world->edited_rays : sim->bakes->first.rays;
 }
 
-static LevelSnapshot *snapshot_of_level(const Sim *sim)
+static LevelSnapshot *snapshot_of_level(const Sim *sim, PieceArray resting)
 {
     const WorldDef *world = sim->world;
     LevelDef own = own_level(sim);
     PieceArray pieces = {0};
-    obstacles_list_resting(sim->obstacles, &pieces);
+    for (const Piece *piece = resting.items; piece < END_OF(resting); piece++) {
+        pieces_add(&pieces, piece);
+    }
     LevelSnapshot *snapshot = snapshot_take(&own, own_rays(sim), pieces, &world->level);
     snapshot->zones = absorbing_zones(world);
     return snapshot;
 }
 
-static bool begin_job(Sim *sim, BakeLane which, Error *error)
+void lanes_open_job(Sim *sim, BakeLane which, uint64_t key, PieceArray pieces)
 {
-    BakeLanes *bakes = sim->bakes;
-    Lane *lane = &bakes->lanes[which];
-    if (lane->job) {
-        return FAIL(error, "the one before has not ended");
-    }
-    note_wanted_level(sim);
-    LevelPart *part = which == LANE_INTERIOR ? fit_interiors(sim) : NULL;
+    Lane *lane = &sim->bakes->lanes[which];
     LevelJob *job = lane->job = NEW(LevelJob);
     *job = (LevelJob){which,
-                      lane->wanted,
+                      key,
                       sim->tick,
                       .body = sim->world->navigation.body,
                       .obstacles = sim->obstacles,
                       .worker_count = workers_count(sim->config.workers),
                       .old_users = lane->old_users};
     lane->old_users = (LevelUsers){0};
-    lane->tried = job->key;
-    give_up_spares(sim, job);
-    const Level *baked = level_with_key(bakes, lane, job->key);
+    lane->tried = key;
+    lane->job_pieces = pieces;
+    const Level *baked = level_with_key(sim->bakes, lane, key);
     if (baked) {
         job->level = *baked;
-    } else if (part) {
-        job->snapshot = snapshot_of_part(part, &sim->world->level);
+    } else if (which == LANE_INTERIOR) {
+        job->snapshot = snapshot_of_part(pieces.items->part, &sim->world->level);
     } else {
-        job->snapshot = snapshot_of_level(sim);
-        job->earlier = *level_with_key(bakes, lane, lane->in_use);
+        job->snapshot = snapshot_of_level(sim, pieces);
+        job->earlier = *level_with_key(sim->bakes, lane, lane->in_use);
     }
+}
+
+static bool begin_job(Sim *sim, BakeLane which, Error *error)
+{
+    Lane *lane = &sim->bakes->lanes[which];
+    if (lane->job) {
+        return FAIL(error, "the one before has not ended");
+    }
+    note_wanted_level(sim);
+    LevelPart *part = which == LANE_INTERIOR ? fit_interiors(sim) : NULL;
+    PieceArray pieces = {0};
+    if (part) {
+        pieces_add(&pieces, &(Piece){.part = part, .transform = transform_identity()});
+    } else if (lane->wanted != FIRST_LEVEL) {
+        obstacles_list_resting(sim->obstacles, &pieces);
+    }
+    lanes_open_job(sim, which, lane->wanted, pieces);
+    give_up_spares(sim, lane->job);
     return true;
 }
 
@@ -267,7 +276,11 @@ static bool end_job(Sim *sim, BakeLane which, Error *error)
     } else if (!job->has_failed) {
         (which == LANE_NAVMESH ? swap_navmesh : swap_acoustics)(sim, job);
         lane->in_use = job->key;
+        pieces_free(&lane->used_pieces);
+        lane->used_pieces = lane->job_pieces;
+        lane->job_pieces = (PieceArray){0};
     }
+    pieces_free(&lane->job_pieces);
     lane->old_users = job->users;
     job->users = (LevelUsers){0};
     level_job_destroy(job);
@@ -369,6 +382,8 @@ void level_bakes_destroy(Sim *sim)
             snapshot_destroy(kept->snapshot);
         }
         ARRAY_FREE(&lane->kept);
+        pieces_free(&lane->used_pieces);
+        pieces_free(&lane->job_pieces);
     }
     free(sim->bakes);
 }

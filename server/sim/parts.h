@@ -38,6 +38,9 @@ void level_bakes_create(Sim *sim, const Level *first);
 void level_bakes_destroy(Sim *sim);
 void level_bakes_step(Sim *sim);
 
+// apply.c
+bool check_box(const Box *box, Error *error);
+
 // share.c
 extern const SimPart SHARING_PART;
 

@@ -26,6 +26,7 @@ static const SimPart *const PARTS[] = {
     &SHARING_PART,
     &MESHES_PART,
     &PLACEMENTS_PART, // before the actors that they bring
+    &SAVED_LEVEL_PART, // before the actors, who stand on it
     &ROSTER_PART,
     &PENDING_EVENTS_PART,
     &FACTIONS_PART,

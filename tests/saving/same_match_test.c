@@ -12,6 +12,7 @@
 
 enum {
     WORKLOAD_TICKS = 600,
+    BAKING_TICKS = 60,
     SCENE_LOADS = 5,
 };
 
@@ -85,28 +86,35 @@ static void follow_step(Twins *twins)
     }
 }
 
+static void play_workload(Workload *workload, const LoadedWorld *world, uint64_t seed, uint32_t ticks, Workers *workers)
+{
+    unfinished_seed = seed;
+    // With little room, slots are used again at once.
+    SimConfig config = {seed % 3 == 0 ? 10 : 30, seed, .max_actors = seed % 2 ? 40 : 400};
+    Sim *sim = sim_create(world->def, &world->level, &config, &(Error){0});
+    Twins twins = {workload->bakes ? "the workload that bakes" : "the workload", world, .load_one_in = 40};
+    begin(&twins, sim, seed, workers);
+    workload->random = random_stream(seed, 0);
+    for (uint32_t tick = 0; tick < ticks; tick++) {
+        workload_run(workload, sim, 1);
+        follow_step(&twins);
+    }
+    require_same_state(&twins);
+    sim_destroy(twins.twin);
+    sim_destroy(sim);
+    unfinished_seed = 0;
+}
+
 TEST(a_busy_match_goes_on_alike_from_any_moment_on_any_number_of_threads)
 {
     LoadedWorld *world = test_world(WORKLOAD_WORLD, WORLD_ALL);
     Workers *workers = workers_create(2);
     Workload workload = {0};
     for (uint64_t seed = 1; seed <= seeds_asked_for(3); seed++) {
-        unfinished_seed = seed;
-        // With little room, slots are used again at once.
-        SimConfig config = {seed % 3 == 0 ? 10 : 30, seed, .max_actors = seed % 2 ? 40 : 400};
-        Sim *sim = sim_create(world->def, &world->level, &config, &(Error){0});
-        Twins twins = {"the workload", world, .load_one_in = 40};
-        begin(&twins, sim, seed, seed % 4 == 2 ? workers : NULL);
-        workload.random = random_stream(seed, 0);
-        for (uint32_t tick = 0; tick < WORKLOAD_TICKS; tick++) {
-            workload_run(&workload, sim, 1);
-            follow_step(&twins);
-        }
-        require_same_state(&twins);
-        sim_destroy(twins.twin);
-        sim_destroy(sim);
+        workload.bakes = seed % 4 == 3;
+        play_workload(&workload, world, seed, workload.bakes ? BAKING_TICKS : WORKLOAD_TICKS,
+                      seed % 4 == 2 ? workers : NULL);
     }
-    unfinished_seed = 0;
     for (CommandKind kind = 0; kind < COMMAND_KIND_COUNT; kind++) {
         if (workload.accepted[kind] == 0) {
             fail_msg("the workload never gets a \"%s\" through, so what that changes may not be saved",

@@ -1,5 +1,6 @@
 #include "saving/workload.h"
 
+#include "sim/level_bakes.h"
 #include "support/test_world.h"
 
 #define YARD_M 14.0F
@@ -122,6 +123,9 @@ static void fill(Random *random, const Sim *sim, const SettingTable *table, char
 
 static void give(Workload *workload, Sim *sim, CommandKind kind)
 {
+    if (kind == COMMAND_BAKE && !workload->bakes) {
+        return;
+    }
     Command command;
     memset(&command, 0, sizeof command);
     command.kind = kind;
@@ -157,6 +161,9 @@ void workload_give(Workload *workload, Sim *sim)
     Random *random = &workload->random;
     if (walk_players(workload, sim) < USUAL_ACTORS) {
         give(workload, sim, random_below(random, 4) ? COMMAND_SPAWN : COMMAND_SPAWN_PROP);
+    }
+    if (workload->bakes && sim_tick(sim) % 8 == 0) {
+        sim_bake_in_step(sim, &(Error){0});
     }
     // In a lull, searches run their course and patrols go on.
     bool is_lull = sim_tick(sim) / 200 % 2;

@@ -9,6 +9,7 @@ extern const char WORKLOAD_WORLD[];
 
 typedef struct Workload {
     Random random;
+    bool bakes; // the level, when it has changed; that is slow, and so then is a load
     uint32_t accepted[COMMAND_KIND_COUNT];
 } Workload;
 

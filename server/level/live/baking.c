@@ -3,6 +3,20 @@
 #include "base/random.h"
 #include "level/live/state.h"
 
+void pieces_add(PieceArray *pieces, const Piece *piece)
+{
+    part_retain(piece->part);
+    ARRAY_PUSH(pieces, *piece);
+}
+
+void pieces_free(PieceArray *pieces)
+{
+    for (const Piece *piece = pieces->items; piece < END_OF(*pieces); piece++) {
+        part_release(piece->part);
+    }
+    ARRAY_FREE(pieces);
+}
+
 uint64_t obstacles_resting_key(const Obstacles *obstacles)
 {
     uint64_t key = 0;
@@ -27,8 +41,7 @@ void obstacles_list_resting(const Obstacles *obstacles, PieceArray *pieces)
     for (uint32_t i = 0; i < obstacles->pieces.count; i++) {
         const Rest *rest = &obstacles->pieces.items[i]->rest;
         if (rest->is_at_rest) {
-            part_retain(rest->piece.part);
-            ARRAY_PUSH(pieces, rest->piece);
+            pieces_add(pieces, &rest->piece);
         }
     }
 }
@@ -51,7 +64,7 @@ void obstacles_set_own(Obstacles *obstacles, const LevelDef *own, const Rays *ra
     matching_refresh(obstacles);
 }
 
-static void fit_interior(Obstacles *obstacles, LivePiece *live, Interior interior)
+void baking_fit_interior(Obstacles *obstacles, LivePiece *live, Interior interior)
 {
     live->interior = obstacles_create(interior.level);
     live->interior_serial = interior.serial;
@@ -69,7 +82,7 @@ void obstacles_fit_interiors(Obstacles *obstacles, Interior (*find)(void *contex
         // One that strays only once has been put somewhere else.
         Interior interior = !live->interior && live->rest.strays > 1 ? find(context, live->piece.part) : (Interior){0};
         if (interior.level) {
-            fit_interior(obstacles, live, interior);
+            baking_fit_interior(obstacles, live, interior);
         }
     }
 }

@@ -3,12 +3,15 @@
 
 #include "level/obstacles.h"
 
+// It retains their parts.
 typedef ARRAY(Piece) PieceArray;
+void pieces_add(PieceArray *pieces, const Piece *piece);
+void pieces_free(PieceArray *pieces);
 
 // The same for the same pieces at rest, whatever their ids; level_pieces_key() of a level that has just those.
 uint64_t obstacles_resting_key(const Obstacles *obstacles);
 uint64_t level_pieces_key(const LevelDef *def);
-// Appends them, each with its part retained.
+// Appends them.
 void obstacles_list_resting(const Obstacles *obstacles, PieceArray *pieces);
 
 // The level that they were created with has been overwritten with another snapshot, which has the same materials.

@@ -144,6 +144,26 @@ static void follow_motion(Obstacles *obstacles, LivePiece *live)
     }
 }
 
+void rest_restore(Obstacles *obstacles, LivePiece *live)
+{
+    Box was = piece_box(&live->rest.piece);
+    if (stray_m(&was, &live->occupant.obstacle.box) > JITTER_M) {
+        live->rest.piece = live->piece;
+    }
+    live->rest.piece.key = piece_key(&live->rest.piece);
+    live->occupant.obstacle.is_moving = !live->rest.is_at_rest;
+
+    bool is_in_order = live->trail.count > 1;
+    for (uint32_t i = 1; i < live->trail.count; i++) {
+        is_in_order &= live->trail.items[i].at_s - live->trail.items[i - 1].at_s > 1e-4;
+    }
+    if (is_in_order && END_OF(live->trail)[-1].at_s <= obstacles->now_s) {
+        live->trail_leaf = bounds_tree_add(&obstacles->trails, bounds_of_trail(live), live);
+    } else if (live->trail.count > 0) {
+        rest_forget_trail(obstacles, live);
+    }
+}
+
 void obstacles_advance(Obstacles *obstacles, double now_s)
 {
     bool all_is_final = obstacles->now_s - obstacles->changed_s > FINAL_S;

@@ -45,11 +45,8 @@ void snapshot_destroy(LevelSnapshot *snapshot)
     free(level->bytes.reverb.bytes);
     free(level->bytes.acoustic_graph.bytes);
     mesh_free(&snapshot->def.mesh);
-    for (const Piece *piece = snapshot->pieces.items; piece < END_OF(snapshot->pieces); piece++) {
-        part_release(piece->part);
-    }
     part_release(snapshot->part);
-    ARRAY_FREE(&snapshot->pieces);
+    pieces_free(&snapshot->pieces);
     ARRAY_FREE(&snapshot->zones);
     arena_free(&snapshot->arena);
     free(snapshot);

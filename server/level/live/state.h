@@ -1,8 +1,8 @@
-// The inside of an Obstacles, for the files of this folder and for the acoustics of what is not baked.
+// The inside of an Obstacles, for the files of this folder, the acoustics of what is not baked, and saves.
 #pragma once
 
 #include "base/bounds_tree.h"
-#include "level/obstacles.h"
+#include "level/live/baking.h"
 
 // How far back the poses of a moving piece are kept.
 #define TRAIL_S 0.6
@@ -106,6 +106,11 @@ int32_t live_doors_find_room(const Obstacles *obstacles, int32_t wanted, uint32_
 void rest_note_change(Obstacles *obstacles, LivePiece *live);
 void rest_settle(Obstacles *obstacles, LivePiece *live);
 void rest_forget_trail(Obstacles *obstacles, LivePiece *live);
+// For one whose rest and trail come from a save: forgets what it could not have come to, and works out the rest.
+void rest_restore(Obstacles *obstacles, LivePiece *live);
+
+// baking.c
+void baking_fit_interior(Obstacles *obstacles, LivePiece *live, Interior interior);
 
 // matching.c
 void matching_refresh(Obstacles *obstacles);

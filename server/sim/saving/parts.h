@@ -1,6 +1,7 @@
 // What the parts of a simulation use in their `archive` hooks, beside save/archive.h.
 #pragma once
 
+#include "level/part.h"
 #include "save/archive.h"
 #include "sim/state.h"
 
@@ -30,3 +31,13 @@ void saving_world_actors(Sim *sim, Archive *archive);
 
 // events.c
 extern const SimPart PENDING_EVENTS_PART;
+
+// level.c
+extern const SimPart SAVED_LEVEL_PART;
+
+// pieces.c
+// How the boxes and the parts have moved lately.
+void saving_rests(Sim *sim, Archive *archive);
+// Its part is found by its geometry, and the item of the list is dropped where none has that.
+void saving_shape(Sim *sim, Archive *archive, LevelPart **part);
+void saving_piece(Sim *sim, Archive *archive, Piece *piece);
