@@ -5,7 +5,7 @@ endif()
 
 # Only the readers guide the search: to trace the simulation too would slow every test down.
 set(traced -fsanitize=fuzzer-no-link)
-foreach(layer proto sdk match content scene keys recording)
+foreach(layer proto sdk match content scene keys recording save)
   target_compile_options(earshot_${layer} PRIVATE ${traced})
 endforeach()
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/server/level/acoustics/graph.c TARGET_DIRECTORY earshot_level
@@ -35,4 +35,6 @@ earshot_fuzz(geometry 300 text_mutator.c ${PROJECT_SOURCE_DIR}/tools/cli/pairs.c
 earshot_fuzz(cache 500)
 earshot_fuzz(recording 300)
 target_link_libraries(recording_fuzz PRIVATE earshot_recording_support)
+earshot_fuzz(save 60)
+target_link_libraries(save_fuzz PRIVATE earshot_saving_support)
 target_link_options(scene_fuzz PRIVATE LINKER:--wrap=world_add_parts_with_progress)

@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 enum {
-    CHECKSUM_AT = 16,
     SIZES_AT = 24,
     HEADER_SIZE = 32,
     DEEPEST = 32,
@@ -120,7 +119,7 @@ void tree_reseal(Bytes save)
         checksum = hash_chain(checksum, take_fixed(&cursor, min_u32(8, (uint32_t)(cursor.size - cursor.at))));
     }
     for (int i = 0; i < 8 && save.count >= HEADER_SIZE; i++) {
-        save.items[CHECKSUM_AT + i] = (uint8_t)(checksum >> 8 * i);
+        save.items[SAVE_CHECKSUM_AT + i] = (uint8_t)(checksum >> 8 * i);
     }
 }
 
@@ -134,7 +133,7 @@ Bytes tree_write(const SaveTree *tree)
         put_bytes(&body, words.items[i], strlen(words.items[i]) + 1);
     }
     Bytes save = {0};
-    put_bytes(&save, "\211EARSAVE\r\n\032\n\1\0\0\0", CHECKSUM_AT);
+    put_bytes(&save, "\211EARSAVE\r\n\032\n\1\0\0\0", SAVE_CHECKSUM_AT);
     put_fixed(&save, 0, 8);
     put_fixed(&save, tree_size, 4);
     put_fixed(&save, body.count - tree_size, 4);

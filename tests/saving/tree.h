@@ -5,6 +5,10 @@
 #include "base/bytes.h"
 
 enum {
+    SAVE_CHECKSUM_AT = 16
+};
+
+enum {
     NODE_INTEGER,
     NODE_WORD,
     NODE_FLOATS,

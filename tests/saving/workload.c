@@ -27,6 +27,13 @@ const char WORKLOAD_WORLD[] = JSON({
     "doors": [{"name": "west", "min": [-5, 0, 0.05], "max": [-3.5, 2.3, 0.1]},
               {"name": "east", "min": [4, 0, 0.05], "max": [5.5, 2.3, 0.1], "open": 1},
               {"name": "inner", "min": [0.05, 0, -5], "max": [0.1, 2.3, -3.5], "locked": true}],
+    "links": [{"kind": "vault", "from": [-4, 0, 5.4], "to": [-4, 0, 7]}],
+    "parts": {"crate": {"boxes": [{"min": [-0.6, 0, -0.6], "max": [0.6, 1, 0.6], "material": "wood"}]},
+              "booth": {"boxes": [{"min": [-1, 0, -1], "max": [1, 0.2, 1]}, {"min": [-1, 0, -1], "max": [1, 2.4, -0.9]}],
+                        "doors": [{"name": "hatch", "min": [-1, 0.2, 0.9], "max": [1, 2.4, 1]}],
+                        "lights": [{"name": "bulb", "at": [0, 2, 0]}],
+                        "npcs": [{"name": "clerk", "at": [0, 0.2, 0]}], "props": [{"name": "cup", "at": [0.5, 0.2, 0]}]}},
+    "placed": [{"name": "kiosk", "part": "booth", "at": [-12, 0, -6]}],
     "lights": [{"name": "porch", "at": [0, 2.8, 1]}, {"name": "torch", "follows": "rounds", "cone_deg": 50}],
     "zones": [{"name": "fog", "min": [-14, 0, 8], "max": [-8, 3, 14], "obscurance_per_m": 0.3},
               {"name": "pump", "min": [10, 0, -14], "max": [14, 3, -10], "noise_db": 50}],
@@ -38,6 +45,7 @@ const char WORKLOAD_WORLD[] = JSON({
              {"name": "inside", "at": [4, 0, -4], "patrol_order": "back_and_forth",
               "patrol": [{"at": [4, 0, -4], "wait_s": 1, "looks_around": true}, [5, 0, 4], [-12, 0, -12]]},
              {"name": "idler", "at": [-11, 0, 3], "wander_m": 12},
+             {"name": "vaulter", "at": [-4, 0, 4.5], "patrol": [[-4, 0, 8], [-4, 0, 4.5]]},
              {"name": "sentry", "at": [2, 0, 10], "facing": [0, 0, -1]},
              {"name": "rex", "archetype": "dog", "at": [12, 0, 12], "patrol": [[12, 0, 12], [-4, 0, -12]]},
              {"name": "eye", "archetype": "camera", "at": [0, 2.8, 0.5]}],
@@ -178,5 +186,13 @@ void workload_run(Workload *workload, Sim *sim, uint32_t ticks)
     for (uint32_t tick = 0; tick < ticks; tick++) {
         workload_give(workload, sim);
         sim_step(sim);
+    }
+}
+
+void workload_restore_level(Sim *sim)
+{
+    while (obstacles_box_count(sim_obstacles(sim)) > 0) {
+        RemoveBoxCommand removal = {(int32_t)obstacles_box(sim_obstacles(sim), 0).id};
+        sim_apply(sim, &(Command){COMMAND_REMOVE_BOX, .remove_box = removal}, &(Error){0});
     }
 }

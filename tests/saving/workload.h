@@ -17,3 +17,5 @@ typedef struct Workload {
 void workload_give(Workload *workload, Sim *sim);
 // Gives them and steps, so many times.
 void workload_run(Workload *workload, Sim *sim, uint32_t ticks);
+// Removes the boxes that it has added.
+void workload_restore_level(Sim *sim);
