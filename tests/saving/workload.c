@@ -1,6 +1,6 @@
 #include "saving/workload.h"
 
-#include "sim/level_bakes.h"
+#include "sim/environment/placements.h"
 #include "support/test_world.h"
 
 #define YARD_M 14.0F
@@ -138,6 +138,14 @@ static void give(Workload *workload, Sim *sim, CommandKind kind)
     memset(&command, 0, sizeof command);
     command.kind = kind;
     fill(&workload->random, sim, command_table(kind), (char *)&command + offsetof(Command, fields));
+    MeshTriangle wall = {some_offset(&workload->random), {2, 0, 0}, {0, 2, 1}, 0};
+    if (kind == COMMAND_MESH) {
+        command.mesh.triangles.items = &wall;
+        command.mesh.triangles.count = 1;
+    } else if (kind == COMMAND_PLACE) {
+        command.place.at = some_place(&workload->random);
+        command.place.mesh *= command.place.part == NO_NAME;
+    }
     workload->accepted[kind] += sim_apply(sim, &command, &(Error){0});
 }
 
@@ -164,14 +172,26 @@ static uint32_t walk_players(Workload *workload, Sim *sim)
     return count;
 }
 
+// It carries whoever is in it, and stops now and then.
+static void drive_kiosk(Sim *sim)
+{
+    const Placement *kiosk = sim_placement_by(sim, 0, "kiosk");
+    if (kiosk && sim_tick(sim) % 50 < 30) {
+        Vec3 to = vec3_add_scaled(kiosk->pose.at, vec3(0, 0, 0.05F), sim_tick(sim) / 100 % 2 ? -1 : 1);
+        PlaceCommand move = {"kiosk", .part = NO_NAME, .at = to, .yaw_deg = (float)(sim_tick(sim) % 50) / 4};
+        sim_apply(sim, &(Command){COMMAND_PLACE, .place = move}, &(Error){0});
+    }
+}
+
 void workload_give(Workload *workload, Sim *sim)
 {
     Random *random = &workload->random;
     if (walk_players(workload, sim) < USUAL_ACTORS) {
         give(workload, sim, random_below(random, 4) ? COMMAND_SPAWN : COMMAND_SPAWN_PROP);
     }
-    if (workload->bakes && sim_tick(sim) % 8 == 0) {
-        sim_bake_in_step(sim, &(Error){0});
+    drive_kiosk(sim);
+    if (sim_tick(sim) % 3 == 0) {
+        give(workload, sim, COMMAND_BAKE);
     }
     // In a lull, searches run their course and patrols go on.
     bool is_lull = sim_tick(sim) / 200 % 2;
@@ -194,5 +214,13 @@ void workload_restore_level(Sim *sim)
     while (obstacles_box_count(sim_obstacles(sim)) > 0) {
         RemoveBoxCommand removal = {(int32_t)obstacles_box(sim_obstacles(sim), 0).id};
         sim_apply(sim, &(Command){COMMAND_REMOVE_BOX, .remove_box = removal}, &(Error){0});
+    }
+    while (sim_placement_count(sim) > 1) {
+        sim_apply(sim, &(Command){COMMAND_UNPLACE, .unplace.id = sim_placement_at(sim, 0)->id}, &(Error){0});
+    }
+    PlaceCommand back = {"kiosk", .part = NO_NAME, .at = sim_world(sim)->placed.items->pose.at};
+    sim_apply(sim, &(Command){COMMAND_PLACE, .place = back}, &(Error){0});
+    for (int tick = 0; tick < 70; tick++) {
+        sim_step(sim);
     }
 }

@@ -17,5 +17,5 @@ typedef struct Workload {
 void workload_give(Workload *workload, Sim *sim);
 // Gives them and steps, so many times.
 void workload_run(Workload *workload, Sim *sim, uint32_t ticks);
-// Removes the boxes that it has added.
+// Undoes what it has done to the level, and waits until that is at rest.
 void workload_restore_level(Sim *sim);

@@ -31,6 +31,16 @@ LevelPart *sim_mesh(const Sim *sim, int32_t id)
     return mesh ? mesh->shape : NULL;
 }
 
+LevelPart *meshes_find_key(const Sim *sim, uint64_t key)
+{
+    for (const SentMesh *mesh = sim->meshes->all.items; mesh < END_OF(sim->meshes->all); mesh++) {
+        if (mesh->shape->key == key) {
+            return mesh->shape;
+        }
+    }
+    return NULL;
+}
+
 // So that the ids of its meshes are all that a host has to keep, to put a level back.
 static bool check_unused(const Sim *sim, int32_t id, Error *error)
 {
@@ -118,28 +128,32 @@ static void destroy(Sim *sim)
     free(sim->meshes);
 }
 
-static void archive_mesh(Sim *sim, Archive *archive, const SentMesh *sent)
+MeshCommand meshes_archive_triangles(Archive *archive, const LevelPart *shape)
 {
-    const Mesh *mesh = sent ? &sent->shape->def.mesh : &(Mesh){0};
-    Command command = {COMMAND_MESH, .mesh.id = sent ? sent->id : 1};
+    const Mesh *mesh = shape ? &shape->def.mesh : &(Mesh){0};
     ARRAY(MeshTriangle) loaded = {0};
     for (ArchiveList list = archive_list(archive, "triangles", mesh->triangles.count, EARSHOT_MAX_TRIANGLES);
          archive_next(&list);) {
         uint32_t i = list.index;
         MeshTriangle triangle = {0};
-        if (sent) {
+        if (shape) {
             triangle = (MeshTriangle){mesh_corner(mesh, i, 0), mesh_corner(mesh, i, 1), mesh_corner(mesh, i, 2),
                                       (int32_t)mesh->triangles.items[i].material};
         }
         saving_settings(archive, &TRIANGLE_ITEM_SETTINGS, &triangle);
-        if (!sent) {
+        if (!shape) {
             ARRAY_PUSH(&loaded, triangle);
         }
     }
-    command.mesh.triangles.items = loaded.items;
-    command.mesh.triangles.count = loaded.count;
+    return (MeshCommand){1, {loaded.items, loaded.count}};
+}
+
+static void archive_mesh(Sim *sim, Archive *archive, const SentMesh *sent)
+{
+    Command command = {COMMAND_MESH, .mesh = meshes_archive_triangles(archive, sent ? sent->shape : NULL)};
+    command.mesh.id = sent ? sent->id : command.mesh.id;
     saving_command(sim, archive, command);
-    ARRAY_FREE(&loaded);
+    free((void *)command.mesh.triangles.items);
 }
 
 static void archive_meshes(Sim *sim, Archive *archive)

@@ -34,3 +34,7 @@ ActorId *placements_actor(const Sim *sim, PartList list, int32_t name);
 
 // meshes.c
 extern const SimPart MESHES_PART;
+// Null where no mesh that the game has sent has this geometry.
+LevelPart *meshes_find_key(const Sim *sim, uint64_t key);
+// Saves the shape's. With null it loads them; release the list with free().
+MeshCommand meshes_archive_triangles(Archive *archive, const LevelPart *shape);

@@ -50,6 +50,7 @@ static void archive_interiors(Sim *sim, Archive *archive)
             lanes_open_job(sim, LANE_INTERIOR, lanes_interior_key(sim->bakes, piece.part), pieces);
             sim_end_bake(sim, LANE_INTERIOR, &(Error){0});
         }
+        part_release(archive_is_loading(archive) ? piece.part : NULL);
     }
 }
 
@@ -82,6 +83,7 @@ static void load_subject(Sim *sim, Archive *archive, BakeLane lane)
             piece.key = piece_key(&piece);
             pieces_add(&pieces, &piece);
         }
+        part_release(piece.part);
     }
     if (subject == SUBJECT_RESTING) {
         obstacles_list_resting(sim->obstacles, &pieces);

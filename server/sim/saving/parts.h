@@ -38,6 +38,6 @@ extern const SimPart SAVED_LEVEL_PART;
 // pieces.c
 // How the boxes and the parts have moved lately.
 void saving_rests(Sim *sim, Archive *archive);
-// Its part is found by its geometry, and the item of the list is dropped where none has that.
+// A load finds the part by its geometry and retains it. Where none has that, the item of the list is dropped.
 void saving_shape(Sim *sim, Archive *archive, LevelPart **part);
 void saving_piece(Sim *sim, Archive *archive, Piece *piece);

@@ -1,5 +1,6 @@
 // Saving the boxes and parts among the obstacles, beyond what they are and where.
 #include "level/live/state.h"
+#include "sim/environment/placement_state.h"
 #include "sim/level_lanes.h"
 #include "sim/parts.h"
 #include "sim/saving/parts.h"
@@ -50,19 +51,36 @@ static LevelPart *find_shape(const Sim *sim, uint64_t key)
             return def->shape;
         }
     }
-    for (uint32_t place = 0; place < obstacles_part_count(sim->obstacles); place++) {
-        if (obstacles_part_at(sim->obstacles, place)->part->key == key) {
-            return obstacles_part_at(sim->obstacles, place)->part;
-        }
+    return meshes_find_key(sim, key);
+}
+
+// A mesh that the game has removed may still be in a bake.
+static LevelPart *load_removed_shape(const Sim *sim, Archive *archive)
+{
+    MeshCommand mesh = meshes_archive_triangles(archive, NULL);
+    bool is_valid = archive_has_loaded(archive);
+    for (const MeshTriangle *triangle = mesh.triangles.items; triangle < END_OF(mesh.triangles); triangle++) {
+        is_valid &= vec3_in_world(triangle->a) && vec3_in_world(triangle->b) && vec3_in_world(triangle->c);
     }
-    return NULL;
+    LevelPart *shape = is_valid ? mesh_command_shape(&mesh, &sim->world->level, &(Error){0}) : NULL;
+    free((void *)mesh.triangles.items);
+    return shape;
 }
 
 void saving_shape(Sim *sim, Archive *archive, LevelPart **part)
 {
     uint64_t key = *part ? (*part)->key : 0;
     ARCHIVE_VALUE(archive, "shape", key, AS_BITS);
-    if (archive_is_loading(archive) && key && !(*part = find_shape(sim, key))) {
+    if (key == 0 || archive_is_digesting(archive)) {
+        return;
+    }
+    LevelPart *known = find_shape(sim, key);
+    if (archive_is_loading(archive)) {
+        *part = known ? part_retain(known) : load_removed_shape(sim, archive);
+    } else if (!known) {
+        meshes_archive_triangles(archive, *part);
+    }
+    if (!*part) {
         archive_drop(archive);
     }
 }
