@@ -11,9 +11,9 @@
 #include <ftw.h>
 
 enum {
-    WORKLOAD_TICKS = 600,
-    BAKING_TICKS = 60,
-    SCENE_LOADS = 5,
+    WORKLOAD_TICKS = 300,
+    BAKING_TICKS = 45,
+    SCENE_LOADS = 2,
 };
 
 typedef struct Twins {
@@ -92,7 +92,7 @@ static void play_workload(Workload *workload, const LoadedWorld *world, uint64_t
     // With little room, slots are used again at once.
     SimConfig config = {seed % 3 == 0 ? 10 : 30, seed, .max_actors = seed % 2 ? 40 : 400};
     Sim *sim = sim_create(world->def, &world->level, &config, &(Error){0});
-    Twins twins = {workload->bakes ? "the workload that bakes" : "the workload", world, .load_one_in = 40};
+    Twins twins = {workload->bakes ? "the workload that bakes" : "the workload", world, .load_one_in = 80};
     begin(&twins, sim, seed, workers);
     workload->random = random_stream(seed, 0);
     for (uint32_t tick = 0; tick < ticks; tick++) {

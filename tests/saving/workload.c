@@ -194,7 +194,7 @@ void workload_give(Workload *workload, Sim *sim)
         give(workload, sim, COMMAND_BAKE);
     }
     // In a lull, searches run their course and patrols go on.
-    bool is_lull = sim_tick(sim) / 200 % 2;
+    bool is_lull = sim_tick(sim) / 150 % 2;
     for (uint32_t left = is_lull ? random_below(random, 10) == 0 : random_below(random, 6); left > 0; left--) {
         CommandKind kind = (CommandKind)random_below(random, COMMAND_KIND_COUNT);
         give(workload, sim, is_disruptive(kind) && random_below(random, 3) ? COMMAND_CONTACT : kind);
