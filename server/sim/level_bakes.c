@@ -17,7 +17,7 @@ enum {
 
 const char *const LANE_NAMES[] = {"navmesh", "acoustics", "interior", NULL};
 
-static KeptSnapshot *find_kept(const Lane *lane, uint64_t key)
+static KeptSnapshot *find_kept(const LaneState *lane, uint64_t key)
 {
     for (KeptSnapshot *kept = lane->kept.items; kept < END_OF(lane->kept); kept++) {
         if (kept->key == key) {
@@ -27,14 +27,14 @@ static KeptSnapshot *find_kept(const Lane *lane, uint64_t key)
     return NULL;
 }
 
-static KeptSnapshot take_kept(Lane *lane, KeptSnapshot *kept)
+static KeptSnapshot take_kept(LaneState *lane, KeptSnapshot *kept)
 {
     KeptSnapshot taken = *kept;
     memmove(kept, kept + 1, (size_t)(lane->kept.items + --lane->kept.count - kept) * sizeof *kept);
     return taken;
 }
 
-static const Level *level_with_key(const BakeLanes *bakes, const Lane *lane, uint64_t key)
+static const Level *level_with_key(const BakeLanes *bakes, const LaneState *lane, uint64_t key)
 {
     const KeptSnapshot *kept = find_kept(lane, key);
     return key == FIRST_LEVEL ? &bakes->first : kept && kept->snapshot ? &kept->snapshot->level : NULL;
@@ -118,7 +118,7 @@ static LevelPart *fit_interiors(const Sim *sim)
 {
     InteriorSearch search = {.bakes = sim->bakes};
     obstacles_fit_interiors(sim->obstacles, find_interior, &search);
-    Lane *lane = &sim->bakes->lanes[LANE_INTERIOR];
+    LaneState *lane = &sim->bakes->lanes[LANE_INTERIOR];
     lane->wanted = search.unbaked ? lanes_interior_key(sim->bakes, search.unbaked) : FIRST_LEVEL;
     lane->tried = FIRST_LEVEL;
     return search.unbaked;
@@ -135,20 +135,20 @@ void level_bakes_step(Sim *sim)
 
 bool sim_wants_bake(const Sim *sim, BakeLane lane)
 {
-    const Lane *state = &sim->bakes->lanes[lane];
+    const LaneState *state = &sim->bakes->lanes[lane];
     return !state->job && state->wanted != state->tried;
 }
 
 static bool is_in_use(const Sim *sim, BakeLane lane, const KeptSnapshot *kept)
 {
-    const Lane *state = &sim->bakes->lanes[lane];
+    const LaneState *state = &sim->bakes->lanes[lane];
     return kept->key == state->wanted ||
            (lane == LANE_INTERIOR ? obstacles_uses_interior(sim->obstacles, kept->serial) : kept->key == state->in_use);
 }
 
 static void give_up_spares(const Sim *sim, LevelJob *job)
 {
-    Lane *lane = &sim->bakes->lanes[job->lane];
+    LaneState *lane = &sim->bakes->lanes[job->lane];
     size_t bytes = 0;
     for (uint32_t place = lane->kept.count, spares = 0; place-- > 0;) {
         KeptSnapshot *kept = &lane->kept.items[place];
@@ -186,7 +186,7 @@ static LevelSnapshot *snapshot_of_level(const Sim *sim, PieceArray resting)
 
 void lanes_open_job(Sim *sim, BakeLane which, uint64_t key, PieceArray pieces)
 {
-    Lane *lane = &sim->bakes->lanes[which];
+    LaneState *lane = &sim->bakes->lanes[which];
     LevelJob *job = lane->job = NEW(LevelJob);
     *job = (LevelJob){which,
                       key,
@@ -211,7 +211,7 @@ void lanes_open_job(Sim *sim, BakeLane which, uint64_t key, PieceArray pieces)
 
 static bool begin_job(Sim *sim, BakeLane which, Error *error)
 {
-    Lane *lane = &sim->bakes->lanes[which];
+    LaneState *lane = &sim->bakes->lanes[which];
     if (lane->job) {
         return FAIL(error, "the one before has not ended");
     }
@@ -249,7 +249,7 @@ static void swap_acoustics(Sim *sim, LevelJob *job)
 
 static void keep_snapshot(BakeLanes *bakes, LevelJob *job)
 {
-    Lane *lane = &bakes->lanes[job->lane];
+    LaneState *lane = &bakes->lanes[job->lane];
     KeptSnapshot *kept = find_kept(lane, job->key);
     KeptSnapshot latest = kept ? take_kept(lane, kept) : (KeptSnapshot){job->key, .serial = ++bakes->serial};
     if (job->snapshot && !job->has_failed) {
@@ -264,7 +264,7 @@ static void keep_snapshot(BakeLanes *bakes, LevelJob *job)
 // It also ends where the bake has failed, as it will in a replay.
 static bool end_job(Sim *sim, BakeLane which, Error *error)
 {
-    Lane *lane = &sim->bakes->lanes[which];
+    LaneState *lane = &sim->bakes->lanes[which];
     LevelJob *job = lane->job;
     if (!job) {
         return FAIL(error, "none has begun");
@@ -375,7 +375,7 @@ void level_bakes_create(Sim *sim, const Level *first)
 
 void level_bakes_destroy(Sim *sim)
 {
-    for (Lane *lane = sim->bakes->lanes; lane < sim->bakes->lanes + LANE_COUNT; lane++) {
+    for (LaneState *lane = sim->bakes->lanes; lane < sim->bakes->lanes + LANE_COUNT; lane++) {
         level_job_destroy(lane->job);
         level_users_free(&lane->old_users);
         for (const KeptSnapshot *kept = lane->kept.items; kept < END_OF(lane->kept); kept++) {

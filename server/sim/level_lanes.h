@@ -13,20 +13,20 @@ typedef struct KeptSnapshot {
     uint64_t serial;
 } KeptSnapshot;
 
-typedef struct Lane {
+typedef struct LaneState {
     uint64_t wanted, tried, in_use; // keys
     ARRAY(KeptSnapshot) kept;       // the most recently used last
     LevelJob *job;
     // What the level in use and the job are of, for saves: a job's own list belongs to whichever thread runs it.
     PieceArray used_pieces, job_pieces;
     LevelUsers old_users;
-} Lane;
+} LaneState;
 
 typedef struct BakeLanes {
     Level first, walking;
     uint64_t first_key, tuning_key;
     uint64_t layout_revision, walking_revision, serial;
-    Lane lanes[LANE_COUNT];
+    LaneState lanes[LANE_COUNT];
 } BakeLanes;
 
 // The key of a level whose pieces have this obstacles_resting_key().

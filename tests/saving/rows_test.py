@@ -48,13 +48,11 @@ def check(source, headers):
 
 class Rows(unittest.TestCase):
     def test_no_member_is_forgotten(self):
-        all_headers = {path: code_of(path) for path in sorted(ROOT.glob("server/**/*.h"))}
+        headers = "".join(code_of(path) for path in sorted(ROOT.glob("server/**/*.h")))
         tables = 0
         for path in ROOT.glob("server/**/*.c"):
             source = code_of(path)
-            # Two layers may each have a struct of one name.
-            nearest = sorted(all_headers, key=lambda header: header.parent != path.parent) if "Self" in source else []
-            checked = list(check(source, "".join(all_headers[header] for header in nearest)))
+            checked = list(check(source, headers))
             self.assertEqual(len(checked), source.count("ARCHIVE_FIELDS("), f"{path} has a table of another form")
             tables += len(checked)
             for struct, missing in checked:

@@ -32,7 +32,7 @@ static bool is_current(const Sim *sim, const KeptSnapshot *kept)
 // Spares too, since a part that has one does not wait for it.
 static void archive_interiors(Sim *sim, Archive *archive)
 {
-    const Lane *lane = &sim->bakes->lanes[LANE_INTERIOR];
+    const LaneState *lane = &sim->bakes->lanes[LANE_INTERIOR];
     uint32_t count = 0;
     for (const KeptSnapshot *kept = lane->kept.items; kept < END_OF(lane->kept); kept++) {
         count += is_current(sim, kept);
@@ -103,12 +103,12 @@ static void load_subject(Sim *sim, Archive *archive, BakeLane lane)
 
 static void archive_lane(Sim *sim, Archive *archive, BakeLane which)
 {
-    typedef Lane Self;
+    typedef LaneState Self;
     static const SavedField ROWS[] = {
         SAVED_APART(wanted), SAVED_APART(tried),       SAVED_APART(in_use),     SAVED_APART(kept),
         SAVED_APART(job),    SAVED_APART(used_pieces), SAVED_APART(job_pieces), NOT_SAVED(old_users),
     };
-    Lane *lane = &sim->bakes->lanes[which];
+    LaneState *lane = &sim->bakes->lanes[which];
     ARCHIVE_FIELDS(archive, ROWS, lane);
 
     ArchiveGroup outer = archive_enter(archive, "in_use");
