@@ -22,6 +22,9 @@ foreach(game IN LISTS games)
 
   earshot_test(compat/${release}/wire wire_test ${folder})
   earshot_test(compat/${release}/recording recording_test ${folder}/match.earshot)
+  if(EXISTS ${folder}/match.earsave)
+    earshot_test(compat/${release}/save stored_save_test ${folder})
+  endif()
   foreach(subject sdk files promises)
     earshot_test(compat/${release}/${subject} ${CMAKE_COMMAND} -E env EARSHOT_BUILD=${PROJECT_BINARY_DIR}
       CC=${CMAKE_C_COMPILER} EARSHOT_RELEASE=${release} ${EARSHOT_PYTHON} -B ${here}/${subject}_test.py)

@@ -73,6 +73,7 @@ def main():
     (RELEASE / "soname.txt").write_text(f"{(BUILD / 'lib/libearshot.so').readlink()}\n")
     (RELEASE / "wire.txt").write_text(golden_bytes.text())
     record_the_game()
+    subprocess.run([BUILD / "tests/bin/stored_save_test", "--write", RELEASE], check=True)
     summarise("world.summary.json", "check", "world.json")
     summarise("match.summary.json", "replay", "match.earshot")
     (RELEASE / "promises").mkdir(exist_ok=True)

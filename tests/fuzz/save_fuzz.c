@@ -63,7 +63,7 @@ static Seed seed_of(Bytes save)
 static Bytes save_of_workload(Aim aim)
 {
     Sim *sim = sim_create(world->def, &world->level, &CONFIG, &(Error){0});
-    Workload workload = {random_stream(aim, 0)};
+    Workload workload = {.random = random_stream(aim, 0)};
     workload_run(&workload, sim, 40 + 30 * aim);
     for (BakeLane lane = 0; aim == AIM_AT_BAKES && lane < LANE_COUNT; lane++) {
         sim_begin_bake(sim, lane);
@@ -181,7 +181,7 @@ static void try_in_simulation(Bytes save, uint64_t seed)
     if (!sim) {
         return;
     }
-    workload_run(&(Workload){random_stream(seed, 0)}, sim, 10);
+    workload_run(&(Workload){.random = random_stream(seed, 0)}, sim, 10);
     if (seed % 251 == 0) {
         sim_bake_now(sim, &error);
         sim_step(sim);

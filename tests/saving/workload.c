@@ -149,6 +149,15 @@ static void give(Workload *workload, Sim *sim, CommandKind kind)
     workload->accepted[kind] += sim_apply(sim, &command, &(Error){0});
 }
 
+// Some kinds are seldom valid by chance.
+static void insist(Workload *workload, Sim *sim, CommandKind kind)
+{
+    int tries = 0;
+    do {
+        give(workload, sim, kind);
+    } while (workload->accepted[kind] == 0 && ++tries < 50);
+}
+
 // These would soon leave nothing going on.
 static bool is_disruptive(CommandKind kind)
 {
@@ -197,7 +206,7 @@ void workload_give(Workload *workload, Sim *sim)
     bool is_lull = sim_tick(sim) / 150 % 2;
     for (uint32_t left = is_lull ? random_below(random, 10) == 0 : random_below(random, 6); left > 0; left--) {
         CommandKind kind = (CommandKind)random_below(random, COMMAND_KIND_COUNT);
-        give(workload, sim, is_disruptive(kind) && random_below(random, 3) ? COMMAND_CONTACT : kind);
+        insist(workload, sim, is_disruptive(kind) && random_below(random, 3) ? COMMAND_CONTACT : kind);
     }
 }
 

@@ -1,4 +1,4 @@
-// Saving and loading a whole simulation. A loaded one goes on exactly as the saved one would have, and README.md says
+// Saving and loading a whole simulation. A loaded one goes on exactly as the saved one would have. save/README.md says
 // what happens where the world has been patched since. save/archive.h makes the bytes.
 #pragma once
 
