@@ -160,12 +160,12 @@ static void change(SaveTree *tree, const Seed *seed, ByteCursor *input)
 static Bytes changed(Aim aim, ByteCursor *input)
 {
     SaveTree *tree = tree_read(seeds[aim].save);
-    for (int left = 40; aim != AIM_AT_BYTES && input->at < input->size && left > 0; left--) {
+    for (int left = 40; aim != AIM_AT_BYTES && input->at + 6 <= input->size && left > 0; left--) {
         change(tree, &seeds[aim], input);
     }
     Bytes save = tree_write(tree);
     tree_free(tree);
-    while (aim == AIM_AT_BYTES && input->at < input->size) {
+    while (aim == AIM_AT_BYTES && input->at + 4 <= input->size) {
         uint32_t at = (uint32_t)(take_fixed(input, 3) % save.count);
         save.items[at] = (uint8_t)take_fixed(input, 1);
     }
