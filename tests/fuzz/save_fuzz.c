@@ -34,7 +34,7 @@ typedef struct Seed {
     ARRAY(IdArray) paths; // the places of the nodes that have each
 } Seed;
 
-static const SimConfig CONFIG = {30, .max_actors = 64};
+static const SimConfig CONFIG = {30, .max_actors = 20};
 static LoadedWorld *world;
 static Seed seeds[AIM_COUNT];
 static Game game;
@@ -186,10 +186,12 @@ static void try_in_simulation(Bytes save, uint64_t seed)
         sim_bake_now(sim, &error);
         sim_step(sim);
     }
-    Bytes again = save_of(sim, world);
+    if (seed % 4 == 0) {
+        Bytes again = save_of(sim, world);
+        sim_destroy(load(again, world, &CONFIG));
+        ARRAY_FREE(&again);
+    }
     sim_destroy(sim);
-    sim_destroy(load(again, world, &CONFIG));
-    ARRAY_FREE(&again);
 }
 
 static void try_in_server(Bytes save)

@@ -1,5 +1,6 @@
 #include "saving/tree.h"
 
+#include "base/id_map.h"
 #include "base/random.h"
 #include "base/scalar.h"
 
@@ -12,6 +13,11 @@ enum {
 };
 
 typedef ARRAY(const char *) Words;
+
+typedef struct WordList {
+    Words all;
+    IdMap places; // by address, so a word may be listed twice
+} WordList;
 
 void tree_set(SaveTree *tree, SaveNode *node, const void *bytes, uint32_t size)
 {
@@ -82,19 +88,16 @@ void tree_free(SaveTree *tree)
     free(tree);
 }
 
-// A word may be listed twice, which spares a search through all of them.
-static uint32_t place_of(Words *words, const char *word)
+static uint32_t place_of(WordList *words, const char *word)
 {
-    for (uint32_t i = 0; i < words->count; i++) {
-        if (words->items[i] == word) {
-            return i;
-        }
+    if (id_map_get(&words->places, (uintptr_t)word) == NO_ID) {
+        id_map_set(&words->places, (uintptr_t)word, words->all.count);
+        ARRAY_PUSH(&words->all, word);
     }
-    ARRAY_PUSH(words, word);
-    return words->count - 1;
+    return id_map_get(&words->places, (uintptr_t)word);
 }
 
-static void write_group(const SaveNode *group, Words *words, Bytes *out)
+static void write_group(const SaveNode *group, WordList *words, Bytes *out)
 {
     for (const SaveNode *node = group->first; node; node = node->next) {
         Bytes contents = {0};
@@ -126,11 +129,11 @@ void tree_reseal(Bytes save)
 Bytes tree_write(const SaveTree *tree)
 {
     Bytes body = {0};
-    Words words = {0};
+    WordList words = {0};
     write_group(&tree->root, &words, &body);
     uint32_t tree_size = body.count;
-    for (uint32_t i = 0; i < words.count; i++) {
-        put_bytes(&body, words.items[i], strlen(words.items[i]) + 1);
+    for (uint32_t i = 0; i < words.all.count; i++) {
+        put_bytes(&body, words.all.items[i], strlen(words.all.items[i]) + 1);
     }
     Bytes save = {0};
     put_bytes(&save, "\211EARSAVE\r\n\032\n\1\0\0\0", SAVE_CHECKSUM_AT);
@@ -140,7 +143,8 @@ Bytes tree_write(const SaveTree *tree)
     put_bytes(&save, body.items, body.count);
     tree_reseal(save);
     ARRAY_FREE(&body);
-    ARRAY_FREE(&words);
+    ARRAY_FREE(&words.all);
+    id_map_free(&words.places);
     return save;
 }
 
