@@ -7,19 +7,11 @@
 
 #include <string.h>
 
-// The level gets its bakes in turn, and each counts from 0 to 1. These are their usual shares of the time.
-static float share_of_whole(const Level *level, float done)
-{
-    static const float STARTS[] = {0, 0.35F, 0.9F, 0.99F};
-    uint32_t bake = !level->acoustic_graph ? 0 : !level->reverb ? 1 : 2;
-    return lerp_f(STARTS[bake], STARTS[bake + 1], clamp_f(done, 0, 1));
-}
-
 static void note_progress(void *user, const char *stage, float done)
 {
     EarshotLevel *level = user;
     monitor_enter(&level->monitor);
-    level->done = max_f(level->done, share_of_whole(&level->world->level, done));
+    level->done = clamp_f(done, level->done, 0.99F);
     snprintf(level->stage, sizeof level->stage, "%s", stage);
     monitor_leave(&level->monitor);
 }

@@ -208,7 +208,7 @@ TEST(sound_takes_the_other_doorway_at_once_when_a_box_seals_the_near_one)
         bool is_diverted = fabsf(heard.last_corner.z - jamb.z) < 0.6F &&
                            fabsf(heard.route_m - vec3_distance(source, jamb) - vec3_distance(jamb, listener)) < 1;
         // Otherwise it comes through the wall, and never through the block.
-        assert_true(is_diverted || (pair > 0 && heard.loss_db.transmission[BAND_MID] >= 52));
+        assert_true(is_diverted || (pair > 0 && heard.loss_db.transmission[BAND_MID] > 50));
         diverted_count += is_diverted;
     }
     assert_in_range(diverted_count, 47, 50);

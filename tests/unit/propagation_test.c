@@ -229,8 +229,8 @@ TEST(a_point_on_a_wall_a_floor_or_a_ceiling_belongs_to_the_room)
 TEST(solids_that_overlap_are_one_wall)
 {
     Acoustics hall = in_hall(JSON({"min": [-1, 0, -5], "max": [1, 3, 5]}, {"min": [-0.1, 0, 0], "max": [0.1, 3, 5]}));
-    assert_near(acoustics_loss_db(&hall, vec3(-3, 1, 2), vec3(3, 1, 2)),
-                acoustics_loss_db(&hall, vec3(-3, 1, -2), vec3(3, 1, -2)), 0.01);
+    assert_near(acoustics_route_loss_db(&hall, vec3(-3, 1, 2), vec3(3, 1, 2)),
+                acoustics_route_loss_db(&hall, vec3(-3, 1, -2), vec3(3, 1, -2)), 0.01);
     acoustics_close(&hall);
 }
 

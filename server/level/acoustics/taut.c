@@ -80,6 +80,15 @@ Waypoint taut_waypoint_between(const DiffractionEdge *edges, uint32_t edge, Vec3
     return (Waypoint){edge_touch(&edges[contact.edge], contact.before, contact.after), contact.edge};
 }
 
+// Off the end of an edge at the corner of a solid, as over a crate, a string that caught on no other edge is free.
+static inline bool has_slipped_free(const DiffractionEdge *edges, const Contact *contact)
+{
+    const DiffractionEdge *edge = &edges[contact->edge];
+    float touch_m = edge_free_touch_m(contact->before, contact->after);
+    return fabsf(touch_m - edge->length_m / 2) > edge->length_m / 2 + LOOSE_MARGIN_M &&
+           edge->neighbours[(touch_m > 0 ? EDGE_AT_END : EDGE_AT_START) + 1] != NO_EDGE;
+}
+
 // Drops the waypoints whose edges the string misses. `shares[i]` gets edge_unfolded_share() for those that stay.
 // Returns whether the route now touches other edges than before.
 static bool drop_slack(const DiffractionEdge *edges, Route *route, float margin_m, uint16_t *origins, float *shares)
@@ -95,6 +104,9 @@ static bool drop_slack(const DiffractionEdge *edges, Route *route, float margin_
         if (crossed || (edge_is_plain(&edges[point.edge]) && runs_off_end(edges, &contact))) {
             slip(edges, &contact, points[kept - 1].at, points[i + 1].at);
             slipped |= contact.edge != point.edge;
+            if (contact.edge == point.edge && has_slipped_free(edges, &contact)) {
+                continue;
+            }
             point = (Waypoint){edge_touch(&edges[contact.edge], contact.before, contact.after), contact.edge};
         }
         shares[kept] = edge_unfolded_share(contact.before, contact.after);

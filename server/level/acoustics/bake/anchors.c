@@ -2,6 +2,7 @@
 // the way that sound takes, and far apart in the open. Most float at head height.
 #include "base/sort.h"
 #include "level/acoustics/bake/draft.h"
+#include "level/scatter.h"
 
 #include "base/random.h"
 
@@ -96,7 +97,7 @@ static float *throw_shares(const Draft *draft)
 
 static void throw_from_corner(const Draft *draft, Vec3 corner, float share, uint32_t tier, DraftNodeArray *candidates)
 {
-    Random random = random_stream(place_hash(corner), tier);
+    Random random = random_stream(scatter_seed_at(corner), tier);
     uint32_t count =
         (uint32_t)(share * (draft->corner_count <= FEW_CORNERS ? THROWS_IF_FEW : THROWS[tier]) + random_unit(&random));
     for (uint32_t i = 0; i < count; i++) {
@@ -115,7 +116,7 @@ static void shuffle_by_place(DraftNodeArray *candidates)
 {
     KeyArray order = {0};
     for (uint32_t i = 0; i < candidates->count; i++) {
-        ARRAY_PUSH(&order, place_hash(candidates->items[i].at) << 32 | i);
+        ARRAY_PUSH(&order, scatter_seed_at(candidates->items[i].at) << 32 | i);
     }
     sort_keys(&order);
     DraftNodeArray shuffled = {0};

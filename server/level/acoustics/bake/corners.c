@@ -93,7 +93,8 @@ void draft_place_corners(Draft *draft)
     Heap long_and_sharp_first = {0};
     for (uint32_t i = 0; i < draft->edges.count; i++) {
         const DiffractionEdge *edge = &draft->edges.items[i];
-        heap_push(&long_and_sharp_first, i, 1 / (1 + edge->length_m * edge->half_cos));
+        float weight_m = roundf(edge->length_m * edge->half_cos * 64) / 64; // so that rounding decides no tie
+        heap_push(&long_and_sharp_first, i, 1 / (1 + weight_m));
     }
     DraftNodeArray candidates = {0};
     while (long_and_sharp_first.count > 0) {

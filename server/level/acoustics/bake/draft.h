@@ -88,7 +88,7 @@ void draft_find_passages(Draft *draft);
 static inline float draft_slack(const Draft *draft)
 {
     int doublings = 31 - __builtin_clz(draft->nodes.count | 1); // in steps, so that an edit seldom changes it
-    return clamp_f((float)(1U << doublings) / 600000, 0.002F, 0.03F);
+    return clamp_f((float)(1U << doublings) / 1100000, 0.002F, 0.03F);
 }
 
 static inline bool draft_is_anchor(const Draft *draft, uint32_t node)

@@ -2,6 +2,7 @@
 // wound either way, so the shape round each edge is felt for with a small ring of rays.
 #include "level/acoustics/bake/edges.h"
 #include "level/acoustics/bake/creases.h"
+#include "level/acoustics/route.h"
 
 #include "base/random.h"
 
@@ -17,6 +18,7 @@
 enum {
     RING_CHORDS = 6,
     MOST_FACES = 32,
+    MOST_CREASES_KEPT = 16384,
     SIDES_PER_JOB = 1024,
 };
 
@@ -50,6 +52,7 @@ typedef struct EdgeSearch {
     unsigned stops;
     ARRAY(TriangleSide) sides; // sorted
     EdgeArray *found;          // by each job
+    bool wants_creases;        // of open ground, and not the other edges
     uint32_t open_crease_counts[WORKERS_MAX];
 } EdgeSearch;
 
@@ -119,8 +122,11 @@ static bool is_convex(Gap gap)
 // `sides` all lie on the line.
 static MeshLine line_of(const Mesh *mesh, const TriangleSide *sides, uint32_t side_count)
 {
-    MeshLine line = {.start = mesh_corner(mesh, sides->triangle, (int)sides->corner)};
-    Vec3 span = vec3_sub(mesh_corner(mesh, sides->triangle, (int)(sides->corner + 1) % 3), line.start);
+    Vec3 ends[] = {mesh_corner(mesh, sides->triangle, (int)sides->corner),
+                   mesh_corner(mesh, sides->triangle, (int)(sides->corner + 1) % 3)};
+    int first = route_runs_backwards(ends[0], ends[1]); // whichever triangle came first
+    MeshLine line = {.start = ends[first]};
+    Vec3 span = vec3_sub(ends[!first], line.start);
     line.length_m = vec3_length(span);
     line.along = vec3_unit_or(span, vec3(1, 0, 0));
     line.zero = vec3_unit_or(vec3_cross(mesh_area_normal(mesh, sides->triangle), line.along), vec3(0, 1, 0));
@@ -255,12 +261,32 @@ static void trace_sides(void *context, uint32_t job, uint32_t worker)
             continue;
         }
         DiffractionEdge whole = whole_edge(&line, gap);
-        if (crease_is_of_open_ground(search->rays, &whole, edge_point(&whole, line.length_m / 2))) {
-            search->open_crease_counts[worker]++;
-        } else {
+        bool is_crease = crease_is_of_open_ground(search->rays, &whole, edge_point(&whole, line.length_m / 2));
+        search->open_crease_counts[worker] += is_crease;
+        if (is_crease == search->wants_creases) {
             trace_line(search, &line, &search->found[job]);
         }
     }
+}
+
+// Where open ground is the smaller part of a level, its creases cost little and make routes smoother. Returns how many
+// were left out.
+static uint32_t trace_all_sides(const Draft *draft, EdgeSearch *search, uint32_t job_count)
+{
+    workers_run(draft->context->workers, job_count, trace_sides, search);
+    uint32_t crease_count = 0;
+    uint32_t other_count = 0;
+    for (size_t worker = 0; worker < WORKERS_MAX; worker++) {
+        crease_count += search->open_crease_counts[worker];
+    }
+    for (uint32_t job = 0; job < job_count; job++) {
+        other_count += search->found[job].count;
+    }
+    search->wants_creases = crease_count > 0 && crease_count <= min_u32(other_count, MOST_CREASES_KEPT);
+    if (search->wants_creases) {
+        workers_run(draft->context->workers, job_count, trace_sides, search);
+    }
+    return search->wants_creases ? 0 : crease_count;
 }
 
 static void find_edges_of(Draft *draft, const Mesh *mesh, unsigned stops)
@@ -269,11 +295,8 @@ static void find_edges_of(Draft *draft, const Mesh *mesh, unsigned stops)
     list_sides(&search);
     uint32_t job_count = search.sides.count / SIDES_PER_JOB + 1;
     search.found = NEW_ARRAY(EdgeArray, job_count);
-    workers_run(draft->context->workers, job_count, trace_sides, &search);
+    draft->open_crease_count += trace_all_sides(draft, &search, job_count);
 
-    for (size_t worker = 0; worker < WORKERS_MAX; worker++) {
-        draft->open_crease_count += search.open_crease_counts[worker];
-    }
     EdgeArray pieces = {0};
     for (uint32_t job = 0; job < job_count; job++) {
         for (uint32_t i = 0; i < search.found[job].count; i++) {

@@ -19,7 +19,8 @@ enum {
     NODES_BETWEEN_REPORTS = 1024,
 };
 
-static const uint32_t NODES_IN_REACH[LINK_TIERS] = {100, 300, 300};
+// Of each tier: for a corner, and for an anchor, where a way that sets out wrongly is not put right later.
+static const uint32_t NODES_IN_REACH[2][LINK_TIERS] = {{100, 250, 300}, {400, 500, 300}};
 
 typedef struct Neighbour {
     uint32_t node;
@@ -74,8 +75,9 @@ static void measure_reach(void *context, uint32_t index, uint32_t worker)
     const DraftNode *node = &linking->draft->nodes.items[index];
     Reach reach = {.head_on_cos = 2};
     for (uint32_t tier = 0; tier < LINK_TIERS; tier++) {
-        reach.radius_m[tier] = reach_among_m(linking->places[tier], node->at, tier ? reach.radius_m[tier - 1] : 4,
-                                             NODES_IN_REACH[tier], &linking->scratch[worker].near);
+        reach.radius_m[tier] =
+            reach_among_m(linking->places[tier], node->at, tier ? reach.radius_m[tier - 1] : 4,
+                          NODES_IN_REACH[node->edge == NO_EDGE][tier], &linking->scratch[worker].near);
     }
     if (node->edge != NO_EDGE) {
         const DiffractionEdge *edge = &linking->draft->edges.items[node->edge];

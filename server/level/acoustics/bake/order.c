@@ -15,7 +15,7 @@ typedef struct Placed {
 // The place of a point's metre cell along a Z-order curve.
 static uint64_t curve_place(Vec3 point)
 {
-    float origin_m = 2 * WORLD_LIMIT_M;
+    float origin_m = 2 * WORLD_LIMIT_M + 0.37F; // off the round numbers that levels are built on
     uint32_t cells[] = {(uint32_t)(point.x + origin_m), (uint32_t)(point.y + origin_m), (uint32_t)(point.z + origin_m)};
     uint64_t place = 0;
     for (int bit = 3 * 17; bit-- > 0;) {

@@ -1,4 +1,4 @@
-#include "level/acoustics/reverb/bake/draft.h"
+#include "level/acoustics/reverb/bake/patch_rays.h"
 
 typedef struct Packing {
     IdArray partners;
@@ -73,6 +73,7 @@ static void free_radiosity(ReverbDraft *draft)
     ARRAY_FREE(&draft->transfers);
     free(draft->surfaces);
     free(draft->surface_marks);
+    bounds_tree_free(&draft->openings);
     patches_free(&draft->patches);
     transfers_free_rows(draft->probe_views, draft->probe_count);
     transfers_free_rows(draft->cluster_views, draft->cluster_count);
@@ -100,6 +101,7 @@ Baked reverb_bake(const Level *level, const AbsorptionZones *zones, const BakeCo
 {
     ReverbDraft draft = {level, zones, context, .patches = patches_create(level)};
     draft.reuse = start_reuse(&draft);
+    patch_rays_index_openings(&draft);
     bake_report(context, "surfaces", 0);
     reverb_place_probes(&draft);
     reverb_find_form_factors(&draft);

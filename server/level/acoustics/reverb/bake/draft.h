@@ -3,6 +3,7 @@
 // never on the number of threads.
 #pragma once
 
+#include "base/bounds_tree.h"
 #include "level/acoustics/layout.h"
 #include "level/acoustics/reverb/bake/patches.h"
 #include "level/acoustics/reverb/bake/transfers.h"
@@ -49,6 +50,7 @@ typedef struct ReverbDraft {
     Probe *probes;
     uint32_t *probe_of_node;
 
+    BoundsTree openings; // of the graph
     Patches patches;
     uint32_t surface_count;
     Surface *surfaces;

@@ -4,6 +4,7 @@
 #include "level/acoustics/reverb/bake/patch_rays.h"
 #include "level/acoustics/reverb/bake/sampling.h"
 #include "level/acoustics/transmission.h"
+#include "level/scatter.h"
 
 #include <assert.h>
 
@@ -58,7 +59,7 @@ static Vec3 cosine_direction(Vec3 normal, float radial_share, float turn_share)
 static void trace_wall(const ReverbDraft *draft, const SurfaceSample *sample, TransferSum *sum)
 {
     uint32_t stride = sample->is_thin ? 1 : THICK_WALL_STRIDE;
-    if (sample->is_door || place_hash(sample->at) % stride != 0) {
+    if (sample->is_door || scatter_seed_at(sample->at) % stride != 0) {
         return;
     }
     float area_m2 = (float)stride * sample->area_m2;
@@ -75,22 +76,19 @@ static void trace_wall(const ReverbDraft *draft, const SurfaceSample *sample, Tr
     }
 }
 
-static void count_ray(const ReverbDraft *draft, const SurfaceSample *sample, Vec3 direction, PatchRay ray,
-                      TraceScratch *scratch)
+static void count_hit(const ReverbDraft *draft, const SurfaceSample *sample, const PatchHit *hit, TraceScratch *scratch)
 {
     const Patch *patches = draft->patches.found.items;
     // The same ray could have been drawn from its other end. The two share it by how densely each is sampled.
-    float area_m2 = sample->area_m2 / RAYS_PER_SAMPLE /
-                    (1 + square_f(patches[sample->patch].seed.size_m / patches[ray.patch].seed.size_m));
-    float length_m = ray.length_m;
-    uint32_t place = transfer_sum_add(&scratch->by_air, patches[ray.patch].merged,
-                                      area_m2 * reverb_transmittance(draft, sample->at, direction, length_m));
+    float area_m2 = hit->share * sample->area_m2 / RAYS_PER_SAMPLE /
+                    (1 + square_f(patches[sample->patch].seed.size_m / patches[hit->patch].seed.size_m));
+    uint32_t place = transfer_sum_add(&scratch->by_air, patches[hit->patch].merged, area_m2 * hit->passed);
     if (place == scratch->sums.count) {
         ARRAY_PUSH(&scratch->sums, (RaySums){0});
     }
     RaySums *sums = &scratch->sums.items[place];
     sums->area_m2 += area_m2;
-    sums->travel_m3 += area_m2 * length_m;
+    sums->travel_m3 += area_m2 * hit->length_m;
 }
 
 static void trace_sample(const ReverbDraft *draft, const SurfaceSample *sample, TraceScratch *scratch)
@@ -100,11 +98,14 @@ static void trace_sample(const ReverbDraft *draft, const SurfaceSample *sample, 
     for (int i = 0; i < RAYS_PER_SAMPLE; i++) {
         Vec3 direction =
             cosine_direction(sample->normal, ((float)i + radial) / RAYS_PER_SAMPLE, turn + GOLDEN_SHARE * (float)i);
-        PatchRay ray = patch_ray_cast(draft, sample->at, direction, &scratch->reach);
-        if (ray.patch == PATCH_OF_SKY) {
-            scratch->sky_m2 += sample->area_m2 / RAYS_PER_SAMPLE;
-        } else if (ray.patch != NO_PATCH) {
-            count_ray(draft, sample, direction, ray, scratch);
+        PatchHits hits;
+        patch_ray_cast(draft, sample->at, direction, &hits, &scratch->reach);
+        for (const PatchHit *hit = hits.items; hit < END_OF(hits); hit++) {
+            if (hit->patch == PATCH_OF_SKY) {
+                scratch->sky_m2 += hit->share * sample->area_m2 / RAYS_PER_SAMPLE;
+            } else if (hit->patch != NO_PATCH) {
+                count_hit(draft, sample, hit, scratch);
+            }
         }
     }
 }

@@ -7,12 +7,27 @@
 // A ray that ends on a sliver which is no part of any patch has NO_PATCH, and tells nothing.
 #define PATCH_OF_SKY (NO_PATCH - 1)
 
-typedef struct PatchRay {
+typedef struct PatchHit {
     uint32_t patch;
-    float length_m;
-} PatchRay;
+    float share;    // of the ray
+    float length_m; // from its start
+    Bands passed;   // of that share, by the air and any curtains
+} PatchHit;
 
-// `reach` grows by all that the result depends on.
-PatchRay patch_ray_cast(const ReverbDraft *draft, Vec3 from, Vec3 direction, Bounds *reach);
+enum {
+    PATCH_RAY_SPLITS = 4, // at each opening
+    PATCH_RAY_MOST_HITS = PATCH_RAY_SPLITS * PATCH_RAY_SPLITS * PATCH_RAY_SPLITS,
+};
+
+typedef struct PatchHits {
+    uint32_t count;
+    PatchHit items[PATCH_RAY_MOST_HITS];
+} PatchHits;
+
+// Fills the draft's `openings`, and notes those that have changed.
+void patch_rays_index_openings(ReverbDraft *draft);
+// One ray that happened to thread several doorways would make two distant rooms ten times too loud to each other. So a
+// ray is split at each opening, and goes on a little scattered. `reach` grows by all that the result depends on.
+void patch_ray_cast(const ReverbDraft *draft, Vec3 from, Vec3 direction, PatchHits *hits, Bounds *reach);
 // A row of an earlier bake, with its surfaces as they are numbered now. False where one has gone.
 bool patch_rays_recall(const ReverbDraft *draft, BakeReader *result, Transfers *row);

@@ -12,6 +12,7 @@
 #define GROWTH_PER_DOUBLING 1.25F
 // Walls are built on round numbers, and would lie on the faces of a grid that was too.
 #define GRID_SHIFT_M 0.37F
+#define OPENING_REACH_M 1.0F
 #define FLUSH_M 0.002F
 #define SLIVER_SHARE 0.2F
 
@@ -21,6 +22,7 @@ enum {
     OPEN_GROUND_SIZE = 16, // in the finest, for what is far from every anchor
     PATCHES_IN_CUBE = 3,   // along each side
     SLABS_IN_CELL = 3,     // along the normal
+    MOST_OPENINGS_BY_A_PATCH = 12,
     MOST_IN_CELL = 16,
     MOST_MERGE_RAYS = 5,
 };
@@ -94,6 +96,8 @@ void patches_free(Patches *patches)
     ARRAY_FREE(&patches->cube_marks);
     id_map_free(&patches->cells);
     ARRAY_FREE(&patches->found);
+    ARRAY_FREE(&patches->openings);
+    ARRAY_FREE(&patches->near);
 }
 
 float patches_size_m(const Patches *patches, Vec3 at)
@@ -167,15 +171,35 @@ Bounds patches_reach_of_search(const Spot *spot)
     return bounds_grown(cell_round(spot), 3 * PATCH_LIFT_M);
 }
 
-static bool in_view(const Patches *patches, const Spot *a, const Spot *b)
+// A floor that ran on through a doorway would carry more sound than the doorway does.
+static bool belongs_to(const Patches *patches, const Spot *spot, const Patch *patch)
 {
-    return !rays_blocked(patches->level->rays, a->lifted, b->lifted, STOPS_ANY_SOUND);
+    for (uint32_t i = 0; i < patch->opening_count; i++) {
+        if (aperture_is_crossed(&patches->openings.items[patch->first_opening + i], spot->lifted, patch->seed.lifted)) {
+            return false;
+        }
+    }
+    return !rays_blocked(patches->level->rays, spot->lifted, patch->seed.lifted, STOPS_ANY_SOUND);
+}
+
+static void add_patch(Patches *patches, const Spot *seed)
+{
+    const AcousticGraph *graph = patches->level->acoustic_graph;
+    Patch patch = {*seed, NO_PATCH, .merged = NO_PATCH, .first_opening = patches->openings.count};
+    spatial_hash_find(graph->opening_places, seed->lifted, 1.5F * seed->size_m + OPENING_REACH_M, &patches->near);
+    for (; patch.opening_count < min_u32(patches->near.count, MOST_OPENINGS_BY_A_PATCH); patch.opening_count++) {
+        Aperture frame = graph->openings[patches->near.items[patch.opening_count]];
+        frame.half_width_m += EDGE_STANDOFF_M;
+        frame.half_height_m += EDGE_STANDOFF_M;
+        ARRAY_PUSH(&patches->openings, frame);
+    }
+    ARRAY_PUSH(&patches->found, patch);
 }
 
 uint32_t patches_find(const Patches *patches, const Spot *spot)
 {
     uint32_t patch = id_map_get(&patches->cells, cell_key(spot));
-    while (patch != NO_PATCH && !in_view(patches, spot, &patches->found.items[patch].seed)) {
+    while (patch != NO_PATCH && !belongs_to(patches, spot, &patches->found.items[patch])) {
         patch = patches->found.items[patch].next_in_cell;
     }
     return patch;
@@ -187,7 +211,7 @@ uint32_t patches_find_or_add(Patches *patches, const Spot *spot)
     uint32_t last = NO_PATCH;
     uint32_t count = 0;
     for (uint32_t patch = id_map_get(&patches->cells, key); patch != NO_PATCH; count++) {
-        if (in_view(patches, spot, &patches->found.items[patch].seed)) {
+        if (belongs_to(patches, spot, &patches->found.items[patch])) {
             return patch;
         }
         last = patch;
@@ -201,7 +225,7 @@ uint32_t patches_find_or_add(Patches *patches, const Spot *spot)
     } else {
         patches->found.items[last].next_in_cell = patches->found.count;
     }
-    ARRAY_PUSH(&patches->found, (Patch){*spot, NO_PATCH, .merged = NO_PATCH});
+    add_patch(patches, spot);
     return patches->found.count - 1;
 }
 
@@ -231,7 +255,7 @@ static uint32_t choose_host(Merging *merging, uint32_t index)
     }
     for (int rays = 0; rays < MOST_MERGE_RAYS && merging->likeliest.count > 0; rays++) {
         uint32_t host = heap_pop(&merging->likeliest).id;
-        if (in_view(merging->patches, seed, &found[host].seed)) {
+        if (belongs_to(merging->patches, seed, &found[host])) {
             return host;
         }
     }
@@ -288,6 +312,15 @@ static uint64_t patch_hash(const Patch *patch)
     return hash_u64(place_hash(patch->seed.lifted) + (uint64_t)patch->seed.size_m) + (patch->seed.door != NO_DOOR);
 }
 
+static uint64_t openings_hash(const Patches *patches, const Patch *patch)
+{
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < patch->opening_count; i++) {
+        hash += hash_more(0, &patches->openings.items[patch->first_opening + i], sizeof(Aperture));
+    }
+    return hash;
+}
+
 Renumbering patches_compare(Patches *patches, Reuse *reuse, Mark *surfaces, uint32_t surface_count)
 {
     for (const Patch *patch = patches->found.items; patch < END_OF(patches->found); patch++) {
@@ -298,7 +331,8 @@ Renumbering patches_compare(Patches *patches, Reuse *reuse, Mark *surfaces, uint
     Marks marks = {0};
     for (const Patch *patch = patches->found.items; patch < END_OF(patches->found); patch++) {
         ARRAY_PUSH(&marks,
-                   (Mark){hash_u64(patch_hash(patch)) + surfaces[patch->merged].hash, cell_round(&patch->seed)});
+                   (Mark){hash_u64(patch_hash(patch)) + surfaces[patch->merged].hash + openings_hash(patches, patch),
+                          cell_round(&patch->seed)});
     }
     reuse_compare(reuse, &patches->cube_marks);
     reuse_compare(reuse, &marks);

@@ -1,5 +1,6 @@
 // Patches are the pieces into which the level's surfaces are cut: what lies in one cell of a grid, faces roughly one
-// way, and is in view of one point. The last keeps a floor from carrying sound under a wall.
+// way, and is in view of one point, though not through a doorway. The last keeps a floor from carrying sound under a
+// wall.
 #pragma once
 
 #include "level/acoustics/bands.h"
@@ -29,7 +30,8 @@ typedef struct Patch {
     uint32_t next_in_cell; // or NO_PATCH
     uint32_t merged;       // its number once the slivers are merged
 
-    bool is_host; // of any slivers; it was not taken in itself
+    uint32_t first_opening, opening_count; // near it
+    bool is_host;                          // of any slivers; it was not taken in itself
     // Sums over its samples.
     float area_m2;
     float back_m2; // on the backs of triangles
@@ -44,6 +46,8 @@ typedef struct Patches {
     Marks cube_marks; // of those
     IdMap cells;      // the first patch of each
     ARRAY(Patch) found;
+    ARRAY(Aperture) openings;
+    IdArray near; // scratch
 } Patches;
 
 Patches patches_create(const Level *level);

@@ -1,7 +1,8 @@
 #include "level/acoustics/reverb/bake/sampling.h"
 
-#include "base/random.h"
+#include "base/sort.h"
 #include "level/acoustics/surfaces.h"
+#include "level/scatter.h"
 
 // Triangles are cut down to this, so that each piece can have the density that its place calls for.
 #define LONGEST_SIDE_M 12.0F
@@ -11,55 +12,46 @@
 // A door or a pane may be small, and still be the way in.
 #define DENSER_ON_A_WAY_IN 4.0F
 
+enum {
+    ORDER_SQUARE_BITS = 6, // of a place key, for 64 m
+    ORDER_SEED_BITS = 16,
+    ORDER_INDEX_BITS = 28,
+};
+
 typedef struct SubTriangle {
     Vec3 corners[3];
 } SubTriangle;
 
+// A sample before it is known to be exposed.
+typedef struct Candidate {
+    SurfaceSample sample;
+    uint32_t triangle; // of the level's mesh, or of level_door_mesh()
+} Candidate;
+
 typedef struct Sampler {
     ReverbDraft *draft;
-    SurfaceSamples samples;
-    // Of the triangle in hand.
-    uint32_t triangle; // of the level's mesh, or of level_door_mesh()
-    bool is_door, is_thin;
-    Random random;
-    uint32_t sequence[4];
+    ARRAY(Candidate) candidates;
+
+    // Of the piece in hand.
+    Candidate next;
+    float size_m;
+    bool has_back;
 } Sampler;
 
-// The R4 sequence: steps of the first four inverse powers of the root of x^5 = x + 1, as fractions of 2^32.
-static void step_sequence(Sampler *sampler)
+// The rays' directions go by the four steps of the R4 sequence, two along each axis of the lattice.
+static void add_candidates(void *context, const ScatteredPoint *point)
 {
-    static const uint32_t STEPS[] = {3679390609U, 3152041523U, 2700274805U, 2313257647U};
-    for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
-        sampler->sequence[i] += STEPS[i];
-    }
-}
-
-static void add_sample(Sampler *sampler, Vec3 at, Vec3 normal, float area_m2)
-{
-    Patches *patches = &sampler->draft->patches;
-    const Rays *rays = patches->level->rays;
-    Vec3 origin = vec3_add_scaled(at, normal, OFF_SURFACE_M);
-    // Of faces that lie on top of each other, only the one that rays hit may count.
-    RayHit own;
-    if (!rays_first_hit(rays, origin, vec3_add_scaled(at, normal, -OFF_SURFACE_M), STOPS_WITH_DOORS_SHUT, &own) ||
-        own.triangle != sampler->triangle || (own.door != NO_DOOR) != sampler->is_door) {
+    Sampler *sampler = context;
+    if (patches_size_m(&sampler->draft->patches, point->at) != sampler->size_m) {
         return;
     }
-    RayHit facing = {.at = vec3_add_scaled(origin, normal, 2 * PATCH_LIFT_M)};
-    if (rays_first_hit(rays, origin, facing.at, STOPS_WITH_DOORS_SHUT, &facing) && facing.distance_m < THIN_SOLID_M &&
-        (facing.from_behind || own.from_behind)) {
-        return;
-    }
-    own.at = origin;
-    Spot spot = patches_spot(patches, &own, facing.at);
-    uint32_t index = patches_find_or_add(patches, &spot);
-    if (index != NO_PATCH) {
-        Patch *patch = &patches->found.items[index];
-        patch->area_m2 += area_m2;
-        patch->back_m2 += own.from_behind ? area_m2 : 0;
-        patch->reflecting_m2 += area_m2 * reverb_reflectance(sampler->draft, &spot);
-        ARRAY_PUSH(&sampler->samples, (SurfaceSample){origin, normal, area_m2, sampler->sequence[2],
-                                                      sampler->sequence[3], index, sampler->is_door, sampler->is_thin});
+    Candidate candidate = sampler->next;
+    candidate.sample.radial = point->column * 3679390609U + point->row * 2700274805U;
+    candidate.sample.turn = point->column * 3152041523U + point->row * 2313257647U;
+    for (int side = 0; side <= sampler->has_back; side++) {
+        candidate.sample.at = vec3_add_scaled(point->at, candidate.sample.normal, OFF_SURFACE_M);
+        ARRAY_PUSH(&sampler->candidates, candidate);
+        candidate.sample.normal = vec3_scale(candidate.sample.normal, -1);
     }
 }
 
@@ -78,26 +70,26 @@ static void sample_piece(Sampler *sampler, const SubTriangle *piece)
 {
     const Patches *patches = &sampler->draft->patches;
     const Vec3 *corners = piece->corners;
+    SurfaceSample *sample = &sampler->next.sample;
     Vec3 middle = vec3_lerp(corners[0], vec3_lerp(corners[1], corners[2], 0.5F), 0.67F);
-    float size_m = patches_size_m(patches, middle);
+    float finest_m = patches_size_m(patches, middle);
+    float coarsest_m = finest_m;
     for (int corner = 0; corner < 3; corner++) {
-        size_m = min_f(size_m, patches_size_m(patches, corners[corner]));
+        float size_m = patches_size_m(patches, corners[corner]);
+        finest_m = min_f(finest_m, size_m);
+        coarsest_m = max_f(coarsest_m, size_m);
     }
-    float area_m2 = square_f(size_m) / (patches->is_small ? SAMPLES_IF_SMALL : SAMPLES_PER_PATCH) /
-                    (sampler->is_door || sampler->is_thin ? DENSER_ON_A_WAY_IN : 1);
     Vec3 area_normal = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
-    uint32_t count = (uint32_t)(vec3_length(area_normal) / 2 / area_m2 + random_unit(&sampler->random));
-    Vec3 normal = vec3_unit_or(area_normal, vec3(0, 1, 0));
-    for (int side = 0; side < 2 && count > 0; side++, normal = vec3_scale(normal, -1)) {
-        if (side > 0 && count > 2 && is_inside_wall(sampler, corners, middle, normal)) {
-            continue;
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            step_sequence(sampler);
-            Vec3 on_side = vec3_lerp(corners[1], corners[2], (float)sampler->sequence[0] * 0x1P-32F);
-            add_sample(sampler, vec3_lerp(corners[0], on_side, sqrtf((float)sampler->sequence[1] * 0x1P-32F)), normal,
-                       area_m2);
-        }
+    float per_patch = (patches->is_small ? SAMPLES_IF_SMALL : SAMPLES_PER_PATCH) *
+                      (sample->is_door || sample->is_thin ? DENSER_ON_A_WAY_IN : 1);
+    bool has_many = vec3_length(area_normal) / 2 > 3 * square_f(finest_m) / per_patch;
+    sample->normal = vec3_unit_or(area_normal, vec3(0, 1, 0));
+    sampler->has_back = !has_many || !is_inside_wall(sampler, corners, middle, vec3_scale(sample->normal, -1));
+    // A corner of it may reach into a place of finer patches.
+    for (sampler->size_m = has_many ? max_f(finest_m / 2, patches->finest_m) : finest_m; sampler->size_m <= coarsest_m;
+         sampler->size_m *= 2) {
+        sample->area_m2 = square_f(sampler->size_m) / per_patch;
+        scatter_over(corners, sample->area_m2, 0, add_candidates, sampler);
     }
 }
 
@@ -126,20 +118,58 @@ static void cut_and_sample(Sampler *sampler, SubTriangle piece)
 static void sample_mesh(Sampler *sampler, const Mesh *mesh, bool is_doors)
 {
     const Level *level = sampler->draft->level;
-    sampler->is_door = is_doors;
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
-        const Material *material = is_doors ? NULL : &level->def->materials.items[mesh->triangles.items[i].material];
-        if (is_doors || material->airtight) {
-            sampler->triangle = i;
-            sampler->is_thin = material && material_is_thin(material);
-            sampler->random = random_stream(mesh_triangle_hash(mesh, i), 0);
-            for (size_t dimension = 0; dimension < COUNT_OF(sampler->sequence); dimension++) {
-                sampler->sequence[dimension] = (uint32_t)random_u64(&sampler->random);
-            }
+        if (is_doors || rays_stops_air(level->rays, i)) {
+            bool is_thin =
+                !is_doors && material_is_thin(&level->def->materials.items[mesh->triangles.items[i].material]);
+            sampler->next = (Candidate){{.is_door = is_doors, .is_thin = is_thin}, i};
             cut_and_sample(sampler,
                            (SubTriangle){{mesh_corner(mesh, i, 0), mesh_corner(mesh, i, 1), mesh_corner(mesh, i, 2)}});
         }
     }
+}
+
+// Returns whether it is exposed, and so lies on a patch.
+static bool add_to_patch(ReverbDraft *draft, Candidate *candidate)
+{
+    SurfaceSample *sample = &candidate->sample;
+    const Rays *rays = draft->level->rays;
+    // Of faces that lie on top of each other, only the one that rays hit may count.
+    RayHit own;
+    if (!rays_first_hit(rays, sample->at, vec3_add_scaled(sample->at, sample->normal, -2 * OFF_SURFACE_M),
+                        STOPS_WITH_DOORS_SHUT, &own) ||
+        own.triangle != candidate->triangle || (own.door != NO_DOOR) != sample->is_door) {
+        return false;
+    }
+    RayHit facing = {.at = vec3_add_scaled(sample->at, sample->normal, 2 * PATCH_LIFT_M)};
+    if (rays_first_hit(rays, sample->at, facing.at, STOPS_WITH_DOORS_SHUT, &facing) &&
+        facing.distance_m < THIN_SOLID_M && (facing.from_behind || own.from_behind)) {
+        return false;
+    }
+    own.at = sample->at;
+    Spot spot = patches_spot(&draft->patches, &own, facing.at);
+    sample->patch = patches_find_or_add(&draft->patches, &spot);
+    if (sample->patch != NO_PATCH) {
+        Patch *patch = &draft->patches.found.items[sample->patch];
+        patch->area_m2 += sample->area_m2;
+        patch->back_m2 += own.from_behind ? sample->area_m2 : 0;
+        patch->reflecting_m2 += sample->area_m2 * reverb_reflectance(draft, &spot);
+    }
+    return sample->patch != NO_PATCH;
+}
+
+// A patch's first sample is its seed, so their order must not be that of the triangles.
+static KeyArray order_by_place(const Sampler *sampler)
+{
+    KeyArray order = {0};
+    for (uint32_t i = 0; i < sampler->candidates.count; i++) {
+        Vec3 at = sampler->candidates.items[i].sample.at;
+        uint64_t key = spatial_hash_place_key(at) >> ORDER_SQUARE_BITS << ORDER_SEED_BITS |
+                       scatter_seed_at(at) >> (64 - ORDER_SEED_BITS);
+        ARRAY_PUSH(&order, key << ORDER_INDEX_BITS | i);
+    }
+    sort_keys(&order);
+    return order;
 }
 
 SurfaceSamples sampling_find_patches(ReverbDraft *draft)
@@ -149,5 +179,15 @@ SurfaceSamples sampling_find_patches(ReverbDraft *draft)
     sample_mesh(&sampler, &draft->level->def->mesh, false);
     sample_mesh(&sampler, &doors, true);
     mesh_free(&doors);
-    return sampler.samples;
+    KeyArray order = order_by_place(&sampler);
+    SurfaceSamples samples = {0};
+    for (const uint64_t *key = order.items; key < END_OF(order); key++) {
+        Candidate *candidate = &sampler.candidates.items[*key % (1U << ORDER_INDEX_BITS)];
+        if (add_to_patch(draft, candidate)) {
+            ARRAY_PUSH(&samples, candidate->sample);
+        }
+    }
+    ARRAY_FREE(&order);
+    ARRAY_FREE(&sampler.candidates);
+    return samples;
 }

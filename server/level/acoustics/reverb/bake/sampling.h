@@ -13,5 +13,5 @@ typedef struct SurfaceSample {
 
 typedef ARRAY(SurfaceSample) SurfaceSamples;
 
-// Fills the draft's patches. A triangle's points depend on no other triangle.
+// Fills the draft's patches.
 SurfaceSamples sampling_find_patches(ReverbDraft *draft);

@@ -1,6 +1,7 @@
 // Finds which patches each probe and each door's face sees, and what lies right round a probe.
 #include "level/acoustics/reverb/bake/aiming.h"
 #include "level/acoustics/reverb/bake/patch_rays.h"
+#include "level/scatter.h"
 
 #include <string.h>
 
@@ -9,8 +10,8 @@
 #define HORIZON_SPACING 0.25F
 
 enum {
-    VIEW_RAYS = 256,
-    VIEW_RAYS_IF_SMALL = 512,
+    VIEW_RAYS = 192,
+    VIEW_RAYS_IF_SMALL = 384,
     FEWEST_RAYS_ON_AN_OPENING = 2,
 };
 
@@ -60,28 +61,30 @@ static void find_reaches(const ReverbDraft *draft, ProbePlace *place, Bounds *re
     }
 }
 
-// Returns the ray's weight, or 0 where it tells nothing.
+// Returns as much of the ray's weight as tells anything.
 static float look(const ReverbDraft *draft, Vec3 from, ViewRay ray, const Aims *left_out, TransferSum *sum,
                   Bounds *reach)
 {
-    PatchRay end = patch_ray_cast(draft, from, ray.direction, reach);
-    float length_m = end.length_m;
-    if (end.patch == NO_PATCH ||
-        (left_out && aiming_covers(left_out, from, vec3_add_scaled(from, ray.direction, length_m)))) {
+    if (left_out && aiming_covers(left_out, from, reverb_ray_end(from, ray.direction))) {
         return 0;
     }
-    if (end.patch != PATCH_OF_SKY) {
-        transfer_sum_add(sum, draft->patches.found.items[end.patch].merged,
-                         ray.weight * reverb_transmittance(draft, from, ray.direction, length_m));
+    PatchHits hits;
+    patch_ray_cast(draft, from, ray.direction, &hits, reach);
+    float counted = 0;
+    for (const PatchHit *hit = hits.items; hit < END_OF(hits); hit++) {
+        counted += hit->patch == NO_PATCH ? 0 : ray.weight * hit->share;
+        if (hit->patch != NO_PATCH && hit->patch != PATCH_OF_SKY) {
+            transfer_sum_add(sum, draft->patches.found.items[hit->patch].merged, ray.weight * hit->share * hit->passed);
+        }
     }
-    return ray.weight;
+    return counted;
 }
 
 static Transfers view_from(const Viewing *viewing, Vec3 at, const Aims *aims, TransferSum *sum, Bounds *reach)
 {
     const ReverbDraft *draft = viewing->draft;
     // Each probe turns the rays its own way, so that their errors average out in a blend.
-    Vec3 turn = vec3_turned_about_y(vec3(1, 0, 0), (float)(place_hash(at) % 1024));
+    Vec3 turn = vec3_turned_about_y(vec3(1, 0, 0), (float)(scatter_seed_at(at) % 1024));
     float counted = 0;
     for (const ViewRay *ray = viewing->rays; ray < viewing->rays + viewing->ray_count; ray++) {
         Vec3 along = ray->direction;
