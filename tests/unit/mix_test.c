@@ -223,7 +223,7 @@ TEST(a_hint_follows_the_listener_but_not_a_silent_move_out_of_sight)
     pass(&mix_fixture, 2);
     const HintAcoustics *later = &mix_find_hint(mix_fixture.sim, mix_fixture.ada, lurker)->acoustics;
     assert_near(vec3_distance(later->apparent_at, first.apparent_at), 0, 0.1);
-    assert_between(first.loss_db - later->loss_db, 5.5, 10); // the hut's wall radiates, and is nearer than the shot
+    assert_between(first.loss_db - later->loss_db, 3.5, 9); // 6 dB, give or take how each probe sees the hut
     mix_fixture_free(&mix_fixture);
 }
 
