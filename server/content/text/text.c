@@ -51,7 +51,8 @@ static bool decode(const char *name, char *bytes, size_t size, Text *text, Error
     const char *encoding = declared_encoding(bytes, size);
     *text = (Text){.bytes = bytes, .length = size};
     if (encoding) {
-        text->bytes = g_convert(bytes, (gssize)size, "UTF-8", encoding, &(gsize){0}, &text->length, NULL);
+        g_autofree char *utf8 = g_convert(bytes, (gssize)size, "UTF-8", encoding, &(gsize){0}, &text->length, NULL);
+        text->bytes = utf8 ? memory_copy(utf8, text->length + 1) : NULL; // a game's heap is not GLib's
         free(bytes);
     }
     if (!text->bytes) {
