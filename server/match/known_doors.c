@@ -103,7 +103,7 @@ static void learn(const Match *match, Session *session, PlayerView *view, const 
     }
 }
 
-static bool witnesses(const Match *match, const PlayerView *view, const DoorEvent *change, ViewScratch *scratch)
+static bool witnesses(const Match *match, PlayerView *view, const DoorEvent *change, ViewScratch *scratch)
 {
     const KnownDoor *known = rows_find(&view->doors, (uint32_t)change->name);
     return !match->options.withholds || change->by == view->key ||

@@ -49,6 +49,7 @@ void relevancy_remove_all(PlayerView *view)
 {
     rows_free(&view->relevant);
     rows_free(&view->heard_hints);
+    ARRAY_FREE(&view->occluders.faces);
     view->looks = 0;
 }
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/spatial_hash.h"
-#include "match/occlusion.h"
 #include "match/session.h"
+#include "match/viewpoint.h"
 #include "proto/event_scope.h"
 
 enum {
@@ -20,7 +20,7 @@ typedef struct ActorSnapshot {
     ActorId actor; // may be one that has since been removed
     EarshotId id;
     Vec3 at, eye;
-    Sphere bounds;
+    Upright bounds;
     Vec3 velocity;
     uint8_t kind, alert;
     bool is_visible;
@@ -68,6 +68,7 @@ typedef struct PlayerView {
     uint64_t key; // the player's ActorId
     EarshotId id; // as its client knows it
     Rows relevant, heard_hints, doors;
+    Occluders occluders;
     RowHint own_hint_place;
     bool has_noticed_doors; // in this tick
     uint32_t looks;         // since it was last teleported or blind
@@ -107,7 +108,7 @@ static inline const ActorSnapshot *actor_snapshot_find(const Match *match, Actor
 // Looks round, if it is time to.
 void relevancy_look(const Match *match, const Session *session, PlayerView *view, ViewScratch *scratch);
 // Whether it sees a near door change in this tick. The others wait for a look.
-bool relevancy_sees_door_change(const Match *match, const PlayerView *view, uint32_t door, ViewScratch *scratch);
+bool relevancy_sees_door_change(const Match *match, PlayerView *view, uint32_t door, ViewScratch *scratch);
 // After a teleport: what was in view is not any more.
 void relevancy_restart(PlayerView *view);
 // After its teleport: those who saw it go are not told where it went, and it looks round afresh.

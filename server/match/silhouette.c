@@ -27,19 +27,28 @@ static BodyCylinder trunk_of(const Actor *actor)
     return trunk;
 }
 
-Sphere silhouette_bounds(const Actor *actor)
+Upright silhouette_bounds(const Actor *actor)
 {
     BodyCylinder trunk = trunk_of(actor);
-    Vec3 corner = vec3(vec3_length(trunk.along) + trunk.radius_m, trunk.up.y / 2, trunk.radius_m);
-    Sphere bounds = {vec3_add_scaled(trunk.base, trunk.up, 0.5F), vec3_length(corner)};
+    Vec3 corner = vec3(vec3_length(trunk.along) + trunk.radius_m, 0, trunk.radius_m);
+    Upright bounds = {vec3_add_scaled(trunk.base, trunk.up, 0.5F), vec3_length(corner), trunk.up.y / 2};
     if (actor->has_posture) {
         Vec3 points[BODY_POINT_COUNT];
         actor_outline(actor, actor->at, points);
         for (BodyPoint point = 0; point < BODY_POINT_COUNT; point++) {
-            bounds.radius_m = max_f(bounds.radius_m, vec3_distance(bounds.centre, points[point]) + 2 * LIMB_M);
+            Vec3 offset = vec3_sub(points[point], bounds.centre);
+            bounds.radius_m = max_f(bounds.radius_m, vec3_length(vec3_flat(offset)) + LIMB_M);
+            bounds.half_height_m = max_f(bounds.half_height_m, fabsf(offset.y) + LIMB_M);
         }
     }
     return bounds;
+}
+
+Upright silhouette_door_bounds(const DoorDef *door)
+{
+    Bounds bounds = box_bounds(&door->box);
+    Vec3 half = vec3_sub(bounds.max, door->box.centre);
+    return (Upright){door->box.centre, vec3_length(vec3_flat(half)) + DOOR_CLEARANCE_M, half.y + DOOR_CLEARANCE_M};
 }
 
 // From `middle` by `half` to either side, and by `side` from there.

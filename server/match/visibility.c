@@ -50,23 +50,15 @@ static bool sees_through_walls(const Match *match, const Actor *player)
 
 // ---- Actors ----
 
-// The head settles most of those that are in view, and its ray finds the wall that hides most of the others.
 static bool sees_actor(Viewpoint *from, const ActorSnapshot *target, Vec3 travel)
 {
-    Sphere bounds = {vec3_add_scaled(target->bounds.centre, travel, 0.5F),
-                     target->bounds.radius_m + vec3_length(travel) / 2};
-    if (viewpoint_rules_out(from, bounds)) {
-        return false;
-    }
-    if (viewpoint_sees_point(from, target->eye)) {
-        return true;
-    }
-    if (viewpoint_rules_out(from, bounds)) {
-        return false;
+    Glance glance = viewpoint_glance(from, target->bounds, travel, &target->eye);
+    if (glance != GLANCE_IN_DOUBT) {
+        return glance == GLANCE_SEEN;
     }
     Silhouette silhouette;
     silhouette_of_actor(&silhouette, sim_actor(from->sim, target->actor), travel, from->eye);
-    return viewpoint_sees(from, &silhouette);
+    return occlusion_sees(from->sim, from->eye, &silhouette);
 }
 
 static bool could_see_actor(const VisibilityQuery *query, const ActorSnapshot *target, uint32_t tier)
@@ -109,13 +101,12 @@ static void look_for_actor(const VisibilityQuery *query, const ActorSnapshot *ta
 static bool sees_door(Viewpoint *from, uint32_t door)
 {
     const DoorDef *def = obstacles_door(sim_obstacles(from->sim), door);
-    const float *half_m = def->box.half_m;
-    if (viewpoint_rules_out(from, (Sphere){def->box.centre, vec3_length(vec3(half_m[0], half_m[1], half_m[2]))})) {
+    if (viewpoint_glance(from, silhouette_door_bounds(def), vec3(0, 0, 0), NULL) == GLANCE_HIDDEN) {
         return false;
     }
     Silhouette silhouette;
     silhouette_of_door(&silhouette, def, from->eye);
-    return viewpoint_sees(from, &silhouette);
+    return occlusion_sees(from->sim, from->eye, &silhouette);
 }
 
 static float door_distance_m(const Match *match, const Actor *player, uint32_t door)
@@ -136,14 +127,14 @@ static void look_for_door(const VisibilityQuery *query, uint32_t door)
     }
 }
 
-bool relevancy_sees_door_change(const Match *match, const PlayerView *view, uint32_t door, ViewScratch *scratch)
+bool relevancy_sees_door_change(const Match *match, PlayerView *view, uint32_t door, ViewScratch *scratch)
 {
     const Actor *player = sim_actor(match->sim, (ActorId)view->key);
     Vec3 centre = known_door_def(match, door)->box.centre;
     if (!view->looks || vec3_distance_squared(player->at, centre) > square_f(view->reach_m[LOOK_FOR_DOORS][1])) {
         return false;
     }
-    viewpoint_begin(&scratch->now, match->sim, actor_eye(player));
+    viewpoint_begin(&scratch->now, match->sim, &view->occluders, actor_eye(player));
     return sees_through_walls(match, player) || door_distance_m(match, player, door) < TOUCH_M ||
            sees_door(&scratch->now, door);
 }
@@ -220,13 +211,13 @@ static VisibilityQuery looker_of(const Match *match, PlayerView *view, const Act
                              .sees_all = sees_through_walls(match, player),
                              .is_moving = vec3_length(player->velocity) > MOVING_M_PER_S};
     Vec3 eye = actor_eye(player);
-    viewpoint_begin(&scratch->now, match->sim, eye);
+    viewpoint_begin(&scratch->now, match->sim, &view->occluders, eye);
     // Poses that arrive in a burst look like a great speed, which would carry the eye far round the next corner.
     float most = match->options.max_speed_m_per_s;
     Vec3 velocity = vec3_scale(player->velocity, most / max_f(vec3_length(player->velocity), most));
     for (uint32_t tier = 0; tier < LOOK_TIERS; tier++) {
         if (query.is_moving) {
-            viewpoint_begin(&scratch->ahead[tier], match->sim,
+            viewpoint_begin(&scratch->ahead[tier], match->sim, &view->occluders,
                             eye_ahead(match->sim, eye, vec3_scale(velocity, LATENCY_S + gap_s(tier))));
         }
         query.after_next_look[tier] = tick_beyond(match, gap_s(tier) + gap_s(0));
@@ -247,6 +238,7 @@ static void spread_relevant(const VisibilityQuery *query, bool clears)
 
 static void look_around(const Match *match, PlayerView *view, const Actor *player, ViewScratch *scratch)
 {
+    occluders_age(&view->occluders, 1 << FARTHEST_TIER);
     VisibilityQuery query = looker_of(match, view, player, scratch);
     // Players take their long looks at different times.
     uint32_t turn = view->looks + (uint32_t)(player->luck >> 48);
@@ -293,11 +285,9 @@ static bool is_in_sight(const Match *match, const Actor *player, const Actor *ta
     if (!player || vec3_distance(player->at, target->at) > match->options.view_range_m) {
         return false;
     }
-    Viewpoint *from = &match->relevancy->scratch->now;
-    viewpoint_begin(from, match->sim, actor_eye(player));
     Silhouette silhouette;
-    silhouette_of_actor(&silhouette, target, vec3(0, 0, 0), from->eye);
-    return sees_through_walls(match, player) || viewpoint_sees(from, &silhouette);
+    silhouette_of_actor(&silhouette, target, vec3(0, 0, 0), actor_eye(player));
+    return sees_through_walls(match, player) || occlusion_sees(match->sim, actor_eye(player), &silhouette);
 }
 
 void relevancy_lose_sight_of(const Match *match, ActorId moved)

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "level/obstacles.h"
+#include "match/silhouette.h"
 
 enum {
     WATCHER = 1, // the host's player, who stands where the direct one does
@@ -482,6 +483,66 @@ TEST(whoever_a_hundredth_of_the_rays_reach_is_told_and_whoever_none_reaches_is_n
     rig_close(range.rig);
 }
 
+// ---- The shortcut against the long way ----
+
+static Vec3 random_offset(Random *random, float most_m)
+{
+    return vec3(between_f(random, -most_m, most_m), between_f(random, -most_m, most_m) / 3,
+                between_f(random, -most_m, most_m));
+}
+
+static Actor random_body(const Actor *model, Random *random)
+{
+    Actor body = *model;
+    body.at = vec3(between_f(random, -23, 23), random_below(random, 5) ? 0 : 3.2F, between_f(random, -23, 23));
+    body.facing = on_ring(between_f(random, 0, 7), 1);
+    body.stance = random_below(random, 3);
+    body.has_posture = random_below(random, 4) == 0;
+    if (body.has_posture) {
+        body.posture.left = vec3_raised(random_offset(random, 0.9F), 1);
+        body.posture.head = vec3_raised(random_offset(random, 0.9F), 1.6F);
+    }
+    return body;
+}
+
+// The eye walks on with the occluders of its earlier looks, and the boxes are moved from under them.
+TEST(a_glance_never_contradicts_the_silhouette_and_settles_most)
+{
+    Range range = range_open(YARD, at(0, 0));
+    const Sim *sim = range.rig->fixture.sim;
+    const Actor model = *sim_next_actor(sim, NULL);
+    static Viewpoint viewpoint;
+    Occluders occluders = {0};
+    int counts[GLANCE_IN_DOUBT + 1] = {0};
+    const char *seeds = getenv("EARSHOT_SEEDS");
+    for (uint64_t seed = 1; seed <= (seeds ? strtoul(seeds, NULL, 10) : SEEDS); seed++) {
+        Random random = random_stream(seed, 1);
+        clutter(&range, &random);
+        Vec3 eye = vec3_raised(random_offset(&random, 4), 2);
+        for (int look = 0; look < 10; look++) {
+            eye = vec3_add(eye, vec3_flat(random_offset(&random, 2)));
+            occluders_age(&occluders, 4);
+            viewpoint_begin(&viewpoint, sim, &occluders, eye);
+            for (int i = 0; i < 100; i++) {
+                Actor body = random_body(&model, &random);
+                Vec3 travel = random_offset(&random, i % 2 ? 2 : 0);
+                Vec3 chest = actor_chest(&body);
+                Glance glance = viewpoint_glance(&viewpoint, silhouette_bounds(&body), travel, &chest);
+                Silhouette silhouette;
+                silhouette_of_actor(&silhouette, &body, travel, eye);
+                assert_true(glance != GLANCE_HIDDEN || !occlusion_sees(sim, eye, &silhouette));
+                assert_true(glance != GLANCE_SEEN || sim_clear_view(sim, eye, chest) > 0);
+                counts[glance]++;
+            }
+        }
+    }
+    print_message("%d hidden, %d seen, %d in doubt\n", counts[GLANCE_HIDDEN], counts[GLANCE_SEEN],
+                  counts[GLANCE_IN_DOUBT]);
+    assert_true(counts[GLANCE_HIDDEN] > counts[GLANCE_IN_DOUBT] && counts[GLANCE_SEEN] > 0);
+    ARRAY_FREE(&occluders.faces);
+    rig_close(range.rig);
+}
+
 TEST(a_far_player_that_stands_up_is_told_of_at_the_next_look)
 {
     Range range = range_open(FIELD, at(0, 0));
@@ -561,6 +622,7 @@ int main(void)
         cmocka_unit_test(distance_hides_nobody_even_behind_hundreds_who_are_nearer),
         cmocka_unit_test(a_great_crowd_shortens_the_range_only_for_its_own_kind),
         cmocka_unit_test(whoever_a_hundredth_of_the_rays_reach_is_told_and_whoever_none_reaches_is_not),
+        cmocka_unit_test(a_glance_never_contradicts_the_silhouette_and_settles_most),
         cmocka_unit_test(a_far_player_that_stands_up_is_told_of_at_the_next_look),
         cmocka_unit_test(one_that_runs_past_a_gap_is_known_whenever_it_shows),
         cmocka_unit_test(a_player_that_runs_past_a_doorway_knows_who_is_in_the_room_whenever_they_show),
