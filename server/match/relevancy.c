@@ -49,7 +49,9 @@ void relevancy_remove_all(PlayerView *view)
 {
     rows_free(&view->relevant);
     rows_free(&view->heard_hints);
-    ARRAY_FREE(&view->occluders.faces);
+    for (uint32_t tier = 0; tier < LOOK_TIERS; tier++) {
+        ARRAY_FREE(&view->occluders[tier].faces);
+    }
     view->looks = 0;
 }
 

@@ -68,7 +68,7 @@ typedef struct PlayerView {
     uint64_t key; // the player's ActorId
     EarshotId id; // as its client knows it
     Rows relevant, heard_hints, doors;
-    Occluders occluders;
+    Occluders occluders[LOOK_TIERS]; // apart, so that a short look reads none of the far ones
     RowHint own_hint_place;
     bool has_noticed_doors; // in this tick
     uint32_t looks;         // since it was last teleported or blind
@@ -77,7 +77,7 @@ typedef struct PlayerView {
 
 typedef struct ViewScratch {
     IdArray nearby, due;
-    Viewpoint now, ahead[LOOK_TIERS];
+    Viewpoint now[LOOK_TIERS], ahead[LOOK_TIERS];
     uint32_t seen_until_by_slot[SIM_MAX_ACTORS]; // all zeroes between looks
 } ViewScratch;
 

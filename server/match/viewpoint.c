@@ -8,15 +8,16 @@
 #define EDGE_ON_M 0.01F
 
 enum {
+    MAX_IDLE_LOOKS = 5,
     MAX_CUTS = 24, // of one rectangle
 };
 
 // ---- Occluders ----
 
-void occluders_age(Occluders *occluders, uint32_t most_idle_looks)
+void occluders_age(Occluders *occluders)
 {
     for (uint32_t i = occluders->faces.count; i-- > 0;) {
-        if (occluders->faces.items[i].idle_looks++ >= most_idle_looks) {
+        if (occluders->faces.items[i].idle_looks++ >= MAX_IDLE_LOOKS) {
             occluders->faces.items[i] = occluders->faces.items[--occluders->faces.count];
         }
     }
@@ -69,12 +70,12 @@ static void file_shadow(Viewpoint *viewpoint, uint32_t place)
     }
 }
 
-static float least_of(PerSide sides_m, float face_m)
+static inline float least_of(PerSide sides_m, float face_m)
 {
     return min_f(min_f(min_f(sides_m[0], sides_m[1]), min_f(sides_m[2], sides_m[3])), face_m);
 }
 
-static float depth_in(const Shadow *shadow, Vec3 offset)
+static inline float depth_in(const Shadow *shadow, Vec3 offset)
 {
     return least_of(shadow_side_depths_m(shadow, offset), shadow_face_depth_m(shadow, offset));
 }

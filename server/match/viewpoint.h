@@ -10,7 +10,7 @@
 
 enum {
     VIEWPOINT_BEARINGS = 64,
-    OCCLUDER_WORDS = 4,
+    OCCLUDER_WORDS = 2,
     MAX_OCCLUDERS = 64 * OCCLUDER_WORDS,
 };
 
@@ -31,8 +31,8 @@ typedef struct Occluders {
     uint64_t revision; // of the obstacles
 } Occluders;
 
-// Before each look. Drops those that have been of no use in so many.
-void occluders_age(Occluders *occluders, uint32_t most_idle_looks);
+// Before each look. Drops those that have been of no use lately.
+void occluders_age(Occluders *occluders);
 
 // It lasts until the level changes or the occluders age. Several may share the occluders.
 typedef struct Viewpoint {

@@ -64,7 +64,7 @@ static bool sees_actor(Viewpoint *from, const ActorSnapshot *target, Vec3 travel
 static bool could_see_actor(const VisibilityQuery *query, const ActorSnapshot *target, uint32_t tier)
 {
     Vec3 travel = vec3_scale(target->velocity, LATENCY_S + gap_s(tier));
-    return query->sees_all || sees_actor(&query->scratch->now, target, travel) ||
+    return query->sees_all || sees_actor(&query->scratch->now[tier], target, travel) ||
            (query->is_moving && sees_actor(&query->scratch->ahead[tier], target, travel));
 }
 
@@ -122,7 +122,8 @@ static void look_for_door(const VisibilityQuery *query, uint32_t door)
     }
     uint32_t tier = tier_of(query, LOOK_FOR_DOORS, known_door_def(match, door)->box.centre);
     if (query->sees_all || door_distance_m(match, query->player, door) < TOUCH_M ||
-        sees_door(&query->scratch->now, door) || (query->is_moving && sees_door(&query->scratch->ahead[tier], door))) {
+        sees_door(&query->scratch->now[tier], door) ||
+        (query->is_moving && sees_door(&query->scratch->ahead[tier], door))) {
         known_door_notice(match, query->view, door);
     }
 }
@@ -134,9 +135,9 @@ bool relevancy_sees_door_change(const Match *match, PlayerView *view, uint32_t d
     if (!view->looks || vec3_distance_squared(player->at, centre) > square_f(view->reach_m[LOOK_FOR_DOORS][1])) {
         return false;
     }
-    viewpoint_begin(&scratch->now, match->sim, &view->occluders, actor_eye(player));
+    viewpoint_begin(&scratch->now[0], match->sim, &view->occluders[0], actor_eye(player));
     return sees_through_walls(match, player) || door_distance_m(match, player, door) < TOUCH_M ||
-           sees_door(&scratch->now, door);
+           sees_door(&scratch->now[0], door);
 }
 
 // ---- The look ----
@@ -211,13 +212,13 @@ static VisibilityQuery looker_of(const Match *match, PlayerView *view, const Act
                              .sees_all = sees_through_walls(match, player),
                              .is_moving = vec3_length(player->velocity) > MOVING_M_PER_S};
     Vec3 eye = actor_eye(player);
-    viewpoint_begin(&scratch->now, match->sim, &view->occluders, eye);
     // Poses that arrive in a burst look like a great speed, which would carry the eye far round the next corner.
     float most = match->options.max_speed_m_per_s;
     Vec3 velocity = vec3_scale(player->velocity, most / max_f(vec3_length(player->velocity), most));
     for (uint32_t tier = 0; tier < LOOK_TIERS; tier++) {
+        viewpoint_begin(&scratch->now[tier], match->sim, &view->occluders[tier], eye);
         if (query.is_moving) {
-            viewpoint_begin(&scratch->ahead[tier], match->sim, &view->occluders,
+            viewpoint_begin(&scratch->ahead[tier], match->sim, &view->occluders[tier],
                             eye_ahead(match->sim, eye, vec3_scale(velocity, LATENCY_S + gap_s(tier))));
         }
         query.after_next_look[tier] = tick_beyond(match, gap_s(tier) + gap_s(0));
@@ -238,11 +239,13 @@ static void spread_relevant(const VisibilityQuery *query, bool clears)
 
 static void look_around(const Match *match, PlayerView *view, const Actor *player, ViewScratch *scratch)
 {
-    occluders_age(&view->occluders, 1 << FARTHEST_TIER);
-    VisibilityQuery query = looker_of(match, view, player, scratch);
     // Players take their long looks at different times.
     uint32_t turn = view->looks + (uint32_t)(player->luck >> 48);
     uint32_t farthest = !view->looks || turn % 4 == 0 ? FARTHEST_TIER : turn % 2 == 0;
+    for (uint32_t tier = 0; tier <= farthest; tier++) {
+        occluders_age(&view->occluders[tier]);
+    }
+    VisibilityQuery query = looker_of(match, view, player, scratch);
     spread_relevant(&query, false);
     for (uint32_t kind = 0; kind < LOOK_KINDS; kind++) {
         look_for_kind(&query, kind, farthest);

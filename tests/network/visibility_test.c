@@ -521,7 +521,7 @@ TEST(a_glance_never_contradicts_the_silhouette_and_settles_most)
         Vec3 eye = vec3_raised(random_offset(&random, 4), 2);
         for (int look = 0; look < 10; look++) {
             eye = vec3_add(eye, vec3_flat(random_offset(&random, 2)));
-            occluders_age(&occluders, 4);
+            occluders_age(&occluders);
             viewpoint_begin(&viewpoint, sim, &occluders, eye);
             for (int i = 0; i < 100; i++) {
                 Actor body = random_body(&model, &random);
