@@ -1,4 +1,5 @@
 // One value of a row's type: from memory to a member or the digest, and back.
+#include "base/spelling.h"
 #include "save/state.h"
 
 enum {
@@ -189,12 +190,9 @@ static void load_text(Archive *archive, const SavedField *row, const Member *mem
 // One that this version lacks counts as missing.
 static void load_choice(Archive *archive, const SavedField *row, const Member *member, void *value)
 {
-    const char *word = member_word(archive, member);
-    for (const char *const *choice = row->choices; *choice; choice++) {
-        if (strcmp(*choice, word) == 0) {
-            set_integer(row, value, choice - row->choices);
-            return;
-        }
+    int choice = spelling_find(row->choices, member_word(archive, member));
+    if (choice >= 0) {
+        set_integer(row, value, choice);
     }
 }
 
