@@ -146,7 +146,7 @@ TEST(a_patrol_keeps_to_its_points_on_a_deck_that_moves_and_turns)
         }
         deck.transform = carriage.to;
         assert_true(obstacles_place_part(walkers->obstacles, &deck, &(Error){0}));
-        motion_carry(walkers->motion, 0, &carriage);
+        motion_carry(walkers->motion, 0, &carriage, false);
         test_walkers_tick(walkers);
         Vec3 aboard = transform_point_back(&deck.transform, walkers->npcs[0].pose.at);
         assert_near(aboard.y, 0.3, 0.01);

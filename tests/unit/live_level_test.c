@@ -358,6 +358,33 @@ TEST(npcs_and_props_ride_along_in_silence_and_bystanders_stay_behind)
     fixture_close(&game);
 }
 
+TEST(a_parts_guard_patrols_its_deck_under_way_and_a_passenger_waits_to_get_off)
+{
+    SimFixture game = open_walkable(JSON({
+        "boxes": [{"min": [-9, -1.3, -4], "max": [50, -0.3, 6]}],
+        "parts": {"ship": {"boxes": [{"min": [-5, -0.3, -2], "max": [5, 0, 2]}],
+                           "npcs": [{"name": "mate", "at": [-3, 0, 0], "patrol": [{"at": [-3, 0, 0]}, {"at": [3, 0, 0]}]}]}},
+        "placed": [{"name": "ship", "part": "ship", "at": [0, 0, 0]}], "npcs": [{"name": "passenger", "at": [0, 0, 1.5]}]}));
+    const Actor *passenger = sim_next_actor(game.sim, NULL);
+    const Actor *mate = sim_next_actor(game.sim, passenger);
+    PlaceCommand ship = {.id = FIRST_WORLD_PLACEMENT, .part = NO_NAME};
+    float foremost_m = 0;
+    for (int tick = 0; tick < 400; tick++) {
+        ship.at.x += 0.1F;
+        fixture_apply(&game, (Command){COMMAND_PLACE, .place = ship});
+        if (tick == 10) {
+            fixture_apply(&game, (Command){COMMAND_POST, .post = {passenger->id, .at = vec3(40, -0.3F, 5)}});
+        }
+        step(&game, 1.0 / 30);
+        foremost_m = max_f(foremost_m, mate->at.x - ship.at.x);
+    }
+    assert_near(foremost_m, 3, 0.3);
+    assert_near(vec3_distance(passenger->at, vec3_add(ship.at, vec3(0, 0, 1.5F))), 0, 0.2);
+    step(&game, 5);
+    assert_near(vec3_distance(passenger->at, vec3(40, -0.3F, 5)), 0, 0.3);
+    fixture_close(&game);
+}
+
 TEST(a_box_that_follows_a_player_about_does_not_silence_her)
 {
     SimFixture game = fixture_open(JSON({"boxes": [{"min": [-2, -1, -2], "max": [9, 0, 2]}]}), NULL);
@@ -401,6 +428,7 @@ int main(void)
         cmocka_unit_test(any_order_of_placing_and_removing_that_ends_in_the_same_level_gives_the_same_acoustics),
         cmocka_unit_test(those_in_a_van_hear_each_other_and_are_muffled_from_outside_unless_its_door_is_open),
         cmocka_unit_test(npcs_and_props_ride_along_in_silence_and_bystanders_stay_behind),
+        cmocka_unit_test(a_parts_guard_patrols_its_deck_under_way_and_a_passenger_waits_to_get_off),
         cmocka_unit_test(a_box_that_follows_a_player_about_does_not_silence_her),
         cmocka_unit_test(an_npc_whose_floor_is_removed_carries_on_from_the_ground),
     };

@@ -19,6 +19,7 @@
 // The lag is taken as known once the body has been carried this far.
 #define LEARNING_M 0.5F
 #define POSE_NOISE_M 0.04F
+#define PASSING_M_PER_S 1.0F
 #define VELOCITY_OVER_S 0.09
 
 bool ride_is_possible(const Obstacles *obstacles)
@@ -53,6 +54,30 @@ Vec3 ride_velocity(const Obstacles *obstacles, Carrier carrier, Vec3 at)
 {
     const LivePiece *live = moving_piece(obstacles, carrier);
     return live ? velocity_of(live, transform_point_back(&live->piece.transform, at), obstacles->now_s) : vec3(0, 0, 0);
+}
+
+typedef struct Passing {
+    double now_s;
+    Vec3 at;
+    float within_m;
+    bool is_found;
+} Passing;
+
+static bool is_not_passing(void *context, void *item)
+{
+    Passing *passing = context;
+    const LivePiece *live = item;
+    Vec3 local = transform_point_back(&live->piece.transform, passing->at);
+    passing->is_found = box_distance_m(&live->occupant.obstacle.box, passing->at) <= passing->within_m &&
+                        vec3_length(velocity_of(live, local, passing->now_s)) >= PASSING_M_PER_S;
+    return !passing->is_found;
+}
+
+bool ride_is_passing(const Obstacles *obstacles, Vec3 at, float within_m)
+{
+    Passing passing = {obstacles->now_s, at, within_m, false};
+    bounds_tree_within(&obstacles->trails, bounds_grown((Bounds){at, at}, within_m), is_not_passing, &passing);
+    return passing.is_found;
 }
 
 // ---- What is under the feet ----

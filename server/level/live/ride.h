@@ -11,6 +11,9 @@ bool ride_is_possible(const Obstacles *obstacles);
 // Of the point of the carrier that is at `at`.
 Vec3 ride_velocity(const Obstacles *obstacles, Carrier carrier, Vec3 at);
 
+// Whether something goes by this near to the point, at walking pace or faster.
+bool ride_is_passing(const Obstacles *obstacles, Vec3 at, float within_m);
+
 // ---- For a body that is moved along ----
 
 // What a carrier did in the latest tick.

@@ -4,8 +4,9 @@
 #define FARTHEST_RESCUE_M 10.0F
 #define FIRST_RING_M 0.4F
 #define RING_GROWTH 1.3F
-#define ABOARD_S 0.3F     // after it was last carried: a game may move a ship less often than the server ticks
-#define OFF_A_DECK_M 0.3F // a post or a patrol point may be drawn a little above it
+#define ABOARD_S 0.3F // after it was last carried: a game may move a ship less often than the server ticks
+#define FASTEST_TO_LEAVE_M_PER_S 2.5F // it walks off an escalator, but jumps from no van
+#define OFF_A_DECK_M 0.3F             // a post or a patrol point may be drawn a little above it
 
 enum {
     DIRECTIONS = 8,
@@ -89,6 +90,7 @@ bool footing_keep(Walker *walker, const MotionContext *context)
 {
     Body *body = &walker->body;
     if (body->aboard_ticks > 0 && --body->aboard_ticks == 0) {
+        body->stays_aboard = false;
         footing_find(walker, &context->terrain);
     }
     if (walker->route.plan_in_ticks > 0 && --walker->route.plan_in_ticks == 0) {
@@ -129,15 +131,18 @@ static Pose carried_pose(const Carriage *carriage, Pose pose)
     return (Pose){carriage_point(carriage, pose.at), carriage_facing(carriage, pose.facing)};
 }
 
-static void carry_routine(Walker *walker, const Carriage *carriage)
+static void carry_frame(Transform *frame, const Carriage *carriage)
 {
-    RoutineState *routine_state = &walker->routine_state;
-    Transform *frame = &routine_state->frame;
-    routine_state->post = carried_pose(carriage, routine_state->post);
     frame->at = carriage_point(carriage, frame->at);
     for (int axis = 0; axis < 3; axis++) {
         frame->axes[axis] = vec3_unit_or(carried_direction(carriage, frame->axes[axis]), frame->axes[axis]);
     }
+}
+
+static void carry_routine(Walker *walker, const Carriage *carriage)
+{
+    RoutineState *routine_state = &walker->routine_state;
+    routine_state->post = carried_pose(carriage, routine_state->post);
     if (is_routine(walker->intent.activity)) {
         walker->trip.goal = carriage_point(carriage, walker->trip.goal);
         walker->intent.to = carriage_point(carriage, walker->intent.to);
@@ -146,13 +151,20 @@ static void carry_routine(Walker *walker, const Carriage *carriage)
     }
 }
 
-void footing_carry(Walker *walker, const Carriage *carriage, float tick_s)
+void footing_carry(Walker *walker, const Carriage *carriage, bool patrol_has_moved, float tick_s)
 {
     Body *body = &walker->body;
-    if (routine_is_aboard(&walker->routine_state, carriage)) {
+    Pose pose = carried_pose(carriage, body->pose);
+    bool is_fast = vec3_distance(pose.at, body->pose.at) > FASTEST_TO_LEAVE_M_PER_S * tick_s;
+    body->stays_aboard =
+        is_fast && (walker->trip.progress != TRIP_UNDER_WAY || !is_aboard(carriage, walker->trip.goal));
+    if (patrol_has_moved && is_aboard(carriage, walker->trip.goal)) {
         carry_routine(walker, carriage);
+    } else if (!patrol_has_moved && routine_is_aboard(&walker->routine_state, carriage)) {
+        carry_routine(walker, carriage);
+        carry_frame(&walker->routine_state.frame, carriage);
     }
-    body->pose = carried_pose(carriage, body->pose);
+    body->pose = pose;
     body->aboard_ticks = 1 + (uint32_t)(ABOARD_S / tick_s);
     if (body->ground == GROUND_NAVMESH) {
         body_leave_navmesh(walker);

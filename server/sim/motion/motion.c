@@ -175,10 +175,10 @@ void motion_displace(Motion *motion, uint32_t npc, Pose pose)
     }
 }
 
-void motion_carry(Motion *motion, uint32_t npc, const Carriage *carriage)
+void motion_carry(Motion *motion, uint32_t npc, const Carriage *carriage, bool patrol_has_moved)
 {
     if (motion->walkers[npc].crossing.link.takes_s == 0) {
-        footing_carry(&motion->walkers[npc], carriage, motion->def.tick_s);
+        footing_carry(&motion->walkers[npc], carriage, patrol_has_moved, motion->def.tick_s);
     }
 }
 

@@ -66,8 +66,9 @@ void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose);
 // The same between ticks, but its post stays where it was.
 void motion_displace(Motion *motion, uint32_t npc, Pose pose);
 
-// Between ticks, when what it stands on has moved. Its post or its patrol goes along too, if all of that is aboard.
-void motion_carry(Motion *motion, uint32_t npc, const Carriage *carriage);
+// Between ticks, when what it stands on has moved. Its post or its patrol goes along too, if all of that is aboard;
+// but the caller may have moved the patrol's points already.
+void motion_carry(Motion *motion, uint32_t npc, const Carriage *carriage, bool patrol_has_moved);
 
 Pose motion_pose(const Motion *motion, uint32_t npc);
 Pose motion_post(const Motion *motion, uint32_t npc);

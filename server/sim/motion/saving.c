@@ -32,6 +32,7 @@ static void archive_body(Archive *archive, void *body)
         SAVED(floor.at, AS_POINT),
         SAVED(floor.normal, AS_DIRECTION),
         SAVED(footing_in_ticks, AS_INTEGER(0, 1000)),
+        SAVED(stays_aboard, AS_FLAG),
         SAVED(aboard_ticks, AS_INTEGER(0, 1000)),
         SAVED_APART(nav),
         NOT_SAVED(floor), // nothing else of it is read

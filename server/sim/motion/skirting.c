@@ -4,6 +4,7 @@
 
 #define CLEAR_OF_BOX_M 1.5F
 #define AT_CORNER_M 0.3F
+#define PATIENCE_S 2.0F
 #define PART_OF_IT_M 0.05F
 
 bool skirt_is_needed(const Walker *walker, const Terrain *terrain, Vec3 direction, float length_m)
@@ -14,6 +15,12 @@ bool skirt_is_needed(const Walker *walker, const Terrain *terrain, Vec3 directio
     }
     FeelerHit way = terrain_feel(terrain, at, direction, length_m, PASSAGE_NONE);
     return way.blocked && unbaked_is_near(terrain->unbaked, way.obstacle, PART_OF_IT_M);
+}
+
+bool skirt_lets_it_pass(const Walker *walker, const Terrain *terrain, float length_m)
+{
+    return walker->trip.stalled_s < PATIENCE_S &&
+           ride_is_passing(terrain->obstacles, walker->body.pose.at, length_m + terrain->settings->body.radius_m);
 }
 
 static bool is_beyond_box(const Walker *walker, const Terrain *terrain, Vec3 corner)

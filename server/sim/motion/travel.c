@@ -53,7 +53,10 @@ static bool clear_the_way(Walker *walker, const MotionContext *context, Vec3 dir
     DoorUse *doors = &walker->doors;
     Vec3 at = walker->body.pose.at;
     if (is_on_navmesh(walker) && skirt_is_needed(walker, &context->terrain, direction, length_m)) {
-        skirt_begin(walker, &context->terrain);
+        walker->trip.stalled_s += context->tick_s;
+        if (!skirt_lets_it_pass(walker, &context->terrain, length_m)) {
+            skirt_begin(walker, &context->terrain);
+        }
         return false;
     }
     Obstruction obstruction;
@@ -152,7 +155,9 @@ void travel_step(Walker *walker, MotionContext *context, uint32_t npc)
     } else if (walker->trip.progress == TRIP_UNDER_WAY) {
         trip_end(walker, TRIP_FELL_SHORT);
     }
-    if (walker->trip.progress == TRIP_UNDER_WAY) {
+    if (walker->trip.progress == TRIP_UNDER_WAY && body->stays_aboard) {
+        walker->trip.started_s += context->tick_s;
+    } else if (walker->trip.progress == TRIP_UNDER_WAY) {
         walk(walker, context);
     } else if (walker->trip.progress == TRIP_NONE) {
         turn_towards(walker, walker->intent.facing, 1, context->tick_s);

@@ -90,6 +90,7 @@ typedef struct Body {
     RayHit floor;              // the latest that a ray found
     uint32_t footing_in_ticks; // the level has changed, and it stands until its turn to find the floor again
     uint32_t aboard_ticks;     // for which it keeps off the navmesh, having been carried
+    bool stays_aboard;         // its trip waits, since that would take it off something fast
 } Body;
 
 // A link that it is on, or a fall.
@@ -242,7 +243,7 @@ bool body_is_on_navmesh(const Walker *walker, const Terrain *terrain, NavPoint *
 void footing_find(Walker *walker, const Terrain *terrain);
 // False while it is on a link, falls, or waits for its turn to find the floor.
 bool footing_keep(Walker *walker, const MotionContext *context);
-void footing_carry(Walker *walker, const Carriage *carriage, float tick_s);
+void footing_carry(Walker *walker, const Carriage *carriage, bool patrol_has_moved, float tick_s);
 
 // crossing.c
 void crossing_begin(Walker *walker, NavLink link);
@@ -261,6 +262,8 @@ bool footfall_step(Walker *walker, const Terrain *terrain, Vec3 step);
 // skirting.c
 // Whether something that the navmesh does not know of is in the way.
 bool skirt_is_needed(const Walker *walker, const Terrain *terrain, Vec3 direction, float length_m);
+// Whether what is in its way will soon have gone by.
+bool skirt_lets_it_pass(const Walker *walker, const Terrain *terrain, float length_m);
 void skirt_begin(Walker *walker, const Terrain *terrain);
 bool skirt_steer(Walker *walker, const MotionContext *context, Vec3 *target);
 

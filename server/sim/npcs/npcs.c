@@ -135,7 +135,11 @@ void npcs_displace(Sim *sim, Actor *npc)
 Pose npcs_carry(Sim *sim, const Actor *npc, const Carriage *carriage)
 {
     follow_the_game(sim, npc, 0);
-    motion_carry(sim->npcs->motion, actor_index(npc->id), carriage);
+    // A part's patrols move with the part.
+    int32_t routine = npcs_routine_of(sim, npc);
+    bool patrols_part = routine >= (int32_t)world_own_count(sim->world, PART_NPCS) &&
+                        sim_npc_def(sim, routine)->routine.patrol.count > 0;
+    motion_carry(sim->npcs->motion, actor_index(npc->id), carriage, patrols_part);
     return motion_pose(sim->npcs->motion, actor_index(npc->id));
 }
 
