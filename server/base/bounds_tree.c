@@ -150,50 +150,64 @@ void bounds_tree_remove(BoundsTree *tree, BoundsLeaf leaf)
     free_node(tree, leaf);
 }
 
-// A segment within `bounds`. With no `half`, it is the bounds alone.
-typedef struct Reach {
-    Bounds bounds;
-    Vec3 middle, half;
-} Reach;
+// The fourth lane is never read.
+typedef float Lanes __attribute__((vector_size(16)));
 
-// By separating axes: the world's three, and their products with the segment.
-static inline bool reaches(const Reach *reach, const Bounds *bounds)
+// A box that moves along a segment.
+typedef struct Sweep {
+    Lanes low, high; // of the box, at the start
+    Lanes per_m;     // shares of the segment
+} Sweep;
+
+static Lanes lanes_of(Vec3 v)
 {
-    if (!bounds_overlap(*bounds, reach->bounds)) {
-        return false;
-    }
-    Vec3 size = vec3_scale(vec3_sub(bounds->max, bounds->min), 0.5F);
-    Vec3 apart = vec3_cross(vec3_sub(reach->middle, vec3_add(bounds->min, size)), reach->half);
-    Vec3 run = vec3(fabsf(reach->half.x), fabsf(reach->half.y), fabsf(reach->half.z));
-    return fabsf(apart.x) <= size.y * run.z + size.z * run.y && fabsf(apart.y) <= size.x * run.z + size.z * run.x &&
-           fabsf(apart.z) <= size.x * run.y + size.y * run.x;
+    return (Lanes){v.x, v.y, v.z, 0};
 }
 
-static void visit_reached(const BoundsTree *tree, const Reach *reach, BoundsVisitor *visit, void *context)
+static inline bool touches(const Sweep *sweep, const Bounds *bounds)
 {
+    Lanes a = (lanes_of(bounds->min) - sweep->high) * sweep->per_m;
+    Lanes b = (lanes_of(bounds->max) - sweep->low) * sweep->per_m;
+    float enter = max_f(max_f(min_f(a[0], b[0]), min_f(a[1], b[1])), max_f(min_f(a[2], b[2]), 0));
+    float leave = min_f(min_f(max_f(a[0], b[0]), max_f(a[1], b[1])), min_f(max_f(a[2], b[2]), 1));
+    return enter <= leave;
+}
+
+// Each child is tested without a branch, since whether a ray meets it cannot be foreseen.
+static void visit_touched(const BoundsTree *tree, const Sweep *sweep, BoundsVisitor *visit, void *context)
+{
+    const BoundsNode *nodes = tree->nodes.items;
     uint32_t stack[MOST_LEVELS];
     stack[0] = tree->root;
-    for (uint32_t depth = tree->root != NO_NODE; depth > 0;) {
-        const BoundsNode *node = &tree->nodes.items[stack[--depth]];
-        if (!reaches(reach, &node->bounds)) {
-            continue;
-        }
+    for (uint32_t depth = tree->root != NO_NODE && touches(sweep, &nodes[tree->root].bounds); depth > 0;) {
+        const BoundsNode *node = &nodes[stack[--depth]];
         if (node->height > 0) {
-            stack[depth++] = node->children[0];
-            stack[depth++] = node->children[1];
+            for (int side = 0; side < 2; side++) {
+                stack[depth] = node->children[side];
+                depth += touches(sweep, &nodes[node->children[side]].bounds);
+            }
         } else if (!visit(context, node->item)) {
             return;
         }
     }
 }
 
+// Large and finite where there is no motion, so that no product is NaN.
+static float per_m(float run_m)
+{
+    return fabsf(run_m) > 1e-20F ? 1 / run_m : 1e20F;
+}
+
 void bounds_tree_within(const BoundsTree *tree, Bounds bounds, BoundsVisitor *visit, void *context)
 {
-    visit_reached(tree, &(Reach){.bounds = bounds}, visit, context);
+    Vec3 still = vec3(per_m(0), per_m(0), per_m(0));
+    visit_touched(tree, &(Sweep){lanes_of(bounds.min), lanes_of(bounds.max), lanes_of(still)}, visit, context);
 }
 
 void bounds_tree_along(const BoundsTree *tree, Vec3 from, Vec3 to, BoundsVisitor *visit, void *context)
 {
-    Vec3 half = vec3_scale(vec3_sub(to, from), 0.5F);
-    visit_reached(tree, &(Reach){{vec3_min(from, to), vec3_max(from, to)}, vec3_add(from, half), half}, visit, context);
+    if (tree->root != NO_NODE) {
+        Vec3 along = vec3(per_m(to.x - from.x), per_m(to.y - from.y), per_m(to.z - from.z));
+        visit_touched(tree, &(Sweep){lanes_of(from), lanes_of(from), lanes_of(along)}, visit, context);
+    }
 }

@@ -89,6 +89,11 @@ void obstacles_match_pieces(const Obstacles *obstacles, const LevelDef *baked, P
 // Call it at the start of each tick: it notes what has moved, and what has come to rest.
 void obstacles_advance(Obstacles *obstacles, double now_s);
 
+// Whether a piece has just been put somewhere, and may be about to count as at rest.
+bool obstacles_are_settling(const Obstacles *obstacles);
+// False too where there is no such part.
+bool obstacles_part_is_at_rest(const Obstacles *obstacles, uint32_t id);
+
 // ---- Rays ----
 
 // Against the mesh, the parts and the boxes, but no door. A ray that starts in a box does not meet that box.

@@ -13,6 +13,9 @@ static const double CORE_SHARES[LANE_COUNT] = {[LANE_NAVMESH] = 0.1, [LANE_ACOUS
 #define FAST_FORWARD_S 0.3
 #define FAST_FORWARD_WALL_S 0.05
 
+// What is moved or replaced goes at once, and comes to rest a little later. That is worth one bake, and not two.
+#define LONGEST_HOLD_S 0.2
+
 typedef struct LaneThread {
     LevelJob *job; // or null
     uv_thread_t thread;
@@ -20,6 +23,7 @@ typedef struct LaneThread {
     const atomic_bool *is_cancelled;
     atomic_bool is_done;
     double begun_s, begun_wall_s;
+    double idle_s;  // when it last wanted nothing
     double cpu_s;   // that the job took
     double saved_s; // of the time in which its share went unused; below 0 it has to wait
 } LaneThread;
@@ -117,6 +121,12 @@ static bool is_left_behind(const Rebaker *rebaker, const LaneThread *lane)
            (rebaker->wall_s - lane->begun_wall_s) * FAST_FORWARD_S < simulated_s * FAST_FORWARD_WALL_S;
 }
 
+static bool is_held(const Rebaker *rebaker, BakeLane which)
+{
+    return which != LANE_INTERIOR && rebaker->time_s - rebaker->lanes[which].idle_s <= LONGEST_HOLD_S &&
+           obstacles_are_settling(sim_obstacles(rebaker->sim));
+}
+
 void rebaker_before_tick(Rebaker *rebaker)
 {
     Sim *sim = rebaker->sim;
@@ -130,7 +140,9 @@ void rebaker_before_tick(Rebaker *rebaker)
         if (lane->job && (atomic_load(&lane->is_done) || is_left_behind(rebaker, lane))) {
             finish(rebaker, which);
         }
-        if (!lane->job && lane->saved_s >= 0 && (sim_wants_bake(sim, which) || sim_bake_job(sim, which))) {
+        if (!sim_wants_bake(sim, which) && !sim_bake_job(sim, which)) {
+            lane->idle_s = rebaker->time_s;
+        } else if (!lane->job && lane->saved_s >= 0 && !is_held(rebaker, which)) {
             start(rebaker, which);
         }
     }

@@ -1,6 +1,7 @@
 #include "sim/level_lanes.h"
 
 #include "base/random.h"
+#include "sim/environment/placements.h"
 #include "sim/npcs/npcs.h"
 #include "sim/parts.h"
 #include "sim/retune.h"
@@ -40,12 +41,25 @@ static const Level *level_with_key(const BakeLanes *bakes, const LaneState *lane
     return key == FIRST_LEVEL ? &bakes->first : kept && kept->snapshot ? &kept->snapshot->level : NULL;
 }
 
-static AbsorptionZones absorbing_zones(const WorldDef *world)
+static void add_absorbing(AbsorptionZones *zones, const ZoneDef *defs, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (defs[i].absorption_scale != 1) {
+            ARRAY_PUSH(zones, (AbsorptionZone){defs[i].zone.box, defs[i].absorption_scale});
+        }
+    }
+}
+
+// A part without triangles or doors is in no snapshot, so its zones count only as the world file placed them.
+static AbsorptionZones absorbing_zones(const Sim *sim)
 {
     AbsorptionZones zones = {0};
-    for (const ZoneDef *zone = world->zones.items; zone < END_OF(world->zones); zone++) {
-        if (zone->absorption_scale != 1) {
-            ARRAY_PUSH(&zones, (AbsorptionZone){zone->zone.box, zone->absorption_scale});
+    add_absorbing(&zones, sim->world->zones.items, world_own_count(sim->world, PART_ZONES));
+    for (uint32_t place = 0; place < sim_placement_count(sim); place++) {
+        const Placement *placement = sim_placement_at(sim, place);
+        if (obstacles_part_is_at_rest(sim->obstacles, (uint32_t)placement->id) ||
+            (placement->id >= FIRST_WORLD_PLACEMENT && !placement->has_moved)) {
+            add_absorbing(&zones, placement->contents.zones.items, placement->contents.zones.count);
         }
     }
     return zones;
@@ -180,7 +194,7 @@ static LevelSnapshot *snapshot_of_level(const Sim *sim, PieceArray resting)
         pieces_add(&pieces, piece);
     }
     LevelSnapshot *snapshot = snapshot_take(&own, own_rays(sim), pieces, &world->level);
-    snapshot->zones = absorbing_zones(world);
+    snapshot->zones = absorbing_zones(sim);
     return snapshot;
 }
 

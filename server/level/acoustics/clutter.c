@@ -61,7 +61,7 @@ static Box cluster_round(const Obstacles *obstacles, const LivePiece *live)
     Box box = live->occupant.obstacle.box;
     for (int round = 0; round < CLUSTER_ROUNDS; round++) {
         cluster.reach = bounds_grown(cluster.bounds, TOUCHING_M);
-        bounds_tree_within(&obstacles->occupants, bounds_grown(box_bounds(&box), 2 * TOUCHING_M), join_cluster,
+        bounds_tree_within(&obstacles->piece_tree, bounds_grown(box_bounds(&box), 2 * TOUCHING_M), join_cluster,
                            &cluster);
         Box local = box_from_bounds(cluster.bounds);
         box = transform_box(cluster.frame, &local);
@@ -125,7 +125,9 @@ static void add_piece(void *context, const Occupant *occupant, Span inside)
         clutter->sealed_db[band] =
             max_f(clutter->sealed_db[band], max_f(covering_db[band], isinf(round_m) ? through_db[band] : 0));
     }
-    clutter->seal = clutter->sealed_db[BAND_MID] > sealed_before_db ? &occupant->obstacle.box : clutter->seal;
+    if (clutter->sealed_db[BAND_MID] > sealed_before_db && !rest_is_under_way(live)) {
+        clutter->seal = &occupant->obstacle.box;
+    }
 }
 
 void clutter_add(Clutter *clutter, Vec3 from, Vec3 to)

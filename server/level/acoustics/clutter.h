@@ -11,7 +11,7 @@ typedef struct Clutter {
 
     Losses *losses;
     float sealed_db[BAND_COUNT]; // what reflections lose too, where a piece fills a passage or covers an opening
-    const Box *seal;             // the last such piece, or null
+    const Box *seal;             // the last such piece that is not just passing; or null
 } Clutter;
 
 // For one leg of the route.

@@ -45,7 +45,7 @@ static bool keep_innermost(void *context, void *item)
     Enclosure *enclosure = context;
     const LivePiece *live = item;
     const LivePiece *best = enclosure->piece;
-    if (occupant_kind(item) != OCCUPANT_DOOR && encloses(live, enclosure->at) &&
+    if (encloses(live, enclosure->at) &&
         (!best || volume_m3(live) < volume_m3(best) ||
          (volume_m3(live) == volume_m3(best) && live->occupant.handle < best->occupant.handle))) {
         enclosure->piece = live;
@@ -78,7 +78,7 @@ Enclosure enclosure_find(const Obstacles *obstacles, Vec3 at)
 {
     Enclosure enclosure = {.at = at, .start = at};
     if (obstacles->box_count + obstacles->unbaked_count > 0) {
-        bounds_tree_within(&obstacles->occupants, (Bounds){at, at}, keep_innermost, &enclosure);
+        bounds_tree_within(&obstacles->piece_tree, (Bounds){at, at}, keep_innermost, &enclosure);
     }
     if (enclosure.piece && !enclosure.piece->piece.part) {
         find_way_out_of_box(obstacles, &enclosure);

@@ -17,7 +17,7 @@ void live_doors_add(Obstacles *obstacles, uint32_t number, const DoorDef *def, L
     Obstacle leaf = {def->box, &obstacles->level->def->materials.items[def->material], (int32_t)number,
                      .open = def->open};
     *door = (LiveDoor){{occupant_handle(OCCUPANT_DOOR, number), .obstacle = leaf}, *def, .owner = owner};
-    door->occupant.leaf = bounds_tree_add(&obstacles->occupants, box_bounds(&def->box), door);
+    door->occupant.leaf = bounds_tree_add(&obstacles->door_tree, box_bounds(&def->box), door);
     update_loss(door);
     while (obstacles->doors.count <= number) {
         ARRAY_PUSH(&obstacles->doors, NULL);
@@ -31,12 +31,12 @@ void live_doors_move(Obstacles *obstacles, uint32_t number, const DoorDef *def)
     door->def = *def;
     door->occupant.obstacle.box = def->box;
     door->occupant.obstacle.material = &obstacles->level->def->materials.items[def->material];
-    bounds_tree_move(&obstacles->occupants, door->occupant.leaf, box_bounds(&def->box));
+    bounds_tree_move(&obstacles->door_tree, door->occupant.leaf, box_bounds(&def->box));
 }
 
 void live_doors_remove(Obstacles *obstacles, uint32_t number)
 {
-    bounds_tree_remove(&obstacles->occupants, obstacles->doors.items[number]->occupant.leaf);
+    bounds_tree_remove(&obstacles->door_tree, obstacles->doors.items[number]->occupant.leaf);
     free(obstacles->doors.items[number]);
     obstacles->doors.items[number] = NULL;
     while (obstacles->doors.count > 0 && !obstacles->doors.items[obstacles->doors.count - 1]) {

@@ -49,7 +49,7 @@ static LivePiece *add_piece(Obstacles *obstacles, const Piece *piece)
     LivePiece *live = NEW(LivePiece);
     live->occupant = (Occupant){occupant_handle(piece->part ? OCCUPANT_PART : OCCUPANT_BOX, piece->id),
                                 .obstacle = {.door = NO_DOOR, .is_moving = true}};
-    live->occupant.leaf = bounds_tree_add(&obstacles->occupants, take_pose(obstacles, live, piece), live);
+    live->occupant.leaf = bounds_tree_add(&obstacles->piece_tree, take_pose(obstacles, live, piece), live);
     live->rest = (Rest){*piece, .changed_s = obstacles->now_s, .strayed_s = obstacles->now_s};
     live->before = piece->transform;
     part_retain(piece->part);
@@ -75,7 +75,7 @@ static void move_piece(Obstacles *obstacles, LivePiece *live, const Piece *piece
     if (piece_has_same_pose(&live->piece, piece)) {
         return;
     }
-    bounds_tree_move(&obstacles->occupants, live->occupant.leaf, take_pose(obstacles, live, piece));
+    bounds_tree_move(&obstacles->piece_tree, live->occupant.leaf, take_pose(obstacles, live, piece));
     for (uint32_t door = 0; door < piece_door_count(piece); door++) {
         DoorDef def = piece_door(piece, door);
         live_doors_move(obstacles, (uint32_t)piece->first_door + door, &def);
@@ -101,7 +101,7 @@ static bool remove_piece(Obstacles *obstacles, LivePiece *live)
     for (uint32_t door = 0; door < piece_door_count(&live->piece); door++) {
         live_doors_remove(obstacles, (uint32_t)live->piece.first_door + door);
     }
-    bounds_tree_remove(&obstacles->occupants, live->occupant.leaf);
+    bounds_tree_remove(&obstacles->piece_tree, live->occupant.leaf);
     uint32_t place = place_of(obstacles, live->occupant.handle);
     LivePiece **slot = &obstacles->pieces.items[place];
     memmove((void *)slot, (void *)(slot + 1), (--obstacles->pieces.count - place) * sizeof *slot);
@@ -144,7 +144,8 @@ void obstacles_destroy(Obstacles *obstacles)
     rays_destroy(obstacles->mesh_rays);
     rays_destroy(obstacles->solid_rays);
     rays_destroy(obstacles->remaining_rays);
-    bounds_tree_free(&obstacles->occupants);
+    bounds_tree_free(&obstacles->door_tree);
+    bounds_tree_free(&obstacles->piece_tree);
     bounds_tree_free(&obstacles->trails);
     ARRAY_FREE(&obstacles->pieces);
     ARRAY_FREE(&obstacles->doors);

@@ -85,11 +85,20 @@ static bool keep_nearest(void *context, void *item)
     return !(cast->nearest && cast->any_will_do);
 }
 
+static void visit_along(const Obstacles *obstacles, unsigned kinds, Vec3 from, Vec3 to, BoundsVisitor *visit,
+                        void *context)
+{
+    if ((kinds & OCCUPANT_DOOR) && obstacles->doors.count > 0) {
+        bounds_tree_along(&obstacles->door_tree, from, to, visit, context);
+    }
+    if ((kinds & OCCUPANT_PART ? obstacles->pieces.count : obstacles->box_count) > 0) {
+        bounds_tree_along(&obstacles->piece_tree, from, to, visit, context);
+    }
+}
+
 static bool meets_occupant(const Obstacles *obstacles, Cast *cast)
 {
-    if (obstacles->occupants.root && ((cast->kinds & OCCUPANT_DOOR) || obstacles->pieces.count > 0)) {
-        bounds_tree_along(&obstacles->occupants, cast->from, cast->to, keep_nearest, cast);
-    }
+    visit_along(obstacles, cast->kinds, cast->from, cast->to, keep_nearest, cast);
     return cast->nearest != NULL;
 }
 
@@ -245,7 +254,7 @@ void queries_along(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned kind
     batch.after = 0;
     do {
         batch.count = 0;
-        bounds_tree_along(&obstacles->occupants, from, to, add_to_batch, &batch);
+        visit_along(obstacles, kinds, from, to, add_to_batch, &batch);
         for (uint32_t i = 0; i < batch.count; i++) {
             visit(context, batch.touched[i].occupant, batch.touched[i].inside);
             batch.after = batch.touched[i].occupant->handle;

@@ -179,3 +179,18 @@ void obstacles_advance(Obstacles *obstacles, double now_s)
         matching_refresh(obstacles);
     }
 }
+
+bool obstacles_are_settling(const Obstacles *obstacles)
+{
+    bool is_found = false;
+    for (uint32_t i = 0; i < obstacles->pieces.count && !is_found; i++) {
+        is_found = !obstacles->pieces.items[i]->rest.is_at_rest && !rest_is_under_way(obstacles->pieces.items[i]);
+    }
+    return is_found;
+}
+
+bool obstacles_part_is_at_rest(const Obstacles *obstacles, uint32_t id)
+{
+    const LivePiece *live = obstacles_find_piece(obstacles, occupant_handle(OCCUPANT_PART, id));
+    return live && live->rest.is_at_rest;
+}

@@ -62,6 +62,12 @@ typedef struct LivePiece {
     uint64_t interior_serial; // the same for the same level, and never 0
 } LivePiece;
 
+// One that has strayed only once has been put somewhere else.
+static inline bool rest_is_under_way(const LivePiece *live)
+{
+    return live->rest.strays > 1 && live->trail.count > 0;
+}
+
 typedef struct LiveDoor {
     Occupant occupant;
     DoorDef def;
@@ -81,7 +87,7 @@ struct Obstacles {
     ARRAY(LivePiece *) pieces; // by handle
     uint32_t box_count;
     uint64_t part_triangle_count;
-    BoundsTree occupants, trails;
+    BoundsTree door_tree, piece_tree, trails;
     Rays *mesh_rays, *solid_rays; // against the own mesh alone, and with the pieces
 
     // How it differs from `level`.
