@@ -98,7 +98,8 @@ assemble() {
   for system in "$@"; do "assemble_$system"; done
 }
 
-# A headless editor that comes upon a new extension crashes as it quits (Godot's issue 111048), so this names it beforehand.
+# A headless editor that comes upon a new extension crashes as it quits (Godot's issue 111048), so this
+# names it beforehand.
 list_extension() {
   mkdir -p "$1/.godot"
   echo res://addons/earshot/earshot.gdextension >"$1/.godot/extension_list.cfg"

@@ -12,10 +12,11 @@ unpack_from_unstable() {
   : >"$apt/status"
   # shellcheck disable=SC2016 # apt's own field
   mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
-  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] ${mirror:-https://deb.debian.org/debian} sid main" \
-    >"$apt/sid.list"
+  mirror=${mirror:-http://deb.debian.org/debian} # on Ubuntu
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror sid main" >"$apt/sid.list"
   local apart=(apt-get -qq -o Dir::Etc::SourceList="$apt/sid.list" -o Dir::Etc::SourceParts=- -o Dir::State="$apt"
-    -o Dir::State::status="$apt/status" -o Dir::Cache="$apt" -o Acquire::Languages=none -o APT::Sandbox::User="$(id -un)")
+    -o Dir::State::status="$apt/status" -o Dir::Cache="$apt" -o Acquire::Languages=none
+    -o APT::Sandbox::User="$(id -un)")
   "${apart[@]}" update >&2
   "${apart[@]}" install -y --download-only --no-install-recommends "$@" >&2
   for package in "$apt"/archives/*.deb; do dpkg-deb -x "$package" "$folder/files"; done

@@ -44,11 +44,6 @@ func _ready() -> void:
 		play()
 
 
-func _exit_tree() -> void:
-	if kind.is_empty():
-		stop()
-
-
 func _validate_property(property: Dictionary) -> void:
 	if property.name == "kind":
 		_suggest(property, EarshotSoundKind.BUILT_IN.keys())

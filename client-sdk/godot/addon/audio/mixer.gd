@@ -65,6 +65,8 @@ func step(delta: float) -> void:
 			stop(player)
 			_start(player, player.stream, null, null)
 	for voice: Voice in _voices:
+		if not voice.sound and not (is_instance_valid(voice.source) and voice.source.is_inside_tree()):
+			voice.stop()
 		if voice.playing:
 			_update(voice, delta)
 

@@ -2,7 +2,6 @@
 extends MeshInstance3D
 ## Draws why each NPC does what it does, and answers the editor's Inspect button.
 
-const Host := preload("../session/host.gd")
 const Outlines := preload("outlines.gd")
 
 const ALERT_COLOURS: Array[Color] = [Color.PALE_GREEN, Color.YELLOW, Color.ORANGE, Color.RED]
@@ -25,7 +24,6 @@ class Shown:
 
 
 var _world: EarshotWorld
-var _host: Host
 var _shown: Dictionary[int, Shown] = {}
 var _lines := ImmediateMesh.new()
 var _answers_editor := false
@@ -35,6 +33,7 @@ func _init(world: EarshotWorld) -> void:
 	_world = world
 	name = "Overlay"
 	mesh = _lines
+	world.event_received.connect(_on_event)
 	cast_shadow = SHADOW_CASTING_SETTING_OFF
 	var look := StandardMaterial3D.new()
 	look.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
@@ -57,8 +56,7 @@ func _exit_tree() -> void:
 
 
 func _process(_delta: float) -> void:
-	_follow(_world._host if _world.show_overlay and _world.client else null)
-	visible = _host != null
+	visible = _world.show_overlay and _world.client != null
 	if not visible:
 		return
 	for id: int in _shown.keys():
@@ -81,22 +79,14 @@ func _on_editor_message(message: String, _data: Array) -> bool:
 	return message == "inspect"
 
 
-func _follow(host: Host) -> void:
-	if host == _host:
-		return
-	if _host:
-		_host.event_received.disconnect(_on_event)
-	_host = host
-	if _host:
-		_host.event_received.connect(_on_event)
-
-
 func _on_event(event: Earshot.Event) -> void:
+	if not _world.show_overlay or not _world.client:
+		return
 	if event.type == Earshot.EventType.ROUTE and event.route.actor in _shown:
 		_shown[event.route.actor].route = event.route.points.slice(0, event.route.point_count)
 	elif event.type == Earshot.EventType.HEARD and event.heard.npc in _shown:
 		_shown[event.heard.npc].heard = event.heard
-		_shown[event.heard.npc].heard_until_s = _host.now_s() + HEARD_SHOWN_S
+		_shown[event.heard.npc].heard_until_s = _world._host.now_s() + HEARD_SHOWN_S
 
 
 func _shown_of(npc: EarshotNpc) -> Shown:
@@ -127,9 +117,9 @@ func _draw_npc(npc: EarshotNpc) -> void:
 		words[0] += ": %s" % Earshot.Activity.find_key(intent.activity)
 		_draw_route(npc, shown, intent)
 	words[0] = words[0].to_lower()
-	if _host.now_s() < shown.heard_until_s:
+	if _world._host.now_s() < shown.heard_until_s:
 		var heard := shown.heard
-		words.append("%s, %.0f dB" % [_host.client.name_text(Earshot.Table.SOUND_KINDS, heard.kind), heard.level_db])
+		words.append("%s, %.0f dB" % [_world.client.name_text(Earshot.Table.SOUND_KINDS, heard.kind), heard.level_db])
 		var bend := eye + heard.from * minf(2.0, eye.distance_to(heard.believed_at))
 		_draw(Outlines.joined([eye, bend, heard.believed_at]), HEARD_COLOUR)
 	shown.label.text = "\n".join(words)
@@ -140,15 +130,15 @@ func _draw_npc(npc: EarshotNpc) -> void:
 func _draw_route(npc: EarshotNpc, shown: Shown, intent: Earshot.Intent) -> void:
 	if intent.speed_m_per_s == 0.0:
 		shown.route.clear()
-	elif _host.now_s() >= shown.route_due_s:
-		shown.route_due_s = _host.now_s() + ROUTE_EVERY_S
-		_host.client.ask_route(Earshot.RouteRequest.new({actor = npc.id, to = intent.to}))
+	elif _world._host.now_s() >= shown.route_due_s:
+		shown.route_due_s = _world._host.now_s() + ROUTE_EVERY_S
+		_world.client.ask_route(Earshot.RouteRequest.new({actor = npc.id, to = intent.to}))
 	_draw(Transform3D(Basis(), Vector3.UP * 0.1) * Outlines.joined(shown.route), ROUTE_COLOUR)
 
 
 func _draw_beliefs() -> void:
 	var index := 0
-	var belief := _host.client.belief_at(index)
+	var belief := _world.client.belief_at(index)
 	while belief:
 		var npc := _world.actor_of(belief.npc)
 		if npc:
@@ -156,7 +146,7 @@ func _draw_beliefs() -> void:
 			_draw(Transform3D(Basis(), belief.at) * Outlines.fan(0.4, 360.0), colour)
 			_draw([npc.feet() + Vector3.UP, belief.at], colour)
 		index += 1
-		belief = _host.client.belief_at(index)
+		belief = _world.client.belief_at(index)
 
 
 func _draw(lines: PackedVector3Array, colour: Color) -> void:

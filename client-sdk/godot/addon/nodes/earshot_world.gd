@@ -7,13 +7,16 @@ extends Node
 ## Put one in each level. The server runs in this process, and pauses and slows down with the tree. In multiplayer,
 ## every machine has this node, and the one that is the server runs the match.
 
+@warning_ignore_start("unused_signal") # its host and its relay emit some of them
+
 ## The level is baked and the match has begun. Noises that are made before this are lost.
 signal started
 ## The level could not be used, or a dedicated server has gone for good. The same is in Godot's output.
 signal stopped(reason: String)
 ## The local player is to hear one of the world's lines of dialogue. [param variant] says which recording.
-@warning_ignore("unused_signal")
 signal line_spoken(line: String, speaker: EarshotActor, variant: int)
+## On the host: each event of [member client], such as the answer to a question, or an NPC taking to a ladder.
+signal event_received(event: Earshot.Event)
 
 const Baking := preload("../editor/baking.gd")
 const Host := preload("../session/host.gd")

@@ -2,8 +2,6 @@
 extends RefCounted
 ## Runs the match, on the one machine that does: steps the server, and passes between it and the nodes.
 
-signal event_received(event: Earshot.Event)
-
 const LiveParts := preload("../level/live_parts.gd")
 const SceneLevel := preload("../level/scene_level.gd")
 
@@ -97,8 +95,8 @@ func step(delta: float) -> void:
 	_match_npcs()
 	var event := client.poll()
 	while event and not _is_closed:
+		_world.event_received.emit(event)
 		_handle(event)
-		event_received.emit(event)
 		event = client.poll()
 	for complaint: String in _complaints if _is_connected else PackedStringArray():
 		_world._warn(null, complaint)

@@ -35,3 +35,5 @@ func _render() -> void:
 	data = samples
 	loop_mode = LOOP_DISABLED if decay_db else LOOP_FORWARD
 	loop_end = count
+	# A stream that is playing as the game quits outlives GDScript, so Godot would crash if it still had a script.
+	set_script.call_deferred(null)

@@ -57,6 +57,9 @@ func test_a_bucket_sets_the_gain() -> void:
 	world.client.importance(Earshot.Importance.new({actor = rival.id, importance = 120.0, seconds = 60.0}))
 	await play(4)
 	var minor := _power(await _listen(0.2)).length()
+	npc.body.free()
+	await play(0.1)
+	check(_power(await _listen(0.05)) == Vector2.ZERO, "its sound goes with it")
 	check(major > 30.0 * minor,
 			"put out of the high bucket it loses 20 dB, not %.1f" % (linear_to_db(major / minor) / 2))
 

@@ -132,7 +132,7 @@ func record(emitted: Signal) -> Array[Array]:
 ## Asks the server itself about a step at one point and a guard at the other.
 func ask(source: Vector3, ear: Vector3) -> Earshot.Answer:
 	await play(0.2)
-	var events := record(world._host.event_received)
+	var events := record(world.event_received)
 	var kind := world.client.find_name(Earshot.Table.SOUND_KINDS, "shout")
 	world.client.ask(Earshot.Question.new({id = 1, source_at = source, listener_at = ear, kind = kind}))
 	await play(0.2)
@@ -151,6 +151,7 @@ func is_in_sight(source: Vector3, ear: Vector3) -> bool:
 func scene_of(root: Node, path: String) -> PackedScene:
 	for node: Node in root.find_children("*", "", true, false):
 		node.owner = node.owner if node.owner else root
+	root.name = root.name if root.name else &"Root"
 	var scene := PackedScene.new()
 	scene.pack(root)
 	root.free()

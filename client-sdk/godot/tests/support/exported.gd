@@ -11,5 +11,5 @@ func _ready() -> void:
 	await get_tree().create_timer(0.5).timeout
 	heist.world.local_player().make_noise("whistle")
 	await (heist.get_node("Guards/Porter") as Guard).npc.alert_changed
-	print("A guard has reacted, in an exported game: ", OS.has_feature("template"))
+	printerr("A guard has reacted, in an exported game: ", OS.has_feature("template"))
 	get_tree().quit()
