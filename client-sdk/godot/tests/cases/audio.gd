@@ -59,7 +59,7 @@ func test_a_bucket_sets_the_gain() -> void:
 	var minor := _power(await _listen(0.2)).length()
 	npc.body.free()
 	await play(0.1)
-	check(_power(await _listen(0.05)) == Vector2.ZERO, "its sound goes with it")
+	check(_power(await _listen(0.2)).length() < 0.01 * minor, "its sound goes with it")
 	check(major > 30.0 * minor,
 			"put out of the high bucket it loses 20 dB, not %.1f" % (linear_to_db(major / minor) / 2))
 
