@@ -31,13 +31,15 @@ Upright silhouette_bounds(const Actor *actor)
 {
     BodyCylinder trunk = trunk_of(actor);
     Vec3 corner = vec3(vec3_length(trunk.along) + trunk.radius_m, 0, trunk.radius_m);
-    Upright bounds = {vec3_add_scaled(trunk.base, trunk.up, 0.5F), vec3_length(corner), trunk.up.y / 2};
+    // One that lies does not turn to the eye.
+    float half_width_m = vec3_length_squared(trunk.along) > 0 ? vec3_length(corner) : trunk.radius_m;
+    Upright bounds = {vec3_add_scaled(trunk.base, trunk.up, 0.5F), half_width_m, trunk.up.y / 2};
     if (actor->has_posture) {
         Vec3 points[BODY_POINT_COUNT];
         actor_outline(actor, actor->at, points);
         for (BodyPoint point = 0; point < BODY_POINT_COUNT; point++) {
             Vec3 offset = vec3_sub(points[point], bounds.centre);
-            bounds.radius_m = max_f(bounds.radius_m, vec3_length(vec3_flat(offset)) + LIMB_M);
+            bounds.half_width_m = max_f(bounds.half_width_m, vec3_length(vec3_flat(offset)) + LIMB_M);
             bounds.half_height_m = max_f(bounds.half_height_m, fabsf(offset.y) + LIMB_M);
         }
     }

@@ -125,23 +125,32 @@ typedef struct Billboard {
     float half_height_m;
 } Billboard;
 
+typedef struct Stretch {
+    float middle_m, half_m;
+} Stretch;
+
+// What a box's front and back cover together, along one axis. The back looks smaller by `back_scale`.
+static Stretch seen_stretch(float middle_m, float half_m, float back_scale)
+{
+    float low_m = min_f(middle_m - half_m, (middle_m - half_m) * back_scale);
+    float high_m = max_f(middle_m + half_m, (middle_m + half_m) * back_scale);
+    return (Stretch){(low_m + high_m) / 2, (high_m - low_m) / 2};
+}
+
 // One that has all of the shape behind it. False where the shape is too near for that.
 static bool find_billboard(Vec3 eye, Upright bounds, Vec3 travel, Billboard *board)
 {
-    Vec3 half_travel = vec3_scale(travel, 0.5F);
-    Vec3 line = vec3_sub(vec3_add(bounds.centre, half_travel), eye);
+    Vec3 line = vec3_sub(bounds.centre, eye);
     float range_m = vec3_length(vec3_flat(line));
     Vec3 ahead = vec3_scale(vec3_flat(line), 1 / max_f(range_m, 1e-6F));
-    float half_depth_m = bounds.radius_m + fabsf(vec3_dot(half_travel, ahead));
-    float front_m = range_m - half_depth_m;
-    float back_scale = front_m / (range_m + half_depth_m);
-    float half_height_m = bounds.half_height_m + fabsf(half_travel.y);
-    float top_m = max_f(line.y + half_height_m, (line.y + half_height_m) * back_scale);
-    float bottom_m = min_f(line.y - half_height_m, (line.y - half_height_m) * back_scale);
     Vec3 across = vec3(ahead.z, 0, -ahead.x);
-    *board =
-        (Billboard){vec3_raised(vec3_add_scaled(eye, ahead, front_m), (top_m + bottom_m) / 2),
-                    vec3_scale(across, bounds.radius_m + fabsf(vec3_dot(half_travel, across))), (top_m - bottom_m) / 2};
+    float front_m = range_m - bounds.half_width_m + min_f(vec3_dot(travel, ahead), 0);
+    float back_scale = front_m / (range_m + bounds.half_width_m + max_f(vec3_dot(travel, ahead), 0));
+    float aside_m = vec3_dot(travel, across) / 2;
+    Stretch width = seen_stretch(aside_m, bounds.half_width_m + fabsf(aside_m), back_scale);
+    Stretch height = seen_stretch(line.y + travel.y / 2, bounds.half_height_m + fabsf(travel.y) / 2, back_scale);
+    Vec3 centre = vec3_add_scaled(vec3_add_scaled(eye, ahead, front_m), across, width.middle_m);
+    *board = (Billboard){vec3_raised(centre, height.middle_m), vec3_scale(across, width.half_m), height.half_m};
     return back_scale > 0.5F; // which also bounds how much wider the shadows' overlap is at the back
 }
 

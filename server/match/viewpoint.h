@@ -14,10 +14,10 @@ enum {
     MAX_OCCLUDERS = 64 * OCCLUDER_WORDS,
 };
 
-// A cylinder.
+// A box with a square base, which is turned to face each eye as a silhouette is.
 typedef struct Upright {
     Vec3 centre;
-    float radius_m, half_height_m;
+    float half_width_m, half_height_m;
 } Upright;
 
 typedef struct Occluder {
