@@ -319,7 +319,7 @@ TEST(not_one_byte_depends_on_those_who_are_neither_seen_nor_heard)
 static void fire_and_slip_away(TestRig *rig, TestPeer *host, TestPeer *ada, int place)
 {
     (void)ada;
-    static const EarshotVec3 FROM[] = {{7, 0, 1}, {7.3F, 0, 0.1F}, {7, 0, -9}};
+    static const EarshotVec3 FROM[] = {{7, 0, 1}, {6.6F, 0, 0.4F}, {7, 0, -9}};
     spawn_silent(host, LURKER, FROM[place]);
     rig_run(rig, 0.2);
     assert_ok(earshot_shot(host->sdk, SIZED(EarshotShot, .actor = LURKER)));
