@@ -5,6 +5,7 @@
 #include "content/import/placement.h"
 #include "content/includes.h"
 #include "content/overrides.h"
+#include "content/text/baked_signature.h"
 #include "content/text/files.h"
 #include "content/world_parts.h"
 #include "os/files.h"
@@ -64,7 +65,7 @@ static const Json *read_world_file(WholeWorld *world, const char *path, Error *e
     ARRAY_PUSH(&world->files, path);
     const Json *json = json_read_file(path, &world->arena, error);
     if (!json && !path_has_extension(path, ".json") && !path_has_extension(path, ".jsonc") &&
-        file_access(path, F_OK) == 0) {
+        file_access(path, F_OK) == 0 && !baked_level_is_at(path)) {
         error_set(error, "%s (it was read as a world file; a mesh's name ends in .obj, .gltf, .glb or .fbx)",
                   error->message);
     }

@@ -241,6 +241,12 @@ TEST(the_command_bakes_one_and_spares_other_files)
     assert_contains(refused.err, "is no baked level");
     assert_string_equal(contents_of(scratch_path("yard.json")), world);
     assert_int_equal(earshot("bake yard.json --out yard.baked").status, 0);
+    const char *const commands[] = {"check yard.baked", "bake yard.baked", "run yard.baked", "replay yard.baked"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        Run run = earshot(commands[i]);
+        assert_int_not_equal(run.status, 0);
+        assert_contains(text_format(scratch_arena(), "%s%s", run.out, run.err), "is a baked level");
+    }
     file_remove(scratch_path("yard.json"));
     EarshotLevel *level = level_from((EarshotLevelDef){.path = scratch_path("yard.baked"), .no_cache = 1});
     assert_true(world_of(level)->navmesh.was_cached);

@@ -1,6 +1,8 @@
 // cJSON parses. This adds comments, trailing commas, limits, the line of each value, and words for cJSON's errors.
 #include "content/text/json.h"
 
+#include "content/text/baked_signature.h"
+
 #include <cJSON.h>
 #include <glib.h>
 #include <math.h>
@@ -250,7 +252,14 @@ Json *json_read_file(const char *path, Arena *arena, Error *error)
 {
     Text text;
     bool read = text_read_file(path, JSON_MAX_BYTES, &text, error);
-    return read ? parse_and_free(path, &text, JSON_MAX_VALUES, arena, error) : NULL;
+    Json *json = read ? parse_and_free(path, &text, JSON_MAX_VALUES, arena, error) : NULL;
+    if (!json && baked_level_is_at(path)) {
+        error_set(error,
+                  "%s is a baked level, which only earshot-server and the server library open; the other tools take "
+                  "the world file that it was baked from",
+                  path);
+    }
+    return json;
 }
 
 Json *json_parse(const char *name, const void *bytes, size_t size, Arena *arena, Error *error)

@@ -6,12 +6,10 @@
 #include <inttypes.h>
 
 // As a recording's, it shows a transfer as text. The version follows.
-static const char MAGIC[12] = "\x89"
-                              "EARBAKE\r\n\x1A\n";
+static const char MAGIC[12] = BAKED_LEVEL_SIGNATURE "\r\n\x1A\n";
 static const char DAMAGED[] = "the baked level is damaged";
 
 enum {
-    NAME_IN_MAGIC_SIZE = 8,
     BYTES_PER_CHUNK = 8 << 20,
     MOST_BAKES = 1 << 16,
     MOST_KIND_BYTES = 64,
@@ -24,11 +22,6 @@ void shipped_bakes_free(ShippedBakes *shipped)
         free((void *)shipped->items[i].bytes);
     }
     ARRAY_FREE(shipped);
-}
-
-bool baked_level_is_at(const char *path)
-{
-    return file_starts_with(path, MAGIC, NAME_IN_MAGIC_SIZE);
 }
 
 // ---- Writing ----
@@ -112,7 +105,7 @@ static bool read_signature(ChunkReader *reader, Error *error)
 {
     uint8_t signature[SIGNATURE_SIZE] = {0};
     size_t size = reader->offset = chunk_read_at(reader, 0, signature, sizeof signature);
-    if (memcmp(signature, MAGIC, NAME_IN_MAGIC_SIZE) != 0) {
+    if (memcmp(signature, MAGIC, (sizeof BAKED_LEVEL_SIGNATURE - 1)) != 0) {
         return FAIL(error, "this is no baked level; `earshot bake --out FILE` makes one");
     }
     uint64_t version = take_fixed(&(ByteCursor){signature, sizeof signature, .at = sizeof MAGIC}, 4);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/bytes.h"
+#include "content/text/baked_signature.h"
 #include "content/world.h"
 
 enum {
@@ -18,7 +19,6 @@ void shipped_bakes_free(ShippedBakes *shipped);
 
 // The world has all of its bakes. What is at `path` is replaced only if it is a baked level too.
 bool baked_level_write(const LoadedWorld *world, const char *path, Error *error);
-bool baked_level_is_at(const char *path);
 
 typedef struct BakedSource {
     const char *path; // or null for `bytes`

@@ -2,6 +2,7 @@
 #include "recording/format/chunks.h"
 
 #include "content/cache/digest.h"
+#include "content/text/baked_signature.h"
 #include "os/files.h"
 
 #include <assert.h>
@@ -86,6 +87,10 @@ bool chunk_reader_start(ChunkReader *reader, Error *error)
 {
     uint8_t signature[SIGNATURE_SIZE];
     size_t size = chunk_read_at(reader, 0, signature, sizeof signature);
+    size_t baked_size = sizeof BAKED_LEVEL_SIGNATURE - 1;
+    if (size >= baked_size && memcmp(signature, BAKED_LEVEL_SIGNATURE, baked_size) == 0) {
+        return FAIL(error, "this is a baked level, not a recording; `earshot-server --record FILE` makes one");
+    }
     if (memcmp(signature, MAGIC, size < sizeof MAGIC ? size : sizeof MAGIC) != 0) {
         bool is_mangled = size > 8 && memcmp(signature + 1, MAGIC + 1, 7) == 0;
         return FAIL(error, is_mangled ? "the recording is damaged, as by being copied as text"
