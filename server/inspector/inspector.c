@@ -95,6 +95,16 @@ void inspector_after_tick(Inspector *inspector, const Sim *sim)
     mailbox_after_tick(inspector->mailbox, sim);
 }
 
+void inspector_between_ticks(Inspector *inspector, Sim *sim)
+{
+    mailbox_between_ticks(inspector->mailbox, sim);
+}
+
+void inspector_stop(Inspector *inspector)
+{
+    mailbox_close(inspector->mailbox);
+}
+
 void inspector_reset(Inspector *inspector)
 {
     mailbox_reset(inspector->mailbox);

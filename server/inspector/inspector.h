@@ -43,6 +43,10 @@ void inspector_close(Inspector *inspector);
 // For the tick's thread. With no page open, the first two only look at some flags.
 void inspector_before_tick(Inspector *inspector, Sim *sim);
 void inspector_after_tick(Inspector *inspector, const Sim *sim);
+// While no ticks come, as in a pause. The simulation is as the last one left it, or as commands have since.
+void inspector_between_ticks(Inspector *inspector, Sim *sim);
+// No tick will come again, so that a page is told so at once.
+void inspector_stop(Inspector *inspector);
 // The next tick is the first of another simulation of the same world.
 void inspector_reset(Inspector *inspector);
 // New settings are in force. Every world that was given stays as it is until inspector_close().

@@ -25,6 +25,7 @@ enum {
 typedef struct TickSide {
     uint64_t tick, watched_from_tick;
     double attended_until_s, next_capture_s;
+    double next_capture_wall_s; // for when the simulation's time stands still
     Drivers drivers;
     IdArray watched;
     IdArray everybody; // the NPCs of a small match
@@ -133,21 +134,35 @@ static void ask_for_reasons(const TickSide *ticker, Sim *sim)
     }
 }
 
+static bool enter_if_asked(Mailbox *mailbox)
+{
+    return atomic_load_explicit(&mailbox->is_asked, memory_order_relaxed) && monitor_try_enter(&mailbox->monitor);
+}
+
+// With the lock. Gives whether a request was carried out.
+static bool attend(Mailbox *mailbox, Sim *sim)
+{
+    TickSide *ticker = &mailbox->ticker;
+    double now_s = sim_time_s(sim);
+    mailbox->is_asked =
+        mailbox->wants_delivery; // a page that is waiting will not ask again, and a pause may come first
+    ticker->watched_from_tick = now_s < ticker->attended_until_s ? ticker->watched_from_tick : sim_tick(sim) + 1;
+    ticker->attended_until_s = now_s + ATTENTION_S;
+    struct Asking *asking = mailbox->asking;
+    bool has_request = asking && !asking->is_done;
+    if (has_request) {
+        asking->is_granted = carry_out(&ticker->drivers, sim, asking->page_request, asking->error);
+        asking->is_done = true;
+    }
+    return has_request;
+}
+
 void mailbox_before_tick(Mailbox *mailbox, Sim *sim)
 {
     TickSide *ticker = &mailbox->ticker;
     double now_s = sim_time_s(sim);
-    if (atomic_load_explicit(&mailbox->is_asked, memory_order_relaxed) && monitor_try_enter(&mailbox->monitor)) {
-        mailbox->is_asked = false;
-        ticker->watched_from_tick = now_s < ticker->attended_until_s ? ticker->watched_from_tick : sim_tick(sim) + 1;
-        ticker->attended_until_s = now_s + ATTENTION_S;
-        struct Asking *asking = mailbox->asking;
-        bool has_request = asking && !asking->is_done;
-        if (has_request) {
-            asking->is_granted = carry_out(&ticker->drivers, sim, asking->page_request, asking->error);
-            asking->is_done = true;
-        }
-        unlock_and_tell(mailbox, has_request);
+    if (enter_if_asked(mailbox)) {
+        unlock_and_tell(mailbox, attend(mailbox, sim));
     }
     if (now_s < ticker->attended_until_s) {
         ask_for_reasons(ticker, sim);
@@ -236,7 +251,9 @@ static void deliver(Mailbox *mailbox, const Sim *sim)
     mailbox->has_delivery = true;
     mailbox->delivery_count++;
     double crowd_s = fmin(delivery->snapshot.actors.count / ACTORS_PER_S, LONGEST_GAP_S);
-    ticker->next_capture_s = now_s + fmax(1 / SNAPSHOTS_PER_S, crowd_s) - 1e-6;
+    double gap_s = fmax(1 / SNAPSHOTS_PER_S, crowd_s) - 1e-6;
+    ticker->next_capture_s = now_s + gap_s;
+    ticker->next_capture_wall_s = clock_steady_s() + gap_s;
 }
 
 void mailbox_after_tick(Mailbox *mailbox, const Sim *sim)
@@ -254,6 +271,20 @@ void mailbox_after_tick(Mailbox *mailbox, const Sim *sim)
         }
         unlock_and_tell(mailbox, is_wanted);
     }
+}
+
+void mailbox_between_ticks(Mailbox *mailbox, Sim *sim)
+{
+    if (!enter_if_asked(mailbox)) {
+        return;
+    }
+    mailbox->ticker.tick = sim_tick(sim);
+    bool has_news = attend(mailbox, sim);
+    if (mailbox->wants_delivery && clock_steady_s() >= mailbox->ticker.next_capture_wall_s) {
+        deliver(mailbox, sim);
+        has_news = true;
+    }
+    unlock_and_tell(mailbox, has_news);
 }
 
 void mailbox_set_world(Mailbox *mailbox, const WorldDef *world)

@@ -61,6 +61,7 @@ void mailbox_destroy(Mailbox *mailbox);
 
 void mailbox_before_tick(Mailbox *mailbox, Sim *sim);
 void mailbox_after_tick(Mailbox *mailbox, const Sim *sim);
+void mailbox_between_ticks(Mailbox *mailbox, Sim *sim);
 void mailbox_set_world(Mailbox *mailbox, const WorldDef *world);
 void mailbox_note(Mailbox *mailbox, NoteTopic topic, bool is_error, const char *text);
 // The next tick is the first of another simulation. This alone waits for the lock.
@@ -68,7 +69,7 @@ void mailbox_reset(Mailbox *mailbox);
 // Ends every wait.
 void mailbox_close(Mailbox *mailbox);
 
-// ---- For HTTP's threads. Each waits for a tick, and fails if none comes. ----
+// ---- For HTTP's threads. Each waits for the tick's thread, and fails if that does not come. ----
 
 // Waits for a snapshot in which `watched`, which may be NO_ACTOR, is detailed.
 bool mailbox_await_delivery(Mailbox *mailbox, ActorId watched);
