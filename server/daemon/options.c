@@ -3,6 +3,7 @@
 #include "configuration.h"
 #include "http/address.h"
 #include "log.h"
+#include "match/match.h"
 #include "os/worker_pool.h"
 
 #include <stdio.h>
@@ -206,6 +207,7 @@ bool server_options_parse(ServerOptions *options, int word_count, char **words, 
     EarshotServerDef usual = {.size = sizeof usual};
     earshot_server_defaults(&usual);
     usual.match = "";
+    usual.max_hosted_actors = MATCH_MAX_HOSTED_ACTORS;
     *options = (ServerOptions){.listen = "127.0.0.1",
                                .port = EARSHOT_DEFAULT_PORT,
                                .http_port = SAME_AS_PORT,

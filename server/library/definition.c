@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    USUAL_MAX_CLIENTS = 64
+    USUAL_MAX_CLIENTS = 64,
+    USUAL_MAX_HOSTED_ACTORS = 1024,
 };
 
 static EarshotServerDef default_def(void)
@@ -17,6 +18,7 @@ static EarshotServerDef default_def(void)
                               .seed = 1,
                               .threads = 1,
                               .max_clients = USUAL_MAX_CLIENTS,
+                              .max_hosted_actors = USUAL_MAX_HOSTED_ACTORS,
                               .bytes_per_s = match.bytes_per_s,
                               .loudest_impact = match.loudest_impact,
                               .view_range_m = match.view_range_m,
@@ -41,6 +43,7 @@ static bool check_ranges(const EarshotServerDef *def, Error *error)
         {"tick_hz", def->tick_hz, SIM_MIN_TICK_HZ, SIM_MAX_TICK_HZ},
         {"threads", def->threads, 0, WORKERS_MAX},
         {"max_clients", def->max_clients, 1, SERVER_MAX_CLIENTS},
+        {"max_hosted_actors", def->max_hosted_actors, 1, MATCH_MAX_HOSTED_ACTORS},
         {"scattered_npcs", def->scattered_npcs, 0, SERVER_MAX_SCATTERED_NPCS},
         {"bytes_per_s", def->bytes_per_s, 4000, 1e6},
         {"loudest_impact", def->loudest_impact, 0, LOUDNESS_VERY_LOUD},
@@ -73,6 +76,9 @@ bool definition_take(EarshotServerDef *def, const EarshotServerDef *given, Error
     if (def->match && strlen(def->match) >= EARSHOT_TEXT_SIZE) {
         return FAIL(error, "the name of a match has at most %d bytes", EARSHOT_TEXT_SIZE - 1);
     }
+    if (def->repeatable && def->sheds_work) {
+        return FAIL(error, "a repeatable match cannot shed work, which goes by the wall's clock");
+    }
     return check_ranges(def, error);
 }
 
@@ -80,6 +86,7 @@ MatchOptions definition_match_options(const EarshotServerDef *def)
 {
     return (MatchOptions){.max_connections = 2 * (def->max_clients + SERVER_SPARE_CONNECTIONS),
                           .max_clients = def->max_clients,
+                          .max_hosted_actors = def->max_hosted_actors,
                           .name = def->match ? def->match : "",
                           .strangers_only_play = !def->insecure,
                           .withholds = !def->no_withholding,

@@ -17,7 +17,7 @@ SimConfig loader_sim_config(const Loader *loader)
     uint32_t actors = world->def->npcs.count + world->def->props.count + def->scattered_npcs + def->max_clients;
     return (SimConfig){.tick_hz = def->tick_hz,
                        .seed = def->seed,
-                       .max_actors = min_u32(actors + MATCH_MAX_HOSTED_ACTORS, SIM_MAX_ACTORS),
+                       .max_actors = min_u32(actors + def->max_hosted_actors, SIM_MAX_ACTORS),
                        .workers = loader->workers};
 }
 

@@ -131,10 +131,10 @@ EarshotStatus earshot_server_ask(EarshotServer *server, const EarshotProbeQuery 
     if (!server || !take_query(&asked, query, hint)) {
         return EARSHOT_INVALID_ARGUMENT;
     }
-    if (server->phase != PHASE_RUNNING) {
+    USE_MEMORY(&server->level->memory);
+    if (server_require_match(server, &(Error){0}) != EARSHOT_OK) {
         return EARSHOT_WRONG_STATE;
     }
-    USE_MEMORY(&server->level->memory);
     HintAcoustics acoustics = {0};
     return spatialise_query_in(server->loader.sim, &asked, &acoustics) ? give_hint(hint, &acoustics)
                                                                        : EARSHOT_NOT_FOUND;

@@ -9,9 +9,7 @@
 static const double CORE_SHARES[LANE_COUNT] = {[LANE_NAVMESH] = 0.1, [LANE_ACOUSTICS] = 0.2, [LANE_INTERIOR] = 0.05};
 #define MOST_SAVED_S 30.0
 
-// A game that has simulated the first in less than the second is not being played, and its routes should not be late.
-#define FAST_FORWARD_S 0.3
-#define FAST_FORWARD_WALL_S 0.05
+#define REPEATABLE_BAKE_S 0.3 // of simulated time
 
 // What is moved or replaced goes at once, and comes to rest a little later. That is worth one bake, and not two.
 #define LONGEST_HOLD_S 0.2
@@ -22,7 +20,7 @@ typedef struct LaneThread {
     uint32_t worker_count;
     const atomic_bool *is_cancelled;
     atomic_bool is_done;
-    double begun_s, begun_wall_s;
+    double begun_wall_s;
     double idle_s;  // when it last wanted nothing
     double cpu_s;   // that the job took
     double saved_s; // of the time in which its share went unused; below 0 it has to wait
@@ -32,16 +30,18 @@ struct Rebaker {
     Sim *sim;
     LogSink log;
     double time_s, wall_s; // at the latest tick
+    bool is_repeatable;
     atomic_bool is_cancelled;
     LaneThread lanes[LANE_COUNT];
 };
 
-Rebaker *rebaker_create(Sim *sim, uint32_t threads, LogSink log)
+Rebaker *rebaker_create(Sim *sim, uint32_t threads, bool is_repeatable, LogSink log)
 {
     Rebaker *rebaker = NEW(Rebaker);
-    *rebaker = (Rebaker){sim, log, sim_time_s(sim), .wall_s = clock_steady_s()};
+    *rebaker = (Rebaker){sim, log, sim_time_s(sim), clock_steady_s(), .is_repeatable = is_repeatable};
     for (BakeLane lane = 0; lane < LANE_COUNT; lane++) {
-        rebaker->lanes[lane] = (LaneThread){.worker_count = lane == LANE_ACOUSTICS ? threads : 1,
+        rebaker->lanes[lane] = (LaneThread){.begun_wall_s = rebaker->wall_s,
+                                            .worker_count = lane == LANE_ACOUSTICS ? threads : 1,
                                             .is_cancelled = &rebaker->is_cancelled,
                                             .saved_s = MOST_SAVED_S};
     }
@@ -89,7 +89,6 @@ static void start(Rebaker *rebaker, BakeLane which)
     LaneThread *lane = &rebaker->lanes[which];
     LevelJob *open = sim_bake_job(rebaker->sim, which);
     lane->job = open ? open : sim_begin_bake(rebaker->sim, which);
-    lane->begun_s = rebaker->time_s;
     lane->begun_wall_s = rebaker->wall_s;
     atomic_store(&lane->is_done, false);
     if (!thread_start(&lane->thread, bake, lane)) {
@@ -100,7 +99,9 @@ static void start(Rebaker *rebaker, BakeLane which)
 static void finish(Rebaker *rebaker, BakeLane which)
 {
     LaneThread *lane = &rebaker->lanes[which];
-    uv_thread_join(&lane->thread);
+    if (lane->job) { // or else it runs as it ends
+        uv_thread_join(&lane->thread);
+    }
     lane->job = NULL;
     lane->saved_s -= lane->cpu_s / CORE_SHARES[which];
     Error error;
@@ -114,17 +115,23 @@ static void finish(Rebaker *rebaker, BakeLane which)
            LANE_NAMES[which], seconds);
 }
 
-static bool is_left_behind(const Rebaker *rebaker, const LaneThread *lane)
+static bool is_due(const Rebaker *rebaker, BakeLane which)
 {
-    double simulated_s = rebaker->time_s - lane->begun_s;
-    return simulated_s >= FAST_FORWARD_S - 1e-6 &&
-           (rebaker->wall_s - lane->begun_wall_s) * FAST_FORWARD_S < simulated_s * FAST_FORWARD_WALL_S;
+    const LaneThread *lane = &rebaker->lanes[which];
+    return rebaker->is_repeatable ? sim_bake_age_s(rebaker->sim, which) >= REPEATABLE_BAKE_S - 1e-9
+                                  : lane->job && atomic_load(&lane->is_done);
 }
 
 static bool is_held(const Rebaker *rebaker, BakeLane which)
 {
     return which != LANE_INTERIOR && rebaker->time_s - rebaker->lanes[which].idle_s <= LONGEST_HOLD_S &&
            obstacles_are_settling(sim_obstacles(rebaker->sim));
+}
+
+// Neither a lane's share nor its hold is in a save, and the share goes by the wall's clock.
+static bool may_start(const Rebaker *rebaker, BakeLane which)
+{
+    return rebaker->is_repeatable || (rebaker->lanes[which].saved_s >= 0 && !is_held(rebaker, which));
 }
 
 void rebaker_before_tick(Rebaker *rebaker)
@@ -137,12 +144,12 @@ void rebaker_before_tick(Rebaker *rebaker)
     for (BakeLane which = 0; which < LANE_COUNT; which++) {
         LaneThread *lane = &rebaker->lanes[which];
         lane->saved_s = fmin(lane->saved_s + passed_s, MOST_SAVED_S);
-        if (lane->job && (atomic_load(&lane->is_done) || is_left_behind(rebaker, lane))) {
+        if (is_due(rebaker, which)) {
             finish(rebaker, which);
         }
         if (!sim_wants_bake(sim, which) && !sim_bake_job(sim, which)) {
             lane->idle_s = rebaker->time_s;
-        } else if (!lane->job && lane->saved_s >= 0 && !is_held(rebaker, which)) {
+        } else if (!lane->job && may_start(rebaker, which)) {
             start(rebaker, which);
         }
     }

@@ -6,8 +6,9 @@
 
 typedef struct Rebaker Rebaker;
 
-// A bake uses up to `threads`; 0 is one for each core.
-Rebaker *rebaker_create(Sim *sim, uint32_t threads, LogSink log);
+// A bake uses up to `threads`; 0 is one for each core. No tick waits for one, unless it `is_repeatable`: then each is
+// swapped in at a fixed tick, and takes what time it needs.
+Rebaker *rebaker_create(Sim *sim, uint32_t threads, bool is_repeatable, LogSink log);
 // Before the simulation is destroyed. What is being baked is given up.
 void rebaker_destroy(Rebaker *rebaker);
 // Swaps in what is ready, and starts what is wanted.

@@ -4,12 +4,6 @@
 #include "match/saving.h"
 #include "sim/saving/saving.h"
 
-static EarshotStatus require_a_match(const EarshotServer *server, Error *error)
-{
-    error_set(error, server->phase < PHASE_RUNNING ? "the level is not ready yet" : "the server has stopped");
-    return server->phase == PHASE_RUNNING ? EARSHOT_OK : EARSHOT_WRONG_STATE;
-}
-
 static bool save(EarshotServer *server, Bytes *bytes, Error *error)
 {
     ports_drain(server);
@@ -21,6 +15,26 @@ static bool save(EarshotServer *server, Bytes *bytes, Error *error)
     return archive_finish(archive, bytes, error);
 }
 
+// Clients on other threads or machines can add to the match between the call that measures and the one that takes.
+static EarshotStatus give_save(EarshotServer *server, Bytes *made, uint8_t *bytes, uint32_t capacity, uint32_t *length,
+                               Error *error)
+{
+    Bytes *measured = &server->measured_save;
+    const Bytes *given = made->count <= capacity ? made : measured;
+    bool fits = given->count > 0 && given->count <= capacity;
+    *length = fits ? given->count : made->count;
+    if (fits) {
+        memcpy(bytes, given->items, given->count);
+    }
+    ARRAY_FREE(measured);
+    if (!fits) {
+        error_set(error, "the save takes %u bytes, and there is room for %u", made->count, capacity);
+        *measured = *made;
+        *made = (Bytes){0};
+    }
+    return fits ? EARSHOT_OK : EARSHOT_TOO_SMALL;
+}
+
 EarshotStatus earshot_server_save(EarshotServer *server, uint8_t *bytes, uint32_t capacity, uint32_t *length,
                                   EarshotReason *reason)
 {
@@ -30,16 +44,12 @@ EarshotStatus earshot_server_save(EarshotServer *server, uint8_t *bytes, uint32_
     USE_MEMORY(&server->level->memory);
     Error error;
     Bytes made = {0};
-    EarshotStatus status = require_a_match(server, &error);
-    if (status == EARSHOT_OK && !save(server, &made, &error)) {
-        status = EARSHOT_WORLD_FULL;
-    } else if (status == EARSHOT_OK && (!bytes || made.count > capacity)) {
-        status = EARSHOT_TOO_SMALL;
-        error_set(&error, "the save takes %u bytes, and there is room for %u", made.count, capacity);
-    } else if (status == EARSHOT_OK) {
-        memcpy(bytes, made.items, made.count);
+    *length = 0;
+    EarshotStatus status = server_require_match(server, &error);
+    if (status == EARSHOT_OK) {
+        status = save(server, &made, &error) ? give_save(server, &made, bytes, capacity, length, &error)
+                                             : EARSHOT_WORLD_FULL;
     }
-    *length = made.count;
     ARRAY_FREE(&made);
     return call_end(status, &error, reason);
 }
@@ -77,8 +87,7 @@ EarshotStatus earshot_server_load(EarshotServer *server, const uint8_t *bytes, u
     }
     USE_MEMORY(&server->level->memory);
     Error error;
-    server_go_on_loading(server);
-    EarshotStatus status = require_a_match(server, &error);
+    EarshotStatus status = server_require_match(server, &error);
     if (status == EARSHOT_OK) {
         Archive *archive = archive_open(bytes, length, server->level->world->bake_digest, &error);
         status = archive && load(server, archive, &error) ? EARSHOT_OK : EARSHOT_BAD_DATA;

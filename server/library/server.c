@@ -96,6 +96,20 @@ void server_go_on_loading(EarshotServer *server)
     }
 }
 
+EarshotStatus server_require_match(EarshotServer *server, Error *error)
+{
+    server_go_on_loading(server);
+    if (server->phase == PHASE_RUNNING) {
+        return EARSHOT_OK;
+    }
+    if (server->phase == PHASE_FAILED) {
+        *error = server->failure;
+    } else {
+        error_set(error, server->phase == PHASE_STOPPED ? "the server has stopped" : "the level is not ready yet");
+    }
+    return EARSHOT_WRONG_STATE;
+}
+
 EarshotServer *server_create(EarshotLevel *level, const EarshotServerDef *def, const DedicatedDef *dedicated,
                              Error *error)
 {
@@ -163,6 +177,7 @@ static void release(EarshotServer *server)
     match_destroy(server->match);
     transport_destroy(server->transport);
     peers_free(&server->peers);
+    ARRAY_FREE(&server->measured_save);
     arena_free(&server->arena);
     free(server);
 }
@@ -185,6 +200,7 @@ EarshotStatus earshot_server_step(EarshotServer *server, double elapsed_s)
     USE_MEMORY(&server->level->memory);
     elapsed_s = fmin(elapsed_s, LONGEST_STEP_S);
     server->time_s += elapsed_s;
+    ARRAY_FREE(&server->measured_save);
     if (server->phase == PHASE_RUNNING) {
         ticker_step(server, elapsed_s);
     } else {
@@ -202,6 +218,7 @@ void server_end_match(EarshotServer *server)
 {
     match_reset(server->match);
     inspector_reset(server->inspector);
+    ARRAY_FREE(&server->measured_save);
     server->counts.strain = 0;
     server->phase = PHASE_BUILDING;
     MatchWatcher watcher = server->dedicated.watcher;
@@ -219,10 +236,13 @@ void server_reset(EarshotServer *server, const char *by)
 
 EarshotStatus earshot_server_reset(EarshotServer *server)
 {
-    if (!server || server->phase != PHASE_RUNNING) {
-        return server ? EARSHOT_WRONG_STATE : EARSHOT_INVALID_ARGUMENT;
+    if (!server) {
+        return EARSHOT_INVALID_ARGUMENT;
     }
     USE_MEMORY(&server->level->memory);
+    if (server_require_match(server, &(Error){0}) != EARSHOT_OK) {
+        return EARSHOT_WRONG_STATE;
+    }
     server_reset(server, "game");
     server_go_on_loading(server);
     return EARSHOT_OK;
@@ -237,6 +257,9 @@ EarshotStatus earshot_server_stop(EarshotServer *server)
     match_stop(server->match);
     ports_flush(server);
     loader_end_match(&server->loader);
+    if (server->inspector) {
+        inspector_stop(server->inspector);
+    }
     server->phase = server->phase == PHASE_FAILED ? PHASE_FAILED : PHASE_STOPPED;
     return EARSHOT_OK;
 }

@@ -30,6 +30,7 @@ struct EarshotServer {
     Match *match;
     Ticker ticker;
     ServerCounts counts;
+    Bytes measured_save; // the latest that was too large for its caller, until the next step
 
     // UDP's connections are numbered first, and the peers' after them.
     Transport *transport; // or null
@@ -41,6 +42,8 @@ struct EarshotServer {
 // server.c
 // Begins the match, if the level and the simulation are ready.
 void server_go_on_loading(EarshotServer *server);
+// Goes on loading first, so that a call needs no step before it.
+EarshotStatus server_require_match(EarshotServer *server, Error *error);
 // Sends the clients away, to come back for the next. The simulation is yet to be replaced.
 void server_end_match(EarshotServer *server);
 // Once the match has the loader's simulation.

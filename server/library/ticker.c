@@ -135,6 +135,8 @@ static void serve(EarshotServer *server, double at_s)
     end_phase(server, TICK_INGEST);
     if (is_due(&server->ticker)) {
         tick(server, at_s, started_s);
+    } else if (!server->dedicated.is_dedicated) {
+        inspector_between_ticks(server->inspector, server->loader.sim);
     }
 }
 

@@ -26,6 +26,12 @@ static bool is_vouched_for(const Connection *connection)
     return connection->voucher.is_local || connection->voucher.has_grant;
 }
 
+// By a token or a grant, so that its name is one person's alone. A grant may leave the name out.
+static bool is_named(const Connection *connection)
+{
+    return connection->has_ticket || (connection->voucher.has_grant && connection->voucher.grant.player[0]);
+}
+
 static EarshotStatus check_ticket(const Match *match, Connection *connection, Reader sealed)
 {
     if (!match->keys.count || is_vouched_for(connection)) {
@@ -79,8 +85,8 @@ static Claim claim_of(const Connection *connection, const Join *join)
     return (Claim){client_hash(join), connection->has_ticket || is_vouched_for(connection)};
 }
 
-// A save's session goes to a client of the same role and name: the very one that it had, if that is about. A name that
-// somebody merely claims is not one that was verified.
+// A save's session goes to a client of the same role and name: the very one that it had, if that is about, and else one
+// of its team before one of another. A name that somebody merely claims is not one that was verified.
 static Session *saved_session(const Match *match, const Connection *connection, const Join *join)
 {
     Claim claim = claim_of(connection, join);
@@ -94,24 +100,24 @@ static Session *saved_session(const Match *match, const Connection *connection, 
         if (session->claim.client == claim.client) {
             return session;
         }
-        bool is_free = connection->has_ticket ||
-                       (session->join.team == join->team && !returning_have_claim(match, &session->claim));
-        found = !found && is_free ? session : found;
+        bool is_free = is_named(connection) || !returning_have_claim(match, &session->claim);
+        bool is_better = !found || (found->join.team != join->team && session->join.team == join->team);
+        found = is_free && is_better ? session : found;
     }
     return found;
 }
 
-// With tokens a player is known by its name, and without by the client's random identity. A game's server may have both
-// kinds, and a name that somebody merely claimed is not the one in a token.
+// With a token or a grant a player is known by its name, and without by the client's random identity. A game's server
+// may have both kinds, and a name that somebody merely claimed is not the one in a token.
 static Session *earlier_session(const Match *match, const Connection *connection, const Join *join)
 {
     for (uint32_t i = 0; i < match->sessions.count; i++) {
-        const Join *other = &match->sessions.items[i]->join;
-        bool had_ticket = !key_equals(&match->sessions.items[i]->pass.secret, &(Key){0});
-        bool is_its_own =
-            connection->has_ticket ? had_ticket && strcmp(other->name, join->name) == 0 : is_same_client(other, join);
-        if (is_its_own && !match->sessions.items[i]->is_unclaimed) {
-            return match->sessions.items[i];
+        Session *other = match->sessions.items[i];
+        bool was_named = other->is_granted || !key_equals(&other->pass.secret, &(Key){0});
+        bool is_its_own = is_named(connection) ? was_named && strcmp(other->join.name, join->name) == 0
+                                               : is_same_client(&other->join, join);
+        if (is_its_own && !other->is_unclaimed) {
+            return other;
         }
     }
     return saved_session(match, connection, join);
@@ -134,11 +140,11 @@ static EarshotStatus check_expiry(const Match *match, Connection *connection, co
     return connection->ticket_expired && !session_with_secret(match, &pass.secret) ? EARSHOT_TOKEN_EXPIRED : EARSHOT_OK;
 }
 
-// A fresh token for the same player takes over, as after a crash. The same or an older one on a second machine does
-// not.
+// A grant or a fresh token for the same player takes over, as after a crash. The same or an older token on a second
+// machine does not.
 static EarshotStatus check_takeover(const Connection *connection, const Session *earlier, const Join *join)
 {
-    if (earlier && is_same_client(&earlier->join, join)) {
+    if (connection->voucher.has_grant || (earlier && is_same_client(&earlier->join, join))) {
         return EARSHOT_OK;
     }
     if (connection->ticket_expired) {
@@ -161,11 +167,24 @@ static Join granted(const Connection *connection, const Join *asked)
     return join;
 }
 
+// Its actor changes sides with it, or it would be told what its old team sees.
+static void change_team(Match *match, Session *session, uint32_t team)
+{
+    if (session->actor != NO_ACTOR && session->join.team != team) {
+        Error error;
+        sim_apply(match->sim, &(Command){COMMAND_TEAM, .team = {session->actor, (int32_t)team}}, &error);
+    }
+    session->join.team = team;
+}
+
 // Null where the earlier session cannot serve the new client.
 static Session *take_over(Match *match, Session *earlier, const Join *join, const SessionPass *pass)
 {
     if (earlier->connection) {
         connection_refuse(match, earlier->connection, EARSHOT_REPLACED);
+    }
+    if (earlier->is_unclaimed) {
+        change_team(match, earlier, join->team);
     }
     if (earlier->join.role != join->role || earlier->join.team != join->team) {
         session_end(match, earlier);
@@ -178,6 +197,54 @@ static Session *take_over(Match *match, Session *earlier, const Join *join, cons
         relevancy_remove_all(rows_at(&earlier->views, i));
     }
     return earlier;
+}
+
+// What is lost by ending a saved session, from the least to the most.
+typedef enum SavedWorth {
+    WORTH_CLAIMED_NAME,
+    WORTH_VERIFIED_NAME,
+    WORTH_HOST, // whose actors are the match
+    WORTH_ON_ITS_WAY,
+} SavedWorth;
+
+static SavedWorth worth_of(const Match *match, const Session *session)
+{
+    if (returning_have_claim(match, &session->claim)) {
+        return WORTH_ON_ITS_WAY;
+    }
+    return !is_player(session) ? WORTH_HOST : session->claim.is_verified ? WORTH_VERIFIED_NAME : WORTH_CLAIMED_NAME;
+}
+
+static SavedWorth most_evictable(const Connection *connection, const Join *join)
+{
+    if (connection->voucher.is_local) {
+        return WORTH_ON_ITS_WAY;
+    }
+    return join->role == EARSHOT_ROLE_HOST          ? WORTH_HOST
+           : claim_of(connection, join).is_verified ? WORTH_VERIFIED_NAME
+                                                    : WORTH_CLAIMED_NAME;
+}
+
+// Ends as few unclaimed sessions as give a newcomer a place, and none if that would not do it.
+static bool make_room(Match *match, const Connection *connection, const Join *join)
+{
+    uint32_t places = match->options.max_clients;
+    if (match->sessions.count < places || join->role == EARSHOT_ROLE_OBSERVER) {
+        return match->sessions.count < places;
+    }
+    SavedWorth most = most_evictable(connection, join);
+    uint32_t staying = 0;
+    for (uint32_t i = 0; i < match->sessions.count; i++) {
+        staying += !match->sessions.items[i]->is_unclaimed || worth_of(match, match->sessions.items[i]) > most;
+    }
+    for (SavedWorth worth = 0; staying < places && worth <= most; worth++) {
+        for (uint32_t i = match->sessions.count; i-- > 0 && match->sessions.count >= places;) {
+            if (match->sessions.items[i]->is_unclaimed && worth_of(match, match->sessions.items[i]) == worth) {
+                session_end(match, match->sessions.items[i]);
+            }
+        }
+    }
+    return staying < places;
 }
 
 static void attach(Match *match, Connection *connection, Session *session, bool resumed)
@@ -227,13 +294,14 @@ EarshotStatus admission_join(Match *match, Connection *connection, const JoinReq
     SessionPass pass = pass_of(connection);
     Session *resumed = earlier ? take_over(match, earlier, &join, &pass) : NULL;
     Session *session = resumed;
-    if (!session && match->sessions.count < match->options.max_clients) {
+    if (!session && make_room(match, connection, &join)) {
         session = session_begin(match, &join, &pass, connection->lent);
     }
     if (!session) {
         return EARSHOT_SERVER_FULL;
     }
     session->claim = claim_of(connection, &join);
+    session->is_granted = connection->voucher.has_grant;
     session->is_unclaimed = false;
     returning_note_return(match, &join);
     attach(match, connection, session, resumed);

@@ -18,9 +18,10 @@ static void require_room(IngestRequest *request)
         const Session *session = request->match->sessions.items[i];
         hosted += is_player(session) ? 0 : session->own_ids.count;
     }
-    if (request->status == EARSHOT_OK && hosted >= MATCH_MAX_HOSTED_ACTORS) {
+    uint32_t most = request->match->options.max_hosted_actors;
+    if (request->status == EARSHOT_OK && hosted >= most) {
         ingest_fail(request, EARSHOT_WORLD_FULL);
-        error_set(&request->error, "hosts have at most %d actors", MATCH_MAX_HOSTED_ACTORS);
+        error_set(&request->error, "hosts have at most %u actors", most);
     }
 }
 

@@ -15,6 +15,7 @@ MatchOptions match_default_options(void)
 {
     return (MatchOptions){.max_connections = 1024 + 64,
                           .max_clients = 1024,
+                          .max_hosted_actors = MATCH_MAX_HOSTED_ACTORS,
                           .name = "",
                           .withholds = true,
                           .view_range_m = LEVEL_MAX_EXTENT_M,

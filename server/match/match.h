@@ -33,11 +33,12 @@ typedef struct SessionEvent {
 } SessionEvent;
 
 typedef struct MatchOptions {
-    uint32_t max_connections; // connections are numbered below this
-    uint32_t max_clients;     // fewer, so that a full server can still say so
-    Key entropy;              // secret and random, for the handshake
-    const char *name;         // that tokens have to carry
-    bool strangers_only_play; // where there are no keys, only a client that is vouched for may take another role
+    uint32_t max_connections;   // connections are numbered below this
+    uint32_t max_clients;       // fewer, so that a full server can still say so
+    uint32_t max_hosted_actors; // up to MATCH_MAX_HOSTED_ACTORS
+    Key entropy;                // secret and random, for the handshake
+    const char *name;           // that tokens have to carry
+    bool strangers_only_play;   // where there are no keys, only a client that is vouched for may take another role
     // Optional. It may not call back into the match.
     void (*on_session_event)(void *user, const SessionEvent *session_event);
     void *user;

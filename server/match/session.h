@@ -42,6 +42,7 @@ struct Session {
     Join join;      // with what the token grants
     SessionPass pass;
     Claim claim;
+    bool is_granted;   // the game has said who it is, in place of a token
     bool is_unclaimed; // it comes from a save, and has yet to have a client
     bool has_spoken;   // since it joined, so its client has been welcomed
     Receipts receipts;

@@ -327,12 +327,16 @@ bool sim_end_bake(Sim *sim, BakeLane lane, Error *error)
     return sim_apply(sim, &(Command){COMMAND_BAKE, .bake = {lane, true}}, error) && is_baked;
 }
 
+double sim_bake_age_s(const Sim *sim, BakeLane lane)
+{
+    const LevelJob *job = sim_bake_job(sim, lane);
+    return job ? (double)(sim->tick - job->begun_tick) / sim->config.tick_hz : 0;
+}
+
 bool sim_bake_in_step(Sim *sim, Error *error)
 {
     for (BakeLane lane = 0; lane < LANE_COUNT; lane++) {
-        const LevelJob *job = sim_bake_job(sim, lane);
-        if (job && (double)(sim->tick - job->begun_tick) >= BAKE_IN_STEP_S * sim->config.tick_hz - 1e-6 &&
-            !sim_end_bake(sim, lane, error)) {
+        if (sim_bake_age_s(sim, lane) >= BAKE_IN_STEP_S - 1e-9 && !sim_end_bake(sim, lane, error)) {
             return false;
         }
         if (sim_wants_bake(sim, lane)) {

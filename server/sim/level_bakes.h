@@ -23,6 +23,8 @@ void level_job_run(LevelJob *job, BakeContext context);
 void level_job_abandon(LevelJob *job);
 // Null where the lane has none.
 LevelJob *sim_bake_job(const Sim *sim, BakeLane lane);
+// Simulated seconds since its job began, or 0 where it has none.
+double sim_bake_age_s(const Sim *sim, BakeLane lane);
 // False where the bake failed. The level then stays as it was, until what is at rest changes again.
 bool sim_end_bake(Sim *sim, BakeLane lane, Error *error);
 

@@ -77,6 +77,76 @@ TEST(a_peer_that_was_lost_resumes_once_it_is_added_again)
     game_end(&game);
 }
 
+TEST(a_granted_peer_that_restarts_gets_its_own_actor_and_no_second_place)
+{
+    EarshotServerDef def = default_def();
+    def.max_clients = 2;
+    TestGame host = game_join(server_on(rooms_ready(), def), (EarshotOptions){.name = "ann"});
+    const EarshotGrant *grant = SIZED(EarshotGrant, .player = "ann");
+    for (int start = 0; start < 3; start++) {
+        TestGame guest = carried(host.server, PEER, (EarshotOptions){0}, grant, NULL);
+        carry(&guest, 0.2, 0);
+        assert_int_equal(connection_of(guest.client).state, EARSHOT_CONNECTED);
+        assert_int_equal(guest.latest[EARSHOT_EVENT_CONNECTED].as.connected.resumed, start > 0);
+        if (start < 2) {
+            assert_ok(earshot_server_remove_peer(host.server, PEER));
+        }
+        earshot_destroy(guest.client);
+    }
+    TestGame twin = carried(host.server, PEER + 1, (EarshotOptions){0}, grant, NULL); // while the last is connected
+    EarshotPacket packet;
+    for (int frame = 0; frame < 10; frame++) {
+        while (earshot_take_packet(twin.client, &packet) == EARSHOT_OK) {
+            earshot_server_give_packet(twin.server, PEER + 1, packet.bytes, packet.length);
+        }
+        game_play(&host, FRAME_S, 1);
+        while (earshot_server_take_packet(twin.server, &packet) == EARSHOT_OK) {
+            if (packet.peer == PEER + 1) {
+                earshot_give_packet(twin.client, packet.bytes, packet.length);
+            }
+        }
+        game_update(&twin, FRAME_S);
+    }
+    assert_true(twin.latest[EARSHOT_EVENT_CONNECTED].as.connected.resumed);
+    assert_int_equal(server_info(host.server).clients, 2);
+    assert_int_equal(host.counts[EARSHOT_EVENT_DISCONNECTED], 0); // its name is only its own claim
+    earshot_destroy(twin.client);
+    game_end(&host);
+}
+
+TEST(grants_without_a_name_are_not_one_person)
+{
+    EarshotServer *server = server_on(rooms_ready(), default_def());
+    for (int start = 0; start < 2; start++) {
+        TestGame guest = carried(server, PEER, (EarshotOptions){0}, SIZED(EarshotGrant, .team = 1), NULL);
+        carry(&guest, 0.2, 0);
+        assert_int_equal(guest.counts[EARSHOT_EVENT_CONNECTED], 1);
+        assert_false(guest.latest[EARSHOT_EVENT_CONNECTED].as.connected.resumed);
+        assert_ok(earshot_server_remove_peer(server, PEER));
+        earshot_destroy(guest.client);
+    }
+    earshot_server_destroy(server);
+}
+
+TEST(a_stranger_does_not_evict_the_saved_player_of_the_game)
+{
+    EarshotServerDef def = default_def();
+    def.max_clients = 1;
+    TestGame game = game_join(server_on(rooms_ready(), def), (EarshotOptions){.name = "ann"});
+    static uint8_t save[1 << 16];
+    uint32_t length;
+    assert_ok(earshot_server_save(game.server, save, sizeof save, &length, NULL));
+    game_end(&game);
+    for (int is_granted = 0; is_granted < 2; is_granted++) {
+        game = carried(server_on(rooms_ready(), def), PEER, (EarshotOptions){0},
+                       is_granted ? SIZED(EarshotGrant, .player = "bob") : NULL, NULL);
+        assert_ok(earshot_server_load(game.server, save, length, NULL));
+        carry(&game, 0.2, 0);
+        assert_int_equal(game.counts[EARSHOT_EVENT_CONNECTED], is_granted);
+        game_end(&game);
+    }
+}
+
 // Gives the role, or else the reason for the refusal.
 static uint32_t try_to_join(EarshotServer *server, uint32_t role, const EarshotGrant *grant, const char *token)
 {
@@ -196,6 +266,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_carried_player_plays_beside_a_local_host_over_a_lossy_transport),
         cmocka_unit_test(a_peer_that_was_lost_resumes_once_it_is_added_again),
+        cmocka_unit_test(a_granted_peer_that_restarts_gets_its_own_actor_and_no_second_place),
+        cmocka_unit_test(grants_without_a_name_are_not_one_person),
+        cmocka_unit_test(a_stranger_does_not_evict_the_saved_player_of_the_game),
         cmocka_unit_test(only_the_game_or_a_token_gives_more_than_a_players_role),
         cmocka_unit_test(damaged_packets_harm_neither_end),
         cmocka_unit_test(a_player_over_udp_sits_out_the_hosts_pause),

@@ -30,6 +30,7 @@ Game game_open(EarshotLevel *level, const EarshotServerDef *def)
     earshot_server_defaults(&usual);
     usual = def ? *def : usual;
     usual.sheds_work = 0; // which goes by the wall's clock
+    usual.repeatable = 1;
     Game game = {0};
     require_ok(earshot_server_create(level, &usual, &game.server, &reason), &reason);
     return game;

@@ -452,10 +452,10 @@ typedef struct { uint32_t size; EarshotVec3 source; EarshotVec3 ear; EarshotVec3
     EarshotProbeQuery;
 typedef struct { uint32_t size; uint32_t tick_hz; uint32_t seed; uint32_t threads; uint32_t max_clients; uint32_t
     scattered_npcs; uint32_t sheds_work; uint32_t live_tuning; uint32_t insecure; uint32_t max_per_address; uint32_t
-    no_withholding; uint32_t bytes_per_s; uint32_t loudest_impact; float view_range_m; float heard_step_deg; float
-    max_speed_m_per_s; float max_climb_m; float impact_reach_m; const char *match; const char *record; void (*log)(void
-    *user, uint32_t level, const char *text); void (*run_jobs)(void *user, void (*job)(void *context, uint32_t index),
-    void *context, uint32_t count); void *user; } EarshotServerDef;
+    max_hosted_actors; uint32_t repeatable; uint32_t no_withholding; uint32_t bytes_per_s; uint32_t loudest_impact;
+    float view_range_m; float heard_step_deg; float max_speed_m_per_s; float max_climb_m; float impact_reach_m; const
+    char *match; const char *record; void (*log)(void *user, uint32_t level, const char *text); void (*run_jobs)(void
+    *user, void (*job)(void *context, uint32_t index), void *context, uint32_t count); void *user; } EarshotServerDef;
 typedef struct { uint32_t size; uint32_t state; uint64_t tick; double time_s; uint32_t clients; uint32_t port; uint32_t
     inspector_port; float tick_ms; EarshotReason failure; } EarshotServerInfo;
 const char *earshot_status_text(EarshotStatus status);
@@ -1866,6 +1866,8 @@ earshot.ProbeQuery = constructor("EarshotProbeQuery", SIZED)
 ---@field live_tuning integer
 ---@field insecure integer
 ---@field max_per_address integer
+---@field max_hosted_actors integer
+---@field repeatable integer
 ---@field no_withholding integer
 ---@field bytes_per_s integer
 ---@field loudest_impact integer
@@ -2827,7 +2829,8 @@ end
 
 ---The whole match, with all that clients have flushed so far. The bytes open on any platform, in any later version, and
 ---after a patch of the world. With EARSHOT_TOO_SMALL, `length` is the capacity that is needed; `bytes` may be null
----where `capacity` is 0.
+---where `capacity` is 0. Until the next step, a call with that capacity succeeds: if the match has outgrown it
+---meanwhile, you get the save that was measured.
 ---@return string?, string? why, integer? status
 function Server:save()
     local reason = earshot.Reason()
@@ -2839,7 +2842,7 @@ end
 ---newer version, give EARSHOT_BAD_DATA and change nothing. Each client gets EARSHOT_EVENT_RECONNECTING, and then
 ---EARSHOT_EVENT_CONNECTED with `loaded` 1; commands in between are lost. One with the role and the name that a client
 ---had in the save gets its actors and their ids back, and `resumed` 1, in a new process too. The match waits up to 2 s
----for them.
+---for them. A newcomer may take the place of one that is not back, where there is no other.
 ---@param bytes string
 ---@return true?, string? why, integer? status
 function Server:load(bytes)
@@ -2876,7 +2879,8 @@ end
 
 ---Over the game's own transport, for earshot_connect_carried(). `peer` is your own number for the other end, such as
 ---its id on the platform. A grant says who that is, and fixes its role, team and name with no token; its `valid_s` and
----`match` are not read. With a null grant, the peer is treated as one that comes over UDP.
+---`match` are not read. A peer with the name of an earlier one replaces it, and gets its actors. With a null grant, the
+---peer is treated as one that comes over UDP.
 ---@param peer (integer|ffi.cdata*)
 ---@param grant table? an earshot.Grant, or its fields
 ---@return true?, string? why, integer? status

@@ -46,6 +46,12 @@ typedef struct EarshotServerDef {
     // 1 or 0: a client without a token may take any role. Otherwise only a local one may, and the rest are players.
     uint32_t insecure;
     uint32_t max_per_address; // UDP connections from one address; 0 for 32, or on loopback for any number
+    // 1,024; up to 8,192. The actors that hosts spawn, and the NPCs and props of the parts that they place. Room for
+    // each takes 5 KB from a memory hook, used or not.
+    uint32_t max_hosted_actors;
+    // 1 or 0: the same commands give the same match on every run, even once boxes or parts change. Each new bake then
+    // takes effect 0.3 s of the game's time after it began, and a step waits for it if need be. Not with `sheds_work`.
+    uint32_t repeatable;
 
     // What holds for each client in the role of a player, whether it is local or not.
     uint32_t no_withholding; // 1 or 0: it is told of all in view range, walls or not, as suits cooperative games
@@ -115,14 +121,16 @@ EARSHOT_API EarshotStatus earshot_server_ask(EarshotServer *server, const Earsho
 
 // The whole match, with all that clients have flushed so far. The bytes open on any platform, in any later version,
 // and after a patch of the world. With EARSHOT_TOO_SMALL, `length` is the capacity that is needed; `bytes` may be null
-// where `capacity` is 0.
+// where `capacity` is 0. Until the next step, a call with that capacity succeeds: if the match has outgrown it
+// meanwhile, you get the save that was measured.
 EARSHOT_API EarshotStatus earshot_server_save(EarshotServer *server, uint8_t *bytes, uint32_t capacity,
                                               uint32_t *length, EarshotReason *reason);
 // Replaces the match by a saved one. The level has to be ready. Safe for any bytes: those that are damaged, or of a
 // newer version, give EARSHOT_BAD_DATA and change nothing.
 // Each client gets EARSHOT_EVENT_RECONNECTING, and then EARSHOT_EVENT_CONNECTED with `loaded` 1; commands in between
 // are lost. One with the role and the name that a client had in the save gets its actors and their ids back, and
-// `resumed` 1, in a new process too. The match waits up to 2 s for them.
+// `resumed` 1, in a new process too. The match waits up to 2 s for them. A newcomer may take the place of one that is
+// not back, where there is no other.
 EARSHOT_API EarshotStatus earshot_server_load(EarshotServer *server, const uint8_t *bytes, uint32_t length,
                                               EarshotReason *reason);
 
@@ -142,7 +150,8 @@ EARSHOT_API EarshotStatus earshot_server_set_keys(EarshotServer *server, const c
 
 // Over the game's own transport, for earshot_connect_carried(). `peer` is your own number for the other end, such as
 // its id on the platform. A grant says who that is, and fixes its role, team and name with no token; its `valid_s` and
-// `match` are not read. With a null grant, the peer is treated as one that comes over UDP.
+// `match` are not read. A peer with the name of an earlier one replaces it, and gets its actors. With a null grant, the
+// peer is treated as one that comes over UDP.
 EARSHOT_API EarshotStatus earshot_server_add_peer(EarshotServer *server, uint64_t peer, const EarshotGrant *grant);
 // When your transport has lost it. Unless it had disconnected, its actors wait 15 s for it to be added again.
 EARSHOT_API EarshotStatus earshot_server_remove_peer(EarshotServer *server, uint64_t peer);

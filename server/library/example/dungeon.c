@@ -137,7 +137,10 @@ int main(int argument_count, char **arguments)
 
     Game game = {.random = 7};
     EarshotOptions options = {.size = sizeof options, .role = EARSHOT_ROLE_HOST};
-    check(earshot_server_create(level, NULL, &game.server, &why), why.text);
+    EarshotServerDef def = {.size = sizeof def};
+    earshot_server_defaults(&def);
+    def.repeatable = 1; // these frames take no time, so they wait for the bakes
+    check(earshot_server_create(level, &def, &game.server, &why), why.text);
     check(earshot_create(&options, &game.host), NULL);
     check(earshot_connect_local(game.host, game.server), NULL);
     while (!earshot_find_name(game.host, EARSHOT_PARTS, "room")) {

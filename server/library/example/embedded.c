@@ -58,10 +58,12 @@ int main(void)
     check(earshot_shot(game, &(EarshotShot){.size = sizeof(EarshotShot), .actor = 1}), NULL);
     printf("the guard's alert level rose to %u\n", play_until(server, game, EARSHOT_EVENT_ALERT).as.alert.level);
 
-    static uint8_t saved[1 << 16];
     uint32_t length;
-    check(earshot_server_save(server, saved, sizeof saved, &length, &why), &why);
+    earshot_server_save(server, NULL, 0, &length, NULL); // measures; any failure comes again below
+    uint8_t *saved = malloc(length);
+    check(earshot_server_save(server, saved, length, &length, &why), &why);
     check(earshot_server_load(server, saved, length, &why), &why);
+    free(saved);
     play_until(server, game, EARSHOT_EVENT_CONNECTED);
     check(earshot_remove(game, 1), NULL); // the game's own ids still hold
     printf("after a save of %u bytes and a load, it fell to %u\n", length,

@@ -96,6 +96,10 @@ internal static class ServerTests
             Ok(host.Unplace(7));
             Play(server, host, EarshotEventType.Unplaced);
 
+            Ok(server.Save(out byte[] whole, out _));
+            Check(server.Save(Span<byte>.Empty, out int measured, out _) == EarshotStatus.TooSmall && whole.Length == measured,
+                "an array that holds the whole save");
+
             long before = GC.GetAllocatedBytesForCurrentThread();
             for (int frame = 0; frame < 100; frame++)
             {

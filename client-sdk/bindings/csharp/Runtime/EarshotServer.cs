@@ -61,6 +61,20 @@ namespace Earshot
             }
         }
 
+        /// <summary>The whole match, in a new array of the right length, which is null after a failure.</summary>
+        public EarshotStatus Save(out byte[] bytes, out string reason)
+        {
+            bytes = null;
+            EarshotStatus status = Save(Span<byte>.Empty, out int length, out reason);
+            if (status != EarshotStatus.TooSmall)
+                return status;
+            var room = new byte[length];
+            status = Save(room, out length, out reason);
+            Array.Resize(ref room, length);
+            bytes = status == EarshotStatus.Ok ? room : null;
+            return status;
+        }
+
         internal override void Destroy() => Native.earshot_server_destroy(Handle);
     }
 

@@ -912,7 +912,8 @@ namespace Earshot
 
         /// <summary>The whole match, with all that clients have flushed so far. The bytes open on any platform, in any
         /// later version, and after a patch of the world. With EARSHOT_TOO_SMALL, `length` is the capacity that is
-        /// needed; `bytes` may be null where `capacity` is 0.</summary>
+        /// needed; `bytes` may be null where `capacity` is 0. Until the next step, a call with that capacity succeeds:
+        /// if the match has outgrown it meanwhile, you get the save that was measured.</summary>
         public EarshotStatus Save(Span<byte> bytes, out int length, out string reason)
         {
             length = 0;
@@ -926,7 +927,8 @@ namespace Earshot
         /// damaged, or of a newer version, give EARSHOT_BAD_DATA and change nothing. Each client gets
         /// EARSHOT_EVENT_RECONNECTING, and then EARSHOT_EVENT_CONNECTED with `loaded` 1; commands in between are lost.
         /// One with the role and the name that a client had in the save gets its actors and their ids back, and
-        /// `resumed` 1, in a new process too. The match waits up to 2 s for them.</summary>
+        /// `resumed` 1, in a new process too. The match waits up to 2 s for them. A newcomer may take the place of one
+        /// that is not back, where there is no other.</summary>
         public EarshotStatus Load(ReadOnlySpan<byte> bytes, out string reason)
         {
             var said = default(EarshotReason);
@@ -955,8 +957,8 @@ namespace Earshot
 
         /// <summary>Over the game's own transport, for earshot_connect_carried(). `peer` is your own number for the
         /// other end, such as its id on the platform. A grant says who that is, and fixes its role, team and name with
-        /// no token; its `valid_s` and `match` are not read. With a null grant, the peer is treated as one that comes
-        /// over UDP.</summary>
+        /// no token; its `valid_s` and `match` are not read. A peer with the name of an earlier one replaces it, and
+        /// gets its actors. With a null grant, the peer is treated as one that comes over UDP.</summary>
         public EarshotStatus AddPeer(ulong peer, EarshotGrant? grant)
         {
             var grantValue = grant.GetValueOrDefault();

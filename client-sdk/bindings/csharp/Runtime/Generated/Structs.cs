@@ -1261,6 +1261,14 @@ namespace Earshot
         public bool Insecure { get => insecure != 0; set => insecure = value ? 1u : 0u; }
         /// <summary>UDP connections from one address; 0 for 32, or on loopback for any number</summary>
         public uint MaxPerAddress;
+        /// <summary>1,024; up to 8,192. The actors that hosts spawn, and the NPCs and props of the parts that they
+        /// place. Room for each takes 5 KB from a memory hook, used or not.</summary>
+        public uint MaxHostedActors;
+        private uint repeatable;
+        /// <summary>the same commands give the same match on every run, even once boxes or parts change. Each new bake
+        /// then takes effect 0.3 s of the game's time after it began, and a step waits for it if need be. Not with
+        /// `sheds_work`.</summary>
+        public bool Repeatable { get => repeatable != 0; set => repeatable = value ? 1u : 0u; }
         private uint noWithholding;
         /// <summary>What holds for each client in the role of a player, whether it is local or not. 1 or 0: it is told
         /// of all in view range, walls or not, as suits cooperative games</summary>
