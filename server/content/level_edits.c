@@ -127,7 +127,8 @@ static void edit_own(LevelEdits *edits, WorldDef *running, const WorldDef *saved
         edits->own.mesh = (Mesh){0};
         mesh_append(&edits->own.mesh, &own.mesh, NULL);
         Error error;
-        edits->rays = level_fits(own.mesh.triangles.count, own.doors.count, level_bounds(&own), &error)
+        edits->rays = level_fits(own.mesh.triangles.count, own.doors.count, level_bounds(&own), &error) &&
+                              level_surface_fits(level_surface(&own.mesh), &error)
                           ? rays_create(&edits->own, &error)
                           : NULL;
         if (!edits->rays) {

@@ -246,7 +246,7 @@ bool world_can_be_baked(const LoadedWorld *world, Error *error)
     if (*doubt->message) {
         return FAIL(error, "%s", doubt->message);
     }
-    bool fits = level_surface_fits(&world->def->level.mesh, error);
+    bool fits = level_surface_fits(level_surface(&world->def->level.mesh), error);
     if (!fits) {
         error_prefix(error, "%s: ", world->name);
     }

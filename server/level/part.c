@@ -6,6 +6,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
+// The floors of a part that is tilted further may be walls.
+#define UPRIGHT_COS 0.9F
+
 typedef struct SharedPart {
     LevelPart part;
     atomic_uint holders;
@@ -66,19 +69,42 @@ Bounds level_bounds(const LevelDef *def)
     return bounds;
 }
 
-bool level_surface_fits(const Mesh *mesh, Error *error)
+LevelSurface level_surface(const Mesh *mesh)
 {
-    double surface_km2 = 0;
-    double wall_km2 = 0;
-    double sides_km = 0;
+    double all_m2 = 0;
+    double wall_m2 = 0;
+    double sides_m = 0;
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         Vec3 area_normal = mesh_area_normal(mesh, i);
-        surface_km2 += vec3_length(area_normal) / 2e6;
-        wall_km2 += fabsf(area_normal.y) < vec3_length(area_normal) / 2 ? vec3_length(area_normal) / 2e6 : 0;
+        all_m2 += vec3_length(area_normal) / 2;
+        wall_m2 += fabsf(area_normal.y) < vec3_length(area_normal) / 2 ? vec3_length(area_normal) / 2 : 0;
         for (int side = 0; side < 3; side++) {
-            sides_km += vec3_distance(mesh_corner(mesh, i, side), mesh_corner(mesh, i, (side + 1) % 3)) / 1e3;
+            sides_m += vec3_distance(mesh_corner(mesh, i, side), mesh_corner(mesh, i, (side + 1) % 3));
         }
     }
+    return (LevelSurface){llround(all_m2), llround(wall_m2), llround(sides_m)};
+}
+
+LevelSurface piece_surface(const Piece *piece)
+{
+    if (piece->part) {
+        LevelSurface surface = piece->part->surface;
+        surface.wall_m2 = fabsf(piece->transform.axes[1].y) < UPRIGHT_COS ? surface.all_m2 : surface.wall_m2;
+        return surface;
+    }
+    Mesh mesh = {0};
+    Box box = piece_box(piece);
+    mesh_add_box(&mesh, &box, 0);
+    LevelSurface surface = level_surface(&mesh);
+    mesh_free(&mesh);
+    return surface;
+}
+
+bool level_surface_fits(LevelSurface surface, Error *error)
+{
+    double surface_km2 = (double)surface.all_m2 / 1e6;
+    double wall_km2 = (double)surface.wall_m2 / 1e6;
+    double sides_km = (double)surface.sides_m / 1e3;
     if (surface_km2 > LEVEL_MAX_SURFACE_KM2 || wall_km2 > LEVEL_MAX_WALL_KM2) {
         return FAIL(error, "its surfaces cover %.0f square km, %.0f of them walls, and the limits are %.0f and %.0f",
                     surface_km2, wall_km2, LEVEL_MAX_SURFACE_KM2, LEVEL_MAX_WALL_KM2);
@@ -154,13 +180,16 @@ LevelPart *part_create(const LevelDef *def, Error *error)
         return NULL;
     }
     if (!level_fits(def->mesh.triangles.count, def->doors.count, bounds, error) ||
-        !level_surface_fits(&def->mesh, error)) {
+        !level_surface_fits(level_surface(&def->mesh), error)) {
         return NULL;
     }
     SharedPart *shared = NEW(SharedPart);
     atomic_init(&shared->holders, 1);
     LevelPart *part = &shared->part;
-    *part = (LevelPart){.def.acoustics = def->acoustics, .bounds = bounds, .key = level_geometry_key(def)};
+    *part = (LevelPart){.def.acoustics = def->acoustics,
+                        .bounds = bounds,
+                        .surface = level_surface(&def->mesh),
+                        .key = level_geometry_key(def)};
     mesh_append(&part->def.mesh, &def->mesh, NULL);
     copy_lists(&part->def, def, &shared->arena);
     part->rays = rays_create_quickly(&part->def, error);

@@ -9,11 +9,26 @@ enum {
     LEVEL_MAX_PLACED_PARTS = 8192,
 };
 
+// In whole numbers, so that a sum does not depend on what was added and taken away before.
+typedef struct LevelSurface {
+    int64_t all_m2, wall_m2;
+    int64_t sides_m; // of the triangles
+} LevelSurface;
+
+// `times` is 1 or -1.
+static inline LevelSurface level_surface_with(LevelSurface sum, LevelSurface more, int times)
+{
+    LevelSurface both = {sum.all_m2 + times * more.all_m2, sum.wall_m2 + times * more.wall_m2,
+                         sum.sides_m + times * more.sides_m};
+    return both;
+}
+
 // It never changes, so any number of threads and matches may share one.
 typedef struct LevelPart {
     LevelDef def;  // its mesh and doors, with the level's materials
     Bounds bounds; // of both
-    uint64_t key;  // the same for the same triangles and doors
+    LevelSurface surface;
+    uint64_t key; // the same for the same triangles and doors
     struct Rays *rays;
 } LevelPart;
 
@@ -49,4 +64,6 @@ uint64_t level_key_with(uint64_t key, float value);
 uint64_t level_geometry_key(const LevelDef *def);
 // Whether a level of this size is within the limits.
 bool level_fits(uint64_t triangle_count, uint64_t door_count, Bounds bounds, Error *error);
-bool level_surface_fits(const Mesh *mesh, Error *error);
+LevelSurface level_surface(const Mesh *mesh);
+LevelSurface piece_surface(const Piece *piece);
+bool level_surface_fits(LevelSurface surface, Error *error);

@@ -1,7 +1,6 @@
 #include "level/ray_trees.h"
 
 #include "base/bounds_tree.h"
-#include "level/part.h"
 #include "level/seams.h"
 #include "level/trunks.h"
 
@@ -204,6 +203,7 @@ static Rays *create_own(const LevelDef *def, enum RTCBuildQuality quality, Error
     Rays *rays = NEW(Rays);
     rays->def = def;
     rays->own = add_tree(rays, device, &own, &(LevelDef){0}, quality);
+    rays->own->surface = level_surface(&own.mesh);
     return kept_if(check_device(device, error), rays);
 }
 
@@ -236,6 +236,11 @@ Rays *rays_create_sharing(const LevelDef *def, const Rays *other, Error *error)
 bool rays_share_own_mesh(const Rays *a, const Rays *b)
 {
     return a->own == b->own;
+}
+
+LevelSurface rays_own_surface(const Rays *rays)
+{
+    return rays->own->surface;
 }
 
 Bounds rays_own_bounds(const Rays *rays)

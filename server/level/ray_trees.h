@@ -1,6 +1,7 @@
 // The inside of a Rays. Only ray_trees.c, which builds one, and rays.c, which casts against it, name Embree.
 #pragma once
 
+#include "level/part.h"
 #include "level/rays.h"
 
 #if EMBREE_MAJOR >= 4
@@ -38,6 +39,7 @@ typedef struct RayTree {
     Mesh seam_patches; // with those of the tree that it was added to
     bool *are_trunks;  // of each triangle, or null
     Bounds bounds;
+    LevelSurface surface;
     bool is_empty;
 } RayTree;
 

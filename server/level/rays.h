@@ -41,6 +41,7 @@ void rays_destroy(Rays *rays);
 bool rays_share_own_mesh(const Rays *a, const Rays *b);
 // Of the level's own mesh and doors.
 Bounds rays_own_bounds(const Rays *rays);
+struct LevelSurface rays_own_surface(const Rays *rays);
 // What was added to the mesh to keep sound out of its cracks (seams.h).
 const Mesh *rays_seam_patches(const Rays *rays);
 

@@ -75,6 +75,13 @@ static Save prepare(Tuner *tuner, const LoadedWorld *changed, Arena *arena)
     return save;
 }
 
+// As a server that started with it would find.
+static bool fits(const LoadedWorld *changed, Error *error)
+{
+    return world_can_be_baked(changed, error) &&
+           navmesh_check(changed->level.def, &changed->def->navigation.body, error);
+}
+
 // A file that is new to the list changes the stamp, and so is read once more. That reading has nothing to say.
 static void read_again(Tuner *tuner)
 {
@@ -83,7 +90,8 @@ static void read_again(Tuner *tuner)
     Error error;
     WorldOptions options = {.tried_file = watch, .user = tuner};
     LoadedWorld *changed = level_read_world(tuner->level, options, &arena, NULL, &error);
-    Save save = changed ? prepare(tuner, changed, &arena)
+    bool is_good = changed && fits(changed, &error);
+    Save save = is_good ? prepare(tuner, changed, &arena)
                         : (Save){text_format(&arena, "keeping the old settings: %s", error.message), .is_error = true};
     world_free(changed);
     bool is_echo = tuner->is_rereading && !save.def && strcmp(save.account, tuner->save.account) == 0;

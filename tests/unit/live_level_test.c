@@ -4,6 +4,8 @@
 #include "support/fixture.h"
 #include "support/testing.h"
 
+#include <string.h>
+
 // clang-format off
 // Two rooms with doorways at z = 0 and z = 2.5.
 #define TWO_ROOMS(more_boxes, more_json) \
@@ -178,7 +180,7 @@ TEST(a_box_round_a_point_muffles_it_alike_before_and_after_it_is_baked)
 TEST(boxes_too_large_or_too_far_to_bake_still_block)
 {
     SimFixture game = fixture_open(TWO_ROOMS("", ""), NULL);
-    set_box(&game, 1, (Bounds){{-2000, -9, -2000}, {2000, -8, 2000}}, vec3(0, 0, 0));
+    set_box(&game, 1, (Bounds){{-2000, -3000, -2000}, {2000, -8, 2000}}, vec3(0, 0, 0));
     set_box(&game, 2, NEAR_DOORWAY, vec3(9000, 0, 0));
     set_box(&game, 3, NEAR_DOORWAY, vec3(0, 0, 0));
     step(&game, 0.5);
@@ -186,6 +188,31 @@ TEST(boxes_too_large_or_too_far_to_bake_still_block)
     assert_true(hear(&game, WEST, EAST).last_corner.z > 1.9F);
     assert_near(sim_clear_view(game.sim, vec3(8997, 1, 0), vec3(9003, 1, 0)), 0, 0);
     assert_true(hear(&game, vec3(8997, 1, 0), vec3(9003, 1, 0)).loss_db.diffraction[BAND_MID] > 5);
+    fixture_close(&game);
+}
+
+TEST(a_large_floor_is_walked_on_and_parts_beyond_the_limits_are_refused)
+{
+    SimFixture game = open_walkable(
+        JSON({
+        "boxes": [{"min": [-2, -1, -2], "max": [2, 0, 2]}], "npcs": [{"name": "guard", "at": [0, 0, 0]}],
+        "parts": {"cliff": {"boxes": [{"min": [-1500, 0, 0], "max": [1500, 300, 1]}]}}}));
+    const Actor *guard = sim_next_actor(game.sim, NULL);
+    set_box(&game, 1, (Bounds){{-180, -1, -180}, {180, 0, 180}}, vec3(0, 0, 0));
+    step(&game, 0.5);
+    fixture_apply(&game, (Command){COMMAND_POST, .post = {guard->id, .at = vec3(6, 0, 0)}});
+    step(&game, 6);
+    assert_near(guard->at.x, 6, 0.3);
+
+    Error error;
+    Command cliff = {COMMAND_PLACE, .place = {.id = 1, .part = 0}};
+    while (sim_apply(game.sim, &cliff, &error) && cliff.place.id < 100) {
+        cliff.place.at.z = (float)(10 * cliff.place.id++);
+    }
+    assert_int_equal(cliff.place.id, 1 + (int)(LEVEL_MAX_WALL_KM2 / 1.8));
+    assert_non_null(strstr(error.message, "of them walls"));
+    fixture_apply(&game, (Command){COMMAND_UNPLACE, .unplace = {.id = 1}});
+    fixture_apply(&game, cliff);
     fixture_close(&game);
 }
 
@@ -331,6 +358,33 @@ TEST(those_in_a_van_hear_each_other_and_are_muffled_from_outside_unless_its_door
     fixture_close(&game);
 }
 
+// Its mast makes its bounds hold both rooms.
+#define DECK \
+    ", \"parts\": " JSON({"deck": {"boxes": [{"min": [-6, -0.6, -4], "max": [6, -0.4, 5]}, {"min": [5, -0.4, 0], "max": [5.2, 4, 0.2]}]}})
+
+TEST(walls_and_cargo_stand_between_two_who_are_merely_over_one_part)
+{
+    SimFixture game =
+        fixture_open(TWO_ROOMS(NEAR_BLOCK ", " JSON({"min": [-0.5, 0, 1.75], "max": [0.5, 2.5, 3.25]}), DECK), NULL);
+    float walled_db = loss_db(&game, WEST, EAST);
+    for (int tick = 0; tick < 12; tick++) {
+        place(&game, 1, "deck", vec3(0.05F * (float)tick, 0, 0), 0);
+        assert_near(loss_db(&game, WEST, EAST), walled_db, 1);
+        step(&game, 1.0 / 30);
+    }
+    fixture_close(&game);
+
+    game = fixture_open(VAN_AND(JSON("boxes": [{"min": [-3, -1, -2], "max": [6, 0, 2]}])), NULL);
+    Vec3 at = vec3(0, 0, 0);
+    float yaw_deg = 0;
+    drive(&game, &at, &yaw_deg, 12, 0);
+    Vec3 ends[] = {vec3_add(at, vec3(-1.5F, 1.5F, 0)), vec3_add(at, vec3(1.5F, 1.5F, 0))};
+    float clear_db = loss_db(&game, ends[0], ends[1]);
+    set_box(&game, 1, (Bounds){{-0.2F, 0.4F, -0.9F}, {0.2F, 2.4F, 0.9F}}, at);
+    assert_true(loss_db(&game, ends[0], ends[1]) > clear_db + 30);
+    fixture_close(&game);
+}
+
 TEST(npcs_and_props_ride_along_in_silence_and_bystanders_stay_behind)
 {
     SimFixture game = open_walkable(VAN_AND(JSON(
@@ -427,6 +481,8 @@ int main(void)
         cmocka_unit_test(boxes_too_large_or_too_far_to_bake_still_block),
         cmocka_unit_test(any_order_of_placing_and_removing_that_ends_in_the_same_level_gives_the_same_acoustics),
         cmocka_unit_test(those_in_a_van_hear_each_other_and_are_muffled_from_outside_unless_its_door_is_open),
+        cmocka_unit_test(walls_and_cargo_stand_between_two_who_are_merely_over_one_part),
+        cmocka_unit_test(a_large_floor_is_walked_on_and_parts_beyond_the_limits_are_refused),
         cmocka_unit_test(npcs_and_props_ride_along_in_silence_and_bystanders_stay_behind),
         cmocka_unit_test(a_parts_guard_patrols_its_deck_under_way_and_a_passenger_waits_to_get_off),
         cmocka_unit_test(a_box_that_follows_a_player_about_does_not_silence_her),

@@ -130,6 +130,14 @@ static void add_piece(void *context, const Occupant *occupant, Span inside)
     }
 }
 
+void clutter_add_pieces(Clutter *clutter, Vec3 from, Vec3 to)
+{
+    const Obstacles *obstacles = clutter->obstacles;
+    if (obstacles->unbaked_count > 0) {
+        queries_along(obstacles, from, to, OCCUPANT_BOX | OCCUPANT_PART, add_piece, &(Leg){clutter, from, to});
+    }
+}
+
 void clutter_add(Clutter *clutter, Vec3 from, Vec3 to)
 {
     const Obstacles *obstacles = clutter->obstacles;
@@ -139,7 +147,5 @@ void clutter_add(Clutter *clutter, Vec3 from, Vec3 to)
     if (rays_has_trunks(obstacles->level->rays)) {
         transmission_add_trunks(obstacles->level, from, to, clutter->losses->transmission);
     }
-    if (obstacles->unbaked_count > 0) {
-        queries_along(obstacles, from, to, OCCUPANT_BOX | OCCUPANT_PART, add_piece, &(Leg){clutter, from, to});
-    }
+    clutter_add_pieces(clutter, from, to);
 }

@@ -23,7 +23,8 @@ static float volume_m3(const LivePiece *live)
     return half_m[0] * half_m[1] * half_m[2];
 }
 
-// Being within a part's bounds is not enough: that may be under a wing.
+// Being within a part's bounds is not enough: that may be under a wing. One that has only been put down is crossed like
+// any other piece, until it is baked.
 static bool encloses(const LivePiece *live, Vec3 at)
 {
     Box box = live->occupant.obstacle.box;
@@ -34,7 +35,8 @@ static bool encloses(const LivePiece *live, Vec3 at)
         }
         return live->occupant.obstacle.material->airtight && box_contains(&box, at);
     }
-    return !live->is_baked && box_contains(&box, at) &&
+    bool moves = rest_is_under_way(live) || live->interior;
+    return moves && !live->is_baked && box_contains(&box, at) &&
            rays_blocked(piece->part->rays, transform_point_back(&piece->transform, at),
                         transform_point_back(&piece->transform, vec3_raised(at, -LEVEL_MAX_EXTENT_M)),
                         STOPS_AIR | STOPS_BODIES);
@@ -84,6 +86,19 @@ Enclosure enclosure_find(const Obstacles *obstacles, Vec3 at)
         find_way_out_of_box(obstacles, &enclosure);
     }
     return enclosure;
+}
+
+static bool is_covered(const Enclosure *enclosure)
+{
+    const Piece *piece = &enclosure->piece->piece;
+    Vec3 sky = vec3_raised(enclosure->at, LEVEL_MAX_EXTENT_M);
+    return !piece->part || rays_blocked(piece->part->rays, transform_point_back(&piece->transform, enclosure->at),
+                                        transform_point_back(&piece->transform, sky), STOPS_AIR);
+}
+
+bool enclosure_holds_both(const Enclosure *a, const Enclosure *b)
+{
+    return a->piece && a->piece == b->piece && is_covered(a) && is_covered(b);
 }
 
 // With its source set. The work that a source's listeners share is kept.
@@ -153,6 +168,32 @@ static void make_straight_path(Vec3 from, Vec3 to, Path *path)
     path->count = 2;
 }
 
+// Along the way through the air, if there is one. Reflections go round whatever the route does.
+static void add_cargo(Propagator *propagator, Vec3 listener, Propagation *result)
+{
+    Losses cargo = {0};
+    Clutter clutter = {propagator->obstacles, {propagator->enclosure.piece}, &propagator->air.near, .losses = &cargo};
+    const Path *path = &propagator->air_path;
+    for (uint32_t i = 1; i < path->count; i++) {
+        clutter_add_pieces(&clutter, path->points[i - 1], path->points[i]);
+    }
+    if (path->count == 0) {
+        clutter_add_pieces(&clutter, propagator->source, listener);
+    }
+    Losses *losses = &result->loss_db;
+    for (int band = 0; band < BAND_COUNT; band++) {
+        float more_db = cargo.diffraction[band] + cargo.transmission[band];
+        if (more_db > 0) {
+            float reflected = (power_from_db(-losses->reflections[band]) - 1) *
+                              power_from_db(min_f(more_db - clutter.sealed_db[band], TRANSMISSION_LIMIT_DB));
+            losses->total[band] += more_db - losses->reflections[band] - db_from_power(1 + reflected);
+            losses->reflections[band] = 0 - db_from_power(1 + reflected);
+            losses->diffraction[band] += cargo.diffraction[band];
+            losses->transmission[band] += cargo.transmission[band];
+        }
+    }
+}
+
 void enclosure_reach_inside(Propagator *propagator, Vec3 listener, Propagation *result, Path *heard_by)
 {
     const LivePiece *live = propagator->enclosure.piece;
@@ -163,6 +204,7 @@ void enclosure_reach_inside(Propagator *propagator, Vec3 listener, Propagation *
         make_straight_path(propagator->source, listener, &propagator->air_path);
         propagator->air_path.count = isinf(result->path_m) ? 0 : 2;
     }
+    add_cargo(propagator, listener, result);
     if (heard_by && air_path) {
         place_path(heard_by, &live->piece.transform, heard_by);
     } else if (heard_by) {
@@ -247,6 +289,11 @@ void enclosure_add_losses(Propagator *propagator, const Enclosure *listener, Vec
     const Enclosure *source = &propagator->enclosure;
     bool heads_for_end = result->bend_count == 0 && source->piece != listener->piece;
     Vec3 last_corner = result->last_corner;
+    if (source->piece && source->piece == listener->piece && !enclosure_holds_both(source, listener)) {
+        add_way_out(propagator, listener->at, result); // across its deck
+        propagator->air_path.count = isinf(result->path_m) ? 0 : propagator->air_path.count;
+        return;
+    }
     if (source->piece && source->piece->piece.part) {
         add_way_out(propagator, point_outside(source, first_corner, heads_for_end), result);
     } else if (source->piece) {

@@ -29,6 +29,8 @@ typedef struct InteriorPropagators {
 void enclosure_free_propagators(InteriorPropagators *propagators);
 
 Enclosure enclosure_find(const Obstacles *obstacles, Vec3 at);
+// In one box, or under one part's roof.
+bool enclosure_holds_both(const Enclosure *a, const Enclosure *b);
 
 // Adds to a finished result what the source's enclosure and the listener's take of it. `first_corner` is where the
 // route heads from the source.

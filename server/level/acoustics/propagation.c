@@ -199,8 +199,8 @@ static bool reach_through_level(Propagator *propagator, PathQuery *query, const 
     return true;
 }
 
-// Nothing outside gets between the two. The level only counts where it adds to the sound, as a hall does on an open
-// lift.
+// Nothing outside gets between the two. The level only counts where it adds to the sound, as a hall does through a
+// lift's open sides.
 static void reach_in_one_enclosure(Propagator *propagator, PathQuery *query)
 {
     Vec3 listener = query->enclosure.at;
@@ -226,7 +226,7 @@ static bool reach(Propagator *propagator, Vec3 listener, const float *most_loss_
                        .result = result,
                        .first_corner = &first_corner,
                        .heard_by = heard_by};
-    if (enclosure.piece && enclosure.piece == propagator->enclosure.piece) {
+    if (enclosure_holds_both(&enclosure, &propagator->enclosure)) {
         reach_in_one_enclosure(propagator, &query);
     } else if (!reach_through_level(propagator, &query, most_loss_db)) {
         return false;

@@ -30,9 +30,15 @@ static uint32_t part_triangle_count(const Piece *piece)
     return piece->part ? piece->part->def.mesh.triangles.count : 0;
 }
 
+static LevelSurface with_part(LevelSurface sum, const Piece *piece, int times)
+{
+    return piece->part ? level_surface_with(sum, piece_surface(piece), times) : sum;
+}
+
 // Returns its bounds.
 static Bounds take_pose(Obstacles *obstacles, LivePiece *live, const Piece *piece)
 {
+    obstacles->part_surface = with_part(with_part(obstacles->part_surface, &live->piece, -1), piece, 1);
     live->piece = *piece;
     Obstacle *obstacle = &live->occupant.obstacle;
     obstacle->box = piece_box(piece);
@@ -106,6 +112,7 @@ static bool remove_piece(Obstacles *obstacles, LivePiece *live)
     LivePiece **slot = &obstacles->pieces.items[place];
     memmove((void *)slot, (void *)(slot + 1), (--obstacles->pieces.count - place) * sizeof *slot);
     obstacles->box_count -= !live->piece.part;
+    obstacles->part_surface = with_part(obstacles->part_surface, &live->piece, -1);
     obstacles->part_triangle_count -= part_triangle_count(&live->piece);
     obstacles->unbaked_count--;
     obstacles->layout_revision++;
@@ -232,6 +239,11 @@ static bool has_room_for(Obstacles *obstacles, const Piece *piece, const LivePie
 {
     if (!leaving && obstacles_part_count(obstacles) == LEVEL_MAX_PLACED_PARTS) {
         return FAIL_FULL(error, "there are already %d placed parts", LEVEL_MAX_PLACED_PARTS);
+    }
+    LevelSurface surface = level_surface_with(rays_own_surface(obstacles->own_rays), obstacles->part_surface, 1);
+    if (!level_surface_fits(with_part(leaving ? with_part(surface, &leaving->piece, -1) : surface, piece, 1), error)) {
+        error_prefix(error, "the level would be too large: ");
+        return false;
     }
     uint64_t triangle_count = obstacles->own.mesh.triangles.count + obstacles->part_triangle_count +
                               part_triangle_count(piece) - (leaving ? part_triangle_count(&leaving->piece) : 0);

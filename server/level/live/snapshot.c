@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-// A box costs a game nothing to add, so it may add a floor for a whole map, or park spare ones far away. Beyond this
-// much surface, or the level's limits, the largest are left out: they still block sight, bodies and the straight line.
-#define MOST_BOX_SURFACE_M2 250000.0F
-
 enum {
     TREE_BYTES_PER_TRIANGLE = 100
 };
@@ -67,6 +63,8 @@ static int compare_by_need(const void *first, const void *second)
     return sizes[0] != sizes[1] ? (sizes[0] < sizes[1] ? -1 : 1) : (a->key > b->key) - (a->key < b->key);
 }
 
+// A game may park spare boxes far away, and none is refused. Those beyond the level's limits are left out, the largest
+// first: they still block sight, bodies and the straight line.
 static uint32_t choose_pieces(const LevelSnapshot *snapshot, Piece *chosen)
 {
     uint32_t offered = snapshot->pieces.count;
@@ -77,16 +75,17 @@ static uint32_t choose_pieces(const LevelSnapshot *snapshot, Piece *chosen)
     qsort(chosen, offered, sizeof *chosen, compare_by_need);
     Bounds extent = rays_own_bounds(snapshot->own_rays);
     uint64_t triangle_count = snapshot->own.mesh.triangles.count;
-    float surface_m2 = 0;
+    LevelSurface surface = rays_own_surface(snapshot->own_rays);
     uint32_t count = 0;
     for (const Piece *piece = chosen; piece < chosen + offered; piece++) {
         Box box = piece_box(piece);
         Bounds wider = bounds_joined(extent, box_bounds(&box));
-        if (piece->part || (surface_m2 + box_surface_m2(piece) <= MOST_BOX_SURFACE_M2 &&
+        LevelSurface larger = level_surface_with(surface, piece_surface(piece), 1);
+        if (piece->part || (level_surface_fits(larger, &(Error){0}) &&
                             level_fits(triangle_count + BOX_TRIANGLES, 0, wider, &(Error){0}))) {
             extent = wider;
             triangle_count += piece->part ? piece->part->def.mesh.triangles.count : BOX_TRIANGLES;
-            surface_m2 += box_surface_m2(piece);
+            surface = larger;
             chosen[count++] = *piece;
         }
     }

@@ -87,6 +87,7 @@ struct Obstacles {
     ARRAY(LivePiece *) pieces; // by handle
     uint32_t box_count;
     uint64_t part_triangle_count;
+    LevelSurface part_surface;
     BoundsTree door_tree, piece_tree, trails;
     Rays *mesh_rays, *solid_rays; // against the own mesh alone, and with the pieces
 
