@@ -80,6 +80,10 @@ static float detour_m(const Leg *leg, const LivePiece *live, Bending *bending)
             return alone_m;
         }
         box = cluster_round(obstacles, live);
+        const float *half_m = live->piece.half_m;
+        if (box.half_m[0] + box.half_m[1] + box.half_m[2] < half_m[0] + half_m[1] + half_m[2] + TOUCHING_M / 10) {
+            return INFINITY; // no other box was in the way
+        }
     }
     return box_contains(&box, leg->from) || box_contains(&box, leg->to)
                ? INFINITY

@@ -1,5 +1,6 @@
 #include "level/acoustics/enclosure.h"
 
+#include "base/random.h"
 #include "level/acoustics/clutter.h"
 #include "level/acoustics/propagator.h"
 #include "level/acoustics/transmission.h"
@@ -10,11 +11,25 @@
 // How far beyond a part its loss is measured: far enough for the way round it to count.
 #define OUTSIDE_M 4.0F
 
+// Beyond that, a way is worked out for the nearest point of a grid and the nearest of some directions, and then kept.
+#define GRID_M 0.125F
+#define DIRECTION_STEP 0.08F
+
+enum {
+    KNOWN_WAYS = 4096
+};
+
+typedef struct KnownWay {
+    uint64_t key;
+    Propagation way; // in the part's frame
+} KnownWay;
+
 void enclosure_free_propagators(InteriorPropagators *propagators)
 {
     for (uint32_t i = 0; i < INTERIOR_PROPAGATORS; i++) {
         propagator_destroy(propagators->items[i].propagator);
     }
+    free(propagators->ways);
 }
 
 static float volume_m3(const LivePiece *live)
@@ -102,7 +117,7 @@ bool enclosure_holds_both(const Enclosure *a, const Enclosure *b)
 }
 
 // With its source set. The work that a source's listeners share is kept.
-static Propagator *interior_propagator(Propagator *outer, const LivePiece *live, Vec3 source)
+static Propagator *interior_propagator(Propagator *outer, const LivePiece *live, Vec3 local_source)
 {
     InteriorPropagators *kept = &outer->interiors;
     struct InteriorPropagator *found = NULL;
@@ -116,10 +131,9 @@ static Propagator *interior_propagator(Propagator *outer, const LivePiece *live,
                                              propagator_create(live->interior->level, live->interior)};
     }
     Propagator *inner = found->propagator;
-    Vec3 local = transform_point_back(&live->piece.transform, source);
-    if (inner->field.revision_plus_one != live->interior->revision + 1 || !vec3_equal(inner->source, local)) {
+    if (inner->field.revision_plus_one != live->interior->revision + 1 || !vec3_equal(inner->source, local_source)) {
         inner->obstacles = inner->field.obstacles = live->interior;
-        propagator_set_source(inner, local, PROPAGATION_MAX_RANGE_M);
+        propagator_set_source(inner, local_source, PROPAGATION_MAX_RANGE_M);
     }
     return inner;
 }
@@ -146,7 +160,7 @@ static const Path *reach_alone(Propagator *propagator, const LivePiece *live, Ve
         return NULL;
     }
     const Transform *transform = &live->piece.transform;
-    Propagator *inner = interior_propagator(propagator, live, from);
+    Propagator *inner = interior_propagator(propagator, live, transform_point_back(transform, from));
     propagator_trace(inner, transform_point_back(transform, to), result, heard_by);
     result->last_corner = transform_point(transform, result->last_corner);
     result->storey_entry = transform_point(transform, result->storey_entry);
@@ -215,22 +229,75 @@ void enclosure_reach_inside(Propagator *propagator, Vec3 listener, Propagation *
 float enclosure_most_reflected(Propagator *propagator)
 {
     const LivePiece *live = propagator->enclosure.piece;
-    return live && live->interior ? propagator_most_reflected(interior_propagator(propagator, live, propagator->source))
-                                  : 0;
+    if (!live || !live->interior) {
+        return 0;
+    }
+    Vec3 source = transform_point_back(&live->piece.transform, propagator->source);
+    return propagator_most_reflected(interior_propagator(propagator, live, source));
 }
 
-// Where the way out is measured to: `towards` itself, if that is the other end and near.
-static Vec3 point_outside(const Enclosure *enclosure, Vec3 towards, bool is_other_end)
+static float way_out_m(const Box *box, Vec3 from, Vec3 direction)
 {
-    const Box *box = &enclosure->piece->occupant.obstacle.box;
-    Vec3 direction = vec3_unit_or(vec3_sub(towards, enclosure->at), vec3(0, 1, 0));
     float across_m = 2 * vec3_distance(box->centre, box_corner(box, 0));
     Span inside = {0, 0};
-    box_clip_segment(box, enclosure->at, vec3_add_scaled(enclosure->at, direction, across_m), &inside);
-    float out_m = inside.leave * across_m + OUTSIDE_M;
-    return is_other_end && vec3_distance(enclosure->at, towards) < out_m
-               ? towards
-               : vec3_add_scaled(enclosure->at, direction, out_m);
+    box_clip_segment(box, from, vec3_add_scaled(from, direction, across_m), &inside);
+    return inside.leave * across_m + OUTSIDE_M;
+}
+
+static Vec3 rounded(Vec3 v, float step)
+{
+    return vec3_scale(vec3(roundf(v.x / step) + 0, roundf(v.y / step) + 0, roundf(v.z / step) + 0), step);
+}
+
+// What is kept depends on its key alone, so no result depends on what was asked before.
+static const Propagation *known_way(Propagator *propagator, const LivePiece *live, Vec3 at, Vec3 heading, bool leads_in)
+{
+    const float numbers[] = {at.x, at.y, at.z, heading.x, heading.y, heading.z, (float)leads_in};
+    uint64_t key = hash_u64(live->interior_serial);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        key = level_key_with(key, numbers[i]);
+    }
+    for (uint32_t door = 0; door < piece_door_count(&live->piece); door++) {
+        key = level_key_with(key, obstacles_door_open(live->interior, door));
+    }
+    InteriorPropagators *kept = &propagator->interiors;
+    kept->ways = kept->ways ? kept->ways : NEW_ARRAY(KnownWay, KNOWN_WAYS);
+    KnownWay *known = &kept->ways[hash_u64(key) % KNOWN_WAYS];
+    if (known->key != key) {
+        Box box = box_from_bounds(live->piece.part->bounds);
+        Vec3 direction = vec3_unit_or(heading, vec3(0, 1, 0));
+        Vec3 outside = vec3_add_scaled(at, direction, way_out_m(&box, at, direction));
+        propagator_reach(interior_propagator(propagator, live, leads_in ? outside : at), leads_in ? at : outside,
+                         &known->way);
+        known->key = key;
+    }
+    return &known->way;
+}
+
+// Between the point and the open air in the direction of `towards`; or `towards` itself, if that is the other end and
+// near.
+static Propagation find_way(Propagator *propagator, const Enclosure *enclosure, Vec3 towards, bool is_other_end,
+                            bool leads_in)
+{
+    const LivePiece *live = enclosure->piece;
+    const Transform *transform = &live->piece.transform;
+    Vec3 direction = vec3_unit_or(vec3_sub(towards, enclosure->at), vec3(0, 1, 0));
+    float out_m = way_out_m(&live->occupant.obstacle.box, enclosure->at, direction);
+    bool is_near = is_other_end && vec3_distance(enclosure->at, towards) < out_m;
+    Vec3 local = transform_point_back(transform, enclosure->at);
+    Vec3 on_grid = rounded(local, GRID_M);
+    Propagation way;
+    if (is_near || !live->interior ||
+        rays_blocked(live->interior->level->rays, local, on_grid, STOPS_WITH_DOORS_SHUT)) {
+        Vec3 outside = is_near ? towards : vec3_add_scaled(enclosure->at, direction, out_m);
+        reach_alone(propagator, live, leads_in ? outside : enclosure->at, leads_in ? enclosure->at : outside, &way,
+                    NULL);
+        return way;
+    }
+    Vec3 heading = rounded(transform_direction_back(transform, direction), DIRECTION_STEP);
+    way = *known_way(propagator, live, on_grid, heading, leads_in);
+    way.last_corner = transform_point(transform, way.last_corner);
+    return way;
 }
 
 // What the way in or out loses beyond the open air. It never gains, so that what is out of earshot stays so.
@@ -259,11 +326,9 @@ static void add_box(const Enclosure *enclosure, Propagation *result)
     }
 }
 
-static void add_way_out(Propagator *propagator, Vec3 outside, Propagation *result)
+static void add_way_out(Propagator *propagator, Vec3 towards, bool is_other_end, Propagation *result)
 {
-    const Enclosure *source = &propagator->enclosure;
-    Propagation way;
-    reach_alone(propagator, source->piece, source->at, outside, &way, NULL);
+    Propagation way = find_way(propagator, &propagator->enclosure, towards, is_other_end, false);
     add_way(propagator, &way, result);
     bands_store(bands_load(way.source_decay_s), result->source_decay_s);
     if (result->bend_count == 0 && way.bend_count > 0) {
@@ -272,10 +337,10 @@ static void add_way_out(Propagator *propagator, Vec3 outside, Propagation *resul
     result->bend_count += way.bend_count;
 }
 
-static void add_way_in(Propagator *propagator, const Enclosure *listener, Vec3 outside, Propagation *result)
+static void add_way_in(Propagator *propagator, const Enclosure *listener, Vec3 from, bool is_other_end,
+                       Propagation *result)
 {
-    Propagation way;
-    reach_alone(propagator, listener->piece, outside, listener->at, &way, NULL);
+    Propagation way = find_way(propagator, listener, from, is_other_end, true);
     add_way(propagator, &way, result);
     bands_store(bands_load(way.listener_decay_s), result->listener_decay_s);
     if (way.bend_count > 0) {
@@ -290,17 +355,17 @@ void enclosure_add_losses(Propagator *propagator, const Enclosure *listener, Vec
     bool heads_for_end = result->bend_count == 0 && source->piece != listener->piece;
     Vec3 last_corner = result->last_corner;
     if (source->piece && source->piece == listener->piece && !enclosure_holds_both(source, listener)) {
-        add_way_out(propagator, listener->at, result); // across its deck
+        add_way_out(propagator, listener->at, true, result); // across its deck
         propagator->air_path.count = isinf(result->path_m) ? 0 : propagator->air_path.count;
         return;
     }
     if (source->piece && source->piece->piece.part) {
-        add_way_out(propagator, point_outside(source, first_corner, heads_for_end), result);
+        add_way_out(propagator, first_corner, heads_for_end, result);
     } else if (source->piece) {
         add_box(source, result);
     }
     if (listener->piece && listener->piece->piece.part) {
-        add_way_in(propagator, listener, point_outside(listener, last_corner, heads_for_end), result);
+        add_way_in(propagator, listener, last_corner, heads_for_end, result);
     } else if (listener->piece) {
         add_box(listener, result);
     }

@@ -24,6 +24,7 @@ typedef struct InteriorPropagators {
         Propagator *propagator;
     } items[INTERIOR_PROPAGATORS];
     uint32_t next;
+    struct KnownWay *ways; // in and out of them; null until the first
 } InteriorPropagators;
 
 void enclosure_free_propagators(InteriorPropagators *propagators);
