@@ -36,6 +36,7 @@ func start_over() -> void:
 	npc.teleport(_start)
 	npc.forget()
 	npc.set_alert(Earshot.AlertLevel.IDLE)
+	npc.world.client.impair(npc.id, Earshot.Sense.HEARING, 2.0) # or a shout that still rings would set him off again
 
 
 func _on_alert_changed(level: Earshot.AlertLevel) -> void:
