@@ -34,7 +34,7 @@ def class_name(key: str) -> str:
 
 def entry_schema(schema: Schema) -> Schema | None:
     """What a catalogue, or a list of objects, is made of."""
-    inner: Schema = schema.get("additionalProperties") or schema.get("items", {})
+    inner = schema.get("additionalProperties") or schema.get("items") or {}
     return next((form for form in inner.get("anyOf", [inner]) if "properties" in form), None)
 
 
