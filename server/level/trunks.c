@@ -4,6 +4,8 @@
 #include "base/id_map.h"
 
 #define SHORTEST_M 2.5F
+// Height to width. Anything stouter is a pillar or a stack of crates, which players take for cover.
+#define SLENDERNESS 5.0F
 // Anything nearer than this may be a fence or a wall that it belongs to.
 #define CLEARING_M 0.3F
 #define STEEP_NORMAL_Y 0.5F
@@ -43,7 +45,8 @@ static bool is_slender(Bounds bounds)
 
 static bool is_tall_and_slender(const Post *post)
 {
-    return is_slender(post->bounds) && post->bounds.max.y - post->bounds.min.y >= SHORTEST_M;
+    Vec3 size = vec3_sub(post->bounds.max, post->bounds.min);
+    return is_slender(post->bounds) && size.y >= max_f(SHORTEST_M, SLENDERNESS * max_f(size.x, size.z));
 }
 
 static bool is_airtight(const LevelDef *def, uint32_t triangle)

@@ -4,7 +4,7 @@
 
 #include "level/level.h"
 
-#define WIDEST_TRUNK_M 1.0F
+#define WIDEST_TRUNK_M 0.85F
 
 // Whether each triangle of the mesh is of a trunk, or null where none from `first` onwards is. Release with free().
 bool *trunks_find(const LevelDef *def, uint32_t first);

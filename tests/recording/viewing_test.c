@@ -229,7 +229,7 @@ TEST(every_field_of_every_command_has_a_row_that_can_be_recorded)
             memset(is_covered + field->offset, true,
                    field->row->type == SETTING_FLOATS ? 4 * field->count : setting_size(field->row));
         }
-        uint32_t end = shape->struct_size - (shape->points_to_text ? 4 : 0); // a pointer makes room for more
+        uint32_t end = shape->struct_size - (shape->has_pointers ? 4 : 0); // a pointer makes room for more
         for (uint32_t at = 0; is_command_record(kind) && at + 4 <= end; at += 4) {
             if (!is_covered[at]) {
                 fail_msg("the command \"%s\" has a field without a row at byte %u", record_kind_name(kind), at);

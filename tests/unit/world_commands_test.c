@@ -73,22 +73,28 @@ TEST(bake_fails_where_it_cannot_store_its_result)
     assert_contains(blocked.err, "the bake could not be stored");
 }
 
-TEST(check_and_bake_refuse_a_level_beyond_the_limits_before_baking)
+static void assert_stack_is_refused(const char *size, int count, Vec3 step, const char *reason)
 {
     const char *placed = "";
-    for (int i = 0; i < 300; i++) {
-        placed = text_format(scratch_arena(), "%s{\"name\": \"w%d\", \"part\": \"wall\", \"at\": [0, 0, %d]},", placed,
-                             i, 13 * i);
+    for (int i = 0; i < count; i++) {
+        placed = text_format(scratch_arena(), "%s{\"name\": \"w%d\", \"part\": \"slab\", \"at\": [0, %g, %g]},", placed,
+                             i, step.y * (float)i, step.z * (float)i);
     }
-    const char *part = JSON({"wall": {"boxes": [{"min": [0, 0, 0], "max": [4000, 3, 8]}]}});
-    scratch_file("walls.json",
+    const char *part = text_format(scratch_arena(), JSON({"slab": {"boxes": [{"min": [0, 0, 0], "max": %s}]}}), size);
+    scratch_file("stack.json",
                  text_format(scratch_arena(), "{\"version\": 1, \"parts\": %s, \"placed\": [%s]}", part, placed));
-    static const char *const COMMANDS[] = {"check walls.json", "bake walls.json"};
+    static const char *const COMMANDS[] = {"check stack.json", "bake stack.json"};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         Run run = earshot(COMMANDS[i]);
         assert_true(run.status == 1 && !strstr(run.err, "baking"));
-        assert_contains(run.err, "a navmesh can have");
+        assert_contains(run.err, reason);
     }
+}
+
+TEST(check_and_bake_refuse_a_level_beyond_the_limits_before_baking)
+{
+    assert_stack_is_refused("[4000, 3, 8]", 300, vec3(0, 0, 13), "a navmesh can have");
+    assert_stack_is_refused("[2000, 1, 2000]", 12, vec3(0, 13, 0), "96 square km");
 }
 
 TEST(the_committed_schemas_and_references_are_current)

@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include "content/world_arguments.h"
+#include "level/part.h"
 #include "sim/npcs/check.h"
 
 enum {
@@ -154,7 +155,8 @@ static bool has_moving_npcs(const WorldDef *def)
 
 static bool report(LoadedWorld *world, bool as_json, Error *error)
 {
-    if (!navmesh_check(world->level.def, &world->def->navigation.body, error)) {
+    const LevelDef *level = world->level.def;
+    if (!level_surface_fits(&level->mesh, error) || !navmesh_check(level, &world->def->navigation.body, error)) {
         error_prefix(error, "%s: ", world->name);
         return false;
     }
