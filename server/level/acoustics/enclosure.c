@@ -12,8 +12,8 @@
 #define OUTSIDE_M 4.0F
 
 // Beyond that, a way is worked out for the nearest point of a grid and the nearest of some directions, and then kept.
-#define GRID_M 0.125F
-#define DIRECTION_STEP 0.08F
+#define GRID_M 0.25F
+#define DIRECTION_STEP 0.125F
 
 enum {
     KNOWN_WAYS = 4096
