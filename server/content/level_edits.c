@@ -2,8 +2,6 @@
 
 #include "level/rays.h"
 
-#include <string.h>
-
 #define NOTE(edits, lines, ...) ARRAY_PUSH(&(edits)->lines, text_format(&(edits)->arena, __VA_ARGS__))
 
 static const LevelDef *def_of(const PartDef *part)
@@ -82,6 +80,12 @@ static bool has_same_mesh(const Mesh *a, const Mesh *b)
     return level_geometry_key(&(LevelDef){.mesh = *a}) == level_geometry_key(&(LevelDef){.mesh = *b});
 }
 
+static bool is_same_box(const Box *a, const Box *b)
+{
+    Piece pieces[] = {piece_of_box(0, a, 0), piece_of_box(0, b, 0)};
+    return piece_has_same_pose(&pieces[0], &pieces[1]);
+}
+
 // Makes `def` point at the mesh and at moved doors. False where nothing differs. `prefix` is of its keys.
 static bool edit(LevelEdits *edits, const char *prefix, LevelDef *def, const LevelDef *saved, const Mesh *mesh)
 {
@@ -97,7 +101,7 @@ static bool edit(LevelEdits *edits, const char *prefix, LevelDef *def, const Lev
     for (uint32_t i = 0, guess = 0; i < def->doors.count; i++) {
         doors[i] = def->doors.items[i];
         int32_t place = name_list_find(names, doors[i].name, &guess);
-        if (place != NO_NAME && memcmp(&doors[i].box, &saved->doors.items[place].box, sizeof(Box)) != 0) {
+        if (place != NO_NAME && !is_same_box(&doors[i].box, &saved->doors.items[place].box)) {
             doors[i].box = saved->doors.items[place].box;
             NOTE(edits, applied, "%sdoors.%s: moved", prefix, doors[i].name);
         }

@@ -35,4 +35,4 @@ uint64_t lanes_interior_key(const BakeLanes *bakes, const LevelPart *part);
 // None where it has not been baked.
 Interior lanes_interior(const BakeLanes *bakes, const LevelPart *part);
 // The lane has no job yet. It takes over `pieces`, whose parts are retained; an interior is of the first one's part.
-void lanes_open_job(Sim *sim, BakeLane lane, uint64_t key, PieceArray pieces);
+void lanes_open_job(Sim *sim, BakeLane which, uint64_t key, PieceArray pieces);

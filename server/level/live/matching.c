@@ -75,7 +75,7 @@ static void note_stale(Obstacles *obstacles, const Piece *piece)
 static void link_door_losses(Obstacles *obstacles, LivePiece *const *counterparts)
 {
     const LevelDef *baked = obstacles->level->def;
-    int32_t numbers[LEVEL_MAX_DOORS];
+    int32_t numbers[LEVEL_MAX_DOORS] = {0};
     number_doors(baked, counterparts, numbers);
     obstacles->baked_doors.count = 0;
     for (const int32_t *number = numbers; number < numbers + baked->doors.count; number++) {

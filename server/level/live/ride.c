@@ -213,6 +213,7 @@ typedef struct Fitting {
     Vec3 to;
     double from_s, until_s;
     Fit best;
+    bool is_found;
 } Fitting;
 
 static void fit_stretch(Fitting *fitting, Vec3 from, double from_s, Vec3 to, double to_s, const Transform *pose)
@@ -223,8 +224,9 @@ static void fit_stretch(Fitting *fitting, Vec3 from, double from_s, Vec3 to, dou
     Vec3 along = vec3_sub(to, from);
     float share = clamp_f(vec3_dot(vec3_sub(fitting->to, from), along) / vec3_length_squared(along), low, high);
     Vec3 miss = vec3_sub(fitting->to, vec3_add_scaled(from, along, share));
-    if (low <= high && (!fitting->best.pose || vec3_length_squared(miss) < vec3_length_squared(fitting->best.miss))) {
+    if (low <= high && (!fitting->is_found || vec3_length_squared(miss) < vec3_length_squared(fitting->best.miss))) {
         fitting->best = (Fit){from_s + share * length_s, miss, pose};
+        fitting->is_found = true;
     }
 }
 
@@ -237,6 +239,7 @@ static Fit fit_pose(const Ride *ride, const LivePiece *live, Vec3 to, double now
     fitting.from_s = fmin(fitting.from_s, latest->at_s);
     fitting.until_s = fmax(fitting.until_s, live->trail.items->at_s);
     Vec3 end = transform_point(&latest->transform, ride->settled);
+    fitting.best = (Fit){latest->at_s, vec3_sub(to, end), &latest->transform};
     Vec3 later = end;
     for (const TimedPose *pose = latest; pose > live->trail.items; pose--) {
         Vec3 earlier = transform_point(&pose[-1].transform, ride->settled);
