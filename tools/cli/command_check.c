@@ -156,7 +156,8 @@ static bool has_moving_npcs(const WorldDef *def)
 static bool report(LoadedWorld *world, bool as_json, Error *error)
 {
     const LevelDef *level = world->level.def;
-    if (!level_surface_fits(&level->mesh, error) || !navmesh_check(level, &world->def->navigation.body, error)) {
+    if (!level_surface_fits(level_surface(&level->mesh), error) ||
+        !navmesh_check(level, &world->def->navigation.body, error)) {
         error_prefix(error, "%s: ", world->name);
         return false;
     }
