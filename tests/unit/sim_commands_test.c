@@ -12,6 +12,7 @@ static const char WORLD[] = JSON({
     "boxes": [{"min": [-9, -1, -9], "max": [9, 0, 9]}],
     "doors": [{"name": "gate", "min": [0, 0, 2], "max": [0.1, 2, 3]},
               {"name": "panel", "kind": "wall", "min": [3, 0, 2], "max": [3.1, 2, 3]}],
+    "parts": {"ramp": {"boxes": [{"min": [-1, 0, -1], "max": [1, 0.2, 1]}]}},
     "noise": {"max_sounds": 24},
     "npcs": [{"name": "guard", "at": [0, 0, 0], "moves": "sight"}, {"name": "post", "at": [4, 0, 0], "moves": "never"}],
     "props": [{"name": "can", "at": [1, 0, 1]}, {"name": "bottle", "kind": "bottle", "at": [2, 0, 1], "settle_s": 0}],
@@ -174,6 +175,10 @@ static void fuzz_fields(Fuzzer *fuzzer, const SettingTable *table, char *fields)
         } else if (row->type == SETTING_BOX) {
             Vec3 corner = some_point(fuzzer);
             *(Box *)field = box_from_bounds(bounds_grown((Bounds){corner, corner}, some_number(fuzzer, 0, 2048) / 4));
+        } else if (row->type == SETTING_LIST) {
+            static MeshTriangle triangle; // the only kind of list
+            fuzz_fields(fuzzer, row->table, (char *)&triangle);
+            *(AnyList *)field = (AnyList){(char *)&triangle, 1};
         } else if (row->type == SETTING_BOOL) {
             *(unsigned char *)field = (unsigned char)random_below(&fuzzer->random, 3);
         } else if (row->type != SETTING_TEXT) {
