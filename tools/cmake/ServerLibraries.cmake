@@ -72,6 +72,9 @@ if(EARSHOT_INSTALL)
   install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/earshot COMPONENT library)
   install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/earshot-library
     RENAME copyright COMPONENT library)
+  if(WIN32)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/earshot-server.def TYPE LIB COMPONENT library)
+  endif()
   list(JOIN static_flags " " static_flags)
   configure_file(earshot-server.pc.in earshot-server.pc @ONLY)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/earshot-server.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig

@@ -36,16 +36,16 @@ void source_free(Source *source)
 }
 
 // A file that assimp has open, all in memory.
-typedef struct OpenFile {
+typedef struct HeldFile {
     struct aiFile calls;
     const char *bytes;
     size_t size, at;
     char *owned;
-} OpenFile;
+} HeldFile;
 
 static size_t read_items(struct aiFile *calls, char *buffer, size_t size, size_t count)
 {
-    OpenFile *file = (OpenFile *)calls;
+    HeldFile *file = (HeldFile *)calls;
     size_t left = size ? (file->size - file->at) / size : 0;
     count = count < left ? count : left;
     memcpy(buffer, file->bytes + file->at, count * size);
@@ -53,20 +53,20 @@ static size_t read_items(struct aiFile *calls, char *buffer, size_t size, size_t
     return count;
 }
 
-static size_t tell(struct aiFile *calls)
+static size_t position_of(struct aiFile *calls)
 {
-    return ((OpenFile *)calls)->at;
+    return ((HeldFile *)calls)->at;
 }
 
 static size_t size_of(struct aiFile *calls)
 {
-    return ((OpenFile *)calls)->size;
+    return ((HeldFile *)calls)->size;
 }
 
 // A negative offset has wrapped around.
 static aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin origin)
 {
-    OpenFile *file = (OpenFile *)calls;
+    HeldFile *file = (HeldFile *)calls;
     size_t at = offset + (origin == aiOrigin_SET ? 0 : origin == aiOrigin_CUR ? file->at : file->size);
     if (at > file->size) {
         return aiReturn_FAILURE;
@@ -101,7 +101,7 @@ static struct aiFile *open_file(struct aiFileIO *system, const char *path, const
 {
     (void)mode;
     const Source *source = (const Source *)system->UserData;
-    OpenFile opened = {{.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek},
+    HeldFile opened = {{.ReadProc = read_items, .TellProc = position_of, .FileSizeProc = size_of, .SeekProc = seek},
                        .bytes = source->bytes,
                        .size = source->size};
     if (strcmp(path, source->path) != 0) {
@@ -111,7 +111,7 @@ static struct aiFile *open_file(struct aiFileIO *system, const char *path, const
     if (!opened.bytes) {
         return NULL;
     }
-    OpenFile *file = NEW(OpenFile);
+    HeldFile *file = NEW(HeldFile);
     *file = opened;
     return &file->calls;
 }
@@ -119,7 +119,7 @@ static struct aiFile *open_file(struct aiFileIO *system, const char *path, const
 static void close_file(struct aiFileIO *system, struct aiFile *calls)
 {
     (void)system;
-    free(((OpenFile *)calls)->owned);
+    free(((HeldFile *)calls)->owned);
     free(calls);
 }
 

@@ -1,5 +1,7 @@
 #include "os/sockets.h"
 
+#ifdef _WIN32 // clang-tidy reads every file on Linux
+
 int socket_last_failure(void)
 {
     return uv_translate_sys_error(WSAGetLastError());
@@ -89,3 +91,5 @@ const IdArray *socket_set_poll(SocketSet *set)
     }
     return &set->ready;
 }
+
+#endif

@@ -6,6 +6,8 @@
 #include "os/thread.h"
 #include "os/worker_pool.h"
 
+#ifdef _WIN32 // clang-tidy reads every file on Linux
+
 #include <io.h>
 #include <malloc.h>
 #include <math.h>
@@ -171,3 +173,5 @@ const char *process_crash_text(ProcessEnd end)
            : (DWORD)end.status == STATUS_STACK_OVERFLOW   ? "stack overflow"
                                                           : "unhandled exception";
 }
+
+#endif
