@@ -13,12 +13,12 @@ static const Rate LINES = {.per_s = 4, .burst = 12};
 #define CHATTER_RESERVE 6.0F // lines that are kept back for alerts and sightings
 
 static const char *const CAUSE_PHRASES[] = {
-    [CAUSE_SCRIPT] = "on the game's orders",     [CAUSE_DAMAGE] = "after being hurt",
-    [CAUSE_TOUCH] = "after being touched",       [CAUSE_SOUND] = "after a sound",
-    [CAUSE_GLIMPSE] = "after a glimpse",         [CAUSE_SIGHT] = "with an enemy in sight",
-    [CAUSE_DISTRACTION] = "after a distraction", [CAUSE_BODY] = "after finding a body",
-    [CAUSE_WARNING] = "after an ally's shout",   [CAUSE_DECAY] = "with nothing new",
-    [CAUSE_ALL_CLEAR] = "having found nothing",  [CAUSE_HARMLESS] = "having seen what made the noise",
+    [EARSHOT_CAUSE_SCRIPT] = "on the game's orders",     [EARSHOT_CAUSE_DAMAGE] = "after being hurt",
+    [EARSHOT_CAUSE_TOUCH] = "after being touched",       [EARSHOT_CAUSE_SOUND] = "after a sound",
+    [EARSHOT_CAUSE_GLIMPSE] = "after a glimpse",         [EARSHOT_CAUSE_SIGHT] = "with an enemy in sight",
+    [EARSHOT_CAUSE_DISTRACTION] = "after a distraction", [EARSHOT_CAUSE_BODY] = "after finding a body",
+    [EARSHOT_CAUSE_WARNING] = "after an ally's shout",   [EARSHOT_CAUSE_DECAY] = "with nothing new",
+    [EARSHOT_CAUSE_ALL_CLEAR] = "having found nothing",  [EARSHOT_CAUSE_HARMLESS] = "having seen what made the noise",
 };
 
 struct EventPrinter {
@@ -73,7 +73,7 @@ static const char *phrase_for(Cause cause)
 static bool is_player(const EventPrinter *event_printer, ActorId id)
 {
     const Actor *actor = sim_actor(event_printer->sim, id);
-    return actor && actor->kind == ACTOR_PLAYER;
+    return actor && actor->kind == EARSHOT_KIND_PLAYER;
 }
 
 static bool has_room_for_chatter(EventPrinter *event_printer, ActorId hearer)
@@ -101,7 +101,7 @@ static bool word_hearing(EventPrinter *event_printer, const HeardEvent *heard, E
 
 static bool word_mix(EventPrinter *event_printer, const MixEvent *mix, Error *line)
 {
-    if (mix->bucket != BUCKET_HIGH || !has_room_for_chatter(event_printer, mix->listener)) {
+    if (mix->bucket != EARSHOT_BUCKET_HIGH || !has_room_for_chatter(event_printer, mix->listener)) {
         return false;
     }
     error_set(line, "%s's mix now favours %s (importance %.0f)", name_of(event_printer, mix->listener),
@@ -126,7 +126,7 @@ static bool word(EventPrinter *event_printer, const Event *event, Error *line)
     case EVENT_REMOVED:
         error_set(line, "%s %s", name_of(event_printer, event->spawned.actor),
                   event->kind == EVENT_SPAWNED ? "joins" : "leaves");
-        return event->spawned.type == ACTOR_PLAYER;
+        return event->spawned.type == EARSHOT_KIND_PLAYER;
     case EVENT_SEEN:
     case EVENT_LOST:
         error_set(line, "%s %s %s", name_of(event_printer, event->seen.npc),

@@ -29,8 +29,9 @@ static void note_stimulus(Alarms *alarms, const HistoryEvent *stimulus)
 static void note_rise(Alarms *alarms, const HistoryEvent *rise)
 {
     Cause cause = rise->alert.cause;
-    bool by_ear = cause == CAUSE_SOUND || cause == CAUSE_WARNING || cause == CAUSE_DISTRACTION;
-    bool by_eye = cause == CAUSE_SIGHT || cause == CAUSE_GLIMPSE || cause == CAUSE_BODY || cause == CAUSE_DISTRACTION;
+    bool by_ear = cause == EARSHOT_CAUSE_SOUND || cause == EARSHOT_CAUSE_WARNING || cause == EARSHOT_CAUSE_DISTRACTION;
+    bool by_eye = cause == EARSHOT_CAUSE_SIGHT || cause == EARSHOT_CAUSE_GLIMPSE || cause == EARSHOT_CAUSE_BODY ||
+                  cause == EARSHOT_CAUSE_DISTRACTION;
     const StrongestStimuli *strongest = strongest_of(alarms, rise->npc);
     Alarm alarm = {rise->tick, .rise = rise->alert};
     if (by_ear && strongest->heard.tick == rise->tick &&

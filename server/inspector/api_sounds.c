@@ -15,7 +15,7 @@ static ProbeSound asked_sound(ApiCall *call)
     UrlQuery *query = &call->query;
     ProbeSound sound = {.kind = url_query_name(query, "kind", call->viewer->world, "sounds"),
                         .at = url_query_point(query)};
-    sound.gait = url_query_has(query, "gait") ? url_query_choice(query, "gait", GAIT_NAMES) : GAIT_WALK;
+    sound.gait = url_query_has(query, "gait") ? url_query_choice(query, "gait", GAIT_NAMES) : EARSHOT_GAIT_WALK;
     return sound;
 }
 
@@ -55,7 +55,7 @@ static ProbeActor asked_listener(ApiCall *call)
     const RecordedActor *npc = world_snapshot_actor(&call->viewer->latest.snapshot, url_query_id(query, "listener"));
     const Traits *own = npc ? probe_traits_of(world, npc->id, npc->archetype) : NULL;
     if (own) {
-        return (ProbeActor){own, npc->faction, npc->team, ALERT_IDLE};
+        return (ProbeActor){own, npc->faction, npc->team, EARSHOT_IDLE};
     }
     int32_t archetype =
         url_query_has(query, "ears") ? url_query_name(query, "ears", world, "archetypes") : ARCHETYPE_GUARD;

@@ -40,7 +40,7 @@ bool drivers_place(Drivers *drivers, Sim *sim, uint32_t page, Vec3 at, Error *er
     }
     char name[ACTOR_NAME_SIZE];
     snprintf(name, sizeof name, place == 0 ? "you" : "you_%u", place + 1);
-    SpawnCommand spawn = {name, ACTOR_PLAYER, NO_NAME, NO_NAME, .at = at, .facing = {0, 0, -1}};
+    SpawnCommand spawn = {name, EARSHOT_KIND_PLAYER, NO_NAME, NO_NAME, .at = at, .facing = {0, 0, -1}};
     if (!sim_apply(sim, &(Command){COMMAND_SPAWN, .spawn = spawn}, error)) {
         return false;
     }
@@ -124,14 +124,15 @@ static Vec3 next_place(const Sim *sim, const Actor *player, Vec3 stride, float t
 static void walk(const Driver *driver, Sim *sim, const Actor *player)
 {
     const BodySettings *body = &player->traits->body;
-    const float speeds_m_per_s[GAIT_COUNT] = {
-        [GAIT_WALK] = body->walk_m_per_s, [GAIT_RUN] = body->run_m_per_s, [GAIT_CROUCH] = body->crouch_m_per_s};
+    const float speeds_m_per_s[GAIT_COUNT] = {[EARSHOT_GAIT_WALK] = body->walk_m_per_s,
+                                              [EARSHOT_GAIT_RUN] = body->run_m_per_s,
+                                              [EARSHOT_GAIT_CROUCH] = body->crouch_m_per_s};
     float tick_s = 1 / (float)sim_config(sim)->tick_hz;
     Vec3 heading = sim_time_s(sim) - driver->steered_s < STEER_HOLDS_S ? driver->heading : vec3(0, 0, 0);
     Vec3 stride = vec3_scale(heading, speeds_m_per_s[driver->gait] * tick_s);
     push_door(sim, player, stride);
     Vec3 to = next_place(sim, player, stride, tick_s);
-    Stance stance = driver->gait == GAIT_CROUCH ? STANCE_CROUCHING : STANCE_STANDING;
+    Stance stance = driver->gait == EARSHOT_GAIT_CROUCH ? EARSHOT_STANCE_CROUCHING : EARSHOT_STANCE_STANDING;
     if (vec3_length(heading) > 0 || fabsf(to.y - player->at.y) > 1e-3F || stance != player->stance) {
         sim_apply(sim, &(Command){COMMAND_POSE, .pose = {player->id, to, heading, driver->gait, stance}}, &(Error){0});
     }
@@ -146,7 +147,7 @@ void drivers_step(Drivers *drivers, Sim *sim)
         const Actor *player = sim_actor(sim, driver->player);
         if (!player || sim_time_s(sim) > driver->steered_s + ABANDONED_S) {
             drivers_leave(drivers, sim, driver->page);
-        } else if (player->life == LIFE_AWAKE) {
+        } else if (player->life == EARSHOT_LIFE_AWAKE) {
             walk(driver, sim, player);
         }
     }

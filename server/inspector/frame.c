@@ -33,7 +33,7 @@ static void write_actor(FILE *out, const RecordedActor *actor)
     writing_number(out, ",", atan2f(actor->gaze.z, actor->gaze.x));
     writing_number(out, ",", actor->sight_range_m > 0 ? actor->fov_deg : 0);
     writing_number(out, ",", actor->awareness);
-    if (actor->level > ALERT_IDLE) {
+    if (actor->level > EARSHOT_IDLE) {
         writing_point(out, ",", actor->focus_at);
         fprintf(out, ",%u", actor->focus);
     }
@@ -145,7 +145,7 @@ static void write_listed(FILE *out, const PageFrame *frame, const HistoryEvent *
 bool frame_shows_sound(const PageFrame *frame, const SoundEvent *sound)
 {
     const RecordedActor *emitter = world_snapshot_actor(frame->snapshot, sound->emitter);
-    return sound->kind != SOUND_FOOTSTEP || !emitter || emitter->kind != ACTOR_NPC;
+    return sound->kind != SOUND_FOOTSTEP || !emitter || emitter->kind != EARSHOT_KIND_NPC;
 }
 
 // A crowd's steps do not push out the other sounds.

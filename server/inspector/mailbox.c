@@ -184,7 +184,7 @@ static bool is_worth_keeping(const TickSide *ticker, const Sim *sim, const Event
 {
     if (event->kind == EVENT_SOUND && event->sound.kind == SOUND_FOOTSTEP) {
         const Actor *walker = sim_actor(sim, event->sound.emitter);
-        return walker && walker->kind != ACTOR_NPC;
+        return walker && walker->kind != EARSHOT_KIND_NPC;
     }
     bool is_friendly = event->kind == EVENT_WHY_HEARING && event->why_hearing.verdict == HEARING_FRIENDLY;
     return !is_friendly || is_watched(ticker, event->why_hearing.npc);
@@ -218,8 +218,8 @@ static void list_everybody(IdArray *npcs, const WorldSnapshot *snapshot)
     npcs->count = 0;
     uint32_t players = 0;
     for (uint32_t i = 0; i < snapshot->actors.count && npcs->count <= MOST_PAIRS_EXPLAINED; i++) {
-        players += snapshot->actors.items[i].kind == ACTOR_PLAYER;
-        if (snapshot->actors.items[i].kind == ACTOR_NPC) {
+        players += snapshot->actors.items[i].kind == EARSHOT_KIND_PLAYER;
+        if (snapshot->actors.items[i].kind == EARSHOT_KIND_NPC) {
             ARRAY_PUSH(npcs, snapshot->actors.items[i].id);
         }
     }

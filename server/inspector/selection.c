@@ -64,9 +64,9 @@ void frame_write_selection(FILE *out, const PageFrame *frame)
     fprintf(out, ",\"selection\":{\"id\":%u,\"team\":%d", actor->id, actor->team);
     writing_text(out, ",\"archetype\":", name_list_at(world_names(frame->world, "archetypes"), actor->archetype));
     writing_text(out, ",\"faction\":", name_list_at(world_names(frame->world, "factions"), actor->faction));
-    if (actor->kind == ACTOR_NPC) {
+    if (actor->kind == EARSHOT_KIND_NPC) {
         write_mind(out, frame, actor);
-    } else if (actor->kind == ACTOR_PLAYER) {
+    } else if (actor->kind == EARSHOT_KIND_PLAYER) {
         write_mix(out, frame, actor);
     }
     fputc('}', out);

@@ -62,7 +62,7 @@ static bool try_again(Viewer *viewer, const PageFrame *frame, ActorId npc, const
     history_redo_doors(frame->history, made->tick, frame->stage->standing, frame->sandbox->obstacles);
     report->npc = npc;
     report->emitter = made->sound.emitter;
-    report->verdict = hearer.life == LIFE_AWAKE ? report->verdict : HEARING_DEAF;
+    report->verdict = hearer.life == EARSHOT_LIFE_AWAKE ? report->verdict : HEARING_DEAF;
     return true;
 }
 

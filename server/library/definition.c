@@ -46,7 +46,7 @@ static bool check_ranges(const EarshotServerDef *def, Error *error)
         {"max_hosted_actors", def->max_hosted_actors, 1, MATCH_MAX_HOSTED_ACTORS},
         {"scattered_npcs", def->scattered_npcs, 0, SERVER_MAX_SCATTERED_NPCS},
         {"bytes_per_s", def->bytes_per_s, 4000, 1e6},
-        {"loudest_impact", def->loudest_impact, 0, LOUDNESS_VERY_LOUD},
+        {"loudest_impact", def->loudest_impact, 0, EARSHOT_VERY_LOUD},
         {"view_range_m", def->view_range_m, 1, LEVEL_MAX_EXTENT_M},
         {"heard_step_deg", def->heard_step_deg, 1, 90},
         {"max_speed_m_per_s", def->max_speed_m_per_s, 0.1F, 1000},

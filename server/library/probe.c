@@ -105,7 +105,7 @@ static bool take_query(SoundQuery *query, const EarshotProbeQuery *given, const 
 
 static EarshotStatus give_hint(EarshotHint *hint, const HintAcoustics *acoustics)
 {
-    EarshotHint told = hint_codec_hint(&(Hint){.bucket = BUCKET_NONE, .acoustics = *acoustics});
+    EarshotHint told = hint_codec_hint(&(Hint){.bucket = EARSHOT_BUCKET_NONE, .acoustics = *acoustics});
     told.direct_loss_db = acoustics->direct_loss_db;
     told.reflected_loss_db = acoustics->reflected_loss_db;
     sized_give(hint, &told, sizeof told);

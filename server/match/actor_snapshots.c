@@ -62,8 +62,8 @@ static void take(void *context, uint32_t item, uint32_t worker)
                                 silhouette_bounds(actor),
                                 actor->velocity,
                                 .kind = (uint8_t)actor->kind,
-                                .alert = (uint8_t)(mind ? mind->level : ALERT_IDLE),
-                                .is_visible = actor->detectable[SENSE_SIGHT]};
+                                .alert = (uint8_t)(mind ? mind->level : EARSHOT_IDLE),
+                                .is_visible = actor->detectable[EARSHOT_SIGHT]};
     quantise(entry, actor, snapshot);
     snapshot->hearer = entry->listens && entry->owner->connection ? entry->owner : NULL;
     match->relevancy->update_flags[slot] = (uint8_t)(slowest_rate_due(match, slot) | (has_news ? FLAG_NEWS : 0));

@@ -59,7 +59,7 @@ void directory_give(Match *match, ActorId actor, Session *owner, EarshotId own_i
     entry->owner = owner;
     entry->own_id = own_id;
     entry->listens = listens;
-    entry->is_counted = !is_player(owner) && sim_actor(match->sim, actor)->kind == ACTOR_PLAYER;
+    entry->is_counted = !is_player(owner) && sim_actor(match->sim, actor)->kind == EARSHOT_KIND_PLAYER;
     match->counts.hosted_players += entry->is_counted;
     ((IdRow *)rows_insist(&owner->own_ids, own_id))->actor = actor;
     if (listens) {

@@ -64,8 +64,8 @@ void fair_play_watch_feet(Match *match, Session *session)
         fair_play->sunk_to_y = player->at.y;
         fair_play->sunk_s = match->now_s;
     }
-    bool owes_step =
-        player->stride_share >= 1 && !player->footing.is_held && player->derives_steps && player->life == LIFE_AWAKE;
+    bool owes_step = player->stride_share >= 1 && !player->footing.is_held && player->derives_steps &&
+                     player->life == EARSHOT_LIFE_AWAKE;
     if (owes_step && match->now_s - fair_play->sunk_s > HOVER_S &&
         obstacles_blocked(sim_obstacles(match->sim), player->at, vec3_raised(player->at, -HIGHEST_HOVER_M),
                           STOPS_BODIES)) {

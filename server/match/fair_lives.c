@@ -24,7 +24,7 @@ void fair_play_watch_life(Match *match, Session *session)
 {
     FairPlayer *fair_play = &session->fair_play;
     const Actor *player = sim_actor(match->sim, session->actor);
-    if (!player || player->life == LIFE_AWAKE) {
+    if (!player || player->life == EARSHOT_LIFE_AWAKE) {
         fair_play->awake_s = match->now_s;
         fair_play->is_silenced = false;
     } else if (!fair_play->is_silenced && !may_have_things_in_the_air(match, session)) {
@@ -35,8 +35,8 @@ void fair_play_watch_life(Match *match, Session *session)
 
 static bool could_be_thrown(const Sim *sim, int32_t kind)
 {
-    Category category = kind == NO_NAME ? CATEGORY_PROPS : sim_world(sim)->sounds.items[kind].mix.category;
-    return kind != SOUND_GUNSHOT && category != CATEGORY_FOOTSTEPS && category != CATEGORY_VOICE;
+    Category category = kind == NO_NAME ? EARSHOT_CATEGORY_PROPS : sim_world(sim)->sounds.items[kind].mix.category;
+    return kind != SOUND_GUNSHOT && category != EARSHOT_CATEGORY_FOOTSTEPS && category != EARSHOT_CATEGORY_VOICE;
 }
 
 // What is allowed is listed, so that a command that is added later is not.
@@ -60,9 +60,9 @@ static bool is_allowed_while_down(const IngestRequest *request, const Command *c
 bool fair_play_allows_life(IngestRequest *request, const Command *command)
 {
     Life life = sim_actor(request->match->sim, request->session->actor)->life;
-    if (life == LIFE_AWAKE || is_allowed_while_down(request, command)) {
+    if (life == EARSHOT_LIFE_AWAKE || is_allowed_while_down(request, command)) {
         return true;
     }
     ingest_fail(request, EARSHOT_NOT_POSSIBLE);
-    return FAIL(&request->error, "the player is %s", life == LIFE_DEAD ? "dead" : "knocked out");
+    return FAIL(&request->error, "the player is %s", life == EARSHOT_LIFE_DEAD ? "dead" : "knocked out");
 }

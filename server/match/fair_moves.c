@@ -56,7 +56,7 @@ void fair_play_settle(Match *match, Session *session)
     relevancy_restart(rows_at(&session->views, 0));
     if (!session->fair_play.placed) {
         Error ignored;
-        Command appear = {COMMAND_DETECTABLE, .detectable = {actor->id, SENSE_SIGHT, actor->traits->body.visible}};
+        Command appear = {COMMAND_DETECTABLE, .detectable = {actor->id, EARSHOT_SIGHT, actor->traits->body.visible}};
         sim_apply(match->sim, &appear, &ignored);
         session->fair_play.placed = true;
     }
@@ -93,7 +93,7 @@ static bool gets_through(Match *match, ActorId who, int32_t door, Vec3 from)
     const DoorDef *def = obstacles_door(sim_obstacles(match->sim), (uint32_t)door);
     Error ignored;
     bool can_open = def->kind == DOOR_KIND_DOOR && !sim_door(match->sim, (uint32_t)door).locked &&
-                    sim_actor(match->sim, who)->life == LIFE_AWAKE;
+                    sim_actor(match->sim, who)->life == EARSHOT_LIFE_AWAKE;
     return can_open
                ? sim_apply(match->sim,
                            &(Command){COMMAND_DOOR, .door = {sim_door_name(match->sim, (uint32_t)door), 1, who, false}},
@@ -176,14 +176,14 @@ static void accept(Match *match, Session *session, const EarshotPose *pose, Vec3
     fair_play->posed_s = sim_time_s(match->sim);
     fair_play->core = core_of(fair_play->posed_at, pose->stance);
     EarshotPose fair = within_the_room(match, pose, feet);
-    if (actor->life != LIFE_AWAKE) {
+    if (actor->life != EARSHOT_LIFE_AWAKE) {
         fair.posture.eye = (EarshotVec3){0}; // or it could look over what it lies behind
     }
     ingest_pose(match, actor->id, &fair, !fair_play->placed);
     if (duck(match, actor, feet, core_of(feet, pose->stance), &fair.posture)) {
         ingest_pose(match, actor->id, &fair, false);
     }
-    fair_play->awake_at = actor->life == LIFE_AWAKE ? actor->at : fair_play->awake_at;
+    fair_play->awake_at = actor->life == EARSHOT_LIFE_AWAKE ? actor->at : fair_play->awake_at;
     if (!fair_play->placed) {
         fair_play_settle(match, session);
     }
@@ -296,7 +296,7 @@ static bool strays_while_down(const Actor *actor, const FairPlayer *fair_play, V
 {
     Vec3 moved = vec3_sub(to, fair_play->awake_at);
     moved.y = max_f(moved.y, 0); // it may fall any distance
-    return fair_play->placed && actor->life != LIFE_AWAKE && vec3_length(moved) > TUMBLE_M;
+    return fair_play->placed && actor->life != EARSHOT_LIFE_AWAKE && vec3_length(moved) > TUMBLE_M;
 }
 
 // False for a move that is to be judged as one on foot.

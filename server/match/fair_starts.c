@@ -88,7 +88,7 @@ void fair_play_note_arrival(Match *match, Session *session)
     sim_apply(match->sim, &(Command){COMMAND_TELEPORT, .teleport = {session->actor, left->at, left->facing, false}},
               &ignored);
     float out_for_s = (float)(left->wakes_s - sim_time_s(match->sim));
-    if (left->life == LIFE_DEAD || (left->life == LIFE_UNCONSCIOUS && out_for_s > 0)) {
+    if (left->life == EARSHOT_LIFE_DEAD || (left->life == EARSHOT_LIFE_UNCONSCIOUS && out_for_s > 0)) {
         LifeCommand life = {session->actor, left->life, isfinite(out_for_s) ? max_f(out_for_s, 0) : 0};
         sim_apply(match->sim, &(Command){COMMAND_LIFE, .life = life}, &ignored);
     }

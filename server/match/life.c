@@ -24,7 +24,7 @@ MatchOptions match_default_options(void)
                           .max_speed_m_per_s = 10,
                           .max_climb_m = 3,
                           .reach_m = 40,
-                          .loudest_impact = LOUDNESS_VERY_LOUD};
+                          .loudest_impact = EARSHOT_VERY_LOUD};
 }
 
 Match *match_create(Sim *sim, const MatchOptions *options, MessageSink sink)

@@ -66,7 +66,7 @@ RelevantActor *relevancy_add(PlayerView *view, ActorId actor)
 {
     uint32_t count_before = view->relevant.count;
     RelevantActor *known = rows_insist(&view->relevant, actor);
-    known->sent_bucket = view->relevant.count > count_before ? BUCKET_CULL : known->sent_bucket;
+    known->sent_bucket = view->relevant.count > count_before ? EARSHOT_BUCKET_CULL : known->sent_bucket;
     return known;
 }
 
@@ -135,7 +135,7 @@ bool relevancy_hint(const Match *match, PlayerView *view, RelevantActor *known, 
     }
     assert(known->has_heard_hint);
     *hint = *last_heard(view, known);
-    hint->bucket = live ? live->bucket : BUCKET_CULL;
+    hint->bucket = live ? live->bucket : EARSHOT_BUCKET_CULL;
     hint->importance = live ? coarse_importance(live->importance) : hint->importance;
     return true;
 }

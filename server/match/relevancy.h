@@ -10,7 +10,7 @@
 enum {
     ACTOR_MAX_NUMBERS = sizeof(EarshotActor) / sizeof(uint32_t),
     // A player looks for each ActorKind and for doors, in tiers of distance.
-    LOOK_FOR_DOORS = ACTOR_PROP + 1,
+    LOOK_FOR_DOORS = EARSHOT_KIND_PROP + 1,
     LOOK_KINDS,
     LOOK_TIERS = 3,
 };

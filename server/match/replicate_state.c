@@ -34,8 +34,8 @@ static void replicate_beliefs(const Match *match, Session *session, const Actor 
                               .velocity = to_wire(belief->velocity),
                               .age_s = (float)(now_s - belief->updated_s),
                               .certainty = memory_belief_certainty(belief, &npc->traits->mind, now_s),
-                              .sight = belief->by[SENSE_SIGHT].tracking,
-                              .hearing = belief->by[SENSE_HEARING].tracking};
+                              .sight = belief->by[EARSHOT_SIGHT].tracking,
+                              .hearing = belief->by[EARSHOT_HEARING].tracking};
         if (told.target || belief->source == UNKNOWN_SOURCE) {
             replica_set(&session->connection->replica, RECORD_BELIEF, &told, BACKGROUND_PRIORITY);
         }
@@ -65,7 +65,7 @@ void replicate_everything(const Match *match, Session *session)
         if (actor) {
             replicate_actor(match, session, entry);
         }
-        if (actor && actor->kind == ACTOR_NPC) {
+        if (actor && actor->kind == EARSHOT_KIND_NPC) {
             replicate_mind(match, session, actor, entry);
         }
     }

@@ -9,8 +9,11 @@
 
 #include <assert.h>
 
-static const float HINT_PRIORITIES[] = {
-    [BUCKET_HIGH] = 64, [BUCKET_MEDIUM] = 4, [BUCKET_LOW] = 1, [BUCKET_CULL] = 0.25F, [BUCKET_NONE] = 0.5F};
+static const float HINT_PRIORITIES[] = {[EARSHOT_BUCKET_HIGH] = 64,
+                                        [EARSHOT_BUCKET_MEDIUM] = 4,
+                                        [EARSHOT_BUCKET_LOW] = 1,
+                                        [EARSHOT_BUCKET_CULL] = 0.25F,
+                                        [EARSHOT_BUCKET_NONE] = 0.5F};
 
 enum {
     // With more relevant actors than this, a client's budget could not carry them all in every tick, so they take
@@ -52,7 +55,7 @@ static void refresh_hint(const ViewReplication *to, RelevantActor *known)
         replica_remove(to->replica, RECORD_HINT, state_key(to->view->id, known->id));
     }
     known->has_hint = has_hint;
-    known->sent_bucket = has_hint ? hint.bucket : BUCKET_CULL;
+    known->sent_bucket = has_hint ? hint.bucket : EARSHOT_BUCKET_CULL;
 }
 
 static void refresh_meter(const ViewReplication *to, RelevantActor *known)
@@ -131,7 +134,8 @@ static void note_ranking(const ViewReplication *to)
 {
     const Sim *sim = to->match->sim;
     uint32_t count = mix_hint_count(sim, to->player->id);
-    for (uint32_t place = 0; place < count && mix_hint(sim, to->player->id, place)->bucket < BUCKET_CULL; place++) {
+    for (uint32_t place = 0; place < count && mix_hint(sim, to->player->id, place)->bucket < EARSHOT_BUCKET_CULL;
+         place++) {
         const Hint *hint = mix_hint(sim, to->player->id, place);
         RelevantActor *known = rows_find(&to->view->relevant, hint->emitter);
         if (known) {
@@ -139,7 +143,7 @@ static void note_ranking(const ViewReplication *to)
         }
     }
     if (count) {
-        replicate_hint(to, to->view->id, mix_hint(sim, to->player->id, count - 1), BUCKET_NONE,
+        replicate_hint(to, to->view->id, mix_hint(sim, to->player->id, count - 1), EARSHOT_BUCKET_NONE,
                        &to->view->own_hint_place);
     }
 }
@@ -162,7 +166,7 @@ static unsigned due_for(const ViewReplication *to, const RelevantActor *known)
         return DUE_HINT | DUE_PRESENCE | DUE_METER | news;
     }
     bool has_changed = known->is_pressing || known->sent_in_view != is_in_view(to->match, known);
-    unsigned hint_rate = known->sent_bucket < BUCKET_CULL ? UPDATE_10_HZ : UPDATE_BACKGROUND;
+    unsigned hint_rate = known->sent_bucket < EARSHOT_BUCKET_CULL ? UPDATE_10_HZ : UPDATE_BACKGROUND;
     // A meter makes itself known each time that it moves into another tenth.
     bool meter = known->is_noticing || (known->has_meter && rate == UPDATE_BACKGROUND);
     return news | has_changed * (DUE_HINT | DUE_PRESENCE) | (rate >= hint_rate) * DUE_HINT |

@@ -181,8 +181,8 @@ static void restore_owner(Match *match, const SavedEntry *saved)
         return;
     }
     if (!is_player(owner) && saved->own_id && !rows_find(&owner->own_ids, saved->own_id)) {
-        directory_give(match, actor->id, owner, saved->own_id, saved->listens && actor->kind == ACTOR_PLAYER);
-    } else if (is_player(owner) && owner->actor == NO_ACTOR && actor->kind == ACTOR_PLAYER) {
+        directory_give(match, actor->id, owner, saved->own_id, saved->listens && actor->kind == EARSHOT_KIND_PLAYER);
+    } else if (is_player(owner) && owner->actor == NO_ACTOR && actor->kind == EARSHOT_KIND_PLAYER) {
         owner->actor = actor->id;
         directory_give(match, actor->id, owner, EARSHOT_SELF, true);
     }

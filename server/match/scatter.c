@@ -15,8 +15,12 @@ static bool place_guard(Sim *sim, NavQuery *nav, Random *random, uint32_t number
     char name[ACTOR_NAME_SIZE];
     snprintf(name, sizeof name, "guard_%u", number);
     Vec3 facing = vec3_turned_about_y(vec3(0, 0, 1), random_between(random, 0, 2 * PI_F));
-    SpawnCommand spawn = {
-        .name = name, .kind = ACTOR_NPC, .archetype = NO_NAME, .faction = NO_NAME, .at = point.at, .facing = facing};
+    SpawnCommand spawn = {.name = name,
+                          .kind = EARSHOT_KIND_NPC,
+                          .archetype = NO_NAME,
+                          .faction = NO_NAME,
+                          .at = point.at,
+                          .facing = facing};
     return sim_apply(sim, &(Command){COMMAND_SPAWN, .spawn = spawn}, error) &&
            sim_apply(sim, &(Command){COMMAND_POST, .post = {sim_newest_actor(sim), point.at, facing, WANDER_M}}, error);
 }

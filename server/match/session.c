@@ -42,7 +42,7 @@ static ActorId spawn_player(Match *match, const Join *join)
     snprintf(name, sizeof name, "player_%llu", (unsigned long long)match->arrivals + 1);
     SpawnDef place = choose_spawn(match, (int32_t)join->team);
     Command spawn = {COMMAND_SPAWN, .spawn = {.name = join->name[0] ? join->name : name,
-                                              .kind = ACTOR_PLAYER,
+                                              .kind = EARSHOT_KIND_PLAYER,
                                               .archetype = NO_NAME,
                                               .faction = NO_NAME,
                                               .team = (int32_t)join->team,
@@ -54,7 +54,7 @@ static ActorId spawn_player(Match *match, const Join *join)
     }
     // The game may start it somewhere else, so until its first pose nobody sees it here.
     ActorId actor = sim_newest_actor(match->sim);
-    sim_apply(match->sim, &(Command){COMMAND_DETECTABLE, .detectable = {actor, SENSE_SIGHT, false}}, &error);
+    sim_apply(match->sim, &(Command){COMMAND_DETECTABLE, .detectable = {actor, EARSHOT_SIGHT, false}}, &error);
     return actor;
 }
 

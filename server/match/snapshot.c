@@ -9,8 +9,10 @@
 #include <assert.h>
 
 // How long a sound may wait for room. The less it matters, the sooner it is better dropped than late.
-static const double PATIENCE_S[] = {
-    [BUCKET_HIGH] = 0.25, [BUCKET_MEDIUM] = 0.25, [BUCKET_LOW] = 0.12, [BUCKET_CULL] = 0.07};
+static const double PATIENCE_S[] = {[EARSHOT_BUCKET_HIGH] = 0.25,
+                                    [EARSHOT_BUCKET_MEDIUM] = 0.25,
+                                    [EARSHOT_BUCKET_LOW] = 0.12,
+                                    [EARSHOT_BUCKET_CULL] = 0.07};
 #define TRUSTED_BYTES_PER_S 4e6F
 // A client that has acknowledged nothing for this long has stalled, and gets only a sign of life.
 #define STALLED_S 1.0
@@ -19,7 +21,7 @@ static const double PATIENCE_S[] = {
 #define BYTES_PER_SOUND 60.0F // roughly, with its hint
 
 enum {
-    SOUND_RANKS = BUCKET_CULL + 1,
+    SOUND_RANKS = EARSHOT_BUCKET_CULL + 1,
     PLAYER_MAX_WAITING_SOUNDS = 64,
     HOST_MAX_WAITING_SOUNDS = 8192,
     SMALLEST_USEFUL_PAYLOAD = 160, // at a high tick rate, the budget is saved up for this much
@@ -38,7 +40,7 @@ static void forget_loop(Connection *connection, const EarshotSound *stop)
 
 static uint32_t rank_of(const PlayEvent *play)
 {
-    return play->hint.bucket == BUCKET_NONE || play->flags & PLAY_ULTIMATE ? 0 : play->hint.bucket;
+    return play->hint.bucket == EARSHOT_BUCKET_NONE || play->flags & EARSHOT_SOUND_ULTIMATE ? 0 : play->hint.bucket;
 }
 
 // Each better rank may queue as many again, so that a crowd's footsteps never keep out a threat.
@@ -46,7 +48,7 @@ static bool claim_room(const Session *session, uint32_t rank)
 {
     assert(rank < SOUND_RANKS);
     Connection *connection = session->connection;
-    if (rank == BUCKET_CULL) {
+    if (rank == EARSHOT_BUCKET_CULL) {
         if (!connection->room_for_culled) {
             return false;
         }
@@ -62,7 +64,7 @@ void snapshot_add_sound(const Match *match, Session *session, const PlayEvent *p
     WaitingSound waiting = {.record.sound = hint_codec_sound(play), .made_s = match->now_s, .rank = rank_of(play)};
     EarshotSound *sound = &waiting.record.sound;
     sound->listener = directory_id(match, session, play->listener);
-    if (play->flags & PLAY_STOPPED) {
+    if (play->flags & EARSHOT_SOUND_STOPPED) {
         sound->emitter = directory_id(match, session, play->hint.emitter);
         forget_loop(connection, sound);
         connection_queue(connection, RECORD_SOUND, &waiting.record);
@@ -72,7 +74,7 @@ void snapshot_add_sound(const Match *match, Session *session, const PlayEvent *p
         connection->sounds_expired++;
         return;
     }
-    bool detached = play->flags & PLAY_DETACHED || !sim_actor(match->sim, play->hint.emitter);
+    bool detached = play->flags & EARSHOT_SOUND_DETACHED || !sim_actor(match->sim, play->hint.emitter);
     PlayEvent heard = *play;
     relevancy_hear(match, rows_find(&session->views, play->listener), &heard, detached);
     sound->emitter = directory_id(match, session, heard.hint.emitter);
@@ -155,11 +157,11 @@ static bool write_news(const Match *match, Connection *connection, Writer *paylo
 {
     size_t capacity = payload->capacity;
     payload->capacity = capacity * 2 / 3;
-    write_sounds(match, connection, 0, BUCKET_LOW, payload);
+    write_sounds(match, connection, 0, EARSHOT_BUCKET_LOW, payload);
     if (match->now_s - connection->caught_up_s > BEHIND_S) {
         payload->capacity = capacity / 3 > payload->size ? capacity / 3 : payload->size;
     }
-    write_sounds(match, connection, BUCKET_CULL, BUCKET_CULL, payload);
+    write_sounds(match, connection, EARSHOT_BUCKET_CULL, EARSHOT_BUCKET_CULL, payload);
     payload->capacity = capacity;
     bool all_state = replica_write(&connection->replica, payload, connection->envelope.last_sent[CHANNEL_STATE] + 1);
     connection->caught_up_s = all_state ? match->now_s : connection->caught_up_s;
@@ -183,7 +185,7 @@ static bool seal_message(const Match *match, Connection *connection, const Earsh
 
 static uint32_t room_for_culled(const Connection *connection, float bytes_per_s)
 {
-    uint32_t room = (uint32_t)(bytes_per_s * PATIENCE_S[BUCKET_CULL] / 3 / BYTES_PER_SOUND) + 1;
+    uint32_t room = (uint32_t)(bytes_per_s * PATIENCE_S[EARSHOT_BUCKET_CULL] / 3 / BYTES_PER_SOUND) + 1;
     for (uint32_t i = 0; i < connection->sounds.count && room > 1; i++) {
         room -= !connection->sounds.items[i].sends;
     }

@@ -147,7 +147,7 @@ static uint32_t nearest_in_tier(const Match *match, uint32_t kind, uint32_t tier
 {
     assert(match->relevancy->listener_count > 0);
     uint32_t nearest = min_u32(max_u32(NEAREST_IN_ALL / match->relevancy->listener_count, NEAREST_LEAST), NEAREST_MOST);
-    return tier == FARTHEST_TIER ? nearest : kind == ACTOR_PLAYER ? (nearest << tier) / 16 : 0;
+    return tier == FARTHEST_TIER ? nearest : kind == EARSHOT_KIND_PLAYER ? (nearest << tier) / 16 : 0;
 }
 
 // Fills `scratch->nearby`. The tier's reach moves only when it holds too few, or over twice too many, so nobody
@@ -260,7 +260,7 @@ static bool is_blind(const Match *match, const Session *session, const Actor *pl
 {
     bool is_unplaced = is_player(session) && !session->fair_play.placed && !session->borrowed;
     return match->options.withholds && (is_unplaced || !player->traits->sight.enabled ||
-                                        sim_time_s(match->sim) + LATENCY_S < player->impaired_until_s[SENSE_SIGHT]);
+                                        sim_time_s(match->sim) + LATENCY_S < player->impaired_until_s[EARSHOT_SIGHT]);
 }
 
 void relevancy_look(const Match *match, const Session *session, PlayerView *view, ViewScratch *scratch)

@@ -38,7 +38,7 @@ static void note_event(DetectionSet *side, uint64_t tick, const Event *event)
 {
     Detection detection = {.recorded_tick = tick, .target = ""};
     if (event->kind == EVENT_ALERT && event->alert.level > event->alert.previous) {
-        detection.kind = DETECTION_GROWS_SUSPICIOUS + (event->alert.level - ALERT_SUSPICIOUS);
+        detection.kind = DETECTION_GROWS_SUSPICIOUS + (event->alert.level - EARSHOT_SUSPICIOUS);
         detection.npc = name_of(side, event->alert.npc);
         detection.cause = event->alert.cause;
     } else if ((event->kind == EVENT_SEEN || event->kind == EVENT_HEARING_DETECTED ||

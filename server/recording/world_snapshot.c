@@ -21,7 +21,7 @@ static void describe_npc(RecordedActor *shown, const Sim *sim, const Actor *npc)
         shown->awareness = max_f(shown->awareness, sightings.items[i].awareness);
     }
     const SightSettings *sight = &npc->traits->sight;
-    shown->sight_range_m = actor_can_sense(npc, SENSE_SIGHT, sim_time_s(sim)) ? sight->range_m : 0;
+    shown->sight_range_m = actor_can_sense(npc, EARSHOT_SIGHT, sim_time_s(sim)) ? sight->range_m : 0;
     shown->fov_deg = sight->fov_deg;
     shown->focus_fov_deg = sight->focus_fov_deg;
 }
@@ -41,7 +41,7 @@ void world_snapshot_add_actor(WorldSnapshot *snapshot, const Sim *sim, const Act
                                                   .stance = actor->stance});
     RecordedActor *shown = &snapshot->actors.items[snapshot->actors.count - 1];
     memcpy(shown->name, actor->name, sizeof shown->name);
-    if (actor->kind == ACTOR_NPC) {
+    if (actor->kind == EARSHOT_KIND_NPC) {
         describe_npc(shown, sim, actor);
     }
 }
@@ -55,8 +55,8 @@ static Slice add_beliefs(WorldSnapshot *snapshot, const Sim *sim, const Actor *n
         ARRAY_PUSH(&snapshot->beliefs,
                    (RecordedBelief){belief->source, belief->at,
                                     memory_belief_certainty(belief, &npc->traits->mind, now_s), belief->importance,
-                                    (float)(now_s - belief->updated_s), belief->by[SENSE_SIGHT].tracking,
-                                    belief->by[SENSE_HEARING].tracking});
+                                    (float)(now_s - belief->updated_s), belief->by[EARSHOT_SIGHT].tracking,
+                                    belief->by[EARSHOT_HEARING].tracking});
     }
     return slice;
 }
@@ -88,10 +88,10 @@ void world_snapshot_add_detail(WorldSnapshot *snapshot, const Sim *sim, uint32_t
 {
     RecordedActor *shown = &snapshot->actors.items[snapshot->actors.count - 1];
     shown->detail_tick = sim_tick(sim);
-    if (shown->kind == ACTOR_NPC) {
+    if (shown->kind == EARSHOT_KIND_NPC) {
         shown->beliefs = add_beliefs(snapshot, sim, sim_actor(sim, shown->id));
         shown->sightings = add_sightings(snapshot, sim_sightings(sim, shown->id));
-    } else if (shown->kind == ACTOR_PLAYER) {
+    } else if (shown->kind == EARSHOT_KIND_PLAYER) {
         shown->hints = add_hints(snapshot, sim, shown->id, most_hints);
     }
 }

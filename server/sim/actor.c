@@ -11,12 +11,12 @@
 
 static Stance stance_of(const Actor *actor)
 {
-    return actor->life == LIFE_AWAKE ? actor->stance : STANCE_PRONE;
+    return actor->life == EARSHOT_LIFE_AWAKE ? actor->stance : EARSHOT_STANCE_PRONE;
 }
 
 bool actor_is_lying(const Actor *actor)
 {
-    return !actor->prop && stance_of(actor) == STANCE_PRONE;
+    return !actor->prop && stance_of(actor) == EARSHOT_STANCE_PRONE;
 }
 
 float actor_height_m(const Actor *actor)
@@ -87,10 +87,10 @@ void actor_outline(const Actor *actor, Vec3 seen_from, Vec3 points[BODY_POINT_CO
 
 bool actor_can_sense(const Actor *actor, Sense sense, double now_s)
 {
-    if (!actor->traits || actor->life != LIFE_AWAKE || now_s < actor->impaired_until_s[sense]) {
+    if (!actor->traits || actor->life != EARSHOT_LIFE_AWAKE || now_s < actor->impaired_until_s[sense]) {
         return false;
     }
-    return sense == SENSE_SIGHT ? actor->traits->sight.enabled : actor->traits->hearing.enabled;
+    return sense == EARSHOT_SIGHT ? actor->traits->sight.enabled : actor->traits->hearing.enabled;
 }
 
 void actor_move(const Sim *sim, Actor *actor, Vec3 at, Vec3 facing, Gait gait)

@@ -15,11 +15,11 @@ bool apply_pose(Sim *sim, const PoseCommand *command, Error *error)
 {
     (void)error;
     Actor *actor = actor_get(sim, command->who);
-    bool stands = command->stance == STANCE_STANDING;
+    bool stands = command->stance == EARSHOT_STANCE_STANDING;
     // One who is down creeps, unless the game says that it runs.
-    Gait gait = !stands && command->gait == GAIT_WALK ? GAIT_CROUCH : command->gait;
+    Gait gait = !stands && command->gait == EARSHOT_GAIT_WALK ? EARSHOT_GAIT_CROUCH : command->gait;
     actor_move(sim, actor, command->at, command->facing, gait);
-    actor->stance = stands && gait == GAIT_CROUCH ? STANCE_CROUCHING : command->stance;
+    actor->stance = stands && gait == EARSHOT_GAIT_CROUCH ? EARSHOT_STANCE_CROUCHING : command->stance;
     return true;
 }
 
@@ -32,7 +32,7 @@ bool apply_teleport(Sim *sim, const TeleportCommand *command, Error *error)
     actor->stepped_from = actor->at;
     actor->footing = (Footing){0};
     actor->velocity = vec3(0, 0, 0);
-    if (command->keeps_post && actor->kind == ACTOR_NPC) {
+    if (command->keeps_post && actor->kind == EARSHOT_KIND_NPC) {
         npcs_displace(sim, actor);
     }
     parts_changed(sim, actor);
@@ -60,7 +60,7 @@ static void set_life(Sim *sim, Actor *actor, Life life)
     if (life == actor->life) {
         return;
     }
-    actor->fell_tick = actor->life == LIFE_AWAKE ? sim->tick + 1 : actor->fell_tick;
+    actor->fell_tick = actor->life == EARSHOT_LIFE_AWAKE ? sim->tick + 1 : actor->fell_tick;
     actor->footing = (Footing){0};
     actor->life = life;
     actor->has_posture = false;
@@ -82,8 +82,8 @@ bool apply_life(Sim *sim, const LifeCommand *command, Error *error)
 void actor_wake_all(Sim *sim)
 {
     for (Actor *actor = sim->actors; actor < sim->actors + sim->slot_count; actor++) {
-        if (actor->life == LIFE_UNCONSCIOUS && actor->id != NO_ACTOR && sim->now_s >= actor->wakes_s) {
-            set_life(sim, actor, LIFE_AWAKE);
+        if (actor->life == EARSHOT_LIFE_UNCONSCIOUS && actor->id != NO_ACTOR && sim->now_s >= actor->wakes_s) {
+            set_life(sim, actor, EARSHOT_LIFE_AWAKE);
         }
     }
 }

@@ -7,7 +7,7 @@
 
 static bool walks_by_itself(const Actor *actor)
 {
-    return actor->kind == ACTOR_NPC && !actor->hosted && actor->traits->motion.moves != MOVES_HOST;
+    return actor->kind == EARSHOT_KIND_NPC && !actor->hosted && actor->traits->motion.moves != MOVES_HOST;
 }
 
 static void set_carried_velocity(Actor *actor, Vec3 velocity)
@@ -48,8 +48,8 @@ static void move_along(Sim *sim, Actor *actor)
         return;
     }
     Vec3 own = vec3_sub(actor->at, actor->stepped_from);
-    Pose pose = actor->kind == ACTOR_NPC ? npcs_carry(sim, actor, &carriage)
-                                         : (Pose){at, carriage_facing(&carriage, actor->facing)};
+    Pose pose = actor->kind == EARSHOT_KIND_NPC ? npcs_carry(sim, actor, &carriage)
+                                                : (Pose){at, carriage_facing(&carriage, actor->facing)};
     put(sim, actor, pose.at, pose.facing, own);
 }
 

@@ -22,12 +22,7 @@ typedef struct Posture {
     Vec3 head, chest, left, right, legs;
 } Posture;
 
-typedef enum ContactPhase {
-    CONTACT_HIT = EARSHOT_CONTACT_HIT,     // they touch and part
-    CONTACT_BEGIN = EARSHOT_CONTACT_BEGIN, // they touch and stay so
-    CONTACT_STAY = EARSHOT_CONTACT_STAY,   // they rest or slide
-    CONTACT_END = EARSHOT_CONTACT_END,
-} ContactPhase;
+typedef enum EarshotContactPhase ContactPhase;
 
 // What is baked again when the level changes, each by itself (level_bakes.h).
 typedef enum BakeLane {

@@ -31,14 +31,14 @@ bool crowd_prop_is_stirring(const Actor *prop)
 
 static Groups group_of(const Actor *actor)
 {
-    if (actor->kind == ACTOR_PROP) {
+    if (actor->kind == EARSHOT_KIND_PROP) {
         Groups at_rest = actor->prop->evidence ? GROUP_EVIDENCE : GROUP_OTHER_PROPS;
         return crowd_prop_is_stirring(actor) ? GROUP_STIRRING_PROPS : at_rest;
     }
-    if (actor->kind == ACTOR_PLAYER) {
+    if (actor->kind == EARSHOT_KIND_PLAYER) {
         return GROUP_PLAYERS;
     }
-    if (actor->life != LIFE_AWAKE) {
+    if (actor->life != EARSHOT_LIFE_AWAKE) {
         return GROUP_EVIDENCE;
     }
     assert(actor->faction >= 0 && actor->faction < WORLD_MAX_FACTIONS);
@@ -47,7 +47,7 @@ static Groups group_of(const Actor *actor)
 
 static bool has_fresh_ears(const Actor *actor, double now_s)
 {
-    return now_s - actor->strayed_s < LATELY_S || fabs(now_s - actor->impaired_until_s[SENSE_HEARING]) < LATELY_S;
+    return now_s - actor->strayed_s < LATELY_S || fabs(now_s - actor->impaired_until_s[EARSHOT_HEARING]) < LATELY_S;
 }
 
 static void add(Crowd *crowd, const Actor *actor, Groups bit)
@@ -127,7 +127,7 @@ uint32_t crowd_keep_nearest(const Sim *sim, ActorId *ids, uint32_t count, uint32
     for (uint32_t i = 0; i < count; i++) {
         const Actor *actor = actor_get(sim, ids[i]);
         float distance_m = vec3_distance(actor_eye(actor), centre);
-        if (actor->kind == ACTOR_NPC && distance_m <= spared_m) {
+        if (actor->kind == EARSHOT_KIND_NPC && distance_m <= spared_m) {
             ids[kept++] = ids[i];
         } else {
             ARRAY_PUSH(keys, (uint64_t)(distance_m * 1000) << 32 | ids[i]);

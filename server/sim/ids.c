@@ -15,9 +15,10 @@ unsigned setting_actor_kinds(const Setting *row)
         return 0;
     }
     if (strcmp(row->among, ANY_ACTOR) == 0) {
-        return 1U << ACTOR_PLAYER | 1U << ACTOR_NPC | 1U << ACTOR_PROP;
+        return 1U << EARSHOT_KIND_PLAYER | 1U << EARSHOT_KIND_NPC | 1U << EARSHOT_KIND_PROP;
     }
-    static const char *const LISTS[] = {[ACTOR_PLAYER] = ANY_PLAYER, [ACTOR_NPC] = ANY_NPC, [ACTOR_PROP] = ANY_PROP};
+    static const char *const LISTS[] = {
+        [EARSHOT_KIND_PLAYER] = ANY_PLAYER, [EARSHOT_KIND_NPC] = ANY_NPC, [EARSHOT_KIND_PROP] = ANY_PROP};
     for (unsigned kind = 0; kind < COUNT_OF(LISTS); kind++) {
         if (strcmp(row->among, LISTS[kind]) == 0) {
             return 1U << kind;

@@ -30,48 +30,21 @@ static inline ActorId id_of_world_npc(uint32_t place)
     return SIM_MAX_ACTORS + place;
 }
 
-typedef enum ActorKind {
-    ACTOR_PLAYER = EARSHOT_KIND_PLAYER,
-    ACTOR_NPC = EARSHOT_KIND_NPC, // anything that senses: a guard, a camera, a microphone
-    ACTOR_PROP = EARSHOT_KIND_PROP,
-} ActorKind;
+typedef enum EarshotKind ActorKind;
 
-typedef enum Gait {
-    GAIT_WALK = EARSHOT_GAIT_WALK,
-    GAIT_RUN = EARSHOT_GAIT_RUN,
-    GAIT_CROUCH = EARSHOT_GAIT_CROUCH,
-    GAIT_COUNT
-} Gait;
+typedef enum EarshotGait Gait;
+#define GAIT_COUNT (EARSHOT_GAIT_CROUCH + 1)
 
-typedef enum Stance {
-    STANCE_STANDING = EARSHOT_STANCE_STANDING,
-    STANCE_CROUCHING = EARSHOT_STANCE_CROUCHING,
-    STANCE_PRONE = EARSHOT_STANCE_PRONE,
-    STANCE_COUNT
-} Stance;
+typedef enum EarshotStance Stance;
+#define STANCE_COUNT (EARSHOT_STANCE_PRONE + 1)
 
-typedef enum Life {
-    LIFE_AWAKE = EARSHOT_LIFE_AWAKE,
-    LIFE_UNCONSCIOUS = EARSHOT_LIFE_UNCONSCIOUS,
-    LIFE_DEAD = EARSHOT_LIFE_DEAD,
-} Life;
+typedef enum EarshotLife Life;
 
-typedef enum Loudness {
-    LOUDNESS_VERY_QUIET = EARSHOT_VERY_QUIET,
-    LOUDNESS_QUIET = EARSHOT_QUIET,
-    LOUDNESS_MEDIUM = EARSHOT_MEDIUM,
-    LOUDNESS_LOUD = EARSHOT_LOUD,
-    LOUDNESS_VERY_LOUD = EARSHOT_VERY_LOUD,
-    LOUDNESS_COUNT
-} Loudness;
+typedef enum EarshotLoudness Loudness;
+#define LOUDNESS_COUNT (EARSHOT_VERY_LOUD + 1)
 
 // What made a prop sound.
-typedef enum Blow {
-    BLOW_NONE = EARSHOT_BLOW_NONE,
-    BLOW_SOFT = EARSHOT_BLOW_SOFT,
-    BLOW_HARD = EARSHOT_BLOW_HARD,
-    BLOW_DRAG = EARSHOT_BLOW_DRAG,
-} Blow;
+typedef enum EarshotBlow Blow;
 
 extern const char *const ACTOR_KIND_NAMES[];
 extern const char *const GAIT_NAMES[];

@@ -81,8 +81,8 @@ static void retune_character(const Sim *sim, Actor *actor)
         actor->def = def;
     }
     FOLLOW_SETTING(actor->faction, old->faction, actor->traits->faction);
-    FOLLOW_SETTING(actor->detectable[SENSE_SIGHT], old->body.visible, actor->traits->body.visible);
-    FOLLOW_SETTING(actor->detectable[SENSE_HEARING], old->body.audible, actor->traits->body.audible);
+    FOLLOW_SETTING(actor->detectable[EARSHOT_SIGHT], old->body.visible, actor->traits->body.visible);
+    FOLLOW_SETTING(actor->detectable[EARSHOT_HEARING], old->body.audible, actor->traits->body.audible);
 }
 
 const PropTraits *retune_prop_traits(const Sim *sim, const WorldDef *world, const Actor *prop)
@@ -100,8 +100,8 @@ static void retune_prop(const Sim *sim, Actor *actor)
 {
     const PropTraits *old = actor->prop;
     actor->prop = retune_prop_traits(sim, sim->world, actor);
-    FOLLOW_SETTING(actor->detectable[SENSE_SIGHT], old->visible, actor->prop->visible);
-    FOLLOW_SETTING(actor->detectable[SENSE_HEARING], old->detectable, actor->prop->detectable);
+    FOLLOW_SETTING(actor->detectable[EARSHOT_SIGHT], old->visible, actor->prop->visible);
+    FOLLOW_SETTING(actor->detectable[EARSHOT_HEARING], old->detectable, actor->prop->detectable);
 }
 
 void sim_retune(Sim *sim, const WorldDef *world)

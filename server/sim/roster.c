@@ -66,15 +66,15 @@ Actor *roster_fill_slot(Sim *sim, ActorId id, const char *name, ActorKind kind, 
                      .strayed_s = sim->now_s,
                      .stepped_from = at,
 
-                     .derives_steps = kind != ACTOR_PROP,
+                     .derives_steps = kind != EARSHOT_KIND_PROP,
                      .surface = NO_NAME,
                      .given_light = -1,
                      .light = 1,
                      .luck = luck_of(sim, name, id)};
     // Those who set off together do not march in step.
-    actor->stride_share = kind == ACTOR_NPC ? random_unit(&(Random){~actor->luck}) : 0.5F;
+    actor->stride_share = kind == EARSHOT_KIND_NPC ? random_unit(&(Random){~actor->luck}) : 0.5F;
     memcpy(actor->name, name, strlen(name));
-    if (kind == ACTOR_NPC) {
+    if (kind == EARSHOT_KIND_NPC) {
         sim->minds[index] = (Mind){0};
     }
     return actor;
@@ -111,8 +111,8 @@ void roster_dress(Actor *actor, int32_t archetype, const Traits *traits)
 {
     actor->archetype = archetype;
     actor->traits = traits;
-    actor->detectable[SENSE_SIGHT] = traits->body.visible;
-    actor->detectable[SENSE_HEARING] = traits->body.audible;
+    actor->detectable[EARSHOT_SIGHT] = traits->body.visible;
+    actor->detectable[EARSHOT_HEARING] = traits->body.audible;
 }
 
 static bool is_in_world_file(int32_t listed)
@@ -128,7 +128,7 @@ static bool spawn_character(Sim *sim, const SpawnCommand *spawn, int32_t listed,
     if (!actor) {
         return false;
     }
-    int32_t usual = spawn->kind == ACTOR_PLAYER ? ARCHETYPE_PLAYER : ARCHETYPE_GUARD;
+    int32_t usual = spawn->kind == EARSHOT_KIND_PLAYER ? ARCHETYPE_PLAYER : ARCHETYPE_GUARD;
     int32_t archetype = spawn->archetype == NO_NAME ? usual : spawn->archetype;
     roster_dress(actor, archetype, def ? &def->traits : &sim->world->archetypes.items[archetype].traits);
     actor->listed = listed;
@@ -136,7 +136,7 @@ static bool spawn_character(Sim *sim, const SpawnCommand *spawn, int32_t listed,
     actor->faction = spawn->faction == NO_NAME ? actor->traits->faction : spawn->faction;
     actor->team = spawn->team;
     actor->facing = spawn->facing;
-    actor->hosted = spawn->hosted && spawn->kind == ACTOR_NPC;
+    actor->hosted = spawn->hosted && spawn->kind == EARSHOT_KIND_NPC;
     announce(sim, actor);
     return true;
 }
@@ -146,14 +146,14 @@ void roster_dress_prop(const Sim *sim, Actor *prop, int32_t kind, int32_t listed
     prop->archetype = kind == NO_NAME ? 0 : kind;
     prop->listed = listed;
     prop->prop = retune_prop_traits(sim, sim->world, prop);
-    prop->detectable[SENSE_SIGHT] = prop->prop->visible;
-    prop->detectable[SENSE_HEARING] = prop->prop->detectable;
+    prop->detectable[EARSHOT_SIGHT] = prop->prop->visible;
+    prop->detectable[EARSHOT_HEARING] = prop->prop->detectable;
 }
 
 static bool spawn_prop(Sim *sim, const SpawnPropCommand *spawn, int32_t listed, Error *error)
 {
     uint32_t index = is_in_world_file(listed) ? sim->world->npcs.count + (uint32_t)listed : NO_ID;
-    Actor *actor = enrol(sim, spawn->name, ACTOR_PROP, spawn->at, index, error);
+    Actor *actor = enrol(sim, spawn->name, EARSHOT_KIND_PROP, spawn->at, index, error);
     if (!actor) {
         return false;
     }
@@ -174,7 +174,7 @@ bool apply_spawn_prop(Sim *sim, const SpawnPropCommand *command, Error *error)
 
 static bool spawn_listed_npc(Sim *sim, const NpcDef *def, int32_t listed, Error *error)
 {
-    SpawnCommand spawn = {def->name, ACTOR_NPC, def->archetype, NO_NAME, def->team, def->at, def->facing, false};
+    SpawnCommand spawn = {def->name, EARSHOT_KIND_NPC, def->archetype, NO_NAME, def->team, def->at, def->facing, false};
     return spawn_character(sim, &spawn, listed, error);
 }
 

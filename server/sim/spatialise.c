@@ -22,7 +22,7 @@ static bool is_echo_noticed(const PlayEvent *play)
 {
     Bucket bucket = play->hint.bucket;
     return !play_is_own_sound(play) &&
-           (category_is_fighting(play->category) ? bucket != BUCKET_CULL : bucket == BUCKET_HIGH);
+           (category_is_fighting(play->category) ? bucket != EARSHOT_BUCKET_CULL : bucket == EARSHOT_BUCKET_HIGH);
 }
 
 static float fade_db(const Sim *sim, const PlayEvent *play, Vec3 ear)

@@ -32,10 +32,10 @@ struct Sim {
     int32_t strain;
     bool is_shared; // workers are at it, inside sim_share()
 
-    Actor *actors;                   // `config.max_actors` slots, which never move
-    Mind *minds;                     // beside `actors`; only NPCs have one
-    uint32_t slot_count;             // no actor has a higher index
-    IdArray of_kind[ACTOR_PROP + 1]; // the ids of the players, the NPCs and the props
+    Actor *actors;                          // `config.max_actors` slots, which never move
+    Mind *minds;                            // beside `actors`; only NPCs have one
+    uint32_t slot_count;                    // no actor has a higher index
+    IdArray of_kind[EARSHOT_KIND_PROP + 1]; // the ids of the players, the NPCs and the props
     Obstacles *obstacles;
 
     IdArray explained; // NPCs that were asked to explain themselves; some may be done, or gone
@@ -115,7 +115,7 @@ static inline Actor *actor_find(const Sim *sim, ActorId id)
 static inline Actor *npc_find(const Sim *sim, ActorId id)
 {
     Actor *actor = actor_find(sim, id);
-    return actor && actor->kind == ACTOR_NPC ? actor : NULL;
+    return actor && actor->kind == EARSHOT_KIND_NPC ? actor : NULL;
 }
 
 // The id's slot, which may be empty or have another holder by now.
@@ -135,7 +135,7 @@ static inline Actor *actor_get(const Sim *sim, ActorId id)
 // Whether it reports on every sound and every look.
 static inline bool actor_is_explained(const Sim *sim, const Actor *actor)
 {
-    return actor->kind == ACTOR_NPC && (sim->config.explain || sim->now_s < actor->explained_until_s);
+    return actor->kind == EARSHOT_KIND_NPC && (sim->config.explain || sim->now_s < actor->explained_until_s);
 }
 
 // Fetches what the senses read of it. In a large match, each first read of an actor would otherwise wait for memory.
@@ -146,7 +146,7 @@ static inline void actor_prefetch(const Sim *sim, ActorId id)
 
 static inline Mind *actor_mind(const Sim *sim, const Actor *npc)
 {
-    assert(npc->kind == ACTOR_NPC);
+    assert(npc->kind == EARSHOT_KIND_NPC);
     return &sim->minds[actor_index(npc->id)];
 }
 
@@ -164,7 +164,7 @@ static inline void actor_prefetch_mind(const Sim *sim, ActorId id)
 // Velocity and footsteps follow from this. Workers may move different actors at once.
 void actor_move(const Sim *sim, Actor *actor, Vec3 at, Vec3 facing, Gait gait);
 
-// sim_emit(sim, &(Event){EVENT_LIFE, .life = {id, LIFE_DEAD}});
+// sim_emit(sim, &(Event){EVENT_LIFE, .life = {id, EARSHOT_LIFE_DEAD}});
 void sim_emit(Sim *sim, const Event *event);
 
 // Runs `job` for each item, on all workers. A job reads what is shared, and writes only its own item's state and

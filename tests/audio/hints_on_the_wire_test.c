@@ -80,7 +80,7 @@ static int start(void **state)
     Error error;
     game->world = test_world(world, WORLD_ALL);
     game->sim = sim_create(game->world->def, &game->world->level, &(SimConfig){.tick_hz = TICK_HZ}, &error);
-    SpawnCommand ada = {"ada", ACTOR_PLAYER, NO_NAME, NO_NAME, RED, .facing = {1, 0, 0}};
+    SpawnCommand ada = {"ada", EARSHOT_KIND_PLAYER, NO_NAME, NO_NAME, RED, .facing = {1, 0, 0}};
     assert_true(sim_apply(game->sim, &(Command){COMMAND_SPAWN, .spawn = ada}, &error));
     game->ada_actor = sim_newest_actor(game->sim);
     game->match = local_match_create(game->sim);

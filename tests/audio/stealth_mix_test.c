@@ -68,9 +68,9 @@ TEST(a_worlds_own_keys_override_its_preset)
                                         "mix" : {"preset" : "stealth", "categories" : {"footsteps" : {"enemy_gain_db" : 2}}}
                                     }), WORLD_ACOUSTICS);
     const MixSettings *mix = &world->def->mix.mix;
-    assert_near(mix->categories[CATEGORY_FOOTSTEPS].enemy_gain_db, 2, 0);
-    assert_near(mix->categories[CATEGORY_FOOTSTEPS].gain_db[BUCKET_HIGH], 3, 0);
-    assert_near(mix->categories[CATEGORY_FOOTSTEPS].priority[BUCKET_HIGH], 90, 0);
+    assert_near(mix->categories[EARSHOT_CATEGORY_FOOTSTEPS].enemy_gain_db, 2, 0);
+    assert_near(mix->categories[EARSHOT_CATEGORY_FOOTSTEPS].gain_db[EARSHOT_BUCKET_HIGH], 3, 0);
+    assert_near(mix->categories[EARSHOT_CATEGORY_FOOTSTEPS].priority[EARSHOT_BUCKET_HIGH], 90, 0);
     world_free(world);
     assert_contains(test_world_refusal(JSON({"mix" : {"preset" : "stelth"}})), "stealth");
 }

@@ -203,15 +203,15 @@ TEST(leaving_and_coming_back_is_a_respawn_only_with_a_fresh_token)
     TokenText token = good_token("ada");
     TestPeer *ada = rig_peer(rig, NULL, token.text);
     rig_walk(rig, ada, (EarshotPose){.at = at(5, 0)}, at(6, 0), 5);
-    Command kill = {COMMAND_LIFE, .life = {sim_next_actor(rig->fixture.sim, NULL)->id, LIFE_DEAD, 0}};
+    Command kill = {COMMAND_LIFE, .life = {sim_next_actor(rig->fixture.sim, NULL)->id, EARSHOT_LIFE_DEAD, 0}};
     assert_true(sim_apply(rig->fixture.sim, &kill, &(Error){0}));
 
     const Actor *again = leave_and_come_back(rig, &ada, token);
     assert_near(peer_last(ada, EARSHOT_EVENT_CONNECTED)->as.connected.at.x, 6, 0.01);
-    assert_true(again->at.x == 6 && again->life == LIFE_DEAD && again->detectable[SENSE_SIGHT]);
+    assert_true(again->at.x == 6 && again->life == EARSHOT_LIFE_DEAD && again->detectable[EARSHOT_SIGHT]);
 
     again = leave_and_come_back(rig, &ada, good_token("ada"));
-    assert_true(again->at.x == -20 && again->life == LIFE_AWAKE);
+    assert_true(again->at.x == -20 && again->life == EARSHOT_LIFE_AWAKE);
     rig_close(rig);
 }
 

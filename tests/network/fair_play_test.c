@@ -190,7 +190,7 @@ TEST(impacts_are_checked_for_reach_ownership_loudness_and_rate)
 {
     MatchOptions options = match_default_options();
     options.reach_m = 10;
-    options.loudest_impact = LOUDNESS_MEDIUM;
+    options.loudest_impact = EARSHOT_MEDIUM;
     TestRig *rig = rig_open(TWO_ROOMS(GUARD_AT(20, 0)), &options);
     TestPeer *ada = rig_player(rig, at(2, 0));
     TestPeer *host = rig_host(rig);
@@ -203,7 +203,7 @@ TEST(impacts_are_checked_for_reach_ownership_loudness_and_rate)
     assert_ok(earshot_impair(host->sdk, peer_npc(host, "guard"), EARSHOT_HEARING, 100));
     assert_ok(earshot_impact(ada->sdk, SIZED(EarshotImpact, .at = at(3, 0), .loudness = EARSHOT_VERY_LOUD)));
     assert_int_equal(last_rejection(rig, ada), EARSHOT_OK);
-    float medium_db = rig->fixture.world->def->noise.class_db[LOUDNESS_MEDIUM];
+    float medium_db = rig->fixture.world->def->noise.class_db[EARSHOT_MEDIUM];
     assert_near(peer_last(host, EARSHOT_EVENT_SOUND_MADE)->as.sound_made.level_db, medium_db, 0.1);
 
     for (int i = 0; i < 100; i++) {

@@ -70,7 +70,7 @@ TEST(at_the_greatest_strain_every_shot_reaches_the_guards_beside_it_and_not_all_
             for (const Actor *npc = NULL; is_shot && (npc = sim_next_actor(brawl.sim, npc));) {
                 // It has taken a step since it heard.
                 bool is_beside = vec3_distance(actor_eye(npc), event->sound.at) < BESIDE_M - 0.3F;
-                bool heard = npc->kind != ACTOR_NPC || was_judged(events, &event->sound, npc->id);
+                bool heard = npc->kind != EARSHOT_KIND_NPC || was_judged(events, &event->sound, npc->id);
                 assert_true(heard || !is_beside);
                 beside += is_beside;
                 passed_over += !heard;

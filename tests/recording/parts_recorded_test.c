@@ -32,7 +32,7 @@ static void give_commands(SimFixture *fixture, uint64_t tick)
     } else if (tick == 40) {
         fixture_apply(fixture, (Command){COMMAND_DOOR, .door = {sim_find_name(sim, "doors", "east/gate"), .open = 1}});
         ActorId warder = sim_placed_actor(sim, PART_NPCS, sim_find_name(sim, "npcs", "east/warder"));
-        fixture_apply(fixture, (Command){COMMAND_LIFE, .life = {warder, .state = LIFE_DEAD}});
+        fixture_apply(fixture, (Command){COMMAND_LIFE, .life = {warder, .state = EARSHOT_LIFE_DEAD}});
     } else if (tick == 75) {
         fixture_apply(fixture, (Command){COMMAND_UNPLACE, .unplace.name = "west"});
         fixture_apply(fixture, (Command){COMMAND_UNPLACE, .unplace.id = 2});

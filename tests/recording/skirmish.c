@@ -36,7 +36,8 @@ Sim *skirmish_create(const LoadedWorld *world)
 
 static Command spawning(const char *name, Vec3 at, int32_t team)
 {
-    return (Command){COMMAND_SPAWN, .spawn = {name, ACTOR_PLAYER, NO_NAME, NO_NAME, team, at, vec3(3, 0, 1), false}};
+    return (Command){COMMAND_SPAWN,
+                     .spawn = {name, EARSHOT_KIND_PLAYER, NO_NAME, NO_NAME, team, at, vec3(3, 0, 1), false}};
 }
 
 // Under other settings some of these are refused, which is as good an outcome as any.
@@ -50,15 +51,15 @@ static void give_orders(Sim *sim, uint64_t tick)
         {0, spawning("ada", vec3(-3, 0, 5), NO_TEAM)},
         {0, spawning("bob", vec3(-9, 0, -6), NO_TEAM)},
         {20, {COMMAND_BOX, .box = {4, crate, 1}}},
-        {45, {COMMAND_CONTACT, .contact = {JAR, NO_ACTOR, CONTACT_HIT, .force_n = 50, 4, -1, 0}}},
-        {70, {COMMAND_IMPACT, .impact = {BOB, {-2, 0, -3}, LOUDNESS_MEDIUM, 0}}},
+        {45, {COMMAND_CONTACT, .contact = {JAR, NO_ACTOR, EARSHOT_CONTACT_HIT, .force_n = 50, 4, -1, 0}}},
+        {70, {COMMAND_IMPACT, .impact = {BOB, {-2, 0, -3}, EARSHOT_MEDIUM, 0}}},
         {100, {COMMAND_SHOT, .shot = {BOB, NO_NAME, .target = ADA}}},
         {101, {COMMAND_DAMAGE, .damage = {BOB, ADA}}},
         {110, {COMMAND_LOCK, .lock = {0, true}}},
         {125, {COMMAND_START_SOUND, .start_sound = {BOB, SOUND_ENGINE, -20, 9}}},
         {140, {COMMAND_REMOVE_BOX, .remove_box = {4}}},
         {150, {COMMAND_SPAWN_PROP, .spawn_prop = {"can", NO_NAME, {1, 0, 9}}}},
-        {160, {COMMAND_LIFE, .life = {id_of_world_npc(2), LIFE_UNCONSCIOUS, 2}}},
+        {160, {COMMAND_LIFE, .life = {id_of_world_npc(2), EARSHOT_LIFE_UNCONSCIOUS, 2}}},
         {170, {COMMAND_REMOVE, .remove = {BOB}}},
     };
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
@@ -73,9 +74,16 @@ void skirmish_step(Sim *sim)
     give_orders(sim, sim_tick(sim));
     float t = (float)sim_time_s(sim);
     const Command poses[] = {
-        {COMMAND_POSE, .pose = {ADA, {-3, 0, 5 - t}, {0, 0, -1}, t < 2 ? GAIT_CROUCH : GAIT_WALK, STANCE_STANDING}},
-        {COMMAND_POSE,
-         .pose = {BOB, {-9 + 1.5F * t, 0, -6 - t}, {1, 0, 1}, t < 3 ? GAIT_WALK : GAIT_RUN, STANCE_STANDING}},
+        {COMMAND_POSE, .pose = {ADA,
+                                {-3, 0, 5 - t},
+                                {0, 0, -1},
+                                t < 2 ? EARSHOT_GAIT_CROUCH : EARSHOT_GAIT_WALK,
+                                EARSHOT_STANCE_STANDING}},
+        {COMMAND_POSE, .pose = {BOB,
+                                {-9 + 1.5F * t, 0, -6 - t},
+                                {1, 0, 1},
+                                t < 3 ? EARSHOT_GAIT_WALK : EARSHOT_GAIT_RUN,
+                                EARSHOT_STANCE_STANDING}},
     };
     for (size_t i = 0; i < COUNT_OF(poses); i++) {
         sim_apply(sim, &poses[i], &(Error){0});

@@ -275,16 +275,16 @@ TEST(a_change_takes_effect_in_mid_match_and_spares_what_the_game_has_set)
     SimFixture fixture = fixture_open(YARD("{\"sight\": {\"range_m\": 5}}", "\"range_m\": 1"), NULL);
     ActorId ada = fixture_player(&fixture, "ada", vec3(0, 0, 10));
     fixture_apply(&fixture, (Command){COMMAND_TEAM, .team = {id_of_world_npc(0), 3}});
-    fixture_apply(&fixture, (Command){COMMAND_DETECTABLE, .detectable = {ada, SENSE_HEARING, false}});
+    fixture_apply(&fixture, (Command){COMMAND_DETECTABLE, .detectable = {ada, EARSHOT_HEARING, false}});
     assert_true(isinf(fixture_await(&fixture, EVENT_SEEN, 10)));
 
     Tuning *first = retune(&fixture, NULL, YARD("{\"sight\": {\"range_m\": 30}}", "\"range_m\": 1"));
     assert_between(fixture_await(&fixture, EVENT_SEEN, 10), 10, 20);
     Tuning *second = retune(&fixture, first, YARD("{\"sight\": {\"range_m\": 30}}", "\"range_m\": 2"));
     assert_string_equal(second->account, "changed lights.lamp.range_m: 1 -> 2");
-    assert_int_equal(sim_mind(fixture.sim, id_of_world_npc(0))->level, ALERT_ALERT);
+    assert_int_equal(sim_mind(fixture.sim, id_of_world_npc(0))->level, EARSHOT_ALERT);
     assert_int_equal(sim_actor(fixture.sim, id_of_world_npc(0))->team, 3);
-    assert_false(sim_actor(fixture.sim, ada)->detectable[SENSE_HEARING]);
+    assert_false(sim_actor(fixture.sim, ada)->detectable[EARSHOT_HEARING]);
     fixture_close(&fixture);
     tuning_free(first);
     tuning_free(second);

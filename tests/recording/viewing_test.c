@@ -124,7 +124,7 @@ static void count(void *user, uint64_t tick, const Event *event)
     (void)tick;
     Seen *seen = user;
     seen->counts[event->kind]++;
-    seen->searching += event->kind == EVENT_ALERT && event->alert.level == ALERT_SEARCHING;
+    seen->searching += event->kind == EVENT_ALERT && event->alert.level == EARSHOT_SEARCHING;
     if (event->kind == EVENT_SOUND) {
         seen->sounds[event->sound.kind]++;
         seen->loudest_db = max_f(seen->loudest_db, event->sound.level_db);
@@ -209,7 +209,7 @@ TEST(a_recording_of_version_1_opens_for_good)
     assert_string_equal(ada->name, "ada");
     assert_near(ada->at.z, 5 - 119.0 / SKIRMISH_HZ, ROUNDING);
     assert_true(ada->hints.count > 0 && shown.boxes.count == 1 && shown.doors.items[0].locked);
-    assert_int_equal(shown.actors.items[0].level, ALERT_ALERT);
+    assert_int_equal(shown.actors.items[0].level, EARSHOT_ALERT);
     const LevelDef *level = &recording_world(recording)->def->level;
     assert_string_equal(level->materials.items[level->mesh.triangles.items[0].material].name, "felt");
     assert_int_equal(events_of(TESTS_FOLDER "/recording/version_1.earshot").sounds[SOUND_GUNSHOT], 1);

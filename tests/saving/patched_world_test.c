@@ -61,7 +61,7 @@ static const Actor *actor_named(const Sim *sim, const char *name)
 
 static void spawn(SimFixture *fixture, const char *archetype)
 {
-    SpawnCommand command = {archetype, ACTOR_NPC,           sim_find_name(fixture->sim, "archetypes", archetype),
+    SpawnCommand command = {archetype, EARSHOT_KIND_NPC,    sim_find_name(fixture->sim, "archetypes", archetype),
                             NO_NAME,   .at = {-10, 0, -10}, .facing = {0, 0, -1}};
     fixture_apply(fixture, (Command){COMMAND_SPAWN, .spawn = command});
 }
@@ -185,8 +185,8 @@ TEST(a_busy_match_goes_on_in_a_world_that_has_next_to_nothing_of_its_own)
 
     LoadedWorld *stranger = test_world(STRANGER, WORLD_ALL);
     Sim *sim = load(busy, stranger, &(SimConfig){.tick_hz = 60, .max_actors = 8});
-    assert_int_equal(actor_named(sim, "can")->kind, ACTOR_NPC);
-    assert_int_equal(actor_named(sim, "idler")->kind, ACTOR_PROP);
+    assert_int_equal(actor_named(sim, "can")->kind, EARSHOT_KIND_NPC);
+    assert_int_equal(actor_named(sim, "idler")->kind, EARSHOT_KIND_PROP);
     assert_null(actor_named(sim, "kiosk/clerk"));
     workload_run(&workload, sim, 100);
     sim_destroy(sim);

@@ -169,7 +169,7 @@ static uint32_t walk_players(Workload *workload, Sim *sim)
 {
     uint32_t count = 0;
     for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor)); count++) {
-        if (actor->kind == ACTOR_PLAYER && (sim_tick(sim) / 50 + actor->id) % 3 != 0) {
+        if (actor->kind == EARSHOT_KIND_PLAYER && (sim_tick(sim) / 50 + actor->id) % 3 != 0) {
             bool is_far = vec3_length(actor->at) > YARD_M;
             Vec3 course = vec3_unit_or(vec3_flat(is_far ? vec3_scale(actor->at, -1) : actor->facing), vec3(1, 0, 0));
             course = vec3_turned_about_y(course, random_between(&workload->random, -0.3F, 0.3F));

@@ -329,7 +329,7 @@ static void compare_actor(const ModelActor *wanted, EarshotId id)
     assert_int_equal(actor->team, wanted->team);
     assert_int_equal(actor->life, wanted->life);
     assert_int_equal(actor->faction + 1, wanted->faction);
-    assert_true(wanted->kind == EARSHOT_KIND_PROP || actor->detectable[SENSE_SIGHT] != wanted->is_invisible);
+    assert_true(wanted->kind == EARSHOT_KIND_PROP || actor->detectable[EARSHOT_SIGHT] != wanted->is_invisible);
     for (size_t i = 0; i < COUNT_OF(GAME_IDS); i++) {
         assert_int_equal(sound_runs(actor->id, GAME_IDS[i]), wanted->runs[i]);
     }

@@ -36,7 +36,7 @@ void fixture_apply(SimFixture *fixture, Command command)
 
 ActorId fixture_player(SimFixture *fixture, const char *name, Vec3 at)
 {
-    fixture_apply(fixture, (Command){COMMAND_SPAWN, .spawn = {name, ACTOR_PLAYER, NO_NAME, NO_NAME, .at = at}});
+    fixture_apply(fixture, (Command){COMMAND_SPAWN, .spawn = {name, EARSHOT_KIND_PLAYER, NO_NAME, NO_NAME, .at = at}});
     return sim_newest_actor(fixture->sim);
 }
 

@@ -112,6 +112,7 @@ bool test_walkers_await(TestWalkers *walkers, uint32_t npc, Activity activity, d
 
 void test_walkers_hear(TestWalkers *walkers, uint32_t npc, Vec3 at, AlertLevel urge)
 {
-    Percept noise = {SENSE_HEARING, CAUSE_SOUND, UNKNOWN_SOURCE, at, .certainty = 1, .urge = urge, .importance = 50};
+    Percept noise = {EARSHOT_HEARING, EARSHOT_CAUSE_SOUND, UNKNOWN_SOURCE,  at,
+                     .certainty = 1,  .urge = urge,        .importance = 50};
     mind_perceive(&walkers->npcs[npc].mind, &walkers->world->def->npcs.items[npc].traits.mind, &noise, walkers->now_s);
 }

@@ -77,7 +77,7 @@ TEST(guards_who_watch_one_intruder_keep_shouting_but_never_in_chorus)
     SimFixture fixture = fixture_open(EMPTY, NULL);
     for (int i = 0; i < GUARDS; i++) {
         SpawnCommand spawn = {
-            "", ACTOR_NPC, NO_NAME, NO_NAME, .at = place_in_rows(i), .facing = vec3(0, 0, 1), .hosted = true};
+            "", EARSHOT_KIND_NPC, NO_NAME, NO_NAME, .at = place_in_rows(i), .facing = vec3(0, 0, 1), .hosted = true};
         fixture_apply(&fixture, (Command){COMMAND_SPAWN, .spawn = spawn});
     }
     fixture_player(&fixture, "ada", vec3(0, 0, 10));

@@ -316,7 +316,8 @@ static const Json *why_of_a_sound(Rig *rig, float gain_db)
 static void add_crowd(Rig *rig)
 {
     for (int i = 0; i < 40; i++) {
-        SpawnCommand extra = {"", ACTOR_NPC, NO_NAME, NO_NAME, .at = {-9, 0, 5}, .facing = {-1, 0, 0}, .hosted = true};
+        SpawnCommand extra = {
+            "", EARSHOT_KIND_NPC, NO_NAME, NO_NAME, .at = {-9, 0, 5}, .facing = {-1, 0, 0}, .hosted = true};
         fixture_apply(&rig->fixture, (Command){COMMAND_SPAWN, .spawn = extra});
     }
 }

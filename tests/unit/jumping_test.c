@@ -26,7 +26,7 @@ static void assert_only_landings_sound(SimFixture *fixture, uint32_t tick_hz, ui
         float flown_s = fmodf(t, BOUND_EVERY_S);
         Vec3 at = vec3(5 * t, max_f((leap_m_per_s - GRAVITY_M_PER_S2 * flown_s / 2) * flown_s, 0), 0);
         if (tick % ticks_per_pose == 0) {
-            fixture_apply(fixture, (Command){COMMAND_POSE, .pose = {ada, at, .gait = GAIT_RUN}});
+            fixture_apply(fixture, (Command){COMMAND_POSE, .pose = {ada, at, .gait = EARSHOT_GAIT_RUN}});
         }
         sim_step(fixture->sim);
         float y = sim_actor(fixture->sim, ada)->at.y;

@@ -79,7 +79,7 @@ static void try_a_sound(SimFixture *fixture, const Plan *plan, uint32_t trial, S
     Vec3 feet;
     for (uint32_t i = 0; i < LISTENERS; i++) {
         cells[i] = random_cell(fixture->sim, plan, storey, &random, &feet);
-        SpawnCommand spawn = {"", ACTOR_NPC, NO_NAME, NO_NAME, .at = feet, .facing = {0, 0, 1}, .hosted = true};
+        SpawnCommand spawn = {"", EARSHOT_KIND_NPC, NO_NAME, NO_NAME, .at = feet, .facing = {0, 0, 1}, .hosted = true};
         fixture_apply(fixture, (Command){COMMAND_SPAWN, .spawn = spawn});
     }
     random_cell(fixture->sim, plan, &plan->storeys[trial % 8 >= 6], &random, &feet);

@@ -43,8 +43,8 @@ static ActorId spawn(MixFixture *mix_fixture, ActorKind kind, int32_t team, Vec3
 {
     char name[32];
     snprintf(name, sizeof name, "%.2f %.2f", at.x, at.z);
-    apply(mix_fixture,
-          (Command){COMMAND_SPAWN, .spawn = {name, kind, NO_NAME, NO_NAME, team, at, facing, kind == ACTOR_NPC}});
+    apply(mix_fixture, (Command){COMMAND_SPAWN,
+                                 .spawn = {name, kind, NO_NAME, NO_NAME, team, at, facing, kind == EARSHOT_KIND_NPC}});
     return sim_newest_actor(mix_fixture->sim);
 }
 
@@ -57,7 +57,7 @@ static MixFixture mix_fixture_with(const char *settings, Workers *workers)
     mix_fixture.sim = sim_create(mix_fixture.world->def, &mix_fixture.world->level,
                                  &(SimConfig){TICK_HZ, .workers = workers}, &error);
     assert_non_null(mix_fixture.sim);
-    mix_fixture.ada = spawn(&mix_fixture, ACTOR_PLAYER, RED, vec3(0, 0, 0), vec3(1, 0, 0));
+    mix_fixture.ada = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, RED, vec3(0, 0, 0), vec3(1, 0, 0));
     return mix_fixture;
 }
 
@@ -102,10 +102,10 @@ static float points_for(const MixFixture *mix_fixture, ActorId emitter, Factor f
 TEST(each_factor_answers_to_its_own_cause)
 {
     MixFixture mix_fixture = mix_fixture_with("", NULL);
-    ActorId staring = spawn(&mix_fixture, ACTOR_PLAYER, BLUE, vec3(-2, 0, 0), vec3(1, 0, 0));
-    ActorId glancing = spawn(&mix_fixture, ACTOR_PLAYER, BLUE, vec3(0, 0, 21.5F), vec3(1, 0, -1));
-    ActorId watched = spawn(&mix_fixture, ACTOR_PLAYER, BLUE, vec3(10, 0, 0), vec3(1, 0, 0));
-    ActorId ally = spawn(&mix_fixture, ACTOR_PLAYER, RED, vec3(0, 0, -2), vec3(0, 0, 1));
+    ActorId staring = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, BLUE, vec3(-2, 0, 0), vec3(1, 0, 0));
+    ActorId glancing = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, BLUE, vec3(0, 0, 21.5F), vec3(1, 0, -1));
+    ActorId watched = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, BLUE, vec3(10, 0, 0), vec3(1, 0, 0));
+    ActorId ally = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, RED, vec3(0, 0, -2), vec3(0, 0, 1));
     make_sound(&mix_fixture, watched, SOUND_GUNSHOT);
     make_sound(&mix_fixture, ally, SOUND_SHOUT);
     sim_step(mix_fixture.sim);
@@ -136,7 +136,7 @@ TEST(a_factor_holds_and_fades_by_its_settings)
 {
     MixFixture mix_fixture = mix_fixture_with(
         "\"mix\": {\"factors\": {\"damaged_me\": {\"weight\": 90, \"hold_s\": 1, \"fade_s\": 3}}},", NULL);
-    ActorId sniper = spawn(&mix_fixture, ACTOR_PLAYER, BLUE, vec3(-55, 0, 0), vec3(1, 0, 0));
+    ActorId sniper = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, BLUE, vec3(-55, 0, 0), vec3(1, 0, 0));
     apply(&mix_fixture, (Command){COMMAND_DAMAGE, .damage = {sniper, mix_fixture.ada}});
     pass(&mix_fixture, 1);
     assert_near(points_for(&mix_fixture, sniper, FACTOR_DAMAGED_ME), 90, 0.1);
@@ -152,9 +152,9 @@ TEST(a_factor_holds_and_fades_by_its_settings)
 TEST(a_shot_is_at_me_only_if_it_passes_close_and_unblocked)
 {
     MixFixture mix_fixture = mix_fixture_with("", NULL);
-    ActorId grazing = spawn(&mix_fixture, ACTOR_PLAYER, BLUE, vec3(0, 0, 20), vec3(1, 0, 0));
-    ActorId wide = spawn(&mix_fixture, ACTOR_PLAYER, BLUE, vec3(0, 0, -20), vec3(0, 0, 1));
-    ActorId walled = spawn(&mix_fixture, ACTOR_PLAYER, BLUE, vec3(-15, 0, 0), vec3(1, 0, 0));
+    ActorId grazing = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, BLUE, vec3(0, 0, 20), vec3(1, 0, 0));
+    ActorId wide = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, BLUE, vec3(0, 0, -20), vec3(0, 0, 1));
+    ActorId walled = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, BLUE, vec3(-15, 0, 0), vec3(1, 0, 0));
     apply(&mix_fixture, (Command){COMMAND_SHOT, .shot = {grazing, NO_NAME, .direction = vec3(1, 0, -20)}});
     apply(&mix_fixture, (Command){COMMAND_SHOT, .shot = {wide, NO_NAME, .direction = vec3(3, 0, 20)}});
     make_sound(&mix_fixture, walled, SOUND_GUNSHOT);
@@ -170,8 +170,8 @@ TEST(a_shot_is_at_me_only_if_it_passes_close_and_unblocked)
 TEST(a_guard_who_gives_chase_is_hunting_me)
 {
     MixFixture mix_fixture = mix_fixture_with("", NULL);
-    ActorId guard = spawn(&mix_fixture, ACTOR_NPC, NO_TEAM, vec3(6, 0, 0), vec3(-1, 0, 0));
-    while (sim_mind(mix_fixture.sim, guard)->level < ALERT_SEARCHING && sim_time_s(mix_fixture.sim) < 5) {
+    ActorId guard = spawn(&mix_fixture, EARSHOT_KIND_NPC, NO_TEAM, vec3(6, 0, 0), vec3(-1, 0, 0));
+    while (sim_mind(mix_fixture.sim, guard)->level < EARSHOT_SEARCHING && sim_time_s(mix_fixture.sim) < 5) {
         assert_near(points_for(&mix_fixture, guard, FACTOR_HUNTING_ME), 0, 0);
         sim_step(mix_fixture.sim);
     }
@@ -183,7 +183,7 @@ TEST(a_guard_who_gives_chase_is_hunting_me)
 
 static HintAcoustics acoustics_of_shot_from(MixFixture *mix_fixture, Vec3 at)
 {
-    make_sound(mix_fixture, spawn(mix_fixture, ACTOR_PLAYER, BLUE, at, vec3(0, 0, 1)), SOUND_GUNSHOT);
+    make_sound(mix_fixture, spawn(mix_fixture, EARSHOT_KIND_PLAYER, BLUE, at, vec3(0, 0, 1)), SOUND_GUNSHOT);
     PlayEvent play = played_for_ada(mix_fixture);
     assert_int_equal(play.game_id, 77);
     const Hint *kept = mix_find_hint(mix_fixture->sim, mix_fixture->ada, play.hint.emitter);
@@ -215,7 +215,7 @@ TEST(a_hint_tells_open_air_from_a_barrier_from_a_sealed_room)
 TEST(a_hint_follows_the_listener_but_not_a_silent_move_out_of_sight)
 {
     MixFixture mix_fixture = mix_fixture_with("", NULL);
-    ActorId lurker = spawn(&mix_fixture, ACTOR_PLAYER, BLUE, vec3(22, 0, 0), vec3(0, 0, 1));
+    ActorId lurker = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, BLUE, vec3(22, 0, 0), vec3(0, 0, 1));
     make_sound(&mix_fixture, lurker, SOUND_GUNSHOT);
     HintAcoustics first = played_for_ada(&mix_fixture).hint.acoustics;
     apply(&mix_fixture, (Command){COMMAND_TELEPORT, .teleport = {lurker, .to = vec3(28, 0, 4)}});
@@ -230,9 +230,9 @@ TEST(a_hint_follows_the_listener_but_not_a_silent_move_out_of_sight)
 TEST(an_unseen_unheard_enemy_has_no_hint)
 {
     MixFixture mix_fixture = mix_fixture_with("", NULL);
-    ActorId hidden = spawn(&mix_fixture, ACTOR_PLAYER, BLUE, vec3(22, 0, 0), vec3(-1, 0, 0));
-    ActorId cloaked = spawn(&mix_fixture, ACTOR_PLAYER, BLUE, vec3(3, 0, 0), vec3(-1, 0, 0));
-    apply(&mix_fixture, (Command){COMMAND_DETECTABLE, .detectable = {cloaked, SENSE_SIGHT, false}});
+    ActorId hidden = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, BLUE, vec3(22, 0, 0), vec3(-1, 0, 0));
+    ActorId cloaked = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, BLUE, vec3(3, 0, 0), vec3(-1, 0, 0));
+    apply(&mix_fixture, (Command){COMMAND_DETECTABLE, .detectable = {cloaked, EARSHOT_SIGHT, false}});
     pass(&mix_fixture, 2);
     assert_null(mix_find_hint(mix_fixture.sim, mix_fixture.ada, hidden));
     assert_null(mix_find_hint(mix_fixture.sim, mix_fixture.ada, cloaked));
@@ -243,8 +243,8 @@ TEST(an_unseen_unheard_enemy_has_no_hint)
 TEST(steps_are_counted_apart_from_shots_and_signed_by_character)
 {
     MixFixture mix_fixture = mix_fixture_with("", NULL);
-    ActorId twins[] = {spawn(&mix_fixture, ACTOR_PLAYER, BLUE, vec3(3, 0, 0), vec3(0, 0, 1)),
-                       spawn(&mix_fixture, ACTOR_PLAYER, BLUE, vec3(4, 0, 0), vec3(0, 0, 1))};
+    ActorId twins[] = {spawn(&mix_fixture, EARSHOT_KIND_PLAYER, BLUE, vec3(3, 0, 0), vec3(0, 0, 1)),
+                       spawn(&mix_fixture, EARSHOT_KIND_PLAYER, BLUE, vec3(4, 0, 0), vec3(0, 0, 1))};
     uint32_t seeds[2][2];
     for (int round = 0; round < 2; round++) {
         for (int twin = 0; twin < 2; twin++) {
@@ -266,21 +266,21 @@ static uint64_t digest_of_a_crowd(Workers *workers)
     MixFixture mix_fixture = mix_fixture_with("", workers);
     ActorId crowd[100];
     for (uint32_t i = 0; i < COUNT_OF(crowd); i++) {
-        crowd[i] = spawn(&mix_fixture, ACTOR_PLAYER, RED + i % 2, vec3(i % 10, 0, 3 + 0.1F * i), vec3(0, 0, 1));
+        crowd[i] = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, RED + i % 2, vec3(i % 10, 0, 3 + 0.1F * i), vec3(0, 0, 1));
         make_sound(&mix_fixture, crowd[i], SOUND_SHOUT);
     }
     pass(&mix_fixture, 0.5F);
     assert_int_equal(mix_hint_count(mix_fixture.sim, mix_fixture.ada), MIX_MAX_HINTS + 1);
 
-    ActorId sniper = spawn(&mix_fixture, ACTOR_PLAYER, BLUE, vec3(0, 0, -50), vec3(0, 0, 1));
+    ActorId sniper = spawn(&mix_fixture, EARSHOT_KIND_PLAYER, BLUE, vec3(0, 0, -50), vec3(0, 0, 1));
     make_sound(&mix_fixture, sniper, SOUND_GUNSHOT);
-    assert_int_equal(played_for_ada(&mix_fixture).hint.bucket, BUCKET_HIGH);
+    assert_int_equal(played_for_ada(&mix_fixture).hint.bucket, EARSHOT_BUCKET_HIGH);
     assert_int_equal(mix_hint(mix_fixture.sim, mix_fixture.ada, 0)->emitter, sniper);
 
     apply(&mix_fixture, (Command){COMMAND_REMOVE, .remove = {sniper}});
     sim_step(mix_fixture.sim);
     assert_null(mix_find_hint(mix_fixture.sim, mix_fixture.ada, sniper));
-    assert_int_equal(mix_hint(mix_fixture.sim, mix_fixture.ada, 0)->bucket, BUCKET_HIGH);
+    assert_int_equal(mix_hint(mix_fixture.sim, mix_fixture.ada, 0)->bucket, EARSHOT_BUCKET_HIGH);
     uint64_t digest = sim_digest(mix_fixture.sim);
     mix_fixture_free(&mix_fixture);
     return digest;
@@ -307,7 +307,7 @@ static Command random_command(Random *random, ActorId who, ActorId whom)
         {COMMAND_CHARACTER, .character = {who, (int32_t)random_below(random, 4) - 1}},
         {COMMAND_CUE, .cue = {who, 0, whom}},
         {COMMAND_START_SOUND, .start_sound = {who, SOUND_ENGINE, .game_id = (int32_t)random_below(random, 3)}},
-        {COMMAND_IMPACT, .impact = {who, somewhere, .loudness = LOUDNESS_LOUD}},
+        {COMMAND_IMPACT, .impact = {who, somewhere, .loudness = EARSHOT_LOUD}},
     };
     return commands[random_below(random, COUNT_OF(commands))];
 }
@@ -320,7 +320,7 @@ static ActorId follow_high(const MixFixture *mix_fixture, ActorId holder)
         if (event->kind != EVENT_MIX || event->mix.listener != mix_fixture->ada) {
             continue;
         }
-        if (event->mix.bucket == BUCKET_HIGH) {
+        if (event->mix.bucket == EARSHOT_BUCKET_HIGH) {
             assert_int_equal(holder, NO_ACTOR);
             holder = event->mix.emitter;
         } else if (event->mix.emitter == holder) {
@@ -340,7 +340,7 @@ TEST(events_and_hints_agree_through_a_storm_of_commands)
         for (int order = 0; order < 8; order++) {
             ActorId *who = &cast[random_below(&random, COUNT_OF(cast))];
             if (!sim_actor(mix_fixture.sim, *who)) {
-                *who = spawn(&mix_fixture, order % 4 ? ACTOR_NPC : ACTOR_PLAYER, RED + tick % 2,
+                *who = spawn(&mix_fixture, order % 4 ? EARSHOT_KIND_NPC : EARSHOT_KIND_PLAYER, RED + tick % 2,
                              vec3(order, 0, 0.1F * tick), vec3(1, 0, 0));
             }
             Command command = random_command(&random, *who, order % 2 ? mix_fixture.ada : cast[order]);
@@ -351,7 +351,7 @@ TEST(events_and_hints_agree_through_a_storm_of_commands)
         for (uint32_t place = 0; place < mix_hint_count(mix_fixture.sim, mix_fixture.ada); place++) {
             const Hint *hint = mix_hint(mix_fixture.sim, mix_fixture.ada, place);
             assert_non_null(sim_actor(mix_fixture.sim, hint->emitter));
-            assert_int_equal(hint->bucket == BUCKET_HIGH, hint->emitter == holder);
+            assert_int_equal(hint->bucket == EARSHOT_BUCKET_HIGH, hint->emitter == holder);
             assert_between(hint->importance, 0, MAX_IMPORTANCE);
             assert_between(hint->acoustics.low_pass_hz, 1000, OPEN_LOW_PASS_HZ);
             assert_true(vec3_in_world(hint->acoustics.apparent_at));

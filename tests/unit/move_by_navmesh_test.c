@@ -164,7 +164,7 @@ static TestWalkers *squad_that_heard(Vec3 noise, const char *moves)
     add(&text, "]}");
     TestWalkers *walkers = test_walkers(text.json, 30);
     for (uint32_t i = 0; i < walkers->count; i++) {
-        test_walkers_hear(walkers, i, noise, ALERT_SEARCHING);
+        test_walkers_hear(walkers, i, noise, EARSHOT_SEARCHING);
     }
     return walkers;
 }
@@ -176,7 +176,7 @@ static void assert_first_places_differ(TestWalkers *walkers)
     for (uint64_t seen = 0; placed < walkers->count && walkers->now_s < 30; test_walkers_tick(walkers)) {
         for (uint32_t i = 0; i < walkers->count; i++) {
             const Intent *intent = motion_intent(walkers->motion, i);
-            if (intent->activity == ACTIVITY_SEARCH && intent->speed_m_per_s > 0 && !(seen >> i & 1)) {
+            if (intent->activity == EARSHOT_ACTIVITY_SEARCH && intent->speed_m_per_s > 0 && !(seen >> i & 1)) {
                 seen |= 1U << i;
                 places[placed++] = intent->to;
             }
@@ -194,14 +194,14 @@ TEST(a_squad_gets_through_one_doorway_gathers_without_stacking_and_shares_the_se
 {
     for (int by_sight = 0; by_sight < 2; by_sight++) {
         TestWalkers *walkers = squad_that_heard(vec3(24, 0, 20), by_sight ? "sight" : "navmesh");
-        assert_true(test_walkers_await(walkers, 3, ACTIVITY_LOOK, 20));
+        assert_true(test_walkers_await(walkers, 3, EARSHOT_ACTIVITY_LOOK, 20));
         test_walkers_run(walkers, 1);
         assert_between(least_gap_m(walkers), 0.45, INFINITY);
         assert_first_places_differ(walkers);
         test_walkers_run(walkers, 100);
         for (uint32_t i = 0; i < walkers->count; i++) {
             assert_near(vec3_distance(walkers->npcs[i].pose.at, walkers->world->def->npcs.items[i].at), 0, 0.05);
-            assert_int_equal(walkers->npcs[i].barks[BARK_ALL_CLEAR], 1);
+            assert_int_equal(walkers->npcs[i].barks[EARSHOT_BARK_ALL_CLEAR], 1);
         }
         test_walkers_free(walkers);
     }
@@ -249,7 +249,7 @@ static bool looks_and_returns(uint32_t seed, const char *moves, bool with_truck)
             obstacles_set_box(walkers->obstacles, i, &truck, 0);
         }
     }
-    test_walkers_hear(walkers, 0, noise, seed % 2 ? ALERT_SEARCHING : ALERT_ALERT);
+    test_walkers_hear(walkers, 0, noise, seed % 2 ? EARSHOT_SEARCHING : EARSHOT_ALERT);
     bool looked = comes_within(walkers, noise, 0.7F, 100);
     test_walkers_run(walkers, 150);
     bool returned = vec3_distance(walkers->npcs[0].pose.at, post) < 0.05F;

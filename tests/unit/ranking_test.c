@@ -15,7 +15,7 @@ static const MixSettings SETTINGS = {.buckets = {{1, 30}, {2, 18}, {7, 3}}, .hys
 
 static RankEntry newcomer(float score)
 {
-    return (RankEntry){.score = score, .bucket = BUCKET_CULL};
+    return (RankEntry){.score = score, .bucket = EARSHOT_BUCKET_CULL};
 }
 
 static void threaten(RankEntry *standing, Threat threat, float score)
@@ -40,9 +40,9 @@ TEST(a_bucket_stays_empty_below_its_minimum)
 {
     RankEntry few[] = {newcomer(29), newcomer(17), newcomer(2)};
     ranking_update(few, COUNT_OF(few), &SETTINGS, 0);
-    assert_int_equal(few[0].bucket, BUCKET_MEDIUM);
-    assert_int_equal(few[1].bucket, BUCKET_LOW);
-    assert_int_equal(few[2].bucket, BUCKET_CULL);
+    assert_int_equal(few[0].bucket, EARSHOT_BUCKET_MEDIUM);
+    assert_int_equal(few[1].bucket, EARSHOT_BUCKET_LOW);
+    assert_int_equal(few[2].bucket, EARSHOT_BUCKET_CULL);
 }
 
 static int swaps_among_near_equals(const MixSettings *settings)
@@ -74,10 +74,10 @@ TEST(a_clear_lead_waits_only_for_the_stay)
     ranking_update(pair, 2, &SETTINGS, 0);
     pair[1].score = 80;
     ranking_update(pair, 2, &SETTINGS, 0.9);
-    assert_int_equal(pair[0].bucket, BUCKET_HIGH);
+    assert_int_equal(pair[0].bucket, EARSHOT_BUCKET_HIGH);
     ranking_update(pair, 2, &SETTINGS, 1.1);
-    assert_int_equal(pair[1].bucket, BUCKET_HIGH);
-    assert_int_equal(pair[0].bucket, BUCKET_MEDIUM);
+    assert_int_equal(pair[1].bucket, EARSHOT_BUCKET_HIGH);
+    assert_int_equal(pair[0].bucket, EARSHOT_BUCKET_MEDIUM);
 }
 
 TEST(a_new_threat_does_not_wait)
@@ -86,18 +86,18 @@ TEST(a_new_threat_does_not_wait)
     ranking_update(four, 4, &SETTINGS, 0);
     threaten(&four[1], THREAT_ATTACK, 72);
     ranking_update(four, 4, &SETTINGS, TICK_S);
-    assert_int_equal(four[1].bucket, BUCKET_HIGH);
+    assert_int_equal(four[1].bucket, EARSHOT_BUCKET_HIGH);
 
     threaten(&four[2], THREAT_ATTACK, 62); // a lesser one leaves the greater alone
     ranking_update(four, 4, &SETTINGS, 2 * TICK_S);
-    assert_int_equal(four[1].bucket, BUCKET_HIGH);
-    assert_int_equal(four[2].bucket, BUCKET_MEDIUM);
+    assert_int_equal(four[1].bucket, EARSHOT_BUCKET_HIGH);
+    assert_int_equal(four[2].bucket, EARSHOT_BUCKET_MEDIUM);
 
     threaten(&four[3], THREAT_ULTIMATE, 5);
     ranking_update(four, 4, &SETTINGS, 3 * TICK_S);
     threaten(&four[0], THREAT_ATTACK, 200);
     ranking_update(four, 4, &SETTINGS, 4 * TICK_S);
-    assert_int_equal(four[3].bucket, BUCKET_HIGH);
+    assert_int_equal(four[3].bucket, EARSHOT_BUCKET_HIGH);
 }
 
 TEST(no_bucket_ever_overflows)
@@ -117,7 +117,7 @@ TEST(no_bucket_ever_overflows)
         for (uint32_t i = 0; i < MIX_MAX_HINTS; i++) {
             sizes[crowd[i].bucket]++;
         }
-        for (int bucket = 0; bucket < BUCKET_CULL; bucket++) {
+        for (int bucket = 0; bucket < EARSHOT_BUCKET_CULL; bucket++) {
             assert_in_range(sizes[bucket], 0, SETTINGS.buckets[bucket].size);
         }
     }

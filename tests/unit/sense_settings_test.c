@@ -45,7 +45,7 @@ static double watch(SimFixture *fixture, ActorId who, Vec3 velocity, Gait gait, 
 static ActorId silent_player(SimFixture *fixture, Vec3 at)
 {
     ActorId who = fixture_player(fixture, "ada", at);
-    fixture_apply(fixture, (Command){COMMAND_DETECTABLE, .detectable = {who, SENSE_HEARING, false}});
+    fixture_apply(fixture, (Command){COMMAND_DETECTABLE, .detectable = {who, EARSHOT_HEARING, false}});
     return who;
 }
 
@@ -59,12 +59,12 @@ static double everybody_watched(SimFixture *fixture)
         Gait gait;
         float light;
     } CASES[] = {
-        {{0, 0, 12}, {0, 0, 0}, GAIT_WALK, 1},  {{0, 0, 25}, {4, 0, 0}, GAIT_RUN, 1},
-        {{6, 0, 6}, {0, 0, 0}, GAIT_CROUCH, 1}, {{9, 0, 4}, {0, 0, 0}, GAIT_WALK, 1},
-        {{9, 0, 1}, {0, 0, 0}, GAIT_WALK, 1},   {{0, 0, 2}, {0, 0, 0}, GAIT_WALK, 0},
-        {{0, 0, 4}, {0, 0, 0}, GAIT_WALK, 0},   {{0, 6, 5}, {0, 0, 0}, GAIT_WALK, 1},
-        {{0, 9, 4}, {0, 0, 0}, GAIT_WALK, 1},   {{-8, 0, 9}, {0, 0, 0}, GAIT_WALK, 1},
-        {{0, 0, 45}, {0, 0, 0}, GAIT_WALK, 1},
+        {{0, 0, 12}, {0, 0, 0}, EARSHOT_GAIT_WALK, 1},  {{0, 0, 25}, {4, 0, 0}, EARSHOT_GAIT_RUN, 1},
+        {{6, 0, 6}, {0, 0, 0}, EARSHOT_GAIT_CROUCH, 1}, {{9, 0, 4}, {0, 0, 0}, EARSHOT_GAIT_WALK, 1},
+        {{9, 0, 1}, {0, 0, 0}, EARSHOT_GAIT_WALK, 1},   {{0, 0, 2}, {0, 0, 0}, EARSHOT_GAIT_WALK, 0},
+        {{0, 0, 4}, {0, 0, 0}, EARSHOT_GAIT_WALK, 0},   {{0, 6, 5}, {0, 0, 0}, EARSHOT_GAIT_WALK, 1},
+        {{0, 9, 4}, {0, 0, 0}, EARSHOT_GAIT_WALK, 1},   {{-8, 0, 9}, {0, 0, 0}, EARSHOT_GAIT_WALK, 1},
+        {{0, 0, 45}, {0, 0, 0}, EARSHOT_GAIT_WALK, 1},
     };
     double sum = 0;
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
@@ -79,39 +79,39 @@ static double everybody_watched(SimFixture *fixture)
 // She is seen, and then walks out of the range; and again, out of the field.
 static double watched_leaving(SimFixture *fixture)
 {
-    double sum = watch(fixture, silent_player(fixture, vec3(0, 0, 5)), vec3(0, 0, 5), GAIT_RUN, 600);
+    double sum = watch(fixture, silent_player(fixture, vec3(0, 0, 5)), vec3(0, 0, 5), EARSHOT_GAIT_RUN, 600);
     fixture_restart(fixture, NULL);
-    return sum + watch(fixture, silent_player(fixture, vec3(5, 0, 6)), vec3(0, 0, -1.5F), GAIT_WALK, 600);
+    return sum + watch(fixture, silent_player(fixture, vec3(5, 0, 6)), vec3(0, 0, -1.5F), EARSHOT_GAIT_WALK, 600);
 }
 
 static double friend_watched(SimFixture *fixture)
 {
     fixture_apply(fixture, (Command){COMMAND_TELEPORT, .teleport = {FRIEND, .to = {1, 0, 5}}});
-    return watch(fixture, FRIEND, STILL, GAIT_WALK, 90);
+    return watch(fixture, FRIEND, STILL, EARSHOT_GAIT_WALK, 90);
 }
 
 static double body_weighed(SimFixture *fixture)
 {
-    fixture_apply(fixture, (Command){COMMAND_LIFE, .life = {FRIEND, .state = LIFE_DEAD}});
+    fixture_apply(fixture, (Command){COMMAND_LIFE, .life = {FRIEND, .state = EARSHOT_LIFE_DEAD}});
     friend_watched(fixture);
     return mind_of(fixture)->focus.importance;
 }
 
 static double enemy_weighed(SimFixture *fixture)
 {
-    watch(fixture, silent_player(fixture, vec3(0, 0, 5)), STILL, GAIT_WALK, 60);
+    watch(fixture, silent_player(fixture, vec3(0, 0, 5)), STILL, EARSHOT_GAIT_WALK, 60);
     return mind_of(fixture)->focus.importance;
 }
 
 static double glimpse_weighed(SimFixture *fixture)
 {
-    watch(fixture, silent_player(fixture, vec3(0, 0, 5)), STILL, GAIT_WALK, 18);
+    watch(fixture, silent_player(fixture, vec3(0, 0, 5)), STILL, EARSHOT_GAIT_WALK, 18);
     return mind_of(fixture)->focus.importance;
 }
 
 static double distraction_weighed(SimFixture *fixture)
 {
-    watch(fixture, BOTTLE, vec3(2, 0, 0), GAIT_WALK, 30);
+    watch(fixture, BOTTLE, vec3(2, 0, 0), EARSHOT_GAIT_WALK, 30);
     return mind_of(fixture)->focus.importance;
 }
 
@@ -194,13 +194,13 @@ static double stays_alarmed_by_a_clock(SimFixture *fixture)
 
 static double steps_near_a_friend(SimFixture *fixture)
 {
-    watch(fixture, FRIEND, vec3(1, 0, 0), GAIT_WALK, 15);
+    watch(fixture, FRIEND, vec3(1, 0, 0), EARSHOT_GAIT_WALK, 15);
     double sum = 0;
     for (int i = 1; i <= 4; i++) {
         make_sound(fixture, NO_ACTOR, SOUND_FOOTSTEP,
                    vec3_add(sim_actor(fixture->sim, FRIEND)->at, vec3(0, 0, -(float)i)), 0);
         sum += listen_for(fixture, 1);
-        watch(fixture, FRIEND, vec3(1, 0, 0), GAIT_WALK, 15);
+        watch(fixture, FRIEND, vec3(1, 0, 0), EARSHOT_GAIT_WALK, 15);
     }
     return sum;
 }

@@ -45,7 +45,7 @@ TEST(a_refusal_names_the_command_the_field_and_what_is_allowed)
                     "sounds have no number 999");
     assert_contains(refusal(&fixture, (Command){COMMAND_FORGET, .forget = {.who = ada}}),
                     "\"ada\" is not among the NPC");
-    assert_contains(refusal(&fixture, (Command){COMMAND_LIFE, .life = {can, .state = LIFE_DEAD}}), "is a prop");
+    assert_contains(refusal(&fixture, (Command){COMMAND_LIFE, .life = {can, .state = EARSHOT_LIFE_DEAD}}), "is a prop");
     assert_contains(refusal(&fixture, (Command){COMMAND_BOX, .box = {.id = 1}}), "axes must be of unit length");
     assert_contains(refusal(&fixture, (Command){COMMAND_POSTURE, .posture = {ada, {.eye = {9, 0, 0}}}}),
                     "offsets from the feet");
@@ -98,7 +98,7 @@ TEST(a_full_pool_counts_what_it_drops_and_keeps_the_gunshot)
     }
     sim_step(fixture.sim);
     assert_int_equal(sim_counts(fixture.sim).sounds_dropped, 76);
-    assert_int_equal(sim_mind(fixture.sim, id_of_world_npc(0))->level, ALERT_ALERT);
+    assert_int_equal(sim_mind(fixture.sim, id_of_world_npc(0))->level, EARSHOT_ALERT);
     fixture_close(&fixture);
 }
 

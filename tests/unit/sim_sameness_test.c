@@ -15,7 +15,7 @@ static const char EMPTY[] = JSON({});
 
 static ActorId add_guard(SimFixture *fixture, const char *name, Vec3 at, Vec3 facing)
 {
-    SpawnCommand spawn = {name, ACTOR_NPC, NO_NAME, NO_NAME, .at = at, .facing = facing, .hosted = true};
+    SpawnCommand spawn = {name, EARSHOT_KIND_NPC, NO_NAME, NO_NAME, .at = at, .facing = facing, .hosted = true};
     fixture_apply(fixture, (Command){COMMAND_SPAWN, .spawn = spawn});
     return sim_newest_actor(fixture->sim);
 }
@@ -46,7 +46,7 @@ static uint64_t brawl(SimFixture *fixture, const ActorId *players, int ticks)
         for (int i = 0; i < CROWD_PLAYERS; i++) {
             Vec3 stride = vec3_turned_about_y(vec3(0.15F, 0, 0), (float)((tick + i) % 30) * PI_F / 15);
             Vec3 at = vec3_add(sim_actor(fixture->sim, players[i])->at, stride);
-            fixture_apply(fixture, (Command){COMMAND_POSE, .pose = {players[i], at, stride, .gait = GAIT_RUN}});
+            fixture_apply(fixture, (Command){COMMAND_POSE, .pose = {players[i], at, stride, .gait = EARSHOT_GAIT_RUN}});
             if ((tick + i) % 30 == 0) {
                 fixture_apply(fixture, (Command){COMMAND_SOUND, .sound = {players[i], .kind = SOUND_GUNSHOT}});
             }
@@ -259,11 +259,11 @@ static uint64_t search_together(const char *first_side, const char *second_side,
         fixture_apply(&fixture, *joining);
     }
     for (uint32_t npc = 0; npc < 2; npc++) {
-        StimulusCommand news = {id_of_world_npc(npc), .at = {0, 0, 3}, .level = ALERT_SEARCHING, .importance = 100};
+        StimulusCommand news = {id_of_world_npc(npc), .at = {0, 0, 3}, .level = EARSHOT_SEARCHING, .importance = 100};
         fixture_apply(&fixture, (Command){COMMAND_STIMULUS, .stimulus = news});
     }
     fixture_run(&fixture, 10);
-    assert_int_equal(sim_intent(fixture.sim, id_of_world_npc(1))->activity, ACTIVITY_SEARCH);
+    assert_int_equal(sim_intent(fixture.sim, id_of_world_npc(1))->activity, EARSHOT_ACTIVITY_SEARCH);
     uint64_t digest = sim_digest(fixture.sim);
     fixture_close(&fixture);
     return digest;

@@ -102,7 +102,7 @@ static void replace_wanderer(Sim *sim, NavQuery *query, Random *random, ActorId 
     assert_true(nav_random_point(query, random, &point));
     char name[ACTOR_NAME_SIZE];
     snprintf(name, sizeof name, "%u", random_below(random, UINT32_MAX));
-    SpawnCommand spawn = {name, ACTOR_NPC, NO_NAME, NO_NAME, NO_TEAM, point.at, vec3(1, 0, 0), false};
+    SpawnCommand spawn = {name, EARSHOT_KIND_NPC, NO_NAME, NO_NAME, NO_TEAM, point.at, vec3(1, 0, 0), false};
     assert_true(sim_apply(sim, &(Command){COMMAND_SPAWN, .spawn = spawn}, &error));
     *id = sim_newest_actor(sim);
     assert_true(sim_apply(sim, &(Command){COMMAND_POST, .post = {*id, point.at, .wander_m = 20}}, &error));
@@ -124,7 +124,7 @@ static uint64_t digest_of_a_restless_crowd(const LoadedWorld *world, uint64_t se
         }
         NavPoint point;
         if (tick % 150 == 20 && nav_random_point(query, &random, &point)) {
-            Command crash = {COMMAND_IMPACT, .impact = {NO_ACTOR, point.at, LOUDNESS_VERY_LOUD, 0}};
+            Command crash = {COMMAND_IMPACT, .impact = {NO_ACTOR, point.at, EARSHOT_VERY_LOUD, 0}};
             assert_true(sim_apply(sim, &crash, &error));
         }
         sim_step(sim);

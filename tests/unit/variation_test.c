@@ -102,11 +102,11 @@ TEST(each_parameter_shapes_a_step)
         sound.footwear = 5;
         with[parameter] = vary(&steps, sound);
     }
-    assert_true(with[PARAMETER_SPEED].layers[TOE].delay_ms < usual.layers[TOE].delay_ms);
-    assert_true(with[PARAMETER_WEIGHT].layers[HEEL].pitch < usual.layers[HEEL].pitch);
-    assert_true(with[PARAMETER_FORCE].layers[HEEL].gain_db > usual.layers[HEEL].gain_db);
-    assert_true(with[PARAMETER_SURFACE].layers[TOE].pitch > usual.layers[TOE].pitch);
-    assert_true(with[PARAMETER_FOOTWEAR].layers[HEEL].pitch > usual.layers[HEEL].pitch);
+    assert_true(with[EARSHOT_PARAMETER_SPEED].layers[TOE].delay_ms < usual.layers[TOE].delay_ms);
+    assert_true(with[EARSHOT_PARAMETER_WEIGHT].layers[HEEL].pitch < usual.layers[HEEL].pitch);
+    assert_true(with[EARSHOT_PARAMETER_FORCE].layers[HEEL].gain_db > usual.layers[HEEL].gain_db);
+    assert_true(with[EARSHOT_PARAMETER_SURFACE].layers[TOE].pitch > usual.layers[TOE].pitch);
+    assert_true(with[EARSHOT_PARAMETER_FOOTWEAR].layers[HEEL].pitch > usual.layers[HEEL].pitch);
     assert_int_equal(with[0].layers[HEEL].bank, 5);
     assert_int_equal(with[0].layers[TOE].bank, 3);
 }
@@ -116,10 +116,10 @@ TEST(one_engine_recipe_serves_a_bike_and_a_lorry)
     EarshotRecipe engine = recipe_of(SOUND_ENGINE);
     EarshotSound sound = {sizeof sound, .flags = EARSHOT_SOUND_RUNNING, .parameters = {0, 200, 0}};
     EarshotVariation idling = vary(&engine, sound);
-    sound.parameters[PARAMETER_SPEED] = 25;
+    sound.parameters[EARSHOT_PARAMETER_SPEED] = 25;
     EarshotVariation bike = vary(&engine, sound);
-    sound.parameters[PARAMETER_WEIGHT] = 10000;
-    sound.parameters[PARAMETER_FORCE] = 1;
+    sound.parameters[EARSHOT_PARAMETER_WEIGHT] = 10000;
+    sound.parameters[EARSHOT_PARAMETER_FORCE] = 1;
     EarshotVariation lorry = vary(&engine, sound);
 
     assert_true(idling.layers[IDLE].gain_db > idling.layers[DRIVE].gain_db + 10);

@@ -24,8 +24,8 @@ static bool explain_unknown_listener(const Scene *scene, const char *listener, E
     size_t length = 0;
     uint32_t unlisted = 0;
     Suggestion best = {.typed = listener};
-    for (uint32_t i = 0; i < scene->cast.of_kind[ACTOR_PLAYER].count; i++) {
-        const char *name = scene->cast.of_kind[ACTOR_PLAYER].items[i].name;
+    for (uint32_t i = 0; i < scene->cast.of_kind[EARSHOT_KIND_PLAYER].count; i++) {
+        const char *name = scene->cast.of_kind[EARSHOT_KIND_PLAYER].items[i].name;
         if (!name) {
             continue;
         }
@@ -137,7 +137,7 @@ static bool sit_through(AuditionRun *run, Error *error)
 bool audition_run(Audition *audition, const Scene *scene, const char *listener, bool with_hints, Error *error)
 {
     int32_t role = scene_role(scene, listener);
-    if (role == NO_NAME || !scene->cast.of_kind[ACTOR_PLAYER].items[role].name) {
+    if (role == NO_NAME || !scene->cast.of_kind[EARSHOT_KIND_PLAYER].items[role].name) {
         return explain_unknown_listener(scene, listener, error);
     }
     if (scene->file.seconds > AUDITION_MAX_SECONDS) {

@@ -134,7 +134,7 @@ static bool aim_at_sound(Picture *picture, MapSource *subject, Sim *sim, const O
 {
     const WorldDef *world = sim_world(sim);
     Vec3 at = options->source_at;
-    subject->sound = (ProbeSound){.at = at, .gait = options->gait == NO_GAIT ? GAIT_WALK : (Gait)options->gait};
+    subject->sound = (ProbeSound){.at = at, .gait = options->gait == NO_GAIT ? EARSHOT_GAIT_WALK : (Gait)options->gait};
     if (!check_source(sim, picture->plan, at, error) ||
         !find_name(world, "sounds", options->sound, &subject->sound.kind, error) ||
         !find_ears(world, options->ears, &subject->listener, error)) {

@@ -60,7 +60,7 @@ static bool spawn_wanderer(Soak *soak, int number, int32_t archetype, Error *err
     }
     char name[ACTOR_NAME_SIZE];
     snprintf(name, sizeof name, "soak-%d", number);
-    SpawnCommand spawn = {name, ACTOR_NPC, archetype, NO_NAME, NO_TEAM, point.at, vec3(0, 0, 1), false};
+    SpawnCommand spawn = {name, EARSHOT_KIND_NPC, archetype, NO_NAME, NO_TEAM, point.at, vec3(0, 0, 1), false};
     if (!sim_apply(soak->sim, &(Command){COMMAND_SPAWN, .spawn = spawn}, error)) {
         return false;
     }

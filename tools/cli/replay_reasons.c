@@ -12,7 +12,7 @@ typedef struct ReasonPrinter {
 
 static void find_npc(ReasonPrinter *printer, const Actor *actor)
 {
-    if (actor && actor->kind == ACTOR_NPC && printer->name && strcmp(actor->name, printer->name) == 0) {
+    if (actor && actor->kind == EARSHOT_KIND_NPC && printer->name && strcmp(actor->name, printer->name) == 0) {
         printer->npc = actor->id;
         sim_explain_until(printer->sim, actor->id, INFINITY);
     }

@@ -17,7 +17,7 @@ static const struct {
 
 typedef struct Tally {
     uint64_t events[EVENT_KIND_COUNT];
-    uint64_t spawned[ACTOR_PROP + 1];
+    uint64_t spawned[EARSHOT_KIND_PROP + 1];
 } Tally;
 
 static void count_event(void *user, uint64_t tick, const Event *event)
@@ -67,9 +67,9 @@ static void print_summary_json(const RecordingInfo *info, const Tally *tally)
     json_add_figure(&arena, summary, "ticks", (double)info->last_tick);
     json_add_figure(&arena, summary, "tick_hz", info->config.tick_hz);
     json_add_figure(&arena, summary, "seconds", (double)info->last_tick / info->config.tick_hz);
-    json_add_figure(&arena, summary, "players", (double)tally->spawned[ACTOR_PLAYER]);
-    json_add_figure(&arena, summary, "npcs", (double)tally->spawned[ACTOR_NPC]);
-    json_add_figure(&arena, summary, "props", (double)tally->spawned[ACTOR_PROP]);
+    json_add_figure(&arena, summary, "players", (double)tally->spawned[EARSHOT_KIND_PLAYER]);
+    json_add_figure(&arena, summary, "npcs", (double)tally->spawned[EARSHOT_KIND_NPC]);
+    json_add_figure(&arena, summary, "props", (double)tally->spawned[EARSHOT_KIND_PROP]);
     Json *events = json_add_new(&arena, summary, "events", JSON_OBJECT);
     for (EventKind kind = 0; kind < EVENT_KIND_COUNT; kind++) {
         if (tally->events[kind] > 0) {
@@ -101,8 +101,8 @@ static void print_summary_text(const RecordingInfo *info, const LoadedWorld *wor
     printf("length      %.2f s: %" PRIu64 " ticks at %u Hz, seed %" PRIu64 "\n",
            (double)info->last_tick / info->config.tick_hz, info->last_tick, info->config.tick_hz, info->config.seed);
     printf("end         %s\n", info->notice ? info->notice : "complete");
-    printf("actors      players %" PRIu64 ", NPCs %" PRIu64 ", props %" PRIu64 "\n", tally->spawned[ACTOR_PLAYER],
-           tally->spawned[ACTOR_NPC], tally->spawned[ACTOR_PROP]);
+    printf("actors      players %" PRIu64 ", NPCs %" PRIu64 ", props %" PRIu64 "\n",
+           tally->spawned[EARSHOT_KIND_PLAYER], tally->spawned[EARSHOT_KIND_NPC], tally->spawned[EARSHOT_KIND_PROP]);
     printf("events      sounds %" PRIu64 ", heard %" PRIu64 ", seen %" PRIu64 ", changes of alert level %" PRIu64 "\n",
            events[EVENT_SOUND], events[EVENT_HEARD], events[EVENT_SEEN], events[EVENT_ALERT]);
     printf("behaviour   %s\nbake        %s\nkernels     %s\n", info->provenance.behaviour, info->provenance.bake,

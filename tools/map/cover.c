@@ -16,7 +16,7 @@ enum {
 static void note_glances(CoverRun *cover)
 {
     for (const Actor *npc = NULL; (npc = sim_next_actor(cover->sim, npc));) {
-        if (npc->kind == ACTOR_NPC && actor_can_sense(npc, SENSE_SIGHT, sim_time_s(cover->sim))) {
+        if (npc->kind == EARSHOT_KIND_NPC && actor_can_sense(npc, EARSHOT_SIGHT, sim_time_s(cover->sim))) {
             ARRAY_PUSH(&cover->samples, (GuardSample){cover->instants, *npc});
         }
     }

@@ -168,7 +168,7 @@ static void draw_marks(const Sheet *sheet)
 {
     const WorldSnapshot *snapshot = sheet->picture->snapshot;
     for (const RecordedActor *npc = snapshot->actors.items; npc < END_OF(snapshot->actors); npc++) {
-        if (npc->kind == ACTOR_NPC && is_on(sheet, npc->at)) {
+        if (npc->kind == EARSHOT_KIND_NPC && is_on(sheet, npc->at)) {
             Point at = place_of(sheet, npc->at);
             draw_npc(sheet->canvas, at, npc->gaze, is_hearer(sheet->picture, npc->id));
             if (snapshot->actors.count <= MOST_NAMES) {

@@ -31,7 +31,8 @@ static bool cast_contents(Scene *scene, const Json *step, const PartContents *co
             }
             ARRAY_PUSH(&scene->cast.of_list[list], (CastMember){name});
             bool is_actor = list == PART_NPCS || list == PART_PROPS;
-            if (is_actor && !script_add_role(scene, step, name, list == PART_NPCS ? ACTOR_NPC : ACTOR_PROP, error)) {
+            if (is_actor &&
+                !script_add_role(scene, step, name, list == PART_NPCS ? EARSHOT_KIND_NPC : EARSHOT_KIND_PROP, error)) {
                 return false;
             }
         }

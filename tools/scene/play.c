@@ -72,15 +72,15 @@ static float speed_of(const Actor *actor, const Move *move)
         return move->speed_m_per_s > 0 ? move->speed_m_per_s : PROP_M_PER_S;
     }
     const BodySettings *body = &actor->traits->body;
-    bool creeps = move->gait == GAIT_CROUCH || move->stance != STANCE_STANDING;
-    return move->gait == GAIT_RUN ? body->run_m_per_s : creeps ? body->crouch_m_per_s : body->walk_m_per_s;
+    bool creeps = move->gait == EARSHOT_GAIT_CROUCH || move->stance != EARSHOT_STANCE_STANDING;
+    return move->gait == EARSHOT_GAIT_RUN ? body->run_m_per_s : creeps ? body->crouch_m_per_s : body->walk_m_per_s;
 }
 
 // False once it has arrived, or is gone.
 static bool move_on(ScenePlay *play, const Moving *moving, double now_s)
 {
     const Actor *actor = sim_actor(play->sim, moving->who);
-    if (!actor || actor->life != LIFE_AWAKE) {
+    if (!actor || actor->life != EARSHOT_LIFE_AWAKE) {
         return false;
     }
     const Move *move = &moving->move;

@@ -83,7 +83,7 @@ static bool needs_navmesh(const Scene *scene)
         }
     }
     for (const Step *step = scene->steps.items; step < END_OF(scene->steps); step++) {
-        bool spawns_npc = step->command.kind == COMMAND_SPAWN && step->command.spawn.kind == ACTOR_NPC;
+        bool spawns_npc = step->command.kind == COMMAND_SPAWN && step->command.spawn.kind == EARSHOT_KIND_NPC;
         if (!step->is_move && (spawns_npc || step->command.kind == COMMAND_ARCHETYPE)) {
             return true;
         }

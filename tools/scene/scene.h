@@ -72,7 +72,7 @@ typedef struct SceneFile {
 typedef struct Cast {
     // All of one length: the world's NPCs and props, the players, and those whom the script spawns. In the lists by
     // kind, the others have no name.
-    ARRAY(CastMember) everybody, of_kind[ACTOR_PROP + 1];
+    ARRAY(CastMember) everybody, of_kind[EARSHOT_KIND_PROP + 1];
     // The world's doors, lights and so on, and then those of the parts that the script places.
     ARRAY(CastMember) of_list[PART_LIST_COUNT];
 } Cast;

@@ -48,8 +48,9 @@ static const SettingTable MEMBER_SETTINGS = SETTING_TABLE(CastMember, MEMBER_ROW
     {                                                                                                   \
         .key = (list), .type = SETTING_LIST, .offset = offsetof(Cast, field), .table = &MEMBER_SETTINGS \
     }
-static const Setting CAST_ROWS[] = {CAST_ROW(ANY_ACTOR, everybody), CAST_ROW(ANY_PLAYER, of_kind[ACTOR_PLAYER]),
-                                    CAST_ROW(ANY_NPC, of_kind[ACTOR_NPC]), CAST_ROW(ANY_PROP, of_kind[ACTOR_PROP]),
+static const Setting CAST_ROWS[] = {CAST_ROW(ANY_ACTOR, everybody), CAST_ROW(ANY_PLAYER, of_kind[EARSHOT_KIND_PLAYER]),
+                                    CAST_ROW(ANY_NPC, of_kind[EARSHOT_KIND_NPC]),
+                                    CAST_ROW(ANY_PROP, of_kind[EARSHOT_KIND_PROP]),
 #define X(UPPER, key, ...) CAST_ROW(#key, of_list[PART_##UPPER]),
                                     PART_LISTS(X)
 #undef X
@@ -105,10 +106,10 @@ static void cast_the_world(Scene *scene)
     const WorldDef *world = scene->world->def;
     Cast *cast = &scene->cast;
     for (uint32_t i = 0; i < world->npcs.count; i++) {
-        add_role(cast, world->npcs.items[i].name, ACTOR_NPC);
+        add_role(cast, world->npcs.items[i].name, EARSHOT_KIND_NPC);
     }
     for (uint32_t i = 0; i < world->props.count; i++) {
-        add_role(cast, world->props.items[i].name, ACTOR_PROP);
+        add_role(cast, world->props.items[i].name, EARSHOT_KIND_PROP);
     }
     scene->names = (SettingScope){&CAST_SETTINGS, cast, &scene->world->names};
 }
@@ -118,9 +119,10 @@ static bool cast_the_spawned(Scene *scene, Error *error)
     bool cast = true;
     for (const Json *step = json_first(scene->file.script); step && cast; step = step->next) {
         if (has_text(step, "do", "spawn")) {
-            cast = add_new_role(scene, step, has_text(step, "type", "player") ? ACTOR_PLAYER : ACTOR_NPC, error);
+            cast = add_new_role(scene, step, has_text(step, "type", "player") ? EARSHOT_KIND_PLAYER : EARSHOT_KIND_NPC,
+                                error);
         } else if (has_text(step, "do", "spawn_prop")) {
-            cast = add_new_role(scene, step, ACTOR_PROP, error);
+            cast = add_new_role(scene, step, EARSHOT_KIND_PROP, error);
         }
     }
     return cast;
@@ -172,10 +174,11 @@ static bool add_players(Scene *scene, const Json *players, Error *error)
     const ScenePlayer *player = scene->file.players.items;
     bool added = true;
     for (const Json *json = json_first(players); json && added; json = json->next, player++) {
-        SpawnCommand spawn = {player->name,    ACTOR_PLAYER,     player->archetype,
-                              player->faction, .at = player->at, .facing = player->facing};
+        SpawnCommand spawn = {player->name,    EARSHOT_KIND_PLAYER, player->archetype,
+                              player->faction, .at = player->at,    .facing = player->facing};
         Step step = {.json = json, .order = scene->steps.count, .spawns = (int32_t)scene->cast.everybody.count};
-        added = read_team(scene, player->team, &spawn.team, error) && add_new_role(scene, json, ACTOR_PLAYER, error);
+        added =
+            read_team(scene, player->team, &spawn.team, error) && add_new_role(scene, json, EARSHOT_KIND_PLAYER, error);
         step.command = (Command){COMMAND_SPAWN, .spawn = spawn};
         ARRAY_PUSH(&scene->steps, step);
     }

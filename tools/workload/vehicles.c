@@ -33,7 +33,7 @@ static const Actor *seat_npcs(Sim *sim, const Van *van, const Actor *previous)
 {
     for (int seat = 0; seat < SEATS && sim_next_actor(sim, previous);) {
         previous = sim_next_actor(sim, previous);
-        if (previous->kind == ACTOR_NPC) {
+        if (previous->kind == EARSHOT_KIND_NPC) {
             Vec3 at = vec3_add(van->place.at, vec3(0, FLOOR_M, seat++ ? 1 : -1));
             sim_apply(sim, &(Command){COMMAND_TELEPORT, .teleport = {previous->id, at, .facing = vec3(0, 0, 1)}},
                       &(Error){0});

@@ -66,7 +66,7 @@ static bool add_player(Workload *workload, const WorkloadDef *def, Error *error)
     char name[ACTOR_NAME_SIZE];
     snprintf(name, sizeof name, "player_%u", number);
     SpawnCommand spawn = {name,
-                          ACTOR_PLAYER,
+                          EARSHOT_KIND_PLAYER,
                           NO_NAME,
                           NO_NAME,
                           .team = 1 + (int32_t)(number / 10 + number) % 2,

@@ -24,7 +24,7 @@ const Traits *probe_traits_of(const WorldDef *world, ActorId id, int32_t archety
 
 ProbeActor probe_listener(const Traits *traits)
 {
-    return (ProbeActor){traits, traits->faction, NO_TEAM, ALERT_IDLE};
+    return (ProbeActor){traits, traits->faction, NO_TEAM, EARSHOT_IDLE};
 }
 
 // The sandbox's world with nobody in it, and one more archetype: the listener's.
@@ -83,7 +83,7 @@ static ActorId add_listener(SoundProbe *probe, const ProbeActor *listener, Vec3 
 {
     Sim *sim = probe->sim;
     int32_t archetype = (int32_t)probe->world.archetypes.count - 1;
-    SpawnCommand spawn = {"", ACTOR_NPC, archetype, listener->faction, listener->team, feet, {0, 0, 1}, true};
+    SpawnCommand spawn = {"", EARSHOT_KIND_NPC, archetype, listener->faction, listener->team, feet, {0, 0, 1}, true};
     apply(sim, (Command){COMMAND_SPAWN, .spawn = spawn});
     ActorId id = sim_newest_actor(sim);
     float ear_m = id == NO_ACTOR ? 0 : actor_eye(sim_actor(sim, id)).y - feet.y;
@@ -91,7 +91,7 @@ static ActorId add_listener(SoundProbe *probe, const ProbeActor *listener, Vec3 
         obstacles_blocked(sim_obstacles(sim), vec3_raised(feet, STOOPED_EAR_M), vec3_raised(feet, ear_m), STOPS_AIR)) {
         apply(sim, (Command){COMMAND_TELEPORT, .teleport = {id, .to = vec3_raised(feet, STOOPED_EAR_M - ear_m)}});
     }
-    if (listener->level != ALERT_IDLE) {
+    if (listener->level != EARSHOT_IDLE) {
         apply(sim, (Command){COMMAND_SET_ALERT, .set_alert = {id, listener->level}});
     }
     return id;
@@ -99,7 +99,7 @@ static ActorId add_listener(SoundProbe *probe, const ProbeActor *listener, Vec3 
 
 static ActorId add_player(Sim *sim, Vec3 at, int32_t faction, int32_t team)
 {
-    SpawnCommand spawn = {"", ACTOR_PLAYER, NO_NAME, faction, team, at, {0, 0, 1}, false};
+    SpawnCommand spawn = {"", EARSHOT_KIND_PLAYER, NO_NAME, faction, team, at, {0, 0, 1}, false};
     bool is_added = sim_apply(sim, &(Command){COMMAND_SPAWN, .spawn = spawn}, &(Error){0});
     return is_added ? sim_newest_actor(sim) : NO_ACTOR;
 }

@@ -180,7 +180,7 @@ static float measure_actor(const Sim *sim, const Actor *actor, SimScratch *scrat
 // Many NPCs look at each player, so players are measured once a tick; anything else when somebody looks.
 static void measure_player(const Sim *sim, uint32_t item, SimScratch *scratch)
 {
-    Actor *player = actor_get(sim, sim->of_kind[ACTOR_PLAYER].items[item]);
+    Actor *player = actor_get(sim, sim->of_kind[EARSHOT_KIND_PLAYER].items[item]);
     if (player->given_light < 0) {
         player->light = measure_actor(sim, player, scratch);
     }
@@ -191,7 +191,7 @@ void lighting_step(Sim *sim)
     if (sim->lighting->stale) {
         place_all(sim);
     }
-    sim_share(sim, sim->of_kind[ACTOR_PLAYER].count, measure_player);
+    sim_share(sim, sim->of_kind[EARSHOT_KIND_PLAYER].count, measure_player);
 }
 
 float lighting_on(const Sim *sim, const Actor *actor, SimScratch *scratch)
@@ -199,7 +199,7 @@ float lighting_on(const Sim *sim, const Actor *actor, SimScratch *scratch)
     if (actor->given_light >= 0) {
         return actor->given_light;
     }
-    return actor->kind == ACTOR_PLAYER ? actor->light : measure_actor(sim, actor, scratch);
+    return actor->kind == EARSHOT_KIND_PLAYER ? actor->light : measure_actor(sim, actor, scratch);
 }
 
 static Light *game_light(const Sim *sim, int32_t id)

@@ -35,13 +35,13 @@ const Belief *mind_belief(const Mind *mind, uint32_t source)
 bool mind_is_after(const Mind *mind, uint32_t source)
 {
     const Belief *belief = mind_belief(mind, source);
-    return (belief && belief->urge > ALERT_IDLE) || (mind->level > ALERT_IDLE && mind->focus.source == source);
+    return (belief && belief->urge > EARSHOT_IDLE) || (mind->level > EARSHOT_IDLE && mind->focus.source == source);
 }
 
 bool mind_detects(const Mind *mind, uint32_t source, Sense sense)
 {
     const Belief *belief = mind_belief(mind, source);
-    return belief && belief->by[sense].tracking == TRACKING_DETECTED;
+    return belief && belief->by[sense].tracking == EARSHOT_TRACKING_DETECTED;
 }
 
 float memory_belief_certainty(const Belief *belief, const MindSettings *settings, double now_s)
@@ -76,7 +76,7 @@ const Belief *memory_most_pressing(const Mind *mind, double now_s)
 {
     const Belief *most = NULL;
     for (const Belief *belief = mind->beliefs; belief < mind->beliefs + mind->belief_count; belief++) {
-        if (belief->urge > ALERT_IDLE && worth(belief, now_s) > (most ? worth(most, now_s) : 0)) {
+        if (belief->urge > EARSHOT_IDLE && worth(belief, now_s) > (most ? worth(most, now_s) : 0)) {
             most = belief;
         }
     }
@@ -118,7 +118,7 @@ static Belief *belief_for(Mind *mind, const Percept *percept, double now_s)
 
 static bool is_tracked(const Belief *belief, Sense sense)
 {
-    return belief->by[sense].fresh || belief->by[sense].tracking == TRACKING_DETECTED;
+    return belief->by[sense].fresh || belief->by[sense].tracking == EARSHOT_TRACKING_DETECTED;
 }
 
 bool memory_note(Mind *mind, const Percept *percept, double now_s)
@@ -129,7 +129,7 @@ bool memory_note(Mind *mind, const Percept *percept, double now_s)
     }
     bool is_new = percept->sense == SENSE_NONE ? is_erased(belief) : !is_tracked(belief, percept->sense);
     // Ears do not correct eyes.
-    if (percept->sense == SENSE_SIGHT || now_s - belief->by[SENSE_SIGHT].sensed_s > IN_VIEW_S) {
+    if (percept->sense == EARSHOT_SIGHT || now_s - belief->by[EARSHOT_SIGHT].sensed_s > IN_VIEW_S) {
         belief->at = percept->at;
         belief->velocity = percept->velocity;
         belief->certainty = percept->certainty;
@@ -155,21 +155,21 @@ static void track(Belief *belief, Sense sense, Tracking tracking, MindUpdate *up
 
 static void age_sense(Belief *belief, Sense sense, const MindSettings *settings, double now_s, MindUpdate *update)
 {
-    bool by_sight = sense == SENSE_SIGHT;
+    bool by_sight = sense == EARSHOT_SIGHT;
     if (belief->by[sense].fresh) {
         belief->by[sense].fresh = false;
         bool continuous = by_sight ? settings->reports_sight_continuously : settings->reports_hearing_continuously;
-        if (continuous || belief->by[sense].tracking != TRACKING_DETECTED) {
-            track(belief, sense, TRACKING_DETECTED, update);
+        if (continuous || belief->by[sense].tracking != EARSHOT_TRACKING_DETECTED) {
+            track(belief, sense, EARSHOT_TRACKING_DETECTED, update);
         }
         return;
     }
     double lost_s = belief->by[sense].sensed_s + (by_sight ? settings->lose_sight_s : settings->lose_hearing_s);
-    if (belief->by[sense].tracking == TRACKING_DETECTED && now_s >= lost_s) {
-        track(belief, sense, TRACKING_LOST, update);
+    if (belief->by[sense].tracking == EARSHOT_TRACKING_DETECTED && now_s >= lost_s) {
+        track(belief, sense, EARSHOT_TRACKING_LOST, update);
     }
-    if (belief->by[sense].tracking == TRACKING_LOST && now_s >= lost_s + settings->forget_s) {
-        track(belief, sense, TRACKING_NONE, update);
+    if (belief->by[sense].tracking == EARSHOT_TRACKING_LOST && now_s >= lost_s + settings->forget_s) {
+        track(belief, sense, EARSHOT_TRACKING_NONE, update);
     }
 }
 
@@ -179,7 +179,7 @@ static bool age_belief(Belief *belief, const MindSettings *settings, double now_
     bool remembered = now_s - belief->updated_s < settings->forget_s;
     for (Sense sense = 0; sense < SENSE_COUNT; sense++) {
         age_sense(belief, sense, settings, now_s, update);
-        remembered |= belief->by[sense].tracking != TRACKING_NONE;
+        remembered |= belief->by[sense].tracking != EARSHOT_TRACKING_NONE;
     }
     return remembered;
 }

@@ -44,7 +44,7 @@ static void fade_focus(Mind *mind, const MindSettings *settings, double now_s)
 
 static void calm_one_step(Mind *mind, const MindSettings *settings, Cause cause, double now_s)
 {
-    if (mind->level > ALERT_IDLE) {
+    if (mind->level > EARSHOT_IDLE) {
         calm_to(mind, settings, mind->level - 1, cause, now_s);
         fade_focus(mind, settings, now_s);
     }
@@ -80,21 +80,22 @@ static bool outranks_focus(const Focus *focus, const MindSettings *settings, con
 
 static bool is_first_hand(Cause cause)
 {
-    return cause == CAUSE_SIGHT || cause == CAUSE_BODY || cause == CAUSE_DAMAGE || cause == CAUSE_TOUCH;
+    return cause == EARSHOT_CAUSE_SIGHT || cause == EARSHOT_CAUSE_BODY || cause == EARSHOT_CAUSE_DAMAGE ||
+           cause == EARSHOT_CAUSE_TOUCH;
 }
 
 static void follow(Focus *focus, const Percept *percept, double now_s)
 {
     focus->importance = max_f(focus->importance, percept->importance);
     focus->urge = percept->urge > focus->urge ? percept->urge : focus->urge;
-    if (focus->in_view && percept->sense != SENSE_SIGHT) {
+    if (focus->in_view && percept->sense != EARSHOT_SIGHT) {
         return;
     }
     focus->cause = percept->cause;
     focus->at = percept->at;
     focus->velocity = percept->velocity;
     focus->certainty = percept->certainty;
-    focus->in_view = percept->cause == CAUSE_SIGHT;
+    focus->in_view = percept->cause == EARSHOT_CAUSE_SIGHT;
     focus->updated_s = now_s;
     focus->revision++;
     if (is_first_hand(percept->cause)) {
@@ -114,9 +115,9 @@ static void turn_to(Mind *mind, const Percept *percept, double now_s)
 
 static PerceptResponse attend(Mind *mind, const MindSettings *settings, const Percept *percept, double now_s)
 {
-    if (mind->level > ALERT_IDLE && continues_focus(&mind->focus, percept, now_s)) {
+    if (mind->level > EARSHOT_IDLE && continues_focus(&mind->focus, percept, now_s)) {
         follow(&mind->focus, percept, now_s);
-    } else if (mind->level == ALERT_IDLE || outranks_focus(&mind->focus, settings, percept, now_s)) {
+    } else if (mind->level == EARSHOT_IDLE || outranks_focus(&mind->focus, settings, percept, now_s)) {
         turn_to(mind, percept, now_s);
     } else {
         return RESPONSE_OCCUPIED;
@@ -136,7 +137,7 @@ static void keep_rival(Mind *mind, const MindSettings *settings, const Percept *
 
 static void reconsider_rival(Mind *mind, const MindSettings *settings, double now_s)
 {
-    if (now_s < mind->rival_until_s && mind->level > ALERT_IDLE &&
+    if (now_s < mind->rival_until_s && mind->level > EARSHOT_IDLE &&
         outranks_focus(&mind->focus, settings, &mind->rival, now_s)) {
         turn_to(mind, &mind->rival, now_s);
         mind->focus.fades_s = now_s + duration_s(settings, mind->level);
@@ -147,7 +148,7 @@ PerceptResponse mind_perceive(Mind *mind, const MindSettings *settings, const Pe
 {
     assert(percept->sense <= SENSE_NONE && percept->urge < ALERT_LEVEL_COUNT);
     bool is_new_target = memory_note(mind, percept, now_s);
-    if (percept->urge == ALERT_IDLE) {
+    if (percept->urge == EARSHOT_IDLE) {
         return RESPONSE_NOTED;
     }
     // One more step of somebody who has been heard all along is no news.
@@ -174,12 +175,12 @@ void mind_think(Mind *mind, const MindSettings *settings, double now_s, MindUpda
     mind->focus.in_view &= now_s - mind->focus.updated_s <= IN_VIEW_S;
     float grace_s = now_s < mind->busy_s ? settings->persist_s : 0;
     if (now_s >= mind->calms_s + grace_s) {
-        calm_one_step(mind, settings, CAUSE_DECAY, now_s);
+        calm_one_step(mind, settings, EARSHOT_CAUSE_DECAY, now_s);
     } else if (now_s >= mind->focus.fades_s + grace_s) {
         fade_focus(mind, settings, now_s);
     }
     update->previous_level = mind->reported_level;
-    update->redirected = mind->redirected && mind->level > ALERT_IDLE;
+    update->redirected = mind->redirected && mind->level > EARSHOT_IDLE;
     mind->reported_level = mind->level;
     mind->redirected = false;
 }
@@ -191,7 +192,7 @@ void mind_persist(Mind *mind, double now_s)
 
 void mind_finish_search(Mind *mind, const MindSettings *settings, double now_s)
 {
-    calm_one_step(mind, settings, CAUSE_ALL_CLEAR, now_s);
+    calm_one_step(mind, settings, EARSHOT_CAUSE_ALL_CLEAR, now_s);
 }
 
 void mind_stand_down(Mind *mind)
@@ -199,8 +200,8 @@ void mind_stand_down(Mind *mind)
     mind->focus.importance = 0;
     if (mind->level <= mind->focus.urge) {
         mind->level = mind->held_level;
-        mind->is_only_held = mind->held_level > ALERT_IDLE;
-        mind->cause = CAUSE_HARMLESS;
+        mind->is_only_held = mind->held_level > EARSHOT_IDLE;
+        mind->cause = EARSHOT_CAUSE_HARMLESS;
     }
 }
 
@@ -214,26 +215,26 @@ static void recall(Mind *mind, const Belief *belief, double now_s)
 
 void mind_rule_out(Mind *mind, const MindSettings *settings, uint32_t source, double now_s)
 {
-    bool was_focus = mind->level > ALERT_IDLE && mind->focus.source == source;
+    bool was_focus = mind->level > EARSHOT_IDLE && mind->focus.source == source;
     mind_forget(mind, source);
     if (!was_focus) {
         return;
     }
     const Belief *next = memory_most_pressing(mind, now_s);
-    AlertLevel level = mind->level > ALERT_SUSPICIOUS ? ALERT_SUSPICIOUS : ALERT_IDLE;
+    AlertLevel level = mind->level > EARSHOT_SUSPICIOUS ? EARSHOT_SUSPICIOUS : EARSHOT_IDLE;
     if (next) {
         recall(mind, next, now_s);
         level = next->urge < mind->level ? next->urge : mind->level;
     }
-    calm_to(mind, settings, level, CAUSE_ALL_CLEAR, now_s);
+    calm_to(mind, settings, level, EARSHOT_CAUSE_ALL_CLEAR, now_s);
     mind->focus.fades_s = mind->calms_s;
 }
 
 void mind_set_level(Mind *mind, const MindSettings *settings, AlertLevel level, Cause cause, Vec3 at, double now_s)
 {
-    if (level == ALERT_IDLE) {
+    if (level == EARSHOT_IDLE) {
         mind->focus.in_view = false;
-    } else if (mind->level == ALERT_IDLE) {
+    } else if (mind->level == EARSHOT_IDLE) {
         turn_to(mind, &(Percept){.sense = SENSE_NONE, .cause = cause, .at = at, .urge = level}, now_s);
     }
     enter_level(mind, settings, level, cause, now_s);
@@ -248,7 +249,7 @@ void mind_hold_level(Mind *mind, AlertLevel level)
 void mind_rise_to_held_level(Mind *mind, const MindSettings *settings, Vec3 at, double now_s)
 {
     if (mind->level < mind->held_level) {
-        mind_set_level(mind, settings, mind->held_level, CAUSE_SCRIPT, at, now_s);
+        mind_set_level(mind, settings, mind->held_level, EARSHOT_CAUSE_SCRIPT, at, now_s);
         mind->is_only_held = true;
     }
 }

@@ -20,36 +20,15 @@ enum {
 // The certainty of a place of which only the direction is known.
 #define BEARING_CERTAINTY 0.05F
 
-typedef enum AlertLevel {
-    ALERT_IDLE = EARSHOT_IDLE,
-    ALERT_SUSPICIOUS = EARSHOT_SUSPICIOUS,
-    ALERT_SEARCHING = EARSHOT_SEARCHING,
-    ALERT_ALERT = EARSHOT_ALERT,
-    ALERT_LEVEL_COUNT
-} AlertLevel;
+typedef enum EarshotAlertLevel AlertLevel;
+#define ALERT_LEVEL_COUNT (EARSHOT_ALERT + 1)
 
-typedef enum Sense {
-    SENSE_SIGHT = EARSHOT_SIGHT,
-    SENSE_HEARING = EARSHOT_HEARING,
-    SENSE_COUNT,
-    SENSE_NONE = SENSE_COUNT, // felt, or told
-} Sense;
+typedef enum EarshotSense Sense;
+#define SENSE_COUNT (EARSHOT_HEARING + 1)
+#define SENSE_NONE SENSE_COUNT // felt, or told
 
 // Why an alert level or a focus changed.
-typedef enum Cause {
-    CAUSE_SCRIPT = EARSHOT_CAUSE_SCRIPT,
-    CAUSE_DAMAGE = EARSHOT_CAUSE_DAMAGE,
-    CAUSE_TOUCH = EARSHOT_CAUSE_TOUCH,
-    CAUSE_SOUND = EARSHOT_CAUSE_SOUND,
-    CAUSE_GLIMPSE = EARSHOT_CAUSE_GLIMPSE,
-    CAUSE_SIGHT = EARSHOT_CAUSE_SIGHT,
-    CAUSE_DISTRACTION = EARSHOT_CAUSE_DISTRACTION, // to be investigated at once
-    CAUSE_BODY = EARSHOT_CAUSE_BODY,
-    CAUSE_WARNING = EARSHOT_CAUSE_WARNING, // an ally's shout
-    CAUSE_DECAY = EARSHOT_CAUSE_DECAY,
-    CAUSE_ALL_CLEAR = EARSHOT_CAUSE_ALL_CLEAR, // a search found nothing
-    CAUSE_HARMLESS = EARSHOT_CAUSE_HARMLESS,   // it saw what made the noise
-} Cause;
+typedef enum EarshotCause Cause;
 
 extern const char *const ALERT_LEVEL_NAMES[];
 extern const char *const SENSE_NAMES[];
@@ -84,11 +63,7 @@ typedef struct Percept {
     bool yields;       // nothing new, so it never takes the focus from an equal that is still being sensed
 } Percept;
 
-typedef enum Tracking {
-    TRACKING_NONE = EARSHOT_TRACKING_NONE, // never detected, or forgotten
-    TRACKING_DETECTED = EARSHOT_TRACKING_DETECTED,
-    TRACKING_LOST = EARSHOT_TRACKING_LOST,
-} Tracking;
+typedef enum EarshotTracking Tracking;
 
 typedef struct SenseTrace {
     Tracking tracking;

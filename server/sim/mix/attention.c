@@ -71,11 +71,11 @@ bool attention_has_line_to(const Sim *sim, const Actor *player, const Actor *emi
 
 static void meet_its_gaze(const Attention *on, Vec3 towards_me)
 {
-    if (on->emitter->kind == ACTOR_PROP || !actor_can_sense(on->emitter, SENSE_SIGHT, on->sim->now_s)) {
+    if (on->emitter->kind == EARSHOT_KIND_PROP || !actor_can_sense(on->emitter, EARSHOT_SIGHT, on->sim->now_s)) {
         return;
     }
     bool in_its_view = vec3_dot(actor_gaze(on->emitter), towards_me) > PLAYER_HALF_VIEW_COSINE;
-    bool is_npc = on->emitter->kind == ACTOR_NPC;
+    bool is_npc = on->emitter->kind == EARSHOT_KIND_NPC;
     note(on, FACTOR_SEES_ME, is_npc ? min_f(sim_awareness(on->sim, on->emitter->id, on->player->id), 1) : in_its_view);
     const MixSettings *settings = mix_settings(on->sim);
     float size_in_view =
@@ -85,7 +85,7 @@ static void meet_its_gaze(const Attention *on, Vec3 towards_me)
 
 bool attention_could_see(const Sim *sim, const Actor *player, const Actor *emitter)
 {
-    return emitter->detectable[SENSE_SIGHT] && actor_can_sense(player, SENSE_SIGHT, sim->now_s);
+    return emitter->detectable[EARSHOT_SIGHT] && actor_can_sense(player, EARSHOT_SIGHT, sim->now_s);
 }
 
 void attention_exchange_looks(const Attention *on, bool clear)
@@ -97,7 +97,7 @@ void attention_exchange_looks(const Attention *on, bool clear)
     if (track->in_view) {
         note(on, FACTOR_I_LOOK_AT_IT, directness(mix_settings(on->sim), on->player, towards_it));
     }
-    if (clear && track->hint.relation == MIX_ENEMY) {
+    if (clear && track->hint.relation == EARSHOT_RELATION_ENEMY) {
         note(on, FACTOR_ENEMY, 1);
         meet_its_gaze(on, vec3_scale(towards_it, -1));
     }
@@ -105,17 +105,17 @@ void attention_exchange_looks(const Attention *on, bool clear)
 
 float attention_hunting_strength(const Mind *mind, ActorId prey)
 {
-    if (!mind || mind->level < ALERT_SEARCHING || mind->focus.source != prey) {
+    if (!mind || mind->level < EARSHOT_SEARCHING || mind->focus.source != prey) {
         return 0;
     }
-    return mind->level == ALERT_ALERT ? 1 : SEARCHING_STRENGTH;
+    return mind->level == EARSHOT_ALERT ? 1 : SEARCHING_STRENGTH;
 }
 
 void attention_find_hunters(const Sim *sim, ActorId npc)
 {
     const Mind *mind = sim_mind(sim, npc);
     const Actor *prey = mind ? actor_find(sim, mind->focus.source) : NULL;
-    if (!prey || prey->kind != ACTOR_PLAYER || attention_hunting_strength(mind, prey->id) == 0) {
+    if (!prey || prey->kind != EARSHOT_KIND_PLAYER || attention_hunting_strength(mind, prey->id) == 0) {
         return;
     }
     MixListener *listener = voice_of(sim, prey->id)->listener;

@@ -37,7 +37,7 @@ static bool make_sound(Sim *sim, ActorId who, int32_t kind, int32_t game_id, Err
 bool apply_shot(Sim *sim, const ShotCommand *command, Error *error)
 {
     int32_t kind = command->kind == NO_NAME ? SOUND_GUNSHOT : command->kind;
-    if (sim->world->sounds.items[kind].mix.category != CATEGORY_WEAPONS) {
+    if (sim->world->sounds.items[kind].mix.category != EARSHOT_CATEGORY_WEAPONS) {
         return FAIL(error, "a shot needs a sound of the category \"weapons\", which \"%s\" is not",
                     sim->world->sounds.items[kind].name);
     }

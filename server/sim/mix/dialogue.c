@@ -28,7 +28,7 @@ void dialogue_list_speaker(Sim *sim, const Actor *actor)
 
 void dialogue_add_speaker(Sim *sim, const Actor *actor)
 {
-    if (actor->kind == ACTOR_PLAYER || actor->character != NO_NAME) {
+    if (actor->kind == EARSHOT_KIND_PLAYER || actor->character != NO_NAME) {
         dialogue_list_speaker(sim, actor);
     }
 }
@@ -47,7 +47,7 @@ static bool has_had_enough(const Sim *sim, ActorId id, uint32_t line)
 // A warning for one player rests only with that player, so the speaker can go on to warn another.
 static bool is_resting(const Sim *sim, const PendingLine *prompt, uint32_t place)
 {
-    bool for_one = sim->world->mix.lines.items[place].audience == AUDIENCE_PLAYER;
+    bool for_one = sim->world->mix.lines.items[place].audience == EARSHOT_AUDIENCE_PLAYER;
     return has_had_enough(sim, prompt->addressee, place) || (!for_one && has_had_enough(sim, prompt->speaker, place));
 }
 
@@ -103,7 +103,7 @@ static void note_heard(Sim *sim, ActorId id, const LineEvent *said)
 static void tell_by_radio(Sim *sim, const Actor *hearer, const LineEvent *said)
 {
     note_heard(sim, hearer->id, said);
-    if (hearer->kind == ACTOR_PLAYER) {
+    if (hearer->kind == EARSHOT_KIND_PLAYER) {
         Event event = {EVENT_LINE, .line = *said};
         event.line.listener = hearer->id;
         sim_emit(sim, &event);
@@ -148,7 +148,7 @@ static void invite_answer(Sim *sim, const PendingLine *prompt, int32_t line)
 
 static bool can_speak(const Actor *actor)
 {
-    return actor && actor->life == LIFE_AWAKE && actor->character != NO_NAME;
+    return actor && actor->life == EARSHOT_LIFE_AWAKE && actor->character != NO_NAME;
 }
 
 bool dialogue_say(Sim *sim, const PendingLine *prompt)
@@ -168,9 +168,9 @@ bool dialogue_say(Sim *sim, const PendingLine *prompt)
                                   .audience = line->audience,
                                   .priority = line->priority};
     speaker->busy_until_s = speaker->disturbed_s = sim->now_s + line->length_s;
-    if (line->audience == AUDIENCE_PLAYER) {
+    if (line->audience == EARSHOT_AUDIENCE_PLAYER) {
         tell_by_radio(sim, addressee, &speaker->saying);
-    } else if (line->audience == AUDIENCE_TEAM) {
+    } else if (line->audience == EARSHOT_AUDIENCE_TEAM) {
         tell_team(sim, actor, &speaker->saying);
     } else {
         say_aloud(sim, actor, &speaker->saying);

@@ -5,16 +5,7 @@
 
 #include <earshot/hint.h>
 
-typedef enum PlayFlag {
-    PLAY_FIXED = EARSHOT_SOUND_FIXED,
-    PLAY_ULTIMATE = EARSHOT_SOUND_ULTIMATE,
-    PLAY_ALLY_LINE = EARSHOT_SOUND_ALLY_LINE,
-    PLAY_RUNNING = EARSHOT_SOUND_RUNNING,
-    PLAY_STOPPED = EARSHOT_SOUND_STOPPED,
-    PLAY_DETACHED = EARSHOT_SOUND_DETACHED, // made away from its emitter, so its hint's acoustics are its own
-    PLAY_SOFT = EARSHOT_SOUND_SOFT,
-    PLAY_UNDER_WAY = EARSHOT_SOUND_UNDER_WAY,
-} PlayFlag;
+typedef enum EarshotSoundFlag PlayFlag;
 
 typedef enum UltimateLine {
     ULTIMATE_NONE,
@@ -40,10 +31,10 @@ typedef struct PlayEvent {
 
 static inline bool play_is_own_sound(const PlayEvent *play)
 {
-    return play->hint.relation == MIX_SELF && !(play->flags & PLAY_DETACHED);
+    return play->hint.relation == EARSHOT_RELATION_SELF && !(play->flags & EARSHOT_SOUND_DETACHED);
 }
 
 static inline bool category_is_fighting(Category category)
 {
-    return category == CATEGORY_WEAPONS || category == CATEGORY_ABILITIES;
+    return category == EARSHOT_CATEGORY_WEAPONS || category == EARSHOT_CATEGORY_ABILITIES;
 }

@@ -12,12 +12,7 @@
 #define OPEN_HIGH_PASS_HZ 20.0F
 #define SILENT_DB (-96.0F)
 
-typedef enum MixRelation {
-    MIX_NEUTRAL = EARSHOT_RELATION_NEUTRAL,
-    MIX_ENEMY = EARSHOT_RELATION_ENEMY,
-    MIX_ALLY = EARSHOT_RELATION_ALLY,
-    MIX_SELF = EARSHOT_RELATION_SELF,
-} MixRelation;
+typedef enum EarshotRelation MixRelation;
 
 extern const char *const MIX_RELATION_NAMES[]; // ends with null
 

@@ -44,7 +44,7 @@ static float strength_of(const Sim *sim, const Track *track, Factor factor)
         return max_f(script_strength(sim, track->script),
                      script_strength(sim, voice_of(sim, track->hint.emitter)->script));
     }
-    if (factor == FACTOR_ENEMY && track->hint.relation == MIX_ENEMY) {
+    if (factor == FACTOR_ENEMY && track->hint.relation == EARSHOT_RELATION_ENEMY) {
         return 1;
     }
     if (!(track->remembered >> factor & 1)) {
@@ -87,7 +87,7 @@ static Threat threat_in_raising(const Sim *sim, const Track *track, Factor facto
         Threat after_a_pause = gap_s <= settings->rhythm_s ? THREAT_SPORADIC : THREAT_ATTACK;
         return gap_s > settings->factors[factor].hold_s ? after_a_pause : THREAT_NONE;
     }
-    bool stirs = track->hint.relation == MIX_ENEMY && (factor == FACTOR_FIRING || factor == FACTOR_HEARD);
+    bool stirs = track->hint.relation == EARSHOT_RELATION_ENEMY && (factor == FACTOR_FIRING || factor == FACTOR_HEARD);
     Threat threat = stirs ? THREAT_STIRRING : THREAT_OF[factor];
     return threat != THREAT_NONE && is_new(strength_of(sim, track, factor), strength) ? threat : THREAT_NONE;
 }
@@ -120,7 +120,7 @@ void importance_raise_factor(const Sim *sim, MixListener *listener, uint32_t pla
 float importance_factor_points(const Sim *sim, const Track *track, Factor factor)
 {
     const MixSettings *settings = mix_settings(sim);
-    bool discounted = track->hint.relation == MIX_ALLY && THREAT_OF[factor] == THREAT_NONE;
+    bool discounted = track->hint.relation == EARSHOT_RELATION_ALLY && THREAT_OF[factor] == THREAT_NONE;
     return settings->factors[factor].weight * strength_of(sim, track, factor) * (discounted ? settings->ally_share : 1);
 }
 

@@ -38,12 +38,13 @@ static void hear(const Attention *on, const Reception *reception, const SoundKin
     note(on, FACTOR_HEARD, 1);
     note(on, FACTOR_NEAR, importance_nearness(mix_settings(on->sim), reception->propagation.route_m));
     note(on, FACTOR_FIRING, category_is_fighting(kind->category));
-    note(on, FACTOR_ENEMY, track->hint.relation == MIX_ENEMY);
+    note(on, FACTOR_ENEMY, track->hint.relation == EARSHOT_RELATION_ENEMY);
     note(on, FACTOR_HUNTING_ME, attention_hunting_strength(sim_mind(on->sim, on->emitter->id), on->player->id));
     if (on->sim->now_s - track->looked_s > LOOK_AGAIN_S) {
         attention_exchange_looks(on, attention_has_line_to(on->sim, on->player, on->emitter));
     }
-    if (kind->category == CATEGORY_WEAPONS && !sound->detached && track->hint.relation != MIX_ALLY) {
+    if (kind->category == EARSHOT_CATEGORY_WEAPONS && !sound->detached &&
+        track->hint.relation != EARSHOT_RELATION_ALLY) {
         note(on, FACTOR_SHOT_AT_ME, is_shot_at_me(on));
     }
     if (kind->ultimate) {
@@ -59,11 +60,12 @@ static float worth_hearing(const Sim *sim, const Actor *player, const Actor *emi
     const FactorSettings *factors = settings->factors;
     MixRelation relation = mix_relation(sim, player, emitter);
     bool may_threaten = kind->ultimate || voice_of(sim, emitter->id)->script.until_s >= sim->now_s ||
-                        (relation != MIX_ALLY && kind->category == CATEGORY_WEAPONS) ||
+                        (relation != EARSHOT_RELATION_ALLY && kind->category == EARSHOT_CATEGORY_WEAPONS) ||
                         attention_hunting_strength(sim_mind(sim, emitter->id), player->id) > 0;
-    float worth = factors[FACTOR_HEARD].weight + (relation == MIX_ENEMY ? factors[FACTOR_ENEMY].weight : 0) +
+    float worth = factors[FACTOR_HEARD].weight +
+                  (relation == EARSHOT_RELATION_ENEMY ? factors[FACTOR_ENEMY].weight : 0) +
                   factors[FACTOR_NEAR].weight * importance_nearness(settings, reception->propagation.route_m);
-    return may_threaten ? MAX_IMPORTANCE : worth * (relation == MIX_ALLY ? settings->ally_share : 1);
+    return may_threaten ? MAX_IMPORTANCE : worth * (relation == EARSHOT_RELATION_ALLY ? settings->ally_share : 1);
 }
 
 void listening_take_sounds(const Sim *sim, const Actor *player, ReceptionList receptions)

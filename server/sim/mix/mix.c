@@ -47,8 +47,8 @@ static MixListener *listener_create(const Actor *player)
     MixListener *listener = NEW(MixListener);
     listener->own = (Hint){
         .emitter = player->id,
-        .bucket = BUCKET_NONE,
-        .relation = MIX_SELF,
+        .bucket = EARSHOT_BUCKET_NONE,
+        .relation = EARSHOT_RELATION_SELF,
         .acoustics = {.apparent_at = actor_eye(player),
                       .reflected_loss_db = -SILENT_DB,
                       .low_pass_hz = OPEN_LOW_PASS_HZ,
@@ -62,7 +62,7 @@ static void spawned(Sim *sim, Actor *actor)
     *voice_of(sim, actor->id) = (MixActorState){
         .aimed_s = LONG_AGO_S,
         .drive = {.speed_m_per_s = -1, .force = 0.5F},
-        .listener = actor->kind == ACTOR_PLAYER ? listener_create(actor) : NULL,
+        .listener = actor->kind == EARSHOT_KIND_PLAYER ? listener_create(actor) : NULL,
     };
     changed(sim, actor);
 }

@@ -35,7 +35,7 @@ typedef struct Script {
 // What one listener knows of one emitter.
 typedef struct Track {
     Hint hint;
-    Bucket told;         // by the latest `mix` event; BUCKET_NONE before the first
+    Bucket told;         // by the latest `mix` event; EARSHOT_BUCKET_NONE before the first
     uint32_t remembered; // a bit for each factor whose memory may not have faded yet
     Script script;
     float scripted_before; // the factor's strength when it was last scored

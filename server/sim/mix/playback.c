@@ -18,8 +18,9 @@ static float hardness(float gain_db)
 
 static float force_of(const Sound *sound, Category category)
 {
-    static const float OF_GAIT[GAIT_COUNT] = {[GAIT_CROUCH] = 0.1F, [GAIT_WALK] = USUAL_SHARE, [GAIT_RUN] = 0.9F};
-    if (category == CATEGORY_FOOTSTEPS) {
+    static const float OF_GAIT[GAIT_COUNT] = {
+        [EARSHOT_GAIT_CROUCH] = 0.1F, [EARSHOT_GAIT_WALK] = USUAL_SHARE, [EARSHOT_GAIT_RUN] = 0.9F};
+    if (category == EARSHOT_CATEGORY_FOOTSTEPS) {
         return OF_GAIT[sound->gait];
     }
     return sound->force_n > 0 ? sqrtf(min_f(sound->force_n / FULL_FORCE_N, 1)) : USUAL_SHARE;
@@ -29,19 +30,21 @@ static void describe_maker(const Sim *sim, const Actor *maker, const Sound *soun
 {
     float *parameters = play->parameters;
     if (maker->traits) {
-        play->footwear = play->category == CATEGORY_FOOTSTEPS ? maker->traits->body.footwear : NO_NAME;
-        parameters[PARAMETER_WEIGHT] = maker->traits->body.weight_kg;
+        play->footwear = play->category == EARSHOT_CATEGORY_FOOTSTEPS ? maker->traits->body.footwear : NO_NAME;
+        parameters[EARSHOT_PARAMETER_WEIGHT] = maker->traits->body.weight_kg;
     } else {
-        parameters[PARAMETER_WEIGHT] = PROP_KG_PER_M3 * square_f(maker->prop->size_m) * maker->prop->size_m;
+        parameters[EARSHOT_PARAMETER_WEIGHT] = PROP_KG_PER_M3 * square_f(maker->prop->size_m) * maker->prop->size_m;
     }
     if (play->footwear != NO_NAME) {
-        parameters[PARAMETER_FOOTWEAR] = hardness(sim->world->footwear.items[play->footwear].gain_db);
+        parameters[EARSHOT_PARAMETER_FOOTWEAR] = hardness(sim->world->footwear.items[play->footwear].gain_db);
     }
     if (sound->running) {
         const DriveCommand *drive = &voice_of(sim, maker->id)->drive;
-        parameters[PARAMETER_SPEED] = drive->speed_m_per_s >= 0 ? drive->speed_m_per_s : vec3_length(maker->velocity);
-        parameters[PARAMETER_FORCE] = drive->force;
-        parameters[PARAMETER_WEIGHT] = drive->weight_kg > 0 ? drive->weight_kg : parameters[PARAMETER_WEIGHT];
+        parameters[EARSHOT_PARAMETER_SPEED] =
+            drive->speed_m_per_s >= 0 ? drive->speed_m_per_s : vec3_length(maker->velocity);
+        parameters[EARSHOT_PARAMETER_FORCE] = drive->force;
+        parameters[EARSHOT_PARAMETER_WEIGHT] =
+            drive->weight_kg > 0 ? drive->weight_kg : parameters[EARSHOT_PARAMETER_WEIGHT];
     }
 }
 
@@ -52,9 +55,11 @@ static PlayEvent describe(const Sim *sim, const Sound *sound)
     PlayEvent play = {
         .game_id = (uint32_t)sound->game_id,
         .instance = sound->running ? sound->serial : 0,
-        .flags = (seeds_are_fixed(kind) ? PLAY_FIXED : 0) | (kind->ultimate ? PLAY_ULTIMATE : 0) |
-                 (sound->running ? PLAY_RUNNING : 0) | (sound->detached || !maker ? PLAY_DETACHED : 0) |
-                 (sound->blow == BLOW_SOFT ? PLAY_SOFT : 0) | (sound->under_way ? PLAY_UNDER_WAY : 0),
+        .flags = (seeds_are_fixed(kind) ? EARSHOT_SOUND_FIXED : 0) | (kind->ultimate ? EARSHOT_SOUND_ULTIMATE : 0) |
+                 (sound->running ? EARSHOT_SOUND_RUNNING : 0) |
+                 (sound->detached || !maker ? EARSHOT_SOUND_DETACHED : 0) |
+                 (sound->blow == EARSHOT_BLOW_SOFT ? EARSHOT_SOUND_SOFT : 0) |
+                 (sound->under_way ? EARSHOT_SOUND_UNDER_WAY : 0),
         .seed = sound->seed,
         .category = kind->category,
         .kind = sound->kind,
@@ -62,14 +67,15 @@ static PlayEvent describe(const Sim *sim, const Sound *sound)
         .surface = sound->surface,
         .footwear = NO_NAME,
         .level_db = sound->level_db,
-        .parameters = {[PARAMETER_SPEED] = sound->speed_m_per_s,
-                       [PARAMETER_FORCE] = force_of(sound, kind->category),
-                       [PARAMETER_SURFACE] = USUAL_SHARE,
-                       [PARAMETER_FOOTWEAR] = USUAL_SHARE},
+        .parameters = {[EARSHOT_PARAMETER_SPEED] = sound->speed_m_per_s,
+                       [EARSHOT_PARAMETER_FORCE] = force_of(sound, kind->category),
+                       [EARSHOT_PARAMETER_SURFACE] = USUAL_SHARE,
+                       [EARSHOT_PARAMETER_FOOTWEAR] = USUAL_SHARE},
         .door = sound->door,
     };
     if (sound->surface != NO_NAME) {
-        play.parameters[PARAMETER_SURFACE] = hardness(sim->world->level.materials.items[sound->surface].footstep_db);
+        play.parameters[EARSHOT_PARAMETER_SURFACE] =
+            hardness(sim->world->level.materials.items[sound->surface].footstep_db);
     }
     if (maker && !sound->detached) {
         describe_maker(sim, maker, sound, &play);
@@ -83,8 +89,8 @@ static Hint unranked_hint(const Sim *sim, const Actor *player, ActorId emitter_i
     const Actor *emitter = actor_find(sim, emitter_id);
     return (Hint){
         .emitter = emitter_id,
-        .bucket = emitter && emitter != player ? BUCKET_CULL : BUCKET_NONE,
-        .relation = emitter ? mix_relation(sim, player, emitter) : MIX_NEUTRAL,
+        .bucket = emitter && emitter != player ? EARSHOT_BUCKET_CULL : EARSHOT_BUCKET_NONE,
+        .relation = emitter ? mix_relation(sim, player, emitter) : EARSHOT_RELATION_NEUTRAL,
     };
 }
 
@@ -94,7 +100,7 @@ static void add_line(const Sim *sim, const Actor *player, const Sound *sound, Si
         return;
     }
     const Speaker *speaker = &voice_of(sim, sound->emitter)->speaker;
-    if (speaker->saying.audience == AUDIENCE_EARSHOT && speaker->speech_tick == sim->tick) {
+    if (speaker->saying.audience == EARSHOT_AUDIENCE_EARSHOT && speaker->speech_tick == sim->tick) {
         LineEvent line = speaker->saying;
         line.listener = player->id;
         ARRAY_PUSH(&scratch->events, (Event){EVENT_LINE, .line = line});
@@ -114,10 +120,10 @@ static void play_sound(const Sim *sim, const Actor *player, const Reception *rec
     acoustics_set_route(&play.hint.acoustics, &reception->propagation);
     play.level_fade_db = fading_by_level_db(sim, player, reception);
     spatialise_sound(sim, &play, sound->at, attention_listener_walls(sim, player));
-    if (play.flags & PLAY_ULTIMATE) {
-        bool own_side = play.hint.relation == MIX_ALLY || play.hint.relation == MIX_SELF;
+    if (play.flags & EARSHOT_SOUND_ULTIMATE) {
+        bool own_side = play.hint.relation == EARSHOT_RELATION_ALLY || play.hint.relation == EARSHOT_RELATION_SELF;
         play.ultimate = own_side ? ULTIMATE_ALLY_LINE : ULTIMATE_ENEMY_LINE;
-        play.flags |= own_side ? PLAY_ALLY_LINE : 0;
+        play.flags |= own_side ? EARSHOT_SOUND_ALLY_LINE : 0;
         play.hint.importance = MAX_IMPORTANCE;
     }
     if (track && vec3_distance_squared(track->source, sound->at) == 0) {
@@ -165,7 +171,7 @@ void playback_stop_sounds(const Sim *sim, const Actor *player, SimScratch *scrat
         PlayEvent stop = describe(sim, &sound);
         stop.listener = player->id;
         stop.instance = loop->instance;
-        stop.flags |= PLAY_STOPPED;
+        stop.flags |= EARSHOT_SOUND_STOPPED;
         stop.hint = hint ? *hint : listener->own;
         stop.hint.emitter = loop->emitter;
         ARRAY_PUSH(&scratch->events, (Event){EVENT_PLAY, .play = stop});

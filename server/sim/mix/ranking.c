@@ -35,7 +35,7 @@ static bool seizes_high(const Ranking *ranking, const RankEntry *standing)
 // Any new threat ends every stay but an attacker's in High, so that it competes on its score at once.
 static bool is_safe(const Ranking *ranking, const RankEntry *standing, Bucket bucket)
 {
-    bool attacker_in_high = bucket == BUCKET_HIGH && standing->threat >= THREAT_ATTACK;
+    bool attacker_in_high = bucket == EARSHOT_BUCKET_HIGH && standing->threat >= THREAT_ATTACK;
     return ranking->now_s < standing->safe_until_s && (!ranking->has_new_threat || attacker_in_high);
 }
 
@@ -48,7 +48,7 @@ static float claim_to(const Ranking *ranking, const RankEntry *standing, Bucket 
         return NO_CLAIM;
     }
     float claim = standing->score + (holds ? settings->hysteresis : 0);
-    if (bucket == BUCKET_HIGH && seizes_high(ranking, standing)) {
+    if (bucket == EARSHOT_BUCKET_HIGH && seizes_high(ranking, standing)) {
         claim += CLAIM_NEW_THREAT;
     } else if (holds && is_safe(ranking, standing, bucket)) {
         claim += CLAIM_SAFE;
@@ -60,7 +60,8 @@ static void fill(Ranking *ranking, Bucket bucket)
 {
     float claims[MIX_MAX_HINTS];
     for (uint32_t i = 0; i < ranking->count; i++) {
-        claims[i] = ranking->chosen[i] == BUCKET_CULL ? claim_to(ranking, &ranking->standings[i], bucket) : NO_CLAIM;
+        claims[i] =
+            ranking->chosen[i] == EARSHOT_BUCKET_CULL ? claim_to(ranking, &ranking->standings[i], bucket) : NO_CLAIM;
     }
     for (int32_t seat = 0; seat < ranking->settings->buckets[bucket].size; seat++) {
         float strongest = NO_CLAIM;
@@ -84,11 +85,11 @@ void ranking_update(RankEntry *standings, uint32_t count, const MixSettings *set
     assert(count <= MIX_MAX_HINTS);
     Ranking ranking = {.standings = standings, .count = count, .settings = settings, .now_s = now_s};
     for (uint32_t i = 0; i < count; i++) {
-        ranking.chosen[i] = BUCKET_CULL;
+        ranking.chosen[i] = EARSHOT_BUCKET_CULL;
         ranking.has_new_threat |= standings[i].new_threat != THREAT_NONE;
-        ranking.highest = standings[i].bucket == BUCKET_HIGH ? &standings[i] : ranking.highest;
+        ranking.highest = standings[i].bucket == EARSHOT_BUCKET_HIGH ? &standings[i] : ranking.highest;
     }
-    for (Bucket bucket = BUCKET_HIGH; bucket < BUCKET_CULL; bucket++) {
+    for (Bucket bucket = EARSHOT_BUCKET_HIGH; bucket < EARSHOT_BUCKET_CULL; bucket++) {
         fill(&ranking, bucket);
     }
     for (uint32_t i = 0; i < count; i++) {

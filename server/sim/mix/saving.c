@@ -113,7 +113,7 @@ static void archive_tracks(Archive *archive, MixListener *listener, ActorId play
         archive_track(archive, track);
         archive_standing(archive, &listener->standings[place]);
         ARCHIVE_VALUE(archive, "touched", is_touched, AS_FLAG);
-        if (track->hint.emitter == player || listener->standings[place].bucket == BUCKET_NONE) {
+        if (track->hint.emitter == player || listener->standings[place].bucket == EARSHOT_BUCKET_NONE) {
             archive_refuse(archive, "the save is damaged: a player's mix has an emitter that cannot be ranked");
         } else if (archive_is_loading(archive)) {
             listener->emitters[listener->count++] = track->hint.emitter;

@@ -59,24 +59,24 @@ static const Setting FACTOR_ROWS[] = {
 };
 
 static const Setting BUCKET_ROWS[] = {
-    BUCKET("high", BUCKET_HIGH, 1, 1, 30, "The one greatest threat."),
-    BUCKET("medium", BUCKET_MEDIUM, 2, 32, 18, "The next few."),
-    BUCKET("low", BUCKET_LOW, 7, 60, 3, "The background. All the rest are in Cull."),
+    BUCKET("high", EARSHOT_BUCKET_HIGH, 1, 1, 30, "The one greatest threat."),
+    BUCKET("medium", EARSHOT_BUCKET_MEDIUM, 2, 32, 18, "The next few."),
+    BUCKET("low", EARSHOT_BUCKET_LOW, 7, 60, 3, "The background. All the rest are in Cull."),
     FLOAT_SETTING(MixSettings, hysteresis, 8, 0, 120, "The lead in importance needed to take another emitter's slot."),
     FLOAT_SETTING(MixSettings, min_stay_s, 1, 0, 30,
                   "How long an emitter keeps its slot against anything but a new threat."),
 };
 
 static const Setting CATEGORY_ROWS[] = {
-    CATEGORY("footsteps", CATEGORY_FOOTSTEPS, "[9, 2, -5, -20]", "[20000, 20000, 9000, 3000]", "[20, 20, 120, 250]",
-             "[90, 65, 35, 5]", 3, -6, "The mix of footsteps."),
-    CATEGORY("weapons", CATEGORY_WEAPONS, "[6, -4, -9, -20]", "[20000, 20000, 9000, 3000]", "[20, 20, 120, 250]",
-             "[95, 70, 40, 10]", 0, -3, "The mix of weapons."),
-    CATEGORY("abilities", CATEGORY_ABILITIES, "[6, -2, -7, -18]", "[20000, 20000, 10000, 4000]", "[20, 20, 100, 200]",
-             "[100, 75, 45, 15]", 0, -3, "The mix of abilities and ultimates."),
-    CATEGORY("voice", CATEGORY_VOICE, "[4, 0, -3, -12]", "[20000, 20000, 14000, 6000]", "[20, 20, 20, 150]",
+    CATEGORY("footsteps", EARSHOT_CATEGORY_FOOTSTEPS, "[9, 2, -5, -20]", "[20000, 20000, 9000, 3000]",
+             "[20, 20, 120, 250]", "[90, 65, 35, 5]", 3, -6, "The mix of footsteps."),
+    CATEGORY("weapons", EARSHOT_CATEGORY_WEAPONS, "[6, -4, -9, -20]", "[20000, 20000, 9000, 3000]",
+             "[20, 20, 120, 250]", "[95, 70, 40, 10]", 0, -3, "The mix of weapons."),
+    CATEGORY("abilities", EARSHOT_CATEGORY_ABILITIES, "[6, -2, -7, -18]", "[20000, 20000, 10000, 4000]",
+             "[20, 20, 100, 200]", "[100, 75, 45, 15]", 0, -3, "The mix of abilities and ultimates."),
+    CATEGORY("voice", EARSHOT_CATEGORY_VOICE, "[4, 0, -3, -12]", "[20000, 20000, 14000, 6000]", "[20, 20, 20, 150]",
              "[98, 80, 55, 25]", 0, 0, "The mix of speech and shouts."),
-    CATEGORY("props", CATEGORY_PROPS, "[4, -1, -6, -18]", "[20000, 20000, 9000, 3000]", "[20, 20, 120, 250]",
+    CATEGORY("props", EARSHOT_CATEGORY_PROPS, "[4, -1, -6, -18]", "[20000, 20000, 9000, 3000]", "[20, 20, 120, 250]",
              "[80, 55, 25, 0]", 0, 0, "The mix of impacts, doors and machines."),
 };
 
@@ -115,13 +115,14 @@ static const char *mix_objection(const void *filled)
 {
     const MixSettings *mix = filled;
     const BucketSettings *buckets = mix->buckets;
-    if (buckets[BUCKET_HIGH].min_importance < buckets[BUCKET_MEDIUM].min_importance) {
+    if (buckets[EARSHOT_BUCKET_HIGH].min_importance < buckets[EARSHOT_BUCKET_MEDIUM].min_importance) {
         return "buckets: medium's min_importance is above high's; a better bucket cannot be easier to enter";
     }
-    if (buckets[BUCKET_MEDIUM].min_importance < buckets[BUCKET_LOW].min_importance) {
+    if (buckets[EARSHOT_BUCKET_MEDIUM].min_importance < buckets[EARSHOT_BUCKET_LOW].min_importance) {
         return "buckets: low's min_importance is above medium's; a better bucket cannot be easier to enter";
     }
-    int32_t seats = buckets[BUCKET_HIGH].size + buckets[BUCKET_MEDIUM].size + buckets[BUCKET_LOW].size;
+    int32_t seats =
+        buckets[EARSHOT_BUCKET_HIGH].size + buckets[EARSHOT_BUCKET_MEDIUM].size + buckets[EARSHOT_BUCKET_LOW].size;
     if (seats == 0 || seats >= MIX_MAX_HINTS) {
         return "buckets: the sizes of high, medium and low must add up to between 1 and 63";
     }

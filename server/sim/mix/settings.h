@@ -8,22 +8,10 @@
 
 #include <stdbool.h>
 
-typedef enum Bucket {
-    BUCKET_HIGH = EARSHOT_BUCKET_HIGH,
-    BUCKET_MEDIUM = EARSHOT_BUCKET_MEDIUM,
-    BUCKET_LOW = EARSHOT_BUCKET_LOW,
-    BUCKET_CULL = EARSHOT_BUCKET_CULL,
-    BUCKET_NONE = EARSHOT_BUCKET_NONE, // not ranked: a listener's own sounds
-} Bucket;
+typedef enum EarshotBucket Bucket;
 
-typedef enum Category {
-    CATEGORY_FOOTSTEPS = EARSHOT_CATEGORY_FOOTSTEPS,
-    CATEGORY_WEAPONS = EARSHOT_CATEGORY_WEAPONS,
-    CATEGORY_ABILITIES = EARSHOT_CATEGORY_ABILITIES,
-    CATEGORY_VOICE = EARSHOT_CATEGORY_VOICE,
-    CATEGORY_PROPS = EARSHOT_CATEGORY_PROPS,
-    CATEGORY_COUNT
-} Category;
+typedef enum EarshotCategory Category;
+#define CATEGORY_COUNT (EARSHOT_CATEGORY_PROPS + 1)
 
 // Why an emitter matters to a listener. The threats come first.
 typedef enum Factor {
@@ -41,17 +29,11 @@ typedef enum Factor {
     FACTOR_COUNT
 } Factor;
 
-typedef enum Parameter {
-    PARAMETER_SPEED = EARSHOT_PARAMETER_SPEED,
-    PARAMETER_WEIGHT = EARSHOT_PARAMETER_WEIGHT,
-    PARAMETER_FORCE = EARSHOT_PARAMETER_FORCE,
-    PARAMETER_SURFACE = EARSHOT_PARAMETER_SURFACE,
-    PARAMETER_FOOTWEAR = EARSHOT_PARAMETER_FOOTWEAR,
-    PARAMETER_COUNT
-} Parameter;
+typedef enum EarshotParameter Parameter;
+#define PARAMETER_COUNT (EARSHOT_PARAMETER_FOOTWEAR + 1)
 
 enum {
-    RANKED_BUCKETS = BUCKET_NONE,
+    RANKED_BUCKETS = EARSHOT_BUCKET_NONE,
     MAX_IMPORTANCE = 120,
     MIX_MAX_HINTS = 64, // for one listener
     MIX_MAX_RECIPES = 64,
@@ -90,7 +72,7 @@ typedef struct MixSettings {
     float notice_m;
     float forget_s, rhythm_s;
 
-    BucketSettings buckets[BUCKET_CULL];
+    BucketSettings buckets[EARSHOT_BUCKET_CULL];
     float hysteresis, min_stay_s;
 
     CategorySettings categories[CATEGORY_COUNT];
@@ -112,11 +94,7 @@ typedef struct ParameterCurve {
     float gain_db[2], pitch_semitones[2], delay_ms[2];
 } ParameterCurve;
 
-typedef enum Bank {
-    BANK_SINGLE = EARSHOT_BANK_SINGLE,
-    BANK_SURFACE = EARSHOT_BANK_SURFACE,
-    BANK_FOOTWEAR = EARSHOT_BANK_FOOTWEAR,
-} Bank;
+typedef enum EarshotBank Bank;
 
 typedef struct Layer {
     const char *name;
@@ -153,11 +131,7 @@ typedef enum LineTrigger {
     TRIGGER_ANSWER,
 } LineTrigger;
 
-typedef enum Audience {
-    AUDIENCE_PLAYER = EARSHOT_AUDIENCE_PLAYER,
-    AUDIENCE_TEAM = EARSHOT_AUDIENCE_TEAM,
-    AUDIENCE_EARSHOT = EARSHOT_AUDIENCE_EARSHOT,
-} Audience;
+typedef enum EarshotAudience Audience;
 
 // A line of dialogue, and the rule for saying it.
 typedef struct DialogueLine {

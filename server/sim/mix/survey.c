@@ -19,16 +19,17 @@ static void survey(const Attention *on, bool clear, SimScratch *scratch)
     attention_exchange_looks(on, clear);
     note(on, FACTOR_HUNTING_ME, attention_hunting_strength(sim_mind(on->sim, on->emitter->id), on->player->id));
 
-    if (track->in_view && on->emitter->life != LIFE_AWAKE) {
+    if (track->in_view && on->emitter->life != EARSHOT_LIFE_AWAKE) {
         memset(track->memories, 0, sizeof track->memories); // whoever is seen to be down is no danger
         track->remembered = 0;
     }
 
     // Its own sounds keep a noisy emitter's route fresh, and a culled one is not worth a search round corners.
     bool quiet = on->sim->now_s - track->heard_s >= SURVEY_S;
-    bool watched = track->in_view && on->emitter->kind != ACTOR_PROP && on->emitter->life == LIFE_AWAKE &&
+    bool watched = track->in_view && on->emitter->kind != EARSHOT_KIND_PROP &&
+                   on->emitter->life == EARSHOT_LIFE_AWAKE &&
                    vec3_distance(on->emitter->at, on->player->at) <= settings->notice_m;
-    if (quiet && (watched || track->hint.bucket != BUCKET_CULL || track->route_m < 0)) {
+    if (quiet && (watched || track->hint.bucket != EARSHOT_BUCKET_CULL || track->route_m < 0)) {
         track->source = watched ? actor_chest(on->emitter) : track->source;
         attention_refresh_route(on, scratch);
     }
@@ -46,8 +47,9 @@ static void notice_strangers(const Sim *sim, const Actor *player, MixListener *l
     for (uint32_t i = 0; i < scratch->near.count && tries < STRANGERS_PER_SURVEY; i++) {
         uint32_t turn = (i + listener->surveys * STRANGERS_PER_SURVEY) % scratch->near.count;
         const Actor *stranger = actor_find(sim, scratch->near.items[turn]);
-        if (!stranger || stranger == player || stranger->kind == ACTOR_PROP || stranger->life != LIFE_AWAKE ||
-            !attention_could_see(sim, player, stranger) || track_find(listener, stranger->id) != NO_TRACK) {
+        if (!stranger || stranger == player || stranger->kind == EARSHOT_KIND_PROP ||
+            stranger->life != EARSHOT_LIFE_AWAKE || !attention_could_see(sim, player, stranger) ||
+            track_find(listener, stranger->id) != NO_TRACK) {
             continue;
         }
         tries++;
@@ -64,7 +66,7 @@ void survey_emitters(const Sim *sim, const Actor *player, SimScratch *scratch)
     listener->surveys++;
     for (uint32_t place = 0; place < listener->count; place++) {
         Attention on = attend(sim, player, actor_find(sim, listener->emitters[place]), place);
-        bool due = on.track->hint.bucket != BUCKET_CULL || listener->count <= STRANGERS_PER_SURVEY ||
+        bool due = on.track->hint.bucket != EARSHOT_BUCKET_CULL || listener->count <= STRANGERS_PER_SURVEY ||
                    (place + listener->surveys) % CULLED_SURVEYED_ONE_IN == 0;
         if (on.emitter && due) {
             survey(&on, attention_has_line_to(sim, player, on.emitter), scratch);

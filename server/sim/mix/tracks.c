@@ -7,9 +7,10 @@ _Static_assert(MIX_MAX_HINTS <= 64, "a listener's places are the bits of one wor
 
 MixRelation mix_relation(const Sim *sim, const Actor *player, const Actor *emitter)
 {
-    static const MixRelation AS_MIXED[] = {
-        [RELATION_ALLY] = MIX_ALLY, [RELATION_NEUTRAL] = MIX_NEUTRAL, [RELATION_ENEMY] = MIX_ENEMY};
-    return emitter == player ? MIX_SELF : AS_MIXED[sim_relation(sim, player, emitter)];
+    static const MixRelation AS_MIXED[] = {[RELATION_ALLY] = EARSHOT_RELATION_ALLY,
+                                           [RELATION_NEUTRAL] = EARSHOT_RELATION_NEUTRAL,
+                                           [RELATION_ENEMY] = EARSHOT_RELATION_ENEMY};
+    return emitter == player ? EARSHOT_RELATION_SELF : AS_MIXED[sim_relation(sim, player, emitter)];
 }
 
 uint32_t track_find(const MixListener *listener, ActorId emitter)
@@ -28,7 +29,8 @@ static uint32_t least_missed(const Sim *sim, const MixListener *listener, float 
     float lowest = worth - mix_settings(sim)->hysteresis;
     for (uint32_t place = 0; place < listener->count; place++) {
         const RankEntry *standing = &listener->standings[place];
-        if (standing->bucket == BUCKET_CULL && standing->score < lowest && standing->new_threat < THREAT_LOOMING) {
+        if (standing->bucket == EARSHOT_BUCKET_CULL && standing->score < lowest &&
+            standing->new_threat < THREAT_LOOMING) {
             lowest = standing->score;
             least = place;
         }
@@ -47,14 +49,14 @@ uint32_t track_open(const Sim *sim, const Actor *player, const Actor *emitter, f
             return NO_TRACK;
         }
         listener->emitters[place] = emitter->id;
-        listener->standings[place] = (RankEntry){.score = worth, .bucket = BUCKET_CULL};
+        listener->standings[place] = (RankEntry){.score = worth, .bucket = EARSHOT_BUCKET_CULL};
         listener->tracks[place] = (Track){
-            .hint = {.emitter = emitter->id, .bucket = BUCKET_CULL},
+            .hint = {.emitter = emitter->id, .bucket = EARSHOT_BUCKET_CULL},
             .source = actor_chest(emitter),
             .route_m = -1,
             .heard_s = LONG_AGO_S,
             .looked_s = LONG_AGO_S,
-            .told = BUCKET_NONE,
+            .told = EARSHOT_BUCKET_NONE,
         };
     }
     listener->tracks[place].known_s = sim->now_s;
@@ -86,8 +88,8 @@ void tracks_review(const Sim *sim, const Actor *player, SimScratch *scratch)
         if (!is_forgotten(sim, track)) {
             continue;
         }
-        if (track->told < BUCKET_CULL) {
-            track->hint.bucket = BUCKET_CULL;
+        if (track->told < EARSHOT_BUCKET_CULL) {
+            track->hint.bucket = EARSHOT_BUCKET_CULL;
             track->hint.importance = 0;
             tell(player, track, scratch);
         }
@@ -102,7 +104,7 @@ void tracks_review(const Sim *sim, const Actor *player, SimScratch *scratch)
 void tracks_order_by_bucket(MixListener *listener, uint32_t count)
 {
     listener->ranked_count = 0;
-    for (Bucket bucket = BUCKET_HIGH; bucket <= BUCKET_CULL; bucket++) {
+    for (Bucket bucket = EARSHOT_BUCKET_HIGH; bucket <= EARSHOT_BUCKET_CULL; bucket++) {
         for (uint32_t place = 0; place < count; place++) {
             if (listener->standings[place].bucket == bucket) {
                 listener->by_rank[listener->ranked_count++] = (uint8_t)place;
@@ -121,7 +123,7 @@ static bool score_the_touched(const Sim *sim, MixListener *listener)
         float before = standing->score;
         importance_score(sim, track, standing);
         track->hint.importance = standing_importance(standing);
-        matters |= track->told == BUCKET_NONE || standing->new_threat != THREAT_NONE ||
+        matters |= track->told == EARSHOT_BUCKET_NONE || standing->new_threat != THREAT_NONE ||
                    standing->score - before > mix_settings(sim)->hysteresis / 2;
     }
     listener->touched = 0;

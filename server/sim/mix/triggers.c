@@ -27,7 +27,7 @@ static bool sees_clearly(const Sim *sim, const Actor *looker, const Actor *targe
 
 static void add_if_enemy(const Sim *sim, const Actor *speaker, const Actor *other, Enemies *enemies)
 {
-    if (other && other->life == LIFE_AWAKE && enemies->count < MAX_ENEMIES_SPOKEN_OF &&
+    if (other && other->life == EARSHOT_LIFE_AWAKE && enemies->count < MAX_ENEMIES_SPOKEN_OF &&
         sim_relation(sim, speaker, other) == RELATION_ENEMY) {
         enemies->items[enemies->count++] = other;
     }
@@ -60,7 +60,8 @@ static bool say(Sim *sim, LineTrigger trigger, const Actor *speaker, const Actor
 
 static bool is_comrade(const Sim *sim, const Actor *speaker, const Actor *other)
 {
-    return other && other != speaker && other->life == LIFE_AWAKE && sim_relation(sim, speaker, other) == RELATION_ALLY;
+    return other && other != speaker && other->life == EARSHOT_LIFE_AWAKE &&
+           sim_relation(sim, speaker, other) == RELATION_ALLY;
 }
 
 static void warn_of_enemy_behind(Sim *sim, const Actor *speaker, const Actor *enemy)
@@ -87,7 +88,7 @@ static bool is_at_ease(const Sim *sim, const Actor *actor)
 {
     const Mind *mind = sim_mind(sim, actor->id);
     const MixActorState *voice = voice_of(sim, actor->id);
-    return actor->character != NO_NAME && (!mind || mind->level == ALERT_IDLE) &&
+    return actor->character != NO_NAME && (!mind || mind->level == EARSHOT_IDLE) &&
            sim->now_s - voice->speaker.disturbed_s >= mix_settings(sim)->lull_s;
 }
 

@@ -27,17 +27,19 @@ static float speed_for(const Walker *walker, Activity activity)
 {
     const MotionSettings *settings = walker->profile.settings;
     AlertLevel level = walker->profile.mind->level;
-    if (is_routine(activity) || level <= ALERT_SUSPICIOUS) {
+    if (is_routine(activity) || level <= EARSHOT_SUSPICIOUS) {
         return settings->patrol_m_per_s;
     }
-    return level == ALERT_ALERT && activity != ACTIVITY_SEARCH ? settings->chase_m_per_s : settings->search_m_per_s;
+    return level == EARSHOT_ALERT && activity != EARSHOT_ACTIVITY_SEARCH ? settings->chase_m_per_s
+                                                                         : settings->search_m_per_s;
 }
 
 // Only a game that moves the NPC needs to hear of each new goal on one errand.
 static void intend(Walker *walker, Intent intent)
 {
     const Intent *before = &walker->intent;
-    bool new_goal = intent.speed_m_per_s > 0 && (is_routine(intent.activity) || intent.activity == ACTIVITY_SEARCH);
+    bool new_goal =
+        intent.speed_m_per_s > 0 && (is_routine(intent.activity) || intent.activity == EARSHOT_ACTIVITY_SEARCH);
     walker->new_intent |= intent.activity != before->activity || new_goal || walker->profile.moves == MOVES_HOST;
     walker->intent = intent;
 }
@@ -114,13 +116,14 @@ static void chase(Walker *walker, const MotionContext *context)
     float gap_m = walker->profile.settings->chase_gap_m;
     float distance_m = vec3_distance(walker->body.pose.at, target);
     TripProgress progress = walker->trip.progress;
-    bool was_on_it = walker->intent.activity == ACTIVITY_CHASE || walker->intent.activity == ACTIVITY_WATCH;
+    bool was_on_it =
+        walker->intent.activity == EARSHOT_ACTIVITY_CHASE || walker->intent.activity == EARSHOT_ACTIVITY_WATCH;
     bool caught_up = distance_m <= gap_m && (progress == TRIP_UNDER_WAY || !was_on_it);
     if (caught_up || (was_on_it && progress > TRIP_UNDER_WAY)) {
-        Activity activity = progress >= TRIP_FELL_SHORT ? ACTIVITY_WATCH : ACTIVITY_CHASE;
+        Activity activity = progress >= TRIP_FELL_SHORT ? EARSHOT_ACTIVITY_WATCH : EARSHOT_ACTIVITY_CHASE;
         behaviour_stand(walker, context, activity, towards_focus(walker), CHASE_AGAIN_S, false);
     } else if (!was_on_it) {
-        behaviour_walk_to(walker, context, ACTIVITY_CHASE, target, AT_TARGET_M);
+        behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_CHASE, target, AT_TARGET_M);
     } else if (distance_m > gap_m + (progress == TRIP_NONE ? GAP_SLACK_M : 0)) {
         bool rested = progress == TRIP_NONE && context->now_s >= walker->reaction.until_s;
         if (rested || focus_has_left_goal(walker, context)) {
@@ -134,21 +137,23 @@ static void chase(Walker *walker, const MotionContext *context)
 
 static void approach(Walker *walker, const MotionContext *context)
 {
-    Activity activity = walker->profile.mind->level == ALERT_ALERT ? ACTIVITY_PURSUE : ACTIVITY_INVESTIGATE;
+    Activity activity =
+        walker->profile.mind->level == EARSHOT_ALERT ? EARSHOT_ACTIVITY_PURSUE : EARSHOT_ACTIVITY_INVESTIGATE;
     behaviour_walk_to(walker, context, activity, focus_of(walker)->at, AT_FOCUS_M);
 }
 
 static void react(Walker *walker, const MotionContext *context, bool rose)
 {
     Activity activity = walker->intent.activity;
-    bool hesitates = walker->profile.mind->level == ALERT_SUSPICIOUS && focus_of(walker)->cause != CAUSE_DISTRACTION;
+    bool hesitates =
+        walker->profile.mind->level == EARSHOT_SUSPICIOUS && focus_of(walker)->cause != EARSHOT_CAUSE_DISTRACTION;
     bool same_place = vec3_distance(walker->trip.goal, focus_of(walker)->at) < SAME_PLACE_M;
-    bool on_its_way = activity == ACTIVITY_INVESTIGATE || activity == ACTIVITY_PURSUE;
-    bool there = (activity == ACTIVITY_LOOK || activity == ACTIVITY_WATCH) && same_place;
+    bool on_its_way = activity == EARSHOT_ACTIVITY_INVESTIGATE || activity == EARSHOT_ACTIVITY_PURSUE;
+    bool there = (activity == EARSHOT_ACTIVITY_LOOK || activity == EARSHOT_ACTIVITY_WATCH) && same_place;
     if (hesitates && is_routine(activity)) {
-        behaviour_stand(walker, context, ACTIVITY_STARE, towards_focus(walker), walker->profile.settings->pause_s,
-                        false);
-    } else if (!(hesitates && activity == ACTIVITY_STARE) && !there && (rose || !on_its_way)) {
+        behaviour_stand(walker, context, EARSHOT_ACTIVITY_STARE, towards_focus(walker),
+                        walker->profile.settings->pause_s, false);
+    } else if (!(hesitates && activity == EARSHOT_ACTIVITY_STARE) && !there && (rose || !on_its_way)) {
         approach(walker, context);
     }
 }
@@ -175,28 +180,28 @@ static Vec3 where_it_was_heading(const Walker *walker, const Terrain *terrain)
 static void take_up_watch(Walker *walker, const MotionContext *context)
 {
     const Trip *trip = &walker->trip;
-    bool went_past = walker->intent.activity != ACTIVITY_WATCH && walker->profile.moves == MOVES_SIGHT &&
+    bool went_past = walker->intent.activity != EARSHOT_ACTIVITY_WATCH && walker->profile.moves == MOVES_SIGHT &&
                      vec3_distance(trip->probing.nearest, trip->goal) + WORTH_GOING_BACK_M <
                          vec3_distance(walker->body.pose.at, trip->goal);
     if (went_past) {
-        behaviour_walk_to(walker, context, ACTIVITY_WATCH, trip->probing.nearest, AT_FOCUS_M);
+        behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_WATCH, trip->probing.nearest, AT_FOCUS_M);
     } else {
-        behaviour_stand(walker, context, ACTIVITY_WATCH, towards_focus(walker), 2 * walker->profile.settings->look_s,
-                        false);
+        behaviour_stand(walker, context, EARSHOT_ACTIVITY_WATCH, towards_focus(walker),
+                        2 * walker->profile.settings->look_s, false);
     }
 }
 
 static void arrive(Walker *walker, const MotionContext *context)
 {
     Activity activity = walker->intent.activity;
-    if (walker->trip.progress != TRIP_ARRIVED && activity != ACTIVITY_INTERCEPT) {
+    if (walker->trip.progress != TRIP_ARRIVED && activity != EARSHOT_ACTIVITY_INTERCEPT) {
         take_up_watch(walker, context);
-    } else if (activity == ACTIVITY_PURSUE && vec3_length(walker->reaction.course) > 0.5F) {
-        behaviour_walk_to(walker, context, ACTIVITY_INTERCEPT, where_it_was_heading(walker, &context->terrain),
+    } else if (activity == EARSHOT_ACTIVITY_PURSUE && vec3_length(walker->reaction.course) > 0.5F) {
+        behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_INTERCEPT, where_it_was_heading(walker, &context->terrain),
                           AT_FOCUS_M);
     } else {
-        Vec3 gaze = activity == ACTIVITY_INTERCEPT ? walker->body.pose.facing : towards_focus(walker);
-        behaviour_stand(walker, context, ACTIVITY_LOOK, gaze, walker->profile.settings->look_s, true);
+        Vec3 gaze = activity == EARSHOT_ACTIVITY_INTERCEPT ? walker->body.pose.facing : towards_focus(walker);
+        behaviour_stand(walker, context, EARSHOT_ACTIVITY_LOOK, gaze, walker->profile.settings->look_s, true);
     }
 }
 
@@ -207,7 +212,7 @@ static void give_all_clear(Walker *walker, const MotionContext *context)
 
 static void begin_search(Walker *walker, const MotionContext *context)
 {
-    behaviour_stand(walker, context, ACTIVITY_SEARCH, walker->body.pose.facing, 0, false);
+    behaviour_stand(walker, context, EARSHOT_ACTIVITY_SEARCH, walker->body.pose.facing, 0, false);
     walker->search = (Searching){.party = walker->search.party, .state = PLACE_WANTED, .starts_afresh = true};
 }
 
@@ -216,19 +221,19 @@ static void search(Walker *walker, const MotionContext *context)
     Searching *search = &walker->search;
     if (search->state == PLACE_GIVEN) {
         search->state = PLACE_NOT_WANTED;
-        behaviour_walk_to(walker, context, ACTIVITY_SEARCH, search->place, AT_FOCUS_M);
+        behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_SEARCH, search->place, AT_FOCUS_M);
     } else if (search->state == PLACE_NONE_LEFT) {
         // While it is alert it will not believe that there is nobody.
         search->state = PLACE_NOT_WANTED;
         search->checked = PLACES_TO_INSIST_ON;
-        behaviour_stand(walker, context, ACTIVITY_SEARCH, walker->body.pose.facing,
+        behaviour_stand(walker, context, EARSHOT_ACTIVITY_SEARCH, walker->body.pose.facing,
                         1 + walker->profile.settings->look_s, true);
-        if (walker->profile.mind->level == ALERT_SEARCHING) {
+        if (walker->profile.mind->level == EARSHOT_SEARCHING) {
             give_all_clear(walker, context);
         }
     } else if (walker->trip.progress > TRIP_UNDER_WAY) {
-        behaviour_stand(walker, context, ACTIVITY_SEARCH, walker->body.pose.facing, walker->profile.settings->look_s,
-                        true);
+        behaviour_stand(walker, context, EARSHOT_ACTIVITY_SEARCH, walker->body.pose.facing,
+                        walker->profile.settings->look_s, true);
         search->checked++;
     } else if (walker->trip.progress == TRIP_NONE && context->now_s >= walker->reaction.until_s) {
         search->state = PLACE_WANTED;
@@ -256,7 +261,7 @@ static void watch(Walker *walker, const MotionContext *context)
         return;
     }
     walker->reaction.until_s = INFINITY;
-    if (walker->profile.mind->level >= ALERT_SEARCHING && walker->body.ground != GROUND_NONE &&
+    if (walker->profile.mind->level >= EARSHOT_SEARCHING && walker->body.ground != GROUND_NONE &&
         !can_see_focus(walker, &context->terrain)) {
         begin_search(walker, context);
     }
@@ -264,10 +269,11 @@ static void watch(Walker *walker, const MotionContext *context)
 
 static void finish_looking(Walker *walker, const MotionContext *context)
 {
-    if (walker->profile.mind->level >= ALERT_SEARCHING) {
+    if (walker->profile.mind->level >= EARSHOT_SEARCHING) {
         begin_search(walker, context);
     } else if (focus_of(walker)->updated_s > walker->reaction.since_s) {
-        behaviour_stand(walker, context, ACTIVITY_LOOK, towards_focus(walker), walker->profile.settings->look_s, true);
+        behaviour_stand(walker, context, EARSHOT_ACTIVITY_LOOK, towards_focus(walker), walker->profile.settings->look_s,
+                        true);
     } else {
         give_all_clear(walker, context);
     }
@@ -277,30 +283,30 @@ static void carry_on(Walker *walker, const MotionContext *context)
 {
     bool waited = context->now_s >= walker->reaction.until_s;
     switch (walker->intent.activity) {
-    case ACTIVITY_STARE:
+    case EARSHOT_ACTIVITY_STARE:
         face_focus(walker);
         if (waited) {
             approach(walker, context);
         }
         break;
-    case ACTIVITY_INVESTIGATE:
-    case ACTIVITY_PURSUE:
-    case ACTIVITY_INTERCEPT:
-        if (walker->intent.activity != ACTIVITY_INTERCEPT && focus_has_left_goal(walker, context)) {
+    case EARSHOT_ACTIVITY_INVESTIGATE:
+    case EARSHOT_ACTIVITY_PURSUE:
+    case EARSHOT_ACTIVITY_INTERCEPT:
+        if (walker->intent.activity != EARSHOT_ACTIVITY_INTERCEPT && focus_has_left_goal(walker, context)) {
             approach(walker, context);
         } else if (walker->trip.progress != TRIP_UNDER_WAY) {
             arrive(walker, context);
         }
         break;
-    case ACTIVITY_LOOK:
+    case EARSHOT_ACTIVITY_LOOK:
         if (waited) {
             finish_looking(walker, context);
         }
         break;
-    case ACTIVITY_WATCH:
+    case EARSHOT_ACTIVITY_WATCH:
         watch(walker, context);
         break;
-    case ACTIVITY_SEARCH:
+    case EARSHOT_ACTIVITY_SEARCH:
         search(walker, context);
         break;
     default: // it has just lost sight of what it chased
@@ -312,14 +318,14 @@ static void carry_on(Walker *walker, const MotionContext *context)
 static bool is_busy(const Walker *walker, const MotionContext *context)
 {
     Activity activity = walker->intent.activity;
-    if (activity == ACTIVITY_SEARCH &&
-        (walker->search.checked >= PLACES_TO_INSIST_ON || walker->profile.mind->level == ALERT_ALERT)) {
+    if (activity == EARSHOT_ACTIVITY_SEARCH &&
+        (walker->search.checked >= PLACES_TO_INSIST_ON || walker->profile.mind->level == EARSHOT_ALERT)) {
         return false;
     }
     if (walker->trip.progress == TRIP_UNDER_WAY) {
         return walker->profile.moves != MOVES_HOST || context->now_s - walker->trip.gained_s < STILL_GAINING_S;
     }
-    return activity != ACTIVITY_WATCH || isfinite(walker->reaction.until_s);
+    return activity != EARSHOT_ACTIVITY_WATCH || isfinite(walker->reaction.until_s);
 }
 
 // A footstep from just round the corner has no velocity, and must not wipe out the one that was seen.
@@ -340,7 +346,7 @@ static void attend(Walker *walker, const MotionContext *context, bool stirred, b
         walker->reaction.came_from = walker->body.pose.at;
     }
     note_course(&walker->reaction, &mind->focus);
-    if (mind->level == ALERT_ALERT && mind->focus.in_view) {
+    if (mind->level == EARSHOT_ALERT && mind->focus.in_view) {
         chase(walker, context);
         return;
     }
@@ -367,14 +373,14 @@ void behaviour_step(Walker *walker, const MotionContext *context)
     const Mind *mind = walker->profile.mind;
     Reaction *reaction = &walker->reaction;
     bool rose = mind->level > reaction->level;
-    bool stirred = mind->level != ALERT_IDLE && (rose || mind->focus.revision != reaction->revision);
-    bool calmed = mind->level < reaction->level && mind->level <= ALERT_SUSPICIOUS;
+    bool stirred = mind->level != EARSHOT_IDLE && (rose || mind->focus.revision != reaction->revision);
+    bool calmed = mind->level < reaction->level && mind->level <= EARSHOT_SUSPICIOUS;
     reaction->satisfied = !stirred && (reaction->satisfied || calmed);
     reaction->level = mind->level;
     reaction->revision = stirred ? mind->focus.revision : reaction->revision;
-    bool is_only_wary = mind->level == ALERT_SUSPICIOUS && mind->is_only_held;
+    bool is_only_wary = mind->level == EARSHOT_SUSPICIOUS && mind->is_only_held;
 
-    if (mind->level == ALERT_IDLE || reaction->satisfied || is_only_wary) {
+    if (mind->level == EARSHOT_IDLE || reaction->satisfied || is_only_wary) {
         routine_follow(walker, context);
     } else {
         attend(walker, context, stirred, rose);

@@ -6,22 +6,7 @@
 #include <earshot/events.h>
 #include <earshot/state.h>
 
-typedef enum Activity {
-    // Its routine.
-    ACTIVITY_POST = EARSHOT_ACTIVITY_POST,
-    ACTIVITY_WANDER = EARSHOT_ACTIVITY_WANDER,
-    ACTIVITY_PATROL = EARSHOT_ACTIVITY_PATROL,
-    ACTIVITY_RETURN = EARSHOT_ACTIVITY_RETURN,
-
-    ACTIVITY_STARE = EARSHOT_ACTIVITY_STARE,             // it has stopped, and turns to the stimulus
-    ACTIVITY_INVESTIGATE = EARSHOT_ACTIVITY_INVESTIGATE, // on its way there
-    ACTIVITY_LOOK = EARSHOT_ACTIVITY_LOOK,               // it has arrived, and looks around
-    ACTIVITY_WATCH = EARSHOT_ACTIVITY_WATCH,             // from as near as it can get
-    ACTIVITY_SEARCH = EARSHOT_ACTIVITY_SEARCH, // on its way to a place where the target may be, or looking around there
-    ACTIVITY_CHASE = EARSHOT_ACTIVITY_CHASE,   // what it sees
-    ACTIVITY_PURSUE = EARSHOT_ACTIVITY_PURSUE, // runs to the last known position
-    ACTIVITY_INTERCEPT = EARSHOT_ACTIVITY_INTERCEPT, // and on to where the target was heading
-} Activity;
+typedef enum EarshotActivity Activity;
 
 typedef struct Intent {
     Activity activity;
@@ -30,14 +15,8 @@ typedef struct Intent {
     Vec3 facing;         // while it stands
 } Intent;
 
-typedef enum BarkReason {
-    BARK_HEARD_SOMETHING = EARSHOT_BARK_HEARD_SOMETHING,
-    BARK_NOTICED_SOMETHING = EARSHOT_BARK_NOTICED_SOMETHING, // a glimpse, a touch, a wound, a body
-    BARK_SAW_SOMEONE = EARSHOT_BARK_SAW_SOMEONE,
-    BARK_LOST_THEM = EARSHOT_BARK_LOST_THEM,
-    BARK_ALL_CLEAR = EARSHOT_BARK_ALL_CLEAR,
-    BARK_REASON_COUNT
-} BarkReason;
+typedef enum EarshotBarkReason BarkReason;
+#define BARK_REASON_COUNT (EARSHOT_BARK_ALL_CLEAR + 1)
 
 // Both end with null.
 extern const char *const ACTIVITY_NAMES[];
@@ -45,5 +24,5 @@ extern const char *const BARK_REASON_NAMES[];
 
 static inline bool is_routine(Activity activity)
 {
-    return activity <= ACTIVITY_RETURN;
+    return activity <= EARSHOT_ACTIVITY_RETURN;
 }

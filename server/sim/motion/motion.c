@@ -77,14 +77,14 @@ static void start_over(Motion *motion, Walker *walker)
 {
     const RoutineState *routine_state = &walker->routine_state;
     bool at_post = vec3_distance(walker->body.pose.at, routine_state->post.at) == 0;
-    behaviour_stand(walker, &motion->moments[0], ACTIVITY_POST,
+    behaviour_stand(walker, &motion->moments[0], EARSHOT_ACTIVITY_POST,
                     at_post ? routine_state->post.facing : walker->body.pose.facing, 0, false);
     walker->new_intent = false;
-    walker->reaction.level = walker->reaction.satisfied ? walker->reaction.level : ALERT_IDLE;
+    walker->reaction.level = walker->reaction.satisfied ? walker->reaction.level : EARSHOT_IDLE;
     walker->body.velocity = vec3(0, 0, 0);
     if (!at_post && routine_state->routine.patrol.count == 0) {
         // Like any errand, this ends with going back to the post.
-        walker->intent.activity = ACTIVITY_LOOK;
+        walker->intent.activity = EARSHOT_ACTIVITY_LOOK;
     }
 }
 
@@ -132,7 +132,7 @@ void motion_set_profile(Motion *motion, uint32_t npc, const NpcProfile *profile)
             footing_find(walker, &motion->moments[0].terrain);
         }
         start_over(motion, walker);
-        walker->barking.level = ALERT_IDLE;
+        walker->barking.level = EARSHOT_IDLE;
         walker->barking.saw = false;
     }
 }
@@ -229,7 +229,7 @@ void motion_begin_tick(Motion *motion, double now_s)
 
 static bool wants_place(const Walker *walker)
 {
-    return walker->intent.activity == ACTIVITY_SEARCH && walker->search.state == PLACE_WANTED;
+    return walker->intent.activity == EARSHOT_ACTIVITY_SEARCH && walker->search.state == PLACE_WANTED;
 }
 
 static Neighbour as_neighbour(const Walker *walker, uint32_t npc)
@@ -304,7 +304,7 @@ static void note_door_use(Motion *motion, Walker *walker, uint32_t npc)
 
 static void note_wants(Motion *motion, Walker *walker, uint32_t npc)
 {
-    if (walker->search.party != NO_PARTY && walker->intent.activity != ACTIVITY_SEARCH) {
+    if (walker->search.party != NO_PARTY && walker->intent.activity != EARSHOT_ACTIVITY_SEARCH) {
         parties_leave(motion->parties, walker);
     }
     if ((walker->route.wants_search || wants_place(walker)) && !walker->queued &&

@@ -26,9 +26,9 @@ static void hold_post(Walker *walker, const MotionContext *context)
 {
     const Pose *post = &walker->routine_state.post;
     if (trip_is_over(walker)) {
-        behaviour_stand(walker, context, ACTIVITY_POST, post->facing, TRY_AGAIN_S, false);
+        behaviour_stand(walker, context, EARSHOT_ACTIVITY_POST, post->facing, TRY_AGAIN_S, false);
     } else if (wait_is_over(walker, context) && vec3_distance(walker->body.pose.at, post->at) > NEAR_POST_M) {
-        behaviour_walk_to(walker, context, ACTIVITY_RETURN, post->at, AT_POST_M);
+        behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_RETURN, post->at, AT_POST_M);
     }
 }
 
@@ -62,13 +62,13 @@ static void patrol(Walker *walker, const MotionContext *context)
         if (routine_state->routine.patrol.count == 1 && vec3_distance(walker->body.pose.at, point.at) < NEAR_POST_M) {
             wait_s = max_f(wait_s, TRY_AGAIN_S);
         }
-        behaviour_stand(walker, context, ACTIVITY_PATROL, vec3_unit_or(point.facing, walker->body.pose.facing), wait_s,
-                        point.looks_around);
+        behaviour_stand(walker, context, EARSHOT_ACTIVITY_PATROL, vec3_unit_or(point.facing, walker->body.pose.facing),
+                        wait_s, point.looks_around);
         choose_next_point(routine_state);
     }
     if (wait_is_over(walker, context)) {
-        behaviour_walk_to(walker, context, ACTIVITY_PATROL, routine_point(routine_state, routine_state->point).at,
-                          AT_POINT_M);
+        behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_PATROL,
+                          routine_point(routine_state, routine_state->point).at, AT_POINT_M);
     }
 }
 
@@ -111,10 +111,10 @@ static void go_back(Walker *walker, const MotionContext *context)
 {
     const RoutineState *routine_state = &walker->routine_state;
     if (routine_state->routine.patrol.count > 0) {
-        behaviour_walk_to(walker, context, ACTIVITY_RETURN, routine_point(routine_state, routine_state->point).at,
-                          AT_POINT_M);
+        behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_RETURN,
+                          routine_point(routine_state, routine_state->point).at, AT_POINT_M);
     } else {
-        behaviour_walk_to(walker, context, ACTIVITY_RETURN, routine_state->post.at,
+        behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_RETURN, routine_state->post.at,
                           max_f(AT_POST_M, routine_state->routine.wander_m / 2));
     }
 }
@@ -123,21 +123,21 @@ static void wander(Walker *walker, const MotionContext *context)
 {
     if (trip_is_over(walker)) {
         float wait_s = walker->routine_state.routine.wander_wait_s * random_between(&walker->random, 0.5F, 1.5F);
-        bool kept_out = walker->intent.activity == ACTIVITY_RETURN && walker->trip.progress != TRIP_ARRIVED;
+        bool kept_out = walker->intent.activity == EARSHOT_ACTIVITY_RETURN && walker->trip.progress != TRIP_ARRIVED;
         wait_s = kept_out ? TRY_AGAIN_S : wait_s;
-        behaviour_stand(walker, context, ACTIVITY_WANDER, walker->body.pose.facing, wait_s, false);
+        behaviour_stand(walker, context, EARSHOT_ACTIVITY_WANDER, walker->body.pose.facing, wait_s, false);
     }
     if (!wait_is_over(walker, context)) {
         return;
     }
     Vec3 to;
     if (choose_stroll(walker, context, &to)) {
-        behaviour_walk_to(walker, context, ACTIVITY_WANDER, to, AT_POINT_M);
+        behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_WANDER, to, AT_POINT_M);
     } else if (vec3_distance(walker->body.pose.at, walker->routine_state.post.at) >
                walker->routine_state.routine.wander_m) {
         go_back(walker, context);
     } else {
-        behaviour_stand(walker, context, ACTIVITY_WANDER, walker->body.pose.facing, 1, false);
+        behaviour_stand(walker, context, EARSHOT_ACTIVITY_WANDER, walker->body.pose.facing, 1, false);
     }
 }
 

@@ -23,7 +23,7 @@ static float turn_towards(Walker *walker, Vec3 wanted, float haste, float tick_s
         return 1;
     }
     float angle = leftward_angle(from, to);
-    haste *= walker->profile.mind->level == ALERT_ALERT ? 2 : 1;
+    haste *= walker->profile.mind->level == EARSHOT_ALERT ? 2 : 1;
     float most = radians_from_degrees(walker->profile.settings->turn_deg_per_s) * haste * tick_s;
     float turn = clamp_f(angle * tick_s / (tick_s + TURN_EASE_S / haste), -most, most);
     *facing = vec3_unit_or(vec3_turned_about_y(from, turn), to);

@@ -196,8 +196,8 @@ static inline Passage walker_may_pass(const Walker *walker)
 static inline NavRights walker_rights(const Walker *walker)
 {
     NavRights rights = rights_by_settings(walker->profile.settings);
-    bool chases = walker->profile.mind->level == ALERT_ALERT;
-    bool wades = chases || (walker->trip.is_stranded && walker->intent.activity == ACTIVITY_RETURN);
+    bool chases = walker->profile.mind->level == EARSHOT_ALERT;
+    bool wades = chases || (walker->trip.is_stranded && walker->intent.activity == EARSHOT_ACTIVITY_RETURN);
     rights.costs = chases ? NAV_CHASE_COSTS : NAV_WALK_COSTS;
     rights.may_enter = wades ? OFF_LIMITS_UNLESS_ALERT : OFF_LIMITS_NEVER;
     rights.links |= walker->trip.is_stranded ? 1U << LINK_CLIMB_UP : 0;

@@ -58,7 +58,7 @@ static NpcProfile profile_of(const Sim *sim, const Actor *npc)
         .mind = actor_mind(sim, npc),
         .moves = npc->hosted ? MOVES_HOST : npc->traits->motion.moves,
         .side = npc->team != NO_TEAM ? -npc->team : npc->faction,
-        .awake = npc->life == LIFE_AWAKE,
+        .awake = npc->life == EARSHOT_LIFE_AWAKE,
     };
 }
 
@@ -85,7 +85,7 @@ int32_t npcs_routine_of(const Sim *sim, const Actor *npc)
 
 static void spawned(Sim *sim, Actor *actor)
 {
-    if (actor->kind != ACTOR_NPC) {
+    if (actor->kind != EARSHOT_KIND_NPC) {
         return;
     }
     Motion *motion = sim->npcs->motion;
@@ -98,7 +98,7 @@ static void spawned(Sim *sim, Actor *actor)
 
 static void removing(Sim *sim, Actor *actor)
 {
-    if (actor->kind == ACTOR_NPC) {
+    if (actor->kind == EARSHOT_KIND_NPC) {
         motion_remove(sim->npcs->motion, actor_index(actor->id));
         sim->npcs->barks[actor_index(actor->id)].due = false;
     }
@@ -150,7 +150,7 @@ MotionLevel *npcs_swap_level(Sim *sim, MotionLevel *next)
 
 static void changed(Sim *sim, Actor *actor)
 {
-    if (actor->kind == ACTOR_NPC) {
+    if (actor->kind == EARSHOT_KIND_NPC) {
         catch_up(sim, actor);
         NpcProfile profile = profile_of(sim, actor);
         motion_set_profile(sim->npcs->motion, actor_index(actor->id), &profile);
@@ -168,8 +168,8 @@ static bool same_routine(const Routine *a, const Routine *b)
 static void retuned(Sim *sim, const WorldDef *before)
 {
     motion_set_settings(sim->npcs->motion, &sim->world->navigation);
-    for (uint32_t i = 0; i < sim->of_kind[ACTOR_NPC].count; i++) {
-        const Actor *actor = actor_get(sim, sim->of_kind[ACTOR_NPC].items[i]);
+    for (uint32_t i = 0; i < sim->of_kind[EARSHOT_KIND_NPC].count; i++) {
+        const Actor *actor = actor_get(sim, sim->of_kind[EARSHOT_KIND_NPC].items[i]);
         uint32_t npc = actor_index(actor->id);
         int32_t routine_of = sim->npcs->orders[npc].routine_of;
         if (actor->def && !same_routine(&actor->def->routine, &retune_npc_def(sim, before, actor->listed)->routine)) {
@@ -182,8 +182,8 @@ static void retuned(Sim *sim, const WorldDef *before)
 
 void npcs_forget_routines(Sim *sim, int32_t first_name, uint32_t count)
 {
-    for (uint32_t i = 0; count > 0 && i < sim->of_kind[ACTOR_NPC].count; i++) {
-        uint32_t npc = actor_index(sim->of_kind[ACTOR_NPC].items[i]);
+    for (uint32_t i = 0; count > 0 && i < sim->of_kind[EARSHOT_KIND_NPC].count; i++) {
+        uint32_t npc = actor_index(sim->of_kind[EARSHOT_KIND_NPC].items[i]);
         if ((uint32_t)(sim->npcs->orders[npc].routine_of - first_name) < count) {
             give_orders(sim, npc, (Orders){NO_NAME, 0}, motion_pose(sim->npcs->motion, npc));
         }
@@ -230,7 +230,7 @@ static void settle_loaded(const Sim *sim, Actor *npc, bool is_rebaked)
 
 static void archive_npcs(Sim *sim, Archive *archive)
 {
-    const IdArray *npcs = &sim->of_kind[ACTOR_NPC];
+    const IdArray *npcs = &sim->of_kind[EARSHOT_KIND_NPC];
     for (uint32_t i = 0; archive_is_loading(archive) && i < npcs->count; i++) {
         NpcProfile profile = profile_of(sim, actor_get(sim, npcs->items[i])); // it was spawned awake
         motion_set_profile(sim->npcs->motion, actor_index(npcs->items[i]), &profile);
@@ -278,7 +278,7 @@ static void report(const Sim *sim, ActorId id, const MotionUpdate *update, Event
 
 static void move_one(const Sim *sim, uint32_t item, SimScratch *scratch)
 {
-    Actor *npc = actor_get(sim, sim->of_kind[ACTOR_NPC].items[item]);
+    Actor *npc = actor_get(sim, sim->of_kind[EARSHOT_KIND_NPC].items[item]);
     follow_the_game(sim, npc, scratch->worker);
     MotionUpdate update;
     motion_step(sim->npcs->motion, actor_index(npc->id), scratch->worker, &update);
@@ -286,7 +286,7 @@ static void move_one(const Sim *sim, uint32_t item, SimScratch *scratch)
         const BodySettings *body = &npc->traits->body;
         float speed_m_per_s = motion_intent(sim->npcs->motion, actor_index(npc->id))->speed_m_per_s;
         bool runs = speed_m_per_s > (body->walk_m_per_s + body->run_m_per_s) / 2;
-        actor_move(sim, npc, update.pose.at, update.pose.facing, runs ? GAIT_RUN : GAIT_WALK);
+        actor_move(sim, npc, update.pose.at, update.pose.facing, runs ? EARSHOT_GAIT_RUN : EARSHOT_GAIT_WALK);
     }
     report(sim, npc->id, &update, &scratch->events);
 }
@@ -324,7 +324,7 @@ void npcs_move(Sim *sim)
         motion_set_door(motion, door, state.destroyed ? 1 : state.open, state.locked);
     }
     motion_begin_tick(motion, sim->now_s);
-    sim_share(sim, sim->of_kind[ACTOR_NPC].count, move_one);
+    sim_share(sim, sim->of_kind[EARSHOT_KIND_NPC].count, move_one);
     DoorRequests requests = motion_end_tick(motion);
     for (uint32_t i = 0; i < requests.count; i++) {
         work_door(sim, &requests.items[i]);
@@ -344,7 +344,7 @@ static void note_speakers(const Sim *sim)
 void npcs_bark(Sim *sim)
 {
     note_speakers(sim);
-    const IdArray *npcs = &sim->of_kind[ACTOR_NPC];
+    const IdArray *npcs = &sim->of_kind[EARSHOT_KIND_NPC];
     // When a whole crowd is alarmed at once, half of it may speak in a second, and the others wait for their turn.
     uint32_t turns_left = max_u32(npcs->count / (2 * sim->config.tick_hz), 3);
     for (uint32_t i = 0; i < npcs->count; i++) {
@@ -355,7 +355,7 @@ void npcs_bark(Sim *sim)
             }
             turns_left--;
         }
-        if (bark->due && actor_get(sim, npcs->items[i])->life == LIFE_AWAKE) {
+        if (bark->due && actor_get(sim, npcs->items[i])->life == EARSHOT_LIFE_AWAKE) {
             sim_emit(sim, &(Event){EVENT_BARK, .bark = {npcs->items[i], bark->reason}});
             Sound voice = sound_from(sim, actor_get(sim, npcs->items[i]), SOUND_SPEECH);
             if (!bark->voiced) {

@@ -18,9 +18,9 @@ bool blame_is_touched(const Sim *sim, ActorId prop)
 
 const Actor *blame_culprit(const Sim *sim, const Actor *prop)
 {
-    assert(prop->kind == ACTOR_PROP);
+    assert(prop->kind == EARSHOT_KIND_PROP);
     const Actor *toucher = actor_find(sim, prop_state(sim, prop->id)->touch.by);
-    return toucher && toucher->kind == ACTOR_NPC && blame_is_touched(sim, prop->id) ? toucher : NULL;
+    return toucher && toucher->kind == EARSHOT_KIND_NPC && blame_is_touched(sim, prop->id) ? toucher : NULL;
 }
 
 // Commands arrive between two ticks, and count as of the coming one.

@@ -40,10 +40,10 @@ static void sound_blow(Sim *sim, const Actor *prop, const ContactCommand *contac
         speed < traits->soft_m_per_s) {
         return;
     }
-    Blow blow = speed >= traits->hard_m_per_s ? BLOW_HARD : BLOW_SOFT;
+    Blow blow = speed >= traits->hard_m_per_s ? EARSHOT_BLOW_HARD : EARSHOT_BLOW_SOFT;
     Sound sound = sound_of_contact(sim, prop, traits->impact_sound, blow, speed, contact->force_n);
     sound.level_db += sim->world->noise.class_db[traits->loudness] - sound_kind(sim, &sound)->level_db;
-    sound.level_db += blow == BLOW_SOFT ? SOFT_DB : 0;
+    sound.level_db += blow == EARSHOT_BLOW_SOFT ? SOFT_DB : 0;
     sound.at = origin;
     sound.game_id = contact->game_id;
     sound_make(sim, &sound);
@@ -70,8 +70,8 @@ static bool sound_drag(Sim *sim, const Actor *prop)
     if (drag->sliding && sim->now_s >= drag->sounds_s) {
         const float *class_db = sim->world->noise.class_db;
         Sound sound =
-            sound_of_contact(sim, prop, prop->prop->drag_sound, BLOW_DRAG, drag->speed_m_per_s, drag->force_n);
-        sound.level_db += class_db[prop->prop->loudness] - class_db[LOUDNESS_MEDIUM];
+            sound_of_contact(sim, prop, prop->prop->drag_sound, EARSHOT_BLOW_DRAG, drag->speed_m_per_s, drag->force_n);
+        sound.level_db += class_db[prop->prop->loudness] - class_db[EARSHOT_MEDIUM];
         sound_make(sim, &sound);
         drag->sounds_s += DRAG_EVERY_S;
     }
@@ -105,7 +105,7 @@ void props_step(Sim *sim)
 static void note_sliding(Sim *sim, const Actor *prop, const ContactCommand *contact)
 {
     Drag *drag = &prop_state(sim, prop->id)->drag;
-    if (contact->phase != CONTACT_STAY || relative_speed(contact) < prop->prop->drag_m_per_s) {
+    if (contact->phase != EARSHOT_CONTACT_STAY || relative_speed(contact) < prop->prop->drag_m_per_s) {
         drag->sliding &= drag->over != contact->other;
         return;
     }
@@ -120,14 +120,14 @@ static void note_sliding(Sim *sim, const Actor *prop, const ContactCommand *cont
 static void note_link(Sim *sim, const Actor *prop, const Actor *other, ContactPhase phase)
 {
     ContactLink *link = links_find(sim, prop->id, other->id);
-    if (phase == CONTACT_END && link) {
+    if (phase == EARSHOT_CONTACT_END && link) {
         link->lasting = false;
         blame_release(sim, prop->id, other->id);
-    } else if (phase != CONTACT_END) {
-        if (other->traits && (phase != CONTACT_STAY || !link)) {
+    } else if (phase != EARSHOT_CONTACT_END) {
+        if (other->traits && (phase != EARSHOT_CONTACT_STAY || !link)) {
             blame_touch(sim, prop->id, other->id);
         }
-        links_add(sim, prop->id, other->id, phase != CONTACT_HIT);
+        links_add(sim, prop->id, other->id, phase != EARSHOT_CONTACT_HIT);
     }
     blame_jostle(sim, prop->id);
 }
@@ -145,7 +145,7 @@ bool apply_contact(Sim *sim, const ContactCommand *command, Error *error)
     if (other && other->prop) {
         note_link(sim, other, prop, command->phase);
     }
-    if (command->phase == CONTACT_HIT || command->phase == CONTACT_BEGIN) {
+    if (command->phase == EARSHOT_CONTACT_HIT || command->phase == EARSHOT_CONTACT_BEGIN) {
         ARRAY_PUSH(&sim->props->blows, *command);
     } else {
         note_sliding(sim, prop, command);
@@ -167,7 +167,7 @@ bool apply_wake_prop(Sim *sim, const WakePropCommand *command, Error *error)
 
 static bool is_in_a_players_reach(const Sim *sim, Vec3 at)
 {
-    const IdArray *players = &sim->of_kind[ACTOR_PLAYER];
+    const IdArray *players = &sim->of_kind[EARSHOT_KIND_PLAYER];
     for (uint32_t i = 0; i < players->count; i++) {
         if (vec3_distance(actor_chest(actor_get(sim, players->items[i])), at) <= IN_HAND_M) {
             return true;
@@ -227,8 +227,8 @@ static void removing(Sim *sim, Actor *actor)
 
 static void retuned(Sim *sim, const WorldDef *before)
 {
-    for (uint32_t i = 0; i < sim->of_kind[ACTOR_PROP].count; i++) {
-        const Actor *prop = actor_get(sim, sim->of_kind[ACTOR_PROP].items[i]);
+    for (uint32_t i = 0; i < sim->of_kind[EARSHOT_KIND_PROP].count; i++) {
+        const Actor *prop = actor_get(sim, sim->of_kind[EARSHOT_KIND_PROP].items[i]);
         prop_state(sim, prop->id)->settled_s +=
             (double)prop->prop->settle_s - retune_prop_traits(sim, before, prop)->settle_s;
     }

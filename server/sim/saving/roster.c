@@ -79,7 +79,7 @@ static void restore_character(const Sim *sim, Actor *actor, int32_t archetype, i
     if (actor->def && archetype == NO_NAME) {
         roster_dress(actor, actor->def->archetype, &actor->def->traits);
     } else {
-        int32_t usual = actor->kind == ACTOR_PLAYER ? ARCHETYPE_PLAYER : ARCHETYPE_GUARD;
+        int32_t usual = actor->kind == EARSHOT_KIND_PLAYER ? ARCHETYPE_PLAYER : ARCHETYPE_GUARD;
         archetype = archetype == NO_NAME ? usual : archetype;
         roster_dress(actor, archetype, &world->archetypes.items[archetype].traits);
     }
@@ -90,9 +90,10 @@ static void restore_character(const Sim *sim, Actor *actor, int32_t archetype, i
 // Gives one that came with a part of the game's back to that part. Returns its name there, or NO_NAME.
 static int32_t claim_placed(Sim *sim, ActorId id, const Actor *saved)
 {
-    bool is_placed = saved->kind != ACTOR_PLAYER && placement_of_name(saved->listed);
+    bool is_placed = saved->kind != EARSHOT_KIND_PLAYER && placement_of_name(saved->listed);
     ActorId *kept =
-        is_placed ? placements_actor(sim, saved->kind == ACTOR_PROP ? PART_PROPS : PART_NPCS, saved->listed) : NULL;
+        is_placed ? placements_actor(sim, saved->kind == EARSHOT_KIND_PROP ? PART_PROPS : PART_NPCS, saved->listed)
+                  : NULL;
     if (!kept || *kept != NO_ACTOR) {
         return NO_NAME;
     }
@@ -104,7 +105,7 @@ static void restore(Sim *sim, Archive *archive, ActorId id, const Actor *saved)
 {
     const PropDef *def = prop_def_of(sim->world, id);
     bool is_world_npc = id - id_of_world_npc(0) < sim->world->npcs.count;
-    if ((is_world_npc && saved->kind != ACTOR_NPC) || (def && saved->kind != ACTOR_PROP)) {
+    if ((is_world_npc && saved->kind != EARSHOT_KIND_NPC) || (def && saved->kind != EARSHOT_KIND_PROP)) {
         archive_refuse(archive, "the save is damaged: \"%s\" is not what the world makes it", saved->name);
         return;
     }
@@ -112,7 +113,7 @@ static void restore(Sim *sim, Archive *archive, ActorId id, const Actor *saved)
     int32_t listed = is_world_npc ? (int32_t)actor_index(id)
                      : def        ? (int32_t)(def - sim->world->props.items)
                                   : claim_placed(sim, id, saved);
-    if (actor->kind == ACTOR_PROP) {
+    if (actor->kind == EARSHOT_KIND_PROP) {
         roster_dress_prop(sim, actor, def ? def->kind : saved->archetype, listed);
     } else {
         restore_character(sim, actor, saved->archetype, listed);
@@ -128,9 +129,10 @@ static void archive_holder(Sim *sim, Archive *archive, ActorId id)
     ARCHIVE_VALUE(archive, "kind", holder.kind, AS_CHOICE(ACTOR_KIND_NAMES));
     ARCHIVE_VALUE(archive, "at", holder.at, AS_FLOAT(-WORLD_LIMIT_M, WORLD_LIMIT_M));
     ARCHIVE_VALUE(archive, "archetype", holder.archetype,
-                  AS_NAME(holder.kind == ACTOR_PROP ? "prop_kinds" : "archetypes"));
+                  AS_NAME(holder.kind == EARSHOT_KIND_PROP ? "prop_kinds" : "archetypes"));
     holder.listed = placement_of_name(holder.listed) ? holder.listed : NO_NAME;
-    ARCHIVE_CHANGED(archive, "of_part", holder.listed, NO_NAME, AS_NAME(holder.kind == ACTOR_PROP ? "props" : "npcs"));
+    ARCHIVE_CHANGED(archive, "of_part", holder.listed, NO_NAME,
+                    AS_NAME(holder.kind == EARSHOT_KIND_PROP ? "props" : "npcs"));
     if (archive_has_loaded(archive)) {
         restore(sim, archive, id, &holder);
     }
@@ -234,8 +236,8 @@ static void archive_what_the_game_changed(Actor *actor, Archive *archive)
 {
     bool is_visible = actor->prop ? actor->prop->visible : actor->traits->body.visible;
     bool is_audible = actor->prop ? actor->prop->detectable : actor->traits->body.audible;
-    ARCHIVE_CHANGED(archive, "visible", actor->detectable[SENSE_SIGHT], is_visible, AS_FLAG);
-    ARCHIVE_CHANGED(archive, "audible", actor->detectable[SENSE_HEARING], is_audible, AS_FLAG);
+    ARCHIVE_CHANGED(archive, "visible", actor->detectable[EARSHOT_SIGHT], is_visible, AS_FLAG);
+    ARCHIVE_CHANGED(archive, "audible", actor->detectable[EARSHOT_HEARING], is_audible, AS_FLAG);
     ARCHIVE_CHANGED(archive, "team", actor->team, actor->def ? actor->def->team : NO_TEAM, AS_COUNT);
     if (actor->traits) {
         ARCHIVE_CHANGED(archive, "faction", actor->faction, actor->traits->faction, AS_NAME_OR_DEFAULT("factions"));
@@ -291,7 +293,7 @@ static void archive_actor(Sim *sim, Actor *actor, Archive *archive)
     archive_what_the_game_changed(actor, archive);
     if (archive_is_loading(archive) && actor->prop) {
         actor->derives_steps = false;
-        actor->life = LIFE_AWAKE;
+        actor->life = EARSHOT_LIFE_AWAKE;
     }
 }
 
@@ -332,7 +334,7 @@ static bool find_placing(const Sim *sim, const Actor *actor, PlacedAt *placed)
 static void follow_move(Sim *sim, const Actor *actor, PlacedAt before, PlacedAt now)
 {
     Error ignored;
-    if (vec3_distance(actor->at, before.at) <= sim->world->navigation.snap_m && actor->life == LIFE_AWAKE) {
+    if (vec3_distance(actor->at, before.at) <= sim->world->navigation.snap_m && actor->life == EARSHOT_LIFE_AWAKE) {
         apply_teleport(sim, &(TeleportCommand){actor->id, now.at, now.facing, .keeps_post = true}, &ignored);
     }
     if (actor->def && npcs_routine_of(sim, actor) == (int32_t)actor_index(actor->id)) {

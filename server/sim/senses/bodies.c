@@ -4,7 +4,7 @@
 
 static bool is_down(const Actor *actor)
 {
-    return actor && (actor->prop ? actor->prop->evidence : actor->life != LIFE_AWAKE);
+    return actor && (actor->prop ? actor->prop->evidence : actor->life != EARSHOT_LIFE_AWAKE);
 }
 
 static bool is_enemy(const Sim *sim, const Actor *npc, const Actor *body)
@@ -89,11 +89,11 @@ void bodies_find(const Sim *sim, const Actor *npc, const Actor *body, EventArray
     Perceiver *self = perceiver_of(sim, npc);
     remember(sim, &self->known_bodies, body);
     Percept percept = {SENSE_NONE,
-                       CAUSE_BODY,
+                       EARSHOT_CAUSE_BODY,
                        body->id,
                        body->at,
                        .certainty = 1,
-                       .urge = ALERT_SEARCHING,
+                       .urge = EARSHOT_SEARCHING,
                        .importance = npc->traits->sight.body_importance};
     mind_perceive(actor_mind(sim, npc), &npc->traits->mind, &percept, sim->now_s);
     ARRAY_PUSH(events, (Event){EVENT_FOUND_BODY, .found_body = {npc->id, body->id, body->at, false}});

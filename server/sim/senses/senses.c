@@ -30,7 +30,7 @@ bool apply_stimulus(Sim *sim, const StimulusCommand *command, Error *error)
                        .importance = command->importance,
                        .detects = true,
                        .insists = true};
-    if (npc->life == LIFE_AWAKE) {
+    if (npc->life == EARSHOT_LIFE_AWAKE) {
         mind_perceive(actor_mind(sim, npc), &npc->traits->mind, &percept, sim->now_s);
     }
     return true;
@@ -39,7 +39,7 @@ bool apply_stimulus(Sim *sim, const StimulusCommand *command, Error *error)
 // One who is down is idle, and takes up its held level when it wakes.
 static void rise_to_held_level(Sim *sim, const Actor *npc)
 {
-    if (npc->life == LIFE_AWAKE) {
+    if (npc->life == EARSHOT_LIFE_AWAKE) {
         mind_rise_to_held_level(actor_mind(sim, npc), &npc->traits->mind, npc->at, sim->now_s);
     }
 }
@@ -56,10 +56,10 @@ bool apply_hold_alert(Sim *sim, const HoldAlertCommand *command, Error *error)
 bool apply_set_alert(Sim *sim, const SetAlertCommand *command, Error *error)
 {
     const Actor *npc = actor_get(sim, command->who);
-    if (npc->life != LIFE_AWAKE && command->level != ALERT_IDLE) {
+    if (npc->life != EARSHOT_LIFE_AWAKE && command->level != EARSHOT_IDLE) {
         return FAIL(error, "\"%s\" is %s", npc->name, LIFE_NAMES[npc->life]);
     }
-    mind_set_level(actor_mind(sim, npc), &npc->traits->mind, command->level, CAUSE_SCRIPT, npc->at, sim->now_s);
+    mind_set_level(actor_mind(sim, npc), &npc->traits->mind, command->level, EARSHOT_CAUSE_SCRIPT, npc->at, sim->now_s);
     rise_to_held_level(sim, npc);
     return true;
 }
@@ -93,14 +93,15 @@ static void removing(Sim *sim, Actor *actor)
 
 static void changed(Sim *sim, Actor *actor)
 {
-    if (actor->kind == ACTOR_NPC && actor->life != LIFE_AWAKE) {
+    if (actor->kind == EARSHOT_KIND_NPC && actor->life != EARSHOT_LIFE_AWAKE) {
         forget(sim, actor, NO_ACTOR);
-        mind_set_level(actor_mind(sim, actor), &actor->traits->mind, ALERT_IDLE, CAUSE_DAMAGE, actor->at, sim->now_s);
-    } else if (actor->kind == ACTOR_NPC) {
+        mind_set_level(actor_mind(sim, actor), &actor->traits->mind, EARSHOT_IDLE, EARSHOT_CAUSE_DAMAGE, actor->at,
+                       sim->now_s);
+    } else if (actor->kind == EARSHOT_KIND_NPC) {
         rise_to_held_level(sim, actor);
     }
     // One who is brought back from the dead is somebody new.
-    if (actor->kind == ACTOR_NPC && actor->life == LIFE_DEAD) {
+    if (actor->kind == EARSHOT_KIND_NPC && actor->life == EARSHOT_LIFE_DEAD) {
         perceiver_of(sim, actor)->known_bodies.count = 0;
     }
 }

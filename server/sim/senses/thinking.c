@@ -15,8 +15,8 @@ enum {
 static void report(const Actor *npc, const Mind *mind, const MindUpdate *update, EventArray *events)
 {
     static const EventKind KINDS[SENSE_COUNT][3] = {
-        [SENSE_SIGHT] = {EVENT_FORGOT, EVENT_SEEN, EVENT_LOST},
-        [SENSE_HEARING] = {EVENT_HEARING_FORGOT, EVENT_HEARING_DETECTED, EVENT_HEARING_LOST},
+        [EARSHOT_SIGHT] = {EVENT_FORGOT, EVENT_SEEN, EVENT_LOST},
+        [EARSHOT_HEARING] = {EVENT_HEARING_FORGOT, EVENT_HEARING_DETECTED, EVENT_HEARING_LOST},
     };
     for (const TrackingChange *change = update->changes; change < update->changes + update->change_count; change++) {
         TrackingEvent tracking = {npc->id, change->source, change->at, change->again};
@@ -35,7 +35,7 @@ static void report(const Actor *npc, const Mind *mind, const MindUpdate *update,
 // Nobody passes on a rumour, so guards cannot keep each other alarmed.
 static bool knows_at_first_hand(const Sim *sim, const Mind *mind)
 {
-    return mind->level >= ALERT_SEARCHING && sim->now_s - mind->focus.first_hand_s < STILL_NEWS_S;
+    return mind->level >= EARSHOT_SEARCHING && sim->now_s - mind->focus.first_hand_s < STILL_NEWS_S;
 }
 
 // One shout puts off all who hear it until the same moment. Each then hesitates for a time of its own, so that the
@@ -65,7 +65,7 @@ static void shout(Sim *sim, const Actor *npc, Perceiver *self)
 
 static void think(const Sim *sim, uint32_t item, SimScratch *scratch)
 {
-    const IdArray *npcs = &sim->of_kind[ACTOR_NPC];
+    const IdArray *npcs = &sim->of_kind[EARSHOT_KIND_NPC];
     if (item + 2 * NPCS_AHEAD < npcs->count) {
         actor_prefetch_mind(sim, npcs->items[item + 2 * NPCS_AHEAD]);
     }
@@ -79,7 +79,7 @@ static void think(const Sim *sim, uint32_t item, SimScratch *scratch)
 
 void thinking_step(Sim *sim)
 {
-    const IdArray *npcs = &sim->of_kind[ACTOR_NPC];
+    const IdArray *npcs = &sim->of_kind[EARSHOT_KIND_NPC];
     sim_share(sim, npcs->count, think);
     float share = SHOUTING_SHARE_PER_S * (float)npcs->count / (float)sim->config.tick_hz;
     uint32_t shouts_left = max_u32((uint32_t)share, SHOUTS_ALWAYS_ALLOWED);

@@ -16,9 +16,9 @@ Zoning audibility_zone(const HearingSettings *hearing, AlertLevel level, float l
         float threshold_db = zone->threshold_db - hearing->gain_db - hearing->alertness_gain_db[level];
         zoning.threshold_db = min_f(zoning.threshold_db, threshold_db);
         if (level_db >= threshold_db) {
-            float degree = (float)(walls_db > MUFFLED_DB ? ALERT_SUSPICIOUS : zone->degree) +
+            float degree = (float)(walls_db > MUFFLED_DB ? EARSHOT_SUSPICIOUS : zone->degree) +
                            (level_db - threshold_db) / hearing->raise_degree_db;
-            zoning.degree = (int32_t)clamp_f(degree, (float)zoning.degree, ALERT_ALERT);
+            zoning.degree = (int32_t)clamp_f(degree, (float)zoning.degree, EARSHOT_ALERT);
         }
     }
     return zoning;
@@ -27,7 +27,7 @@ Zoning audibility_zone(const HearingSettings *hearing, AlertLevel level, float l
 float audibility_faintest_db(const HearingSettings *hearing)
 {
     float faintest_db = INFINITY;
-    for (AlertLevel level = ALERT_IDLE; level < ALERT_LEVEL_COUNT; level++) {
+    for (AlertLevel level = EARSHOT_IDLE; level < ALERT_LEVEL_COUNT; level++) {
         faintest_db = min_f(faintest_db, audibility_zone(hearing, level, -INFINITY, 0, 0).threshold_db);
     }
     return faintest_db;
@@ -40,7 +40,7 @@ float audibility_threshold_db(const Sim *sim, const Actor *npc, float route_m)
 
 HearingVerdict audibility_of_source(const Sim *sim, const Actor *npc, const Sound *sound)
 {
-    if (!actor_can_sense(npc, SENSE_HEARING, sim->now_s)) {
+    if (!actor_can_sense(npc, EARSHOT_HEARING, sim->now_s)) {
         return HEARING_DEAF;
     }
     if (sound->ignore_reason != IGNORE_NONE) {

@@ -22,7 +22,7 @@ typedef struct Spread {
 
 float audience_threshold_db(const Sim *sim, const Sound *sound, const Actor *listener, float route_m)
 {
-    if (listener->kind == ACTOR_NPC) {
+    if (listener->kind == EARSHOT_KIND_NPC) {
         return audibility_threshold_db(sim, listener, route_m) - sound->detection_gain_db;
     }
     return listener->id == sound->emitter ? -INFINITY : sim->world->noise.player_threshold_db;
@@ -41,7 +41,7 @@ static bool is_news(const Sim *sim, const Listeners *audience, const LiveSound *
         return true;
     }
     double since_s = live->carried_s;
-    double deaf_until_s = listener->impaired_until_s[SENSE_HEARING];
+    double deaf_until_s = listener->impaired_until_s[EARSHOT_HEARING];
     bool changed = listener->strayed_s >= since_s || (deaf_until_s > since_s && deaf_until_s <= sim->now_s) ||
                    audience_level_has_changed(sim, live);
     return changed && !heard_set_has(&audience->reached, live->sound.serial, listener->id);
@@ -57,7 +57,7 @@ static Worth worth_of(const Sim *sim, const Listeners *audience, const LiveSound
                       Spread spread)
 {
     const Sound *sound = &live->sound;
-    bool is_npc = listener->kind == ACTOR_NPC;
+    bool is_npc = listener->kind == EARSHOT_KIND_NPC;
     if ((is_npc && listener->id == sound->emitter) || !is_news(sim, audience, live, listener)) {
         return WORTH_NOTHING;
     }
@@ -66,7 +66,7 @@ static Worth worth_of(const Sim *sim, const Listeners *audience, const LiveSound
         return WORTH_NOTHING;
     }
     bool listens =
-        is_npc ? audibility_matters(sim, listener, sound) : sim->now_s >= listener->impaired_until_s[SENSE_HEARING];
+        is_npc ? audibility_matters(sim, listener, sound) : sim->now_s >= listener->impaired_until_s[EARSHOT_HEARING];
     float loudest_db = sound->level_db + db_from_power(FLOOR_GAIN / square_f(direct_m) + spread.most_reflected);
     if (listens && loudest_db >= audience_threshold_db(sim, sound, listener, direct_m)) {
         return WORTH_A_PATH;
@@ -108,7 +108,7 @@ static void add_the_explained(const Sim *sim, const Sound *sound, float range_m,
 {
     for (const ActorId *id = sim->explained.items; id < END_OF(sim->explained); id++) {
         const Actor *npc = actor_find(sim, *id);
-        if (npc && npc->life == LIFE_AWAKE && actor_is_explained(sim, npc) &&
+        if (npc && npc->life == EARSHOT_LIFE_AWAKE && actor_is_explained(sim, npc) &&
             vec3_distance(npc->at, sound->at) <= range_m) {
             uint32_t place = 0;
             while (place < near->count && near->items[place] != *id) {
@@ -181,7 +181,7 @@ bool audience_reception_arrives(const Sim *sim, const Reception *reception)
     if (reception->level_db < audience_threshold_db(sim, sound, listener, reception->propagation.route_m)) {
         return false;
     }
-    return listener->kind == ACTOR_NPC
+    return listener->kind == EARSHOT_KIND_NPC
                ? audibility_matters(sim, listener, sound)
                : listener->id == sound->emitter || reception->level_db >= zones_noise_db(sim, actor_eye(listener));
 }

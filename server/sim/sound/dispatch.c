@@ -252,7 +252,7 @@ static bool may_wait(const Sim *sim, const LiveSound *live)
     const Sound *sound = &live->sound;
     double chances_had = 1 + round((sim->now_s - live->due_s) * sim->config.tick_hz);
     return live->turns == 0 && !sound->running && chances_had < pacing_chances(sim->config.tick_hz) &&
-           sound->kind != SOUND_SPEECH && sound_kind(sim, sound)->mix.category != CATEGORY_WEAPONS;
+           sound->kind != SOUND_SPEECH && sound_kind(sim, sound)->mix.category != EARSHOT_CATEGORY_WEAPONS;
 }
 
 // What cannot wait is paid for first, and then the greatest sounds. The rest stay due.
@@ -327,7 +327,7 @@ void dispatch_step(Sim *sim)
 
 const IdArray *dispatch_reached_npcs(const Sim *sim)
 {
-    return &sim->dispatch->inboxes.owners[ACTOR_NPC];
+    return &sim->dispatch->inboxes.owners[EARSHOT_KIND_NPC];
 }
 
 ReceptionList sound_receptions(const Sim *sim, ActorId listener)

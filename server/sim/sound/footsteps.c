@@ -18,27 +18,28 @@
 static Gait gait_at_speed(const Actor *actor, float speed_m_per_s)
 {
     const BodySettings *body = &actor->traits->body;
-    if (actor->gait == GAIT_RUN || speed_m_per_s > (body->walk_m_per_s + body->run_m_per_s) / 2 + 0.01F) {
-        return GAIT_RUN;
+    if (actor->gait == EARSHOT_GAIT_RUN || speed_m_per_s > (body->walk_m_per_s + body->run_m_per_s) / 2 + 0.01F) {
+        return EARSHOT_GAIT_RUN;
     }
-    return actor->gait == GAIT_WALK || speed_m_per_s > 1.5F * body->crouch_m_per_s ? GAIT_WALK : GAIT_CROUCH;
+    return actor->gait == EARSHOT_GAIT_WALK || speed_m_per_s > 1.5F * body->crouch_m_per_s ? EARSHOT_GAIT_WALK
+                                                                                           : EARSHOT_GAIT_CROUCH;
 }
 
 // For the way of moving, and the surface.
 static float surface_gain_db(const WorldDef *world, const Actor *actor, Gait gait, const FootContact *hold)
 {
     const NoiseSettings *noise = &world->noise;
-    const float gait_db[] = {[GAIT_RUN] = noise->running_db, [GAIT_CROUCH] = noise->crouching_db};
+    const float gait_db[] = {[EARSHOT_GAIT_RUN] = noise->running_db, [EARSHOT_GAIT_CROUCH] = noise->crouching_db};
     float surface_db = hold->surface == NO_NAME ? 0 : world->level.materials.items[hold->surface].footstep_db;
     if (hold->support == SUPPORT_LANDING) {
         float hardness = clamp_f(hold->fall_m_per_s, 1e-3F, HARDEST_LANDING_M_PER_S) / USUAL_LANDING_M_PER_S;
         float landing_db = noise->landing_db + db_from_amplitude(hardness);
-        return max_f(landing_db + (gait == GAIT_CROUCH ? CROUCHED_LANDING_DB : 0), gait_db[gait]) + surface_db;
+        return max_f(landing_db + (gait == EARSHOT_GAIT_CROUCH ? CROUCHED_LANDING_DB : 0), gait_db[gait]) + surface_db;
     }
-    if (hold->support == SUPPORT_WALL && gait != GAIT_RUN) {
+    if (hold->support == SUPPORT_WALL && gait != EARSHOT_GAIT_RUN) {
         return noise->climbing_db + SCRAPED_SURFACE_FACTOR * surface_db;
     }
-    bool crawls = gait == GAIT_CROUCH && actor->stance == STANCE_PRONE;
+    bool crawls = gait == EARSHOT_GAIT_CROUCH && actor->stance == EARSHOT_STANCE_PRONE;
     return gait_db[gait] + (crawls ? noise->crawling_db + SCRAPED_SURFACE_FACTOR * surface_db : surface_db);
 }
 
@@ -60,16 +61,17 @@ float footsteps_level_db(const Sim *sim, const Actor *actor, int32_t surface)
 static Gait gait_of_step(const Sim *sim, const Actor *actor, float speed_m_per_s)
 {
     float mean_m_per_s = actor->stride_m / max_f((float)(sim->now_s - actor->stepped_s), SMOOTHING_S);
-    return gait_at_speed(actor, actor->kind == ACTOR_PLAYER ? max_f(speed_m_per_s, mean_m_per_s) : speed_m_per_s);
+    return gait_at_speed(actor,
+                         actor->kind == EARSHOT_KIND_PLAYER ? max_f(speed_m_per_s, mean_m_per_s) : speed_m_per_s);
 }
 
 // The gait that a step is played with.
 static Gait gait_of_tread(const FootContact *hold, Gait gait)
 {
     if (hold->support == SUPPORT_LANDING && hold->fall_m_per_s >= USUAL_LANDING_M_PER_S) {
-        return GAIT_RUN;
+        return EARSHOT_GAIT_RUN;
     }
-    return hold->support == SUPPORT_WALL && gait != GAIT_RUN ? GAIT_CROUCH : gait;
+    return hold->support == SUPPORT_WALL && gait != EARSHOT_GAIT_RUN ? EARSHOT_GAIT_CROUCH : gait;
 }
 
 // `surface` overrules what the game has named for all steps, and that overrules the level.
@@ -90,7 +92,8 @@ static void make_step(Sim *sim, Actor *actor, float speed_m_per_s, FootContact h
 
 static void stride(Sim *sim, Actor *actor, Vec3 moved)
 {
-    static const float STRIDE_SHARES[] = {[GAIT_WALK] = 1, [GAIT_RUN] = 1.8F, [GAIT_CROUCH] = 0.75F};
+    static const float STRIDE_SHARES[] = {
+        [EARSHOT_GAIT_WALK] = 1, [EARSHOT_GAIT_RUN] = 1.8F, [EARSHOT_GAIT_CROUCH] = 0.75F};
     float level_m = vec3_length(vec3_flat(moved));
     // The smoothed speed lags when one slows down, and the tick's own leaps when poses arrive in a burst.
     float speed_m_per_s = min_f(vec3_length(vec3_flat(actor_own_velocity(actor))), level_m / sim->tick_s);
@@ -115,7 +118,7 @@ static void follow_movement(Sim *sim, Actor *actor)
     bool is_still = moved_m == 0 && vec3_length_squared(velocity) < square_f(0.02F);
     actor->velocity = is_still ? actor->riding.velocity : vec3_add(velocity, actor->riding.velocity);
     actor->stepped_from = actor->at;
-    if (moved_m > 0 && actor->derives_steps && actor->life == LIFE_AWAKE) {
+    if (moved_m > 0 && actor->derives_steps && actor->life == EARSHOT_LIFE_AWAKE) {
         stride(sim, actor, moved);
     }
 }

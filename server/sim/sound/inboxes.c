@@ -9,8 +9,8 @@ void inboxes_init(Inboxes *inboxes, uint32_t max_actors)
 
 void inboxes_free(Inboxes *inboxes)
 {
-    ARRAY_FREE(&inboxes->owners[ACTOR_PLAYER]);
-    ARRAY_FREE(&inboxes->owners[ACTOR_NPC]);
+    ARRAY_FREE(&inboxes->owners[EARSHOT_KIND_PLAYER]);
+    ARRAY_FREE(&inboxes->owners[EARSHOT_KIND_NPC]);
     ARRAY_FREE(&inboxes->receptions);
     free(inboxes->by_actor);
 }

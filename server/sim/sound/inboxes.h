@@ -10,7 +10,7 @@ typedef struct Inbox {
 typedef struct Inboxes {
     Inbox *by_actor;
     ARRAY(const Reception *) receptions;
-    IdArray owners[ACTOR_NPC + 1]; // the players and the NPCs whose inbox is not empty
+    IdArray owners[EARSHOT_KIND_NPC + 1]; // the players and the NPCs whose inbox is not empty
 } Inboxes;
 
 void inboxes_init(Inboxes *inboxes, uint32_t max_actors);

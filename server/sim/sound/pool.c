@@ -36,7 +36,7 @@ Sound sound_from(const Sim *sim, const Actor *emitter, int32_t kind)
     sound.detached = false;
     sound.gait = emitter->gait;
     sound.speed_m_per_s = vec3_length(emitter->velocity);
-    sound.ignore_reason = emitter->detectable[SENSE_HEARING] ? IGNORE_NONE : IGNORE_UNDETECTABLE;
+    sound.ignore_reason = emitter->detectable[EARSHOT_HEARING] ? IGNORE_NONE : IGNORE_UNDETECTABLE;
     if (emitter->prop) {
         sound.level_db += gain_db(emitter->prop->volume);
         sound.detection_gain_db = gain_db(emitter->prop->detection_multiplier) - gain_db(emitter->prop->volume);
@@ -46,7 +46,7 @@ Sound sound_from(const Sim *sim, const Actor *emitter, int32_t kind)
 
 bool sound_always_masks(const Sim *sim, const Sound *sound)
 {
-    return sound->running || sound->level_db + sound->detection_gain_db >= sim->world->noise.class_db[LOUDNESS_LOUD];
+    return sound->running || sound->level_db + sound->detection_gain_db >= sim->world->noise.class_db[EARSHOT_LOUD];
 }
 
 static SoundEvent describe(const Sound *sound)

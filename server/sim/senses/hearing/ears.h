@@ -50,7 +50,7 @@ typedef struct HearingState {
 
 static inline Ears *ears_of(const Sim *sim, const Actor *npc)
 {
-    assert(npc->kind == ACTOR_NPC);
+    assert(npc->kind == EARSHOT_KIND_NPC);
     return &sim->hearing->ears[actor_index(npc->id)];
 }
 

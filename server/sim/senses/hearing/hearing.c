@@ -54,7 +54,8 @@ static bool is_taken_for_ally(const Listening *listening, const Sound *sound)
 {
     const Sim *sim = listening->sim;
     float within_m = listening->settings->ally_steps_m;
-    if (sound->kind != SOUND_FOOTSTEP || within_m == 0 || mind_detects(listening->mind, sound->emitter, SENSE_SIGHT)) {
+    if (sound->kind != SOUND_FOOTSTEP || within_m == 0 ||
+        mind_detects(listening->mind, sound->emitter, EARSHOT_SIGHT)) {
         return false;
     }
     crowd_find(sim, factions_allies_of(sim, listening->npc) | GROUP_PLAYERS, sound->at, within_m, listening->scratch);
@@ -78,7 +79,7 @@ static bool is_habitual(const Listening *listening, const Sound *sound, const He
 {
     const SoundKind *kind = sound_kind(listening->sim, sound);
     const Actor *source = source_of(listening->sim, sound);
-    bool is_somebody = source && !source->prop && source->life == LIFE_AWAKE;
+    bool is_somebody = source && !source->prop && source->life == EARSHOT_LIFE_AWAKE;
     if (!kind->habit_forming || is_somebody) {
         return false;
     }
@@ -134,9 +135,9 @@ static Percept make_percept(const Listening *listening, const Reception *recepti
     const Sound *sound = reception->sound;
     const Actor *source = source_of(sim, sound);
     bool distracts = sound->distracts && degree > 0;
-    degree = distracts && degree < ALERT_SEARCHING ? ALERT_SEARCHING : degree;
-    Percept percept = {.sense = SENSE_HEARING,
-                       .cause = distracts ? CAUSE_DISTRACTION : CAUSE_SOUND,
+    degree = distracts && degree < EARSHOT_SEARCHING ? EARSHOT_SEARCHING : degree;
+    Percept percept = {.sense = EARSHOT_HEARING,
+                       .cause = distracts ? EARSHOT_CAUSE_DISTRACTION : EARSHOT_CAUSE_SOUND,
                        .source = source ? source->id : UNKNOWN_SOURCE,
                        .at = guess.at,
                        .certainty = guess.certainty,
@@ -146,11 +147,11 @@ static Percept make_percept(const Listening *listening, const Reception *recepti
                        .yields = reception->again || listening->has_reacted};
     if (sound->warns && source && sim_relation(sim, listening->npc, source) == RELATION_ALLY) {
         percept.sense = SENSE_NONE;
-        percept.cause = CAUSE_WARNING;
+        percept.cause = EARSHOT_CAUSE_WARNING;
         percept.source = sound->warned_of;
         percept.at = sound->warned_at;
         percept.certainty = WARNING_CERTAINTY;
-        percept.urge = bodies_take_warning(sim, listening->npc, sound->warned_of) ? percept.urge : ALERT_IDLE;
+        percept.urge = bodies_take_warning(sim, listening->npc, sound->warned_of) ? percept.urge : EARSHOT_IDLE;
     }
     return percept;
 }
@@ -168,7 +169,7 @@ static void react(Listening *listening, const Reception *reception, HearingRepor
     ARRAY_PUSH(&listening->scratch->events, (Event){EVENT_HEARD, .heard = heard});
 
     PerceptResponse response = mind_perceive(listening->mind, &listening->npc->traits->mind, &percept, sim->now_s);
-    if (percept.cause == CAUSE_WARNING && percept.source == listening->mind->focus.source) {
+    if (percept.cause == EARSHOT_CAUSE_WARNING && percept.source == listening->mind->focus.source) {
         // What has just been shouted need not be shouted again.
         perceiver_of(sim, listening->npc)->next_shout_s = sim->now_s + listening->npc->traits->shout.every_s;
     }
@@ -262,7 +263,7 @@ static void destroy(Sim *sim)
 
 static void spawned(Sim *sim, Actor *actor)
 {
-    if (actor->kind == ACTOR_NPC) {
+    if (actor->kind == EARSHOT_KIND_NPC) {
         *ears_of(sim, actor) = (Ears){.random = random_stream(actor->luck, EARS_STREAM)};
     }
 }
@@ -288,7 +289,7 @@ Audibility sim_audibility(Sim *sim, int32_t kind, Vec3 source, int32_t archetype
         answer.level_db = sound_level_after(sound, sound->level_db, &below);
     }
 
-    Zoning zoning = audibility_zone(hearing, ALERT_IDLE, answer.level_db, answer.propagation.route_m,
+    Zoning zoning = audibility_zone(hearing, EARSHOT_IDLE, answer.level_db, answer.propagation.route_m,
                                     answer.propagation.loss_db.transmission[BAND_MID]);
     answer.threshold_db = max_f(min_f(zoning.threshold_db, 200), zones_noise_db(sim, ear));
     answer.heard = in_range && hearing->enabled && zoning.degree > 0 && answer.level_db >= answer.threshold_db;

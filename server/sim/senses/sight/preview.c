@@ -4,7 +4,7 @@
 
 void sim_preview_sight(Sim *sim, const Actor *npc, const Vec3 *places, uint32_t count, bool *is_seen)
 {
-    Actor player = {.kind = ACTOR_PLAYER,
+    Actor player = {.kind = EARSHOT_KIND_PLAYER,
                     .facing = {0, 0, 1},
                     .traits = &sim->world->archetypes.items[ARCHETYPE_PLAYER].traits,
                     .given_light = 1};

@@ -35,7 +35,7 @@ typedef struct Look {
 static bool is_noise_maker(const Look *look, const Actor *prop)
 {
     const Mind *mind = look->mind;
-    return prop->prop->harmless && mind->level > ALERT_IDLE && mind->focus.source == prop->id &&
+    return prop->prop->harmless && mind->level > EARSHOT_IDLE && mind->focus.source == prop->id &&
            vec3_distance(look->npc->at, prop->at) < look->npc->traits->hearing.confirm_m &&
            !ears_know_harmless(ears_of(look->sim, look->npc), prop->id);
 }
@@ -52,7 +52,8 @@ static Interest interest_in(const Look *look, const Actor *target)
         !ears_know_harmless(ears_of(look->sim, look->npc), target->id)) {
         return INTEREST_DISTRACTION;
     }
-    if (!target->prop && target->life == LIFE_AWAKE && sim_relation(look->sim, look->npc, target) == RELATION_ENEMY) {
+    if (!target->prop && target->life == EARSHOT_LIFE_AWAKE &&
+        sim_relation(look->sim, look->npc, target) == RELATION_ENEMY) {
         return INTEREST_ENEMY;
     }
     if (bodies_is_news(look->sim, look->npc, target)) {
@@ -64,10 +65,10 @@ static Interest interest_in(const Look *look, const Actor *target)
 // What can be said without looking; SIGHT_NOTICING for nothing.
 static SightVerdict verdict_on_target(const Look *look, const Actor *target, Interest interest)
 {
-    if (!actor_can_sense(look->npc, SENSE_SIGHT, look->sim->now_s)) {
+    if (!actor_can_sense(look->npc, EARSHOT_SIGHT, look->sim->now_s)) {
         return SIGHT_BLIND;
     }
-    if (!target->detectable[SENSE_SIGHT]) {
+    if (!target->detectable[EARSHOT_SIGHT]) {
         return SIGHT_INVISIBLE;
     }
     if (interest != INTEREST_DISTRACTION) {
@@ -148,15 +149,15 @@ static void perceive(const Look *look, const Actor *target, Interest interest, f
     const SightSettings *sight = look->settings;
     bool sure = awareness >= 1;
     Percept percept = {
-        SENSE_SIGHT,      CAUSE_SIGHT, target->id,      target->at,
-        target->velocity, awareness,   .detects = sure, .yields = before >= (sure ? 1 : sight->suspicious_at)};
+        EARSHOT_SIGHT,    EARSHOT_CAUSE_SIGHT, target->id,      target->at,
+        target->velocity, awareness,           .detects = sure, .yields = before >= (sure ? 1 : sight->suspicious_at)};
     if (interest == INTEREST_DISTRACTION) {
-        percept.cause = CAUSE_DISTRACTION;
-        percept.urge = ALERT_SEARCHING;
+        percept.cause = EARSHOT_CAUSE_DISTRACTION;
+        percept.urge = EARSHOT_SEARCHING;
         percept.importance = sight->distraction_importance;
     } else if (interest == INTEREST_ENEMY) {
-        percept.cause = sure ? CAUSE_SIGHT : CAUSE_GLIMPSE;
-        percept.urge = sure ? ALERT_ALERT : ALERT_SUSPICIOUS;
+        percept.cause = sure ? EARSHOT_CAUSE_SIGHT : EARSHOT_CAUSE_GLIMPSE;
+        percept.urge = sure ? EARSHOT_ALERT : EARSHOT_SUSPICIOUS;
         percept.importance = sure ? sight->importance : sight->glimpse_importance;
         percept.distance_m = vec3_distance(look->npc->at, target->at);
         percept.has_distance = sure;
@@ -167,11 +168,11 @@ static void perceive(const Look *look, const Actor *target, Interest interest, f
 // The light of an enemy who is not in view counts as a glimpse.
 static void look_for_beam(const Look *look, const SightView *view, const Actor *enemy)
 {
-    Percept percept = {SENSE_SIGHT,
-                       CAUSE_GLIMPSE,
+    Percept percept = {EARSHOT_SIGHT,
+                       EARSHOT_CAUSE_GLIMPSE,
                        enemy->id,
                        .certainty = look->settings->suspicious_at,
-                       .urge = ALERT_SUSPICIOUS,
+                       .urge = EARSHOT_SUSPICIOUS,
                        .importance = look->settings->glimpse_importance,
                        .yields = true};
     if (!look->mind->focus.in_view && torches_find_beam(view, enemy, &percept.at)) {
@@ -266,7 +267,7 @@ static void find_candidates(const Look *look, float range_m)
     const SightSettings *sight = look->settings;
     Groups groups = GROUP_PLAYERS | GROUP_STIRRING_PROPS | GROUP_EVIDENCE | factions_enemies_of(sim, look->npc);
     crowd_find(sim, sight->sees_everyone ? GROUP_ALL : groups, actor_eye(look->npc), range_m, look->scratch);
-    const Actor *heard = look->mind->level > ALERT_IDLE ? actor_find(sim, look->mind->focus.source) : NULL;
+    const Actor *heard = look->mind->level > EARSHOT_IDLE ? actor_find(sim, look->mind->focus.source) : NULL;
     if (heard && heard->prop && !sight->sees_everyone && !crowd_prop_is_stirring(heard) && !heard->prop->evidence) {
         ARRAY_PUSH(&look->scratch->near, heard->id);
     }
@@ -318,8 +319,8 @@ static void look_around(const Sim *sim, uint32_t item, SimScratch *scratch)
     }
     const Actor *npc = actor_get(sim, looking->items[item]);
     Look look = {sim, npc, &npc->traits->sight, eyes_of(sim, npc), actor_mind(sim, npc), .scratch = scratch};
-    bool looks =
-        actor_can_sense(npc, SENSE_SIGHT, sim->now_s) || (actor_is_explained(sim, npc) && npc->life == LIFE_AWAKE);
+    bool looks = actor_can_sense(npc, EARSHOT_SIGHT, sim->now_s) ||
+                 (actor_is_explained(sim, npc) && npc->life == EARSHOT_LIFE_AWAKE);
     bool feels = touch_can_feel(npc);
     scratch->counts.looks += looks;
     sightings_witness_falls(sim, npc, &scratch->events);
@@ -370,7 +371,7 @@ static void spawned(Sim *sim, Actor *actor)
 {
     double *next_look_s = &sim->sight->next_look_s[actor_index(actor->id)];
     *next_look_s = INFINITY;
-    if (actor->kind == ACTOR_NPC) {
+    if (actor->kind == EARSHOT_KIND_NPC) {
         *eyes_of(sim, actor) = (Eyes){0};
         *next_look_s = sim->now_s + random_unit(&(Random){actor->luck}) * LOOK_EVERY_S;
     }

@@ -50,7 +50,7 @@ void sightings_fade(const Sim *sim, const Actor *npc, uint32_t refreshed, EventA
     for (uint32_t i = 0; i < eyes->sighting_count; i++) {
         Sighting *sighting = &eyes->sightings[i];
         sighting->in_view = refreshed >> i & 1;
-        if (!sighting->in_view && !mind_detects(actor_mind(sim, npc), sighting->target, SENSE_SIGHT)) {
+        if (!sighting->in_view && !mind_detects(actor_mind(sim, npc), sighting->target, EARSHOT_SIGHT)) {
             float awareness = max_f(sighting->awareness - LOOK_EVERY_S / npc->traits->sight.fade_s, 0);
             sightings_set_awareness(npc, sighting, awareness, events);
         }

@@ -26,7 +26,7 @@ typedef struct SightState {
 
 static inline Eyes *eyes_of(const Sim *sim, const Actor *npc)
 {
-    assert(npc->kind == ACTOR_NPC);
+    assert(npc->kind == EARSHOT_KIND_NPC);
     return &sim->sight->eyes[actor_index(npc->id)];
 }
 

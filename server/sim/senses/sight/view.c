@@ -111,7 +111,7 @@ static float rate_of(const SightView *view, const Actor *target, const SightRepo
 {
     const SightSettings *sight = view->settings;
     float closeness = report->distance_m < sight->dark_close_m ? 1 - report->distance_m / sight->dark_close_m : 0;
-    bool is_low = target->traits && (target->stance != STANCE_STANDING || target->life != LIFE_AWAKE);
+    bool is_low = target->traits && (target->stance != EARSHOT_STANCE_STANDING || target->life != EARSHOT_LIFE_AWAKE);
     return report->exposure * report->clarity * distance_gain(sight, report->distance_m) *
            lerp_f(light_gain, 1, closeness) * movement_gain(sight, report->speed_m_per_s) *
            (is_low ? sight->crouching_gain : 1) * (in_focus ? 1 : sight->peripheral_gain) * view->alertness_gain /

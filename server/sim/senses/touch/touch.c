@@ -16,7 +16,7 @@ const SenseModule TOUCH_SENSE = {0};
 
 bool touch_can_feel(const Actor *npc)
 {
-    return npc->life == LIFE_AWAKE && npc->traits->touch.enabled && npc->traits->body.height_m > 0;
+    return npc->life == EARSHOT_LIFE_AWAKE && npc->traits->touch.enabled && npc->traits->body.height_m > 0;
 }
 
 float touch_range_m(const Actor *npc)
@@ -59,11 +59,11 @@ static bool has_touched(const Sim *sim, const Actor *npc, const Actor *other, fl
 static void feel_enemy(const Sim *sim, const Actor *npc, const Actor *enemy)
 {
     Percept percept = {SENSE_NONE,
-                       CAUSE_TOUCH,
+                       EARSHOT_CAUSE_TOUCH,
                        enemy->id,
                        enemy->at,
                        .certainty = 1,
-                       .urge = ALERT_ALERT,
+                       .urge = EARSHOT_ALERT,
                        .importance = npc->traits->touch.importance,
                        .distance_m = vec3_distance(npc->at, enemy->at),
                        .detects = true,
@@ -76,12 +76,13 @@ void touch_feel_around(const Sim *sim, const Actor *npc, float seconds, SimScrat
     for (uint32_t i = 0; i < scratch->near.count; i++) {
         const Actor *other = actor_get(sim, scratch->near.items[i]);
         // Games make invisible those who are not there: a spectator, or a player who has yet to be placed.
-        if (other->prop || other == npc || !other->detectable[SENSE_SIGHT] || !has_touched(sim, npc, other, seconds)) {
+        if (other->prop || other == npc || !other->detectable[EARSHOT_SIGHT] ||
+            !has_touched(sim, npc, other, seconds)) {
             continue;
         }
         if (bodies_is_news(sim, npc, other)) {
             bodies_find(sim, npc, other, &scratch->events);
-        } else if (other->life == LIFE_AWAKE && sim_relation(sim, npc, other) == RELATION_ENEMY) {
+        } else if (other->life == EARSHOT_LIFE_AWAKE && sim_relation(sim, npc, other) == RELATION_ENEMY) {
             feel_enemy(sim, npc, other);
         }
     }
@@ -104,8 +105,9 @@ static Vec3 place_on_bearing(const Sim *sim, const Actor *npc, const Actor *atta
 // The game may have said where the attacker is, with a stimulus in this tick.
 static bool is_placed(const Belief *belief, double now_s)
 {
-    return belief && (belief->updated_s == now_s ||
-                      now_s - fmax(belief->by[SENSE_SIGHT].sensed_s, belief->by[SENSE_HEARING].sensed_s) < PLACED_S);
+    return belief &&
+           (belief->updated_s == now_s ||
+            now_s - fmax(belief->by[EARSHOT_SIGHT].sensed_s, belief->by[EARSHOT_HEARING].sensed_s) < PLACED_S);
 }
 
 static void locate_attacker(const Sim *sim, const Actor *npc, const Actor *attacker, Percept *percept)
@@ -132,13 +134,14 @@ static bool is_worth_hunting(const Sim *sim, const Actor *victim, const Actor *a
 
 void touch_feel_damage(const Sim *sim, const Actor *victim, const Actor *attacker)
 {
-    if (victim->kind != ACTOR_NPC || victim->life != LIFE_AWAKE || !victim->traits->touch.feels_damage) {
+    if (victim->kind != EARSHOT_KIND_NPC || victim->life != EARSHOT_LIFE_AWAKE || !victim->traits->touch.feels_damage) {
         return;
     }
-    Percept percept = {SENSE_NONE, CAUSE_DAMAGE, UNKNOWN_SOURCE, victim->at, .certainty = 1, .urge = ALERT_SUSPICIOUS};
+    Percept percept = {SENSE_NONE, EARSHOT_CAUSE_DAMAGE, UNKNOWN_SOURCE,
+                       victim->at, .certainty = 1,       .urge = EARSHOT_SUSPICIOUS};
     if (is_worth_hunting(sim, victim, attacker)) {
         percept.source = attacker->id;
-        percept.urge = ALERT_ALERT;
+        percept.urge = EARSHOT_ALERT;
         percept.importance = victim->traits->touch.importance;
         percept.detects = true;
         locate_attacker(sim, victim, attacker, &percept);
