@@ -12,8 +12,8 @@ typedef struct Baking {
     AbsorptionZones zones;
     uint64_t graph_digest; // differs wherever the acoustic graph does
     BakeContext context;
-    BakeContext callers;         // for its progress
-    const struct BakePart *part; // in hand
+    BakeContext callers;           // for its progress
+    const struct BakeStage *stage; // in hand
     Workers *own_workers;
     Arena scratch;
     Cache cache;
@@ -23,13 +23,13 @@ typedef struct Baking {
     LevelBakes *bakes; // null while retuning
 } Baking;
 
-typedef struct BakePart {
+typedef struct BakeStage {
     const char *kind;
     Digest (*key)(const Baking *baking);
     bool (*bake)(const Baking *baking, Baked *baked, Error *error);
     bool (*open)(Level *level, const void *bytes, size_t size, Error *error);
     float done_before, done_after; // of all the bakes, for a progress bar
-} BakePart;
+} BakeStage;
 
 typedef uint32_t Quality(const Material *material);
 
@@ -139,14 +139,14 @@ static bool open_navmesh(Level *level, const void *bytes, size_t size, Error *er
     return level->navmesh != NULL;
 }
 
-static const BakePart ACOUSTICS = {"acoustics", acoustics_key, bake_acoustics, open_acoustics, 0, 0.55F};
-static const BakePart REVERB = {"reverb", reverb_key, bake_reverb, open_reverb, 0.55F, 0.95F};
-static const BakePart NAVMESH = {"navmesh", navmesh_key, bake_navmesh, open_navmesh, 0.95F, 1};
+static const BakeStage ACOUSTICS = {"acoustics", acoustics_key, bake_acoustics, open_acoustics, 0, 0.55F};
+static const BakeStage REVERB = {"reverb", reverb_key, bake_reverb, open_reverb, 0.55F, 0.95F};
+static const BakeStage NAVMESH = {"navmesh", navmesh_key, bake_navmesh, open_navmesh, 0.95F, 1};
 
-static bool open_cached(Baking *baking, const BakePart *part, Digest key, CacheEntry *entry)
+static bool open_cached(Baking *baking, const BakeStage *stage, Digest key, CacheEntry *entry)
 {
-    if (baking->cached && cache_open(&baking->cache, part->kind, key, entry) &&
-        part->open(baking->level, entry->bytes, entry->size, &(Error){0})) {
+    if (baking->cached && cache_open(&baking->cache, stage->kind, key, entry) &&
+        stage->open(baking->level, entry->bytes, entry->size, &(Error){0})) {
         return true;
     }
     cache_close(entry);
@@ -154,72 +154,72 @@ static bool open_cached(Baking *baking, const BakePart *part, Digest key, CacheE
 }
 
 // The cache remembers each world's latest bake of a kind under its name, so that an edit can start from it.
-static Digest latest_key(const Baking *baking, const BakePart *part)
+static Digest latest_key(const Baking *baking, const BakeStage *stage)
 {
-    return digest_more(digest_more((Digest){0}, part->kind, strlen(part->kind)), baking->name, strlen(baking->name));
+    return digest_more(digest_more((Digest){0}, stage->kind, strlen(stage->kind)), baking->name, strlen(baking->name));
 }
 
-static CacheEntry open_latest(const Baking *baking, const BakePart *part)
+static CacheEntry open_latest(const Baking *baking, const BakeStage *stage)
 {
     CacheEntry key = {0};
     CacheEntry latest = {0};
-    if (baking->cached && cache_open(&baking->cache, "latest", latest_key(baking, part), &key) &&
+    if (baking->cached && cache_open(&baking->cache, "latest", latest_key(baking, stage), &key) &&
         key.size == sizeof(Digest)) {
-        cache_open(&baking->cache, part->kind, *(const Digest *)key.bytes, &latest);
+        cache_open(&baking->cache, stage->kind, *(const Digest *)key.bytes, &latest);
     }
     cache_close(&key);
     return latest;
 }
 
-static void report_progress(void *user, const char *stage, float done)
+static void report_progress(void *user, const char *step, float done)
 {
     const Baking *baking = user;
-    bake_report(&baking->callers, stage, lerp_f(baking->part->done_before, baking->part->done_after, done));
+    bake_report(&baking->callers, step, lerp_f(baking->stage->done_before, baking->stage->done_after, done));
 }
 
 // What was just stored is read back from the cache, so that the next process shares these pages.
-static bool bake_part(Baking *baking, const BakePart *part, Digest key, BakeStorage *storage, Error *error)
+static bool bake_stage(Baking *baking, const BakeStage *stage, Digest key, BakeStorage *storage, Error *error)
 {
     Baked *baked = &storage->unstored;
     if (!baking->context.workers) {
         baking->context.workers = baking->own_workers = workers_create(0);
     }
-    baking->part = part;
-    storage->mapped = open_latest(baking, part); // where it is closed if the bake is cancelled
+    baking->stage = stage;
+    storage->mapped = open_latest(baking, stage); // where it is closed if the bake is cancelled
     baking->context.earlier = (Baked){(void *)storage->mapped.bytes, storage->mapped.size};
-    bool is_baked = part->bake(baking, baked, error);
+    bool is_baked = stage->bake(baking, baked, error);
     cache_close(&storage->mapped);
     if (!is_baked) {
         return false;
     }
     if (baking->cached &&
-        cache_store(&baking->cache, part->kind, key, baked->bytes, baked->size, baking->cache_trouble) &&
-        open_cached(baking, part, key, &storage->mapped)) {
-        cache_store(&baking->cache, "latest", latest_key(baking, part), &key, sizeof key, &(Error){0});
+        cache_store(&baking->cache, stage->kind, key, baked->bytes, baked->size, baking->cache_trouble) &&
+        open_cached(baking, stage, key, &storage->mapped)) {
+        cache_store(&baking->cache, "latest", latest_key(baking, stage), &key, sizeof key, &(Error){0});
         free(baked->bytes);
         *baked = (Baked){0};
         return true;
     }
-    return part->open(baking->level, baked->bytes, baked->size, error);
+    return stage->open(baking->level, baked->bytes, baked->size, error);
 }
 
-static bool open_shipped(Baking *baking, const BakePart *part, BakeBlob *blob)
+static bool open_shipped(Baking *baking, const BakeStage *stage, BakeBlob *blob)
 {
     for (const BakeBlob *shipped = baking->shipped.items; shipped < END_OF(baking->shipped); shipped++) {
         if (memcmp(&shipped->key, &blob->key, sizeof blob->key) == 0 && strcmp(shipped->kind, blob->kind) == 0) {
             *blob = *shipped;
-            return part->open(baking->level, blob->bytes, blob->size, &(Error){0});
+            return stage->open(baking->level, blob->bytes, blob->size, &(Error){0});
         }
     }
     return false;
 }
 
-static bool load_part(Baking *baking, const BakePart *part, BakeStorage *storage, BakeReport *report, Error *error)
+static bool load_stage(Baking *baking, const BakeStage *stage, BakeStorage *storage, BakeReport *report, Error *error)
 {
-    BakeBlob blob = {part->kind, .key = part->key(baking)};
-    bool is_shipped = open_shipped(baking, part, &blob);
-    report->was_cached = is_shipped || open_cached(baking, part, blob.key, &storage->mapped);
-    if (!report->was_cached && !bake_part(baking, part, blob.key, storage, error)) {
+    BakeBlob blob = {stage->kind, .key = stage->key(baking)};
+    bool is_shipped = open_shipped(baking, stage, &blob);
+    report->was_cached = is_shipped || open_cached(baking, stage, blob.key, &storage->mapped);
+    if (!report->was_cached && !bake_stage(baking, stage, blob.key, storage, error)) {
         return false;
     }
     report->is_stored = storage->mapped.bytes != NULL;
@@ -236,9 +236,9 @@ static bool load_part(Baking *baking, const BakePart *part, BakeStorage *storage
     return true;
 }
 
-static bool wants(const WorldOptions *options, WorldParts part)
+static bool wants(const WorldOptions *options, WorldBakes bakes)
 {
-    return (options->parts & part) == part;
+    return (options->bakes & bakes) == bakes;
 }
 
 static bool baking_start(Baking *baking, const WorldDef *def, const WorldOptions *options, Error *error)
@@ -267,11 +267,11 @@ static void baking_end(Baking *baking)
 static bool load_acoustics(Baking *baking, LoadedWorld *world, LevelBakes *bakes, Error *error)
 {
     BakeReport reverb;
-    if (!load_part(baking, &ACOUSTICS, &bakes->acoustics, &world->acoustics, error)) {
+    if (!load_stage(baking, &ACOUSTICS, &bakes->acoustics, &world->acoustics, error)) {
         return false;
     }
     baking->graph_digest = bakes->acoustics.checksum.low;
-    if (!load_part(baking, &REVERB, &bakes->reverb, &reverb, error)) {
+    if (!load_stage(baking, &REVERB, &bakes->reverb, &reverb, error)) {
         return false;
     }
     world->acoustics.size += reverb.size;
@@ -293,7 +293,7 @@ bool bakes_load(LoadedWorld *world, const NavSettings *body, const WorldOptions 
         level->rays && baking_start(&baking, world->def, options, error) &&
         (!wants(options, WORLD_ACOUSTICS) || level->acoustic_graph || load_acoustics(&baking, world, bakes, error)) &&
         (!wants(options, WORLD_NAVMESH) || level->navmesh ||
-         load_part(&baking, &NAVMESH, &bakes->navmesh, &world->navmesh, error));
+         load_stage(&baking, &NAVMESH, &bakes->navmesh, &world->navmesh, error));
     world->bake_digest = bakes->acoustics.checksum.low ^ bakes->reverb.checksum.low ^ bakes->navmesh.checksum.high;
     world->blobs = (BakeBlobList){bakes->blobs.items, bakes->blobs.count};
     world->no_cache = options->no_cache;
@@ -337,7 +337,7 @@ void bakes_retune(const LoadedWorld *world, const WorldDef *before, const WorldD
     Baking is = {world->name, .level = &new, .graph_digest = world->bake_digest, .cache_trouble = &error};
     if (baking_start(&was, before, &options, &error) && baking_start(&is, after, &options, &error) &&
         reverb_key(&was).low != reverb_key(&is).low &&
-        load_part(&is, &REVERB, &retuned->storage, &(BakeReport){0}, &error)) {
+        load_stage(&is, &REVERB, &retuned->storage, &(BakeReport){0}, &error)) {
         retuned->reverb = new.reverb;
     }
     baking_end(&was);

@@ -1,4 +1,4 @@
-// A level's baked parts, each from the cache or made afresh.
+// A level's bakes, each from the cache or made afresh.
 #pragma once
 
 #include "content/cache/cache.h"
@@ -6,7 +6,7 @@
 #include "level/acoustics/reverb/reverb.h"
 #include "level/nav/navmesh.h"
 
-// The bytes that a part is read from: mapped, or on the heap where they could not be cached.
+// The bytes that a bake is read from: mapped, or on the heap where they could not be cached.
 typedef struct BakeStorage {
     CacheEntry mapped;
     Baked unstored;

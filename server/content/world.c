@@ -253,15 +253,15 @@ bool world_can_be_baked(const LoadedWorld *world, Error *error)
     return fits;
 }
 
-bool world_add_parts(LoadedWorld *world, const WorldOptions *options, Error *error)
+bool world_add_bakes(LoadedWorld *world, const WorldOptions *options, Error *error)
 {
     WholeWorld *whole = (WholeWorld *)world;
-    if (options->parts != WORLD_DEFINITIONS && !world_can_be_baked(world, error)) {
+    if (options->bakes != WORLD_DEFINITIONS && !world_can_be_baked(world, error)) {
         return false;
     }
     // The navmesh is baked last, and a level that is too much for it should not have to wait for that.
     const NavSettings *body = &world->def->navigation.body;
-    bool wants_all = options->parts == WORLD_ALL && !world->level.navmesh;
+    bool wants_all = options->bakes == WORLD_ALL && !world->level.navmesh;
     if ((wants_all && !navmesh_check(world->level.def, body, error)) ||
         !bakes_load(world, body, options, &whole->bakes, error)) {
         error_prefix(error, "%s: ", world->name);
@@ -295,7 +295,7 @@ LoadedWorld *world_load(const WorldSource *source, const WorldOptions *options, 
     for (uint32_t i = 0; options->tried_file && i < world->files.count; i++) {
         options->tried_file(options->user, world->files.items[i]);
     }
-    if (!is_read || !world_add_parts(&world->loaded, options, error)) {
+    if (!is_read || !world_add_bakes(&world->loaded, options, error)) {
         text_mend(error->message);
         world_free(&world->loaded);
         return NULL;

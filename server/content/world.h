@@ -1,6 +1,6 @@
 // Loads a world: its definitions, and its level with whatever bakes the caller needs.
 //
-//     LoadedWorld *world = world_load(&(WorldSource){.path = "keep.json"}, &(WorldOptions){.parts = WORLD_ALL}, error);
+//     LoadedWorld *world = world_load(&(WorldSource){.path = "keep.json"}, &(WorldOptions){.bakes = WORLD_ALL}, error);
 //     ... world->def, &world->level ...
 //     world_free(world);
 #pragma once
@@ -21,13 +21,13 @@ typedef struct WorldSource {
     const Json *overrides; // optional: an object laid over the world's keys. It has to outlive the world too.
 } WorldSource;
 
-typedef enum WorldParts {
+typedef enum WorldBakes {
     WORLD_DEFINITIONS = 0, // the settings and the mesh, which are always loaded
     WORLD_RAYS = 1,
     WORLD_ACOUSTICS = 2 | WORLD_RAYS,
     WORLD_NAVMESH = 4 | WORLD_RAYS,
     WORLD_ALL = WORLD_ACOUSTICS | WORLD_NAVMESH,
-} WorldParts;
+} WorldBakes;
 
 // One bake, under the name that the cache has for it.
 typedef struct BakeBlob {
@@ -40,7 +40,7 @@ typedef struct BakeBlob {
 typedef LIST(const BakeBlob) BakeBlobList;
 
 typedef struct WorldOptions {
-    WorldParts parts;
+    WorldBakes bakes;
     BakeContext bake;         // without workers, a bake uses every core
     bool no_cache;            // bakes afresh, and stores nothing
     const char *cache_folder; // null for the usual one; it outlives the world
@@ -81,8 +81,8 @@ typedef struct LoadedWorld {
 } LoadedWorld;
 
 LoadedWorld *world_load(const WorldSource *source, const WorldOptions *options, Error *error);
-// Adds parts that it was loaded without, for a caller who has to see the definitions before it knows what it needs.
-bool world_add_parts(LoadedWorld *world, const WorldOptions *options, Error *error);
+// Adds bakes that it was loaded without, for a caller who has to see the definitions before it knows what it needs.
+bool world_add_bakes(LoadedWorld *world, const WorldOptions *options, Error *error);
 // False where its size suggests a wrong scale, or it has more surface than a bake can take.
 bool world_can_be_baked(const LoadedWorld *world, Error *error);
 // Gives a world without geometry or bakes its own mesh, and then one for each of its parts. Their corners and materials

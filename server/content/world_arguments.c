@@ -39,10 +39,10 @@ static void show_progress(void *bar, const char *stage, float done)
     }
 }
 
-static WorldOptions options_with_bar(WorldParts parts, ProgressBar *bar)
+static WorldOptions options_with_bar(WorldBakes bakes, ProgressBar *bar)
 {
     *bar = progress_bar_create(file_is_terminal(FILE_STDERR));
-    return (WorldOptions){.parts = parts, .bake = {.progress = show_progress, .user = bar}};
+    return (WorldOptions){.bakes = bakes, .bake = {.progress = show_progress, .user = bar}};
 }
 
 static void finish(const ProgressBar *bar, const LoadedWorld *world, uint32_t first_warning)
@@ -55,21 +55,21 @@ static void finish(const ProgressBar *bar, const LoadedWorld *world, uint32_t fi
     }
 }
 
-LoadedWorld *world_load_with_progress(const WorldSource *source, WorldParts parts, Error *error)
+LoadedWorld *world_load_with_progress(const WorldSource *source, WorldBakes bakes, Error *error)
 {
     ProgressBar bar;
-    WorldOptions options = options_with_bar(parts, &bar);
+    WorldOptions options = options_with_bar(bakes, &bar);
     LoadedWorld *world = world_load(source, &options, error);
     finish(&bar, world, 0);
     return world;
 }
 
-bool world_add_parts_with_progress(LoadedWorld *world, WorldParts parts, Error *error)
+bool world_add_bakes_with_progress(LoadedWorld *world, WorldBakes bakes, Error *error)
 {
     ProgressBar bar;
-    WorldOptions options = options_with_bar(parts, &bar);
+    WorldOptions options = options_with_bar(bakes, &bar);
     uint32_t already_told = world->warnings.count;
-    bool added = world_add_parts(world, &options, error);
+    bool added = world_add_bakes(world, &options, error);
     finish(&bar, world, already_told);
     return added;
 }

@@ -29,6 +29,6 @@ bool progress_bar_is_due(ProgressBar *bar);
 void progress_bar_draw(ProgressBar *bar, const char *stage, float done);
 
 // As world_load(), with warnings and a bake's progress on standard error.
-LoadedWorld *world_load_with_progress(const WorldSource *source, WorldParts parts, Error *error);
-// The same for world_add_parts().
-bool world_add_parts_with_progress(LoadedWorld *world, WorldParts parts, Error *error);
+LoadedWorld *world_load_with_progress(const WorldSource *source, WorldBakes bakes, Error *error);
+// The same for world_add_bakes().
+bool world_add_bakes_with_progress(LoadedWorld *world, WorldBakes bakes, Error *error);

@@ -4,17 +4,17 @@
 
 #include <string.h>
 
-Baked baked_join(const Baked *parts, size_t count)
+Baked baked_join(const Baked *sections, size_t count)
 {
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
-        size += parts[i].size;
+        size += sections[i].size;
     }
     Baked baked = {memory_alloc(size, 1), 0};
     for (size_t i = 0; i < count; i++) {
-        if (parts[i].size > 0) {
-            memcpy((char *)baked.bytes + baked.size, parts[i].bytes, parts[i].size);
-            baked.size += parts[i].size;
+        if (sections[i].size > 0) {
+            memcpy((char *)baked.bytes + baked.size, sections[i].bytes, sections[i].size);
+            baked.size += sections[i].size;
         }
     }
     return baked;

@@ -29,9 +29,9 @@ typedef struct BakeContext {
     }
 
 // One after another, with nothing between them.
-Baked baked_join(const Baked *parts, size_t count);
+Baked baked_join(const Baked *sections, size_t count);
 
-// Finds those parts again, in bytes that may be damaged.
+// Finds those sections again, in bytes that may be damaged.
 typedef struct BakeReader {
     const char *next; // null once it has run out
     size_t bytes_left;

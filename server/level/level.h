@@ -97,7 +97,7 @@ typedef struct LevelDef {
     LevelCounts of_pieces;
 } LevelDef;
 
-// Whoever loads the level builds the parts, in this order, and owns them.
+// Whoever loads the level builds these, in this order, and owns them.
 typedef struct Level {
     const LevelDef *def;
     struct Rays *rays;                    // rays.h

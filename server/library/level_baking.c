@@ -26,12 +26,12 @@ static void drop_world(void *context)
 static void add_bakes(void *context, Workers *workers)
 {
     EarshotLevel *level = context;
-    WorldOptions options = {.parts = WORLD_ALL,
+    WorldOptions options = {.bakes = WORLD_ALL,
                             .bake = {.workers = workers, .progress = note_progress, .user = level},
                             .no_cache = level->no_cache,
                             .cache_folder = level->cache_folder,
                             .shipped = {level->shipped.items, level->shipped.count}};
-    if (!world_add_parts(level->world, &options, &level->error)) {
+    if (!world_add_bakes(level->world, &options, &level->error)) {
         drop_world(level);
     }
 }

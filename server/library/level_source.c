@@ -94,7 +94,7 @@ LoadedWorld *level_read_world(const EarshotLevel *level, WorldOptions options, A
         BakedSource source = {level->path, &level->baked_file, level->settings};
         return baked_level_read(&source, arena, shipped, error);
     }
-    options.parts = WORLD_DEFINITIONS;
+    options.bakes = WORLD_DEFINITIONS;
     options.tool = level->importer;
     options.no_tool = !level->importer;
     if (level_is_given_whole(level)) {

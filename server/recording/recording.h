@@ -43,7 +43,7 @@ void recording_close(Recording *recording);
 
 const RecordingInfo *recording_info(const Recording *recording);
 // The world as the match began, with its mesh, for as long as the recording is open. For rays and paths, call
-// world_add_parts() on it.
+// world_add_bakes() on it.
 LoadedWorld *recording_world(const Recording *recording);
 // The settings with which that tick ran: the same lists in the same order. They last as long.
 const WorldDef *recording_settings(Recording *recording, uint64_t tick);

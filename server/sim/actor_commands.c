@@ -1,7 +1,7 @@
 // The commands that move an actor or change what it is.
 #include "sim/carrying.h"
+#include "sim/modules.h"
 #include "sim/npcs/npcs.h"
-#include "sim/parts.h"
 
 // A body point may lie this far from the feet, plus twice the height.
 #define POSTURE_SLACK_M 1.0F
@@ -35,7 +35,7 @@ bool apply_teleport(Sim *sim, const TeleportCommand *command, Error *error)
     if (command->keeps_post && actor->kind == EARSHOT_KIND_NPC) {
         npcs_displace(sim, actor);
     }
-    parts_changed(sim, actor);
+    modules_changed(sim, actor);
     return true;
 }
 
@@ -65,7 +65,7 @@ static void set_life(Sim *sim, Actor *actor, Life life)
     actor->life = life;
     actor->has_posture = false;
     sim_emit(sim, &(Event){EVENT_LIFE, .life = {actor->id, life}});
-    parts_changed(sim, actor);
+    modules_changed(sim, actor);
 }
 
 bool apply_life(Sim *sim, const LifeCommand *command, Error *error)
@@ -95,7 +95,7 @@ bool apply_faction(Sim *sim, const FactionCommand *command, Error *error)
         return false;
     }
     actor->faction = command->faction;
-    parts_changed(sim, actor);
+    modules_changed(sim, actor);
     return true;
 }
 
@@ -104,7 +104,7 @@ bool apply_team(Sim *sim, const TeamCommand *command, Error *error)
     (void)error;
     Actor *actor = actor_get(sim, command->who);
     actor->team = command->team;
-    parts_changed(sim, actor);
+    modules_changed(sim, actor);
     return true;
 }
 
@@ -115,7 +115,7 @@ bool apply_archetype(Sim *sim, const ArchetypeCommand *command, Error *error)
         return false;
     }
     roster_dress(actor, command->archetype, &sim->world->archetypes.items[command->archetype].traits);
-    parts_changed(sim, actor);
+    modules_changed(sim, actor);
     return true;
 }
 

@@ -1,6 +1,6 @@
 // The only entry point for commands. Each is validated against its table before its handler sees it.
 #include "sim/environment/placements.h"
-#include "sim/parts.h"
+#include "sim/modules.h"
 
 #include <string.h>
 

@@ -162,4 +162,4 @@ static void destroy(Sim *sim)
     free(sim->crowd);
 }
 
-const SimPart CROWD_PART = {.create = create, .destroy = destroy};
+const SimModule CROWD_MODULE = {.create = create, .destroy = destroy};

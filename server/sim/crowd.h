@@ -18,7 +18,7 @@ typedef uint64_t Groups;
 // These are in another group too: awake NPCs and players who have lately strayed or got their hearing back.
 #define GROUP_FRESH_EARS ((Groups)1 << 37)
 
-extern const SimPart CROWD_PART;
+extern const SimModule CROWD_MODULE;
 void crowd_step(Sim *sim);
 
 // Replaces `scratch->near` with at least those who have any part of their body within `radius_m`.

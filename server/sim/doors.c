@@ -1,7 +1,7 @@
 // Doors, windows, walls that can be destroyed, and the boxes that a game moves about.
 #include "sim/environment/placement_state.h"
-#include "sim/parts.h"
-#include "sim/saving/parts.h"
+#include "sim/modules.h"
+#include "sim/saving/hooks.h"
 #include "sim/sound/sound.h"
 
 // A door that the game swings over many ticks sounds once: it has to rest this long first.
@@ -216,4 +216,5 @@ static void archive_doors(Sim *sim, Archive *archive)
     archive_placed_doors(sim, archive);
 }
 
-const SimPart DOORS_PART = {.create = create, .destroy = destroy, .saved_as = "obstacles", .archive = archive_doors};
+const SimModule DOORS_MODULE = {
+    .create = create, .destroy = destroy, .saved_as = "obstacles", .archive = archive_doors};

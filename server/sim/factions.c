@@ -73,4 +73,4 @@ static void destroy(Sim *sim)
     free(sim->factions);
 }
 
-const SimPart FACTIONS_PART = {.create = create, .destroy = destroy, .retuned = relate_factions};
+const SimModule FACTIONS_MODULE = {.create = create, .destroy = destroy, .retuned = relate_factions};

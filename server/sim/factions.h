@@ -3,7 +3,7 @@
 
 #include "sim/crowd.h"
 
-extern const SimPart FACTIONS_PART;
+extern const SimModule FACTIONS_MODULE;
 
 // The groups of NPCs among which a character can have enemies, or allies.
 Groups factions_enemies_of(const Sim *sim, const Actor *character);

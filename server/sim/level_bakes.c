@@ -2,8 +2,8 @@
 
 #include "base/random.h"
 #include "sim/environment/placements.h"
+#include "sim/modules.h"
 #include "sim/npcs/npcs.h"
-#include "sim/parts.h"
 #include "sim/retune.h"
 
 #include <string.h>
@@ -406,4 +406,4 @@ void level_bakes_destroy(Sim *sim)
     free(sim->bakes);
 }
 
-const SimPart LEVEL_BAKES_PART = {.retuned = retuned};
+const SimModule LEVEL_BAKES_MODULE = {.retuned = retuned};

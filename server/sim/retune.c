@@ -1,7 +1,7 @@
 #include "sim/retune.h"
 
 #include "sim/environment/placement_state.h"
-#include "sim/parts.h"
+#include "sim/modules.h"
 
 #include <assert.h>
 #include <string.h>
@@ -121,10 +121,10 @@ void sim_retune(Sim *sim, const WorldDef *world)
             retune_character(sim, actor);
         }
     }
-    parts_retuned(sim, before);
+    modules_retuned(sim, before);
     for (Actor *actor = sim->actors; actor < sim->actors + sim->slot_count; actor++) {
         if (actor->id != NO_ACTOR) {
-            parts_changed(sim, actor);
+            modules_changed(sim, actor);
         }
     }
     placements_follow_edits(sim, before);

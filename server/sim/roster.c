@@ -4,7 +4,7 @@
 #include "base/id_map.h"
 #include "base/random.h"
 #include "sim/retune.h"
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 
 #include <assert.h>
 #include <string.h>
@@ -103,7 +103,7 @@ static Actor *enrol(Sim *sim, const char *name, ActorKind kind, Vec3 at, uint32_
 static void announce(Sim *sim, Actor *actor)
 {
     sim_emit(sim, &(Event){EVENT_SPAWNED, .spawned = {actor->id, actor->kind}});
-    parts_spawned(sim, actor);
+    modules_spawned(sim, actor);
     sim->roster->newest = actor->id;
 }
 
@@ -231,7 +231,7 @@ bool apply_remove(Sim *sim, const RemoveCommand *command, Error *error)
 {
     (void)error;
     Actor *actor = actor_get(sim, command->who);
-    parts_removing(sim, actor);
+    modules_removing(sim, actor);
     sim_emit(sim, &(Event){EVENT_REMOVED, .removed = {actor->id, actor->kind}});
 
     IdArray *kin = &sim->of_kind[actor->kind];
@@ -304,4 +304,4 @@ static void destroy(Sim *sim)
     free(sim->actors);
 }
 
-const SimPart ROSTER_PART = {.create = create, .destroy = destroy, .saved_as = "roster", .archive = saving_roster};
+const SimModule ROSTER_MODULE = {.create = create, .destroy = destroy, .saved_as = "roster", .archive = saving_roster};

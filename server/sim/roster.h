@@ -1,7 +1,7 @@
 // The inside of the roster, which roster.c keeps and saving/roster.c saves.
 #pragma once
 
-#include "sim/parts.h"
+#include "sim/modules.h"
 
 typedef struct RosterSlot {
     ActorId latest_id;

@@ -1,5 +1,5 @@
 // Sharing a phase among workers, so that the result does not depend on how many there are.
-#include "sim/parts.h"
+#include "sim/modules.h"
 
 #include <assert.h>
 
@@ -101,4 +101,4 @@ static void destroy(Sim *sim)
     free(sim->sharing);
 }
 
-const SimPart SHARING_PART = {.create = create, .destroy = destroy};
+const SimModule SHARING_MODULE = {.create = create, .destroy = destroy};

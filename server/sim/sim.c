@@ -1,5 +1,5 @@
 #include "sim/crowd.h"
-#include "sim/parts.h"
+#include "sim/modules.h"
 #include "sim/retune.h"
 
 #include <assert.h>
@@ -32,13 +32,13 @@ Sim *sim_allocate(const WorldDef *world, const SimConfig *config, Error *error)
     return sim;
 }
 
-void sim_create_parts(Sim *sim, const Level *level)
+void sim_create_modules(Sim *sim, const Level *level)
 {
     retune_borrow_level(sim, level);
     sim->obstacles = obstacles_create(sim->level);
     obstacles_touch(sim->obstacles); // so that what was never worked out, at revision 0, is stale from the start
     level_bakes_create(sim, level);
-    parts_create(sim);
+    modules_create(sim);
 }
 
 Sim *sim_create(const WorldDef *world, const Level *level, const SimConfig *config, Error *error)
@@ -47,7 +47,7 @@ Sim *sim_create(const WorldDef *world, const Level *level, const SimConfig *conf
     if (!sim) {
         return NULL;
     }
-    sim_create_parts(sim, level);
+    sim_create_modules(sim, level);
     if (!roster_populate(sim, error)) {
         sim_destroy(sim);
         return NULL;
@@ -59,7 +59,7 @@ Sim *sim_create(const WorldDef *world, const Level *level, const SimConfig *conf
 void sim_destroy(Sim *sim)
 {
     if (sim) {
-        parts_destroy(sim);
+        modules_destroy(sim);
         obstacles_destroy(sim->obstacles);
         level_bakes_destroy(sim);
         ARRAY_FREE(&sim->explained);

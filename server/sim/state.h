@@ -48,7 +48,7 @@ struct Sim {
     CommandWatcher *watcher;
     void *watcher_user;
 
-    // Each part keeps its own state, with tables by actor_index() where it needs them.
+    // Each module keeps its own state, with tables by actor_index() where it needs them.
     struct BorrowedLevel *borrowed;
     struct BakeLanes *bakes;
     struct Roster *roster;
@@ -84,8 +84,8 @@ typedef enum SimPhase {
     PHASE_MIXING,
 } SimPhase;
 
-// A part of the simulation. step.c lists the parts, and the phases of a tick. Any hook may be null.
-typedef struct SimPart {
+// A module of the simulation. step.c lists the modules, and the phases of a tick. Any hook may be null.
+typedef struct SimModule {
     void (*create)(Sim *sim); // before any actor exists
     void (*destroy)(Sim *sim);
     void (*spawned)(Sim *sim, Actor *actor);
@@ -94,10 +94,10 @@ typedef struct SimPart {
     // The world's settings have changed: refresh all that was worked out from them. `changed` follows for each actor.
     void (*retuned)(Sim *sim, const WorldDef *before);
     // Saves or loads its state in a group of that key, or adds it to the digest: see save/archive.h. A load has
-    // spawned every actor by then, and loaded the parts before this one.
+    // spawned every actor by then, and loaded the modules before this one.
     const char *saved_as;
     void (*archive)(Sim *sim, Archive *archive);
-} SimPart;
+} SimModule;
 
 // Handlers get commands that have passed their tables: numbers are in range, names and actors exist.
 #define ON_KIND(UPPER, lower, Type, ...) bool apply_##lower(Sim *sim, const Type *command, Error *error);

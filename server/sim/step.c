@@ -6,10 +6,10 @@
 #include "sim/environment/zones.h"
 #include "sim/factions.h"
 #include "sim/mix/mix.h"
+#include "sim/modules.h"
 #include "sim/npcs/npcs.h"
-#include "sim/parts.h"
 #include "sim/props/props.h"
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 #include "sim/senses/senses.h"
 #include "sim/sound/dispatch.h"
 #include "sim/sound/footsteps.h"
@@ -18,30 +18,30 @@
 
 #include <assert.h>
 
-#define SENSE_PART(UPPER, lower, Name, about) &UPPER##_SENSE.part,
+#define MODULE_OF_SENSE(UPPER, lower, Name, about) &UPPER##_SENSE.module,
 
 // clang-format off
-static const SimPart *const PARTS[] = {
-    &LEVEL_BAKES_PART,
-    &SHARING_PART,
-    &MESHES_PART,
-    &PLACEMENTS_PART, // before the actors that they bring
-    &SAVED_LEVEL_PART, // before the actors, who stand on it
-    &ROSTER_PART,
-    &PENDING_EVENTS_PART,
-    &FACTIONS_PART,
-    &CROWD_PART,
-    &DOORS_PART,
-    &ZONES_PART,
-    &LIGHTING_PART,
-    &SEEDS_PART,
-    &SOUNDS_PART,
-    &DISPATCH_PART,
-    &MIX_PART, // before the props, which may sound as they spawn
-    &PROPS_PART,
-    &SENSES_PART,
-    SENSES(SENSE_PART)
-    &NPCS_PART,
+static const SimModule *const MODULES[] = {
+    &LEVEL_BAKES_MODULE,
+    &SHARING_MODULE,
+    &MESHES_MODULE,
+    &PLACEMENTS_MODULE, // before the actors that they bring
+    &SAVED_LEVEL_MODULE, // before the actors, who stand on it
+    &ROSTER_MODULE,
+    &PENDING_EVENTS_MODULE,
+    &FACTIONS_MODULE,
+    &CROWD_MODULE,
+    &DOORS_MODULE,
+    &ZONES_MODULE,
+    &LIGHTING_MODULE,
+    &SEEDS_MODULE,
+    &SOUNDS_MODULE,
+    &DISPATCH_MODULE,
+    &MIX_MODULE, // before the props, which may sound as they spawn
+    &PROPS_MODULE,
+    &SENSES_MODULE,
+    SENSES(MODULE_OF_SENSE)
+    &NPCS_MODULE,
 };
 
 static const struct {
@@ -93,55 +93,55 @@ void sim_step_watched(Sim *sim, PhaseWatcher watcher)
     sim->events.count = 0;
 }
 
-#define CALL_EACH_PART(hook, ...)                  \
-    for (size_t i = 0; i < COUNT_OF(PARTS); i++) { \
-        if (PARTS[i]->hook) {                      \
-            PARTS[i]->hook(__VA_ARGS__);           \
-        }                                          \
+#define CALL_EACH_MODULE(hook, ...)                  \
+    for (size_t i = 0; i < COUNT_OF(MODULES); i++) { \
+        if (MODULES[i]->hook) {                      \
+            MODULES[i]->hook(__VA_ARGS__);           \
+        }                                            \
     }
 
-void parts_create(Sim *sim)
+void modules_create(Sim *sim)
 {
-    CALL_EACH_PART(create, sim)
+    CALL_EACH_MODULE(create, sim)
 }
 
-void parts_spawned(Sim *sim, Actor *actor)
+void modules_spawned(Sim *sim, Actor *actor)
 {
-    CALL_EACH_PART(spawned, sim, actor)
+    CALL_EACH_MODULE(spawned, sim, actor)
 }
 
-void parts_removing(Sim *sim, Actor *actor)
+void modules_removing(Sim *sim, Actor *actor)
 {
-    CALL_EACH_PART(removing, sim, actor)
+    CALL_EACH_MODULE(removing, sim, actor)
 }
 
-void parts_changed(Sim *sim, Actor *actor)
+void modules_changed(Sim *sim, Actor *actor)
 {
-    CALL_EACH_PART(changed, sim, actor)
+    CALL_EACH_MODULE(changed, sim, actor)
 }
 
-void parts_retuned(Sim *sim, const WorldDef *before)
+void modules_retuned(Sim *sim, const WorldDef *before)
 {
-    CALL_EACH_PART(retuned, sim, before)
+    CALL_EACH_MODULE(retuned, sim, before)
 }
 
-void parts_destroy(Sim *sim)
+void modules_destroy(Sim *sim)
 {
-    for (size_t i = COUNT_OF(PARTS); i-- > 0;) {
-        if (PARTS[i]->destroy) {
-            PARTS[i]->destroy(sim);
+    for (size_t i = COUNT_OF(MODULES); i-- > 0;) {
+        if (MODULES[i]->destroy) {
+            MODULES[i]->destroy(sim);
         }
     }
 }
 
-void parts_archive(Sim *sim, Archive *archive)
+void modules_archive(Sim *sim, Archive *archive)
 {
     Error error;
-    for (size_t i = 0; i < COUNT_OF(PARTS) && archive_check(archive, &error); i++) {
-        if (PARTS[i]->archive) {
-            ArchiveGroup outer = archive_enter(archive, PARTS[i]->saved_as);
+    for (size_t i = 0; i < COUNT_OF(MODULES) && archive_check(archive, &error); i++) {
+        if (MODULES[i]->archive) {
+            ArchiveGroup outer = archive_enter(archive, MODULES[i]->saved_as);
             archive_scope(archive)->revision = obstacles_revision(sim->obstacles); // a load changes it
-            PARTS[i]->archive(sim, archive);
+            MODULES[i]->archive(sim, archive);
             archive_leave(archive, outer);
         }
     }

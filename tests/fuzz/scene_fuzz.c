@@ -26,9 +26,9 @@ static LoadedWorld *baked;
 static FILE *nowhere;
 
 // The linker sends scene_load()'s call here. NOLINTBEGIN(bugprone-reserved-identifier)
-bool __wrap_world_add_parts_with_progress(LoadedWorld *world, WorldParts parts, Error *error);
+bool __wrap_world_add_bakes_with_progress(LoadedWorld *world, WorldBakes bakes, Error *error);
 
-bool __wrap_world_add_parts_with_progress(LoadedWorld *world, WorldParts parts, Error *error)
+bool __wrap_world_add_bakes_with_progress(LoadedWorld *world, WorldBakes bakes, Error *error)
 {
     (void)error;
     world->level.rays = baked->level.rays;

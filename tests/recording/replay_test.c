@@ -275,7 +275,7 @@ TEST(a_minute_of_100_clients_with_tuning_and_shedding_verifies_on_any_number_of_
 #endif
     Error error;
     WorldSource source = {.text = FIELD, .overrides = workload_settings(scratch_arena())};
-    LoadedWorld *world = world_load(&source, &(WorldOptions){.parts = WORLD_ALL}, &error);
+    LoadedWorld *world = world_load(&source, &(WorldOptions){.bakes = WORLD_ALL}, &error);
     SimConfig config = {SIM_MIN_TICK_HZ, 1, .max_actors = 200};
     Sim *sim = sim_create(world->def, &world->level, &config, &error);
     Recorder *recorder = recorder_open(scratch_path("crowd.earshot"), &error);

@@ -282,7 +282,7 @@ static void assert_verifies(const char *name, uint64_t ticks, uint32_t actors)
     assert_true(recording_snapshot(recording, 1, &first, &error));
     assert_int_equal(first.actors.count, actors);
     world_snapshot_free(&first);
-    assert_true(world_add_parts(recording_world(recording), &(WorldOptions){.parts = WORLD_ALL}, &error));
+    assert_true(world_add_bakes(recording_world(recording), &(WorldOptions){.bakes = WORLD_ALL}, &error));
     Replay *replay =
         replay_create(recording, &(ReplayOptions){recording_world(recording), .follows_tuning = true}, &error);
     assert_non_null(replay);

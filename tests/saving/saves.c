@@ -1,6 +1,6 @@
 #include "saving/saves.h"
 
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 #include "support/testing.h"
 
 Bytes save_of(const Sim *sim, const LoadedWorld *world)

@@ -7,7 +7,7 @@ static void add_navmesh_if_used(LoadedWorld *world)
     for (uint32_t i = 0; i < world->def->npcs.count && !world->level.navmesh; i++) {
         Error error;
         if (world->def->npcs.items[i].traits.motion.moves == MOVES_NAVMESH) {
-            assert_true(world_add_parts(world, &(WorldOptions){.parts = WORLD_NAVMESH, .no_cache = true}, &error));
+            assert_true(world_add_bakes(world, &(WorldOptions){.bakes = WORLD_NAVMESH, .no_cache = true}, &error));
         }
     }
 }

@@ -6,14 +6,14 @@
 
 static Error latest_error;
 
-static LoadedWorld *load(const char *path, const char *json, WorldParts parts)
+static LoadedWorld *load(const char *path, const char *json, WorldBakes bakes)
 {
     Arena arena = {0};
     WorldSource source = {.path = path, .text = json};
     if (json && !strstr(json, "\"version\"")) {
         source.text = text_format(&arena, "{\"version\": 1, %s", strchr(json, '{') + 1);
     }
-    LoadedWorld *world = world_load(&source, &(WorldOptions){.parts = parts, .tool = TEST_TOOL}, &latest_error);
+    LoadedWorld *world = world_load(&source, &(WorldOptions){.bakes = bakes, .tool = TEST_TOOL}, &latest_error);
     arena_free(&arena);
     return world;
 }
@@ -35,14 +35,14 @@ static const char *expect_refused(LoadedWorld *world)
     return latest_error.message;
 }
 
-LoadedWorld *test_world(const char *json, WorldParts parts)
+LoadedWorld *test_world(const char *json, WorldBakes bakes)
 {
-    return expect_loaded(load(NULL, json, parts));
+    return expect_loaded(load(NULL, json, bakes));
 }
 
-LoadedWorld *test_world_file(const char *path, WorldParts parts)
+LoadedWorld *test_world_file(const char *path, WorldBakes bakes)
 {
-    return expect_loaded(load(path, NULL, parts));
+    return expect_loaded(load(path, NULL, bakes));
 }
 
 const char *test_world_refusal(const char *json)
@@ -50,7 +50,7 @@ const char *test_world_refusal(const char *json)
     return expect_refused(load(NULL, json, WORLD_DEFINITIONS));
 }
 
-const char *test_world_file_refusal(const char *path, WorldParts parts)
+const char *test_world_file_refusal(const char *path, WorldBakes bakes)
 {
-    return expect_refused(load(path, NULL, parts));
+    return expect_refused(load(path, NULL, bakes));
 }

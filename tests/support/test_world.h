@@ -11,9 +11,9 @@
 #define TEST_TOOL PROGRAMS_FOLDER "/earshot"
 
 // "version" may be left out. Null gives the built-in world.
-LoadedWorld *test_world(const char *json, WorldParts parts);
-LoadedWorld *test_world_file(const char *path, WorldParts parts);
+LoadedWorld *test_world(const char *json, WorldBakes bakes);
+LoadedWorld *test_world_file(const char *path, WorldBakes bakes);
 
 // The error for a world that has to be refused. It lasts until the next call.
 const char *test_world_refusal(const char *json);
-const char *test_world_file_refusal(const char *path, WorldParts parts);
+const char *test_world_file_refusal(const char *path, WorldBakes bakes);

@@ -170,7 +170,7 @@ static LoadedWorld *hills(float size_m, const char *more)
     LoadedWorld *world = test_world(doors, WORLD_DEFINITIONS);
     Error error;
     assert_true(world_adopt_meshes(world, &mesh, &error));
-    assert_true(world_add_parts(world, &(WorldOptions){.parts = WORLD_NAVMESH, .no_cache = true}, &error));
+    assert_true(world_add_bakes(world, &(WorldOptions){.bakes = WORLD_NAVMESH, .no_cache = true}, &error));
     return world;
 }
 

@@ -149,7 +149,7 @@ TEST(contradictory_settings_are_refused_at_load)
         char text[256];
         snprintf(text, sizeof text, "{\"version\": 1, %s}", CASES[i][0]);
         Error error;
-        assert_null(world_load(&(WorldSource){.text = text}, &(WorldOptions){.parts = WORLD_DEFINITIONS}, &error));
+        assert_null(world_load(&(WorldSource){.text = text}, &(WorldOptions){.bakes = WORLD_DEFINITIONS}, &error));
         if (!strstr(error.message, CASES[i][1])) {
             fail_msg("%s gave: %s", text, error.message);
         }

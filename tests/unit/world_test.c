@@ -25,7 +25,7 @@ TEST(parts_are_built_only_when_asked_for)
     LoadedWorld *world = test_world(NULL, WORLD_DEFINITIONS);
     assert_true(world->def->npcs.count > 0 && world->def->spawns.count > 0 && world->warnings.count == 0);
     assert_null(world->level.rays);
-    assert_true(world_add_parts(world, &(WorldOptions){.parts = WORLD_NAVMESH}, &(Error){0}));
+    assert_true(world_add_bakes(world, &(WorldOptions){.bakes = WORLD_NAVMESH}, &(Error){0}));
     assert_true(world->level.rays && world->level.navmesh && !world->level.acoustic_graph);
     world_free(world);
 }
@@ -168,7 +168,7 @@ TEST(unstated_units_get_a_message_that_names_the_scale)
     LoadedWorld *world = test_world_file(small, WORLD_DEFINITIONS);
     assert_contains(world->warnings.items[0], "give it a scale of 0.01");
     world_free(world);
-    world = world_load(&(WorldSource){.path = small, .scale = 1}, &(WorldOptions){.parts = WORLD_RAYS}, &(Error){0});
+    world = world_load(&(WorldSource){.path = small, .scale = 1}, &(WorldOptions){.bakes = WORLD_RAYS}, &(Error){0});
     assert_true(world && world->warnings.count == 0);
     world_free(world);
 }

@@ -163,7 +163,7 @@ static bool report(LoadedWorld *world, bool as_json, Error *error)
     }
     Findings findings = {0};
     if (!world->is_bare_mesh && (has_moving_npcs(world->def) || world->def->level.links.count > 0)) {
-        if (!world_add_parts_with_progress(world, WORLD_NAVMESH, error)) {
+        if (!world_add_bakes_with_progress(world, WORLD_NAVMESH, error)) {
             return false;
         }
         npcs_check(world->def, &world->level, note_problem, &findings);

@@ -51,7 +51,7 @@ static bool open_and_serve(const Options *options, Error *error)
     if (recording && recording_info(recording)->notice) {
         fprintf(stderr, "earshot: %s\n", recording_info(recording)->notice);
     }
-    bool has_served = recording && world_add_parts_with_progress(recording_world(recording), WORLD_ALL, error) &&
+    bool has_served = recording && world_add_bakes_with_progress(recording_world(recording), WORLD_ALL, error) &&
                       inspector_open_recording(inspector, recording, error) && serve(inspector, options, error);
     inspector_destroy(inspector);
     if (recording) {

@@ -315,7 +315,7 @@ static bool draw_recording(const Options *options, Error *error)
     bool is_drawn = (tick <= info->last_tick ||
                      FAIL(error, "%s lasts only %.1f s", info->path, (double)info->last_tick / info->config.tick_hz)) &&
                     recording_snapshot(recording, tick, &snapshot, error) &&
-                    world_add_parts_with_progress(recording_world(recording), WORLD_ALL, error) &&
+                    world_add_bakes_with_progress(recording_world(recording), WORLD_ALL, error) &&
                     draw_snapshot(recording_world(recording), &snapshot, options, error);
     world_snapshot_free(&snapshot);
     recording_close(recording);

@@ -32,7 +32,7 @@ static bool check_names(const Job *job, Error *error)
     if (!source->path || !job->replay.overrides) {
         return replay_settings_check_names(job->replay.overrides, recording_world(job->recording)->def, error);
     }
-    LoadedWorld *plain = world_load(source, &(WorldOptions){.parts = WORLD_DEFINITIONS}, error);
+    LoadedWorld *plain = world_load(source, &(WorldOptions){.bakes = WORLD_DEFINITIONS}, error);
     bool are_known = plain && replay_settings_check_names(job->replay.overrides, plain->def, error);
     world_free(plain);
     return are_known;
@@ -48,7 +48,7 @@ static bool load_other_settings(Job *job, Error *error)
     source.overrides = job->replay.overrides;
     job->own_world = source.path ? world_load_with_progress(&source, WORLD_DEFINITIONS, error)
                                  : recording_load_world(job->recording, source.overrides, error);
-    return job->own_world && check_names(job, error) && world_add_parts_with_progress(job->own_world, WORLD_ALL, error);
+    return job->own_world && check_names(job, error) && world_add_bakes_with_progress(job->own_world, WORLD_ALL, error);
 }
 
 static bool has_other_settings(const Options *options)
@@ -86,7 +86,7 @@ static bool load_world(Job *job, Error *error)
     bool matches = provenance_is_here(recorded, world, &why_not);
     if (has_other_settings(options)
             ? !load_other_settings(job, error)
-            : (matches || !must_match) && !world_add_parts_with_progress(world, WORLD_ALL, error)) {
+            : (matches || !must_match) && !world_add_bakes_with_progress(world, WORLD_ALL, error)) {
         return false;
     }
     job->replay.world = job->own_world ? job->own_world : world;

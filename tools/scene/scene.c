@@ -109,7 +109,7 @@ static bool load(Scene *scene, const Control *control, Error *error)
     SettingsReader reader = {.arena = &scene->arena, .scope = &scene->world->names};
     return settings_read(&reader, &SCENE_SETTINGS, root, &scene->file, error) &&
            script_read(scene, root, control->without, error) &&
-           world_add_parts_with_progress(scene->world, needs_navmesh(scene) ? WORLD_ALL : WORLD_ACOUSTICS, error);
+           world_add_bakes_with_progress(scene->world, needs_navmesh(scene) ? WORLD_ALL : WORLD_ACOUSTICS, error);
 }
 
 Scene *scene_load(const char *path, const Control *control, Error *error)

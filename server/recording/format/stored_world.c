@@ -76,7 +76,7 @@ LoadedWorld *stored_world_load(const char *name, const Bytes *text, const Json *
         return NULL;
     }
     WorldSource source = {.json = without_files(json, arena, &dropped), .overrides = overrides};
-    return world_load(&source, &(WorldOptions){.parts = WORLD_DEFINITIONS}, error);
+    return world_load(&source, &(WorldOptions){.bakes = WORLD_DEFINITIONS}, error);
 }
 
 static void write_if_due(ChunkWriter *writer, uint64_t tick, ChunkKind kind, Bytes *bytes, uint32_t done,

@@ -3,7 +3,7 @@
 #include "sim/environment/placement_state.h"
 #include "sim/environment/zones.h"
 #include "sim/retune.h"
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 
 #include <string.h>
 
@@ -324,9 +324,9 @@ static void archive_lights(Sim *sim, Archive *archive)
     }
 }
 
-const SimPart LIGHTING_PART = {.create = create,
-                               .destroy = destroy,
-                               .removing = removing,
-                               .retuned = retuned,
-                               .saved_as = "lights",
-                               .archive = archive_lights};
+const SimModule LIGHTING_MODULE = {.create = create,
+                                   .destroy = destroy,
+                                   .removing = removing,
+                                   .retuned = retuned,
+                                   .saved_as = "lights",
+                                   .archive = archive_lights};

@@ -12,7 +12,7 @@ typedef struct Light {
     const struct Light *next_carried; // by the same actor
 } Light;
 
-extern const SimPart LIGHTING_PART;
+extern const SimModule LIGHTING_MODULE;
 void lighting_step(Sim *sim);
 // A placement's lights have come, gone or moved.
 void lighting_refresh(Sim *sim);

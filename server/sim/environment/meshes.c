@@ -169,4 +169,4 @@ static void archive_meshes(Sim *sim, Archive *archive)
     }
 }
 
-const SimPart MESHES_PART = {.create = create, .destroy = destroy, .saved_as = "meshes", .archive = archive_meshes};
+const SimModule MESHES_MODULE = {.create = create, .destroy = destroy, .saved_as = "meshes", .archive = archive_meshes};

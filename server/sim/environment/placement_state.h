@@ -3,7 +3,7 @@
 
 #include "sim/environment/placements.h"
 #include "sim/environment/zone_changes.h"
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 
 typedef struct Placements {
     ARRAY(Placement *) all;           // by id
@@ -11,7 +11,7 @@ typedef struct Placements {
 } Placements;
 
 // placements.c
-extern const SimPart PLACEMENTS_PART;
+extern const SimModule PLACEMENTS_MODULE;
 // One of the game's, whose id is free, without its actors: the roster loads those.
 bool placements_restore(Sim *sim, const Placement *saved, int32_t first_door, Error *error);
 
@@ -33,7 +33,7 @@ void placements_add_switches(const Sim *sim, PartList list, CommandArray *comman
 ActorId *placements_actor(const Sim *sim, PartList list, int32_t name);
 
 // meshes.c
-extern const SimPart MESHES_PART;
+extern const SimModule MESHES_MODULE;
 // Null where no mesh that the game has sent has this geometry.
 LevelPart *meshes_find_key(const Sim *sim, uint64_t key);
 // Saves the shape's. With null it loads them; release the list with free().

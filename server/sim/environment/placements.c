@@ -2,8 +2,8 @@
 #include "sim/environment/lighting.h"
 #include "sim/environment/placement_state.h"
 #include "sim/environment/zones.h"
+#include "sim/modules.h"
 #include "sim/npcs/npcs.h"
-#include "sim/parts.h"
 #include "sim/retune.h"
 
 #include <stdio.h>
@@ -331,5 +331,5 @@ static void retuned(Sim *sim, const WorldDef *before)
     }
 }
 
-const SimPart PLACEMENTS_PART = {
+const SimModule PLACEMENTS_MODULE = {
     .create = create, .destroy = destroy, .retuned = retuned, .saved_as = "parts", .archive = placements_archive};

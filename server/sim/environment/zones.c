@@ -3,7 +3,7 @@
 #include "sim/environment/placement_state.h"
 #include "sim/environment/zone_changes.h"
 #include "sim/retune.h"
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 
 enum {
     MAX_GAME_ZONES = 1024
@@ -234,5 +234,5 @@ static void archive_zones(Sim *sim, Archive *archive)
     }
 }
 
-const SimPart ZONES_PART = {
+const SimModule ZONES_MODULE = {
     .create = create, .destroy = destroy, .retuned = retuned, .saved_as = "zones", .archive = archive_zones};

@@ -3,7 +3,7 @@
 
 #include "sim/state.h"
 
-extern const SimPart ZONES_PART;
+extern const SimModule ZONES_MODULE;
 // A placement's zones have come, gone or moved.
 void zones_refresh(Sim *sim);
 

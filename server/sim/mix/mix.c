@@ -73,13 +73,13 @@ static void removing(Sim *sim, Actor *actor)
     sim->mix->somebody_left = true;
 }
 
-const SimPart MIX_PART = {.create = create,
-                          .destroy = destroy,
-                          .spawned = spawned,
-                          .removing = removing,
-                          .changed = changed,
-                          .saved_as = "mix",
-                          .archive = mix_archive};
+const SimModule MIX_MODULE = {.create = create,
+                              .destroy = destroy,
+                              .spawned = spawned,
+                              .removing = removing,
+                              .changed = changed,
+                              .saved_as = "mix",
+                              .archive = mix_archive};
 
 static void read_events(Sim *sim)
 {

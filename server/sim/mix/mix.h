@@ -15,5 +15,5 @@ bool mix_explain(const Sim *sim, ActorId listener, ActorId emitter, float points
 const Reflections *mix_listener_walls(const Sim *sim, ActorId listener);
 
 // For the simulation's own use.
-extern const struct SimPart MIX_PART;
+extern const struct SimModule MIX_MODULE;
 void mix_step(Sim *sim);

@@ -1,6 +1,6 @@
 // What a save keeps of each player's mix, and of the dialogue.
 #include "sim/mix/mix_state.h"
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 
 // ---- A listener ----
 

@@ -4,7 +4,7 @@
 #include "sim/environment/placements.h"
 #include "sim/level_bakes.h"
 #include "sim/retune.h"
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 #include "sim/sound/pool.h"
 
 #define DOORWAY_M 0.6F // a door is not shut on anybody this close to it
@@ -242,14 +242,14 @@ static void archive_npcs(Sim *sim, Archive *archive)
     }
 }
 
-const SimPart NPCS_PART = {.create = create,
-                           .destroy = destroy,
-                           .spawned = spawned,
-                           .removing = removing,
-                           .changed = changed,
-                           .retuned = retuned,
-                           .saved_as = "movement",
-                           .archive = archive_npcs};
+const SimModule NPCS_MODULE = {.create = create,
+                               .destroy = destroy,
+                               .spawned = spawned,
+                               .removing = removing,
+                               .changed = changed,
+                               .retuned = retuned,
+                               .saved_as = "movement",
+                               .archive = archive_npcs};
 
 const Intent *sim_intent(const Sim *sim, ActorId npc)
 {

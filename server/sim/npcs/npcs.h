@@ -4,7 +4,7 @@
 #include "motion/motion.h"
 #include "sim/state.h"
 
-extern const SimPart NPCS_PART;
+extern const SimModule NPCS_MODULE;
 
 // A phase of the tick, after the minds have thought.
 void npcs_move(Sim *sim);

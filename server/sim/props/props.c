@@ -253,10 +253,10 @@ static void destroy(Sim *sim)
     free(props);
 }
 
-const SimPart PROPS_PART = {.create = create,
-                            .destroy = destroy,
-                            .spawned = spawned,
-                            .removing = removing,
-                            .retuned = retuned,
-                            .saved_as = "props",
-                            .archive = props_archive};
+const SimModule PROPS_MODULE = {.create = create,
+                                .destroy = destroy,
+                                .spawned = spawned,
+                                .removing = removing,
+                                .retuned = retuned,
+                                .saved_as = "props",
+                                .archive = props_archive};

@@ -3,7 +3,7 @@
 
 #include "sim/state.h"
 
-extern const SimPart PROPS_PART;
+extern const SimModule PROPS_MODULE;
 void props_step(Sim *sim);
 
 // It has only just spawned or woken.

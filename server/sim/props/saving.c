@@ -1,6 +1,6 @@
 // What a save keeps of the props' contacts, and of who is to blame for them.
 #include "sim/props/contacts.h"
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 #include "sim/sound/pool.h"
 
 static void archive_link(Archive *archive, void *link)

@@ -1,5 +1,5 @@
 // The events of the commands since the latest step, which the next one publishes.
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 
 // Whoever reads the others trusts that a step has just made them.
 static bool could_be_a_commands(const Sim *sim, const Event *event)
@@ -41,4 +41,4 @@ static void archive_events(Sim *sim, Archive *archive)
     }
 }
 
-const SimPart PENDING_EVENTS_PART = {.saved_as = "events", .archive = archive_events};
+const SimModule PENDING_EVENTS_MODULE = {.saved_as = "events", .archive = archive_events};

@@ -1,7 +1,7 @@
 // Saving the level as the game has changed it. No bake is stored: a load bakes again what the saved match was using.
 #include "level/live/state.h"
 #include "sim/level_lanes.h"
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 
 // What a lane has baked, or is baking.
 typedef enum Subject {
@@ -172,4 +172,4 @@ static void archive_level(Sim *sim, Archive *archive)
     sim->bakes->layout_revision = UINT64_MAX;
 }
 
-const SimPart SAVED_LEVEL_PART = {.saved_as = "level", .archive = archive_level};
+const SimModule SAVED_LEVEL_MODULE = {.saved_as = "level", .archive = archive_level};

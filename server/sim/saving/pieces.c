@@ -2,8 +2,8 @@
 #include "level/live/state.h"
 #include "sim/environment/placement_state.h"
 #include "sim/level_lanes.h"
-#include "sim/parts.h"
-#include "sim/saving/parts.h"
+#include "sim/modules.h"
+#include "sim/saving/hooks.h"
 
 static void check_pose(Archive *archive, const Transform *pose, const float *half_m)
 {

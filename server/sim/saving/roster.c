@@ -5,7 +5,7 @@
 #include "sim/environment/placement_state.h"
 #include "sim/npcs/npcs.h"
 #include "sim/retune.h"
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 
 static uint32_t world_actor_count(const WorldDef *world)
 {
@@ -36,7 +36,7 @@ void saving_map_slots(Sim *sim, Archive *archive)
     IdArray *slots = &archive_scope(archive)->slots;
     uint32_t needed = world_actor_count(sim->world);
     bool *is_taken = NEW_ARRAY(bool, needed);
-    ArchiveGroup outer = archive_enter(archive, ROSTER_PART.saved_as);
+    ArchiveGroup outer = archive_enter(archive, ROSTER_MODULE.saved_as);
     for (ArchiveList list = archive_list(archive, "slots", 0, SIM_MAX_ACTORS); archive_next(&list);) {
         uint32_t slot = archive_first_holder(sim->world, archive, NO_ID);
         if (slot != NO_ID && !is_taken[slot]) {
@@ -180,7 +180,7 @@ static void relist(Sim *sim, const IdArray *slots)
         } else {
             sim->roster->slots[index].place = sim->of_kind[actor->kind].count;
             ARRAY_PUSH(&sim->of_kind[actor->kind], actor->id);
-            parts_spawned(sim, actor);
+            modules_spawned(sim, actor);
         }
     }
     ARRAY_FREE(&by_place);

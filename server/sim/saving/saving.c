@@ -1,8 +1,8 @@
 #include "sim/saving/saving.h"
 
 #include "sim/crowd.h"
-#include "sim/parts.h"
-#include "sim/saving/parts.h"
+#include "sim/modules.h"
+#include "sim/saving/hooks.h"
 
 static const char *name_at(void *sim, const char *among, int32_t place)
 {
@@ -107,7 +107,7 @@ static void archive_clock(Sim *sim, Archive *archive)
 static void archive_sim(Archive *archive, void *sim)
 {
     archive_clock(sim, archive);
-    parts_archive(sim, archive);
+    modules_archive(sim, archive);
 }
 
 uint64_t sim_digest(const Sim *sim)
@@ -138,8 +138,8 @@ Sim *sim_load(const WorldDef *world, const Level *level, const SimConfig *config
     sim->loaded_tick = sim->tick;
     sim->is_loaded = true;
     saving_map_slots(sim, archive);
-    sim_create_parts(sim, level);
-    parts_archive(sim, archive);
+    sim_create_modules(sim, level);
+    modules_archive(sim, archive);
     saving_world_actors(sim, archive);
     archive_leave(archive, outer);
     if (!archive_check(archive, error) || !roster_populate(sim, error)) {

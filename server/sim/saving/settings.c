@@ -1,5 +1,5 @@
 // Saving a struct by its table of settings.
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 
 static void archive_box(Archive *archive, void *box)
 {

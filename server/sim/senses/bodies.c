@@ -1,6 +1,6 @@
 #include "sim/senses/bodies.h"
 
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 
 static bool is_down(const Actor *actor)
 {

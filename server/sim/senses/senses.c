@@ -1,7 +1,7 @@
 // What all the senses share, and the commands that reach an NPC's mind.
 #include "sim/senses/senses.h"
 
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 #include "sim/senses/bodies.h"
 
 #define X(UPPER, lower, Name, about) &UPPER##_SENSE,
@@ -137,10 +137,10 @@ static void archive_senses(Sim *sim, Archive *archive)
     saving_actors(sim, archive, "npcs", KIND_NPC, archive_perceiver);
 }
 
-const SimPart SENSES_PART = {.create = create,
-                             .destroy = destroy,
-                             .spawned = spawned,
-                             .removing = removing,
-                             .changed = changed,
-                             .saved_as = "minds",
-                             .archive = archive_senses};
+const SimModule SENSES_MODULE = {.create = create,
+                                 .destroy = destroy,
+                                 .spawned = spawned,
+                                 .removing = removing,
+                                 .changed = changed,
+                                 .saved_as = "minds",
+                                 .archive = archive_senses};

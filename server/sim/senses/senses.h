@@ -10,7 +10,7 @@ typedef struct SenseModule {
     void (*step)(Sim *sim);
     // The NPC is to lose all trace of the target, or with NO_ACTOR of everybody.
     void (*forget)(Sim *sim, const Actor *npc, ActorId target);
-    SimPart part;
+    SimModule module;
 } SenseModule;
 
 #define X(UPPER, lower, Name, about) extern const SenseModule UPPER##_SENSE;
@@ -39,7 +39,7 @@ enum {
     NPCS_AHEAD = 2, // by which a phase fetches an NPC before its turn
 };
 
-extern const SimPart SENSES_PART;
+extern const SimModule SENSES_MODULE;
 // Steps the senses of that phase.
 void senses_step(Sim *sim, SimPhase phase);
 void thinking_step(Sim *sim);

@@ -1,6 +1,6 @@
 #include "sim/sound/dispatch.h"
 
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 #include "sim/sound/audibility.h"
 #include "sim/sound/audience.h"
 #include "sim/sound/inboxes.h"
@@ -391,8 +391,8 @@ static void archive_dispatch(Sim *sim, Archive *archive)
     heard_set_archive(&sim->dispatch->audience.reached, sim->now_s, archive);
 }
 
-const SimPart DISPATCH_PART = {.create = create,
-                               .destroy = destroy,
-                               .retuned = find_faintest,
-                               .saved_as = "dispatch",
-                               .archive = archive_dispatch};
+const SimModule DISPATCH_MODULE = {.create = create,
+                                   .destroy = destroy,
+                                   .retuned = find_faintest,
+                                   .saved_as = "dispatch",
+                                   .archive = archive_dispatch};

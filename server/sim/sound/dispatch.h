@@ -8,7 +8,7 @@
 #define CARRY_AGAIN_S 0.1
 #define CARRY_RUNNING_S 0.25
 
-extern const SimPart DISPATCH_PART;
+extern const SimModule DISPATCH_MODULE;
 void dispatch_step(Sim *sim);
 // The NPCs that something reached in this tick.
 const IdArray *dispatch_reached_npcs(const Sim *sim);

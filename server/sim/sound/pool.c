@@ -262,9 +262,9 @@ static void destroy(Sim *sim)
     free(sim->sounds);
 }
 
-const SimPart SOUNDS_PART = {.create = create,
-                             .destroy = destroy,
-                             .removing = stop_all_of,
-                             .retuned = retuned,
-                             .saved_as = "sounds",
-                             .archive = sounds_archive};
+const SimModule SOUNDS_MODULE = {.create = create,
+                                 .destroy = destroy,
+                                 .removing = stop_all_of,
+                                 .retuned = retuned,
+                                 .saved_as = "sounds",
+                                 .archive = sounds_archive};

@@ -22,7 +22,7 @@ typedef struct Sounds {
     uint32_t cursor;     // where the search for one to drop goes on
 } Sounds;
 
-extern const SimPart SOUNDS_PART;
+extern const SimModule SOUNDS_MODULE;
 void sounds_expire(Sim *sim);
 
 // Starts a running sound, or changes the emitter's with the same game_id.

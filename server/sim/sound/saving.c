@@ -1,5 +1,5 @@
 // What a save keeps of the sounds that are alive.
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 #include "sim/sound/pool.h"
 
 #define AS_DECIBELS AS_FLOAT(-1000, 1000)

@@ -1,7 +1,7 @@
 #include "sim/sound/seeds.h"
 
 #include "base/random.h"
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 
 #include <string.h>
 
@@ -83,5 +83,5 @@ static void archive_seeds(Sim *sim, Archive *archive)
     saving_actors(sim, archive, "emitters", KIND_ANY, archive_counts);
 }
 
-const SimPart SEEDS_PART = {
+const SimModule SEEDS_MODULE = {
     .create = create, .destroy = destroy, .spawned = spawned, .saved_as = "seeds", .archive = archive_seeds};

@@ -4,7 +4,7 @@
 #include "sim/sound/sound.h"
 #include "sim/state.h"
 
-extern const SimPart SEEDS_PART;
+extern const SimModule SEEDS_MODULE;
 
 // Once for each new sound.
 uint32_t seeds_next(Sim *sim, const Sound *sound);

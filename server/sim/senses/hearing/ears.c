@@ -1,6 +1,6 @@
 #include "sim/senses/hearing/ears.h"
 
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 
 // A sound has to be this much louder than one of the same importance to count as greater.
 #define GREATER_DB 3.0F

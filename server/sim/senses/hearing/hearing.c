@@ -270,7 +270,8 @@ static void spawned(Sim *sim, Actor *actor)
 
 const SenseModule HEARING_SENSE = {
     PHASE_HEARING, step,
-    .part = {.create = create, .destroy = destroy, .spawned = spawned, .saved_as = "hearing", .archive = ears_archive}};
+    .module = {
+        .create = create, .destroy = destroy, .spawned = spawned, .saved_as = "hearing", .archive = ears_archive}};
 
 Audibility sim_audibility(Sim *sim, int32_t kind, Vec3 source, int32_t archetype, Vec3 ear)
 {

@@ -1,6 +1,6 @@
 #include "sim/senses/sight/sightings.h"
 
-#include "sim/saving/parts.h"
+#include "sim/saving/hooks.h"
 #include "sim/senses/bodies.h"
 
 #include <assert.h>

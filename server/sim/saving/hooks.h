@@ -1,4 +1,4 @@
-// What the parts of a simulation use in their `archive` hooks, beside save/archive.h.
+// What the modules of a simulation use in their `archive` hooks, beside save/archive.h.
 #pragma once
 
 #include "level/part.h"
@@ -23,17 +23,17 @@ void saving_settings(Archive *archive, const SettingTable *table, void *fields);
 void saving_command(Sim *sim, Archive *archive, Command command);
 
 // roster.c
-// Before the parts are created: decides which slot each saved one gets, and makes room for them.
+// Before the modules are created: decides which slot each saved one gets, and makes room for them.
 void saving_map_slots(Sim *sim, Archive *archive);
 void saving_roster(Sim *sim, Archive *archive);
 // After all else: the world's own actors that a patch has moved or removed.
 void saving_world_actors(Sim *sim, Archive *archive);
 
 // events.c
-extern const SimPart PENDING_EVENTS_PART;
+extern const SimModule PENDING_EVENTS_MODULE;
 
 // level.c
-extern const SimPart SAVED_LEVEL_PART;
+extern const SimModule SAVED_LEVEL_MODULE;
 
 // pieces.c
 // How the boxes and the parts have moved lately.
