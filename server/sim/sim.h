@@ -27,6 +27,7 @@ typedef struct SimConfig {
     uint32_t max_actors; // 0 leaves room for 8,192 beside the world's own
     Workers *workers;    // or null
     bool explain;        // adds the events why_hearing and why_sight, and changes nothing else
+    bool no_shortcuts;   // does in full the work that is otherwise skipped or put off, for tests to compare with
 } SimConfig;
 
 // The world and the level outlive it. The world's NPCs and props are spawned, in that order.
