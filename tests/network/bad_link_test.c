@@ -3,6 +3,7 @@
 #include "seeds.h"
 
 #include "match/scatter.h"
+#include "match/update_rate.h"
 #include "sim/strain.h"
 
 #include <stdio.h>
@@ -229,19 +230,20 @@ TEST(a_client_whose_queue_overflows_starts_afresh)
     rig_close(rig);
 }
 
-// The most that any actor's known place is off by.
-static float worst_error_m(const TestRig *rig, const TestPeer *peer)
+// The most that the known place of any actor within `range_m` of `from` is off by.
+static float worst_error_m(const TestRig *rig, const TestPeer *peer, EarshotVec3 from, float range_m)
 {
     float worst_m = 0;
     EarshotActor told = {.size = sizeof told};
     for (uint32_t i = 0; earshot_actor_at(peer->sdk, i, &told) == EARSHOT_OK; i++) {
         Vec3 truth = sim_actor(rig->fixture.sim, local_match_actor_of(rig->local, peer->sdk, told.id))->at;
-        worst_m = max_f(worst_m, apart_m(told.at, (EarshotVec3){truth.x, truth.y, truth.z}));
+        EarshotVec3 true_at = {truth.x, truth.y, truth.z};
+        worst_m = apart_m(from, true_at) < range_m ? max_f(worst_m, apart_m(told.at, true_at)) : worst_m;
     }
     return worst_m;
 }
 
-static void watch_a_crowd(uint32_t npcs, float loss, float tolerance_m)
+static void watch_a_crowd(uint32_t npcs, float loss, float tolerance_m, float far_tolerance_m)
 {
     MatchOptions options = match_default_options();
     options.withholds = false;
@@ -252,27 +254,31 @@ static void watch_a_crowd(uint32_t npcs, float loss, float tolerance_m)
     *local_match_faults(rig->local, ada->sdk) = (LinkFaults){.loss = loss, .delay_s = 0.03F};
     rig_run(rig, 3);
     uint64_t bytes_before = peer_connection(ada).bytes_received;
-    float worst_m = 0;
+    float worst_m = 0, worst_far_m = 0;
     for (int tick = 0; tick < 5 * 30; tick++) {
         rig_tick(rig);
-        worst_m = max_f(worst_m, worst_error_m(rig, ada));
+        worst_m = max_f(worst_m, worst_error_m(rig, ada, at(5, 0), FAR_M - 1)); // less what one walks between updates
+        worst_far_m = max_f(worst_far_m, worst_error_m(rig, ada, at(5, 0), INFINITY));
     }
     double bytes_per_s = (double)(peer_connection(ada).bytes_received - bytes_before) / 5;
-    printf("%u NPCs in view: %.0f bytes a second, and the worst place is %.2f m off\n", npcs, bytes_per_s, worst_m);
+    printf("%u NPCs in view: %.0f bytes a second, and the worst place is %.2f m off, or %.2f m far away\n", npcs,
+           bytes_per_s, worst_m, worst_far_m);
     assert_int_equal(peer_actor_count(ada), npcs);
     assert_between(bytes_per_s, 1000, 16000);
     assert_between(worst_m, 0.01, tolerance_m);
+    assert_between(worst_far_m, 0.01, far_tolerance_m);
     rig_close(rig);
 }
 
+// They walk at 1.4 m/s, and are replicated at 5 Hz or more; the far ones at 2.5 Hz or more.
 TEST(a_hundred_npcs_in_view_fit_the_budget)
 {
-    watch_a_crowd(100, 0, 0.5F);
+    watch_a_crowd(100, 0, 0.3F, 0.6F);
 }
 
 TEST(five_hundred_npcs_in_view_stay_fresh_under_loss)
 {
-    watch_a_crowd(500, 0.05F, 1.8F);
+    watch_a_crowd(500, 0.05F, 1.8F, 1.8F);
 }
 
 enum {
@@ -337,7 +343,7 @@ TEST(in_a_crowd_and_under_strain_every_alert_arrives_once_and_state_converges)
         *local_match_faults(rig->local, ada->sdk) = (LinkFaults){0};
         rig_run(rig, 1);
         assert_int_equal(peer_actor_count(ada), CROWD);
-        assert_between(worst_error_m(rig, ada), 0, 0.01);
+        assert_between(worst_error_m(rig, ada, at(0, 0), INFINITY), 0, 0.01);
         rig_run(rig, 2); // for what the link was still resending
         EarshotActor told = {.size = sizeof told};
         for (uint32_t i = 0; earshot_actor_at(ada->sdk, i, &told) == EARSHOT_OK; i++) {
