@@ -34,7 +34,7 @@ bool __wrap_world_add_bakes_with_progress(LoadedWorld *world, WorldBakes bakes, 
     world->level.rays = baked->level.rays;
     world->level.acoustic_graph = baked->level.acoustic_graph;
     world->level.reverb = baked->level.reverb;
-    world->level.navmesh = parts == WORLD_ALL ? baked->level.navmesh : NULL;
+    world->level.navmesh = bakes == WORLD_ALL ? baked->level.navmesh : NULL;
     return true;
 }
 // NOLINTEND(bugprone-reserved-identifier)

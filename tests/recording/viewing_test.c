@@ -218,23 +218,33 @@ TEST(a_recording_of_version_1_opens_for_good)
 }
 
 // What has no row would not be recorded. Padding is shorter than a number.
+static void check_rows(RecordKind kind, const RecordShape *shape)
+{
+    bool is_covered[sizeof(Record)] = {0};
+    assert_true(shape->struct_size <= sizeof is_covered);
+    for (const ShapeField *field = shape->fields.items; field < END_OF(shape->fields); field++) {
+        assert_true(field->row->type != SETTING_JSON && field->row->type != SETTING_PATH);
+        assert_int_equal(field->row->table != NULL, field->items != NULL);
+        if (field->items) {
+            check_rows(kind, field->items);
+            memset(is_covered + field->offset - 4, true, 4); // may be padding before its pointer
+        }
+        memset(is_covered + field->offset, true,
+               field->row->type == SETTING_FLOATS ? 4 * field->count : setting_size(field->row));
+    }
+    uint32_t end = shape->struct_size - (shape->has_pointers ? 4 : 0); // a pointer makes room for more
+    for (uint32_t at = 0; is_command_record(kind) && at + 4 <= end; at += 4) {
+        if (!is_covered[at]) {
+            fail_msg("the command \"%s\" has a field without a row at byte %u", record_kind_name(kind), at);
+        }
+    }
+}
+
 TEST(every_field_of_every_command_has_a_row_that_can_be_recorded)
 {
     Shapes *shapes = shapes_create();
     for (RecordKind kind = 0; kind < RECORD_KIND_COUNT; kind++) {
-        const RecordShape *shape = &shapes->by_kind[kind];
-        bool is_covered[sizeof(Record)] = {0};
-        for (const ShapeField *field = shape->fields.items; field < END_OF(shape->fields); field++) {
-            assert_true(!field->row->table && field->row->type != SETTING_JSON && field->row->type != SETTING_PATH);
-            memset(is_covered + field->offset, true,
-                   field->row->type == SETTING_FLOATS ? 4 * field->count : setting_size(field->row));
-        }
-        uint32_t end = shape->struct_size - (shape->has_pointers ? 4 : 0); // a pointer makes room for more
-        for (uint32_t at = 0; is_command_record(kind) && at + 4 <= end; at += 4) {
-            if (!is_covered[at]) {
-                fail_msg("the command \"%s\" has a field without a row at byte %u", record_kind_name(kind), at);
-            }
-        }
+        check_rows(kind, &shapes->by_kind[kind]);
     }
     shapes_destroy(shapes);
 }

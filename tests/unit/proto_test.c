@@ -102,14 +102,16 @@ TEST(every_table_covers_its_whole_struct)
     for (uint32_t type = 0; type < RECORD_LIMIT; type++) {
         const Layout *layout = record_info(type) ? record_info(type)->layout : NULL;
         bool has_local_fields = type == RECORD_HINT || type == RECORD_OWN_HINT || type == RECORD_SOUND;
-        if (!layout || has_local_fields) {
+        if (!layout || has_local_fields || type == RECORD_DOOR_REMOVED) { // which only names its door
             continue;
         }
         uint32_t bytes = sizeof(uint32_t);
         for (uint32_t i = 0; i < layout->field_count; i++) {
             bytes += layout->fields[i].count * (layout->fields[i].type <= FIELD_REAL ? 4 : 1);
         }
-        assert_int_equal(bytes, layout->struct_size);
+        if (bytes != layout->struct_size) {
+            fail_msg("the table of \"%s\" covers %u bytes of %u", record_info(type)->name, bytes, layout->struct_size);
+        }
     }
 }
 

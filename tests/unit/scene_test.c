@@ -75,7 +75,7 @@ TEST(a_bad_scene_names_the_line_and_the_cause)
     assert_contains(play_step(JSON({"t": -1, "do": "remove", "who": "ada"})), "t: must be from 0");
     assert_contains(play_step(JSON({"do": "spawn", "name": "guard", "at": [0, 0, 0]})), "\"guard\" is already used");
     assert_contains(play_step(JSON({"do": "remove", "who": "ada", "times": 2})),
-                    "scene.json:4: at 1 s: \"ada\" has not been spawned yet, or has been removed");
+                    "scene.json:4: at 1 s: \"ada\" has not been spawned or placed yet, or has been removed");
 }
 
 TEST(a_bad_setting_names_the_line_and_what_is_allowed)
