@@ -176,6 +176,7 @@ void command_log_tidy(CommandLog *command_log, uint32_t count, double now_s)
         const StoredCommand *stored = rows_at(&command_log->commands, command_log->tidied);
         // Until then, the state may not have said which actors are the world file's.
         if (stored->sent_s < command_log->safe_s && !command_log_still_matters(command_log, stored, now_s)) {
+            stored_lists_remove(&command_log->lists, stored->list);
             rows_remove(&command_log->commands, stored->key);
         }
     }

@@ -61,6 +61,7 @@ static void take_unconfirmed(EarshotClient *client, Loss loss, StoredCommands *c
             stored_lists_remove(&client->command_log.lists, stored.list);
         } else if (is_about_a_stranger(&client->command_log, &stored, loss)) {
             report_dropped(client, &stored);
+            stored_lists_remove(&client->command_log.lists, stored.list);
         } else {
             commands->items[commands->count++] = stored;
         }

@@ -139,7 +139,14 @@ static void give(Workload *workload, Sim *sim, CommandKind kind)
     command.kind = kind;
     fill(&workload->random, sim, command_table(kind), (char *)&command + offsetof(Command, fields));
     MeshTriangle wall = {some_offset(&workload->random), {2, 0, 0}, {0, 2, 1}, 0};
-    if (kind == COMMAND_MESH) {
+    Waypoint round[3];
+    if (kind == COMMAND_PATROL) {
+        for (uint32_t i = 0; i < COUNT_OF(round); i++) {
+            fill(&workload->random, sim, &WAYPOINT_ITEM_SETTINGS, (char *)&round[i]);
+        }
+        command.patrol.points.items = round;
+        command.patrol.points.count = COUNT_OF(round);
+    } else if (kind == COMMAND_MESH) {
         command.mesh.triangles.items = &wall;
         command.mesh.triangles.count = 1;
     } else if (kind == COMMAND_PLACE) {

@@ -16,7 +16,7 @@
     X(set_light_level, 99, 1) X(set_footwork, 99, 1, 0) X(touch, 99, 98) X(wake_prop, 99) X(damage, 99, 98) \
     X(set_alert, 99, 1) X(forget, 99, 0) X(set_routine, 99, 1) X(lock_door, 99, 1) X(remove_box, 99) \
     X(remove_zone, 99) X(remove_light, 99) X(switch_zone, 99, 1) X(switch_light, 99, 1) \
-    X(hold_alert, 99, 1) X(unplace, 99) X(remove_mesh, 99) X(set_mesh, 99, NULL, 0)
+    X(hold_alert, 99, 1) X(unplace, 99) X(remove_mesh, 99) X(set_mesh, 99, NULL, 0) X(set_patrol, 99, 0, NULL, 0)
 #define QUERIES(X) \
     X(actor_at, Actor, 99) X(get_actor, Actor, 99) X(get_actor_between, Actor, 99, 0.1F) X(hint_at, Hint, 99) \
     X(get_hint, Hint, 99, 98) X(meter_at, Meter, 99) X(get_meter, Meter, 99, 98) X(get_door, Door, 99) \

@@ -424,6 +424,23 @@ TEST(a_guard_that_was_once_posed_is_not_pulled_back_there)
     close_match();
 }
 
+TEST(a_patrol_replaces_a_post_and_outlasts_a_restart)
+{
+    open_match();
+    spawn(GUARD, EARSHOT_KIND_NPC, at(3, 0), 0);
+    assert_ok(earshot_set_post(host->sdk, SIZED(EarshotPost, .npc = GUARD, .at = at(12, 0))));
+    const EarshotWaypoint points[] = {{at(3, 2), .wait_s = 2}, {at(6, 2), .facing = {0, 0, 1}, .wait_s = 60}};
+    assert_ok(earshot_set_patrol(host->sdk, GUARD, 0, points, 2));
+    rig_run(rig, 2);
+    assert_near(apart_m(peer_actor(host, GUARD).at, points[0].at), 0, 0.5);
+    restart_the_server(NULL);
+    assert_true(mend_the_link().restored);
+    rig_run(rig, 9);
+    assert_near(apart_m(peer_actor(host, GUARD).at, points[1].at), 0, 0.5);
+    assert_near(peer_actor(host, GUARD).facing.z, 1, 0.05);
+    close_match();
+}
+
 TEST(a_host_that_misses_its_welcome_is_not_told_that_its_match_is_there)
 {
     open_match();

@@ -176,9 +176,12 @@ static void fuzz_fields(Fuzzer *fuzzer, const SettingTable *table, char *fields)
             Vec3 corner = some_point(fuzzer);
             *(Box *)field = box_from_bounds(bounds_grown((Bounds){corner, corner}, some_number(fuzzer, 0, 2048) / 4));
         } else if (row->type == SETTING_LIST) {
-            static MeshTriangle triangle; // the only kind of list
-            fuzz_fields(fuzzer, row->table, (char *)&triangle);
-            *(AnyList *)field = (AnyList){(char *)&triangle, 1};
+            static union {
+                MeshTriangle triangle;
+                Waypoint waypoint;
+            } item;
+            fuzz_fields(fuzzer, row->table, (char *)&item);
+            *(AnyList *)field = (AnyList){(char *)&item, 1};
         } else if (row->type == SETTING_BOOL) {
             *(unsigned char *)field = (unsigned char)random_below(&fuzzer->random, 3);
         } else if (row->type != SETTING_TEXT) {

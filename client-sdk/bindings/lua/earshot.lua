@@ -347,6 +347,7 @@ typedef struct { uint32_t size; EarshotId prop; EarshotId other; uint32_t game_i
 typedef struct { uint32_t size; EarshotId npc; EarshotId source; uint32_t cause; EarshotVec3 at; uint32_t level; float
     importance; } EarshotStimulus;
 typedef struct { uint32_t size; EarshotId npc; EarshotVec3 at; EarshotVec3 facing; float wander_m; } EarshotPost;
+typedef struct { EarshotVec3 at; EarshotVec3 facing; float wait_s; uint32_t looks_around; } EarshotWaypoint;
 typedef struct { uint32_t size; EarshotId actor; EarshotName door; float open; uint32_t flags; } EarshotDoorMove;
 typedef struct { EarshotVec3 centre; EarshotVec3 half_m; float yaw_deg; } EarshotVolume;
 typedef struct { uint32_t size; uint32_t id; EarshotVolume volume; EarshotName material; } EarshotBox;
@@ -497,6 +498,8 @@ EarshotStatus earshot_hold_alert(EarshotClient *client, EarshotId npc, uint32_t 
 EarshotStatus earshot_forget(EarshotClient *client, EarshotId npc, EarshotId target);
 EarshotStatus earshot_set_post(EarshotClient *client, const EarshotPost *post);
 EarshotStatus earshot_set_routine(EarshotClient *client, EarshotId npc, EarshotName of);
+EarshotStatus earshot_set_patrol(EarshotClient *client, EarshotId npc, uint32_t back_and_forth, const EarshotWaypoint
+    *points, uint32_t point_count);
 EarshotStatus earshot_lock_door(EarshotClient *client, EarshotName door, uint32_t locked);
 EarshotStatus earshot_set_box(EarshotClient *client, const EarshotBox *box);
 EarshotStatus earshot_remove_box(EarshotClient *client, uint32_t id);
@@ -614,6 +617,7 @@ earshot.MAX_STATUS = 65535
 earshot.TEXT_SIZE = 64
 earshot.TOKEN_SIZE = 512
 earshot.MAX_TEAM = 65535
+earshot.MAX_WAYPOINTS = 1024
 earshot.MAX_PLACEMENT_ID = 4096
 earshot.MAX_TRIANGLES = 65536
 earshot.MAX_PART_NAMES = 240
@@ -1162,6 +1166,16 @@ earshot.Stimulus = constructor("EarshotStimulus", SIZED)
 
 ---@type fun(fields: table?): earshot.Post
 earshot.Post = constructor("EarshotPost", SIZED)
+
+---One point of a patrol.
+---@class earshot.Waypoint
+---@field at earshot.Vec3
+---@field facing earshot.Vec3
+---@field wait_s number
+---@field looks_around integer
+
+---@type fun(fields: table?): earshot.Waypoint
+earshot.Waypoint = constructor("EarshotWaypoint")
 
 ---A player may move an unlocked door within 3 m, with no flags.
 ---@class earshot.DoorMove
@@ -2167,6 +2181,17 @@ end
 ---@return true?, string? why, integer? status
 function Client:set_routine(npc, of)
     return outcome(C.earshot_set_routine(self.handle, npc, of), true)
+end
+
+---While idle it walks from each point to the next, and after the last to the first, or with `back_and_forth` back the
+---way that it came. Up to EARSHOT_MAX_WAYPOINTS, which are copied. With none, it holds a post where it stands.
+---@param npc integer
+---@param back_and_forth integer
+---@param points (table|ffi.cdata*)? a list, or an array from ffi.new
+---@return true?, string? why, integer? status
+function Client:set_patrol(npc, back_and_forth, points)
+    local points_array, points_count = array("EarshotWaypoint", points)
+    return outcome(C.earshot_set_patrol(self.handle, npc, back_and_forth, points_array, points_count), true)
 end
 
 ---@param door integer

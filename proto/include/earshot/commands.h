@@ -168,6 +168,18 @@ typedef struct EarshotPost {
     float wander_m;
 } EarshotPost;
 
+enum {
+    EARSHOT_MAX_WAYPOINTS = 1024
+};
+
+// One point of a patrol.
+typedef struct EarshotWaypoint {
+    EarshotVec3 at;     // the feet
+    EarshotVec3 facing; // while it waits; all zeroes keeps the way that it came
+    float wait_s;
+    uint32_t looks_around; // 1 or 0: to either side, while it waits
+} EarshotWaypoint;
+
 enum EarshotDoorFlag {
     EARSHOT_DOOR_SILENT = 1,
     EARSHOT_DOOR_DESTROY = 2 // a door, a window or a marked wall
@@ -333,6 +345,10 @@ EARSHOT_API EarshotStatus earshot_forget(EarshotClient *client, EarshotId npc, E
 EARSHOT_API EarshotStatus earshot_set_post(EarshotClient *client, const EarshotPost *post);
 // Takes over the post or patrol that the world file gives the NPC `of`, as a relief or a respawned guard would.
 EARSHOT_API EarshotStatus earshot_set_routine(EarshotClient *client, EarshotId npc, EarshotName of);
+// While idle it walks from each point to the next, and after the last to the first, or with `back_and_forth` back the
+// way that it came. Up to EARSHOT_MAX_WAYPOINTS, which are copied. With none, it holds a post where it stands.
+EARSHOT_API EarshotStatus earshot_set_patrol(EarshotClient *client, EarshotId npc, uint32_t back_and_forth,
+                                             const EarshotWaypoint *points, uint32_t point_count);
 
 EARSHOT_API EarshotStatus earshot_lock_door(EarshotClient *client, EarshotName door, uint32_t locked);
 EARSHOT_API EarshotStatus earshot_set_box(EarshotClient *client, const EarshotBox *box);

@@ -142,7 +142,9 @@ void motion_set_routine(Motion *motion, uint32_t npc, const Routine *routine, Po
     Walker *walker = &motion->walkers[npc];
     walker->routine_state = (RoutineState){.routine = *routine, .post = post, .frame = transform_identity()};
     if (is_routine(walker->intent.activity)) {
+        bool was_walking = walker->intent.speed_m_per_s > 0;
         start_over(motion, walker);
+        walker->new_intent = was_walking; // or a game that moves it would walk on
     }
 }
 

@@ -18,8 +18,10 @@ typedef struct PendingBark {
 
 // Where its routine comes from.
 typedef struct Orders {
-    int32_t routine_of; // one of the world's NPCs; or NO_NAME, for a post
+    int32_t routine_of; // one of the world's NPCs; or NO_NAME, for a post or a patrol that the game gave it
     float wander_m;     // round that post
+    ARRAY(PatrolPoint) patrol;
+    bool back_and_forth;
 } Orders;
 
 typedef struct Npcs {
@@ -45,6 +47,9 @@ static void create(Sim *sim)
 static void destroy(Sim *sim)
 {
     motion_destroy(sim->npcs->motion);
+    for (uint32_t npc = 0; npc < sim->config.max_actors; npc++) {
+        free(sim->npcs->orders[npc].patrol.items);
+    }
     free(sim->npcs->barks);
     free(sim->npcs->orders);
     free(sim->npcs);
@@ -70,11 +75,16 @@ static void take_snapped_place(const Sim *sim, Actor *npc)
     npc->at = at;
 }
 
+// The NPC then owns their patrol.
 static void give_orders(const Sim *sim, uint32_t npc, Orders orders, Pose post)
 {
-    Routine wandering = {.wander_m = orders.wander_m, .wander_wait_s = WANDER_WAIT_S};
-    const Routine *routine = orders.routine_of == NO_NAME ? &wandering : &sim_npc_def(sim, orders.routine_of)->routine;
+    Routine given = {.patrol = {orders.patrol.items, orders.patrol.count},
+                     .patrol_order = orders.back_and_forth ? PATROL_BACK_AND_FORTH : PATROL_LOOP,
+                     .wander_m = orders.wander_m,
+                     .wander_wait_s = WANDER_WAIT_S};
+    const Routine *routine = orders.routine_of == NO_NAME ? &given : &sim_npc_def(sim, orders.routine_of)->routine;
     motion_set_routine(sim->npcs->motion, npc, routine, post);
+    free(sim->npcs->orders[npc].patrol.items);
     sim->npcs->orders[npc] = orders;
 }
 
@@ -92,7 +102,7 @@ static void spawned(Sim *sim, Actor *actor)
     uint32_t npc = actor_index(actor->id);
     NpcProfile profile = profile_of(sim, actor);
     motion_add(motion, npc, &profile, (Pose){actor->at, actor->facing}, hash_u64(~actor->luck));
-    give_orders(sim, npc, (Orders){actor->listed, 0}, motion_pose(motion, npc));
+    give_orders(sim, npc, (Orders){.routine_of = actor->listed}, motion_pose(motion, npc));
     take_snapped_place(sim, actor);
 }
 
@@ -173,7 +183,7 @@ static void retuned(Sim *sim, const WorldDef *before)
         uint32_t npc = actor_index(actor->id);
         int32_t routine_of = sim->npcs->orders[npc].routine_of;
         if (actor->def && !same_routine(&actor->def->routine, &retune_npc_def(sim, before, actor->listed)->routine)) {
-            give_orders(sim, npc, (Orders){actor->listed, 0}, motion_post(sim->npcs->motion, npc));
+            give_orders(sim, npc, (Orders){.routine_of = actor->listed}, motion_post(sim->npcs->motion, npc));
         } else if (routine_of != NO_NAME) { // a placement's points have been copied afresh
             motion_replace_patrol(sim->npcs->motion, npc, &sim_npc_def(sim, routine_of)->routine);
         }
@@ -185,9 +195,21 @@ void npcs_forget_routines(Sim *sim, int32_t first_name, uint32_t count)
     for (uint32_t i = 0; count > 0 && i < sim->of_kind[EARSHOT_KIND_NPC].count; i++) {
         uint32_t npc = actor_index(sim->of_kind[EARSHOT_KIND_NPC].items[i]);
         if ((uint32_t)(sim->npcs->orders[npc].routine_of - first_name) < count) {
-            give_orders(sim, npc, (Orders){NO_NAME, 0}, motion_pose(sim->npcs->motion, npc));
+            give_orders(sim, npc, (Orders){.routine_of = NO_NAME}, motion_pose(sim->npcs->motion, npc));
         }
     }
+}
+
+static void archive_patrol_point(Archive *archive, void *point)
+{
+    typedef PatrolPoint Self;
+    static const SavedField ROWS[] = {
+        SAVED(at, AS_FLOAT(-WORLD_LIMIT_M, WORLD_LIMIT_M)),
+        SAVED(wait_s, AS_FLOAT(0, 86400)),
+        SAVED(facing, AS_FLOAT(-WORLD_LIMIT_M, WORLD_LIMIT_M)),
+        SAVED(looks_around, AS_FLAG),
+    };
+    ARCHIVE_FIELDS(archive, ROWS, point);
 }
 
 static void archive_npc(Sim *sim, Actor *npc, Archive *archive)
@@ -199,6 +221,8 @@ static void archive_npc(Sim *sim, Actor *npc, Archive *archive)
     static const SavedField ROWS[] = {
         SAVED_AS("routine_of", orders.routine_of, AS_NAME("npcs")),
         SAVED_AS("wander_m", orders.wander_m, AS_FLOAT(0, 200)),
+        SAVED_GROWING(orders.patrol, AS_GROUP(archive_patrol_point)),
+        SAVED(orders.back_and_forth, AS_FLAG),
         SAVED(bark.due, AS_FLAG),
         SAVED(bark.voiced, AS_FLAG),
         SAVED(bark.reason, AS_CHOICE(BARK_REASON_NAMES)),
@@ -206,10 +230,15 @@ static void archive_npc(Sim *sim, Actor *npc, Archive *archive)
     uint32_t index = actor_index(npc->id);
     PendingBark *bark = &sim->npcs->barks[index];
     Self own = {sim->npcs->orders[index], bark->due ? *bark : (PendingBark){0}};
+    if (archive_is_loading(archive)) {
+        own.orders = (Orders){own.orders.routine_of, .wander_m = own.orders.wander_m}; // with points of its own
+    }
     ARCHIVE_FIELDS(archive, ROWS, &own);
     if (archive_has_loaded(archive)) {
         *bark = own.bark;
         give_orders(sim, index, own.orders, motion_post(sim->npcs->motion, index));
+    } else if (archive_is_loading(archive)) {
+        free(own.orders.patrol.items);
     }
 }
 
@@ -371,7 +400,20 @@ bool apply_post(Sim *sim, const PostCommand *command, Error *error)
     (void)error;
     catch_up(sim, actor_get(sim, command->who));
     Pose post = {command->at, vec3_unit_or(command->facing, actor_get(sim, command->who)->facing)};
-    give_orders(sim, actor_index(command->who), (Orders){NO_NAME, command->wander_m}, post);
+    give_orders(sim, actor_index(command->who), (Orders){NO_NAME, .wander_m = command->wander_m}, post);
+    return true;
+}
+
+bool apply_patrol(Sim *sim, const PatrolCommand *command, Error *error)
+{
+    (void)error;
+    Orders orders = {NO_NAME, .back_and_forth = command->back_and_forth};
+    for (const Waypoint *point = command->points.items; point < END_OF(command->points); point++) {
+        ARRAY_PUSH(&orders.patrol, (PatrolPoint){point->at, point->wait_s, point->facing, point->looks_around});
+    }
+    uint32_t npc = actor_index(command->who);
+    catch_up(sim, actor_get(sim, command->who));
+    give_orders(sim, npc, orders, motion_pose(sim->npcs->motion, npc));
     return true;
 }
 
@@ -380,6 +422,6 @@ bool apply_routine(Sim *sim, const RoutineCommand *command, Error *error)
     (void)error;
     catch_up(sim, actor_get(sim, command->who));
     const NpcDef *def = sim_npc_def(sim, command->of);
-    give_orders(sim, actor_index(command->who), (Orders){command->of, 0}, (Pose){def->at, def->facing});
+    give_orders(sim, actor_index(command->who), (Orders){.routine_of = command->of}, (Pose){def->at, def->facing});
     return true;
 }

@@ -392,6 +392,15 @@ namespace Earshot
             return Finish(Native.earshot_set_routine(Handle, npc, of));
         }
 
+        /// <summary>While idle it walks from each point to the next, and after the last to the first, or with
+        /// `back_and_forth` back the way that it came. Up to EARSHOT_MAX_WAYPOINTS, which are copied. With none, it
+        /// holds a post where it stands.</summary>
+        public EarshotStatus SetPatrol(uint npc, uint backAndForth, ReadOnlySpan<EarshotWaypoint> points)
+        {
+            fixed (EarshotWaypoint* pointsPinned = &MemoryMarshal.GetReference(points))
+                return Finish(Native.earshot_set_patrol(Handle, npc, backAndForth, pointsPinned, (uint)points.Length));
+        }
+
         public EarshotStatus LockDoor(uint door, bool locked)
         {
             return Finish(Native.earshot_lock_door(Handle, door, locked ? 1u : 0u));

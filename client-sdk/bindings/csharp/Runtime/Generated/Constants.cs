@@ -15,6 +15,7 @@ namespace Earshot
         public const int TextSize = 64;
         public const int TokenSize = 512;
         public const int MaxTeam = 65535;
+        public const int MaxWaypoints = 1024;
         public const int MaxPlacementId = 4096;
         /// <summary>in one mesh</summary>
         public const int MaxTriangles = 65536;

@@ -125,6 +125,9 @@ namespace Earshot
         internal static extern EarshotStatus earshot_set_routine(IntPtr client, uint npc, uint of);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EarshotStatus earshot_set_patrol(IntPtr client, uint npc, uint backAndForth, EarshotWaypoint* points, uint pointCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern EarshotStatus earshot_lock_door(IntPtr client, uint door, uint locked);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

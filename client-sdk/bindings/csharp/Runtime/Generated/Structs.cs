@@ -365,6 +365,20 @@ namespace Earshot
         public float WanderM;
     }
 
+    /// <summary>One point of a patrol.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotWaypoint
+    {
+        /// <summary>the feet</summary>
+        public EarshotVec3 At;
+        /// <summary>while it waits; all zeroes keeps the way that it came</summary>
+        public EarshotVec3 Facing;
+        public float WaitS;
+        private uint looksAround;
+        /// <summary>to either side, while it waits</summary>
+        public bool LooksAround { get => looksAround != 0; set => looksAround = value ? 1u : 0u; }
+    }
+
     /// <summary>A player may move an unlocked door within 3 m, with no flags.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct EarshotDoorMove
