@@ -68,7 +68,8 @@ static void pass_on(void *user, const Command *command)
 static void begin(Twins *twins, Sim *original, uint64_t seed, Workers *workers)
 {
     twins->original = original;
-    twins->config = (SimConfig){sim_config(original)->tick_hz, ~seed, sim_config(original)->max_actors, workers, false};
+    twins->config =
+        (SimConfig){sim_config(original)->tick_hz, ~seed, sim_config(original)->max_actors, .workers = workers};
     twins->random = random_stream(seed, 1);
     reload(twins);
     sim_watch_commands(original, pass_on, twins);
