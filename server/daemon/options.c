@@ -13,7 +13,6 @@ enum {
     FIRST_SETTING = 3, // in the table, after the flags that are about settings
     SAME_AS_PORT = -1,
     USUAL_MAX_CLIENTS = 1024,
-    USUAL_MOST_THREADS = 4,
     USUAL_DRAIN_S = 25, // Kubernetes kills after 30
     AGONES_END_WHEN_EMPTY_S = 120,
     AGONES_USUAL_PORT = 9358,
@@ -218,7 +217,7 @@ bool server_options_parse(ServerOptions *options, int word_count, char **words, 
                         .log_level = LOG_INFO,
                         .tick_hz = (int)usual.tick_hz,
                         .seed = (int)usual.seed,
-                        .threads = (int)min_u32(workers_usable_cores(), USUAL_MOST_THREADS),
+                        .threads = (int)workers_usual_count(),
                         .max_clients = USUAL_MAX_CLIENTS,
                         .bytes_per_s = (int)usual.bytes_per_s,
                         .loudest_impact = (int)usual.loudest_impact,

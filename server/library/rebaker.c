@@ -19,6 +19,8 @@ typedef struct LaneThread {
     uv_thread_t thread;
     uint32_t worker_count;
     const atomic_bool *is_cancelled;
+    bool wants_routes;      // ahead of the rest
+    atomic_bool has_routes; // that are yet to be swapped in
     atomic_bool is_done;
     double begun_wall_s;
     double idle_s;  // when it last wanted nothing
@@ -62,14 +64,20 @@ void rebaker_destroy(Rebaker *rebaker)
     free(rebaker);
 }
 
-static void run_job(void *job, Workers *workers)
+static void run_routes(void *argument, Workers *workers)
 {
-    level_job_run(job, (BakeContext){.workers = workers});
+    LaneThread *lane = argument;
+    atomic_store(&lane->has_routes, level_job_run_routes(lane->job, (BakeContext){.workers = workers}));
 }
 
-static void abandon_job(void *job)
+static void run_job(void *lane, Workers *workers)
 {
-    level_job_abandon(job);
+    level_job_run(((LaneThread *)lane)->job, (BakeContext){.workers = workers});
+}
+
+static void abandon_job(void *lane)
+{
+    level_job_abandon(((LaneThread *)lane)->job);
 }
 
 static void bake(void *argument)
@@ -77,7 +85,11 @@ static void bake(void *argument)
     LaneThread *lane = argument;
     thread_lower_priority();
     Workers *workers = workers_create(lane->worker_count);
-    cancellable_run(&(CancellableWork){run_job, abandon_job, lane->job}, workers, lane->is_cancelled);
+    // In two runs, since one that is given up frees all that it has made, and the routes may be in use by then.
+    if (!lane->wants_routes ||
+        cancellable_run(&(CancellableWork){run_routes, abandon_job, lane}, workers, lane->is_cancelled)) {
+        cancellable_run(&(CancellableWork){run_job, abandon_job, lane}, workers, lane->is_cancelled);
+    }
     lane->cpu_s = clock_thread_cpu_s() * workers_count(workers);
     workers_destroy(workers);
     atomic_store(&lane->is_done, true);
@@ -90,10 +102,18 @@ static void start(Rebaker *rebaker, BakeLane which)
     LevelJob *open = sim_bake_job(rebaker->sim, which);
     lane->job = open ? open : sim_begin_bake(rebaker->sim, which);
     lane->begun_wall_s = rebaker->wall_s;
+    lane->wants_routes = !rebaker->is_repeatable && !level_job_is_baked_already(lane->job);
     atomic_store(&lane->is_done, false);
     if (!thread_start(&lane->thread, bake, lane)) {
         lane->job = NULL;
     }
+}
+
+static void log_rebaked(const Rebaker *rebaker, const LaneThread *lane, const char *what)
+{
+    double seconds = clock_steady_s() - lane->begun_wall_s;
+    log_to(rebaker->log, LOG_DEBUG, "rebaked", FIELDS({"what", .text = what}, {"seconds", .number = seconds}),
+           "baked the %s again in %.2f s", what, seconds);
 }
 
 static void finish(Rebaker *rebaker, BakeLane which)
@@ -103,16 +123,14 @@ static void finish(Rebaker *rebaker, BakeLane which)
         uv_thread_join(&lane->thread);
     }
     lane->job = NULL;
+    atomic_store(&lane->has_routes, false);
     lane->saved_s -= lane->cpu_s / CORE_SHARES[which];
     Error error;
     if (!sim_end_bake(rebaker->sim, which, &error)) {
         log_to(rebaker->log, LOG_WARNING, "rebake_failed", NO_FIELDS, "%s; routes stay as they were", error.message);
         return;
     }
-    double seconds = clock_steady_s() - lane->begun_wall_s;
-    log_to(rebaker->log, LOG_DEBUG, "rebaked",
-           FIELDS({"what", .text = LANE_NAMES[which]}, {"seconds", .number = seconds}), "baked the %s again in %.2f s",
-           LANE_NAMES[which], seconds);
+    log_rebaked(rebaker, lane, LANE_NAMES[which]);
 }
 
 static bool is_due(const Rebaker *rebaker, BakeLane which)
@@ -146,6 +164,9 @@ void rebaker_before_tick(Rebaker *rebaker)
         lane->saved_s = fmin(lane->saved_s + passed_s, MOST_SAVED_S);
         if (is_due(rebaker, which)) {
             finish(rebaker, which);
+        } else if (atomic_exchange(&lane->has_routes, false)) {
+            sim_end_routes(sim);
+            log_rebaked(rebaker, lane, "routes of sound");
         }
         if (!sim_wants_bake(sim, which) && !sim_bake_job(sim, which)) {
             lane->idle_s = rebaker->time_s;

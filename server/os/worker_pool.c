@@ -9,6 +9,7 @@
 #include <uv.h>
 
 enum {
+    USUAL_MOST_WORKERS = 4,
     // Each takes about a tenth of a millisecond.
     LOOKS_BEFORE_SLEEP = 200000,
     YIELDS_BEFORE_SLEEP = 400,
@@ -121,6 +122,11 @@ static void run_round(Workers *workers, uint32_t item_count, WorkerJob *job, voi
 uint32_t workers_usable_cores(void)
 {
     return uv_available_parallelism();
+}
+
+uint32_t workers_usual_count(void)
+{
+    return min_u32(workers_usable_cores(), USUAL_MOST_WORKERS);
 }
 
 Workers *workers_create(uint32_t count)

@@ -212,6 +212,7 @@ void lanes_open_job(Sim *sim, BakeLane which, uint64_t key, PieceArray pieces)
     lane->old_users = (LevelUsers){0};
     lane->tried = key;
     lane->job_pieces = pieces;
+    job->earlier = which == LANE_INTERIOR ? (Level){0} : *level_with_key(sim->bakes, lane, lane->in_use);
     const Level *baked = level_with_key(sim->bakes, lane, key);
     if (baked) {
         job->level = *baked;
@@ -219,7 +220,6 @@ void lanes_open_job(Sim *sim, BakeLane which, uint64_t key, PieceArray pieces)
         job->snapshot = snapshot_of_part(pieces.items->part, &sim->world->level);
     } else {
         job->snapshot = snapshot_of_level(sim, pieces);
-        job->earlier = *level_with_key(sim->bakes, lane, lane->in_use);
     }
 }
 
@@ -249,16 +249,33 @@ static void swap_navmesh(Sim *sim, LevelJob *job)
     job->users.motion = npcs_swap_level(sim, job->users.motion);
 }
 
-static void swap_acoustics(Sim *sim, LevelJob *job)
+// The propagators change places with those in use.
+static void use_acoustics(Sim *sim, const Level *level, bool is_first, Propagator **propagators)
 {
-    retune_swap_level(sim, &job->level, job->key == FIRST_LEVEL);
+    retune_swap_level(sim, level, is_first);
     obstacles_level_changed(sim->obstacles);
-    for (uint32_t worker = 0; worker < job->worker_count; worker++) {
-        Propagator *next = job->users.propagators[worker];
+    for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
+        Propagator *next = propagators[worker];
         propagator_move_level(next, sim->level);
-        job->users.propagators[worker] = sim->scratch[worker].propagator;
+        propagators[worker] = sim->scratch[worker].propagator;
         sim->scratch[worker].propagator = next;
     }
+}
+
+static void swap_acoustics(Sim *sim, LevelJob *job)
+{
+    use_acoustics(sim, &job->level, job->key == FIRST_LEVEL, job->users.propagators);
+}
+
+bool lanes_use_interim(Sim *sim, BakeLane lane, Error *error)
+{
+    LevelJob *job = sim_bake_job(sim, lane);
+    if (!job || job->is_interim_in_use || !level_job_run_routes(job, (BakeContext){.workers = sim->config.workers})) {
+        return FAIL(error, "there are no new routes of sound");
+    }
+    job->is_interim_in_use = true;
+    use_acoustics(sim, &job->interim, false, job->users.interim_propagators);
+    return true;
 }
 
 static void keep_snapshot(BakeLanes *bakes, LevelJob *job)
@@ -293,6 +310,8 @@ static bool end_job(Sim *sim, BakeLane which, Error *error)
         pieces_free(&lane->used_pieces);
         lane->used_pieces = lane->job_pieces;
         lane->job_pieces = (PieceArray){0};
+    } else if (job->is_interim_in_use) {
+        use_acoustics(sim, &job->earlier, lane->in_use == FIRST_LEVEL, job->users.interim_propagators);
     }
     pieces_free(&lane->job_pieces);
     lane->old_users = job->users;
@@ -304,12 +323,15 @@ static bool end_job(Sim *sim, BakeLane which, Error *error)
 
 bool apply_bake(Sim *sim, const BakeCommand *command, Error *error)
 {
-    return command->ends ? end_job(sim, command->lane, error) : begin_job(sim, command->lane, error);
+    if (!command->ends) {
+        return begin_job(sim, command->lane, error);
+    }
+    return command->routes_only ? lanes_use_interim(sim, command->lane, error) : end_job(sim, command->lane, error);
 }
 
 LevelJob *sim_begin_bake(Sim *sim, BakeLane lane)
 {
-    sim_apply(sim, &(Command){COMMAND_BAKE, .bake = {lane, false}}, &(Error){0});
+    sim_apply(sim, &(Command){COMMAND_BAKE, .bake = {.lane = lane}}, &(Error){0});
     return sim_bake_job(sim, lane);
 }
 
@@ -318,13 +340,18 @@ LevelJob *sim_bake_job(const Sim *sim, BakeLane lane)
     return sim->bakes->lanes[lane].job;
 }
 
+void sim_end_routes(Sim *sim)
+{
+    sim_apply(sim, &(Command){COMMAND_BAKE, .bake = {LANE_ACOUSTICS, .ends = true, .routes_only = true}}, &(Error){0});
+}
+
 bool sim_end_bake(Sim *sim, BakeLane lane, Error *error)
 {
     LevelJob *job = sim_bake_job(sim, lane);
     assert(job);
     level_job_run(job, (BakeContext){.workers = sim->config.workers});
     bool is_baked = !job->has_failed || FAIL(error, "the changed level cannot be baked: %s", job->error.message);
-    return sim_apply(sim, &(Command){COMMAND_BAKE, .bake = {lane, true}}, error) && is_baked;
+    return sim_apply(sim, &(Command){COMMAND_BAKE, .bake = {lane, .ends = true}}, error) && is_baked;
 }
 
 double sim_bake_age_s(const Sim *sim, BakeLane lane)

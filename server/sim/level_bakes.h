@@ -1,5 +1,5 @@
 // Keeps the baked level up with the parts and boxes that are at rest. Sight, floors and the straight line never wait
-// for this. Routes do, and whoever steps the simulation says when, by two commands that a recording then holds:
+// for this. Routes do, and whoever steps the simulation says when, by commands that a recording then holds:
 //
 //     if (sim_wants_bake(sim, lane)) {
 //         LevelJob *job = sim_begin_bake(sim, lane);  // takes a snapshot of what is at rest
@@ -19,12 +19,19 @@ bool sim_wants_bake(const Sim *sim, BakeLane lane);
 // The job lasts until it is ended, or the simulation is destroyed. Neither may happen while it runs.
 LevelJob *sim_begin_bake(Sim *sim, BakeLane lane);
 void level_job_run(LevelJob *job, BakeContext context);
+// A first part of that run, for those who would use the routes of sound before the reflections are ready. True once
+// they can: sim_end_routes() may then be called, also while the rest runs. False at once for the other lanes.
+bool level_job_run_routes(LevelJob *job, BakeContext context);
+// For a level that comes back. Its run takes no time.
+bool level_job_is_baked_already(const LevelJob *job);
 // After a run that was left half way. The job can then only be destroyed with the simulation.
 void level_job_abandon(LevelJob *job);
 // Null where the lane has none.
 LevelJob *sim_bake_job(const Sim *sim, BakeLane lane);
 // Simulated seconds since its job began, or 0 where it has none.
 double sim_bake_age_s(const Sim *sim, BakeLane lane);
+// Swaps in the routes of the acoustics' job, with the earlier reflections fitted to them.
+void sim_end_routes(Sim *sim);
 // False where the bake failed. The level then stays as it was, until what is at rest changes again.
 bool sim_end_bake(Sim *sim, BakeLane lane, Error *error);
 

@@ -1,11 +1,15 @@
 #include "sim/level_job.h"
 
+#include "level/acoustics/reverb/interim.h"
+
 void level_users_free(LevelUsers *users)
 {
     motion_level_destroy(users->motion);
     for (uint32_t worker = 0; worker < WORKERS_MAX; worker++) {
         propagator_destroy(users->propagators[worker]);
+        propagator_destroy(users->interim_propagators[worker]);
     }
+    arena_free(&users->interim_arena);
     *users = (LevelUsers){0};
 }
 
@@ -28,21 +32,52 @@ void level_job_destroy(LevelJob *job)
     }
 }
 
+// Routes that are ready may be in use, and the reflections leave nothing in the snapshot until they are done.
 void level_job_abandon(LevelJob *job)
 {
-    snapshot_destroy(job->snapshot);
-    job->snapshot = NULL;
+    if (!job->interim.reverb) {
+        snapshot_destroy(job->snapshot);
+        job->snapshot = NULL;
+    }
 }
 
-static bool bake(LevelJob *job, BakeContext context)
+// All but the reflections.
+static void start(LevelJob *job, BakeContext context)
 {
+    if (job->has_started) {
+        return;
+    }
+    job->has_started = true;
+    free_the_old(job);
     LevelSnapshot *snapshot = job->snapshot;
-    bool is_baked =
-        snapshot_build(snapshot, &job->error) &&
-        (job->lane == LANE_NAVMESH ? snapshot_bake_navmesh(snapshot, &job->body, &job->earlier, context, &job->error)
-                                   : snapshot_bake_acoustics(snapshot, &job->earlier, context, &job->error));
-    job->level = snapshot->level;
-    return is_baked;
+    if (snapshot) {
+        job->has_failed = !snapshot_build(snapshot, &job->error) ||
+                          !(job->lane == LANE_NAVMESH
+                                ? snapshot_bake_navmesh(snapshot, &job->body, &job->earlier, context, &job->error)
+                                : snapshot_bake_routes(snapshot, &job->earlier, context, &job->error));
+        job->level = snapshot->level;
+    }
+}
+
+static void create_propagators(const LevelJob *job, const Level *level, Propagator **propagators)
+{
+    for (uint32_t worker = 0; worker < job->worker_count; worker++) {
+        propagators[worker] = propagator_create(level, job->obstacles);
+    }
+}
+
+bool level_job_run_routes(LevelJob *job, BakeContext context)
+{
+    if (job->lane != LANE_ACOUSTICS || job->interim.reverb) {
+        return job->lane == LANE_ACOUSTICS;
+    }
+    start(job, context);
+    if (!job->has_failed) {
+        job->interim = job->level;
+        job->interim.reverb = reverb_interim(&job->earlier, &job->level, &job->users.interim_arena);
+        create_propagators(job, &job->interim, job->users.interim_propagators);
+    }
+    return !job->has_failed;
 }
 
 void level_job_run(LevelJob *job, BakeContext context)
@@ -51,8 +86,11 @@ void level_job_run(LevelJob *job, BakeContext context)
         return;
     }
     job->has_run = true;
-    free_the_old(job);
-    job->has_failed = job->snapshot && !bake(job, context);
+    start(job, context);
+    if (job->snapshot && job->lane != LANE_NAVMESH && !job->has_failed) {
+        job->has_failed = !snapshot_bake_reflections(job->snapshot, &job->earlier, context, &job->error);
+        job->level = job->snapshot->level;
+    }
     if (job->has_failed) {
         return;
     }
@@ -60,8 +98,11 @@ void level_job_run(LevelJob *job, BakeContext context)
         job->level.rays = obstacles_rays(job->obstacles);
         job->users.motion = motion_level_create(&job->level, job->worker_count);
     } else if (job->lane == LANE_ACOUSTICS) {
-        for (uint32_t worker = 0; worker < job->worker_count; worker++) {
-            job->users.propagators[worker] = propagator_create(&job->level, job->obstacles);
-        }
+        create_propagators(job, &job->level, job->users.propagators);
     }
+}
+
+bool level_job_is_baked_already(const LevelJob *job)
+{
+    return !job->snapshot;
 }

@@ -9,6 +9,10 @@
 typedef struct LevelUsers {
     MotionLevel *motion;
     Propagator *propagators[WORKERS_MAX];
+
+    // For while only its routes are ready.
+    Propagator *interim_propagators[WORKERS_MAX];
+    Arena interim_arena;
 } LevelUsers;
 
 struct LevelJob {
@@ -26,9 +30,12 @@ struct LevelJob {
     LevelUsers old_users;
     ARRAY(LevelSnapshot *) old_snapshots;
 
-    bool has_run, has_failed;
+    bool has_started, has_run, has_failed;
     Error error;
     LevelUsers users;
+
+    Level interim; // the routes of `level` with the reflections of `earlier`; empty until they are ready
+    bool is_interim_in_use;
 };
 
 void level_users_free(LevelUsers *users);

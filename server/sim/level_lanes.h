@@ -36,3 +36,5 @@ uint64_t lanes_interior_key(const BakeLanes *bakes, const LevelPart *part);
 Interior lanes_interior(const BakeLanes *bakes, const LevelPart *part);
 // The lane has no job yet. It takes over `pieces`, whose parts are retained; an interior is of the first one's part.
 void lanes_open_job(Sim *sim, BakeLane which, uint64_t key, PieceArray pieces);
+// Swaps in the routes of the lane's job, ahead of its reflections.
+bool lanes_use_interim(Sim *sim, BakeLane lane, Error *error);

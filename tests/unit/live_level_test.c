@@ -160,6 +160,67 @@ TEST(a_level_that_comes_back_is_not_baked_again)
     fixture_close(&game);
 }
 
+static void step_without_baking(SimFixture *fixture, double seconds)
+{
+    for (long tick = lround(seconds * 30); tick > 0; tick--) {
+        sim_step(fixture->sim);
+    }
+}
+
+// Gives what is heard with only the routes swapped in, and then with the reflections too.
+static void bake_routes_first(SimFixture *game, Vec3 source, Vec3 ear, Propagation heard[2])
+{
+    step_without_baking(game, 0.2);
+    sim_begin_bake(game->sim, LANE_ACOUSTICS);
+    sim_end_routes(game->sim);
+    heard[0] = hear(game, source, ear);
+    assert_true(sim_end_bake(game->sim, LANE_ACOUSTICS, &(Error){0}));
+    heard[1] = hear(game, source, ear);
+    assert_near(fminf(heard[0].path_m, 1000), fminf(heard[1].path_m, 1000), 0.01);
+}
+
+TEST(routes_can_come_before_the_reflections_and_what_is_sealed_stays_sealed_meanwhile)
+{
+    SimFixture game = fixture_open(TWO_ROOMS("", PARTS), NULL);
+    Vec3 corner = vec3(-3, 1.5F, -1.5F); // from which most comes by reflection
+    float open_db = loss_db(&game, corner, EAST);
+    float same_room_db = loss_db(&game, corner, vec3(-1, 1.5F, 3));
+    Propagation heard[2];
+    set_box(&game, 1, NEAR_DOORWAY, vec3(0, 0, 0));
+    bake_routes_first(&game, corner, EAST, heard);
+    assert_true(heard[0].last_corner.z > 1.9F && heard[0].loss_db.reflections[BAND_MID] < -10);
+    assert_near(heard[0].loss_db.total[BAND_MID], heard[1].loss_db.total[BAND_MID], 3);
+
+    set_box(&game, 2, FAR_DOORWAY, vec3(0, 0, 0));
+    step_without_baking(&game, 0.2);
+    sim_begin_bake(game.sim, LANE_ACOUSTICS);
+    sim_end_routes(game.sim);
+    Random random = {1};
+    for (int pair = 0; pair < 100; pair++) {
+        Vec3 west = vec3(random_between(&random, -3.9F, -0.6F), 1.5F, random_between(&random, -1.9F, 3.4F));
+        Vec3 east = vec3(random_between(&random, 0.6F, 3.9F), 1.5F, random_between(&random, -1.9F, 3.4F));
+        assert_true(loss_db(&game, west, east) > open_db + 30);
+    }
+    assert_near(loss_db(&game, corner, vec3(-1, 1.5F, 3)), same_room_db, 1.5);
+    assert_true(sim_end_bake(game.sim, LANE_ACOUSTICS, &(Error){0}));
+
+    // A way that opens is taken at once, and is too quiet until its reflections come.
+    remove_box(&game, 2);
+    place(&game, 1, "gate", vec3(0, 0, 2.5F), 0);
+    obstacles_set_door((Obstacles *)sim_obstacles(game.sim), 0, 1);
+    bake_routes_first(&game, corner, EAST, heard);
+    assert_true(heard[0].path_m < 10 && heard[0].loss_db.total[BAND_MID] > heard[1].loss_db.total[BAND_MID]);
+
+    // What a door passes is kept while another is numbered before it, and sealed with it.
+    place(&game, 2, "gate", vec3(-2, 0, 2), 90);
+    bake_routes_first(&game, corner, EAST, heard);
+    assert_near(heard[0].loss_db.total[BAND_MID], heard[1].loss_db.total[BAND_MID], 2);
+    set_box(&game, 2, (Bounds){{0.1F, 0, 1.5F}, {0.9F, 2.5F, 3.5F}}, vec3(0, 0, 0));
+    bake_routes_first(&game, corner, EAST, heard);
+    assert_true(heard[0].loss_db.total[BAND_MID] > open_db + 30);
+    fixture_close(&game);
+}
+
 TEST(a_box_round_a_point_muffles_it_alike_before_and_after_it_is_baked)
 {
     SimFixture game = fixture_open(TWO_ROOMS("", ""), NULL);
@@ -477,6 +538,7 @@ int main(void)
         cmocka_unit_test(a_box_blocks_the_straight_line_at_once_and_soon_is_as_if_it_had_been_baked),
         cmocka_unit_test(what_shivers_or_keeps_moving_is_not_baked_over_and_over),
         cmocka_unit_test(a_level_that_comes_back_is_not_baked_again),
+        cmocka_unit_test(routes_can_come_before_the_reflections_and_what_is_sealed_stays_sealed_meanwhile),
         cmocka_unit_test(a_box_round_a_point_muffles_it_alike_before_and_after_it_is_baked),
         cmocka_unit_test(boxes_too_large_or_too_far_to_bake_still_block),
         cmocka_unit_test(any_order_of_placing_and_removing_that_ends_in_the_same_level_gives_the_same_acoustics),

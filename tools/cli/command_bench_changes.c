@@ -6,6 +6,7 @@
 #include "library/rebaker.h"
 #include "nav/query.h"
 #include "os/clock.h"
+#include "os/worker_pool.h"
 #include "workload/dungeon.h"
 
 enum {
@@ -30,14 +31,20 @@ typedef struct Bench {
     Arena *arena;
     Json *report;
     double started_s;
-    double swapped_s[LANE_COUNT];
+    double swapped_s[LANE_COUNT], routes_s;
+    bool has_routes; // of the bake in hand
 } Bench;
 
 static void note_swap(void *user, const Command *command)
 {
     Bench *bench = user;
     if (command->kind == COMMAND_BAKE && command->bake.ends) {
-        bench->swapped_s[command->bake.lane] = clock_steady_s() - bench->started_s;
+        double now_s = clock_steady_s() - bench->started_s;
+        if (command->bake.lane == LANE_ACOUSTICS) {
+            bench->routes_s = bench->has_routes ? bench->routes_s : now_s;
+            bench->has_routes = command->bake.routes_only;
+        }
+        bench->swapped_s[command->bake.lane] = now_s;
     }
 }
 
@@ -57,7 +64,7 @@ static bool measure(Bench *bench, const char *name, const Command *commands, uin
     double lap_s = clock_thread_cpu_s();
     double longest_tick_s = 0;
     bench->started_s = clock_steady_s();
-    bench->swapped_s[LANE_NAVMESH] = bench->swapped_s[LANE_ACOUSTICS] = 0;
+    bench->swapped_s[LANE_NAVMESH] = bench->swapped_s[LANE_ACOUSTICS] = bench->routes_s = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (!sim_apply(bench->sim, &commands[i], error)) {
             return false;
@@ -71,6 +78,7 @@ static bool measure(Bench *bench, const char *name, const Command *commands, uin
     }
     Json *figures = json_add_new(bench->arena, bench->report, name, JSON_OBJECT);
     json_add_figure(bench->arena, figures, "walking_s", bench->swapped_s[LANE_NAVMESH]);
+    json_add_figure(bench->arena, figures, "sound_routes_s", bench->routes_s);
     json_add_figure(bench->arena, figures, "sound_s", bench->swapped_s[LANE_ACOUSTICS]);
     json_add_figure(bench->arena, figures, "cpu_s", clock_process_cpu_s() - cpu_s);
     json_add_figure(bench->arena, figures, "max_tick_ms", longest_tick_s * 1e3);
@@ -136,7 +144,7 @@ static bool measure_dungeon(Bench *bench, const Dungeon *dungeon, Error *error)
 
 static bool run(const Invocation *invocation, Error *error)
 {
-    Options options = {.side = 8, .threads = 1, .seed = 1};
+    Options options = {.side = 8, .threads = (int)workers_usual_count(), .seed = 1};
     const Argument arguments[] = {
         WORLD_ARGUMENTS(&options.source, false),
         {"--side", "N", "without a world, N by N rooms", .integer = &options.side, .min = 2, .max = 64},
@@ -174,7 +182,8 @@ const Subcommand COMMAND_BENCH_CHANGES = {
     .name = "bench changes",
     .summary = "time how soon routes follow a change of the level",
     .about = "Runs a match in real time, changes its level, and gives the seconds until NPCs and sound take the new "
-             "routes, the CPU time for that, and the longest tick meanwhile. With a world it adds a box. Without one "
+             "routes and until the reflections have followed, the CPU time for that, and the longest tick meanwhile. "
+             "With a world it adds a box. Without one "
              "it first places 64 rooms from 8 parts in an empty level, compares 2,000 pairs with the same level baked "
              "whole (paths within 3%, levels within 3 dB), and replaces one room.",
     .examples = "earshot bench changes\n"

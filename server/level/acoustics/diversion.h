@@ -6,6 +6,8 @@
 
 // A passage is sealed where the pieces in it cost more than this.
 #define DIVERSION_WORTH_DB 10.0F
+// About what a diffuse field loses on its way through rooms.
+#define DIVERTED_DB_PER_M 1.0F
 
 // Fills the propagator's `chain` with that way, with every door shut. The source's table is filled already.
 bool diversion_find(Propagator *propagator, const PathQuery *query, const Box *seal);

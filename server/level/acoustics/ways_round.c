@@ -18,8 +18,6 @@
 #define CLOSE_ENOUGH_M 0.01F
 // A route with less than this share of the reflections' power changes the level too little to search for.
 #define DROWNED_SHARE 0.25F
-// About what a diffuse field loses on its way through rooms.
-#define DIVERTED_DB_PER_M 1.0F
 
 enum {
     MOST_ROUTES = 12

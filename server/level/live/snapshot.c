@@ -120,16 +120,19 @@ bool snapshot_bake_navmesh(LevelSnapshot *snapshot, const NavSettings *body, con
     return level->navmesh != NULL;
 }
 
-bool snapshot_bake_acoustics(LevelSnapshot *snapshot, const Level *earlier, BakeContext context, Error *error)
+bool snapshot_bake_routes(LevelSnapshot *snapshot, const Level *earlier, BakeContext context, Error *error)
 {
     Level *level = &snapshot->level;
     Baked *graph = &level->bytes.acoustic_graph;
     context.earlier = earlier ? earlier->bytes.acoustic_graph : (Baked){0};
     *graph = acoustic_graph_bake(level, &context);
     level->acoustic_graph = acoustic_graph_open(level->def, graph->bytes, graph->size, error);
-    if (!level->acoustic_graph) {
-        return false;
-    }
+    return level->acoustic_graph != NULL;
+}
+
+bool snapshot_bake_reflections(LevelSnapshot *snapshot, const Level *earlier, BakeContext context, Error *error)
+{
+    Level *level = &snapshot->level;
     context.earlier = earlier ? earlier->bytes.reverb : (Baked){0};
     Baked reverb = level->bytes.reverb = reverb_bake(level, &snapshot->zones, &context);
     level->reverb = reverb_open(level->acoustic_graph, reverb.bytes, reverb.size, error);

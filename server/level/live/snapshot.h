@@ -24,12 +24,14 @@ LevelSnapshot *snapshot_take(const LevelDef *own, const Rays *own_rays, PieceArr
 LevelSnapshot *snapshot_of_part(LevelPart *part, const LevelDef *tuned);
 void snapshot_destroy(LevelSnapshot *snapshot);
 
-// Comes before either bake.
+// Comes before any bake.
 bool snapshot_build(LevelSnapshot *snapshot, Error *error);
 // What still holds of `earlier`, which may be null, is not baked again.
 bool snapshot_bake_navmesh(LevelSnapshot *snapshot, const NavSettings *body, const Level *earlier, BakeContext context,
                            Error *error);
-bool snapshot_bake_acoustics(LevelSnapshot *snapshot, const Level *earlier, BakeContext context, Error *error);
+bool snapshot_bake_routes(LevelSnapshot *snapshot, const Level *earlier, BakeContext context, Error *error);
+// After the routes, which other threads may use meanwhile.
+bool snapshot_bake_reflections(LevelSnapshot *snapshot, const Level *earlier, BakeContext context, Error *error);
 
 // Roughly, in bytes.
 size_t snapshot_size(const LevelSnapshot *snapshot);

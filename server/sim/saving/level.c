@@ -130,6 +130,11 @@ static void archive_lane(Sim *sim, Archive *archive, BakeLane which)
     }
     if (lane->job) {
         ARCHIVE_VALUE(archive, "begun_tick", lane->job->begun_tick, AS_TICK);
+        bool has_routes = lane->job->is_interim_in_use;
+        ARCHIVE_CHANGED(archive, "has_routes", has_routes, false, AS_FLAG);
+        if (archive_has_loaded(archive) && has_routes) {
+            lanes_use_interim(sim, which, &(Error){0});
+        }
     }
     archive_leave(archive, outer);
 
