@@ -101,6 +101,7 @@ struct Rays *obstacles_rays(const Obstacles *obstacles);
 
 // As in rays.h, but against everything: the mesh, the door leaves, the parts and the boxes.
 bool obstacles_blocked(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned stops);
+unsigned obstacles_blocked_fan(const Obstacles *obstacles, Vec3 from, const Vec3 *to, unsigned which, unsigned stops);
 // `door`, which may be null, gets the door that was hit, or NO_DOOR.
 bool obstacles_first_hit(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned stops, RayHit *hit, int32_t *door);
 // The face has no corners where the ray starts inside a leaf or a box.

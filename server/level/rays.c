@@ -3,7 +3,8 @@
 #include <stdio.h>
 
 enum {
-    PACKET_RAYS = 16
+    PACKET_RAYS = 16,
+    FAN_RAYS = 8,
 };
 
 // Embree chooses by these, and its approximate reciprocals differ from one maker to the next.
@@ -46,8 +47,8 @@ static struct RTCRay ray_between(Vec3 from, Vec3 to, unsigned stops)
 }
 
 // What the overlay finds before `share`, as a share of the whole segment; or INFINITY.
-static float overlay_share(const Rays *rays, Vec3 from, Vec3 to, float share, unsigned stops, RayHit *hit,
-                           RayFace *face)
+static inline float overlay_share(const Rays *rays, Vec3 from, Vec3 to, float share, unsigned stops, RayHit *hit,
+                                  RayFace *face)
 {
     const RayOverlay *overlay = &rays->overlay;
     if (!overlay->cast) {
@@ -109,6 +110,44 @@ void rays_blocked_many(const Rays *rays, Vec3 from, const Vec3 *to, uint32_t cou
     for (uint32_t first = 0; first < count; first += PACKET_RAYS) {
         cast_packet(rays, from, &to[first], min_u32(PACKET_RAYS, count - first), stops, &blocked[first]);
     }
+}
+
+unsigned rays_blocked_fan(const Rays *rays, Vec3 from, const Vec3 *to, unsigned which, unsigned stops)
+{
+    struct RTCRay8 fan = {0};
+    _Alignas(32) int valid[FAN_RAYS] = {0};
+    for (unsigned left = which; left; left &= left - 1) {
+        int i = __builtin_ctz(left);
+        valid[i] = -1;
+        fan.org_x[i] = from.x;
+        fan.org_y[i] = from.y;
+        fan.org_z[i] = from.z;
+        fan.dir_x[i] = to[i].x - from.x;
+        fan.dir_y[i] = to[i].y - from.y;
+        fan.dir_z[i] = to[i].z - from.z;
+        fan.tfar[i] = 1;
+        fan.mask[i] = stops;
+    }
+    // Told that the rays are coherent, Embree walks the tree once, with their frustum.
+    for (uint32_t i = 0; i < rays->tree_count; i++) {
+#if EMBREE_MAJOR >= 4
+        struct RTCOccludedArguments arguments;
+        rtcInitOccludedArguments(&arguments);
+        arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+        rtcOccluded8(valid, rays->trees[i]->scene, &fan, &arguments);
+#else
+        struct RTCIntersectContext context;
+        rtcInitIntersectContext(&context);
+        context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+        rtcOccluded8(valid, rays->trees[i]->scene, &context, &fan);
+#endif
+    }
+    unsigned blocked = 0;
+    for (unsigned left = which; left; left &= left - 1) {
+        int i = __builtin_ctz(left);
+        blocked |= (unsigned)(fan.tfar[i] < 0 || overlay_share(rays, from, to[i], 1, stops, NULL, NULL) <= 1) << i;
+    }
+    return blocked;
 }
 
 typedef struct TreeHit {

@@ -60,6 +60,9 @@ KernelName rays_kernels(void);
 bool rays_blocked(const Rays *rays, Vec3 from, Vec3 to, unsigned stops);
 // As many rays from one point, cast in packets. That pays where neighbours in `to` lie close together.
 void rays_blocked_many(const Rays *rays, Vec3 from, const Vec3 *to, uint32_t count, unsigned stops, bool *blocked);
+// Up to eight rays from one point to points close together, such as those of one body, for the price of about three.
+// `which` has a bit for each of `to` that is meant, and the result for each of those that is blocked.
+unsigned rays_blocked_fan(const Rays *rays, Vec3 from, const Vec3 *to, unsigned which, unsigned stops);
 // How far along the segment the first hit lies, from 0 to 1, or INFINITY.
 float rays_clear_share(const Rays *rays, Vec3 from, Vec3 to, unsigned stops);
 

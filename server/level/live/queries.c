@@ -178,17 +178,37 @@ Rays *obstacles_rays(const Obstacles *obstacles)
     return obstacles->solid_rays;
 }
 
+static inline bool has_occupants(const Obstacles *obstacles)
+{
+    return obstacles->doors.count + obstacles->pieces.count > 0;
+}
+
+static bool occupant_blocks(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned stops)
+{
+    return meets_occupant(obstacles, &(Cast){from, to, stops, ALL_KINDS, .any_will_do = true});
+}
+
 bool obstacles_blocked(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned stops)
 {
     return rays_blocked(obstacles->mesh_rays, from, to, stops) ||
-           meets_occupant(obstacles, &(Cast){from, to, stops, ALL_KINDS, .any_will_do = true});
+           (has_occupants(obstacles) && occupant_blocks(obstacles, from, to, stops));
+}
+
+unsigned obstacles_blocked_fan(const Obstacles *obstacles, Vec3 from, const Vec3 *to, unsigned which, unsigned stops)
+{
+    unsigned blocked = rays_blocked_fan(obstacles->mesh_rays, from, to, which, stops);
+    for (unsigned left = has_occupants(obstacles) ? which & ~blocked : 0; left; left &= left - 1) {
+        int i = __builtin_ctz(left);
+        blocked |= (unsigned)occupant_blocks(obstacles, from, to[i], stops) << i;
+    }
+    return blocked;
 }
 
 static bool first_hit(const Obstacles *obstacles, Cast cast, RayHit *hit)
 {
     bool hits_mesh = !cast.only && rays_first_hit(obstacles->mesh_rays, cast.from, cast.to, cast.stops, hit);
     cast.to = hits_mesh ? hit->at : cast.to;
-    return first_occupant(obstacles, &cast, hit, NULL) <= 1 || hits_mesh;
+    return (has_occupants(obstacles) && first_occupant(obstacles, &cast, hit, NULL) <= 1) || hits_mesh;
 }
 
 bool obstacles_first_hit(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned stops, RayHit *hit, int32_t *door)
@@ -247,6 +267,9 @@ static bool add_to_batch(void *context, void *item)
 void queries_along(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned kinds, OccupantVisitor *visit,
                    void *context)
 {
+    if (!has_occupants(obstacles)) {
+        return;
+    }
     Batch batch;
     batch.from = from;
     batch.to = to;
