@@ -1,23 +1,34 @@
 #include "sim/environment/zones.h"
 
+#include "base/bounds_tree.h"
 #include "sim/environment/placement_state.h"
 #include "sim/environment/zone_changes.h"
 #include "sim/retune.h"
 #include "sim/saving/hooks.h"
 
 enum {
-    MAX_GAME_ZONES = 1024
+    MAX_GAME_ZONES = 1024,
+    FIRST_OF_PARTS = 1 << 30, // a zone's number is its place in `placed`, or this plus its place in `of_parts`
+    ZONES_AT_ONCE = 32,
 };
 
+typedef enum Effect {
+    EFFECT_NOISE,
+    EFFECT_DARKNESS,
+    EFFECT_OBSCURANCE,
+    EFFECT_COUNT
+} Effect;
+
 typedef struct PlacedZone {
-    Bounds bounds; // of all that it affects
     int32_t id;
     Zone zone;
+    BoundsLeaf leaves[EFFECT_COUNT];
 } PlacedZone;
 
 typedef struct Zones {
-    ARRAY(PlacedZone) placed;   // the world's own, and then the game's
-    ARRAY(PlacedZone) of_parts; // as the placements have them
+    ARRAY(PlacedZone) placed;       // the world's own, and then the game's
+    ARRAY(PlacedZone) of_parts;     // as the placements have them
+    BoundsTree trees[EFFECT_COUNT]; // of the numbers of those that have the effect
     uint64_t revision;
 } Zones;
 
@@ -26,32 +37,86 @@ static uint32_t own_count(const Sim *sim)
     return world_own_count(sim->world, PART_ZONES);
 }
 
-static PlacedZone place(int32_t id, const Zone *zone)
+static PlacedZone *numbered(const Zones *zones, uint32_t number)
 {
-    return (PlacedZone){zone->on ? bounds_grown(box_bounds(&zone->box), zone->noise_fade_m) : bounds_empty(), id,
-                        *zone};
+    return number < FIRST_OF_PARTS ? &zones->placed.items[number] : &zones->of_parts.items[number - FIRST_OF_PARTS];
 }
 
-// for (uint32_t cursor = 0; (zone = next_touching(sim, bounds, &cursor));)
-static const Zone *next_touching(const Sim *sim, Bounds bounds, uint32_t *cursor)
+// By value, since it may be the one that is there.
+static void place(Zones *zones, uint32_t number, Zone zone)
 {
-    const Zones *zones = sim->zones;
-    while (*cursor < zones->placed.count + zones->of_parts.count) {
-        uint32_t i = (*cursor)++;
-        const PlacedZone *placed =
-            i < zones->placed.count ? &zones->placed.items[i] : &zones->of_parts.items[i - zones->placed.count];
-        if (bounds_overlap(placed->bounds, bounds)) {
-            return &placed->zone;
+    PlacedZone *placed = numbered(zones, number);
+    placed->zone = zone;
+    const float strengths[EFFECT_COUNT] = {zone.noise_db, zone.darkness, zone.obscurance_per_m};
+    for (Effect effect = 0; effect < EFFECT_COUNT; effect++) {
+        BoundsTree *tree = &zones->trees[effect];
+        BoundsLeaf *leaf = &placed->leaves[effect];
+        if (zone.on && strengths[effect] > 0) {
+            Bounds bounds = bounds_grown(box_bounds(&zone.box), effect == EFFECT_NOISE ? zone.noise_fade_m : 0);
+            // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            *leaf = *leaf ? *leaf : bounds_tree_add(tree, bounds, (void *)(uintptr_t)number);
+            bounds_tree_move(tree, *leaf, bounds);
+        } else if (*leaf) {
+            bounds_tree_remove(tree, *leaf);
+            *leaf = 0;
         }
     }
-    return NULL;
+}
+
+// Goes through the zones of one effect near a line, in the order of their numbers. The tree's own order depends on its
+// history, which a save does not keep, and the last bits of a sum would show it.
+typedef struct ZoneWalk {
+    const Zones *zones;
+    Effect effect;
+    Vec3 from, to;
+    uint32_t least; // of the numbers that are yet to come
+    uint32_t next, count;
+    uint32_t numbers[ZONES_AT_ONCE + 1];
+} ZoneWalk;
+
+static bool note_zone(void *context, void *item)
+{
+    ZoneWalk *walk = context;
+    uint32_t number = (uint32_t)(uintptr_t)item;
+    if (number >= walk->least) {
+        uint32_t at = walk->count;
+        for (; at > 0 && walk->numbers[at - 1] > number; at--) {
+            walk->numbers[at] = walk->numbers[at - 1];
+        }
+        walk->numbers[at] = number;
+        walk->count = min_u32(walk->count + 1, ZONES_AT_ONCE);
+    }
+    return true;
+}
+
+// Null at the end.
+static inline const Zone *next_zone(ZoneWalk *walk)
+{
+    if (walk->next == ZONES_AT_ONCE) {
+        walk->next = walk->count = 0;
+        bounds_tree_along(&walk->zones->trees[walk->effect], walk->from, walk->to, note_zone, walk);
+    }
+    if (walk->next == walk->count) {
+        return NULL;
+    }
+    walk->least = walk->numbers[walk->next] + 1;
+    return &numbered(walk->zones, walk->numbers[walk->next++])->zone;
+}
+
+static inline const Zone *first_zone(ZoneWalk *walk, const Sim *sim, Effect effect, Vec3 from, Vec3 to)
+{
+    if (!sim->zones->trees[effect].root) {
+        return NULL;
+    }
+    *walk = (ZoneWalk){sim->zones, effect, from, to, .next = ZONES_AT_ONCE};
+    return next_zone(walk);
 }
 
 float zones_noise_db(const Sim *sim, Vec3 at)
 {
     float power = 0;
-    const Zone *zone;
-    for (uint32_t cursor = 0; (zone = next_touching(sim, (Bounds){at, at}, &cursor));) {
+    ZoneWalk walk;
+    for (const Zone *zone = first_zone(&walk, sim, EFFECT_NOISE, at, at); zone; zone = next_zone(&walk)) {
         float outside_m = box_contains(&zone->box, at) ? 0 : box_distance_m(&zone->box, at);
         float share = outside_m > 0 ? 1 - outside_m / max_f(zone->noise_fade_m, 1e-6F) : 1;
         power += share * zone->noise_db > 0 ? power_from_db(share * zone->noise_db) : 0;
@@ -62,8 +127,8 @@ float zones_noise_db(const Sim *sim, Vec3 at)
 float zones_ambient_share(const Sim *sim, Vec3 at)
 {
     float share = 1;
-    const Zone *zone;
-    for (uint32_t cursor = 0; (zone = next_touching(sim, (Bounds){at, at}, &cursor));) {
+    ZoneWalk walk;
+    for (const Zone *zone = first_zone(&walk, sim, EFFECT_DARKNESS, at, at); zone; zone = next_zone(&walk)) {
         share *= box_contains(&zone->box, at) ? 1 - zone->darkness : 1;
     }
     return share;
@@ -73,17 +138,14 @@ float zones_ambient_share(const Sim *sim, Vec3 at)
 static float depth_per_m_in(const Zone *zone, Vec3 from, Vec3 to)
 {
     Span inside;
-    return zone->obscurance_per_m > 0 && box_clip_segment(&zone->box, from, to, &inside)
-               ? zone->obscurance_per_m * (inside.leave - inside.enter)
-               : 0;
+    return box_clip_segment(&zone->box, from, to, &inside) ? zone->obscurance_per_m * (inside.leave - inside.enter) : 0;
 }
 
 float zones_clarity(const Sim *sim, Vec3 from, Vec3 to)
 {
-    Bounds line = {vec3_min(from, to), vec3_max(from, to)};
     float depth_per_m = 0;
-    const Zone *zone;
-    for (uint32_t cursor = 0; (zone = next_touching(sim, line, &cursor));) {
+    ZoneWalk walk;
+    for (const Zone *zone = first_zone(&walk, sim, EFFECT_OBSCURANCE, from, to); zone; zone = next_zone(&walk)) {
         depth_per_m += depth_per_m_in(zone, from, to);
     }
     return depth_per_m > 0 ? expf(-depth_per_m * vec3_distance(from, to)) : 1;
@@ -91,10 +153,9 @@ float zones_clarity(const Sim *sim, Vec3 from, Vec3 to)
 
 bool zones_one_dims_all(const Sim *sim, Vec3 from, const Vec3 *points, uint32_t count, float clarity)
 {
-    Bounds line = {vec3_min(from, points[0]), vec3_max(from, points[0])};
     float depth = -logf(clarity);
-    const Zone *zone;
-    for (uint32_t cursor = 0; (zone = next_touching(sim, line, &cursor));) {
+    ZoneWalk walk;
+    for (const Zone *zone = first_zone(&walk, sim, EFFECT_OBSCURANCE, from, *points); zone; zone = next_zone(&walk)) {
         uint32_t dimmed = 0;
         while (dimmed < count &&
                depth_per_m_in(zone, from, points[dimmed]) * vec3_distance(from, points[dimmed]) > depth) {
@@ -107,49 +168,61 @@ bool zones_one_dims_all(const Sim *sim, Vec3 from, const Vec3 *points, uint32_t 
     return false;
 }
 
-static PlacedZone *find(const Sim *sim, int32_t id)
+// The count of `placed` where there is none.
+static uint32_t number_of_id(const Sim *sim, int32_t id)
 {
-    for (uint32_t i = own_count(sim); i < sim->zones->placed.count; i++) {
-        if (sim->zones->placed.items[i].id == id) {
-            return &sim->zones->placed.items[i];
-        }
+    uint32_t number = own_count(sim);
+    while (number < sim->zones->placed.count && sim->zones->placed.items[number].id != id) {
+        number++;
     }
-    return NULL;
+    return number;
 }
 
 bool apply_zone(Sim *sim, const ZoneCommand *command, Error *error)
 {
-    PlacedZone *known = find(sim, command->id);
-    if (known) {
-        *known = place(command->id, &command->zone);
-    } else if (sim->zones->placed.count - own_count(sim) < MAX_GAME_ZONES) {
-        ARRAY_PUSH(&sim->zones->placed, place(command->id, &command->zone));
-    } else {
+    uint32_t number = number_of_id(sim, command->id);
+    if (number == own_count(sim) + MAX_GAME_ZONES) {
         return FAIL_FULL(error, "the game has already added %d zones", MAX_GAME_ZONES);
     }
+    if (number == sim->zones->placed.count) {
+        ARRAY_PUSH(&sim->zones->placed, (PlacedZone){.id = command->id});
+    }
+    place(sim->zones, number, command->zone);
     sim->zones->revision++;
     return true;
 }
 
 bool apply_remove_zone(Sim *sim, const RemoveZoneCommand *command, Error *error)
 {
-    PlacedZone *known = find(sim, command->id);
-    if (!known) {
+    Zones *zones = sim->zones;
+    uint32_t number = number_of_id(sim, command->id);
+    if (number == zones->placed.count) {
         return FAIL(error, "no zone has the id %d", command->id);
     }
-    *known = sim->zones->placed.items[--sim->zones->placed.count];
-    sim->zones->revision++;
+    uint32_t last = zones->placed.count - 1;
+    zones->placed.items[number].id = zones->placed.items[last].id;
+    place(zones, number, zones->placed.items[last].zone);
+    place(zones, last, (Zone){.on = false});
+    zones->placed.count--;
+    zones->revision++;
     return true;
 }
 
 void zones_refresh(Sim *sim)
 {
-    sim->zones->of_parts.count = 0;
+    Zones *zones = sim->zones;
+    uint32_t count = 0;
     for (uint32_t i = 0; i < sim_placement_count(sim); i++) {
         const PartContents *contents = &sim_placement_at(sim, i)->contents;
         for (const ZoneDef *def = contents->zones.items; def < END_OF(contents->zones); def++) {
-            ARRAY_PUSH(&sim->zones->of_parts, place(0, &def->zone));
+            if (count == zones->of_parts.count) {
+                ARRAY_PUSH(&zones->of_parts, (PlacedZone){0});
+            }
+            place(zones, FIRST_OF_PARTS + count++, def->zone);
         }
+    }
+    for (; zones->of_parts.count > count; zones->of_parts.count--) {
+        place(zones, FIRST_OF_PARTS + zones->of_parts.count - 1, (Zone){.on = false});
     }
 }
 
@@ -162,9 +235,9 @@ bool apply_switch_zone(Sim *sim, const SwitchZoneCommand *command, Error *error)
         holder->contents.zones.items[index].zone.on = command->on;
         zones_refresh(sim);
     } else {
-        PlacedZone *placed = &sim->zones->placed.items[command->name];
-        placed->zone.on = command->on;
-        *placed = place(0, &placed->zone);
+        Zone *zone = &sim->zones->placed.items[command->name].zone;
+        zone->on = command->on;
+        place(sim->zones, (uint32_t)command->name, *zone);
     }
     sim->zones->revision++;
     return true;
@@ -194,7 +267,8 @@ static void create(Sim *sim)
 {
     sim->zones = NEW(Zones);
     for (uint32_t i = 0; i < own_count(sim); i++) {
-        ARRAY_PUSH(&sim->zones->placed, place(0, &sim->world->zones.items[i].zone));
+        ARRAY_PUSH(&sim->zones->placed, (PlacedZone){0});
+        place(sim->zones, i, sim->world->zones.items[i].zone);
     }
     zones_refresh(sim);
 }
@@ -205,7 +279,7 @@ static void retuned(Sim *sim, const WorldDef *before)
         PlacedZone *placed = &sim->zones->placed.items[i];
         Zone zone = sim->world->zones.items[i].zone;
         zone.on = FOLLOW_SETTING(placed->zone.on, before->zones.items[i].zone.on, zone.on);
-        *placed = place(0, &zone);
+        place(sim->zones, i, zone);
     }
     zones_refresh(sim);
 }
@@ -214,6 +288,9 @@ static void destroy(Sim *sim)
 {
     ARRAY_FREE(&sim->zones->placed);
     ARRAY_FREE(&sim->zones->of_parts);
+    for (Effect effect = 0; effect < EFFECT_COUNT; effect++) {
+        bounds_tree_free(&sim->zones->trees[effect]);
+    }
     free(sim->zones);
 }
 
