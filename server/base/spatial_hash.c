@@ -24,7 +24,8 @@ typedef struct PointBlock {
 
 struct SpatialHash {
     float cells_per_m;
-    ARRAY(HashedPoint) added;
+    ARRAY(HashedPoint) added; // over those of the last build
+    bool has_changed;
 
     uint32_t count, bucket_count;
     ARRAY(PointBlock) blocks; // the points by bucket
@@ -52,6 +53,7 @@ SpatialHash *spatial_hash_create(float cell_m)
     assert(cell_m > 0);
     SpatialHash *hash = NEW(SpatialHash);
     hash->cells_per_m = 1 / cell_m;
+    hash->has_changed = true;
     spatial_hash_build(hash);
     return hash;
 }
@@ -74,6 +76,12 @@ void spatial_hash_clear(SpatialHash *hash)
 
 void spatial_hash_add(SpatialHash *hash, uint32_t id, Vec3 at)
 {
+    const HashedPoint *had = hash->has_changed || hash->added.count >= hash->count ? NULL : END_OF(hash->added);
+    if (had && had->id == id && vec3_equal(had->at, at)) {
+        hash->added.count++;
+        return;
+    }
+    hash->has_changed = true;
     uint32_t line = line_of(cell_of(hash, at.y), cell_of(hash, at.z));
     ARRAY_PUSH(&hash->added, (HashedPoint){at, id, line, (uint32_t)cell_of(hash, at.x)});
 }
@@ -100,21 +108,40 @@ static void put(SpatialHash *hash, uint32_t place, const HashedPoint *point)
     block->lines[place % LANES] = (int32_t)point->line;
 }
 
+// Replaces each count with the sum up to and including it.
+static void add_up(uint32_t *counts, uint32_t length)
+{
+    Ints before = {0};
+    for (uint32_t i = 0; i < length; i += LANES) {
+        Ints sums;
+        memcpy(&sums, &counts[i], sizeof sums);
+        sums += (Ints){0, sums[0], sums[1], sums[2]};
+        sums += (Ints){0, 0, sums[0], sums[1]};
+        sums += before;
+        memcpy(&counts[i], &sums, sizeof sums);
+        before = (Ints){0} + sums[LANES - 1];
+    }
+}
+
 void spatial_hash_build(SpatialHash *hash)
 {
+    if (!hash->has_changed && hash->added.count == hash->count) {
+        return;
+    }
+    hash->has_changed = false;
     make_room(hash);
     uint32_t *starts = memset(hash->starts.items, 0, (hash->bucket_count + 1) * sizeof *starts);
-    hash->lowest_m = WORLD_LIMIT_M;
-    hash->highest_m = -WORLD_LIMIT_M;
-    for (uint32_t i = 0; i < hash->count; i++) {
-        const HashedPoint *point = &hash->added.items[i];
+    float lowest_m = WORLD_LIMIT_M;
+    float highest_m = -WORLD_LIMIT_M;
+    for (const HashedPoint *point = hash->added.items; point < END_OF(hash->added); point++) {
         starts[bucket_of(hash, point->line, point->column)]++;
-        hash->lowest_m = min_f(hash->lowest_m, point->at.y);
-        hash->highest_m = max_f(hash->highest_m, point->at.y);
+        lowest_m = min_f(lowest_m, point->at.y);
+        highest_m = max_f(highest_m, point->at.y);
     }
-    for (uint32_t bucket = 0; bucket < hash->bucket_count; bucket++) {
-        starts[bucket + 1] += starts[bucket];
-    }
+    hash->lowest_m = lowest_m;
+    hash->highest_m = highest_m;
+    add_up(starts, hash->bucket_count);
+    starts[hash->bucket_count] = hash->count;
     // Each bucket fills backwards from its end, which leaves `starts` at the beginnings.
     for (uint32_t i = hash->count; i-- > 0;) {
         const HashedPoint *point = &hash->added.items[i];
@@ -126,6 +153,7 @@ void spatial_hash_freeze(SpatialHash *hash)
 {
     spatial_hash_build(hash);
     ARRAY_FREE(&hash->added);
+    hash->has_changed = true;
 }
 
 typedef struct CellRun {
@@ -199,7 +227,7 @@ static inline void add_line(RangeSearch *search, uint32_t line, uint32_t column,
     }
 }
 
-void spatial_hash_find(const SpatialHash *hash, Vec3 centre, float radius_m, IdArray *found)
+void spatial_hash_find_more(const SpatialHash *hash, Vec3 centre, float radius_m, IdArray *found)
 {
     int32_t column = cell_of(hash, centre.x - radius_m);
     uint32_t columns = (uint32_t)(cell_of(hash, centre.x + radius_m) - column + 1);
@@ -209,7 +237,6 @@ void spatial_hash_find(const SpatialHash *hash, Vec3 centre, float radius_m, IdA
     int32_t last_row = cell_of(hash, centre.z + radius_m);
     int64_t line_count = (int64_t)(last_layer - first_layer + 1) * (last_row - first_row + 1);
 
-    found->count = 0;
     RangeSearch search; // its runs are left unset
     search.hash = hash;
     search.centre = centre;
@@ -228,12 +255,10 @@ void spatial_hash_find(const SpatialHash *hash, Vec3 centre, float radius_m, IdA
     read_runs(&search);
 }
 
-void spatial_hash_list(const SpatialHash *hash, IdArray *all)
+void spatial_hash_find(const SpatialHash *hash, Vec3 centre, float radius_m, IdArray *found)
 {
-    ARRAY_RESERVE(all, hash->count);
-    for (all->count = 0; all->count < hash->count; all->count++) {
-        all->items[all->count] = (uint32_t)hash->blocks.items[all->count / LANES].ids[all->count % LANES];
-    }
+    found->count = 0;
+    spatial_hash_find_more(hash, centre, radius_m, found);
 }
 
 // Puts a zero bit above each of the low 16.

@@ -1,4 +1,4 @@
-// Finds the points near a place. It is rebuilt whole, in linear time, whenever they have moved.
+// Finds the points near a place. It is rebuilt whole, in linear time, unless it is given the same points as before.
 //
 //     spatial_hash_clear(hash);
 //     spatial_hash_add(hash, id, at);  // for each point
@@ -24,9 +24,8 @@ void spatial_hash_freeze(SpatialHash *hash);
 // Replaces `found` with the ids within `radius_m`, in an order that depends only on what was added.
 // Any number of threads may search at once.
 void spatial_hash_find(const SpatialHash *hash, Vec3 centre, float radius_m, IdArray *found);
-
-// Replaces `all` with every id, mostly next to those of its neighbours.
-void spatial_hash_list(const SpatialHash *hash, IdArray *all);
+// The same, but appends.
+void spatial_hash_find_more(const SpatialHash *hash, Vec3 centre, float radius_m, IdArray *found);
 
 // Points that are near each other mostly have keys that are. Work done in this order finds the cache warm.
 uint32_t spatial_hash_place_key(Vec3 at);

@@ -43,8 +43,9 @@ typedef struct Actor {
     const PropTraits *prop; // null for a character
     double impaired_until_s[SENSE_COUNT];
     double explained_until_s;
-    double strayed_s; // when it last got a couple of metres from its anchor
-    float light;      // measured for players only; ask lighting_on()
+    double strayed_s;  // when it last got a couple of metres from its anchor
+    float light;       // measured for players only; ask lighting_on()
+    float given_light; // that the game supplies, or below 0
 
     // What follows is read less often.
     Vec3 anchor;       // where it was at `strayed_s`
@@ -61,7 +62,6 @@ typedef struct Actor {
     Riding riding;
     bool derives_steps, reports_steps;
     int32_t surface;    // that the game supplies, or NO_NAME
-    float given_light;  // that the game supplies, or below 0
     double wakes_s;     // while it is knocked out
     uint64_t fell_tick; // the first in which it lay dead or knocked out, the latest time that it did; or 0
     uint64_t luck;      // from the seed and its name, for starting random streams
@@ -75,17 +75,64 @@ static inline Vec3 actor_own_velocity(const Actor *actor)
     return vec3_sub(actor->velocity, actor->riding.velocity);
 }
 
+static inline bool actor_is_lying(const Actor *actor)
+{
+    return !actor->prop && (actor->life != EARSHOT_LIFE_AWAKE || actor->stance == EARSHOT_STANCE_PRONE);
+}
+
 // As it now stands, crouches or lies.
-float actor_height_m(const Actor *actor);
-bool actor_is_lying(const Actor *actor);
+static inline float actor_height_m(const Actor *actor)
+{
+    if (actor->prop) {
+        return actor->prop->size_m;
+    }
+    const BodySettings *body = &actor->traits->body;
+    float upright_m = actor->stance == EARSHOT_STANCE_STANDING ? body->height_m : body->crouch_height_m;
+    return min_f(actor_is_lying(actor) ? body->prone_height_m : upright_m, body->height_m);
+}
+
+// No part of it is farther from its feet.
+static inline float actor_reach_m(const Actor *actor)
+{
+    float size_m = actor->prop ? actor->prop->size_m : actor->traits->body.height_m;
+    return actor->has_posture ? 2 * size_m + 1 : size_m;
+}
+
+// Shares of the height.
+#define ACTOR_EYE_SHARE 0.92F
+#define ACTOR_CHEST_SHARE 0.68F
+
+// Where its posture puts a part of it; or else `usual`.
+static inline Vec3 actor_part_or(const Actor *actor, const Vec3 *part, Vec3 usual)
+{
+    return actor->has_posture && vec3_length_squared(*part) > 0 ? vec3_add(actor->at, *part) : usual;
+}
+
 // Its ears are there too. For a prop, this is its centre.
-Vec3 actor_eye(const Actor *actor);
+static inline Vec3 actor_eye(const Actor *actor)
+{
+    float share = actor->prop ? 0.5F : ACTOR_EYE_SHARE;
+    return actor_part_or(actor, &actor->posture.eye, vec3_raised(actor->at, share * actor_height_m(actor)));
+}
+
+// Where its sounds start, but for footsteps.
+static inline Vec3 actor_chest(const Actor *actor)
+{
+    float share = actor->prop ? 0.5F : ACTOR_CHEST_SHARE;
+    return actor_part_or(actor, &actor->posture.chest, vec3_raised(actor->at, share * actor_height_m(actor)));
+}
+
 // Unit length.
 Vec3 actor_gaze(const Actor *actor);
-// Where its sounds start, but for footsteps.
-Vec3 actor_chest(const Actor *actor);
+
 // Awake, with that sense, and not blinded or deafened.
-bool actor_can_sense(const Actor *actor, Sense sense, double now_s);
+static inline bool actor_can_sense(const Actor *actor, Sense sense, double now_s)
+{
+    if (!actor->traits || actor->life != EARSHOT_LIFE_AWAKE || now_s < actor->impaired_until_s[sense]) {
+        return false;
+    }
+    return sense == EARSHOT_SIGHT ? actor->traits->sight.enabled : actor->traits->hearing.enabled;
+}
 
 // An actor's eye and gaze, as the origin and the x, y and z axes.
 typedef struct EyeFrame {

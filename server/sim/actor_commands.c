@@ -79,12 +79,10 @@ bool apply_life(Sim *sim, const LifeCommand *command, Error *error)
     return true;
 }
 
-void actor_wake_all(Sim *sim)
+void actor_wake_if_due(Sim *sim, Actor *actor)
 {
-    for (Actor *actor = sim->actors; actor < sim->actors + sim->slot_count; actor++) {
-        if (actor->life == EARSHOT_LIFE_UNCONSCIOUS && actor->id != NO_ACTOR && sim->now_s >= actor->wakes_s) {
-            set_life(sim, actor, EARSHOT_LIFE_AWAKE);
-        }
+    if (actor->life == EARSHOT_LIFE_UNCONSCIOUS && sim->now_s >= actor->wakes_s) {
+        set_life(sim, actor, EARSHOT_LIFE_AWAKE);
     }
 }
 

@@ -86,13 +86,10 @@ static bool is_moved_along(const Actor *actor)
                                       (riding->is_moved_along || !riding->ride.carrier));
 }
 
-void carrying_step(Sim *sim)
+void carrying_follow(Sim *sim, Actor *actor)
 {
-    bool is_possible = ride_is_possible(sim->obstacles);
-    for (Actor *actor = sim->actors; actor < sim->actors + sim->slot_count; actor++) {
-        if (actor->id != NO_ACTOR && (is_possible || actor->riding.ride.carrier)) {
-            (is_moved_along(actor) ? move_along : follow_poses)(sim, actor);
-            set_carried_velocity(actor, ride_velocity(sim->obstacles, actor->riding.ride.carrier, actor->at));
-        }
+    if (actor->riding.ride.carrier || ride_is_possible(sim->obstacles)) {
+        (is_moved_along(actor) ? move_along : follow_poses)(sim, actor);
+        set_carried_velocity(actor, ride_velocity(sim->obstacles, actor->riding.ride.carrier, actor->at));
     }
 }

@@ -15,7 +15,7 @@ typedef uint64_t Groups;
 #define GROUP_OTHER_PROPS ((Groups)1 << 36)
 #define GROUP_AWAKE_NPCS (GROUP_FACTIONS | GROUP_TEAMED_NPCS)
 #define GROUP_ALL (((Groups)1 << 37) - 1)
-// These are in another group too: awake NPCs and players who have lately strayed or got their hearing back.
+// On its own, this finds those awake NPCs and players who have lately strayed or got their hearing back.
 #define GROUP_FRESH_EARS ((Groups)1 << 37)
 
 extern const SimModule CROWD_MODULE;
@@ -29,7 +29,7 @@ uint32_t crowd_keep_nearest(const Sim *sim, ActorId *ids, uint32_t count, uint32
                             SimScratch *scratch);
 
 // Neighbours read the same walls and the same actors, so work that goes in this order finds them in the cache.
-const IdArray *crowd_by_place(const Sim *sim);
+const IdArray *crowd_npcs_by_place(const Sim *sim);
 const IdArray *crowd_players_by_place(const Sim *sim);
 
 bool crowd_prop_is_stirring(const Actor *prop);

@@ -30,7 +30,7 @@ void roster_add_placed(Sim *sim, Placement *placement);
 void roster_dress(Actor *actor, int32_t archetype, const Traits *traits);
 
 // actor_commands.c
-void actor_wake_all(Sim *sim);
+void actor_wake_if_due(Sim *sim, Actor *actor);
 
 // level_bakes.c. It is created before the other modules, and destroyed after them: they point into its snapshots.
 extern const SimModule LEVEL_BAKES_MODULE;

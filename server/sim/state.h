@@ -150,15 +150,11 @@ static inline Mind *actor_mind(const Sim *sim, const Actor *npc)
     return &sim->minds[actor_index(npc->id)];
 }
 
-enum {
-    USUAL_BELIEFS = 6
-};
-
-// The actor, and as much of its mind as is usually in use.
+// The actor, and its mind short of the beliefs.
 static inline void actor_prefetch_mind(const Sim *sim, ActorId id)
 {
     actor_prefetch(sim, id);
-    prefetch(&sim->minds[actor_index(id)], offsetof(Mind, beliefs[USUAL_BELIEFS]));
+    prefetch(&sim->minds[actor_index(id)], offsetof(Mind, beliefs));
 }
 
 // Velocity and footsteps follow from this. Workers may move different actors at once.

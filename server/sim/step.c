@@ -20,6 +20,26 @@
 
 #define MODULE_OF_SENSE(UPPER, lower, Name, about) &UPPER##_SENSE.module,
 
+enum {
+    BODIES_AHEAD = 6
+};
+
+// One pass, since fetching an actor costs more than all that is done with it here.
+static void follow_bodies(Sim *sim)
+{
+    for (uint32_t slot = 0; slot < sim->slot_count; slot++) {
+        if (slot + BODIES_AHEAD < sim->slot_count) {
+            prefetch(&sim->actors[slot + BODIES_AHEAD], offsetof(Actor, surface));
+        }
+        Actor *actor = &sim->actors[slot];
+        if (actor->id != NO_ACTOR) {
+            actor_wake_if_due(sim, actor);
+            carrying_follow(sim, actor);
+            footsteps_follow(sim, actor);
+        }
+    }
+}
+
 // clang-format off
 static const SimModule *const MODULES[] = {
     &LEVEL_BAKES_MODULE,
@@ -46,9 +66,9 @@ static const SimModule *const MODULES[] = {
 
 static const struct {
     const char *name;
-    void (*steps[4])(Sim *sim);
+    void (*steps[2])(Sim *sim);
 } PHASES[SIM_PHASE_COUNT] = {
-    [PHASE_BODIES]   = {"bodies",   {actor_wake_all, carrying_step, footsteps_step, props_step}}, // movement and contacts become sounds
+    [PHASE_BODIES]   = {"bodies",   {follow_bodies, props_step}}, // movement and contacts become sounds
     [PHASE_CROWD]    = {"crowd",    {npcs_bark, crowd_step}},   // barks are voiced; who is where
     [PHASE_LIGHTING] = {"lighting", {lighting_step}},           // lamps follow their actors
     [PHASE_CARRYING] = {"carrying", {dispatch_step}},           // each sound reaches NPCs and players alike

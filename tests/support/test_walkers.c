@@ -21,8 +21,8 @@ TestWalkers *test_walkers(const char *world_json, int tick_hz)
     const Level *level = &walkers->world->level;
     walkers->tick_s = 1 / (float)tick_hz;
     walkers->obstacles = obstacles_create(level);
-    walkers->motion =
-        motion_create(&(MotionDef){level, walkers->obstacles, &def->navigation, walkers->tick_s, TEST_WALKERS_MOST, 1});
+    walkers->motion = motion_create(&(MotionDef){level, walkers->obstacles, &def->navigation, walkers->tick_s,
+                                                 TEST_WALKERS_MOST, .worker_count = 1});
     walkers->count = def->npcs.count;
     assert_in_range(walkers->count, 1, TEST_WALKERS_MOST);
     for (uint32_t i = 0; i < walkers->count; i++) {

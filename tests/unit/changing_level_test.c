@@ -77,8 +77,8 @@ TEST(a_crowd_finds_its_footing_over_several_ticks)
     const WorldDef *def = walkers->world->def;
     const Traits *traits = &def->npcs.items[0].traits;
     motion_destroy(walkers->motion);
-    Motion *motion = walkers->motion =
-        motion_create(&(MotionDef){&walkers->world->level, walkers->obstacles, &def->navigation, 0.05F, CROWD, 1});
+    Motion *motion = walkers->motion = motion_create(
+        &(MotionDef){&walkers->world->level, walkers->obstacles, &def->navigation, 0.05F, CROWD, .worker_count = 1});
     NpcProfile profile = {&traits->motion, &traits->mind, &walkers->npcs[0].mind, MOVES_NAVMESH, 0, false};
     for (uint32_t i = 0; i < CROWD; i++) {
         motion_add(motion, i, &profile, (Pose){{0.001F * (float)i, 0, 0}, {0, 0, 1}}, i);

@@ -108,8 +108,8 @@ static void measure(Bench *bench, const Options *options)
 static bool run_on(const LoadedWorld *world, const Options *options, Error *error)
 {
     Bench bench = {.obstacles = obstacles_create(&world->level), .minds = NEW_ARRAY(Mind, options->npcs)};
-    bench.motion =
-        motion_create(&(MotionDef){&world->level, bench.obstacles, &world->def->navigation, TICK_S, options->npcs, 1});
+    bench.motion = motion_create(&(MotionDef){&world->level, bench.obstacles, &world->def->navigation, TICK_S,
+                                              options->npcs, .worker_count = 1});
     bool scattered = scatter(&bench, world, options, error);
     if (scattered) {
         measure(&bench, options);

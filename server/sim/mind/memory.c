@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#define ROUNDING_S 1e-3
+
 static bool is_erased(const Belief *belief)
 {
     return belief->updated_s == -INFINITY;
@@ -49,8 +51,14 @@ float memory_belief_certainty(const Belief *belief, const MindSettings *settings
     return belief->certainty * clamp_f(1 - (float)(now_s - belief->updated_s) / settings->forget_s, 0, 1);
 }
 
+void mind_review(Mind *mind)
+{
+    mind->ages_s = 0;
+}
+
 void mind_forget(Mind *mind, uint32_t source)
 {
+    mind_review(mind);
     for (uint32_t i = 0; i < mind->belief_count; i++) {
         if (source == UNKNOWN_SOURCE || mind->beliefs[i].source == source) {
             erase(&mind->beliefs[i]);
@@ -121,7 +129,12 @@ static bool is_tracked(const Belief *belief, Sense sense)
     return belief->by[sense].fresh || belief->by[sense].tracking == EARSHOT_TRACKING_DETECTED;
 }
 
-bool memory_note(Mind *mind, const Percept *percept, double now_s)
+static bool reports_continuously(const MindSettings *settings, Sense sense)
+{
+    return sense == EARSHOT_SIGHT ? settings->reports_sight_continuously : settings->reports_hearing_continuously;
+}
+
+bool memory_note(Mind *mind, const MindSettings *settings, const Percept *percept, double now_s)
 {
     Belief *belief = percept->detects && percept->source != UNKNOWN_SOURCE ? belief_for(mind, percept, now_s) : NULL;
     if (!belief) {
@@ -138,9 +151,14 @@ bool memory_note(Mind *mind, const Percept *percept, double now_s)
         belief->urge = percept->urge;
         belief->updated_s = now_s;
     }
+    bool is_reported = is_new;
     if (percept->sense != SENSE_NONE) {
-        belief->by[percept->sense].fresh = true;
+        is_reported |= reports_continuously(settings, percept->sense);
+        belief->by[percept->sense].fresh |= is_reported;
         belief->by[percept->sense].sensed_s = now_s;
+    }
+    if (is_reported) {
+        mind_review(mind);
     }
     return is_new;
 }
@@ -153,45 +171,57 @@ static void track(Belief *belief, Sense sense, Tracking tracking, MindUpdate *up
     update->changes[update->change_count++] = (TrackingChange){belief->source, sense, tracking, again, belief->at};
 }
 
-static void age_sense(Belief *belief, Sense sense, const MindSettings *settings, double now_s, MindUpdate *update)
+// Returns when it next changes, unless it is sensed again.
+static double age_sense(Belief *belief, Sense sense, const MindSettings *settings, double now_s, MindUpdate *update)
 {
-    bool by_sight = sense == EARSHOT_SIGHT;
-    if (belief->by[sense].fresh) {
-        belief->by[sense].fresh = false;
-        bool continuous = by_sight ? settings->reports_sight_continuously : settings->reports_hearing_continuously;
-        if (continuous || belief->by[sense].tracking != EARSHOT_TRACKING_DETECTED) {
+    SenseTrace *trace = &belief->by[sense];
+    double lost_s = trace->sensed_s + (sense == EARSHOT_SIGHT ? settings->lose_sight_s : settings->lose_hearing_s);
+    double forgotten_s = lost_s + settings->forget_s;
+    if (trace->fresh) {
+        trace->fresh = false;
+        if (reports_continuously(settings, sense) || trace->tracking != EARSHOT_TRACKING_DETECTED) {
             track(belief, sense, EARSHOT_TRACKING_DETECTED, update);
         }
-        return;
+        return lost_s;
     }
-    double lost_s = belief->by[sense].sensed_s + (by_sight ? settings->lose_sight_s : settings->lose_hearing_s);
-    if (belief->by[sense].tracking == EARSHOT_TRACKING_DETECTED && now_s >= lost_s) {
+    if (trace->tracking == EARSHOT_TRACKING_DETECTED && now_s >= lost_s) {
         track(belief, sense, EARSHOT_TRACKING_LOST, update);
     }
-    if (belief->by[sense].tracking == EARSHOT_TRACKING_LOST && now_s >= lost_s + settings->forget_s) {
+    if (trace->tracking == EARSHOT_TRACKING_LOST && now_s >= forgotten_s) {
         track(belief, sense, EARSHOT_TRACKING_NONE, update);
     }
+    return trace->tracking == EARSHOT_TRACKING_DETECTED ? lost_s
+           : trace->tracking == EARSHOT_TRACKING_LOST   ? forgotten_s
+                                                        : INFINITY;
 }
 
 // False once nothing is left of it.
-static bool age_belief(Belief *belief, const MindSettings *settings, double now_s, MindUpdate *update)
+static bool age_belief(Mind *mind, Belief *belief, const MindSettings *settings, double now_s, MindUpdate *update)
 {
-    bool remembered = now_s - belief->updated_s < settings->forget_s;
+    double next_s = INFINITY;
     for (Sense sense = 0; sense < SENSE_COUNT; sense++) {
-        age_sense(belief, sense, settings, now_s, update);
-        remembered |= belief->by[sense].tracking != EARSHOT_TRACKING_NONE;
+        double sense_s = age_sense(belief, sense, settings, now_s, update);
+        next_s = sense_s < next_s ? sense_s : next_s;
     }
-    return remembered;
+    if (next_s == INFINITY) {
+        if (now_s - belief->updated_s >= settings->forget_s) {
+            return false;
+        }
+        next_s = belief->updated_s + settings->forget_s - ROUNDING_S;
+    }
+    mind->ages_s = next_s < mind->ages_s ? next_s : mind->ages_s;
+    return true;
 }
 
 void memory_age(Mind *mind, const MindSettings *settings, double now_s, MindUpdate *update)
 {
+    mind->ages_s = INFINITY;
     if (mind->crowded_out.source != UNKNOWN_SOURCE) {
-        age_belief(&mind->crowded_out, settings, now_s, update);
+        age_belief(mind, &mind->crowded_out, settings, now_s, update);
         mind->crowded_out.source = UNKNOWN_SOURCE;
     }
     for (uint32_t i = 0; i < mind->belief_count;) {
-        if (age_belief(&mind->beliefs[i], settings, now_s, update)) {
+        if (age_belief(mind, &mind->beliefs[i], settings, now_s, update)) {
             i++;
         } else {
             mind->beliefs[i] = mind->beliefs[--mind->belief_count];

@@ -147,7 +147,7 @@ static void reconsider_rival(Mind *mind, const MindSettings *settings, double no
 PerceptResponse mind_perceive(Mind *mind, const MindSettings *settings, const Percept *percept, double now_s)
 {
     assert(percept->sense <= SENSE_NONE && percept->urge < ALERT_LEVEL_COUNT);
-    bool is_new_target = memory_note(mind, percept, now_s);
+    bool is_new_target = memory_note(mind, settings, percept, now_s);
     if (percept->urge == EARSHOT_IDLE) {
         return RESPONSE_NOTED;
     }
@@ -170,7 +170,9 @@ PerceptResponse mind_perceive(Mind *mind, const MindSettings *settings, const Pe
 void mind_think(Mind *mind, const MindSettings *settings, double now_s, MindUpdate *update)
 {
     update->change_count = 0;
-    memory_age(mind, settings, now_s, update);
+    if (now_s >= mind->ages_s) {
+        memory_age(mind, settings, now_s, update);
+    }
     reconsider_rival(mind, settings, now_s);
     mind->focus.in_view &= now_s - mind->focus.updated_s <= IN_VIEW_S;
     float grace_s = now_s < mind->busy_s ? settings->persist_s : 0;

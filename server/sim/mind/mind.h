@@ -67,7 +67,7 @@ typedef enum EarshotTracking Tracking;
 
 typedef struct SenseTrace {
     Tracking tracking;
-    bool fresh; // sensed since the last thought
+    bool fresh; // sensed since the last thought, which is to report that
     double sensed_s;
 } SenseTrace;
 
@@ -109,6 +109,7 @@ typedef struct Mind {
     double calms_s; // when the level next falls
     double busy_s;  // see mind_persist()
     double rival_until_s;
+    double ages_s; // before this, no belief has anything to report
     AlertLevel reported_level;
     bool redirected; // since the last thought
     uint32_t belief_count;
@@ -141,6 +142,8 @@ typedef struct MindUpdate {
 PerceptResponse mind_perceive(Mind *mind, const MindSettings *settings, const Percept *percept, double now_s);
 // Lets time pass, and says what has changed since the last call.
 void mind_think(Mind *mind, const MindSettings *settings, double now_s, MindUpdate *update);
+// The next thought goes through all its beliefs, as it has to once the settings have changed.
+void mind_review(Mind *mind);
 
 // The NPC is still on its way to the focus. Called every tick, this puts off calming down by at most `persist_s`.
 void mind_persist(Mind *mind, double now_s);

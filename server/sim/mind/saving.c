@@ -70,6 +70,7 @@ void mind_archive(Mind *mind, Archive *archive)
         SAVED(calms_s, AS_TIME),
         SAVED(busy_s, AS_TIME),
         SAVED(rival_until_s, AS_TIME),
+        NOT_SAVED(ages_s),
         SAVED(reported_level, AS_LEVEL),
         SAVED(redirected, AS_FLAG),
         SAVED_LIST(beliefs, belief_count, AS_GROUP(archive_belief)),

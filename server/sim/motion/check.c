@@ -35,7 +35,8 @@ RoutineChecker *routine_checker_create(const Level *level, const NavigationSetti
     checker->doors = passage_of_doors_at_start(level->def);
     checker->terrain =
         (Terrain){level, checker->obstacles, settings, checker->doors, nav_query_create(level), &checker->unbaked};
-    checker->trial = motion_create(&(MotionDef){level, checker->obstacles, settings, TRIAL_TICK_S, 1, 1});
+    checker->trial = motion_create(
+        &(MotionDef){level, checker->obstacles, settings, TRIAL_TICK_S, .capacity = 1, .worker_count = 1});
     return checker;
 }
 

@@ -127,6 +127,7 @@ static void carry_over(Swap *swap, Walker *walker)
 {
     Body *body = &walker->body;
     WalkRoute *route = &walker->route;
+    walker->rests_until_s = 0;
     body->nav.polygon = swap->after ? navmesh_same_polygon(swap->before, swap->after, body->nav.polygon) : 0;
     route->end.polygon = swap->after ? navmesh_same_polygon(swap->before, swap->after, route->end.polygon) : 0;
     route->wants_search &= route->end.polygon != 0;

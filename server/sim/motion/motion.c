@@ -72,6 +72,13 @@ void motion_set_settings(Motion *motion, const NavigationSettings *settings)
     }
 }
 
+// For whatever changes a walker from outside its step.
+static Walker *disturb(Motion *motion, uint32_t npc)
+{
+    motion->walkers[npc].rests_until_s = 0;
+    return &motion->walkers[npc];
+}
+
 // It takes up its routine, or whatever is on its mind, as if for the first time.
 static void start_over(Motion *motion, Walker *walker)
 {
@@ -113,7 +120,7 @@ void motion_remove(Motion *motion, uint32_t npc)
     Walker *walker = &motion->walkers[npc];
     uint32_t last = motion->present.items[--motion->present.count];
     motion->present.items[walker->rank] = last;
-    motion->walkers[last].rank = walker->rank;
+    disturb(motion, last)->rank = walker->rank;
     parties_leave(motion->parties, walker);
     *walker = (Walker){.queued = walker->queued};
     motion->searching_for = motion->searching_for == (int32_t)npc ? NOBODY : motion->searching_for;
@@ -121,7 +128,7 @@ void motion_remove(Motion *motion, uint32_t npc)
 
 void motion_set_profile(Motion *motion, uint32_t npc, const NpcProfile *profile)
 {
-    Walker *walker = &motion->walkers[npc];
+    Walker *walker = disturb(motion, npc);
     bool restarts = profile->moves != walker->profile.moves || profile->awake != walker->profile.awake;
     walker->profile = *profile;
     if (restarts) {
@@ -139,7 +146,7 @@ void motion_set_profile(Motion *motion, uint32_t npc, const NpcProfile *profile)
 
 void motion_set_routine(Motion *motion, uint32_t npc, const Routine *routine, Pose post)
 {
-    Walker *walker = &motion->walkers[npc];
+    Walker *walker = disturb(motion, npc);
     walker->routine_state = (RoutineState){.routine = *routine, .post = post, .frame = transform_identity()};
     if (is_routine(walker->intent.activity)) {
         bool was_walking = walker->intent.speed_m_per_s > 0;
@@ -160,7 +167,7 @@ void motion_replace_patrol(Motion *motion, uint32_t npc, const Routine *routine)
 
 void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose)
 {
-    Walker *walker = &motion->walkers[npc];
+    Walker *walker = disturb(motion, npc);
     body_place(walker, &motion->moments[worker].terrain, pose);
     if (walker->profile.moves != MOVES_HOST) {
         walker->routine_state.post = walker->body.pose;
@@ -170,7 +177,7 @@ void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose)
 
 void motion_displace(Motion *motion, uint32_t npc, Pose pose)
 {
-    Walker *walker = &motion->walkers[npc];
+    Walker *walker = disturb(motion, npc);
     body_place(walker, &motion->moments[0].terrain, pose);
     if (walker->profile.moves != MOVES_HOST) {
         start_over(motion, walker);
@@ -180,7 +187,7 @@ void motion_displace(Motion *motion, uint32_t npc, Pose pose)
 void motion_carry(Motion *motion, uint32_t npc, const Carriage *carriage, bool patrol_has_moved)
 {
     if (motion->walkers[npc].crossing.link.takes_s == 0) {
-        footing_carry(&motion->walkers[npc], carriage, patrol_has_moved, motion->def.tick_s);
+        footing_carry(disturb(motion, npc), carriage, patrol_has_moved, motion->def.tick_s);
     }
 }
 
@@ -248,25 +255,45 @@ static Neighbour as_neighbour(const Walker *walker, uint32_t npc)
     };
 }
 
-// A step is short enough for cache misses to be half of its cost. Callers mostly go in the order of adding.
-static void prefetch_after(const Motion *motion, const Walker *walker)
+void motion_prefetch(const Motion *motion, uint32_t soon, uint32_t later)
 {
-    if (walker->rank + 6 < motion->present.count) {
-        const Walker *soon = &motion->walkers[motion->present.items[walker->rank + 3]];
-        __builtin_prefetch(soon->profile.mind);
-        if (soon->profile.moves == MOVES_SIGHT) {
-            prefetch(&soon->detour, sizeof soon->detour + sizeof soon->lane);
-        }
-        prefetch(&motion->walkers[motion->present.items[walker->rank + 6]], offsetof(Walker, route.corners[4]));
+    const Walker *walker = &motion->walkers[soon];
+    prefetch(&motion->walkers[later], offsetof(Walker, body.velocity));
+    __builtin_prefetch(walker->profile.mind);
+    __builtin_prefetch(&motion->stepped.items[walker->rank]);
+    if (walker->rests_until_s > 0) {
+        __builtin_prefetch(&motion->neighbours.items[walker->rank]);
+        return;
     }
+    prefetch(&walker->profile.mind->focus.in_view, offsetof(Mind, rival_until_s) - offsetof(Mind, focus.in_view));
+    prefetch(&walker->body.velocity, offsetof(Walker, route.corners[2]) - offsetof(Walker, body.velocity));
+    if (walker->profile.moves == MOVES_SIGHT) {
+        prefetch(&walker->detour, sizeof walker->detour + sizeof walker->lane);
+    }
+}
+
+// After a step that began at `from`. 0 for one who has anything to do.
+static double rest_until_s(const Walker *walker, const MotionContext *context, Pose from)
+{
+    const Body *body = &walker->body;
+    bool waits = walker->profile.mind->level == EARSHOT_IDLE && walker->trip.progress == TRIP_NONE &&
+                 (is_routine(walker->intent.activity) || !walker->profile.awake) && !walker->reaction.looks_around &&
+                 body->aboard_ticks == 0 && walker->route.plan_in_ticks == 0 && vec3_equal(from.at, body->pose.at) &&
+                 vec3_equal(from.facing, body->pose.facing);
+    // One whose wait is over, and who has not set out, is at its post.
+    return !waits ? 0 : walker->reaction.until_s > context->now_s ? walker->reaction.until_s : INFINITY;
 }
 
 void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionUpdate *update)
 {
     Walker *walker = &motion->walkers[npc];
     MotionContext *context = &motion->moments[worker];
-    *update = (MotionUpdate){0};
-    prefetch_after(motion, walker);
+    Neighbour *stepped = &motion->stepped.items[walker->rank];
+    *update = (MotionUpdate){.pose = walker->body.pose};
+    if (context->now_s < walker->rests_until_s && walker->profile.mind->level == EARSHOT_IDLE) {
+        *stepped = motion->neighbours.items[walker->rank];
+        return;
+    }
     bool has_footing = footing_keep(walker, context);
     if (walker->profile.awake) {
         update->barks = barks_choose(walker, context->now_s, &update->bark);
@@ -280,8 +307,10 @@ void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionUpdate *up
         update->new_intent = walker->new_intent;
         walker->new_intent = false;
     }
+    *stepped = as_neighbour(walker, npc);
+    bool may_rest = has_footing && !stepped->needs_service && !motion->def.no_shortcuts;
+    walker->rests_until_s = may_rest ? rest_until_s(walker, context, update->pose) : 0;
     update->pose = walker->body.pose;
-    motion->stepped.items[walker->rank] = as_neighbour(walker, npc);
 }
 
 static void note_door_use(Motion *motion, Walker *walker, uint32_t npc)

@@ -23,6 +23,7 @@ typedef struct MotionDef {
     float tick_s;
     uint32_t capacity; // callers number their NPCs below this
     uint32_t worker_count;
+    bool no_shortcuts; // even those who only stand and wait take every step
 } MotionDef;
 
 Motion *motion_create(const MotionDef *def);
@@ -88,6 +89,9 @@ typedef struct MotionUpdate {
     NavLink link; // that it has set out on, if any
 } MotionUpdate;
 
+// A step is short enough for cache misses to be half of its cost. Names those that will step before long, and after
+// them.
+void motion_prefetch(const Motion *motion, uint32_t soon, uint32_t later);
 void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionUpdate *update);
 
 typedef struct DoorRequest {

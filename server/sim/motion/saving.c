@@ -247,6 +247,7 @@ static void archive_walker(Archive *archive, Walker *walker, const NavQuery *que
         SAVED(random, AS_BITS),
         NOT_SAVED(routine_state.routine),
         NOT_SAVED(profile),
+        NOT_SAVED(rests_until_s),
         NOT_SAVED(queued),
         NOT_SAVED(rank),
     };

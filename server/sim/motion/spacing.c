@@ -14,19 +14,33 @@ enum {
     MOST_HEEDED = 24
 };
 
-// What would open the gap at their closest approach to `room_m` in the time left.
-static Vec3 dodge(Vec3 offset, Vec3 closing, float room_m, Vec3 tie_break)
+// Where another will be at its closest, if both go on as they do.
+typedef struct Approach {
+    const Neighbour *other;
+    Vec3 closing, miss;
+    float in_s;
+} Approach;
+
+static inline Approach approach_of(const Neighbour *other, Vec3 offset, Vec3 closing)
 {
     float closing_squared = vec3_length_squared(closing);
-    float in_s = closing_squared > 0.01F ? clamp_f(vec3_dot(offset, closing) / closing_squared, 0, FORESIGHT_S) : 0;
-    Vec3 miss = vec3_add_scaled(offset, closing, -in_s);
-    float miss_m = vec3_length(miss);
-    if (miss_m >= room_m) {
-        return vec3(0, 0, 0);
+    float in_s = clamp_f(vec3_dot(offset, closing) / max_f(closing_squared, 0.01F), 0, FORESIGHT_S) *
+                 (float)(closing_squared > 0.01F);
+    return (Approach){other, closing, vec3_add_scaled(offset, closing, -in_s), in_s};
+}
+
+// What would open the gap to `room_m` in the time left.
+static Vec3 dodge(const Approach *approach, float room_m, uint32_t npc)
+{
+    float miss_m = vec3_length(approach->miss);
+    float speed_m_per_s = min_f(miss_m - room_m, 0) / max_f(approach->in_s, QUICKEST_DODGE_S);
+    if (miss_m > 0.05F) {
+        return vec3_scale(approach->miss, speed_m_per_s / miss_m);
     }
     // Head on, each goes to its own right.
-    Vec3 aside = miss_m > 0.05F ? miss : in_s > 0 ? left_of(closing) : tie_break;
-    return vec3_scale(vec3_unit_or(aside, tie_break), -(room_m - miss_m) / max_f(in_s, QUICKEST_DODGE_S));
+    Vec3 tie_break = vec3(approach->other->npc < npc ? 1.0F : -1.0F, 0, 0);
+    return vec3_scale(approach->in_s > 0 ? vec3_unit_or(left_of(approach->closing), tie_break) : tie_break,
+                      speed_m_per_s);
 }
 
 static bool takes_my_place(const Walker *walker, const Neighbour *other, float room_m)
@@ -56,17 +70,26 @@ static bool glance_at_others(Walker *walker, MotionContext *context, uint32_t np
     if (context->near.count > MOST_HEEDED) {
         spatial_hash_find(context->crowd, at, 1.5F * room_m, &context->near);
     }
-    Vec3 swerve = vec3(0, 0, 0);
-    bool crowded = false;
+    // Which of them come close is left to no branch, since none could foresee it.
+    Approach close[MOST_HEEDED];
+    uint32_t close_count = 0;
     bool alone = context->near.count < 2; // it finds itself
     for (uint32_t i = 0; !alone && i < min_u32(context->near.count, MOST_HEEDED); i++) {
         const Neighbour *other = &context->neighbours[context->near.items[i]];
-        if (other->npc != npc && fabsf(other->at.y - at.y) < SAME_FLOOR_M) {
-            Vec3 closing = walking ? vec3_sub(velocity, other->velocity) : velocity;
-            Vec3 tie_break = vec3(other->npc < npc ? 1.0F : -1.0F, 0, 0);
-            swerve = vec3_add(swerve, dodge(vec3_flat(vec3_sub(other->at, at)), closing, room_m, tie_break));
-            crowded |= walking && takes_my_place(walker, other, room_m);
-        }
+        Vec3 offset = vec3_sub(other->at, at);
+        Approach approach =
+            approach_of(other, vec3_flat(offset), walking ? vec3_sub(velocity, other->velocity) : velocity);
+        close[close_count] = approach;
+        close_count += (other->npc != npc) & (fabsf(offset.y) < SAME_FLOOR_M) &
+                       (vec3_length_squared(approach.miss) <= square_f(1.5F * room_m));
+    }
+    Vec3 swerve = vec3(0, 0, 0);
+    bool crowded = false;
+    // Only one who is about to arrive can find their place taken.
+    bool is_arriving = walking && flat_distance(at, walker->trip.goal) < max_f(WIDEST_HUDDLE_M, 3 * room_m);
+    for (const Approach *approach = close; approach < close + close_count; approach++) {
+        swerve = vec3_add(swerve, dodge(approach, room_m, npc));
+        crowded = crowded || (is_arriving && takes_my_place(walker, approach->other, room_m));
     }
     walker->body.swerve = swerve;
     return crowded;

@@ -90,6 +90,9 @@ static bool obstruction_on_ray(const Terrain *terrain, Vec3 from, Vec3 to, Passa
 
 bool terrain_obstruction(const Terrain *terrain, Vec3 from, Vec3 to, Passage may_pass, Obstruction *obstruction)
 {
+    if (obstacles_door_count(terrain->obstacles) == 0) {
+        return false;
+    }
     float waist_m = rung_m(terrain, 2);
     return obstruction_on_ray(terrain, vec3_raised(from, knee_m(terrain)), vec3_raised(to, knee_m(terrain)), may_pass,
                               obstruction) ||

@@ -149,8 +149,9 @@ typedef struct Barking {
 typedef struct Walker {
     bool queued;
     bool new_intent;
-    uint32_t rank;    // its place among those present
-    uint32_t stagger; // staggers what is not done every tick
+    uint32_t rank;        // its place among those present
+    uint32_t stagger;     // staggers what is not done every tick
+    double rests_until_s; // till then a step would change nothing, if its mind stays idle and nobody disturbs it
     NpcProfile profile;
     Body body;
     LinkCrossing crossing;

@@ -1,6 +1,7 @@
 #include "sim/npcs/npcs.h"
 
 #include "base/random.h"
+#include "sim/crowd.h"
 #include "sim/environment/placements.h"
 #include "sim/level_bakes.h"
 #include "sim/retune.h"
@@ -8,6 +9,10 @@
 #include "sim/sound/pool.h"
 
 #define DOORWAY_M 0.6F // a door is not shut on anybody this close to it
+
+enum {
+    WALKERS_AHEAD = 3
+};
 
 _Static_assert((int)LINK_CLIMB_UP == EARSHOT_TRAVERSAL_CLIMB_UP, "a LinkKind is sent as it is");
 
@@ -39,6 +44,7 @@ static void create(Sim *sim)
         .tick_s = sim->tick_s,
         .capacity = sim->config.max_actors,
         .worker_count = workers_count(sim->config.workers),
+        .no_shortcuts = sim->config.no_shortcuts,
     };
     sim->npcs = NEW(Npcs);
     *sim->npcs = (Npcs){motion_create(&def), NEW_ARRAY(PendingBark, def.capacity), NEW_ARRAY(Orders, def.capacity)};
@@ -307,7 +313,13 @@ static void report(const Sim *sim, ActorId id, const MotionUpdate *update, Event
 
 static void move_one(const Sim *sim, uint32_t item, SimScratch *scratch)
 {
-    Actor *npc = actor_get(sim, sim->of_kind[EARSHOT_KIND_NPC].items[item]);
+    const IdArray *npcs = crowd_npcs_by_place(sim);
+    if (item + 2 * WALKERS_AHEAD < npcs->count) {
+        ActorId soon = npcs->items[item + WALKERS_AHEAD];
+        motion_prefetch(sim->npcs->motion, actor_index(soon), actor_index(npcs->items[item + 2 * WALKERS_AHEAD]));
+        prefetch(actor_slot(sim, soon), offsetof(Actor, archetype));
+    }
+    Actor *npc = actor_get(sim, npcs->items[item]);
     follow_the_game(sim, npc, scratch->worker);
     MotionUpdate update;
     motion_step(sim->npcs->motion, actor_index(npc->id), scratch->worker, &update);
@@ -353,7 +365,7 @@ void npcs_move(Sim *sim)
         motion_set_door(motion, door, state.destroyed ? 1 : state.open, state.locked);
     }
     motion_begin_tick(motion, sim->now_s);
-    sim_share(sim, sim->of_kind[EARSHOT_KIND_NPC].count, move_one);
+    sim_share(sim, crowd_npcs_by_place(sim)->count, move_one);
     DoorRequests requests = motion_end_tick(motion);
     for (uint32_t i = 0; i < requests.count; i++) {
         work_door(sim, &requests.items[i]);

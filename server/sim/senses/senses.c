@@ -93,6 +93,9 @@ static void removing(Sim *sim, Actor *actor)
 
 static void changed(Sim *sim, Actor *actor)
 {
+    if (actor->kind == EARSHOT_KIND_NPC) {
+        mind_review(actor_mind(sim, actor));
+    }
     if (actor->kind == EARSHOT_KIND_NPC && actor->life != EARSHOT_LIFE_AWAKE) {
         forget(sim, actor, NO_ACTOR);
         mind_set_level(actor_mind(sim, actor), &actor->traits->mind, EARSHOT_IDLE, EARSHOT_CAUSE_DAMAGE, actor->at,

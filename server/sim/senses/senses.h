@@ -39,6 +39,12 @@ enum {
     NPCS_AHEAD = 2, // by which a phase fetches an NPC before its turn
 };
 
+// Once actor_prefetch_mind() has had its time.
+static inline void senses_prefetch_beliefs(const Mind *mind)
+{
+    prefetch(mind->beliefs, mind->belief_count * sizeof(Belief));
+}
+
 extern const SimModule SENSES_MODULE;
 // Steps the senses of that phase.
 void senses_step(Sim *sim, SimPhase phase);

@@ -10,6 +10,7 @@
 
 enum {
     SHOUTS_ALWAYS_ALLOWED = 2, // in a tick
+    MINDS_AHEAD = 8,           // most thoughts are over long before a fetch is
 };
 
 static void report(const Actor *npc, const Mind *mind, const MindUpdate *update, EventArray *events)
@@ -66,11 +67,18 @@ static void shout(Sim *sim, const Actor *npc, Perceiver *self)
 static void think(const Sim *sim, uint32_t item, SimScratch *scratch)
 {
     const IdArray *npcs = &sim->of_kind[EARSHOT_KIND_NPC];
-    if (item + 2 * NPCS_AHEAD < npcs->count) {
-        actor_prefetch_mind(sim, npcs->items[item + 2 * NPCS_AHEAD]);
+    if (item + 2 * MINDS_AHEAD < npcs->count) {
+        actor_prefetch_mind(sim, npcs->items[item + 2 * MINDS_AHEAD]);
+        const Mind *soon = &sim->minds[actor_index(npcs->items[item + MINDS_AHEAD])];
+        if (sim->now_s >= soon->ages_s) {
+            senses_prefetch_beliefs(soon);
+        }
     }
     const Actor *npc = actor_get(sim, npcs->items[item]);
     Perceiver *self = perceiver_of(sim, npc);
+    if (sim->config.no_shortcuts) {
+        mind_review(actor_mind(sim, npc));
+    }
     MindUpdate update;
     mind_think(actor_mind(sim, npc), &npc->traits->mind, sim->now_s, &update);
     report(npc, actor_mind(sim, npc), &update, &scratch->events);

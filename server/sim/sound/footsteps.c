@@ -109,7 +109,7 @@ static void stride(Sim *sim, Actor *actor, Vec3 moved)
     }
 }
 
-static void follow_movement(Sim *sim, Actor *actor)
+void footsteps_follow(Sim *sim, Actor *actor)
 {
     Vec3 moved = vec3_sub(actor->at, actor->stepped_from);
     float moved_m = vec3_length(moved);
@@ -120,15 +120,6 @@ static void follow_movement(Sim *sim, Actor *actor)
     actor->stepped_from = actor->at;
     if (moved_m > 0 && actor->derives_steps && actor->life == EARSHOT_LIFE_AWAKE) {
         stride(sim, actor, moved);
-    }
-}
-
-void footsteps_step(Sim *sim)
-{
-    for (Actor *actor = sim->actors; actor < sim->actors + sim->slot_count; actor++) {
-        if (actor->id != NO_ACTOR) {
-            follow_movement(sim, actor);
-        }
     }
 }
 

@@ -223,10 +223,12 @@ static void ring(const Listening *listening, const Reception *reception)
 static void listen_to_all(const Sim *sim, uint32_t item, SimScratch *scratch)
 {
     const IdArray *reached = dispatch_reached_npcs(sim);
-    if (item + NPCS_AHEAD < reached->count) {
+    if (item + 2 * NPCS_AHEAD < reached->count) {
+        ActorId later = reached->items[item + 2 * NPCS_AHEAD];
         ActorId soon = reached->items[item + NPCS_AHEAD];
-        actor_prefetch_mind(sim, soon);
-        prefetch(&sim->hearing->ears[actor_index(soon)], offsetof(Ears, habits));
+        actor_prefetch_mind(sim, later);
+        prefetch(&sim->hearing->ears[actor_index(later)], offsetof(Ears, habits));
+        senses_prefetch_beliefs(&sim->minds[actor_index(soon)]);
         receptions_prefetch(sound_receptions(sim, soon));
     }
     const Actor *npc = actor_get(sim, reached->items[item]);

@@ -220,7 +220,7 @@ static void look_at(Look *look, const SightView *view, const Actor *target)
     SightReport report = {look->npc->id, target->id, .verdict = verdict_on_target(look, target, interest)};
     if (report.verdict == SIGHT_NOTICING) {
         view_assess(view, target, known && known->awareness >= 1, &report);
-        if (report.verdict != SIGHT_NOTICING && interest == INTEREST_ENEMY) {
+        if (report.verdict != SIGHT_NOTICING && interest == INTEREST_ENEMY && lighting_carried_by(look->sim, target)) {
             look_for_beam(look, view, target);
         }
     }
@@ -273,39 +273,57 @@ static void find_candidates(const Look *look, float range_m)
     }
 }
 
-// Whomever it is already noticing stays, and the nearest of the rest. Those come first, and it returns how many they
-// are.
-static uint32_t keep_to_budget(const Look *look)
+// Moves those to the front whom it might see, or whose lamp it might, and returns how many they are.
+static uint32_t keep_to_field(const Look *look, const SightView *view)
+{
+    IdArray *near = &look->scratch->near;
+    bool are_lamps_carried = lighting_longest_carried_m(look->sim) > 0;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < near->count; i++) {
+        const Actor *target = actor_slot(look->sim, near->items[i]);
+        near->items[i] = near->items[kept];
+        near->items[kept] = target->id;
+        kept += (are_lamps_carried && lighting_carried_by(look->sim, target)) || view_may_hold(view, target);
+    }
+    return kept;
+}
+
+// Of the first `count`, whomever it is already noticing stays, and the nearest of the rest. Those come first, and it
+// returns how many they are.
+static uint32_t keep_to_budget(const Look *look, uint32_t count)
 {
     IdArray *near = &look->scratch->near;
     uint32_t most = strain_budget(look->sim->strain)->strangers_per_look;
-    if (near->count <= most) {
-        return near->count;
+    if (count <= most) {
+        return count;
     }
     uint32_t noticed = 0;
-    for (uint32_t i = 0; i < near->count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         ActorId target = near->items[i];
         if (sightings_find(look->eyes, target)) {
             near->items[i] = near->items[noticed];
             near->items[noticed++] = target;
         }
     }
-    uint32_t kept = noticed + crowd_keep_nearest(look->sim, near->items + noticed, near->count - noticed, most,
+    uint32_t kept = noticed + crowd_keep_nearest(look->sim, near->items + noticed, count - noticed, most,
                                                  actor_eye(look->npc), -1, look->scratch);
-    look->scratch->counts.glances_shed += near->count - kept;
+    look->scratch->counts.glances_shed += count - kept;
     return kept;
 }
 
 static void look_at_candidates(Look *look)
 {
     const IdArray *near = &look->scratch->near;
-    uint32_t kept = keep_to_budget(look);
     SightView view = view_of(look->sim, look->npc, look->scratch);
-    for (uint32_t i = 0; i < kept; i++) {
-        look_at(look, &view, actor_get(look->sim, near->items[i]));
-    }
-    for (uint32_t i = kept; view.is_explained && i < near->count; i++) {
-        explain_shed(look, &view, actor_get(look->sim, near->items[i]));
+    uint32_t in_field = keep_to_field(look, &view);
+    uint32_t kept = keep_to_budget(look, in_field);
+    bool takes_all = view.is_explained || look->sim->config.no_shortcuts;
+    for (uint32_t i = 0; i < (takes_all ? near->count : kept); i++) {
+        if (i < kept || i >= in_field) {
+            look_at(look, &view, actor_get(look->sim, near->items[i]));
+        } else if (view.is_explained) {
+            explain_shed(look, &view, actor_get(look->sim, near->items[i]));
+        }
     }
 }
 
@@ -313,9 +331,10 @@ static void look_at_candidates(Look *look)
 static void look_around(const Sim *sim, uint32_t item, SimScratch *scratch)
 {
     const IdArray *looking = &sim->sight->looking;
-    if (item + NPCS_AHEAD < looking->count) {
-        actor_prefetch_mind(sim, looking->items[item + NPCS_AHEAD]);
-        sim_prefetch_sightings(sim, looking->items[item + NPCS_AHEAD]);
+    if (item + 2 * NPCS_AHEAD < looking->count) {
+        actor_prefetch_mind(sim, looking->items[item + 2 * NPCS_AHEAD]);
+        sim_prefetch_sightings(sim, looking->items[item + 2 * NPCS_AHEAD]);
+        senses_prefetch_beliefs(&sim->minds[actor_index(looking->items[item + NPCS_AHEAD])]);
     }
     const Actor *npc = actor_get(sim, looking->items[item]);
     Look look = {sim, npc, &npc->traits->sight, eyes_of(sim, npc), actor_mind(sim, npc), .scratch = scratch};
@@ -340,13 +359,14 @@ static void step(Sim *sim)
 {
     SightState *sight = sim->sight;
     sight->looking.count = 0;
-    const IdArray *everybody = crowd_by_place(sim);
-    for (uint32_t i = 0; i < everybody->count; i++) {
-        ActorId npc = everybody->items[i];
-        if (sight->next_look_s[actor_index(npc)] <= sim->now_s) {
-            sight->next_look_s[actor_index(npc)] += LOOK_EVERY_S;
-            ARRAY_PUSH(&sight->looking, npc);
-        }
+    const IdArray *npcs = crowd_npcs_by_place(sim);
+    ARRAY_RESERVE(&sight->looking, npcs->count);
+    for (const ActorId *npc = npcs->items; npc < END_OF(*npcs); npc++) {
+        double *next_look_s = &sight->next_look_s[actor_index(*npc)];
+        bool is_due = *next_look_s <= sim->now_s; // no branch could foresee this
+        *next_look_s += is_due * (double)LOOK_EVERY_S;
+        *END_OF(sight->looking) = *npc;
+        sight->looking.count += is_due;
     }
     sim_share(sim, sight->looking.count, look_around);
 }
@@ -369,11 +389,10 @@ static void destroy(Sim *sim)
 // Each NPC has its own moment, so that the looks spread evenly over the ticks.
 static void spawned(Sim *sim, Actor *actor)
 {
-    double *next_look_s = &sim->sight->next_look_s[actor_index(actor->id)];
-    *next_look_s = INFINITY;
     if (actor->kind == EARSHOT_KIND_NPC) {
         *eyes_of(sim, actor) = (Eyes){0};
-        *next_look_s = sim->now_s + random_unit(&(Random){actor->luck}) * LOOK_EVERY_S;
+        sim->sight->next_look_s[actor_index(actor->id)] =
+            sim->now_s + random_unit(&(Random){actor->luck}) * LOOK_EVERY_S;
     }
 }
 

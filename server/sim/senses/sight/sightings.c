@@ -5,6 +5,10 @@
 
 #include <assert.h>
 
+enum {
+    USUAL_SIGHTINGS = 8
+};
+
 Sighting *sightings_find(Eyes *eyes, ActorId target)
 {
     for (Sighting *sighting = eyes->sightings; sighting < eyes->sightings + eyes->sighting_count; sighting++) {
@@ -18,6 +22,9 @@ Sighting *sightings_find(Eyes *eyes, ActorId target)
 void sightings_set_awareness(const Actor *npc, Sighting *sighting, float awareness, EventArray *events)
 {
     assert(awareness >= 0 && awareness <= 1);
+    if (awareness == sighting->awareness) {
+        return;
+    }
     // Rounding up gives the first trace of awareness an event, and its last.
     bool same_tenth =
         ceilf(sighting->awareness * 10) == ceilf(awareness * 10) && (sighting->awareness < 1) == (awareness < 1);
@@ -75,7 +82,7 @@ void sightings_clear(Sim *sim, const Actor *npc, ActorId target)
 void sim_prefetch_sightings(const Sim *sim, ActorId npc)
 {
     __builtin_prefetch(actor_slot(sim, npc));
-    prefetch(&sim->sight->eyes[actor_index(npc)], offsetof(Eyes, sightings[USUAL_BELIEFS]));
+    prefetch(&sim->sight->eyes[actor_index(npc)], offsetof(Eyes, sightings[USUAL_SIGHTINGS]));
 }
 
 SightingList sim_sightings(const Sim *sim, ActorId npc)

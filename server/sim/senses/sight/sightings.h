@@ -20,7 +20,7 @@ typedef struct Eyes {
 
 typedef struct SightState {
     Eyes *eyes;          // by actor
-    double *next_look_s; // by actor; infinite for all but NPCs
+    double *next_look_s; // likewise
     IdArray looking;     // in this tick
 } SightState;
 

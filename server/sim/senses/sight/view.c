@@ -9,12 +9,15 @@
 #define WALKING_M_PER_S 1.5F
 #define RUNNING_M_PER_S 5.0F
 
+#define CHEST (1U << BODY_CHEST)
+
 static const float SHARE_OF_BODY[] = {
     [BODY_CHEST] = 0.3F, [BODY_HEAD] = 0.2F, [BODY_LEFT] = 0.15F, [BODY_RIGHT] = 0.15F, [BODY_LEGS] = 0.2F};
 
 SightView view_of(const Sim *sim, const Actor *npc, SimScratch *scratch)
 {
     const SightSettings *sight = &npc->traits->sight;
+    float kept_field_cosine = cone_cosine(sight->fov_deg + sight->keep_fov_deg);
     return (SightView){.sim = sim,
                        .settings = sight,
                        .scratch = scratch,
@@ -25,13 +28,14 @@ SightView view_of(const Sim *sim, const Actor *npc, SimScratch *scratch)
                        .height_m = npc->traits->body.height_m,
                        .alertness_gain = sight->alertness_gain[actor_mind(sim, npc)->level],
                        .field_cosine = cone_cosine(sight->fov_deg),
-                       .kept_field_cosine = cone_cosine(sight->fov_deg + sight->keep_fov_deg),
+                       .kept_field_cosine = kept_field_cosine,
+                       .kept_field_sine = sqrtf(max_f(1 - square_f(kept_field_cosine), 0)),
                        .focus_cosine = cone_cosine(sight->focus_fov_deg),
                        .vertical_sine = cone_cosine(180 - sight->vertical_fov_deg)};
 }
 
 // Of the angle to the side of the gaze, whatever the height.
-static float side_cosine(const EyeFrame *frame, Vec3 point)
+static inline float side_cosine(const EyeFrame *frame, Vec3 point)
 {
     Vec3 line = vec3_sub(point, frame->origin);
     float ahead = vec3_dot(line, frame->ahead);
@@ -40,7 +44,7 @@ static float side_cosine(const EyeFrame *frame, Vec3 point)
 }
 
 // Whoever has a body glances down at what is within its own height of its feet.
-static bool is_in_field(const SightView *view, Vec3 point, float least_cosine)
+static inline bool is_in_field(const SightView *view, Vec3 point, float least_cosine)
 {
     Vec3 line = vec3_sub(point, view->frame.origin);
     return side_cosine(&view->frame, point) >= least_cosine &&
@@ -54,38 +58,47 @@ static bool is_blocked(const SightView *view, Vec3 from, Vec3 to)
     return obstacles_blocked(view->sim->obstacles, from, to, STOPS_SIGHT);
 }
 
-// The shoulders follow the chest, so that the field's edge is where the setting says at any distance.
-static unsigned points_in_field(const SightView *view, const Vec3 *points, float least_cosine)
+// Fills in `points`, and returns a bit for each that is in the field. The shoulders follow the chest, so that the
+// field's edge is where the setting says at any distance.
+static unsigned points_in_field(const SightView *view, const Actor *target, float least_cosine, Vec3 *points)
 {
-    unsigned trunk = 1U << BODY_CHEST | 1U << BODY_LEFT | 1U << BODY_RIGHT;
+    actor_outline(target, view->frame.origin, points);
+    unsigned trunk = CHEST | 1U << BODY_LEFT | 1U << BODY_RIGHT;
     return (is_in_field(view, points[BODY_CHEST], least_cosine) ? trunk : 0) |
            (unsigned)is_in_field(view, points[BODY_HEAD], least_cosine) << BODY_HEAD |
            (unsigned)is_in_field(view, points[BODY_LEGS], least_cosine) << BODY_LEGS;
 }
 
 // A shoulder that pokes through the wall beside it gives nobody away.
-static bool is_exposed(const SightView *view, const Vec3 *points, BodyPoint point, bool sees_chest)
+static unsigned points_exposed(const SightView *view, const Vec3 *points, unsigned which, bool sees_chest)
 {
-    return !is_blocked(view, view->frame.origin, points[point]) &&
-           (point == BODY_CHEST || sees_chest || !is_blocked(view, points[BODY_CHEST], points[point]));
+    view->scratch->counts.sight_rays += (unsigned)__builtin_popcount(which);
+    unsigned clear =
+        which & ~obstacles_blocked_fan(view->sim->obstacles, view->frame.origin, points, which, STOPS_SIGHT);
+    for (BodyPoint point = 0; clear && !sees_chest && !(clear & CHEST) && point < BODY_POINT_COUNT; point++) {
+        if (clear >> point & 1 && is_blocked(view, points[BODY_CHEST], points[point])) {
+            clear &= ~(1U << point);
+        }
+    }
+    return clear;
 }
 
-// True if any point can be made out. With `any_will_do`, the report covers only the points up to that one.
-static bool measure_exposure(const SightView *view, const Vec3 *points, unsigned in_field, bool any_will_do,
-                             SightReport *report)
+static float clarity_at(const SightView *view, Vec3 point)
 {
-    bool x_ray = view->settings->x_ray;
-    bool sees_chest = false;
+    return view->settings->x_ray ? 1 : zones_clarity(view->sim, view->frame.origin, point);
+}
+
+// True if any point can be made out. `exposed` has those that nothing solid hides.
+static bool measure_exposure(const SightView *view, const Vec3 *points, unsigned exposed, SightReport *report)
+{
     bool made_out = false;
     float clear_share = 0;
-    for (BodyPoint point = 0; point < BODY_POINT_COUNT && !(made_out && any_will_do); point++) {
-        if (in_field >> point & 1 && (x_ray || is_exposed(view, points, point, sees_chest))) {
-            float clarity = x_ray ? 1 : zones_clarity(view->sim, view->frame.origin, points[point]);
-            sees_chest |= point == BODY_CHEST;
-            made_out |= clarity >= LEAST_CLARITY;
-            report->exposure += SHARE_OF_BODY[point];
-            clear_share += SHARE_OF_BODY[point] * clarity;
-        }
+    for (; exposed; exposed &= exposed - 1) {
+        BodyPoint point = (BodyPoint)__builtin_ctz(exposed);
+        float clarity = clarity_at(view, points[point]);
+        made_out |= clarity >= LEAST_CLARITY;
+        report->exposure += SHARE_OF_BODY[point];
+        clear_share += SHARE_OF_BODY[point] * clarity;
     }
     report->clarity = report->exposure > 0 ? clear_share / report->exposure : 0;
     return made_out;
@@ -125,12 +138,13 @@ static SightVerdict assess(const SightView *view, const Actor *target, bool sure
     if (report->distance_m > report->range_m) {
         return SIGHT_TOO_FAR;
     }
+    Vec3 chest = actor_chest(target);
     Vec3 points[BODY_POINT_COUNT];
-    actor_outline(target, view->frame.origin, points);
-    float cosine = side_cosine(&view->frame, points[BODY_CHEST]);
+    float cosine = side_cosine(&view->frame, chest);
+    float least_cosine = sure ? view->kept_field_cosine : view->field_cosine;
     report->off_axis_deg = view->measures_angle ? degrees_from_radians(acosf(cosine)) : 0;
-    unsigned in_field = points_in_field(view, points, sure ? view->kept_field_cosine : view->field_cosine);
-    if (!in_field) {
+    bool holds_chest = is_in_field(view, chest, least_cosine);
+    if (!holds_chest && !points_in_field(view, target, least_cosine, points)) {
         return SIGHT_OUT_OF_VIEW;
     }
     report->light = sight->x_ray ? 1 : lighting_on(view->sim, target, view->scratch);
@@ -142,7 +156,15 @@ static SightVerdict assess(const SightView *view, const Actor *target, bool sure
     if (report->distance_m > report->range_m) {
         return SIGHT_TOO_DARK;
     }
-    if (!measure_exposure(view, points, in_field, sure && !view->is_explained, report)) {
+    // To stay sure of a target it only has to make out some part, and the chest mostly settles that.
+    unsigned tried = sure && holds_chest && !sight->x_ray ? CHEST : 0;
+    unsigned exposed = tried && !is_blocked(view, view->frame.origin, chest) ? CHEST : 0;
+    if (exposed && !view->is_explained && clarity_at(view, chest) >= LEAST_CLARITY) {
+        return SIGHT_NOTICING;
+    }
+    unsigned untried = points_in_field(view, target, least_cosine, points) & ~tried;
+    exposed |= sight->x_ray ? untried : points_exposed(view, points, untried, exposed);
+    if (!measure_exposure(view, points, exposed, report)) {
         return report->exposure > 0 ? SIGHT_OBSCURED : SIGHT_HIDDEN;
     }
     report->speed_m_per_s = vec3_length(target->velocity);

@@ -24,13 +24,18 @@ float touch_range_m(const Actor *npc)
     return npc->traits->body.height_m + npc->traits->body.width_m + npc->traits->touch.reach_m;
 }
 
-// The least distance from a point to the NPC's upright axis, over the level stretch that the point has just `moved`.
+// The least length of an offset, over the level stretch that it has just `moved`.
+static inline float least_length_m(Vec3 offset, Vec3 moved)
+{
+    float share = clamp_f(vec3_dot(offset, moved) / max_f(vec3_length_squared(moved), 1e-6F), 0, 1);
+    return vec3_length(vec3_add_scaled(offset, moved, -share));
+}
+
+// The same for the offset of a point from the NPC's upright axis.
 static float closest_approach_m(const Actor *npc, Vec3 point, Vec3 moved)
 {
     Vec3 axis = vec3(npc->at.x, clamp_f(point.y, npc->at.y, actor_eye(npc).y), npc->at.z);
-    Vec3 offset = vec3_sub(point, axis);
-    float share = clamp_f(vec3_dot(offset, moved) / max_f(vec3_length_squared(moved), 1e-6F), 0, 1);
-    return vec3_length(vec3_add_scaled(offset, moved, -share));
+    return least_length_m(vec3_sub(point, axis), moved);
 }
 
 static bool has_touched(const Sim *sim, const Actor *npc, const Actor *other, float seconds)
@@ -39,7 +44,10 @@ static bool has_touched(const Sim *sim, const Actor *npc, const Actor *other, fl
     float touching_m = (npc->traits->body.width_m + other->traits->body.width_m) / 2 + npc->traits->touch.reach_m;
     // Two runners can pass through each other between two looks.
     Vec3 moved = vec3_scale(vec3_flat(vec3_sub(other->velocity, npc->velocity)), seconds);
-    if (closest_approach_m(npc, other->at, moved) > touching_m + other->traits->body.height_m) {
+    Vec3 offset = vec3_flat(vec3_sub(other->at, npc->at));
+    float within_m = touching_m + (other->has_posture || actor_is_lying(other) ? other->traits->body.height_m : 0);
+    if (vec3_length_squared(offset) > 2 * (square_f(within_m) + vec3_length_squared(moved)) ||
+        least_length_m(offset, moved) > within_m) {
         return false;
     }
     Vec3 points[BODY_POINT_COUNT];
