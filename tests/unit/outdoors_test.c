@@ -135,6 +135,36 @@ TEST(a_lone_trunk_costs_little_and_still_hides_but_a_palisade_is_a_wall)
     acoustics_close(&colonnade);
 }
 
+// Away from the rim.
+static uint32_t anchors_between(const Acoustics *land, float low_y, float high_y)
+{
+    const AcousticGraph *graph = land->world->level.acoustic_graph;
+    uint32_t count = 0;
+    for (const Node *node = graph->nodes; node < graph->nodes + graph->counts.node_count; node++) {
+        count +=
+            node->edge == NO_EDGE && vec3_length(vec3_flat(node->at)) < 40 && node->at.y > low_y && node->at.y < high_y;
+    }
+    return count;
+}
+
+// A bake's time goes with its anchors.
+TEST(a_wide_box_that_stands_for_the_ground_is_no_room_and_no_thin_wall)
+{
+    const struct {
+        float depth_m;
+        uint32_t most_within;
+    } grounds[] = {{0.2F, 0}, {1, 0}, {8, 30}};
+    for (size_t i = 0; i < COUNT_OF(grounds); i++) {
+        Acoustics land = acoustics_open(text_format(
+            scratch_arena(), "{\"boxes\": [{\"min\": [-55, %f, -55], \"max\": [55, 0, 55], \"material\": \"wood\"}]}",
+            -grounds[i].depth_m));
+        assert_in_range(anchors_between(&land, -INFINITY, 0), 0, grounds[i].most_within);
+        assert_in_range(anchors_between(&land, 0, INFINITY), 4, 30);
+        assert_near(acoustics_route_loss_db(&land, vec3(-10, 1.6F, 0), vec3(10, 1.6F, 0)), db_from_amplitude(20), 0.5);
+        acoustics_close(&land);
+    }
+}
+
 TEST(a_level_with_too_much_surface_is_refused_at_once)
 {
     const char *boxes = "";
@@ -155,6 +185,7 @@ int main(void)
         cmocka_unit_test(gentle_ground_has_next_to_no_edges_and_routes_still_hug_it),
         cmocka_unit_test(a_route_goes_round_a_wall_and_then_over_a_hill),
         cmocka_unit_test(a_lone_trunk_costs_little_and_still_hides_but_a_palisade_is_a_wall),
+        cmocka_unit_test(a_wide_box_that_stands_for_the_ground_is_no_room_and_no_thin_wall),
         cmocka_unit_test(a_level_with_too_much_surface_is_refused_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,7 @@
 // the way that sound takes, and far apart in the open. Most float at head height.
 #include "base/sort.h"
 #include "level/acoustics/bake/draft.h"
+#include "level/acoustics/surfaces.h"
 #include "level/scatter.h"
 
 #include "base/random.h"
@@ -11,12 +12,11 @@
 #define VICINITY_CELL_M 64.0F
 // In the open an anchor floats higher, to see over the swell of the ground.
 #define OVER_OPEN_GROUND_M 2.5F
-// The rim of a ground that is wider than this leads nowhere.
-#define WIDE_GROUND_M 100.0F
 #define THINNING_SPACINGS 0.85F
 #define DEEPEST_DROP_M 100.0F
 #define HIGHEST_ROOF_M 12.0F
 #define LOWEST_DUCT_M 0.35F
+#define LOWEST_HALL_M 2.2F
 #define ALOFT_M 5.0F
 #define SHAFT_M 2.5F
 #define CROWD_M 2.0F
@@ -45,6 +45,29 @@ static Vec3 random_direction(Random *random)
         point.z = random_between(random, -1, 1);
     } while (vec3_length_squared(point) > 1);
     return vec3_unit_or(point, UP);
+}
+
+static bool sees_back_of_wide_face(const Draft *draft, Vec3 from, Vec3 direction, RayHit *hit)
+{
+    Vec3 to = vec3_add_scaled(from, direction, DEEPEST_DROP_M);
+    return rays_first_hit(draft->level->rays, from, to, STOPS_WITH_DOORS_SHUT, hit) && hit->from_behind &&
+           hit->door == NO_DOOR && surfaces_is_wide(draft->level, hit->triangle);
+}
+
+// Taken for a room, the inside of a ground's box would get sixteen times the anchors of its top. A high one may be a
+// hall whose faces are turned outwards, and keeps the highest tier.
+static bool is_inside_ground(const Draft *draft, Vec3 point, uint32_t tier)
+{
+    RayHit floor, roof;
+    return sees_back_of_wide_face(draft, point, DOWN, &floor) && sees_back_of_wide_face(draft, point, UP, &roof) &&
+           (tier < ANCHOR_TIERS - 1 || floor.distance_m + roof.distance_m < LOWEST_HALL_M);
+}
+
+static void propose(const Draft *draft, DraftNodeArray *candidates, Vec3 point, uint32_t tier)
+{
+    if (!is_inside_ground(draft, point, tier)) {
+        ARRAY_PUSH(candidates, (DraftNode){point, NO_EDGE, tier});
+    }
 }
 
 // As far as `wanted_m`, but never close to a wall.
@@ -106,7 +129,7 @@ static void throw_from_corner(const Draft *draft, Vec3 corner, float share, uint
         bool aloft = tier > 0 && random_below(&random, ONE_IN_THIS_MANY_STAYS_ALOFT) == 0;
         Vec3 point = step_from(draft, corner, aloft ? direction : vec3_unit_or(vec3_flat(direction), UP), distance_m);
         if (aloft || settle_at_head_height(draft, &point)) {
-            ARRAY_PUSH(candidates, (DraftNode){point, NO_EDGE, tier});
+            propose(draft, candidates, point, tier);
         }
     }
 }
@@ -164,7 +187,7 @@ typedef struct Seeding {
 static void seed(const Seeding *seeding, Vec3 point)
 {
     if (settle_at_head_height(seeding->draft, &point)) {
-        ARRAY_PUSH(seeding->candidates, (DraftNode){point, NO_EDGE, seeding->tier});
+        propose(seeding->draft, seeding->candidates, point, seeding->tier);
     }
 }
 
@@ -199,8 +222,8 @@ static void seed_over_open_ground(void *context, uint32_t triangle, Vec3 at, Vec
     at = vec3_raised(at, 2 * EDGE_CLEARANCE_M);
     if (!*vicinity_cell(seeding->vicinity, at) && settle_at_head_height(seeding->draft, &at)) {
         bool is_roofed = draft_room_m(seeding->draft, at, UP, DEEPEST_DROP_M) < DEEPEST_DROP_M;
-        ARRAY_PUSH(seeding->candidates,
-                   (DraftNode){vec3_raised(at, is_roofed ? 0 : OVER_OPEN_GROUND_M), NO_EDGE, seeding->tier});
+        propose(seeding->draft, seeding->candidates, vec3_raised(at, is_roofed ? 0 : OVER_OPEN_GROUND_M),
+                seeding->tier);
     }
 }
 
@@ -228,7 +251,7 @@ static void seed_beside_wall(void *context, uint32_t triangle, Vec3 at, Vec3 nor
         // The field falls off fast along a shaft.
         bool may_float = seeding->tier > WALL_TIER || draft_room_m(seeding->draft, point, outward, SHAFT_M) < SHAFT_M;
         if (may_float && is_aloft_indoors(seeding->draft, point)) {
-            ARRAY_PUSH(seeding->candidates, (DraftNode){point, NO_EDGE, seeding->tier});
+            propose(seeding->draft, seeding->candidates, point, seeding->tier);
         } else if (seeding->tier == WALL_TIER) {
             seed(seeding, point);
         }

@@ -1,6 +1,7 @@
 // Crossings are pairs of doorways on the two sides of a thin wall or an unmarked pane. They let a route that bends
 // pass through it as through a shut door. The straight line needs none, so they can be far apart.
 #include "level/acoustics/bake/draft.h"
+#include "level/acoustics/surfaces.h"
 
 #include "level/acoustics/transmission.h"
 
@@ -25,37 +26,60 @@ typedef struct WallCrossings {
     ARRAY(WallCrossing) found;
 } WallCrossings;
 
-static float tries_per_m2(const Draft *draft, uint32_t triangle, Vec3 normal)
-{
-    (void)normal;
-    const LevelDef *def = draft->level->def;
-    const Material *material = &def->materials.items[def->mesh.triangles.items[triangle].material];
-    return material->airtight && material_is_thin(material) ? TRIES_PER_M2 : 0;
-}
-
 static Vec3 standing_off(const Draft *draft, Vec3 face, Vec3 outward)
 {
     Vec3 clear = vec3_add_scaled(face, outward, EDGE_CLEARANCE_M);
     return vec3_add_scaled(clear, outward, draft_room_m(draft, clear, outward, 2 * EDGE_STANDOFF_M) / 2);
 }
 
-static void try_crossing(void *context, uint32_t triangle, Vec3 at, Vec3 normal)
+static bool find_crossing(const Draft *draft, uint32_t triangle, Vec3 at, Vec3 normal, WallCrossing *crossing)
 {
-    WallCrossings *crossings = context;
-    const Draft *draft = crossings->draft;
     const Level *level = draft->level;
     Vec3 inward = vec3_scale(normal, -1);
     Wall wall;
-    if (crossings->found.count == MOST_TRIES ||
-        !transmission_find_wall(level, vec3_add_scaled(at, normal, EDGE_CLEARANCE_M), inward, &wall) ||
+    if (!transmission_find_wall(level, vec3_add_scaled(at, normal, EDGE_CLEARANCE_M), inward, &wall) ||
         wall.thickness_m > THICKEST_M || !material_is_thin(wall.material)) {
-        return;
+        return false;
     }
-    WallCrossing crossing = {{standing_off(draft, at, normal), standing_off(draft, wall.far_face.at, inward)},
-                             triangle,
-                             wall.thickness_m,
-                             false};
-    if (!rays_blocked(level->rays, crossing.sides[0], crossing.sides[1], STOPS_AS_SHUT_DOOR)) {
+    *crossing = (WallCrossing){{standing_off(draft, at, normal), standing_off(draft, wall.far_face.at, inward)},
+                               triangle,
+                               wall.thickness_m,
+                               false};
+    return !rays_blocked(level->rays, crossing->sides[0], crossing->sides[1], STOPS_AS_SHUT_DOOR);
+}
+
+static bool is_over_floor(const Draft *draft, Vec3 point)
+{
+    RayHit hit;
+    Vec3 deepest = vec3_raised(point, -LEVEL_MAX_EXTENT_M);
+    return rays_first_hit(draft->level->rays, point, deepest, STOPS_WITH_DOORS_SHUT, &hit) && !hit.from_behind;
+}
+
+// A wide face would take millions of tries, so its middle speaks for it. Most are the ground: thick, or over nothing.
+static bool is_worth_trying(const Draft *draft, uint32_t triangle, Vec3 normal)
+{
+    const Mesh *mesh = &draft->level->def->mesh;
+    Vec3 on_far_side = vec3_lerp(mesh_corner(mesh, triangle, 1), mesh_corner(mesh, triangle, 2), 0.5F);
+    Vec3 middle = vec3_lerp(on_far_side, mesh_corner(mesh, triangle, 0), 1.0F / 3);
+    WallCrossing crossing;
+    return !surfaces_is_wide(draft->level, triangle) ||
+           (find_crossing(draft, triangle, middle, normal, &crossing) && is_over_floor(draft, crossing.sides[0]) &&
+            is_over_floor(draft, crossing.sides[1]));
+}
+
+static float tries_per_m2(const Draft *draft, uint32_t triangle, Vec3 normal)
+{
+    const LevelDef *def = draft->level->def;
+    const Material *material = &def->materials.items[def->mesh.triangles.items[triangle].material];
+    bool is_thin = material->airtight && material_is_thin(material);
+    return is_thin && is_worth_trying(draft, triangle, normal) ? TRIES_PER_M2 : 0;
+}
+
+static void try_crossing(void *context, uint32_t triangle, Vec3 at, Vec3 normal)
+{
+    WallCrossings *crossings = context;
+    WallCrossing crossing;
+    if (crossings->found.count < MOST_TRIES && find_crossing(crossings->draft, triangle, at, normal, &crossing)) {
         ARRAY_PUSH(&crossings->found, crossing);
     }
 }

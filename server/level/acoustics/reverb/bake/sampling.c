@@ -9,7 +9,7 @@
 #define SAMPLES_PER_PATCH 16.0F
 #define SAMPLES_IF_SMALL 40.0F
 #define OFF_SURFACE_M 0.004F
-// A door or a pane may be small, and still be the way in.
+// A door or a pane may be small, and still be the way in. A wide face has samples enough.
 #define DENSER_ON_A_WAY_IN 4.0F
 
 enum {
@@ -120,8 +120,9 @@ static void sample_mesh(Sampler *sampler, const Mesh *mesh, bool is_doors)
     const Level *level = sampler->draft->level;
     for (uint32_t i = 0; i < mesh->triangles.count; i++) {
         if (is_doors || rays_stops_air(level->rays, i)) {
-            bool is_thin =
-                !is_doors && material_is_thin(&level->def->materials.items[mesh->triangles.items[i].material]);
+            bool is_thin = !is_doors &&
+                           material_is_thin(&level->def->materials.items[mesh->triangles.items[i].material]) &&
+                           !surfaces_is_wide(level, i);
             sampler->next = (Candidate){{.is_door = is_doors, .is_thin = is_thin}, i};
             cut_and_sample(sampler,
                            (SubTriangle){{mesh_corner(mesh, i, 0), mesh_corner(mesh, i, 1), mesh_corner(mesh, i, 2)}});
