@@ -115,6 +115,39 @@ TEST(saved_geometry_takes_effect_and_is_baked_beside_a_match_whose_recording_ver
     assert_contains(replay(path, "--verify"), "verified");
 }
 
+// A row of `count` boxes from the origin to `far`, each `step` from the last.
+static const char *world_of_boxes(int count, Vec3 far, Vec3 step)
+{
+    const char *boxes = "";
+    for (int i = 0; i < count; i++) {
+        Vec3 min = vec3_scale(step, (float)i);
+        Vec3 max = vec3_add(min, far);
+        boxes = text_format(scratch_arena(), "%s{\"min\": [%g, %g, %g], \"max\": [%g, %g, %g]},", boxes, min.x, min.y,
+                            min.z, max.x, max.y, max.z);
+    }
+    return text_format(scratch_arena(),
+                       "{\"version\": 1, \"boxes\": [%s], \"navigation\": {\"cell_m\": 0.05}, "
+                       "\"mix\": {\"wall_loss_share\": 0.25}}",
+                       boxes);
+}
+
+TEST(a_saved_level_beyond_the_limits_is_refused_whole_and_the_next_save_counts)
+{
+    TestServer server = server_start_ready(WORDS(scratch_file("growing.json", "{" FLOOR "}")));
+    EarshotClient *client = client_join(server.port, NULL);
+    save_by_renaming("growing.json", world_of_boxes(12, vec3(2000, 1, 2000), vec3(0, 4, 0)));
+    await_log(&server, client, "96 square km");
+    save_by_renaming("growing.json", world_of_boxes(300, vec3(4000, 1, 0.2F), vec3(0, 0, 10)));
+    await_log(&server, client, "raise navigation.cell_m");
+    assert_int_equal(times_in(program_err(&server.program), "keeping the old settings"), 2);
+    assert_null(strstr(program_err(&server.program), "changed "));
+
+    save_by_renaming("growing.json", "{" FLOOR ", \"mix\": {\"wall_loss_share\": 0.125}}");
+    AWAIT(wall_loss_share(client) == 0.125F, earshot_update(client, earshot_clock_s()));
+    server_stop(&server);
+    earshot_destroy(client);
+}
+
 // The page's next frame, once the match has been reset.
 static const char *frame_after_reset(const TestServer *server)
 {
@@ -241,6 +274,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(saves_take_effect_with_nobody_disconnected_and_the_recording_verifies, stop_strays),
         cmocka_unit_test_teardown(saved_geometry_takes_effect_and_is_baked_beside_a_match_whose_recording_verifies,
+                                  stop_strays),
+        cmocka_unit_test_teardown(a_saved_level_beyond_the_limits_is_refused_whole_and_the_next_save_counts,
                                   stop_strays),
         cmocka_unit_test_teardown(an_error_or_a_needed_restart_stands_until_the_file_is_mended, stop_strays),
         cmocka_unit_test_teardown(a_killed_server_leaves_a_recording_that_verifies_and_is_never_overwritten,
