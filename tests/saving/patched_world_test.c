@@ -90,7 +90,7 @@ static int save_and_patch(void **unused)
         {COMMAND_START_SOUND, .start_sound = {thief, sim_find_name(sim, "sounds", "hum"), -60, 2}},
         {COMMAND_PLACE, .place = {"tent", .part = sim_find_name(sim, "parts", "tent"), .at = {3, 0, -10}}},
         {COMMAND_PLACE, .place = {"hut", .part = sim_find_name(sim, "parts", "hut"), .at = {-3, 0, -10}}},
-        {COMMAND_SOUND, .sound = {thief, sim_find_name(sim, "sounds", "gunshot")}},
+        {COMMAND_SOUND, .sound = {thief, .kind = sim_find_name(sim, "sounds", "gunshot")}},
     };
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         fixture_apply(&fixture, commands[i]);

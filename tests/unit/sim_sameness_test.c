@@ -70,8 +70,10 @@ static const char YARD[] = JSON({"boxes": [{"min": [-16, -1, -16], "max": [16, 0
 TEST(threads_and_explaining_change_nothing_and_the_seed_does)
 {
     Workers *workers = workers_create(3);
-    const SimConfig configs[] = {
-        {30, 1, 200, NULL, false}, {30, 1, 200, workers, false}, {30, 1, 200, NULL, true}, {30, 2, 200, NULL, false}};
+    const SimConfig configs[] = {{30, 1, .max_actors = 200},
+                                 {30, 1, 200, .workers = workers},
+                                 {30, 1, 200, .explain = true},
+                                 {30, 2, .max_actors = 200}};
     uint64_t hashes[COUNT_OF(configs)];
     SimFixture fixture = fixture_open(YARD, NULL);
     for (size_t i = 0; i < COUNT_OF(configs); i++) {
@@ -90,7 +92,7 @@ TEST(threads_and_explaining_change_nothing_and_the_seed_does)
 static uint64_t digest_after_brawl(SimFixture *fixture, double explained_s, double reasons_s)
 {
     ActorId players[CROWD_PLAYERS];
-    fixture_restart(fixture, &(SimConfig){30, 1, 200, NULL, false});
+    fixture_restart(fixture, &(SimConfig){30, 1, .max_actors = 200});
     gather_crowd(fixture, players);
     for (const Actor *actor = NULL; (actor = sim_next_actor(fixture->sim, actor));) {
         sim_explain_until(fixture->sim, actor->id, actor->id % 3 == 0 ? explained_s : 0);
@@ -116,7 +118,7 @@ TEST(explaining_some_npcs_for_a_while_changes_nothing)
 static uint64_t strained_brawl(SimFixture *fixture, bool explains_all, bool explains_some)
 {
     ActorId players[CROWD_PLAYERS];
-    fixture_restart(fixture, &(SimConfig){30, 1, 200, NULL, explains_all});
+    fixture_restart(fixture, &(SimConfig){30, 1, 200, .explain = explains_all});
     gather_crowd(fixture, players);
     fixture_apply(fixture, (Command){COMMAND_STRAIN, .strain = {STRAIN_MOST}});
     for (const Actor *actor = NULL; explains_some && (actor = sim_next_actor(fixture->sim, actor));) {

@@ -2,6 +2,7 @@
 #include "nav/detour.hpp"
 
 extern "C" {
+#include "level/part.h"
 #include "level/rays.h"
 }
 
