@@ -72,7 +72,7 @@ func stop() -> void:
 
 # The same on every machine, so that each plays the noise from this node's twin.
 func _game_id() -> int:
-	return str(world.get_path_to(self)).hash() & 0x7FFFFFFF if world else 0
+	return str(world.get_path_to(self)).hash() & 0x7FFFFFFF if world and is_inside_tree() else 0
 
 
 func _problems() -> PackedStringArray:

@@ -2,6 +2,7 @@
 extends Node
 ## Starts the local player's sounds, and keeps each one's hint up to date: from the server, or from the level itself.
 
+const LevelMirror := preload("level_mirror.gd")
 const Voice := preload("voice.gd")
 
 const MAX_VOICES := 32
@@ -9,9 +10,7 @@ const LOOP_TIMEOUT_S := 2.0
 
 var _world: EarshotWorld
 var _voices: Array[Voice] = []
-# For a machine with no server of its own.
-var _probe: Earshot.Probe
-var _doors_frame := -1
+var _mirror: LevelMirror
 
 
 func _init(world: EarshotWorld) -> void:
@@ -21,8 +20,7 @@ func _init(world: EarshotWorld) -> void:
 
 
 func restart() -> void:
-	_probe = null
-	_doors_frame = -1
+	_mirror = null
 	for voice: Voice in _voices:
 		if voice.sound: # the game's own play on
 			voice.stop()
@@ -41,23 +39,16 @@ func ask(source: Vector3, ear: Vector3) -> Earshot.Hint:
 	var query := Earshot.ProbeQuery.new({source = source, ear = ear})
 	if _world._host and _world._host.server:
 		return _world._host.server.ask(query)
-	if not _probe and _world._level and _world._level.get_progress().state == Earshot.LevelState.READY:
-		_probe = Earshot.Probe.new()
-		_probe.create(_world._level)
-	if not _probe:
-		return null
-	if _doors_frame != Engine.get_physics_frames():
-		_doors_frame = Engine.get_physics_frames()
-		for node: EarshotNode in _world._nodes:
-			var door := node as EarshotDoor
-			if door:
-				_probe.set_door(door._name, 1.0 if door.is_destroyed else door.open)
-	return _probe.ask(query)
+	if not _mirror and _world._level and _world._level.get_progress().state == Earshot.LevelState.READY:
+		_mirror = LevelMirror.new(_world)
+	return _mirror.server.ask(query) if _mirror else null
 
 
 func step(delta: float) -> void:
 	if delta == 0.0:
 		return
+	if _mirror:
+		_mirror.step(delta)
 	for node: EarshotNode in _world._nodes:
 		var player := node as EarshotAudioPlayer
 		if player and player._is_waiting:

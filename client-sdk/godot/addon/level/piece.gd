@@ -1,22 +1,55 @@
 @tool
 extends RefCounted
-## Triangles and doors that move as one: the fixed level, or a part.
+## Triangles and doors that move as one, which the server has as a placed part.
 
-## The node that it moves with; null for the fixed level.
+const Shapes := preload("shapes.gd")
+
+## The node that it moves with; null once that has gone, or has been read again.
 var anchor: Node
-## Where it was when it was read, with no scale. All else here is relative to that.
+## Where it is, with no scale. All else here is relative to that.
 var frame := Transform3D.IDENTITY
-var scale := Vector3.ONE
+## The rest of its anchor's transform, which its triangles have taken up.
+var stretch := Transform3D.IDENTITY
+## Whether it takes in all that is beneath its anchor, and not just what there is no room for.
+var is_whole := true
 ## By material, anticlockwise from the front.
 var faces: Dictionary[String, PackedVector3Array] = {}
-var doors: Dictionary[String, EarshotDoor] = {}
+## Each one's name, by the instance id of its [EarshotDoor].
+var doors: Dictionary[int, String] = {}
 var door_entries: Array[Dictionary] = []
-## The nodes that its triangles came from, and where each was.
+## The nodes that its triangles and doors came from, and where each was.
 var sources: Dictionary[Node3D, Transform3D] = {}
 ## Its name among the world's `placed`, if it was there at the start.
 var placement := ""
 
+var has_moved := false
+## Its anchor's transform, when that was last looked at.
+var seen_at: Transform3D
+var read_s := -INF
+
 var _part_name := ""
+
+
+func _init(node: Node, place: Transform3D) -> void:
+	anchor = node
+	stretch = Transform3D(place.basis)
+	if is_usable(place):
+		frame = frame_of(place)
+		stretch = stretch_of(place)
+
+
+## For a door, that of its leaf while it is shut.
+static func place_of(node: Node) -> Transform3D:
+	var door := node as EarshotDoor
+	return door._doorway() if door else Shapes.global_of(node)
+
+
+# Rounded, so that instances of one scene get the very same triangles, however each is turned.
+static func stretch_of(transform: Transform3D) -> Transform3D:
+	var basis := frame_of(transform).basis.inverse() * transform.basis
+	for axis: int in 3:
+		basis[axis] = basis[axis].snappedf(1e-4) + Vector3.ZERO # which turns -0 into 0
+	return Transform3D(basis)
 
 
 static func frame_of(transform: Transform3D) -> Transform3D:
@@ -40,12 +73,9 @@ static func rotation_of(basis: Basis) -> Dictionary:
 ## A name that a world file takes, and that is not among [param taken].
 static func unique_name(node: Node, taken: Dictionary) -> String:
 	var stem := RegEx.create_from_string("[^A-Za-z0-9_]").sub(String(node.name).left(24), "_", true)
-	var result := stem
-	var count := 1
-	while result in taken:
-		count += 1
-		result = "%s_%d" % [stem, count]
-	return result
+	while stem in taken:
+		stem += "_%d" % taken.size()
+	return stem
 
 
 func is_empty() -> bool:
@@ -63,21 +93,16 @@ func add_faces(material: String, clockwise: PackedVector3Array, transform: Trans
 	faces[material].append_array(placed)
 
 
-## [param transform] is that of the leaf while it is shut, and [param box] is in the leaf's own space.
-func add_door(door: EarshotDoor, transform: Transform3D, box: AABB) -> void:
+## [param transform] is that of the leaf while it is shut.
+func add_door(door: EarshotDoor, transform: Transform3D) -> void:
+	var box := door._box()
 	var centre := transform * box.get_center()
 	var half := box.size * transform.basis.get_scale().abs() / 2.0
-	var door_name := unique_name(door.get_parent(), doors)
+	var door_name := "door_%d" % (doors.size() + 1)
 	var entry := {"name": door_name, "min": numbers_of(centre - half), "max": numbers_of(centre + half)}
-	doors[door_name] = door
+	doors[door.get_instance_id()] = door_name
 	door_entries.append(entry.merged(rotation_of(transform.basis)).merged(door._entry()))
-
-
-## Tells each door what the server calls it.
-func name_doors(prefix: String) -> void:
-	for door_name: String in doors:
-		if is_instance_valid(doors[door_name]):
-			doors[door_name]._name = prefix + door_name
+	sources[door] = transform
 
 
 ## The same for all pieces with the same contents, so that they share one part.

@@ -8,8 +8,8 @@ const SceneReader := preload("scene_reader.gd")
 
 const SERVER_FOLDER := "res://earshot_server"
 
-var fixed: Piece
-var placed: Array[Piece]
+var pieces: Array[Piece]
+var extent: AABB
 ## One piece for each part of the world, by the part's name.
 var parts: Dictionary[String, Piece] = {}
 ## Nodes that scripts added before the start, and that a baked level therefore lacks.
@@ -31,11 +31,11 @@ func _init(world: EarshotWorld, saved_only: bool) -> void:
 	_json = world.settings.to_dictionary() if world.settings else {}
 	var reader := SceneReader.new(world)
 	reader.saved_only = saved_only
-	fixed = reader.read(world._root(), false)
-	placed = reader.pieces
+	reader.read(world._root())
+	pieces = reader.pieces
+	extent = reader.extent
 	unsaved = reader.unsaved
-	fixed.name_doors("")
-	_json["doors"] = fixed.door_entries
+	_add_parts(reader)
 	_add_placements()
 	_add_npcs(reader.nodes)
 	_add_kinds(reader)
@@ -45,11 +45,11 @@ func _init(world: EarshotWorld, saved_only: bool) -> void:
 
 
 func is_empty() -> bool:
-	return fixed.faces.is_empty() and parts.is_empty()
+	return parts.is_empty()
 
 
 func fingerprint() -> String:
-	return (JSON.stringify(_json) + fixed.part_name()).md5_text()
+	return JSON.stringify(_json).md5_text() # the parts are named after their triangles
 
 
 ## Starts to bake, unless [param baked] is of this very world. Gives null, and sets [member failure], if it cannot.
@@ -91,9 +91,8 @@ func write(level: Earshot.Level) -> bool:
 
 
 func _add_triangles(level: Earshot.Level) -> bool:
-	var pieces := parts.merged({"": fixed})
-	for part: String in pieces:
-		var piece: Piece = pieces[part]
+	for part: String in parts:
+		var piece := parts[part]
 		for material: String in piece.faces:
 			if level.add_triangles(part, material, piece.faces[material], PackedInt32Array()):
 				return false
@@ -104,17 +103,20 @@ func _section(key: String) -> Dictionary:
 	return _json.get_or_add(key, {})
 
 
-func _add_part(piece: Piece) -> void:
-	parts[piece.part_name()] = piece
-	_section("parts")[piece.part_name()] = {doors = piece.door_entries}
+func _add_parts(reader: SceneReader) -> void:
+	for piece: Piece in reader.pieces + reader.lone_doors:
+		if not piece.is_empty():
+			parts[piece.part_name()] = piece
+			_section("parts")[piece.part_name()] = {doors = piece.door_entries}
 
 
 func _add_placements() -> void:
 	var entries := {}
-	for piece: Piece in placed:
-		piece.placement = Piece.unique_name(piece.anchor, entries)
-		piece.name_doors(piece.placement + "/")
-		_add_part(piece)
+	for piece: Piece in pieces:
+		if piece.is_empty():
+			continue
+		var named := piece.anchor.get_parent() if piece.anchor is EarshotDoor else piece.anchor
+		piece.placement = Piece.unique_name(named, entries)
 		var entry := {name = piece.placement, part = piece.part_name(), at = Piece.numbers_of(piece.frame.origin)}
 		entries[piece.placement] = entry.merged(Piece.rotation_of(piece.frame.basis))
 	_json["placed"] = entries.values()
@@ -143,8 +145,7 @@ func _add_kinds(reader: SceneReader) -> void:
 func _add_spawnable(scene: PackedScene) -> void:
 	var instance := scene.instantiate()
 	var reader := SceneReader.new(_world)
-	reader.read(instance, true)
-	for piece: Piece in reader.pieces:
-		_add_part(piece)
+	reader.read(instance)
+	_add_parts(reader)
 	_add_kinds(reader)
 	instance.free()

@@ -5,20 +5,34 @@ extends RefCounted
 const Materials := preload("materials.gd")
 const Piece := preload("piece.gd")
 const Shapes := preload("shapes.gd")
+const Solids := preload("solids.gd")
 
 const PART_GROUP := &"earshot_part"
-# Further instances join whatever they are in, which leaves the server room for the parts that the game adds.
-const MAX_INSTANCES := 1024
+# Half of what the server takes, at the start and again later. The rest is for doors, and for what must move by itself.
+const MAX_PIECES := Earshot.MAX_PLACEMENT_ID >> 1
+# A scene with more is a level and not a thing, and all of it should not be sent again when a crate goes.
+const MAX_SOLIDS_IN_PART := 32
 const BOUNDARY_MARGIN_M := 16.0
 
 var pieces: Array[Piece] = []
+## Each door as a piece by itself, even if it is in another.
+var lone_doors: Array[Piece] = []
 var nodes: Array[EarshotNode] = []
 ## Leaves out the nodes that scripts have added, and lists them in [member unsaved].
 var saved_only := false
 var unsaved: Array[Node] = []
+## After so many pieces, further solids join the piece that they are beneath.
+var room := MAX_PIECES
+## What an endless floor has to lie beneath. Reading adds to it, if there is such a floor.
+var extent := AABB()
+## These get pieces of their own.
+var apart: Dictionary[Node, bool] = {}
+## Tells which nodes to leave out, with all beneath them.
+var is_taken := func(_node: Node) -> bool: return false
 
 var _world: EarshotWorld
 var _materials: Materials
+var _solids: Solids
 var _shape_faces: Dictionary[Shape3D, PackedVector3Array] = {}
 var _boundaries: Array[Callable] = []
 
@@ -26,102 +40,110 @@ var _boundaries: Array[Callable] = []
 func _init(world: EarshotWorld) -> void:
 	_world = world
 	_materials = Materials.new(world)
+	_solids = Solids.new(world)
 
 
-## Nothing in or under a loose body, a character or a door's leaf is a wall.
-static func is_loose(node: Node) -> bool:
-	if node is PhysicsBody3D and node is not StaticBody3D:
-		return true
-	return node.get_children().any(func(child: Node) -> bool:
-		return child is EarshotDoor or child is EarshotNpc or child is EarshotPlayer)
-
-
-## Whether reading would find anything, at a fraction of the cost.
-func has_solid(node: Node) -> bool:
-	return not is_loose(node) and (_is_solid(node) or node.get_children().any(has_solid))
-
-
-## Returns the piece of whatever is in no part. With [param as_part] that is empty.
-func read(root: Node, as_part: bool) -> Piece:
-	var fixed := Piece.new()
-	_visit(root, fixed, Shapes.global_of(root.get_parent()), as_part, true)
+func read(root: Node) -> void:
+	if root is EarshotDoor:
+		_add_door(root as EarshotDoor, null, Transform3D.IDENTITY)
+		return
+	_visit(root, null, Shapes.global_of(root.get_parent()))
 	if _boundaries:
-		var bounds := _bounds([fixed] as Array[Piece] + pieces).grow(BOUNDARY_MARGIN_M)
+		extent = extent.merge(_bounds()) if extent.has_surface() else _bounds()
 		for add_boundary: Callable in _boundaries:
-			add_boundary.call(bounds)
+			add_boundary.call(extent.grow(BOUNDARY_MARGIN_M))
 		_boundaries.clear()
-	return fixed
 
 
-func _visit(node: Node, piece: Piece, above: Transform3D, as_part: bool, is_root: bool) -> void:
-	if not is_root and saved_only and not node.owner:
-		unsaved.append(node)
+# `above` is relative to `piece`, which is null for the root.
+func _visit(node: Node, piece: Piece, above: Transform3D) -> void:
+	if is_taken.call(node) or (piece and _is_unsaved(node)):
 		return
-	if is_loose(node):
-		_visit_loose(node, piece, above)
-		return
+	var frame := piece.frame if piece else Transform3D.IDENTITY
 	var spatial := node as Node3D
 	if not spatial or spatial.top_level:
-		above = piece.frame.inverse()
+		above = frame.inverse()
+	if Solids.is_loose(node):
+		_visit_loose(node, piece, above)
+		return
 	var transform := above * spatial.transform if spatial else above
 	if not Piece.is_usable(transform):
-		if has_solid(node):
-			_world._warn(node, "is scaled to nothing, so it is left out of the level.")
+		_add_flat(spatial, frame * transform)
 		return
-	var is_part := as_part or (not is_root and _is_part(node))
-	if is_part:
-		var global := piece.frame * transform
-		piece = _part_at(node, global)
-		transform = _rounded(piece.frame.basis.inverse() * global.basis)
-	if _is_solid(node):
+	var is_anchor := not piece or _is_anchor(node, piece)
+	if is_anchor:
+		piece = Piece.new(node, frame * transform)
+		piece.is_whole = node != _world._root() and (_is_declared(node) or _is_small(node))
+		transform = piece.stretch
+	if _solids.may_be_solid(node):
+		piece.sources[spatial] = transform
+	if _solids.is_solid(node):
 		_add_solid(spatial, piece, transform)
 	if node is EarshotNode:
 		nodes.append(node)
 	for child: Node in node.get_children():
-		_visit(child, piece, transform, false, false)
-	if is_part and not (piece.is_empty() and piece.sources.is_empty()):
+		_visit(child, piece, transform)
+	if is_anchor and (piece.sources or not piece.is_whole):
 		pieces.append(piece)
 
 
 func _visit_loose(body: Node, piece: Piece, above: Transform3D) -> void:
-	for node: Node in body.find_children("*", "Node3D", true, saved_only):
-		if node is EarshotNode:
-			nodes.append(node)
+	for node: Node in body.find_children("*", "EarshotNode", true, false):
+		if is_taken.call(node) or _is_unsaved(node):
+			continue
+		nodes.append(node)
 		var door := node as EarshotDoor
 		if door and door.get_parent() == body and door._box().has_volume():
-			piece.add_door(door, above * door._shut(), door._box())
+			_add_door(door, piece, above * door._shut())
 
 
-func _is_part(node: Node) -> bool:
-	var is_instance := not node.scene_file_path.is_empty() and pieces.size() < MAX_INSTANCES
-	return node is Node3D and (is_instance or node is AnimatableBody3D or node.is_in_group(PART_GROUP))
+func _is_unsaved(node: Node) -> bool:
+	if saved_only and not node.owner:
+		unsaved.append(node)
+	return saved_only and not node.owner
 
 
-static func _part_at(anchor: Node, global: Transform3D) -> Piece:
-	var piece := Piece.new()
-	piece.anchor = anchor
-	piece.frame = Piece.frame_of(global)
-	piece.scale = global.basis.get_scale()
-	return piece
+func _is_anchor(node: Node, within: Piece) -> bool:
+	if node is not Node3D:
+		return false
+	if node in apart or _is_declared(node):
+		return true
+	if within.is_whole or pieces.size() >= room:
+		return false
+	return _solids.may_be_solid(node) or (not node.scene_file_path.is_empty() and _is_small(node))
 
 
-# So that instances of one scene get the very same triangles, however each is turned.
-static func _rounded(basis: Basis) -> Transform3D:
-	for axis: int in 3:
-		basis[axis] = basis[axis].snappedf(1e-4) + Vector3.ZERO # which turns -0 into 0
-	return Transform3D(basis)
+static func _is_declared(node: Node) -> bool:
+	return node is AnimatableBody3D or node.is_in_group(PART_GROUP)
 
 
-func _is_solid(node: Node) -> bool:
-	if node is MeshInstance3D or node is MultiMeshInstance3D:
-		return _is_marked_solid(node)
-	if node is CSGShape3D:
-		return (node as CSGShape3D).use_collision and node.get_parent() is not CSGShape3D and _is_on_mask(node)
-	return (node is StaticBody3D or node is GridMap) and _is_on_mask(node)
+func _is_small(node: Node) -> bool:
+	return _solids.count_in(node, MAX_SOLIDS_IN_PART + 1) <= MAX_SOLIDS_IN_PART
+
+
+func _add_door(door: EarshotDoor, piece: Piece, transform: Transform3D) -> void:
+	if not Piece.is_usable(door._doorway()):
+		_add_flat(door, door._doorway())
+		return
+	var lone := Piece.new(door, door._doorway())
+	lone.add_door(door, lone.stretch)
+	lone_doors.append(lone)
+	if piece and piece.is_whole and door not in apart:
+		piece.add_door(door, transform)
+	else:
+		pieces.append(lone)
+
+
+# It gets an empty piece, so that it is read again when it grows.
+func _add_flat(node: Node3D, place: Transform3D) -> void:
+	if _solids.has_solid(node):
+		_world._warn(node, "is scaled to nothing, so it is left out of the level for now.")
+	var piece := Piece.new(node, place)
+	piece.sources[node] = piece.stretch
+	pieces.append(piece)
 
 
 func _add_solid(node: Node3D, piece: Piece, transform: Transform3D) -> void:
-	piece.sources[node] = transform
 	if node is StaticBody3D:
 		_add_body(node as StaticBody3D, piece, transform)
 	elif node is GridMap:
@@ -132,21 +154,7 @@ func _add_solid(node: Node3D, piece: Piece, transform: Transform3D) -> void:
 		_add_mesh(node as MeshInstance3D, (node as MeshInstance3D).mesh, piece, [transform])
 	else:
 		node.call(&"_update_shape") # Godot would do so only at the end of the frame
-		var transform_and_mesh := (node as CSGShape3D).get_meshes()
-		var mesh: Mesh = transform_and_mesh[1] if transform_and_mesh else null
-		_add_mesh(node as CSGShape3D, mesh, piece, [transform])
-
-
-func _is_on_mask(node: Node) -> bool:
-	return node.get(&"collision_layer") & _world.collision_mask != 0
-
-
-# A mesh has no layer. It takes that of a static body which has no shapes, or else counts if it names a material.
-func _is_marked_solid(mesh: Node) -> bool:
-	var body := mesh.get_parent() as StaticBody3D
-	if body:
-		return _is_on_mask(body) and body.get_shape_owners().is_empty()
-	return not Materials.named_by(mesh).is_empty()
+		_add_mesh(node as CSGShape3D, Solids.mesh_of(node as CSGShape3D), piece, [transform])
 
 
 func _add_body(body: StaticBody3D, piece: Piece, transform: Transform3D) -> void:
@@ -216,9 +224,9 @@ func _add_mesh(node: GeometryInstance3D, mesh: Mesh, piece: Piece, copies: Array
 			piece.add_faces(material, faces, transform)
 
 
-func _bounds(all: Array[Piece]) -> AABB:
+func _bounds() -> AABB:
 	var corners := PackedVector3Array()
-	for piece: Piece in all:
+	for piece: Piece in pieces:
 		for material: String in piece.faces:
 			corners += piece.frame * piece.faces[material]
 	for node: EarshotNode in nodes:

@@ -10,7 +10,7 @@ signal in_view_changed(is_in_view: bool)
 const BODY_META := &"_earshot_actor"
 
 ## In multiplayer, the [MultiplayerSynchronizer]s under the parent send only to the peers whose players could see it.
-## The others hide the parent, since it stands still for them. This concerns only synchronizers that the host owns.
+## The others hide the parent, since it stands still for them. The host is always sent to.
 @export var withheld_when_unseen := true
 
 ## The actor's id in the SDK, or 0 until the server knows it.
@@ -21,6 +21,10 @@ var body: Node3D:
 		return get_parent() as Node3D
 
 var _is_in_view := true
+var _is_hidden := false
+var _synchronizers := []
+# On a guest that owns one of its synchronizers: the other guests who could see it.
+var _viewers := PackedInt32Array()
 var _teleports := 0
 var _posed_as := []
 
@@ -28,15 +32,14 @@ var _posed_as := []
 func _enter_tree() -> void:
 	if body and not Engine.is_editor_hint():
 		body.set_meta(BODY_META, self)
-	# At once, since a MultiplayerSpawner would tell every peer of this node before the world had found it.
-	for synchronizer: MultiplayerSynchronizer in _synchronizers():
-		synchronizer.add_visibility_filter(_may_replicate_to)
+	_filter_synchronizers() # at once, or a MultiplayerSpawner would tell every peer before the world had found it
 
 
 func _exit_tree() -> void:
 	get_parent().remove_meta(BODY_META)
-	for synchronizer: MultiplayerSynchronizer in _synchronizers():
-		synchronizer.remove_visibility_filter(_may_replicate_to)
+	for synchronizer: Variant in _synchronizers:
+		if is_instance_valid(synchronizer):
+			(synchronizer as MultiplayerSynchronizer).remove_visibility_filter(_may_replicate_to)
 
 
 ## The actor whose body [param node] is, or is beneath; or null.
@@ -61,7 +64,7 @@ func teleport(to: Vector3) -> void:
 func is_in_view_of(peer: int) -> bool:
 	var listener := world.player_of(peer) if _is_in_match() else null
 	if not listener or listener == self:
-		return listener == self
+		return listener == self or (world != null and not world.withholding)
 	var known := _client.get_known(listener.id, id)
 	return known != null and known.knowledge == Earshot.Knowledge.IN_VIEW
 
@@ -143,27 +146,65 @@ func _end() -> void:
 		_client.remove(id)
 
 
+func _forget_match() -> void:
+	id = 0
+	_viewers.clear()
+	_set_in_view(true)
+
+
+# ---- What the other machines are told ----
+
 func _view_for(listener: EarshotPlayer) -> Dictionary:
-	return {id = id, in_view = is_in_view_of(listener.peer_id())}
+	var view := {id = id, in_view = is_in_view_of(listener.peer_id())}
+	if listener.peer_id() in _senders():
+		view.viewers = PackedInt32Array(Array(multiplayer.get_peers()).filter(is_in_view_of))
+	return view
 
 
 func _show(view: Dictionary) -> void:
 	var new_id: int = view.id
+	var is_in_view: bool = view.in_view
 	_take_id(new_id)
-	if view.in_view == _is_in_view:
+	_viewers = view.get("viewers", PackedInt32Array())
+	if is_in_view != _is_in_view:
+		_set_in_view(is_in_view)
+		in_view_changed.emit(is_in_view)
+
+
+# A body that is no longer replicated stands where it was last seen, and is neither to be seen nor to be walked into.
+func _set_in_view(is_in_view: bool) -> void:
+	_is_in_view = is_in_view
+	var is_hidden := not is_in_view and _senders().any(func(peer: int) -> bool: return peer != world._peer_id)
+	if is_hidden == _is_hidden or not body:
 		return
-	_is_in_view = view.in_view
-	if _synchronizers().any(func(synchronizer: Node) -> bool: return synchronizer.get_multiplayer_authority() == 1):
-		body.visible = _is_in_view
-	in_view_changed.emit(_is_in_view)
+	_is_hidden = is_hidden
+	body.visible = not is_hidden
+	var solid := body as PhysicsBody3D
+	if solid:
+		PhysicsServer3D.body_set_collision_layer(solid.get_rid(), 0 if is_hidden else solid.collision_layer)
 
 
-func _synchronizers() -> Array[Node]:
+func _filter_synchronizers() -> void:
+	_synchronizers.clear()
 	if Engine.is_editor_hint() or not withheld_when_unseen or not body:
-		return []
-	return body.find_children("*", "MultiplayerSynchronizer", true, false)
+		return
+	_synchronizers = body.find_children("*", "MultiplayerSynchronizer", true, false)
+	for synchronizer: MultiplayerSynchronizer in _synchronizers:
+		synchronizer.add_visibility_filter(_may_replicate_to)
+		synchronizer.update_visibility()
+
+
+# The peers that own its synchronizers.
+func _senders() -> Array[int]:
+	var peers: Array[int] = []
+	for synchronizer: Variant in _synchronizers:
+		if is_instance_valid(synchronizer):
+			peers.append((synchronizer as Node).get_multiplayer_authority())
+	return peers
 
 
 # Godot asks about peer 0 to learn whether all may know.
 func _may_replicate_to(peer: int) -> bool:
-	return not multiplayer.is_server() or (peer != 0 and is_in_view_of(peer))
+	if multiplayer.is_server():
+		return peer != 0 and is_in_view_of(peer)
+	return peer == MultiplayerPeer.TARGET_PEER_SERVER or peer in _viewers

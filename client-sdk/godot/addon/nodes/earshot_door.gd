@@ -36,6 +36,8 @@ const ECHO_S := 0.4
 		if value != open:
 			open = value
 			_has_changed = true
+			if world and _leaf(): # before the game animates it
+				_shut_at = _shut()
 			set_physics_process(not Engine.is_editor_hint())
 			moved.emit(open)
 ## Neither NPCs nor [method move] open it.
@@ -56,6 +58,7 @@ var is_destroyed := false
 # What the server calls it, and its number for that.
 var _name := ""
 var _number := 0
+# Until it first opens, the doorway goes wherever the game puts the leaf.
 var _shut_at: Variant = null
 var _shown := 0.0
 var _has_changed := false
@@ -67,10 +70,8 @@ var _at_start := {}
 
 
 func _ready() -> void:
-	set_physics_process(not Engine.is_editor_hint())
-	if not Engine.is_editor_hint() and _leaf():
-		_shut_at = _leaf().transform
-		_at_start = {open = open, locked = locked, destroyed = false}
+	set_physics_process(open != 0.0 and not Engine.is_editor_hint())
+	_at_start = {open = open, locked = locked, destroyed = false}
 
 
 func _validate_property(property: Dictionary) -> void:
@@ -81,7 +82,10 @@ func _validate_property(property: Dictionary) -> void:
 func _physics_process(delta: float) -> void:
 	_shown = move_toward(_shown, open, delta / seconds)
 	set_physics_process(_shown != open)
-	if _leaf() and (swing_deg or slide):
+	if not _leaf():
+		return
+	_shut_at = _shut()
+	if swing_deg or slide:
 		var eased := smoothstep(0.0, 1.0, _shown)
 		_leaf().transform = _shut() * Transform3D(Basis(Vector3.UP, deg_to_rad(swing_deg) * eased), slide * eased)
 
@@ -113,13 +117,17 @@ func _shut() -> Transform3D:
 	return _leaf().transform if _shut_at == null else _shut_at
 
 
+func _doorway() -> Transform3D:
+	return _shut() if _leaf().top_level else Shapes.global_of(_leaf().get_parent()) * _shut()
+
+
 # In the leaf's own space.
 func _box() -> AABB:
 	return Shapes.bounds_of(Shapes.corners_of(_leaf())) if _leaf() else AABB()
 
 
 func _is_in_reach_of(actor: EarshotActor) -> bool:
-	var centre := Shapes.global_of(_leaf().get_parent()) * _shut() * _box().get_center()
+	var centre := _doorway() * _box().get_center()
 	return centre.distance_to(actor.feet() + Vector3.UP) <= REACH_M
 
 
@@ -140,14 +148,18 @@ func _is_in_match() -> bool:
 
 
 func _begin() -> void:
-	_number = 0
+	_end()
+	_name = world._host.placer.name_of(self)
 	_sent = {}
 	_has_changed = true
-	_find_number()
 
 
+# It has none until its part has been placed, and gets another if that is read again.
 func _find_number() -> void:
-	_number = _client.find_name(Earshot.Table.DOORS, _name)
+	if _name != world._host.placer.name_of(self):
+		_begin()
+	if not _number:
+		_number = _client.find_name(Earshot.Table.DOORS, _name)
 	if _number:
 		world._host.doors[_number] = self
 
@@ -165,7 +177,9 @@ func _step(delta: float) -> void:
 
 
 func _send() -> void:
-	if open != _sent.get("open", NAN) and kind != Kind.WALL and not is_destroyed:
+	if is_destroyed and not _sent:
+		_send_move(1.0, 0, Earshot.DoorFlag.SILENT | Earshot.DoorFlag.DESTROY)
+	elif open != _sent.get("open", NAN) and kind != Kind.WALL and not is_destroyed:
 		_send_move(open, _mover, 0 if _sent else Earshot.DoorFlag.SILENT)
 	if locked != _sent.get("locked", false):
 		_client.lock_door(_number, locked)
@@ -180,8 +194,8 @@ func _send_move(to_open: float, by: int, flags: int) -> void:
 
 
 func _end() -> void:
-	if world._host.doors.erase(_number) and not is_destroyed: # its leaf has gone, though the doorway may stay
-		_send_move(1.0, 0, Earshot.DoorFlag.SILENT | (Earshot.DoorFlag.DESTROY if kind == Kind.WALL else 0))
+	world._host.doors.erase(_number)
+	_number = 0
 
 
 func _view_for(listener: EarshotPlayer) -> Dictionary:

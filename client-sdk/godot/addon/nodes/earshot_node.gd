@@ -18,7 +18,11 @@ func _notification(what: int) -> void:
 	if what == NOTIFICATION_ENTER_TREE:
 		add_to_group(GROUP)
 		set_notify_transform(Engine.is_editor_hint())
+		if world:
+			world._note_returned(self)
 	elif what == NOTIFICATION_EXIT_TREE and world:
+		world._note_left(self)
+	elif what == NOTIFICATION_PREDELETE and world:
 		world._release(self)
 	elif what == NOTIFICATION_TRANSFORM_CHANGED:
 		update_configuration_warnings()

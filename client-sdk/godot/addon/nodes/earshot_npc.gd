@@ -30,10 +30,11 @@ enum Mover {
 
 const Outlines := preload("../debug/outlines.gd")
 const Piece := preload("../level/piece.gd")
-const PostPatrol := preload("post_patrol.gd")
 
 # How far in the past it is drawn, so that there are always two ticks to interpolate between.
 const DELAY_S := 0.07
+# A game that puts the parent this far from where Earshot had it means to teleport it.
+const JUMP_M := 1.0
 const GUNSHOT_IMPORTANCE := 80.0
 
 ## One of the world's archetypes.
@@ -51,11 +52,13 @@ const GUNSHOT_IMPORTANCE := 80.0
 
 @export_group("Routine")
 ## A [Path3D] whose points it walks between, or a node whose children are the points. It faces along a child's -Z while
-## it waits there.
+## it waits there. The points, and the three properties below, are read at the start and whenever this is set.
 @export var patrol: Node3D:
 	set(value):
 		patrol = value
 		_changed()
+		if world:
+			_command(_send_routine)
 ## How long it stays at each point. A child's metadata [code]wait_s[/code] overrides this.
 @export_range(0, 60, 0.1, "or_greater", "suffix:s") var patrol_wait_s := 1.0
 ## After the last point it turns back, and does not go on to the first.
@@ -69,8 +72,12 @@ var velocity := Vector3.ZERO
 
 # Its name in the world, if it was there at the start.
 var _name := ""
-var _post_patrol: PostPatrol
 var _local_awareness := 0.0
+# Where Earshot last had the parent: beneath its own parent, and in the world.
+var _was_at := Vector3.ZERO
+var _was_globally_at := Vector3.ZERO
+# Until the server's past has caught up with a teleport.
+var _held_s := 0.0
 
 
 func _validate_property(property: Dictionary) -> void:
@@ -117,8 +124,10 @@ func teleport(to: Vector3) -> void:
 	super(to)
 	var order := Earshot.Teleport.new({to = feet(), facing = facing()})
 	if moved_by == Mover.EARSHOT:
+		_note_place()
 		_command(func() -> void:
 			order.actor = id
+			_held_s = 3.0 * DELAY_S
 			_client.teleport(order))
 
 
@@ -128,7 +137,9 @@ func _base_kind() -> String:
 
 # Its entry among the world's NPCs.
 func _entry() -> Dictionary:
-	var entry := {name = _name, archetype = _kind_name(), team = team, wander_m = wander_m, patrol = []}
+	_note_place()
+	var entry := {name = _name, archetype = _kind_name(), team = team, patrol = []}
+	entry.wander_m = 0.0 if _patrol_stops() else wander_m
 	entry.at = Piece.numbers_of(feet())
 	entry.facing = Piece.numbers_of(-Shapes.global_of(self).basis.z.normalized())
 	entry.patrol_order = "back_and_forth" if patrol_back_and_forth else "loop"
@@ -167,7 +178,6 @@ func _problems() -> PackedStringArray:
 
 
 func _begin() -> void:
-	_post_patrol = null
 	if _name:
 		_take_id(0)
 		if _client.find_name(Earshot.Table.NPCS, _name):
@@ -175,15 +185,20 @@ func _begin() -> void:
 			return
 		world._warn(self, "is not in the server's world. Bake the scene again, and restart the server.")
 	var flags := Earshot.SpawnFlag.HOSTED if moved_by == Mover.GAME else 0
+	_note_place()
 	_spawn(Earshot.Table.ARCHETYPES, {kind = Earshot.Kind.NPC, flags = flags, team = team})
-	_send_routine()
+	if _patrol_stops() or wander_m > 0.0:
+		_send_routine()
 	_matched(id)
 
 
 func _send_routine() -> void:
-	if _patrol_stops():
-		_post_patrol = PostPatrol.new(_patrol_stops(), patrol_back_and_forth)
-	elif wander_m > 0.0:
+	var points := PackedByteArray()
+	for stop: Dictionary in _patrol_stops():
+		points += Earshot.Waypoint.new(stop).to_bytes()
+	if points:
+		_client.set_patrol(id, patrol_back_and_forth, points)
+	else:
 		_client.set_post(Earshot.Post.new({npc = id, at = feet(), facing = facing(), wander_m = wander_m}))
 
 
@@ -195,11 +210,23 @@ func _matched(new_id: int) -> void:
 
 
 func _step(delta: float) -> void:
-	if _post_patrol:
-		_post_patrol.step(self, _client, delta)
 	if moved_by == Mover.GAME:
 		_send_pose()
-		return
+	elif minf(body.position.distance_to(_was_at), body.global_position.distance_to(_was_globally_at)) > JUMP_M:
+		teleport(body.global_position)
+	elif _held_s > 0.0:
+		_held_s -= delta
+	else:
+		_follow_server(delta)
+	_note_place()
+
+
+func _note_place() -> void:
+	_was_at = body.position
+	_was_globally_at = Shapes.global_of(body).origin
+
+
+func _follow_server(delta: float) -> void:
 	var actor := _client.get_actor_between(id, DELAY_S)
 	if not actor:
 		return

@@ -20,6 +20,7 @@ signal event_received(event: Earshot.Event)
 
 const Baking := preload("../editor/baking.gd")
 const Host := preload("../session/host.gd")
+const LiveLevel := preload("../level/live_level.gd")
 const Mixer := preload("../audio/mixer.gd")
 const Overlay := preload("../debug/overlay.gd")
 const Relay := preload("../session/relay.gd")
@@ -58,6 +59,8 @@ const NO_LEVEL := "has an empty level. " \
 @export_placeholder("In this process") var server_address := ""
 ## Each player is told only of what it could see or hear. Turn it off to tell all, as suits some cooperative games.
 @export var withholding := true
+## The same input gives the same match on every run, as tests need. A frame may then wait for a changed level to bake.
+@export var repeatable := false
 
 @export_group("Debug")
 ## Draws the NPCs' cones, routes and beliefs, and what they hear, over the running game. Only the host has those.
@@ -72,6 +75,7 @@ var client: Earshot.Client:
 		return _host.client if _host and _host.is_running else null
 
 var _scene_level: SceneLevel
+var _live_level: LiveLevel
 var _level: Earshot.Level
 var _host: Host
 var _relay: Relay
@@ -81,6 +85,8 @@ var _nodes: Array[EarshotNode] = []
 var _players: Array[EarshotPlayer] = []
 var _actors: Dictionary[int, EarshotActor] = {}
 var _added: Dictionary[Node, bool] = {}
+# Those that have left the tree in this frame. One that is only being reparented stays in the match.
+var _left: Dictionary[EarshotNode, bool] = {}
 var _warned: Dictionary[String, bool] = {}
 
 
@@ -106,7 +112,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 		return ["This node " + NO_LIBRARY % [OS.get_name(), Engine.get_architecture_name()]]
 	if _root().find_children("*", "EarshotWorld").size() > 1:
 		return ["This scene has more than one EarshotWorld."]
-	return ["This node " + NO_LEVEL] if not SceneLevel.SceneReader.new(self).has_solid(_root()) else []
+	return ["This node " + NO_LEVEL] if not LiveLevel.Solids.new(self).has_solid(_root()) else []
 
 
 ## Whether this machine runs the match: it plays alone, or is the multiplayer server.
@@ -167,6 +173,13 @@ func _noise_at(kind: String, fields: Dictionary) -> void:
 		_warn(self, 'has no kind of sound called "%s".' % kind)
 
 
+func _server_def() -> Earshot.ServerDef:
+	var def := Earshot.Library.new().server_defaults()
+	def.no_withholding = not withholding
+	def.repeatable = repeatable
+	return def
+
+
 func _root() -> Node:
 	if is_instance_valid(level_root):
 		return level_root
@@ -213,12 +226,14 @@ func _close() -> void:
 	_end_session()
 	_level = null
 	_scene_level = null
+	_live_level = null
 	for child: Node in get_children(true):
 		if child is Relay or child is Mixer or child is Overlay:
 			child.name = "Closed" # or a relay that came after it would get another path than on the other machines
 			child.queue_free()
 	_relay = null
 	_mixer = null
+	get_tree().call_group_flags(SceneTree.GROUP_CALL_DEFERRED, GROUP, &"_adopt_all") # such as a player who goes on
 
 
 func _start_session() -> void:
@@ -227,13 +242,12 @@ func _start_session() -> void:
 		_read_level()
 	var failure := _scene_level.failure
 	if _level and is_host():
-		_host = Host.new(self, _scene_level)
+		_host = Host.new(self)
 		failure = _host.connect_to(server_address, token) if server_address else _host.serve(_level)
 	if failure:
 		_fail("%s cannot start: %s" % [name, failure])
-		return
-	for node: EarshotNode in get_tree().get_nodes_in_group(EarshotNode.GROUP):
-		_adopt(node)
+	else:
+		_adopt_all()
 
 
 func _read_level() -> void:
@@ -243,8 +257,9 @@ func _read_level() -> void:
 	if _scene_level.is_empty():
 		_warn(self, NO_LEVEL)
 	_level = _scene_level.open(baked)
-	for node: Node in _scene_level.unsaved:
-		_added[node] = true
+	_live_level = LiveLevel.new(self, _scene_level)
+	_added.clear()
+	_live_level.add(_scene_level.unsaved)
 
 
 func _end_session() -> void:
@@ -252,9 +267,8 @@ func _end_session() -> void:
 		_host.close()
 	_host = null
 	is_started = false
-	for node: EarshotNode in _nodes.duplicate():
+	for node: EarshotNode in _nodes + _left.keys():
 		_release(node)
-	_added.clear()
 	_relay.restart()
 	_mixer.restart()
 
@@ -290,8 +304,12 @@ func _step() -> void:
 	if _present_peer_id() != _peer_id:
 		_end_session()
 		_start_session()
+	for node: EarshotNode in _left.keys():
+		_release(node)
 	_take_added()
 	var delta := get_physics_process_delta_time() if can_process() else 0.0
+	if delta > 0.0:
+		_live_level.step(delta)
 	# The game's handlers run in these, and may take this node out of the tree.
 	var host := _host
 	if host:
@@ -304,49 +322,90 @@ func _step() -> void:
 
 func _on_node_added(node: Node) -> void:
 	_added[node] = true
+	if node is MultiplayerSynchronizer and EarshotActor.of(node):
+		EarshotActor.of(node)._filter_synchronizers()
 
 
 func _on_node_removed(node: Node) -> void:
 	_added.erase(node)
-	if _host:
-		_host.parts.remove(node)
+	_live_level.remove(node)
 
 
 # A frame late, so that a script may place what it has just added.
 func _take_added() -> void:
 	var added := _added
 	_added = {}
+	_live_level.add(added.keys().filter(func(node: Node) -> bool:
+		return node.get_parent() not in added and _root().is_ancestor_of(node) and not is_ancestor_of(node)))
 	for node: Node in added:
-		if _host and node.get_parent() not in added and _root().is_ancestor_of(node) and not is_ancestor_of(node):
-			_host.parts.add(node)
 		if node is EarshotNode:
 			_adopt(node as EarshotNode)
 
 
+# ---- Its nodes ----
+
+func _adopt_all() -> void:
+	if _relay and _level:
+		for node: EarshotNode in get_tree().get_nodes_in_group(EarshotNode.GROUP):
+			_adopt(node)
+
+
 # A node belongs to the world whose level it is in, or failing that to any.
-func _adopt(node: EarshotNode) -> void:
-	var is_elsewhere := not _root().is_ancestor_of(node) and get_tree().get_nodes_in_group(GROUP).any(
+func _is_elsewhere(node: EarshotNode) -> bool:
+	return not _root().is_ancestor_of(node) and get_tree().get_nodes_in_group(GROUP).any(
 			func(other: EarshotWorld) -> bool: return other._root().is_ancestor_of(node))
-	if node.world or is_elsewhere:
+
+
+func _adopt(node: EarshotNode) -> void:
+	if node.world or _is_elsewhere(node):
 		return
 	node.world = self
-	_nodes.append(node)
-	if node is EarshotPlayer:
-		_players.append(node)
+	_list(node)
 	for problem: String in node._problems():
 		_warn(node, problem)
+	if node is EarshotActor:
+		(node as EarshotActor)._filter_synchronizers()
 	if _host:
 		_host.begin(node)
 	_relay.show_latest(node)
 
 
+func _note_left(node: EarshotNode) -> void:
+	_unlist(node)
+	_left[node] = true
+
+
+func _note_returned(node: EarshotNode) -> void:
+	if _is_elsewhere(node):
+		_release(node)
+	else:
+		_left.erase(node)
+		_list(node)
+
+
 func _release(node: EarshotNode) -> void:
 	if _host:
 		_host.end(node)
-	if node is EarshotActor:
-		(node as EarshotActor)._take_id(0)
-	if node is EarshotPlayer:
-		_players.erase(node)
-	_nodes.erase(node)
+	_unlist(node)
+	_left.erase(node)
 	node._client = null
 	node.world = null
+	if node is EarshotActor:
+		(node as EarshotActor)._forget_match()
+
+
+func _list(node: EarshotNode) -> void:
+	_nodes.append(node)
+	if node is EarshotPlayer:
+		_players.append(node)
+	var actor := node as EarshotActor
+	if actor:
+		actor._take_id(actor.id)
+
+
+func _unlist(node: EarshotNode) -> void:
+	_nodes.erase(node)
+	if node is EarshotPlayer:
+		_players.erase(node)
+	if node is EarshotActor:
+		_actors.erase((node as EarshotActor).id)

@@ -2,8 +2,7 @@
 extends RefCounted
 ## Runs the match, on the one machine that does: steps the server, and passes between it and the nodes.
 
-const LiveParts := preload("../level/live_parts.gd")
-const SceneLevel := preload("../level/scene_level.gd")
+const Placer := preload("../level/placer.gd")
 
 # The member of each that has its `npc`.
 const NPC_EVENTS: Dictionary[Earshot.EventType, StringName] = {
@@ -17,7 +16,7 @@ const NPC_EVENTS: Dictionary[Earshot.EventType, StringName] = {
 var client := Earshot.Client.new()
 ## Null where the server is a dedicated one.
 var server: Earshot.Server
-var parts: LiveParts
+var placer: Placer
 var is_running := false
 var doors: Dictionary[int, EarshotDoor] = {}
 ## The NPCs of the world's own, by name, until the server has said what ids it gave them.
@@ -32,18 +31,15 @@ var _has_reset := false
 var _is_closed := false
 
 
-func _init(world: EarshotWorld, scene_level: SceneLevel) -> void:
+func _init(world: EarshotWorld) -> void:
 	_world = world
-	parts = LiveParts.new(world, scene_level)
 	client.create(Earshot.Options.new({role = Earshot.Role.HOST, name = "Godot"}), _note_log)
 
 
 ## Each of these returns why it failed, or nothing.
 func serve(level: Earshot.Level) -> String:
 	server = Earshot.Server.new()
-	var def := _sdk.server_defaults()
-	def.no_withholding = not _world.withholding
-	if not server.create(level, def, "", _note_log):
+	if not server.create(level, _world._server_def(), "", _note_log):
 		return server.last_reason()
 	return client.last_reason() if client.connect_local(server) else ""
 
@@ -58,6 +54,7 @@ func connect_to(address: String, token: String) -> String:
 func close() -> void:
 	is_running = false
 	_is_closed = true
+	placer = null
 	client.disconnect_from()
 
 
@@ -86,7 +83,6 @@ func end(node: EarshotNode) -> void:
 ## [param delta] is 0 while the game is paused.
 func step(delta: float) -> void:
 	if is_running and delta > 0.0:
-		parts.step(client)
 		_step_nodes(delta)
 	client.flush()
 	if server:
@@ -96,7 +92,8 @@ func step(delta: float) -> void:
 	var event := client.poll()
 	while event and not _is_closed:
 		_world.event_received.emit(event)
-		_handle(event)
+		if not _is_closed:
+			_handle(event)
 		event = client.poll()
 	for complaint: String in _complaints if _is_connected else PackedStringArray():
 		_world._warn(null, complaint)
@@ -105,10 +102,10 @@ func step(delta: float) -> void:
 
 func _step_nodes(delta: float) -> void:
 	for node: EarshotNode in _world._nodes.duplicate():
-		if not is_instance_valid(node) or not node._client:
+		if not is_instance_valid(node) or not node._client or not node.is_inside_tree():
 			continue
-		if node is EarshotDoor and not node._is_in_match():
-			(node as EarshotDoor)._find_number() # a part's doors are named once it has been placed
+		if node is EarshotDoor:
+			(node as EarshotDoor)._find_number()
 		if node._is_in_match():
 			node._send_waiting()
 			node._step(delta)
@@ -190,7 +187,7 @@ func _note_connected(connected: Earshot.Connected) -> void:
 func _start_match() -> void:
 	is_running = true
 	doors.clear()
-	parts.begin(client)
+	placer = Placer.new(_world, client)
 	# Those whose nodes have gone stay null, and are removed.
 	unmatched_npcs.clear()
 	for npc_name: String in _world._scene_level.npc_names:

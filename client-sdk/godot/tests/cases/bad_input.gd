@@ -21,28 +21,18 @@ func test_a_scaled_actor() -> void:
 	check(npc._get_configuration_warnings().size() == 1, "the editor warns too")
 
 
-func test_a_part_that_is_scaled_later() -> void:
-	ground()
-	var crate := box(Vector3.UP, Vector3.ONE)
-	crate.add_to_group(&"earshot_part")
+func test_a_wall_that_is_scaled_to_nothing_for_a_while() -> void:
+	var wall := CSGBox3D.new()
+	wall.use_collision = true
+	put(wall)
 	await start()
-	for size: float in [2.0, 3.0]:
-		crate.scale = Vector3.ONE * size
-		await play(0.5)
-	check_message("has been scaled")
-
-
-func test_a_fixed_wall_that_is_freed_or_moved() -> void:
-	ground()
-	var walls: Array[Node3D] = [box(Vector3.UP, Vector3.ONE), box(Vector3(3, 1, 0), Vector3.ONE)]
-	walls[0].name = "Wall"
-	await start()
-	walls[0].free()
-	await play(1)
-	check_message("Wall has been freed")
-	walls[1].position.z += 1
-	await play(1)
-	check_message("has been moved")
+	var sides: Array[Vector3] = [Vector3.LEFT, Vector3.RIGHT]
+	wall.scale = Vector3.ONE * 1e-5
+	check(await is_in_sight(sides[0], sides[1]), "it is out of the way")
+	check_message("is scaled to nothing")
+	wall.scale = Vector3.ONE
+	await play(0.2)
+	check(not await is_in_sight(sides[0], sides[1]), "it is back")
 
 
 func test_nodes_may_be_freed_at_any_time() -> void:

@@ -62,3 +62,19 @@ func test_every_guard_walks_his_round() -> void:
 			if (unvisited[stop] as EarshotNpc).feet().distance_to(stop.position) < 0.6:
 				unvisited.erase(stop)
 		return unvisited.is_empty(), "every stop is visited")
+
+
+func test_a_second_player_joins_throws_a_bottle_and_leaves() -> void:
+	await open_demo()
+	var peer := ENetMultiplayerPeer.new()
+	peer.set_bind_ip("127.0.0.1")
+	peer.create_server(0)
+	heist.get_node("Hud").call(&"_begin", peer)
+	var thieves := heist.get_node("Thieves")
+	var joined := record(thieves.child_entered_tree)
+	OS.set_environment("HOST_PORT", str(peer.host.get_local_port()))
+	var guest := start_godot(["--fixed-fps", "60", "--script", "tests/support/run.gd", "--", "demo_guest"])
+	check(await exit_code_of(guest) == 0, "the guest's own checks pass")
+	await in_real_time(func() -> bool: return thieves.get_child_count() == 1, "its thief goes")
+	check(joined.size() == 1, "it had one")
+	multiplayer.multiplayer_peer = OfflineMultiplayerPeer.new()

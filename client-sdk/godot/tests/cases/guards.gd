@@ -49,6 +49,7 @@ func test_guards_patrol_whether_they_were_there_at_the_start_or_not() -> void:
 		path.curve.add_point(at)
 	var guards: Array[EarshotNpc] = [guard(Vector3(-3, 0, 0))]
 	guards[0].patrol = path
+	guards[0].wander_m = 3 # which the patrol overrules
 	await start()
 	for i: int in 2:
 		for point: int in [1, 2, 0, 1]:

@@ -29,7 +29,7 @@ func test_an_instance_that_was_there_at_the_start_can_move_and_go() -> void:
 	var walls: Array[Node3D] = [put(scene.instantiate()), put(scene.instantiate(), self, Vector3(0, 0, 6))]
 	walls[1].rotation_degrees.y = 37
 	await start()
-	check(world._scene_level.parts.size() == 1, "both are one part")
+	check(world._scene_level.pieces[1].part_name() == world._scene_level.pieces[2].part_name(), "both are one part")
 	_door_of(walls[0]).open = 1
 	check(await is_in_sight(LEFT, RIGHT), "its door opens")
 	walls[0].position.z = 1.5

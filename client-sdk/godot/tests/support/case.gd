@@ -10,6 +10,10 @@ var messages: Messages
 var world := EarshotWorld.new()
 
 
+func _init() -> void:
+	world.repeatable = true
+
+
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_PREDELETE and is_instance_valid(world) and not world.get_parent():
 		world.free()

@@ -25,9 +25,7 @@ func build() -> void:
 	var synchronizer := MultiplayerSynchronizer.new()
 	synchronizer.replication_config = SceneReplicationConfig.new()
 	synchronizer.replication_config.add_property(^".:position")
-	remove_child(npc.body)
 	npc.body.add_child(synchronizer, true)
-	add_child(npc.body)
 	hosts_player = player(Vector3(-5, 0, 2), "Host")
 
 
