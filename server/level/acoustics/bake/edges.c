@@ -12,6 +12,7 @@
 #define SHORTEST_EDGE_M 0.02F
 #define DOORS_MEET_M 0.04F
 #define RING_RADIUS_M 0.02F
+#define RING_START_RADIANS 0.37F
 #define GENTLEST_BEND_RADIANS 0.01F
 #define SAME_SHAPE_RADIANS 0.02F
 
@@ -45,6 +46,12 @@ typedef struct MeshLine {
 typedef struct Gap {
     float middle_radians, width_radians;
 } Gap;
+
+typedef struct Ring {
+    Vec3 points[RING_CHORDS];
+    Gap own_gap;     // between the line's own faces
+    int first_chord; // in the middle of that
+} Ring;
 
 typedef struct EdgeSearch {
     const Rays *rays;
@@ -153,22 +160,28 @@ static bool feel_chord(const EdgeSearch *search, const MeshLine *line, Vec3 cent
     return true;
 }
 
-static Gap feel_gap(const EdgeSearch *search, const MeshLine *line, const Vec3 ring[RING_CHORDS], float along_m)
+// Most lines lie against another surface, so it stops as soon as the gap is too narrow to matter.
+static Gap feel_gap(const EdgeSearch *search, const MeshLine *line, const Ring *ring, float along_m,
+                    float narrowest_radians)
 {
     Vec3 centre = vec3_add_scaled(line->start, line->along, along_m);
     Faces faces = line->faces;
-    for (int chord = 0; chord < RING_CHORDS; chord++) {
-        Vec3 from = vec3_add(centre, ring[chord]);
-        Vec3 to = vec3_add(centre, ring[(chord + 1) % RING_CHORDS]);
+    Gap gap = ring->own_gap;
+    for (int i = 0; i < RING_CHORDS && gap.width_radians > narrowest_radians; i++) {
+        int chord = (ring->first_chord + RING_CHORDS + (i % 2 ? -(i + 1) / 2 : i / 2)) % RING_CHORDS;
+        Vec3 from = vec3_add(centre, ring->points[chord]);
+        Vec3 to = vec3_add(centre, ring->points[(chord + 1) % RING_CHORDS]);
         if (feel_chord(search, line, centre, from, to, &faces)) {
             feel_chord(search, line, centre, to, from, &faces);
+            gap = widest_gap(&faces);
         }
     }
-    return widest_gap(&faces);
+    return gap;
 }
 
-static bool same_shape(Gap a, Gap b)
+static bool has_shape(const EdgeSearch *search, const MeshLine *line, const Ring *ring, float along_m, Gap a)
 {
+    Gap b = feel_gap(search, line, ring, along_m, a.width_radians - 2 * SAME_SHAPE_RADIANS);
     return fabsf(a.width_radians - b.width_radians) < SAME_SHAPE_RADIANS &&
            fabsf(remainderf(a.middle_radians - b.middle_radians, 2 * PI_F)) < SAME_SHAPE_RADIANS;
 }
@@ -199,31 +212,42 @@ static DiffractionEdge whole_edge(const MeshLine *line, Gap gap)
 }
 
 // Where between two places the edge stops having this shape, as it does where another wall takes over.
-static float shape_ends_m(const EdgeSearch *search, const MeshLine *line, const Vec3 *ring, Gap gap, float like_m,
+static float shape_ends_m(const EdgeSearch *search, const MeshLine *line, const Ring *ring, Gap gap, float like_m,
                           float other_m)
 {
-    if (same_shape(gap, feel_gap(search, line, ring, lerp_f(like_m, other_m, 0.97F)))) {
+    if (has_shape(search, line, ring, lerp_f(like_m, other_m, 0.97F), gap)) {
         return other_m;
     }
     for (int halving = 0; halving < 6; halving++) {
         float middle_m = (like_m + other_m) / 2;
-        *(same_shape(gap, feel_gap(search, line, ring, middle_m)) ? &like_m : &other_m) = middle_m;
+        *(has_shape(search, line, ring, middle_m, gap) ? &like_m : &other_m) = middle_m;
     }
     return other_m;
+}
+
+static Ring ring_round(const MeshLine *line)
+{
+    Ring ring = {.own_gap = widest_gap(&line->faces)};
+    float chord_radians = 2 * PI_F / RING_CHORDS;
+    for (int chord = 0; chord < RING_CHORDS; chord++) {
+        ring.points[chord] =
+            vec3_scale(direction_at(line, RING_START_RADIANS + 2 * PI_F * (float)chord / RING_CHORDS), RING_RADIUS_M);
+    }
+    ring.first_chord =
+        (int)((ring.own_gap.middle_radians + 2 * PI_F - RING_START_RADIANS) / chord_radians) % RING_CHORDS;
+    return ring;
 }
 
 // Each run of samples that feel alike, with nothing between them, is one edge.
 static void trace_line(const EdgeSearch *search, const MeshLine *line, EdgeArray *edges)
 {
-    Vec3 ring[RING_CHORDS];
-    for (int chord = 0; chord < RING_CHORDS; chord++) {
-        ring[chord] = vec3_scale(direction_at(line, 0.37F + 2 * PI_F * (float)chord / RING_CHORDS), RING_RADIUS_M);
-    }
+    Ring felt = ring_round(line);
+    const Ring *ring = &felt;
     float step_m = line->length_m / ceilf(line->length_m / SAMPLE_SPACING_M);
     uint32_t sample_count = (uint32_t)lroundf(line->length_m / step_m);
     for (uint32_t sample = 0; sample < sample_count; sample++) {
         float at_m = ((float)sample + 0.5F) * step_m;
-        Gap gap = feel_gap(search, line, ring, at_m);
+        Gap gap = feel_gap(search, line, ring, at_m, PI_F + GENTLEST_BEND_RADIANS / 2);
         if (!is_convex(gap)) {
             continue;
         }
@@ -232,7 +256,7 @@ static void trace_line(const EdgeSearch *search, const MeshLine *line, EdgeArray
         float last_m = reach_m(search, &edge, at_m, line->length_m);
         first_m = shape_ends_m(search, line, ring, gap, at_m, first_m);
         while (sample + 1 < sample_count && at_m + step_m <= last_m &&
-               same_shape(gap, feel_gap(search, line, ring, at_m + step_m))) {
+               has_shape(search, line, ring, at_m + step_m, gap)) {
             at_m = ((float)++sample + 0.5F) * step_m;
         }
         last_m = shape_ends_m(search, line, ring, gap, at_m, min_f(last_m, at_m + step_m));

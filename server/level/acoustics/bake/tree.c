@@ -10,7 +10,7 @@ enum {
     DRAFT_STEP_BITS = 16,
     MOST_COARSE_BITS = 14,
     SCAN_STRIDE = 8,
-    PREFETCHED_ENTRIES = 32,
+    LATEST_ENTRIES = 32,
 };
 
 // An entry's distance gets the bits that its rank leaves.
@@ -43,52 +43,85 @@ void tree_enter_as_hub(const Tree *tree, HubCover *cover)
     cover->hub_count++;
 }
 
-// This is where a bake spends most time. The latest hubs are the nearest ones, and the likeliest.
-static inline bool is_covered(const uint16_t *root_to_hub, const IdArray *entries, uint32_t good_enough, uint32_t bits)
+typedef struct CoverTest {
+    const uint16_t *root_to_hub;
+    uint32_t bits;
+    float slack, coarse_per_step;
+} CoverTest;
+
+// Whether any of these entries of the node gives a way as good. This is where a bake spends most time.
+static inline bool is_covered(const CoverTest *test, const TreeNode *reached, const uint32_t *entries, uint32_t count)
 {
+    float steps = (float)reached->steps * (1 + test->slack) + test->slack * SLACK_BASE_M * DRAFT_STEPS_PER_M;
+    uint32_t good_enough = (uint32_t)(steps * test->coarse_per_step);
+    uint32_t bits = test->bits;
     uint32_t mask = (1U << bits) - 1;
-    const uint32_t *entry = END_OF(*entries);
     uint32_t least = UINT32_MAX;
-    for (uint32_t left = entries->count; left >= SCAN_STRIDE && least > good_enough; left -= SCAN_STRIDE) {
-        entry -= SCAN_STRIDE;
-        for (int i = 0; i < SCAN_STRIDE; i++) {
-            least = min_u32(least, root_to_hub[entry[i] >> bits] + (entry[i] & mask));
+    for (; count >= SCAN_STRIDE && least > good_enough; count -= SCAN_STRIDE) {
+        for (const uint32_t *entry = entries + count - SCAN_STRIDE; entry < entries + count; entry++) {
+            least = min_u32(least, test->root_to_hub[*entry >> bits] + (*entry & mask));
         }
     }
-    for (uint32_t i = 0; least > good_enough && i < entries->count % SCAN_STRIDE; i++) {
-        least = min_u32(least, root_to_hub[entries->items[i] >> bits] + (entries->items[i] & mask));
+    for (uint32_t i = 0; least > good_enough && i < count; i++) {
+        least = min_u32(least, test->root_to_hub[entries[i] >> bits] + (entries[i] & mask));
     }
-    return least <= good_enough || entries->count >= MAX_LABEL_ENTRIES / 2;
+    return least <= good_enough;
 }
 
-// A node's entries and links are nearly always cache misses.
-static void prefetch_band(const Tree *band, const HubCover *cover)
+// The latest hubs are the nearest ones, and the likeliest to cover a node. These are the others.
+static uint32_t older_count(const IdArray *entries)
 {
-    for (const TreeNode *reached = band->items; reached < END_OF(*band); reached++) {
+    return entries->count - min_u32(entries->count, LATEST_ENTRIES);
+}
+
+// A node's entries and links are nearly always cache misses, so each pass over the band fetches what the next reads.
+static void drop_covered(Tree *band, const HubCover *cover, const CoverTest *test)
+{
+    const Draft *draft = cover->draft;
+    TreeNode *kept = band->items;
+    for (const TreeNode *reached = band->items, *end = END_OF(*band); reached < end; reached++) {
         const IdArray *entries = &cover->entries[reached->node];
-        uint32_t count = min_u32(entries->count, PREFETCHED_ENTRIES);
-        if (count > 0) {
-            prefetch(&entries->items[entries->count - count], count * sizeof *entries->items);
+        if (!cover->is_ranked[reached->node] && entries->count < MAX_LABEL_ENTRIES / 2) {
+            uint32_t older = older_count(entries);
+            prefetch(entries->items + older, (entries->count - older) * sizeof *entries->items);
+            *kept++ = *reached;
         }
-        __builtin_prefetch(&cover->draft->links.items[cover->draft->first_link[reached->node]]);
     }
+    const TreeNode *end = kept;
+    kept = band->items;
+    for (const TreeNode *reached = band->items; reached < end; reached++) {
+        const IdArray *entries = &cover->entries[reached->node];
+        uint32_t older = older_count(entries);
+        if (!is_covered(test, reached, entries->items + older, entries->count - older)) {
+            prefetch(entries->items, older * sizeof *entries->items);
+            *kept++ = *reached;
+        }
+    }
+    end = kept;
+    kept = band->items;
+    for (const TreeNode *reached = band->items; reached < end; reached++) {
+        const IdArray *entries = &cover->entries[reached->node];
+        if (!is_covered(test, reached, entries->items, older_count(entries))) {
+            const uint32_t *first_link = &draft->first_link[reached->node];
+            prefetch(&draft->links.items[*first_link], (first_link[1] - *first_link) * sizeof(DraftLink));
+            *kept++ = *reached;
+        }
+    }
+    band->count = (uint32_t)(kept - band->items);
 }
 
 static void search(TreeGrower *grower, const HubCover *cover, uint32_t root)
 {
     Wavefront *wavefront = grower->wavefront;
     uint32_t bits = coarse_bits(cover->draft);
-    float slack = draft_slack(cover->draft);
-    float coarse_per_step = 1 / (float)(1U << (DRAFT_STEP_BITS - bits));
+    CoverTest test = {grower->root_to_hub, bits, draft_slack(cover->draft),
+                      1 / (float)(1U << (DRAFT_STEP_BITS - bits))};
     for (wavefront_start(wavefront, root); wavefront_advance(wavefront);) {
-        prefetch_band(&wavefront->band, cover);
+        if (wavefront->tree.count > 0) { // the first band is the root alone
+            drop_covered(&wavefront->band, cover, &test);
+        }
         for (const TreeNode *reached = wavefront->band.items; reached < END_OF(wavefront->band); reached++) {
-            float good_enough = (float)reached->steps * (1 + slack) + slack * SLACK_BASE_M * DRAFT_STEPS_PER_M;
-            if (reached->node == root ||
-                !(cover->is_ranked[reached->node] || is_covered(grower->root_to_hub, &cover->entries[reached->node],
-                                                                (uint32_t)(good_enough * coarse_per_step), bits))) {
-                wavefront_expand(wavefront, reached, 0);
-            }
+            wavefront_expand(wavefront, reached, 0);
         }
     }
 }

@@ -24,6 +24,9 @@ void wavefront_destroy(Wavefront *wavefront)
         ARRAY_FREE(&wavefront->band);
         ARRAY_FREE(&wavefront->queued);
         ARRAY_FREE(&wavefront->shorter);
+        for (size_t band = 0; band < WAVEFRONT_BANDS; band++) {
+            ARRAY_FREE(&wavefront->calendar[band]);
+        }
         free(wavefront->steps);
         free(wavefront);
     }
@@ -31,19 +34,21 @@ void wavefront_destroy(Wavefront *wavefront)
 
 static inline void queue(Wavefront *wavefront, TreeNode reached)
 {
-    uint32_t *head = &wavefront->heads[max_u32(reached.steps / WAVEFRONT_BAND_STEPS, wavefront->next_band)];
+    Tree *band = &wavefront->calendar[max_u32(reached.steps / WAVEFRONT_BAND_STEPS, wavefront->next_band)];
     wavefront->steps[reached.node] = (uint16_t)max_u32(reached.steps, 1);
-    wavefront->queued.items[wavefront->queued.count] = (QueuedNode){reached, *head};
-    *head = ++wavefront->queued.count;
+    wavefront->queued.items[wavefront->queued.count++] = reached.node;
+    ARRAY_PUSH(band, reached);
 }
 
 void wavefront_start(Wavefront *wavefront, uint32_t root)
 {
-    for (const QueuedNode *old = wavefront->queued.items; old < END_OF(wavefront->queued); old++) {
-        wavefront->steps[old->reached.node] = WAVEFRONT_UNREACHED;
+    for (const uint32_t *old = wavefront->queued.items; old < END_OF(wavefront->queued); old++) {
+        wavefront->steps[*old] = WAVEFRONT_UNREACHED;
     }
-    if (wavefront->taken_count < wavefront->queued.count) {
-        memset(wavefront->heads, 0, sizeof wavefront->heads);
+    for (Tree *band = &wavefront->calendar[wavefront->next_band]; wavefront->taken_count < wavefront->queued.count;
+         band++) {
+        wavefront->taken_count += band->count;
+        band->count = 0;
     }
     wavefront->tree.count = wavefront->queued.count = wavefront->taken_count = wavefront->next_band = 0;
     ARRAY_RESERVE(&wavefront->queued, 1);
@@ -57,13 +62,16 @@ bool wavefront_advance(Wavefront *wavefront)
     ARRAY_RESERVE(band, wavefront->queued.count);
     for (band->count = 0; band->count == 0 && wavefront->taken_count < wavefront->queued.count; index++) {
         // The latest for a node comes first, and is the shortest.
-        for (uint32_t place = wavefront->heads[index]; place > 0; place = wavefront->queued.items[place - 1].next) {
-            TreeNode reached = band->items[band->count] = wavefront->queued.items[place - 1].reached;
-            band->count += wavefront->steps[reached.node] > 0;
+        Tree *due = &wavefront->calendar[index];
+        uint32_t count = 0;
+        for (uint32_t place = due->count; place-- > 0;) {
+            TreeNode reached = band->items[count] = due->items[place];
+            count += wavefront->steps[reached.node] > 0;
             wavefront->steps[reached.node] = 0;
-            wavefront->taken_count++;
         }
-        wavefront->heads[index] = 0;
+        band->count = count;
+        wavefront->taken_count += due->count;
+        due->count = 0;
     }
     wavefront->next_band = min_u32(index, WAVEFRONT_BANDS - 1);
     return band->count > 0;

@@ -16,11 +16,6 @@ enum {
     WAVEFRONT_BANDS = WAVEFRONT_UNREACHED / WAVEFRONT_BAND_STEPS + 1,
 };
 
-typedef struct QueuedNode {
-    TreeNode reached;
-    uint32_t next; // in the same band, plus 1; or 0
-} QueuedNode;
-
 // Scratch space for one thread.
 typedef struct Wavefront {
     const Draft *draft;
@@ -28,10 +23,10 @@ typedef struct Wavefront {
     Tree band;
 
     uint16_t *steps; // of each node: the least so far, and 0 once it is settled
-    ARRAY(QueuedNode) queued;
+    IdArray queued;  // every node, as often as it was
     IdArray shorter;
     uint32_t taken_count, next_band;
-    uint32_t heads[WAVEFRONT_BANDS]; // places in `queued`, plus 1
+    Tree calendar[WAVEFRONT_BANDS];
 } Wavefront;
 
 Wavefront *wavefront_create(const Draft *draft);
