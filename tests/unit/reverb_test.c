@@ -1,4 +1,6 @@
 // The reflected field: its level, its decay, and what doors, walls and floors do to it.
+#include "base/random.h"
+#include "level/acoustics/reverb/bake/solver.h"
 #include "support/scratch_files.h"
 #include "support/test_acoustics.h"
 #include "support/testing.h"
@@ -375,6 +377,55 @@ TEST(giving_up_early_changes_no_result_that_is_heard)
     acoustics_close(&rooms);
 }
 
+static Transfers some_transfers(Random *random, uint32_t surface_count, float sum)
+{
+    Transfers row = {0};
+    for (uint32_t count = random_below(random, 9); row.count < count;) {
+        Bands weights = {random_unit(random), random_unit(random), random_unit(random), 0};
+        ARRAY_PUSH(&row, transfer_to(random_below(random, surface_count), weights * (sum / (float)count)));
+    }
+    return row;
+}
+
+TEST(the_solver_gives_the_same_bits_on_any_processor)
+{
+    Random random = {1};
+    Surface surfaces[300];
+    for (Surface *surface = surfaces; surface < surfaces + COUNT_OF(surfaces); surface++) {
+        *surface = (Surface){{0.9F, random_unit(&random), 0.5F, 0}, .area_m2 = random_between(&random, 0.1F, 900)};
+        surface->lost_share = random_between(&random, 0.05F, 0.8F);
+        surface->form_factors = some_transfers(&random, COUNT_OF(surfaces), 1);
+        surface->through_wall = some_transfers(&random, COUNT_OF(surfaces), 0.01F);
+    }
+    Transfers views[CLUSTER_MAX_PROBES];
+    for (Transfers *view = views; view < views + COUNT_OF(views); view++) {
+        *view = some_transfers(&random, COUNT_OF(surfaces), 1);
+    }
+    ReverbDraft draft = {.clusters.items = (Cluster[]){{0, 0}, {CLUSTER_MAX_PROBES, 0}},
+                         .surface_count = COUNT_OF(surfaces),
+                         .surfaces = surfaces,
+                         .probe_views = views,
+                         .cluster_views = views};
+    Solver fastest = solver_create(&draft);
+    Solver portable = solver_create(&draft);
+    portable.loops = &SOLVER_PORTABLE_LOOPS;
+    solver_run(&fastest, 0);
+    solver_run(&portable, 0);
+    assert_true(portable.lit.count > COUNT_OF(surfaces) / 2);
+    assert_memory_equal(fastest.exitance, portable.exitance, COUNT_OF(surfaces) * sizeof(Lanes));
+    for (Transfers *view = views; view < views + COUNT_OF(views); view++) {
+        Lanes seen[] = {solver_gather(&fastest, view), solver_gather(&portable, view)};
+        assert_memory_equal(&seen[0], &seen[1], sizeof(Lanes));
+        ARRAY_FREE(view);
+    }
+    for (Surface *surface = surfaces; surface < surfaces + COUNT_OF(surfaces); surface++) {
+        ARRAY_FREE(&surface->form_factors);
+        ARRAY_FREE(&surface->through_wall);
+    }
+    solver_free(&fastest);
+    solver_free(&portable);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -393,6 +444,7 @@ int main(void)
         cmocka_unit_test(boxes_in_a_doorway_stop_the_reflections_by_how_much_of_it_they_cover),
         cmocka_unit_test(a_rug_softens_a_blow_and_makes_no_slab_of_the_boards_under_it),
         cmocka_unit_test(giving_up_early_changes_no_result_that_is_heard),
+        cmocka_unit_test(the_solver_gives_the_same_bits_on_any_processor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,6 +31,11 @@ typedef struct ProbeSearch {
     Heap nearest;
 } ProbeSearch;
 
+typedef struct Neighbouring {
+    ReverbDraft *draft;
+    ProbeSearch searches[WORKERS_MAX];
+} Neighbouring;
+
 // Lists the anchors of the node's region by distance, out to where there are `enough`.
 static void find_anchors_near(const AcousticGraph *graph, uint32_t node, uint32_t enough, ProbeSearch *search)
 {
@@ -120,10 +125,16 @@ static bool is_behind_a_neighbour(const Vec3 *directions, uint32_t count, Vec3 d
 
 // The nearest in view on each side, however far, and then the nearest of the rest. One behind a wall is of use to a
 // point that has just passed the doorway.
-static void find_neighbours(ReverbDraft *draft, uint32_t node, ProbeSearch *search)
+static void find_neighbours(void *context, uint32_t node, uint32_t worker)
 {
+    Neighbouring *neighbouring = context;
+    ReverbDraft *draft = neighbouring->draft;
+    ProbeSearch *search = &neighbouring->searches[worker];
     const AcousticGraph *graph = draft->level->acoustic_graph;
     uint32_t index = draft->probe_of_node[node];
+    if (index == NO_PROBE) {
+        return;
+    }
     uint32_t *neighbours = draft->probes[index].neighbours;
     Vec3 at = graph->nodes[node].at;
     Vec3 directions[MOST_ROUND_ABOUT];
@@ -167,18 +178,18 @@ void reverb_place_probes(ReverbDraft *draft)
     draft->probes = NEW_ARRAY(Probe, anchors.count + 1);
     ARRAY_PUSH(&draft->clusters, (Cluster){0});
 
-    ProbeSearch search = {0};
+    Neighbouring neighbouring = {.draft = draft};
     for (int pass = 0; pass < 2; pass++) {
         for (const uint64_t *key = anchors.items; key < END_OF(anchors); key++) {
             if (draft->probe_of_node[(uint32_t)*key] == NO_PROBE) {
-                grow_cluster(draft, (uint32_t)*key, pass == 0, &search);
+                grow_cluster(draft, (uint32_t)*key, pass == 0, neighbouring.searches);
             }
         }
     }
-    for (const uint64_t *key = anchors.items; key < END_OF(anchors); key++) {
-        find_neighbours(draft, (uint32_t)*key, &search);
+    workers_run(draft->context->workers, graph->counts.node_count, find_neighbours, &neighbouring);
+    for (ProbeSearch *search = neighbouring.searches; search < neighbouring.searches + WORKERS_MAX; search++) {
+        ARRAY_FREE(&search->near);
+        ARRAY_FREE(&search->nearest);
     }
-    ARRAY_FREE(&search.near);
-    ARRAY_FREE(&search.nearest);
     ARRAY_FREE(&anchors);
 }

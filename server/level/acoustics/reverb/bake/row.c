@@ -25,7 +25,9 @@ static bool is_louder(float exitance_per_m2, float level_db)
 
 static void light_floors(const ReverbDraft *draft, const Cluster *cluster, RowScratch *scratch)
 {
-    id_map_free(&scratch->floor_places);
+    for (; scratch->floors.count > 0; scratch->floors.count--) {
+        scratch->floor_places[END_OF(scratch->floors)[-1]] = 0;
+    }
     scratch->floor_exitance.count = 0;
     for (uint32_t place = 0; place < cluster[1].first_probe - cluster->first_probe; place++) {
         const Transfers *view = &draft->probe_views[cluster->first_probe + place];
@@ -34,25 +36,25 @@ static void light_floors(const ReverbDraft *draft, const Cluster *cluster, RowSc
             if (!surface->is_floor) {
                 continue;
             }
-            if (id_map_get(&scratch->floor_places, seen->patch) == NO_ID) {
-                id_map_set(&scratch->floor_places, seen->patch, scratch->floor_exitance.count);
+            if (scratch->floor_places[seen->patch] == 0) {
+                ARRAY_PUSH(&scratch->floors, seen->patch);
                 ARRAY_PUSH(&scratch->floor_exitance, (Lanes){0});
+                scratch->floor_places[seen->patch] = scratch->floors.count;
             }
-            Lanes *lanes = &scratch->floor_exitance.items[id_map_get(&scratch->floor_places, seen->patch)];
+            Lanes *lanes = &scratch->floor_exitance.items[scratch->floor_places[seen->patch] - 1];
             lanes->probes[place / 4][place % 4] =
                 seen->weights[BAND_MID] * surface->reflectance[BAND_MID] / surface->area_m2;
         }
     }
 }
 
-static Lanes gather_floors(const ReverbDraft *draft, const RowScratch *scratch, const Transfers *view)
+static Lanes gather_floors(const RowScratch *scratch, const Transfers *view)
 {
     Lanes sum = {0};
     for (const Transfer *seen = view->items; seen < END_OF(*view); seen++) {
-        uint32_t place =
-            draft->surfaces[seen->patch].is_floor ? id_map_get(&scratch->floor_places, seen->patch) : NO_ID;
-        if (place != NO_ID) {
-            lanes_add(&sum, &scratch->floor_exitance.items[place], transfer_weights(*seen));
+        uint32_t place = scratch->floor_places[seen->patch];
+        if (place > 0) {
+            lanes_add(&sum, &scratch->floor_exitance.items[place - 1], transfer_weights(*seen));
         }
     }
     return sum;
@@ -62,12 +64,11 @@ static Lanes gather_floors(const ReverbDraft *draft, const RowScratch *scratch, 
 static bool add_levels(const ReverbDraft *draft, const Cluster *cluster, const Cluster *partner,
                        const RowScratch *scratch, ClusterRow *row)
 {
-    bool shares_floor =
-        lanes_any(gather_floors(draft, scratch, &draft->cluster_views[partner - draft->clusters.items]));
+    bool shares_floor = lanes_any(gather_floors(scratch, &draft->cluster_views[partner - draft->clusters.items]));
     bool is_heard = false;
     for (uint32_t listener = partner->first_probe; listener < partner[1].first_probe; listener++) {
         Lanes all = solver_gather(&scratch->solver, &draft->probe_views[listener]);
-        Lanes floors = shares_floor ? gather_floors(draft, scratch, &draft->probe_views[listener]) : (Lanes){0};
+        Lanes floors = shares_floor ? gather_floors(scratch, &draft->probe_views[listener]) : (Lanes){0};
         for (uint32_t place = 0; place < cluster[1].first_probe - cluster->first_probe; place++) {
             float exitance_per_m2 = lanes_probe(&all, place);
             if (lanes_probe(&floors, place) > LEAST_FLOOR_SHARE * exitance_per_m2 &&
@@ -215,7 +216,7 @@ void viewers_free(Viewers *viewers)
 RowScratch row_scratch_create(const ReverbDraft *draft)
 {
     uint32_t doorway_count = draft->level->acoustic_graph->counts.doorway_count;
-    return (RowScratch){solver_create(draft),
+    return (RowScratch){solver_create(draft), .floor_places = NEW_ARRAY(uint32_t, draft->surface_count),
                         .is_found = NEW_ARRAY(bool, max_u32(draft->cluster_count, doorway_count))};
 }
 
@@ -223,7 +224,8 @@ void row_scratch_free(RowScratch *scratch)
 {
     solver_free(&scratch->solver);
     ARRAY_FREE(&scratch->floor_exitance);
-    id_map_free(&scratch->floor_places);
+    ARRAY_FREE(&scratch->floors);
+    free(scratch->floor_places);
     ARRAY_FREE(&scratch->on_doorways);
     ARRAY_FREE(&scratch->doorways);
     ARRAY_FREE(&scratch->partners);

@@ -18,7 +18,8 @@ void viewers_free(Viewers *viewers);
 typedef struct RowScratch {
     Solver solver;
     ARRAY(Lanes) floor_exitance; // after one reflection, of the floors that the cluster sees
-    IdMap floor_places;
+    IdArray floors;              // beside those
+    uint32_t *floor_places;      // of each surface among them, plus 1; or 0
     ARRAY(Lanes) on_doorways;
     KeyArray partners, doorways; // that see any lit surface
     bool *is_found;

@@ -16,6 +16,7 @@ enum {
     ORDER_SQUARE_BITS = 6, // of a place key, for 64 m
     ORDER_SEED_BITS = 16,
     ORDER_INDEX_BITS = 28,
+    CANDIDATES_IN_BATCH = 2048,
 };
 
 typedef struct SubTriangle {
@@ -130,33 +131,59 @@ static void sample_mesh(Sampler *sampler, const Mesh *mesh, bool is_doors)
     }
 }
 
-// Returns whether it is exposed, and so lies on a patch.
-static bool add_to_patch(ReverbDraft *draft, Candidate *candidate)
+// What rays tell of a candidate.
+typedef struct Finding {
+    Candidate *candidate;
+    bool is_exposed, is_on_back;
+    Spot spot;
+    Bands reflectance;
+} Finding;
+
+typedef struct FindingBatch {
+    const ReverbDraft *draft;
+    Finding findings[CANDIDATES_IN_BATCH];
+} FindingBatch;
+
+// Most find their patch among those of earlier batches.
+static void examine(void *context, uint32_t item, uint32_t worker)
 {
-    SurfaceSample *sample = &candidate->sample;
+    (void)worker;
+    FindingBatch *batch = context;
+    const ReverbDraft *draft = batch->draft;
+    Finding *finding = &batch->findings[item];
+    SurfaceSample *sample = &finding->candidate->sample;
     const Rays *rays = draft->level->rays;
     // Of faces that lie on top of each other, only the one that rays hit may count.
     RayHit own;
     if (!rays_first_hit(rays, sample->at, vec3_add_scaled(sample->at, sample->normal, -2 * OFF_SURFACE_M),
                         STOPS_WITH_DOORS_SHUT, &own) ||
-        own.triangle != candidate->triangle || (own.door != NO_DOOR) != sample->is_door) {
-        return false;
+        own.triangle != finding->candidate->triangle || (own.door != NO_DOOR) != sample->is_door) {
+        return;
     }
     RayHit facing = {.at = vec3_add_scaled(sample->at, sample->normal, 2 * PATCH_LIFT_M)};
     if (rays_first_hit(rays, sample->at, facing.at, STOPS_WITH_DOORS_SHUT, &facing) &&
         facing.distance_m < THIN_SOLID_M && (facing.from_behind || own.from_behind)) {
-        return false;
+        return;
     }
     own.at = sample->at;
-    Spot spot = patches_spot(&draft->patches, &own, facing.at);
-    sample->patch = patches_find_or_add(&draft->patches, &spot);
-    if (sample->patch != NO_PATCH) {
-        Patch *patch = &draft->patches.found.items[sample->patch];
-        patch->area_m2 += sample->area_m2;
-        patch->back_m2 += own.from_behind ? sample->area_m2 : 0;
-        patch->reflecting_m2 += sample->area_m2 * reverb_reflectance(draft, &spot);
+    finding->is_exposed = true;
+    finding->is_on_back = own.from_behind;
+    finding->spot = patches_spot(&draft->patches, &own, facing.at);
+    finding->reflectance = reverb_reflectance(draft, &finding->spot);
+    sample->patch = patches_find(&draft->patches, &finding->spot);
+}
+
+static void add_to_patch(Patches *patches, const Finding *finding, SurfaceSamples *samples)
+{
+    SurfaceSample sample = finding->candidate->sample;
+    sample.patch = sample.patch == NO_PATCH ? patches_find_or_add(patches, &finding->spot) : sample.patch;
+    if (sample.patch != NO_PATCH) {
+        Patch *patch = &patches->found.items[sample.patch];
+        patch->area_m2 += sample.area_m2;
+        patch->back_m2 += finding->is_on_back ? sample.area_m2 : 0;
+        patch->reflecting_m2 += sample.area_m2 * finding->reflectance;
+        ARRAY_PUSH(samples, sample);
     }
-    return sample->patch != NO_PATCH;
 }
 
 // A patch's first sample is its seed, so their order must not be that of the triangles.
@@ -182,12 +209,22 @@ SurfaceSamples sampling_find_patches(ReverbDraft *draft)
     mesh_free(&doors);
     KeyArray order = order_by_place(&sampler);
     SurfaceSamples samples = {0};
-    for (const uint64_t *key = order.items; key < END_OF(order); key++) {
-        Candidate *candidate = &sampler.candidates.items[*key % (1U << ORDER_INDEX_BITS)];
-        if (add_to_patch(draft, candidate)) {
-            ARRAY_PUSH(&samples, candidate->sample);
+    FindingBatch *batch = NEW(FindingBatch);
+    batch->draft = draft;
+    for (uint32_t first = 0; first < order.count; first += CANDIDATES_IN_BATCH) {
+        uint32_t count = min_u32(order.count - first, CANDIDATES_IN_BATCH);
+        for (uint32_t i = 0; i < count; i++) {
+            batch->findings[i] =
+                (Finding){.candidate = &sampler.candidates.items[order.items[first + i] % (1U << ORDER_INDEX_BITS)]};
+        }
+        workers_run(draft->context->workers, count, examine, batch);
+        for (const Finding *finding = batch->findings; finding < batch->findings + count; finding++) {
+            if (finding->is_exposed) {
+                add_to_patch(&draft->patches, finding, &samples);
+            }
         }
     }
+    free(batch);
     ARRAY_FREE(&order);
     ARRAY_FREE(&sampler.candidates);
     return samples;

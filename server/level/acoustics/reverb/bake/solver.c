@@ -1,17 +1,7 @@
-#include "level/acoustics/reverb/bake/solver.h"
+#include "level/acoustics/reverb/bake/shooting.h"
 
 #include <assert.h>
 #include <string.h>
-
-// Exitance that would be heard 90 dB down.
-#define FAINTEST_PER_M2 (1e-9F / LEVEL_PER_EXITANCE_M2)
-// A patch stops shooting when what it holds back would add this share to its absorption.
-#define TOLERANCE 0.15F
-// Most of a level hears any one source faintly. What would be 54 dB down is held back up to a larger share.
-#define FAINT_PER_M2 (4e-6F / LEVEL_PER_EXITANCE_M2)
-#define FAINT_TOLERANCE 0.3F
-// Successive over-relaxation, which converges while this is under 1.
-#define OVERSHOOT 0.6F
 
 enum {
     MOST_SWEEPS = 300
@@ -20,8 +10,8 @@ enum {
 Solver solver_create(const ReverbDraft *draft)
 {
     size_t count = draft->surface_count;
-    Solver solver = {draft, .is_due = NEW_ARRAY(uint8_t, count), .is_lit = NEW_ARRAY(uint8_t, count),
-                     .memory = NEW_ARRAY(Lanes, 3 * count + 1)};
+    Solver solver = {draft, solver_choose_loops(), .is_due = NEW_ARRAY(uint8_t, count),
+                     .is_lit = NEW_ARRAY(uint8_t, count), .memory = NEW_ARRAY(Lanes, 3 * count + 1)};
     solver.exitance = (Lanes *)((char *)solver.memory + -(uintptr_t)solver.memory % CACHE_LINE_BYTES);
     solver.incident = solver.exitance + count;
     solver.unshot = solver.incident + count;
@@ -60,15 +50,9 @@ static bool is_worth_shooting(const Surface *surface, const Lanes *held, const L
     return is_worth[0] | is_worth[1] | is_worth[2] | is_worth[3];
 }
 
-// Until the end, `exitance` holds the power that each patch has shot.
 static void visit(Solver *solver, uint32_t patch)
 {
     const Surface *surface = &solver->draft->surfaces[patch];
-    if (!solver->is_lit[patch]) {
-        solver->is_lit[patch] = true;
-        ARRAY_PUSH(&solver->lit, patch);
-    }
-    solver->is_due[patch] = false;
     Lanes incident = solver->incident[patch];
     Lanes unshot = solver->unshot[patch];
     lanes_add(&unshot, &incident, surface->reflectance);
@@ -76,10 +60,8 @@ static void visit(Solver *solver, uint32_t patch)
     Lanes held = solver->unshot[patch];
     lanes_add(&held, &incident, bands_all(1));
     if (is_worth_shooting(surface, &held, &solver->exitance[patch])) {
-        // More is on its way to a patch that loses little, so it shoots ahead and owes the difference.
-        float ahead = OVERSHOOT * max_f(0, 1 - 2 * surface->lost_share);
         Lanes owed = {0};
-        lanes_add(&owed, &incident, bands_all(-ahead));
+        lanes_add(&owed, &incident, bands_all(-shooting_ahead(surface)));
         lanes_add(&unshot, &owed, -surface->reflectance);
         lanes_add(&incident, &owed, bands_all(-1));
         solver->incident[patch] = owed;
@@ -108,8 +90,14 @@ static bool sweep(Solver *solver)
 {
     const uint8_t *end = solver->is_due + solver->draft->surface_count;
     bool any = false;
-    for (const uint8_t *due = solver->is_due; (due = memchr(due, true, (size_t)(end - due))); due++) {
-        visit(solver, (uint32_t)(due - solver->is_due));
+    for (uint8_t *due = solver->is_due; (due = memchr(due, true, (size_t)(end - due))); due++) {
+        uint32_t patch = (uint32_t)(due - solver->is_due);
+        if (!solver->is_lit[patch]) {
+            solver->is_lit[patch] = true;
+            ARRAY_PUSH(&solver->lit, patch);
+        }
+        *due = false;
+        solver->loops->visit(solver, patch);
         any = true;
     }
     return any;
@@ -150,7 +138,7 @@ void solver_run(Solver *solver, uint32_t cluster)
     finish(solver);
 }
 
-Lanes solver_gather(const Solver *solver, const Transfers *view)
+static Lanes gather(const Solver *solver, const Transfers *view)
 {
     Lanes sum = {0};
     for (const Transfer *transfer = view->items; transfer < END_OF(*view); transfer++) {
@@ -158,3 +146,5 @@ Lanes solver_gather(const Solver *solver, const Transfers *view)
     }
     return sum;
 }
+
+const SolverLoops SOLVER_PORTABLE_LOOPS = {visit, gather};

@@ -37,19 +37,36 @@ static inline void lanes_drop_negative(Lanes *lanes)
     lanes->mean = (Bands)((LaneMask)lanes->mean & (lanes->mean > 0));
 }
 
+typedef struct Solver Solver;
+
+// Every version gives the same bits.
+typedef struct SolverLoops {
+    // Shoots what the patch holds, if that is worth it. Until the run ends, `exitance` is the power that it has shot.
+    void (*visit)(Solver *solver, uint32_t patch);
+    Lanes (*gather)(const Solver *solver, const Transfers *view);
+} SolverLoops;
+
+extern const SolverLoops SOLVER_PORTABLE_LOOPS;
+// The fastest that this processor runs.
+const SolverLoops *solver_choose_loops(void);
+
 // Scratch space for one thread. The arrays have an item for each surface.
-typedef struct Solver {
+struct Solver {
     const ReverbDraft *draft;
+    const SolverLoops *loops;
     Lanes *exitance; // the result, for each square metre
     Lanes *incident, *unshot;
     uint8_t *is_due, *is_lit;
     IdArray lit;
     void *memory;
-} Solver;
+};
 
 Solver solver_create(const ReverbDraft *draft);
 void solver_free(Solver *solver);
 void solver_run(Solver *solver, uint32_t cluster);
 
 // The mean exitance that a view sees.
-Lanes solver_gather(const Solver *solver, const Transfers *view);
+static inline Lanes solver_gather(const Solver *solver, const Transfers *view)
+{
+    return solver->loops->gather(solver, view);
+}
