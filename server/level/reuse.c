@@ -28,6 +28,11 @@ typedef struct JobRecord {
     uint64_t result_size;
 } JobRecord;
 
+typedef struct KeptJob {
+    JobRecord record;
+    LIST(Baked) parts;
+} KeptJob;
+
 typedef ARRAY(uint64_t) Words;
 
 struct Reuse {
@@ -41,7 +46,7 @@ struct Reuse {
     // The jobs in hand.
     ARRAY(const JobRecord *) earlier_jobs;
     IdMap job_of_key;
-    ARRAY(Words) jobs;
+    ARRAY(KeptJob) jobs;
 };
 
 uint64_t hash_more(uint64_t hash, const void *bytes, size_t size)
@@ -258,7 +263,7 @@ void reuse_begin_jobs(Reuse *reuse, uint32_t job_count)
             ARRAY_PUSH(&reuse->earlier_jobs, record);
         }
     }
-    reuse->jobs.items = NEW_ARRAY(Words, job_count);
+    reuse->jobs.items = NEW_ARRAY(KeptJob, job_count);
     reuse->jobs.count = job_count;
 }
 
@@ -296,17 +301,8 @@ bool reuse_recall(const Reuse *reuse, uint64_t key, JobNote *note)
 
 void reuse_keep(Reuse *reuse, uint32_t job, uint64_t key, Bounds reach, const Baked *parts, size_t part_count)
 {
-    JobRecord record = {key, reach, 0};
-    for (size_t i = 0; i < part_count; i++) {
-        record.result_size += (1 + words_in(parts[i].size)) * sizeof(uint64_t);
-    }
-    Words *words = &reuse->jobs.items[job];
-    ARRAY_RESERVE(words, words_in(sizeof record + record.result_size));
-    append(words, &record, sizeof record);
-    for (size_t i = 0; i < part_count; i++) {
-        ARRAY_PUSH(words, parts[i].size);
-        append(words, parts[i].bytes, parts[i].size);
-    }
+    reuse->jobs.items[job] =
+        (KeptJob){{key, reach, 0}, {memory_copy(parts, part_count * sizeof *parts), (uint32_t)part_count}};
 }
 
 void *reuse_copy_part(BakeReader *result, size_t item_size, uint32_t *count)
@@ -317,14 +313,24 @@ void *reuse_copy_part(BakeReader *result, size_t item_size, uint32_t *count)
     return *count > 0 ? memcpy(memory_alloc(*count, item_size), bytes, *count * item_size) : NULL;
 }
 
+static void append_job(Words *notes, KeptJob job)
+{
+    for (const Baked *part = job.parts.items; part < END_OF(job.parts); part++) {
+        job.record.result_size += (1 + words_in(part->size)) * sizeof(uint64_t);
+    }
+    append(notes, &job.record, sizeof job.record);
+    for (const Baked *part = job.parts.items; part < END_OF(job.parts); part++) {
+        ARRAY_PUSH(notes, part->size);
+        append(notes, part->bytes, part->size);
+    }
+}
+
 void reuse_end_jobs(Reuse *reuse)
 {
-    uint32_t count_place = reuse->notes.count;
-    ARRAY_PUSH(&reuse->notes, 0);
-    for (Words *job = reuse->jobs.items; job < END_OF(reuse->jobs); job++) {
-        reuse->notes.items[count_place] += job->count > 0;
-        append(&reuse->notes, job->items, job->count * sizeof *job->items);
-        ARRAY_FREE(job);
+    ARRAY_PUSH(&reuse->notes, reuse->jobs.count);
+    for (const KeptJob *job = reuse->jobs.items; job < END_OF(reuse->jobs); job++) {
+        append_job(&reuse->notes, *job);
+        free(job->parts.items);
     }
     ARRAY_FREE(&reuse->jobs);
     ARRAY_FREE(&reuse->earlier_jobs);

@@ -56,7 +56,7 @@ typedef struct JobNote {
 void reuse_begin_jobs(Reuse *reuse, uint32_t job_count);
 // `key` stands for whatever the job is given. Any number of threads may call these two, each for its own jobs.
 bool reuse_recall(const Reuse *reuse, uint64_t key, JobNote *note);
-// Each part of the result is read back by RECALL_ARRAY().
+// The parts stay as they are until the jobs end. Each is read back by RECALL_ARRAY().
 void reuse_keep(Reuse *reuse, uint32_t job, uint64_t key, Bounds reach, const Baked *parts, size_t part_count);
 void reuse_end_jobs(Reuse *reuse);
 

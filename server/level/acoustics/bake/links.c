@@ -47,6 +47,7 @@ typedef struct Linking {
     SpatialHash *places[LINK_TIERS]; // of the nodes of each tier and above
     Reach *reaches;
     Neighbours *wanted;      // by each node, in order of length
+    IdArray *ends;           // of those, for the next bake
     Renumbering renumbering; // of the nodes
     uint32_t first_node;     // of the batch in hand
     LinkScratch scratch[WORKERS_MAX];
@@ -231,11 +232,12 @@ static void choose_links(void *context, uint32_t item, uint32_t worker)
         !recall_links(linking, index, &note)) {
         weigh_links(linking, index, scratch, &note);
     }
-    scratch->near.count = 0;
+    IdArray *ends = &linking->ends[index];
+    ARRAY_RESERVE(ends, linking->wanted[index].count);
     for (const Neighbour *link = linking->wanted[index].items; link < END_OF(linking->wanted[index]); link++) {
-        ARRAY_PUSH(&scratch->near, link->node);
+        ARRAY_PUSH(ends, link->node);
     }
-    reuse_keep(reuse, index, key, note.reach, &(Baked)BYTES_OF(scratch->near), 1);
+    reuse_keep(reuse, index, key, note.reach, &(Baked)BYTES_OF(*ends), 1);
 }
 
 static void choose_all_links(Linking *linking)
@@ -247,6 +249,7 @@ static void choose_all_links(Linking *linking)
         ARRAY_PUSH(&marks, (Mark){node_hash(linking, i), {draft->nodes.items[i].at, draft->nodes.items[i].at}});
     }
     linking->renumbering = reuse_compare(draft->reuse, &marks);
+    linking->ends = NEW_ARRAY(IdArray, node_count);
     reuse_begin_jobs(draft->reuse, node_count);
     for (; linking->first_node < node_count; linking->first_node += NODES_BETWEEN_REPORTS) {
         bake_report(draft->context, "links",
@@ -255,6 +258,10 @@ static void choose_all_links(Linking *linking)
                     choose_links, linking);
     }
     reuse_end_jobs(draft->reuse);
+    for (uint32_t i = 0; i < node_count; i++) {
+        ARRAY_FREE(&linking->ends[i]);
+    }
+    free(linking->ends);
 }
 
 static bool wants(const Neighbours *wanted, Neighbour link)
