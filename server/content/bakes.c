@@ -1,5 +1,6 @@
 #include "content/bakes.h"
 
+#include "content/text/text.h"
 #include "level/rays.h"
 #include "os/worker_pool.h"
 
@@ -177,28 +178,38 @@ static void report_progress(void *user, const char *step, float done)
     bake_report(&baking->callers, step, lerp_f(baking->stage->done_before, baking->stage->done_after, done));
 }
 
-// What was just stored is read back from the cache, so that the next process shares these pages.
-static bool bake_stage(Baking *baking, const BakeStage *stage, Digest key, BakeStorage *storage, Error *error)
+static bool bake_from_latest(Baking *baking, const BakeStage *stage, BakeStorage *storage, Error *error)
 {
-    Baked *baked = &storage->unstored;
     if (!baking->context.workers) {
         baking->context.workers = baking->own_workers = workers_create(0);
     }
     baking->stage = stage;
     storage->mapped = open_latest(baking, stage); // where it is closed if the bake is cancelled
     baking->context.earlier = (Baked){(void *)storage->mapped.bytes, storage->mapped.size};
-    bool is_baked = stage->bake(baking, baked, error);
+    bool is_baked = stage->bake(baking, &storage->unstored, error);
     cache_close(&storage->mapped);
-    if (!is_baked) {
+    return is_baked;
+}
+
+// What was just stored is read back from the cache, so that the next process shares these pages. It is freed first,
+// since both together would be the bake's peak of memory.
+static bool bake_stage(Baking *baking, const BakeStage *stage, Digest key, BakeStorage *storage, Error *error)
+{
+    Baked *baked = &storage->unstored;
+    if (!bake_from_latest(baking, stage, storage, error)) {
         return false;
     }
     if (baking->cached &&
-        cache_store(&baking->cache, stage->kind, key, baked->bytes, baked->size, baking->cache_trouble) &&
-        open_cached(baking, stage, key, &storage->mapped)) {
-        cache_store(&baking->cache, "latest", latest_key(baking, stage), &key, sizeof key, &(Error){0});
+        cache_store(&baking->cache, stage->kind, key, baked->bytes, baked->size, baking->cache_trouble)) {
         free(baked->bytes);
         *baked = (Baked){0};
-        return true;
+        if (open_cached(baking, stage, key, &storage->mapped)) {
+            cache_store(&baking->cache, "latest", latest_key(baking, stage), &key, sizeof key, &(Error){0});
+            return true;
+        }
+        if (!bake_from_latest(baking, stage, storage, error)) { // another process has removed it
+            return false;
+        }
     }
     return stage->open(baking->level, baked->bytes, baked->size, error);
 }
@@ -300,6 +311,49 @@ bool bakes_load(LoadedWorld *world, const NavSettings *body, const WorldOptions 
     world->cache_folder = options->cache_folder;
     baking_end(&baking);
     return loaded;
+}
+
+Cache bakes_cache(const LoadedWorld *world, Arena *arena)
+{
+    Cache cache;
+    if (world->no_cache || !cache_from_environment(arena, &cache, &(Error){0})) {
+        return (Cache){0};
+    }
+    cache.folder = world->cache_folder ? text_format(arena, "%s", world->cache_folder) : cache.folder;
+    return cache;
+}
+
+// No recording holds a digest of these bytes, so they have to be what this processor would bake.
+static bool load_copy(Baking *baking, const BakeStage *stage, Baked *copy, Error *error)
+{
+    KernelName kernels = rays_kernels();
+    Digest key = digest_more(stage->key(baking), kernels.text, strlen(kernels.text));
+    CacheEntry entry;
+    if (cache_open(&baking->cache, stage->kind, key, &entry)) {
+        *copy = (Baked){memory_copy(entry.bytes, entry.size), entry.size};
+        cache_close(&entry);
+        if (stage->open(baking->level, copy->bytes, copy->size, &(Error){0})) {
+            return true;
+        }
+        free(copy->bytes);
+        *copy = (Baked){0};
+    }
+    if (!stage->bake(baking, copy, error)) {
+        return false;
+    }
+    cache_store(&baking->cache, stage->kind, key, copy->bytes, copy->size, &(Error){0});
+    return stage->open(baking->level, copy->bytes, copy->size, error);
+}
+
+bool bakes_load_interior(const Cache *cache, Level *level, BakeContext context, Error *error)
+{
+    Baking baking = {.level = level, .context = context, .cache = *cache};
+    Baked *graph = &level->bytes.acoustic_graph;
+    if (!load_copy(&baking, &ACOUSTICS, graph, error)) {
+        return false;
+    }
+    baking.graph_digest = digest_more((Digest){0}, graph->bytes, graph->size).low;
+    return load_copy(&baking, &REVERB, &level->bytes.reverb, error);
 }
 
 static void storage_free(BakeStorage *storage)

@@ -26,6 +26,11 @@ bool bakes_load(LoadedWorld *world, const NavSettings *body, const WorldOptions 
 // Also after a failure.
 void bakes_free(Level *level, LevelBakes *bakes);
 
+// The one that the world was loaded with. It may have no folder.
+Cache bakes_cache(const LoadedWorld *world, Arena *arena);
+// The acoustics of a part by itself, whose level has its rays. Their `bytes` are the caller's to free.
+bool bakes_load_interior(const Cache *cache, Level *level, BakeContext context, Error *error);
+
 // The reflected field of a loaded level under other settings.
 typedef struct RetunedReverb {
     Reverb *reverb;

@@ -1,5 +1,6 @@
 #include "library/rebaker.h"
 
+#include "content/bakes.h"
 #include "os/cancellable.h"
 #include "os/clock.h"
 #include "os/thread.h"
@@ -35,12 +36,15 @@ struct Rebaker {
     bool is_repeatable;
     atomic_bool is_cancelled;
     LaneThread lanes[LANE_COUNT];
+    Cache cache;
+    Arena arena;
 };
 
-Rebaker *rebaker_create(Sim *sim, uint32_t threads, bool is_repeatable, LogSink log)
+Rebaker *rebaker_create(Sim *sim, const LoadedWorld *world, uint32_t threads, bool is_repeatable, LogSink log)
 {
     Rebaker *rebaker = NEW(Rebaker);
     *rebaker = (Rebaker){sim, log, sim_time_s(sim), clock_steady_s(), .is_repeatable = is_repeatable};
+    rebaker->cache = bakes_cache(world, &rebaker->arena);
     for (BakeLane lane = 0; lane < LANE_COUNT; lane++) {
         rebaker->lanes[lane] = (LaneThread){.begun_wall_s = rebaker->wall_s,
                                             .worker_count = lane == LANE_ACOUSTICS ? threads : 1,
@@ -61,6 +65,7 @@ void rebaker_destroy(Rebaker *rebaker)
             uv_thread_join(&lane->thread);
         }
     }
+    arena_free(&rebaker->arena);
     free(rebaker);
 }
 
@@ -95,6 +100,11 @@ static void bake(void *argument)
     atomic_store(&lane->is_done, true);
 }
 
+static bool load_interior(void *cache, Level *level, BakeContext context, Error *error)
+{
+    return bakes_load_interior(cache, level, context, error);
+}
+
 // Where no thread is to be had, the job stays open and is tried again.
 static void start(Rebaker *rebaker, BakeLane which)
 {
@@ -102,6 +112,7 @@ static void start(Rebaker *rebaker, BakeLane which)
     LevelJob *open = sim_bake_job(rebaker->sim, which);
     lane->job = open ? open : sim_begin_bake(rebaker->sim, which);
     lane->begun_wall_s = rebaker->wall_s;
+    level_job_set_source(lane->job, (InteriorSource){load_interior, &rebaker->cache});
     lane->wants_routes = !rebaker->is_repeatable && !level_job_is_baked_already(lane->job);
     atomic_store(&lane->is_done, false);
     if (!thread_start(&lane->thread, bake, lane)) {

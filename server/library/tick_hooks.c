@@ -58,7 +58,7 @@ void tick_hooks_begin_match(TickHooks *hooks, const LoadedWorld *world, Sim *sim
 {
     hooks->sim = sim;
     const EarshotServerDef *def = hooks->options->def;
-    hooks->rebaker = rebaker_create(sim, def->run_jobs ? 1 : def->threads, def->repeatable, hooks->options->log);
+    hooks->rebaker = rebaker_create(sim, world, def->run_jobs ? 1 : def->threads, def->repeatable, hooks->options->log);
     hooks->saves_applied = 0;
     hooks->has_told_failure = false;
     if (hooks->recorder) {

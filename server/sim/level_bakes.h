@@ -22,6 +22,13 @@ void level_job_run(LevelJob *job, BakeContext context);
 // A first part of that run, for those who would use the routes of sound before the reflections are ready. True once
 // they can: sim_end_routes() may then be called, also while the rest runs. False at once for the other lanes.
 bool level_job_run_routes(LevelJob *job, BakeContext context);
+// Gives a level that has its rays the same acoustics as a bake would, perhaps from a cache, with `bytes` on the heap.
+typedef struct InteriorSource {
+    bool (*load)(void *user, Level *level, BakeContext context, Error *error);
+    void *user;
+} InteriorSource;
+// Before the run. It counts only for the interiors' lane.
+void level_job_set_source(LevelJob *job, InteriorSource source);
 // For a level that comes back. Its run takes no time.
 bool level_job_is_baked_already(const LevelJob *job);
 // After a run that was left half way. The job can then only be destroyed with the simulation.

@@ -41,7 +41,23 @@ void level_job_abandon(LevelJob *job)
     }
 }
 
-// All but the reflections.
+void level_job_set_source(LevelJob *job, InteriorSource source)
+{
+    job->source = source;
+}
+
+// A source gives the reflections too.
+static bool bake_routes(LevelJob *job, BakeContext context)
+{
+    if (job->lane == LANE_NAVMESH) {
+        return snapshot_bake_navmesh(job->snapshot, &job->body, &job->earlier, context, &job->error);
+    }
+    if (job->lane == LANE_INTERIOR && job->source.load) {
+        return job->source.load(job->source.user, &job->snapshot->level, context, &job->error);
+    }
+    return snapshot_bake_routes(job->snapshot, &job->earlier, context, &job->error);
+}
+
 static void start(LevelJob *job, BakeContext context)
 {
     if (job->has_started) {
@@ -51,10 +67,7 @@ static void start(LevelJob *job, BakeContext context)
     free_the_old(job);
     LevelSnapshot *snapshot = job->snapshot;
     if (snapshot) {
-        job->has_failed = !snapshot_build(snapshot, &job->error) ||
-                          !(job->lane == LANE_NAVMESH
-                                ? snapshot_bake_navmesh(snapshot, &job->body, &job->earlier, context, &job->error)
-                                : snapshot_bake_routes(snapshot, &job->earlier, context, &job->error));
+        job->has_failed = !snapshot_build(snapshot, &job->error) || !bake_routes(job, context);
         job->level = snapshot->level;
     }
 }
@@ -87,7 +100,7 @@ void level_job_run(LevelJob *job, BakeContext context)
     }
     job->has_run = true;
     start(job, context);
-    if (job->snapshot && job->lane != LANE_NAVMESH && !job->has_failed) {
+    if (!job->has_failed && job->level.acoustic_graph && !job->level.reverb) {
         job->has_failed = !snapshot_bake_reflections(job->snapshot, &job->earlier, context, &job->error);
         job->level = job->snapshot->level;
     }

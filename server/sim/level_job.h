@@ -23,6 +23,7 @@ struct LevelJob {
     Level level;
     Level earlier;
     NavSettings body;
+    InteriorSource source;      // optional
     const Obstacles *obstacles; // only to be pointed at
     uint32_t worker_count;
 

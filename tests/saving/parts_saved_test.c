@@ -2,6 +2,7 @@
 #include "saves.h"
 
 #include "sim/environment/placements.h"
+#include "sim/level_bakes.h"
 #include "support/fixture.h"
 #include "support/test_parts.h"
 #include "support/testing.h"
@@ -71,8 +72,39 @@ TEST(a_loaded_match_has_its_parts_and_goes_on_the_same)
     fixture_close(&fixture);
 }
 
+TEST(a_match_that_has_new_routes_and_not_yet_their_reflections_is_loaded_so)
+{
+    SimFixture fixture = fixture_open(PARTS_YARD(FAR_AND_WEST), NULL);
+    change_the_level(&fixture);
+    fixture_run(&fixture, 0.3);
+    sim_begin_bake(fixture.sim, LANE_ACOUSTICS);
+    sim_end_routes(fixture.sim);
+    Bytes save = save_of(fixture.sim, fixture.world);
+    Sim *sims[] = {fixture.sim, load(save, fixture.world, sim_config(fixture.sim))};
+    for (int stage = 0; stage < 2; stage++) {
+        assert_true(sim_digest(sims[0]) == sim_digest(sims[1]));
+        for (int x = -12; x <= 12; x++) {
+            Propagation heard[2];
+            for (int i = 0; i < 2; i++) {
+                Vec3 ear = vec3((float)x, 1.5F, 2);
+                heard[i] = sim_audibility(sims[i], SOUND_GUNSHOT, vec3(3, 1, -2), ARCHETYPE_GUARD, ear).propagation;
+            }
+            assert_memory_equal(&heard[0], &heard[1], sizeof *heard);
+        }
+        for (int i = 0; i < 2 && stage == 0; i++) {
+            assert_true(sim_end_bake(sims[i], LANE_ACOUSTICS, &(Error){0}));
+        }
+    }
+    sim_destroy(sims[1]);
+    ARRAY_FREE(&save);
+    fixture_close(&fixture);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_loaded_match_has_its_parts_and_goes_on_the_same)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_loaded_match_has_its_parts_and_goes_on_the_same),
+        cmocka_unit_test(a_match_that_has_new_routes_and_not_yet_their_reflections_is_loaded_so),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

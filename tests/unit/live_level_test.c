@@ -1,10 +1,14 @@
 // A level that is baked again as the game adds, moves and removes boxes and parts.
 #include "base/random.h"
-#include "sim/level_bakes.h"
+#include "library/rebaker.h"
+#include "os/cancellable.h"
 #include "support/fixture.h"
+#include "support/scratch_files.h"
 #include "support/testing.h"
 
+#include <glob.h>
 #include <string.h>
+#include <sys/stat.h>
 
 // clang-format off
 // Two rooms with doorways at z = 0 and z = 2.5.
@@ -160,17 +164,10 @@ TEST(a_level_that_comes_back_is_not_baked_again)
     fixture_close(&game);
 }
 
-static void step_without_baking(SimFixture *fixture, double seconds)
-{
-    for (long tick = lround(seconds * 30); tick > 0; tick--) {
-        sim_step(fixture->sim);
-    }
-}
-
 // Gives what is heard with only the routes swapped in, and then with the reflections too.
 static void bake_routes_first(SimFixture *game, Vec3 source, Vec3 ear, Propagation heard[2])
 {
-    step_without_baking(game, 0.2);
+    fixture_run(game, 0.2);
     sim_begin_bake(game->sim, LANE_ACOUSTICS);
     sim_end_routes(game->sim);
     heard[0] = hear(game, source, ear);
@@ -192,7 +189,7 @@ TEST(routes_can_come_before_the_reflections_and_what_is_sealed_stays_sealed_mean
     assert_near(heard[0].loss_db.total[BAND_MID], heard[1].loss_db.total[BAND_MID], 3);
 
     set_box(&game, 2, FAR_DOORWAY, vec3(0, 0, 0));
-    step_without_baking(&game, 0.2);
+    fixture_run(&game, 0.2);
     sim_begin_bake(game.sim, LANE_ACOUSTICS);
     sim_end_routes(game.sim);
     Random random = {1};
@@ -218,6 +215,30 @@ TEST(routes_can_come_before_the_reflections_and_what_is_sealed_stays_sealed_mean
     set_box(&game, 2, (Bounds){{0.1F, 0, 1.5F}, {0.9F, 2.5F, 3.5F}}, vec3(0, 0, 0));
     bake_routes_first(&game, corner, EAST, heard);
     assert_true(heard[0].loss_db.total[BAND_MID] > open_db + 30);
+    fixture_close(&game);
+}
+
+static void run_job(void *job, Workers *workers)
+{
+    level_job_run(job, (BakeContext){.workers = workers});
+}
+
+static void abandon_job(void *job)
+{
+    level_job_abandon(job);
+}
+
+TEST(routes_that_are_in_use_outlast_reflections_that_are_given_up)
+{
+    SimFixture game = fixture_open(TWO_ROOMS("", ""), NULL);
+    set_box(&game, 1, NEAR_DOORWAY, vec3(0, 0, 0));
+    fixture_run(&game, 0.2);
+    LevelJob *job = sim_begin_bake(game.sim, LANE_ACOUSTICS);
+    sim_end_routes(game.sim);
+    float interim_db = loss_db(&game, WEST, EAST);
+    atomic_bool is_cancelled = true;
+    assert_false(cancellable_run(&(CancellableWork){run_job, abandon_job, job}, NULL, &is_cancelled));
+    assert_near(loss_db(&game, WEST, EAST), interim_db, 0);
     fixture_close(&game);
 }
 
@@ -419,6 +440,53 @@ TEST(those_in_a_van_hear_each_other_and_are_muffled_from_outside_unless_its_door
     fixture_close(&game);
 }
 
+// As a server does it. Gives the loss between two seats.
+static float drive_with_a_rebaker(SimFixture *game)
+{
+    fixture_restart(game, NULL);
+    Rebaker *rebaker = rebaker_create(game->sim, game->world, 1, true, (LogSink){0});
+    for (int tick = 0; tick <= 20; tick++) {
+        place(game, 1, "van", vec3(0.1F * (float)tick, 0, 0), 0);
+        rebaker_before_tick(rebaker);
+        sim_step(game->sim);
+    }
+    rebaker_destroy(rebaker);
+    Propagation heard = hear(game, vec3(1, 1.5F, 0), vec3(3, 1.5F, 0));
+    assert_true(heard.loss_db.reflections[BAND_MID] < -3);
+    return heard.loss_db.total[BAND_MID];
+}
+
+// An entry that is stored again is another file.
+static uint64_t sum_of_cached_files(size_t expected)
+{
+    glob_t found = {0};
+    glob(scratch_path("interiors/*"), 0, NULL, &found);
+    assert_int_equal(found.gl_pathc, expected);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        struct stat status;
+        assert_int_equal(stat(found.gl_pathv[i], &status), 0);
+        sum += hash_u64(status.st_ino + i);
+    }
+    globfree(&found);
+    return sum;
+}
+
+TEST(the_acoustics_of_a_part_that_moves_are_baked_once_and_cached)
+{
+    SimFixture game = fixture_open(VAN_AND(JSON("boxes": [{"min": [-3, -1, -2], "max": [6, 0, 2]}])), NULL);
+    game.world->cache_folder = scratch_path("interiors");
+    game.world->no_cache = true;
+    float baked_db = drive_with_a_rebaker(&game);
+    sum_of_cached_files(0);
+    game.world->no_cache = false;
+    assert_near(drive_with_a_rebaker(&game), baked_db, 0);
+    uint64_t files = sum_of_cached_files(2);
+    assert_near(drive_with_a_rebaker(&game), baked_db, 0);
+    assert_true(sum_of_cached_files(2) == files);
+    fixture_close(&game);
+}
+
 // Its mast makes its bounds hold both rooms.
 #define DECK \
     ", \"parts\": " JSON({"deck": {"boxes": [{"min": [-6, -0.6, -4], "max": [6, -0.4, 5]}, {"min": [5, -0.4, 0], "max": [5.2, 4, 0.2]}]}})
@@ -539,10 +607,12 @@ int main(void)
         cmocka_unit_test(what_shivers_or_keeps_moving_is_not_baked_over_and_over),
         cmocka_unit_test(a_level_that_comes_back_is_not_baked_again),
         cmocka_unit_test(routes_can_come_before_the_reflections_and_what_is_sealed_stays_sealed_meanwhile),
+        cmocka_unit_test(routes_that_are_in_use_outlast_reflections_that_are_given_up),
         cmocka_unit_test(a_box_round_a_point_muffles_it_alike_before_and_after_it_is_baked),
         cmocka_unit_test(boxes_too_large_or_too_far_to_bake_still_block),
         cmocka_unit_test(any_order_of_placing_and_removing_that_ends_in_the_same_level_gives_the_same_acoustics),
         cmocka_unit_test(those_in_a_van_hear_each_other_and_are_muffled_from_outside_unless_its_door_is_open),
+        cmocka_unit_test(the_acoustics_of_a_part_that_moves_are_baked_once_and_cached),
         cmocka_unit_test(walls_and_cargo_stand_between_two_who_are_merely_over_one_part),
         cmocka_unit_test(a_large_floor_is_walked_on_and_parts_beyond_the_limits_are_refused),
         cmocka_unit_test(npcs_and_props_ride_along_in_silence_and_bystanders_stay_behind),

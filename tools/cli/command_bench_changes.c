@@ -164,7 +164,7 @@ static bool run(const Invocation *invocation, Error *error)
         world ? sim_create(world->def, &world->level, &(SimConfig){TICK_HZ, .seed = dungeon.seed}, error) : NULL;
     bool ran = bench.sim;
     if (ran) {
-        bench.rebaker = rebaker_create(bench.sim, (uint32_t)options.threads, false, (LogSink){0});
+        bench.rebaker = rebaker_create(bench.sim, world, (uint32_t)options.threads, false, (LogSink){0});
         sim_watch_commands(bench.sim, note_swap, &bench);
         ran = (options.source.path || measure_dungeon(&bench, &dungeon, error)) && measure_box(&bench, error);
     }
