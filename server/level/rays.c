@@ -229,7 +229,7 @@ bool rays_first_hit(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, RayHit
     return true;
 }
 
-static bool is_flat_and_convex(const Vec3 quad[4])
+bool rays_is_flat_and_convex(const Vec3 quad[4])
 {
     Vec3 normal = vec3_unit_or(vec3_cross(vec3_sub(quad[1], quad[0]), vec3_sub(quad[3], quad[0])), vec3(0, 0, 0));
     bool holds = fabsf(vec3_dot(normal, vec3_sub(quad[2], quad[0]))) < 1e-3F;
@@ -249,11 +249,11 @@ float rays_first_face(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, RayF
     }
     const struct RTCRayHit query = found.query;
     const Vec3 *quad = &found.geometry->vertices.items[found.geometry->quads.items[query.hit.primID].corners[0]];
-    if (is_flat_and_convex(quad)) {
-        *face = (RayFace){{quad[0], quad[1], quad[2], quad[3]}, 4};
+    if (rays_is_flat_and_convex(quad)) {
+        *face = (RayFace){{quad[0], quad[1], quad[2], quad[3]}, .corner_count = 4};
     } else {
         bool is_second = query.hit.u + query.hit.v > 1 && !vec3_equal(quad[2], quad[3]);
-        *face = (RayFace){{quad[is_second ? 2 : 0], quad[1], quad[3]}, 3};
+        *face = (RayFace){{quad[is_second ? 2 : 0], quad[1], quad[3]}, .corner_count = 3};
     }
     return query.ray.tfar;
 }

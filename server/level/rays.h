@@ -22,6 +22,8 @@ typedef struct RayFace {
     uint32_t corner_count;
 } RayFace;
 
+bool rays_is_flat_and_convex(const Vec3 quad[4]);
+
 Rays *rays_create(const LevelDef *def, Error *error);
 // Slower to cast against, with the mesh's cracks left open and without the level's pieces.
 Rays *rays_create_quickly(const LevelDef *def, Error *error);

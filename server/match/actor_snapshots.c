@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    ENTRIES_AHEAD = 4
+    ENTRIES_AHEAD = 12
 };
 
 static void quantise(const DirectoryEntry *entry, const Actor *actor, ActorSnapshot *snapshot)
@@ -53,8 +53,9 @@ static void take(void *context, uint32_t item, uint32_t worker)
     const Mind *mind = sim_mind(match->sim, actor->id);
     uint32_t slot = actor_index(actor->id);
     ActorSnapshot *snapshot = &match->relevancy->snapshots[slot];
-    // One that has just taken a slot makes news, so that whoever knew the last holder finds out.
-    bool has_news = match->event_index->first_about[slot] || snapshot->actor != actor->id;
+    unsigned flags = (2U << slowest_rate_due(match, slot)) - 1;
+    flags |= match->event_index->about.first[slot] ? FLAG_NEWS : 0;
+    flags |= snapshot->actor != actor->id ? FLAG_NEW_HOLDER | FLAG_NEWS : 0;
     *snapshot = (ActorSnapshot){actor->id,
                                 entry->id,
                                 actor->at,
@@ -65,8 +66,7 @@ static void take(void *context, uint32_t item, uint32_t worker)
                                 .alert = (uint8_t)(mind ? mind->level : EARSHOT_IDLE),
                                 .is_visible = actor->detectable[EARSHOT_SIGHT]};
     quantise(entry, actor, snapshot);
-    snapshot->hearer = entry->listens && entry->owner->connection ? entry->owner : NULL;
-    match->relevancy->update_flags[slot] = (uint8_t)(slowest_rate_due(match, slot) | (has_news ? FLAG_NEWS : 0));
+    match->relevancy->update_flags[slot] = (uint8_t)flags;
 }
 
 static void hash_by_place(Match *match)

@@ -59,7 +59,6 @@ void connection_destroy(Match *match, Connection *connection, EarshotStatus reas
     ARRAY_FREE(&connection->outbox);
     list_buffer_clear(&connection->list);
     ARRAY_FREE(&connection->sealed);
-    ARRAY_FREE(&connection->inbox);
     ARRAY_FREE(&connection->sounds);
     crypto_wipe(connection, sizeof *connection);
     free(connection);

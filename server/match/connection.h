@@ -44,9 +44,8 @@ struct Connection {
     IdArray early_poses; // the ids of those that wait for a command
     ListBuffer list;
 
-    ARRAY(uint8_t) outbox;                    // records for the control channel
-    ARRAY(uint8_t) sealed;                    // messages, each as a record whose type is its channel
-    ARRAY(const struct IndexedEvent *) inbox; // this tick's events for its listeners
+    ARRAY(uint8_t) outbox; // records for the control channel
+    ARRAY(uint8_t) sealed; // messages, each as a record whose type is its channel
     ARRAY(WaitingSound) sounds;
     uint32_t sound_serial;
     uint32_t sounds_sent, sounds_expired, poses_shed; // in this tick

@@ -16,20 +16,25 @@ static EventScope scope_of(const Event *event)
     return translate_event_scope(event);
 }
 
-static void clear(EventIndex *index)
+static ActorId filed_under(const IndexedEvent *indexed)
 {
-    for (const IndexedEvent *about = index->about.items; about < END_OF(index->about); about++) {
-        index->first_about[actor_index(about->scope.subject)] = 0;
+    return indexed->scope.addressee ? indexed->scope.addressee : indexed->scope.subject;
+}
+
+static void clear(EventsByActor *events)
+{
+    for (const IndexedEvent *indexed = events->all.items; indexed < END_OF(events->all); indexed++) {
+        events->first[actor_index(filed_under(indexed))] = 0;
     }
-    index->doors.count = index->addressed.count = index->about.count = index->placed.count = index->unplaced.count = 0;
+    events->all.count = 0;
 }
 
 // Backwards, so that each list is in the order of the events.
-static void link_by_actor(EventIndex *index)
+static void link_by_actor(EventsByActor *events)
 {
-    for (uint32_t place = index->about.count; place-- > 0;) {
-        uint32_t *first = &index->first_about[actor_index(index->about.items[place].scope.subject)];
-        index->about.items[place].next = *first;
+    for (uint32_t place = events->all.count; place-- > 0;) {
+        uint32_t *first = &events->first[actor_index(filed_under(&events->all.items[place]))];
+        events->all.items[place].next = *first;
         *first = place + 1;
     }
 }
@@ -49,7 +54,9 @@ static void note_unplaced(EventIndex *index, const PlacementEvent *gone)
 void event_index_build(Match *match)
 {
     EventIndex *index = match->event_index;
-    clear(index);
+    clear(&index->addressed);
+    clear(&index->about);
+    index->doors.count = index->placed.count = index->unplaced.count = 0;
     EventList events = sim_events(match->sim);
     for (const Event *event = events.items; event < END_OF(events); event++) {
         IndexedEvent indexed = {event, .scope = scope_of(event)};
@@ -60,29 +67,30 @@ void event_index_build(Match *match)
         } else if (event->kind == EVENT_UNPLACED) {
             note_unplaced(index, &event->unplaced);
         } else if (indexed.scope.addressee) {
-            ARRAY_PUSH(&index->addressed, indexed);
+            ARRAY_PUSH(&index->addressed.all, indexed);
         } else if (indexed.scope.subject) {
-            ARRAY_PUSH(&index->about, indexed);
+            ARRAY_PUSH(&index->about.all, indexed);
         }
     }
-    link_by_actor(index);
+    link_by_actor(&index->addressed);
+    link_by_actor(&index->about);
 }
 
 void event_index_destroy(EventIndex *index)
 {
     ARRAY_FREE(&index->doors);
-    ARRAY_FREE(&index->addressed);
-    ARRAY_FREE(&index->about);
+    ARRAY_FREE(&index->addressed.all);
+    ARRAY_FREE(&index->about.all);
     ARRAY_FREE(&index->placed);
     ARRAY_FREE(&index->unplaced);
     free(index);
 }
 
-const IndexedEvent *event_index_next_about(const EventIndex *index, ActorId actor, const IndexedEvent *previous)
+const IndexedEvent *event_index_next(const EventsByActor *events, ActorId actor, const IndexedEvent *previous)
 {
-    uint32_t next = previous ? previous->next : index->first_about[actor_index(actor)];
-    while (next && index->about.items[next - 1].scope.subject != actor) { // an earlier holder of the slot
-        next = index->about.items[next - 1].next;
+    uint32_t next = previous ? previous->next : events->first[actor_index(actor)];
+    while (next && filed_under(&events->all.items[next - 1]) != actor) { // an earlier holder of the slot
+        next = events->all.items[next - 1].next;
     }
-    return next ? &index->about.items[next - 1] : NULL;
+    return next ? &events->all.items[next - 1] : NULL;
 }

@@ -49,10 +49,11 @@ static void add_piece(Fragments *pieces, const Polygon *polygon)
 
 static void cut_out(Fragments *pieces, const RayFace *face, Vec3 apex)
 {
-    Shadow shadow = shadow_of(face, apex);
+    ShadowCaster caster = shadow_caster(face);
+    Shadow shadow = shadow_of(&caster, apex);
     for (uint32_t place = pieces->count; place-- > 0;) {
         LitPieces lit;
-        if (shadow_cut(&shadow, &pieces->items[place].polygon, &lit)) {
+        if (shadow_cut(&shadow, apex, &pieces->items[place].polygon, &lit)) {
             pieces->items[place] = pieces->items[--pieces->count];
             for (uint32_t i = 0; i < lit.count; i++) {
                 add_piece(pieces, &lit.items[i]);

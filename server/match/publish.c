@@ -6,6 +6,7 @@
 #include "match/fair_play.h"
 #include "match/known_doors.h"
 #include "match/placed_parts.h"
+#include "match/prefetching.h"
 #include "match/relevancy.h"
 #include "match/replicate.h"
 #include "match/session.h"
@@ -58,17 +59,6 @@ static void add_the_spawned(Match *match, EventList events)
     }
 }
 
-static void fill_inboxes(const Match *match)
-{
-    const EventIndex *index = match->event_index;
-    for (const IndexedEvent *addressed = index->addressed.items; addressed < END_OF(index->addressed); addressed++) {
-        const ActorSnapshot *addressee = actor_snapshot_find(match, addressed->scope.addressee);
-        if (addressee && addressee->hearer) {
-            ARRAY_PUSH(&addressee->hearer->connection->inbox, addressed);
-        }
-    }
-}
-
 static void replicate_all_events(const Match *match, Session *session, EventList events)
 {
     assert(!is_player(session));
@@ -79,54 +69,48 @@ static void replicate_all_events(const Match *match, Session *session, EventList
     }
 }
 
-static void replicate_addressed(const Match *match, Session *session, const IndexedEvent *addressed)
+static void replicate_to_player(const Match *match, Session *session, PlayerView *view, const IndexedEvent *addressed)
 {
     assert(is_player(session) && addressed->scope.addressee == session->actor);
-    const PlayerView *view = rows_at(&session->views, 0);
     RelevantActor *subject = rows_find(&view->relevant, addressed->scope.subject);
     if (!event_scope_includes(addressed->scope, session->actor, relevancy_level(match, subject))) {
         return;
     }
     if (subject) {
-        subject->is_noticing = true;
+        subject->urgent |= DUE_METER;
     }
     replicate_event(match, session, addressed->event);
 }
 
-static void hear(const Match *match, Session *session, const PlayEvent *play)
+static void replicate_addressed(const Match *match, Session *session, PlayerView *view)
 {
-    if (play->door) {
-        known_door_hear(match, rows_find(&session->views, play->listener), (int32_t)play->door - 1);
-    }
-    snapshot_add_sound(match, session, play);
-}
-
-static void empty_inbox(const Match *match, Session *session)
-{
-    Connection *connection = session->connection;
-    for (uint32_t i = 0; i < connection->inbox.count; i++) {
-        const Event *event = connection->inbox.items[i]->event;
+    const EventsByActor *events = &match->event_index->addressed;
+    for (const IndexedEvent *addressed = NULL; (addressed = event_index_next(events, (ActorId)view->key, addressed));) {
+        const Event *event = addressed->event;
         if (event->kind == EVENT_PLAY) {
-            hear(match, session, &event->play);
+            if (event->play.door) {
+                known_door_hear(match, view, (int32_t)event->play.door - 1);
+            }
+            snapshot_add_sound(match, session, view, &event->play);
         } else if (is_player(session)) {
-            replicate_addressed(match, session, connection->inbox.items[i]);
+            replicate_to_player(match, session, view, addressed);
         } else if (event->kind == EVENT_LINE) { // a host gets the rest with all other events
             replicate_event(match, session, event);
         }
     }
-    connection->inbox.count = 0;
 }
 
 static void replicate_session(const Match *match, Session *session, ViewScratch *scratch)
 {
     placed_parts_replicate(match, session);
     for (uint32_t i = 0; i < session->views.count; i++) {
-        relevancy_look(match, session, rows_at(&session->views, i), scratch);
-    }
-    empty_inbox(match, session);
-    for (uint32_t i = 0; i < session->views.count; i++) {
-        replicate_view(match, session, rows_at(&session->views, i), scratch);
-        known_doors_replicate(match, session, rows_at(&session->views, i), scratch);
+        PlayerView *view = rows_at(&session->views, i);
+        relevancy_look(match, session, view, scratch);
+        if (actor_snapshot_find(match, (ActorId)view->key)) {
+            replicate_addressed(match, session, view);
+            replicate_view(match, session, view, scratch);
+        }
+        known_doors_replicate(match, session, view, scratch);
     }
     if (is_player(session)) {
         replicate_events_about(match, session, session->actor, RELEVANCY_IN_VIEW);
@@ -136,25 +120,28 @@ static void replicate_session(const Match *match, Session *session, ViewScratch 
     }
 }
 
-static void prepare_session(void *context, uint32_t item, uint32_t worker)
+// Small enough that no worker is left with much to do when the others have finished.
+static uint32_t batch_size(const Match *match)
+{
+    uint32_t share = match->sessions.count / (4 * workers_count(sim_config(match->sim)->workers));
+    return min_u32(max_u32(share, 1), MAX_SESSIONS_IN_BATCH);
+}
+
+static void prepare_batch(void *context, uint32_t item, uint32_t worker)
 {
     const Match *match = context;
-    Session *session = match->sessions.items[item];
-    Connection *connection = session->connection;
-    if (!connection) {
-        return;
+    uint32_t first = item * batch_size(match);
+    uint32_t count = min_u32(batch_size(match), match->sessions.count - first);
+    prefetch_sessions(match, &match->sessions.items[first], count);
+    for (uint32_t i = first; i < first + count; i++) {
+        Connection *connection = match->sessions.items[i]->connection;
+        if (connection) {
+            replicate_session(match, connection->session, &match->relevancy->scratch[worker]);
+            replica_plan(&connection->replica, &connection->delivered);
+            connection_seal_queued(connection);
+            snapshot_seal(match, connection);
+        }
     }
-    for (uint32_t i = 0; i < connection->inbox.count; i++) {
-        prefetch(connection->inbox.items[i]->event, sizeof(Event));
-    }
-    if (is_player(session) && session->views.count) {
-        const Rows *relevant = &((const PlayerView *)rows_at(&session->views, 0))->relevant;
-        prefetch(relevant->bytes, (size_t)relevant->count * relevant->row_size);
-    }
-    replicate_session(match, session, &match->relevancy->scratch[worker]);
-    replica_plan(&connection->replica, &connection->delivered);
-    connection_seal_queued(connection);
-    snapshot_seal(match, connection);
 }
 
 // Neighbours see the same actors past the same walls, so one leaves the cache warm for the next. Players move slowly,
@@ -216,10 +203,10 @@ void match_publish(Match *match, const TickReport *report)
     known_doors_note_changes(match);
     if (match->counts.clients) {
         actor_snapshots_take(match);
-        fill_inboxes(match);
         sort_sessions_by_place(match);
         match->relevancy->listener_count = count_listeners(match);
-        workers_run(sim_config(match->sim)->workers, match->sessions.count, prepare_session, match);
+        uint32_t batches = (match->sessions.count + batch_size(match) - 1) / batch_size(match);
+        workers_run(sim_config(match->sim)->workers, batches, prepare_batch, match);
         post_prepared(match);
     }
     note_events(match, events);

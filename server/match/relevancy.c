@@ -26,6 +26,9 @@ void relevancy_destroy(Relevancy *relevancy, const SimConfig *config)
     for (uint32_t i = 0; i < workers_count(config->workers); i++) {
         ARRAY_FREE(&relevancy->scratch[i].nearby);
         ARRAY_FREE(&relevancy->scratch[i].due);
+        for (uint32_t tier = 0; tier < LOOK_TIERS; tier++) {
+            ARRAY_FREE(&relevancy->scratch[i].sought[tier]);
+        }
     }
     for (uint32_t kind = 0; kind < LOOK_KINDS; kind++) {
         spatial_hash_destroy(relevancy->places[kind]);
@@ -41,18 +44,18 @@ void relevancy_open_view(Session *session, ActorId player, EarshotId id)
     PlayerView *view = rows_insist(&session->views, player);
     view->id = id;
     view->relevant = rows_create(MATCH_ALLOCATOR, sizeof(RelevantActor), UINT32_MAX);
-    view->heard_hints = rows_create(MATCH_ALLOCATOR, sizeof(HeardHint), UINT32_MAX);
     view->doors = rows_create(MATCH_ALLOCATOR, sizeof(KnownDoor), UINT32_MAX);
 }
 
 void relevancy_remove_all(PlayerView *view)
 {
     rows_free(&view->relevant);
-    rows_free(&view->heard_hints);
+    ARRAY_FREE(&view->heard_hints);
+    ARRAY_FREE(&view->spare_heard_places);
     for (uint32_t tier = 0; tier < LOOK_TIERS; tier++) {
         ARRAY_FREE(&view->occluders[tier].faces);
     }
-    view->looks = 0;
+    view->looks = view->own_hint_digest = 0;
 }
 
 void relevancy_close_view(Session *session, PlayerView *view)
@@ -66,21 +69,30 @@ RelevantActor *relevancy_add(PlayerView *view, ActorId actor)
 {
     uint32_t count_before = view->relevant.count;
     RelevantActor *known = rows_insist(&view->relevant, actor);
-    known->sent_bucket = view->relevant.count > count_before ? EARSHOT_BUCKET_CULL : known->sent_bucket;
+    if (view->relevant.count > count_before) {
+        known->sent_bucket = EARSHOT_BUCKET_CULL;
+        known->urgent = DUE_HINT | DUE_PRESENCE | DUE_METER;
+    }
     return known;
 }
 
 void relevancy_remove(PlayerView *view, const RelevantActor *known)
 {
     if (known->has_heard_hint) {
-        rows_remove(&view->heard_hints, known->key);
+        ARRAY_PUSH(&view->spare_heard_places, known->heard_place);
     }
     rows_remove(&view->relevant, known->key);
 }
 
-static Hint *last_heard(PlayerView *view, RelevantActor *known)
+static void keep_heard_hint(PlayerView *view, RelevantActor *known, const Hint *hint)
 {
-    return &((HeardHint *)insist(rows_find_or_add_at(&view->heard_hints, known->key, &known->heard_hint_place)))->hint;
+    if (!known->has_heard_hint) {
+        IdArray *spare = &view->spare_heard_places;
+        known->heard_place = (uint16_t)(spare->count ? spare->items[--spare->count] : view->heard_hints.count++);
+        known->has_heard_hint = true;
+        ARRAY_RESERVE(&view->heard_hints, view->heard_hints.count);
+    }
+    view->heard_hints.items[known->heard_place] = *hint;
 }
 
 static void blur(const Match *match, PlayEvent *play, Vec3 ear)
@@ -103,7 +115,7 @@ void relevancy_hear(const Match *match, PlayerView *view, PlayEvent *play, bool 
         known->seen_until = until;
     }
     bool sees_emitter = known && is_in_view(match, known);
-    Vec3 ear = actor_eye(sim_actor(match->sim, play->listener));
+    Vec3 ear = actor_snapshot_find(match, play->listener)->eye;
     // A bullet from somebody in view may strike one who is not.
     if (match->options.withholds &&
         (!sees_emitter || (detached && sim_clear_view(match->sim, ear, hint->acoustics.apparent_at) == 0))) {
@@ -112,30 +124,7 @@ void relevancy_hear(const Match *match, PlayerView *view, PlayEvent *play, bool 
     }
     if (!detached) {
         known->heard_until = until;
-        known->has_heard_hint = known->is_pressing = true;
-        *last_heard(view, known) = *hint;
+        known->urgent |= DUE_HINT | DUE_PRESENCE;
+        keep_heard_hint(view, known, hint);
     }
-}
-
-Vec3 relevancy_heard_at(PlayerView *view, RelevantActor *known)
-{
-    assert(known->has_heard_hint);
-    return last_heard(view, known)->acoustics.apparent_at;
-}
-
-// The mix keeps following an emitter that has fallen silent. Out of sight, only its rank is passed on.
-bool relevancy_hint(const Match *match, PlayerView *view, RelevantActor *known, const Hint *live, Hint *hint)
-{
-    if (live && is_in_view(match, known)) {
-        *hint = *live;
-        return true;
-    }
-    if (!is_still_heard(match, known)) {
-        return false;
-    }
-    assert(known->has_heard_hint);
-    *hint = *last_heard(view, known);
-    hint->bucket = live ? live->bucket : EARSHOT_BUCKET_CULL;
-    hint->importance = live ? coarse_importance(live->importance) : hint->importance;
-    return true;
 }

@@ -4,6 +4,7 @@
 
 #include "base/spatial_hash.h"
 #include "match/session.h"
+#include "match/update_rate.h"
 #include "match/viewpoint.h"
 #include "proto/event_scope.h"
 
@@ -25,35 +26,37 @@ typedef struct ActorSnapshot {
     uint8_t kind, alert;
     bool is_visible;
     uint32_t numbers[ACTOR_MAX_NUMBERS]; // its EarshotActor, quantised
-    Session *hearer;                     // gets its sounds, if anybody does
 } ActorSnapshot;
 
-// Why an actor may be due to be told of in this tick.
+// Why an actor may be due to be told of in this tick. Below these is a bit for each UpdateRate that has its turn.
 typedef enum UpdateFlag {
-    FLAG_RATE_MASK = 7, // the slowest UpdateRate that it has now, and with that all the faster ones
-    FLAG_NEWS = 8,
-    FLAG_EMPTY_SLOT = 16,
+    FLAG_NEWS = 1 << UPDATE_RATES,
+    FLAG_NEW_HOLDER = FLAG_NEWS << 1, // of the slot
+    FLAG_EMPTY_SLOT = FLAG_NEWS << 2,
 } UpdateFlag;
+
+// What a player is due to be told of an actor.
+typedef enum Due {
+    DUE_HINT = 1,
+    DUE_PRESENCE = 2,
+    DUE_METER = 4,
+    DUE_EVENTS = 8,
+} Due;
 
 // Somebody whom a player knows about. All are read in every tick, so this is kept small.
 typedef struct RelevantActor {
     uint64_t key;                                 // its ActorId
     EarshotId id;                                 // as the client was told it; 0 until then
     uint32_t seen_until, heard_until;             // the first tick in which it no longer is
+    uint32_t hint_digest;                         // of what it was last told; 0 for no hint
     RowHint actor_place, hint_place, meter_place; // in the replica
-    RowHint heard_hint_place;
+    uint16_t heard_place;                         // among the view's heard hints
     uint8_t sent_bucket;
-    bool is_pressing; // it cannot wait for its turn to be told
-    bool is_noticing; // its meter for this player has just moved
-    uint8_t ring;     // of distance, as of the last time that it was told
-    bool sent_in_view : 1, has_hint : 1, has_meter : 1, has_heard_hint : 1;
+    uint8_t ring;   // of distance, as of the last time that it was told
+    uint8_t urgent; // a set of Due, which cannot wait for its turn
+    bool sent_in_view, has_meter;
+    bool has_heard_hint;
 } RelevantActor;
-
-// The hint of a relevant actor's latest sound; made coarse, if it was out of sight.
-typedef struct HeardHint {
-    uint64_t key; // its ActorId
-    Hint hint;
-} HeardHint;
 
 // A door of which a player has noticed a change.
 typedef struct KnownDoor {
@@ -67,17 +70,38 @@ typedef struct KnownDoor {
 typedef struct PlayerView {
     uint64_t key; // the player's ActorId
     EarshotId id; // as its client knows it
-    Rows relevant, heard_hints, doors;
+    Rows relevant, doors;
+    uint32_t ring_counts[RING_COUNT]; // of the relevant actors, in the tick before
+    ARRAY(Hint) heard_hints;          // of their latest sounds; made coarse, if that was out of sight
+    IdArray spare_heard_places;
     Occluders occluders[LOOK_TIERS]; // apart, so that a short look reads none of the far ones
     RowHint own_hint_place;
+    uint32_t own_hint_digest;
     bool has_noticed_doors; // in this tick
     uint32_t looks;         // since it was last teleported or blind
     float reach_m[LOOK_KINDS][LOOK_TIERS];
 } PlayerView;
 
+// What a look has yet to find.
+typedef struct Sought {
+    const ActorSnapshot *actor; // null for a door
+    uint32_t door;
+    Billboard board;
+} Sought;
+
+typedef ARRAY(Sought) SoughtArray;
+
+typedef struct DueActor {
+    uint32_t place; // among the relevant actors
+    uint32_t due;   // a set of Due
+    const Hint *live_hint;
+} DueActor;
+
 typedef struct ViewScratch {
-    IdArray nearby, due;
-    Viewpoint now[LOOK_TIERS], ahead[LOOK_TIERS];
+    IdArray nearby;
+    ARRAY(DueActor) due;
+    SoughtArray sought[LOOK_TIERS]; // empty between looks
+    Viewpoint viewpoint;
     uint32_t seen_until_by_slot[SIM_MAX_ACTORS]; // all zeroes between looks
 } ViewScratch;
 
@@ -125,13 +149,15 @@ RelevantActor *relevancy_add(PlayerView *view, ActorId actor);
 // Notes that the sound was heard, and cuts it down to what the player may know. Its hint's `emitter` becomes NO_ACTOR
 // where the player may not know who is behind a detached sound.
 void relevancy_hear(const Match *match, PlayerView *view, PlayEvent *play, bool detached);
-// `live` is the mix's own hint, or null. False where the player has none for this actor.
-bool relevancy_hint(const Match *match, PlayerView *view, RelevantActor *known, const Hint *live, Hint *hint);
-// Where one that is out of sight last seemed to be.
-Vec3 relevancy_heard_at(PlayerView *view, RelevantActor *known);
 void relevancy_remove(PlayerView *view, const RelevantActor *known);
 // Of the actors; it releases their memory too.
 void relevancy_remove_all(PlayerView *view);
+
+static inline const Hint *relevancy_heard_hint(const PlayerView *view, const RelevantActor *known)
+{
+    assert(known->has_heard_hint);
+    return &view->heard_hints.items[known->heard_place];
+}
 
 // The first tick that is more than so long from now.
 static inline uint32_t tick_beyond(const Match *match, float seconds)

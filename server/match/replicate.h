@@ -26,5 +26,5 @@ void replicate_events_about(const Match *match, Session *session, ActorId subjec
 EarshotIntent replicate_encode_intent(const Match *match, const Session *session, const IntentEvent *intent);
 
 // snapshot.c: the state channel.
-void snapshot_add_sound(const Match *match, Session *session, const PlayEvent *play);
+void snapshot_add_sound(const Match *match, Session *session, PlayerView *view, const PlayEvent *play);
 void snapshot_seal(const Match *match, Connection *connection);

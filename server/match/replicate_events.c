@@ -83,7 +83,7 @@ void replicate_event(const Match *match, Session *session, const Event *event)
 void replicate_events_about(const Match *match, Session *session, ActorId subject, RelevancyLevel level)
 {
     assert(is_player(session));
-    for (const IndexedEvent *about = NULL; (about = event_index_next_about(match->event_index, subject, about));) {
+    for (const IndexedEvent *about = NULL; (about = event_index_next(&match->event_index->about, subject, about));) {
         if (event_scope_includes(about->scope, session->actor, level)) {
             replicate_event(match, session, about->event);
         }

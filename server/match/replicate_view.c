@@ -1,6 +1,8 @@
+#include "match/coarse.h"
 #include "match/directory.h"
 #include "match/hint_codec.h"
 #include "match/known_doors.h"
+#include "match/prefetching.h"
 #include "match/relevancy.h"
 #include "match/replicate.h"
 #include "match/update_rate.h"
@@ -8,6 +10,7 @@
 #include "sim/mix/mix.h"
 
 #include <assert.h>
+#include <string.h>
 
 static const float HINT_PRIORITIES[] = {[EARSHOT_BUCKET_HIGH] = 64,
                                         [EARSHOT_BUCKET_MEDIUM] = 4,
@@ -19,7 +22,7 @@ enum {
     // With more relevant actors than this, a client's budget could not carry them all in every tick, so they take
     // turns.
     CROWD = 48,
-    PREFETCH_AHEAD = 8,
+    PREFETCH_AHEAD = 16,
 };
 
 typedef struct ViewReplication {
@@ -27,35 +30,66 @@ typedef struct ViewReplication {
     Session *session;
     Replica *replica;
     PlayerView *view;
-    const Actor *player;
-    const uint8_t *rates; // a UpdateRate for each Ring; null where everything is told in every tick
+    const ActorSnapshot *player;
+    // The UpdateFlag bits on which each is due.
+    uint8_t presence_turns[RING_COUNT], ranked_hint_turns, culled_hint_turns, meter_turns, new_meter_turns;
 } ViewReplication;
 
-// One that has just lost its rank is as urgent as it was, or the client would hold two in High.
-static void replicate_hint(const ViewReplication *to, EarshotId emitter, const Hint *hint, Bucket previous,
-                           RowHint *place)
+// Never 0. Most hints are as they were, and this shows it without quantising one or reading the replica's copy.
+static uint32_t digest_of(const Hint *hint)
 {
+    uint32_t words[sizeof(HintAcoustics) / sizeof(uint32_t)];
+    memcpy(words, &hint->acoustics, sizeof words);
+    uint64_t sum = hint->bucket | hint->relation << 8 | (uint32_t)(hint->importance + 0.5F) << 16;
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        sum = sum * 0x9E3779B1U + words[i];
+    }
+    return (uint32_t)hash_u64(sum) | 1;
+}
+
+static void replicate_hint(const ViewReplication *to, EarshotId emitter, const Hint *hint, float priority,
+                           RowHint *place, uint32_t *told_digest)
+{
+    uint32_t digest = digest_of(hint);
+    if (digest == *told_digest) {
+        return;
+    }
+    *told_digest = digest;
     EarshotHint told = hint_codec_hint(hint);
     told.listener = to->view->id;
     told.emitter = emitter;
     uint32_t numbers[LAYOUT_MAX_NUMBERS];
     layout_to_numbers(record_info(RECORD_HINT)->layout, &told, numbers);
-    float priority = max_f(HINT_PRIORITIES[hint->bucket], HINT_PRIORITIES[previous]);
     replica_set_numbers(to->replica, RECORD_HINT, numbers, priority, place);
 }
 
-static void refresh_hint(const ViewReplication *to, RelevantActor *known)
+// The mix keeps following an emitter that has fallen silent. Out of sight, only its rank is passed on.
+static Hint hint_as_heard(const Hint *heard, const Hint *live)
 {
-    const Hint *live = mix_find_hint(to->match->sim, to->player->id, (ActorId)known->key);
-    Hint hint;
-    bool has_hint = relevancy_hint(to->match, to->view, known, live, &hint);
-    if (has_hint) {
-        replicate_hint(to, known->id, &hint, known->sent_bucket, &known->hint_place);
-    } else if (known->has_hint) {
-        replica_remove(to->replica, RECORD_HINT, state_key(to->view->id, known->id));
+    Hint hint = *heard;
+    hint.bucket = live ? live->bucket : EARSHOT_BUCKET_CULL;
+    hint.importance = live ? coarse_importance(live->importance) : hint.importance;
+    return hint;
+}
+
+// `live` is the mix's own hint, or null.
+static void refresh_hint(const ViewReplication *to, RelevantActor *known, const Hint *live)
+{
+    const Hint *hint = is_in_view(to->match, known) ? live : NULL;
+    Hint heard;
+    if (!hint && is_still_heard(to->match, known)) {
+        heard = hint_as_heard(relevancy_heard_hint(to->view, known), live);
+        hint = &heard;
     }
-    known->has_hint = has_hint;
-    known->sent_bucket = has_hint ? hint.bucket : EARSHOT_BUCKET_CULL;
+    if (hint) {
+        // One that has just lost its rank is as urgent as it was, or the client would hold two in High.
+        float priority = max_f(HINT_PRIORITIES[hint->bucket], HINT_PRIORITIES[known->sent_bucket]);
+        replicate_hint(to, known->id, hint, priority, &known->hint_place, &known->hint_digest);
+    } else if (known->hint_digest) {
+        replica_remove(to->replica, RECORD_HINT, state_key(to->view->id, known->id));
+        known->hint_digest = 0;
+    }
+    known->sent_bucket = hint ? hint->bucket : EARSHOT_BUCKET_CULL;
 }
 
 static void refresh_meter(const ViewReplication *to, RelevantActor *known)
@@ -63,7 +97,7 @@ static void refresh_meter(const ViewReplication *to, RelevantActor *known)
     SightingList sightings = sim_sightings(to->match->sim, (ActorId)known->key);
     bool has_meter = false;
     for (uint32_t i = 0; i < sightings.count && !has_meter; i++) {
-        has_meter = sightings.items[i].target == to->player->id &&
+        has_meter = sightings.items[i].target == to->player->actor &&
                     replicate_meter(to->match, to->session, known->id, &sightings.items[i], &known->meter_place);
     }
     if (known->has_meter && !has_meter) {
@@ -84,7 +118,7 @@ static void refresh_seen(const ViewReplication *to, RelevantActor *known, const 
 static void refresh_heard(const ViewReplication *to, RelevantActor *known, const ActorSnapshot *snapshot)
 {
     EarshotActor heard = {.id = known->id,
-                          .at = to_wire(relevancy_heard_at(to->view, known)),
+                          .at = to_wire(relevancy_heard_hint(to->view, known)->acoustics.apparent_at),
                           .knowledge = EARSHOT_ONLY_HEARD,
                           .kind = snapshot->kind,
                           .alert = snapshot->alert};
@@ -108,10 +142,14 @@ static void refresh_presence(const ViewReplication *to, RelevantActor *known, co
 static void withdraw(Session *session, const PlayerView *view, const RelevantActor *known)
 {
     Replica *replica = &session->connection->replica;
-    replica_remove(replica, RECORD_HINT, state_key(view->id, known->id));
+    if (known->hint_digest) {
+        replica_remove(replica, RECORD_HINT, state_key(view->id, known->id));
+    }
+    if (known->has_meter) {
+        replica_remove(replica, RECORD_METER, state_key(known->id, view->id));
+    }
     if (is_player(session)) {
         replica_remove(replica, RECORD_ACTOR, state_key(known->id, 0));
-        replica_remove(replica, RECORD_METER, state_key(known->id, view->id));
     } else {
         replica_remove(replica, RECORD_KNOWN, state_key(view->id, known->id));
     }
@@ -133,143 +171,150 @@ void replicate_withdraw_view(Session *session, const PlayerView *view)
 static void note_ranking(const ViewReplication *to)
 {
     const Sim *sim = to->match->sim;
-    uint32_t count = mix_hint_count(sim, to->player->id);
-    for (uint32_t place = 0; place < count && mix_hint(sim, to->player->id, place)->bucket < EARSHOT_BUCKET_CULL;
-         place++) {
-        const Hint *hint = mix_hint(sim, to->player->id, place);
+    uint32_t count = mix_hint_count(sim, to->player->actor);
+    for (uint32_t place = 0; place < count; place++) {
+        const Hint *hint = mix_hint(sim, to->player->actor, place);
+        if (hint->bucket >= EARSHOT_BUCKET_CULL) {
+            break;
+        }
         RelevantActor *known = rows_find(&to->view->relevant, hint->emitter);
-        if (known) {
-            known->is_pressing |= known->sent_bucket != hint->bucket;
+        if (known && known->sent_bucket != hint->bucket) {
+            known->urgent |= DUE_HINT | DUE_PRESENCE;
         }
     }
     if (count) {
-        replicate_hint(to, to->view->id, mix_hint(sim, to->player->id, count - 1), EARSHOT_BUCKET_NONE,
-                       &to->view->own_hint_place);
+        replicate_hint(to, to->view->id, mix_hint(sim, to->player->actor, count - 1),
+                       HINT_PRIORITIES[EARSHOT_BUCKET_NONE], &to->view->own_hint_place, &to->view->own_hint_digest);
     }
 }
 
-typedef enum Due {
-    DUE_HINT = 1,
-    DUE_PRESENCE = 2,
-    DUE_METER = 4,
-    DUE_EVENTS = 8,
-    DUE_BITS = 4,
-} Due;
+// ---- What is due ----
 
-// Reads nothing but the relevant actor and one byte, since most are due for nothing.
+static void choose_turns(ViewReplication *to)
+{
+    // One that is only heard has nothing new to tell without a sound or an event.
+    static const uint8_t UNHURRIED[RING_COUNT] = {[RING_UNSEEN] = UPDATE_BACKGROUND};
+    const Match *match = to->match;
+    bool is_crowded = (float)to->view->relevant.count > CROWD * strain_budget(sim_strain(match->sim))->share_of_updates;
+    const uint8_t *rates =
+        is_crowded ? update_rates_choose(match, to->session->connection, to->view->ring_counts) : UNHURRIED;
+    for (Ring ring = 0; ring < RING_COUNT; ring++) {
+        to->presence_turns[ring] = (uint8_t)(1 << rates[ring] | FLAG_NEWS);
+    }
+    to->ranked_hint_turns = 1 << (is_crowded ? UPDATE_10_HZ : UPDATE_EVERY_TICK);
+    to->culled_hint_turns = to->meter_turns = 1 << (is_crowded ? UPDATE_BACKGROUND : UPDATE_EVERY_TICK);
+    // In a crowd, a meter makes itself known each time that it moves into another tenth.
+    to->new_meter_turns = is_crowded ? 0 : to->meter_turns;
+}
+
+static unsigned hint_turns(const ViewReplication *to, const RelevantActor *known)
+{
+    return known->sent_bucket < EARSHOT_BUCKET_CULL ? to->ranked_hint_turns : to->culled_hint_turns;
+}
+
 static unsigned due_for(const ViewReplication *to, const RelevantActor *known)
 {
-    unsigned update_flags = to->match->relevancy->update_flags[actor_index((ActorId)known->key)];
-    unsigned rate = update_flags & FLAG_RATE_MASK;
-    unsigned news = update_flags & FLAG_NEWS ? DUE_PRESENCE | DUE_EVENTS : 0;
-    if (!to->rates || !known->id) {
-        return DUE_HINT | DUE_PRESENCE | DUE_METER | news;
-    }
-    bool has_changed = known->is_pressing || known->sent_in_view != is_in_view(to->match, known);
-    unsigned hint_rate = known->sent_bucket < EARSHOT_BUCKET_CULL ? UPDATE_10_HZ : UPDATE_BACKGROUND;
-    // A meter makes itself known each time that it moves into another tenth.
-    bool meter = known->is_noticing || (known->has_meter && rate == UPDATE_BACKGROUND);
-    return news | has_changed * (DUE_HINT | DUE_PRESENCE) | (rate >= hint_rate) * DUE_HINT |
-           (rate >= to->rates[known->ring]) * DUE_PRESENCE | meter * DUE_METER;
+    unsigned flags = to->match->relevancy->update_flags[actor_index((ActorId)known->key)];
+    unsigned meter_turns = known->has_meter ? to->meter_turns : to->new_meter_turns;
+    return known->urgent | (known->sent_in_view != is_in_view(to->match, known)) * (DUE_HINT | DUE_PRESENCE) |
+           !!(flags & hint_turns(to, known)) * DUE_HINT | !!(flags & to->presence_turns[known->ring]) * DUE_PRESENCE |
+           !!(flags & meter_turns) * DUE_METER | !!(flags & FLAG_NEWS) * DUE_EVENTS;
 }
 
-static void replicate_what_is_due(const ViewReplication *to, RelevantActor *known, unsigned due)
-{
-    ActorId actor = (ActorId)known->key;
-    const ActorSnapshot *snapshot = &to->match->relevancy->snapshots[actor_index(actor)];
-    assert(snapshot->actor == actor); // and not the slot's next holder
-    known->id = known->id ? known->id : directory_id(to->match, to->session, actor);
-    known->is_pressing = known->is_noticing = false;
-    if (due & DUE_HINT) {
-        refresh_hint(to, known);
-    }
-    if (due & DUE_PRESENCE) {
-        refresh_presence(to, known, snapshot);
-    }
-    if (due & DUE_METER && is_player(to->session)) {
-        refresh_meter(to, known);
-    }
-    if (due & DUE_EVENTS && is_player(to->session)) {
-        replicate_events_about(to->match, to->session, actor, relevancy_level(to->match, known));
-    }
-}
-
-// The departed go first, since a host may have given one's id to a newcomer. The rest are counted by ring.
-static void forget_departed(const ViewReplication *to, uint32_t counts[RING_COUNT])
+// Most are due for nothing, so this reads only the relevant actor and one byte. The departed go here, before any other
+// is told of, since a host may have given one's id to a newcomer.
+static void list_due(const ViewReplication *to, ViewScratch *scratch)
 {
     Rows *relevant = &to->view->relevant;
-    for (uint32_t i = relevant->count; i-- > 0;) {
-        const RelevantActor *known = rows_at(relevant, i);
-        bool is_fresh = is_in_view(to->match, known) || is_still_heard(to->match, known);
-        bool may_be_gone =
-            to->match->relevancy->update_flags[actor_index((ActorId)known->key)] & (FLAG_EMPTY_SLOT | FLAG_NEWS);
-        if (!is_fresh || (may_be_gone && !actor_snapshot_find(to->match, (ActorId)known->key))) {
+    ARRAY_RESERVE(&scratch->due, relevant->count);
+    const uint8_t *update_flags = to->match->relevancy->update_flags;
+    const RelevantActor *all = (const RelevantActor *)relevant->bytes;
+    DueActor *due = scratch->due.items;
+    uint32_t tick = to->match->tick, count = 0;
+    uint64_t ring_counts = 0; // 16 bits each, in a register
+    for (uint32_t i = 0, end = relevant->count; i < end;) {
+        const RelevantActor *known = &all[i];
+        unsigned flags = update_flags[actor_index((ActorId)known->key)];
+        if (tick >= max_u32(known->seen_until, known->heard_until) ||
+            (flags & (FLAG_NEW_HOLDER | FLAG_EMPTY_SLOT) && !actor_snapshot_find(to->match, (ActorId)known->key))) {
             withdraw(to->session, to->view, known);
             relevancy_remove(to->view, known);
-        } else {
-            counts[known->ring]++;
+            end--;
+            continue;
         }
+        ring_counts += (uint64_t)1 << 16 * known->ring;
+        unsigned turns = to->presence_turns[known->ring] | hint_turns(to, known); // which include the meter's
+        due[count].place = i++;
+        count += ((flags & turns) | known->urgent | (known->sent_in_view != (tick < known->seen_until))) != 0;
     }
-}
-
-static void prefetch_row(const Rows *rows, RowHint place)
-{
-    if (place < rows->count) {
-        prefetch(rows_at(rows, place), rows->row_size);
+    scratch->due.count = count;
+    for (Ring ring = 0; ring < RING_COUNT; ring++) {
+        to->view->ring_counts[ring] = (uint16_t)(ring_counts >> 16 * ring);
     }
 }
 
 // All clients' tables together outgrow the cache, so what is due is asked for well before it is needed.
-static void prefetch_due(const ViewReplication *to, uint32_t entry)
+static void prepare_due(const ViewReplication *to, DueActor *entry)
 {
-    const RelevantActor *known = rows_at(&to->view->relevant, entry >> DUE_BITS);
+    const RelevantActor *known = rows_at(&to->view->relevant, entry->place);
+    ActorId actor = (ActorId)known->key;
     const Rows *told = to->replica->tables;
-    if (entry & DUE_PRESENCE) {
-        prefetch(&to->match->relevancy->snapshots[actor_index((ActorId)known->key)], offsetof(ActorSnapshot, hearer));
+    entry->due = due_for(to, known);
+    if (entry->due & DUE_PRESENCE) {
+        prefetch(&to->match->relevancy->snapshots[actor_index(actor)], sizeof(ActorSnapshot));
         prefetch_row(&told[state_kind(RECORD_ACTOR)], known->actor_place);
     }
-    if (entry & DUE_METER) {
-        sim_prefetch_sightings(to->match->sim, (ActorId)known->key);
+    if (entry->due & DUE_METER) {
+        sim_prefetch_sightings(to->match->sim, actor);
         prefetch_row(&told[state_kind(RECORD_METER)], known->meter_place);
     }
-    if (entry & DUE_HINT && known->has_hint) {
-        prefetch_row(&told[state_kind(RECORD_HINT)], known->hint_place);
-        prefetch_row(&to->view->heard_hints, known->heard_hint_place);
+    if (entry->due & DUE_HINT) {
+        entry->live_hint = mix_find_hint(to->match->sim, to->player->actor, actor);
+        if (entry->live_hint) {
+            prefetch(entry->live_hint, sizeof(Hint));
+        }
+        if (known->has_heard_hint && !(entry->live_hint && known->sent_in_view)) {
+            prefetch(relevancy_heard_hint(to->view, known), sizeof(Hint));
+        }
+        if (known->urgent & DUE_HINT) {
+            prefetch_row(&told[state_kind(RECORD_HINT)], known->hint_place);
+        }
     }
 }
 
-// Each entry is a relevant actor's index, above what it is due for.
-static void list_due(const ViewReplication *to, IdArray *due)
+static void replicate_due(const ViewReplication *to, const DueActor *entry)
 {
-    const Rows *relevant = &to->view->relevant;
-    ARRAY_RESERVE(due, relevant->count);
-    due->count = 0;
-    for (uint32_t i = 0; i < relevant->count; i++) {
-        unsigned what = due_for(to, rows_at(relevant, i));
-        due->items[due->count] = i << DUE_BITS | what;
-        due->count += what != 0;
+    RelevantActor *known = rows_at(&to->view->relevant, entry->place);
+    ActorId actor = (ActorId)known->key;
+    const ActorSnapshot *snapshot = &to->match->relevancy->snapshots[actor_index(actor)];
+    assert(snapshot->actor == actor); // and not the slot's next holder
+    known->id = known->id ? known->id : directory_id(to->match, to->session, actor);
+    known->urgent = 0;
+    if (entry->due & DUE_HINT) {
+        refresh_hint(to, known, entry->live_hint);
+    }
+    if (entry->due & DUE_PRESENCE) {
+        refresh_presence(to, known, snapshot);
+    }
+    if (entry->due & DUE_METER && is_player(to->session)) {
+        refresh_meter(to, known);
+    }
+    if (entry->due & DUE_EVENTS && is_player(to->session)) {
+        replicate_events_about(to->match, to->session, actor, relevancy_level(to->match, known));
     }
 }
 
 void replicate_view(const Match *match, Session *session, PlayerView *view, ViewScratch *scratch)
 {
     ViewReplication to = {match, session, &session->connection->replica, view,
-                          .player = sim_actor(match->sim, (ActorId)view->key)};
-    if (!to.player) {
-        return;
-    }
-    uint32_t counts[RING_COUNT] = {0};
-    forget_departed(&to, counts);
-    if ((float)view->relevant.count > CROWD * strain_budget(sim_strain(match->sim))->share_of_updates) {
-        to.rates = update_rates_choose(match, session->connection, counts);
-    }
+                          .player = actor_snapshot_find(match, (ActorId)view->key)};
+    choose_turns(&to);
     note_ranking(&to);
-    IdArray *due = &scratch->due;
-    list_due(&to, due);
-    for (uint32_t i = 0, fetched = 0; i < due->count; i++) {
-        while (fetched < min_u32(i + PREFETCH_AHEAD, due->count)) {
-            prefetch_due(&to, due->items[fetched++]);
+    list_due(&to, scratch);
+    for (uint32_t i = 0, prepared = 0; i < scratch->due.count; i++) {
+        while (prepared < min_u32(i + PREFETCH_AHEAD, scratch->due.count)) {
+            prepare_due(&to, &scratch->due.items[prepared++]);
         }
-        replicate_what_is_due(&to, rows_at(&view->relevant, due->items[i] >> DUE_BITS), due->items[i]);
+        replicate_due(&to, &scratch->due.items[i]);
     }
 }

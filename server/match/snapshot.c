@@ -58,25 +58,37 @@ static bool claim_room(const Session *session, uint32_t rank)
     return connection->sounds.count < room * (SOUND_RANKS - rank);
 }
 
-void snapshot_add_sound(const Match *match, Session *session, const PlayEvent *play)
+static WaitingSound waiting_sound(const Match *match, const PlayerView *view, const PlayEvent *play)
+{
+    WaitingSound waiting = {.record.sound = hint_codec_sound(play), .made_s = match->now_s, .rank = rank_of(play)};
+    waiting.record.sound.listener = view->id;
+    return waiting;
+}
+
+static void stop_sound(const Match *match, Session *session, const PlayerView *view, const PlayEvent *play)
+{
+    SoundRecord record = waiting_sound(match, view, play).record;
+    record.sound.emitter = directory_id(match, session, play->hint.emitter);
+    forget_loop(session->connection, &record.sound);
+    connection_queue(session->connection, RECORD_SOUND, &record);
+}
+
+void snapshot_add_sound(const Match *match, Session *session, PlayerView *view, const PlayEvent *play)
 {
     Connection *connection = session->connection;
-    WaitingSound waiting = {.record.sound = hint_codec_sound(play), .made_s = match->now_s, .rank = rank_of(play)};
-    EarshotSound *sound = &waiting.record.sound;
-    sound->listener = directory_id(match, session, play->listener);
     if (play->flags & EARSHOT_SOUND_STOPPED) {
-        sound->emitter = directory_id(match, session, play->hint.emitter);
-        forget_loop(connection, sound);
-        connection_queue(connection, RECORD_SOUND, &waiting.record);
+        stop_sound(match, session, view, play);
         return;
     }
-    if (!claim_room(session, waiting.rank)) {
+    if (!claim_room(session, rank_of(play))) {
         connection->sounds_expired++;
         return;
     }
-    bool detached = play->flags & EARSHOT_SOUND_DETACHED || !sim_actor(match->sim, play->hint.emitter);
+    WaitingSound waiting = waiting_sound(match, view, play);
+    EarshotSound *sound = &waiting.record.sound;
+    bool detached = play->flags & EARSHOT_SOUND_DETACHED || !actor_snapshot_find(match, play->hint.emitter);
     PlayEvent heard = *play;
-    relevancy_hear(match, rows_find(&session->views, play->listener), &heard, detached);
+    relevancy_hear(match, view, &heard, detached);
     sound->emitter = directory_id(match, session, heard.hint.emitter);
     sound->fade_db = heard.fade_db;
     if (detached) {

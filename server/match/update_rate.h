@@ -11,6 +11,7 @@ typedef enum UpdateRate {
     UPDATE_5_HZ,
     UPDATE_2_5_HZ,
     UPDATE_BACKGROUND,
+    UPDATE_RATES
 } UpdateRate;
 
 typedef enum Ring {

@@ -1,99 +1,78 @@
 #include "match/viewpoint.h"
 
-#include "level/obstacles.h"
-
 #include <string.h>
 
 // A face whose plane passes nearer to the eye than this is edge-on, and rounding decides what it hides.
 #define EDGE_ON_M 0.01F
 
 enum {
-    MAX_IDLE_LOOKS = 5,
-    MAX_CUTS = 24, // of one rectangle
+    MAX_CUTS = 24, // of one billboard
 };
-
-// ---- Occluders ----
-
-void occluders_age(Occluders *occluders)
-{
-    for (uint32_t i = occluders->faces.count; i-- > 0;) {
-        if (occluders->faces.items[i].idle_looks++ >= MAX_IDLE_LOOKS) {
-            occluders->faces.items[i] = occluders->faces.items[--occluders->faces.count];
-        }
-    }
-}
-
-void viewpoint_begin(Viewpoint *viewpoint, const Sim *sim, Occluders *occluders, Vec3 eye)
-{
-    if (occluders->revision != obstacles_revision(sim_obstacles(sim))) {
-        occluders->revision = obstacles_revision(sim_obstacles(sim));
-        occluders->faces.count = 0;
-    }
-    viewpoint->sim = sim;
-    viewpoint->occluders = occluders;
-    viewpoint->eye = eye;
-    viewpoint->shadow_count = 0;
-    memset(viewpoint->by_bearing, 0, sizeof viewpoint->by_bearing);
-}
 
 // ---- Shadows by bearing ----
 
-// Rises with the angle round the vertical, with no trigonometry.
-static uint32_t bearing_of(Vec3 offset)
+// They rise with the angle round the vertical, with no trigonometry.
+static inline SideMask bearings_of(PerSide x, PerSide z)
 {
-    float share = (1 + offset.x / (fabsf(offset.x) + fabsf(offset.z) + 1e-6F)) / 4;
-    return (uint32_t)((offset.z < 0 ? 1 - share : share) * VIEWPOINT_BEARINGS) % VIEWPOINT_BEARINGS;
+    PerSide turns = (1 + x / (sides_magnitude(x) + sides_magnitude(z) + 1e-6F)) * (VIEWPOINT_BEARINGS / 4.0F);
+    return (__builtin_convertvector(turns, SideMask) ^ (z < 0)) & (VIEWPOINT_BEARINGS - 1);
 }
 
-static void file_shadow(Viewpoint *viewpoint, uint32_t place)
+static inline void file_shadow(Viewpoint *viewpoint, uint32_t place)
 {
-    const RayFace *face = &viewpoint->occluders->faces.items[place].face;
+    uint64_t *by_bearing = viewpoint->by_bearing[place / 64];
+    if (place / 64 == viewpoint->word_count) {
+        memset(by_bearing, 0, sizeof *viewpoint->by_bearing);
+        viewpoint->word_count++;
+    }
+    const ShadowCaster *face = &viewpoint->occluders->faces.items[place].face;
     viewpoint->shadows[place] = shadow_of(face, viewpoint->eye);
     if (viewpoint->shadows[place].face_m < EDGE_ON_M) {
         return;
     }
     // Counted from the bearing opposite the first corner.
-    uint32_t start = bearing_of(vec3_sub(face->corners[0], viewpoint->eye)) + VIEWPOINT_BEARINGS / 2;
-    uint32_t first = VIEWPOINT_BEARINGS / 2;
-    uint32_t last = first;
-    for (uint32_t i = 1; i < face->corner_count; i++) {
-        uint32_t turn = (bearing_of(vec3_sub(face->corners[i], viewpoint->eye)) - start) % VIEWPOINT_BEARINGS;
-        first = min_u32(first, turn);
-        last = max_u32(last, turn);
-    }
+    SideMask turns = bearings_of(face->x - viewpoint->eye.x, face->z - viewpoint->eye.z);
+    int32_t start = turns[0] + VIEWPOINT_BEARINGS / 2;
+    turns = (turns - start) & (VIEWPOINT_BEARINGS - 1);
+    uint32_t first = min_u32(min_u32(turns[0], turns[1]), min_u32(turns[2], turns[3]));
+    uint32_t last = max_u32(max_u32(turns[0], turns[1]), max_u32(turns[2], turns[3]));
     if (last - first >= VIEWPOINT_BEARINGS / 2) { // it is overhead or underfoot
         first = 0;
         last = VIEWPOINT_BEARINGS - 1;
     }
     for (uint32_t turn = first; turn <= last; turn++) {
-        viewpoint->by_bearing[(start + turn) % VIEWPOINT_BEARINGS][place / 64] |= (uint64_t)1 << place % 64;
+        by_bearing[(start + turn) % VIEWPOINT_BEARINGS] |= (uint64_t)1 << place % 64;
     }
 }
 
-static inline float least_of(PerSide sides_m, float face_m)
+void viewpoint_begin(Viewpoint *viewpoint, const Sim *sim, Occluders *occluders, Vec3 eye)
 {
-    return min_f(min_f(min_f(sides_m[0], sides_m[1]), min_f(sides_m[2], sides_m[3])), face_m);
+    occluders_follow(occluders, sim_obstacles(sim));
+    viewpoint->sim = sim;
+    viewpoint->occluders = occluders;
+    viewpoint->eye = eye;
+    viewpoint->word_count = 0;
+    for (uint32_t place = 0; place < occluders->faces.count; place++) {
+        file_shadow(viewpoint, place);
+    }
 }
 
-static inline float depth_in(const Shadow *shadow, Vec3 offset)
+static inline float least_of(PerSide values)
 {
-    return least_of(shadow_side_depths_m(shadow, offset), shadow_face_depth_m(shadow, offset));
+    return min_f(min_f(values[0], values[1]), min_f(values[2], values[3]));
 }
 
-// The one that holds the point farthest from its edges, or null.
+// The one that holds the point farthest from its edges, or null. From here on, points are measured from the eye.
 static const Shadow *known_shadow(Viewpoint *viewpoint, Vec3 point)
 {
-    while (viewpoint->shadow_count < viewpoint->occluders->faces.count) {
-        file_shadow(viewpoint, viewpoint->shadow_count++);
-    }
-    Vec3 offset = vec3_sub(point, viewpoint->eye);
-    const uint64_t *words = viewpoint->by_bearing[bearing_of(offset)];
+    int32_t bearing = bearings_of((PerSide){point.x}, (PerSide){point.z})[0];
     uint32_t best = MAX_OCCLUDERS;
     float best_m = 0;
-    for (uint32_t word = 0; word * 64 < viewpoint->shadow_count; word++) {
-        for (uint64_t bits = words[word]; bits; bits &= bits - 1) {
+    for (uint32_t word = 0; word < viewpoint->word_count; word++) {
+        for (uint64_t bits = viewpoint->by_bearing[word][bearing]; bits; bits &= bits - 1) {
             uint32_t place = word * 64 + (uint32_t)__builtin_ctzll(bits);
-            float depth_m = depth_in(&viewpoint->shadows[place], offset);
+            const Shadow *shadow = &viewpoint->shadows[place];
+            float depth_m = min_f(least_of(shadow_side_depths_m(shadow, point)), shadow_face_depth_m(shadow, point));
             best = depth_m > best_m ? place : best;
             best_m = max_f(depth_m, best_m);
         }
@@ -105,77 +84,107 @@ static const Shadow *known_shadow(Viewpoint *viewpoint, Vec3 point)
     return &viewpoint->shadows[best];
 }
 
-// False where nothing solid is in the way.
-static bool cast(Viewpoint *viewpoint, Vec3 point, RayFace *face)
+// That of the first face on the way, or null where nothing solid is.
+static const Shadow *cast(Viewpoint *viewpoint, Vec3 point)
 {
-    if (!obstacles_first_face(sim_obstacles(viewpoint->sim), viewpoint->eye, point, STOPS_SIGHT, face)) {
-        return false;
+    RayFace face;
+    Vec3 eye = viewpoint->eye;
+    if (!obstacles_first_face(sim_obstacles(viewpoint->sim), eye, vec3_add(eye, point), STOPS_SIGHT, &face)) {
+        return NULL;
     }
-    if (face->corner_count && viewpoint->occluders->faces.count < MAX_OCCLUDERS) {
-        ARRAY_PUSH(&viewpoint->occluders->faces, (Occluder){.face = *face});
+    uint32_t place = face.corner_count ? occluders_add(viewpoint->occluders, &face) : MAX_OCCLUDERS;
+    if (place < MAX_OCCLUDERS) {
+        file_shadow(viewpoint, place);
+    } else {
+        ShadowCaster caster = shadow_caster(&face);
+        viewpoint->shadows[place] = shadow_of(&caster, eye);
     }
-    return true;
+    return &viewpoint->shadows[place];
 }
 
-// ---- Covering a shape ----
-
-// Upright, and facing the eye.
-typedef struct Billboard {
-    Vec3 centre, half_width;
-    float half_height_m;
-} Billboard;
-
-typedef struct Stretch {
-    float middle_m, half_m;
-} Stretch;
-
-// What a box's front and back cover together, along one axis. The back looks smaller by `back_scale`.
-static Stretch seen_stretch(float middle_m, float half_m, float back_scale)
+static const Shadow *shadow_over(Viewpoint *viewpoint, Vec3 point)
 {
-    float low_m = min_f(middle_m - half_m, (middle_m - half_m) * back_scale);
-    float high_m = max_f(middle_m + half_m, (middle_m + half_m) * back_scale);
-    return (Stretch){(low_m + high_m) / 2, (high_m - low_m) / 2};
+    const Shadow *known = known_shadow(viewpoint, point);
+    return known ? known : cast(viewpoint, point);
 }
 
-// One that has all of the shape behind it. False where the shape is too near for that.
-static bool find_billboard(Vec3 eye, Upright bounds, Vec3 travel, Billboard *board)
+// ---- Shadows as tall as the billboard ----
+// Most are those of walls. Each covers a span of its width, which runs from -1 to 1, and no polygon is needed.
+
+// It is empty where `enter` is above `leave`.
+static inline Span span_in_shadow(const Shadow *shadow, const Billboard *board)
 {
-    Vec3 line = vec3_sub(bounds.centre, eye);
-    float range_m = vec3_length(vec3_flat(line));
-    Vec3 ahead = vec3_scale(vec3_flat(line), 1 / max_f(range_m, 1e-6F));
-    Vec3 across = vec3(ahead.z, 0, -ahead.x);
-    float front_m = range_m - bounds.half_width_m + min_f(vec3_dot(travel, ahead), 0);
-    float back_scale = front_m / (range_m + bounds.half_width_m + max_f(vec3_dot(travel, ahead), 0));
-    float aside_m = vec3_dot(travel, across) / 2;
-    Stretch width = seen_stretch(aside_m, bounds.half_width_m + fabsf(aside_m), back_scale);
-    Stretch height = seen_stretch(line.y + travel.y / 2, bounds.half_height_m + fabsf(travel.y) / 2, back_scale);
-    Vec3 centre = vec3_add_scaled(vec3_add_scaled(eye, ahead, front_m), across, width.middle_m);
-    *board = (Billboard){vec3_raised(centre, height.middle_m), vec3_scale(across, width.half_m), height.half_m};
-    return back_scale > 0.5F; // which also bounds how much wider the shadows' overlap is at the back
+    PerSide middle_m = shadow_side_depths_m(shadow, board->centre) - sides_magnitude(shadow->y) * board->half_height_m;
+    PerSide rise_m = shadow->x * board->half_width.x + shadow->z * board->half_width.z;
+    PerSide reach = middle_m / (sides_magnitude(rise_m) + 1e-20F);
+    SideMask rises = rise_m > 0, unlimited = (SideMask)(PerSide){2, 2, 2, 2};
+    float left = least_of((PerSide)(((SideMask)reach & rises) | (unlimited & ~rises)));
+    float right = least_of((PerSide)(((SideMask)reach & ~rises) | (unlimited & rises)));
+    float behind_m = shadow_face_depth_m(shadow, board->centre) - fabsf(shadow->face_normal.y) * board->half_height_m -
+                     fabsf(shadow->face_normal.x * board->half_width.x + shadow->face_normal.z * board->half_width.z);
+    return (Span){-left, min_f(right, behind_m * 1e20F)};
 }
 
-static Polygon polygon_of(const Billboard *board)
+static inline bool is_empty(Span span)
 {
-    Vec3 left = vec3_sub(board->centre, board->half_width);
-    Vec3 right = vec3_add(board->centre, board->half_width);
+    return span.enter > span.leave;
+}
+
+// Takes the shadow from either end of `gap`, and returns whether it could.
+static inline bool narrow(Span *gap, Span shaded)
+{
+    bool at_start = (shaded.enter <= gap->enter) & (shaded.leave > gap->enter);
+    bool at_end = (shaded.leave >= gap->leave) & (shaded.enter < gap->leave);
+    *gap = (Span){at_start ? shaded.leave : gap->enter, at_end ? shaded.enter : gap->leave};
+    return at_start | at_end;
+}
+
+// What the known shadows leave between them.
+static Span find_gap(Viewpoint *viewpoint, const Billboard *board)
+{
+    const PerSide ACROSS = {-1, -0.33F, 0.33F, 1};
+    SideMask bearings =
+        bearings_of(board->centre.x + ACROSS * board->half_width.x, board->centre.z + ACROSS * board->half_width.z);
+    Occluder *occluders = viewpoint->occluders->faces.items;
+    Span gap = {-1, 1};
+    Span spans[MAX_OCCLUDERS];
+    uint8_t places[MAX_OCCLUDERS];
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < viewpoint->word_count; word++) {
+        const uint64_t *row = viewpoint->by_bearing[word];
+        uint64_t bits = row[bearings[0]] | row[bearings[1]] | row[bearings[2]] | row[bearings[3]];
+        for (; bits; bits &= bits - 1) {
+            uint32_t place = word * 64 + (uint32_t)__builtin_ctzll(bits);
+            Span span = span_in_shadow(&viewpoint->shadows[place], board);
+            if (max_f(span.enter + 1, 1 - span.leave) <= 0) {
+                occluders[place].idle_looks = 0;
+                return (Span){1, -1};
+            }
+            spans[count] = span;
+            places[count] = (uint8_t)place;
+            count += max_f(span.enter, -1) < min_f(span.leave, 1);
+        }
+    }
+    for (bool has_narrowed = count > 0; has_narrowed && !is_empty(gap);) {
+        has_narrowed = false;
+        for (uint32_t i = 0; i < count && !is_empty(gap); i++) {
+            bool helps = narrow(&gap, spans[i]);
+            occluders[places[i]].idle_looks *= !helps;
+            has_narrowed |= helps;
+        }
+    }
+    return gap;
+}
+
+// ---- Shadows of any shape ----
+
+static Polygon polygon_of(const Billboard *board, Span span)
+{
+    Vec3 left = vec3_add_scaled(board->centre, board->half_width, span.enter);
+    Vec3 right = vec3_add_scaled(board->centre, board->half_width, span.leave);
     return (Polygon){4,
                      {vec3_raised(left, -board->half_height_m), vec3_raised(right, -board->half_height_m),
                       vec3_raised(right, board->half_height_m), vec3_raised(left, board->half_height_m)}};
-}
-
-static PerSide magnitudes(PerSide values)
-{
-    return (PerSide){fabsf(values[0]), fabsf(values[1]), fabsf(values[2]), fabsf(values[3])};
-}
-
-static bool holds_billboard(const Shadow *shadow, const Billboard *board)
-{
-    Vec3 offset = vec3_sub(board->centre, shadow->apex);
-    PerSide sides_m = shadow_side_depths_m(shadow, offset) - magnitudes(shadow->y) * board->half_height_m -
-                      magnitudes(shadow->x * board->half_width.x + shadow->z * board->half_width.z);
-    float face_m = shadow_face_depth_m(shadow, offset) - fabsf(shadow->face_normal.y) * board->half_height_m -
-                   fabsf(vec3_dot(shadow->face_normal, board->half_width));
-    return least_of(sides_m, face_m) >= 0;
 }
 
 static Vec3 middle_of(const Polygon *polygon)
@@ -187,33 +196,18 @@ static Vec3 middle_of(const Polygon *polygon)
     return vec3_add_scaled(polygon->corners[0], sum, 1 / (float)polygon->count);
 }
 
-// Cuts out the shadow over the polygon's middle. False where there is none.
-static bool cut_middle(Viewpoint *viewpoint, const Polygon *polygon, LitPieces *lit)
-{
-    Vec3 middle = middle_of(polygon);
-    const Shadow *known = known_shadow(viewpoint, middle);
-    if (known) {
-        return shadow_cut(known, polygon, lit);
-    }
-    RayFace face;
-    if (!cast(viewpoint, middle, &face)) {
-        return false;
-    }
-    Shadow found = shadow_of(&face, viewpoint->eye);
-    return shadow_cut(&found, polygon, lit);
-}
-
-// `first` is the known shadow over its centre, or null. False also where it gives up.
-static bool shadows_cover(Viewpoint *viewpoint, const Billboard *board, const Shadow *first)
+// False also where it gives up.
+static bool shadows_cover(Viewpoint *viewpoint, const Billboard *board, Span gap)
 {
     Polygon uncovered[MAX_CUTS * SHADOW_PLANES];
-    uncovered[0] = polygon_of(board);
+    uncovered[0] = polygon_of(board, gap);
     uint32_t count = 1;
     for (int cuts = 0; count > 0 && cuts < MAX_CUTS; cuts++) {
         const Polygon *piece = &uncovered[--count];
+        const Shadow *shadow = shadow_over(viewpoint, middle_of(piece));
         LitPieces lit;
-        if (piece->count + SHADOW_PLANES > POLYGON_MAX_CORNERS ||
-            !(first && cuts == 0 ? shadow_cut(first, piece, &lit) : cut_middle(viewpoint, piece, &lit))) {
+        if (!shadow || piece->count + SHADOW_PLANES > POLYGON_MAX_CORNERS ||
+            !shadow_cut(shadow, vec3(0, 0, 0), piece, &lit)) {
             return false;
         }
         for (uint32_t i = 0; i < lit.count; i++) {
@@ -223,25 +217,15 @@ static bool shadows_cover(Viewpoint *viewpoint, const Billboard *board, const Sh
     return count == 0;
 }
 
-// `likely` is a shadow to try first, or null.
-static bool sees_point(Viewpoint *viewpoint, Vec3 point, const Shadow *likely)
+Glance viewpoint_glance(Viewpoint *viewpoint, const Billboard *board, const Vec3 *sample)
 {
-    RayFace face;
-    bool is_shaded =
-        (likely && depth_in(likely, vec3_sub(point, viewpoint->eye)) > 0) || known_shadow(viewpoint, point);
-    return !is_shaded && !cast(viewpoint, point, &face) && !sim_is_obscured(viewpoint->sim, viewpoint->eye, point);
-}
-
-Glance viewpoint_glance(Viewpoint *viewpoint, Upright bounds, Vec3 travel, const Vec3 *sample)
-{
-    Billboard board;
-    bool has_board = find_billboard(viewpoint->eye, bounds, travel, &board);
-    const Shadow *shadow = has_board ? known_shadow(viewpoint, board.centre) : NULL;
-    if (shadow && holds_billboard(shadow, &board)) {
+    Span gap = board->is_too_near ? (Span){-1, 1} : find_gap(viewpoint, board);
+    if (is_empty(gap)) {
         return GLANCE_HIDDEN;
     }
-    if (sample && sees_point(viewpoint, *sample, shadow)) {
+    if (sample && !shadow_over(viewpoint, vec3_sub(*sample, viewpoint->eye)) &&
+        !sim_is_obscured(viewpoint->sim, viewpoint->eye, *sample)) {
         return GLANCE_SEEN;
     }
-    return has_board && shadows_cover(viewpoint, &board, shadow) ? GLANCE_HIDDEN : GLANCE_IN_DOUBT;
+    return !board->is_too_near && shadows_cover(viewpoint, board, gap) ? GLANCE_HIDDEN : GLANCE_IN_DOUBT;
 }

@@ -1,47 +1,25 @@
 // Settles, mostly with no ray, that a shape is hidden from an eye.
 //
-// What hid somebody in the last look mostly hides somebody in this one, so a player keeps those faces, its occluders.
-// A viewpoint files their shadows by bearing, and lays them over one rectangle in front of the shape. A ray is cast
-// only at a part that none of them covers.
+// A viewpoint files the shadows of a player's occluders by bearing, and lays them over the shape's billboard. A ray is
+// cast only at a part that none of them covers, and the face that it hits joins the occluders.
 #pragma once
 
-#include "match/shadow.h"
+#include "match/billboard.h"
+#include "match/occluders.h"
 #include "sim/sim.h"
 
 enum {
-    VIEWPOINT_BEARINGS = 64,
-    OCCLUDER_WORDS = 2,
-    MAX_OCCLUDERS = 64 * OCCLUDER_WORDS,
+    VIEWPOINT_BEARINGS = 128,
 };
 
-// A box with a square base, which is turned to face each eye as a silhouette is.
-typedef struct Upright {
-    Vec3 centre;
-    float half_width_m, half_height_m;
-} Upright;
-
-typedef struct Occluder {
-    RayFace face;
-    uint32_t idle_looks;
-} Occluder;
-
-// All zeroes is empty.
-typedef struct Occluders {
-    ARRAY(Occluder) faces;
-    uint64_t revision; // of the obstacles
-} Occluders;
-
-// Before each look. Drops those that have been of no use lately.
-void occluders_age(Occluders *occluders);
-
-// It lasts until the level changes or the occluders age. Several may share the occluders.
+// It lasts until the level changes or the occluders age.
 typedef struct Viewpoint {
     const Sim *sim;
     Occluders *occluders;
     Vec3 eye;
-    uint32_t shadow_count;
-    uint64_t by_bearing[VIEWPOINT_BEARINGS][OCCLUDER_WORDS]; // a bit for each shadow
-    Shadow shadows[MAX_OCCLUDERS];
+    uint32_t word_count;
+    uint64_t by_bearing[MAX_OCCLUDERS / 64][VIEWPOINT_BEARINGS]; // a bit for each shadow
+    Shadow shadows[MAX_OCCLUDERS + 1];                           // the last is of a face that found no room
 } Viewpoint;
 
 typedef enum Glance {
@@ -51,6 +29,5 @@ typedef enum Glance {
 } Glance;
 
 void viewpoint_begin(Viewpoint *viewpoint, const Sim *sim, Occluders *occluders, Vec3 eye);
-// At a shape that stays within `bounds` as they move along `travel`. `sample` is the point of it that is likeliest to
-// show. With null, the shape is never found to be seen.
-Glance viewpoint_glance(Viewpoint *viewpoint, Upright bounds, Vec3 travel, const Vec3 *sample);
+// `sample` is the point of the shape that is likeliest to show. With null, the shape is never found to be seen.
+Glance viewpoint_glance(Viewpoint *viewpoint, const Billboard *board, const Vec3 *sample);

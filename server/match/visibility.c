@@ -34,79 +34,19 @@ static float gap_s(uint32_t tier)
     return (float)(1U << tier) / (float)LOOKS_PER_S;
 }
 
-typedef struct VisibilityQuery {
+typedef struct Look {
     const Match *match;
     PlayerView *view;
     const Actor *player;
     ViewScratch *scratch;
-    bool sees_all, is_moving;
-    uint32_t after_next_look[LOOK_TIERS], seen_until[LOOK_TIERS]; // ticks
-} VisibilityQuery;
+    bool sees_all;
+    Vec3 eye;
+    uint32_t due_until[LOOK_TIERS], seen_until[LOOK_TIERS]; // ticks
+} Look;
 
 static bool sees_through_walls(const Match *match, const Actor *player)
 {
     return !match->options.withholds || player->traits->sight.x_ray;
-}
-
-// ---- Actors ----
-
-static bool sees_actor(Viewpoint *from, const ActorSnapshot *target, Vec3 travel)
-{
-    Glance glance = viewpoint_glance(from, target->bounds, travel, &target->eye);
-    if (glance != GLANCE_IN_DOUBT) {
-        return glance == GLANCE_SEEN;
-    }
-    Silhouette silhouette;
-    silhouette_of_actor(&silhouette, sim_actor(from->sim, target->actor), travel, from->eye);
-    return occlusion_sees(from->sim, from->eye, &silhouette);
-}
-
-static bool could_see_actor(const VisibilityQuery *query, const ActorSnapshot *target, uint32_t tier)
-{
-    Vec3 travel = vec3_scale(target->velocity, LATENCY_S + gap_s(tier));
-    return query->sees_all || sees_actor(&query->scratch->now[tier], target, travel) ||
-           (query->is_moving && sees_actor(&query->scratch->ahead[tier], target, travel));
-}
-
-static bool is_invisible(const VisibilityQuery *query, const ActorSnapshot *target)
-{
-    const Sim *sim = query->match->sim;
-    return !target->is_visible && query->match->options.withholds &&
-           sim_relation(sim, query->player, sim_actor(sim, target->actor)) != RELATION_ALLY;
-}
-
-static uint32_t tier_of(const VisibilityQuery *query, uint32_t kind, Vec3 at)
-{
-    const float *reach_m = query->view->reach_m[kind];
-    float distance_m2 = vec3_distance_squared(query->player->at, at);
-    return (distance_m2 > square_f(reach_m[0])) + (distance_m2 > square_f(reach_m[1]));
-}
-
-static void look_for_actor(const VisibilityQuery *query, const ActorSnapshot *target)
-{
-    uint32_t tier = tier_of(query, target->kind, target->at);
-    uint32_t seen_until = query->scratch->seen_until_by_slot[actor_index(target->actor)];
-    if (is_invisible(query, target)) {
-        RelevantActor *known = seen_until ? rows_find(&query->view->relevant, target->actor) : NULL;
-        if (known) {
-            known->seen_until = 0;
-        }
-    } else if (seen_until <= query->after_next_look[tier] && could_see_actor(query, target, tier)) {
-        relevancy_add(query->view, target->actor)->seen_until = query->seen_until[tier];
-    }
-}
-
-// ---- Doors ----
-
-static bool sees_door(Viewpoint *from, uint32_t door)
-{
-    const DoorDef *def = obstacles_door(sim_obstacles(from->sim), door);
-    if (viewpoint_glance(from, silhouette_door_bounds(def), vec3(0, 0, 0), NULL) == GLANCE_HIDDEN) {
-        return false;
-    }
-    Silhouette silhouette;
-    silhouette_of_door(&silhouette, def, from->eye);
-    return occlusion_sees(from->sim, from->eye, &silhouette);
 }
 
 static float door_distance_m(const Match *match, const Actor *player, uint32_t door)
@@ -114,17 +54,105 @@ static float door_distance_m(const Match *match, const Actor *player, uint32_t d
     return box_distance_m(&known_door_def(match, door)->box, actor_chest(player));
 }
 
-static void look_for_door(const VisibilityQuery *query, uint32_t door)
+// ---- Who is sought ----
+
+static uint32_t tier_of(const Look *look, uint32_t kind, Vec3 at)
 {
-    const Match *match = query->match;
-    if (!known_door_is_stale(match, query->view, door)) {
+    const float *reach_m = look->view->reach_m[kind];
+    float distance_m2 = vec3_distance_squared(look->player->at, at);
+    return (distance_m2 > square_f(reach_m[0])) + (distance_m2 > square_f(reach_m[1]));
+}
+
+static void note_seen(const Look *look, const Sought *sought, uint32_t tier)
+{
+    if (sought->actor) {
+        relevancy_add(look->view, sought->actor->actor)->seen_until = look->seen_until[tier];
+    } else {
+        known_door_notice(look->match, look->view, sought->door);
+    }
+}
+
+static bool is_invisible(const Look *look, const ActorSnapshot *target)
+{
+    const Sim *sim = look->match->sim;
+    return !target->is_visible && look->match->options.withholds &&
+           sim_relation(sim, look->player, sim_actor(sim, target->actor)) != RELATION_ALLY;
+}
+
+static void seek_actor(const Look *look, const ActorSnapshot *target)
+{
+    uint32_t tier = tier_of(look, target->kind, target->at);
+    uint32_t seen_until = look->scratch->seen_until_by_slot[actor_index(target->actor)];
+    if (is_invisible(look, target)) {
+        RelevantActor *known = seen_until ? rows_find(&look->view->relevant, target->actor) : NULL;
+        if (known) {
+            known->seen_until = 0;
+        }
+    } else if (seen_until <= look->due_until[tier]) {
+        // One that is in view mostly still is, which one ray shows.
+        if (look->sees_all ||
+            (seen_until > look->match->tick && sim_clear_view(look->match->sim, look->eye, target->eye) > 0)) {
+            note_seen(look, &(Sought){.actor = target}, tier);
+        } else {
+            ARRAY_PUSH(&look->scratch->sought[tier], (Sought){.actor = target});
+        }
+    }
+}
+
+static void seek_door(const Look *look, uint32_t door)
+{
+    if (!known_door_is_stale(look->match, look->view, door)) {
         return;
     }
-    uint32_t tier = tier_of(query, LOOK_FOR_DOORS, known_door_def(match, door)->box.centre);
-    if (query->sees_all || door_distance_m(match, query->player, door) < TOUCH_M ||
-        sees_door(&query->scratch->now[tier], door) ||
-        (query->is_moving && sees_door(&query->scratch->ahead[tier], door))) {
-        known_door_notice(match, query->view, door);
+    if (look->sees_all || door_distance_m(look->match, look->player, door) < TOUCH_M) {
+        known_door_notice(look->match, look->view, door);
+    } else {
+        uint32_t tier = tier_of(look, LOOK_FOR_DOORS, known_door_def(look->match, door)->box.centre);
+        ARRAY_PUSH(&look->scratch->sought[tier], (Sought){.door = door});
+    }
+}
+
+// ---- Who is found ----
+
+static Billboard billboard_for(const Match *match, const Sought *sought, Vec3 eye, float ahead_s)
+{
+    return sought->actor
+               ? billboard_of(eye, sought->actor->bounds, vec3_scale(sought->actor->velocity, ahead_s))
+               : billboard_of(eye, silhouette_door_bounds(known_door_def(match, sought->door)), vec3(0, 0, 0));
+}
+
+static bool sees(const Match *match, Viewpoint *from, const Sought *sought, float ahead_s)
+{
+    const ActorSnapshot *target = sought->actor;
+    Glance glance = viewpoint_glance(from, &sought->board, target ? &target->eye : NULL);
+    if (glance != GLANCE_IN_DOUBT) {
+        return glance == GLANCE_SEEN;
+    }
+    Silhouette silhouette;
+    if (target) {
+        silhouette_of_actor(&silhouette, sim_actor(match->sim, target->actor), vec3_scale(target->velocity, ahead_s),
+                            from->eye);
+    } else {
+        silhouette_of_door(&silhouette, known_door_def(match, sought->door), from->eye);
+    }
+    return occlusion_sees(match->sim, from->eye, &silhouette);
+}
+
+// Leaves in the tier's list those that are hidden from this eye.
+static void look_from(const Look *look, uint32_t tier, Vec3 eye)
+{
+    SoughtArray *list = &look->scratch->sought[tier];
+    Viewpoint *viewpoint = &look->scratch->viewpoint;
+    float ahead_s = LATENCY_S + gap_s(tier);
+    viewpoint_begin(viewpoint, look->match->sim, &look->view->occluders[tier], eye);
+    for (uint32_t i = 0; i < list->count; i++) { // in a loop of their own, where their divisions overlap
+        list->items[i].board = billboard_for(look->match, &list->items[i], eye, ahead_s);
+    }
+    for (uint32_t i = list->count; i-- > 0;) {
+        if (sees(look->match, viewpoint, &list->items[i], ahead_s)) {
+            note_seen(look, &list->items[i], tier);
+            list->items[i] = list->items[--list->count];
+        }
     }
 }
 
@@ -135,9 +163,13 @@ bool relevancy_sees_door_change(const Match *match, PlayerView *view, uint32_t d
     if (!view->looks || vec3_distance_squared(player->at, centre) > square_f(view->reach_m[LOOK_FOR_DOORS][1])) {
         return false;
     }
-    viewpoint_begin(&scratch->now[0], match->sim, &view->occluders[0], actor_eye(player));
-    return sees_through_walls(match, player) || door_distance_m(match, player, door) < TOUCH_M ||
-           sees_door(&scratch->now[0], door);
+    if (sees_through_walls(match, player) || door_distance_m(match, player, door) < TOUCH_M) {
+        return true;
+    }
+    Sought sought = {.door = door};
+    sought.board = billboard_for(match, &sought, actor_eye(player), 0);
+    viewpoint_begin(&scratch->viewpoint, match->sim, &view->occluders[0], actor_eye(player));
+    return sees(match, &scratch->viewpoint, &sought, 0);
 }
 
 // ---- The look ----
@@ -152,41 +184,41 @@ static uint32_t nearest_in_tier(const Match *match, uint32_t kind, uint32_t tier
 
 // Fills `scratch->nearby`. The tier's reach moves only when it holds too few, or over twice too many, so nobody
 // flickers.
-static void find_nearby(const VisibilityQuery *query, uint32_t kind, uint32_t tier)
+static void find_nearby(const Look *look, uint32_t kind, uint32_t tier)
 {
-    const SpatialHash *hash = query->match->relevancy->places[kind];
-    IdArray *nearby = &query->scratch->nearby;
-    uint32_t wanted = nearest_in_tier(query->match, kind, tier);
-    float least_m = min_f(TIER_M[tier], query->match->options.view_range_m);
-    float most_m = wanted ? query->match->options.view_range_m : least_m;
-    float *reach_m = &query->view->reach_m[kind][tier];
+    const SpatialHash *hash = look->match->relevancy->places[kind];
+    IdArray *nearby = &look->scratch->nearby;
+    uint32_t wanted = nearest_in_tier(look->match, kind, tier);
+    float least_m = min_f(TIER_M[tier], look->match->options.view_range_m);
+    float most_m = wanted ? look->match->options.view_range_m : least_m;
+    float *reach_m = &look->view->reach_m[kind][tier];
     *reach_m = *reach_m > 0 ? *reach_m : most_m;
-    spatial_hash_find(hash, query->player->at, *reach_m, nearby);
+    spatial_hash_find(hash, look->player->at, *reach_m, nearby);
     while (nearby->count > 2 * wanted && *reach_m > least_m) {
         *reach_m = max_f(*reach_m / REACH_STEP, least_m);
-        spatial_hash_find(hash, query->player->at, *reach_m, nearby);
+        spatial_hash_find(hash, look->player->at, *reach_m, nearby);
     }
     while (nearby->count < wanted && *reach_m < most_m) {
         *reach_m = min_f(*reach_m * REACH_STEP, most_m);
-        spatial_hash_find(hash, query->player->at, *reach_m, nearby);
+        spatial_hash_find(hash, look->player->at, *reach_m, nearby);
     }
 }
 
-static void look_for_kind(const VisibilityQuery *query, uint32_t kind, uint32_t farthest)
+static void seek_kind(const Look *look, uint32_t kind, uint32_t farthest)
 {
-    for (uint32_t tier = query->view->looks ? farthest : 0; tier <= farthest; tier++) {
-        find_nearby(query, kind, tier);
+    for (uint32_t tier = look->view->looks ? farthest : 0; tier <= farthest; tier++) {
+        find_nearby(look, kind, tier);
     }
-    const IdArray *nearby = &query->scratch->nearby;
-    const ActorSnapshot *snapshots = query->match->relevancy->snapshots;
+    const IdArray *nearby = &look->scratch->nearby;
+    const ActorSnapshot *snapshots = look->match->relevancy->snapshots;
     for (uint32_t i = 0; kind != LOOK_FOR_DOORS && i < nearby->count; i++) {
         prefetch(&snapshots[nearby->items[i]], offsetof(ActorSnapshot, numbers));
     }
     for (const uint32_t *place = nearby->items; place < END_OF(*nearby); place++) {
         if (kind == LOOK_FOR_DOORS) {
-            look_for_door(query, *place);
-        } else if (snapshots[*place].actor != query->player->id) {
-            look_for_actor(query, &snapshots[*place]);
+            seek_door(look, *place);
+        } else if (snapshots[*place].actor != look->player->id) {
+            seek_actor(look, &snapshots[*place]);
         }
     }
 }
@@ -203,37 +235,39 @@ static Vec3 eye_ahead(const Sim *sim, Vec3 eye, Vec3 travel)
     return vec3_add(eye, travel);
 }
 
-static VisibilityQuery looker_of(const Match *match, PlayerView *view, const Actor *player, ViewScratch *scratch)
+static void look_in_tier(const Look *look, uint32_t tier)
 {
-    VisibilityQuery query = {match,
-                             view,
-                             player,
-                             scratch,
-                             .sees_all = sees_through_walls(match, player),
-                             .is_moving = vec3_length(player->velocity) > MOVING_M_PER_S};
-    Vec3 eye = actor_eye(player);
-    // Poses that arrive in a burst look like a great speed, which would carry the eye far round the next corner.
-    float most = match->options.max_speed_m_per_s;
-    Vec3 velocity = vec3_scale(player->velocity, most / max_f(vec3_length(player->velocity), most));
-    for (uint32_t tier = 0; tier < LOOK_TIERS; tier++) {
-        viewpoint_begin(&scratch->now[tier], match->sim, &view->occluders[tier], eye);
-        if (query.is_moving) {
-            viewpoint_begin(&scratch->ahead[tier], match->sim, &view->occluders[tier],
-                            eye_ahead(match->sim, eye, vec3_scale(velocity, LATENCY_S + gap_s(tier))));
-        }
-        query.after_next_look[tier] = tick_beyond(match, gap_s(tier) + gap_s(0));
-        query.seen_until[tier] = tick_beyond(match, gap_s(tier) + gap_s(0) + SEEN_HOLD_S);
+    SoughtArray *sought = &look->scratch->sought[tier];
+    if (sought->count) {
+        look_from(look, tier, look->eye);
     }
-    return query;
+    float speed = vec3_length(look->player->velocity);
+    if (sought->count && speed > MOVING_M_PER_S) {
+        // Poses that arrive in a burst look like a great speed, which would carry the eye far round the next corner.
+        float ahead_s = (LATENCY_S + gap_s(tier)) * min_f(look->match->options.max_speed_m_per_s / speed, 1);
+        look_from(look, tier, eye_ahead(look->match->sim, look->eye, vec3_scale(look->player->velocity, ahead_s)));
+    }
+    sought->count = 0;
+}
+
+static Look look_of(const Match *match, PlayerView *view, const Actor *player, ViewScratch *scratch)
+{
+    Look look = {match, view, player, scratch, .sees_all = sees_through_walls(match, player), .eye = actor_eye(player)};
+    for (uint32_t tier = 0; tier < LOOK_TIERS; tier++) {
+        // One that is in view can wait for its next look, or a little longer in case it moves to a slower tier.
+        look.due_until[tier] = tick_beyond(match, gap_s(tier) + (tier < FARTHEST_TIER ? gap_s(0) : 0));
+        look.seen_until[tier] = tick_beyond(match, gap_s(tier) + gap_s(0) + SEEN_HOLD_S);
+    }
+    return look;
 }
 
 // Most of those nearby are strangers, and a search of the relevant actors for each would cost as much as its rays.
-static void spread_relevant(const VisibilityQuery *query, bool clears)
+static void spread_relevant(const Look *look, bool clears)
 {
-    const Rows *relevant = &query->view->relevant;
+    const Rows *relevant = &look->view->relevant;
     for (uint32_t i = 0; i < relevant->count; i++) {
         const RelevantActor *known = rows_at(relevant, i);
-        query->scratch->seen_until_by_slot[actor_index((ActorId)known->key)] = clears ? 0 : known->seen_until;
+        look->scratch->seen_until_by_slot[actor_index((ActorId)known->key)] = clears ? 0 : known->seen_until;
     }
 }
 
@@ -242,15 +276,18 @@ static void look_around(const Match *match, PlayerView *view, const Actor *playe
     // Players take their long looks at different times.
     uint32_t turn = view->looks + (uint32_t)(player->luck >> 48);
     uint32_t farthest = !view->looks || turn % 4 == 0 ? FARTHEST_TIER : turn % 2 == 0;
-    for (uint32_t tier = 0; tier <= farthest; tier++) {
-        occluders_age(&view->occluders[tier]);
-    }
-    VisibilityQuery query = looker_of(match, view, player, scratch);
-    spread_relevant(&query, false);
+    Look look = look_of(match, view, player, scratch);
+    spread_relevant(&look, false);
     for (uint32_t kind = 0; kind < LOOK_KINDS; kind++) {
-        look_for_kind(&query, kind, farthest);
+        seek_kind(&look, kind, farthest);
     }
-    spread_relevant(&query, true);
+    spread_relevant(&look, true);
+    for (uint32_t tier = 0; tier < LOOK_TIERS; tier++) {
+        if (tier <= farthest) {
+            occluders_age(&view->occluders[tier]);
+        }
+        look_in_tier(&look, tier);
+    }
     view->looks++;
 }
 

@@ -313,6 +313,7 @@ enum {
     SEEDS = 24,
     TARGETS = 40,
     CLUTTER = 70,
+    PANELS = 16,
 };
 
 // Walls, beams and a floor above, whose faces are the mesh's. The seeds add boxes and smoke.
@@ -505,12 +506,64 @@ static Actor random_body(const Actor *model, Random *random)
     return body;
 }
 
-// The eye walks on with the occluders of its earlier looks, and the boxes are moved from under them.
+static EarshotVolume random_wall(Random *random)
+{
+    return (EarshotVolume){{between_f(random, -9, 9), 1.5F, between_f(random, -9, 9)},
+                           {between_f(random, 1, 4), 1.5F, 0.1F},
+                           between_f(random, 0, 180)};
+}
+
+// Panels of two triangles each, which are far apart in the list. Some lean, and some are folded or have a notch.
+static void send_panels(const Range *range, uint32_t mesh)
+{
+    Random random = random_stream(mesh, 2);
+    EarshotName concrete = peer_name(range->host, EARSHOT_MATERIALS, "concrete");
+    EarshotTriangle triangles[2 * PANELS];
+    for (uint32_t i = 0; i < PANELS; i++) {
+        Vec3 a = on_ring(between_f(&random, 0, 7), between_f(&random, 5, 14));
+        Vec3 across = on_ring(between_f(&random, 0, 7), 5);
+        Vec3 up = vec3_raised(random_offset(&random, i % 2 ? 1 : 0), 3);
+        Vec3 b = vec3_add(a, across), d = vec3_add(a, up);
+        Vec3 c = vec3_add(vec3_add_scaled(b, up, i % 5 ? 1 : -0.3F), random_offset(&random, i % 3 ? 0 : 0.5F));
+        c = i % 5 ? c : vec3_add(c, across);
+        triangles[i] = (EarshotTriangle){wire_of(a), wire_of(b), wire_of(d), concrete};
+        triangles[PANELS + i] = (EarshotTriangle){wire_of(b), wire_of(c), wire_of(d), concrete};
+    }
+    assert_ok(earshot_set_mesh(range->host->sdk, mesh, triangles, 2 * PANELS));
+}
+
+static void change_one_thing(const Range *range, Random *random)
+{
+    EarshotClient *host = range->host->sdk;
+    uint32_t box = CLUTTER + 1 + random_below(random, 2);
+    switch (random_below(random, 6)) {
+    case 0:
+        set_box(range, box, random_wall(random));
+        break;
+    case 1:
+        assert_ok(earshot_remove_box(host, box));
+        break;
+    case 2:
+        assert_ok(earshot_move_door(host, SIZED(EarshotDoorMove, .door = peer_name(range->host, EARSHOT_DOORS, "gate"),
+                                                .open = (float)random_below(random, 3) / 2)));
+        break;
+    case 3:
+        assert_ok(earshot_place(
+            host, SIZED(EarshotPlacement, .id = 1, .mesh = 1, .rotation.yaw_deg = between_f(random, 0, 360))));
+        break;
+    default:
+        return;
+    }
+    rig_tick(range->rig);
+}
+
+// The eye walks on with the occluders of its earlier looks, and boxes, a door and a part are moved from under them.
 TEST(a_glance_never_contradicts_the_silhouette_and_settles_most)
 {
     Range range = range_open(YARD, at(0, 0));
     const Sim *sim = range.rig->fixture.sim;
     const Actor model = *sim_next_actor(sim, NULL);
+    send_panels(&range, 1);
     static Viewpoint viewpoint;
     Occluders occluders = {0};
     int counts[GLANCE_IN_DOUBT + 1] = {0};
@@ -521,13 +574,15 @@ TEST(a_glance_never_contradicts_the_silhouette_and_settles_most)
         Vec3 eye = vec3_raised(random_offset(&random, 4), 2);
         for (int look = 0; look < 10; look++) {
             eye = vec3_add(eye, vec3_flat(random_offset(&random, 2)));
+            change_one_thing(&range, &random);
             occluders_age(&occluders);
             viewpoint_begin(&viewpoint, sim, &occluders, eye);
             for (int i = 0; i < 100; i++) {
                 Actor body = random_body(&model, &random);
                 Vec3 travel = random_offset(&random, i % 2 ? 2 : 0);
                 Vec3 chest = actor_chest(&body);
-                Glance glance = viewpoint_glance(&viewpoint, silhouette_bounds(&body), travel, &chest);
+                Billboard board = billboard_of(eye, silhouette_bounds(&body), travel);
+                Glance glance = viewpoint_glance(&viewpoint, &board, &chest);
                 Silhouette silhouette;
                 silhouette_of_actor(&silhouette, &body, travel, eye);
                 assert_true(glance != GLANCE_HIDDEN || !occlusion_sees(sim, eye, &silhouette));
@@ -540,6 +595,20 @@ TEST(a_glance_never_contradicts_the_silhouette_and_settles_most)
                   counts[GLANCE_IN_DOUBT]);
     assert_true(counts[GLANCE_HIDDEN] > counts[GLANCE_IN_DOUBT] && counts[GLANCE_SEEN] > 0);
     ARRAY_FREE(&occluders.faces);
+    rig_close(range.rig);
+}
+
+TEST(one_in_plain_view_is_never_lost_between_checks_at_any_distance)
+{
+    Range range = range_open(FIELD, at(0, 0));
+    spawn_target(&range, TARGET, at(9, 0));
+    assert_true(is_told(&range, TARGET));
+    for (int tick = 0; tick < 12 * 173; tick++) { // out and back, with the looks at another phase each time
+        float x = 9 + fabsf(fmodf(0.6F * (float)tick + 51.9F, 103.8F) - 51.9F);
+        assert_ok(earshot_set_pose(range.host->sdk, SIZED(EarshotPose, .actor = TARGET, .at = at(x, 0))));
+        rig_tick(range.rig);
+        assert_true(ada_finds_in_view(&range, TARGET) && host_finds_in_view(&range, TARGET));
+    }
     rig_close(range.rig);
 }
 
@@ -623,6 +692,7 @@ int main(void)
         cmocka_unit_test(a_great_crowd_shortens_the_range_only_for_its_own_kind),
         cmocka_unit_test(whoever_a_hundredth_of_the_rays_reach_is_told_and_whoever_none_reaches_is_not),
         cmocka_unit_test(a_glance_never_contradicts_the_silhouette_and_settles_most),
+        cmocka_unit_test(one_in_plain_view_is_never_lost_between_checks_at_any_distance),
         cmocka_unit_test(a_far_player_that_stands_up_is_told_of_at_the_next_look),
         cmocka_unit_test(one_that_runs_past_a_gap_is_known_whenever_it_shows),
         cmocka_unit_test(a_player_that_runs_past_a_doorway_knows_who_is_in_the_room_whenever_they_show),

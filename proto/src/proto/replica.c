@@ -218,25 +218,39 @@ void replica_plan(Replica *replica, const AckLog *acks)
     replica->acknowledged = acks->newest;
 }
 
+// Most take one byte or two, in no pattern that could be predicted.
+static inline uint8_t *put_varint(uint8_t *next, uint64_t value)
+{
+    for (; value >= 1 << 14; value >>= 7) {
+        *next++ = (uint8_t)(value | 0x80);
+    }
+    unsigned has_more = value > 0x7F;
+    next[0] = (uint8_t)(value | has_more << 7);
+    next[1] = (uint8_t)(value >> 7);
+    return next + 1 + has_more;
+}
+
 static void write_delta(const Tracked *thing, uint32_t key_count, uint32_t count, Writer *payload)
 {
     assert(count - key_count <= 64 - DELTA_FLAG_BITS);
     static const uint32_t ZEROES[LAYOUT_MAX_NUMBERS];
     const uint32_t *baseline = thing->base == BASE_ZEROES ? ZEROES : thing->numbers + count;
     uint64_t mask = 0;
-    for (uint32_t i = key_count; i < count && !thing->removed; i++) {
-        mask |= (uint64_t)(thing->numbers[i] != baseline[i]) << (i - key_count);
+    for (uint32_t i = thing->removed ? key_count : count; i-- > key_count;) {
+        mask = 2 * mask + (thing->numbers[i] != baseline[i]);
     }
+    uint8_t bytes[5 * (LAYOUT_MAX_NUMBERS + 3)];
+    uint8_t *next = bytes;
     for (uint32_t i = 0; i < key_count; i++) {
-        bytes_write_varint(payload, thing->numbers[i]);
+        next = put_varint(next, thing->numbers[i]);
     }
     uint32_t flags = thing->removed ? BASE_GONE : thing->base | (thing->awaited ? 0U : DELTA_KEEP);
-    bytes_write_varint(payload, mask << DELTA_FLAG_BITS | flags);
+    next = put_varint(next, mask << DELTA_FLAG_BITS | flags);
     for (uint32_t i = key_count; mask; i++, mask >>= 1) {
-        if (mask & 1) {
-            bytes_write_varint(payload, zigzag(thing->numbers[i] - baseline[i]));
-        }
+        uint8_t *after = put_varint(next, zigzag(thing->numbers[i] - baseline[i]));
+        next = mask & 1 ? after : next;
     }
+    bytes_write(payload, bytes, (size_t)(next - bytes));
 }
 
 // Keeps a byte in hand, by which the record's length may grow.
