@@ -189,7 +189,7 @@ static void mark_triangle(Grouping *grouping, const Mesh *mesh, uint32_t triangl
     uint64_t hash = hash_u64(mesh_triangle_hash(mesh, triangle) + quality);
     uint64_t key = size_m > 8 * SMALLEST_GROUP_M ? hash : hash_more(0, group, sizeof group);
     uint32_t place = id_map_get(&grouping->mark_of_group, key);
-    if (place == NO_ID) {
+    if (place >= grouping->marks.count) {
         id_map_set(&grouping->mark_of_group, key, place = grouping->marks.count);
         ARRAY_PUSH(&grouping->marks, (Mark){0, bounds});
     }

@@ -273,38 +273,58 @@ static void cover_corners(Draft *draft, const float *throw_shares)
     ARRAY_FREE(&candidates);
 }
 
-static void cover_open_ground(Draft *draft, Vicinity *vicinity)
+// The candidates of each tier, and then those of the open ground. They depend on no anchor, so all are found at once.
+typedef struct CandidateSets {
+    const Draft *draft;
+    const float *throw_shares;
+    Vicinity *vicinity;
+    DraftNodeArray sets[ANCHOR_TIERS + 1];
+} CandidateSets;
+
+static void seed_tier(Seeding *seeding, const float *throw_shares)
 {
-    DraftNodeArray candidates = {0};
-    Seeding seeding = {draft, ANCHOR_TIERS - 1, vicinity, &candidates};
-    draft_scatter(draft, ANCHOR_TIERS, seeds_per_m2_of_open_ground, seed_over_open_ground, &seeding);
-    shuffle_by_place(&candidates);
-    draft_add_thinned(draft, &candidates, draft->corner_count, THINNING_SPACINGS * OPEN_GROUND_SPACING_M, NULL);
-    ARRAY_FREE(&candidates);
+    const Draft *draft = seeding->draft;
+    uint32_t tier = seeding->tier;
+    if (tier >= ROOFED_TIER) {
+        draft_scatter(draft, tier, seeds_per_m2_of_floor, seed_over_floor, seeding);
+    }
+    if (tier == WALL_TIER || tier == ROOFED_TIER) {
+        draft_scatter(draft, tier, seeds_per_m2_of_wall, seed_beside_wall, seeding);
+    }
+    for (uint32_t i = 0; i < draft->corner_count; i++) {
+        throw_from_corner(draft, draft->nodes.items[i].at, throw_shares[i], tier, seeding->candidates);
+    }
+}
+
+static void find_candidates(void *context, uint32_t set, uint32_t worker)
+{
+    (void)worker;
+    CandidateSets *all = context;
+    Seeding seeding = {all->draft, min_u32(set, ANCHOR_TIERS - 1), all->vicinity, &all->sets[set]};
+    if (set == ANCHOR_TIERS) {
+        draft_scatter(all->draft, set, seeds_per_m2_of_open_ground, seed_over_open_ground, &seeding);
+    } else if (set >= all->draft->finest_tier) {
+        seed_tier(&seeding, all->throw_shares);
+    }
+    shuffle_by_place(seeding.candidates);
+}
+
+static void add_anchors(Draft *draft, DraftNodeArray *candidates, float spacing_m)
+{
+    draft_add_thinned(draft, candidates, draft->corner_count, THINNING_SPACINGS * spacing_m, NULL);
+    ARRAY_FREE(candidates);
 }
 
 void draft_place_anchors(Draft *draft)
 {
     float *shares = throw_shares(draft);
-    Vicinity *vicinity = vicinity_of_nodes(draft, shares);
+    CandidateSets all = {draft, shares, .vicinity = vicinity_of_nodes(draft, shares)};
+    workers_run(draft->context->workers, COUNT_OF(all.sets), find_candidates, &all);
     for (uint32_t tier = ANCHOR_TIERS; tier-- > draft->finest_tier;) {
-        DraftNodeArray candidates = {0};
-        Seeding seeding = {draft, tier, vicinity, &candidates};
-        if (tier >= ROOFED_TIER) {
-            draft_scatter(draft, tier, seeds_per_m2_of_floor, seed_over_floor, &seeding);
-        }
-        if (tier == WALL_TIER || tier == ROOFED_TIER) {
-            draft_scatter(draft, tier, seeds_per_m2_of_wall, seed_beside_wall, &seeding);
-        }
-        for (uint32_t i = 0; i < draft->corner_count; i++) {
-            throw_from_corner(draft, draft->nodes.items[i].at, shares[i], tier, &candidates);
-        }
-        shuffle_by_place(&candidates);
-        draft_add_thinned(draft, &candidates, draft->corner_count, THINNING_SPACINGS * anchor_spacing_m(tier), NULL);
-        ARRAY_FREE(&candidates);
+        add_anchors(draft, &all.sets[tier], anchor_spacing_m(tier));
     }
-    cover_open_ground(draft, vicinity);
+    add_anchors(draft, &all.sets[ANCHOR_TIERS], OPEN_GROUND_SPACING_M);
     cover_corners(draft, shares);
     free(shares);
-    free(vicinity);
+    free(all.vicinity);
 }

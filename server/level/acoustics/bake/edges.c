@@ -239,10 +239,8 @@ static Ring ring_round(const MeshLine *line)
 }
 
 // Each run of samples that feel alike, with nothing between them, is one edge.
-static void trace_line(const EdgeSearch *search, const MeshLine *line, EdgeArray *edges)
+static void trace_line(const EdgeSearch *search, const MeshLine *line, const Ring *ring, EdgeArray *edges)
 {
-    Ring felt = ring_round(line);
-    const Ring *ring = &felt;
     float step_m = line->length_m / ceilf(line->length_m / SAMPLE_SPACING_M);
     uint32_t sample_count = (uint32_t)lroundf(line->length_m / step_m);
     for (uint32_t sample = 0; sample < sample_count; sample++) {
@@ -288,7 +286,8 @@ static void trace_sides(void *context, uint32_t job, uint32_t worker)
         bool is_crease = crease_is_of_open_ground(search->rays, &whole, edge_point(&whole, line.length_m / 2));
         search->open_crease_counts[worker] += is_crease;
         if (is_crease == search->wants_creases) {
-            trace_line(search, &line, &search->found[job]);
+            Ring ring = ring_round(&line);
+            trace_line(search, &line, &ring, &search->found[job]);
         }
     }
 }
