@@ -1,6 +1,7 @@
 // A recording keeps the parts that a world lists and those that a game places: it verifies, and shows them at any tick.
 #include "recording/recorder.h"
 #include "recording/recording.h"
+#include "sim/level_bakes.h"
 #include "support/fixture.h"
 #include "support/test_parts.h"
 #include "support/test_tool.h"
@@ -29,10 +30,15 @@ static void give_commands(SimFixture *fixture, uint64_t tick)
         fixture_apply(fixture, (Command){COMMAND_PLACE, .place = place});
     } else if (tick == 20) {
         send_wall(fixture, 1);
+    } else if (tick == 30) {
+        sim_begin_bake(sim, LANE_ACOUSTICS);
+        sim_end_routes(sim);
     } else if (tick == 40) {
         fixture_apply(fixture, (Command){COMMAND_DOOR, .door = {sim_find_name(sim, "doors", "east/gate"), .open = 1}});
         ActorId warder = sim_placed_actor(sim, PART_NPCS, sim_find_name(sim, "npcs", "east/warder"));
         fixture_apply(fixture, (Command){COMMAND_LIFE, .life = {warder, .state = EARSHOT_LIFE_DEAD}});
+    } else if (tick == 60) {
+        assert_true(sim_end_bake(sim, LANE_ACOUSTICS, &(Error){0}));
     } else if (tick == 75) {
         fixture_apply(fixture, (Command){COMMAND_UNPLACE, .unplace.name = "west"});
         fixture_apply(fixture, (Command){COMMAND_UNPLACE, .unplace.id = 2});
