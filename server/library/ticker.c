@@ -83,7 +83,8 @@ static void count_work(EarshotServer *server)
     total->sight_rays += now.sight_rays - counted->sight_rays;
     total->ears_shed += now.ears_shed - counted->ears_shed;
     total->glances_shed += now.glances_shed - counted->glances_shed;
-    _Static_assert(sizeof now == 8 * sizeof(uint64_t), "each count is added above");
+    total->steps_thinned += now.steps_thinned - counted->steps_thinned;
+    _Static_assert(sizeof now == 9 * sizeof(uint64_t), "each count is added above");
     server->ticker.counted = now;
 }
 

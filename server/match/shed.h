@@ -5,6 +5,7 @@
 #define SHED_KINDS(X)             \
     X(sounds, sim.sounds_dropped) \
     X(ears, sim.ears_shed)        \
+    X(steps, sim.steps_thinned)   \
     X(glances, sim.glances_shed)  \
     X(poses, match.poses_shed)    \
     X(deliveries, match.sounds_expired)

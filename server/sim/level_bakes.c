@@ -5,6 +5,7 @@
 #include "sim/modules.h"
 #include "sim/npcs/npcs.h"
 #include "sim/retune.h"
+#include "sim/sound/path_ends.h"
 
 #include <string.h>
 
@@ -257,6 +258,7 @@ static void use_acoustics(Sim *sim, const Level *level, bool is_first, Propagato
     for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
         Propagator *next = propagators[worker];
         propagator_move_level(next, sim->level);
+        path_ends_reset(sim, next);
         propagators[worker] = sim->scratch[worker].propagator;
         sim->scratch[worker].propagator = next;
     }

@@ -67,6 +67,7 @@ SimCounts sim_counts(const Sim *sim)
         sum.sounds_dropped += counts->sounds_dropped;
         sum.paths += counts->paths;
         sum.ears_shed += counts->ears_shed;
+        sum.steps_thinned += counts->steps_thinned;
         sum.glances_shed += counts->glances_shed;
         sum.looks += counts->looks;
         sum.sight_pairs += counts->sight_pairs;

@@ -82,6 +82,7 @@ typedef struct SimCounts {
     uint64_t paths;
     uint64_t looks, sight_pairs, sight_rays;
     uint64_t ears_shed, glances_shed; // pairs of a sound and a listener, and of an NPC and a stranger
+    uint64_t steps_thinned;           // culled footsteps that a player in a crowd was spared
 } SimCounts;
 
 uint64_t sim_tick(const Sim *sim);  // steps so far

@@ -18,11 +18,10 @@ void spatialise_echoes(HintAcoustics *acoustics, const Reflections *round_listen
     }
 }
 
-static bool is_echo_noticed(const PlayEvent *play)
+bool spatialise_echo_is_noticed(const PlayEvent *play)
 {
     Bucket bucket = play->hint.bucket;
-    return !play_is_own_sound(play) &&
-           (category_is_fighting(play->category) ? bucket != EARSHOT_BUCKET_CULL : bucket == EARSHOT_BUCKET_HIGH);
+    return category_is_fighting(play->category) ? bucket != EARSHOT_BUCKET_CULL : bucket == EARSHOT_BUCKET_HIGH;
 }
 
 static float fade_db(const Sim *sim, const PlayEvent *play, Vec3 ear)
@@ -40,7 +39,7 @@ void spatialise_sound(const Sim *sim, PlayEvent *play, Vec3 source, const Reflec
 {
     const Actor *player = actor_get(sim, play->listener);
     // An emitter's own walls cost five rays, so they are measured only where the echo will be noticed.
-    bool is_noticed = is_echo_noticed(play);
+    bool is_noticed = !play_is_own_sound(play) && spatialise_echo_is_noticed(play);
     Reflections round_emitter;
     if (is_noticed) {
         round_emitter = reflections_measure(sim->level, sim->obstacles, source, player->facing);

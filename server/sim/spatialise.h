@@ -7,6 +7,8 @@
 // `round_emitter` may be null. Out of doors the emitter's walls answer, and the listener's where it has none.
 void spatialise_echoes(HintAcoustics *acoustics, const Reflections *round_listener, const Reflections *round_emitter,
                        const MixSettings *settings);
+// Only the greatest threat's is, and that of a weapon which is not culled.
+bool spatialise_echo_is_noticed(const PlayEvent *play);
 // Sets the echoes in the sound's hint as from `source`, and its `fade_db` as from the hint's `apparent_at`.
 void spatialise_sound(const Sim *sim, PlayEvent *play, Vec3 source, const Reflections *round_listener);
 

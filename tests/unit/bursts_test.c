@@ -91,11 +91,80 @@ TEST(guards_who_watch_one_intruder_keep_shouting_but_never_in_chorus)
     fixture_close(&fixture);
 }
 
+TEST(radios_that_start_together_take_turns_and_each_arrives_four_times_a_second)
+{
+    SimFixture fixture = fixture_open(EMPTY, NULL);
+    fixture_player(&fixture, "ada", vec3(0, 0, 10));
+    for (int i = 0; i < GUARDS; i++) {
+        fixture_apply(&fixture, (Command){COMMAND_SPAWN_PROP, .spawn_prop = {"", NO_NAME, place_in_rows(i)}});
+        fixture_apply(&fixture,
+                      (Command){COMMAND_START_SOUND, .start_sound = {sim_newest_actor(fixture.sim), SOUND_RADIO}});
+    }
+    sim_step(fixture.sim);
+    assert_int_equal(count_plays(&fixture, SOUND_RADIO), GUARDS);
+    sim_step(fixture.sim);
+    uint32_t plays = 0;
+    for (int tick = 0; tick < 60; tick++) {
+        sim_step(fixture.sim);
+        assert_in_range(count_plays(&fixture, SOUND_RADIO), 1, GUARDS / 5);
+        plays += count_plays(&fixture, SOUND_RADIO);
+    }
+    assert_int_equal(plays, 8 * GUARDS);
+    fixture_close(&fixture);
+}
+
+// Of steps at one player in the middle of walkers who go round it in both directions, by bucket.
+static void count_steps_in_crowd(const char *world, bool no_shortcuts, uint32_t walkers,
+                                 uint32_t counts[RANKED_BUCKETS])
+{
+    SimFixture fixture =
+        fixture_open(world, &(SimConfig){.tick_hz = 30, .max_actors = PLAYERS, .no_shortcuts = no_shortcuts});
+    ActorId ada = fixture_player(&fixture, "ada", vec3(0, 0, 0));
+    ActorId ids[GUARDS];
+    for (int tick = 0; tick < 8 * 30; tick++) {
+        for (uint32_t i = 0; i < walkers; i++) {
+            float radius_m = 3 + 0.4F * (float)i;
+            float angle = (float)i + (i % 2 ? 0.05F : -0.05F) * (float)tick / radius_m;
+            Vec3 at = vec3(radius_m * cosf(angle), 0, radius_m * sinf(angle));
+            ids[i] = tick == 0 ? fixture_player(&fixture, "", at) : ids[i];
+            fixture_apply(&fixture, (Command){COMMAND_POSE, .pose = {ids[i], at, .facing = vec3(0, 0, 1)}});
+        }
+        sim_step(fixture.sim);
+        EventList events = sim_events(fixture.sim);
+        for (const Event *event = events.items; event < END_OF(events); event++) {
+            if (event->kind == EVENT_PLAY && event->play.listener == ada) {
+                counts[event->play.hint.bucket]++;
+            }
+        }
+    }
+    fixture_close(&fixture);
+}
+
+// The share of the culled steps that are played. All the ranked ones must be.
+static double share_of_murmur(const char *world, uint32_t walkers)
+{
+    uint32_t all[RANKED_BUCKETS] = {0}, thinned[RANKED_BUCKETS] = {0};
+    count_steps_in_crowd(world, true, walkers, all);
+    count_steps_in_crowd(world, false, walkers, thinned);
+    assert_true(all[EARSHOT_BUCKET_LOW] > 50);
+    assert_memory_equal(thinned, all, EARSHOT_BUCKET_CULL * sizeof *all);
+    return (double)thinned[EARSHOT_BUCKET_CULL] / all[EARSHOT_BUCKET_CULL];
+}
+
+TEST(only_a_crowds_culled_steps_are_thinned_and_only_where_the_mix_buries_them)
+{
+    assert_between(share_of_murmur(EMPTY, 36), 0.3, 0.7);
+    assert_near(share_of_murmur(EMPTY, 13), 1, 0);
+    assert_near(share_of_murmur(JSON({"mix": {"preset": "stealth"}}), 36), 1, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_burst_of_sounds_arrives_within_100_ms_and_the_greatest_at_once),
         cmocka_unit_test(guards_who_watch_one_intruder_keep_shouting_but_never_in_chorus),
+        cmocka_unit_test(radios_that_start_together_take_turns_and_each_arrives_four_times_a_second),
+        cmocka_unit_test(only_a_crowds_culled_steps_are_thinned_and_only_where_the_mix_buries_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -364,7 +364,8 @@ TEST(giving_up_early_changes_no_result_that_is_heard)
         Propagation whole = acoustics_hear(&rooms, WEST, listener);
         float most_db = 10 * (float)(step % 7);
         Propagation quick;
-        if (propagator_reach_within(rooms.propagator, listener, (float[]){most_db, most_db, most_db}, &quick)) {
+        if (propagator_reach_within(rooms.propagator, path_end(listener), (float[]){most_db, most_db, most_db},
+                                    &quick)) {
             assert_memory_equal(&quick.loss_db, &whole.loss_db, sizeof whole.loss_db);
             continue;
         }
@@ -426,6 +427,39 @@ TEST(the_solver_gives_the_same_bits_on_any_processor)
     solver_free(&portable);
 }
 
+TEST(a_step_on_boards_is_not_taken_for_one_in_the_gap_under_them)
+{
+    Acoustics hall = room_with(vec3(20, 4, 12), JSON({"min": [0, 0.3, 0], "max": [20, 0.32, 12]}), absorbing(0.1));
+    for (int step = 0; step < 60; step++) {
+        Vec3 foot = vec3(1 + 0.29F * (float)step, 0.4F, 1 + (float)(step % 10));
+        Propagation low = acoustics_hear(&hall, foot, vec3(19, 1.9F, 11));
+        Propagation high = acoustics_hear(&hall, vec3_raised(foot, 1.4F), vec3(19, 1.9F, 11));
+        assert_near(reflected_loss_db(&low), reflected_loss_db(&high), 2);
+    }
+    acoustics_close(&hall);
+}
+
+TEST(a_rough_end_has_its_own_rooms_field_and_keeping_sites_changes_nothing)
+{
+    Acoustics rooms = room_with(TWO_ROOMS, PARTY_WALL, DOOR);
+    Propagator *keeping = propagator_create(&rooms.world->level, rooms.obstacles);
+    propagator_keep_sites(keeping, 64);
+    Random random = {1};
+    for (int i = 0; i < 2000; i++) {
+        Vec3 ear = vec3(random_between(&random, 0.1F, TWO_ROOMS.x - 0.1F), 1.5F,
+                        random_between(&random, 0.1F, TWO_ROOMS.z - 0.1F));
+        PathEnd end = {ear, .is_rough = true};
+        Propagation exact = acoustics_hear(&rooms, WEST, ear), rough, kept;
+        propagator_reach_within(rooms.propagator, end, NULL, &rough);
+        propagator_set_source(keeping, WEST, PROPAGATION_MAX_RANGE_M);
+        propagator_reach_within(keeping, end, NULL, &kept);
+        assert_memory_equal(&kept, &rough, sizeof rough);
+        assert_near(rough.loss_db.total[BAND_MID], exact.loss_db.total[BAND_MID], 2.5);
+    }
+    propagator_destroy(keeping);
+    acoustics_close(&rooms);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -445,6 +479,8 @@ int main(void)
         cmocka_unit_test(a_rug_softens_a_blow_and_makes_no_slab_of_the_boards_under_it),
         cmocka_unit_test(giving_up_early_changes_no_result_that_is_heard),
         cmocka_unit_test(the_solver_gives_the_same_bits_on_any_processor),
+        cmocka_unit_test(a_step_on_boards_is_not_taken_for_one_in_the_gap_under_them),
+        cmocka_unit_test(a_rough_end_has_its_own_rooms_field_and_keeping_sites_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

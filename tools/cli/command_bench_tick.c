@@ -19,7 +19,7 @@ enum {
 
 typedef struct Options {
     WorldSource source;
-    int players, npcs, vehicles, one_gunner_in, threads, seed;
+    int players, npcs, radios, vehicles, one_gunner_in, threads, seed;
     double seconds, warm_up_s;
     bool sheds, as_json;
 } Options;
@@ -131,6 +131,7 @@ static const Json *report_of(Arena *arena, const Result *result, const Options *
     Json *report = json_new(arena, JSON_OBJECT);
     json_add_figure(arena, report, "players", options->players);
     json_add_figure(arena, report, "npcs", options->npcs);
+    json_add_figure(arena, report, "radios", options->radios);
     json_add_figure(arena, report, "vehicles", options->vehicles);
     json_add_figure(arena, report, "threads", threads);
     json_add_figure(arena, report, "ticks", result->ticks);
@@ -152,7 +153,8 @@ static const Json *report_of(Arena *arena, const Result *result, const Options *
 static bool run_on(const LoadedWorld *world, const Options *options, Arena *arena, Error *error)
 {
     Workers *workers = workers_create((uint32_t)options->threads);
-    WorkloadDef def = {(uint32_t)options->players, (uint32_t)options->npcs, (uint32_t)options->one_gunner_in};
+    WorkloadDef def = {(uint32_t)options->players, (uint32_t)options->npcs, (uint32_t)options->one_gunner_in,
+                       .radios = (uint32_t)options->radios};
     SimConfig config = {TICK_HZ, (uint64_t)options->seed, .workers = workers};
     Sim *sim = workload_create_sim(world, &def, config, error);
     Workload *workload = sim ? workload_create(sim, &def, error) : NULL;
@@ -176,6 +178,7 @@ static bool run(const Invocation *invocation, Error *error)
         WORLD_ARGUMENTS(&options.source, false),
         {"--players", "N", "the number of players", .integer = &options.players, .min = 0, .max = 4000},
         {"--npcs", "N", "NPCs to add to the world's own", .integer = &options.npcs, .min = 0, .max = 60000},
+        {"--radios", "N", "props to add, each with a running sound", .integer = &options.radios, .min = 0, .max = 4000},
         {"--vehicles", "N", "vans that drive about, each with two of the NPCs inside", .integer = &options.vehicles,
          .min = 0, .max = 1000},
         {"--one-gunner-in", "N", "one player in N fires twice a second", .integer = &options.one_gunner_in, .min = 1,

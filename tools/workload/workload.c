@@ -51,7 +51,7 @@ LoadedWorld *workload_load_world(WorldSource source, uint32_t actor_count, Arena
 
 Sim *workload_create_sim(const LoadedWorld *world, const WorkloadDef *def, SimConfig config, Error *error)
 {
-    uint32_t actors = def->players + def->npcs + world->def->npcs.count + world->def->props.count;
+    uint32_t actors = def->players + def->npcs + def->radios + world->def->npcs.count + world->def->props.count;
     config.max_actors = min_u32(actors, SIM_MAX_ACTORS);
     return sim_create(world->def, &world->level, &config, error);
 }
@@ -87,6 +87,19 @@ static bool add_player(Workload *workload, const WorkloadDef *def, Error *error)
     return true;
 }
 
+static bool add_radio(Workload *workload, uint32_t number, Error *error)
+{
+    Sim *sim = workload->sim;
+    NavPoint place;
+    if (!nav_random_point(workload->nav, &workload->random, &place)) {
+        return FAIL(error, "the level has no floor to put radios on; check its scale and its up axis");
+    }
+    char name[ACTOR_NAME_SIZE];
+    snprintf(name, sizeof name, "radio_%u", number);
+    return sim_apply(sim, &(Command){COMMAND_SPAWN_PROP, .spawn_prop = {name, NO_NAME, place.at}}, error) &&
+           sim_apply(sim, &(Command){COMMAND_START_SOUND, .start_sound = {sim_newest_actor(sim), SOUND_RADIO}}, error);
+}
+
 Workload *workload_create(Sim *sim, const WorkloadDef *def, Error *error)
 {
     Workload *workload = NEW(Workload);
@@ -98,6 +111,9 @@ Workload *workload_create(Sim *sim, const WorkloadDef *def, Error *error)
     workload->local = local_match_create_with(sim, &options, 0);
     while (placed && workload->players.count < def->players) {
         placed = add_player(workload, def, error);
+    }
+    for (uint32_t i = 0; placed && i < def->radios; i++) {
+        placed = add_radio(workload, i, error);
     }
     if (!placed) {
         workload_destroy(workload);

@@ -15,6 +15,7 @@ typedef struct Workload Workload;
 typedef struct WorkloadDef {
     uint32_t players, npcs;
     uint32_t one_gunner_in; // so many players
+    uint32_t radios;        // props, each with a running sound
 } WorkloadDef;
 
 // To lay over the world: shots carry 60 m, steps 16 m and sight 40 m.

@@ -63,10 +63,10 @@ bool chain_build_route(Propagator *propagator, const PathQuery *query, Meeting l
     Route *chain = &propagator->chain;
     chain->count = propagator->whole.taut.count = 0;
     route_append(chain, (Waypoint){query->source, NO_EDGE});
-    append_via(chain, &propagator->tied);
+    append_via(chain, &propagator->origin.tied);
     door_set_clear(&propagator->air.passable);
-    door_set_add(&propagator->air.passable, propagator->tied.door);
-    door_set_add(&propagator->air.passable, query->tied.door);
+    door_set_add(&propagator->air.passable, propagator->origin.tied.door);
+    door_set_add(&propagator->air.passable, query->site->tied.door);
 
     const HubTable *from = &propagator->source_table;
     for (uint32_t i = propagator->exits.count; i-- > 0; from = &propagator->spare_table) {
@@ -77,7 +77,7 @@ bool chain_build_route(Propagator *propagator, const PathQuery *query, Meeting l
         hub_table_fill(&propagator->spare_table, &exit);
     }
     bool is_direct = propagator->exits.count == 0;
-    return (is_direct ? hub_table_unpack(from, last_stretch, chain) : append_way(chain, from, &query->tied)) &&
-           append_via(chain, &query->tied) && route_append(chain, (Waypoint){query->listener, NO_EDGE}) &&
+    return (is_direct ? hub_table_unpack(from, last_stretch, chain) : append_way(chain, from, &query->site->tied)) &&
+           append_via(chain, &query->site->tied) && route_append(chain, (Waypoint){query->listener, NO_EDGE}) &&
            tighten_piece(propagator, is_direct ? &hit->at : NULL);
 }

@@ -117,7 +117,7 @@ static bool unpack_open_way(Propagator *propagator, const HubTable *table, const
 
 bool diversion_find(Propagator *propagator, const PathQuery *query, const Box *seal)
 {
-    hub_table_fill(&propagator->listener_table, &query->tied);
+    hub_table_fill(&propagator->listener_table, &query->site->tied);
     propagator->promising.count = 0;
     note_anchors_round(propagator, seal->centre);
     Route *chain = &propagator->chain;

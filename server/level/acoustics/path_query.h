@@ -5,10 +5,11 @@
 #include "level/acoustics/propagator.h"
 
 typedef struct PathQuery {
-    Vec3 source, listener; // off any surface
-    Endpoint tied;
-    Enclosure enclosure; // the listener's
-    Bands reflected;     // as a share of the power at 1 m
+    Vec3 source, listener;     // off any surface
+    Site *site;                // the listener's
+    const FieldEnd *field_end; // likewise
+    Enclosure enclosure;       // the listener's
+    Bands reflected;           // as a share of the power at 1 m
     float *sealed_db; // what the game's boxes take of that, where they seal the open routes; infinite if there is none
     const Box **seal; // of that route
     Propagation *result;

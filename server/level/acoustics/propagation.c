@@ -36,6 +36,7 @@ void propagator_destroy(Propagator *propagator)
     hub_table_free(&propagator->listener_table);
     hub_table_free(&propagator->spare_table);
     door_search_free(&propagator->door_search);
+    site_cache_reset(&propagator->sites, 0);
     reverb_field_free(&propagator->field);
     enclosure_free_propagators(&propagator->interiors);
     free(propagator);
@@ -47,35 +48,67 @@ void propagator_move_level(Propagator *propagator, const Level *level)
     propagator->level = level;
 }
 
-void propagator_set_source(Propagator *propagator, Vec3 source, float range_m)
+void propagator_keep_sites(Propagator *propagator, uint32_t count)
 {
-    propagator->source = source;
-    propagator->enclosure = enclosure_find(propagator->obstacles, source);
-    propagator->origin = surfaces_stand_off(propagator->air.rays, propagator->enclosure.start);
+    site_cache_reset(&propagator->sites, count);
+}
+
+// What encloses an end may move, and the level's field is taken outside it.
+static PathEnd in_level(PathEnd end, const Enclosure *enclosure)
+{
+    return enclosure->piece ? path_end(enclosure->start) : end;
+}
+
+void propagator_set_source_end(Propagator *propagator, PathEnd source, float range_m)
+{
+    propagator->source = source.at;
+    propagator->enclosure = enclosure_find(propagator->obstacles, source.at);
+    propagator->enters = in_level(source, &propagator->enclosure);
     propagator->is_struck = false;
     bands_store(bands_all(0), propagator->structure_loss_db);
     propagator->range_m = range_m;
-    propagator->most_loss_db = PROPAGATION_MAX_LOSS_DB;
-    propagator->source_tied = propagator->table_filled = propagator->doors_started = false;
+    propagator->is_located = propagator->table_filled = propagator->doors_started = false;
+    propagator_limit_loss(propagator, PROPAGATION_MAX_LOSS_DB);
+}
+
+void propagator_set_source(Propagator *propagator, Vec3 source, float range_m)
+{
+    propagator_set_source_end(propagator, path_end(source), range_m);
 }
 
 void propagator_limit_loss(Propagator *propagator, float most_loss_db)
 {
-    assert(!propagator->source_tied);
-    propagator->most_loss_db = min_f(most_loss_db, PROPAGATION_MAX_LOSS_DB);
+    assert(!propagator->is_located);
+    propagator->field.faintest = power_from_db(-min_f(most_loss_db, PROPAGATION_MAX_LOSS_DB));
+}
+
+static void locate(Propagator *propagator, PathEnd end, Site *site, FieldEnd *field_end)
+{
+    site_find(propagator->level, &propagator->air, &propagator->sites, end, site);
+    reverb_field_end(&propagator->field, site->at, site->sides, site->side_count, field_end);
+}
+
+static void locate_source(Propagator *propagator)
+{
+    if (!propagator->is_located) {
+        reverb_field_begin(&propagator->field);
+        locate(propagator, propagator->enters, &propagator->origin, &propagator->field.source);
+        propagator->is_located = true;
+    }
 }
 
 bool propagator_strike_floor(Propagator *propagator, float airborne_gain_db)
 {
     Underside underside;
     if (propagator->enclosure.piece ||
-        !transmission_find_underside(propagator->level, propagator->origin, &underside)) {
+        !transmission_find_underside(propagator->level, surfaces_stand_off(propagator->air.rays, propagator->source),
+                                     &underside)) {
         return false;
     }
-    propagator->origin = underside.at;
+    propagator->enters = path_end(underside.at);
     propagator->is_struck = true;
     bands_store(bands_load(underside.loss_db) + bands_all(airborne_gain_db), propagator->structure_loss_db);
-    propagator->source_tied = propagator->table_filled = propagator->doors_started = false;
+    propagator->is_located = propagator->table_filled = propagator->doors_started = false;
     return true;
 }
 
@@ -94,7 +127,8 @@ static void add_reflections(const Propagator *propagator, const FieldEnd *listen
                                          listener->at.y, result->route_m);
     for (int band = 0; band < BAND_COUNT; band++) {
         // Out of view, the baked field has the floor's part already.
-        float in_view = amplitude_from_db(-losses->diffraction[band] - losses->transmission[band]);
+        float blocked_db = losses->diffraction[band] + losses->transmission[band];
+        float in_view = blocked_db == 0 ? 1 : amplitude_from_db(-blocked_db);
         float gain = in_view * floor_gain[band] + reflected[band] * power_from_db(min_f(losses->total[band], 300));
         losses->reflections[band] = 0 - db_from_power(1 + gain);
         losses->transmission[band] += propagator->structure_loss_db[band];
@@ -150,19 +184,10 @@ static bool find_useful_routes(Propagator *propagator, PathQuery *query, const f
     return true;
 }
 
-static void tie_source(Propagator *propagator)
-{
-    if (!propagator->source_tied) {
-        propagator->tied = endpoint_tie(propagator->level, &propagator->air, propagator->origin);
-        reverb_field_set_source(&propagator->field, &propagator->tied, propagator->most_loss_db);
-        propagator->source_tied = true;
-    }
-}
-
 // A diffuse field is nowhere much louder than at its source.
 float propagator_most_reflected(Propagator *propagator)
 {
-    tie_source(propagator);
+    locate_source(propagator);
     const FieldEnd *source = &propagator->field.source;
     float most = enclosure_most_reflected(propagator);
     for (const FieldSide *side = source->sides; side < source->sides + source->side_count; side++) {
@@ -173,13 +198,10 @@ float propagator_most_reflected(Propagator *propagator)
 
 static bool reach_through_level(Propagator *propagator, PathQuery *query, const float *most_loss_db)
 {
-    tie_source(propagator);
     Propagation *result = query->result;
-    query->tied = endpoint_tie(propagator->level, &propagator->air, query->listener);
-    FieldEnd end = reverb_field_end(&propagator->field, &query->tied);
-    query->reflected = reverb_field_at(&propagator->field, &end);
+    query->reflected = reverb_field_at(&propagator->field, query->field_end);
 
-    Vec3 source = propagator->is_struck ? propagator->origin : propagator->enclosure.start;
+    Vec3 source = propagator->is_struck ? propagator->origin.at : propagator->enclosure.start;
     result->direct_m = vec3_distance(source, query->enclosure.start);
     if (!most_loss_db) {
         routes_find(propagator, query);
@@ -188,8 +210,8 @@ static bool reach_through_level(Propagator *propagator, PathQuery *query, const 
     }
     const float *sealed_db = query->sealed_db;
     bool is_sealed = sealed_db[BAND_MID] > 0 && isfinite(sealed_db[BAND_MID]);
-    add_reflections(propagator, &end, is_sealed ? query->reflected * bands_from_loss(sealed_db) : query->reflected,
-                    result);
+    add_reflections(propagator, query->field_end,
+                    is_sealed ? query->reflected * bands_from_loss(sealed_db) : query->reflected, result);
     if (propagator->enclosure.piece || query->enclosure.piece) {
         enclosure_add_losses(propagator, &query->enclosure, *query->first_corner, result);
         result->direct_m = vec3_distance(propagator->is_struck ? source : propagator->source, query->enclosure.at);
@@ -212,14 +234,21 @@ static void reach_in_one_enclosure(Propagator *propagator, PathQuery *query)
     }
 }
 
-static bool reach(Propagator *propagator, Vec3 listener, const float *most_loss_db, Propagation *result, Path *heard_by)
+static bool reach(Propagator *propagator, PathEnd end, const float *most_loss_db, Propagation *result, Path *heard_by)
 {
+    Vec3 listener = end.at;
     float sealed_db[BAND_COUNT];
     const Box *seal = NULL;
     Vec3 first_corner = listener;
     Enclosure enclosure = enclosure_find(propagator->obstacles, listener);
-    PathQuery query = {propagator->origin,
-                       surfaces_stand_off(propagator->air.rays, enclosure.start),
+    Site site;
+    FieldEnd field_end;
+    locate_source(propagator);
+    locate(propagator, in_level(end, &enclosure), &site, &field_end);
+    PathQuery query = {propagator->origin.at,
+                       site.at,
+                       &site,
+                       &field_end,
                        .enclosure = enclosure,
                        .sealed_db = sealed_db,
                        .seal = &seal,
@@ -237,10 +266,10 @@ static bool reach(Propagator *propagator, Vec3 listener, const float *most_loss_
 
 bool propagator_reach(Propagator *propagator, Vec3 listener, Propagation *result)
 {
-    return reach(propagator, listener, NULL, result, NULL);
+    return reach(propagator, path_end(listener), NULL, result, NULL);
 }
 
-bool propagator_reach_within(Propagator *propagator, Vec3 listener, const float most_loss_db[BAND_COUNT],
+bool propagator_reach_within(Propagator *propagator, PathEnd listener, const float most_loss_db[BAND_COUNT],
                              Propagation *result)
 {
     return reach(propagator, listener, most_loss_db, result, NULL);
@@ -248,5 +277,5 @@ bool propagator_reach_within(Propagator *propagator, Vec3 listener, const float 
 
 bool propagator_trace(Propagator *propagator, Vec3 listener, Propagation *result, Path *heard_by)
 {
-    return reach(propagator, listener, NULL, result, heard_by);
+    return reach(propagator, path_end(listener), NULL, result, heard_by);
 }

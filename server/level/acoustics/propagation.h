@@ -66,6 +66,22 @@ typedef struct Path {
     uint32_t count;
 } Path;
 
+// A source or a listener. A rough one takes its reflected field from the middle of a cell of 1 or 2 m, unless a wall is
+// between the two, and then all who pass through the cell share the work. Its routes are still from the true place.
+typedef struct PathEnd {
+    Vec3 at;
+    bool is_rough;
+    float raised_m; // the cell is so far above it, as a step shares that of the ears
+} PathEnd;
+
+// How far rough ends may put a level out, where all of it is reflected.
+#define PATH_END_DOUBT_DB 2.5F
+
+static inline PathEnd path_end(Vec3 at)
+{
+    return (PathEnd){.at = at};
+}
+
 // Scratch space for one thread. It keeps the work that a source's listeners share.
 typedef struct Propagator Propagator;
 
@@ -73,9 +89,13 @@ Propagator *propagator_create(const Level *level, const Obstacles *obstacles);
 void propagator_destroy(Propagator *propagator);
 // The level that it was created for has been copied to here, and may differ only in its materials and settings.
 void propagator_move_level(Propagator *propagator, const Level *level);
+// Forgets what it knows of any points, as it must when the materials change, and from now on remembers about so many: a
+// power of two, or 0. That changes no result.
+void propagator_keep_sites(Propagator *propagator, uint32_t count);
 
 // Routes longer than `range_m` are not looked for. Set the source again after the obstacles change.
 void propagator_set_source(Propagator *propagator, Vec3 source, float range_m);
+void propagator_set_source_end(Propagator *propagator, PathEnd source, float range_m);
 // For a quiet source, which then costs less: what would lose more than this may be missed. It comes before the calls
 // below.
 void propagator_limit_loss(Propagator *propagator, float most_loss_db);
@@ -90,8 +110,8 @@ float propagator_most_reflected(Propagator *propagator);
 // False where even the straight line is out of range; `result` is filled all the same.
 bool propagator_reach(Propagator *propagator, Vec3 listener, Propagation *result);
 // The same result, for an ear that hears nothing which loses more than this in every band. It may then give up early,
-// return false and leave `result` unfinished.
-bool propagator_reach_within(Propagator *propagator, Vec3 listener, const float most_loss_db[BAND_COUNT],
+// return false and leave `result` unfinished. Null sets no such limit.
+bool propagator_reach_within(Propagator *propagator, PathEnd listener, const float most_loss_db[BAND_COUNT],
                              Propagation *result);
 // The points of the latest result's `path_m`; none where that is INFINITY.
 const Path *propagator_air_path(Propagator *propagator);

@@ -3,7 +3,7 @@
 
 #include "level/acoustics/door_search.h"
 #include "level/acoustics/enclosure.h"
-#include "level/acoustics/reverb/field.h"
+#include "level/acoustics/site.h"
 #include "level/acoustics/tighten.h"
 
 struct Propagator {
@@ -11,16 +11,18 @@ struct Propagator {
     const Obstacles *obstacles;
     Air air;
 
+    SiteCache sites;
+
     Vec3 source;                         // where the sound was made
-    Vec3 origin;                         // where it enters the air, off any surface
+    PathEnd enters;                      // the air
     float structure_loss_db[BAND_COUNT]; // between the two
     bool is_struck;
     Enclosure enclosure;
-    float range_m, most_loss_db;
+    float range_m;
 
     // The source's share of the work, each part done when a listener first needs it.
-    bool source_tied, table_filled, doors_started;
-    Endpoint tied;
+    bool is_located, table_filled, doors_started;
+    Site origin; // of `enters`
     HubTable source_table;
     DoorSearch door_search;
     ReverbField field;

@@ -108,7 +108,7 @@ static void consider_way(Propagator *propagator, const PathQuery *query, Arrival
 
 static void consider_doors_shut(Propagator *propagator, PathQuery *query, const RayHit *hit, Rivals *rivals)
 {
-    Meeting meeting = hub_table_meet(&propagator->source_table, &query->tied);
+    Meeting meeting = hub_table_meet(&propagator->source_table, &query->site->tied);
     Arrival way = {.length_m = meeting.length_m, .by_air = true};
     if (could_improve(propagator, query, rivals, &way)) {
         propagator->exits.count = 0;
@@ -129,7 +129,7 @@ static void note_if_promising(Propagator *propagator, PathQuery *query, const Ri
     const AcousticGraph *graph = propagator->air.graph;
     Arrival way = propagator->door_search.arrivals.items[index];
     uint32_t node = graph->doorways[way.doorway].node;
-    if (!endpoint_in_region(graph, &query->tied, graph->nodes[node].region)) {
+    if (!endpoint_in_region(graph, &query->site->tied, graph->nodes[node].region)) {
         return;
     }
     float to_exit_m = way.length_m;
@@ -138,7 +138,7 @@ static void note_if_promising(Propagator *propagator, PathQuery *query, const Ri
         return;
     }
     if (!cursor->table_filled) {
-        hub_table_fill(&propagator->listener_table, &query->tied);
+        hub_table_fill(&propagator->listener_table, &query->site->tied);
         cursor->table_filled = true;
     }
     Endpoint exit = endpoint_at_anchor(graph, node);
@@ -221,24 +221,26 @@ static bool has_doorway(const AcousticGraph *graph, const Endpoint *endpoint)
     return found;
 }
 
-static void fill_source_table(Propagator *propagator)
+static void tie_ends(Propagator *propagator, const PathQuery *query)
 {
+    site_tie(propagator->level, &propagator->air, query->site);
     if (!propagator->table_filled) {
-        hub_table_fill(&propagator->source_table, &propagator->tied);
+        site_tie(propagator->level, &propagator->air, &propagator->origin);
+        hub_table_fill(&propagator->source_table, &propagator->origin.tied);
         propagator->table_filled = true;
     }
 }
 
 void ways_round_consider(Propagator *propagator, PathQuery *query, const RayHit *hit)
 {
-    fill_source_table(propagator);
+    tie_ends(propagator, query);
     float drowned_share = DROWNED_SHARE * query->reflected[BAND_MID] * square_f(query->result->direct_m);
     propagator->air.audible_detour_m = diffraction_detour_for_m(&propagator->level->def->acoustics, drowned_share);
     Rivals rivals;
     rivals.count = 0;
     consider_doors_shut(propagator, query, hit, &rivals);
     consider_crest(propagator, query, hit, rivals.count > 0);
-    if (has_doorway(propagator->air.graph, &query->tied)) {
+    if (has_doorway(propagator->air.graph, &query->site->tied)) {
         consider_doors(propagator, query, hit, &rivals);
     }
 }
@@ -248,14 +250,14 @@ void ways_round_divert(Propagator *propagator, PathQuery *query)
     const Box *seal = *query->seal;
     float sealed_m = query->result->route_m;
     Bands sealed_db = bands_load(query->sealed_db);
-    fill_source_table(propagator);
+    tie_ends(propagator, query);
     propagator->air.audible_detour_m = 0; // or a search nearby would find the sealed way again
     door_set_clear(&propagator->air.passable);
     if (diversion_find(propagator, query, seal)) {
         route_tighten(&propagator->air, &propagator->chain, NULL, &propagator->whole);
         path_query_offer_plain_route(propagator, query, &propagator->whole.clear, (float[BAND_COUNT]){0});
     }
-    if (has_doorway(propagator->air.graph, &query->tied)) {
+    if (has_doorway(propagator->air.graph, &query->site->tied)) {
         consider_doors(propagator, query, &(RayHit){.at = seal->centre}, &(Rivals){0});
     }
     // The reflections take the longer way too, and die away along it.

@@ -1,10 +1,13 @@
 #include "sim/mix/attention.h"
 
 #include "sim/mix/acoustics.h"
+#include "sim/sound/path_ends.h"
 #include "sim/spatialise.h"
 
 #define MOVED_M 0.2F
 #define TURNED_COSINE 0.996F // 5 degrees
+#define MOVED_FAR_M 2.0F
+#define TURNED_FAR_COSINE 0.7F
 #define PLAYER_HALF_VIEW_COSINE 0.5F
 #define FAR_STARE_SHARE 0.4F
 #define CLEAR_ENOUGH 0.2F
@@ -15,13 +18,14 @@ static bool has_moved(Vec3 from, Vec3 to)
     return vec3_distance_squared(from, to) > square_f(MOVED_M);
 }
 
-const Reflections *attention_listener_walls(const Sim *sim, const Actor *player)
+const Reflections *attention_listener_walls(const Sim *sim, const Actor *player, bool exactly)
 {
     MixListener *listener = voice_of(sim, player->id)->listener;
     Vec3 ear = actor_eye(player);
     uint64_t revision = obstacles_revision(sim->obstacles);
-    if (has_moved(listener->walls_at, ear) || vec3_dot(listener->walls_facing, player->facing) < TURNED_COSINE ||
-        listener->walls_revision != revision) {
+    if (vec3_distance_squared(listener->walls_at, ear) > square_f(exactly ? MOVED_M : MOVED_FAR_M) ||
+        vec3_dot(listener->walls_facing, player->facing) < (exactly ? TURNED_COSINE : TURNED_FAR_COSINE) ||
+        (exactly && listener->walls_revision != revision)) {
         listener->walls = reflections_measure(sim->level, sim->obstacles, ear, player->facing);
         listener->walls_at = ear;
         listener->walls_facing = player->facing;
@@ -49,11 +53,12 @@ void attention_refresh_route(const Attention *on, SimScratch *scratch)
         return;
     }
     Propagation propagation;
-    propagator_set_source(scratch->propagator, track->source, PROPAGATION_MAX_RANGE_M);
-    propagator_reach(scratch->propagator, ear, &propagation);
+    propagator_set_source_end(scratch->propagator, path_end_near(on->sim, on->emitter, track->source),
+                              PROPAGATION_MAX_RANGE_M);
+    propagator_reach_within(scratch->propagator, path_end_of_ear(on->sim, on->player), NULL, &propagation);
     scratch->counts.paths++;
     attention_take_route(on, &propagation);
-    spatialise_echoes(&on->track->hint.acoustics, attention_listener_walls(on->sim, on->player), NULL,
+    spatialise_echoes(&on->track->hint.acoustics, attention_listener_walls(on->sim, on->player, true), NULL,
                       mix_settings(on->sim));
 }
 

@@ -139,7 +139,10 @@ void importance_score(const Sim *sim, Track *track, RankEntry *standing)
     notice_script(sim, track, standing);
     standing->score = 0;
     standing->threat = sim->now_s < track->ultimate_until_s ? THREAT_ULTIMATE : THREAT_NONE;
-    for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
+    uint32_t present =
+        track->remembered | 1U << FACTOR_ENEMY | (uint32_t)(track->scripted_before > 0) << FACTOR_SCRIPTED;
+    for (; present; present &= present - 1) {
+        Factor factor = (Factor)__builtin_ctz(present);
         float points = importance_factor_points(sim, track, factor);
         standing->score += points;
         track->remembered &= ~((uint32_t)(points == 0) << factor);

@@ -1,5 +1,6 @@
 #include "sim/crowd.h"
 #include "sim/mix/mix_state.h"
+#include "sim/sound/dispatch.h"
 
 #include <assert.h>
 
@@ -11,6 +12,7 @@ static void create(Sim *sim)
     Mix *mix = sim->mix = NEW(Mix);
     mix->voices = NEW_ARRAY(MixActorState, sim->config.max_actors);
     mix->last_variants = NEW_ARRAY(int32_t, sim->world->mix.lines.count + 1);
+    dispatch_thin_steps(sim, murmur_hides_step);
 }
 
 static void release(MixActorState *voice)

@@ -69,6 +69,7 @@ typedef struct MixListener {
     uint64_t touched; // a bit for each place that has had news since it was scored
     uint32_t surveys;
     uint32_t loop_count;
+    double murmurs_until_s; // the culled steps that were played would last so long at the murmur's rate
 
     Hint own;
     Reflections walls;
@@ -164,11 +165,16 @@ void survey_emitters(const Sim *sim, const Actor *player, SimScratch *scratch);
 // Gives a route to each track that a command has just opened.
 void survey_new_emitters(const Sim *sim, const Actor *player, SimScratch *scratch);
 void attention_find_hunters(const Sim *sim, ActorId npc);
-const Reflections *attention_listener_walls(const Sim *sim, const Actor *player);
+// Measures them again after a short step or a slight turn if `exactly`, and otherwise only after a great one.
+const Reflections *attention_listener_walls(const Sim *sim, const Actor *player, bool exactly);
 
 // playback.c
 void playback_start_sounds(const Sim *sim, const Actor *player, ReceptionList receptions, SimScratch *scratch);
 void playback_stop_sounds(const Sim *sim, const Actor *player, SimScratch *scratch);
+
+// murmur.c
+void murmur_note_step(const Sim *sim, MixListener *listener);
+bool murmur_hides_step(const Sim *sim, const Actor *player, const Sound *step, float direct_m);
 
 // fading.c
 float fading_by_level_db(const Sim *sim, const Actor *player, const Reception *reception);

@@ -119,7 +119,10 @@ static void play_sound(const Sim *sim, const Actor *player, const Reception *rec
     play.hint = track ? track->hint : unranked_hint(sim, player, sound->emitter);
     acoustics_set_route(&play.hint.acoustics, &reception->propagation);
     play.level_fade_db = fading_by_level_db(sim, player, reception);
-    spatialise_sound(sim, &play, sound->at, attention_listener_walls(sim, player));
+    spatialise_sound(sim, &play, sound->at, attention_listener_walls(sim, player, spatialise_echo_is_noticed(&play)));
+    if (sound->kind == SOUND_FOOTSTEP && play.hint.bucket == EARSHOT_BUCKET_CULL) {
+        murmur_note_step(sim, listener);
+    }
     if (play.flags & EARSHOT_SOUND_ULTIMATE) {
         bool own_side = play.hint.relation == EARSHOT_RELATION_ALLY || play.hint.relation == EARSHOT_RELATION_SELF;
         play.ultimate = own_side ? ULTIMATE_ALLY_LINE : ULTIMATE_ENEMY_LINE;

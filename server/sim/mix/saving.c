@@ -141,6 +141,7 @@ static void archive_listener(Sim *sim, Actor *player, Archive *archive)
     static const SavedField ROWS[] = {
         SAVED(ranked_count, AS_COUNT),
         SAVED(surveys, AS_BITS),
+        SAVED(murmurs_until_s, AS_TIME),
         SAVED(own, AS_GROUP(archive_hint)),
         SAVED(walls.wall_m, AS_FLOAT(0, INFINITY)),
         SAVED(walls.delay_ms, AS_NUMBER),

@@ -76,7 +76,7 @@ void survey_emitters(const Sim *sim, const Actor *player, SimScratch *scratch)
         notice_strangers(sim, player, listener, scratch);
     }
     listener->own.acoustics.apparent_at = actor_eye(player);
-    spatialise_echoes(&listener->own.acoustics, attention_listener_walls(sim, player), NULL, mix_settings(sim));
+    spatialise_echoes(&listener->own.acoustics, attention_listener_walls(sim, player, true), NULL, mix_settings(sim));
 }
 
 void survey_new_emitters(const Sim *sim, const Actor *player, SimScratch *scratch)

@@ -4,6 +4,7 @@
 #include "sim/environment/zones.h"
 #include "sim/factions.h"
 #include "sim/sound/audibility.h"
+#include "sim/sound/path_ends.h"
 
 // Even a sound that nobody can hear is explained to those this close.
 #define NEARBY_M 12.0F
@@ -16,8 +17,11 @@ enum {
 
 // How far a sound could get.
 typedef struct Spread {
+    const Sim *sim;
+    const Sound *sound;
+    SimScratch *scratch;
     float range_m;
-    float most_reflected; // as a share of its power at 1 m
+    float most_reflected; // as a share of its power at 1 m; below 0 until that is needed
 } Spread;
 
 float audience_threshold_db(const Sim *sim, const Sound *sound, const Actor *listener, float route_m)
@@ -47,6 +51,39 @@ static bool is_news(const Sim *sim, const Listeners *audience, const LiveSound *
     return changed && !heard_set_has(&audience->reached, live->sound.serial, listener->id);
 }
 
+// Most sounds are loud enough for all in range without their reflections, and so are spared this.
+static float most_reflected(Spread *spread)
+{
+    const Sound *sound = spread->sound;
+    Propagator *propagator = spread->scratch->propagator;
+    if (spread->most_reflected < 0) {
+        propagator_set_source_end(propagator, path_end_of_sound(spread->sim, sound), spread->range_m);
+        spread->most_reflected = propagator_most_reflected(propagator);
+        if (vec3_length_squared(sound->far_side) > 0) {
+            propagator_set_source(propagator, vec3_add(sound->at, sound->far_side), spread->range_m);
+            spread->most_reflected = max_f(spread->most_reflected, propagator_most_reflected(propagator));
+        }
+    }
+    return spread->most_reflected;
+}
+
+static bool could_hear(Spread *spread, const Actor *listener, float direct_m)
+{
+    const Sound *sound = spread->sound;
+    float needed = power_from_db(audience_threshold_db(spread->sim, sound, listener, direct_m) - sound->level_db);
+    float lacking = needed - FLOOR_GAIN / square_f(direct_m);
+    return lacking <= 0 || (lacking < INFINITY && lacking <= most_reflected(spread));
+}
+
+static bool is_lost_in_murmur(const Listeners *audience, const Spread *spread, const Actor *listener, float direct_m)
+{
+    const Sim *sim = spread->sim;
+    bool is_lost = listener->kind == EARSHOT_KIND_PLAYER && spread->sound->kind == SOUND_FOOTSTEP &&
+                   !sim->config.no_shortcuts && audience->is_murmur(sim, listener, spread->sound, direct_m);
+    spread->scratch->counts.steps_thinned += is_lost;
+    return is_lost;
+}
+
 typedef enum Worth {
     WORTH_NOTHING,
     WORTH_EXPLAINING,
@@ -54,7 +91,7 @@ typedef enum Worth {
 } Worth;
 
 static Worth worth_of(const Sim *sim, const Listeners *audience, const LiveSound *live, const Actor *listener,
-                      Spread spread)
+                      Spread *spread)
 {
     const Sound *sound = &live->sound;
     bool is_npc = listener->kind == EARSHOT_KIND_NPC;
@@ -62,13 +99,12 @@ static Worth worth_of(const Sim *sim, const Listeners *audience, const LiveSound
         return WORTH_NOTHING;
     }
     float direct_m = max_f(vec3_distance(sound->at, actor_eye(listener)) - vec3_length(sound->far_side), 0.01F);
-    if (direct_m > spread.range_m) {
+    if (direct_m > spread->range_m) {
         return WORTH_NOTHING;
     }
     bool listens =
         is_npc ? audibility_matters(sim, listener, sound) : sim->now_s >= listener->impaired_until_s[EARSHOT_HEARING];
-    float loudest_db = sound->level_db + db_from_power(FLOOR_GAIN / square_f(direct_m) + spread.most_reflected);
-    if (listens && loudest_db >= audience_threshold_db(sim, sound, listener, direct_m)) {
+    if (listens && could_hear(spread, listener, direct_m) && !is_lost_in_murmur(audience, spread, listener, direct_m)) {
         return WORTH_A_PATH;
     }
     return actor_is_explained(sim, listener) ? WORTH_EXPLAINING : WORTH_NOTHING;
@@ -88,15 +124,12 @@ static Groups groups_in_earshot(const Sim *sim, const LiveSound *live)
     return GROUP_PLAYERS | (enemies_only ? factions_enemies_of(sim, culprit) : GROUP_AWAKE_NPCS);
 }
 
-static Spread spread_of(const Sim *sim, const Listeners *audience, const Sound *sound, Propagator *propagator)
+static Spread spread_of(const Sim *sim, const Listeners *audience, const Sound *sound, SimScratch *scratch)
 {
-    Spread spread = {.range_m = sound_kind(sim, sound)->range_m};
-    for (int side = 0; side < (vec3_length_squared(sound->far_side) > 0 ? 2 : 1); side++) {
-        propagator_set_source(propagator, vec3_add_scaled(sound->at, sound->far_side, (float)side), spread.range_m);
-        spread.most_reflected = max_f(spread.most_reflected, propagator_most_reflected(propagator));
-    }
-    float loudest_db = sound->level_db + max_f(sound->detection_gain_db, 0);
-    float left_to_route = power_from_db(audience->faintest_db - loudest_db) - spread.most_reflected;
+    Spread spread = {sim, sound, scratch, sound_kind(sim, sound)->range_m, .most_reflected = -1};
+    float needed = power_from_db(audience->faintest_db - sound->level_db - max_f(sound->detection_gain_db, 0));
+    bool fades_in_range = needed * square_f(spread.range_m) > FLOOR_GAIN;
+    float left_to_route = fades_in_range ? needed - most_reflected(&spread) : 0;
     if (left_to_route > 0) {
         spread.range_m = min_f(max_f(sqrtf(FLOOR_GAIN / left_to_route), NEARBY_M), spread.range_m);
     }
@@ -146,13 +179,13 @@ static uint32_t keep_to_budget(const Sim *sim, const Sound *sound, ActorId *ears
 EarCounts audience_find(const Sim *sim, const Listeners *audience, const LiveSound *live, IdArray *ears,
                         SimScratch *scratch)
 {
-    Spread spread = spread_of(sim, audience, &live->sound, scratch->propagator);
+    Spread spread = spread_of(sim, audience, &live->sound, scratch);
     find_candidates(sim, live, spread.range_m, scratch);
     IdArray *near = &scratch->near;
     IdArray *explaining = &scratch->more_near;
     uint32_t worthy = explaining->count = 0;
     for (uint32_t i = 0; i < near->count; i++) {
-        Worth worth = worth_of(sim, audience, live, actor_get(sim, near->items[i]), spread);
+        Worth worth = worth_of(sim, audience, live, actor_get(sim, near->items[i]), &spread);
         if (worth == WORTH_A_PATH) {
             near->items[worthy++] = near->items[i];
         } else if (worth == WORTH_EXPLAINING) {
@@ -184,4 +217,22 @@ bool audience_reception_arrives(const Sim *sim, const Reception *reception)
     return listener->kind == EARSHOT_KIND_NPC
                ? audibility_matters(sim, listener, sound)
                : listener->id == sound->emitter || reception->level_db >= zones_noise_db(sim, actor_eye(listener));
+}
+
+bool audience_is_borderline(const Sim *sim, const Reception *reception, float margin_db)
+{
+    const Actor *npc = actor_get(sim, reception->listener);
+    const Propagation *propagation = &reception->propagation;
+    float level_db = reception->level_db + reception->sound->detection_gain_db;
+    const SoundKind *kind = sound_kind(sim, reception->sound);
+    AlertLevel alert = actor_mind(sim, npc)->level;
+    int32_t degrees[2];
+    for (int louder = 0; louder < 2; louder++) {
+        int32_t degree = audibility_zone(&npc->traits->hearing, alert, level_db + (louder ? margin_db : -margin_db),
+                                         propagation->route_m, propagation->loss_db.transmission[BAND_MID])
+                             .degree;
+        // Among the degrees that are below its alert level, it makes no odds which.
+        degrees[louder] = degree == 0 ? -1 : (int32_t)max_f((float)sound_kind_degree(kind, degree), (float)alert - 1);
+    }
+    return degrees[0] != degrees[1] || fabsf(level_db - zones_noise_db(sim, actor_eye(npc))) <= margin_db;
 }

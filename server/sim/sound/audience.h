@@ -4,10 +4,14 @@
 #include "sim/sound/heard_set.h"
 #include "sim/sound/pool.h"
 
+// Whether a player would not miss this footstep among the others that it hears. Any worker may ask.
+typedef bool StepFilter(const Sim *sim, const Actor *player, const Sound *step, float direct_m);
+
 // What is known of a world's listeners as a whole.
 typedef struct Listeners {
     float faintest_db; // nobody hears less
     HeardSet reached;
+    StepFilter *is_murmur;
 } Listeners;
 
 // A sound's ears come in this order: those worth a path, those that were shed, and the rest. All but the first are
@@ -23,5 +27,7 @@ float audience_threshold_db(const Sim *sim, const Sound *sound, const Actor *lis
 EarCounts audience_find(const Sim *sim, const Listeners *audience, const LiveSound *live, IdArray *ears,
                         SimScratch *scratch);
 bool audience_reception_arrives(const Sim *sim, const Reception *reception);
+// Whether an NPC would hear it otherwise, or not at all, if it were so much louder or fainter.
+bool audience_is_borderline(const Sim *sim, const Reception *reception, float margin_db);
 // Whether doors or boxes have moved since the sound was last carried to everybody.
 bool audience_level_has_changed(const Sim *sim, const LiveSound *live);

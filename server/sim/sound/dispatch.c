@@ -2,16 +2,17 @@
 
 #include "sim/saving/hooks.h"
 #include "sim/sound/audibility.h"
-#include "sim/sound/audience.h"
 #include "sim/sound/inboxes.h"
 #include "sim/sound/pacing.h"
+#include "sim/sound/path_ends.h"
+#include "sim/sound/reception.h"
 
 #include <assert.h>
 
-// A route from under a floor can be shorter than the line from the blow by about this.
-#define THICKEST_FLOOR_M 1.0F
-// Reflections this far under the faintest level that anybody hears are too small a part of any level to matter.
-#define UNHEARD_MARGIN_DB 10.0F
+enum {
+    TURNS_PER_MINDING = 4, // NPCs mind a running sound once a second
+    STAGGER_STEPS = 15,
+};
 
 typedef ARRAY(Reception) ReceptionArray;
 
@@ -26,7 +27,8 @@ typedef struct DispatchJob {
     uint32_t paths; // but for those that only explain, which must change nothing
     uint32_t shed;  // of those, the first so many
     float range_m;
-    bool waits; // for a later tick
+    uint32_t stagger; // its place among the running sounds that start in this tick
+    bool waits;       // for a later tick
     WorkerRange ears, receptions;
 } DispatchJob;
 
@@ -45,107 +47,9 @@ typedef struct SoundDispatch {
     Inboxes inboxes;
 } SoundDispatch;
 
-float sound_level_after(const SoundKind *kind, float level_db, const Propagation *propagation)
-{
-    float loudest_db = -INFINITY;
-    for (int band = 0; band < BAND_COUNT; band++) {
-        loudest_db = max_f(loudest_db, kind->spectrum_db[band] - propagation->loss_db.total[band]);
-    }
-    return level_db + loudest_db;
-}
-
 static LiveSound *sound_of(const Sim *sim, const DispatchJob *job)
 {
     return &sim->sounds->items[job->place];
-}
-
-// Gives up early on what the listener could not hear, unless that is to be explained.
-static bool reach(const Sim *sim, const Reception *reception, Propagator *propagator, Propagation *propagation)
-{
-    const Sound *sound = reception->sound;
-    const Actor *listener = actor_get(sim, reception->listener);
-    Vec3 ear = actor_eye(listener);
-    if (actor_is_explained(sim, listener)) {
-        return propagator_reach(propagator, ear, propagation);
-    }
-    float shortest_m = vec3_distance(sound->at, ear) - vec3_length(sound->far_side) - THICKEST_FLOOR_M;
-    float spare_db = sound->level_db - audience_threshold_db(sim, sound, listener, shortest_m);
-    float most_loss_db[BAND_COUNT];
-    for (int band = 0; band < BAND_COUNT; band++) {
-        most_loss_db[band] = spare_db + sound_kind(sim, sound)->spectrum_db[band];
-    }
-    return propagator_reach_within(propagator, ear, most_loss_db, propagation);
-}
-
-// Keeps, for each of the receptions of ears below this height, the louder of what it holds and what comes from the
-// propagator's source.
-static void propagate(const Sim *sim, float below_y_m, Reception *receptions, uint32_t count, SimScratch *scratch)
-{
-    const Sound *sound = receptions->sound;
-    float loudest_db = sound->level_db + max_f(sound->detection_gain_db, 0);
-    propagator_limit_loss(scratch->propagator, loudest_db - sim->dispatch->audience.faintest_db + UNHEARD_MARGIN_DB);
-    for (Reception *reception = receptions; reception < receptions + count; reception++) {
-        Propagation propagation;
-        if (actor_eye(actor_get(sim, reception->listener)).y >= below_y_m) {
-            continue;
-        }
-        scratch->counts.paths++;
-        if (reach(sim, reception, scratch->propagator, &propagation)) {
-            float level_db = sound_level_after(sound_kind(sim, sound), sound->level_db, &propagation);
-            if (level_db > reception->level_db) {
-                reception->level_db = level_db;
-                reception->propagation = propagation;
-            }
-        }
-    }
-}
-
-static bool any_ear_below(const Sim *sim, const Reception *receptions, uint32_t count)
-{
-    bool found = false;
-    for (const Reception *reception = receptions; reception < receptions + count; reception++) {
-        found |= actor_eye(actor_get(sim, reception->listener)).y < reception->sound->at.y;
-    }
-    return found;
-}
-
-static float surface_gain_db(const Sim *sim, const Sound *sound)
-{
-    bool is_step = sound->kind == SOUND_FOOTSTEP && sound->surface != NO_NAME;
-    return is_step ? sim->world->level.materials.items[sound->surface].footstep_db : 0;
-}
-
-// From each place where the sound enters the air.
-static void propagate_from_origins(const Sim *sim, float range_m, Reception *receptions, uint32_t count,
-                                   SimScratch *scratch)
-{
-    const Sound *sound = receptions->sound;
-    propagator_set_source(scratch->propagator, sound->at, range_m);
-    propagate(sim, INFINITY, receptions, count, scratch);
-    if (sound_kind(sim, sound)->strikes_floor && any_ear_below(sim, receptions, count) &&
-        propagator_strike_floor(scratch->propagator, surface_gain_db(sim, sound))) {
-        propagate(sim, sound->at.y, receptions, count, scratch);
-    }
-    if (vec3_length_squared(sound->far_side) > 0) {
-        propagator_set_source(scratch->propagator, vec3_add(sound->at, sound->far_side), range_m);
-        propagate(sim, INFINITY, receptions, count, scratch);
-    }
-}
-
-// Drops those that do not arrive, unless they are to be explained, and returns how many are left.
-static uint32_t sift(const Sim *sim, Reception *receptions, uint32_t count)
-{
-    uint32_t kept = 0;
-    for (Reception *reception = receptions; reception < receptions + count; reception++) {
-        const Actor *listener = actor_get(sim, reception->listener);
-        reception->listener_kind = (uint8_t)listener->kind;
-        reception->arrives =
-            !reception->is_shed && reception->level_db > -INFINITY && audience_reception_arrives(sim, reception);
-        if (reception->arrives || (reception->level_db > -INFINITY && actor_is_explained(sim, listener))) {
-            receptions[kept++] = *reception;
-        }
-    }
-    return kept;
 }
 
 static DispatchJob *job_on_tour(const Sim *sim, uint32_t item)
@@ -163,6 +67,13 @@ static void find_ears(const Sim *sim, uint32_t item, SimScratch *scratch)
     job->shed = counts.shed;
     job->range_m = counts.range_m;
     job->ears = (WorkerRange){scratch->worker, first, ears->count};
+}
+
+// Running sounds that start together, as a level's radios do, would otherwise all be due in the same ticks for ever.
+static void stagger(LiveSound *live, uint32_t place)
+{
+    live->due_s -= CARRY_RUNNING_S * (place % STAGGER_STEPS) / STAGGER_STEPS;
+    live->turns += place / STAGGER_STEPS % TURNS_PER_MINDING;
 }
 
 static void note_carried(const Sim *sim, LiveSound *live)
@@ -200,11 +111,12 @@ static void carry(const Sim *sim, uint32_t item, SimScratch *scratch)
         out->items[first + job->paths + i].is_shed = true;
     }
     if (out->count > first) {
-        propagate_from_origins(sim, job->range_m, out->items + first, out->count - first, scratch);
-        out->count = first + sift(sim, out->items + first, out->count - first);
+        out->count = first + receptions_find(sim, &sim->dispatch->audience, job->range_m, out->items + first,
+                                             out->count - first, scratch);
     }
     job->receptions = (WorkerRange){scratch->worker, first, out->count};
     note_carried(sim, live);
+    stagger(live, job->stagger);
 }
 
 static void prepare(const Sim *sim, LiveSound *live)
@@ -218,7 +130,7 @@ static void prepare(const Sim *sim, LiveSound *live)
         sound->ignore_reason = now.ignore_reason;
         sound->culprit = now.culprit;
         sound->distracts = now.distracts;
-        sound->only_masks = live->turns % (uint32_t)(1 / CARRY_RUNNING_S) != 0;
+        sound->only_masks = live->turns % TURNS_PER_MINDING != 0;
     } else if (live->due_s == 0) {
         live->due_s = sim->now_s; // any wait counts from here
     }
@@ -238,10 +150,12 @@ static void list_jobs(Sim *sim)
     }
     sort_keys(by_rank);
     dispatch->tour.count = 0;
-    for (uint32_t i = 0; i < by_rank->count; i++) {
-        ARRAY_PUSH(&dispatch->jobs, (DispatchJob){.place = (uint32_t)by_rank->items[i]});
-        ARRAY_PUSH(&dispatch->tour,
-                   (uint64_t)spatial_hash_place_key(sound_of(sim, &dispatch->jobs.items[i])->sound.at) << 32 | i);
+    for (uint32_t i = 0, started = 0; i < by_rank->count; i++) {
+        DispatchJob job = {.place = (uint32_t)by_rank->items[i]};
+        const LiveSound *live = sound_of(sim, &job);
+        job.stagger = live->sound.running && live->turns == 0 ? started++ : 0;
+        ARRAY_PUSH(&dispatch->jobs, job);
+        ARRAY_PUSH(&dispatch->tour, (uint64_t)spatial_hash_place_key(live->sound.at) << 32 | i);
     }
     sort_keys(&dispatch->tour);
 }
@@ -325,6 +239,11 @@ void dispatch_step(Sim *sim)
     for_each_reception(sim, deliver);
 }
 
+void dispatch_thin_steps(Sim *sim, StepFilter *is_murmur)
+{
+    sim->dispatch->audience.is_murmur = is_murmur;
+}
+
 const IdArray *dispatch_reached_npcs(const Sim *sim)
 {
     return &sim->dispatch->inboxes.owners[EARSHOT_KIND_NPC];
@@ -335,9 +254,8 @@ ReceptionList sound_receptions(const Sim *sim, ActorId listener)
     return inboxes_read(&sim->dispatch->inboxes, listener);
 }
 
-static void find_faintest(Sim *sim, const WorldDef *before)
+static void find_faintest(Sim *sim)
 {
-    (void)before;
     const WorldDef *world = sim->world;
     float faintest_db = world->noise.player_threshold_db;
     for (uint32_t i = 0; i < world->archetypes.count; i++) {
@@ -354,10 +272,19 @@ static void find_faintest(Sim *sim, const WorldDef *before)
     sim->dispatch->audience.faintest_db = faintest_db;
 }
 
+static void retuned(Sim *sim, const WorldDef *before)
+{
+    (void)before;
+    find_faintest(sim);
+    for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
+        path_ends_reset(sim, sim->scratch[worker].propagator);
+    }
+}
+
 static void create(Sim *sim)
 {
     sim->dispatch = NEW(SoundDispatch);
-    find_faintest(sim, NULL);
+    retuned(sim, NULL);
     inboxes_init(&sim->dispatch->inboxes, sim->config.max_actors);
 }
 
@@ -382,6 +309,7 @@ static void archive_dispatch(Sim *sim, Archive *archive)
         SAVED_AS("usual_paths", pacing.usual_paths, AS_FLOAT(0, 1e9)),
         SAVED_APART(audience.reached),
         NOT_SAVED(audience.faintest_db),
+        NOT_SAVED(audience.is_murmur),
         NOT_SAVED(jobs),
         NOT_SAVED(tour),
         NOT_SAVED(by_worker),
@@ -391,8 +319,5 @@ static void archive_dispatch(Sim *sim, Archive *archive)
     heard_set_archive(&sim->dispatch->audience.reached, sim->now_s, archive);
 }
 
-const SimModule DISPATCH_MODULE = {.create = create,
-                                   .destroy = destroy,
-                                   .retuned = find_faintest,
-                                   .saved_as = "dispatch",
-                                   .archive = archive_dispatch};
+const SimModule DISPATCH_MODULE = {
+    .create = create, .destroy = destroy, .retuned = retuned, .saved_as = "dispatch", .archive = archive_dispatch};

@@ -37,6 +37,11 @@ typedef struct SoundKind {
     SoundKindMix mix;
 } SoundKind;
 
+static inline int32_t sound_kind_degree(const SoundKind *kind, int32_t degree)
+{
+    return (int32_t)clamp_f((float)degree, (float)kind->min_degree, (float)kind->max_degree);
+}
+
 typedef struct Footwear {
     const char *name;
     float gain_db;

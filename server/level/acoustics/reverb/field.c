@@ -88,14 +88,14 @@ static inline DoorwayFlow *flow_of(const ReverbField *field, uint32_t doorway)
 }
 
 // What leaves by a door rings on in the place beyond, and draws the decay towards that place's.
-static FieldSide side_at(const ReverbField *field, Vec3 at, uint32_t anchor, Bands *decay_m)
+static FieldSide side_at(const ReverbField *field, Vec3 at, const ProbeBlend *blend, Bands *decay_m)
 {
-    FieldSide side = {reverb_blend(field->level, at, anchor), bands_all(1)};
+    FieldSide side = {*blend, bands_all(1)};
     Bands escaping = bands_all(0);
     Bands in_view = bands_all(0);
     Bands decay_weight = {1, 1, 1, 1};
     Bands decay_sum_m = side.blend.decay_m;
-    for (uint32_t i = 0; i < side.blend.count; i++) {
+    for (uint32_t i = 0; side.blend.is_near_doors && i < side.blend.count; i++) {
         Couplings couplings = couplings_of(field, side.blend.probes[i]);
         for (const Coupling *coupling = couplings.first; coupling < couplings.end; coupling++) {
             Bands weighed_m2 = flow_of(field, coupling->doorway)->opening_m2 * side.blend.weights[i];
@@ -127,27 +127,33 @@ static void find_floor(const Level *level, Vec3 at, ProbeBlend *blend)
     }
 }
 
-FieldEnd reverb_field_end(const ReverbField *field, const Endpoint *endpoint)
+ProbeBlend reverb_blend_side(const Level *level, const Endpoint *endpoint, uint32_t tie)
 {
-    FieldEnd end = {.at = endpoint->at, .side_count = endpoint->tie_count};
-    for (uint32_t i = 0; i < end.side_count; i++) {
-        end.sides[i] = side_at(field, end.at, endpoint->ties[i].node, &end.decay_m);
+    ProbeBlend blend =
+        tie < endpoint->tie_count ? reverb_blend(level, endpoint->at, endpoint->ties[tie].node) : (ProbeBlend){0};
+    if (tie == 0 && blend.fade < 1) {
+        find_floor(level, endpoint->at, &blend);
     }
-    if (end.sides[0].blend.fade < 1) {
-        find_floor(field->level, end.at, &end.sides[0].blend);
-    }
-    end.decay_m /= (float)max_u32(end.side_count, 1);
-    return end;
+    return blend;
 }
 
-void reverb_field_set_source(ReverbField *field, const Endpoint *source, float most_loss_db)
+void reverb_field_begin(ReverbField *field)
 {
     field->level = obstacles_level(field->obstacles);
     field->revision_plus_one = obstacles_revision(field->obstacles) + 1;
     field->flows = field->flows ? field->flows : NEW_ARRAY(DoorwayFlow, field->level->reverb->counts.doorway_count);
-    field->source = reverb_field_end(field, source);
-    field->faintest = power_from_db(-most_loss_db);
     field->is_spread = false;
+}
+
+void reverb_field_end(const ReverbField *field, Vec3 at, const ProbeBlend *sides, uint32_t side_count, FieldEnd *end)
+{
+    end->at = at;
+    end->side_count = side_count;
+    end->decay_m = bands_all(0);
+    for (uint32_t i = 0; i < max_u32(side_count, 1); i++) { // with no probe, there is still a floor
+        end->sides[i] = side_at(field, at, &sides[i], &end->decay_m);
+    }
+    end->decay_m /= (float)max_u32(side_count, 1);
 }
 
 void reverb_field_free(ReverbField *field)
@@ -227,7 +233,7 @@ static void spread_through_doors(ReverbField *field)
 static Bands from_doors(ReverbField *field, const FieldSide *side, Vec3 at)
 {
     Bands exitance_per_m2 = bands_all(0);
-    for (uint32_t i = 0; i < side->blend.count; i++) {
+    for (uint32_t i = 0; side->blend.is_near_doors && i < side->blend.count; i++) {
         Couplings couplings = couplings_of(field, side->blend.probes[i]);
         if (couplings.first < couplings.end && !field->is_spread) {
             spread_through_doors(field);

@@ -25,8 +25,8 @@ typedef struct ReverbField {
     const Obstacles *obstacles;
     const Level *level;
     uint64_t revision_plus_one; // of the obstacles
-    FieldEnd source;
-    float faintest; // power that is not worth passing on
+    FieldEnd source;            // which the caller sets, after reverb_field_begin()
+    float faintest;             // power that is not worth passing on
 
     bool is_spread; // through the doors, which the first listener with a door near it sets off
     struct DoorwayFlow *flows;
@@ -34,9 +34,10 @@ typedef struct ReverbField {
 } ReverbField;
 
 void reverb_field_free(ReverbField *field);
-// What would lose more than `most_loss_db` may be left out.
-void reverb_field_set_source(ReverbField *field, const Endpoint *source, float most_loss_db);
-
-FieldEnd reverb_field_end(const ReverbField *field, const Endpoint *endpoint);
+// The probes for one of its ties, or only the floor if it has none.
+ProbeBlend reverb_blend_side(const Level *level, const Endpoint *endpoint, uint32_t tie);
+// Call it before the next two, and again after the doors change.
+void reverb_field_begin(ReverbField *field);
+void reverb_field_end(const ReverbField *field, Vec3 at, const ProbeBlend *sides, uint32_t side_count, FieldEnd *end);
 // As a share of the direct sound's power at 1 m. See reverb_between() for what it leaves out.
 Bands reverb_field_at(ReverbField *field, const FieldEnd *listener);

@@ -3,7 +3,6 @@
 #include "level/acoustics/layout.h"
 #include "level/rays.h"
 
-#include <assert.h>
 #include <string.h>
 
 // A probe's weight fades over this share of the square of its reach, and has gone where a wall would hide it.
@@ -25,6 +24,7 @@ enum {
     LANES = 4,
     PLACE_BITS = 4,
     RANKED = 7,
+    NEAR_BLOCKS = 16, // a cluster's first, among which its neighbours' usually are
 };
 _Static_assert(PROBE_NEIGHBOURS <= 1 << PLACE_BITS && PROBE_NEIGHBOURS % LANES == 0, "a neighbour's place has to fit");
 
@@ -97,6 +97,9 @@ typedef struct Ranking {
 static Ranking rank_neighbours(const Reverb *reverb, const Probe *probe, Vec3 at)
 {
     Ranking ranking = {0};
+    for (uint32_t i = 0; i < PROBE_NEIGHBOURS && probe->neighbours[i] != NO_PROBE; i++) {
+        prefetch(&reverb->places[probe->neighbours[i]], sizeof(ProbePlace));
+    }
     for (uint32_t first = 0; first < PROBE_NEIGHBOURS; first += LANES) {
         const ProbePlace *places[LANES];
         for (uint32_t i = 0; i < LANES; i++) {
@@ -117,17 +120,30 @@ static Ranking rank_neighbours(const Reverb *reverb, const Probe *probe, Vec3 at
     return ranking;
 }
 
+// A probe in the gap under a floor or a stair reaches far, and is about level with the feet of whoever stands on that.
+static bool may_be_under_floor(const Reverb *reverb, uint32_t probe, uint32_t in_view, Vec3 at)
+{
+    return reverb->places[probe].at.y - reverb->probes[probe].floor_y_m < LEVEL_WITH_M ||
+           fabsf(at.y - reverb->places[in_view].at.y) > LEVEL_WITH_M;
+}
+
 static void choose_probes(const Level *level, Vec3 at, uint32_t first, ProbeBlend *blend)
 {
     const Probe *probe = &level->reverb->probes[first];
     Ranking ranking = rank_neighbours(level->reverb, probe, at);
+    for (uint32_t rank = 0; rank < BLEND_MAX_PROBES && weight_of_key(ranking.heaviest[rank]) > 0; rank++) {
+        prefetch(&level->reverb->probes[probe->neighbours[ranking.heaviest[rank] % (1 << PLACE_BITS)]],
+                 offsetof(Probe, neighbours));
+    }
     uint32_t rank = 0;
     float least = 0;
     for (; rank + 1 < RANKED && blend->count < BLEND_MAX_PROBES && weight_of_key(ranking.heaviest[rank]) > least;
          rank++) {
         uint32_t place = ranking.heaviest[rank] % (1 << PLACE_BITS);
         uint32_t other = probe->neighbours[place];
-        if (other == first || !ranking.needs_ray[place / LANES][place % LANES] ||
+        bool needs_ray =
+            ranking.needs_ray[place / LANES][place % LANES] || may_be_under_floor(level->reverb, other, first, at);
+        if (other == first || !needs_ray ||
             !rays_blocked(level->rays, at, level->reverb->places[other].at, STOPS_WITH_DOORS_SHUT)) {
             blend->probes[blend->count] = other;
             blend->weights[blend->count++] = weight_of_key(ranking.heaviest[rank]);
@@ -139,7 +155,7 @@ static void choose_probes(const Level *level, Vec3 at, uint32_t first, ProbeBlen
         blend->weights[i] -= max_f(0.999F * weight_of_key(ranking.heaviest[rank]), least);
     }
     if (blend->count == 0) {
-        *blend = (ProbeBlend){1, {first}, .weights = {1}};
+        *blend = (ProbeBlend){1, .probes = {first}, .weights = {1}};
     }
 }
 
@@ -160,10 +176,14 @@ ProbeBlend reverb_blend(const Level *level, Vec3 at, uint32_t anchor)
     }
     float reach_m = max_f(max_f(PROBE_REACH_M, reverb->places[first].spacing_m),
                           REACH_PER_DECAY * reverb->probes[first].decay_m[BAND_MID]);
+    blend.spacing_m = (uint8_t)min_f(reverb->places[first].spacing_m, UINT8_MAX);
     blend.fade = square_f(reach_m / max_f(first_m, reach_m));
     for (uint32_t i = 0; i < blend.count; i++) {
         const Probe *probe = &reverb->probes[blend.probes[i]];
         float weight = blend.weights[i] / sum;
+        blend.clusters[i] = probe->cluster;
+        blend.places[i] = (uint8_t)(blend.probes[i] - reverb->clusters[probe->cluster].first_probe);
+        blend.is_near_doors |= probe[1].first_coupling > probe->first_coupling;
         blend.floor_y_m += weight * probe->floor_y_m;
         blend.floor_reflectance += weight * bands_load(probe->floor_reflectance);
         blend.decay_m += weight * bands_load(probe->decay_m);
@@ -177,6 +197,7 @@ static const Block *find_block(const Reverb *reverb, uint32_t cluster, uint32_t 
 {
     uint32_t place = reverb->clusters[cluster].first_block;
     uint32_t count = reverb->clusters[cluster + 1].first_block - place;
+    count = count > NEAR_BLOCKS && reverb->block_partners[place + NEAR_BLOCKS] > partner ? NEAR_BLOCKS : count;
     for (; count > 1; count -= count / 2) {
         place += reverb->block_partners[place + count / 2] <= partner ? count / 2 : 0;
     }
@@ -191,11 +212,11 @@ typedef struct ClusterBlend {
     float weight;
 } ClusterBlend;
 
-static uint32_t split_by_cluster(const Reverb *reverb, const ProbeBlend *blend, ClusterBlend parts[BLEND_MAX_PROBES])
+static uint32_t split_by_cluster(const ProbeBlend *blend, ClusterBlend parts[BLEND_MAX_PROBES])
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < blend->count; i++) {
-        uint32_t cluster = reverb->probes[blend->probes[i]].cluster;
+        uint32_t cluster = blend->clusters[i];
         ClusterBlend *part = parts;
         while (part < parts + count && part->cluster != cluster) {
             part++;
@@ -203,48 +224,80 @@ static uint32_t split_by_cluster(const Reverb *reverb, const ProbeBlend *blend, 
         if (part == parts + count) {
             parts[count++] = (ClusterBlend){.cluster = cluster};
         }
-        part->places[part->count] = blend->probes[i] - reverb->clusters[cluster].first_probe;
+        part->places[part->count] = blend->places[i];
         part->weights[part->count++] = blend->weights[i];
         part->weight += blend->weights[i];
     }
     return count;
 }
 
-static Bands roots_between(const Reverb *reverb, const ClusterBlend *a, const ClusterBlend *b)
+// Two clusters, of which `a` comes no later.
+typedef struct ClusterPair {
+    const ClusterBlend *a, *b;
+    const Block *block;
+    const uint8_t *rows[BLEND_MAX_PROBES]; // for each of `b`'s probes; null where the block's mean will do
+} ClusterPair;
+
+static void find_rows(const Reverb *reverb, ClusterPair *pair)
 {
-    assert(a->cluster <= b->cluster);
-    const Block *block = find_block(reverb, a->cluster, b->cluster);
-    if (!block) {
-        return bands_all(0);
+    const Block *block = pair->block;
+    const Cluster *cluster = &reverb->clusters[pair->a->cluster];
+    pair->rows[0] = NULL;
+    if (block && block->first_level != NO_LEVELS && block->mean_levels[BAND_MID] != SILENT_LEVEL) {
+        for (uint32_t j = 0; j < pair->b->count; j++) {
+            pair->rows[j] = &reverb->levels[block->first_level +
+                                            pair->b->places[j] * (cluster[1].first_probe - cluster->first_probe)];
+            __builtin_prefetch(pair->rows[j]);
+        }
     }
+}
+
+static Bands roots_between(const Reverb *reverb, const ClusterPair *pair)
+{
+    const ClusterBlend *a = pair->a, *b = pair->b;
     const float *roots = reverb->level_roots;
-    const uint8_t *means = block->mean_levels;
+    const uint8_t *means = pair->block->mean_levels;
     Bands mean = {roots[means[BAND_LOW]], roots[means[BAND_MID]], roots[means[BAND_HIGH]], 0};
-    if (block->first_level == NO_LEVELS || means[BAND_MID] == SILENT_LEVEL) {
+    if (!pair->rows[0]) {
         return mean * (a->weight * b->weight);
     }
-    uint32_t row_length = reverb->clusters[a->cluster + 1].first_probe - reverb->clusters[a->cluster].first_probe;
     float sum = 0;
     for (uint32_t j = 0; j < b->count; j++) {
-        const uint8_t *row = &reverb->levels[block->first_level + b->places[j] * row_length];
         for (uint32_t i = 0; i < a->count; i++) {
-            sum += a->weights[i] * b->weights[j] * roots[row[a->places[i]]];
+            sum += a->weights[i] * b->weights[j] * roots[pair->rows[j][a->places[i]]];
         }
     }
     return mean * (sum / mean[BAND_MID]);
 }
 
+// A large level's table is never in the cache, so all pairs take each step together and wait for memory together.
 Bands reverb_between(const Reverb *reverb, const ProbeBlend *a, const ProbeBlend *b)
 {
     ClusterBlend a_parts[BLEND_MAX_PROBES];
     ClusterBlend b_parts[BLEND_MAX_PROBES];
-    uint32_t a_count = split_by_cluster(reverb, a, a_parts);
-    uint32_t b_count = split_by_cluster(reverb, b, b_parts);
-    Bands root = bands_all(0);
+    ClusterPair pairs[BLEND_MAX_PROBES * BLEND_MAX_PROBES];
+    uint32_t a_count = split_by_cluster(a, a_parts);
+    uint32_t b_count = split_by_cluster(b, b_parts);
+    ClusterPair *end = pairs;
     for (const ClusterBlend *from = a_parts; from < a_parts + a_count; from++) {
-        for (const ClusterBlend *to = b_parts; to < b_parts + b_count; to++) {
-            root += from->cluster <= to->cluster ? roots_between(reverb, from, to) : roots_between(reverb, to, from);
+        for (const ClusterBlend *to = b_parts; to < b_parts + b_count; to++, end++) {
+            end->a = from->cluster <= to->cluster ? from : to;
+            end->b = from->cluster <= to->cluster ? to : from;
+            uint32_t first = reverb->clusters[end->a->cluster].first_block;
+            prefetch(&reverb->block_partners[first], NEAR_BLOCKS * sizeof *reverb->block_partners);
+            prefetch(&reverb->blocks[first], NEAR_BLOCKS * sizeof *reverb->blocks);
         }
+    }
+    for (ClusterPair *pair = pairs; pair < end; pair++) {
+        pair->block = find_block(reverb, pair->a->cluster, pair->b->cluster);
+        __builtin_prefetch(pair->block);
+    }
+    for (ClusterPair *pair = pairs; pair < end; pair++) {
+        find_rows(reverb, pair);
+    }
+    Bands root = bands_all(0);
+    for (const ClusterPair *pair = pairs; pair < end; pair++) {
+        root += pair->block ? roots_between(reverb, pair) : bands_all(0);
     }
     root *= root;
     return root * root * (a->fade * b->fade);

@@ -10,8 +10,11 @@ enum {
 
 // A point, as a mixture of the probes that it sees.
 typedef struct ProbeBlend {
-    uint32_t count;
-    uint32_t probes[BLEND_MAX_PROBES];
+    uint8_t count;
+    bool is_near_doors;               // some probe has couplings
+    uint8_t spacing_m;                // of the probes there, rounded down
+    uint8_t places[BLEND_MAX_PROBES]; // in their clusters
+    uint32_t probes[BLEND_MAX_PROBES], clusters[BLEND_MAX_PROBES];
     float weights[BLEND_MAX_PROBES]; // their sum is 1
     float fade; // the share of their power that is left at a point far from any probe, and otherwise 1
 

@@ -31,11 +31,6 @@ typedef struct Listening {
     bool has_reacted;
 } Listening;
 
-static int32_t degree_for_kind(const SoundKind *kind, int32_t degree)
-{
-    return (int32_t)clamp_f((float)degree, (float)kind->min_degree, (float)kind->max_degree);
-}
-
 static Zoning zone_reception(const Listening *listening, const Reception *reception)
 {
     float level_db = reception->level_db + reception->sound->detection_gain_db;
@@ -98,7 +93,7 @@ static HearingVerdict verdict_on_level(const Listening *listening, const Recepti
     float masking_db = ears_masking_db(listening->ears, listening->settings, reception, listening->sim->now_s);
     report->threshold_db = zoning.threshold_db;
     report->noise_db = max_f(max_f(listening->ambient_db, masking_db), 0);
-    report->degree = degree_for_kind(sound_kind(listening->sim, reception->sound), zoning.degree);
+    report->degree = sound_kind_degree(sound_kind(listening->sim, reception->sound), zoning.degree);
     if (zoning.degree == 0) {
         return HEARING_TOO_QUIET;
     }
@@ -296,6 +291,6 @@ Audibility sim_audibility(Sim *sim, int32_t kind, Vec3 source, int32_t archetype
                                     answer.propagation.loss_db.transmission[BAND_MID]);
     answer.threshold_db = max_f(min_f(zoning.threshold_db, 200), zones_noise_db(sim, ear));
     answer.heard = in_range && hearing->enabled && zoning.degree > 0 && answer.level_db >= answer.threshold_db;
-    answer.degree = answer.heard ? degree_for_kind(sound, zoning.degree) : 0;
+    answer.degree = answer.heard ? sound_kind_degree(sound, zoning.degree) : 0;
     return answer;
 }

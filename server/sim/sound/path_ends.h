@@ -1,0 +1,12 @@
+// Where paths start and end. Those of whoever walks are rough, and those of whoever stands are exact.
+#pragma once
+
+#include "sim/sound/sound.h"
+#include "sim/state.h"
+
+// For a point that moves with the actor.
+PathEnd path_end_near(const Sim *sim, const Actor *actor, Vec3 at);
+PathEnd path_end_of_ear(const Sim *sim, const Actor *listener);
+PathEnd path_end_of_sound(const Sim *sim, const Sound *sound);
+// Gives a worker's propagator room for the sites of a match of this size, and none from before.
+void path_ends_reset(const Sim *sim, Propagator *propagator);
