@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The Windows programs, as a user would unpack and run them. Needs tools/build-windows and a Linux build."""
+"""The Windows programs, as a user would unpack and run them. Needs client-sdk/godot/build, which builds both."""
 import json
 import os
 import re
@@ -9,6 +9,7 @@ import subprocess
 import unittest
 import urllib.request
 import wave
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 from rig import BUILD, LINUX, PREFIX, ROOT, UNPACKED, WINDOWS, Case
@@ -26,15 +27,19 @@ def get(server, path):
         return answer.read().decode()
 
 
+def needs_beyond_windows(file):
+    headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", file], text=True)
+    needs = set(re.findall(r"dll name: (\S+)", headers.lower()))
+    assert "kernel32.dll" in needs
+    return needs - {f"{dll}.dll" for dll in PART_OF_WINDOWS}
+
+
 class Zip(Case):
     def test_it_needs_only_what_windows_has(self):
         files = {file.name for file in (UNPACKED / "bin").iterdir()}
         self.assertLessEqual({"earshot.exe", "earshot-server.exe", "earshot-bots.exe", "earshot-server.dll"}, files)
         for name in files:
-            headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", UNPACKED / "bin" / name], text=True)
-            needs = set(re.findall(r"dll name: (\S+)", headers.lower()))
-            self.assertIn("kernel32.dll", needs)
-            self.assertEqual(needs - files - {f"{dll}.dll" for dll in PART_OF_WINDOWS}, set(), name)
+            self.assertEqual(needs_beyond_windows(UNPACKED / "bin" / name) - files, set(), name)
 
     def test_the_sdk_exports_just_its_functions(self):
         subprocess.run([ROOT / "tests/packaging/check_dll.sh", UNPACKED], check=True)
@@ -42,6 +47,30 @@ class Zip(Case):
     def test_every_library_brings_its_licence(self):
         for recipe in (ROOT / "tools/windows/recipes").iterdir():
             self.assertIn(b"copyright", (UNPACKED / "licences" / f"{recipe.stem}.txt").read_bytes().lower())
+
+
+class GodotAddon(Case):
+    # As Godot opens an extension: its own folder is searched for what it needs.
+    LOADER = b"""#include <windows.h>
+        int wmain(int count, wchar_t **words) {
+            DWORD folders = LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS;
+            HMODULE library = LoadLibraryExW(words[1], NULL, folders);
+            return !library || !GetProcAddress(library, "earshot_godot_init");
+        }"""
+
+    def test_its_extension_loads_with_only_what_godot_would_export(self):
+        with zipfile.ZipFile(ROOT / "build/godot/earshot-godot.zip") as archive:
+            archive.extractall(self.folder, [name for name in archive.namelist() if "/bin/linux/" not in name])
+        addon = self.folder / "addons/earshot"
+        extension, *others = re.findall(r'"(bin/windows/[^"]+)"', (addon / "earshot.gdextension").read_text())
+        needs = set().union(*(needs_beyond_windows(addon / file) for file in [extension, *others]))
+        self.assertEqual({f"bin/windows/{name}" for name in needs}, set(others))
+        loader = self.folder / "load.exe"
+        subprocess.run(["x86_64-w64-mingw32-gcc-posix", "-municode", "-xc", "-", "-o", loader], input=self.LOADER,
+                       check=True)
+        WINDOWS.run(loader, addon / extension)
+        (addon / others[0]).unlink()
+        WINDOWS.run(loader, addon / extension, status=1)
 
 
 class Tools(Case):
