@@ -39,8 +39,10 @@ func step(delta: float) -> void:
 		elif event.type == Earshot.EventType.DOOR_REMOVED:
 			_sent.clear()
 		event = _client.poll()
-	if _client.actor_at(0): # the world's NPCs would open doors
-		_client.remove(_client.actor_at(0).id)
+	var index := 0
+	while _client.actor_at(index): # the world's NPCs would open doors
+		_client.remove(_client.actor_at(index).id)
+		index += 1
 
 
 func _send_doors() -> void:

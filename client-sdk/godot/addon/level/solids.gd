@@ -80,12 +80,9 @@ func _is_on_mask(node: Node) -> bool:
 	return node.get(&"collision_layer") & _world.collision_mask != 0
 
 
+# Only by its own mode: NPCs still need a level that is disabled while it loads, or a room that is while it is far.
 static func _is_switched_off(body: StaticBody3D) -> bool:
-	var above: Node = body
-	while above and above.process_mode == Node.PROCESS_MODE_INHERIT:
-		above = above.get_parent()
-	return above != null and above.process_mode == Node.PROCESS_MODE_DISABLED \
-			and body.disable_mode == CollisionObject3D.DISABLE_MODE_REMOVE
+	return body.process_mode == Node.PROCESS_MODE_DISABLED and body.disable_mode == StaticBody3D.DISABLE_MODE_REMOVE
 
 
 # A mesh has no layer. It takes that of a static body which has no shapes, or else counts if it names a material.

@@ -129,6 +129,14 @@ func test_a_guard_stays_where_the_game_puts_its_body() -> void:
 	check(world.client.get_actor(npc.id).at.x > 5.8, "the server has it there too")
 
 
+func test_a_level_that_is_disabled_while_it_loads_is_read_all_the_same() -> void:
+	var rooms: Node3D = put(Node3D.new())
+	rooms.process_mode = PROCESS_MODE_DISABLED
+	box(Vector3(0, 1.5, 0), WALL, rooms)
+	await start()
+	await _check_sight(false, "the wall")
+
+
 func test_a_player_goes_on_from_one_level_to_the_next() -> void:
 	var thief := player(Vector3(3, 0, 0))
 	var level: Node3D = null

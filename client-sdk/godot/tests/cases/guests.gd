@@ -45,9 +45,12 @@ func test_guests_who_move_their_own_players_are_withheld_from_each_other() -> vo
 	for branch: Node3D in _branches:
 		(branch.get_node("Wall") as Node3D).position.y -= 10
 	await in_real_time(func() -> bool: return not _player(ada, bob).body.visible, "he is hidden again")
+	await in_real_time(func() -> bool: return not _player(bob, ada).body.visible, "as she is from him")
+	var adas_ghost := _player(bob, ada).body
 	var bobs_body := _player(ada, bob).body
 	ada.multiplayer.multiplayer_peer = OfflineMultiplayerPeer.new()
 	await in_real_time(func() -> bool: return host.multiplayer.get_peers().size() == 1, "she leaves")
+	adas_ghost.queue_free()
 	await play(0.5)
 	check(bobs_body.visible and _world(host).is_started, "which hides nobody from her, and the host plays on")
 

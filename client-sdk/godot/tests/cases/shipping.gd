@@ -45,6 +45,11 @@ func test_a_dedicated_server_takes_the_world_file_and_each_run_starts_afresh() -
 	for run: int in 2:
 		var npc := _load(address)
 		await _check_that_it_reacts(npc)
+		var sides: Array[Vector3] = [Vector3(-4, 1, -2), Vector3(-2, 1, -2)]
+		check(world.probe(sides[0], sides[1]).acoustics.occlusion < 0.1, "the game's own sounds are clear")
+		box(Vector3(-3, 1.5, 0), Vector3(0.2, 3, 6), world.owner)
+		await in_real_time(func() -> bool: return world.probe(sides[0], sides[1]).acoustics.occlusion > 0.5,
+				"until a wall is added")
 		npc.body.free()
 		await in_real_time(func() -> bool: return not world.client.actor_at(0), "the guard is removed")
 
