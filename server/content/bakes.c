@@ -2,6 +2,8 @@
 
 #include "content/text/text.h"
 #include "level/rays.h"
+#include "level/reuse.h"
+#include "os/files.h"
 #include "os/worker_pool.h"
 
 #include <string.h>
@@ -30,6 +32,7 @@ typedef struct BakeStage {
     bool (*bake)(const Baking *baking, Baked *baked, Error *error);
     bool (*open)(Level *level, const void *bytes, size_t size, Error *error);
     float done_before, done_after; // of all the bakes, for a progress bar
+    bool has_notes;
 } BakeStage;
 
 typedef uint32_t Quality(const Material *material);
@@ -140,9 +143,9 @@ static bool open_navmesh(Level *level, const void *bytes, size_t size, Error *er
     return level->navmesh != NULL;
 }
 
-static const BakeStage ACOUSTICS = {"acoustics", acoustics_key, bake_acoustics, open_acoustics, 0, 0.55F};
-static const BakeStage REVERB = {"reverb", reverb_key, bake_reverb, open_reverb, 0.55F, 0.95F};
-static const BakeStage NAVMESH = {"navmesh", navmesh_key, bake_navmesh, open_navmesh, 0.95F, 1};
+static const BakeStage ACOUSTICS = {"acoustics", acoustics_key, bake_acoustics, open_acoustics, 0, 0.55F, true};
+static const BakeStage REVERB = {"reverb", reverb_key, bake_reverb, open_reverb, 0.55F, 0.95F, true};
+static const BakeStage NAVMESH = {"navmesh", navmesh_key, bake_navmesh, open_navmesh, 0.95F, 1, false};
 
 static bool open_cached(Baking *baking, const BakeStage *stage, Digest key, CacheEntry *entry)
 {
@@ -239,7 +242,12 @@ static bool load_stage(Baking *baking, const BakeStage *stage, BakeStorage *stor
         blob.size = report->is_stored ? storage->mapped.size : storage->unstored.size;
     }
     report->size = blob.size;
-    storage->checksum = report->is_stored ? storage->mapped.checksum : digest_more((Digest){0}, blob.bytes, blob.size);
+    blob.notes_size = stage->has_notes ? blob.size - reuse_skip_notes(blob.bytes, blob.size).bytes_left : 0;
+    storage->checksum =
+        digest_more((Digest){0}, (const char *)blob.bytes + blob.notes_size, blob.size - blob.notes_size);
+    if (report->is_stored) { // checking the file has read them, and they can be most of it
+        file_release_pages(blob.bytes, blob.notes_size);
+    }
     if (baking->bakes) {
         ARRAY_PUSH(&baking->bakes->blobs, blob);
         baking->bakes->lacked_shipped |= !is_shipped;

@@ -35,6 +35,7 @@ typedef struct BakeBlob {
     Digest key;
     const void *bytes;
     size_t size;
+    size_t notes_size; // the first so many bytes serve only to speed a later bake (level/reuse.h)
 } BakeBlob;
 
 typedef LIST(const BakeBlob) BakeBlobList;

@@ -49,6 +49,8 @@ struct Reuse {
     ARRAY(KeptJob) jobs;
 };
 
+const uint64_t REUSE_NO_NOTES = 1; // a `word_count`, and no more
+
 uint64_t hash_more(uint64_t hash, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size; done += sizeof(uint64_t)) {

@@ -20,6 +20,8 @@ typedef struct Reuse Reuse;
 Reuse *reuse_create(Baked earlier, uint64_t settings_hash);
 // Frees it, and returns the bake's bytes: the notes, and then these parts.
 Baked reuse_finish(Reuse *reuse, const Baked *parts, size_t part_count);
+// What stands for the notes of a bake that is stored without them.
+extern const uint64_t REUSE_NO_NOTES;
 // The parts, in such bytes.
 BakeReader reuse_skip_notes(const void *bytes, size_t size);
 

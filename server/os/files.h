@@ -51,3 +51,5 @@ int file_access(const char *path, int mode);
 char *file_real_path(const char *path);
 int file_rename(const char *from, const char *to);
 int file_remove(const char *path);
+// Of a mapped file. They no longer count as the process's memory, and are read again if they are needed.
+void file_release_pages(const void *bytes, size_t size);

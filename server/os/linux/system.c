@@ -14,8 +14,10 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
 const char FILE_NOWHERE[] = "/dev/null";
 
@@ -139,4 +141,10 @@ void process_reserve_standard_streams(void)
     while ((file = file_open(FILE_NOWHERE, UV_FS_O_RDONLY, 0)) >= 0 && file <= FILE_STDERR) {
     }
     file_close(file);
+}
+
+void file_release_pages(const void *bytes, size_t size)
+{
+    size_t into_page = (uintptr_t)bytes % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)bytes - into_page, into_page + size, MADV_DONTNEED);
 }

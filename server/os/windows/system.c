@@ -174,4 +174,10 @@ const char *process_crash_text(ProcessEnd end)
                                                           : "unhandled exception";
 }
 
+// For pages that are not locked, this takes them out of the working set.
+void file_release_pages(const void *bytes, size_t size)
+{
+    VirtualUnlock((void *)bytes, size);
+}
+
 #endif

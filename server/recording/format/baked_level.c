@@ -1,5 +1,6 @@
 #include "recording/format/baked_level.h"
 
+#include "level/reuse.h"
 #include "os/file_draft.h"
 #include "recording/format/stored_world.h"
 
@@ -47,16 +48,21 @@ static char *head_of(const LoadedWorld *world)
     return text;
 }
 
+// Without its notes, which would make a large level three times the size.
 static void write_bake(ChunkWriter *writer, const BakeBlob *bake)
 {
+    size_t stand_in_size = bake->notes_size > 0 ? sizeof REUSE_NO_NOTES : 0;
     Bytes about = {0};
     put_fixed(&about, bake->key.high, 8);
     put_fixed(&about, bake->key.low, 8);
-    put_fixed(&about, bake->size, 8);
+    put_fixed(&about, stand_in_size + bake->size - bake->notes_size, 8);
     put_bytes(&about, bake->kind, strlen(bake->kind));
     chunk_write(writer, CHUNK_BAKE, 0, about.items, about.count);
     ARRAY_FREE(&about);
-    for (size_t done = 0; done < bake->size; done += BYTES_PER_CHUNK) {
+    if (stand_in_size > 0) {
+        chunk_write(writer, CHUNK_BAKE_BYTES, 0, &REUSE_NO_NOTES, stand_in_size);
+    }
+    for (size_t done = bake->notes_size; done < bake->size; done += BYTES_PER_CHUNK) {
         size_t left = bake->size - done;
         chunk_write(writer, CHUNK_BAKE_BYTES, 0, (const char *)bake->bytes + done,
                     left < BYTES_PER_CHUNK ? left : BYTES_PER_CHUNK);

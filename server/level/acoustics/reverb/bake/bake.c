@@ -1,70 +1,67 @@
 #include "level/acoustics/reverb/bake/patch_rays.h"
 
-typedef struct Packing {
-    IdArray partners;
-    ARRAY(Block) blocks;
-    ARRAY(uint8_t) levels;
-    CouplingArray couplings;
-} Packing;
+// The bake's bytes, as stretches of the draft's own arrays: a copy of them would add to its peak of memory.
+typedef ARRAY(Baked) Sections;
 
-static void pack_rows(ReverbDraft *draft, Packing *packing)
+static ReverbHeader number_rows(ReverbDraft *draft)
 {
+    const GraphHeader *graph = &draft->level->acoustic_graph->counts;
+    ReverbHeader header = {REVERB_REVISION, graph->node_count, graph->doorway_count, draft->probe_count,
+                           .cluster_count = draft->cluster_count};
     for (uint32_t cluster = 0; cluster < draft->cluster_count; cluster++) {
         ClusterRow *row = &draft->rows[cluster];
-        for (uint32_t i = 0; i < row->blocks.count; i++) {
-            Block block = row->blocks.items[i];
-            block.first_level += block.first_level == NO_LEVELS ? 0 : packing->levels.count;
-            ARRAY_PUSH(&packing->blocks, block);
-            ARRAY_PUSH(&packing->partners, row->partners.items[i]);
+        for (Block *block = row->blocks.items; block < END_OF(row->blocks); block++) {
+            block->first_level += block->first_level == NO_LEVELS ? 0 : header.level_count;
         }
-        for (uint32_t i = 0; i < row->levels.count; i++) {
-            ARRAY_PUSH(&packing->levels, row->levels.items[i]);
-        }
-        draft->clusters.items[cluster + 1].first_block = packing->blocks.count;
-        ARRAY_FREE(&row->partners);
-        ARRAY_FREE(&row->blocks);
-        ARRAY_FREE(&row->levels);
+        header.level_count += row->levels.count;
+        draft->clusters.items[cluster + 1].first_block = header.block_count += row->blocks.count;
     }
-}
-
-static void pack_couplings(ReverbDraft *draft, Packing *packing)
-{
     for (uint32_t probe = 0; probe < draft->probe_count; probe++) {
-        CouplingArray *couplings = &draft->couplings[probe];
-        for (uint32_t i = 0; i < couplings->count; i++) {
-            ARRAY_PUSH(&packing->couplings, couplings->items[i]);
-        }
-        draft->probes[probe + 1].first_coupling = packing->couplings.count;
-        ARRAY_FREE(couplings);
+        draft->probes[probe + 1].first_coupling = header.coupling_count += draft->couplings[probe].count;
     }
+    return header;
 }
 
 static Baked pack(ReverbDraft *draft)
 {
-    Packing packing = {0};
-    pack_rows(draft, &packing);
-    pack_couplings(draft, &packing);
-    const GraphHeader *graph = &draft->level->acoustic_graph->counts;
-    ReverbHeader header = {REVERB_REVISION,      graph->node_count,    graph->doorway_count,    draft->probe_count,
-                           draft->cluster_count, packing.blocks.count, packing.couplings.count, packing.levels.count};
-    const Baked parts[] = {
-        {&header, sizeof header},
-        {draft->places, draft->probe_count * sizeof(ProbePlace)},
-        {draft->probes, (draft->probe_count + 1) * sizeof(Probe)},
-        {draft->probe_of_node, graph->node_count * sizeof(uint32_t)},
-        BYTES_OF(draft->clusters),
-        BYTES_OF(packing.partners),
-        BYTES_OF(packing.blocks),
-        BYTES_OF(packing.couplings),
-        {draft->door_faces, graph->doorway_count * sizeof(Aperture)},
-        BYTES_OF(packing.levels),
-    };
-    Baked baked = reuse_finish(draft->reuse, parts, COUNT_OF(parts));
-    ARRAY_FREE(&packing.partners);
-    ARRAY_FREE(&packing.blocks);
-    ARRAY_FREE(&packing.levels);
-    ARRAY_FREE(&packing.couplings);
+    ReverbHeader header = number_rows(draft);
+    const ClusterRow *end = draft->rows + draft->cluster_count;
+    Sections sections = {0};
+    ARRAY_PUSH(&sections, (Baked){&header, sizeof header});
+    ARRAY_PUSH(&sections, (Baked){draft->places, draft->probe_count * sizeof(ProbePlace)});
+    ARRAY_PUSH(&sections, (Baked){draft->probes, (draft->probe_count + 1) * sizeof(Probe)});
+    ARRAY_PUSH(&sections, (Baked){draft->probe_of_node, header.node_count * sizeof(uint32_t)});
+    ARRAY_PUSH(&sections, (Baked)BYTES_OF(draft->clusters));
+    for (const ClusterRow *row = draft->rows; row < end; row++) {
+        ARRAY_PUSH(&sections, (Baked)BYTES_OF(row->partners));
+    }
+    for (const ClusterRow *row = draft->rows; row < end; row++) {
+        ARRAY_PUSH(&sections, (Baked)BYTES_OF(row->blocks));
+    }
+    for (uint32_t probe = 0; probe < draft->probe_count; probe++) {
+        ARRAY_PUSH(&sections, (Baked)BYTES_OF(draft->couplings[probe]));
+    }
+    ARRAY_PUSH(&sections, (Baked){draft->door_faces, header.doorway_count * sizeof(Aperture)});
+    for (const ClusterRow *row = draft->rows; row < end; row++) {
+        ARRAY_PUSH(&sections, (Baked)BYTES_OF(row->levels));
+    }
+    Baked baked = reuse_finish(draft->reuse, sections.items, sections.count);
+    ARRAY_FREE(&sections);
     return baked;
+}
+
+static void free_rows(ReverbDraft *draft)
+{
+    for (ClusterRow *row = draft->rows; row < draft->rows + draft->cluster_count; row++) {
+        ARRAY_FREE(&row->partners);
+        ARRAY_FREE(&row->blocks);
+        ARRAY_FREE(&row->levels);
+    }
+    for (uint32_t probe = 0; probe < draft->probe_count; probe++) {
+        ARRAY_FREE(&draft->couplings[probe]);
+    }
+    free(draft->rows);
+    free(draft->couplings);
 }
 
 // All that the result does not hold.
@@ -118,7 +115,6 @@ Baked reverb_bake(const Level *level, const AbsorptionZones *zones, const BakeCo
     free(draft.probes);
     free(draft.probe_of_node);
     free(draft.door_faces);
-    free(draft.rows);
-    free(draft.couplings);
+    free_rows(&draft);
     return baked;
 }
