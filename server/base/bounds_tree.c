@@ -7,6 +7,8 @@
 enum {
     NO_NODE = 0,
     MOST_LEVELS = 64, // no two siblings differ in height by more than one
+    LANES = 4,
+    MOST_LEAVES_SCANNED = 32, // so many are tested sooner than a walk down the tree has mispredicted its branches
 };
 
 typedef struct BoundsNode {
@@ -14,12 +16,22 @@ typedef struct BoundsNode {
     uint32_t children[2]; // none in a leaf
     uint32_t parent;      // or the next free node
     uint32_t height;
+    uint32_t place; // of a leaf, in the blocks
     void *item;
 } BoundsNode;
+
+typedef float Lanes __attribute__((vector_size(LANES * sizeof(float))));
+typedef uint32_t LaneBits __attribute__((vector_size(LANES * sizeof(uint32_t))));
+
+typedef struct LeafBlock {
+    Lanes centre[3], half_m[3];
+    uint32_t leaves[LANES];
+} LeafBlock;
 
 void bounds_tree_free(BoundsTree *tree)
 {
     ARRAY_FREE(&tree->nodes);
+    ARRAY_FREE(&tree->blocks);
     *tree = (BoundsTree){0};
 }
 
@@ -126,10 +138,28 @@ static void unlink_leaf(BoundsTree *tree, uint32_t leaf)
     free_node(tree, pair);
 }
 
+static void put_in_block(BoundsTree *tree, uint32_t leaf, uint32_t place)
+{
+    BoundsNode *node = &tree->nodes.items[leaf];
+    LeafBlock *block = &tree->blocks.items[place / LANES];
+    const float lows[] = {node->bounds.min.x, node->bounds.min.y, node->bounds.min.z};
+    const float highs[] = {node->bounds.max.x, node->bounds.max.y, node->bounds.max.z};
+    for (int axis = 0; axis < 3; axis++) {
+        block->centre[axis][place % LANES] = (lows[axis] + highs[axis]) / 2;
+        block->half_m[axis][place % LANES] = (highs[axis] - lows[axis]) / 2 + SAFETY_M;
+    }
+    block->leaves[place % LANES] = leaf;
+    node->place = place;
+}
+
 BoundsLeaf bounds_tree_add(BoundsTree *tree, Bounds bounds, void *item)
 {
     uint32_t leaf = new_node(tree, (BoundsNode){bounds_grown(bounds, SAFETY_M), .item = item});
     link_leaf(tree, leaf);
+    if (tree->leaf_count == LANES * tree->blocks.count) {
+        ARRAY_PUSH(&tree->blocks, (LeafBlock){0});
+    }
+    put_in_block(tree, leaf, tree->leaf_count++);
     return leaf;
 }
 
@@ -141,19 +171,19 @@ void bounds_tree_move(BoundsTree *tree, BoundsLeaf leaf, Bounds bounds)
         unlink_leaf(tree, leaf);
         tree->nodes.items[leaf].bounds = bounds_grown(bounds, ROOM_TO_MOVE_M);
         link_leaf(tree, leaf);
+        put_in_block(tree, leaf, tree->nodes.items[leaf].place);
     }
 }
 
 void bounds_tree_remove(BoundsTree *tree, BoundsLeaf leaf)
 {
+    uint32_t last = --tree->leaf_count;
+    put_in_block(tree, tree->blocks.items[last / LANES].leaves[last % LANES], tree->nodes.items[leaf].place);
     unlink_leaf(tree, leaf);
     free_node(tree, leaf);
 }
 
-// The fourth lane is never read.
-typedef float Lanes __attribute__((vector_size(16)));
-
-// A box that moves along a segment.
+// A box that moves along a segment. The fourth lanes are never read.
 typedef struct Sweep {
     Lanes low, high; // of the box, at the start
     Lanes per_m;     // shares of the segment
@@ -198,16 +228,59 @@ static float per_m(float run_m)
     return fabsf(run_m) > 1e-20F ? 1 / run_m : 1e20F;
 }
 
+static Lanes magnitudes(Lanes values)
+{
+    return (Lanes)((LaneBits)values & INT32_MAX);
+}
+
+// A bit for each leaf that neither an axis nor, as seen from above, the line of `run` separates from the swept box.
+static inline uint32_t scan(const BoundsTree *tree, Bounds start, Vec3 run)
+{
+    Vec3 half = vec3_scale(vec3_sub(start.max, start.min), 0.5F);
+    Vec3 middle = vec3_add_scaled(vec3_add(start.min, half), run, 0.5F);
+    Vec3 length = vec3(fabsf(run.x), fabsf(run.y), fabsf(run.z));
+    LaneBits found = {0};
+    for (uint32_t i = (tree->leaf_count + LANES - 1) / LANES; i-- > 0;) {
+        const LeafBlock *block = &tree->blocks.items[i];
+        Lanes x = block->centre[0] - middle.x;
+        Lanes z = block->centre[2] - middle.z;
+        Lanes half_x = block->half_m[0] + half.x;
+        Lanes half_z = block->half_m[2] + half.z;
+        LaneBits apart =
+            (LaneBits)((magnitudes(x) > half_x + length.x / 2) | (magnitudes(z) > half_z + length.z / 2) |
+                       (magnitudes(block->centre[1] - middle.y) > block->half_m[1] + (half.y + length.y / 2)) |
+                       (magnitudes(x * run.z - z * run.x) > half_x * length.z + half_z * length.x));
+        found = found << LANES | (~apart & (LaneBits){1, 2, 4, 8});
+    }
+    return (found[0] | found[1] | found[2] | found[3]) & (uint32_t)(((uint64_t)1 << tree->leaf_count) - 1);
+}
+
+static inline void visit_swept(const BoundsTree *tree, Bounds start, Vec3 run, BoundsVisitor *visit, void *context)
+{
+    uint32_t near = tree->leaf_count <= MOST_LEAVES_SCANNED ? scan(tree, start, run) : UINT32_MAX;
+    if (!near) {
+        return;
+    }
+    Sweep sweep = {lanes_of(start.min), lanes_of(start.max), lanes_of(vec3(per_m(run.x), per_m(run.y), per_m(run.z)))};
+    if (tree->leaf_count > MOST_LEAVES_SCANNED) {
+        visit_touched(tree, &sweep, visit, context);
+        return;
+    }
+    for (; near; near &= near - 1) {
+        int place = __builtin_ctz(near);
+        const BoundsNode *leaf = &tree->nodes.items[tree->blocks.items[place / LANES].leaves[place % LANES]];
+        if (touches(&sweep, &leaf->bounds) && !visit(context, leaf->item)) {
+            return;
+        }
+    }
+}
+
 void bounds_tree_within(const BoundsTree *tree, Bounds bounds, BoundsVisitor *visit, void *context)
 {
-    Vec3 still = vec3(per_m(0), per_m(0), per_m(0));
-    visit_touched(tree, &(Sweep){lanes_of(bounds.min), lanes_of(bounds.max), lanes_of(still)}, visit, context);
+    visit_swept(tree, bounds, vec3(0, 0, 0), visit, context);
 }
 
 void bounds_tree_along(const BoundsTree *tree, Vec3 from, Vec3 to, BoundsVisitor *visit, void *context)
 {
-    if (tree->root != NO_NODE) {
-        Vec3 along = vec3(per_m(to.x - from.x), per_m(to.y - from.y), per_m(to.z - from.z));
-        visit_touched(tree, &(Sweep){lanes_of(from), lanes_of(from), lanes_of(along)}, visit, context);
-    }
+    visit_swept(tree, (Bounds){from, from}, vec3_sub(to, from), visit, context);
 }

@@ -9,6 +9,8 @@
 typedef struct BoundsTree {
     ARRAY(struct BoundsNode) nodes;
     uint32_t root, first_free;
+    ARRAY(struct LeafBlock) blocks; // the leaves again, side by side, to go through while they are few
+    uint32_t leaf_count;
 } BoundsTree;
 
 // Stands for an item in a tree. 0 is none.
