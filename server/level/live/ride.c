@@ -101,16 +101,17 @@ static float share_to_piece(Standing on, float from_m, float to_m)
 {
     Vec3 from = vec3_raised(on.feet, from_m);
     Vec3 to = vec3_raised(on.feet, to_m);
+    const LevelPart *part = on.live->piece.part;
+    if (part) {
+        from = transform_point_back(on.pose, from);
+        to = transform_point_back(on.pose, to);
+        bool may_meet = bounds_overlap((Bounds){vec3_min(from, to), vec3_max(from, to)}, part->bounds);
+        return may_meet ? rays_clear_share(part->rays, from, to, STOPS_BODIES) : INFINITY;
+    }
     Box box = box_in_pose(on.live, on.pose);
     Span inside;
-    if (!box_clip_segment(&box, from, to, &inside)) {
-        return INFINITY;
-    }
-    if (!on.live->piece.part) {
-        return inside.enter > 0 && on.live->occupant.obstacle.material->solid ? inside.enter : INFINITY;
-    }
-    return rays_clear_share(on.live->piece.part->rays, transform_point_back(on.pose, from),
-                            transform_point_back(on.pose, to), STOPS_BODIES);
+    bool meets = box_clip_segment(&box, from, to, &inside) && inside.enter > 0;
+    return meets && on.live->occupant.obstacle.material->solid ? inside.enter : INFINITY;
 }
 
 // Of the feet above the piece, or INFINITY.
@@ -121,8 +122,11 @@ static float height_m(Standing on, float most_m)
 
 static bool is_in_cabin(Standing on)
 {
+    if (on.live->piece.part || !on.live->occupant.obstacle.material->solid) {
+        return false;
+    }
     Box box = box_in_pose(on.live, on.pose);
-    bool is_cabin = !on.live->piece.part && on.live->occupant.obstacle.material->solid;
+    bool is_cabin = true;
     for (int axis = 0; axis < 3; axis++) {
         is_cabin &= fabsf(box.axes[axis].y) > 0.7F || 2 * box.half_m[axis] >= NARROWEST_CABIN_M;
     }
