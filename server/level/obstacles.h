@@ -36,6 +36,8 @@ const DoorDef *obstacles_door(const Obstacles *obstacles, uint32_t door);
 // number, which cannot be set.
 void obstacles_set_door(Obstacles *obstacles, uint32_t door, float open);
 float obstacles_door_open(const Obstacles *obstacles, uint32_t door);
+// Whether the frame of any is that near to the point.
+bool obstacles_door_is_near(const Obstacles *obstacles, Vec3 at, float within_m);
 // Gives each of a baked level's doors its number, or NO_DOOR where it is no longer there.
 void obstacles_match_doors(const Obstacles *obstacles, const LevelDef *baked, int32_t *numbers);
 
@@ -101,7 +103,7 @@ struct Rays *obstacles_rays(const Obstacles *obstacles);
 
 // As in rays.h, but against everything: the mesh, the door leaves, the parts and the boxes.
 bool obstacles_blocked(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned stops);
-unsigned obstacles_blocked_fan(const Obstacles *obstacles, Vec3 from, const Vec3 *to, unsigned which, unsigned stops);
+unsigned obstacles_blocked_fan(const Obstacles *obstacles, const RayFan *fan, unsigned stops);
 // `door`, which may be null, gets the door that was hit, or NO_DOOR.
 bool obstacles_first_hit(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned stops, RayHit *hit, int32_t *door);
 // The face has no corners where the ray starts inside a leaf or a box.

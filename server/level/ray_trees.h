@@ -1,4 +1,5 @@
-// The inside of a Rays. Only ray_trees.c, which builds one, and rays.c, which casts against it, name Embree.
+// The inside of a Rays. Only ray_trees.c, which builds one, and rays.c and ray_fans.c, which cast against it, name
+// Embree.
 #pragma once
 
 #include "level/part.h"
@@ -52,6 +53,9 @@ struct Rays {
     RayTree *own, *of_pieces; // the second may be null
     bool shares_own;
 };
+
+// Of the first hit: its quad's place times GEOMETRY_COUNT, plus its geometry's id.
+RayBlocker rays_find_blocker(const Rays *rays, Vec3 from, Vec3 to, unsigned stops);
 
 // Embree hands a filter its own context, so ours starts with that.
 typedef struct FilteredQuery {

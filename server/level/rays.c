@@ -4,7 +4,6 @@
 
 enum {
     PACKET_RAYS = 16,
-    FAN_RAYS = 8,
 };
 
 // Embree chooses by these, and its approximate reciprocals differ from one maker to the next.
@@ -112,44 +111,6 @@ void rays_blocked_many(const Rays *rays, Vec3 from, const Vec3 *to, uint32_t cou
     }
 }
 
-unsigned rays_blocked_fan(const Rays *rays, Vec3 from, const Vec3 *to, unsigned which, unsigned stops)
-{
-    struct RTCRay8 fan = {0};
-    _Alignas(32) int valid[FAN_RAYS] = {0};
-    for (unsigned left = which; left; left &= left - 1) {
-        int i = __builtin_ctz(left);
-        valid[i] = -1;
-        fan.org_x[i] = from.x;
-        fan.org_y[i] = from.y;
-        fan.org_z[i] = from.z;
-        fan.dir_x[i] = to[i].x - from.x;
-        fan.dir_y[i] = to[i].y - from.y;
-        fan.dir_z[i] = to[i].z - from.z;
-        fan.tfar[i] = 1;
-        fan.mask[i] = stops;
-    }
-    // Told that the rays are coherent, Embree walks the tree once, with their frustum.
-    for (uint32_t i = 0; i < rays->tree_count; i++) {
-#if EMBREE_MAJOR >= 4
-        struct RTCOccludedArguments arguments;
-        rtcInitOccludedArguments(&arguments);
-        arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
-        rtcOccluded8(valid, rays->trees[i]->scene, &fan, &arguments);
-#else
-        struct RTCIntersectContext context;
-        rtcInitIntersectContext(&context);
-        context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-        rtcOccluded8(valid, rays->trees[i]->scene, &context, &fan);
-#endif
-    }
-    unsigned blocked = 0;
-    for (unsigned left = which; left; left &= left - 1) {
-        int i = __builtin_ctz(left);
-        blocked |= (unsigned)(fan.tfar[i] < 0 || overlay_share(rays, from, to[i], 1, stops, NULL, NULL) <= 1) << i;
-    }
-    return blocked;
-}
-
 typedef struct TreeHit {
     struct RTCRayHit query;
     const RayGeometry *geometry; // null where nothing was hit
@@ -186,6 +147,13 @@ static inline void intersect(const Rays *rays, Vec3 from, Vec3 to, unsigned stop
 static float share_of(const TreeHit *found)
 {
     return found->geometry ? found->query.ray.tfar : INFINITY;
+}
+
+RayBlocker rays_find_blocker(const Rays *rays, Vec3 from, Vec3 to, unsigned stops)
+{
+    TreeHit found;
+    intersect(rays, from, to, stops, NULL, &found);
+    return found.geometry ? found.query.hit.primID * GEOMETRY_COUNT + found.query.hit.geomID : 0;
 }
 
 float rays_clear_share(const Rays *rays, Vec3 from, Vec3 to, unsigned stops)

@@ -62,9 +62,20 @@ KernelName rays_kernels(void);
 bool rays_blocked(const Rays *rays, Vec3 from, Vec3 to, unsigned stops);
 // As many rays from one point, cast in packets. That pays where neighbours in `to` lie close together.
 void rays_blocked_many(const Rays *rays, Vec3 from, const Vec3 *to, uint32_t count, unsigned stops, bool *blocked);
-// Up to eight rays from one point to points close together, such as those of one body, for the price of about three.
-// `which` has a bit for each of `to` that is meant, and the result for each of those that is blocked.
-unsigned rays_blocked_fan(const Rays *rays, Vec3 from, const Vec3 *to, unsigned which, unsigned stops);
+// Names the face that last stopped a whole fan. It saves time, and no value of it changes a result.
+typedef uint32_t RayBlocker;
+
+// Up to eight rays from one point to points close together, such as those of one body.
+typedef struct RayFan {
+    Vec3 from;
+    const Vec3 *to;
+    unsigned which;      // a bit for each of `to` that is meant
+    RayBlocker *blocker; // tried first, and then brought up to date; or null
+} RayFan;
+
+// Returns a bit for each that is blocked. Five cost about as much as three single rays. Not for a view
+// with an overlay.
+unsigned rays_blocked_fan(const Rays *rays, const RayFan *fan, unsigned stops);
 // How far along the segment the first hit lies, from 0 to 1, or INFINITY.
 float rays_clear_share(const Rays *rays, Vec3 from, Vec3 to, unsigned stops);
 

@@ -121,7 +121,7 @@ static void walk_from(NavQuery *query, NavPoint from, Vec3 to)
     ARRAY_FREE(&route);
     nav_random_point(query, &random, &end);
     nav_random_point_near(query, from, 5, &random, &end);
-    nav_room_at(query, nav_slide(query, from, to));
+    nav_step(query, from, to, &(NavRoom){0});
     nav_line_is_clear(query, from, to, rights);
     nav_places_near(query, from, 5, rights, &random, (NavPlace[4]){0}, 4, &budget);
     if (nav_nearest_reachable(query, from, to, rights, &end)) {

@@ -1,6 +1,9 @@
 // Rays against what is there now. No result depends on the order in which the tree offers things.
 #include "level/live/ride.h"
 #include "level/live/state.h"
+#include "level/seams.h"
+
+#define PATCHES_M (4 * WIDEST_SEAM_M) // by which those over its seams may stand out from a part
 
 enum {
     SOLID_KINDS = OCCUPANT_BOX | OCCUPANT_PART,
@@ -56,6 +59,10 @@ static float share_to_part(const Cast *cast, const Piece *piece)
 {
     Vec3 from = transform_point_back(&piece->transform, cast->from);
     Vec3 to = transform_point_back(&piece->transform, cast->to);
+    if (!bounds_overlap((Bounds){vec3_min(from, to), vec3_max(from, to)},
+                        bounds_grown(piece->part->bounds, PATCHES_M))) {
+        return INFINITY;
+    }
     if (cast->any_will_do) {
         return rays_blocked(piece->part->rays, from, to, cast->stops) ? 0 : INFINITY;
     }
@@ -194,12 +201,12 @@ bool obstacles_blocked(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned 
            (has_occupants(obstacles) && occupant_blocks(obstacles, from, to, stops));
 }
 
-unsigned obstacles_blocked_fan(const Obstacles *obstacles, Vec3 from, const Vec3 *to, unsigned which, unsigned stops)
+unsigned obstacles_blocked_fan(const Obstacles *obstacles, const RayFan *fan, unsigned stops)
 {
-    unsigned blocked = rays_blocked_fan(obstacles->mesh_rays, from, to, which, stops);
-    for (unsigned left = has_occupants(obstacles) ? which & ~blocked : 0; left; left &= left - 1) {
+    unsigned blocked = rays_blocked_fan(obstacles->mesh_rays, fan, stops);
+    for (unsigned left = has_occupants(obstacles) ? fan->which & ~blocked : 0; left; left &= left - 1) {
         int i = __builtin_ctz(left);
-        blocked |= (unsigned)occupant_blocks(obstacles, from, to[i], stops) << i;
+        blocked |= (unsigned)occupant_blocks(obstacles, fan->from, fan->to[i], stops) << i;
     }
     return blocked;
 }
@@ -233,6 +240,28 @@ bool obstacles_first_face(const Obstacles *obstacles, Vec3 from, Vec3 to, unsign
     float share = rays_first_face(obstacles->mesh_rays, from, to, stops, face);
     Cast cast = {from, vec3_lerp(from, to, min_f(share, 1)), stops, .kinds = ALL_KINDS};
     return first_occupant(obstacles, &cast, NULL, face) <= 1 || share <= 1;
+}
+
+typedef struct NearSearch {
+    Vec3 at;
+    float within_m;
+    bool is_found;
+} NearSearch;
+
+static bool is_farther(void *context, void *item)
+{
+    NearSearch *search = context;
+    search->is_found = box_distance_m(&((const Occupant *)item)->obstacle.box, search->at) <= search->within_m;
+    return !search->is_found;
+}
+
+bool obstacles_door_is_near(const Obstacles *obstacles, Vec3 at, float within_m)
+{
+    NearSearch search = {at, within_m, false};
+    if (obstacles->doors.count > 0) {
+        bounds_tree_within(&obstacles->door_tree, bounds_grown((Bounds){at, at}, within_m), is_farther, &search);
+    }
+    return search.is_found;
 }
 
 // The lowest handles above `after` among those that a segment touches.

@@ -225,20 +225,24 @@ bool rooms_lead_to(NavQuery *query, uint32_t from_region, uint32_t to_region, Na
 
 // A polygon as seen from above.
 struct Outline {
-    Vec3 corners[NAV_CORNERS];
+    Vec3 corners[NAV_CORNERS + 1]; // the first fills those beyond `count`
     int count;
 
     Outline(const Navmesh *navmesh, dtPolyRef polygon);
     Vec3 middle() const;
     float area_m2() const;
+    bool holds(Vec3 at) const;       // short of its edges
     float room_m(Vec3 inside) const; // to the nearest edge
     Vec3 closest(Vec3 at) const;
     Vec3 random_point(Random *random) const;
 
   private:
     float fan_area_m2(int corner) const;
+    float inwards_m2(int edge, Vec3 at) const;
 };
 
+// At the polygon's height, for a point that it holds.
+NavPoint nav_point_on(const Navmesh *navmesh, dtPolyRef polygon, Vec3 at);
 NavPoint nav_closest_on(const Navmesh *navmesh, dtPolyRef polygon, Vec3 at);
 // Whoever may go there. The polygon is 0 where none lies within the reach.
 NavPoint nav_closest(const Navmesh *navmesh, Vec3 at, float reach_m);

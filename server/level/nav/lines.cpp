@@ -12,6 +12,11 @@ constexpr float ON_EDGE_M = 0.004F;
 // At a seam an edge may have several neighbours. 0 at a wall.
 dtPolyRef beyond_edge(const Navmesh *navmesh, dtPolyRef polygon, int edge, Vec3 exit)
 {
+    const Polygon &found = navmesh->polygons[navmesh->number_of(polygon)];
+    uint16_t beyond = found.baked->neighbours[edge];
+    if (!(beyond & NAV_TILE_EDGE)) {
+        return FIRST_REFERENCE + navmesh->tiles[found.tile].first_polygon + beyond;
+    }
     const dtMeshTile *tile = nullptr;
     const dtPoly *shape = nullptr;
     navmesh->detour.getTileAndPolyByRefUnsafe(polygon, &tile, &shape);
@@ -45,14 +50,19 @@ dtPolyRef nav_line_end(const Navmesh *navmesh, NavPoint from, Vec3 to, const Nav
 {
     dtPolyRef polygon = navmesh->is_ground(from.polygon) ? from.polygon : 0;
     for (int crossed = 0; polygon && crossed < MOST_POLYGONS_IN_A_LINE; crossed++) {
+        // The first counts too: from the rim of a doorway that may not be passed, a line can lead through the leaf.
+        if (rights && !is_free_to_cross(navmesh, polygon, *rights)) {
+            return 0;
+        }
         Outline outline(navmesh, polygon);
+        if (outline.holds(to)) {
+            return polygon;
+        }
         float enters = 0;
         float leaves = 0;
         int first_edge = 0;
         int last_edge = 0;
-        // The first counts too: from the rim of a doorway that may not be passed, a line can lead through the leaf.
-        if ((rights && !is_free_to_cross(navmesh, polygon, *rights)) ||
-            !dtIntersectSegmentPoly2D(&from.at.x, &to.x, &outline.corners[0].x, outline.count, enters, leaves,
+        if (!dtIntersectSegmentPoly2D(&from.at.x, &to.x, &outline.corners[0].x, outline.count, enters, leaves,
                                       first_edge, last_edge)) {
             return 0;
         }

@@ -90,19 +90,30 @@ NavPoint nav_slide(NavQuery *query, NavPoint from, Vec3 to)
     return nav_closest_on(query->navmesh, from.polygon, to);
 }
 
-NavRoom nav_room_at(const NavQuery *query, NavPoint point)
+NavPoint nav_step(NavQuery *query, NavPoint from, Vec3 to, NavRoom *room)
 {
     const Navmesh *navmesh = query->navmesh;
-    bool is_level = navmesh->polygons[navmesh->number_of(point.polygon)].baked->is_level;
-    return {Outline(navmesh, point.polygon).room_m(point.at), is_level};
+    Outline outline(navmesh, from.polygon);
+    NavPoint end = outline.holds(to) ? nav_point_on(navmesh, from.polygon, to) : nav_slide(query, from, to);
+    room->radius_m =
+        end.polygon == from.polygon ? outline.room_m(end.at) : Outline(navmesh, end.polygon).room_m(end.at);
+    room->is_level = navmesh->polygons[navmesh->number_of(end.polygon)].baked->is_level;
+    return end;
+}
+
+bool nav_line_reaches(const NavQuery *query, NavPoint from, Vec3 to, NavRights rights, NavPoint *end)
+{
+    dtPolyRef last = nav_line_end(query->navmesh, from, to, &rights);
+    *end = last ? nav_point_on(query->navmesh, last, to) : NavPoint{};
+    return last;
 }
 
 bool nav_line_is_clear(NavQuery *query, NavPoint from, Vec3 to, NavRights rights)
 {
     Vec3 end = vec3_add_scaled(to, vec3_unit_or(vec3_flat(vec3_sub(from.at, to)), {}), LINE_END_SLACK_M);
-    dtPolyRef last = nav_line_end(query->navmesh, from, end, &rights);
-    return last &&
-           fabsf(nav_closest_on(query->navmesh, last, end).at.y - to.y) < query->navmesh->header.settings.height_m / 2;
+    NavPoint reached;
+    return nav_line_reaches(query, from, end, rights, &reached) &&
+           fabsf(reached.at.y - to.y) < query->navmesh->header.settings.height_m / 2;
 }
 
 void nav_search_begin(NavQuery *query, NavPoint from, NavPoint to, NavRights rights)

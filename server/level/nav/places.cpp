@@ -83,12 +83,15 @@ struct Flood {
 
 } // namespace
 
-NavPoint nav_closest_on(const Navmesh *navmesh, dtPolyRef polygon, Vec3 at)
+NavPoint nav_point_on(const Navmesh *navmesh, dtPolyRef polygon, Vec3 at)
 {
     const Polygon &found = navmesh->polygons[navmesh->number_of(polygon)];
-    NavPoint closest = {Outline(navmesh, polygon).closest(at), polygon};
-    closest.at.y = nav_polygon_height(&navmesh->tiles[found.tile].baked, found.baked, closest.at);
-    return closest;
+    return {vec3(at.x, nav_polygon_height(&navmesh->tiles[found.tile].baked, found.baked, at), at.z), polygon};
+}
+
+NavPoint nav_closest_on(const Navmesh *navmesh, dtPolyRef polygon, Vec3 at)
+{
+    return nav_point_on(navmesh, polygon, Outline(navmesh, polygon).closest(at));
 }
 
 NavPoint nav_closest(const Navmesh *navmesh, Vec3 at, float reach_m)

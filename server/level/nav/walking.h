@@ -56,10 +56,13 @@ typedef struct NavRoom {
     bool is_level;
 } NavRoom;
 
-NavRoom nav_room_at(const NavQuery *query, NavPoint point);
+// As nav_slide(), and says how much room there is where it ends.
+NavPoint nav_step(NavQuery *query, NavPoint from, Vec3 to, NavRoom *room);
 
 // Whether a straight walk gets there, on the same floor and over nothing costly.
 bool nav_line_is_clear(NavQuery *query, NavPoint from, Vec3 to, NavRights rights);
+// The same, at whatever height it ends. `end` gets the navmesh there.
+bool nav_line_reaches(const NavQuery *query, NavPoint from, Vec3 to, NavRights rights, NavPoint *end);
 // A save names a polygon by its middle. False, and 0, where there is no such polygon.
 bool nav_polygon_middle(const NavQuery *query, uint32_t polygon, Vec3 *middle);
 uint32_t nav_polygon_with_middle(const NavQuery *query, Vec3 middle);

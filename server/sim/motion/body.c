@@ -16,6 +16,8 @@ void body_place(Walker *walker, const Terrain *terrain, Pose pose)
 {
     Moves moves = walker->profile.moves;
     walker->body.pose = pose;
+    walker->stride = (Stride){0};
+    walker->rests_until_s = 0;
     walker->crossing = (LinkCrossing){0};
     if (moves == MOVES_NAVMESH || moves == MOVES_SIGHT) {
         settle_on(&walker->body, placement_on_floor(terrain, pose.at, moves == MOVES_NAVMESH));

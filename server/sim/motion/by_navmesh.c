@@ -9,7 +9,8 @@
 #define NEAR_ENOUGH_M 1.0F // a goal this little off the navmesh is merely close to a wall
 
 // A ray for the real floor costs as much as all the rest of a step, so it is cast only this often.
-#define RAY_ON_LEVEL_GROUND_M 0.3F
+#define RAY_ON_LEVEL_GROUND_M 1.2F
+#define RAY_NEAR_UNBAKED_M 0.3F // where the navmesh may be wrong to call the ground level
 #define RAY_ON_A_SLOPE_M 0.12F
 #define STEEPEST_NORMAL_Y 0.5F // a steeper face is the side of a groove, and no floor
 
@@ -28,7 +29,6 @@ static bool find_end(Walker *walker, const Terrain *terrain, NavPoint *end)
 static bool choose_end(Walker *walker, const Terrain *terrain)
 {
     Trip *trip = &walker->trip;
-    trip->is_stranded = false;
     bool found = find_end(walker, terrain, &walker->route.end);
     float gain_m = found ? vec3_distance(walker->route.end.at, trip->goal) - WORTH_CLIMBING_M : INFINITY;
     if (gain_m > 0 && is_routine(walker->intent.activity)) {
@@ -41,16 +41,30 @@ static bool choose_end(Walker *walker, const Terrain *terrain)
     return found || trip->is_stranded;
 }
 
+// If so, that is the route's end, and the nearest point to it need not be looked for.
+static bool goal_lies_straight_ahead(Walker *walker, const Terrain *terrain)
+{
+    NavPoint end;
+    if (!nav_line_reaches(terrain->query, walker->body.nav, walker->trip.goal, walker_rights(walker), &end) ||
+        fabsf(end.at.y - walker->trip.goal.y) > WORTH_CLIMBING_M) {
+        return false;
+    }
+    walker->route.end = end;
+    return true;
+}
+
 // Most goals lie straight ahead. For the rest, it keeps to the old route until its search has had its turn.
 static void plan(Walker *walker, const Terrain *terrain)
 {
     WalkRoute *route = &walker->route;
-    walker->trip.needs_plan = false;
-    if (!choose_end(walker, terrain)) {
+    walker->trip.needs_plan = walker->trip.is_stranded = false;
+    bool is_straight = goal_lies_straight_ahead(walker, terrain);
+    if (!is_straight && !choose_end(walker, terrain)) {
         trip_end(walker, TRIP_FELL_SHORT);
         return;
     }
-    route->wants_search = !nav_line_is_clear(terrain->query, walker->body.nav, route->end.at, walker_rights(walker));
+    route->wants_search =
+        !is_straight && !nav_line_is_clear(terrain->query, walker->body.nav, route->end.at, walker_rights(walker));
     if (!route->wants_search) {
         route->corners[0] = route->end.at;
         route->next = 0;
@@ -156,13 +170,13 @@ bool by_navmesh_steer(Walker *walker, const MotionContext *context, Vec3 *target
 }
 
 // Flat ground under the feet, on a polygon that is not level, is a stair: the next step may be anywhere.
-static bool floor_is_known(const Body *body, Vec3 at)
+static bool floor_is_known(const Body *body, Vec3 at, bool is_near_unbaked)
 {
     float moved_m = flat_distance(body->floor.at, at);
     if (body->floor.normal.y < 0.999F) {
         return body->floor.normal.y > STEEPEST_NORMAL_Y && moved_m < RAY_ON_A_SLOPE_M;
     }
-    return moved_m < RAY_ON_LEVEL_GROUND_M && body->room.is_level;
+    return moved_m < (is_near_unbaked ? RAY_NEAR_UNBAKED_M : RAY_ON_LEVEL_GROUND_M) && body->room.is_level;
 }
 
 static bool bears_feet(const RayHit *floor, float feet_y, float step_m)
@@ -191,9 +205,9 @@ static bool find_floor(const Terrain *terrain, Vec3 at, float feet_y, RayHit *fl
     return found;
 }
 
-static Vec3 on_the_floor(Body *body, const Terrain *terrain, Vec3 at)
+static Vec3 on_the_floor(Body *body, const Terrain *terrain, Vec3 at, bool is_near_unbaked)
 {
-    if (!floor_is_known(body, at)) {
+    if (!floor_is_known(body, at, is_near_unbaked)) {
         // On long, thin polygons over hills the navmesh's height can be out by more than a body's.
         float feet_y = body->pose.at.y;
         if (!find_floor(terrain, at, feet_y, &body->floor) &&
@@ -215,22 +229,21 @@ bool by_navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step)
     NavPoint nav = {off_m > 0 ? body->nav.at : vec3_add(body->nav.at, step), body->nav.polygon};
     NavRoom room = {body->room.radius_m - length_m, body->room.is_level};
     if (room.radius_m <= 0) {
-        nav = nav_slide(terrain->query, body->nav, nav.at);
-        room = nav_room_at(terrain->query, nav);
+        nav = nav_step(terrain->query, body->nav, nav.at, &room);
     }
     Vec3 off = off_m > length_m ? vec3_scale(body->off_navmesh, 1 - length_m / off_m) : vec3(0, 0, 0);
     Vec3 at = vec3_add(nav.at, off);
     Vec3 level = vec3(at.x, body->pose.at.y, at.z);
+    bool is_near_unbaked = unbaked_is_near(terrain->unbaked, at, terrain->settings->body.height_m);
     Obstruction obstruction;
     if (terrain_obstruction(terrain, body->pose.at, level, PASSAGE_OPEN, &obstruction) ||
-        (unbaked_is_near(terrain->unbaked, at, terrain->settings->body.height_m) &&
-         terrain_walled(terrain, body->pose.at, level))) {
+        (is_near_unbaked && terrain_walled(terrain, body->pose.at, level))) {
         return false;
     }
     body->nav = nav;
     body->room = room;
     body->off_navmesh = off;
-    body->pose.at = on_the_floor(body, terrain, at);
+    body->pose.at = on_the_floor(body, terrain, at, is_near_unbaked);
     body->nav.at.y = body->pose.at.y;
     walker->route.shortcut_in_m -= length_m;
     return true;

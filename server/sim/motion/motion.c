@@ -72,11 +72,13 @@ void motion_set_settings(Motion *motion, const NavigationSettings *settings)
     }
 }
 
-// For whatever changes a walker from outside its step.
+// Between ticks, for whatever changes a walker and does not place it anew.
 static Walker *disturb(Motion *motion, uint32_t npc)
 {
-    motion->walkers[npc].rests_until_s = 0;
-    return &motion->walkers[npc];
+    Walker *walker = &motion->walkers[npc];
+    walker->rests_until_s = 0;
+    stride_cut_short(walker, &motion->moments[0].terrain);
+    return walker;
 }
 
 // It takes up its routine, or whatever is on its mind, as if for the first time.
@@ -120,7 +122,7 @@ void motion_remove(Motion *motion, uint32_t npc)
     Walker *walker = &motion->walkers[npc];
     uint32_t last = motion->present.items[--motion->present.count];
     motion->present.items[walker->rank] = last;
-    disturb(motion, last)->rank = walker->rank;
+    motion->walkers[last].rank = walker->rank;
     parties_leave(motion->parties, walker);
     *walker = (Walker){.queued = walker->queued};
     motion->searching_for = motion->searching_for == (int32_t)npc ? NOBODY : motion->searching_for;
@@ -128,12 +130,13 @@ void motion_remove(Motion *motion, uint32_t npc)
 
 void motion_set_profile(Motion *motion, uint32_t npc, const NpcProfile *profile)
 {
-    Walker *walker = disturb(motion, npc);
+    Walker *walker = &motion->walkers[npc];
     bool restarts = profile->moves != walker->profile.moves || profile->awake != walker->profile.awake;
     walker->profile = *profile;
+    walker->rests_until_s = 0;
     if (restarts) {
         bool was_crossing = walker->crossing.link.takes_s > 0;
-        body_place(walker, &motion->moments[0].terrain, walker->body.pose);
+        body_place(walker, &motion->moments[0].terrain, walker_pose(walker));
         if (was_crossing && walker->body.ground == GROUND_NONE && profile->moves <= MOVES_SIGHT) {
             walker->body.ground = GROUND_FLOOR; // knocked off a ladder
             footing_find(walker, &motion->moments[0].terrain);
@@ -167,7 +170,7 @@ void motion_replace_patrol(Motion *motion, uint32_t npc, const Routine *routine)
 
 void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose)
 {
-    Walker *walker = disturb(motion, npc);
+    Walker *walker = &motion->walkers[npc];
     body_place(walker, &motion->moments[worker].terrain, pose);
     if (walker->profile.moves != MOVES_HOST) {
         walker->routine_state.post = walker->body.pose;
@@ -177,7 +180,7 @@ void motion_place(Motion *motion, uint32_t npc, uint32_t worker, Pose pose)
 
 void motion_displace(Motion *motion, uint32_t npc, Pose pose)
 {
-    Walker *walker = disturb(motion, npc);
+    Walker *walker = &motion->walkers[npc];
     body_place(walker, &motion->moments[0].terrain, pose);
     if (walker->profile.moves != MOVES_HOST) {
         start_over(motion, walker);
@@ -193,7 +196,7 @@ void motion_carry(Motion *motion, uint32_t npc, const Carriage *carriage, bool p
 
 Pose motion_pose(const Motion *motion, uint32_t npc)
 {
-    return motion->walkers[npc].body.pose;
+    return walker_pose(&motion->walkers[npc]);
 }
 
 Pose motion_post(const Motion *motion, uint32_t npc)
@@ -245,7 +248,7 @@ static Neighbour as_neighbour(const Walker *walker, uint32_t npc)
 {
     return (Neighbour){
         .npc = npc,
-        .at = walker->body.pose.at,
+        .at = walker_pose(walker).at,
         .velocity = walker->body.velocity,
         .goal = walker->trip.goal,
         .walking = walker->trip.progress == TRIP_UNDER_WAY,
@@ -261,7 +264,7 @@ void motion_prefetch(const Motion *motion, uint32_t soon, uint32_t later)
     prefetch(&motion->walkers[later], offsetof(Walker, body.velocity));
     __builtin_prefetch(walker->profile.mind);
     __builtin_prefetch(&motion->stepped.items[walker->rank]);
-    if (walker->rests_until_s > 0) {
+    if (walker->rests_until_s > 0 || walker->stride.ticks_left > 0) {
         __builtin_prefetch(&motion->neighbours.items[walker->rank]);
         return;
     }
@@ -284,33 +287,70 @@ static double rest_until_s(const Walker *walker, const MotionContext *context, P
     return !waits ? 0 : walker->reaction.until_s > context->now_s ? walker->reaction.until_s : INFINITY;
 }
 
-void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionUpdate *update)
+static bool may_skip_step(const Walker *walker, double now_s)
 {
-    Walker *walker = &motion->walkers[npc];
-    MotionContext *context = &motion->moments[worker];
+    AlertLevel level = walker->profile.mind->level;
+    return walker->stride.ticks_left > 0 ? level == walker->stride.level
+                                         : level == EARSHOT_IDLE && now_s < walker->rests_until_s;
+}
+
+// Reads no more of the walker than it has to.
+static void skip_step(Motion *motion, Walker *walker, const MotionContext *context, uint32_t npc)
+{
+    stride_advance(walker, &context->terrain);
+    const Neighbour *before = walker->rank < motion->neighbours.count ? &motion->neighbours.items[walker->rank] : NULL;
     Neighbour *stepped = &motion->stepped.items[walker->rank];
-    *update = (MotionUpdate){.pose = walker->body.pose};
-    if (context->now_s < walker->rests_until_s && walker->profile.mind->level == EARSHOT_IDLE) {
-        *stepped = motion->neighbours.items[walker->rank];
-        return;
-    }
+    *stepped = before && before->npc == npc ? *before : as_neighbour(walker, npc);
+    stepped->at = walker_pose(walker).at;
+    stepped->needs_service = false;
+}
+
+// Returns how many ticks that was for.
+static uint32_t act(const Motion *motion, Walker *walker, MotionContext *context, uint32_t npc, MotionUpdate *update)
+{
+    behaviour_step(walker, context);
+    uint32_t ticks = motion->def.no_shortcuts ? 1 : stride_ticks(walker, context);
+    context->tick_s = (float)ticks * motion->def.tick_s;
+    travel_step(walker, context, npc);
+    context->tick_s = motion->def.tick_s;
+    update->stuck = walker->trip.progress == TRIP_STUCK;
+    update->stuck_goal = walker->trip.goal;
+    update->link = walker->crossing.link;
+    update->new_intent = walker->new_intent;
+    walker->new_intent = false;
+    return ticks;
+}
+
+static void take_step(Motion *motion, Walker *walker, MotionContext *context, uint32_t npc, MotionUpdate *update)
+{
+    Pose from = walker_pose(walker);
     bool has_footing = footing_keep(walker, context);
     if (walker->profile.awake) {
         update->barks = barks_choose(walker, context->now_s, &update->bark);
     }
-    if (has_footing && walker->profile.awake && walker->profile.moves != MOVES_NEVER) {
-        behaviour_step(walker, context);
-        travel_step(walker, context, npc);
-        update->stuck = walker->trip.progress == TRIP_STUCK;
-        update->stuck_goal = walker->trip.goal;
-        update->link = walker->crossing.link;
-        update->new_intent = walker->new_intent;
-        walker->new_intent = false;
+    bool acts = has_footing && walker->profile.awake && walker->profile.moves != MOVES_NEVER;
+    uint32_t ticks = acts ? act(motion, walker, context, npc, update) : 1;
+    if (ticks > 1 || walker->stride.ticks_left > 0) {
+        stride_extend(walker, from, ticks);
+        stride_advance(walker, &context->terrain);
     }
+    Neighbour *stepped = &motion->stepped.items[walker->rank];
     *stepped = as_neighbour(walker, npc);
     bool may_rest = has_footing && !stepped->needs_service && !motion->def.no_shortcuts;
-    walker->rests_until_s = may_rest ? rest_until_s(walker, context, update->pose) : 0;
-    update->pose = walker->body.pose;
+    walker->rests_until_s = may_rest ? rest_until_s(walker, context, from) : 0;
+}
+
+void motion_step(Motion *motion, uint32_t npc, uint32_t worker, MotionUpdate *update)
+{
+    Walker *walker = &motion->walkers[npc];
+    MotionContext *context = &motion->moments[worker];
+    *update = (MotionUpdate){0};
+    if (may_skip_step(walker, context->now_s)) {
+        skip_step(motion, walker, context, npc);
+    } else {
+        take_step(motion, walker, context, npc, update);
+    }
+    update->pose = walker_pose(walker);
 }
 
 static void note_door_use(Motion *motion, Walker *walker, uint32_t npc)

@@ -23,7 +23,7 @@ typedef struct MotionDef {
     float tick_s;
     uint32_t capacity; // callers number their NPCs below this
     uint32_t worker_count;
-    bool no_shortcuts; // even those who only stand and wait take every step
+    bool no_shortcuts; // nobody rests, and nobody takes strides
 } MotionDef;
 
 Motion *motion_create(const MotionDef *def);

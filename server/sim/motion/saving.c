@@ -222,6 +222,9 @@ static void archive_walker(Archive *archive, Walker *walker, const NavQuery *que
         SAVED(new_intent, AS_FLAG),
         SAVED(stagger, AS_BITS),
         SAVED_AS("moves", profile.moves, AS_CHOICE(MOVES_NAMES)),
+        SAVED(stride.pose, AS_GROUP(archive_pose)),
+        SAVED(stride.ticks_left, AS_INTEGER(0, 16)),
+        SAVED(stride.level, AS_CHOICE(ALERT_LEVEL_NAMES)),
         SAVED(body, AS_GROUP(archive_body)),
         SAVED(crossing.link, AS_GROUP(archive_link)),
         SAVED(crossing.done_s, AS_FLOAT(0, 10000)),
@@ -263,7 +266,7 @@ void motion_resettle(Motion *motion, uint32_t npc)
 {
     Walker *walker = &motion->walkers[npc];
     const Terrain *terrain = &motion->moments[0].terrain;
-    Pose pose = walker->body.pose;
+    Pose pose = walker_pose(walker);
     bool had_ground = walker->body.ground != GROUND_NONE;
     forget_the_way(walker);
     body_place(walker, terrain, pose);

@@ -93,6 +93,13 @@ typedef struct Body {
     bool stays_aboard;         // its trip waits, since that would take it off something fast
 } Body;
 
+// See stride.c.
+typedef struct Stride {
+    Pose pose;           // where it is shown
+    uint32_t ticks_left; // until that is where its body is; with 0, the rest is empty
+    AlertLevel level;    // when it set out
+} Stride;
+
 // A link that it is on, or a fall.
 typedef struct LinkCrossing {
     NavLink link;
@@ -153,9 +160,10 @@ typedef struct Walker {
     uint32_t stagger;     // staggers what is not done every tick
     double rests_until_s; // till then a step would change nothing, if its mind stays idle and nobody disturbs it
     NpcProfile profile;
-    Body body;
-    LinkCrossing crossing;
     Intent intent;
+    Stride stride;
+    Body body; // what follows its pose is not read while it rests or strides
+    LinkCrossing crossing;
     Trip trip;
     DoorUse doors;
     Reaction reaction;
@@ -181,12 +189,18 @@ typedef struct Neighbour {
 typedef struct MotionContext {
     Terrain terrain;
     double now_s;
-    float tick_s;
+    float tick_s; // or, while travel takes a stride, the whole of that
     uint32_t tick, ticks_per_glance;
     const SpatialHash *crowd; // of places in `neighbours`
     const Neighbour *neighbours;
     IdArray near;
 } MotionContext;
+
+// As the world sees it.
+static inline Pose walker_pose(const Walker *walker)
+{
+    return walker->stride.ticks_left > 0 ? walker->stride.pose : walker->body.pose;
+}
 
 static inline Passage walker_may_pass(const Walker *walker)
 {
@@ -231,6 +245,16 @@ void trip_follow_host(Walker *walker, const MotionContext *context);
 
 // travel.c
 void travel_step(Walker *walker, MotionContext *context, uint32_t npc);
+
+// stride.c
+// How many ticks' worth of travel it may do now.
+uint32_t stride_ticks(const Walker *walker, const MotionContext *context);
+// It has done so. `from` was its pose before.
+void stride_extend(Walker *walker, Pose from, uint32_t ticks);
+// Once a tick.
+void stride_advance(Walker *walker, const Terrain *terrain);
+// Brings its body back to where it is shown.
+void stride_cut_short(Walker *walker, const Terrain *terrain);
 
 // body.c
 void body_place(Walker *walker, const Terrain *terrain, Pose pose);

@@ -218,12 +218,10 @@ static void ring(const Listening *listening, const Reception *reception)
 static void listen_to_all(const Sim *sim, uint32_t item, SimScratch *scratch)
 {
     const IdArray *reached = dispatch_reached_npcs(sim);
-    if (item + 2 * NPCS_AHEAD < reached->count) {
-        ActorId later = reached->items[item + 2 * NPCS_AHEAD];
+    if (item + NPCS_AHEAD < reached->count) {
         ActorId soon = reached->items[item + NPCS_AHEAD];
-        actor_prefetch_mind(sim, later);
-        prefetch(&sim->hearing->ears[actor_index(later)], offsetof(Ears, habits));
-        senses_prefetch_beliefs(&sim->minds[actor_index(soon)]);
+        actor_prefetch_mind(sim, soon);
+        prefetch(&sim->hearing->ears[actor_index(soon)], offsetof(Ears, recent[HEARING_MAX_PER_S / 2]));
         receptions_prefetch(sound_receptions(sim, soon));
     }
     const Actor *npc = actor_get(sim, reached->items[item]);

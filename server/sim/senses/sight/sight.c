@@ -315,6 +315,7 @@ static void look_at_candidates(Look *look)
 {
     const IdArray *near = &look->scratch->near;
     SightView view = view_of(look->sim, look->npc, look->scratch);
+    view.blockers = look->sim->config.no_shortcuts ? NULL : look->eyes->blockers;
     uint32_t in_field = keep_to_field(look, &view);
     uint32_t kept = keep_to_budget(look, in_field);
     bool takes_all = view.is_explained || look->sim->config.no_shortcuts;

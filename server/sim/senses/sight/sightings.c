@@ -114,6 +114,7 @@ static void archive_eyes(Sim *sim, Actor *npc, Archive *archive)
     typedef Eyes Self;
     static const SavedField ROWS[] = {
         SAVED(looked_tick, AS_TICK),
+        NOT_SAVED(blockers),
         SAVED_LIST(sightings, sighting_count, AS_GROUP(archive_sighting)),
     };
     ARCHIVE_FIELDS(archive, ROWS, eyes_of(sim, npc));

@@ -9,11 +9,13 @@
 #define LOOK_EVERY_S 0.1F
 
 enum {
-    MAX_SIGHTINGS = MIND_MAX_BELIEFS
+    MAX_SIGHTINGS = MIND_MAX_BELIEFS,
+    BLOCKERS = 16,
 };
 
 typedef struct Eyes {
     uint64_t looked_tick;
+    RayBlocker blockers[BLOCKERS]; // what last hid a target, by its index
     uint32_t sighting_count;
     Sighting sightings[MAX_SIGHTINGS];
 } Eyes;

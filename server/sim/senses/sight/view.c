@@ -2,6 +2,7 @@
 
 #include "sim/environment/lighting.h"
 #include "sim/environment/zones.h"
+#include "sim/senses/sight/sightings.h"
 #include "sim/senses/sight/torches.h"
 
 // Through thicker smoke than this, nothing can be made out.
@@ -70,11 +71,13 @@ static unsigned points_in_field(const SightView *view, const Actor *target, floa
 }
 
 // A shoulder that pokes through the wall beside it gives nobody away.
-static unsigned points_exposed(const SightView *view, const Vec3 *points, unsigned which, bool sees_chest)
+static unsigned points_exposed(const SightView *view, const Actor *target, const Vec3 *points, unsigned which,
+                               bool sees_chest)
 {
     view->scratch->counts.sight_rays += (unsigned)__builtin_popcount(which);
-    unsigned clear =
-        which & ~obstacles_blocked_fan(view->sim->obstacles, view->frame.origin, points, which, STOPS_SIGHT);
+    RayBlocker *blocker = view->blockers ? &view->blockers[actor_index(target->id) % BLOCKERS] : NULL;
+    RayFan fan = {view->frame.origin, points, which, blocker};
+    unsigned clear = which & ~obstacles_blocked_fan(view->sim->obstacles, &fan, STOPS_SIGHT);
     for (BodyPoint point = 0; clear && !sees_chest && !(clear & CHEST) && point < BODY_POINT_COUNT; point++) {
         if (clear >> point & 1 && is_blocked(view, points[BODY_CHEST], points[point])) {
             clear &= ~(1U << point);
@@ -163,7 +166,7 @@ static SightVerdict assess(const SightView *view, const Actor *target, bool sure
         return SIGHT_NOTICING;
     }
     unsigned untried = points_in_field(view, target, least_cosine, points) & ~tried;
-    exposed |= sight->x_ray ? untried : points_exposed(view, points, untried, exposed);
+    exposed |= sight->x_ray ? untried : points_exposed(view, target, points, untried, exposed);
     if (!measure_exposure(view, points, exposed, report)) {
         return report->exposure > 0 ? SIGHT_OBSCURED : SIGHT_HIDDEN;
     }

@@ -7,6 +7,7 @@ typedef struct SightView {
     const Sim *sim;
     const SightSettings *settings;
     SimScratch *scratch;
+    RayBlocker *blockers; // as in Eyes; or null
     bool is_explained, measures_angle;
     EyeFrame frame;
     Vec3 feet;
