@@ -17,9 +17,7 @@ static TestRig *open_with_host(const char *world)
 static void close_without_rejections(TestRig *rig)
 {
     rig_run(rig, 0.1);
-    if (peer_count(host, EARSHOT_EVENT_REJECTED)) {
-        fail_msg("rejected: %s", peer_last(host, EARSHOT_EVENT_REJECTED)->as.rejected.detail);
-    }
+    peer_assert_none_rejected(host);
     assert_int_equal(rig_counts(rig)->rejections[EARSHOT_NOT_POSSIBLE], 0);
     rig_close(rig);
 }

@@ -130,6 +130,14 @@ const EarshotEvent *peer_last(const TestPeer *peer, uint32_t event_type)
     abort();
 }
 
+void peer_assert_none_rejected(const TestPeer *peer)
+{
+    if (peer_count(peer, EARSHOT_EVENT_REJECTED)) {
+        const EarshotRejected *rejected = &peer_last(peer, EARSHOT_EVENT_REJECTED)->as.rejected;
+        fail_msg("%s of %u was rejected: %s", rejected->command, rejected->subject, rejected->detail);
+    }
+}
+
 void peer_forget(TestPeer *peer)
 {
     peer->events.count = 0;

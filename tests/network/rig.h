@@ -70,6 +70,7 @@ const MatchCounts *rig_counts(const TestRig *rig);
 uint32_t peer_count(const TestPeer *peer, uint32_t event_type);
 // Fails the test where there is none.
 const EarshotEvent *peer_last(const TestPeer *peer, uint32_t event_type);
+void peer_assert_none_rejected(const TestPeer *peer);
 void peer_forget(TestPeer *peer);
 EarshotConnection peer_connection(const TestPeer *peer);
 // These two fail the test where there is none.

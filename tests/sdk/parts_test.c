@@ -17,10 +17,7 @@ static void open_match(const char *world)
 
 static void close_match(void)
 {
-    if (peer_count(host, EARSHOT_EVENT_REJECTED)) {
-        const EarshotRejected *rejected = &peer_last(host, EARSHOT_EVENT_REJECTED)->as.rejected;
-        fail_msg("%s of %u was rejected: %s", rejected->command, rejected->subject, rejected->detail);
-    }
+    peer_assert_none_rejected(host);
     rig_close(rig);
 }
 

@@ -25,10 +25,7 @@ static void open_match(void)
 
 static void close_match(void)
 {
-    if (peer_count(host, EARSHOT_EVENT_REJECTED)) {
-        const EarshotRejected *rejected = &peer_last(host, EARSHOT_EVENT_REJECTED)->as.rejected;
-        fail_msg("%s of %u was rejected: %s", rejected->command, rejected->subject, rejected->detail);
-    }
+    peer_assert_none_rejected(host);
     rig_close(rig);
 }
 
@@ -525,6 +522,7 @@ int main(void)
         cmocka_unit_test(a_guard_that_was_once_posed_is_not_pulled_back_there),
         cmocka_unit_test(a_host_that_misses_its_welcome_is_not_told_that_its_match_is_there),
         cmocka_unit_test(a_box_that_moves_all_through_a_long_outage_ends_up_in_its_last_good_place),
+        cmocka_unit_test(a_patrol_replaces_a_post_and_outlasts_a_restart),
         cmocka_unit_test(a_host_that_keeps_spawning_under_new_ids_stops_allocating),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
