@@ -69,7 +69,8 @@ static void promote_to_tier(Draft *draft, uint32_t tier)
     }
     spatial_hash_freeze(places);
     IdArray near = {0};
-    for (DraftNode *node = nodes; node < nodes + draft->corner_count; node++) {
+    for (uint32_t i = 0; i < draft->corner_count; i++) {
+        DraftNode *node = &nodes[i];
         if (node->tier < tier - 1) {
             continue;
         }
