@@ -316,7 +316,8 @@ TEST(an_edit_is_baked_with_few_rays_and_to_the_same_bytes_as_afresh)
         TestPose pose = {seed % 2 ? 0 : random_between(&random, 5, 85), vec3(0, 0, 0)};
         const char *json = building_json(seed, pose);
         Vec3 low = vec3_flat(random_spot(&random));
-        Vec3 high = vec3_add(low, vec3(random_between(&random, 0.2F, 3), random_between(&random, 1, 5), 1));
+        float height_m = random_between(&random, 1, 5); // on its own, since compilers order arguments differently
+        Vec3 high = vec3_add(low, vec3(random_between(&random, 0.2F, 3), height_m, 1));
         const char *edited =
             text_format(scratch_arena(), "{\"boxes\": %s%s", with_box("[", pose, low, high, ""), strchr(json, '[') + 1);
         LoadedWorld *worlds[2];
