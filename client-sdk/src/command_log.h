@@ -26,7 +26,7 @@ CommandLog command_log_create(Allocator allocator);
 void command_log_free(CommandLog *command_log);
 
 // It takes over the command's list.
-void command_log_write(CommandLog *command_log, const StoredCommand *stored);
+void command_log_write(CommandLog *command_log, const StoredCommand *given);
 
 // The server numbers the actors of a host's placements as they come, so the log calls them by their names.
 void command_log_note_actor(CommandLog *command_log, const EarshotActor *actor);

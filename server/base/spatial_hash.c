@@ -76,8 +76,8 @@ void spatial_hash_clear(SpatialHash *hash)
 
 void spatial_hash_add(SpatialHash *hash, uint32_t id, Vec3 at)
 {
-    const HashedPoint *had = hash->has_changed || hash->added.count >= hash->count ? NULL : END_OF(hash->added);
-    if (had && had->id == id && vec3_equal(had->at, at)) {
+    bool may_be_same = !hash->has_changed && hash->added.count < hash->count;
+    if (may_be_same && END_OF(hash->added)->id == id && vec3_equal(END_OF(hash->added)->at, at)) {
         hash->added.count++;
         return;
     }

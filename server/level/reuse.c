@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "level/part.h"
 
+#include <assert.h>
 #include <string.h>
 
 // Triangles are marked in groups: those of about one size that start in one cell of that size.
@@ -195,6 +196,7 @@ static void mark_triangle(Grouping *grouping, const Mesh *mesh, uint32_t triangl
         id_map_set(&grouping->mark_of_group, key, place = grouping->marks.count);
         ARRAY_PUSH(&grouping->marks, (Mark){0, bounds});
     }
+    assert(place < grouping->marks.count);
     Mark *mark = &grouping->marks.items[place];
     *mark = (Mark){hash_u64(mark->hash + hash), bounds_joined(mark->bounds, bounds)};
 }

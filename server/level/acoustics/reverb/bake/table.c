@@ -2,6 +2,8 @@
 #include "base/random.h"
 #include "level/acoustics/reverb/bake/row.h"
 
+#include <assert.h>
+
 enum {
     CLUSTERS_BETWEEN_REPORTS = 64,
     ROW_PARTS = 3,
@@ -29,6 +31,7 @@ static uint64_t hash_row(const ReverbDraft *draft, uint64_t hash, const Transfer
 static void add_viewer(Marks *surfaces, uint64_t hash, const Transfers *view)
 {
     for (const Transfer *seen = view->items; seen < END_OF(*view); seen++) {
+        assert(seen->patch < surfaces->count);
         surfaces->items[seen->patch].hash += hash;
     }
 }
