@@ -9,10 +9,17 @@ target_link_libraries(earshot_test_support PUBLIC ${layers} PkgConfig::CMOCKA)
 target_compile_definitions(earshot_test_support PUBLIC
   TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}" PROGRAMS_FOLDER="${PROJECT_BINARY_DIR}/bin")
 
+# These take longest, and so start first. A new build folder has no earlier timings for ctest to go by.
+set(long_tests "^(browser/|bindings/stealth|e2e/(recovery|agones|server|refusals)|recording/replay|audio/rendering)")
+string(APPEND long_tests "|^(saving/same_match|unit/(acoustic_properties|propagation|reverb))")
+
 # Tests bake into the build folder, never into the user's cache.
 function(earshot_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT EARSHOT_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
+  if(name MATCHES "${long_tests}")
+    set_tests_properties(${name} PROPERTIES COST 1000)
+  endif()
 endfunction()
 
 # Each *_test.c in the current folder is a cmocka program. Further arguments are libraries to link.

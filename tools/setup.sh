@@ -61,8 +61,11 @@ build() {
     options+=(-G Ninja)
   fi
   say "Building in $folder/"
-  cmake -S . -B "$folder" --log-level=WARNING "${options[@]}" >&2 &&
-    cmake --build "$folder" --parallel "$(nproc)" ${2:+--target "${@:2}"} >&2
+  # Ninja configures again by itself, when there is cause.
+  if ((${#options[@]} > 0)) || [[ ! -f $folder/build.ninja ]]; then
+    cmake -S . -B "$folder" --log-level=WARNING "${options[@]}" >&2 || return
+  fi
+  cmake --build "$folder" --parallel "$(nproc)" ${2:+--target "${@:2}"} >&2
 }
 
 # run_tests FOLDER [CTEST_OPTION...]

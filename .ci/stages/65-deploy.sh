@@ -1,7 +1,4 @@
 # shellcheck shell=bash
-install_missing systemd python3-yaml
-deploy/package
-
 # Unpacked and not installed, since the package would start a service on every interface.
 unpacked=$PWD/.cache/prometheus
 PATH=$PATH:$unpacked/usr/bin
