@@ -5,6 +5,7 @@
 #include "saving/tree.h"
 #include "saving/workload.h"
 #include "support/scratch_files.h"
+#include "support/test_tool.h"
 #include "support/testing.h"
 
 #define SIZED(Type, ...) (&(Type){.size = sizeof(Type), __VA_ARGS__})
@@ -312,6 +313,7 @@ TEST(a_load_begins_the_next_recording_and_each_verifies)
     game_close(&game);
     assert_verifies("play.earshot", 40, own_actors);
     assert_verifies("play.2.earshot", 150, own_actors + 2);
+    assert_contains(earshot("replay play.2.earshot").out, "players 1, NPCs 8, props 5");
     ARRAY_FREE(&save);
 }
 

@@ -17,7 +17,8 @@ static const struct {
 
 typedef struct Tally {
     uint64_t events[EVENT_KIND_COUNT];
-    uint64_t spawned[EARSHOT_KIND_PROP + 1];
+    uint64_t actors[EARSHOT_KIND_PROP + 1];
+    WorldSnapshot first; // a loaded match begins with actors that no event spawns
 } Tally;
 
 static void count_event(void *user, uint64_t tick, const Event *event)
@@ -25,9 +26,20 @@ static void count_event(void *user, uint64_t tick, const Event *event)
     (void)tick;
     Tally *tally = user;
     tally->events[event->kind]++;
-    if (event->kind == EVENT_SPAWNED) {
-        tally->spawned[event->spawned.type]++;
+    if (event->kind == EVENT_SPAWNED && !world_snapshot_actor(&tally->first, event->spawned.actor)) {
+        tally->actors[event->spawned.type]++;
     }
+}
+
+static bool count_all(Recording *recording, Tally *tally, Error *error)
+{
+    bool is_read = recording_snapshot(recording, 1, &tally->first, error) &&
+                   recording_events(recording, 0, recording_info(recording)->last_tick, count_event, tally, error);
+    for (const RecordedActor *actor = tally->first.actors.items; actor < END_OF(tally->first.actors); actor++) {
+        tally->actors[actor->kind]++;
+    }
+    world_snapshot_free(&tally->first);
+    return is_read;
 }
 
 static void print_json(const Json *json, Arena *arena)
@@ -67,9 +79,9 @@ static void print_summary_json(const RecordingInfo *info, const Tally *tally)
     json_add_figure(&arena, summary, "ticks", (double)info->last_tick);
     json_add_figure(&arena, summary, "tick_hz", info->config.tick_hz);
     json_add_figure(&arena, summary, "seconds", (double)info->last_tick / info->config.tick_hz);
-    json_add_figure(&arena, summary, "players", (double)tally->spawned[EARSHOT_KIND_PLAYER]);
-    json_add_figure(&arena, summary, "npcs", (double)tally->spawned[EARSHOT_KIND_NPC]);
-    json_add_figure(&arena, summary, "props", (double)tally->spawned[EARSHOT_KIND_PROP]);
+    json_add_figure(&arena, summary, "players", (double)tally->actors[EARSHOT_KIND_PLAYER]);
+    json_add_figure(&arena, summary, "npcs", (double)tally->actors[EARSHOT_KIND_NPC]);
+    json_add_figure(&arena, summary, "props", (double)tally->actors[EARSHOT_KIND_PROP]);
     Json *events = json_add_new(&arena, summary, "events", JSON_OBJECT);
     for (EventKind kind = 0; kind < EVENT_KIND_COUNT; kind++) {
         if (tally->events[kind] > 0) {
@@ -101,8 +113,8 @@ static void print_summary_text(const RecordingInfo *info, const LoadedWorld *wor
     printf("length      %.2f s: %" PRIu64 " ticks at %u Hz, seed %" PRIu64 "\n",
            (double)info->last_tick / info->config.tick_hz, info->last_tick, info->config.tick_hz, info->config.seed);
     printf("end         %s\n", info->notice ? info->notice : "complete");
-    printf("actors      players %" PRIu64 ", NPCs %" PRIu64 ", props %" PRIu64 "\n",
-           tally->spawned[EARSHOT_KIND_PLAYER], tally->spawned[EARSHOT_KIND_NPC], tally->spawned[EARSHOT_KIND_PROP]);
+    printf("actors      players %" PRIu64 ", NPCs %" PRIu64 ", props %" PRIu64 "\n", tally->actors[EARSHOT_KIND_PLAYER],
+           tally->actors[EARSHOT_KIND_NPC], tally->actors[EARSHOT_KIND_PROP]);
     printf("events      sounds %" PRIu64 ", heard %" PRIu64 ", seen %" PRIu64 ", changes of alert level %" PRIu64 "\n",
            events[EVENT_SOUND], events[EVENT_HEARD], events[EVENT_SEEN], events[EVENT_ALERT]);
     printf("behaviour   %s\nbake        %s\nkernels     %s\n", info->provenance.behaviour, info->provenance.bake,
@@ -117,7 +129,7 @@ bool replay_print_summary(Recording *recording, bool as_json, Error *error)
 {
     const RecordingInfo *info = recording_info(recording);
     Tally tally = {0};
-    if (!recording_events(recording, 0, info->last_tick, count_event, &tally, error)) {
+    if (!count_all(recording, &tally, error)) {
         return false;
     }
     if (as_json) {
