@@ -10,6 +10,8 @@ import formats
 import promises
 from running import RELEASE, attempt, parse_commented, run
 
+RECORDINGS = sorted(RELEASE.glob("*.earshot"))
+
 
 def frozen(name):
     return parse_commented((RELEASE / name).read_text())
@@ -49,16 +51,18 @@ class Files(unittest.TestCase):
             printed = run("earshot-server", "--print-config", variables=given).replace(f"{RELEASE}/", "")
             self.assert_contains(parse_commented(printed), settings)
 
-    def test_the_recording_has_all_that_it_had(self):
-        summary = json.loads(run("earshot", "replay", "match.earshot", "--json"))
-        self.assert_contains(summary, frozen("match.summary.json"))
+    def test_the_recordings_have_all_that_they_had(self):
+        for path in RECORDINGS:
+            summary = json.loads(run("earshot", "replay", path.name, "--json"))
+            self.assert_contains(summary, frozen(f"{path.stem}.summary.json"))
         lost = promises.broken(formats.dictionary_of(RELEASE / "match.earshot"), formats.todays_dictionary())
         self.assertEqual(list(lost), [])
 
     def test_the_recordings_commands_are_all_still_obeyed(self):
-        done = attempt("earshot", "replay", "match.earshot", "--why", "sentry")
-        self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertNotIn("skipped", done.stderr)
+        for path in RECORDINGS:
+            done = attempt("earshot", "replay", path.name, "--why", "sentry")
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assertNotIn("skipped", done.stderr)
 
     def test_a_later_version_is_refused_by_name(self):
         recording = (RELEASE / "match.earshot").read_bytes()

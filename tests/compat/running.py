@@ -15,7 +15,8 @@ CHECKOUT = HERE.parents[1]
 BUILD = Path(os.environ.get("EARSHOT_BUILD", CHECKOUT / "build")).resolve()
 RELEASE = HERE / os.environ["EARSHOT_RELEASE"]
 GAME = BUILD / "tests/bin" / f"game-{RELEASE.name}"
-HEADER_FOLDERS = [CHECKOUT / "client-sdk/include", CHECKOUT / "proto/include"]
+EMBEDDED = GAME.with_name(f"embedded-{RELEASE.name}")
+HEADER_FOLDERS = [CHECKOUT / part / "include" for part in ("client-sdk", "proto", "server")]
 PATIENCE_S = 120
 
 sys.path += [str(CHECKOUT / "tests/bindings"), str(CHECKOUT / "tests/python")]
@@ -40,8 +41,17 @@ def token(name):
     return re.search(rf"^token \S+ text=(\S+) .*player={name} ", (RELEASE / "wire.txt").read_text(), re.M)[1]
 
 
+def play(program, where, variables=None):
+    return run(program, where, (RELEASE / "earshot.key").read_text(), token("ada"), variables=variables)
+
+
 def play_game(server, variables=None):
-    return run(GAME, server.port, (RELEASE / "earshot.key").read_text(), token("ada"), variables=variables)
+    return play(GAME, server.port, variables)
+
+
+def prototypes(headers):
+    text = "".join(path.read_text() for path in sorted(headers))
+    return {name: whole for whole, name in re.findall(r"^(EARSHOT_API [^(]*?(\w+)\([^;]*;)", text, re.M)}
 
 
 class Server:

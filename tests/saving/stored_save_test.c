@@ -35,6 +35,17 @@ static Bytes get_file(const char *folder, const char *name)
     return bytes;
 }
 
+// Each has a track of every actor, which would be most of the file.
+static void leave_few_listeners(Sim *sim)
+{
+    uint32_t players = 0;
+    for (const Actor *actor = NULL; (actor = sim_next_actor(sim, actor));) {
+        if (actor->kind == EARSHOT_KIND_PLAYER && ++players > 3) {
+            assert_true(sim_apply(sim, &(Command){COMMAND_REMOVE, .remove = {actor->id}}, &(Error){0}));
+        }
+    }
+}
+
 static Bytes busy_save(void)
 {
     EarshotLevel *level = game_level(WORKLOAD_WORLD);
@@ -48,6 +59,7 @@ static Bytes busy_save(void)
         game_run(&game, 1);
         workload_give(&workload, game.server->loader.sim);
     }
+    leave_few_listeners(game.server->loader.sim);
     Bytes save = game_save(&game);
     game_close(&game);
     earshot_level_destroy(level);
