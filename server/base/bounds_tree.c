@@ -1,3 +1,4 @@
+// An R-tree. Its nodes are wide, since testing four children at once costs less than one mispredicted branch.
 #include "base/bounds_tree.h"
 
 // More than rounding can lose at the world's edge.
@@ -5,90 +6,129 @@
 #define ROOM_TO_MOVE_M 0.5F
 
 enum {
-    NO_NODE = 0,
-    MOST_LEVELS = 64, // no two siblings differ in height by more than one
     LANES = 4,
-    MOST_LEAVES_SCANNED = 32, // so many are tested sooner than a walk down the tree has mispredicted its branches
+    MOST_CHILDREN = 32, // at which a node is split
 };
-
-typedef struct BoundsNode {
-    Bounds bounds;
-    uint32_t children[2]; // none in a leaf
-    uint32_t parent;      // or the next free node
-    uint32_t height;
-    uint32_t place; // of a leaf, in the blocks
-    void *item;
-} BoundsNode;
 
 typedef float Lanes __attribute__((vector_size(LANES * sizeof(float))));
 typedef uint32_t LaneBits __attribute__((vector_size(LANES * sizeof(uint32_t))));
 
-typedef struct LeafBlock {
+typedef struct Child {
+    Bounds bounds;
+    BoundsLeaf leaf; // or 0, where the item is a node
+    void *item;
+} Child;
+
+// The bounds of four children again.
+typedef struct ChildBlock {
     Lanes centre[3], half_m[3];
-    uint32_t leaves[LANES];
-} LeafBlock;
+} ChildBlock;
+
+typedef struct LeafPlace {
+    struct BoundsNode *node;
+    uint32_t place; // among its children; or the next free leaf
+} LeafPlace;
+
+typedef struct BoundsNode {
+    LeafPlace parent;
+    uint32_t count; // never 0
+    ChildBlock blocks[MOST_CHILDREN / LANES];
+    Child children[MOST_CHILDREN];
+} BoundsNode;
+
+static bool holds_leaves(const BoundsNode *node)
+{
+    return node->children->leaf != 0;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+static void free_node(BoundsNode *node)
+{
+    for (uint32_t i = 0; node && !holds_leaves(node) && i < node->count; i++) {
+        free_node(node->children[i].item);
+    }
+    free(node);
+}
 
 void bounds_tree_free(BoundsTree *tree)
 {
-    ARRAY_FREE(&tree->nodes);
-    ARRAY_FREE(&tree->blocks);
+    free_node(tree->root);
+    ARRAY_FREE(&tree->leaves);
     *tree = (BoundsTree){0};
 }
 
-static uint32_t new_node(BoundsTree *tree, BoundsNode node)
+// ---- Changes ----
+
+static void put(BoundsTree *tree, LeafPlace at, Child child)
 {
-    if (tree->first_free == NO_NODE) {
-        tree->first_free = max_u32(tree->nodes.count, 1);
-        while (tree->nodes.count <= tree->first_free) {
-            ARRAY_PUSH(&tree->nodes, (BoundsNode){0});
-        }
+    at.node->children[at.place] = child;
+    *(child.leaf ? &tree->leaves.items[child.leaf] : &((BoundsNode *)child.item)->parent) = at;
+    ChildBlock *block = &at.node->blocks[at.place / LANES];
+    const float lows[] = {child.bounds.min.x, child.bounds.min.y, child.bounds.min.z};
+    const float highs[] = {child.bounds.max.x, child.bounds.max.y, child.bounds.max.z};
+    for (int axis = 0; axis < 3; axis++) {
+        block->centre[axis][at.place % LANES] = (lows[axis] + highs[axis]) / 2;
+        block->half_m[axis][at.place % LANES] = (highs[axis] - lows[axis]) / 2;
     }
-    uint32_t index = tree->first_free;
-    tree->first_free = tree->nodes.items[index].parent;
-    tree->nodes.items[index] = node;
-    return index;
 }
 
-static void free_node(BoundsTree *tree, uint32_t index)
+static void append(BoundsTree *tree, BoundsNode *node, Child child)
 {
-    tree->nodes.items[index].parent = tree->first_free;
-    tree->first_free = index;
+    put(tree, (LeafPlace){node, node->count++}, child);
 }
 
-static void replace_child(BoundsTree *tree, uint32_t parent, uint32_t old, uint32_t new)
+static Child as_child(BoundsNode *node)
 {
-    uint32_t *children = tree->nodes.items[parent].children;
-    *(parent == NO_NODE ? &tree->root : &children[children[1] == old]) = new;
-    tree->nodes.items[new].parent = parent;
+    Bounds bounds = node->children->bounds;
+    for (uint32_t i = 1; i < node->count; i++) {
+        bounds = bounds_joined(bounds, node->children[i].bounds);
+    }
+    return (Child){bounds, .item = node};
 }
 
-static void fit_to_children(BoundsNode *nodes, uint32_t index)
+static float middle_along(const Child *child, Vec3 axis)
 {
-    const BoundsNode *a = &nodes[nodes[index].children[0]];
-    const BoundsNode *b = &nodes[nodes[index].children[1]];
-    nodes[index].bounds = bounds_joined(a->bounds, b->bounds);
-    nodes[index].height = 1 + max_u32(a->height, b->height);
+    return vec3_dot(vec3_add(child->bounds.min, child->bounds.max), axis);
 }
 
-static int taller_side(const BoundsNode *nodes, uint32_t index)
+// Into two halves, across the axis along which the children lie farthest apart.
+static void split(BoundsTree *tree, BoundsNode *node)
 {
-    return nodes[nodes[index].children[1]].height > nodes[nodes[index].children[0]].height;
-}
-
-// Where one side has grown too tall, its taller half changes places with the other side.
-static void refit_upwards(BoundsTree *tree, uint32_t index)
-{
-    BoundsNode *nodes = tree->nodes.items;
-    for (; index != NO_NODE; index = nodes[index].parent) {
-        uint32_t tall = nodes[index].children[taller_side(nodes, index)];
-        uint32_t low = nodes[index].children[!taller_side(nodes, index)];
-        if (nodes[tall].height > nodes[low].height + 1) {
-            uint32_t grandchild = nodes[tall].children[taller_side(nodes, tall)];
-            replace_child(tree, index, low, grandchild);
-            replace_child(tree, tall, grandchild, low);
-            fit_to_children(nodes, tall);
+    Bounds middles = bounds_empty();
+    for (const Child *child = node->children; child < node->children + MOST_CHILDREN; child++) {
+        middles = bounds_including(middles, vec3_add(child->bounds.min, child->bounds.max));
+    }
+    Vec3 size = vec3_sub(middles.max, middles.min);
+    Vec3 axis = size.x >= max_f(size.y, size.z) ? vec3(1, 0, 0) : size.z >= size.y ? vec3(0, 0, 1) : vec3(0, 1, 0);
+    Child sorted[MOST_CHILDREN];
+    for (uint32_t i = 0; i < MOST_CHILDREN; i++) {
+        uint32_t place = i;
+        for (; place > 0 && middle_along(&sorted[place - 1], axis) > middle_along(&node->children[i], axis); place--) {
+            sorted[place] = sorted[place - 1];
         }
-        fit_to_children(nodes, index);
+        sorted[place] = node->children[i];
+    }
+    BoundsNode *sibling = NEW(BoundsNode);
+    node->count = 0;
+    for (uint32_t i = 0; i < MOST_CHILDREN; i++) {
+        append(tree, i < MOST_CHILDREN / 2 ? node : sibling, sorted[i]);
+    }
+    if (node == tree->root) {
+        tree->root = NEW(BoundsNode);
+        append(tree, tree->root, as_child(node));
+    }
+    append(tree, node->parent.node, as_child(sibling));
+}
+
+static void refit_upwards(BoundsTree *tree, BoundsNode *node)
+{
+    for (; node; node = node->parent.node) {
+        if (node->count == MOST_CHILDREN) {
+            split(tree, node);
+        }
+        if (node->parent.node) {
+            put(tree, node->parent, as_child(node));
+        }
     }
 }
 
@@ -98,189 +138,148 @@ static float half_area_m2(Bounds bounds)
     return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
-// The area that it would add, which is what rays pay for.
-static float cost_of_joining(const BoundsNode *node, Bounds bounds)
+// The one to which it would add least area, which is what rays pay for; and of equals the smallest.
+static BoundsNode *best_child(const BoundsNode *node, Bounds bounds)
 {
-    return half_area_m2(bounds_joined(node->bounds, bounds)) - (node->height > 0 ? half_area_m2(node->bounds) : 0);
+    uint32_t best = 0;
+    float least_m2 = INFINITY;
+    for (uint32_t i = 0; i < node->count; i++) {
+        Bounds had = node->children[i].bounds;
+        float cost_m2 = half_area_m2(bounds_joined(had, bounds)) - 0.999F * half_area_m2(had);
+        best = cost_m2 < least_m2 ? i : best;
+        least_m2 = min_f(cost_m2, least_m2);
+    }
+    return node->children[best].item;
 }
 
-static void link_leaf(BoundsTree *tree, uint32_t leaf)
+static void link_leaf(BoundsTree *tree, Child leaf)
 {
-    if (tree->root == NO_NODE) {
-        replace_child(tree, NO_NODE, NO_NODE, leaf);
+    BoundsNode *node = tree->root;
+    while (node && !holds_leaves(node)) {
+        node = best_child(node, leaf.bounds);
+    }
+    if (!node) {
+        node = tree->root = NEW(BoundsNode);
+    }
+    append(tree, node, leaf);
+    refit_upwards(tree, node);
+}
+
+static void unlink_leaf(BoundsTree *tree, BoundsLeaf leaf)
+{
+    LeafPlace at = tree->leaves.items[leaf];
+    while (at.node && at.node->count == 1) {
+        BoundsNode *emptied = at.node;
+        at = emptied->parent;
+        free(emptied);
+    }
+    if (!at.node) {
+        tree->root = NULL;
         return;
     }
-    uint32_t pair = new_node(tree, (BoundsNode){0});
-    BoundsNode *nodes = tree->nodes.items;
-    uint32_t sibling = tree->root;
-    while (nodes[sibling].height > 0) {
-        const uint32_t *children = nodes[sibling].children;
-        sibling = children[cost_of_joining(&nodes[children[1]], nodes[leaf].bounds) <
-                           cost_of_joining(&nodes[children[0]], nodes[leaf].bounds)];
+    if (at.place < --at.node->count) {
+        put(tree, at, at.node->children[at.node->count]);
     }
-    replace_child(tree, nodes[sibling].parent, sibling, pair);
-    nodes[pair].children[0] = sibling;
-    nodes[pair].children[1] = leaf;
-    nodes[sibling].parent = nodes[leaf].parent = pair;
-    refit_upwards(tree, pair);
-}
-
-static void unlink_leaf(BoundsTree *tree, uint32_t leaf)
-{
-    const BoundsNode *nodes = tree->nodes.items;
-    uint32_t pair = nodes[leaf].parent;
-    if (pair == NO_NODE) {
-        tree->root = NO_NODE;
-        return;
-    }
-    replace_child(tree, nodes[pair].parent, pair, nodes[pair].children[nodes[pair].children[0] == leaf]);
-    refit_upwards(tree, nodes[pair].parent);
-    free_node(tree, pair);
-}
-
-static void put_in_block(BoundsTree *tree, uint32_t leaf, uint32_t place)
-{
-    BoundsNode *node = &tree->nodes.items[leaf];
-    LeafBlock *block = &tree->blocks.items[place / LANES];
-    const float lows[] = {node->bounds.min.x, node->bounds.min.y, node->bounds.min.z};
-    const float highs[] = {node->bounds.max.x, node->bounds.max.y, node->bounds.max.z};
-    for (int axis = 0; axis < 3; axis++) {
-        block->centre[axis][place % LANES] = (lows[axis] + highs[axis]) / 2;
-        block->half_m[axis][place % LANES] = (highs[axis] - lows[axis]) / 2 + SAFETY_M;
-    }
-    block->leaves[place % LANES] = leaf;
-    node->place = place;
+    refit_upwards(tree, at.node);
 }
 
 BoundsLeaf bounds_tree_add(BoundsTree *tree, Bounds bounds, void *item)
 {
-    uint32_t leaf = new_node(tree, (BoundsNode){bounds_grown(bounds, SAFETY_M), .item = item});
-    link_leaf(tree, leaf);
-    if (tree->leaf_count == LANES * tree->blocks.count) {
-        ARRAY_PUSH(&tree->blocks, (LeafBlock){0});
+    while (tree->first_free == 0) {
+        tree->first_free = tree->leaves.count;
+        ARRAY_PUSH(&tree->leaves, (LeafPlace){0});
     }
-    put_in_block(tree, leaf, tree->leaf_count++);
+    BoundsLeaf leaf = tree->first_free;
+    tree->first_free = tree->leaves.items[leaf].place;
+    link_leaf(tree, (Child){bounds_grown(bounds, SAFETY_M), leaf, item});
     return leaf;
 }
 
 void bounds_tree_move(BoundsTree *tree, BoundsLeaf leaf, Bounds bounds)
 {
-    Bounds had = tree->nodes.items[leaf].bounds;
-    if (!bounds_contain(had, bounds_grown(bounds, SAFETY_M)) ||
-        !bounds_contain(bounds_grown(bounds, 4 * ROOM_TO_MOVE_M), had)) {
+    LeafPlace at = tree->leaves.items[leaf];
+    Child had = at.node->children[at.place];
+    if (!bounds_contain(had.bounds, bounds_grown(bounds, SAFETY_M)) ||
+        !bounds_contain(bounds_grown(bounds, 4 * ROOM_TO_MOVE_M), had.bounds)) {
         unlink_leaf(tree, leaf);
-        tree->nodes.items[leaf].bounds = bounds_grown(bounds, ROOM_TO_MOVE_M);
-        link_leaf(tree, leaf);
-        put_in_block(tree, leaf, tree->nodes.items[leaf].place);
+        link_leaf(tree, (Child){bounds_grown(bounds, ROOM_TO_MOVE_M), leaf, had.item});
     }
 }
 
 void bounds_tree_remove(BoundsTree *tree, BoundsLeaf leaf)
 {
-    uint32_t last = --tree->leaf_count;
-    put_in_block(tree, tree->blocks.items[last / LANES].leaves[last % LANES], tree->nodes.items[leaf].place);
     unlink_leaf(tree, leaf);
-    free_node(tree, leaf);
+    tree->leaves.items[leaf] = (LeafPlace){.place = tree->first_free};
+    tree->first_free = leaf;
 }
 
-// A box that moves along a segment. The fourth lanes are never read.
+// ---- Queries ----
+
+// A box that moves along a segment.
 typedef struct Sweep {
-    Lanes low, high; // of the box, at the start
-    Lanes per_m;     // shares of the segment
+    Vec3 middle, half_m; // of the box, when it is half way
+    Vec3 run_m;          // from there to the end
+    BoundsVisitor *visit;
+    void *context;
 } Sweep;
 
-static Lanes lanes_of(Vec3 v)
-{
-    return (Lanes){v.x, v.y, v.z, 0};
-}
-
-static inline bool touches(const Sweep *sweep, const Bounds *bounds)
-{
-    Lanes a = (lanes_of(bounds->min) - sweep->high) * sweep->per_m;
-    Lanes b = (lanes_of(bounds->max) - sweep->low) * sweep->per_m;
-    float enter = max_f(max_f(min_f(a[0], b[0]), min_f(a[1], b[1])), max_f(min_f(a[2], b[2]), 0));
-    float leave = min_f(min_f(max_f(a[0], b[0]), max_f(a[1], b[1])), min_f(max_f(a[2], b[2]), 1));
-    return enter <= leave;
-}
-
-// Each child is tested without a branch, since whether a ray meets it cannot be foreseen.
-static void visit_touched(const BoundsTree *tree, const Sweep *sweep, BoundsVisitor *visit, void *context)
-{
-    const BoundsNode *nodes = tree->nodes.items;
-    uint32_t stack[MOST_LEVELS];
-    stack[0] = tree->root;
-    for (uint32_t depth = tree->root != NO_NODE && touches(sweep, &nodes[tree->root].bounds); depth > 0;) {
-        const BoundsNode *node = &nodes[stack[--depth]];
-        if (node->height > 0) {
-            for (int side = 0; side < 2; side++) {
-                stack[depth] = node->children[side];
-                depth += touches(sweep, &nodes[node->children[side]].bounds);
-            }
-        } else if (!visit(context, node->item)) {
-            return;
-        }
-    }
-}
-
-// Large and finite where there is no motion, so that no product is NaN.
-static float per_m(float run_m)
-{
-    return fabsf(run_m) > 1e-20F ? 1 / run_m : 1e20F;
-}
-
-static Lanes magnitudes(Lanes values)
+static inline Lanes magnitudes(Lanes values)
 {
     return (Lanes)((LaneBits)values & INT32_MAX);
 }
 
-// A bit for each leaf that neither an axis nor, as seen from above, the line of `run` separates from the swept box.
-static inline uint32_t scan(const BoundsTree *tree, Bounds start, Vec3 run)
+// Whether a box and the sweep lie apart as seen along the third axis.
+static inline LaneBits are_apart(Lanes a, Lanes b, Lanes half_a, Lanes half_b, float run_a, float run_b)
 {
-    Vec3 half = vec3_scale(vec3_sub(start.max, start.min), 0.5F);
-    Vec3 middle = vec3_add_scaled(vec3_add(start.min, half), run, 0.5F);
-    Vec3 length = vec3(fabsf(run.x), fabsf(run.y), fabsf(run.z));
-    LaneBits found = {0};
-    for (uint32_t i = (tree->leaf_count + LANES - 1) / LANES; i-- > 0;) {
-        const LeafBlock *block = &tree->blocks.items[i];
-        Lanes x = block->centre[0] - middle.x;
-        Lanes z = block->centre[2] - middle.z;
-        Lanes half_x = block->half_m[0] + half.x;
-        Lanes half_z = block->half_m[2] + half.z;
-        LaneBits apart =
-            (LaneBits)((magnitudes(x) > half_x + length.x / 2) | (magnitudes(z) > half_z + length.z / 2) |
-                       (magnitudes(block->centre[1] - middle.y) > block->half_m[1] + (half.y + length.y / 2)) |
-                       (magnitudes(x * run.z - z * run.x) > half_x * length.z + half_z * length.x));
-        found = found << LANES | (~apart & (LaneBits){1, 2, 4, 8});
-    }
-    return (found[0] | found[1] | found[2] | found[3]) & (uint32_t)(((uint64_t)1 << tree->leaf_count) - 1);
+    return (LaneBits)((magnitudes(a) > half_a + fabsf(run_a)) |
+                      (magnitudes(a * run_b - b * run_a) > half_a * fabsf(run_b) + half_b * fabsf(run_a)));
 }
 
-static inline void visit_swept(const BoundsTree *tree, Bounds start, Vec3 run, BoundsVisitor *visit, void *context)
+// A bit for each child that no axis separates from the sweep.
+static uint32_t touched_children(const BoundsNode *node, const Sweep *sweep)
 {
-    uint32_t near = tree->leaf_count <= MOST_LEAVES_SCANNED ? scan(tree, start, run) : UINT32_MAX;
-    if (!near) {
-        return;
+    Vec3 run = sweep->run_m;
+    LaneBits found = {0};
+    for (uint32_t i = (node->count + LANES - 1) / LANES; i-- > 0;) {
+        const ChildBlock *block = &node->blocks[i];
+        Lanes x = block->centre[0] - sweep->middle.x;
+        Lanes y = block->centre[1] - sweep->middle.y;
+        Lanes z = block->centre[2] - sweep->middle.z;
+        Lanes half_x = block->half_m[0] + sweep->half_m.x;
+        Lanes half_y = block->half_m[1] + sweep->half_m.y;
+        Lanes half_z = block->half_m[2] + sweep->half_m.z;
+        LaneBits apart = are_apart(x, y, half_x, half_y, run.x, run.y) | are_apart(y, z, half_y, half_z, run.y, run.z) |
+                         are_apart(z, x, half_z, half_x, run.z, run.x);
+        found = found << LANES | (~apart & (LaneBits){1, 2, 4, 8});
     }
-    Sweep sweep = {lanes_of(start.min), lanes_of(start.max), lanes_of(vec3(per_m(run.x), per_m(run.y), per_m(run.z)))};
-    if (tree->leaf_count > MOST_LEAVES_SCANNED) {
-        visit_touched(tree, &sweep, visit, context);
-        return;
-    }
-    for (; near; near &= near - 1) {
-        int place = __builtin_ctz(near);
-        const BoundsNode *leaf = &tree->nodes.items[tree->blocks.items[place / LANES].leaves[place % LANES]];
-        if (touches(&sweep, &leaf->bounds) && !visit(context, leaf->item)) {
-            return;
+    return (found[0] | found[1] | found[2] | found[3]) & ((1U << node->count) - 1);
+}
+
+// False once the visitor has ended the query.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+static bool visit_touched(const BoundsNode *node, const Sweep *sweep)
+{
+    for (uint32_t left = touched_children(node, sweep); left; left &= left - 1) {
+        const Child *child = &node->children[__builtin_ctz(left)];
+        if (!(child->leaf ? sweep->visit(sweep->context, child->item) : visit_touched(child->item, sweep))) {
+            return false;
         }
     }
+    return true;
 }
 
 void bounds_tree_within(const BoundsTree *tree, Bounds bounds, BoundsVisitor *visit, void *context)
 {
-    visit_swept(tree, bounds, vec3(0, 0, 0), visit, context);
+    if (tree->root) {
+        Vec3 half = vec3_scale(vec3_sub(bounds.max, bounds.min), 0.5F);
+        visit_touched(tree->root, &(Sweep){vec3_add(bounds.min, half), half, .visit = visit, .context = context});
+    }
 }
 
 void bounds_tree_along(const BoundsTree *tree, Vec3 from, Vec3 to, BoundsVisitor *visit, void *context)
 {
-    visit_swept(tree, (Bounds){from, from}, vec3_sub(to, from), visit, context);
+    if (tree->root) {
+        Vec3 run = vec3_scale(vec3_sub(to, from), 0.5F);
+        visit_touched(tree->root, &(Sweep){vec3_add(from, run), .run_m = run, .visit = visit, .context = context});
+    }
 }

@@ -1,4 +1,4 @@
-// A balanced tree of bounds, for things that come, move and go. Any number of threads may query it between changes.
+// A tree of bounds, for things that come, move and go. Any number of threads may query it between changes.
 // The order in which a query visits them depends on the tree's history.
 #pragma once
 
@@ -7,10 +7,9 @@
 
 // All zeroes is an empty tree.
 typedef struct BoundsTree {
-    ARRAY(struct BoundsNode) nodes;
-    uint32_t root, first_free;
-    ARRAY(struct LeafBlock) blocks; // the leaves again, side by side, to go through while they are few
-    uint32_t leaf_count;
+    struct BoundsNode *root;
+    ARRAY(struct LeafPlace) leaves;
+    uint32_t first_free; // among those
 } BoundsTree;
 
 // Stands for an item in a tree. 0 is none.

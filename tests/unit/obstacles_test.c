@@ -215,32 +215,43 @@ TEST(sound_takes_the_other_doorway_at_once_when_a_box_seals_the_near_one)
     acoustics_close(&rooms);
 }
 
-TEST(rays_find_just_the_boxes_that_a_search_of_all_finds)
+// Half of them are removed again.
+static void compare_with_a_search_of_all(uint32_t count)
 {
     Acoustics field = acoustics_open("{\"boxes\": []}");
     static Box boxes[OBSTACLES_MAX_BOXES];
     Random random = random_stream(2, 0);
-    for (uint32_t i = 0; i < 2 * OBSTACLES_MAX_BOXES; i++) {
-        boxes[i % OBSTACLES_MAX_BOXES] = random_box(&random);
-        assert_true(obstacles_set_box(field.obstacles, i % OBSTACLES_MAX_BOXES, &boxes[i % OBSTACLES_MAX_BOXES], 0));
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        boxes[i % count] = random_box(&random);
+        assert_true(obstacles_set_box(field.obstacles, i % count, &boxes[i % count], 0));
     }
-    assert_false(obstacles_set_box(field.obstacles, OBSTACLES_MAX_BOXES, boxes, 0));
-    for (uint32_t id = 0; id < OBSTACLES_MAX_BOXES; id += 2) {
+    assert_true(count < OBSTACLES_MAX_BOXES || !obstacles_set_box(field.obstacles, count, boxes, 0));
+    for (uint32_t id = 0; id < count; id += 2) {
         assert_true(obstacles_remove_box(field.obstacles, id));
     }
     int blocked_count = 0;
     for (int ray = 0; ray < 300; ray++) {
-        Vec3 from = random_box(&random).centre;
-        Vec3 to = vec3_add(from, vec3_turned_about_y(vec3(25, 0, 0), (float)ray));
+        Vec3 line = vec3_turned_about_y(vec3(25, 0, 0), (float)ray);
+        Vec3 from = ray % 2 ? random_box(&random).centre
+                            : vec3_add_scaled(boxes[random_below(&random, count)].centre, line, -0.7F);
+        Vec3 to = vec3_add(from, line);
         bool blocked = false;
-        for (uint32_t id = 1; id < OBSTACLES_MAX_BOXES; id += 2) {
+        for (uint32_t id = 1; id < count; id += 2) {
             blocked |= box_clip_segment(&boxes[id], from, to, &(Span){0});
         }
         assert_int_equal(obstacles_blocked(field.obstacles, from, to, STOPS_SIGHT), blocked);
         blocked_count += blocked;
     }
-    assert_in_range(blocked_count, 50, 280);
+    assert_in_range(blocked_count, 50, 290);
     acoustics_close(&field);
+}
+
+// In trees of one, two and three levels.
+TEST(rays_find_just_the_boxes_that_a_search_of_all_finds)
+{
+    compare_with_a_search_of_all(10);
+    compare_with_a_search_of_all(150);
+    compare_with_a_search_of_all(OBSTACLES_MAX_BOXES);
 }
 
 int main(void)

@@ -24,7 +24,7 @@
 
 bool ride_is_possible(const Obstacles *obstacles)
 {
-    return obstacles->trails.root != 0;
+    return obstacles->trails.root != NULL;
 }
 
 static const LivePiece *moving_piece(const Obstacles *obstacles, Carrier carrier)
