@@ -26,8 +26,8 @@ static void run_batch(void *context, uint32_t batch, uint32_t worker)
     Sharing *sharing = sim->sharing;
     SimScratch *scratch = &sim->scratch[worker];
     uint32_t first_event = scratch->events.count;
-    uint32_t end = min_u32((batch + 1) * sharing->batch_size, sharing->item_count);
-    for (uint32_t item = batch * sharing->batch_size; item < end; item++) {
+    scratch->end_item = min_u32((batch + 1) * sharing->batch_size, sharing->item_count);
+    for (uint32_t item = batch * sharing->batch_size; item < scratch->end_item; item++) {
         sharing->job(sim, item, scratch);
     }
     sharing->batches.items[batch] = (EventBatch){worker, first_event, scratch->events.count};

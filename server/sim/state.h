@@ -12,6 +12,7 @@ typedef ARRAY(Event) EventArray;
 // One thread's working space.
 typedef struct SimScratch {
     uint32_t worker;
+    uint32_t end_item; // of its batch in sim_share(): a job may look ahead at those before it, which no other has
     Propagator *propagator;
     IdArray near, more_near;
     KeyArray keys;

@@ -71,6 +71,7 @@ static void tick(Bench *bench, int number)
 {
     motion_begin_tick(bench->motion, number * (double)TICK_S);
     for (uint32_t npc = 0; npc < bench->npc_count; npc++) {
+        motion_prefetch(bench->motion, (npc + 3) % bench->npc_count, (npc + 6) % bench->npc_count);
         Vec3 before = motion_pose(bench->motion, npc).at;
         MotionUpdate update;
         motion_step(bench->motion, npc, 0, &update);

@@ -228,9 +228,21 @@ void motion_set_door(Motion *motion, uint32_t door, float open, bool locked)
     motion->doors[door] = passage;
 }
 
+static void hash_neighbours(Motion *motion)
+{
+    spatial_hash_clear(motion->crowd);
+    for (uint32_t rank = 0; rank < motion->neighbours.count; rank++) {
+        if (motion->neighbours.items[rank].awake) {
+            spatial_hash_add(motion->crowd, rank, motion->neighbours.items[rank].at);
+        }
+    }
+    spatial_hash_build(motion->crowd);
+}
+
 void motion_begin_tick(Motion *motion, double now_s)
 {
     motion_follow_obstacles(motion);
+    hash_neighbours(motion); // only now, so that the steps find it in the cache
     ARRAY_RESERVE(&motion->stepped, motion->present.count);
     for (uint32_t i = 0; i < motion->def.worker_count; i++) {
         motion->moments[i].now_s = now_s;
@@ -438,17 +450,6 @@ static void serve_queue(Motion *motion)
     motion->counts.path_nodes += (uint64_t)(motion->def.settings->path_nodes_per_tick - budget);
 }
 
-void motion_hash_neighbours(Motion *motion)
-{
-    spatial_hash_clear(motion->crowd);
-    for (uint32_t rank = 0; rank < motion->neighbours.count; rank++) {
-        if (motion->neighbours.items[rank].awake) {
-            spatial_hash_add(motion->crowd, rank, motion->neighbours.items[rank].at);
-        }
-    }
-    spatial_hash_build(motion->crowd);
-}
-
 DoorRequests motion_end_tick(Motion *motion)
 {
     motion->door_requests.count = 0;
@@ -463,7 +464,6 @@ DoorRequests motion_end_tick(Motion *motion)
             note_wants(motion, &motion->walkers[stepped->npc], stepped->npc);
         }
     }
-    motion_hash_neighbours(motion);
     serve_queue(motion);
     return (DoorRequests){motion->door_requests.items, motion->door_requests.count};
 }

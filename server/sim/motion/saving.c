@@ -439,7 +439,6 @@ void motion_archive(Motion *motion, Archive *archive)
     archive_search(motion, archive);
     if (archive_is_loading(archive)) {
         motion_follow_obstacles(motion);
-        motion_hash_neighbours(motion);
         for (uint32_t i = 0; i < motion->def.worker_count; i++) {
             motion->moments[i].tick = tick;
             motion->moments[i].now_s = archive_scope(archive)->now_s;

@@ -10,7 +10,11 @@
 bool skirt_is_needed(const Walker *walker, const Terrain *terrain, Vec3 direction, float length_m)
 {
     Vec3 at = walker->body.pose.at;
-    if (!unbaked_is_near(terrain->unbaked, at, length_m + terrain->settings->body.height_m)) {
+    // Round all that the feeler can touch, even up or down a stair.
+    const NavSettings *body = &terrain->settings->body;
+    Vec3 middle = vec3_raised(vec3_add_scaled(at, direction, length_m / 2), body->height_m / 2);
+    Vec3 half = vec3(length_m / 2, body->height_m / 2 + max_f(length_m, body->step_m), body->radius_m);
+    if (!unbaked_is_near(terrain->unbaked, middle, vec3_length(half) + PART_OF_IT_M)) {
         return false;
     }
     FeelerHit way = terrain_feel(terrain, at, direction, length_m, PASSAGE_NONE);

@@ -62,9 +62,6 @@ struct Motion {
     MotionCounts counts;
 };
 
-// motion.c
-void motion_hash_neighbours(Motion *motion);
-
 // levels.c
 // Gives every worker's terrain the current level.
 void motion_take_up_level(Motion *motion);

@@ -1,7 +1,6 @@
 #include "sim/npcs/npcs.h"
 
 #include "base/random.h"
-#include "sim/crowd.h"
 #include "sim/environment/placements.h"
 #include "sim/level_bakes.h"
 #include "sim/retune.h"
@@ -313,8 +312,8 @@ static void report(const Sim *sim, ActorId id, const MotionUpdate *update, Event
 
 static void move_one(const Sim *sim, uint32_t item, SimScratch *scratch)
 {
-    const IdArray *npcs = crowd_npcs_by_place(sim);
-    if (item + 2 * WALKERS_AHEAD < npcs->count) {
+    const IdArray *npcs = &sim->of_kind[EARSHOT_KIND_NPC];
+    if (item + 2 * WALKERS_AHEAD < scratch->end_item) {
         ActorId soon = npcs->items[item + WALKERS_AHEAD];
         motion_prefetch(sim->npcs->motion, actor_index(soon), actor_index(npcs->items[item + 2 * WALKERS_AHEAD]));
         prefetch(actor_slot(sim, soon), offsetof(Actor, archetype));
@@ -365,7 +364,7 @@ void npcs_move(Sim *sim)
         motion_set_door(motion, door, state.destroyed ? 1 : state.open, state.locked);
     }
     motion_begin_tick(motion, sim->now_s);
-    sim_share(sim, crowd_npcs_by_place(sim)->count, move_one);
+    sim_share(sim, sim->of_kind[EARSHOT_KIND_NPC].count, move_one);
     DoorRequests requests = motion_end_tick(motion);
     for (uint32_t i = 0; i < requests.count; i++) {
         work_door(sim, &requests.items[i]);

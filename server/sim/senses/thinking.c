@@ -67,7 +67,7 @@ static void shout(Sim *sim, const Actor *npc, Perceiver *self)
 static void think(const Sim *sim, uint32_t item, SimScratch *scratch)
 {
     const IdArray *npcs = &sim->of_kind[EARSHOT_KIND_NPC];
-    if (item + 2 * MINDS_AHEAD < npcs->count) {
+    if (item + 2 * MINDS_AHEAD < scratch->end_item) {
         actor_prefetch_mind(sim, npcs->items[item + 2 * MINDS_AHEAD]);
         const Mind *soon = &sim->minds[actor_index(npcs->items[item + MINDS_AHEAD])];
         if (sim->now_s >= soon->ages_s) {

@@ -278,12 +278,17 @@ static uint32_t keep_to_field(const Look *look, const SightView *view)
 {
     IdArray *near = &look->scratch->near;
     bool are_lamps_carried = lighting_longest_carried_m(look->sim) > 0;
+    uint64_t sure = 0; // by the low bits of their ids, which others share
+    for (uint32_t i = 0; i < look->eyes->sighting_count; i++) {
+        sure |= (uint64_t)(look->eyes->sightings[i].awareness >= 1) << look->eyes->sightings[i].target % 64;
+    }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < near->count; i++) {
         const Actor *target = actor_slot(look->sim, near->items[i]);
         near->items[i] = near->items[kept];
         near->items[kept] = target->id;
-        kept += (are_lamps_carried && lighting_carried_by(look->sim, target)) || view_may_hold(view, target);
+        kept += (are_lamps_carried && lighting_carried_by(look->sim, target)) ||
+                view_may_hold(view, target, sure >> target->id % 64 & 1);
     }
     return kept;
 }
@@ -332,7 +337,7 @@ static void look_at_candidates(Look *look)
 static void look_around(const Sim *sim, uint32_t item, SimScratch *scratch)
 {
     const IdArray *looking = &sim->sight->looking;
-    if (item + 2 * NPCS_AHEAD < looking->count) {
+    if (item + 2 * NPCS_AHEAD < scratch->end_item) {
         actor_prefetch_mind(sim, looking->items[item + 2 * NPCS_AHEAD]);
         sim_prefetch_sightings(sim, looking->items[item + 2 * NPCS_AHEAD]);
         senses_prefetch_beliefs(&sim->minds[actor_index(looking->items[item + NPCS_AHEAD])]);

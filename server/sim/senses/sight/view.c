@@ -15,24 +15,29 @@
 static const float SHARE_OF_BODY[] = {
     [BODY_CHEST] = 0.3F, [BODY_HEAD] = 0.2F, [BODY_LEFT] = 0.15F, [BODY_RIGHT] = 0.15F, [BODY_LEGS] = 0.2F};
 
+static SightField field_of(float range_m, float angle_deg)
+{
+    float cosine = cone_cosine(angle_deg);
+    return (SightField){range_m, cosine, sqrtf(max_f(1 - square_f(cosine), 0))};
+}
+
 SightView view_of(const Sim *sim, const Actor *npc, SimScratch *scratch)
 {
     const SightSettings *sight = &npc->traits->sight;
-    float kept_field_cosine = cone_cosine(sight->fov_deg + sight->keep_fov_deg);
-    return (SightView){.sim = sim,
-                       .settings = sight,
-                       .scratch = scratch,
-                       .is_explained = actor_is_explained(sim, npc),
-                       .measures_angle = actor_is_explained(sim, npc) || sim->now_s < sim->reasons_until_s,
-                       .frame = actor_frame(npc),
-                       .feet = npc->at,
-                       .height_m = npc->traits->body.height_m,
-                       .alertness_gain = sight->alertness_gain[actor_mind(sim, npc)->level],
-                       .field_cosine = cone_cosine(sight->fov_deg),
-                       .kept_field_cosine = kept_field_cosine,
-                       .kept_field_sine = sqrtf(max_f(1 - square_f(kept_field_cosine), 0)),
-                       .focus_cosine = cone_cosine(sight->focus_fov_deg),
-                       .vertical_sine = cone_cosine(180 - sight->vertical_fov_deg)};
+    return (SightView){
+        .sim = sim,
+        .settings = sight,
+        .scratch = scratch,
+        .is_explained = actor_is_explained(sim, npc),
+        .measures_angle = actor_is_explained(sim, npc) || sim->now_s < sim->reasons_until_s,
+        .frame = actor_frame(npc),
+        .feet = npc->at,
+        .height_m = npc->traits->body.height_m,
+        .alertness_gain = sight->alertness_gain[actor_mind(sim, npc)->level],
+        .fields = {field_of(sight->range_m, sight->fov_deg),
+                   field_of(sight->range_m * sight->keep_range_share, sight->fov_deg + sight->keep_fov_deg)},
+        .focus_cosine = cone_cosine(sight->focus_fov_deg),
+        .vertical_sine = cone_cosine(180 - sight->vertical_fov_deg)};
 }
 
 // Of the angle to the side of the gaze, whatever the height.
@@ -144,7 +149,7 @@ static SightVerdict assess(const SightView *view, const Actor *target, bool sure
     Vec3 chest = actor_chest(target);
     Vec3 points[BODY_POINT_COUNT];
     float cosine = side_cosine(&view->frame, chest);
-    float least_cosine = sure ? view->kept_field_cosine : view->field_cosine;
+    float least_cosine = view->fields[sure].cosine;
     report->off_axis_deg = view->measures_angle ? degrees_from_radians(acosf(cosine)) : 0;
     bool holds_chest = is_in_field(view, chest, least_cosine);
     if (!holds_chest && !points_in_field(view, target, least_cosine, points)) {
@@ -179,14 +184,14 @@ void view_assess(const SightView *view, const Actor *target, bool sure, SightRep
 {
     view->scratch->counts.sight_pairs++;
     report->distance_m = vec3_distance(view->frame.origin, actor_eye(target));
-    report->range_m = view->settings->range_m * (sure ? view->settings->keep_range_share : 1);
+    report->range_m = view->fields[sure].range_m;
     report->verdict = assess(view, target, sure, report);
 }
 
 bool view_takes_in(const SightView *view, Vec3 point)
 {
     return vec3_distance(view->frame.origin, point) <= view->settings->range_m &&
-           is_in_field(view, point, view->field_cosine) && sim_clear_view(view->sim, view->frame.origin, point) > 0;
+           is_in_field(view, point, view->fields->cosine) && sim_clear_view(view->sim, view->frame.origin, point) > 0;
 }
 
 float sim_clear_view(const Sim *sim, Vec3 eye, Vec3 point)
