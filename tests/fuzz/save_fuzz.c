@@ -9,6 +9,8 @@
 #include "saving/workload.h"
 #include "sim/level_bakes.h"
 
+#include <assert.h>
+
 typedef enum Aim {
     AIM_AT_BYTES,
     AIM_AT_SERVER, // with its clients
@@ -53,7 +55,9 @@ static Seed seed_of(Bytes save)
             id_map_set(&places, key, seed.paths.count);
             ARRAY_PUSH(&seed.paths, (IdArray){0});
         }
-        ARRAY_PUSH(&seed.paths.items[id_map_get(&places, key)], i);
+        uint32_t place = id_map_get(&places, key);
+        assert(place < seed.paths.count);
+        ARRAY_PUSH(&seed.paths.items[place], i);
     }
     id_map_free(&places);
     tree_free(tree);

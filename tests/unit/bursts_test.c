@@ -97,8 +97,8 @@ TEST(radios_that_start_together_take_turns_and_each_arrives_four_times_a_second)
     fixture_player(&fixture, "ada", vec3(0, 0, 10));
     for (int i = 0; i < GUARDS; i++) {
         fixture_apply(&fixture, (Command){COMMAND_SPAWN_PROP, .spawn_prop = {"", NO_NAME, place_in_rows(i)}});
-        fixture_apply(&fixture,
-                      (Command){COMMAND_START_SOUND, .start_sound = {sim_newest_actor(fixture.sim), SOUND_RADIO}});
+        fixture_apply(&fixture, (Command){COMMAND_START_SOUND,
+                                          .start_sound = {sim_newest_actor(fixture.sim), .kind = SOUND_RADIO}});
     }
     sim_step(fixture.sim);
     assert_int_equal(count_plays(&fixture, SOUND_RADIO), GUARDS);

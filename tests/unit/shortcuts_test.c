@@ -227,9 +227,9 @@ static void make_something_happen(Match *match)
     ActorId player = match->players[random_below(&match->random, match->player_count)];
     const Command happenings[] = {
         {COMMAND_SOUND, .sound = {player, .kind = SOUND_GUNSHOT}},
-        {COMMAND_DOOR, .door = {0, random_unit(&match->random)}},
+        {COMMAND_DOOR, .door = {0, .open = random_unit(&match->random)}},
         {COMMAND_LIFE, .life = {guard, EARSHOT_LIFE_UNCONSCIOUS, 4}},
-        {COMMAND_FORGET, .forget = {guard}},
+        {COMMAND_FORGET, .forget = {.who = guard}},
     };
     tell_all(match, happenings[random_below(&match->random, COUNT_OF(happenings))]);
 }

@@ -97,7 +97,8 @@ static bool add_radio(Workload *workload, uint32_t number, Error *error)
     char name[ACTOR_NAME_SIZE];
     snprintf(name, sizeof name, "radio_%u", number);
     return sim_apply(sim, &(Command){COMMAND_SPAWN_PROP, .spawn_prop = {name, NO_NAME, place.at}}, error) &&
-           sim_apply(sim, &(Command){COMMAND_START_SOUND, .start_sound = {sim_newest_actor(sim), SOUND_RADIO}}, error);
+           sim_apply(sim, &(Command){COMMAND_START_SOUND, .start_sound = {sim_newest_actor(sim), .kind = SOUND_RADIO}},
+                     error);
 }
 
 Workload *workload_create(Sim *sim, const WorkloadDef *def, Error *error)

@@ -5,6 +5,7 @@
 #include "sim/retune.h"
 #include "sim/saving/hooks.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -219,6 +220,7 @@ bool apply_light(Sim *sim, const LightCommand *command, Error *error)
     if (!light && lighting->lights.count - own_count(sim) == MAX_GAME_LIGHTS) {
         return FAIL_FULL(error, "the game has already added %d lights", MAX_GAME_LIGHTS);
     }
+    assert(lighting->lights.items); // with room for all of the game's
     light = light ? light : &lighting->lights.items[lighting->lights.count++];
     *light = (Light){.id = command->id, .lamp = command->lamp, .follows = command->follows};
     place(sim, light);

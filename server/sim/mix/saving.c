@@ -87,7 +87,7 @@ static void archive_track(Archive *archive, Track *track)
     for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
         bool is_remembered = track->remembered >> factor & 1;
         ARCHIVE_CHANGED(archive, FACTOR_NAMES[factor], is_remembered, false, AS_FLAG);
-        track->remembered |= (uint32_t)is_remembered << factor;
+        track->remembered |= is_remembered ? 1U << factor : 0;
     }
     archive_leave(archive, outer);
 }
