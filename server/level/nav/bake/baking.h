@@ -30,13 +30,13 @@ typedef struct BlockInput {
 } BlockInput;
 
 // A square and the border round it, which is baked and thrown away so that neighbours agree at the seam.
-typedef struct Site {
+typedef struct TileSite {
     const BlockInput *block;
     NavSquare square;
     Bounds bounds; // with the border, and of any height
     Faces faces;
     bool is_covered; // by the highest floor that is left, with no hole in it
-} Site;
+} TileSite;
 
 // Gentle floor that covers a whole site.
 typedef struct Sheet {
@@ -56,7 +56,7 @@ static inline int nav_border_cells(const NavSettings *body)
     return nav_erode_cells(body) + 3;
 }
 
-static inline bool site_has_door(const Site *site, const DoorDef *door)
+static inline bool site_has_door(const TileSite *site, const DoorDef *door)
 {
     return bounds_overlap(box_bounds(&door->box), site->bounds);
 }
@@ -88,13 +88,13 @@ uint64_t nav_key_with_area(uint64_t key, const AreaDef *area);
 // sheets.c
 // Looks for a sheet among the highest floors, and rules out the floor that it leaves no headroom. True where nothing
 // stands on it either: its own faces then no longer count as floor.
-bool sheet_take(Site *site, Sheet *sheet);
+bool sheet_take(TileSite *site, Sheet *sheet);
 float sheet_height(const Sheet *sheet, Vec3 at);
-void sheet_pack(const Sheet *sheet, const Site *site, NavBytes *tiles);
+void sheet_pack(const Sheet *sheet, const TileSite *site, NavBytes *tiles);
 
 // voxels.cpp
 // Leaves out the floor that is on `roof` or just under it, if there is one. False where it is too much for Recast.
-bool voxels_bake(const Site *site, const Sheet *roof, uint64_t key, NavBytes *tiles);
+bool voxels_bake(const TileSite *site, const Sheet *roof, uint64_t key, NavBytes *tiles);
 
 // block.c
 // Takes the tiles that still hold from `earlier`, which is sound.

@@ -7,7 +7,7 @@ typedef struct BlockBake {
     NavBytes *tiles;
 } BlockBake;
 
-static uint64_t tile_key(const Site *site, const Sheet *roof)
+static uint64_t tile_key(const TileSite *site, const Sheet *roof)
 {
     const BlockInput *block = site->block;
     uint64_t key = nav_key_with(nav_key_with(0, block->body, sizeof *block->body), &site->square, sizeof site->square);
@@ -25,7 +25,7 @@ static uint64_t tile_key(const Site *site, const Sheet *roof)
     return key | 1; // a sheet's is 0
 }
 
-static bool bake_tile(const BlockBake *bake, const Site *site, const Sheet *roof)
+static bool bake_tile(const BlockBake *bake, const TileSite *site, const Sheet *roof)
 {
     uint64_t key = tile_key(site, roof);
     NavTile tile;
@@ -38,7 +38,7 @@ static bool bake_tile(const BlockBake *bake, const Site *site, const Sheet *roof
     return voxels_bake(site, roof, key, bake->tiles);
 }
 
-static uint32_t count_floors(const Site *site)
+static uint32_t count_floors(const TileSite *site)
 {
     uint32_t count = 0;
     for (const Face *face = site->faces.items; face < END_OF(site->faces); face++) {
@@ -50,7 +50,7 @@ static uint32_t count_floors(const Site *site)
 // `roof` is the lowest sheet over the square that has a tile already, or null.
 static bool bake_square(const BlockBake *bake, NavSquare square, const Faces *near, const Sheet *roof)
 {
-    Site site = {bake->input, square, nav_square_with_border(square, bake->input->body), {0}, false};
+    TileSite site = {bake->input, square, nav_square_with_border(square, bake->input->body), {0}, false};
     ARRAY_RESERVE(&site.faces, near->count);
     for (const Face *face = near->items; face < END_OF(*near); face++) {
         if (face_touches(face, site.bounds)) {

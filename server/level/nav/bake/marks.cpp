@@ -19,7 +19,7 @@ bool is_costlier(WalkCost a, WalkCost b)
 
 } // namespace
 
-Marks::Marks(const Site &baked_site, Vec3 floor_origin, rcCompactHeightfield &marked_floor)
+Marks::Marks(const TileSite &baked_site, Vec3 floor_origin, rcCompactHeightfield &marked_floor)
     : site(baked_site), body(*baked_site.block->body), origin(floor_origin), floor(marked_floor)
 {
     const BlockInput &block = *site.block;

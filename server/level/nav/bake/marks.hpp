@@ -25,12 +25,12 @@ class Marks
 {
   public:
     // The floor's own origin lies at `origin` in the world.
-    Marks(const Site &baked_site, Vec3 floor_origin, rcCompactHeightfield &marked_floor);
+    Marks(const TileSite &baked_site, Vec3 floor_origin, rcCompactHeightfield &marked_floor);
     // Of a polygon, from its area and a point on it.
     Mark find(unsigned area, Vec3 at) const;
 
   private:
-    const Site &site;
+    const TileSite &site;
     const NavSettings &body;
     Vec3 origin;
     rcCompactHeightfield &floor;

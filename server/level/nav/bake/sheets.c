@@ -86,7 +86,7 @@ static void raise_node(void *context, float *node, float face_y)
 }
 
 // False where a node has no floor.
-static bool lay_grid(const Site *site, Sheet *sheet)
+static bool lay_grid(const TileSite *site, Sheet *sheet)
 {
     sheet->bounds = site->bounds;
     for (int i = 0; i < NODES * NODES; i++) {
@@ -202,7 +202,7 @@ static bool is_member(const Face *face, Range range, const NavSettings *body)
     return face->may_be_floor && range.low >= -band_m(body) && range.high <= band_m(body);
 }
 
-static bool members_cover(const Site *site, const Range *ranges)
+static bool members_cover(const TileSite *site, const Range *ranges)
 {
     const NavSettings *body = site->block->body;
     Coverage coverage;
@@ -218,7 +218,7 @@ static bool members_cover(const Site *site, const Range *ranges)
     return is_covered(&coverage);
 }
 
-static bool faces_leave_it_open(const Site *site, const Range *ranges, Sheet *sheet)
+static bool faces_leave_it_open(const TileSite *site, const Range *ranges, Sheet *sheet)
 {
     const NavSettings *body = site->block->body;
     bool has_cost = false;
@@ -252,7 +252,7 @@ static bool box_holds_bounds(const Box *box, Bounds bounds)
 }
 
 // One area that holds all of it gives it that area's cost.
-static bool marks_leave_it_open(const Site *site, Sheet *sheet)
+static bool marks_leave_it_open(const TileSite *site, Sheet *sheet)
 {
     const BlockInput *block = site->block;
     Bounds headroom = sheet->bounds;
@@ -277,7 +277,7 @@ static bool marks_leave_it_open(const Site *site, Sheet *sheet)
     return true;
 }
 
-static void rule_out_floor(Site *site, const Range *ranges, bool members_too)
+static void rule_out_floor(TileSite *site, const Range *ranges, bool members_too)
 {
     const NavSettings *body = site->block->body;
     for (uint32_t i = 0; i < site->faces.count; i++) {
@@ -288,7 +288,7 @@ static void rule_out_floor(Site *site, const Range *ranges, bool members_too)
     }
 }
 
-bool sheet_take(Site *site, Sheet *sheet)
+bool sheet_take(TileSite *site, Sheet *sheet)
 {
     site->is_covered = false;
     if (!lay_grid(site, sheet)) {
@@ -327,7 +327,7 @@ static bool resample(const Sheet *sheet, Vec3 least, float side_m, uint32_t step
     return true;
 }
 
-void sheet_pack(const Sheet *sheet, const Site *site, NavBytes *tiles)
+void sheet_pack(const Sheet *sheet, const TileSite *site, NavBytes *tiles)
 {
     NavSquare square = site->square;
     float cell_m = site->block->body->cell_m;

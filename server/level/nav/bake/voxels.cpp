@@ -23,7 +23,7 @@ template <typename Part> using Owned = std::unique_ptr<Part, void (*)(Part *)>;
 class TileBake
 {
   public:
-    TileBake(const Site &baked_site, const Sheet *sheet_above)
+    TileBake(const TileSite &baked_site, const Sheet *sheet_above)
         : site(baked_site), roof(sheet_above), body(*baked_site.block->body), border_cells(nav_border_cells(&body))
     {
         for (const Face *face = site.faces.items; face < END_OF(site.faces); face++) {
@@ -61,7 +61,7 @@ class TileBake
     }
 
   private:
-    const Site &site;
+    const TileSite &site;
     const Sheet *roof;
     const NavSettings &body;
     int border_cells;
@@ -306,7 +306,7 @@ class TileBake
 
 } // namespace
 
-bool voxels_bake(const Site *site, const Sheet *roof, uint64_t key, NavBytes *tiles)
+bool voxels_bake(const TileSite *site, const Sheet *roof, uint64_t key, NavBytes *tiles)
 {
     return TileBake(*site, roof).run(key, tiles);
 }
