@@ -283,3 +283,23 @@ void bounds_tree_along(const BoundsTree *tree, Vec3 from, Vec3 to, BoundsVisitor
         visit_touched(tree->root, &(Sweep){vec3_add(from, run), .run_m = run, .visit = visit, .context = context});
     }
 }
+
+typedef struct NearSearch {
+    Vec3 at;
+    float within_m;
+    BoxOfItem *box_of;
+} NearSearch;
+
+static bool is_farther(void *context, void *item)
+{
+    const NearSearch *search = context;
+    Box box = search->box_of(item);
+    return box_distance_m(&box, search->at) > search->within_m;
+}
+
+bool bounds_tree_has_box_near(const BoundsTree *tree, Vec3 at, float within_m, BoxOfItem *box_of)
+{
+    return tree->root &&
+           !visit_touched(tree->root, &(Sweep){at, vec3(within_m, within_m, within_m), .visit = is_farther,
+                                               .context = &(NearSearch){at, within_m, box_of}});
+}

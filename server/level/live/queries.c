@@ -242,26 +242,14 @@ bool obstacles_first_face(const Obstacles *obstacles, Vec3 from, Vec3 to, unsign
     return first_occupant(obstacles, &cast, NULL, face) <= 1 || share <= 1;
 }
 
-typedef struct NearSearch {
-    Vec3 at;
-    float within_m;
-    bool is_found;
-} NearSearch;
-
-static bool is_farther(void *context, void *item)
+static Box box_of_occupant(const void *occupant)
 {
-    NearSearch *search = context;
-    search->is_found = box_distance_m(&((const Occupant *)item)->obstacle.box, search->at) <= search->within_m;
-    return !search->is_found;
+    return ((const Occupant *)occupant)->obstacle.box;
 }
 
 bool obstacles_door_is_near(const Obstacles *obstacles, Vec3 at, float within_m)
 {
-    NearSearch search = {at, within_m, false};
-    if (obstacles->doors.count > 0) {
-        bounds_tree_within(&obstacles->door_tree, bounds_grown((Bounds){at, at}, within_m), is_farther, &search);
-    }
-    return search.is_found;
+    return bounds_tree_has_box_near(&obstacles->door_tree, at, within_m, box_of_occupant);
 }
 
 // The lowest handles above `after` among those that a segment touches.

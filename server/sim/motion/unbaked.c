@@ -31,25 +31,12 @@ void unbaked_follow(Unbaked *unbaked)
     }
 }
 
-typedef struct NearSearch {
-    Vec3 at;
-    float within_m;
-    bool found;
-} NearSearch;
-
-static bool is_farther(void *context, void *piece)
+static Box box_of_piece(const void *piece)
 {
-    NearSearch *search = context;
-    Box box = piece_box(piece);
-    search->found = box_distance_m(&box, search->at) <= search->within_m;
-    return !search->found;
+    return piece_box(piece);
 }
 
 bool unbaked_is_near(const Unbaked *unbaked, Vec3 at, float within_m)
 {
-    NearSearch search = {at, within_m, false};
-    if (unbaked->pieces.count > 0) {
-        bounds_tree_within(&unbaked->tree, bounds_grown((Bounds){at, at}, within_m), is_farther, &search);
-    }
-    return search.found;
+    return bounds_tree_has_box_near(&unbaked->tree, at, within_m, box_of_piece);
 }

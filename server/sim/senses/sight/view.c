@@ -139,6 +139,19 @@ static float rate_of(const SightView *view, const Actor *target, const SightRepo
            sight->notice_s;
 }
 
+// Shortens the report's range to suit, and returns the gain.
+static float measure_light(const SightView *view, const Actor *target, SightReport *report)
+{
+    const SightSettings *sight = view->settings;
+    report->light = sight->x_ray ? 1 : lighting_on(view->sim, target, view->scratch);
+    if (report->light < 1) {
+        report->light = max_f(report->light, torches_glare(view->sim, target, view->frame.origin));
+    }
+    float light_gain = lerp_f(sight->dark_gain, 1, report->light);
+    report->range_m = max_f(report->range_m * light_gain, min_f(sight->dark_close_m, report->range_m));
+    return light_gain;
+}
+
 // The cheap tests come first, and the rays last.
 static SightVerdict assess(const SightView *view, const Actor *target, bool sure, SightReport *report)
 {
@@ -155,12 +168,7 @@ static SightVerdict assess(const SightView *view, const Actor *target, bool sure
     if (!holds_chest && !points_in_field(view, target, least_cosine, points)) {
         return SIGHT_OUT_OF_VIEW;
     }
-    report->light = sight->x_ray ? 1 : lighting_on(view->sim, target, view->scratch);
-    if (report->light < 1) {
-        report->light = max_f(report->light, torches_glare(view->sim, target, view->frame.origin));
-    }
-    float light_gain = lerp_f(sight->dark_gain, 1, report->light);
-    report->range_m = max_f(report->range_m * light_gain, min_f(sight->dark_close_m, report->range_m));
+    float light_gain = measure_light(view, target, report);
     if (report->distance_m > report->range_m) {
         return SIGHT_TOO_DARK;
     }

@@ -39,7 +39,8 @@ static inline bool view_may_hold(const SightView *view, const Actor *target, boo
            (vec3_length_squared(vec3_flat(line)) <= square_f(field->range_m + spread_m));
 }
 
-// SIGHT_NOTICING with a rate, or the reason why not. A target that the NPC is `sure` of is kept in a wider field.
+// SIGHT_NOTICING with a rate, or the reason why not. A target that the NPC is `sure` of is kept in a wider field, and
+// may get no rate, since its meter is full.
 void view_assess(const SightView *view, const Actor *target, bool sure, SightReport *report);
 // Whether something bright at that point would be seen.
 bool view_takes_in(const SightView *view, Vec3 point);
