@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    ENTRIES_AHEAD = 12
+    ENTRIES_AHEAD = 6
 };
 
 static void quantise(const DirectoryEntry *entry, const Actor *actor, ActorSnapshot *snapshot)
@@ -37,15 +37,23 @@ static UpdateRate slowest_rate_due(const Match *match, uint32_t slot)
     return turn % tenth_ticks ? UPDATE_EVERY_TICK : UPDATE_10_HZ + halvings;
 }
 
-static void take(void *context, uint32_t item, uint32_t worker)
+static void prefetch_ahead_of(const Match *match, uint32_t item)
+{
+    if (item + 2 * ENTRIES_AHEAD < match->entries.count) {
+        const DirectoryEntry *later = rows_at(&match->entries, item + 2 * ENTRIES_AHEAD);
+        const DirectoryEntry *sooner = rows_at(&match->entries, item + ENTRIES_AHEAD);
+        sim_prefetch(match->sim, (ActorId)later->key);
+        const Actor *actor = sim_actor(match->sim, (ActorId)sooner->key);
+        prefetch(actor ? &actor->listed : NULL, 1);
+    }
+}
+
+static void take_snapshot(void *context, uint32_t item, uint32_t worker)
 {
     (void)worker;
     const Match *match = context;
     const DirectoryEntry *entry = rows_at(&match->entries, item);
-    if (item + ENTRIES_AHEAD < match->entries.count) {
-        sim_prefetch(match->sim,
-                     (ActorId)((const DirectoryEntry *)rows_at(&match->entries, item + ENTRIES_AHEAD))->key);
-    }
+    prefetch_ahead_of(match, item);
     const Actor *actor = sim_actor(match->sim, (ActorId)entry->key);
     if (!actor) {
         return;
@@ -88,6 +96,6 @@ static void hash_by_place(Match *match)
 void actor_snapshots_take(Match *match)
 {
     memset(match->relevancy->update_flags, FLAG_EMPTY_SLOT, sim_config(match->sim)->max_actors);
-    workers_run(sim_config(match->sim)->workers, match->entries.count, take, match);
+    workers_run(sim_config(match->sim)->workers, match->entries.count, take_snapshot, match);
     hash_by_place(match);
 }

@@ -7,6 +7,7 @@
 enum {
     USUAL_RANKED_HINTS = 8,
     USUAL_SEALED_BYTES = 512,
+    POSTS_AHEAD = 2,
 };
 
 static void prefetch_slots(const Rows *rows)
@@ -59,5 +60,21 @@ void prefetch_sessions(const Match *match, Session *const *sessions, uint32_t co
     }
     for (uint32_t i = 0; i < player_count; i++) {
         prefetch_tables(match, players[i], hint_counts[i]);
+    }
+}
+
+void prefetch_for_posting(const Match *match, uint32_t place)
+{
+    if (place + 3 * POSTS_AHEAD >= match->sessions.count) {
+        return;
+    }
+    Session *const *sessions = &match->sessions.items[place];
+    prefetch(sessions[3 * POSTS_AHEAD], offsetof(Session, pass));
+    const Connection *later = sessions[2 * POSTS_AHEAD]->connection, *sooner = sessions[POSTS_AHEAD]->connection;
+    if (later && sooner) {
+        prefetch(later, 1);
+        prefetch(&later->session, 1);
+        prefetch(&later->sealed, offsetof(Connection, replica) - offsetof(Connection, sealed));
+        prefetch(sooner->sealed.items, sooner->sealed.count);
     }
 }

@@ -10,6 +10,8 @@ enum {
 
 // What publishing reads of each in every tick.
 void prefetch_sessions(const Match *match, Session *const *sessions, uint32_t count);
+// For those that come a little after the session at `place`.
+void prefetch_for_posting(const Match *match, uint32_t place);
 
 static inline void prefetch_row(const Rows *rows, RowHint place)
 {

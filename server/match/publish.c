@@ -17,6 +17,10 @@
 #define RESUME_LIMIT_S 15.0
 #define SAVED_PLAYER_LIMIT_S 120.0 // from the load; its game has a level to load too
 
+enum {
+    TICKS_BETWEEN_SORTS = 32
+};
+
 // A host's actors are the match, so a saved host has all the time that it needs.
 static double patience_s(const Session *session)
 {
@@ -172,6 +176,7 @@ static uint32_t count_listeners(const Match *match)
 static void post_prepared(Match *match)
 {
     for (uint32_t i = 0; i < match->sessions.count; i++) {
+        prefetch_for_posting(match, i);
         Connection *connection = match->sessions.items[i]->connection;
         if (connection && !connection_post(match, connection)) {
             connection_refuse(match, connection, EARSHOT_READS_TOO_SLOWLY);
@@ -203,7 +208,9 @@ void match_publish(Match *match, const TickReport *report)
     known_doors_note_changes(match);
     if (match->counts.clients) {
         actor_snapshots_take(match);
-        sort_sessions_by_place(match);
+        if (match->tick % TICKS_BETWEEN_SORTS == 0) {
+            sort_sessions_by_place(match);
+        }
         match->relevancy->listener_count = count_listeners(match);
         uint32_t batches = (match->sessions.count + batch_size(match) - 1) / batch_size(match);
         workers_run(sim_config(match->sim)->workers, batches, prepare_batch, match);

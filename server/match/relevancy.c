@@ -6,7 +6,6 @@
 
 #include <assert.h>
 
-#define HEARD_HOLD_S 3.0F
 #define PLACES_CELL_M 32.0F
 
 Relevancy *relevancy_create(const SimConfig *config)
@@ -25,7 +24,10 @@ void relevancy_destroy(Relevancy *relevancy, const SimConfig *config)
 {
     for (uint32_t i = 0; i < workers_count(config->workers); i++) {
         ARRAY_FREE(&relevancy->scratch[i].nearby);
-        ARRAY_FREE(&relevancy->scratch[i].due);
+        ARRAY_FREE(&relevancy->scratch[i].live_hints);
+        for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
+            ARRAY_FREE(&relevancy->scratch[i].due[topic]);
+        }
         for (uint32_t tier = 0; tier < LOOK_TIERS; tier++) {
             ARRAY_FREE(&relevancy->scratch[i].sought[tier]);
         }

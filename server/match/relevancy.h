@@ -8,6 +8,8 @@
 #include "match/viewpoint.h"
 #include "proto/event_scope.h"
 
+#define HEARD_HOLD_S 3.0F
+
 enum {
     ACTOR_MAX_NUMBERS = sizeof(EarshotActor) / sizeof(uint32_t),
     // A player looks for each ActorKind and for doors, in tiers of distance.
@@ -35,12 +37,20 @@ typedef enum UpdateFlag {
     FLAG_EMPTY_SLOT = FLAG_NEWS << 2,
 } UpdateFlag;
 
-// What a player is due to be told of an actor.
+// What a player may be told of an actor.
+typedef enum Topic {
+    TOPIC_HINT,
+    TOPIC_PRESENCE,
+    TOPIC_METER,
+    TOPIC_EVENTS,
+    TOPIC_COUNT
+} Topic;
+
 typedef enum Due {
-    DUE_HINT = 1,
-    DUE_PRESENCE = 2,
-    DUE_METER = 4,
-    DUE_EVENTS = 8,
+    DUE_HINT = 1 << TOPIC_HINT,
+    DUE_PRESENCE = 1 << TOPIC_PRESENCE,
+    DUE_METER = 1 << TOPIC_METER,
+    DUE_EVENTS = 1 << TOPIC_EVENTS,
 } Due;
 
 // Somebody whom a player knows about. All are read in every tick, so this is kept small.
@@ -91,15 +101,10 @@ typedef struct Sought {
 
 typedef ARRAY(Sought) SoughtArray;
 
-typedef struct DueActor {
-    uint32_t place; // among the relevant actors
-    uint32_t due;   // a set of Due
-    const Hint *live_hint;
-} DueActor;
-
 typedef struct ViewScratch {
     IdArray nearby;
-    ARRAY(DueActor) due;
+    ARRAY(RelevantActor *) due[TOPIC_COUNT];
+    ARRAY(const Hint *) live_hints; // of those that are due for a hint
     SoughtArray sought[LOOK_TIERS]; // empty between looks
     Viewpoint viewpoint;
     uint32_t seen_until_by_slot[SIM_MAX_ACTORS]; // all zeroes between looks

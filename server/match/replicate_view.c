@@ -22,7 +22,7 @@ enum {
     // With more relevant actors than this, a client's budget could not carry them all in every tick, so they take
     // turns.
     CROWD = 48,
-    PREFETCH_AHEAD = 16,
+    PREFETCH_AHEAD = 8,
 };
 
 typedef struct ViewReplication {
@@ -41,8 +41,11 @@ static uint32_t digest_of(const Hint *hint)
     uint32_t words[sizeof(HintAcoustics) / sizeof(uint32_t)];
     memcpy(words, &hint->acoustics, sizeof words);
     uint64_t sum = hint->bucket | hint->relation << 8 | (uint32_t)(hint->importance + 0.5F) << 16;
+    uint64_t weight = 1;
+#pragma GCC unroll 32
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        sum = sum * 0x9E3779B1U + words[i];
+        weight *= 0x9E3779B97F4A7C15U;
+        sum += words[i] * weight;
     }
     return (uint32_t)hash_u64(sum) | 1;
 }
@@ -223,17 +226,14 @@ static unsigned due_for(const ViewReplication *to, const RelevantActor *known)
 
 // Most are due for nothing, so this reads only the relevant actor and one byte. The departed go here, before any other
 // is told of, since a host may have given one's id to a newcomer.
-static void list_due(const ViewReplication *to, ViewScratch *scratch)
+static uint32_t list_due(const ViewReplication *to, RelevantActor **due)
 {
-    Rows *relevant = &to->view->relevant;
-    ARRAY_RESERVE(&scratch->due, relevant->count);
     const uint8_t *update_flags = to->match->relevancy->update_flags;
-    const RelevantActor *all = (const RelevantActor *)relevant->bytes;
-    DueActor *due = scratch->due.items;
+    RelevantActor *all = (RelevantActor *)to->view->relevant.bytes;
     uint32_t tick = to->match->tick, count = 0;
     uint64_t ring_counts = 0; // 16 bits each, in a register
-    for (uint32_t i = 0, end = relevant->count; i < end;) {
-        const RelevantActor *known = &all[i];
+    for (uint32_t i = 0, end = to->view->relevant.count; i < end;) {
+        RelevantActor *known = &all[i];
         unsigned flags = update_flags[actor_index((ActorId)known->key)];
         if (tick >= max_u32(known->seen_until, known->heard_until) ||
             (flags & (FLAG_NEW_HOLDER | FLAG_EMPTY_SLOT) && !actor_snapshot_find(to->match, (ActorId)known->key))) {
@@ -244,63 +244,78 @@ static void list_due(const ViewReplication *to, ViewScratch *scratch)
         }
         ring_counts += (uint64_t)1 << 16 * known->ring;
         unsigned turns = to->presence_turns[known->ring] | hint_turns(to, known); // which include the meter's
-        due[count].place = i++;
+        due[count] = known;
         count += ((flags & turns) | known->urgent | (known->sent_in_view != (tick < known->seen_until))) != 0;
+        i++;
     }
-    scratch->due.count = count;
     for (Ring ring = 0; ring < RING_COUNT; ring++) {
         to->view->ring_counts[ring] = (uint16_t)(ring_counts >> 16 * ring);
     }
+    return count;
 }
 
-// All clients' tables together outgrow the cache, so what is due is asked for well before it is needed.
-static void prepare_due(const ViewReplication *to, DueActor *entry)
+// A list for each topic keeps the loops over them free of branches that could not be predicted.
+static void list_due_by_topic(const ViewReplication *to, ViewScratch *scratch)
 {
-    const RelevantActor *known = rows_at(&to->view->relevant, entry->place);
-    ActorId actor = (ActorId)known->key;
-    const Rows *told = to->replica->tables;
-    entry->due = due_for(to, known);
-    if (entry->due & DUE_PRESENCE) {
-        prefetch(&to->match->relevancy->snapshots[actor_index(actor)], sizeof(ActorSnapshot));
-        prefetch_row(&told[state_kind(RECORD_ACTOR)], known->actor_place);
+    for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
+        ARRAY_RESERVE(&scratch->due[topic], to->view->relevant.count);
     }
-    if (entry->due & DUE_METER) {
-        sim_prefetch_sightings(to->match->sim, actor);
-        prefetch_row(&told[state_kind(RECORD_METER)], known->meter_place);
-    }
-    if (entry->due & DUE_HINT) {
-        entry->live_hint = mix_find_hint(to->match->sim, to->player->actor, actor);
-        if (entry->live_hint) {
-            prefetch(entry->live_hint, sizeof(Hint));
+    RelevantActor **all = scratch->due[0].items; // each is read before its place is written
+    uint32_t counts[TOPIC_COUNT] = {0};
+    for (uint32_t i = 0, count = list_due(to, all); i < count; i++) {
+        RelevantActor *known = all[i];
+        unsigned due = due_for(to, known);
+        known->urgent = 0;
+        known->id = known->id ? known->id : directory_id(to->match, to->session, (ActorId)known->key);
+#pragma GCC unroll 4
+        for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
+            scratch->due[topic].items[counts[topic]] = known;
+            counts[topic] += due >> topic & 1;
         }
-        if (known->has_heard_hint && !(entry->live_hint && known->sent_in_view)) {
+    }
+    for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
+        scratch->due[topic].count = counts[topic];
+    }
+}
+
+// ---- Telling it ----
+// All clients' tables together outgrow the cache, so what is due is asked for well before it is needed.
+
+static void prefetch_hints_and_meters(const ViewReplication *to, ViewScratch *scratch)
+{
+    const Rows *told = to->replica->tables;
+    uint32_t heard_now = tick_beyond(to->match, HEARD_HOLD_S);
+    scratch->live_hints.count = 0;
+    for (uint32_t i = 0; i < scratch->due[TOPIC_HINT].count; i++) {
+        const RelevantActor *known = scratch->due[TOPIC_HINT].items[i];
+        const Hint *live = mix_find_hint(to->match->sim, to->player->actor, (ActorId)known->key);
+        ARRAY_PUSH(&scratch->live_hints, live);
+        prefetch(live, live ? sizeof(Hint) : 0);
+        if (known->has_heard_hint && !(live && known->sent_in_view)) {
             prefetch(relevancy_heard_hint(to->view, known), sizeof(Hint));
         }
-        if (known->urgent & DUE_HINT) {
+        if (known->heard_until == heard_now) {
             prefetch_row(&told[state_kind(RECORD_HINT)], known->hint_place);
         }
     }
+    for (uint32_t i = 0; is_player(to->session) && i < scratch->due[TOPIC_METER].count; i++) {
+        const RelevantActor *known = scratch->due[TOPIC_METER].items[i];
+        sim_prefetch_sightings(to->match->sim, (ActorId)known->key);
+        prefetch_row(&told[state_kind(RECORD_METER)], known->meter_place);
+    }
 }
 
-static void replicate_due(const ViewReplication *to, const DueActor *entry)
+static void refresh_presences(const ViewReplication *to, RelevantActor *const *due, uint32_t count)
 {
-    RelevantActor *known = rows_at(&to->view->relevant, entry->place);
-    ActorId actor = (ActorId)known->key;
-    const ActorSnapshot *snapshot = &to->match->relevancy->snapshots[actor_index(actor)];
-    assert(snapshot->actor == actor); // and not the slot's next holder
-    known->id = known->id ? known->id : directory_id(to->match, to->session, actor);
-    known->urgent = 0;
-    if (entry->due & DUE_HINT) {
-        refresh_hint(to, known, entry->live_hint);
-    }
-    if (entry->due & DUE_PRESENCE) {
-        refresh_presence(to, known, snapshot);
-    }
-    if (entry->due & DUE_METER && is_player(to->session)) {
-        refresh_meter(to, known);
-    }
-    if (entry->due & DUE_EVENTS && is_player(to->session)) {
-        replicate_events_about(to->match, to->session, actor, relevancy_level(to->match, known));
+    const ActorSnapshot *snapshots = to->match->relevancy->snapshots;
+    for (uint32_t i = 0, fetched = 0; i < count; i++) {
+        for (; fetched < min_u32(i + PREFETCH_AHEAD, count); fetched++) {
+            prefetch(&snapshots[actor_index((ActorId)due[fetched]->key)], sizeof(ActorSnapshot));
+            prefetch_row(&to->replica->tables[state_kind(RECORD_ACTOR)], due[fetched]->actor_place);
+        }
+        const ActorSnapshot *snapshot = &snapshots[actor_index((ActorId)due[i]->key)];
+        assert(snapshot->actor == due[i]->key); // and not the slot's next holder
+        refresh_presence(to, due[i], snapshot);
     }
 }
 
@@ -310,11 +325,17 @@ void replicate_view(const Match *match, Session *session, PlayerView *view, View
                           .player = actor_snapshot_find(match, (ActorId)view->key)};
     choose_turns(&to);
     note_ranking(&to);
-    list_due(&to, scratch);
-    for (uint32_t i = 0, prepared = 0; i < scratch->due.count; i++) {
-        while (prepared < min_u32(i + PREFETCH_AHEAD, scratch->due.count)) {
-            prepare_due(&to, &scratch->due.items[prepared++]);
-        }
-        replicate_due(&to, &scratch->due.items[i]);
+    list_due_by_topic(&to, scratch);
+    prefetch_hints_and_meters(&to, scratch);
+    refresh_presences(&to, scratch->due[TOPIC_PRESENCE].items, scratch->due[TOPIC_PRESENCE].count);
+    for (uint32_t i = 0; i < scratch->due[TOPIC_HINT].count; i++) {
+        refresh_hint(&to, scratch->due[TOPIC_HINT].items[i], scratch->live_hints.items[i]);
+    }
+    for (uint32_t i = 0; is_player(session) && i < scratch->due[TOPIC_METER].count; i++) {
+        refresh_meter(&to, scratch->due[TOPIC_METER].items[i]);
+    }
+    for (uint32_t i = 0; is_player(session) && i < scratch->due[TOPIC_EVENTS].count; i++) {
+        const RelevantActor *known = scratch->due[TOPIC_EVENTS].items[i];
+        replicate_events_about(match, session, (ActorId)known->key, relevancy_level(match, known));
     }
 }

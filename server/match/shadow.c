@@ -23,11 +23,11 @@ static unsigned outcode(const Shadow *shadow, Vec3 offset)
                                                                    << SHADOW_SIDES;
 }
 
-// Which corners count is too irregular to branch on, so each is written, and only then counted.
-static inline uint32_t add_corner_if(bool counts, Polygon *polygon, uint32_t count, Vec3 corner)
+static void add_corner(Polygon *polygon, Vec3 corner)
 {
-    polygon->corners[count] = corner;
-    return min_u32(count + counts, POLYGON_MAX_CORNERS);
+    if (polygon->count < POLYGON_MAX_CORNERS) {
+        polygon->corners[polygon->count++] = corner;
+    }
 }
 
 // `inner` gets what lies on the shadow's side of the plane, and `outer` the rest.
@@ -36,23 +36,21 @@ static void split(const Polygon *whole, const Shadow *shadow, Vec3 apex, int pla
     bool is_side = plane < SHADOW_SIDES;
     Vec3 normal = is_side ? vec3(shadow->x[plane], shadow->y[plane], shadow->z[plane]) : shadow->face_normal;
     float offset_m = (is_side ? 0 : shadow->face_m) - SHADOW_OVERLAP_M;
-    uint32_t inner_count = 0, outer_count = 0;
+    inner->count = outer->count = 0;
     Vec3 from = whole->corners[whole->count - 1];
     float from_m = vec3_dot(normal, vec3_sub(from, apex)) - offset_m;
-    for (uint32_t i = 0, count = whole->count; i < count; i++) {
+    for (uint32_t i = 0; i < whole->count; i++) {
         Vec3 to = whole->corners[i];
         float to_m = vec3_dot(normal, vec3_sub(to, apex)) - offset_m;
-        bool crosses = (from_m < 0) != (to_m < 0);
-        Vec3 crossing = vec3_lerp(from, to, fabsf(from_m) / (fabsf(from_m - to_m) + 1e-30F));
-        inner_count = add_corner_if(crosses, inner, inner_count, crossing);
-        outer_count = add_corner_if(crosses, outer, outer_count, crossing);
-        inner_count = add_corner_if(!(to_m < 0), inner, inner_count, to);
-        outer_count = add_corner_if(to_m < 0, outer, outer_count, to);
+        if ((from_m < 0) != (to_m < 0)) {
+            Vec3 crossing = vec3_lerp(from, to, from_m / (from_m - to_m));
+            add_corner(inner, crossing);
+            add_corner(outer, crossing);
+        }
+        add_corner(to_m < 0 ? outer : inner, to);
         from = to;
         from_m = to_m;
     }
-    inner->count = inner_count;
-    outer->count = outer_count;
 }
 
 // Most polygons lie wholly outside one plane, and most planes miss the rest, so few need to be split.

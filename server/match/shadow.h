@@ -15,7 +15,7 @@ enum {
 // Flat and convex.
 typedef struct Polygon {
     uint32_t count;
-    Vec3 corners[POLYGON_MAX_CORNERS + 1]; // the last is scratch
+    Vec3 corners[POLYGON_MAX_CORNERS];
 } Polygon;
 
 typedef float PerSide __attribute__((vector_size(SHADOW_SIDES * sizeof(float))));
@@ -40,6 +40,31 @@ ShadowCaster shadow_caster(const RayFace *face);
 static inline PerSide sides_magnitude(PerSide values)
 {
     return (PerSide)((SideMask)values & INT32_MAX);
+}
+
+static inline PerSide sides_all(float value)
+{
+    return (PerSide){value, value, value, value};
+}
+
+static inline PerSide sides_choose(SideMask condition, PerSide if_so, PerSide otherwise)
+{
+    return (PerSide)(((SideMask)if_so & condition) | ((SideMask)otherwise & ~condition));
+}
+
+static inline PerSide sides_min(PerSide a, PerSide b)
+{
+#ifdef __SSE__
+    return __builtin_ia32_minps(a, b);
+#else
+    return sides_choose(a < b, a, b);
+#endif
+}
+
+static inline float sides_least(PerSide values)
+{
+    values = sides_min(values, (PerSide){values[2], values[3], values[2], values[3]});
+    return min_f(values[0], values[1]);
 }
 
 // Of the corner after each. A triangle has its first side twice.

@@ -1,12 +1,17 @@
 #include "match/viewpoint.h"
 
+#include "match/shade.h"
+
 #include <string.h>
 
 // A face whose plane passes nearer to the eye than this is edge-on, and rounding decides what it hides.
 #define EDGE_ON_M 0.01F
 
 enum {
-    MAX_CUTS = 24, // of one billboard
+    // For one billboard.
+    MAX_SHADES = 48,
+    MAX_RAYS = 12,
+    MAX_STACKS = 16,
 };
 
 // ---- Shadows by bearing ----
@@ -57,78 +62,32 @@ void viewpoint_begin(Viewpoint *viewpoint, const Sim *sim, Occluders *occluders,
     }
 }
 
-static inline float least_of(PerSide values)
+// Of its left edge, two places between, and its right edge.
+static inline SideMask bearings_across(const Billboard *board)
 {
-    return min_f(min_f(values[0], values[1]), min_f(values[2], values[3]));
+    const PerSide ACROSS = {-1, -0.33F, 0.33F, 1};
+    return bearings_of(board->centre.x + ACROSS * board->half_width.x, board->centre.z + ACROSS * board->half_width.z);
 }
 
-// The one that holds the point farthest from its edges, or null. From here on, points are measured from the eye.
-static const Shadow *known_shadow(Viewpoint *viewpoint, Vec3 point)
-{
-    int32_t bearing = bearings_of((PerSide){point.x}, (PerSide){point.z})[0];
-    uint32_t best = MAX_OCCLUDERS;
-    float best_m = 0;
-    for (uint32_t word = 0; word < viewpoint->word_count; word++) {
-        for (uint64_t bits = viewpoint->by_bearing[word][bearing]; bits; bits &= bits - 1) {
-            uint32_t place = word * 64 + (uint32_t)__builtin_ctzll(bits);
-            const Shadow *shadow = &viewpoint->shadows[place];
-            float depth_m = min_f(least_of(shadow_side_depths_m(shadow, point)), shadow_face_depth_m(shadow, point));
-            best = depth_m > best_m ? place : best;
-            best_m = max_f(depth_m, best_m);
-        }
-    }
-    if (best == MAX_OCCLUDERS) {
-        return NULL;
-    }
-    viewpoint->occluders->faces.items[best].idle_looks = 0;
-    return &viewpoint->shadows[best];
-}
-
-// That of the first face on the way, or null where nothing solid is.
-static const Shadow *cast(Viewpoint *viewpoint, Vec3 point)
+// Learns the first face on the way to a point that is measured from the eye. False where nothing solid is in the way.
+static bool cast(Viewpoint *viewpoint, Vec3 point, uint32_t *place)
 {
     RayFace face;
     Vec3 eye = viewpoint->eye;
     if (!obstacles_first_face(sim_obstacles(viewpoint->sim), eye, vec3_add(eye, point), STOPS_SIGHT, &face)) {
-        return NULL;
+        return false;
     }
-    uint32_t place = face.corner_count ? occluders_add(viewpoint->occluders, &face) : MAX_OCCLUDERS;
-    if (place < MAX_OCCLUDERS) {
-        file_shadow(viewpoint, place);
+    *place = face.corner_count ? occluders_add(viewpoint->occluders, &face) : MAX_OCCLUDERS;
+    if (*place < MAX_OCCLUDERS) {
+        file_shadow(viewpoint, *place);
     } else {
         ShadowCaster caster = shadow_caster(&face);
-        viewpoint->shadows[place] = shadow_of(&caster, eye);
+        viewpoint->shadows[*place] = shadow_of(&caster, eye);
     }
-    return &viewpoint->shadows[place];
-}
-
-static const Shadow *shadow_over(Viewpoint *viewpoint, Vec3 point)
-{
-    const Shadow *known = known_shadow(viewpoint, point);
-    return known ? known : cast(viewpoint, point);
+    return true;
 }
 
 // ---- Shadows as tall as the billboard ----
-// Most are those of walls. Each covers a span of its width, which runs from -1 to 1, and no polygon is needed.
-
-// It is empty where `enter` is above `leave`.
-static inline Span span_in_shadow(const Shadow *shadow, const Billboard *board)
-{
-    PerSide middle_m = shadow_side_depths_m(shadow, board->centre) - sides_magnitude(shadow->y) * board->half_height_m;
-    PerSide rise_m = shadow->x * board->half_width.x + shadow->z * board->half_width.z;
-    PerSide reach = middle_m / (sides_magnitude(rise_m) + 1e-20F);
-    SideMask rises = rise_m > 0, unlimited = (SideMask)(PerSide){2, 2, 2, 2};
-    float left = least_of((PerSide)(((SideMask)reach & rises) | (unlimited & ~rises)));
-    float right = least_of((PerSide)(((SideMask)reach & ~rises) | (unlimited & rises)));
-    float behind_m = shadow_face_depth_m(shadow, board->centre) - fabsf(shadow->face_normal.y) * board->half_height_m -
-                     fabsf(shadow->face_normal.x * board->half_width.x + shadow->face_normal.z * board->half_width.z);
-    return (Span){-left, min_f(right, behind_m * 1e20F)};
-}
-
-static inline bool is_empty(Span span)
-{
-    return span.enter > span.leave;
-}
 
 // Takes the shadow from either end of `gap`, and returns whether it could.
 static inline bool narrow(Span *gap, Span shaded)
@@ -142,9 +101,7 @@ static inline bool narrow(Span *gap, Span shaded)
 // What the known shadows leave between them.
 static Span find_gap(Viewpoint *viewpoint, const Billboard *board)
 {
-    const PerSide ACROSS = {-1, -0.33F, 0.33F, 1};
-    SideMask bearings =
-        bearings_of(board->centre.x + ACROSS * board->half_width.x, board->centre.z + ACROSS * board->half_width.z);
+    SideMask bearings = bearings_across(board);
     Occluder *occluders = viewpoint->occluders->faces.items;
     Span gap = {-1, 1};
     Span spans[MAX_OCCLUDERS];
@@ -155,7 +112,7 @@ static Span find_gap(Viewpoint *viewpoint, const Billboard *board)
         uint64_t bits = row[bearings[0]] | row[bearings[1]] | row[bearings[2]] | row[bearings[3]];
         for (; bits; bits &= bits - 1) {
             uint32_t place = word * 64 + (uint32_t)__builtin_ctzll(bits);
-            Span span = span_in_shadow(&viewpoint->shadows[place], board);
+            Span span = shade_full_height(&viewpoint->shadows[place], board);
             if (max_f(span.enter + 1, 1 - span.leave) <= 0) {
                 occluders[place].idle_looks = 0;
                 return (Span){1, -1};
@@ -165,9 +122,9 @@ static Span find_gap(Viewpoint *viewpoint, const Billboard *board)
             count += max_f(span.enter, -1) < min_f(span.leave, 1);
         }
     }
-    for (bool has_narrowed = count > 0; has_narrowed && !is_empty(gap);) {
+    for (bool has_narrowed = count > 0; has_narrowed && !span_is_empty(gap);) {
         has_narrowed = false;
-        for (uint32_t i = 0; i < count && !is_empty(gap); i++) {
+        for (uint32_t i = 0; i < count && !span_is_empty(gap); i++) {
             bool helps = narrow(&gap, spans[i]);
             occluders[places[i]].idle_looks *= !helps;
             has_narrowed |= helps;
@@ -176,56 +133,128 @@ static Span find_gap(Viewpoint *viewpoint, const Billboard *board)
     return gap;
 }
 
-// ---- Shadows of any shape ----
+// ---- Stacks of shadows ----
 
-static Polygon polygon_of(const Billboard *board, Span span)
+typedef struct Cover {
+    Viewpoint *viewpoint;
+    const Billboard *board;
+    uint32_t count, rays;
+    uint32_t places[MAX_SHADES];
+    Shade shades[MAX_SHADES];
+} Cover;
+
+static bool add_shade(Cover *cover, uint32_t place)
 {
-    Vec3 left = vec3_add_scaled(board->centre, board->half_width, span.enter);
-    Vec3 right = vec3_add_scaled(board->centre, board->half_width, span.leave);
-    return (Polygon){4,
-                     {vec3_raised(left, -board->half_height_m), vec3_raised(right, -board->half_height_m),
-                      vec3_raised(right, board->half_height_m), vec3_raised(left, board->half_height_m)}};
+    if (cover->count == MAX_SHADES ||
+        !shade_of(&cover->viewpoint->shadows[place], cover->board, &cover->shades[cover->count])) {
+        return false;
+    }
+    cover->places[cover->count++] = place;
+    return true;
 }
 
-static Vec3 middle_of(const Polygon *polygon)
+static void add_known_shades(Cover *cover)
 {
-    Vec3 sum = {0};
-    for (uint32_t i = 1; i < polygon->count; i++) {
-        sum = vec3_add(sum, vec3_sub(polygon->corners[i], polygon->corners[0]));
+    SideMask bearings = bearings_across(cover->board);
+    uint32_t turns = (uint32_t)(bearings[3] - bearings[0]) % VIEWPOINT_BEARINGS;
+    for (uint32_t word = 0; word < cover->viewpoint->word_count; word++) {
+        uint64_t bits = 0;
+        for (uint32_t turn = 0; turn <= turns; turn++) {
+            bits |= cover->viewpoint->by_bearing[word][(bearings[0] + turn) % VIEWPOINT_BEARINGS];
+        }
+        for (; bits; bits &= bits - 1) {
+            add_shade(cover, word * 64 + (uint32_t)__builtin_ctzll(bits));
+        }
     }
-    return vec3_add_scaled(polygon->corners[0], sum, 1 / (float)polygon->count);
+}
+
+static bool cast_for_shade(Cover *cover, float u, float v)
+{
+    const Billboard *board = cover->board;
+    Vec3 point = vec3_raised(vec3_add_scaled(board->centre, board->half_width, u), board->half_height_m * v);
+    uint32_t place;
+    return cover->rays++ < MAX_RAYS && cast(cover->viewpoint, point, &place) && add_shade(cover, place);
+}
+
+// Of the shades that hold `v`, the one that reaches highest; or `count` where none reaches above it.
+static uint32_t highest_from(const Span *columns, uint32_t count, float v)
+{
+    uint32_t best = count;
+    float top = v;
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_better = (columns[i].enter <= v) & (columns[i].leave > top);
+        best = is_better ? i : best;
+        top = is_better ? columns[i].leave : top;
+    }
+    return best;
+}
+
+// Stacks shades from the bottom to the top at `u`, and finds the span over which they stay stacked.
+static bool stack_at(Cover *cover, float u, Span *span)
+{
+    Span columns[MAX_SHADES];
+    for (uint32_t i = 0; i < cover->count; i++) {
+        columns[i] = shade_column(&cover->shades[i], u);
+    }
+    const Lines BOTTOM = {.at_middle = {-1, SHADE_FAR, SHADE_FAR, SHADE_FAR}}, TOP = {.at_middle = sides_all(1)};
+    const Lines *reached = &BOTTOM;
+    *span = (Span){-1, 1};
+    for (float v = -1; v < 1;) {
+        uint32_t next = highest_from(columns, cover->count, v);
+        if (next == cover->count) {
+            if (!cast_for_shade(cover, u, v)) {
+                return false;
+            }
+            columns[next] = shade_column(&cover->shades[next], u);
+            continue;
+        }
+        if (cover->places[next] < MAX_OCCLUDERS) {
+            cover->viewpoint->occluders->faces.items[cover->places[next]].idle_looks = 0;
+        }
+        *span = span_shared(*span, shade_overlap(reached, &cover->shades[next].lower));
+        reached = &cover->shades[next].upper;
+        v = columns[next].leave;
+    }
+    *span = span_shared(*span, shade_overlap(reached, &TOP));
+    return true;
 }
 
 // False also where it gives up.
-static bool shadows_cover(Viewpoint *viewpoint, const Billboard *board, Span gap)
+static bool stacks_cover(Viewpoint *viewpoint, const Billboard *board)
 {
-    Polygon uncovered[MAX_CUTS * SHADOW_PLANES];
-    uncovered[0] = polygon_of(board, gap);
+    Cover cover; // which is large, so its shades are left unset
+    cover.viewpoint = viewpoint;
+    cover.board = board;
+    cover.count = cover.rays = 0;
+    add_known_shades(&cover);
+    Span gaps[MAX_STACKS + 2];
+    gaps[0] = (Span){-1, 1};
     uint32_t count = 1;
-    for (int cuts = 0; count > 0 && cuts < MAX_CUTS; cuts++) {
-        const Polygon *piece = &uncovered[--count];
-        const Shadow *shadow = shadow_over(viewpoint, middle_of(piece));
-        LitPieces lit;
-        if (!shadow || piece->count + SHADOW_PLANES > POLYGON_MAX_CORNERS ||
-            !shadow_cut(shadow, vec3(0, 0, 0), piece, &lit)) {
+    for (int stacks = 0; count > 0 && stacks < MAX_STACKS; stacks++) {
+        Span gap = gaps[--count];
+        Span covered;
+        if (!stack_at(&cover, (gap.enter + gap.leave) / 2, &covered)) {
             return false;
         }
-        for (uint32_t i = 0; i < lit.count; i++) {
-            uncovered[count++] = lit.items[i];
-        }
+        gaps[count] = (Span){gap.enter, min_f(gap.leave, covered.enter)};
+        count += gap.enter < covered.enter;
+        gaps[count] = (Span){max_f(gap.enter, covered.leave), gap.leave};
+        count += covered.leave < gap.leave;
     }
     return count == 0;
 }
 
-Glance viewpoint_glance(Viewpoint *viewpoint, const Billboard *board, const Vec3 *sample)
+bool viewpoint_hides(Viewpoint *viewpoint, const Billboard *board)
 {
-    Span gap = board->is_too_near ? (Span){-1, 1} : find_gap(viewpoint, board);
-    if (is_empty(gap)) {
-        return GLANCE_HIDDEN;
+    if (board->is_too_near) {
+        return false;
     }
-    if (sample && !shadow_over(viewpoint, vec3_sub(*sample, viewpoint->eye)) &&
-        !sim_is_obscured(viewpoint->sim, viewpoint->eye, *sample)) {
-        return GLANCE_SEEN;
+    Span gap = find_gap(viewpoint, board);
+    if (span_is_empty(gap)) {
+        return true;
     }
-    return !board->is_too_near && shadows_cover(viewpoint, board, gap) ? GLANCE_HIDDEN : GLANCE_IN_DOUBT;
+    Billboard rest = {vec3_add_scaled(board->centre, board->half_width, (gap.enter + gap.leave) / 2),
+                      vec3_scale(board->half_width, (gap.leave - gap.enter) / 2),
+                      .half_height_m = board->half_height_m};
+    return stacks_cover(viewpoint, &rest);
 }

@@ -22,12 +22,6 @@ typedef struct Viewpoint {
     Shadow shadows[MAX_OCCLUDERS + 1];                           // the last is of a face that found no room
 } Viewpoint;
 
-typedef enum Glance {
-    GLANCE_HIDDEN,
-    GLANCE_SEEN,
-    GLANCE_IN_DOUBT, // ask occlusion_sees()
-} Glance;
-
 void viewpoint_begin(Viewpoint *viewpoint, const Sim *sim, Occluders *occluders, Vec3 eye);
-// `sample` is the point of the shape that is likeliest to show. With null, the shape is never found to be seen.
-Glance viewpoint_glance(Viewpoint *viewpoint, const Billboard *board, const Vec3 *sample);
+// False where some of it may show, which occlusion_sees() settles.
+bool viewpoint_hides(Viewpoint *viewpoint, const Billboard *board);

@@ -124,9 +124,11 @@ static Billboard billboard_for(const Match *match, const Sought *sought, Vec3 ey
 static bool sees(const Match *match, Viewpoint *from, const Sought *sought, float ahead_s)
 {
     const ActorSnapshot *target = sought->actor;
-    Glance glance = viewpoint_glance(from, &sought->board, target ? &target->eye : NULL);
-    if (glance != GLANCE_IN_DOUBT) {
-        return glance == GLANCE_SEEN;
+    if (viewpoint_hides(from, &sought->board)) {
+        return false;
+    }
+    if (target && sim_clear_view(match->sim, from->eye, target->eye) > 0) {
+        return true;
     }
     Silhouette silhouette;
     if (target) {

@@ -558,7 +558,7 @@ static void change_one_thing(const Range *range, Random *random)
 }
 
 // The eye walks on with the occluders of its earlier looks, and boxes, a door and a part are moved from under them.
-TEST(a_glance_never_contradicts_the_silhouette_and_settles_most)
+TEST(a_viewpoint_never_contradicts_the_silhouette_and_settles_most)
 {
     Range range = range_open(YARD, at(0, 0));
     const Sim *sim = range.rig->fixture.sim;
@@ -566,7 +566,7 @@ TEST(a_glance_never_contradicts_the_silhouette_and_settles_most)
     send_panels(&range, 1);
     static Viewpoint viewpoint;
     Occluders occluders = {0};
-    int counts[GLANCE_IN_DOUBT + 1] = {0};
+    int hidden = 0, settled = 0;
     const char *seeds = getenv("EARSHOT_SEEDS");
     for (uint64_t seed = 1; seed <= (seeds ? strtoul(seeds, NULL, 10) : SEEDS); seed++) {
         Random random = random_stream(seed, 1);
@@ -580,20 +580,19 @@ TEST(a_glance_never_contradicts_the_silhouette_and_settles_most)
             for (int i = 0; i < 100; i++) {
                 Actor body = random_body(&model, &random);
                 Vec3 travel = random_offset(&random, i % 2 ? 2 : 0);
-                Vec3 chest = actor_chest(&body);
                 Billboard board = billboard_of(eye, silhouette_bounds(&body), travel);
-                Glance glance = viewpoint_glance(&viewpoint, &board, &chest);
+                bool hides = viewpoint_hides(&viewpoint, &board);
                 Silhouette silhouette;
                 silhouette_of_actor(&silhouette, &body, travel, eye);
-                assert_true(glance != GLANCE_HIDDEN || !occlusion_sees(sim, eye, &silhouette));
-                assert_true(glance != GLANCE_SEEN || sim_clear_view(sim, eye, chest) > 0);
-                counts[glance]++;
+                bool shows = occlusion_sees(sim, eye, &silhouette);
+                assert_false(hides && shows);
+                hidden += !shows;
+                settled += hides;
             }
         }
     }
-    print_message("%d hidden, %d seen, %d in doubt\n", counts[GLANCE_HIDDEN], counts[GLANCE_SEEN],
-                  counts[GLANCE_IN_DOUBT]);
-    assert_true(counts[GLANCE_HIDDEN] > counts[GLANCE_IN_DOUBT] && counts[GLANCE_SEEN] > 0);
+    print_message("%d hidden, and %d of them settled\n", hidden, settled);
+    assert_true(settled > hidden / 2);
     ARRAY_FREE(&occluders.faces);
     rig_close(range.rig);
 }
@@ -691,7 +690,7 @@ int main(void)
         cmocka_unit_test(distance_hides_nobody_even_behind_hundreds_who_are_nearer),
         cmocka_unit_test(a_great_crowd_shortens_the_range_only_for_its_own_kind),
         cmocka_unit_test(whoever_a_hundredth_of_the_rays_reach_is_told_and_whoever_none_reaches_is_not),
-        cmocka_unit_test(a_glance_never_contradicts_the_silhouette_and_settles_most),
+        cmocka_unit_test(a_viewpoint_never_contradicts_the_silhouette_and_settles_most),
         cmocka_unit_test(one_in_plain_view_is_never_lost_between_checks_at_any_distance),
         cmocka_unit_test(a_far_player_that_stands_up_is_told_of_at_the_next_look),
         cmocka_unit_test(one_that_runs_past_a_gap_is_known_whenever_it_shows),

@@ -26,7 +26,8 @@ static bool item_is_valid(const WireField *field, const void *item)
 // NaN gives the lowest value.
 static double clamped(const WireField *field, double real)
 {
-    return real > field->max ? field->max : real >= field->min ? real : field->min;
+    double raised = real > field->min ? real : field->min;
+    return raised < field->max ? raised : field->max;
 }
 
 static int32_t steps_in(const WireField *field, double real)
@@ -35,13 +36,13 @@ static int32_t steps_in(const WireField *field, double real)
     return (int32_t)(steps + copysign(0.5, steps));
 }
 
-static uint32_t item_to_number(const WireField *field, const void *item)
+static inline uint32_t item_to_number(const WireField *field, const void *item)
 {
     if (field->type == FIELD_REAL) {
         return (uint32_t)steps_in(field, *(const float *)item);
     }
-    uint32_t number = *(const uint32_t *)item;
-    return field->type == FIELD_ID ? id_to_number(number) : (uint32_t)clamped(field, number);
+    uint32_t number = *(const uint32_t *)item, most = (uint32_t)field->max;
+    return field->type == FIELD_ID ? id_to_number(number) : number < most ? number : most;
 }
 
 static void item_from_number(const WireField *field, uint32_t number, void *item)
@@ -160,7 +161,7 @@ uint32_t layout_number_count(const Layout *layout)
     return count;
 }
 
-void layout_to_numbers(const Layout *layout, const void *value, uint32_t *numbers)
+void layout_to_numbers(const Layout *layout, const void *value, uint32_t *restrict numbers)
 {
     for (const WireField *field = layout->fields; field < layout->fields + layout->field_count; field++) {
         assert(is_number(field));

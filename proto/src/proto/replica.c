@@ -9,6 +9,7 @@
 enum {
     REMOVALS_BEFORE_REVIEW = 64,
     MESSAGES_THAT_A_REMOVAL_WAITS = 48,
+    OFTEN_CHANGED = 6, // a point and a direction
 };
 
 typedef struct Tracked {
@@ -218,16 +219,29 @@ void replica_plan(Replica *replica, const AckLog *acks)
     replica->acknowledged = acks->newest;
 }
 
-// Most take one byte or two, in no pattern that could be predicted.
+// As bytes_write_varint(), where there is known to be room.
 static inline uint8_t *put_varint(uint8_t *next, uint64_t value)
 {
-    for (; value >= 1 << 14; value >>= 7) {
+    for (; value > 0x7F; value >>= 7) {
         *next++ = (uint8_t)(value | 0x80);
     }
-    unsigned has_more = value > 0x7F;
-    next[0] = (uint8_t)(value | has_more << 7);
-    next[1] = (uint8_t)(value >> 7);
-    return next + 1 + has_more;
+    *next = (uint8_t)value;
+    return next + 1;
+}
+
+// A bit for each that differs.
+static uint64_t differences(const uint32_t *numbers, const uint32_t *baseline, uint32_t count)
+{
+    // What changes most often comes first, so mostly the rest can be passed over at once.
+    if (count > OFTEN_CHANGED &&
+        memcmp(numbers + OFTEN_CHANGED, baseline + OFTEN_CHANGED, (count - OFTEN_CHANGED) * sizeof *numbers) == 0) {
+        count = OFTEN_CHANGED;
+    }
+    uint64_t mask = 0;
+    while (count-- > 0) {
+        mask = 2 * mask + (numbers[count] != baseline[count]);
+    }
+    return mask;
 }
 
 static void write_delta(const Tracked *thing, uint32_t key_count, uint32_t count, Writer *payload)
@@ -235,11 +249,9 @@ static void write_delta(const Tracked *thing, uint32_t key_count, uint32_t count
     assert(count - key_count <= 64 - DELTA_FLAG_BITS);
     static const uint32_t ZEROES[LAYOUT_MAX_NUMBERS];
     const uint32_t *baseline = thing->base == BASE_ZEROES ? ZEROES : thing->numbers + count;
-    uint64_t mask = 0;
-    for (uint32_t i = thing->removed ? key_count : count; i-- > key_count;) {
-        mask = 2 * mask + (thing->numbers[i] != baseline[i]);
-    }
-    uint8_t bytes[5 * (LAYOUT_MAX_NUMBERS + 3)];
+    uint64_t mask =
+        thing->removed ? 0 : differences(thing->numbers + key_count, baseline + key_count, count - key_count);
+    uint8_t bytes[5 * (LAYOUT_MAX_NUMBERS + 2)];
     uint8_t *next = bytes;
     for (uint32_t i = 0; i < key_count; i++) {
         next = put_varint(next, thing->numbers[i]);
@@ -247,8 +259,9 @@ static void write_delta(const Tracked *thing, uint32_t key_count, uint32_t count
     uint32_t flags = thing->removed ? BASE_GONE : thing->base | (thing->awaited ? 0U : DELTA_KEEP);
     next = put_varint(next, mask << DELTA_FLAG_BITS | flags);
     for (uint32_t i = key_count; mask; i++, mask >>= 1) {
-        uint8_t *after = put_varint(next, zigzag(thing->numbers[i] - baseline[i]));
-        next = mask & 1 ? after : next;
+        if (mask & 1) {
+            next = put_varint(next, zigzag(thing->numbers[i] - baseline[i]));
+        }
     }
     bytes_write(payload, bytes, (size_t)(next - bytes));
 }
