@@ -70,9 +70,9 @@ static void on_received(void *match, uint32_t connection, Channel channel, Reade
     match_receive(match, connection, channel, message);
 }
 
-static void on_expected(void *match, uint32_t connection)
+static void on_expected(void *match, const uint32_t *connections, uint32_t count)
 {
-    match_expect(match, connection);
+    match_expect(match, connections, count);
 }
 
 static void on_disconnected(void *match, uint32_t connection, uint32_t reason)

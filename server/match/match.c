@@ -76,20 +76,8 @@ static EarshotStatus read_join(Match *match, Connection *connection, Channel cha
     return admission_join(match, connection, &request);
 }
 
-// Each client's turn starts with cold caches. What its pose needs arrives while its message is opened.
-static void prefetch_for_pose(const Match *match, const Connection *connection)
-{
-    const Session *session = connection->session;
-    if (session && is_player(session)) {
-        prefetch(connection->poses.rows.bytes, connection->poses.rows.row_size);
-        prefetch(session->own_ids.bytes, session->own_ids.row_size);
-        sim_prefetch(match->sim, session->actor);
-    }
-}
-
 static EarshotStatus read_sealed(Match *match, Connection *connection, Channel channel, Reader message)
 {
-    prefetch_for_pose(match, connection);
     uint8_t bytes[MESSAGE_MAX_SIZE];
     Writer payload = writer_into(bytes, sizeof bytes);
     switch (envelope_open(&connection->envelope, channel, message, &payload)) {
@@ -116,7 +104,6 @@ static EarshotStatus read_sealed(Match *match, Connection *connection, Channel c
 
 static EarshotStatus read_message(Match *match, Connection *connection, Channel channel, Reader message)
 {
-    prefetch(connection->session, sizeof(Session));
     bool is_host = connection->session && connection->session->join.role == EARSHOT_ROLE_HOST;
     Rate rate = is_host ? HOST_MESSAGES : PLAYER_MESSAGES;
     if (!connection->voucher.is_local &&
@@ -129,13 +116,6 @@ static EarshotStatus read_message(Match *match, Connection *connection, Channel 
     }
     return connection->greeted ? read_sealed(match, connection, channel, message)
                                : admission_hello(match, connection, message);
-}
-
-void match_expect(const Match *match, uint32_t connection)
-{
-    if (match->connections[connection]) {
-        prefetch(match->connections[connection], offsetof(Connection, outbox));
-    }
 }
 
 void match_receive(Match *match, uint32_t connection, Channel channel, Reader message)

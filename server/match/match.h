@@ -97,8 +97,8 @@ typedef struct Voucher {
 
 // Straight after match_connect().
 void match_vouch(Match *match, uint32_t connection, const Voucher *voucher);
-// Only a hint for the cache, that a message is on its way.
-void match_expect(const Match *match, uint32_t connection);
+// Only a hint for the cache, that a message from each is about to be received.
+void match_expect(const Match *match, const uint32_t *connections, uint32_t count);
 // Safe for any bytes.
 void match_receive(Match *match, uint32_t connection, Channel channel, Reader message);
 // Unless the client `left` on purpose, its actors wait a while for it to come back.

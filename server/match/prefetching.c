@@ -78,3 +78,25 @@ void prefetch_for_posting(const Match *match, uint32_t place)
         prefetch(sooner->sealed.items, sooner->sealed.count);
     }
 }
+
+void match_expect(const Match *match, const uint32_t *connections, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const Connection *connection = match->connections[connections[i]];
+        prefetch(connection, connection ? offsetof(Connection, outbox) : 0);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const Connection *connection = match->connections[connections[i]];
+        if (connection && connection->session) {
+            prefetch(connection->session, sizeof(Session));
+            prefetch_row(&connection->poses.rows, 0);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const Connection *connection = match->connections[connections[i]];
+        if (connection && connection->session && is_player(connection->session)) {
+            prefetch_row(&connection->session->own_ids, 0);
+            sim_prefetch(match->sim, connection->session->actor);
+        }
+    }
+}

@@ -9,6 +9,7 @@
 
 enum {
     HANDSHAKE_ROUNDS = 4,
+    EXPECTED_AT_ONCE = 16,
     HEADER_BYTES = 28 + 12, // of IP, UDP and ENet
 };
 
@@ -211,8 +212,18 @@ void local_match_update_clients(LocalMatch *local)
 
 void local_match_ingest(LocalMatch *local)
 {
-    for (uint32_t i = 0; i < local->links.count; i++) {
-        deliver_to_server(local->links.items[i]);
+    for (uint32_t first = 0; first < local->links.count; first += EXPECTED_AT_ONCE) {
+        uint32_t numbers[EXPECTED_AT_ONCE];
+        uint32_t count = min_u32(local->links.count - first, EXPECTED_AT_ONCE);
+        for (uint32_t i = 0; i < count; i++) {
+            numbers[i] = first + i;
+        }
+        if (local->match) { // as the server's transport does
+            match_expect(local->match, numbers, count);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            deliver_to_server(local->links.items[first + i]);
+        }
     }
 }
 

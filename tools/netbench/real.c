@@ -52,9 +52,9 @@ static void on_received(void *user, uint32_t connection, Channel channel, Reader
     match_receive(real->match, connection, channel, message);
 }
 
-static void on_expected(void *user, uint32_t connection)
+static void on_expected(void *user, const uint32_t *connections, uint32_t count)
 {
-    match_expect(((Real *)user)->match, connection);
+    match_expect(((Real *)user)->match, connections, count);
 }
 
 static void on_disconnected(void *user, uint32_t connection, uint32_t reason)

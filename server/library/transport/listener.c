@@ -40,15 +40,11 @@ static void limit_round_trip(ENetPeer *peer)
 
 static void prepare_for_datagram(UdpListener *listener, uint32_t index)
 {
-    const TransportHandler *handler = &listener->transport->handler;
     ENetHost *host = listener->host;
     if (index >= host->peerCount) {
         host->duplicatePeers = connections_allowed_here(listener, host->receivedAddress.host);
-        return;
-    }
-    limit_round_trip(&host->peers[index]);
-    if (handler->expected && listener->connections[index].open) {
-        handler->expected(handler->user, listener->connections[index].number);
+    } else {
+        limit_round_trip(&host->peers[index]);
     }
 }
 
@@ -64,6 +60,11 @@ static int screen(ENetHost *host, ENetEvent *unused)
     }
     if (screen_is_stray(host)) {
         counts->stray_datagrams++;
+        return true;
+    }
+    Reader message;
+    if (screen_lone_state(host, &message) && listener->connections[screen_peer(host)].open) {
+        state_queue_add(&listener->states, listener->connections[screen_peer(host)].number, message);
         return true;
     }
     size_t harmless = screen_harmless_length(host);
@@ -93,7 +94,8 @@ UdpListener *listener_create(Transport *transport, uint32_t ipv4)
         return NULL;
     }
     UdpListener *listener = NEW(UdpListener);
-    *listener = (UdpListener){transport, host, host->socket, ipv4, NEW_ARRAY(PeerConnection, host->peerCount)};
+    *listener =
+        (UdpListener){transport, host, host->socket, ipv4, .connections = NEW_ARRAY(PeerConnection, host->peerCount)};
     host->mtu = CARRIAGE_MTU;
     host->maximumPacketSize = MESSAGE_MAX_SIZE;
     host->maximumWaitingData = CARRIAGE_MAX_WAITING_BYTES;
@@ -108,6 +110,7 @@ void listener_destroy(UdpListener *listener)
     listener_flush(listener);
     listener->transport->counts.socket_drops += socket_drops(listener->socket);
     enet_host_destroy(listener->host);
+    state_queue_free(&listener->states);
     free(listener->connections);
     free(listener);
 }
@@ -187,13 +190,14 @@ static void collect_totals(const UdpListener *listener)
     host->totalReceivedPackets = host->totalSentPackets = host->totalReceivedData = host->totalSentData = 0;
 }
 
-static void read_one_pass(const UdpListener *listener)
+static void read_one_pass(UdpListener *listener)
 {
     // Without an event to fill, ENet would drop a hello that shares a datagram with the end of its own handshake.
     ENetEvent event;
     int result = enet_host_service(listener->host, &event, 0);
     listener->host->socket = listener->socket;
     listener->transport->counts.socket_errors += result < 0;
+    state_queue_deliver(&listener->states, listener->transport);
     while (result > 0 || enet_host_check_events(listener->host, &event) > 0) {
         handle_event(listener, &event);
         result = 0;

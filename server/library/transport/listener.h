@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "transport/state_queue.h"
 #include "transport/transport.h"
 
 #include <enet/enet.h>
@@ -29,6 +30,7 @@ typedef struct UdpListener {
     ENetSocket socket;
     uint32_t ipv4;
     PeerConnection *connections; // one for each of the host's peers
+    StateQueue states;
 } UdpListener;
 
 struct Transport {

@@ -1,5 +1,7 @@
 #include "transport/screen.h"
 
+#include "proto/envelope.h"
+
 #include <string.h>
 
 enum {
@@ -36,6 +38,24 @@ bool screen_is_stray(const ENetHost *host)
     return index >= host->peerCount || host->peers[index].state == ENET_PEER_STATE_DISCONNECTED ||
            host->peers[index].address.host != host->receivedAddress.host ||
            host->peers[index].address.port != host->receivedAddress.port;
+}
+
+bool screen_lone_state(const ENetHost *host, Reader *message)
+{
+    ENetProtocolSendUnreliable command;
+    size_t start = header_size(host) + sizeof command;
+    if (screen_peer(host) >= host->peerCount || host->receivedDataLength < start ||
+        header_bits(host) & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED) {
+        return false;
+    }
+    ENetPeer *peer = &host->peers[screen_peer(host)];
+    memcpy(&command, host->receivedData + header_size(host), sizeof command);
+    *message = reader_of(host->receivedData + start, host->receivedDataLength - start);
+    uint32_t session = (header_bits(host) & ENET_PROTOCOL_HEADER_SESSION_MASK) >> ENET_PROTOCOL_HEADER_SESSION_SHIFT;
+    return command.header.command == ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE &&
+           command.header.channelID == CHANNEL_STATE && ENET_NET_TO_HOST_16(command.dataLength) == message->size &&
+           message->size <= host->maximumPacketSize && peer->state == ENET_PEER_STATE_CONNECTED &&
+           session == peer->incomingSessionID && enet_list_empty(&peer->dispatchedCommands);
 }
 
 // How far the command is ahead of the last reliable one that was taken in order.

@@ -19,8 +19,8 @@ typedef struct TransportHandler {
     void (*received)(void *user, uint32_t connection, Channel channel, Reader message);
     // Not called for a connection that was closed through the sink. `reason` is the client's, or 0.
     void (*disconnected)(void *user, uint32_t connection, uint32_t reason);
-    // A datagram has come, and its messages will follow once the rest have been read. May be null.
-    void (*expected)(void *user, uint32_t connection);
+    // A message from each of these is about to be received. May be null.
+    void (*expected)(void *user, const uint32_t *connections, uint32_t count);
 } TransportHandler;
 
 typedef struct TransportCounts {
