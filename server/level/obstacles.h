@@ -108,6 +108,8 @@ unsigned obstacles_blocked_fan(const Obstacles *obstacles, const RayFan *fan, un
 bool obstacles_first_hit(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned stops, RayHit *hit, int32_t *door);
 // The face has no corners where the ray starts inside a leaf or a box.
 bool obstacles_first_face(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned stops, RayFace *face);
+// Whether the faces of that owner are all as they were at that revision.
+bool obstacles_faces_stand(const Obstacles *obstacles, uint64_t owner, uint64_t revision);
 
 // A door's whole frame, however far it is open, or a box.
 typedef struct Obstacle {

@@ -20,6 +20,7 @@ typedef struct RayHit {
 typedef struct RayFace {
     Vec3 corners[4];
     uint32_t corner_count;
+    uint64_t owner; // set by obstacles_first_face(): its door, box or part, or 0 on the level's own mesh
 } RayFace;
 
 bool rays_is_flat_and_convex(const Vec3 quad[4]);

@@ -20,7 +20,14 @@ void occluders_age(Occluders *occluders)
 
 void occluders_follow(Occluders *occluders, const Obstacles *obstacles)
 {
-    occluders->faces.count *= occluders->revision == obstacles_revision(obstacles);
+    if (occluders->revision == obstacles_revision(obstacles)) {
+        return;
+    }
+    for (uint32_t i = occluders->faces.count; i-- > 0;) {
+        if (!obstacles_faces_stand(obstacles, occluders->faces.items[i].owner, occluders->revision)) {
+            drop(occluders, i);
+        }
+    }
     occluders->revision = obstacles_revision(obstacles);
 }
 
@@ -51,8 +58,8 @@ uint32_t occluders_add(Occluders *occluders, const RayFace *face)
     ShadowCaster added = shadow_caster(face);
     for (uint32_t i = 0; face->corner_count == 3 && i < occluders->faces.count; i++) {
         Occluder *known = &occluders->faces.items[i];
-        if (known->face.corner_count == 3 && vec3_dot(known->face.normal, added.normal) > 0.9999F &&
-            join_triangles(&known->face, face)) {
+        if (known->face.corner_count == 3 && known->owner == face->owner &&
+            vec3_dot(known->face.normal, added.normal) > 0.9999F && join_triangles(&known->face, face)) {
             known->idle_looks = 0;
             return i;
         }
@@ -60,6 +67,6 @@ uint32_t occluders_add(Occluders *occluders, const RayFace *face)
     if (occluders->faces.count == MAX_OCCLUDERS) {
         return MAX_OCCLUDERS;
     }
-    ARRAY_PUSH(&occluders->faces, (Occluder){.face = added});
+    ARRAY_PUSH(&occluders->faces, (Occluder){added, .owner = face->owner});
     return occluders->faces.count - 1;
 }

@@ -10,6 +10,7 @@ enum {
 
 typedef struct Occluder {
     ShadowCaster face;
+    uint64_t owner;
     uint32_t idle_looks; // set it to 0 on each use
 } Occluder;
 
@@ -21,7 +22,7 @@ typedef struct Occluders {
 
 // Before each look. Drops those that have been of no use lately.
 void occluders_age(Occluders *occluders);
-// Drops them where the obstacles have changed.
+// Drops those of any door, box or part that has changed or gone.
 void occluders_follow(Occluders *occluders, const Obstacles *obstacles);
 // Returns its place, or MAX_OCCLUDERS where there is no room. Two triangles that make a flat quad become one.
 uint32_t occluders_add(Occluders *occluders, const RayFace *face);

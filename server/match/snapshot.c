@@ -13,6 +13,8 @@ static const double PATIENCE_S[] = {[EARSHOT_BUCKET_HIGH] = 0.25,
                                     [EARSHOT_BUCKET_MEDIUM] = 0.25,
                                     [EARSHOT_BUCKET_LOW] = 0.12,
                                     [EARSHOT_BUCKET_CULL] = 0.07};
+// A crowd always has more steps, so a longer queue of them would carry no more, and only make each late.
+#define CULLED_QUEUE_S 0.04
 #define TRUSTED_BYTES_PER_S 4e6F
 // A client that has acknowledged nothing for this long has stalled, and gets only a sign of life.
 #define STALLED_S 1.0
@@ -116,7 +118,8 @@ static void retire_sounds(const Match *match, Connection *connection)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < connection->sounds.count; i++) {
         const WaitingSound *waiting = &connection->sounds.items[i];
-        if (match->now_s - waiting->made_s > PATIENCE_S[waiting->rank]) {
+        bool is_queued_culled = waiting->rank == EARSHOT_BUCKET_CULL && !waiting->sends;
+        if (match->now_s - waiting->made_s > (is_queued_culled ? CULLED_QUEUE_S : PATIENCE_S[waiting->rank])) {
             connection->sounds_expired += !waiting->sends;
         } else if (waiting->sends < SOUND_MAX_SENDS && !has_arrived(connection, waiting)) {
             connection->sounds.items[kept++] = *waiting;

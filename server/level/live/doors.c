@@ -18,6 +18,7 @@ void live_doors_add(Obstacles *obstacles, uint32_t number, const DoorDef *def, L
                      .open = def->open};
     *door = (LiveDoor){{occupant_handle(OCCUPANT_DOOR, number), .obstacle = leaf}, *def, .owner = owner};
     door->occupant.leaf = bounds_tree_add(&obstacles->door_tree, box_bounds(&def->box), door);
+    door->occupant.revision = ++obstacles->revision;
     update_loss(door);
     while (obstacles->doors.count <= number) {
         ARRAY_PUSH(&obstacles->doors, NULL);
@@ -29,6 +30,7 @@ void live_doors_move(Obstacles *obstacles, uint32_t number, const DoorDef *def)
 {
     LiveDoor *door = obstacles->doors.items[number];
     door->def = *def;
+    door->occupant.revision = ++obstacles->revision;
     door->occupant.obstacle.box = def->box;
     door->occupant.obstacle.material = &obstacles->level->def->materials.items[def->material];
     bounds_tree_move(&obstacles->door_tree, door->occupant.leaf, box_bounds(&def->box));
@@ -77,7 +79,7 @@ void obstacles_set_door(Obstacles *obstacles, uint32_t door, float open)
     }
     live->occupant.obstacle.open = clamp_f(open, 0, 1);
     update_loss(live);
-    obstacles->revision++;
+    live->occupant.revision = ++obstacles->revision;
     if (live->owner && live->owner->interior) {
         obstacles_set_door(live->owner->interior, door - (uint32_t)live->owner->piece.first_door, open);
         live->owner->interior->revision = obstacles->revision; // which no other interior has
@@ -101,5 +103,5 @@ void obstacles_touch(Obstacles *obstacles)
             update_loss(obstacles->doors.items[door]);
         }
     }
-    obstacles->revision++;
+    obstacles->touched_revision = ++obstacles->revision;
 }

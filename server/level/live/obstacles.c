@@ -46,7 +46,7 @@ static Bounds take_pose(Obstacles *obstacles, LivePiece *live, const Piece *piec
     Bounds bounds = box_bounds(&obstacle->box);
     obstacles->extent = piece->part ? bounds_joined(obstacles->extent, bounds) : obstacles->extent;
     obstacles->changed_s = obstacles->now_s;
-    obstacles->revision++;
+    live->occupant.revision = ++obstacles->revision;
     return bounds;
 }
 

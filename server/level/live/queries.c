@@ -239,7 +239,24 @@ bool obstacles_first_face(const Obstacles *obstacles, Vec3 from, Vec3 to, unsign
 {
     float share = rays_first_face(obstacles->mesh_rays, from, to, stops, face);
     Cast cast = {from, vec3_lerp(from, to, min_f(share, 1)), stops, .kinds = ALL_KINDS};
-    return first_occupant(obstacles, &cast, NULL, face) <= 1 || share <= 1;
+    bool hits_occupant = first_occupant(obstacles, &cast, NULL, face) <= 1;
+    face->owner = hits_occupant ? cast.nearest->handle : 0;
+    return hits_occupant || share <= 1;
+}
+
+static const Occupant *find_occupant(const Obstacles *obstacles, OccupantHandle handle)
+{
+    uint32_t id = (uint32_t)handle;
+    if (handle != occupant_handle(OCCUPANT_DOOR, id)) {
+        return (const Occupant *)obstacles_find_piece(obstacles, handle);
+    }
+    return id < obstacles->doors.count ? (const Occupant *)obstacles->doors.items[id] : NULL;
+}
+
+bool obstacles_faces_stand(const Obstacles *obstacles, uint64_t owner, uint64_t revision)
+{
+    const Occupant *occupant = owner ? find_occupant(obstacles, owner) : NULL;
+    return obstacles->touched_revision <= revision && (!owner || (occupant && occupant->revision <= revision));
 }
 
 static Box box_of_occupant(const void *occupant)

@@ -21,6 +21,7 @@ typedef struct Occupant {
     OccupantHandle handle;
     Obstacle obstacle; // for a part, the box round it and no material
     BoundsLeaf leaf;
+    uint64_t revision; // of the obstacles, when it last changed
 } Occupant;
 
 static inline OccupantHandle occupant_handle(OccupantKind kind, uint32_t id)
@@ -81,6 +82,7 @@ struct Obstacles {
     const Rays *own_rays;
     Bounds extent; // holds those and every part, and maybe more
     uint64_t revision, layout_revision;
+    uint64_t touched_revision; // as of which anything may have changed
     double now_s, changed_s;
 
     ARRAY(LiveDoor *) doors;   // by number; null where that is free
