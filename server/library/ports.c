@@ -83,7 +83,7 @@ static void on_disconnected(void *match, uint32_t connection, uint32_t reason)
 bool server_listen(EarshotServer *server, uint32_t ipv4, uint16_t port, Error *error)
 {
     USE_MEMORY(&server->level->memory);
-    TransportOptions udp = {ipv4, port, server->peers.first_connection, server->def.max_per_address};
+    TransportOptions udp = {ipv4, port, server->peers.first_connection, .max_per_address = server->def.max_per_address};
     if (!udp.max_per_address) {
         udp.max_per_address = ipv4_is_loopback(ipv4) ? udp.max_connections : PUBLIC_PER_ADDRESS;
     }

@@ -13,8 +13,8 @@ static const double PATIENCE_S[] = {[EARSHOT_BUCKET_HIGH] = 0.25,
                                     [EARSHOT_BUCKET_MEDIUM] = 0.25,
                                     [EARSHOT_BUCKET_LOW] = 0.12,
                                     [EARSHOT_BUCKET_CULL] = 0.07};
-// A crowd always has more steps, so a longer queue of them would carry no more, and only make each late.
-#define CULLED_QUEUE_S 0.04
+// Until it is first sent. A crowd always has more steps, so a longer queue would carry few more, and make them late.
+#define CULLED_QUEUE_S 0.02
 #define TRUSTED_BYTES_PER_S 4e6F
 // A client that has acknowledged nothing for this long has stalled, and gets only a sign of life.
 #define STALLED_S 1.0

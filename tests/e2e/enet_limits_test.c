@@ -63,6 +63,39 @@ TEST(fragments_claim_no_more_memory_than_a_message_needs)
     server_stop(&server);
 }
 
+static void send_state(BareClient *client, const Message *message)
+{
+    assert_int_equal(
+        enet_peer_send(client->host->peers, CHANNEL_STATE, enet_packet_create(message->bytes, message->size, 0)), 0);
+}
+
+// One that overtook another would make that one stale.
+TEST(state_keeps_its_order_whether_or_not_it_shares_its_datagram)
+{
+    TestServer server = server_start_ready(WORDS("--seed", "1"));
+    BareClient ada = join_as_observer(&server, MTU);
+    kill(server.program.pid, SIGSTOP); // so that all are read in one pass
+    Message message;
+    for (int i = 0; i < 24; i++) {
+        message = bare_seal(&ada, CHANNEL_STATE, RECORD_ACK, &(Ack){0});
+        send_state(&ada, &message);
+        if (i % 5 != 3) {
+            enet_host_flush(ada.host);
+        }
+    }
+    kill(server.program.pid, SIGCONT);
+    enet_host_flush(ada.host);
+    send_state(&ada, &(Message){.size = 40});
+    enet_host_flush(ada.host);
+    AWAIT(server_metric(&server, "forged_messages_total") == 1, bare_idle(ada.host));
+    assert_near(server_metric(&server, "stale_messages_total"), 0, 0);
+    send_state(&ada, &message);
+    enet_host_flush(ada.host);
+    AWAIT(server_metric(&server, "stale_messages_total") == 1, bare_idle(ada.host));
+    enet_host_destroy(ada.host);
+    server_stop(&server);
+}
+
 TEST(only_so_many_packets_wait_for_one_that_never_comes)
 {
     TestServer server = server_start_ready(WORDS("--seed", "1"));
@@ -171,6 +204,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(fragments_claim_no_more_memory_than_a_message_needs, stop_strays),
+        cmocka_unit_test_teardown(state_keeps_its_order_whether_or_not_it_shares_its_datagram, stop_strays),
         cmocka_unit_test_teardown(only_so_many_packets_wait_for_one_that_never_comes, stop_strays),
         cmocka_unit_test_teardown(the_throttle_drops_no_state_whatever_the_client_tells_it, stop_strays),
         cmocka_unit_test_teardown(a_client_that_reads_nothing_loses_its_queue_and_comes_back_to_the_present,

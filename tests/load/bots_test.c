@@ -40,6 +40,16 @@ TEST(a_sound_takes_a_frame_a_tick_and_the_networks_delay)
     assert_between(figure_in(far_room, "sound_to_hint_ms", "p50"), 120, 240);
 }
 
+TEST(a_crowd_that_fills_the_budget_makes_no_queue_of_its_steps)
+{
+    Outcome run = PLAY(CALM, "--bots", "60", "--seconds", "2", "--ramp", "0.3", "--profile", "room");
+    print_message("p50 %g p99 %g sent %d expired %d\n", figure_in(run.report, "sound_to_hint_ms", "p50"),
+                  figure_in(run.report, "sound_to_hint_ms", "p99"), (int)run.server.sounds_sent,
+                  (int)run.server.sounds_expired); // PROBE
+    assert_true(run.server.sounds_expired > 0);
+    assert_between(figure_in(run.report, "sound_to_hint_ms", "p99"), 1, 50);
+}
+
 TEST(a_ramp_takes_its_time_and_a_broken_limit_is_in_the_status_and_on_the_page)
 {
     const char *path = scratch_path("report.html");
@@ -99,6 +109,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_profile_plays_in_its_own_way_and_is_never_corrected),
         cmocka_unit_test(a_sound_takes_a_frame_a_tick_and_the_networks_delay),
+        cmocka_unit_test(a_crowd_that_fills_the_budget_makes_no_queue_of_its_steps),
         cmocka_unit_test(a_ramp_takes_its_time_and_a_broken_limit_is_in_the_status_and_on_the_page),
         cmocka_unit_test(the_servers_memory_and_shed_work_are_read_from_its_metrics),
         cmocka_unit_test(a_full_server_ends_a_run_at_once_and_bounds_a_search),

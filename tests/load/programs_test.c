@@ -63,6 +63,7 @@ TEST(both_sides_of_the_net_benchmark_move_the_same_packets)
     assert_true(figure(report, "cpu_ms_per_tick") > 0 && figure(report, "bare_enet_cpu_ms_per_tick") > 0);
     assert_between(figure(report, "messages_in_per_tick"), 16, 32);
     assert_near(figure(report, "bare_enet_messages_in_per_tick") / figure(report, "messages_in_per_tick"), 1, 0.02);
+    assert_near(figure(report, "bare_enet_datagrams_in_per_tick") / figure(report, "datagrams_in_per_tick"), 1, 0.1);
     assert_near(figure(report, "bare_enet_kb_out_per_tick") / figure(report, "kb_out_per_tick"), 1, 0.05);
 }
 

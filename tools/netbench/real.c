@@ -218,7 +218,8 @@ static bool open_match(Real *real, uint32_t client_count, Error *error)
     options.max_connections = client_count + SPARE_PEERS;
     TransportOptions udp = {.ipv4 = htonl(INADDR_LOOPBACK),
                             .max_connections = options.max_connections,
-                            .max_per_address = options.max_connections};
+                            .max_per_address = options.max_connections,
+                            .leaves_clock_alone = true};
     real->transport = transport_create(
         &udp, (TransportHandler){real, on_connected, on_received, on_disconnected, on_expected}, error);
     if (!real->transport) {

@@ -13,15 +13,12 @@ enum {
     // Reliable data that may wait for a lost packet. ENet's window is 64 KiB.
     CARRIAGE_MAX_WAITING_BYTES = 256 * 1024,
     CARRIAGE_MAX_ROUND_TRIP_MS = 1000,
-    CARRIAGE_MIN_VARIANCE_MS = 10,
     CARRIAGE_MAX_VARIANCE_MS = 100,
 };
 
 // ENet takes a stall of either end for a round trip, and would then wait three times as long to repeat a lost packet.
-// And on a steady link it would repeat one whose acknowledgement only waits for the next frame.
 static inline void carriage_limit_round_trip(uint32_t *round_trip_ms, uint32_t *variance_ms)
 {
     *round_trip_ms = *round_trip_ms < CARRIAGE_MAX_ROUND_TRIP_MS ? *round_trip_ms : CARRIAGE_MAX_ROUND_TRIP_MS;
-    *variance_ms = *variance_ms > CARRIAGE_MIN_VARIANCE_MS ? *variance_ms : CARRIAGE_MIN_VARIANCE_MS;
     *variance_ms = *variance_ms < CARRIAGE_MAX_VARIANCE_MS ? *variance_ms : CARRIAGE_MAX_VARIANCE_MS;
 }

@@ -35,7 +35,7 @@ static uint32_t steady_ms(void)
 static void undo_clock_jump(const Transport *transport)
 {
     uint32_t due_ms = steady_ms() + transport->clock_offset_ms;
-    if (enet_time_get() - due_ms + CLOCK_SLACK_MS > 2 * CLOCK_SLACK_MS) {
+    if (!transport->options.leaves_clock_alone && enet_time_get() - due_ms + CLOCK_SLACK_MS > 2 * CLOCK_SLACK_MS) {
         enet_time_set(due_ms);
     }
 }

@@ -11,6 +11,7 @@ typedef struct TransportOptions {
     uint16_t port; // 0 lets the system choose
     uint32_t max_connections;
     uint32_t max_per_address;
+    bool leaves_clock_alone; // the caller sets ENet's, as a benchmark in simulated time does
 } TransportOptions;
 
 typedef struct TransportHandler {
