@@ -74,6 +74,12 @@ static uint32_t older_count(const IdArray *entries)
     return entries->count - min_u32(entries->count, LATEST_ENTRIES);
 }
 
+// A node without entries has no array either.
+static const uint32_t *entries_from(const IdArray *entries, uint32_t first)
+{
+    return entries->count > 0 ? &entries->items[first] : NULL;
+}
+
 // A node's entries and links are nearly always cache misses, so each pass over the band fetches what the next reads.
 static void drop_covered(Tree *band, const HubCover *cover, const CoverTest *test)
 {
@@ -83,7 +89,7 @@ static void drop_covered(Tree *band, const HubCover *cover, const CoverTest *tes
         const IdArray *entries = &cover->entries[reached->node];
         if (!cover->is_ranked[reached->node] && entries->count < MAX_LABEL_ENTRIES / 2) {
             uint32_t older = older_count(entries);
-            prefetch(entries->items + older, (entries->count - older) * sizeof *entries->items);
+            prefetch(entries_from(entries, older), (entries->count - older) * sizeof *entries->items);
             *kept++ = *reached;
         }
     }
@@ -92,7 +98,7 @@ static void drop_covered(Tree *band, const HubCover *cover, const CoverTest *tes
     for (const TreeNode *reached = band->items; reached < end; reached++) {
         const IdArray *entries = &cover->entries[reached->node];
         uint32_t older = older_count(entries);
-        if (!is_covered(test, reached, entries->items + older, entries->count - older)) {
+        if (!is_covered(test, reached, entries_from(entries, older), entries->count - older)) {
             prefetch(entries->items, older * sizeof *entries->items);
             *kept++ = *reached;
         }
