@@ -27,9 +27,7 @@ static void assert_same_match(Bytes bytes)
 
 static Bytes copy_of_save(void)
 {
-    Bytes copy = {0};
-    put_bytes(&copy, save.items, save.count);
-    return copy;
+    return (Bytes){memory_copy(save.items, save.count), save.count, save.count};
 }
 
 TEST(what_a_later_release_adds_is_skipped)

@@ -1,9 +1,10 @@
 // The SDK against the real server, over real sockets.
+#include <malloc.h> // before base/memory.h renames free()
+
 #include "e2e/programs.h"
 #include "network/rig.h"
 
 #include <dirent.h>
-#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>

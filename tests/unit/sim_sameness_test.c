@@ -1,10 +1,11 @@
 // What must not change a result: threads, explaining, heading, place, tick rate, order of joining, crowds elsewhere.
+#include <malloc.h> // before base/memory.h renames free()
+
 #include "base/random.h"
 #include "os/worker_pool.h"
 #include "support/fixture.h"
 #include "support/testing.h"
 
-#include <malloc.h>
 #include <stdio.h>
 
 enum {
