@@ -71,7 +71,13 @@ static bool check_name(const Sim *sim, const Setting *row, int32_t place, Error 
 
 static bool check_fields(const Sim *sim, const SettingTable *table, char *fields, Error *error);
 
-// The items are the caller's, so each is checked in a copy.
+// It is the caller's, so it is checked in a copy, and refused where the check would have had to correct it.
+static bool check_item(const Sim *sim, const SettingTable *table, const char *item, char *copy, Error *error)
+{
+    return check_fields(sim, table, memcpy(copy, item, table->struct_size), error) &&
+           (memcmp(copy, item, table->struct_size) == 0 || FAIL(error, "a flag must be 0 or 1"));
+}
+
 static bool check_list(const Sim *sim, const Setting *row, const void *field, Error *error)
 {
     LIST(const char) list;
@@ -80,12 +86,12 @@ static bool check_list(const Sim *sim, const Setting *row, const void *field, Er
         return FAIL(error, "there are %u, and the limit is %.0f", list.count, row->max);
     }
     size_t size = row->table->struct_size;
-    char *item = memory_alloc(1, size);
+    char *copy = memory_alloc(1, size);
     uint32_t place = 0;
-    while (place < list.count && check_fields(sim, row->table, memcpy(item, list.items + place * size, size), error)) {
+    while (place < list.count && check_item(sim, row->table, list.items + place * size, copy, error)) {
         place++;
     }
-    free(item);
+    free(copy);
     return place == list.count || FAIL(error, "number %u: %s", place, error->message);
 }
 
