@@ -107,7 +107,7 @@ typedef struct ViewScratch {
     ARRAY(const Hint *) live_hints; // of those that are due for a hint
     SoughtArray sought[LOOK_TIERS]; // empty between looks
     Viewpoint viewpoint;
-    uint32_t seen_until_by_slot[SIM_MAX_ACTORS]; // all zeroes between looks
+    RowHint relevant_places[SIM_MAX_ACTORS]; // by actor_index(), during a look
 } ViewScratch;
 
 // What all the players' views share.

@@ -79,23 +79,35 @@ static bool is_invisible(const Look *look, const ActorSnapshot *target)
            sim_relation(sim, look->player, sim_actor(sim, target->actor)) != RELATION_ALLY;
 }
 
+// Null where it was not relevant as the look began.
+static RelevantActor *find_relevant(const Look *look, ActorId actor)
+{
+    const Rows *relevant = &look->view->relevant;
+    RowHint place = look->scratch->relevant_places[actor_index(actor)];
+    RelevantActor *known = place < relevant->count ? rows_at(relevant, place) : NULL;
+    return known && known->key == actor ? known : NULL;
+}
+
 static void seek_actor(const Look *look, const ActorSnapshot *target)
 {
     uint32_t tier = tier_of(look, target->kind, target->at);
-    uint32_t seen_until = look->scratch->seen_until_by_slot[actor_index(target->actor)];
+    RelevantActor *known = find_relevant(look, target->actor);
     if (is_invisible(look, target)) {
-        RelevantActor *known = seen_until ? rows_find(&look->view->relevant, target->actor) : NULL;
         if (known) {
             known->seen_until = 0;
         }
-    } else if (seen_until <= look->due_until[tier]) {
-        // One that is in view mostly still is, which one ray shows.
-        if (look->sees_all ||
-            (seen_until > look->match->tick && sim_clear_view(look->match->sim, look->eye, target->eye) > 0)) {
-            note_seen(look, &(Sought){.actor = target}, tier);
-        } else {
-            ARRAY_PUSH(&look->scratch->sought[tier], (Sought){.actor = target});
-        }
+        return;
+    }
+    if (known && known->seen_until > look->due_until[tier]) {
+        return;
+    }
+    if (look->sees_all) {
+        note_seen(look, &(Sought){.actor = target}, tier);
+    } else if (known && is_in_view(look->match, known) &&
+               sim_clear_view(look->match->sim, look->eye, target->eye) > 0) {
+        known->seen_until = look->seen_until[tier]; // one that is in view mostly still is, which one ray shows
+    } else {
+        ARRAY_PUSH(&look->scratch->sought[tier], (Sought){.actor = target});
     }
 }
 
@@ -264,12 +276,12 @@ static Look look_of(const Match *match, PlayerView *view, const Actor *player, V
 }
 
 // Most of those nearby are strangers, and a search of the relevant actors for each would cost as much as its rays.
-static void spread_relevant(const Look *look, bool clears)
+static void spread_relevant(const Look *look)
 {
     const Rows *relevant = &look->view->relevant;
     for (uint32_t i = 0; i < relevant->count; i++) {
         const RelevantActor *known = rows_at(relevant, i);
-        look->scratch->seen_until_by_slot[actor_index((ActorId)known->key)] = clears ? 0 : known->seen_until;
+        look->scratch->relevant_places[actor_index((ActorId)known->key)] = (RowHint)i;
     }
 }
 
@@ -279,11 +291,10 @@ static void look_around(const Match *match, PlayerView *view, const Actor *playe
     uint32_t turn = view->looks + (uint32_t)(player->luck >> 48);
     uint32_t farthest = !view->looks || turn % 4 == 0 ? FARTHEST_TIER : turn % 2 == 0;
     Look look = look_of(match, view, player, scratch);
-    spread_relevant(&look, false);
+    spread_relevant(&look);
     for (uint32_t kind = 0; kind < LOOK_KINDS; kind++) {
         seek_kind(&look, kind, farthest);
     }
-    spread_relevant(&look, true);
     for (uint32_t tier = 0; tier < LOOK_TIERS; tier++) {
         if (tier <= farthest) {
             occluders_age(&view->occluders[tier]);
