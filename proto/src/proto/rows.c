@@ -35,9 +35,14 @@ static uint64_t key_at(const Rows *rows, uint32_t index)
     return *(const uint64_t *)rows_at(rows, index);
 }
 
-static uint32_t wrapped(const Rows *rows, uint32_t slot)
+static uint32_t next_slot(const Rows *rows, uint32_t slot)
 {
-    return slot & (2 * rows->capacity - 1);
+    return slot + 1 < 2 * rows->capacity ? slot + 1 : 0;
+}
+
+static uint32_t slots_between(const Rows *rows, uint32_t from, uint32_t to)
+{
+    return to >= from ? to - from : to + 2 * rows->capacity - from;
 }
 
 static uint32_t home_slot(const Rows *rows, uint64_t key)
@@ -51,7 +56,7 @@ static uint32_t find_slot(const Rows *rows, uint64_t key)
 {
     uint32_t slot = home_slot(rows, key);
     while (rows->slots[slot] && key_at(rows, rows->slots[slot] - 1) != key) {
-        slot = wrapped(rows, slot + 1);
+        slot = next_slot(rows, slot);
     }
     return slot;
 }
@@ -69,7 +74,8 @@ void *rows_find(const Rows *rows, uint64_t key)
 static bool grow(Rows *rows)
 {
     assert(rows->row_size >= sizeof(uint64_t));
-    uint32_t capacity = rows->capacity ? 2 * rows->capacity : 4;
+    // In small steps, since these tables are most of a large match's memory.
+    uint32_t capacity = rows->capacity + rows->capacity / 4 + 4;
     size_t rows_size = (size_t)capacity * rows->row_size;
     size_t slots_size = 2 * (size_t)capacity * sizeof *rows->slots;
     uint8_t *bytes = allocator_resize(rows->allocator, rows->bytes, rows_size + slots_size);
@@ -110,9 +116,9 @@ void *rows_find_or_add_at(Rows *rows, uint64_t key, RowHint *place)
 // Pulls back the entries that had probed past the hole, so that no tombstone is needed.
 static void empty_slot(Rows *rows, uint32_t hole)
 {
-    for (uint32_t slot = wrapped(rows, hole + 1); rows->slots[slot]; slot = wrapped(rows, slot + 1)) {
+    for (uint32_t slot = next_slot(rows, hole); rows->slots[slot]; slot = next_slot(rows, slot)) {
         uint32_t home = home_slot(rows, key_at(rows, rows->slots[slot] - 1));
-        if (wrapped(rows, slot - home) >= wrapped(rows, slot - hole)) {
+        if (slots_between(rows, home, slot) >= slots_between(rows, hole, slot)) {
             rows->slots[hole] = rows->slots[slot];
             hole = slot;
         }
