@@ -43,10 +43,7 @@ static inline Span span_above_zero(PerSide at_middle, PerSide slope)
     PerSide reach = at_middle / (sides_magnitude(slope) + 1e-20F);
     PerSide left = sides_choose(slope > 0, reach, sides_all(SHADE_FAR));
     PerSide right = sides_choose(slope > 0, sides_all(SHADE_FAR), reach);
-    PerSide both =
-        sides_min((PerSide){left[0], right[0], left[1], right[1]}, (PerSide){left[2], right[2], left[3], right[3]});
-    both = sides_min(both, (PerSide){both[2], both[3], both[2], both[3]});
-    return (Span){-both[0], both[1]};
+    return (Span){-sides_least(left), sides_least(right)};
 }
 
 // How far behind the face the billboard's nearest corner is.

@@ -597,6 +597,37 @@ TEST(a_viewpoint_never_contradicts_the_silhouette_and_settles_most)
     rig_close(range.rig);
 }
 
+TEST(a_change_costs_a_player_only_the_faces_that_it_concerns)
+{
+    Range range = range_open(YARD, at(0, 0));
+    const Sim *sim = range.rig->fixture.sim;
+    set_box(&range, 1, BETWEEN(-6, 0, -3, -5.8F, 3, 3));
+    rig_tick(range.rig);
+    static Viewpoint viewpoint;
+    Occluders occluders = {0};
+    Vec3 eye = vec3(0, 1.6F, 0);
+    viewpoint_begin(&viewpoint, sim, &occluders, eye);
+    const Vec3 BEHIND[] = {{0, 1, 12}, {-7, 1, 0}, {5, 1, -18}}; // a wall, the box and the gate
+    for (size_t i = 0; i < COUNT_OF(BEHIND); i++) {
+        Billboard board = billboard_of(eye, (Upright){BEHIND[i], 0.3F, 0.5F}, vec3(0, 0, 0));
+        assert_true(viewpoint_hides(&viewpoint, &board));
+    }
+    assert_int_equal(occluders.faces.count, 3);
+
+    EarshotName gate = peer_name(range.host, EARSHOT_DOORS, "gate");
+    assert_ok(earshot_move_door(range.host->sdk, SIZED(EarshotDoorMove, .door = gate, .open = 1)));
+    rig_tick(range.rig);
+    occluders_follow(&occluders, sim_obstacles(sim));
+    assert_int_equal(occluders.faces.count, 2);
+    set_box(&range, 1, BETWEEN(-6, 0, 1, -5.8F, 3, 3));
+    rig_tick(range.rig);
+    occluders_follow(&occluders, sim_obstacles(sim));
+    assert_int_equal(occluders.faces.count, 1);
+    assert_int_equal(occluders.faces.items[0].owner, 0);
+    ARRAY_FREE(&occluders.faces);
+    rig_close(range.rig);
+}
+
 TEST(one_in_plain_view_is_never_lost_between_checks_at_any_distance)
 {
     Range range = range_open(FIELD, at(0, 0));
@@ -691,6 +722,7 @@ int main(void)
         cmocka_unit_test(a_great_crowd_shortens_the_range_only_for_its_own_kind),
         cmocka_unit_test(whoever_a_hundredth_of_the_rays_reach_is_told_and_whoever_none_reaches_is_not),
         cmocka_unit_test(a_viewpoint_never_contradicts_the_silhouette_and_settles_most),
+        cmocka_unit_test(a_change_costs_a_player_only_the_faces_that_it_concerns),
         cmocka_unit_test(one_in_plain_view_is_never_lost_between_checks_at_any_distance),
         cmocka_unit_test(a_far_player_that_stands_up_is_told_of_at_the_next_look),
         cmocka_unit_test(one_that_runs_past_a_gap_is_known_whenever_it_shows),
