@@ -2,7 +2,7 @@
 //
 // A ray goes to the middle of the largest part that is still in doubt. If it hits a face, all that lies in that face's
 // shadow is cut away, and so on until a ray arrives or nothing is left. So one ray rules out a body behind a wall, and
-// a few find the gap under a gate. It is exact and slow: viewpoint.h settles most shapes first.
+// a few find the gap under a gate. It is exact and slow: viewpoint.h rules out most hidden shapes first.
 #pragma once
 
 #include "match/shadow.h"

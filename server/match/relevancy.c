@@ -25,7 +25,7 @@ void relevancy_destroy(Relevancy *relevancy, const SimConfig *config)
     for (uint32_t i = 0; i < workers_count(config->workers); i++) {
         ARRAY_FREE(&relevancy->scratch[i].nearby);
         ARRAY_FREE(&relevancy->scratch[i].live_hints);
-        for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
+        for (DueTopic topic = 0; topic < TOPIC_COUNT; topic++) {
             ARRAY_FREE(&relevancy->scratch[i].due[topic]);
         }
         for (uint32_t tier = 0; tier < LOOK_TIERS; tier++) {

@@ -38,13 +38,13 @@ typedef enum UpdateFlag {
 } UpdateFlag;
 
 // What a player may be told of an actor.
-typedef enum Topic {
+typedef enum DueTopic {
     TOPIC_HINT,
     TOPIC_PRESENCE,
     TOPIC_METER,
     TOPIC_EVENTS,
     TOPIC_COUNT
-} Topic;
+} DueTopic;
 
 typedef enum Due {
     DUE_HINT = 1 << TOPIC_HINT,

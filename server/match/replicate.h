@@ -14,7 +14,7 @@
 bool replicate_meter(const Match *match, Session *session, EarshotId npc, const Sighting *sighting, RowHint *place);
 void replicate_everything(const Match *match, Session *session);
 
-// replicate_view.c: what one player knows. It forgets whoever has been neither seen nor heard lately.
+// replicate_view.c: what one player that exists knows. It forgets whoever has been neither seen nor heard lately.
 void replicate_view(const Match *match, Session *session, PlayerView *view, ViewScratch *scratch);
 // Takes it all back, as when the player is removed.
 void replicate_withdraw_view(Session *session, const PlayerView *view);

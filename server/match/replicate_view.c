@@ -5,7 +5,7 @@
 #include "match/prefetching.h"
 #include "match/relevancy.h"
 #include "match/replicate.h"
-#include "match/update_rate.h"
+#include "match/turns.h"
 
 #include "sim/mix/mix.h"
 
@@ -19,9 +19,6 @@ static const float HINT_PRIORITIES[] = {[EARSHOT_BUCKET_HIGH] = 64,
                                         [EARSHOT_BUCKET_NONE] = 0.5F};
 
 enum {
-    // With more relevant actors than this, a client's budget could not carry them all in every tick, so they take
-    // turns.
-    CROWD = 48,
     PREFETCH_AHEAD = 8,
 };
 
@@ -31,8 +28,7 @@ typedef struct ViewReplication {
     Replica *replica;
     PlayerView *view;
     const ActorSnapshot *player;
-    // The UpdateFlag bits on which each is due.
-    uint8_t presence_turns[RING_COUNT], ranked_hint_turns, culled_hint_turns, meter_turns, new_meter_turns;
+    Turns turns;
 } ViewReplication;
 
 // Never 0. Most hints are as they were, and this shows it without quantising one or reading the replica's copy.
@@ -193,37 +189,6 @@ static void note_ranking(const ViewReplication *to)
 
 // ---- What is due ----
 
-static void choose_turns(ViewReplication *to)
-{
-    // One that is only heard has nothing new to tell without a sound or an event.
-    static const uint8_t UNHURRIED[RING_COUNT] = {[RING_UNSEEN] = UPDATE_BACKGROUND};
-    const Match *match = to->match;
-    bool is_crowded = (float)to->view->relevant.count > CROWD * strain_budget(sim_strain(match->sim))->share_of_updates;
-    const uint8_t *rates =
-        is_crowded ? update_rates_choose(match, to->session->connection, to->view->ring_counts) : UNHURRIED;
-    for (Ring ring = 0; ring < RING_COUNT; ring++) {
-        to->presence_turns[ring] = (uint8_t)(1 << rates[ring] | FLAG_NEWS);
-    }
-    to->ranked_hint_turns = 1 << (is_crowded ? UPDATE_10_HZ : UPDATE_EVERY_TICK);
-    to->culled_hint_turns = to->meter_turns = 1 << (is_crowded ? UPDATE_BACKGROUND : UPDATE_EVERY_TICK);
-    // In a crowd, a meter makes itself known each time that it moves into another tenth.
-    to->new_meter_turns = is_crowded ? 0 : to->meter_turns;
-}
-
-static unsigned hint_turns(const ViewReplication *to, const RelevantActor *known)
-{
-    return known->sent_bucket < EARSHOT_BUCKET_CULL ? to->ranked_hint_turns : to->culled_hint_turns;
-}
-
-static unsigned due_for(const ViewReplication *to, const RelevantActor *known)
-{
-    unsigned flags = to->match->relevancy->update_flags[actor_index((ActorId)known->key)];
-    unsigned meter_turns = known->has_meter ? to->meter_turns : to->new_meter_turns;
-    return known->urgent | (known->sent_in_view != is_in_view(to->match, known)) * (DUE_HINT | DUE_PRESENCE) |
-           !!(flags & hint_turns(to, known)) * DUE_HINT | !!(flags & to->presence_turns[known->ring]) * DUE_PRESENCE |
-           !!(flags & meter_turns) * DUE_METER | !!(flags & FLAG_NEWS) * DUE_EVENTS;
-}
-
 // Most are due for nothing, so this reads only the relevant actor and one byte. The departed go here, before any other
 // is told of, since a host may have given one's id to a newcomer.
 static uint32_t list_due(const ViewReplication *to, RelevantActor **due)
@@ -243,9 +208,8 @@ static uint32_t list_due(const ViewReplication *to, RelevantActor **due)
             continue;
         }
         ring_counts += (uint64_t)1 << 16 * known->ring;
-        unsigned turns = to->presence_turns[known->ring] | hint_turns(to, known); // which include the meter's
         due[count] = known;
-        count += ((flags & turns) | known->urgent | (known->sent_in_view != (tick < known->seen_until))) != 0;
+        count += turns_any_due(&to->turns, known, flags, tick < known->seen_until);
         i++;
     }
     for (Ring ring = 0; ring < RING_COUNT; ring++) {
@@ -257,23 +221,24 @@ static uint32_t list_due(const ViewReplication *to, RelevantActor **due)
 // A list for each topic keeps the loops over them free of branches that could not be predicted.
 static void list_due_by_topic(const ViewReplication *to, ViewScratch *scratch)
 {
-    for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
+    for (DueTopic topic = 0; topic < TOPIC_COUNT; topic++) {
         ARRAY_RESERVE(&scratch->due[topic], to->view->relevant.count);
     }
     RelevantActor **all = scratch->due[0].items; // each is read before its place is written
     uint32_t counts[TOPIC_COUNT] = {0};
     for (uint32_t i = 0, count = list_due(to, all); i < count; i++) {
         RelevantActor *known = all[i];
-        unsigned due = due_for(to, known);
+        unsigned flags = to->match->relevancy->update_flags[actor_index((ActorId)known->key)];
+        unsigned due = turns_due(&to->turns, known, flags, is_in_view(to->match, known));
         known->urgent = 0;
         known->id = known->id ? known->id : directory_id(to->match, to->session, (ActorId)known->key);
 #pragma GCC unroll 4
-        for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
+        for (DueTopic topic = 0; topic < TOPIC_COUNT; topic++) {
             scratch->due[topic].items[counts[topic]] = known;
             counts[topic] += due >> topic & 1;
         }
     }
-    for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
+    for (DueTopic topic = 0; topic < TOPIC_COUNT; topic++) {
         scratch->due[topic].count = counts[topic];
     }
 }
@@ -321,9 +286,13 @@ static void refresh_presences(const ViewReplication *to, RelevantActor *const *d
 
 void replicate_view(const Match *match, Session *session, PlayerView *view, ViewScratch *scratch)
 {
-    ViewReplication to = {match, session, &session->connection->replica, view,
-                          .player = actor_snapshot_find(match, (ActorId)view->key)};
-    choose_turns(&to);
+    ViewReplication to = {match,
+                          session,
+                          &session->connection->replica,
+                          view,
+                          .player = actor_snapshot_find(match, (ActorId)view->key),
+                          .turns = turns_choose(match, session->connection, view)};
+    assert(to.player);
     note_ranking(&to);
     list_due_by_topic(&to, scratch);
     prefetch_hints_and_meters(&to, scratch);

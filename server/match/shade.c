@@ -37,10 +37,10 @@ bool shade_of(const Shadow *shadow, const Billboard *board, Shade *shade)
     SideMask cuts = middle_m < spread_m, is_lower = cuts & (up_m > 0), is_upper = cuts & ~is_lower;
     PerSide lean_m = sides_magnitude(up_m) + LEAST_LEAN_M;
     PerSide at_middle = middle_m / lean_m, slope = across_m / lean_m;
-    shade->lower = (Lines){sides_choose(is_lower, -at_middle, sides_all(-SHADE_FAR)),
-                           sides_choose(is_lower, -slope, sides_all(0))};
-    shade->upper =
-        (Lines){sides_choose(is_upper, at_middle, sides_all(SHADE_FAR)), sides_choose(is_upper, slope, sides_all(0))};
+    shade->lower = (ShadeLines){sides_choose(is_lower, -at_middle, sides_all(-SHADE_FAR)),
+                                sides_choose(is_lower, -slope, sides_all(0))};
+    shade->upper = (ShadeLines){sides_choose(is_upper, at_middle, sides_all(SHADE_FAR)),
+                                sides_choose(is_upper, slope, sides_all(0))};
     return true;
 }
 
@@ -50,7 +50,7 @@ Span shade_column(const Shade *shade, float u)
                   sides_least(shade->upper.at_middle + shade->upper.slope * u)};
 }
 
-Span shade_overlap(const Lines *upper, const Lines *lower)
+Span shade_overlap(const ShadeLines *upper, const ShadeLines *lower)
 {
     Span span = {-SHADE_FAR, SHADE_FAR};
     for (int side = 0; side < SHADOW_SIDES; side++) {

@@ -11,13 +11,13 @@
 #define SHADE_FAR 1e15F // beyond any billboard
 
 // Lines `v = at_middle + slope * u`, one for each side of a shadow.
-typedef struct Lines {
+typedef struct ShadeLines {
     PerSide at_middle, slope;
-} Lines;
+} ShadeLines;
 
 // It lies above all of its lower lines and below all of its upper ones. Those that it lacks are far off.
 typedef struct Shade {
-    Lines lower, upper;
+    ShadeLines lower, upper;
 } Shade;
 
 // False where it misses the billboard, and for the rare one that would need a fifth line.
@@ -25,7 +25,7 @@ bool shade_of(const Shadow *shadow, const Billboard *board, Shade *shade);
 // The values of `v` that it covers at `u`.
 Span shade_column(const Shade *shade, float u);
 // The values of `u` at which no line of `lower` is above any of `upper`.
-Span shade_overlap(const Lines *upper, const Lines *lower);
+Span shade_overlap(const ShadeLines *upper, const ShadeLines *lower);
 
 static inline bool span_is_empty(Span span)
 {

@@ -92,6 +92,7 @@ static bool cast(Viewpoint *viewpoint, Vec3 point, uint32_t *place)
 // Takes the shadow from either end of `gap`, and returns whether it could.
 static inline bool narrow(Span *gap, Span shaded)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a span is written before it is counted
     bool at_start = (shaded.enter <= gap->enter) & (shaded.leave > gap->enter);
     bool at_end = (shaded.leave >= gap->leave) & (shaded.enter < gap->leave);
     *gap = (Span){at_start ? shaded.leave : gap->enter, at_end ? shaded.enter : gap->leave};
@@ -196,8 +197,8 @@ static bool stack_at(Cover *cover, float u, Span *span)
     for (uint32_t i = 0; i < cover->count; i++) {
         columns[i] = shade_column(&cover->shades[i], u);
     }
-    const Lines BOTTOM = {.at_middle = {-1, SHADE_FAR, SHADE_FAR, SHADE_FAR}}, TOP = {.at_middle = sides_all(1)};
-    const Lines *reached = &BOTTOM;
+    const ShadeLines BOTTOM = {.at_middle = {-1, SHADE_FAR, SHADE_FAR, SHADE_FAR}}, TOP = {.at_middle = sides_all(1)};
+    const ShadeLines *reached = &BOTTOM;
     *span = (Span){-1, 1};
     for (float v = -1; v < 1;) {
         uint32_t next = highest_from(columns, cover->count, v);

@@ -240,7 +240,7 @@ bool obstacles_first_face(const Obstacles *obstacles, Vec3 from, Vec3 to, unsign
     float share = rays_first_face(obstacles->mesh_rays, from, to, stops, face);
     Cast cast = {from, vec3_lerp(from, to, min_f(share, 1)), stops, .kinds = ALL_KINDS};
     bool hits_occupant = first_occupant(obstacles, &cast, NULL, face) <= 1;
-    face->owner = hits_occupant ? cast.nearest->handle : 0;
+    face->owner = cast.nearest ? cast.nearest->handle : 0;
     return hits_occupant || share <= 1;
 }
 
