@@ -177,6 +177,7 @@ TEST(a_game_with_a_decimal_comma_reads_and_writes_the_same_world)
     assert_int_equal(system(command), 0); // NOLINT(cert-env33-c)
     setenv("LOCPATH", scratch_path(""), true);
     assert_non_null(setlocale(LC_NUMERIC, "komma"));
+    unsetenv("LOCPATH"); // with it, the C library leaks in every program that a later test starts
     assert_string_equal(localeconv()->decimal_point, ",");
 
     EarshotLevel *level = rooms_with_a_part((EarshotLevelDef){0});
