@@ -120,7 +120,7 @@ static Span find_gap(Viewpoint *viewpoint, const Billboard *board)
             }
             spans[count] = span;
             places[count] = (uint8_t)place;
-            count += max_f(span.enter, -1) < min_f(span.leave, 1);
+            count += max_f(span.enter, -1) < min_f(span.leave, 1) ? 1 : 0;
         }
     }
     for (bool has_narrowed = count > 0; has_narrowed && !span_is_empty(gap);) {
