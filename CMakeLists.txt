@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Earshot VERSION 0.1.0 DESCRIPTION "A perception server for multiplayer games" LANGUAGES C)
+project(Earshot VERSION 0.2.0 DESCRIPTION "A perception server for multiplayer games" LANGUAGES C)
 
 include(tools/cmake/Options.cmake)
 if(NOT EARSHOT_SDK_ONLY)
