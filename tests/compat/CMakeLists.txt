@@ -6,6 +6,8 @@ add_executable(recording_test recording_test.c)
 foreach(program wire_test recording_test)
   target_link_libraries(${program} PRIVATE earshot_test_support)
 endforeach()
+add_executable(stored_save_test stored_save_test.c)
+target_link_libraries(stored_save_test PRIVATE earshot_test_support earshot_saving_support PkgConfig::GLIB)
 
 # It sees only its own release's headers, as a game that was built then and is run now. Further arguments are libraries.
 function(frozen_program name release)

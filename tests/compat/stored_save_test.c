@@ -1,12 +1,11 @@
 // A save that a release has frozen opens whole.
 //
-//     stored_save_test --write FOLDER   writes one with its world, for tests/compat/freeze.py
-//     stored_save_test FOLDER           checks it; with no folder, one of today's
+//     stored_save_test --write FOLDER   writes one with its world, for freeze.py
+//     stored_save_test FOLDER           checks it
 #include "library/state.h"
 #include "saving/game.h"
 #include "saving/tree.h"
 #include "saving/workload.h"
-#include "support/scratch_files.h"
 #include "support/testing.h"
 
 #include <glib.h>
@@ -88,11 +87,9 @@ static void require_known_fields(SaveTree *frozen, Bytes saved_again)
 {
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     add_paths(known, saved_again);
-    if (frozen_folder) {
-        Bytes todays = busy_save();
-        add_paths(known, todays);
-        ARRAY_FREE(&todays);
-    }
+    Bytes todays = busy_save();
+    add_paths(known, todays);
+    ARRAY_FREE(&todays);
     for (uint32_t i = 0; i < frozen->nodes.count; i++) {
         if (!g_hash_table_contains(known, tree_path(frozen->nodes.items[i], false))) {
             fail_msg("%s is lost", tree_path(frozen->nodes.items[i], false));
@@ -111,12 +108,8 @@ static void require_same_value(const SaveNode *node, SaveTree *again)
 
 TEST(a_frozen_save_loads_with_all_that_it_held_and_goes_on)
 {
-    g_autofree char *scratch = g_path_get_dirname(scratch_path(SAVE_FILE));
-    if (!frozen_folder) {
-        write_sample(scratch);
-    }
-    Bytes save = get_file(frozen_folder ? frozen_folder : scratch, SAVE_FILE);
-    Bytes world = get_file(frozen_folder ? frozen_folder : scratch, WORLD_FILE);
+    Bytes save = get_file(frozen_folder, SAVE_FILE);
+    Bytes world = get_file(frozen_folder, WORLD_FILE);
     EarshotLevel *level = game_level((const char *)world.items);
     Game game = game_open(level, NULL);
     game_load(&game, save);
@@ -154,6 +147,9 @@ int main(int count, char **arguments)
     if (count == 3 && strcmp(arguments[1], "--write") == 0) {
         write_sample(arguments[2]);
         return 0;
+    }
+    if (count != 2) {
+        return 2;
     }
     frozen_folder = arguments[1];
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_frozen_save_loads_with_all_that_it_held_and_goes_on)};
