@@ -22,7 +22,8 @@ internal static class SampleTest
         {
             player.Smash(new Vector3(-3, 0.1f, -2));
             call("Update");
-            return voice.isPlaying && Math.Abs(voice.transform.position.x + 3) < 0.5;
+            Vector3 at = voice.transform.position; // a shout from an earlier test may play first
+            return voice.isPlaying && Math.Abs(at.x + 3) < 0.5 && Math.Abs(at.z + 2) < 0.5;
         });
         call("OnDisable");
         Check(voice.volume > 0 && voice.volume <= 1, "a volume in Unity's range");
