@@ -147,6 +147,11 @@ static void keep_fresh_ears(const Crowd *crowd, IdArray *ids)
     ids->count = kept;
 }
 
+bool crowd_has_any(const Sim *sim, Groups groups)
+{
+    return (sim->crowd->peopled & groups) != 0;
+}
+
 void crowd_find(const Sim *sim, Groups groups, Vec3 centre, float radius_m, SimScratch *scratch)
 {
     const Crowd *crowd = sim->crowd;

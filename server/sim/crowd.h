@@ -21,6 +21,7 @@ typedef uint64_t Groups;
 extern const SimModule CROWD_MODULE;
 void crowd_step(Sim *sim);
 
+bool crowd_has_any(const Sim *sim, Groups groups);
 // Replaces `scratch->near` with at least those who have any part of their body within `radius_m`.
 void crowd_find(const Sim *sim, Groups groups, Vec3 centre, float radius_m, SimScratch *scratch);
 

@@ -127,15 +127,8 @@ static void note_detections(const Sim *sim, Detections *all)
     }
 }
 
-static bool is_by_ear(EventKind kind)
+static void assert_all_are_among(const Detections *some, const Detections *others, const char *run, uint64_t seed)
 {
-    return kind == EVENT_HEARD || kind == EVENT_HEARING_DETECTED || kind == EVENT_HEARING_LOST;
-}
-
-// Of those by ear. Any other that is missing fails the test.
-static uint32_t count_missing(const Detections *some, const Detections *others, const char *run, uint64_t seed)
-{
-    uint32_t count = 0;
     const Detection *first = others->items;
     for (const Detection *one = some->items; one < END_OF(*some); one++) {
         while (first < END_OF(*others) && first->at_s < one->at_s - ALLOWED_S) {
@@ -145,13 +138,11 @@ static uint32_t count_missing(const Detections *some, const Detections *others, 
         for (const Detection *other = first; other < END_OF(*others) && other->at_s <= one->at_s + ALLOWED_S; other++) {
             is_found |= other->kind == one->kind && other->npc == one->npc && other->what == one->what;
         }
-        count += !is_found;
-        if (!is_found && !is_by_ear(one->kind)) {
+        if (!is_found) {
             fail_msg("seed %d: only %s shortcuts has NPC %u the event %d about %u at %.2f s", (int)seed, run,
                      actor_index(one->npc), one->kind, one->what, one->at_s);
         }
     }
-    return count;
 }
 
 static uint32_t count_of(const Detections *all, EventKind kind)
@@ -253,11 +244,8 @@ static void play(Match *match, Detections *quick, Detections *full)
     }
 }
 
-// Returns the share of what is heard in either run that is missing from the other.
-static double compare_matches(uint32_t player_count)
+static void compare_matches(uint32_t player_count)
 {
-    uint32_t heard_count = 0;
-    uint32_t missing_count = 0;
     SimFixture fixture = open_with_navmesh(ROOMS);
     for (uint64_t seed = 1; seed <= seed_count(3); seed++) {
         Match match = {start(&fixture, seed, false), runs_start(&fixture, seed), random_stream(seed, 0),
@@ -266,8 +254,8 @@ static double compare_matches(uint32_t player_count)
         Detections full = {0};
         populate(&match);
         play(&match, &quick, &full);
-        missing_count += count_missing(&full, &quick, "without", seed) + count_missing(&quick, &full, "with", seed);
-        heard_count += count_of(&full, EVENT_HEARD) + count_of(&quick, EVENT_HEARD);
+        assert_all_are_among(&full, &quick, "without", seed);
+        assert_all_are_among(&quick, &full, "with", seed);
         assert_true(count_of(&full, EVENT_SEEN) > 2 * player_count && count_of(&full, EVENT_HEARD) > 50);
         ARRAY_FREE(&quick);
         ARRAY_FREE(&full);
@@ -275,19 +263,17 @@ static double compare_matches(uint32_t player_count)
         sim_destroy(match.walking.sim);
     }
     fixture_close(&fixture);
-    return (double)missing_count / heard_count;
 }
 
 TEST(npcs_detect_a_lone_player_as_they_would_without_the_shortcuts)
 {
-    assert_near(compare_matches(1), 0, 0);
+    compare_matches(1);
 }
 
 // Which of two steps masks the other, or takes the ear's last place in a second, can turn on a fraction of a decibel.
-// Walkers' levels are not as exact as that.
-TEST(among_many_they_see_just_the_same_and_hear_as_much)
+TEST(among_many_players_too)
 {
-    assert_between(compare_matches(PLAYERS), 0, 0.04);
+    compare_matches(PLAYERS);
 }
 
 TEST(a_fan_is_blocked_as_its_rays_are_whatever_blocked_it_before)
@@ -445,7 +431,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(npcs_detect_a_lone_player_as_they_would_without_the_shortcuts),
-        cmocka_unit_test(among_many_they_see_just_the_same_and_hear_as_much),
+        cmocka_unit_test(among_many_players_too),
         cmocka_unit_test(a_fan_is_blocked_as_its_rays_are_whatever_blocked_it_before),
         cmocka_unit_test(npcs_that_rest_do_just_what_they_would_have),
         cmocka_unit_test(one_who_strides_moves_in_every_tick_on_the_floor_and_keeps_up),

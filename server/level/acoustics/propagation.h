@@ -74,9 +74,6 @@ typedef struct PathEnd {
     float raised_m; // the cell is so far above it, as a step shares that of the ears
 } PathEnd;
 
-// How far rough ends may put a level out, where all of it is reflected.
-#define PATH_END_DOUBT_DB 2.5F
-
 static inline PathEnd path_end(Vec3 at)
 {
     return (PathEnd){.at = at};

@@ -1,5 +1,6 @@
 #include "sim/sound/audibility.h"
 
+#include "sim/factions.h"
 #include "sim/sound/pool.h"
 
 // A sound that walls took more from is not at the shoulder, however short its route.
@@ -58,4 +59,11 @@ bool audibility_matters(const Sim *sim, const Actor *npc, const Sound *sound)
     HearingVerdict verdict = audibility_of_source(sim, npc, sound);
     return verdict == HEARING_HEARD ||
            (verdict != HEARING_DEAF && verdict != HEARING_UNDETECTABLE && sound_always_masks(sim, sound));
+}
+
+Groups audibility_groups(const Sim *sim, const Sound *sound)
+{
+    const Actor *culprit = actor_find(sim, sound->culprit);
+    bool enemies_only = culprit && !sound_kind(sim, sound)->alarms_allies && !sound_always_masks(sim, sound);
+    return enemies_only ? factions_enemies_of(sim, culprit) : GROUP_AWAKE_NPCS;
 }

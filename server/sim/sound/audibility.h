@@ -2,6 +2,7 @@
 // judges the rest by the same rules.
 #pragma once
 
+#include "sim/crowd.h"
 #include "sim/sound/sound.h"
 
 typedef struct Zoning {
@@ -19,3 +20,5 @@ float audibility_threshold_db(const Sim *sim, const Actor *npc, float route_m);
 HearingVerdict audibility_of_source(const Sim *sim, const Actor *npc, const Sound *sound);
 // Whether the sound could alarm the NPC, or mask one that would.
 bool audibility_matters(const Sim *sim, const Actor *npc, const Sound *sound);
+// The groups of the NPCs to whom it could.
+Groups audibility_groups(const Sim *sim, const Sound *sound);

@@ -2,7 +2,6 @@
 
 #include "sim/crowd.h"
 #include "sim/environment/zones.h"
-#include "sim/factions.h"
 #include "sim/sound/audibility.h"
 #include "sim/sound/path_ends.h"
 
@@ -116,12 +115,7 @@ static Groups groups_in_earshot(const Sim *sim, const LiveSound *live)
     if (live->turns > 0 && !sound->running && !audience_level_has_changed(sim, live)) {
         return GROUP_FRESH_EARS;
     }
-    const Actor *culprit = actor_find(sim, sound->culprit);
-    if (sim->config.explain || sound_always_masks(sim, sound)) {
-        return GROUP_PLAYERS | GROUP_AWAKE_NPCS;
-    }
-    bool enemies_only = culprit && !sound_kind(sim, sound)->alarms_allies;
-    return GROUP_PLAYERS | (enemies_only ? factions_enemies_of(sim, culprit) : GROUP_AWAKE_NPCS);
+    return GROUP_PLAYERS | (sim->config.explain ? GROUP_AWAKE_NPCS : audibility_groups(sim, sound));
 }
 
 static Spread spread_of(const Sim *sim, const Listeners *audience, const Sound *sound, SimScratch *scratch)
@@ -217,22 +211,4 @@ bool audience_reception_arrives(const Sim *sim, const Reception *reception)
     return listener->kind == EARSHOT_KIND_NPC
                ? audibility_matters(sim, listener, sound)
                : listener->id == sound->emitter || reception->level_db >= zones_noise_db(sim, actor_eye(listener));
-}
-
-bool audience_is_borderline(const Sim *sim, const Reception *reception, float margin_db)
-{
-    const Actor *npc = actor_get(sim, reception->listener);
-    const Propagation *propagation = &reception->propagation;
-    float level_db = reception->level_db + reception->sound->detection_gain_db;
-    const SoundKind *kind = sound_kind(sim, reception->sound);
-    AlertLevel alert = actor_mind(sim, npc)->level;
-    int32_t degrees[2];
-    for (int louder = 0; louder < 2; louder++) {
-        int32_t degree = audibility_zone(&npc->traits->hearing, alert, level_db + (louder ? margin_db : -margin_db),
-                                         propagation->route_m, propagation->loss_db.transmission[BAND_MID])
-                             .degree;
-        // Among the degrees that are below its alert level, it makes no odds which.
-        degrees[louder] = degree == 0 ? -1 : (int32_t)max_f((float)sound_kind_degree(kind, degree), (float)alert - 1);
-    }
-    return degrees[0] != degrees[1] || fabsf(level_db - zones_noise_db(sim, actor_eye(npc))) <= margin_db;
 }

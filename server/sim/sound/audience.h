@@ -27,7 +27,5 @@ float audience_threshold_db(const Sim *sim, const Sound *sound, const Actor *lis
 EarCounts audience_find(const Sim *sim, const Listeners *audience, const LiveSound *live, IdArray *ears,
                         SimScratch *scratch);
 bool audience_reception_arrives(const Sim *sim, const Reception *reception);
-// Whether an NPC would hear it otherwise, or not at all, if it were so much louder or fainter.
-bool audience_is_borderline(const Sim *sim, const Reception *reception, float margin_db);
 // Whether doors or boxes have moved since the sound was last carried to everybody.
 bool audience_level_has_changed(const Sim *sim, const LiveSound *live);

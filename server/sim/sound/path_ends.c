@@ -1,5 +1,7 @@
 #include "sim/sound/path_ends.h"
 
+#include "sim/sound/audibility.h"
+
 #define WALKING_M_PER_S 0.3F
 #define EAR_HEIGHT_M 1.65F
 
@@ -17,13 +19,15 @@ PathEnd path_end_near(const Sim *sim, const Actor *actor, Vec3 at)
 
 PathEnd path_end_of_ear(const Sim *sim, const Actor *listener)
 {
-    return path_end_near(sim, listener, actor_eye(listener));
+    Vec3 ear = actor_eye(listener);
+    return listener->kind == EARSHOT_KIND_NPC ? path_end(ear) : path_end_near(sim, listener, ear);
 }
 
 PathEnd path_end_of_sound(const Sim *sim, const Sound *sound)
 {
     bool walks = sound->kind == SOUND_FOOTSTEP && sound->speed_m_per_s > WALKING_M_PER_S;
-    return (PathEnd){sound->at, walks && !sim->config.no_shortcuts, EAR_HEIGHT_M};
+    bool is_rough = walks && !sim->config.no_shortcuts && !crowd_has_any(sim, audibility_groups(sim, sound));
+    return (PathEnd){sound->at, is_rough, EAR_HEIGHT_M};
 }
 
 void path_ends_reset(const Sim *sim, Propagator *propagator)

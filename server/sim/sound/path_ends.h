@@ -1,4 +1,5 @@
-// Where paths start and end. Those of whoever walks are rough, and those of whoever stands are exact.
+// Where paths start and end. Those of whoever walks are rough, but only on the way to a player: which of two sounds
+// masks the other for an NPC can turn on a fraction of a decibel.
 #pragma once
 
 #include "sim/sound/sound.h"

@@ -12,7 +12,6 @@ typedef struct Emission {
     const Sim *sim;
     const Sound *sound;
     float range_m, most_loss_db;
-    bool is_exact; // has no rough ends
     SimScratch *scratch;
 } Emission;
 
@@ -25,25 +24,18 @@ float sound_level_after(const SoundKind *kind, float level_db, const Propagation
     return level_db + loudest_db;
 }
 
-static bool is_rough(const Emission *emission, const Actor *listener)
-{
-    return !emission->is_exact && (path_end_of_sound(emission->sim, emission->sound).is_rough ||
-                                   path_end_of_ear(emission->sim, listener).is_rough);
-}
-
 // Gives up early on what the listener could not hear, unless that is to be explained.
 static bool reach(const Emission *emission, const Actor *listener, Propagation *propagation)
 {
     const Sim *sim = emission->sim;
     const Sound *sound = emission->sound;
     Propagator *propagator = emission->scratch->propagator;
-    PathEnd ear = emission->is_exact ? path_end(actor_eye(listener)) : path_end_of_ear(sim, listener);
+    PathEnd ear = path_end_of_ear(sim, listener);
     if (actor_is_explained(sim, listener)) {
         return propagator_reach_within(propagator, ear, NULL, propagation);
     }
     float shortest_m = vec3_distance(sound->at, ear.at) - vec3_length(sound->far_side) - THICKEST_FLOOR_M;
     float spare_db = sound->level_db - audience_threshold_db(sim, sound, listener, shortest_m);
-    spare_db += listener->kind == EARSHOT_KIND_NPC && is_rough(emission, listener) ? PATH_END_DOUBT_DB : 0;
     float most_loss_db[BAND_COUNT];
     for (int band = 0; band < BAND_COUNT; band++) {
         most_loss_db[band] = spare_db + sound_kind(sim, sound)->spectrum_db[band];
@@ -95,8 +87,7 @@ static void propagate_from_origins(const Emission *emission, Reception *receptio
     const Sim *sim = emission->sim;
     const Sound *sound = emission->sound;
     Propagator *propagator = emission->scratch->propagator;
-    PathEnd source = emission->is_exact ? path_end(sound->at) : path_end_of_sound(sim, sound);
-    propagator_set_source_end(propagator, source, emission->range_m);
+    propagator_set_source_end(propagator, path_end_of_sound(sim, sound), emission->range_m);
     propagate(emission, INFINITY, receptions, count);
     if (sound_kind(sim, sound)->strikes_floor && any_ear_below(sim, receptions, count) &&
         propagator_strike_floor(propagator, surface_gain_db(sim, sound))) {
@@ -108,33 +99,16 @@ static void propagate_from_origins(const Emission *emission, Reception *receptio
     }
 }
 
-// Whether an NPC might make something else of the exact level.
-static bool is_in_doubt(const Emission *emission, const Reception *reception)
-{
-    const Actor *listener = actor_get(emission->sim, reception->listener);
-    if (listener->kind != EARSHOT_KIND_NPC || reception->level_db == -INFINITY || !is_rough(emission, listener)) {
-        return false;
-    }
-    float doubt_db = PATH_END_DOUBT_DB * losses_reflected_share(&reception->propagation.loss_db, BAND_MID);
-    return audience_is_borderline(emission->sim, reception, doubt_db);
-}
-
 uint32_t receptions_find(const Sim *sim, const Listeners *audience, float range_m, Reception *receptions,
                          uint32_t count, SimScratch *scratch)
 {
     const Sound *sound = receptions->sound;
     float loudest_db = sound->level_db + max_f(sound->detection_gain_db, 0);
-    Emission emission = {sim, sound, range_m, loudest_db - audience->faintest_db + UNHEARD_MARGIN_DB, false, scratch};
-    Emission exact = emission;
-    exact.is_exact = true;
+    Emission emission = {sim, sound, range_m, loudest_db - audience->faintest_db + UNHEARD_MARGIN_DB, scratch};
     propagate_from_origins(&emission, receptions, count);
 
     uint32_t kept = 0;
     for (Reception *reception = receptions; reception < receptions + count; reception++) {
-        if (is_in_doubt(&emission, reception)) {
-            reception->level_db = -INFINITY;
-            propagate_from_origins(&exact, reception, 1);
-        }
         const Actor *listener = actor_get(sim, reception->listener);
         reception->listener_kind = (uint8_t)listener->kind;
         reception->arrives =
