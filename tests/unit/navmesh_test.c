@@ -336,7 +336,7 @@ TEST(damaged_bytes_are_refused_or_harmless)
     world_free(world);
 }
 
-static void link_each_polygon_to_itself(Baked baked)
+static void damage_each_polygon(Baked baked, void (*damage)(NavPolygon *polygon, uint16_t number))
 {
     ByteRange rest = {baked.bytes, baked.size};
     NavHeader header;
@@ -344,11 +344,34 @@ static void link_each_polygon_to_itself(Baked baked)
     assert_true(nav_header_unpack(&rest, &header));
     for (NavBlock block; header.block_count-- > 0 && nav_block_unpack(&rest, &header, &block);) {
         while (nav_tile_unpack(&block.tiles, &tile)) {
-            for (uint32_t i = 0; i < tile.header.polygon_count * NAV_CORNERS; i++) {
-                ((NavPolygon *)tile.polygons)[i / NAV_CORNERS].neighbours[i % NAV_CORNERS] =
-                    (uint16_t)(i / NAV_CORNERS);
+            for (uint32_t i = 0; i < tile.header.polygon_count; i++) {
+                damage((NavPolygon *)&tile.polygons[i], (uint16_t)i);
             }
         }
+    }
+}
+
+static void add_corner_after_padding(NavPolygon *polygon, uint16_t number)
+{
+    (void)number;
+    polygon->corners[NAV_CORNERS - 2] = NAV_UNUSED;
+    polygon->corners[NAV_CORNERS - 1] = NAV_UNUSED - 1;
+}
+
+TEST(a_corner_after_the_padding_is_refused)
+{
+    LoadedWorld *world = test_world(HALL, WORLD_RAYS);
+    Baked baked = bake(world, NULL);
+    damage_each_polygon(baked, add_corner_after_padding);
+    assert_null(navmesh_open(world->level.def, baked.bytes, baked.size, &(Error){0}));
+    free(baked.bytes);
+    world_free(world);
+}
+
+static void link_to_itself(NavPolygon *polygon, uint16_t number)
+{
+    for (int i = 0; i < NAV_CORNERS; i++) {
+        polygon->neighbours[i] = number;
     }
 }
 
@@ -356,7 +379,7 @@ TEST(links_that_lead_in_a_circle_hold_nobody)
 {
     LoadedWorld *world = test_world(HALL, WORLD_RAYS);
     Baked baked = bake(world, NULL);
-    link_each_polygon_to_itself(baked);
+    damage_each_polygon(baked, link_to_itself);
     Level level = world->level;
     level.navmesh = navmesh_open(level.def, baked.bytes, baked.size, &(Error){0});
     NavQuery *query = nav_query_create(&level);
@@ -384,6 +407,7 @@ int main(void)
         cmocka_unit_test(an_earlier_bake_changes_no_byte_whatever_it_holds),
         cmocka_unit_test(a_level_with_too_much_detail_is_refused_before_any_is_baked),
         cmocka_unit_test(damaged_bytes_are_refused_or_harmless),
+        cmocka_unit_test(a_corner_after_the_padding_is_refused),
         cmocka_unit_test(links_that_lead_in_a_circle_hold_nobody),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

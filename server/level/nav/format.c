@@ -160,6 +160,9 @@ static bool polygon_is_valid(const NavTileHeader *tile, const NavPolygon *polygo
         valid &= polygon->corners[i] < tile->vertex_count &&
                  ((polygon->neighbours[i] & NAV_TILE_EDGE) || polygon->neighbours[i] < tile->polygon_count);
     }
+    for (uint32_t i = corner_count; i < NAV_CORNERS; i++) {
+        valid &= polygon->corners[i] == NAV_UNUSED;
+    }
     for (uint32_t i = 0; i < NAV_DOORS; i++) {
         valid &= polygon->doors[i] == NAV_UNUSED || polygon->doors[i] < door_count;
     }
