@@ -103,7 +103,7 @@ static void carry(const Sim *sim, uint32_t item, SimScratch *scratch)
 
     for (uint32_t i = job->ears.first; i < job->ears.end; i++) {
         ActorId listener = sim->dispatch->by_worker[job->ears.worker].ears.items[i];
-        actor_prefetch(sim, listener);
+        sim_prefetch(sim, listener);
         ARRAY_PUSH(out, (Reception){sound, listener, sound->running && live->turns > 0, .level_db = -INFINITY});
     }
     assert(job->paths + job->shed <= out->count - first);

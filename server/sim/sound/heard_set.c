@@ -22,18 +22,23 @@ static HeardSetEntry *place_of(const HeardSet *set, uint64_t key)
     return &set->table.items[place];
 }
 
-// Drops what has run out, and leaves the table at most a quarter full.
+static uint32_t most_used(const HeardSet *set)
+{
+    return set->table.count / 4 * 3;
+}
+
+// Drops what has run out, and leaves the table at most half full.
 static void sweep(HeardSet *set, double now_s)
 {
     set->spare.count = 0;
-    ARRAY_RESERVE(&set->spare, set->table.count / 2);
+    ARRAY_RESERVE(&set->spare, most_used(set));
     for (uint32_t i = 0; i < set->table.count; i++) {
         if (set->table.items[i].key != 0 && set->table.items[i].until_s >= now_s) {
             ARRAY_PUSH(&set->spare, set->table.items[i]);
         }
     }
     set->used = set->spare.count;
-    while (set->table.count < LEAST_PLACES || set->table.count / 4 < set->used) {
+    while (set->table.count < LEAST_PLACES || set->table.count / 2 < set->used) {
         set->table.count = max_u32(2 * set->table.count, LEAST_PLACES);
     }
     ARRAY_RESERVE(&set->table, set->table.count);
@@ -50,7 +55,7 @@ static uint64_t key_of(uint32_t serial, ActorId listener)
 
 void heard_set_add(HeardSet *set, uint32_t serial, ActorId listener, double until_s, double now_s)
 {
-    if (set->used >= set->table.count / 2) {
+    if (set->used >= most_used(set)) {
         sweep(set, now_s);
     }
     *place_of(set, key_of(serial, listener)) = (HeardSetEntry){key_of(serial, listener), until_s};
