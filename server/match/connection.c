@@ -143,7 +143,9 @@ bool connection_post(Match *match, Connection *connection)
     }
     match->counts.sounds_sent += connection->sounds_sent;
     match->counts.sounds_expired += connection->sounds_expired;
+    match->counts.ranked_sounds_expired += connection->ranked_sounds_expired;
     match->counts.poses_shed += connection->poses_shed;
-    connection->sealed.count = connection->poses_shed = connection->sounds_sent = connection->sounds_expired = 0;
+    connection->sealed.count = connection->poses_shed = 0;
+    connection->sounds_sent = connection->sounds_expired = connection->ranked_sounds_expired = 0;
     return true;
 }

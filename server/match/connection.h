@@ -48,7 +48,7 @@ struct Connection {
     ARRAY(uint8_t) sealed; // messages, each as a record whose type is its channel
     ARRAY(WaitingSound) sounds;
     uint32_t sound_serial;
-    uint32_t sounds_sent, sounds_expired, poses_shed; // in this tick
+    uint32_t sounds_sent, sounds_expired, ranked_sounds_expired, poses_shed; // in this tick
     uint32_t room_for_culled; // sounds of the lowest rank that are likely to be sent before they expire
     float bytes_per_pose;     // of its whole budget; see update_rate.c
     Replica replica;

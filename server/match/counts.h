@@ -15,7 +15,8 @@
     X(merged_impacts, "Impacts that another client had already reported.")                         \
     X(poses_shed, "Updates of a pose that a player went without, under strain.")                   \
     X(sounds_sent, "Sounds that were sent to a listener.")                                         \
-    X(sounds_expired, "Sounds that found no room in a client's budget before they were too late.")
+    X(sounds_expired, "Sounds that found no room in a client's budget before they were too late.") \
+    X(ranked_sounds_expired, "Sounds that expired unsent though they were ranked Low or better.")
 
 enum {
     COUNTED_STATUSES = 128

@@ -60,6 +60,12 @@ static bool claim_room(const Session *session, uint32_t rank)
     return connection->sounds.count < room * (SOUND_RANKS - rank);
 }
 
+static void count_expired(Connection *connection, uint32_t rank)
+{
+    connection->sounds_expired++;
+    connection->ranked_sounds_expired += rank < EARSHOT_BUCKET_CULL;
+}
+
 static WaitingSound waiting_sound(const Match *match, const PlayerView *view, const PlayEvent *play)
 {
     WaitingSound waiting = {.record.sound = hint_codec_sound(play), .made_s = match->now_s, .rank = rank_of(play)};
@@ -83,7 +89,7 @@ void snapshot_add_sound(const Match *match, Session *session, PlayerView *view, 
         return;
     }
     if (!claim_room(session, rank_of(play))) {
-        connection->sounds_expired++;
+        count_expired(connection, rank_of(play));
         return;
     }
     WaitingSound waiting = waiting_sound(match, view, play);
@@ -120,7 +126,9 @@ static void retire_sounds(const Match *match, Connection *connection)
         const WaitingSound *waiting = &connection->sounds.items[i];
         bool is_queued_culled = waiting->rank == EARSHOT_BUCKET_CULL && !waiting->sends;
         if (match->now_s - waiting->made_s > (is_queued_culled ? CULLED_QUEUE_S : PATIENCE_S[waiting->rank])) {
-            connection->sounds_expired += !waiting->sends;
+            if (!waiting->sends) {
+                count_expired(connection, waiting->rank);
+            }
         } else if (waiting->sends < SOUND_MAX_SENDS && !has_arrived(connection, waiting)) {
             connection->sounds.items[kept++] = *waiting;
         }

@@ -43,10 +43,8 @@ TEST(a_sound_takes_a_frame_a_tick_and_the_networks_delay)
 TEST(a_crowd_that_fills_the_budget_makes_no_queue_of_its_steps)
 {
     Outcome run = PLAY(CALM, "--bots", "60", "--seconds", "2", "--ramp", "0.3", "--profile", "room");
-    print_message("p50 %g p99 %g sent %d expired %d\n", figure_in(run.report, "sound_to_hint_ms", "p50"),
-                  figure_in(run.report, "sound_to_hint_ms", "p99"), (int)run.server.sounds_sent,
-                  (int)run.server.sounds_expired); // PROBE
     assert_true(run.server.sounds_expired > 0);
+    assert_int_equal(run.server.ranked_sounds_expired, 0);
     assert_between(figure_in(run.report, "sound_to_hint_ms", "p99"), 1, 50);
 }
 

@@ -103,6 +103,23 @@ TEST(each_step_of_strain_does_less_work_and_counts_it_as_shed)
     }
 }
 
+TEST(only_culled_sounds_are_shed_until_a_client_stalls)
+{
+    Brawl brawl = brawl_open(80, 20, NULL);
+    for (int tick = 0; tick < 30; tick++) {
+        brawl_tick(&brawl);
+    }
+    LocalMatch *match = workload_match(brawl.workload);
+    const MatchCounts *told = match_counts(local_match_server(match));
+    assert_true(told->sounds_expired > 0 && told->ranked_sounds_expired == 0);
+    for (int tick = 0; tick < 60; tick++) {
+        sim_step(brawl.sim);
+        local_match_send(match);
+    }
+    assert_true(told->ranked_sounds_expired > 0);
+    brawl_close(&brawl);
+}
+
 static uint64_t digest_under_strain(uint32_t threads)
 {
     Workers *workers = workers_create(threads);
@@ -172,6 +189,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(at_the_greatest_strain_every_shot_reaches_the_guards_beside_it_and_not_all_the_others),
         cmocka_unit_test(each_step_of_strain_does_less_work_and_counts_it_as_shed),
+        cmocka_unit_test(only_culled_sounds_are_shed_until_a_client_stalls),
         cmocka_unit_test(what_is_shed_does_not_depend_on_the_threads),
         cmocka_unit_test(the_governor_sheds_no_more_than_it_must_and_recovers),
         cmocka_unit_test(bench_tick_reports_the_work_of_a_match_in_rooms),

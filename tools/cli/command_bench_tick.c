@@ -123,6 +123,7 @@ static void add_shed(Arena *arena, Json *report, const Result *result)
 #undef X
     json_add_figure(arena, report, "shed", sum);
     json_add(arena, report, "shed_by_kind", kinds);
+    json_add_figure(arena, report, "ranked_sounds_shed", SINCE(match.ranked_sounds_expired));
     json_add_figure(arena, report, "strain", result->strain);
 }
 
