@@ -12,6 +12,7 @@
 enum {
     TURNS_PER_MINDING = 4, // NPCs mind a running sound once a second
     STAGGER_STEPS = 15,
+    EARS_PER_BATCH = 128,
 };
 
 typedef ARRAY(Reception) ReceptionArray;
@@ -29,8 +30,16 @@ typedef struct DispatchJob {
     float range_m;
     uint32_t stagger; // its place among the running sounds that start in this tick
     bool waits;       // for a later tick
-    WorkerRange ears, receptions;
+    WorkerRange ears;
+    uint32_t first_batch, end_batch;
 } DispatchJob;
+
+// Some of a job's ears. One shot can reach thousands, and would otherwise keep one worker busy while the others wait.
+typedef struct EarBatch {
+    const DispatchJob *job;
+    uint32_t first_ear, end_ear; // among the job's
+    WorkerRange receptions;
+} EarBatch;
 
 typedef struct WorkerResults {
     IdArray ears;
@@ -42,6 +51,7 @@ typedef struct SoundDispatch {
     Listeners audience;
     ARRAY(DispatchJob) jobs; // the greatest first, so that each listener gets its sounds in that order
     KeyArray tour;           // the jobs by place, which is the order of the work
+    ARRAY(EarBatch) batches; // in the tour's order
     WorkerResults by_worker[WORKERS_MAX];
     Pacing pacing;
     Inboxes inboxes;
@@ -90,33 +100,51 @@ static void note_carried(const Sim *sim, LiveSound *live)
     live->carried_s = sim->now_s;
 }
 
+static void list_batches(const Sim *sim)
+{
+    SoundDispatch *dispatch = sim->dispatch;
+    dispatch->batches.count = 0;
+    for (uint32_t item = 0; item < dispatch->tour.count; item++) {
+        DispatchJob *job = job_on_tour(sim, item);
+        uint32_t ear_count = job->waits ? 0 : job->ears.end - job->ears.first;
+        assert(job->waits || job->paths + job->shed <= ear_count);
+        job->first_batch = dispatch->batches.count;
+        for (uint32_t first = 0; first < ear_count; first += EARS_PER_BATCH) {
+            ARRAY_PUSH(&dispatch->batches,
+                       (EarBatch){job, first, .end_ear = min_u32(first + EARS_PER_BATCH, ear_count)});
+        }
+        job->end_batch = dispatch->batches.count;
+    }
+}
+
 static void carry(const Sim *sim, uint32_t item, SimScratch *scratch)
 {
-    DispatchJob *job = job_on_tour(sim, item);
-    if (job->waits) {
-        return;
-    }
-    LiveSound *live = sound_of(sim, job);
-    const Sound *sound = &live->sound;
-    ReceptionArray *out = &sim->dispatch->by_worker[scratch->worker].receptions;
+    SoundDispatch *dispatch = sim->dispatch;
+    EarBatch *batch = &dispatch->batches.items[item];
+    const DispatchJob *job = batch->job;
+    const LiveSound *live = sound_of(sim, job);
+    const ActorId *ears = &dispatch->by_worker[job->ears.worker].ears.items[job->ears.first];
+    ReceptionArray *out = &dispatch->by_worker[scratch->worker].receptions;
     uint32_t first = out->count;
 
-    for (uint32_t i = job->ears.first; i < job->ears.end; i++) {
-        ActorId listener = sim->dispatch->by_worker[job->ears.worker].ears.items[i];
-        sim_prefetch(sim, listener);
-        ARRAY_PUSH(out, (Reception){sound, listener, sound->running && live->turns > 0, .level_db = -INFINITY});
+    for (uint32_t i = batch->first_ear; i < batch->end_ear; i++) {
+        sim_prefetch(sim, ears[i]);
+        ARRAY_PUSH(out, (Reception){&live->sound, ears[i], live->sound.running && live->turns > 0,
+                                    .level_db = -INFINITY, .is_shed = i >= job->paths && i < job->paths + job->shed});
     }
-    assert(job->paths + job->shed <= out->count - first);
-    for (uint32_t i = 0; i < job->shed; i++) {
-        out->items[first + job->paths + i].is_shed = true;
+    out->count = first + receptions_find(sim, &dispatch->audience, job->range_m, out->items + first, out->count - first,
+                                         scratch);
+    batch->receptions = (WorkerRange){scratch->worker, first, out->count};
+}
+
+static void schedule_again(const Sim *sim)
+{
+    for (const DispatchJob *job = sim->dispatch->jobs.items; job < END_OF(sim->dispatch->jobs); job++) {
+        if (!job->waits) {
+            note_carried(sim, sound_of(sim, job));
+            stagger(sound_of(sim, job), job->stagger);
+        }
     }
-    if (out->count > first) {
-        out->count = first + receptions_find(sim, &sim->dispatch->audience, job->range_m, out->items + first,
-                                             out->count - first, scratch);
-    }
-    job->receptions = (WorkerRange){scratch->worker, first, out->count};
-    note_carried(sim, live);
-    stagger(live, job->stagger);
 }
 
 static void prepare(const Sim *sim, LiveSound *live)
@@ -216,8 +244,11 @@ static void for_each_reception(Sim *sim, void (*visit)(Sim *sim, const LiveSound
     const SoundDispatch *dispatch = sim->dispatch;
     for (uint32_t i = 0; i < dispatch->jobs.count; i++) {
         const DispatchJob *job = &dispatch->jobs.items[i];
-        for (uint32_t at = job->receptions.first; at < job->receptions.end; at++) {
-            visit(sim, sound_of(sim, job), &dispatch->by_worker[job->receptions.worker].receptions.items[at]);
+        for (uint32_t batch = job->first_batch; batch < job->end_batch; batch++) {
+            WorkerRange range = dispatch->batches.items[batch].receptions;
+            for (uint32_t at = range.first; at < range.end; at++) {
+                visit(sim, sound_of(sim, job), &dispatch->by_worker[range.worker].receptions.items[at]);
+            }
         }
     }
 }
@@ -231,7 +262,9 @@ void dispatch_step(Sim *sim)
     list_jobs(sim);
     sim_share(sim, dispatch->jobs.count, find_ears);
     keep_to_budget(sim);
-    sim_share(sim, dispatch->jobs.count, carry);
+    list_batches(sim);
+    sim_share(sim, dispatch->batches.count, carry);
+    schedule_again(sim);
 
     inboxes_empty(&dispatch->inboxes);
     for_each_reception(sim, expect);
@@ -297,6 +330,7 @@ static void destroy(Sim *sim)
     }
     ARRAY_FREE(&dispatch->jobs);
     ARRAY_FREE(&dispatch->tour);
+    ARRAY_FREE(&dispatch->batches);
     inboxes_free(&dispatch->inboxes);
     heard_set_free(&dispatch->audience.reached);
     free(dispatch);
@@ -312,6 +346,7 @@ static void archive_dispatch(Sim *sim, Archive *archive)
         NOT_SAVED(audience.is_murmur),
         NOT_SAVED(jobs),
         NOT_SAVED(tour),
+        NOT_SAVED(batches),
         NOT_SAVED(by_worker),
         NOT_SAVED(inboxes),
     };
