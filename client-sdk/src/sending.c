@@ -51,11 +51,13 @@ static void send_commands(EarshotClient *client)
     }
 }
 
-// Poses go first, so that a sound is made where its actor now stands. Without commands, twice a tick is enough.
+// Poses go first, so that a sound is made where its actor now stands. Without commands, twice a tick is enough for a
+// network. In the server's process none may wait, or a match and its saves would depend on the client's clock.
 void client_send_waiting(EarshotClient *client)
 {
     const SealedConnection *sealed = &client->sealed;
-    bool is_due = client->awake_s - sealed->state_sent_s >= client->replicated.tick_s / 2;
+    bool is_due =
+        client->transport.is_in_process || client->awake_s - sealed->state_sent_s >= client->replicated.tick_s / 2;
     if (client->phase == PHASE_JOINED && (is_due || sealed->commands_size)) {
         client_send_state(client);
     }

@@ -59,12 +59,19 @@ static bool pay_for_move(Match *match, const Actor *actor, FairPlayer *fair_play
     return true;
 }
 
+// A local client sends one in each frame, however slowly the game steps the server.
+static bool may_pose(const Match *match, Session *session)
+{
+    return session->connection->voucher.is_local ||
+           rate_limiter_take(&session->fair_play.poses, POSES, match->now_s, 1);
+}
+
 void fair_play_move(Match *match, Session *session, const EarshotPose *pose)
 {
     assert(is_player(session));
     FairPlayer *fair_play = &session->fair_play;
     const Actor *actor = sim_actor(match->sim, session->actor);
-    if (pose->teleports != fair_play->teleports || !rate_limiter_take(&fair_play->poses, POSES, match->now_s, 1) ||
+    if (pose->teleports != fair_play->teleports || !may_pose(match, session) ||
         (fair_play->placed && fair_ride_move(match, session, actor, pose)) ||
         fair_strays_while_down(actor, fair_play, from_wire(pose->at))) {
         return;

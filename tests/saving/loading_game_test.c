@@ -194,6 +194,40 @@ static EarshotClient *add_peer(Game *game, const EarshotGrant *grant)
     return client;
 }
 
+// In slow motion, with a client whose clock stands still.
+static void creep(Game *game, GameClient *player, float from_x)
+{
+    for (int frame = 1; frame <= 2000; frame++) {
+        Vec3 at = vec3(from_x + 0.0005F * (float)frame, 0, 13);
+        assert_ok(earshot_set_pose(player->sdk, SIZED(EarshotPose, .at = {at.x, at.y, at.z})));
+        assert_ok(earshot_flush(player->sdk));
+        assert_ok(earshot_server_step(game->server, 1.0 / 4700));
+        assert_ok(earshot_update(player->sdk, 0));
+    }
+}
+
+TEST(every_flushed_pose_counts_whatever_the_clock_and_the_frame_rate)
+{
+    Game game = game_open(level, NULL);
+    GameClient *player = add_player(&game, "ada", 0);
+    creep(&game, player, 0);
+    assert_ok(earshot_set_pose(player->sdk, SIZED(EarshotPose, .at = {1.25F, 0, 13})));
+    assert_ok(earshot_flush(player->sdk));
+    Bytes save = game_save(&game);
+    creep(&game, player, 1.25F);
+    uint64_t digest = sim_digest(game.server->loader.sim);
+
+    game_load(&game, save);
+    game_run_paused(&game, FRAMES_TO_CONNECT);
+    assert_true(player->welcome.loaded);
+    assert_near(player->welcome.at.x, 1.25, 0.01);
+    creep(&game, player, 1.25F);
+    assert_true(sim_digest(game.server->loader.sim) == digest);
+    assert_int_equal(player->corrections, 0);
+    game_close(&game);
+    ARRAY_FREE(&save);
+}
+
 TEST(a_name_that_is_only_claimed_does_not_get_the_actor_of_one_that_was_vouched_for)
 {
     Game game = game_open(level, NULL);
@@ -324,6 +358,7 @@ int main(void)
         cmocka_unit_test(a_host_goes_on_with_its_own_ids_and_misses_no_event_in_the_same_server_or_a_new_one),
         cmocka_unit_test(a_paused_game_loads_and_connects_without_a_tick_and_nobody_holds_a_match_up_for_long),
         cmocka_unit_test(each_player_gets_its_own_actor_back_and_a_newcomer_gets_none),
+        cmocka_unit_test(every_flushed_pose_counts_whatever_the_clock_and_the_frame_rate),
         cmocka_unit_test(a_name_that_is_only_claimed_does_not_get_the_actor_of_one_that_was_vouched_for),
         cmocka_unit_test(a_host_that_outlives_its_server_does_not_restore_its_own_match_over_a_loaded_one),
         cmocka_unit_test(a_load_that_is_refused_leaves_the_match_and_its_clients_as_they_were),
