@@ -116,6 +116,28 @@ TEST(a_box_blocks_the_straight_line_at_once_and_soon_is_as_if_it_had_been_baked)
     fixture_close(&whole);
 }
 
+// clang-format off
+#define PLUGS ", \"parts\": " JSON({ \
+    "plug": {"boxes": [{"min": [-0.5, 0, -0.75], "max": [0.5, 2.5, 0.75]}]}, \
+    "long": {"boxes": [{"min": [-1.5, 0, -0.75], "max": [1.5, 2.5, 0.75]}]}})
+// clang-format on
+
+TEST(a_part_that_plugs_a_doorway_is_as_good_as_a_box_before_it_is_baked)
+{
+    SimFixture game = fixture_open(TWO_ROOMS(", {\"min\": [-0.1, 0, 1.9], \"max\": [0.1, 2.5, 3.1]}", PLUGS), NULL);
+    float open_db = loss_db(&game, WEST, EAST);
+    set_box(&game, 1, NEAR_DOORWAY, vec3(0, 0, 0));
+    float boxed_db = loss_db(&game, WEST, EAST);
+    assert_true(boxed_db > open_db + 30);
+    remove_box(&game, 1);
+    place(&game, 1, "plug", vec3(0, 0, 0), 0);
+    assert_between(loss_db(&game, WEST, EAST), boxed_db - 1, boxed_db + 5);
+    place(&game, 2, "long", vec3(0, 0, 0), 0);
+    fixture_apply(&game, (Command){COMMAND_UNPLACE, .unplace.id = 1});
+    assert_true(loss_db(&game, WEST, EAST) > boxed_db - 1);
+    fixture_close(&game);
+}
+
 static void count_swap(void *swaps, const Command *command)
 {
     *(uint32_t *)swaps += command->kind == COMMAND_BAKE && command->bake.lane == LANE_ACOUSTICS && command->bake.ends;
@@ -604,6 +626,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_blocks_the_straight_line_at_once_and_soon_is_as_if_it_had_been_baked),
+        cmocka_unit_test(a_part_that_plugs_a_doorway_is_as_good_as_a_box_before_it_is_baked),
         cmocka_unit_test(what_shivers_or_keeps_moving_is_not_baked_over_and_over),
         cmocka_unit_test(a_level_that_comes_back_is_not_baked_again),
         cmocka_unit_test(routes_can_come_before_the_reflections_and_what_is_sealed_stays_sealed_meanwhile),

@@ -2,10 +2,10 @@
 
 #include "level/acoustics/bands.h"
 #include "level/acoustics/layout.h"
+#include "level/acoustics/part_loss.h"
 #include "level/acoustics/transmission.h"
-#include "level/live/state.h"
 
-// A box this far in front of an opening, or behind it, covers it.
+// A piece this far in front of an opening, or behind it, covers it.
 #define DEPTH_M 0.6F
 #define WIDEST_OPENING_M 2.5F
 
@@ -13,10 +13,25 @@ enum {
     SAMPLES_A_SIDE = 4
 };
 
-static void add_box(void *loss_db, const Occupant *box, Span inside)
+// A short line through one place in an opening.
+typedef struct Sample {
+    const Obstacles *obstacles;
+    Vec3 from, to;
+    float loss_db[BAND_COUNT];
+} Sample;
+
+static void add_piece(void *context, const Occupant *occupant, Span inside)
 {
-    if (!((const LivePiece *)box)->is_baked) {
-        transmission_add_wall(box->obstacle.material, (inside.leave - inside.enter) * 2 * DEPTH_M, loss_db);
+    Sample *sample = context;
+    const LivePiece *live = (const LivePiece *)occupant;
+    if (live->is_baked) {
+        return;
+    }
+    if (live->piece.part) {
+        part_loss_add_whole_walls(sample->obstacles, live, sample->from, sample->to, sample->loss_db);
+    } else {
+        transmission_add_wall(occupant->obstacle.material, (inside.leave - inside.enter) * 2 * DEPTH_M,
+                              sample->loss_db);
     }
 }
 
@@ -28,10 +43,10 @@ static Bands share_passed(const Obstacles *obstacles, const Aperture *opening)
         for (int column = 1 - SAMPLES_A_SIDE; column < SAMPLES_A_SIDE; column += 2) {
             Vec3 at = vec3_add_scaled(opening->centre, up, opening->half_height_m * (float)row / SAMPLES_A_SIDE);
             at = vec3_add_scaled(at, opening->across, opening->half_width_m * (float)column / SAMPLES_A_SIDE);
-            float loss_db[BAND_COUNT] = {0};
-            queries_along(obstacles, vec3_add_scaled(at, opening->normal, -DEPTH_M),
-                          vec3_add_scaled(at, opening->normal, DEPTH_M), OCCUPANT_BOX, add_box, loss_db);
-            passed += bands_from_loss(loss_db);
+            Sample sample = {obstacles, vec3_add_scaled(at, opening->normal, -DEPTH_M),
+                             .to = vec3_add_scaled(at, opening->normal, DEPTH_M)};
+            queries_along(obstacles, sample.from, sample.to, OCCUPANT_BOX | OCCUPANT_PART, add_piece, &sample);
+            passed += bands_from_loss(sample.loss_db);
         }
     }
     return passed / (SAMPLES_A_SIDE * SAMPLES_A_SIDE);

@@ -1,5 +1,5 @@
-// Boxes that the game stacks in a doorway. The reflected field knows nothing of them, so it loses by how much of the
-// opening they cover.
+// Boxes and parts that the game puts in a doorway. The reflected field knows nothing of them until they are baked, so
+// it loses by how much of the opening they cover.
 #pragma once
 
 #include "level/obstacles.h"

@@ -2,6 +2,7 @@
 
 #include "level/acoustics/bands.h"
 #include "level/acoustics/barricade.h"
+#include "level/acoustics/part_loss.h"
 #include "level/acoustics/transmission.h"
 
 // Boxes this close together are one thing to go round.
@@ -15,20 +16,6 @@ typedef struct Leg {
     Clutter *clutter;
     Vec3 from, to;
 } Leg;
-
-void clutter_add_part(const Obstacles *obstacles, const LivePiece *live, Vec3 from, Vec3 to, float loss_db[BAND_COUNT])
-{
-    const Piece *piece = &live->piece;
-    transmission_add_mesh(&(Level){obstacles->level->def, .rays = piece->part->rays},
-                          transform_point_back(&piece->transform, from), transform_point_back(&piece->transform, to),
-                          STOPS_AIR | STOPS_PART_OF_SOUND, loss_db);
-    for (uint32_t i = 0; i < piece_door_count(piece); i++) {
-        const LiveDoor *door = obstacles->doors.items[(uint32_t)piece->first_door + i];
-        if (box_clip_segment(&door->def.box, from, to, &(Span){0})) {
-            bands_store(bands_load(loss_db) + bands_load(door->loss.loss_db), loss_db);
-        }
-    }
-}
 
 // In the frame of the box that it started from.
 typedef struct Cluster {
@@ -101,18 +88,18 @@ static void add_piece(void *context, const Occupant *occupant, Span inside)
     }
     float sealed_before_db = clutter->sealed_db[BAND_MID];
     float through_db[BAND_COUNT] = {0};
-    float covering_db[BAND_COUNT] = {0}; // an opening that the leg passes
     if (live->piece.part) {
-        clutter_add_part(clutter->obstacles, live, leg->from, leg->to, through_db);
+        part_loss_add(clutter->obstacles, live, leg->from, leg->to, through_db);
     } else {
         transmission_add_wall(occupant->obstacle.material,
                               (inside.leave - inside.enter) * vec3_distance(leg->from, leg->to), through_db);
-        barricade_raise_loss(clutter->obstacles, leg->from, leg->to, &occupant->obstacle.box, clutter->scratch,
-                             covering_db);
     }
     if (bands_max(bands_load(through_db)) == 0) {
         return;
     }
+    float covering_db[BAND_COUNT] = {0}; // an opening that the leg passes
+    barricade_raise_loss(clutter->obstacles, leg->from, leg->to, &occupant->obstacle.box, clutter->scratch,
+                         covering_db);
     Bending bending = {0};
     float round_m = detour_m(leg, live, &bending);
     float round_db[BAND_COUNT] = {0};

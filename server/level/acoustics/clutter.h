@@ -18,5 +18,3 @@ typedef struct Clutter {
 void clutter_add(Clutter *clutter, Vec3 from, Vec3 to);
 // The same without the level's curtains.
 void clutter_add_pieces(Clutter *clutter, Vec3 from, Vec3 to);
-// Adds the walls and doors of a placed part that a segment crosses.
-void clutter_add_part(const Obstacles *obstacles, const LivePiece *live, Vec3 from, Vec3 to, float loss_db[BAND_COUNT]);

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "level/acoustics/clutter.h"
+#include "level/acoustics/part_loss.h"
 #include "level/acoustics/propagator.h"
 #include "level/acoustics/transmission.h"
 
@@ -145,7 +146,7 @@ static void reach_straight(const Propagator *propagator, const LivePiece *live, 
     *result = (Propagation){losses_of_length(&propagator->level->def->acoustics, direct_m, direct_m, (Bending){0}),
                             direct_m, .route_m = direct_m, .last_corner = from, .storey_entry = from};
     if (live->piece.part) {
-        clutter_add_part(propagator->obstacles, live, from, to, result->loss_db.transmission);
+        part_loss_add(propagator->obstacles, live, from, to, result->loss_db.transmission);
     }
     losses_sum(&result->loss_db);
     result->path_m = result->loss_db.transmission[BAND_MID] > 0 ? INFINITY : direct_m;
