@@ -32,6 +32,7 @@ bool stage_follow(Stage *stage, const StageMoment *moment)
     uint64_t boxes_key = level_layout_boxes_key(&stage->resting.layout);
     // Before the first snapshot it has the world's parts, whose key is not known.
     parts_key = moment->snapshot->tick || moment->world->placed.count == 0 ? parts_key : 1;
+    parts_key += moment->world->edited_key; // the plan shows the level's own mesh too
     double began_s = clock_steady_s();
     bool is_current = parts_key == stage->parts_key && boxes_key == stage->boxes_key;
     if (stage->standing && stage->standing->original == moment->world &&

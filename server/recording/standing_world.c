@@ -45,9 +45,24 @@ void level_layout_free(LevelLayout *layout)
 
 // ---- Making one ----
 
+// Whether a saved world file has changed the triangles or doors of a part that the level was loaded with.
+static bool has_edited_parts(const WorldDef *world)
+{
+    bool has_any = false;
+    uint32_t shape_count = 0;
+    for (const PlacedDef *placed = world->placed.items; placed < END_OF(world->placed); placed++) {
+        shape_count += world->parts.items[placed->part].shape != NULL;
+    }
+    for (const Piece *piece = world->level.pieces.items; piece < END_OF(world->level.pieces); piece++) {
+        has_any |= piece->part != world->parts.items[world->placed.items[piece->id - FIRST_WORLD_PLACEMENT].part].shape;
+    }
+    return has_any || shape_count != world->level.pieces.count;
+}
+
 static bool is_the_worlds_own(const WorldDef *world, const LevelLayout *layout)
 {
-    bool is_same = layout->boxes.count == 0 && layout->placements.count == world->placed.count;
+    bool is_same = !world->edited_level && !has_edited_parts(world) && layout->boxes.count == 0 &&
+                   layout->placements.count == world->placed.count;
     for (uint32_t i = 0; is_same && i < world->placed.count; i++) {
         const RecordedPlacement *placement = &layout->placements.items[i];
         Transform now = part_pose_transform(&placement->pose);
@@ -88,8 +103,10 @@ static LevelSnapshot *take_snapshot(const StandingWorld *standing, const Level *
         piece.key = piece_key(&piece);
         ARRAY_PUSH(&pieces, piece);
     }
-    LevelDef own = level_without_pieces(&standing->original->level);
-    LevelSnapshot *snapshot = snapshot_take(&own, level->rays, pieces, &def->level);
+    const WorldDef *world = standing->original;
+    LevelDef own = world_own_level(world);
+    LevelSnapshot *snapshot =
+        snapshot_take(&own, world->edited_level ? world->edited_rays : level->rays, pieces, &def->level);
     for (const ZoneDef *zone = def->zones.items; zone < END_OF(def->zones); zone++) {
         if (zone->absorption_scale != 1) {
             ARRAY_PUSH(&snapshot->zones, (AbsorptionZone){zone->zone.box, zone->absorption_scale});
@@ -98,14 +115,27 @@ static LevelSnapshot *take_snapshot(const StandingWorld *standing, const Level *
     return snapshot;
 }
 
+// The level's own mesh and the places of its doors, as the world file was last saved.
+static void take_own_geometry(StandingWorld *standing)
+{
+    LevelDef *level = &standing->def.level;
+    LevelDef own = world_own_level(standing->original);
+    level->mesh = (Mesh){0};
+    mesh_append(&level->mesh, &own.mesh, NULL);
+    DoorDef *doors = ARENA_NEW(&standing->arena, DoorDef, level->doors.count);
+    for (uint32_t i = 0; i < level->doors.count; i++) {
+        doors[i] = level->doors.items[i];
+        doors[i].box = own.doors.items[i].box;
+    }
+    level->doors.items = doors;
+}
+
 static bool rebuild(StandingWorld *standing, const Level *level, const LevelLayout *layout,
                     const StandingOptions *options, Error *error)
 {
     WorldDef *def = &standing->def;
     world_parts_take_out(def);
-    Mesh own = def->level.mesh;
-    def->level.mesh = (Mesh){0};
-    mesh_append(&def->level.mesh, &own, NULL);
+    take_own_geometry(standing);
     def->retuned_reverb = NULL;
     list_placements(standing, layout);
     if (!world_parts_put_in(def, &standing->arena, error)) {
@@ -127,6 +157,10 @@ StandingWorld *standing_world_create(const WorldDef *world, const Level *level, 
 {
     StandingWorld *standing = NEW(StandingWorld);
     *standing = (StandingWorld){*world, *level, .original = world};
+    standing->def.edited_level = NULL;
+    standing->def.edited_rays = NULL;
+    standing->def.edited_key = 0;
+    standing->def.edited_placed = (PlacedDefs){0};
     if (layout && !is_the_worlds_own(world, layout)) {
         if (!rebuild(standing, level, layout, options, error)) {
             standing_world_destroy(standing);

@@ -109,7 +109,6 @@ static void show_placement(Viewing *viewing, const RecordedPlacement *placement)
     }
     PlacementTrack *track = &viewing->placements.items[placement->id];
     track->placement = *placement;
-    track->placement.shape = part ? part->shape : NULL;
     track->doors.count = 0;
     for (uint32_t i = 0; part && i < part->contents.doors.count; i++) {
         ARRAY_PUSH(&track->doors, (DoorState){0});
@@ -250,15 +249,18 @@ static void copy_track(const ActorTrack *track, WorldSnapshot *snapshot)
     ARRAY_PUSH(&snapshot->actors, actor);
 }
 
-static void copy_placement(Viewing *viewing, const PlacementTrack *track, WorldSnapshot *snapshot)
+static void copy_placement(Viewing *viewing, const WorldDef *world, const PlacementTrack *track,
+                           WorldSnapshot *snapshot)
 {
     Recording *recording = viewing->records.recording;
     RecordedPlacement placement = track->placement;
     if (placement.part == NO_NAME) {
         viewing->meshes = viewing->meshes ? viewing->meshes : recorded_meshes_create(recording);
         placement.shape = recorded_meshes_find(viewing->meshes, placement.mesh, viewing->records.tick);
+    } else {
+        placement.shape = world->parts.items[placement.part].shape;
     }
-    world_snapshot_add_placement(snapshot, recording->world->def, placement, track->doors.items);
+    world_snapshot_add_placement(snapshot, world, placement, track->doors.items);
 }
 
 static void copy_out(Viewing *viewing, WorldSnapshot *snapshot)
@@ -275,9 +277,10 @@ static void copy_out(Viewing *viewing, WorldSnapshot *snapshot)
     for (uint32_t i = 0; i < viewing->boxes.count; i++) {
         ARRAY_PUSH(&snapshot->boxes, viewing->boxes.items[i]);
     }
+    const WorldDef *world = recording_settings(viewing->records.recording, viewing->records.tick);
     for (const PlacementTrack *track = viewing->placements.items; track < END_OF(viewing->placements); track++) {
         if (track->placement.id) {
-            copy_placement(viewing, track, snapshot);
+            copy_placement(viewing, world, track, snapshot);
         }
     }
 }

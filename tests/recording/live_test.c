@@ -115,6 +115,38 @@ TEST(saved_geometry_takes_effect_and_is_baked_beside_a_match_whose_recording_ver
     assert_contains(replay(path, "--verify"), "verified");
 }
 
+#define THICK_YARD(wall_z, screen_z)                                                   \
+    "{\"version\": 1, \"boxes\": [{\"min\": [-9, -1, -9], \"max\": [9, 0, 9]}, "       \
+    "{\"min\": [-8, 0, " wall_z "], \"max\": [-2, 3, 1.2]}], \"placed\": [" SCREEN_AT( \
+        "5") "], "                                                                     \
+             "\"parts\": {\"screen\": {\"boxes\": [{\"min\": [-3, 0, 0], \"max\": [3, 3, " screen_z "]}]}}}"
+
+// The areas that it prints.
+static const char *mapped(const char *path)
+{
+    Program map = program_start(WORDS("earshot", "map", path, "--at", "0,1,-3", "--out", scratch_path("map.png")));
+    assert_int_equal(program_wait(&map), 0);
+    return program_out(&map);
+}
+
+TEST(a_map_of_a_recording_has_the_walls_and_parts_as_they_were_last_saved)
+{
+    const char *const EDITS[] = {THICK_YARD("-4", "0.1"), THICK_YARD("1", "5")};
+    for (size_t i = 0; i < COUNT_OF(EDITS); i++) {
+        const char *path = scratch_path(i ? "part.earshot" : "wall.earshot");
+        const char *world = scratch_file("thick.json", THICK_YARD("1", "0.1"));
+        const char *before = mapped(world);
+        TestServer server = server_start_ready(WORDS(world, "--record", path, "--log-level", "debug"));
+        EarshotClient *client = client_join(server.port, NULL);
+        save_by_renaming("thick.json", EDITS[i]);
+        await_bakes(&server, client, 1);
+        server_stop(&server);
+        earshot_destroy(client);
+        assert_string_not_equal(mapped(world), before);
+        assert_string_equal(mapped(path), mapped(world));
+    }
+}
+
 // A row of `count` boxes from the origin to `far`, each `step` from the last.
 static const char *world_of_boxes(int count, Vec3 far, Vec3 step)
 {
@@ -275,6 +307,7 @@ int main(void)
         cmocka_unit_test_teardown(saves_take_effect_with_nobody_disconnected_and_the_recording_verifies, stop_strays),
         cmocka_unit_test_teardown(saved_geometry_takes_effect_and_is_baked_beside_a_match_whose_recording_verifies,
                                   stop_strays),
+        cmocka_unit_test_teardown(a_map_of_a_recording_has_the_walls_and_parts_as_they_were_last_saved, stop_strays),
         cmocka_unit_test_teardown(a_saved_level_beyond_the_limits_is_refused_whole_and_the_next_save_counts,
                                   stop_strays),
         cmocka_unit_test_teardown(an_error_or_a_needed_restart_stands_until_the_file_is_mended, stop_strays),

@@ -282,17 +282,19 @@ static void set_doors_and_boxes(Sim *sim, const StandingWorld *standing, const W
     }
 }
 
-static bool draw_snapshot(const LoadedWorld *world, const WorldSnapshot *snapshot, const Options *options, Error *error)
+static bool draw_snapshot(Recording *recording, const WorldSnapshot *snapshot, const Options *options, Error *error)
 {
+    const WorldDef *world = recording_settings(recording, snapshot->tick);
+    const Level *level = &recording_world(recording)->level;
     LevelLayout layout = {0};
     for (const RecordedPlacement *each = snapshot->placements.items; each < END_OF(snapshot->placements); each++) {
         ARRAY_PUSH(&layout.placements, *each);
     }
     for (const RecordedBox *box = snapshot->boxes.items; box < END_OF(snapshot->boxes); box++) {
-        level_layout_add_box(&layout, world->def, box);
+        level_layout_add_box(&layout, world, box);
     }
-    StandingOptions how = {.earlier = &world->level, .has_navmesh = true};
-    StandingWorld *standing = standing_world_create(world->def, &world->level, &layout, &how, error);
+    StandingOptions how = {.earlier = level, .has_navmesh = true};
+    StandingWorld *standing = standing_world_create(world, level, &layout, &how, error);
     Sim *sim = standing ? start_sim(&standing->def, &standing->level, error) : NULL;
     if (sim) {
         set_doors_and_boxes(sim, standing, snapshot);
@@ -314,9 +316,9 @@ static bool draw_recording(const Options *options, Error *error)
     WorldSnapshot snapshot = {0};
     bool is_drawn = (tick <= info->last_tick ||
                      FAIL(error, "%s lasts only %.1f s", info->path, (double)info->last_tick / info->config.tick_hz)) &&
-                    recording_snapshot(recording, tick, &snapshot, error) &&
                     world_add_bakes_with_progress(recording_world(recording), WORLD_ALL, error) &&
-                    draw_snapshot(recording_world(recording), &snapshot, options, error);
+                    recording_snapshot(recording, tick, &snapshot, error) &&
+                    draw_snapshot(recording, &snapshot, options, error);
     world_snapshot_free(&snapshot);
     recording_close(recording);
     return is_drawn;
