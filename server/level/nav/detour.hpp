@@ -251,6 +251,8 @@ NavPoint nav_closest(const Navmesh *navmesh, Vec3 at, float reach_m);
 dtPolyRef nav_line_end(const Navmesh *navmesh, NavPoint from, Vec3 to, const NavRights *rights);
 // Someone who stands where they may not go sets out from just beside it.
 NavPoint nav_admitted_start(const Navmesh *navmesh, NavPoint point, NavRights rights);
+// The same for the end of a link that was marked on a bank, and lies in the margin of what is off limits.
+NavPoint nav_beside_margin(const Navmesh *navmesh, NavPoint point);
 
 // As nav_floor_at(). False over a crack, and where the floor has been taken away.
 bool nav_find_floor(const NavQuery *query, Vec3 at, Vec3 *floor);

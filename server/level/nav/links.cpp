@@ -43,8 +43,8 @@ void add_ledge(Navmesh *navmesh, const NavLedge &ledge)
 void links_add(Navmesh *navmesh, const NavLedge *ledges)
 {
     for (const LinkDef *link = navmesh->def->links.items; link < END_OF(navmesh->def->links); link++) {
-        NavPoint from = nav_closest(navmesh, link->from, LINK_REACH_M);
-        NavPoint to = nav_closest(navmesh, link->to, LINK_REACH_M);
+        NavPoint from = nav_beside_margin(navmesh, nav_closest(navmesh, link->from, LINK_REACH_M));
+        NavPoint to = nav_beside_margin(navmesh, nav_closest(navmesh, link->to, LINK_REACH_M));
         if (from.polygon && to.polygon && from.polygon != to.polygon) {
             add(navmesh, link->kind, from, to, link->takes_s);
             if (link->both_ways) {

@@ -8,7 +8,7 @@
 
 // Part of a cache's key. Raise it whenever the same level would bake to other bytes.
 enum {
-    NAVMESH_REVISION = 7
+    NAVMESH_REVISION = 8
 };
 
 // The body that the navmesh is made for. Floats only, so that its bytes can go into a cache's key.

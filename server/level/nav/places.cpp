@@ -100,6 +100,36 @@ NavPoint nav_closest(const Navmesh *navmesh, Vec3 at, float reach_m)
     return vec3_in_world(at) ? find_nearest(navmesh, at, reach_m, reach_m, any, vec3_length) : NavPoint{};
 }
 
+NavPoint nav_beside_margin(const Navmesh *navmesh, NavPoint point)
+{
+    auto limits_of = [=](dtPolyRef polygon) {
+        return navmesh->polygons[navmesh->number_of(polygon)].baked->cost.off_limits;
+    };
+    if (!point.polygon || limits_of(point.polygon) == OFF_LIMITS_NEVER) {
+        return point;
+    }
+    const NavSettings &body = navmesh->header.settings;
+    float reach_m = 1.5F * max_f(body.radius_m, 3 * body.cell_m) + body.cell_m; // a margin is widest on a diagonal
+    auto is_freer = [&](dtPolyRef polygon) { return limits_of(polygon) < limits_of(point.polygon); };
+    NavPoint beside = find_nearest(navmesh, point.at, reach_m, reach_m, is_freer, vec3_length);
+    return beside.polygon ? beside : point;
+}
+
+// A route runs along the very edge of costly ground, so `from` may be just inside it.
+bool nav_ground_worsens(const NavQuery *query, NavPoint from, uint32_t to, NavRights rights)
+{
+    const Navmesh *navmesh = query->navmesh;
+    auto rank = [=](dtPolyRef polygon) {
+        const WalkCost &cost = navmesh->polygons[navmesh->number_of(polygon)].baked->cost;
+        return std::pair(cost.off_limits > rights.may_enter, nav_cost_per_m(cost, rights.costs));
+    };
+    auto is_better = [&](dtPolyRef polygon) { return rank(polygon) < rank(to); };
+    const NavSettings &body = navmesh->header.settings;
+    auto flat_length = [](Vec3 offset) { return vec3_length(vec3_flat(offset)); };
+    return rank(to) > std::pair(false, 1.0F) &&
+           find_nearest(navmesh, from.at, body.cell_m, body.step_m, is_better, flat_length).polygon;
+}
+
 NavPoint nav_admitted_start(const Navmesh *navmesh, NavPoint point, NavRights rights)
 {
     auto admitted = [=](dtPolyRef polygon) { return navmesh->admits(polygon, rights); };

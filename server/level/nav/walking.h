@@ -59,6 +59,9 @@ typedef struct NavRoom {
 // As nav_slide(), and says how much room there is where it ends.
 NavPoint nav_step(NavQuery *query, NavPoint from, Vec3 to, NavRoom *room);
 
+// Whether a step to the polygon leads on to ground that costs more, or is off limits.
+bool nav_ground_worsens(const NavQuery *query, NavPoint from, uint32_t to, NavRights rights);
+
 // Whether a straight walk gets there, on the same floor and over nothing costly.
 bool nav_line_is_clear(NavQuery *query, NavPoint from, Vec3 to, NavRights rights);
 // The same, at whatever height it ends. `end` gets the navmesh there.

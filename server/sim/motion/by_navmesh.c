@@ -221,7 +221,7 @@ static Vec3 on_the_floor(Body *body, const Terrain *terrain, Vec3 at, bool is_ne
     return vec3(at.x, body->floor.at.y - vec3_dot(moved, body->floor.normal) / body->floor.normal.y, at.z);
 }
 
-bool by_navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step)
+bool by_navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step, bool gives_way)
 {
     Body *body = &walker->body;
     float length_m = vec3_length(step);
@@ -230,6 +230,9 @@ bool by_navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step)
     NavRoom room = {body->room.radius_m - length_m, body->room.is_level};
     if (room.radius_m <= 0) {
         nav = nav_step(terrain->query, body->nav, nav.at, &room);
+    }
+    if (gives_way && nav_ground_worsens(terrain->query, body->nav, nav.polygon, walker_rights(walker))) {
+        return false;
     }
     Vec3 off = off_m > length_m ? vec3_scale(body->off_navmesh, 1 - length_m / off_m) : vec3(0, 0, 0);
     Vec3 at = vec3_add(nav.at, off);

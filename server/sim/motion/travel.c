@@ -35,12 +35,13 @@ static bool is_on_navmesh(const Walker *walker)
     return walker->body.ground == GROUND_NAVMESH;
 }
 
-static bool take_step(Walker *walker, const Terrain *terrain, Vec3 step)
+static bool take_step(Walker *walker, const Terrain *terrain, Vec3 step, bool gives_way)
 {
     uint32_t parts = 1 + (uint32_t)(vec3_length(step) / LONGEST_STEP_M);
     Vec3 part = vec3_scale(step, 1 / (float)parts);
     for (uint32_t i = 0; i < parts; i++) {
-        if (!(is_on_navmesh(walker) ? by_navmesh_step : footfall_step)(walker, terrain, part)) {
+        if (!(is_on_navmesh(walker) ? by_navmesh_step(walker, terrain, part, gives_way)
+                                    : footfall_step(walker, terrain, part))) {
             return i > 0;
         }
     }
@@ -96,8 +97,8 @@ static float walk_at(Walker *walker, const MotionContext *context, Vec3 target, 
     }
     Vec3 course =
         length_m < distance_m ? spacing_swerved_course(walker, direction, speed_m_per_s, distance_m) : direction;
-    if (!take_step(walker, &context->terrain, vec3_scale(course, length_m)) &&
-        !take_step(walker, &context->terrain, vec3_scale(direction, length_m))) {
+    if (!take_step(walker, &context->terrain, vec3_scale(course, length_m), !vec3_equal(course, direction)) &&
+        !take_step(walker, &context->terrain, vec3_scale(direction, length_m), false)) {
         walker->detour.bumped = !is_on_navmesh(walker);
         trip_setback(walker);
         return 0;
@@ -136,7 +137,7 @@ static void shuffle_apart(Walker *walker, const MotionContext *context)
     float speed_m_per_s = vec3_length(walker->body.swerve);
     if (speed_m_per_s > 0.2F) {
         float length_m = min_f(speed_m_per_s, SHUFFLE_M_PER_S) * context->tick_s;
-        take_step(walker, &context->terrain, vec3_scale(walker->body.swerve, length_m / speed_m_per_s));
+        take_step(walker, &context->terrain, vec3_scale(walker->body.swerve, length_m / speed_m_per_s), true);
     }
 }
 

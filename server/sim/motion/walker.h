@@ -278,7 +278,8 @@ void crossing_step(Walker *walker, const MotionContext *context);
 // Each way of moving says which point to walk straight at, if any, and takes a step of at most a stride.
 // by_navmesh.c
 bool by_navmesh_steer(Walker *walker, const MotionContext *context, Vec3 *target);
-bool by_navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step);
+// A step that `gives_way` to others is refused where it leads on to worse ground.
+bool by_navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step, bool gives_way);
 void by_navmesh_take_route(Walker *walker, NavQuery *query);
 // by_sight.c
 bool by_sight_steer(Walker *walker, const MotionContext *context, Vec3 goal, Vec3 *target);

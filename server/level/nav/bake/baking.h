@@ -7,7 +7,8 @@
 #include "nav/format.h"
 
 enum {
-    SHEET_STEPS = 16
+    SHEET_STEPS = 16,
+    NARROWEST_WAY_CELLS = 3, // that margins leave open: an outline may lose one on each side
 };
 
 // A triangle that matters to walking.
@@ -51,9 +52,16 @@ static inline int nav_erode_cells(const NavSettings *body)
     return (int)ceilf(body->radius_m / body->cell_m - 0.01F);
 }
 
+// Round costly ground: a body's radius, but no less than voxels and outlines can be out by.
+static inline int nav_margin_cells(const NavSettings *body)
+{
+    return nav_erode_cells(body) > 3 ? nav_erode_cells(body) : 3;
+}
+
+// Whether a cell is in a margin depends on those this far off, and Recast drops the outermost.
 static inline int nav_border_cells(const NavSettings *body)
 {
-    return nav_erode_cells(body) + 3;
+    return nav_margin_cells(body) + NARROWEST_WAY_CELLS + 1;
 }
 
 static inline bool site_has_door(const TileSite *site, const DoorDef *door)

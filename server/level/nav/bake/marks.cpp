@@ -6,6 +6,7 @@ namespace
 {
 
 constexpr unsigned MARKED_AREAS = RC_WALKABLE_AREA - 1; // numbered from 1
+constexpr int NO_SPAN = -1;
 
 float volume_m3(const Box &box)
 {
@@ -34,12 +35,22 @@ Marks::Marks(const TileSite &baked_site, Vec3 floor_origin, rcCompactHeightfield
         mark_materials();
     }
     mark_areas();
+    if (has_costs()) {
+        add_margins(0);
+        add_margins(1);
+    }
     if (!of_span.empty()) {
         number_marks();
     }
 }
 
-// `visit` gets the number of each walkable span in the columns under `within`, and its middle in the world.
+bool Marks::has_costs() const
+{
+    return std::any_of(of_span.begin(), of_span.end(),
+                       [](const Mark &mark) { return !walk_cost_is_ordinary(mark.cost); });
+}
+
+// `visit` gets the number of each span in the columns under `within`, and its middle in the world.
 template <typename Visit> void Marks::for_each_span(Bounds within, Visit visit)
 {
     of_span.resize(floor.spanCount);
@@ -50,9 +61,7 @@ template <typename Visit> void Marks::for_each_span(Bounds within, Visit visit)
             for (int i = column.index; i < column.index + column.count; i++) {
                 Vec3 offset = vec3(((float)x + 0.5F) * floor.cs, ((float)floor.spans[i].y - 0.5F) * floor.ch,
                                    ((float)z + 0.5F) * floor.cs);
-                if (floor.areas[i] != RC_NULL_AREA) {
-                    visit(i, vec3_add(origin, offset));
-                }
+                visit(i, vec3_add(origin, offset));
             }
         }
     }
@@ -118,10 +127,68 @@ void Marks::mark_areas()
     }
 }
 
+// `direction` is one of Recast's four.
+Marks::Place Marks::beside(Place place, int direction) const
+{
+    int layer = rcGetCon(floor.spans[place.span], direction);
+    int x = place.x + rcGetDirOffsetX(direction);
+    int z = place.z + rcGetDirOffsetY(direction);
+    return {x, z, layer == RC_NOT_CONNECTED ? NO_SPAN : (int)floor.cells[x + z * floor.width].index + layer};
+}
+
+// Whether the floor goes on for that many cells, at no higher cost. The rim of the site is eroded like a real edge, and
+// so says nothing about walls.
+bool Marks::has_room(Place from, int direction, int cells) const
+{
+    Place place = from;
+    for (int i = 0; i < cells; i++) {
+        place = beside(place, direction);
+        int to_rim = std::min({place.x, place.z, floor.width - 1 - place.x, floor.width - 1 - place.z});
+        if (place.span == NO_SPAN) {
+            return to_rim <= 0;
+        }
+        if ((floor.areas[place.span] == RC_NULL_AREA && to_rim > nav_erode_cells(&body)) ||
+            is_costlier(of_span[place.span].cost, of_span[from.span].cost)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+WalkCost Marks::cost_with_margin(Place from, int axis) const
+{
+    WalkCost cost = of_span[from.span].cost;
+    for (int direction : {axis, axis + 2}) {
+        Place place = beside(from, direction);
+        for (int cells = 1; cells <= nav_margin_cells(&body) && place.span != NO_SPAN; cells++) {
+            if (is_costlier(of_span[place.span].cost, cost) &&
+                has_room(from, direction ^ 2, cells + NARROWEST_WAY_CELLS)) {
+                cost = of_span[place.span].cost;
+            }
+            place = beside(place, direction);
+        }
+    }
+    return cost;
+}
+
+// A taut route runs along the very edge of what it avoids, so costs spread over the cheaper floor beside them. They
+// leave the middle of a narrow way, such as a plank.
+void Marks::add_margins(int axis)
+{
+    std::vector<Mark> grown = of_span;
+    for (int i = 0; i < floor.width * floor.height; i++) {
+        const rcCompactCell &column = floor.cells[i];
+        for (int span = column.index; span < column.index + column.count; span++) {
+            grown[span].cost = cost_with_margin({i % floor.width, i / floor.width, span}, axis);
+        }
+    }
+    of_span.swap(grown);
+}
+
 void Marks::number_marks()
 {
     for_each_span(site.bounds, [this](int span, Vec3 at) {
-        if (of_span[span] == Mark()) {
+        if (floor.areas[span] == RC_NULL_AREA || of_span[span] == Mark()) {
             return;
         }
         size_t place = std::find(distinct.begin(), distinct.end(), of_span[span]) - distinct.begin();

@@ -28,8 +28,13 @@ class Marks
     Marks(const TileSite &baked_site, Vec3 floor_origin, rcCompactHeightfield &marked_floor);
     // Of a polygon, from its area and a point on it.
     Mark find(unsigned area, Vec3 at) const;
+    bool has_costs() const;
 
   private:
+    struct Place {
+        int x, z, span;
+    };
+
     const TileSite &site;
     const NavSettings &body;
     Vec3 origin;
@@ -42,5 +47,9 @@ class Marks
     void mark_door(uint16_t number);
     void mark_materials();
     void mark_areas();
+    Place beside(Place place, int direction) const;
+    bool has_room(Place from, int direction, int cells) const;
+    WalkCost cost_with_margin(Place from, int axis) const;
+    void add_margins(int axis);
     void number_marks();
 };

@@ -10,6 +10,7 @@ namespace
 
 constexpr float FINEST_CELL_HEIGHT_M = 0.05F;
 constexpr float OUTLINE_ERROR_CELLS = 1.1F;
+constexpr float COSTLY_OUTLINE_ERROR_CELLS = 0.9F; // a margin may be one cell wide, and must not be smoothed away
 constexpr float SMALLEST_ISLAND_M2 = 0.25F;
 constexpr float MERGE_REGIONS_BELOW_M2 = 25;
 constexpr float HEIGHT_SAMPLE_CELLS = 6;
@@ -45,7 +46,8 @@ class TileBake
             return false;
         }
         Marks marks(site, origin, *floor);
-        if (!make_polygons() || !add_polygons(marks)) {
+        if (!make_polygons(marks.has_costs() ? COSTLY_OUTLINE_ERROR_CELLS : OUTLINE_ERROR_CELLS) ||
+            !add_polygons(marks)) {
             return false;
         }
         NavTileHeader header = {key,
@@ -167,11 +169,11 @@ class TileBake
     }
 
     // Monotone regions take a fraction of the time of a watershed, and in a small tile cannot grow long and thin.
-    bool make_polygons()
+    bool make_polygons(float error_cells)
     {
         return rcBuildRegionsMonotone(&context, *floor, border_cells, cells_in(SMALLEST_ISLAND_M2),
                                       cells_in(MERGE_REGIONS_BELOW_M2)) &&
-               rcBuildContours(&context, *floor, OUTLINE_ERROR_CELLS, 0, *outlines) &&
+               rcBuildContours(&context, *floor, error_cells, 0, *outlines) &&
                rcBuildPolyMesh(&context, *outlines, NAV_CORNERS, *mesh) && mesh->npolys < NAV_TILE_EDGE;
     }
 
@@ -240,10 +242,16 @@ class TileBake
         return top;
     }
 
+    // From the navmesh's rim to just beyond the floor's.
+    int ledge_cells() const
+    {
+        return nav_erode_cells(&body) + 3;
+    }
+
     // Whether the floor ends in a short drop, and not at a wall. The survey makes sure.
     bool may_be_ledge(Vec3 rim, Vec3 outwards) const
     {
-        for (int cells = 1; cells <= border_cells; cells++) {
+        for (int cells = 1; cells <= ledge_cells(); cells++) {
             int top = top_under(vec3_add_scaled(rim, outwards, (float)cells * body.cell_m));
             float drop_m = rim.y - origin.y - (float)top * cell_height_m;
             if (top < 0 || fabsf(drop_m) > body.step_m) {
@@ -262,7 +270,7 @@ class TileBake
         for (int i = 0; i < count; i++) {
             Vec3 rim = vec3_lerp(from, to, ((float)i + 0.5F) / (float)count);
             if (may_be_ledge(rim, outwards)) {
-                ledges.push_back({rim, vec3_add_scaled(rim, outwards, (float)(2 * border_cells - 2) * body.cell_m)});
+                ledges.push_back({rim, vec3_add_scaled(rim, outwards, (float)(2 * ledge_cells() - 2) * body.cell_m)});
             }
         }
     }
