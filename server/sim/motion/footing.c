@@ -47,7 +47,7 @@ static bool find_way_out(const Terrain *terrain, Vec3 at, Vec3 *feet)
 }
 
 // It falls to the floor below, gets out of what has appeared round it, or else scrambles to the nearest floor.
-static bool find_refuge(const Terrain *terrain, Vec3 at, Vec3 *feet)
+bool footing_find_refuge(const Terrain *terrain, Vec3 at, Vec3 *feet)
 {
     RayHit below;
     if (terrain_floor(terrain, at, 0.1F, LEVEL_MAX_EXTENT_M, &below)) {
@@ -76,7 +76,7 @@ void footing_find(Walker *walker, const Terrain *terrain)
     Pose pose = walker->body.pose;
     Vec3 feet;
     bool had_ground = walker->body.ground != GROUND_NONE;
-    if (had_ground && !can_stay(terrain, pose.at) && find_refuge(terrain, pose.at, &feet)) {
+    if (had_ground && !can_stay(terrain, pose.at) && footing_find_refuge(terrain, pose.at, &feet)) {
         crossing_begin_rescue(walker, feet);
     } else {
         body_place(walker, terrain, pose);

@@ -22,13 +22,35 @@ static bool wait_is_over(const Walker *walker, const MotionContext *context)
     return walker->trip.progress == TRIP_NONE && context->now_s >= walker->reaction.until_s;
 }
 
+// Its post; or, while that has no floor, the nearest place that it can get to.
+static Vec3 find_home(const Walker *walker, const Terrain *terrain)
+{
+    Vec3 post = walker->routine_state.post.at;
+    if (placement_on_floor(terrain, post, false).ground != GROUND_NONE) {
+        return post;
+    }
+    NavPoint from;
+    NavPoint nearest;
+    if (body_is_on_navmesh(walker, terrain, &from) &&
+        nav_nearest_reachable(terrain->query, from, post, walker_rights(walker), &nearest)) {
+        return nav_floor_at(terrain->query, nearest.at);
+    }
+    Vec3 feet;
+    return footing_find_refuge(terrain, post, &feet) ? feet : post;
+}
+
 static void hold_post(Walker *walker, const MotionContext *context)
 {
     const Pose *post = &walker->routine_state.post;
     if (trip_is_over(walker)) {
         behaviour_stand(walker, context, EARSHOT_ACTIVITY_POST, post->facing, TRY_AGAIN_S, false);
     } else if (wait_is_over(walker, context) && vec3_distance(walker->body.pose.at, post->at) > NEAR_POST_M) {
-        behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_RETURN, post->at, AT_POST_M);
+        Vec3 home = find_home(walker, &context->terrain);
+        if (vec3_distance(walker->body.pose.at, home) > NEAR_POST_M) {
+            behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_RETURN, home, AT_POST_M);
+        } else {
+            walker->reaction.until_s = context->now_s + TRY_AGAIN_S; // the floor may come back
+        }
     }
 }
 
@@ -73,14 +95,14 @@ static void patrol(Walker *walker, const MotionContext *context)
 }
 
 // A place that it can see its way to, so that a stroll needs no detour.
-static bool stroll_by_sight(Walker *walker, const MotionContext *context, Vec3 *to)
+static bool stroll_by_sight(Walker *walker, const MotionContext *context, Vec3 home, Vec3 *to)
 {
     const RoutineState *routine_state = &walker->routine_state;
     Vec3 from = walker->body.pose.at;
     for (int attempt = 0; attempt < STROLL_TRIES; attempt++) {
         Vec3 outwards = vec3_turned_about_y(vec3(1, 0, 0), random_between(&walker->random, 0, 2 * PI_F));
-        Vec3 wish = vec3_add_scaled(routine_state->post.at, outwards,
-                                    routine_state->routine.wander_m * sqrtf(random_unit(&walker->random)));
+        Vec3 wish =
+            vec3_add_scaled(home, outwards, routine_state->routine.wander_m * sqrtf(random_unit(&walker->random)));
         float length_m = min_f(flat_distance(from, wish), 4 * walker->profile.settings->feeler_m);
         FeelerHit way = terrain_feel(&context->terrain, from, flat_direction(from, wish, outwards), length_m,
                                      walker_may_pass(walker));
@@ -92,15 +114,15 @@ static bool stroll_by_sight(Walker *walker, const MotionContext *context, Vec3 *
     return false;
 }
 
-static bool choose_stroll(Walker *walker, const MotionContext *context, Vec3 *to)
+static bool choose_stroll(Walker *walker, const MotionContext *context, Vec3 home, Vec3 *to)
 {
     NavPoint from;
     if (!body_is_on_navmesh(walker, &context->terrain, &from)) {
-        return stroll_by_sight(walker, context, to);
+        return stroll_by_sight(walker, context, home, to);
     }
     NavPoint point;
-    if (!nav_random_reachable(context->terrain.query, from, walker->routine_state.post.at,
-                              walker->routine_state.routine.wander_m, walker_rights(walker), &walker->random, &point)) {
+    if (!nav_random_reachable(context->terrain.query, from, home, walker->routine_state.routine.wander_m,
+                              walker_rights(walker), &walker->random, &point)) {
         return false;
     }
     *to = point.at;
@@ -114,7 +136,7 @@ static void go_back(Walker *walker, const MotionContext *context)
         behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_RETURN,
                           routine_point(routine_state, routine_state->point).at, AT_POINT_M);
     } else {
-        behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_RETURN, routine_state->post.at,
+        behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_RETURN, find_home(walker, &context->terrain),
                           max_f(AT_POST_M, routine_state->routine.wander_m / 2));
     }
 }
@@ -130,11 +152,11 @@ static void wander(Walker *walker, const MotionContext *context)
     if (!wait_is_over(walker, context)) {
         return;
     }
+    Vec3 home = find_home(walker, &context->terrain);
     Vec3 to;
-    if (choose_stroll(walker, context, &to)) {
+    if (choose_stroll(walker, context, home, &to)) {
         behaviour_walk_to(walker, context, EARSHOT_ACTIVITY_WANDER, to, AT_POINT_M);
-    } else if (vec3_distance(walker->body.pose.at, walker->routine_state.post.at) >
-               walker->routine_state.routine.wander_m) {
+    } else if (vec3_distance(walker->body.pose.at, home) > walker->routine_state.routine.wander_m) {
         go_back(walker, context);
     } else {
         behaviour_stand(walker, context, EARSHOT_ACTIVITY_WANDER, walker->body.pose.facing, 1, false);

@@ -264,6 +264,8 @@ void body_leave_navmesh(Walker *walker);
 bool body_is_on_navmesh(const Walker *walker, const Terrain *terrain, NavPoint *point);
 
 // footing.c
+// Where a body at that point would come to stand.
+bool footing_find_refuge(const Terrain *terrain, Vec3 at, Vec3 *feet);
 // The level has changed round it.
 void footing_find(Walker *walker, const Terrain *terrain);
 // False while it is on a link, falls, or waits for its turn to find the floor.
