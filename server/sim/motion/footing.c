@@ -86,6 +86,14 @@ void footing_find(Walker *walker, const Terrain *terrain)
     walker->lane = (Lane){0};
 }
 
+// A leap goes on through the air, but a climb needs what it climbs.
+static bool has_lost_its_hold(const NavLink *link, const Terrain *terrain)
+{
+    Vec3 top = link->from.y > link->to.y ? link->from : link->to;
+    return link->takes_s > 0 && (link->kind == LINK_LADDER || link->kind == LINK_CLIMB_UP) &&
+           unbaked_is_near(terrain->unbaked, top, terrain->settings->body.step_m) && !can_stay(terrain, top);
+}
+
 bool footing_keep(Walker *walker, const MotionContext *context)
 {
     Body *body = &walker->body;
@@ -96,7 +104,8 @@ bool footing_keep(Walker *walker, const MotionContext *context)
     if (walker->route.plan_in_ticks > 0 && --walker->route.plan_in_ticks == 0) {
         walker->trip.needs_plan = true;
     }
-    if (body->footing_in_ticks > 0 && --body->footing_in_ticks == 0) {
+    if ((body->footing_in_ticks > 0 && --body->footing_in_ticks == 0) ||
+        has_lost_its_hold(&walker->crossing.link, &context->terrain)) {
         footing_find(walker, &context->terrain);
     }
     if (walker->crossing.link.takes_s > 0) {

@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #define NEAR_A_CHANGE_M 1.0F
+#define OFF_A_LADDER_M 2.0F // from a marked end to where a climb began or ends
 
 enum {
     TURNS_PER_TICK = 300, // to find the floor, at about ten rays, or to plan again
@@ -98,6 +99,7 @@ void motion_take_up_level(Motion *motion)
 
 typedef struct Swap {
     const Navmesh *before, *after; // both or neither
+    const LevelDef *def;           // of the new level
     NavChanges changes;
     uint32_t turns;
 } Swap;
@@ -123,6 +125,17 @@ static bool may_have_another_route(const Swap *swap, const Walker *walker)
     return !is_whole || nav_changes_touch_walk(&swap->changes, walker->body.pose.at, reached, length_m);
 }
 
+static bool ladder_has_gone(const LevelDef *def, const NavLink *climb)
+{
+    bool has_gone = climb->takes_s > 0 && climb->kind == LINK_LADDER;
+    for (const LinkDef *link = def->links.items; has_gone && link < END_OF(def->links); link++) {
+        float forth_m = max_f(vec3_distance(link->from, climb->from), vec3_distance(link->to, climb->to));
+        float back_m = max_f(vec3_distance(link->from, climb->to), vec3_distance(link->to, climb->from));
+        has_gone = link->kind != LINK_LADDER || min_f(forth_m, back_m) > OFF_A_LADDER_M;
+    }
+    return has_gone;
+}
+
 static void carry_over(Swap *swap, Walker *walker)
 {
     Body *body = &walker->body;
@@ -140,8 +153,9 @@ static void carry_over(Swap *swap, Walker *walker)
     bool is_near = body->ground == GROUND_NAVMESH || !swap->after ||
                    nav_changes_touch_walk(&swap->changes, body->pose.at, body->pose.at, 2 * NEAR_A_CHANGE_M);
     body_leave_navmesh(walker);
-    if (is_near && walker->profile.moves <= MOVES_SIGHT && walker->crossing.link.takes_s == 0 &&
-        body->aboard_ticks == 0) {
+    bool needs_floor =
+        walker->crossing.link.takes_s == 0 ? is_near : ladder_has_gone(swap->def, &walker->crossing.link);
+    if (needs_floor && walker->profile.moves <= MOVES_SIGHT && body->aboard_ticks == 0) {
         give_turn(swap, &body->footing_in_ticks);
     }
 }
@@ -149,9 +163,10 @@ static void carry_over(Swap *swap, Walker *walker)
 MotionLevel *motion_swap_level(Motion *motion, MotionLevel *next)
 {
     MotionLevel *before = motion->current;
-    Swap swap = {0};
+    Swap swap = {.def = next->level.def};
     if (before->level.navmesh && next->level.navmesh) {
-        swap = (Swap){.before = before->level.navmesh, .after = next->level.navmesh};
+        swap.before = before->level.navmesh;
+        swap.after = next->level.navmesh;
         navmesh_find_changes(swap.before, swap.after, &swap.changes);
     }
     motion->current = next;
