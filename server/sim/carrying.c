@@ -4,6 +4,7 @@
 
 // With no pose for this long, the game is taken to mean that the actor stays behind.
 #define LONGEST_SILENCE_S 1.0
+#define WITHIN_A_PART_M 0.3F
 
 static bool walks_by_itself(const Actor *actor)
 {
@@ -31,6 +32,15 @@ void carrying_alight(const Sim *sim, Actor *actor)
     actor->riding = (Riding){.given_s = sim->now_s};
 }
 
+static void carry(Sim *sim, Actor *actor, const Carriage *carriage)
+{
+    Vec3 own = vec3_sub(actor->at, actor->stepped_from);
+    Pose pose = actor->kind == EARSHOT_KIND_NPC
+                    ? npcs_carry(sim, actor, carriage)
+                    : (Pose){carriage_point(carriage, actor->at), carriage_facing(carriage, actor->facing)};
+    put(sim, actor, pose.at, pose.facing, own);
+}
+
 static void move_along(Sim *sim, Actor *actor)
 {
     Riding *riding = &actor->riding;
@@ -47,10 +57,7 @@ static void move_along(Sim *sim, Actor *actor)
     if (transform_equal(&carriage.from, &carriage.to)) {
         return;
     }
-    Vec3 own = vec3_sub(actor->at, actor->stepped_from);
-    Pose pose = actor->kind == EARSHOT_KIND_NPC ? npcs_carry(sim, actor, &carriage)
-                                                : (Pose){at, carriage_facing(&carriage, actor->facing)};
-    put(sim, actor, pose.at, pose.facing, own);
+    carry(sim, actor, &carriage);
 }
 
 static void follow_poses(Sim *sim, Actor *actor)
@@ -84,6 +91,14 @@ static bool is_moved_along(const Actor *actor)
     const Riding *riding = &actor->riding;
     return walks_by_itself(actor) || (actor->prop && vec3_equal(actor->at, actor->stepped_from) &&
                                       (riding->is_moved_along || !riding->ride.carrier));
+}
+
+void carrying_take_along(Sim *sim, Actor *actor, const Carriage *carriage)
+{
+    if (is_moved_along(actor) && box_distance_m(&carriage->box, actor->at) <= WITHIN_A_PART_M &&
+        vec3_in_world(carriage_point(carriage, actor->at))) {
+        carry(sim, actor, carriage);
+    }
 }
 
 void carrying_follow(Sim *sim, Actor *actor)

@@ -1,4 +1,5 @@
 // Tells the pieces that move from those that are at rest, and keeps the recent poses of the first.
+#include "level/live/ride.h"
 #include "level/live/state.h"
 
 #include <string.h>
@@ -14,8 +15,6 @@
 // Where it has ended up within JITTER_M counts after this long, so that the level does not depend on how it got there.
 #define FINAL_S 2.0
 
-// A longer step is no motion, and carries nobody.
-#define TELEPORT_M 12.0F
 // Poses farther apart than this have a standstill between them, which ended shortly before the second.
 #define LONGEST_STEP_S 0.25
 #define FIRST_STEP_S 0.05

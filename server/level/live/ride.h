@@ -3,6 +3,9 @@
 
 #include "level/obstacles.h"
 
+// A longer step is no motion, and nobody rides it.
+#define TELEPORT_M 12.0F
+
 // Names a box or a part. 0 is none.
 typedef uint64_t Carrier;
 

@@ -1,4 +1,5 @@
 // Placing, moving and removing parts.
+#include "sim/carrying.h"
 #include "sim/environment/lighting.h"
 #include "sim/environment/placement_state.h"
 #include "sim/environment/zones.h"
@@ -205,6 +206,21 @@ static bool place_shape(Sim *sim, const Placement *placement, const PartPose *po
     return !piece.part || obstacles_place_part(sim->obstacles, &piece, error);
 }
 
+// Nobody rides a teleport, but a part's own NPCs and props would be left in the void.
+static void take_actors_along(Sim *sim, const Placement *placement, const Transform *from, const Transform *to)
+{
+    Piece piece = {.part = shape_of(sim, placement), .transform = *from};
+    if (!piece.part || vec3_distance(from->at, to->at) <= TELEPORT_M) {
+        return;
+    }
+    Carriage carriage = {.from = *from, .to = *to, .box = piece_box(&piece)};
+    for (uint32_t i = 0; i < placement_actor_count(placement); i++) {
+        if (actor_find(sim, placement->actors[i])) {
+            carrying_take_along(sim, actor_get(sim, placement->actors[i]), &carriage);
+        }
+    }
+}
+
 static bool move(Sim *sim, Placement *placement, const PartPose *pose, Error *error)
 {
     Transform transform = part_pose_transform(pose);
@@ -212,10 +228,12 @@ static bool move(Sim *sim, Placement *placement, const PartPose *pose, Error *er
         !place_shape(sim, placement, pose, NO_DOOR, error)) {
         return false;
     }
+    Transform from = part_pose_transform(&placement->pose);
     placement->pose = *pose;
     placement->has_moved = true;
     placement->moved_tick = sim->tick + 1;
     move_contents(sim, placement);
+    take_actors_along(sim, placement, &from, &transform);
     refresh_environment(sim, &placement->contents);
     return true;
 }

@@ -162,6 +162,14 @@ static void carry_routine(Walker *walker, const Carriage *carriage)
 
 void footing_carry(Walker *walker, const Carriage *carriage, bool patrol_has_moved, float tick_s)
 {
+    NavLink *link = &walker->crossing.link;
+    if (link->takes_s > 0) {
+        if (!is_aboard(carriage, link->from) || !is_aboard(carriage, link->to)) {
+            return;
+        }
+        link->from = carriage_point(carriage, link->from);
+        link->to = carriage_point(carriage, link->to);
+    }
     Body *body = &walker->body;
     Pose pose = carried_pose(carriage, body->pose);
     bool is_fast = vec3_distance(pose.at, body->pose.at) > FASTEST_TO_LEAVE_M_PER_S * tick_s;

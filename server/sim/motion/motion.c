@@ -189,9 +189,7 @@ void motion_displace(Motion *motion, uint32_t npc, Pose pose)
 
 void motion_carry(Motion *motion, uint32_t npc, const Carriage *carriage, bool patrol_has_moved)
 {
-    if (motion->walkers[npc].crossing.link.takes_s == 0) {
-        footing_carry(disturb(motion, npc), carriage, patrol_has_moved, motion->def.tick_s);
-    }
+    footing_carry(disturb(motion, npc), carriage, patrol_has_moved, motion->def.tick_s);
 }
 
 Pose motion_pose(const Motion *motion, uint32_t npc)
