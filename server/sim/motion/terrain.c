@@ -52,11 +52,18 @@ static bool is_gentle(const Terrain *terrain, const RayHit *floor)
     return floor->normal.y > 0.999F || floor->normal.y >= cosf(radians_from_degrees(terrain->settings->body.slope_deg));
 }
 
+// No navmesh marks the areas of a part that moves. One who is in such an area already may walk out.
+static bool enters_forbidden_area(const Terrain *terrain, Vec3 from, Vec3 to)
+{
+    float above_m = terrain->settings->body.step_m / 2;
+    return unbaked_forbids(terrain->unbaked, to, above_m) && !unbaked_forbids(terrain->unbaked, from, above_m);
+}
+
 // Something steep can be stepped across if it is as small as a kerb's bevel or a stone.
 bool terrain_footing(const Terrain *terrain, Vec3 from, Vec3 to, Vec3 *feet)
 {
     RayHit floor;
-    if (!floor_within_a_step(terrain, from, to, &floor)) {
+    if (!floor_within_a_step(terrain, from, to, &floor) || enters_forbidden_area(terrain, from, floor.at)) {
         return false;
     }
     *feet = floor.at;

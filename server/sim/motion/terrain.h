@@ -33,7 +33,8 @@ static inline NavRights rights_by_settings(const MotionSettings *settings)
 bool terrain_floor(const Terrain *terrain, Vec3 at, float above_m, float below_m, RayHit *floor);
 // Whether a point nearby belongs to the floor that the feet are on. A noise may be believed to be high in the air.
 bool terrain_same_storey(const Terrain *terrain, Vec3 feet, Vec3 point);
-// Where the feet land after a short stride towards `to`. False at a ledge, a high step or a steep slope.
+// Where the feet land after a short stride towards `to`. False at a ledge, a high step, a steep slope, or a forbidden
+// area of a part that moves.
 bool terrain_footing(const Terrain *terrain, Vec3 from, Vec3 to, Vec3 *feet);
 
 typedef struct Obstruction {

@@ -17,3 +17,5 @@ void unbaked_find(Unbaked *unbaked, const Obstacles *obstacles, const LevelDef *
 // After they may have moved.
 void unbaked_follow(Unbaked *unbaked);
 bool unbaked_is_near(const Unbaked *unbaked, Vec3 at, float within_m);
+// Whether the feet are in an area of such a part that is always off limits. One may hover `above_m` over its floor.
+bool unbaked_forbids(const Unbaked *unbaked, Vec3 feet, float above_m);
