@@ -115,6 +115,11 @@ NavPoint nav_beside_margin(const Navmesh *navmesh, NavPoint point)
     return beside.polygon ? beside : point;
 }
 
+bool nav_is_costly(const NavQuery *query, uint32_t polygon)
+{
+    return !walk_cost_is_ordinary(query->navmesh->polygons[query->navmesh->number_of(polygon)].baked->cost);
+}
+
 // A route runs along the very edge of costly ground, so `from` may be just inside it.
 bool nav_ground_worsens(const NavQuery *query, NavPoint from, uint32_t to, NavRights rights)
 {

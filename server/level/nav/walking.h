@@ -59,7 +59,9 @@ typedef struct NavRoom {
 // As nav_slide(), and says how much room there is where it ends.
 NavPoint nav_step(NavQuery *query, NavPoint from, Vec3 to, NavRoom *room);
 
-// Whether a step to the polygon leads on to ground that costs more, or is off limits.
+// Whether it has any cost or limit, for anybody.
+bool nav_is_costly(const NavQuery *query, uint32_t polygon);
+// Whether the polygon costs more than some ground within a cell of `from`, or is off limits where that is not.
 bool nav_ground_worsens(const NavQuery *query, NavPoint from, uint32_t to, NavRights rights);
 
 // Whether a straight walk gets there, on the same floor and over nothing costly.

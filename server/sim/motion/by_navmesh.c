@@ -221,6 +221,16 @@ static Vec3 on_the_floor(Body *body, const Terrain *terrain, Vec3 at, bool is_ne
     return vec3(at.x, body->floor.at.y - vec3_dot(moved, body->floor.normal) / body->floor.normal.y, at.z);
 }
 
+// One who has been jostled off its route may have forbidden ground between it and its next corner. A route itself
+// only grazes that.
+static bool strays_off_limits(const Walker *walker, const Terrain *terrain, NavPoint to)
+{
+    NavRights rights = walker_rights(walker);
+    rights.costs = NAV_NO_COSTS;
+    return nav_ground_worsens(terrain->query, walker->body.nav, to.polygon, rights) &&
+           !nav_ground_worsens(terrain->query, to, to.polygon, rights);
+}
+
 bool by_navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step, bool gives_way)
 {
     Body *body = &walker->body;
@@ -231,7 +241,9 @@ bool by_navmesh_step(Walker *walker, const Terrain *terrain, Vec3 step, bool giv
     if (room.radius_m <= 0) {
         nav = nav_step(terrain->query, body->nav, nav.at, &room);
     }
-    if (gives_way && nav_ground_worsens(terrain->query, body->nav, nav.polygon, walker_rights(walker))) {
+    if (nav_is_costly(terrain->query, nav.polygon) &&
+        (gives_way ? nav_ground_worsens(terrain->query, body->nav, nav.polygon, walker_rights(walker))
+                   : strays_off_limits(walker, terrain, nav))) {
         return false;
     }
     Vec3 off = off_m > length_m ? vec3_scale(body->off_navmesh, 1 - length_m / off_m) : vec3(0, 0, 0);
