@@ -92,7 +92,8 @@ EARSHOT_API EarshotStatus earshot_disconnect(EarshotClient *client);
 // Receives. Call it every frame, with the time on any steady clock. A pause of up to 20 s, as for a level load, does no
 // harm. Unless you have flushed since the last update, it also sends what is waiting.
 EARSHOT_API EarshotStatus earshot_update(EarshotClient *client, double now_s);
-// Call it at the end of each frame, to send a frame sooner.
+// Call it at the end of each frame, to send a frame sooner. To a server in another process, poses go at most twice a
+// tick by the clock of earshot_update(), unless a command goes with them.
 EARSHOT_API EarshotStatus earshot_flush(EarshotClient *client);
 // The oldest event, or EARSHOT_NOT_FOUND. A client that lets 131,072 pile up is disconnected.
 EARSHOT_API EarshotStatus earshot_poll(EarshotClient *client, EarshotEvent *event);
