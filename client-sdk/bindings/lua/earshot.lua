@@ -2471,7 +2471,8 @@ function Client:update(now_s)
     return outcome(C.earshot_update(self.handle, now_s), true)
 end
 
----Call it at the end of each frame, to send a frame sooner.
+---Call it at the end of each frame, to send a frame sooner. To a server in another process, poses go at most twice a
+---tick by the clock of earshot_update(), unless a command goes with them.
 ---@return true?, string? why, integer? status
 function Client:flush()
     return outcome(C.earshot_flush(self.handle), true)

@@ -131,8 +131,9 @@ void Marks::mark_areas()
 Marks::Place Marks::beside(Place place, int direction) const
 {
     int layer = rcGetCon(floor.spans[place.span], direction);
-    int x = place.x + rcGetDirOffsetX(direction);
-    int z = place.z + rcGetDirOffsetY(direction);
+    // rcGetDirOffsetX() has a static table, which would become a global symbol of the library.
+    int x = place.x + (direction == 2) - (direction == 0);
+    int z = place.z + (direction == 1) - (direction == 3);
     return {x, z, layer == RC_NOT_CONNECTED ? NO_SPAN : (int)floor.cells[x + z * floor.width].index + layer};
 }
 

@@ -521,7 +521,8 @@ namespace Earshot
             return Finish(Native.earshot_update(Handle, nowS));
         }
 
-        /// <summary>Call it at the end of each frame, to send a frame sooner.</summary>
+        /// <summary>Call it at the end of each frame, to send a frame sooner. To a server in another process, poses go
+        /// at most twice a tick by the clock of earshot_update(), unless a command goes with them.</summary>
         public EarshotStatus Flush()
         {
             return Finish(Native.earshot_flush(Handle));
