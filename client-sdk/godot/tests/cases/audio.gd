@@ -30,6 +30,7 @@ func test_a_sound_comes_from_the_doorway_and_rings_in_the_room() -> void:
 	_listener(Vector3(-1.5, 0, 2.5))
 	var speaker := _speaker("", Vector3(2, 1.5, 2.5), _noise(0.05))
 	await start()
+	await _listen(0.1) # in which the mixer fades out what an earlier test was playing
 	var finished := record(speaker.finished)
 	speaker.play()
 	var frames := await _listen(0.6)
