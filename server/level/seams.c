@@ -72,6 +72,13 @@ static void patch_rim(const Rim *rim, Mesh *patches)
     }
 }
 
+// How far floats may be out at a point, in a direction of unit length. Far off along one axis, the others are still
+// exact.
+static float rounding_m(Vec3 at, Vec3 direction)
+{
+    return 1.5F * FLT_EPSILON * (fabsf(at.x * direction.x) + fabsf(at.y * direction.y) + fabsf(at.z * direction.z));
+}
+
 static void patch_triangle(const Rays *rays, const Mesh *mesh, uint32_t triangle, Mesh *patches)
 {
     Vec3 area_normal = mesh_area_normal(mesh, triangle);
@@ -81,7 +88,7 @@ static void patch_triangle(const Rays *rays, const Mesh *mesh, uint32_t triangle
         rim.from = mesh_corner(mesh, triangle, corner);
         rim.to = mesh_corner(mesh, triangle, (corner + 1) % 3);
         rim.outward = vec3_unit_or(vec3_cross(vec3_sub(rim.to, rim.from), rim.normal), vec3(0, 0, 0));
-        rim.touching_m = max_f(1e-4F, 2 * FLT_EPSILON * max_f(vec3_length(rim.from), vec3_length(rim.to)));
+        rim.touching_m = max_f(1e-4F, max_f(rounding_m(rim.from, rim.outward), rounding_m(rim.to, rim.outward)));
         patch_rim(&rim, patches);
     }
 }

@@ -270,6 +270,10 @@ TEST(nothing_escapes_a_sealed_room_at_a_seam_and_sound_still_bends_round_it)
             Propagation heard = acoustics_hear(&room, middle, vec3_add_scaled(middle, out, 4));
             assert_true(vec3_length(out) == 0 || (isinf(heard.path_m) && heard.loss_db.transmission[BAND_MID] >= 39));
         }
+        for (int step = -6; step <= 6; step++) { // and along each edge
+            Vec3 from = vec3_add(middle, vec3(0.3F * (float)step, 0, 0));
+            assert_true(isinf(acoustics_hear(&room, from, vec3_add(from, vec3(0, 3, step % 2 ? 3 : -3))).path_m));
+        }
         float round_m =
             acoustics_hear(&room, vec3_add(middle, vec3(-5, 0.5F, 1)), vec3_add(middle, vec3(5, 0.5F, 1))).path_m;
         assert_between(round_m, 4 + 2 * hypotf(3, 1), 1.015 * (4 + 2 * hypotf(3, 1)));

@@ -15,7 +15,7 @@
 #define GRAZING_M 3.0F
 #define GRAZING_SHARE 0.05F
 // No way could be much louder than one with this detour.
-#define CLOSE_ENOUGH_M 0.01F
+#define CLOSE_ENOUGH_M 0.0003F
 // A route with less than this share of the reflections' power changes the level too little to search for.
 #define DROWNED_SHARE 0.25F
 
