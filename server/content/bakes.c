@@ -1,6 +1,7 @@
 #include "content/bakes.h"
 
 #include "content/text/text.h"
+#include "level/acoustics/part_edges.h"
 #include "level/rays.h"
 #include "level/reuse.h"
 #include "os/files.h"
@@ -13,6 +14,7 @@ typedef struct Baking {
     Level *level;
     const NavSettings *body;
     AbsorptionZones zones;
+    const LevelPart *part; // in hand
     uint64_t graph_digest; // differs wherever the acoustic graph does
     BakeContext context;
     BakeContext callers;           // for its progress
@@ -30,7 +32,7 @@ typedef struct BakeStage {
     const char *kind;
     Digest (*key)(const Baking *baking);
     bool (*bake)(const Baking *baking, Baked *baked, Error *error);
-    bool (*open)(Level *level, const void *bytes, size_t size, Error *error);
+    bool (*open)(const Baking *baking, const void *bytes, size_t size, Error *error);
     float done_before, done_after; // of all the bakes, for a progress bar
     bool has_notes;
 } BakeStage;
@@ -62,6 +64,40 @@ static Digest geometry_key(const LevelDef *def, uint32_t revision, Quality *qual
     return key;
 }
 
+// The same triangles bake a little differently as a part's.
+static Digest with_pieces(Digest key, const LevelDef *def)
+{
+    for (const Piece *piece = def->pieces.items; piece < END_OF(def->pieces); piece++) {
+        const uint64_t keys[] = {piece->key, piece->part ? part_edges_key(piece->part, def) : 0};
+        key = digest_more(key, keys, sizeof keys);
+    }
+    return key;
+}
+
+static Digest part_key(const Baking *baking)
+{
+    const uint64_t keys[] = {part_edges_key(baking->part, baking->level->def), ACOUSTIC_GRAPH_REVISION};
+    return digest_more(digest_more((Digest){0}, EARSHOT_VERSION_TEXT, sizeof EARSHOT_VERSION_TEXT), keys, sizeof keys);
+}
+
+static bool bake_part(const Baking *baking, Baked *baked, Error *error)
+{
+    return part_edges_bake(baking->part, baking->level->def, baking->context.workers, &baking->bakes->part_rays, baked,
+                           error);
+}
+
+static bool open_part(const Baking *baking, const void *bytes, size_t size, Error *error)
+{
+    KeyedBake bake = {part_edges_key(baking->part, baking->level->def), {(void *)bytes, size}};
+    if (!part_edges_are_valid(baking->part, bake.baked)) {
+        return FAIL(error, "a part's bake is damaged, or from another version");
+    }
+    ARRAY_PUSH(&baking->bakes->parts, bake);
+    baking->level->bytes.parts.items = baking->bakes->parts.items;
+    baking->level->bytes.parts.count = baking->bakes->parts.count;
+    return true;
+}
+
 static uint32_t quality_for_routes(const Material *material)
 {
     return material->airtight ? 1 + material_is_thin(material) : 0;
@@ -69,7 +105,8 @@ static uint32_t quality_for_routes(const Material *material)
 
 static Digest acoustics_key(const Baking *baking)
 {
-    return geometry_key(baking->level->def, ACOUSTIC_GRAPH_REVISION, quality_for_routes);
+    return with_pieces(geometry_key(baking->level->def, ACOUSTIC_GRAPH_REVISION, quality_for_routes),
+                       baking->level->def);
 }
 
 static bool bake_acoustics(const Baking *baking, Baked *baked, Error *error)
@@ -79,8 +116,9 @@ static bool bake_acoustics(const Baking *baking, Baked *baked, Error *error)
     return true;
 }
 
-static bool open_acoustics(Level *level, const void *bytes, size_t size, Error *error)
+static bool open_acoustics(const Baking *baking, const void *bytes, size_t size, Error *error)
 {
+    Level *level = baking->level;
     level->bytes.acoustic_graph = (Baked){(void *)bytes, size};
     level->acoustic_graph = acoustic_graph_open(level->def, bytes, size, error);
     return level->acoustic_graph != NULL;
@@ -109,8 +147,9 @@ static bool bake_reverb(const Baking *baking, Baked *baked, Error *error)
     return true;
 }
 
-static bool open_reverb(Level *level, const void *bytes, size_t size, Error *error)
+static bool open_reverb(const Baking *baking, const void *bytes, size_t size, Error *error)
 {
+    Level *level = baking->level;
     level->bytes.reverb = (Baked){(void *)bytes, size};
     level->reverb = reverb_open(level->acoustic_graph, bytes, size, error);
     return level->reverb != NULL;
@@ -136,13 +175,15 @@ static bool bake_navmesh(const Baking *baking, Baked *baked, Error *error)
     return navmesh_bake(baking->level, baking->body, &baking->context, baked, error);
 }
 
-static bool open_navmesh(Level *level, const void *bytes, size_t size, Error *error)
+static bool open_navmesh(const Baking *baking, const void *bytes, size_t size, Error *error)
 {
+    Level *level = baking->level;
     level->bytes.navmesh = (Baked){(void *)bytes, size};
     level->navmesh = navmesh_open(level->def, bytes, size, error);
     return level->navmesh != NULL;
 }
 
+static const BakeStage PART = {"part", part_key, bake_part, open_part, 0, 0, false};
 static const BakeStage ACOUSTICS = {"acoustics", acoustics_key, bake_acoustics, open_acoustics, 0, 0.55F, true};
 static const BakeStage REVERB = {"reverb", reverb_key, bake_reverb, open_reverb, 0.55F, 0.95F, true};
 static const BakeStage NAVMESH = {"navmesh", navmesh_key, bake_navmesh, open_navmesh, 0.95F, 1, false};
@@ -150,7 +191,7 @@ static const BakeStage NAVMESH = {"navmesh", navmesh_key, bake_navmesh, open_nav
 static bool open_cached(Baking *baking, const BakeStage *stage, Digest key, CacheEntry *entry)
 {
     if (baking->cached && cache_open(&baking->cache, stage->kind, key, entry) &&
-        stage->open(baking->level, entry->bytes, entry->size, &(Error){0})) {
+        stage->open(baking, entry->bytes, entry->size, &(Error){0})) {
         return true;
     }
     cache_close(entry);
@@ -167,12 +208,19 @@ static CacheEntry open_latest(const Baking *baking, const BakeStage *stage)
 {
     CacheEntry key = {0};
     CacheEntry latest = {0};
-    if (baking->cached && cache_open(&baking->cache, "latest", latest_key(baking, stage), &key) &&
+    if (baking->cached && stage != &PART && cache_open(&baking->cache, "latest", latest_key(baking, stage), &key) &&
         key.size == sizeof(Digest)) {
         cache_open(&baking->cache, stage->kind, *(const Digest *)key.bytes, &latest);
     }
     cache_close(&key);
     return latest;
+}
+
+static void note_latest(const Baking *baking, const BakeStage *stage, Digest key)
+{
+    if (stage != &PART) {
+        cache_store(&baking->cache, "latest", latest_key(baking, stage), &key, sizeof key, &(Error){0});
+    }
 }
 
 static void report_progress(void *user, const char *step, float done)
@@ -207,14 +255,14 @@ static bool bake_stage(Baking *baking, const BakeStage *stage, Digest key, BakeS
         free(baked->bytes);
         *baked = (Baked){0};
         if (open_cached(baking, stage, key, &storage->mapped)) {
-            cache_store(&baking->cache, "latest", latest_key(baking, stage), &key, sizeof key, &(Error){0});
+            note_latest(baking, stage, key);
             return true;
         }
         if (!bake_from_latest(baking, stage, storage, error)) { // another process has removed it
             return false;
         }
     }
-    return stage->open(baking->level, baked->bytes, baked->size, error);
+    return stage->open(baking, baked->bytes, baked->size, error);
 }
 
 static bool open_shipped(Baking *baking, const BakeStage *stage, BakeBlob *blob)
@@ -222,7 +270,10 @@ static bool open_shipped(Baking *baking, const BakeStage *stage, BakeBlob *blob)
     for (const BakeBlob *shipped = baking->shipped.items; shipped < END_OF(baking->shipped); shipped++) {
         if (memcmp(&shipped->key, &blob->key, sizeof blob->key) == 0 && strcmp(shipped->kind, blob->kind) == 0) {
             *blob = *shipped;
-            return stage->open(baking->level, blob->bytes, blob->size, &(Error){0});
+            // Notes are trusted more than such a file can be, and it is written without them.
+            size_t notes_size = blob->size - reuse_skip_notes(blob->bytes, blob->size).bytes_left;
+            return (!stage->has_notes || notes_size == sizeof REUSE_NO_NOTES) &&
+                   stage->open(baking, blob->bytes, blob->size, &(Error){0});
         }
     }
     return false;
@@ -283,19 +334,44 @@ static void baking_end(Baking *baking)
     arena_free(&baking->scratch);
 }
 
+static void add_report(BakeReport *sum, BakeReport more)
+{
+    *sum = (BakeReport){sum->size + more.size, sum->was_cached && more.was_cached, sum->is_stored && more.is_stored};
+}
+
+// Also those that the world does not place, so that a host can without waiting for them.
+static bool load_parts(Baking *baking, LoadedWorld *world, LevelBakes *bakes, Error *error)
+{
+    ARRAY_RESERVE(&bakes->of_parts, world->def->parts.count);
+    for (uint32_t i = 0; i < world->def->parts.count; i++) {
+        baking->part = world->def->parts.items[i].shape;
+        if (!baking->part || level_find_part_edges(baking->level, part_edges_key(baking->part, baking->level->def))) {
+            continue;
+        }
+        BakeReport report;
+        ARRAY_PUSH(&bakes->of_parts, (BakeStorage){0});
+        if (!load_stage(baking, &PART, END_OF(bakes->of_parts) - 1, &report, error)) {
+            return false;
+        }
+        bakes->parts_digest += END_OF(bakes->of_parts)[-1].checksum.low;
+        add_report(&world->acoustics, report);
+    }
+    return true;
+}
+
 static bool load_acoustics(Baking *baking, LoadedWorld *world, LevelBakes *bakes, Error *error)
 {
-    BakeReport reverb;
-    if (!load_stage(baking, &ACOUSTICS, &bakes->acoustics, &world->acoustics, error)) {
+    BakeReport graph, reverb;
+    world->acoustics = (BakeReport){0, true, true};
+    if (!load_parts(baking, world, bakes, error) || !load_stage(baking, &ACOUSTICS, &bakes->acoustics, &graph, error)) {
         return false;
     }
     baking->graph_digest = bakes->acoustics.checksum.low;
     if (!load_stage(baking, &REVERB, &bakes->reverb, &reverb, error)) {
         return false;
     }
-    world->acoustics.size += reverb.size;
-    world->acoustics.was_cached &= reverb.was_cached;
-    world->acoustics.is_stored &= reverb.is_stored;
+    add_report(&world->acoustics, graph);
+    add_report(&world->acoustics, reverb);
     return true;
 }
 
@@ -313,7 +389,8 @@ bool bakes_load(LoadedWorld *world, const NavSettings *body, const WorldOptions 
         (!wants(options, WORLD_ACOUSTICS) || level->acoustic_graph || load_acoustics(&baking, world, bakes, error)) &&
         (!wants(options, WORLD_NAVMESH) || level->navmesh ||
          load_stage(&baking, &NAVMESH, &bakes->navmesh, &world->navmesh, error));
-    world->bake_digest = bakes->acoustics.checksum.low ^ bakes->reverb.checksum.low ^ bakes->navmesh.checksum.high;
+    world->bake_digest =
+        bakes->acoustics.checksum.low ^ bakes->reverb.checksum.low ^ bakes->navmesh.checksum.high ^ bakes->parts_digest;
     world->blobs = (BakeBlobList){bakes->blobs.items, bakes->blobs.count};
     world->no_cache = options->no_cache;
     world->cache_folder = options->cache_folder;
@@ -340,7 +417,7 @@ static bool load_copy(Baking *baking, const BakeStage *stage, Baked *copy, Error
     if (cache_open(&baking->cache, stage->kind, key, &entry)) {
         *copy = (Baked){memory_copy(entry.bytes, entry.size), entry.size};
         cache_close(&entry);
-        if (stage->open(baking->level, copy->bytes, copy->size, &(Error){0})) {
+        if (stage->open(baking, copy->bytes, copy->size, &(Error){0})) {
             return true;
         }
         free(copy->bytes);
@@ -350,7 +427,7 @@ static bool load_copy(Baking *baking, const BakeStage *stage, Baked *copy, Error
         return false;
     }
     cache_store(&baking->cache, stage->kind, key, copy->bytes, copy->size, &(Error){0});
-    return stage->open(baking->level, copy->bytes, copy->size, error);
+    return stage->open(baking, copy->bytes, copy->size, error);
 }
 
 bool bakes_load_interior(const Cache *cache, Level *level, BakeContext context, Error *error)
@@ -379,6 +456,12 @@ void bakes_free(Level *level, LevelBakes *bakes)
     storage_free(&bakes->acoustics);
     storage_free(&bakes->reverb);
     storage_free(&bakes->navmesh);
+    for (BakeStorage *storage = bakes->of_parts.items; storage < END_OF(bakes->of_parts); storage++) {
+        storage_free(storage);
+    }
+    ARRAY_FREE(&bakes->of_parts);
+    ARRAY_FREE(&bakes->parts);
+    rays_destroy(bakes->part_rays);
     ARRAY_FREE(&bakes->blobs);
 }
 

@@ -15,9 +15,13 @@ typedef struct BakeStorage {
 
 typedef struct LevelBakes {
     BakeStorage acoustics, reverb, navmesh;
-    ARRAY(BakeBlob) blobs; // of those
-    bool lacked_shipped;   // some did not come from WorldOptions.shipped
-    Error cache_trouble;   // empty where there was none
+    ARRAY(BakeStorage) of_parts;
+    ARRAY(KeyedBake) parts; // beside those
+    uint64_t parts_digest;
+    struct Rays *part_rays; // while one is baked
+    ARRAY(BakeBlob) blobs;  // of those
+    bool lacked_shipped;    // some did not come from WorldOptions.shipped
+    Error cache_trouble;    // empty where there was none
 } LevelBakes;
 
 // Builds what `options` ask for and the level lacks, and fills the world's bake reports and digest.

@@ -97,6 +97,11 @@ typedef struct LevelDef {
     LevelCounts of_pieces;
 } LevelDef;
 
+typedef struct KeyedBake {
+    uint64_t key;
+    Baked baked;
+} KeyedBake;
+
 // Whoever loads the level builds these, in this order, and owns them.
 typedef struct Level {
     const LevelDef *def;
@@ -108,6 +113,7 @@ typedef struct Level {
     // What those three are read from, for a later bake to reuse.
     struct {
         Baked acoustic_graph, reverb, navmesh;
+        LIST(const KeyedBake) parts; // their own edges (acoustics/part_edges.h)
     } bytes;
 } Level;
 

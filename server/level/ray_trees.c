@@ -80,7 +80,8 @@ static RayTree *add_tree(Rays *rays, RTCDevice device, const LevelDef *def, cons
     *tree = (RayTree){device, rtcNewScene(device), .bounds = level_bounds(def),
                       .is_empty = def->mesh.triangles.count == before->mesh.triangles.count &&
                                   def->doors.count == before->doors.count};
-    rtcSetSceneFlags(tree->scene, RTC_SCENE_FLAG_ROBUST); // or rays slip between neighbouring triangles
+    // Unless it is robust, rays slip between neighbouring triangles.
+    rtcSetSceneFlags(tree->scene, RTC_SCENE_FLAG_ROBUST | SCENE_FLAG_QUERY_FILTER);
     rtcSetSceneBuildQuality(tree->scene, quality);
     // A part on its own does not show what a post will stand among.
     tree->are_trunks = quality == RTC_BUILD_QUALITY_HIGH ? trunks_find(def, before->mesh.triangles.count) : NULL;
@@ -226,6 +227,14 @@ Rays *rays_view(Rays *view, const Rays *of, RayOverlay overlay)
     return view;
 }
 
+Rays *rays_for_baking(const Rays *of, RayReach *reach)
+{
+    Rays *view = memory_copy(of, sizeof *of);
+    view->is_for_baking = true;
+    view->reach = reach;
+    return view;
+}
+
 Rays *rays_create_sharing(const LevelDef *def, const Rays *other, Error *error)
 {
     Rays *rays = rays_view(NULL, other, (RayOverlay){0});
@@ -266,16 +275,28 @@ static void destroy_tree(RayTree *tree)
 
 void rays_destroy(Rays *rays)
 {
-    if (rays) {
+    if (rays && !rays->is_for_baking) {
         destroy_tree(rays->of_pieces);
         destroy_tree(rays->shares_own ? NULL : rays->own);
-        free(rays);
     }
+    free(rays);
 }
 
 const Mesh *rays_seam_patches(const Rays *rays)
 {
     return &(rays->of_pieces ? rays->of_pieces : rays->own)->seam_patches;
+}
+
+void rays_visit_quads(const Rays *rays, void (*visit)(void *context, const RayQuad *quad), void *context)
+{
+    for (uint32_t i = 0; i < rays->tree_count * GEOMETRY_COUNT; i++) {
+        const RayGeometry *geometry = &rays->trees[i / GEOMETRY_COUNT]->geometries[i % GEOMETRY_COUNT];
+        for (const Quad *quad = geometry->quads.items; quad < END_OF(geometry->quads); quad++) {
+            uint32_t material =
+                geometry->is_of_doors ? (uint32_t)rays->def->doors.items[quad->material].material : quad->material;
+            visit(context, &(RayQuad){&geometry->vertices.items[quad->corners[0]], material, i % GEOMETRY_COUNT});
+        }
+    }
 }
 
 bool rays_has_trunks(const Rays *rays)

@@ -8,9 +8,11 @@
 #if EMBREE_MAJOR >= 4
 #include <embree4/rtcore.h>
 typedef struct RTCRayQueryContext EmbreeContext;
+#define SCENE_FLAG_QUERY_FILTER RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS
 #else
 #include <embree3/rtcore.h>
 typedef struct RTCIntersectContext EmbreeContext;
+#define SCENE_FLAG_QUERY_FILTER RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION
 #endif
 
 enum {
@@ -52,6 +54,8 @@ struct Rays {
     RayOverlay overlay;
     RayTree *own, *of_pieces; // the second may be null
     bool shares_own;
+    bool is_for_baking; // and so shares both
+    RayReach *reach;    // or null
 };
 
 // Of the first hit: its quad's place times GEOMETRY_COUNT, plus its geometry's id.

@@ -1,6 +1,10 @@
 #include "level/ray_trees.h"
 
 #include <stdio.h>
+#include <string.h>
+
+// More than rounding can move a hit by, at the world's edge.
+#define TIE_MARGIN_M 0.005F
 
 enum {
     PACKET_RAYS = 16,
@@ -57,8 +61,35 @@ static inline float overlay_share(const Rays *rays, Vec3 from, Vec3 to, float sh
     return found <= 1 ? found * min_f(share, 1) : INFINITY;
 }
 
+static float share_within(float from_m, float to_m, float low_m, float high_m)
+{
+    float end_m = clamp_f(to_m, min_f(low_m, from_m), max_f(high_m, from_m));
+    return end_m == to_m ? 1 : (end_m - from_m) / (to_m - from_m);
+}
+
+// The ray has got `share` of the way.
+static void add_to_reach(RayReach *reach, Vec3 from, Vec3 to, float share)
+{
+    const Bounds *limits = &reach->limits;
+    Vec3 end = vec3_lerp(from, to, share);
+    if (!bounds_overlap(*limits, (Bounds){end, end})) {
+        Vec3 shares = {share_within(from.x, to.x, limits->min.x, limits->max.x),
+                       share_within(from.y, to.y, limits->min.y, limits->max.y),
+                       share_within(from.z, to.z, limits->min.z, limits->max.z)};
+        share = min_f(shares.x, min_f(shares.y, shares.z));
+        end = vec3_lerp(from, to, share);
+        end.x = shares.x == share && share < 1 ? copysignf(RAY_BEYOND_LIMITS_M, to.x - from.x) : end.x;
+        end.y = shares.y == share && share < 1 ? copysignf(RAY_BEYOND_LIMITS_M, to.y - from.y) : end.y;
+        end.z = shares.z == share && share < 1 ? copysignf(RAY_BEYOND_LIMITS_M, to.z - from.z) : end.z;
+    }
+    reach->bounds = bounds_including(bounds_including(reach->bounds, from), end);
+}
+
 bool rays_blocked(const Rays *rays, Vec3 from, Vec3 to, unsigned stops)
 {
+    if (rays->reach) {
+        add_to_reach(rays->reach, from, to, 1);
+    }
     struct RTCRay ray = ray_between(from, to, stops);
     for (uint32_t i = 0; i < rays->tree_count; i++) {
 #if EMBREE_MAJOR >= 4
@@ -116,28 +147,95 @@ typedef struct TreeHit {
     const RayGeometry *geometry; // null where nothing was hit
 } TreeHit;
 
-// `filter` may be null.
+static inline void intersect_tree(const RayTree *tree, EmbreeContext *context, RTCFilterFunctionN filter,
+                                  struct RTCRayHit *query)
+{
+    query->hit.geomID = RTC_INVALID_GEOMETRY_ID;
+#if EMBREE_MAJOR >= 4
+    struct RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    rtcInitRayQueryContext(context);
+    arguments.context = context;
+    arguments.filter = filter;
+    arguments.flags = filter ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER : RTC_RAY_QUERY_FLAG_NONE;
+    rtcIntersect1(tree->scene, query, &arguments);
+#else
+    rtcInitIntersectContext(context);
+    context->filter = filter;
+    rtcIntersect1(tree->scene, context, query);
+#endif
+}
+
+// Left to itself, Embree takes whichever of two equal hits its tree lists last, and may never look at a face that is
+// nearer only by rounding. An edit anywhere can reshape that tree.
+typedef struct TieBreak {
+    EmbreeContext embree;
+    const RayTree *tree; // in hand
+    float margin;        // as a share of the ray
+    TreeHit *first;
+} TieBreak;
+
+static const Vec3 *corners_hit(const RayGeometry *geometry, const struct RTCHit *hit)
+{
+    return &geometry->vertices.items[geometry->quads.items[hit->primID].corners[0]];
+}
+
+static bool wins_tie(const RayGeometry *geometry, const struct RTCHit *hit, const TreeHit *other)
+{
+    int order = memcmp(corners_hit(geometry, hit), corners_hit(other->geometry, &other->query.hit), 4 * sizeof(Vec3));
+    return order != 0 ? order < 0
+           : hit->geomID != other->query.hit.geomID
+               ? hit->geomID < other->query.hit.geomID
+               : geometry == other->geometry && hit->primID < other->query.hit.primID;
+}
+
+// It keeps the ray open a little beyond the first hit so far, which is never farther than it was open before.
+static void keep_first(const struct RTCFilterFunctionNArguments *arguments)
+{
+    TieBreak *ties = (TieBreak *)arguments->context;
+    struct RTCRay *ray = (struct RTCRay *)arguments->ray;
+    const struct RTCHit *hit = (const struct RTCHit *)arguments->hit;
+    const RayGeometry *geometry = &ties->tree->geometries[hit->geomID];
+    TreeHit *first = ties->first;
+    if (!first->geometry || ray->tfar < first->query.ray.tfar ||
+        (ray->tfar == first->query.ray.tfar && wins_tie(geometry, hit, first))) {
+        first->query.ray.tfar = ray->tfar;
+        first->query.hit = *hit;
+        first->geometry = geometry;
+    }
+    ray->tfar = min_f(first->query.ray.tfar + ties->margin, 1);
+}
+
+static void intersect_for_baking(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, TreeHit *found)
+{
+    struct RTCRayHit query;
+    query.ray = ray_between(from, to, stops);
+    TieBreak ties = {.margin = TIE_MARGIN_M / (vec3_distance(from, to) + TIE_MARGIN_M), .first = found};
+    for (uint32_t i = 0; i < rays->tree_count; i++) {
+        ties.tree = rays->trees[i];
+        intersect_tree(ties.tree, &ties.embree, keep_first, &query);
+    }
+    if (rays->reach) {
+        add_to_reach(rays->reach, from, to, query.ray.tfar);
+    }
+}
+
+// `filter` may be null, and is for a match's rays alone.
 static inline void intersect(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, const DoorFilter *filter,
                              TreeHit *found)
 {
+    found->geometry = NULL;
+    if (rays->is_for_baking) {
+        intersect_for_baking(rays, from, to, stops, found);
+        return;
+    }
     struct RTCRayHit *query = &found->query;
     query->ray = ray_between(from, to, stops);
     query->ray.id = filter ? FILTERED_RAY : 0;
-    found->geometry = NULL;
     for (uint32_t i = 0; i < rays->tree_count; i++) {
         const RayTree *tree = rays->trees[i];
         FilteredQuery context = {.doors = &tree->geometries[STOPS_AS_SHUT_DOOR], .filter = filter};
-        query->hit.geomID = RTC_INVALID_GEOMETRY_ID;
-#if EMBREE_MAJOR >= 4
-        struct RTCIntersectArguments arguments;
-        rtcInitIntersectArguments(&arguments);
-        rtcInitRayQueryContext(&context.embree);
-        arguments.context = &context.embree;
-        rtcIntersect1(tree->scene, query, &arguments);
-#else
-        rtcInitIntersectContext(&context.embree);
-        rtcIntersect1(tree->scene, &context.embree, query);
-#endif
+        intersect_tree(tree, &context.embree, NULL, query);
         if (query->hit.geomID != RTC_INVALID_GEOMETRY_ID) {
             found->geometry = &tree->geometries[query->hit.geomID];
         }
@@ -216,7 +314,7 @@ float rays_first_face(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, RayF
         return nearer;
     }
     const struct RTCRayHit query = found.query;
-    const Vec3 *quad = &found.geometry->vertices.items[found.geometry->quads.items[query.hit.primID].corners[0]];
+    const Vec3 *quad = corners_hit(found.geometry, &query.hit);
     if (rays_is_flat_and_convex(quad)) {
         *face = (RayFace){{quad[0], quad[1], quad[2], quad[3]}, .corner_count = 4};
     } else {

@@ -40,6 +40,19 @@ typedef struct RayOverlay {
 
 // Against the own mesh of `of`, which outlives it, and the overlay, if any. It changes `view`, or with null makes one.
 Rays *rays_view(Rays *view, const Rays *of, RayOverlay overlay);
+
+// Where some rays have been.
+typedef struct RayReach {
+    Bounds bounds;
+    Bounds limits; // where a ray leaves these, it counts as going straight out on that side
+} RayReach;
+
+// And as far as this from the origin.
+#define RAY_BEYOND_LIMITS_M (2 * WORLD_LIMIT_M)
+
+// A view of `of`, which outlives it. Its hits depend on nothing but the faces that a ray meets, even where those lie
+// on each other, which makes it a little slower. Each single ray adds to `reach`, unless that is null.
+Rays *rays_for_baking(const Rays *of, RayReach *reach);
 void rays_destroy(Rays *rays);
 bool rays_share_own_mesh(const Rays *a, const Rays *b);
 // Of the level's own mesh and doors.
@@ -47,6 +60,16 @@ Bounds rays_own_bounds(const Rays *rays);
 struct LevelSurface rays_own_surface(const Rays *rays);
 // What was added to the mesh to keep sound out of its cracks (seams.h).
 const Mesh *rays_seam_patches(const Rays *rays);
+
+// A face as rays meet it. A triangle's last two corners are the same.
+typedef struct RayQuad {
+    const Vec3 *corners;
+    uint32_t material;
+    unsigned stops;
+} RayQuad;
+
+// Those of the mesh, its seams and the doors.
+void rays_visit_quads(const Rays *rays, void (*visit)(void *context, const RayQuad *quad), void *context);
 
 bool rays_has_trunks(const Rays *rays);
 // Of a triangle of the mesh.

@@ -1,53 +1,64 @@
 #include "level/reuse.h"
 
+#include "base/arena.h"
 #include "base/bounds_tree.h"
-#include "base/id_map.h"
 #include "base/random.h"
+#include "base/spatial_hash.h"
+#include "level/geometry_marks.h"
 #include "level/part.h"
 
 #include <assert.h>
 #include <string.h>
 
-// Triangles are marked in groups: those of about one size that start in one cell of that size.
-#define SMALLEST_GROUP_M 2.0F
-// Rays that leave the level are followed this far beyond it.
-#define MARGIN_M 1.0F
+// Rays that leave the level are followed to a multiple of this beyond it, which a small edit seldom changes.
+#define LIMITS_STEP_M 2.0F
 
 enum {
-    MOST_CHANGES = 1 << 16 // beyond which there is little to reuse, and it takes long to find out
+    MOST_CHANGES = 1 << 16, // beyond which there is little to reuse, and it takes long to find out
+    ALIGNMENT = 16,
+    REPORTS_IN_A_STEP = 16,
+    FEWEST_JOBS_BETWEEN_REPORTS = 64, // for each worker
 };
 
 typedef struct NotesHeader {
     uint64_t word_count; // of the notes, with this
     uint64_t settings_hash;
+    uint64_t checksum; // of what follows
+    uint64_t unused;
 } NotesHeader;
 
-// Sections follow: a count, and then marks or jobs. A job's result follows it.
-typedef struct JobRecord {
-    uint64_t key;
-    Bounds reach;
-    uint64_t result_size;
-} JobRecord;
+// So many marks or results follow.
+typedef struct SectionHeader {
+    uint64_t count;
+    uint64_t is_of_jobs;
+} SectionHeader;
 
-typedef struct KeptJob {
-    JobRecord record;
-    LIST(Baked) parts;
-} KeptJob;
+_Static_assert((sizeof(NotesHeader) | sizeof(SectionHeader) | sizeof(Mark) | sizeof(JobResult)) % ALIGNMENT == 0,
+               "a result's parts are read in place");
 
-typedef ARRAY(uint64_t) Words;
+// It has one of the two.
+typedef struct Section {
+    Marks marks;
+    LIST(JobResult *) results;
+} Section;
+
+typedef struct JobWorker {
+    Level level;
+    RayReach reach;
+    Arena results;
+} JobWorker;
 
 struct Reuse {
+    const BakeContext *context;
+    Level level;
+    uint64_t settings_hash;
     BakeReader earlier;
-    Words notes;
     BoundsTree changes;
     uint32_t change_count;
-    Bounds level; // with the margin
-    ARRAY(uint32_t *) renumberings;
 
-    // The jobs in hand.
-    ARRAY(const JobRecord *) earlier_jobs;
-    IdMap job_of_key;
-    ARRAY(KeptJob) jobs;
+    Arena arena;
+    ARRAY(Section) sections;
+    JobWorker workers[WORKERS_MAX];
 };
 
 const uint64_t REUSE_NO_NOTES = 1; // a `word_count`, and no more
@@ -62,74 +73,155 @@ uint64_t hash_more(uint64_t hash, const void *bytes, size_t size)
     return hash;
 }
 
-static size_t words_in(size_t size)
+// Fletcher's, in two lanes, which is as fast as memory.
+static uint64_t checksum_of(const NotesHeader *header)
 {
-    return (size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
-}
-
-static void append(Words *words, const void *bytes, size_t size)
-{
-    if (size > 0) {
-        ARRAY_RESERVE(words, words->count + words_in(size));
-        words->items[words->count + words_in(size) - 1] = 0;
-        memcpy(&words->items[words->count], bytes, size);
-        words->count += (uint32_t)words_in(size);
+    const uint64_t *words = (const uint64_t *)header;
+    uint64_t sums[2][2] = {0};
+    for (size_t i = sizeof *header / sizeof *words; i + 1 < header->word_count; i += 2) {
+        for (size_t lane = 0; lane < 2; lane++) {
+            sums[1][lane] += sums[0][lane] += words[i + lane];
+        }
     }
+    return hash_more(header->word_count, sums, sizeof sums);
 }
 
-static uint32_t take_count(BakeReader *reader)
+static BakeReader open_notes(Baked earlier, uint64_t settings_hash)
 {
-    const uint64_t *count = BAKE_TAKE(reader, uint64_t, 1);
-    return count ? (uint32_t)*count : 0;
+    BakeReader reader = {earlier.bytes, earlier.size};
+    const NotesHeader *header = BAKE_TAKE(&reader, NotesHeader, 1);
+    bool is_of_use = header && header->settings_hash == settings_hash &&
+                     header->word_count <= earlier.size / sizeof(uint64_t) && header->checksum == checksum_of(header);
+    return is_of_use ? reader : (BakeReader){0};
 }
 
-Reuse *reuse_create(Baked earlier, uint64_t settings_hash)
+static Bounds limits_of(const LevelDef *def)
+{
+    Bounds bounds = def->mesh.triangles.count + def->doors.count > 0 ? level_bounds(def) : (Bounds){0};
+    bounds = bounds_grown(bounds, LIMITS_STEP_M / 2);
+    return (Bounds){job_cube_bounds(job_cube_of(bounds.min, LIMITS_STEP_M), LIMITS_STEP_M).min,
+                    job_cube_bounds(job_cube_of(bounds.max, LIMITS_STEP_M), LIMITS_STEP_M).max};
+}
+
+Reuse *reuse_create(const Level *level, const BakeContext *context, uint64_t settings_hash,
+                    uint64_t (*quality)(const Material *material))
 {
     Reuse *reuse = NEW(Reuse);
-    reuse->earlier = (BakeReader){earlier.bytes, earlier.size};
-    const NotesHeader *header = BAKE_TAKE(&reuse->earlier, NotesHeader, 1);
-    if (!header || header->settings_hash != settings_hash) {
-        reuse->earlier.next = NULL;
+    *reuse = (Reuse){context, *level, settings_hash, .earlier = open_notes(context->earlier, settings_hash)};
+    reuse->level.rays = rays_for_baking(level->rays, NULL);
+    Bounds limits = limits_of(level->def);
+    for (JobWorker *worker = reuse->workers; worker < reuse->workers + workers_count(context->workers); worker++) {
+        *worker = (JobWorker){*level, .reach.limits = limits};
+        worker->level.rays = rays_for_baking(level->rays, &worker->reach);
     }
-    append(&reuse->notes, &(NotesHeader){0, settings_hash}, sizeof(NotesHeader));
+    Marks marks = geometry_marks(level, limits, quality);
+    reuse_compare(reuse, &marks);
     return reuse;
+}
+
+const Level *reuse_level(const Reuse *reuse)
+{
+    return &reuse->level;
+}
+
+void reuse_destroy(Reuse *reuse)
+{
+    for (JobWorker *worker = reuse->workers; worker < reuse->workers + WORKERS_MAX; worker++) {
+        rays_destroy(worker->level.rays);
+        arena_free(&worker->results);
+    }
+    for (Section *section = reuse->sections.items; section < END_OF(reuse->sections); section++) {
+        ARRAY_FREE(&section->marks);
+    }
+    ARRAY_FREE(&reuse->sections);
+    rays_destroy(reuse->level.rays);
+    bounds_tree_free(&reuse->changes);
+    arena_free(&reuse->arena);
+    free(reuse);
+}
+
+// ---- The notes ----
+
+// From the start of the result.
+static size_t offset_of_part(const JobResult *result, uint32_t part)
+{
+    size_t offset = sizeof *result;
+    for (uint32_t i = 0; i < part; i++) {
+        offset += ((size_t)result->sizes[i] + ALIGNMENT - 1) & -(size_t)ALIGNMENT;
+    }
+    return offset;
+}
+
+static size_t size_of_result(const JobResult *result)
+{
+    return offset_of_part(result, JOB_MOST_PARTS);
+}
+
+// Returns where the next goes. Without `to` it only measures.
+static size_t put(char *to, size_t offset, const void *bytes, size_t size)
+{
+    if (to && size > 0) {
+        memcpy(to + offset, bytes, size);
+    }
+    return offset + size;
+}
+
+static size_t put_notes(const Reuse *reuse, char *to)
+{
+    size_t size = sizeof(NotesHeader);
+    for (const Section *section = reuse->sections.items; section < END_OF(reuse->sections); section++) {
+        SectionHeader header = {section->marks.count + section->results.count, section->results.items != NULL};
+        size = put(to, size, &header, sizeof header);
+        size = put(to, size, section->marks.items, section->marks.count * sizeof(Mark));
+        for (JobResult *const *result = section->results.items; result < END_OF(section->results); result++) {
+            size = put(to, size, *result, size_of_result(*result));
+        }
+    }
+    return size;
+}
+
+Baked reuse_finish(Reuse *reuse, const Baked *parts, size_t part_count)
+{
+    size_t size = put_notes(reuse, NULL);
+    for (size_t i = 0; i < part_count; i++) {
+        size += parts[i].size;
+    }
+    NotesHeader *header = memory_alloc(size, 1);
+    size = put_notes(reuse, (char *)header);
+    *header = (NotesHeader){size / sizeof(uint64_t), .settings_hash = reuse->settings_hash};
+    header->checksum = checksum_of(header);
+    for (size_t i = 0; i < part_count; i++) {
+        size = put((char *)header, size, parts[i].bytes, parts[i].size);
+    }
+    reuse_destroy(reuse);
+    return (Baked){header, size};
 }
 
 BakeReader reuse_skip_notes(const void *bytes, size_t size)
 {
     BakeReader reader = {bytes, size};
-    BAKE_TAKE(&reader, uint64_t, take_count(&(BakeReader){bytes, size}));
+    BakeReader start = reader;
+    const uint64_t *word_count = BAKE_TAKE(&start, uint64_t, 1);
+    BAKE_TAKE(&reader, uint64_t, word_count ? (uint32_t)*word_count : 1);
     return reader;
 }
 
-Baked reuse_finish(Reuse *reuse, const Baked *parts, size_t part_count)
+// Of the next section. If it is not of the kind expected, none is of use from here on.
+static uint32_t take_count(Reuse *reuse, bool is_of_jobs)
 {
-    Words *notes = &reuse->notes;
-    notes->items[0] = notes->count;
-    Baked baked = BYTES_OF(*notes);
-    size_t size = baked.size;
-    for (size_t i = 0; i < part_count; i++) {
-        size += parts[i].size;
+    const SectionHeader *header = BAKE_TAKE(&reuse->earlier, SectionHeader, 1);
+    if (!header || header->is_of_jobs != is_of_jobs) {
+        reuse->earlier.next = NULL;
+        return 0;
     }
-    ARRAY_RESERVE(notes, words_in(size));
-    for (baked.bytes = notes->items; part_count-- > 0; baked.size += parts++->size) {
-        if (parts->size > 0) {
-            memcpy((char *)baked.bytes + baked.size, parts->bytes, parts->size);
-        }
-    }
-    for (uint32_t i = 0; i < reuse->renumberings.count; i++) {
-        free(reuse->renumberings.items[i]);
-    }
-    ARRAY_FREE(&reuse->renumberings);
-    bounds_tree_free(&reuse->changes);
-    free(reuse);
-    return baked;
+    return (uint32_t)header->count;
 }
+
+// ---- Changes ----
 
 static void add_change(Reuse *reuse, Bounds bounds)
 {
-    if (++reuse->change_count > MOST_CHANGES || !vec3_in_world(vec3_scale(bounds.min, 0.5F)) ||
-        !vec3_in_world(vec3_scale(bounds.max, 0.5F))) {
+    if (++reuse->change_count > MOST_CHANGES) {
         reuse->earlier.next = NULL;
     } else {
         bounds_tree_add(&reuse->changes, bounds, NULL);
@@ -138,10 +230,9 @@ static void add_change(Reuse *reuse, Bounds bounds)
 
 Renumbering reuse_compare(Reuse *reuse, Marks *marks)
 {
-    uint32_t count = take_count(&reuse->earlier);
+    uint32_t count = take_count(reuse, false);
     const Mark *earlier = BAKE_TAKE(&reuse->earlier, Mark, count);
-    Renumbering places = {NEW_ARRAY(uint32_t, earlier ? count : 0), earlier ? count : 0};
-    ARRAY_PUSH(&reuse->renumberings, places.items);
+    Renumbering places = {ARENA_NEW(&reuse->arena, uint32_t, earlier ? count : 0), earlier ? count : 0};
     IdMap place_of_hash = {0};
     bool *was_there = NEW_ARRAY(bool, marks->count);
     for (uint32_t i = 0; earlier && i < marks->count; i++) {
@@ -150,6 +241,7 @@ Renumbering reuse_compare(Reuse *reuse, Marks *marks)
     for (uint32_t i = 0; i < places.count; i++) {
         uint32_t place = places.items[i] = id_map_get(&place_of_hash, earlier[i].hash);
         if (place == NO_ID || was_there[place]) {
+            places.items[i] = NO_ID;
             add_change(reuse, earlier[i].bounds);
         } else {
             was_there[place] = true;
@@ -160,115 +252,11 @@ Renumbering reuse_compare(Reuse *reuse, Marks *marks)
             add_change(reuse, marks->items[i].bounds);
         }
     }
-    ARRAY_PUSH(&reuse->notes, marks->count);
-    append(&reuse->notes, marks->items, marks->count * sizeof(Mark));
+    ARRAY_PUSH(&reuse->sections, (Section){.marks = *marks});
+    *marks = (Marks){0};
     id_map_free(&place_of_hash);
     free(was_there);
-    ARRAY_FREE(marks);
     return places;
-}
-
-bool renumber(Renumbering places, uint32_t *index)
-{
-    *index = *index < places.count ? places.items[*index] : NO_ID;
-    return *index != NO_ID;
-}
-
-typedef struct Grouping {
-    Marks marks;
-    IdMap mark_of_group;
-} Grouping;
-
-static void mark_triangle(Grouping *grouping, const Mesh *mesh, uint32_t triangle, uint64_t quality)
-{
-    Bounds bounds = mesh_triangle_bounds(mesh, triangle);
-    float size_m = SMALLEST_GROUP_M;
-    while (size_m < vec3_distance(bounds.min, bounds.max)) {
-        size_m *= 2;
-    }
-    Vec3 cell = vec3_scale(bounds.min, 1 / size_m);
-    int32_t group[] = {floor_to_int(cell.x), floor_to_int(cell.y), floor_to_int(cell.z), (int32_t)size_m};
-    // Large ones stand alone, since a floor that shared a mark with a wall would change with it.
-    uint64_t hash = hash_u64(mesh_triangle_hash(mesh, triangle) + quality);
-    uint64_t key = size_m > 8 * SMALLEST_GROUP_M ? hash : hash_more(0, group, sizeof group);
-    uint32_t place = id_map_get(&grouping->mark_of_group, key);
-    if (place >= grouping->marks.count) {
-        id_map_set(&grouping->mark_of_group, key, place = grouping->marks.count);
-        ARRAY_PUSH(&grouping->marks, (Mark){0, bounds});
-    }
-    assert(place < grouping->marks.count);
-    Mark *mark = &grouping->marks.items[place];
-    *mark = (Mark){hash_u64(mark->hash + hash), bounds_joined(mark->bounds, bounds)};
-}
-
-// So that a ray which left the level is cast again if the level grows on that side.
-static void mark_sides(Marks *marks, Bounds level)
-{
-    for (int side = 0; side < 6; side++) {
-        float ends[2][3] = {{-WORLD_LIMIT_M, -WORLD_LIMIT_M, -WORLD_LIMIT_M},
-                            {WORLD_LIMIT_M, WORLD_LIMIT_M, WORLD_LIMIT_M}};
-        Vec3 corner = side % 2 ? level.max : level.min;
-        float at_m = (const float[]){corner.x, corner.y, corner.z}[side / 2];
-        ends[0][side / 2] = at_m - MARGIN_M / 4;
-        ends[1][side / 2] = at_m + MARGIN_M / 4;
-        ARRAY_PUSH(marks, (Mark){hash_more((uint64_t)side, &at_m, sizeof at_m),
-                                 {{ends[0][0], ends[0][1], ends[0][2]}, {ends[1][0], ends[1][1], ends[1][2]}}});
-    }
-}
-
-void reuse_compare_geometry(Reuse *reuse, const Level *level, uint64_t (*quality)(const Material *material))
-{
-    const LevelDef *def = level->def;
-    uint64_t *qualities = NEW_ARRAY(uint64_t, def->materials.count);
-    for (uint32_t i = 0; i < def->materials.count; i++) {
-        qualities[i] = quality(&def->materials.items[i]);
-    }
-    Grouping grouping = {0};
-    for (uint32_t i = 0; i < def->mesh.triangles.count; i++) {
-        mark_triangle(&grouping, &def->mesh, i,
-                      hash_u64(qualities[def->mesh.triangles.items[i].material]) + rays_stops_air(level->rays, i));
-    }
-    const Mesh *seams = rays_seam_patches(level->rays);
-    for (uint32_t i = 0; i < seams->triangles.count; i++) {
-        mark_triangle(&grouping, seams, i, qualities[seams->triangles.items[i].material]);
-    }
-    Mesh doors = level_door_mesh(def);
-    for (uint32_t i = 0; i < doors.triangles.count; i++) {
-        mark_triangle(&grouping, &doors, i, STOPS_AS_SHUT_DOOR);
-    }
-    reuse->level = grouping.marks.count > 0 ? bounds_grown(level_bounds(def), MARGIN_M) : (Bounds){0};
-    mark_sides(&grouping.marks, reuse->level);
-    reuse_compare(reuse, &grouping.marks);
-    mesh_free(&doors);
-    id_map_free(&grouping.mark_of_group);
-    free(qualities);
-}
-
-static float within_m(float from_m, float direction, float low_m, float high_m)
-{
-    return direction == 0 ? INFINITY : max_f(((direction > 0 ? high_m : low_m) - from_m) / direction, 0);
-}
-
-void reuse_reach_along(const Reuse *reuse, Bounds *reach, Vec3 from, Vec3 direction, float length_m)
-{
-    const Bounds *level = &reuse->level;
-    length_m = min_f(length_m, within_m(from.x, direction.x, level->min.x, level->max.x));
-    length_m = min_f(length_m, within_m(from.y, direction.y, level->min.y, level->max.y));
-    length_m = min_f(length_m, within_m(from.z, direction.z, level->min.z, level->max.z));
-    *reach = bounds_including(bounds_including(*reach, from), vec3_add_scaled(from, direction, length_m));
-}
-
-void reuse_begin_jobs(Reuse *reuse, uint32_t job_count)
-{
-    for (uint32_t left = take_count(&reuse->earlier); left > 0 && reuse->earlier.next; left--) {
-        const JobRecord *record = BAKE_TAKE(&reuse->earlier, JobRecord, 1);
-        if (record && BAKE_TAKE(&reuse->earlier, uint64_t, record->result_size / sizeof(uint64_t))) {
-            id_map_set(&reuse->job_of_key, record->key, reuse->earlier_jobs.count);
-            ARRAY_PUSH(&reuse->earlier_jobs, record);
-        }
-    }
-    reuse->jobs.items = NEW_ARRAY(KeptJob, job_count);
-    reuse->jobs.count = job_count;
 }
 
 static bool note_change(void *is_changed, void *item)
@@ -281,7 +269,9 @@ static bool note_change(void *is_changed, void *item)
 bool reuse_has_change_within(const Reuse *reuse, Bounds bounds)
 {
     bool is_changed = false;
-    bounds_tree_within(&reuse->changes, bounds, note_change, &is_changed);
+    if (bounds.min.x <= bounds.max.x) {
+        bounds_tree_within(&reuse->changes, bounds, note_change, &is_changed);
+    }
     return is_changed;
 }
 
@@ -292,51 +282,126 @@ bool reuse_has_change_along(const Reuse *reuse, Vec3 from, Vec3 to)
     return is_changed;
 }
 
-bool reuse_recall(const Reuse *reuse, uint64_t key, JobNote *note)
+// ---- Jobs ----
+
+void *job_part(const JobResult *result, uint32_t part)
 {
-    uint32_t place = id_map_get(&reuse->job_of_key, key);
-    if (place == NO_ID) {
+    return (char *)result + offset_of_part(result, part);
+}
+
+static JobResult *make_room(const Job *job, const JobResult *header)
+{
+    JobResult *result = arena_alloc(&job->reuse->workers[job->worker].results, size_of_result(header) - 1, 1);
+    *result = *header;
+    return END_OF(job->reuse->sections)[-1].results.items[job->index] = result;
+}
+
+JobResult *job_finish(const Job *job, const Baked *parts, size_t part_count)
+{
+    assert(part_count <= JOB_MOST_PARTS);
+    JobResult header = {job->key, .reach = *job->reach};
+    for (size_t i = 0; i < part_count; i++) {
+        header.sizes[i] = (uint32_t)parts[i].size;
+    }
+    JobResult *result = make_room(job, &header);
+    for (uint32_t i = 0; i < part_count; i++) {
+        put(job_part(result, i), 0, parts[i].bytes, parts[i].size);
+    }
+    return result;
+}
+
+StepResults reuse_begin_step(Reuse *reuse, uint32_t job_count)
+{
+    uint32_t count = take_count(reuse, true);
+    const JobResult **earlier = ARENA_NEW(&reuse->arena, const JobResult *, count);
+    for (uint32_t i = 0; i < count && (earlier[i] = BAKE_TAKE(&reuse->earlier, JobResult, 1)); i++) {
+        BAKE_TAKE(&reuse->earlier, char, size_of_result(earlier[i]) - sizeof(JobResult));
+    }
+    JobResult **results = ARENA_NEW(&reuse->arena, JobResult *, job_count);
+    ARRAY_PUSH(&reuse->sections, (Section){.results = {results, job_count}});
+    return (StepResults){{earlier, reuse->earlier.next ? count : 0}, results};
+}
+
+Job reuse_take_job(Reuse *reuse, uint32_t index, uint32_t worker)
+{
+    JobWorker *own = &reuse->workers[worker];
+    own->reach.bounds = bounds_empty();
+    return (Job){reuse, index, worker, 0, &own->level, &own->reach.bounds};
+}
+
+typedef struct StepRun {
+    Reuse *reuse;
+    const BakeStep *step;
+    void *context;
+    StepResults step_results;
+    IdMap earlier_of_key;
+    uint32_t first_job; // of the batch in hand
+} StepRun;
+
+static bool recall(const StepRun *run, const Job *job)
+{
+    uint32_t place = id_map_get(&run->earlier_of_key, job->key);
+    const JobResult *earlier = place == NO_ID ? NULL : run->step_results.earlier.items[place];
+    if (!earlier || reuse_has_change_within(run->reuse, earlier->reach)) {
         return false;
     }
-    const JobRecord *record = reuse->earlier_jobs.items[place];
-    *note = (JobNote){record->reach, {(const char *)(record + 1), record->result_size & -sizeof(uint64_t)}};
-    return !reuse_has_change_within(reuse, note->reach);
+    JobResult *copy = memcpy(make_room(job, earlier), earlier, size_of_result(earlier));
+    return !run->step->renew || run->step->renew(run->context, job, copy);
 }
 
-void reuse_keep(Reuse *reuse, uint32_t job, uint64_t key, Bounds reach, const Baked *parts, size_t part_count)
+static void run_job(void *context, uint32_t item, uint32_t worker)
 {
-    reuse->jobs.items[job] =
-        (KeptJob){{key, reach, 0}, {memory_copy(parts, part_count * sizeof *parts), (uint32_t)part_count}};
-}
-
-void *reuse_copy_part(BakeReader *result, size_t item_size, uint32_t *count)
-{
-    uint32_t size = take_count(result);
-    const void *bytes = BAKE_TAKE(result, uint64_t, words_in(size));
-    *count = bytes ? (uint32_t)(size / item_size) : 0;
-    return *count > 0 ? memcpy(memory_alloc(*count, item_size), bytes, *count * item_size) : NULL;
-}
-
-static void append_job(Words *notes, KeptJob job)
-{
-    for (const Baked *part = job.parts.items; part < END_OF(job.parts); part++) {
-        job.record.result_size += (1 + words_in(part->size)) * sizeof(uint64_t);
-    }
-    append(notes, &job.record, sizeof job.record);
-    for (const Baked *part = job.parts.items; part < END_OF(job.parts); part++) {
-        ARRAY_PUSH(notes, part->size);
-        append(notes, part->bytes, part->size);
+    const StepRun *run = context;
+    Job job = reuse_take_job(run->reuse, run->first_job + item, worker);
+    job.key = run->step->key(run->context, &job);
+    if (!recall(run, &job)) {
+        *job.reach = bounds_empty();
+        run->step->run(run->context, &job);
     }
 }
 
-void reuse_end_jobs(Reuse *reuse)
+JobResult *const *reuse_run(Reuse *reuse, const BakeStep *step, void *context, uint32_t job_count)
 {
-    ARRAY_PUSH(&reuse->notes, reuse->jobs.count);
-    for (const KeptJob *job = reuse->jobs.items; job < END_OF(reuse->jobs); job++) {
-        append_job(&reuse->notes, *job);
-        free(job->parts.items);
+    StepRun run = {reuse, step, context, .step_results = reuse_begin_step(reuse, job_count)};
+    for (uint32_t i = 0; i < run.step_results.earlier.count; i++) {
+        id_map_set(&run.earlier_of_key, run.step_results.earlier.items[i]->key, i);
     }
-    ARRAY_FREE(&reuse->jobs);
-    ARRAY_FREE(&reuse->earlier_jobs);
-    id_map_free(&reuse->job_of_key);
+    Workers *workers = reuse->context->workers;
+    uint32_t batch =
+        !step->name ? job_count
+                    : max_u32(job_count / REPORTS_IN_A_STEP + 1, FEWEST_JOBS_BETWEEN_REPORTS * workers_count(workers));
+    for (; run.first_job < job_count; run.first_job += batch) {
+        if (step->name) {
+            bake_report(reuse->context, step->name,
+                        lerp_f(step->done_before, step->done_after, (float)run.first_job / (float)job_count));
+        }
+        workers_run(workers, min_u32(batch, job_count - run.first_job), run_job, &run);
+    }
+    id_map_free(&run.earlier_of_key);
+    return run.step_results.results;
+}
+
+Vec3 job_cube_of(Vec3 at, float side_m)
+{
+    return vec3((float)floor_to_int((at.x + GRID_SHIFT_M) / side_m),
+                (float)floor_to_int((at.y + GRID_SHIFT_M) / side_m),
+                (float)floor_to_int((at.z + GRID_SHIFT_M) / side_m));
+}
+
+Bounds job_cube_bounds(Vec3 cube, float side_m)
+{
+    Vec3 low = vec3_add_scaled(vec3(-GRID_SHIFT_M, -GRID_SHIFT_M, -GRID_SHIFT_M), cube, side_m);
+    return (Bounds){low, vec3_add(low, vec3(side_m, side_m, side_m))};
+}
+
+uint64_t job_cube_key(Vec3 at, float side_m)
+{
+    Vec3 cube = job_cube_of(at, side_m);
+    uint32_t name = (uint32_t)hash_more(place_hash(cube), &side_m, sizeof side_m);
+    return (uint64_t)spatial_hash_place_key(vec3_scale(cube, side_m)) << 32 | name;
+}
+
+uint64_t job_square_key(Vec3 at, float side_m)
+{
+    return job_cube_key(vec3_flat(at), side_m);
 }

@@ -9,7 +9,8 @@ static float along(Vec3 v, int axis)
     return axis % 3 == 0 ? v.x : axis % 3 == 1 ? v.y : v.z;
 }
 
-void scatter_over(const Vec3 corners[3], float area_m2, uint64_t seed, PointVisitor *visit, void *context)
+void scatter_over(const Vec3 corners[3], Bounds within, float area_m2, uint64_t seed, PointVisitor *visit,
+                  void *context)
 {
     Vec3 first = vec3_sub(corners[1], corners[0]);
     Vec3 second = vec3_sub(corners[2], corners[0]);
@@ -22,8 +23,8 @@ void scatter_over(const Vec3 corners[3], float area_m2, uint64_t seed, PointVisi
         return;
     }
     float cell_m = sqrtf(area_m2 * fabsf(determinant) / vec3_length(normal));
-    Vec3 low = vec3_scale(vec3_min(corners[0], vec3_min(corners[1], corners[2])), 1 / cell_m);
-    Vec3 high = vec3_scale(vec3_max(corners[0], vec3_max(corners[1], corners[2])), 1 / cell_m);
+    Vec3 low = vec3_scale(vec3_max(within.min, vec3_min(corners[0], vec3_min(corners[1], corners[2]))), 1 / cell_m);
+    Vec3 high = vec3_scale(vec3_min(within.max, vec3_max(corners[0], vec3_max(corners[1], corners[2]))), 1 / cell_m);
     for (int32_t row = floor_to_int(along(low, axis + 2)); row <= floor_to_int(along(high, axis + 2)); row++) {
         for (int32_t column = floor_to_int(along(low, axis + 1)); column <= floor_to_int(along(high, axis + 1));
              column++) {

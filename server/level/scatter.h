@@ -2,7 +2,7 @@
 // however the surface is cut into triangles, and in whatever order those come.
 #pragma once
 
-#include "base/vec3.h"
+#include "base/box.h"
 
 typedef struct ScatteredPoint {
     Vec3 at;
@@ -11,8 +11,9 @@ typedef struct ScatteredPoint {
 
 typedef void PointVisitor(void *context, const ScatteredPoint *point);
 
-// One point for each `area_m2`. Another `seed` gives other points.
-void scatter_over(const Vec3 corners[3], float area_m2, uint64_t seed, PointVisitor *visit, void *context);
+// One point for each `area_m2`. Another `seed` gives other points. Most of those outside `within` are left out.
+void scatter_over(const Vec3 corners[3], Bounds within, float area_m2, uint64_t seed, PointVisitor *visit,
+                  void *context);
 
 // For whatever a bake draws at random at a point: the same for points that only rounding tells apart.
 uint64_t scatter_seed_at(Vec3 point);

@@ -144,7 +144,7 @@ static bool rebuild(StandingWorld *standing, const Level *level, const LevelLayo
     }
     LevelSnapshot *baked = standing->baked = take_snapshot(standing, level, layout);
     bool is_baked = snapshot_build(baked, error) &&
-                    snapshot_bake_routes(baked, options->earlier, options->bake, error) &&
+                    snapshot_bake_routes(baked, level, options->earlier, options->bake, error) &&
                     snapshot_bake_reflections(baked, options->earlier, options->bake, error) &&
                     (!options->has_navmesh ||
                      snapshot_bake_navmesh(baked, &def->navigation.body, options->earlier, options->bake, error));

@@ -206,6 +206,7 @@ void lanes_open_job(Sim *sim, BakeLane which, uint64_t key, PieceArray pieces)
     *job = (LevelJob){which,
                       key,
                       sim->tick,
+                      .first = &sim->bakes->first,
                       .body = sim->world->navigation.body,
                       .obstacles = sim->obstacles,
                       .worker_count = workers_count(sim->config.workers),

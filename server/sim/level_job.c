@@ -55,7 +55,7 @@ static bool bake_routes(LevelJob *job, BakeContext context)
     if (job->lane == LANE_INTERIOR && job->source.load) {
         return job->source.load(job->source.user, &job->snapshot->level, context, &job->error);
     }
-    return snapshot_bake_routes(job->snapshot, &job->earlier, context, &job->error);
+    return snapshot_bake_routes(job->snapshot, job->first, &job->earlier, context, &job->error);
 }
 
 static void start(LevelJob *job, BakeContext context)

@@ -22,6 +22,7 @@ struct LevelJob {
     LevelSnapshot *snapshot; // to be baked; null where `level` is baked already
     Level level;
     Level earlier;
+    const Level *first; // that the match began with
     NavSettings body;
     InteriorSource source;      // optional
     const Obstacles *obstacles; // only to be pointed at

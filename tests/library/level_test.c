@@ -222,8 +222,9 @@ TEST(a_baked_level_opens_with_no_bake)
         const LoadedWorld *world = world_of(shipped[i]);
         assert_true(world->acoustics.was_cached && world->navmesh.was_cached);
         assert_int_equal(world->bake_digest, world_of(original)->bake_digest);
-        assert_true(world_of(original)->blobs.items->notes_size > 100);
-        assert_int_equal(world->blobs.items->notes_size, sizeof(uint64_t));
+        assert_string_equal(world->blobs.items[0].kind, "part");
+        assert_true(world_of(original)->blobs.items[1].notes_size > 100);
+        assert_int_equal(world->blobs.items[1].notes_size, sizeof(uint64_t));
         assert_null(earshot_level_warning_at(shipped[i], 0));
         earshot_level_destroy(shipped[i]);
     }

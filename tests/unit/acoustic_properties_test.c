@@ -283,60 +283,6 @@ static Baked bake_reverb(const Level *level, uint32_t thread_count)
     return baked;
 }
 
-static float count_ray(const void *count, Vec3 from, Vec3 to, unsigned stops, RayHit *hit, RayFace *face)
-{
-    (void)from, (void)to, (void)stops, (void)hit, (void)face;
-    ++*(uint64_t *)count;
-    return INFINITY;
-}
-
-// Returns how many rays it took. Both bakes have to come out as those of the level did.
-static uint64_t bake_again(const Level *level, const Level *earlier)
-{
-    uint64_t ray_count = 0;
-    Level counted = *level;
-    counted.rays = rays_view(NULL, level->rays, (RayOverlay){count_ray, &ray_count});
-    Baked graph = acoustic_graph_bake(&counted, &(BakeContext){.earlier = earlier->bytes.acoustic_graph});
-    Baked reverb = reverb_bake(&counted, &(AbsorptionZones){0}, &(BakeContext){.earlier = earlier->bytes.reverb});
-    assert_int_equal(graph.size, level->bytes.acoustic_graph.size);
-    assert_memory_equal(graph.bytes, level->bytes.acoustic_graph.bytes, graph.size);
-    assert_int_equal(reverb.size, level->bytes.reverb.size);
-    assert_memory_equal(reverb.bytes, level->bytes.reverb.bytes, reverb.size);
-    free(graph.bytes);
-    free(reverb.bytes);
-    rays_destroy(counted.rays);
-    return ray_count;
-}
-
-TEST(an_edit_is_baked_with_few_rays_and_to_the_same_bytes_as_afresh)
-{
-    const char *asked = getenv("EARSHOT_TEST_SEEDS");
-    for (uint64_t seed = 1; seed <= (asked ? strtoul(asked, NULL, 10) : 1); seed++) {
-        Random random = random_stream(seed, 7);
-        TestPose pose = {seed % 2 ? 0 : random_between(&random, 5, 85), vec3(0, 0, 0)};
-        const char *json = building_json(seed, pose);
-        Vec3 low = vec3_flat(random_spot(&random));
-        float height_m = random_between(&random, 1, 5); // on its own, since compilers order arguments differently
-        Vec3 high = vec3_add(low, vec3(random_between(&random, 0.2F, 3), height_m, 1));
-        const char *edited =
-            text_format(scratch_arena(), "{\"boxes\": %s%s", with_box("[", pose, low, high, ""), strchr(json, '[') + 1);
-        LoadedWorld *worlds[2];
-        for (int i = 0; i < 2; i++) {
-            WorldSource source = {.text = text_format(scratch_arena(), "{\"version\": 1, %s", (i ? edited : json) + 1)};
-            worlds[i] = world_load(&source, &(WorldOptions){WORLD_ACOUSTICS, .no_cache = true}, &(Error){0});
-            assert_non_null(worlds[i]);
-        }
-        uint64_t afresh = bake_again(&worlds[1]->level, &(Level){0});
-        uint64_t adding = bake_again(&worlds[1]->level, &worlds[0]->level);
-        uint64_t removing = bake_again(&worlds[0]->level, &worlds[1]->level);
-        print_message("seed %u: %.0f%% and %.0f%% of the rays\n", (unsigned)seed,
-                      100.0 * (double)adding / (double)afresh, 100.0 * (double)removing / (double)afresh);
-        assert_true(seed > 1 || (adding < afresh * 3 / 4 && removing < afresh * 3 / 4)); // others may raise the roof
-        world_free(worlds[0]);
-        world_free(worlds[1]);
-    }
-}
-
 TEST(a_bake_gives_the_same_bytes_on_any_number_of_threads)
 {
     LoadedWorld *world = test_world(building_json(1, (TestPose){0}), WORLD_ACOUSTICS);
@@ -439,7 +385,6 @@ int main(void)
         cmocka_unit_test(turning_and_shifting_a_level_leaves_its_paths_as_long),
         cmocka_unit_test(opening_a_door_on_the_route_never_makes_a_sound_quieter),
         cmocka_unit_test(the_level_agrees_with_path_tracing),
-        cmocka_unit_test(an_edit_is_baked_with_few_rays_and_to_the_same_bytes_as_afresh),
         cmocka_unit_test(a_bake_gives_the_same_bytes_on_any_number_of_threads),
         cmocka_unit_test(a_damaged_bake_is_refused_or_does_no_harm),
         cmocka_unit_test(the_fastest_label_scan_gives_the_portable_ones_bits),

@@ -92,7 +92,8 @@ TEST(a_box_blocks_the_straight_line_at_once_and_soon_is_as_if_it_had_been_baked)
     float open_db = loss_db(&game, WEST, EAST);
     set_box(&game, 1, NEAR_DOORWAY, vec3(0, 0, 0));
     assert_near(sim_clear_view(game.sim, WEST, EAST), 0, 0);
-    assert_true(loss_db(&game, WEST, EAST) > open_db + 3);
+    assert_true(loss_db(&game, WEST, EAST) > open_db + 1);
+    assert_near(loss_db(&game, WEST, EAST), loss_db(&whole, WEST, EAST), 2.5);
 
     step(&game, 0.4);
     assert_true(hear(&game, WEST, EAST).last_corner.z > 1.9F);

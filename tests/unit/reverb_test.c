@@ -284,6 +284,20 @@ static float error_against_tracing_db(const Acoustics *acoustics, Vec3 source, V
     return reflected_loss_db(&heard) - traced_db;
 }
 
+TEST(the_probe_at_a_thin_wall_does_not_speak_for_the_room_before_it)
+{
+    for (int depth_m = 7; depth_m <= 12; depth_m++) {
+        Acoustics hall = room_with(vec3(14, 3, (float)depth_m),
+                                   "{\"min\": [0, 0, 1.5], \"max\": [14, 3, 1.6], \"material\": \"wood\"}", "");
+        Vec3 middle = vec3(7, 1.6F, (float)depth_m / 2 + 0.8F);
+        for (int x_m = 2; x_m <= 12; x_m++) {
+            Vec3 at = vec3((float)x_m, 1.6F, 3.5F);
+            assert_near(acoustics_loss_db(&hall, at, at), acoustics_loss_db(&hall, middle, middle), 2);
+        }
+        acoustics_close(&hall);
+    }
+}
+
 TEST(the_field_falls_off_up_a_shaft_and_smoothly_along_a_crawlway)
 {
     Acoustics shaft = room_with(vec3(2.5F, 30, 2.5F), "", "");
@@ -473,6 +487,7 @@ int main(void)
         cmocka_unit_test(an_unmarked_pane_is_the_way_out_wherever_the_listener_stands),
         cmocka_unit_test(a_route_passes_any_number_of_open_doors),
         cmocka_unit_test(a_sound_bends_over_a_crest_smoothly_and_round_a_house_from_far_off),
+        cmocka_unit_test(the_probe_at_a_thin_wall_does_not_speak_for_the_room_before_it),
         cmocka_unit_test(the_field_falls_off_up_a_shaft_and_smoothly_along_a_crawlway),
         cmocka_unit_test(a_buildings_doorway_is_heard_from_far_off_alike_with_an_open_door_and_with_none),
         cmocka_unit_test(boxes_in_a_doorway_stop_the_reflections_by_how_much_of_it_they_cover),

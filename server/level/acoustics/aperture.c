@@ -30,6 +30,13 @@ float aperture_direct_per_m2(const Aperture *face, Vec3 at)
     return max_f(solid_angle, 0) / (4 * PI_F * face->area_m2);
 }
 
+Bounds aperture_upright_bounds(const Aperture *face)
+{
+    Vec3 side = vec3_scale(face->across, face->half_width_m);
+    Vec3 half = vec3(fabsf(side.x), face->half_height_m, fabsf(side.z));
+    return (Bounds){vec3_sub(face->centre, half), vec3_add(face->centre, half)};
+}
+
 bool aperture_is_crossed(const Aperture *face, Vec3 from, Vec3 to)
 {
     float before_m = vec3_dot(vec3_sub(from, face->centre), face->normal);

@@ -1,7 +1,7 @@
 // A rectangle that sound passes through: one side of a door or of part of a large one, or an opening with no door.
 #pragma once
 
-#include "base/vec3.h"
+#include "base/box.h"
 
 typedef struct Aperture {
     Vec3 centre, normal, across; // the last two of unit length
@@ -11,4 +11,5 @@ typedef struct Aperture {
 
 // The share of a source's power that goes straight to each square metre of a face in its view.
 float aperture_direct_per_m2(const Aperture *face, Vec3 at);
+Bounds aperture_upright_bounds(const Aperture *face);
 bool aperture_is_crossed(const Aperture *face, Vec3 from, Vec3 to);

@@ -7,7 +7,7 @@
 
 // Part of a cache's key. Raise it whenever the same level would bake to other bytes.
 enum {
-    ACOUSTIC_GRAPH_REVISION = 20
+    ACOUSTIC_GRAPH_REVISION = 21
 };
 
 typedef struct AcousticGraph AcousticGraph;

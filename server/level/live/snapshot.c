@@ -1,5 +1,7 @@
 #include "level/live/snapshot.h"
 
+#include "level/acoustics/part_edges.h"
+
 #include <string.h>
 
 enum {
@@ -40,6 +42,12 @@ void snapshot_destroy(LevelSnapshot *snapshot)
     free(level->bytes.navmesh.bytes);
     free(level->bytes.reverb.bytes);
     free(level->bytes.acoustic_graph.bytes);
+    for (uint32_t i = 0; i < snapshot->own_part_edges.count; i++) {
+        free(snapshot->own_part_edges.items[i]);
+    }
+    ARRAY_FREE(&snapshot->own_part_edges);
+    ARRAY_FREE(&snapshot->part_edges);
+    rays_destroy(snapshot->part_rays);
     mesh_free(&snapshot->def.mesh);
     part_release(snapshot->part);
     pieces_free(&snapshot->pieces);
@@ -120,9 +128,38 @@ bool snapshot_bake_navmesh(LevelSnapshot *snapshot, const NavSettings *body, con
     return level->navmesh != NULL;
 }
 
-bool snapshot_bake_routes(LevelSnapshot *snapshot, const Level *earlier, BakeContext context, Error *error)
+static bool add_part_edges(LevelSnapshot *snapshot, const LevelPart *part, const Level *first, const Level *earlier,
+                           Workers *workers, Error *error)
+{
+    KeyedBake bake = {.key = part_edges_key(part, &snapshot->def)};
+    if (level_find_part_edges(&snapshot->level, bake.key)) {
+        return true;
+    }
+    const Baked *lasting = first ? level_find_part_edges(first, bake.key) : NULL;
+    const Baked *passing = earlier ? level_find_part_edges(earlier, bake.key) : NULL;
+    if (lasting || passing) {
+        bake.baked = lasting ? *lasting : (Baked){memory_copy(passing->bytes, passing->size), passing->size};
+    } else if (!part_edges_bake(part, &snapshot->def, workers, &snapshot->part_rays, &bake.baked, error)) {
+        return false;
+    }
+    if (!lasting) {
+        ARRAY_PUSH(&snapshot->own_part_edges, bake.baked.bytes);
+    }
+    ARRAY_PUSH(&snapshot->part_edges, bake);
+    snapshot->level.bytes.parts.items = snapshot->part_edges.items;
+    snapshot->level.bytes.parts.count = snapshot->part_edges.count;
+    return true;
+}
+
+bool snapshot_bake_routes(LevelSnapshot *snapshot, const Level *first, const Level *earlier, BakeContext context,
+                          Error *error)
 {
     Level *level = &snapshot->level;
+    for (const Piece *piece = snapshot->def.pieces.items; piece < END_OF(snapshot->def.pieces); piece++) {
+        if (piece->part && !add_part_edges(snapshot, piece->part, first, earlier, context.workers, error)) {
+            return false;
+        }
+    }
     Baked *graph = &level->bytes.acoustic_graph;
     context.earlier = earlier ? earlier->bytes.acoustic_graph : (Baked){0};
     *graph = acoustic_graph_bake(level, &context);

@@ -15,6 +15,9 @@ typedef struct LevelSnapshot {
     LevelPart *part;      // that `own` is of, or null
     PieceArray pieces;
     AbsorptionZones zones;
+    ARRAY(KeyedBake) part_edges;
+    ARRAY(void *) own_part_edges; // the bytes of those that the first level lacks
+    Rays *part_rays;              // while one is baked
     Arena arena;
 } LevelSnapshot;
 
@@ -29,7 +32,9 @@ bool snapshot_build(LevelSnapshot *snapshot, Error *error);
 // What still holds of `earlier`, which may be null, is not baked again.
 bool snapshot_bake_navmesh(LevelSnapshot *snapshot, const NavSettings *body, const Level *earlier, BakeContext context,
                            Error *error);
-bool snapshot_bake_routes(LevelSnapshot *snapshot, const Level *earlier, BakeContext context, Error *error);
+// It takes its parts' own edges from `first`, which outlives it, or else from `earlier`, or else makes them.
+bool snapshot_bake_routes(LevelSnapshot *snapshot, const Level *first, const Level *earlier, BakeContext context,
+                          Error *error);
 // After the routes, which other threads may use meanwhile.
 bool snapshot_bake_reflections(LevelSnapshot *snapshot, const Level *earlier, BakeContext context, Error *error);
 

@@ -1,94 +1,29 @@
 // Anchors are where sources and listeners join the graph. They are close together near corners, where a step changes
 // the way that sound takes, and far apart in the open. Most float at head height.
-#include "base/sort.h"
-#include "level/acoustics/bake/draft.h"
+//
+// Each tier is placed a square at a time, in the four rounds of a board whose neighbouring squares never share one.
+#include "base/bins.h"
+#include "base/random.h"
+#include "level/acoustics/bake/anchor_seeds.h"
 #include "level/acoustics/surfaces.h"
 #include "level/scatter.h"
 
-#include "base/random.h"
-
-#define HEAD_HEIGHT_M 1.5F
-#define OFF_WALL_M 0.6F
 #define VICINITY_CELL_M 64.0F
-// In the open an anchor floats higher, to see over the swell of the ground.
-#define OVER_OPEN_GROUND_M 2.5F
 #define THINNING_SPACINGS 0.85F
-#define DEEPEST_DROP_M 100.0F
-#define HIGHEST_ROOF_M 12.0F
-#define LOWEST_DUCT_M 0.35F
-#define LOWEST_HALL_M 2.2F
-#define ALOFT_M 5.0F
-#define SHAFT_M 2.5F
 #define CROWD_M 2.0F
+#define SMALLEST_SQUARE_M 16.0F
+#define SQUARE_SPACINGS 4.0F
 
 enum {
     VICINITY_SIDE = 128,
     VICINITY_REACH_CELLS = 2,
     FEW_CORNERS = 500,
-    ROOFED_TIER = 2,
-    WALL_TIER = 1,
-    ONE_IN_THIS_MANY_STAYS_ALOFT = 8,
+    ROUNDS = 4,
 };
 
 // From a corner on its own, for each tier.
 static const float THROWS[ANCHOR_TIERS] = {32, 12, 4, 1};
 static const float THROWS_IF_FEW = 128;
-static const Vec3 UP = {0, 1, 0};
-static const Vec3 DOWN = {0, -1, 0};
-
-static Vec3 random_direction(Random *random)
-{
-    Vec3 point;
-    do {
-        point.x = random_between(random, -1, 1);
-        point.y = random_between(random, -1, 1);
-        point.z = random_between(random, -1, 1);
-    } while (vec3_length_squared(point) > 1);
-    return vec3_unit_or(point, UP);
-}
-
-static bool sees_back_of_wide_face(const Draft *draft, Vec3 from, Vec3 direction, RayHit *hit)
-{
-    Vec3 to = vec3_add_scaled(from, direction, DEEPEST_DROP_M);
-    return rays_first_hit(draft->level->rays, from, to, STOPS_WITH_DOORS_SHUT, hit) && hit->from_behind &&
-           hit->door == NO_DOOR && surfaces_is_wide(draft->level, hit->triangle);
-}
-
-// Taken for a room, the inside of a ground's box would get sixteen times the anchors of its top. A high one may be a
-// hall whose faces are turned outwards, and keeps the highest tier.
-static bool is_inside_ground(const Draft *draft, Vec3 point, uint32_t tier)
-{
-    RayHit floor, roof;
-    return sees_back_of_wide_face(draft, point, DOWN, &floor) && sees_back_of_wide_face(draft, point, UP, &roof) &&
-           (tier < ANCHOR_TIERS - 1 || floor.distance_m + roof.distance_m < LOWEST_HALL_M);
-}
-
-static void propose(const Draft *draft, DraftNodeArray *candidates, Vec3 point, uint32_t tier)
-{
-    if (!is_inside_ground(draft, point, tier)) {
-        ARRAY_PUSH(candidates, (DraftNode){point, NO_EDGE, tier});
-    }
-}
-
-// As far as `wanted_m`, but never close to a wall.
-static Vec3 step_from(const Draft *draft, Vec3 from, Vec3 direction, float wanted_m)
-{
-    float room_m = draft_room_m(draft, from, direction, wanted_m + OFF_WALL_M);
-    return vec3_add_scaled(from, direction, max_f(room_m - OFF_WALL_M, min_f(room_m / 2, wanted_m)));
-}
-
-// False where there is no floor below, or no room for sound above it.
-static bool settle_at_head_height(const Draft *draft, Vec3 *point)
-{
-    float drop_m = draft_room_m(draft, *point, DOWN, DEEPEST_DROP_M);
-    float height_m = drop_m + draft_room_m(draft, *point, UP, 2 * HEAD_HEIGHT_M);
-    point->y += min_f(HEAD_HEIGHT_M, height_m * 0.6F) - drop_m;
-    RayHit door;
-    bool is_in_door =
-        rays_first_hit(draft->level->rays, *point, vec3_raised(*point, -DEEPEST_DROP_M), STOPS_AS_SHUT_DOOR, &door) &&
-        door.from_behind;
-    return drop_m < DEEPEST_DROP_M && height_m > LOWEST_DUCT_M && !is_in_door;
-}
 
 static bool is_on_rim(const Draft *draft, const DraftNode *corner, Bounds level)
 {
@@ -118,39 +53,6 @@ static float *throw_shares(const Draft *draft)
     return shares;
 }
 
-static void throw_from_corner(const Draft *draft, Vec3 corner, float share, uint32_t tier, DraftNodeArray *candidates)
-{
-    Random random = random_stream(scatter_seed_at(corner), tier);
-    uint32_t count =
-        (uint32_t)(share * (draft->corner_count <= FEW_CORNERS ? THROWS_IF_FEW : THROWS[tier]) + random_unit(&random));
-    for (uint32_t i = 0; i < count; i++) {
-        Vec3 direction = random_direction(&random);
-        float distance_m = random_between(&random, 0.25F, 2) * anchor_spacing_m(tier);
-        bool aloft = tier > 0 && random_below(&random, ONE_IN_THIS_MANY_STAYS_ALOFT) == 0;
-        Vec3 point = step_from(draft, corner, aloft ? direction : vec3_unit_or(vec3_flat(direction), UP), distance_m);
-        if (aloft || settle_at_head_height(draft, &point)) {
-            propose(draft, candidates, point, tier);
-        }
-    }
-}
-
-// Which candidates are kept then hangs on their neighbours alone, so that an edit moves no anchor far from it.
-static void shuffle_by_place(DraftNodeArray *candidates)
-{
-    KeyArray order = {0};
-    for (uint32_t i = 0; i < candidates->count; i++) {
-        ARRAY_PUSH(&order, scatter_seed_at(candidates->items[i].at) << 32 | i);
-    }
-    sort_keys(&order);
-    DraftNodeArray shuffled = {0};
-    for (const uint64_t *key = order.items; key < END_OF(order); key++) {
-        ARRAY_PUSH(&shuffled, candidates->items[(uint32_t)*key]);
-    }
-    ARRAY_FREE(&order);
-    ARRAY_FREE(candidates);
-    *candidates = shuffled;
-}
-
 // A coarse map, which wraps round, of the ground that is near a corner or a door. The rest needs fewer anchors.
 typedef struct Vicinity {
     bool cells[VICINITY_SIDE][VICINITY_SIDE];
@@ -177,17 +79,46 @@ static Vicinity *vicinity_of_nodes(const Draft *draft, const float *throw_shares
     return vicinity;
 }
 
-typedef struct Seeding {
-    const Draft *draft;
-    uint32_t tier;
-    Vicinity *vicinity;
-    DraftNodeArray *candidates;
-} Seeding;
+typedef struct AnchorScratch {
+    DraftNodeArray candidates, shuffled, kept;
+    KeyArray order;
+    IdArray near;
+} AnchorScratch;
 
-static void seed(const Seeding *seeding, Vec3 point)
+typedef struct Anchoring {
+    Draft *draft;
+    float *throw_shares;
+    Vicinity *vicinity;
+    uint32_t first_unmarked; // of the nodes
+
+    // Of the tier in hand.
+    uint32_t tier;
+    float radius_m, square_m;
+    SeedKind kind; // of the seeds that are being scattered
+    AnchorSeeds seeds;
+    Bins rounds[ROUNDS]; // of those, by square
+    const Bins *squares; // of the round in hand
+    SpatialHash *places; // of the anchors so far
+    AnchorScratch scratch[WORKERS_MAX];
+} Anchoring;
+
+// ---- Seeds ----
+
+static void add_seed(Anchoring *anchoring, AnchorSeed seed)
 {
-    if (settle_at_head_height(seeding->draft, &point)) {
-        propose(seeding->draft, seeding->candidates, point, seeding->tier);
+    Vec3 square = job_cube_of(seed.at, anchoring->square_m);
+    uint32_t round = (uint32_t)(int32_t)square.x % 2 + (uint32_t)(int32_t)square.z % 2 * 2;
+    bins_add(&anchoring->rounds[round], job_square_key(seed.at, anchoring->square_m), anchoring->seeds.count);
+    ARRAY_PUSH(&anchoring->seeds, seed);
+}
+
+static void add_scattered_seed(void *context, uint32_t triangle, Vec3 at, Vec3 normal)
+{
+    (void)triangle;
+    Anchoring *anchoring = context;
+    bool is_for_anywhere = anchoring->kind == SEED_WALL || anchoring->tier <= ROOFED_TIER;
+    if (is_for_anywhere || *vicinity_cell(anchoring->vicinity, at) != (anchoring->kind == SEED_OPEN_GROUND)) {
+        add_seed(anchoring, (AnchorSeed){at, normal, 0, anchoring->kind});
     }
 }
 
@@ -197,34 +128,10 @@ static float seeds_per_m2_of_floor(const Draft *draft, uint32_t triangle, Vec3 n
     return fabsf(normal.y) / square_f(anchor_spacing_m(ROOFED_TIER) / 3);
 }
 
-// Reaches the floors that lie far from any corner. Under a roof the reflected field changes faster than in the open.
-static void seed_over_floor(void *context, uint32_t triangle, Vec3 at, Vec3 normal)
-{
-    (void)triangle, (void)normal;
-    const Seeding *seeding = context;
-    at = vec3_raised(at, 2 * EDGE_CLEARANCE_M);
-    if (seeding->tier > ROOFED_TIER ? *vicinity_cell(seeding->vicinity, at)
-                                    : draft_room_m(seeding->draft, at, UP, HIGHEST_ROOF_M) < HIGHEST_ROOF_M) {
-        seed(seeding, at);
-    }
-}
-
 static float seeds_per_m2_of_open_ground(const Draft *draft, uint32_t triangle, Vec3 normal)
 {
     (void)draft, (void)triangle;
     return fabsf(normal.y) / square_f(OPEN_GROUND_SPACING_M / 4);
-}
-
-static void seed_over_open_ground(void *context, uint32_t triangle, Vec3 at, Vec3 normal)
-{
-    (void)triangle, (void)normal;
-    const Seeding *seeding = context;
-    at = vec3_raised(at, 2 * EDGE_CLEARANCE_M);
-    if (!*vicinity_cell(seeding->vicinity, at) && settle_at_head_height(seeding->draft, &at)) {
-        bool is_roofed = draft_room_m(seeding->draft, at, UP, DEEPEST_DROP_M) < DEEPEST_DROP_M;
-        propose(seeding->draft, seeding->candidates, vec3_raised(at, is_roofed ? 0 : OVER_OPEN_GROUND_M),
-                seeding->tier);
-    }
 }
 
 static float seeds_per_m2_of_wall(const Draft *draft, uint32_t triangle, Vec3 normal)
@@ -233,98 +140,169 @@ static float seeds_per_m2_of_wall(const Draft *draft, uint32_t triangle, Vec3 no
     return is_wall ? 1 / square_f(anchor_spacing_m(WALL_TIER) / 3) : 0;
 }
 
-static bool is_aloft_indoors(const Draft *draft, Vec3 point)
+static void scatter_seeds(Anchoring *anchoring, SeedKind kind)
 {
-    return draft_room_m(draft, point, DOWN, ALOFT_M) == ALOFT_M &&
-           draft_room_m(draft, point, UP, DEEPEST_DROP_M) < DEEPEST_DROP_M;
+    anchoring->kind = kind;
+    draft_scatter(anchoring->draft, anchoring->tier + (kind == SEED_OPEN_GROUND),
+                  kind == SEED_FLOOR  ? seeds_per_m2_of_floor
+                  : kind == SEED_WALL ? seeds_per_m2_of_wall
+                                      : seeds_per_m2_of_open_ground,
+                  add_scattered_seed, anchoring);
 }
 
-// A plain room, corridor or shaft has no corner in it, and still needs probes for its reflected field.
-static void seed_beside_wall(void *context, uint32_t triangle, Vec3 at, Vec3 normal)
+static void seed_from_corners(Anchoring *anchoring, SeedKind kind)
 {
-    (void)triangle;
-    const Seeding *seeding = context;
-    for (int side = -1; side <= 1; side += 2) {
-        Vec3 outward = vec3_unit_or(vec3_scale(vec3_flat(normal), (float)side), UP);
-        Vec3 point =
-            step_from(seeding->draft, vec3_add_scaled(at, outward, 2 * EDGE_CLEARANCE_M), outward, HEAD_HEIGHT_M);
-        // The field falls off fast along a shaft.
-        bool may_float = seeding->tier > WALL_TIER || draft_room_m(seeding->draft, point, outward, SHAFT_M) < SHAFT_M;
-        if (may_float && is_aloft_indoors(seeding->draft, point)) {
-            propose(seeding->draft, seeding->candidates, point, seeding->tier);
-        } else if (seeding->tier == WALL_TIER) {
-            seed(seeding, point);
-        }
-    }
-}
-
-// Leaves no duct, niche or ledge without an anchor in view.
-static void cover_corners(Draft *draft, const float *throw_shares)
-{
-    DraftNodeArray candidates = {0};
+    const Draft *draft = anchoring->draft;
+    float throw_count = draft->corner_count <= FEW_CORNERS ? THROWS_IF_FEW : THROWS[anchoring->tier];
     for (uint32_t i = 0; i < draft->corner_count; i++) {
         const DraftNode *corner = &draft->nodes.items[i];
-        Vec3 outward = vec3_scale(draft->edges.items[corner->edge].inward, -1);
-        if (throw_shares[i] > 0) {
-            ARRAY_PUSH(&candidates, (DraftNode){step_from(draft, corner->at, outward, OFF_WALL_M), NO_EDGE, 1});
+        if (anchoring->throw_shares[i] > 0) {
+            add_seed(anchoring, (AnchorSeed){corner->at, vec3_scale(draft->edges.items[corner->edge].inward, -1),
+                                             anchoring->throw_shares[i] * throw_count, kind});
         }
     }
-    draft_add_thinned(draft, &candidates, draft->corner_count, anchor_spacing_m(1 + draft->finest_tier), NULL);
-    ARRAY_FREE(&candidates);
 }
 
-// The candidates of each tier, and then those of the open ground. They depend on no anchor, so all are found at once.
-typedef struct CandidateSets {
-    const Draft *draft;
-    const float *throw_shares;
-    Vicinity *vicinity;
-    DraftNodeArray sets[ANCHOR_TIERS + 1];
-} CandidateSets;
+// ---- Squares ----
 
-static void seed_tier(Seeding *seeding, const float *throw_shares)
+static uint64_t square_key(void *context, const Job *job)
 {
-    const Draft *draft = seeding->draft;
-    uint32_t tier = seeding->tier;
-    if (tier >= ROOFED_TIER) {
-        draft_scatter(draft, tier, seeds_per_m2_of_floor, seed_over_floor, seeding);
+    const Anchoring *anchoring = context;
+    IdList seeds = bins_items(anchoring->squares, job->index);
+    uint64_t key = hash_more(anchoring->tier, &anchoring->radius_m, sizeof anchoring->radius_m);
+    for (const uint32_t *id = seeds.items; id < END_OF(seeds); id++) {
+        key = hash_more(key, &anchoring->seeds.items[*id], sizeof(AnchorSeed));
     }
-    if (tier == WALL_TIER || tier == ROOFED_TIER) {
-        draft_scatter(draft, tier, seeds_per_m2_of_wall, seed_beside_wall, seeding);
-    }
-    for (uint32_t i = 0; i < draft->corner_count; i++) {
-        throw_from_corner(draft, draft->nodes.items[i].at, throw_shares[i], tier, seeding->candidates);
-    }
+    return key;
 }
 
-static void find_candidates(void *context, uint32_t set, uint32_t worker)
+// Which candidates are kept then hangs on their neighbours alone, so that an edit moves no anchor far from it. Returns
+// their bounds.
+static Bounds shuffle_by_place(AnchorScratch *scratch)
 {
-    (void)worker;
-    CandidateSets *all = context;
-    Seeding seeding = {all->draft, min_u32(set, ANCHOR_TIERS - 1), all->vicinity, &all->sets[set]};
-    if (set == ANCHOR_TIERS) {
-        draft_scatter(all->draft, set, seeds_per_m2_of_open_ground, seed_over_open_ground, &seeding);
-    } else if (set >= all->draft->finest_tier) {
-        seed_tier(&seeding, all->throw_shares);
+    Bounds bounds = bounds_empty();
+    scratch->order.count = scratch->shuffled.count = 0;
+    for (uint32_t i = 0; i < scratch->candidates.count; i++) {
+        ARRAY_PUSH(&scratch->order, scatter_seed_at(scratch->candidates.items[i].at) << 32 | i);
+        bounds = bounds_including(bounds, scratch->candidates.items[i].at);
     }
-    shuffle_by_place(seeding.candidates);
+    sort_keys(&scratch->order);
+    for (const uint64_t *key = scratch->order.items; key < END_OF(scratch->order); key++) {
+        ARRAY_PUSH(&scratch->shuffled, scratch->candidates.items[(uint32_t)*key]);
+    }
+    return bounds;
 }
 
-static void add_anchors(Draft *draft, DraftNodeArray *candidates, float spacing_m)
+static void place_in_square(void *context, const Job *job)
 {
-    draft_add_thinned(draft, candidates, draft->corner_count, THINNING_SPACINGS * spacing_m, NULL);
-    ARRAY_FREE(candidates);
+    Anchoring *anchoring = context;
+    AnchorScratch *scratch = &anchoring->scratch[job->worker];
+    Draft draft = draft_for_job(anchoring->draft, job);
+    IdList seeds = bins_items(anchoring->squares, job->index);
+    scratch->candidates.count = scratch->kept.count = scratch->near.count = 0;
+    for (const uint32_t *seed = seeds.items; seed < END_OF(seeds); seed++) {
+        seed_find_candidates(&draft, &anchoring->seeds.items[*seed], anchoring->tier, &scratch->candidates);
+    }
+    if (scratch->candidates.count == 0) {
+        job_finish(job, NULL, 0);
+        return;
+    }
+    Bounds near = bounds_grown(shuffle_by_place(scratch), anchoring->radius_m);
+    *job->reach = bounds_joined(*job->reach, near);
+    spatial_hash_find(anchoring->places, vec3_lerp(near.min, near.max, 0.5F), vec3_distance(near.min, near.max) / 2,
+                      &scratch->near);
+    for (const uint32_t *node = scratch->near.items; node < END_OF(scratch->near); node++) {
+        ARRAY_PUSH(&scratch->kept, draft.nodes.items[*node]);
+    }
+    draft_thin(&draft, &scratch->shuffled, &scratch->kept, 0, anchoring->radius_m, NULL);
+    uint32_t count = scratch->kept.count - scratch->near.count;
+    JOB_FINISH(job, {count > 0 ? &scratch->kept.items[scratch->near.count] : NULL, count * sizeof(DraftNode)});
 }
 
+// The squares that follow depend on them.
+static void note_new_anchors(Anchoring *anchoring)
+{
+    const DraftNodeArray *nodes = &anchoring->draft->nodes;
+    Marks marks = {0};
+    for (; anchoring->first_unmarked < nodes->count; anchoring->first_unmarked++) {
+        Vec3 at = nodes->items[anchoring->first_unmarked].at;
+        spatial_hash_add(anchoring->places, anchoring->first_unmarked, at);
+        ARRAY_PUSH(&marks, (Mark){place_hash(at), {at, at}});
+    }
+    spatial_hash_build(anchoring->places);
+    reuse_compare(anchoring->draft->reuse, &marks);
+}
+
+static void place_from_seeds(Anchoring *anchoring)
+{
+    static const BakeStep STEP = {square_key, .run = place_in_square};
+    Draft *draft = anchoring->draft;
+    for (Bins *squares = anchoring->rounds; squares < anchoring->rounds + ROUNDS; squares++) {
+        note_new_anchors(anchoring);
+        bins_close(squares);
+        anchoring->squares = squares;
+        JobResult *const *results = reuse_run(draft->reuse, &STEP, anchoring, squares->keys.count);
+        for (uint32_t square = 0; square < squares->keys.count; square++) {
+            LIST(const DraftNode) found;
+            JOB_LIST(results[square], 0, &found);
+            for (const DraftNode *anchor = found.items; anchor < END_OF(found); anchor++) {
+                ARRAY_PUSH(&draft->nodes, *anchor);
+            }
+        }
+        bins_free(squares);
+    }
+    anchoring->seeds.count = 0;
+}
+
+// ---- Tiers ----
+
+static void begin_tier(Anchoring *anchoring, uint32_t tier, float radius_m)
+{
+    anchoring->tier = tier;
+    anchoring->radius_m = radius_m;
+    anchoring->square_m = max_f(SMALLEST_SQUARE_M, SQUARE_SPACINGS * radius_m / THINNING_SPACINGS);
+}
+
+static void place_tier(Anchoring *anchoring, uint32_t tier)
+{
+    begin_tier(anchoring, tier, THINNING_SPACINGS * anchor_spacing_m(tier));
+    if (tier >= anchoring->draft->finest_tier) {
+        if (tier >= ROOFED_TIER) {
+            scatter_seeds(anchoring, SEED_FLOOR);
+        }
+        if (tier == WALL_TIER || tier == ROOFED_TIER) {
+            scatter_seeds(anchoring, SEED_WALL);
+        }
+        seed_from_corners(anchoring, SEED_THROWS);
+    }
+    place_from_seeds(anchoring);
+}
+
+// Those of doorways and crossings stand for no others, since a probe so close to a wall is louder than its room.
 void draft_place_anchors(Draft *draft)
 {
-    float *shares = throw_shares(draft);
-    CandidateSets all = {draft, shares, .vicinity = vicinity_of_nodes(draft, shares)};
-    workers_run(draft->context->workers, COUNT_OF(all.sets), find_candidates, &all);
-    for (uint32_t tier = ANCHOR_TIERS; tier-- > draft->finest_tier;) {
-        add_anchors(draft, &all.sets[tier], anchor_spacing_m(tier));
+    Anchoring anchoring = {draft, throw_shares(draft), .first_unmarked = draft->nodes.count,
+                           .places = spatial_hash_create(SMALLEST_SQUARE_M)};
+    anchoring.vicinity = vicinity_of_nodes(draft, anchoring.throw_shares);
+    for (uint32_t tier = ANCHOR_TIERS; tier-- > 0;) {
+        place_tier(&anchoring, tier);
     }
-    add_anchors(draft, &all.sets[ANCHOR_TIERS], OPEN_GROUND_SPACING_M);
-    cover_corners(draft, shares);
-    free(shares);
-    free(all.vicinity);
+    begin_tier(&anchoring, ANCHOR_TIERS - 1, THINNING_SPACINGS * OPEN_GROUND_SPACING_M);
+    scatter_seeds(&anchoring, SEED_OPEN_GROUND);
+    place_from_seeds(&anchoring);
+    begin_tier(&anchoring, 1, anchor_spacing_m(1 + draft->finest_tier));
+    seed_from_corners(&anchoring, SEED_BY_CORNER);
+    place_from_seeds(&anchoring);
+
+    for (AnchorScratch *scratch = anchoring.scratch; scratch < anchoring.scratch + WORKERS_MAX; scratch++) {
+        ARRAY_FREE(&scratch->candidates);
+        ARRAY_FREE(&scratch->shuffled);
+        ARRAY_FREE(&scratch->kept);
+        ARRAY_FREE(&scratch->order);
+        ARRAY_FREE(&scratch->near);
+    }
+    ARRAY_FREE(&anchoring.seeds);
+    spatial_hash_destroy(anchoring.places);
+    free(anchoring.vicinity);
+    free(anchoring.throw_shares);
 }

@@ -1,7 +1,9 @@
 #include "level/acoustics/bake/draft.h"
 
-static void draft_free(Draft *draft)
+void draft_free(Draft *draft)
 {
+    instances_free(&draft->instances);
+    free(draft->hashes);
     free(draft->first_link);
     ARRAY_FREE(&draft->links);
     free(draft->regions);
@@ -17,6 +19,26 @@ static void draft_free(Draft *draft)
     ARRAY_FREE(&draft->doorways);
     ARRAY_FREE(&draft->passages);
     ARRAY_FREE(&draft->openings);
+}
+
+static uint64_t stops_air(const Material *material)
+{
+    return material->airtight;
+}
+
+static void run_step(Draft *draft, void (*step)(Draft *), const char *name, float done_before)
+{
+    bake_report(draft->context, name, done_before);
+    step(draft);
+}
+
+Draft draft_create(const Level *level, const BakeContext *context)
+{
+    Draft draft = {.context = context,
+                   .reuse = reuse_create(level, context, ACOUSTIC_GRAPH_REVISION, stops_air),
+                   .instances = instances_create(level)};
+    draft.level = reuse_level(draft.reuse);
+    return draft;
 }
 
 static Baked pack(const Draft *draft)
@@ -39,34 +61,21 @@ static Baked pack(const Draft *draft)
     return reuse_finish(draft->reuse, parts, COUNT_OF(parts));
 }
 
-static uint64_t stops_air(const Material *material)
-{
-    return material->airtight;
-}
-
-static void run_step(Draft *draft, void (*step)(Draft *), const char *name, float done_before)
-{
-    bake_report(draft->context, name, done_before);
-    step(draft);
-}
-
 Baked acoustic_graph_bake(const Level *level, const BakeContext *context)
 {
-    Draft draft = {.level = level, .context = context};
-    run_step(&draft, draft_find_edges, "edges", 0);
-    run_step(&draft, draft_place_corners, "corners", 0.04F);
-    run_step(&draft, draft_place_doorways, "doorways", 0.06F);
-    run_step(&draft, draft_place_crossings, "thin walls", 0.06F);
-    run_step(&draft, draft_place_anchors, "anchors", 0.06F);
-    run_step(&draft, draft_place_in_openings, "openings", 0.09F);
+    Draft draft = draft_create(level, context);
+    run_step(&draft, draft_find_mesh_edges, "edges", 0);
+    run_step(&draft, draft_find_other_edges, "edges", 0.09F);
+    run_step(&draft, draft_place_corners, "corners", 0.1F);
+    run_step(&draft, draft_place_doorways, "doorways", 0.11F);
+    run_step(&draft, draft_place_crossings, "thin walls", 0.11F);
+    run_step(&draft, draft_place_anchors, "anchors", 0.11F);
+    run_step(&draft, draft_place_in_openings, "openings", 0.19F);
     draft_sort_nodes(&draft);
-    draft.reuse = reuse_create(context->earlier, ACOUSTIC_GRAPH_REVISION);
-    reuse_compare_geometry(draft.reuse, level, stops_air);
     run_step(&draft, draft_link_nodes, "links", LINKS_START);
     run_step(&draft, draft_find_regions, "regions", LABELS_START);
-    draft_drop_unused_corners(&draft);
     run_step(&draft, draft_find_hubs, "labels", LABELS_START);
-    run_step(&draft, draft_label_anchors, "labels", 0.97F);
+    run_step(&draft, draft_label_anchors, "labels", LABELS_END);
     run_step(&draft, draft_find_passages, "doorways", 0.98F);
     Baked baked = pack(&draft);
     bake_report(context, "done", 1);

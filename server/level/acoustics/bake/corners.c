@@ -52,7 +52,7 @@ static void sample_edge(const Draft *draft, uint32_t index, DraftNodeArray *cand
     for (uint32_t i = 0; i < count; i++) {
         Vec3 on_edge = edge_point(edge, edge->length_m * ((float)i + 0.5F) / (float)count);
         float standoff_m = draft_room_m(draft, on_edge, outward, 2 * EDGE_STANDOFF_M) / 2;
-        ARRAY_PUSH(candidates, (DraftNode){vec3_add_scaled(on_edge, outward, standoff_m), index, 0});
+        ARRAY_PUSH(candidates, (DraftNode){vec3_add_scaled(on_edge, outward, standoff_m), .edge = index});
     }
 }
 
@@ -101,7 +101,7 @@ void draft_place_corners(Draft *draft)
     while (long_and_sharp_first.count > 0) {
         sample_edge(draft, heap_pop(&long_and_sharp_first).id, &candidates);
     }
-    draft_add_thinned(draft, &candidates, 0, 0.7F * spacing_m(draft), stands_for);
+    draft_thin(draft, &candidates, &draft->nodes, 0, 0.7F * spacing_m(draft), stands_for);
     draft->corner_count = draft->nodes.count;
     for (uint32_t tier = 1; tier < LINK_TIERS; tier++) {
         promote_to_tier(draft, tier);

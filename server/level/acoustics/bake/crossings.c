@@ -3,7 +3,9 @@
 #include "level/acoustics/bake/draft.h"
 #include "level/acoustics/surfaces.h"
 
+#include "base/sort.h"
 #include "level/acoustics/transmission.h"
+#include "level/scatter.h"
 
 #define SPACING_M 5.0F
 #define TRIES_PER_M2 4.0F
@@ -95,7 +97,7 @@ static void keep_crossing(Draft *draft, const WallCrossing *crossing)
     for (int side = 0; side < 2; side++) {
         ARRAY_PUSH(&draft->doorways,
                    (Doorway){draft->nodes.count, NO_DOOR, NO_EDGE, 0, crossing->triangle, crossing->thickness_m});
-        ARRAY_PUSH(&draft->nodes, (DraftNode){crossing->sides[side], NO_EDGE, ANCHOR_TIERS - 1});
+        ARRAY_PUSH(&draft->nodes, (DraftNode){crossing->sides[side], NO_EDGE, .tier = ANCHOR_TIERS - 1});
     }
 }
 
@@ -107,12 +109,16 @@ void draft_place_crossings(Draft *draft)
     // A level that is built wholly of thin walls gets them farther apart.
     float spacing_m = max_f(SPACING_M, sqrtf((float)crossings.found.count / TRIES_PER_M2 / MOST_CROSSINGS));
     SpatialHash *places = spatial_hash_create(spacing_m);
+    KeyArray order = {0}; // by their places, and not by the order of the triangles
     for (uint32_t i = 0; i < crossings.found.count; i++) {
         spatial_hash_add(places, i, found[i].sides[0]);
+        ARRAY_PUSH(&order, scatter_seed_at(found[i].sides[0]) << 32 | i);
     }
     spatial_hash_freeze(places);
     IdArray near = {0};
-    for (const WallCrossing *crossing = found; crossing < END_OF(crossings.found); crossing++) {
+    sort_keys(&order);
+    for (const uint64_t *key = order.items; key < END_OF(order); key++) {
+        const WallCrossing *crossing = &found[(uint32_t)*key];
         if (crossing->is_needless) {
             continue;
         }
@@ -124,6 +130,7 @@ void draft_place_crossings(Draft *draft)
         }
     }
     ARRAY_FREE(&near);
+    ARRAY_FREE(&order);
     spatial_hash_destroy(places);
     ARRAY_FREE(&crossings.found);
 }

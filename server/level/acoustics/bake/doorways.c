@@ -46,7 +46,7 @@ static void add_doorway(Draft *draft, uint32_t door, const Box *box, Vec3 at)
         edge->neighbours[EDGE_ACROSS_DOOR] = find_frame_edge(draft, door, box, at, edge);
     }
     ARRAY_PUSH(&draft->doorways, (Doorway){draft->nodes.count, (int32_t)door, .frame_edge = frame_edge});
-    ARRAY_PUSH(&draft->nodes, (DraftNode){at, NO_EDGE, ANCHOR_TIERS - 1});
+    ARRAY_PUSH(&draft->nodes, (DraftNode){at, NO_EDGE, .tier = ANCHOR_TIERS - 1});
 }
 
 // As where a door's box reaches on into the wall beside it.

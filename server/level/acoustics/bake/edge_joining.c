@@ -1,5 +1,8 @@
 #include "level/acoustics/bake/edges.h"
 
+#include "base/heap.h"
+#include "level/acoustics/route.h"
+
 #define ON_LINE_M 0.004F
 #define TOUCHING_M 0.03F
 
@@ -70,19 +73,32 @@ static DiffractionEdge with_ends_clear(DiffractionEdge edge)
     return edge;
 }
 
+DiffractionEdge edge_forwards(DiffractionEdge edge)
+{
+    if (route_runs_backwards(vec3(0, 0, 0), edge.along)) {
+        edge.start = edge_point(&edge, edge.length_m);
+        edge.along = vec3_scale(edge.along, -1);
+    }
+    return edge;
+}
+
 void edges_join(const Rays *rays, unsigned stops, const EdgeArray *pieces, EdgeArray *joined)
 {
     Joining joining = {rays, stops, pieces, .ends = spatial_hash_create(0.5F), .taken = NEW_ARRAY(bool, pieces->count)};
+    Heap longest_first = {0}; // which gives the edge its shape, however the level is turned
     for (uint32_t i = 0; i < pieces->count; i++) {
+        heap_push(&longest_first, i, 1 / (1 + pieces->items[i].length_m));
         spatial_hash_add(joining.ends, i, pieces->items[i].start);
         spatial_hash_add(joining.ends, i, edge_point(&pieces->items[i], pieces->items[i].length_m));
     }
     spatial_hash_build(joining.ends);
-    for (uint32_t i = 0; i < pieces->count; i++) {
-        if (!joining.taken[i]) {
-            ARRAY_PUSH(joined, with_ends_clear(grow_from(&joining, i)));
+    while (longest_first.count > 0) {
+        uint32_t seed = heap_pop(&longest_first).id;
+        if (!joining.taken[seed]) {
+            ARRAY_PUSH(joined, edge_forwards(with_ends_clear(grow_from(&joining, seed))));
         }
     }
+    ARRAY_FREE(&longest_first);
     spatial_hash_destroy(joining.ends);
     free(joining.taken);
     ARRAY_FREE(&joining.members);

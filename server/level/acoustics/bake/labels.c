@@ -1,17 +1,23 @@
 // Turns the hubs' trees into the anchors' labels and the hubs' hops.
 #include "level/acoustics/bake/draft.h"
 
-#include <string.h>
+// What is known of each node while one hub is added.
+typedef struct Labelling {
+    Draft *draft;
+    uint32_t *next_entries; // in its label
+    uint32_t *hops;         // its place among the hub's
+    bool *leads_on;         // an anchor's way to the hub passes it
+} Labelling;
 
 static uint32_t heading_field(float component)
 {
     return (uint32_t)floor_to_int(component * HEADING_ONE + 0.5F) % (1U << HEADING_BITS);
 }
 
-static uint32_t value_of(const Draft *draft, const TreeNode *anchor, const TreeNode *next)
+static uint32_t value_of(const Draft *draft, const TreeNode *anchor)
 {
     const DraftNode *nodes = draft->nodes.items;
-    Vec3 heading = vec3_unit_or(vec3_sub(nodes[next->node].at, nodes[anchor->node].at), vec3(0, 0, 0));
+    Vec3 heading = vec3_unit_or(vec3_sub(nodes[anchor->parent].at, nodes[anchor->node].at), vec3(0, 0, 0));
     uint32_t value = min_u32((uint32_t)((float)anchor->steps * (STEPS_PER_M / DRAFT_STEPS_PER_M) + 0.5F), MAX_STEPS);
     value = value << HEADING_BITS | heading_field(heading.x);
     value = value << HEADING_BITS | heading_field(heading.y);
@@ -33,7 +39,7 @@ static uint32_t *lay_out_labels(Draft *draft)
     for (uint32_t node = 0; node < node_count; node++) {
         const DraftNode *from = &draft->nodes.items[node];
         draft->packed_nodes[node] = (Node){from->at, from->edge, total, 0, draft->regions[node], from->tier};
-        total += next_entries[node];
+        total += min_u32(next_entries[node], MAX_LABEL_ENTRIES);
         next_entries[node] = draft->packed_nodes[node].first_entry;
     }
     draft->packed_nodes[node_count].first_entry = total;
@@ -44,24 +50,38 @@ static uint32_t *lay_out_labels(Draft *draft)
     return next_entries;
 }
 
-// Searches start only at anchors, so a node gets a hop only where another's way to the hub passes it.
-static void add_hub(Draft *draft, uint32_t hub, uint32_t *next_entries, IdArray *scratch)
+static void add_entry(Labelling *labelling, uint32_t hub, const TreeNode *anchor)
 {
-    const Tree *tree = &draft->trees[hub];
+    Draft *draft = labelling->draft;
+    uint32_t entry = labelling->next_entries[anchor->node];
+    if (entry < draft->packed_nodes[anchor->node + 1].first_entry) {
+        uint32_t hop = labelling->hops[anchor->parent];
+        draft->keys.items[entry] = hub << HUB_SHIFT | hop % (1U << HUB_SHIFT);
+        draft->key_overflows.items[entry] = (uint8_t)(hop >> HUB_SHIFT);
+        draft->values.items[entry] = value_of(draft, anchor);
+        labelling->next_entries[anchor->node]++;
+    }
+}
+
+// Searches start only at anchors, so a node gets a hop only where one's way to the hub passes it.
+static void add_hub(Labelling *labelling, uint32_t hub)
+{
+    Draft *draft = labelling->draft;
+    Tree tree = draft->trees[hub];
     uint32_t first_hop = draft->hops.count;
-    ARRAY_RESERVE(scratch, tree->count);
-    uint32_t *places = memset(scratch->items, 0xFF, tree->count * sizeof *places); // among the hub's hops
-    for (const TreeNode *reached = tree->items; reached < END_OF(*tree); reached++) {
-        const TreeNode *next = &tree->items[reached->parent];
-        if (places[reached->parent] == NO_ID) {
-            places[reached->parent] = draft->hops.count - first_hop;
-            ARRAY_PUSH(&draft->hops, (HubHop){next->node, places[next->parent]});
+    for (const TreeNode *reached = END_OF(tree); reached != tree.items;) {
+        reached--;
+        labelling->leads_on[reached->parent] |=
+            labelling->leads_on[reached->node] | draft_is_anchor(draft, reached->node);
+    }
+    for (const TreeNode *reached = tree.items; reached < END_OF(tree); reached++) {
+        if (labelling->leads_on[reached->node]) {
+            labelling->leads_on[reached->node] = false;
+            labelling->hops[reached->node] = draft->hops.count - first_hop;
+            ARRAY_PUSH(&draft->hops, (HubHop){reached->node, labelling->hops[reached->parent]});
         }
         if (draft_is_anchor(draft, reached->node)) {
-            uint32_t entry = next_entries[reached->node]++;
-            draft->keys.items[entry] = hub << HUB_SHIFT | places[reached->parent] % (1U << HUB_SHIFT);
-            draft->key_overflows.items[entry] = (uint8_t)(places[reached->parent] >> HUB_SHIFT);
-            draft->values.items[entry] = value_of(draft, reached, next);
+            add_entry(labelling, hub, reached);
         }
     }
     draft->packed_nodes[hub + 1].first_hop = draft->hops.count;
@@ -69,13 +89,12 @@ static void add_hub(Draft *draft, uint32_t hub, uint32_t *next_entries, IdArray 
 
 void draft_label_anchors(Draft *draft)
 {
-    uint32_t *next_entries = lay_out_labels(draft);
-    IdArray scratch = {0};
-    ARRAY_RESERVE(&scratch, 1);
-    for (uint32_t hub = 0; hub < draft->nodes.count; hub++) {
-        add_hub(draft, hub, next_entries, &scratch);
-        ARRAY_FREE(&draft->trees[hub]);
+    uint32_t node_count = draft->nodes.count;
+    Labelling labelling = {draft, lay_out_labels(draft), NEW_ARRAY(uint32_t, node_count), NEW_ARRAY(bool, node_count)};
+    for (uint32_t hub = 0; hub < node_count; hub++) {
+        add_hub(&labelling, hub);
     }
-    ARRAY_FREE(&scratch);
-    free(next_entries);
+    free(labelling.next_entries);
+    free(labelling.hops);
+    free(labelling.leads_on);
 }

@@ -1,5 +1,6 @@
 // Links the nodes that see each other, leaving out links that no shortest path needs.
-#include "base/sort.h"
+#include "base/bins.h"
+#include "base/random.h"
 #include "level/acoustics/bake/draft.h"
 
 #include "base/heap.h"
@@ -15,9 +16,8 @@
 #define CORNER_TOLL_M 0.02F
 #define ANCHOR_TOLL_M 0.25F
 
-enum {
-    NODES_BETWEEN_REPORTS = 1024,
-};
+// The nodes of a square have their reaches measured together.
+#define SQUARE_M 16.0F
 
 // Of each tier: for a corner, and for an anchor, where a way that sets out wrongly is not put right later.
 static const uint32_t NODES_IN_REACH[2][LINK_TIERS] = {{100, 250, 300}, {400, 500, 300}};
@@ -26,8 +26,6 @@ typedef struct Neighbour {
     uint32_t node;
     float length_m;
 } Neighbour;
-
-typedef ARRAY(Neighbour) Neighbours;
 
 typedef struct Reach {
     float radius_m[LINK_TIERS]; // within which it weighs the nodes of each tier
@@ -40,16 +38,18 @@ typedef struct LinkScratch {
     ARRAY(Vec3) targets;
     ARRAY(bool) blocked;
     Heap in_view;
+    ARRAY(Neighbour) wanted; // in order of length
+    KeyArray sorted;
+    ARRAY(Reach) reaches;
 } LinkScratch;
 
 typedef struct Linking {
     Draft *draft;
-    SpatialHash *places[LINK_TIERS]; // of the nodes of each tier and above
+    float slack;                     // by which two hops may be longer than a link, as a share
+    SpatialHash *places[LINK_TIERS]; // of the nodes of each tier
+    Bins squares;
     Reach *reaches;
-    Neighbours *wanted;      // by each node, in order of length
-    IdArray *ends;           // of those, for the next bake
-    Renumbering renumbering; // of the nodes
-    uint32_t first_node;     // of the batch in hand
+    JobResult *const *wanted; // by each node: its ends, in order
     LinkScratch scratch[WORKERS_MAX];
 } Linking;
 
@@ -61,31 +61,85 @@ static uint32_t link_tier(const DraftNode *node)
 
 // Dense places get short links and sparse ones long links, so the work for each node is bounded. The radius goes in
 // steps, so that an edit changes few.
-static float reach_among_m(const SpatialHash *places, Vec3 at, float radius_m, uint32_t wanted, IdArray *near)
+static float reach_among_m(const Linking *linking, uint32_t tier, Vec3 at, float radius_m, uint32_t wanted,
+                           IdArray *near)
 {
-    for (spatial_hash_find(places, at, radius_m, near); 3 * near->count < 2 * wanted && radius_m < LONGEST_LINK_M;
-         spatial_hash_find(places, at, radius_m, near)) {
+    while (radius_m < LONGEST_LINK_M) {
+        near->count = 0;
+        for (uint32_t higher = tier; higher < LINK_TIERS; higher++) {
+            spatial_hash_find_more(linking->places[higher], at, radius_m, near);
+        }
+        if (3 * near->count >= 2 * wanted) {
+            break;
+        }
         radius_m = min_f(radius_m * (4 * near->count < wanted ? 1.5625F : 1.25F), LONGEST_LINK_M);
     }
     return radius_m;
 }
 
-static void measure_reach(void *context, uint32_t index, uint32_t worker)
+static Reach measure_reach(const Linking *linking, uint32_t index, IdArray *near)
 {
-    Linking *linking = context;
     const DraftNode *node = &linking->draft->nodes.items[index];
     Reach reach = {.head_on_cos = 2};
     for (uint32_t tier = 0; tier < LINK_TIERS; tier++) {
-        reach.radius_m[tier] =
-            reach_among_m(linking->places[tier], node->at, tier ? reach.radius_m[tier - 1] : 4,
-                          NODES_IN_REACH[node->edge == NO_EDGE][tier], &linking->scratch[worker].near);
+        reach.radius_m[tier] = reach_among_m(linking, tier, node->at, tier ? reach.radius_m[tier - 1] : 4,
+                                             NODES_IN_REACH[node->edge == NO_EDGE][tier], near);
     }
     if (node->edge != NO_EDGE) {
         const DiffractionEdge *edge = &linking->draft->edges.items[node->edge];
         reach.outward = vec3_scale(edge->inward, -1);
         reach.head_on_cos = cosf(max_f(0, atan2f(edge->half_sin, edge->half_cos) - FACING_MARGIN_RADIANS));
     }
-    linking->reaches[index] = reach;
+    return reach;
+}
+
+static uint64_t square_key(void *context, const Job *job)
+{
+    const Linking *linking = context;
+    IdList nodes = bins_items(&linking->squares, job->index);
+    uint64_t key = 0;
+    for (const uint32_t *node = nodes.items; node < END_OF(nodes); node++) {
+        key = hash_chain(key, linking->draft->hashes[*node]);
+    }
+    return key;
+}
+
+static Bounds round_node(const Linking *linking, uint32_t index, const Reach *reach)
+{
+    Vec3 at = linking->draft->nodes.items[index].at;
+    return bounds_grown((Bounds){at, at}, reach->radius_m[LINK_TIERS - 1]);
+}
+
+static void measure_square(void *context, const Job *job)
+{
+    Linking *linking = context;
+    LinkScratch *scratch = &linking->scratch[job->worker];
+    IdList nodes = bins_items(&linking->squares, job->index);
+    scratch->reaches.count = 0;
+    for (const uint32_t *node = nodes.items; node < END_OF(nodes); node++) {
+        ARRAY_PUSH(&scratch->reaches, measure_reach(linking, *node, &scratch->near));
+        *job->reach = bounds_joined(*job->reach, round_node(linking, *node, END_OF(scratch->reaches) - 1));
+    }
+    JOB_FINISH(job, BYTES_OF(scratch->reaches));
+}
+
+static void measure_reaches(Linking *linking)
+{
+    static const BakeStep STEP = {square_key, .run = measure_square};
+    const Draft *draft = linking->draft;
+    for (uint32_t node = 0; node < draft->nodes.count; node++) {
+        bins_add(&linking->squares, job_square_key(draft->nodes.items[node].at, SQUARE_M), node);
+    }
+    bins_close(&linking->squares);
+    JobResult *const *results = reuse_run(draft->reuse, &STEP, linking, linking->squares.keys.count);
+    for (uint32_t square = 0; square < linking->squares.keys.count; square++) {
+        IdList nodes = bins_items(&linking->squares, square);
+        const Reach *reaches = job_part(results[square], 0);
+        for (uint32_t i = 0; i < nodes.count; i++) {
+            linking->reaches[nodes.items[i]] = reaches[i];
+        }
+    }
+    bins_free(&linking->squares);
 }
 
 static bool weighs(const Linking *linking, uint32_t node, uint32_t other, float length_m)
@@ -107,14 +161,12 @@ static bool could_serve(const Linking *linking, uint32_t a, uint32_t b, float le
                                           -vec3_dot(span, to->outward) <= to->head_on_cos * length_m);
 }
 
-static bool two_hops_serve(const Linking *linking, uint32_t index, Neighbour link)
+static bool two_hops_serve(const Linking *linking, uint32_t index, Neighbour link, const LinkScratch *scratch)
 {
-    const Neighbours *shorter = &linking->wanted[index];
-    float slack = draft_slack(linking->draft) / 2;
     const DraftNode *nodes = linking->draft->nodes.items;
-    for (uint32_t i = 0; i < shorter->count; i++) {
-        Neighbour first = shorter->items[i];
-        float left_m = link.length_m * (1 + slack) - first.length_m;
+    for (uint32_t i = 0; i < scratch->wanted.count; i++) {
+        Neighbour first = scratch->wanted.items[i];
+        float left_m = link.length_m * (1 + linking->slack) - first.length_m;
         float second_m2 = vec3_distance_squared(nodes[first.node].at, nodes[link.node].at);
         if (second_m2 > square_f(left_m) || nodes[first.node].edge == NO_EDGE) {
             continue;
@@ -138,33 +190,48 @@ static void list_candidates(const Linking *linking, uint32_t index, LinkScratch 
     IdArray *near = &scratch->near;
     scratch->targets.count = scratch->candidates.count = 0;
     for (uint32_t tier = 0; tier < LINK_TIERS; tier++) {
-        spatial_hash_find(linking->places[tier], at, linking->reaches[index].radius_m[tier] + 0.01F, near);
+        spatial_hash_find(linking->places[tier], at, linking->reaches[index].radius_m[tier], near);
+        ARRAY_RESERVE(&scratch->candidates, scratch->candidates.count + near->count);
+        ARRAY_RESERVE(&scratch->targets, scratch->targets.count + near->count);
         for (const uint32_t *other = near->items; other < END_OF(*near); other++) {
-            float length_m = vec3_distance(at, nodes[*other].at);
-            if (link_tier(&nodes[*other]) == tier && *other != index && weighs(linking, index, *other, length_m) &&
-                could_serve(linking, index, *other, length_m)) {
-                ARRAY_PUSH(&scratch->candidates, *other);
-                ARRAY_PUSH(&scratch->targets, nodes[*other].at);
+            if (*other != index && could_serve(linking, index, *other, vec3_distance(at, nodes[*other].at))) {
+                scratch->candidates.items[scratch->candidates.count++] = *other;
+                scratch->targets.items[scratch->targets.count++] = nodes[*other].at;
             }
         }
     }
 }
 
-// Of the candidates that are in view.
-static Bounds find_in_view(const Linking *linking, Vec3 at, LinkScratch *scratch)
+// Its rays add nothing to the job's reach, which is only what the node has in view.
+static void choose_links(void *context, const Job *job)
 {
-    const Vec3 *targets = scratch->targets.items;
+    Linking *linking = context;
+    LinkScratch *scratch = &linking->scratch[job->worker];
+    Vec3 at = linking->draft->nodes.items[job->index].at;
+    *job->reach = (Bounds){at, at};
+    list_candidates(linking, job->index, scratch);
     ARRAY_RESERVE(&scratch->blocked, scratch->targets.count);
-    rays_blocked_many(linking->draft->level->rays, at, targets, scratch->targets.count, STOPS_WITH_DOORS_SHUT,
-                      scratch->blocked.items);
-    Bounds in_view = {at, at};
+    rays_blocked_many(linking->draft->level->rays, at, scratch->targets.items, scratch->targets.count,
+                      STOPS_WITH_DOORS_SHUT, scratch->blocked.items);
     for (uint32_t i = 0; i < scratch->targets.count; i++) {
         if (!scratch->blocked.items[i]) {
-            heap_push(&scratch->in_view, scratch->candidates.items[i], vec3_distance(at, targets[i]));
-            in_view = bounds_including(in_view, targets[i]);
+            heap_push(&scratch->in_view, scratch->candidates.items[i], vec3_distance(at, scratch->targets.items[i]));
+            *job->reach = bounds_including(*job->reach, scratch->targets.items[i]);
         }
     }
-    return in_view;
+    for (scratch->wanted.count = scratch->sorted.count = 0; scratch->in_view.count > 0;) {
+        HeapItem nearest = heap_pop(&scratch->in_view);
+        Neighbour link = {nearest.id, nearest.cost};
+        if (!two_hops_serve(linking, job->index, link, scratch)) {
+            ARRAY_PUSH(&scratch->wanted, link);
+            ARRAY_PUSH(&scratch->sorted, link.node);
+        }
+    }
+    sort_keys(&scratch->sorted);
+    for (scratch->near.count = 0; scratch->near.count < scratch->sorted.count;) {
+        ARRAY_PUSH(&scratch->near, (uint32_t)scratch->sorted.items[scratch->near.count]);
+    }
+    JOB_FINISH(job, BYTES_OF(scratch->near));
 }
 
 // A change outside of all that a node saw may yet have brought another into view.
@@ -172,8 +239,7 @@ static bool sees_more(const Linking *linking, uint32_t index, LinkScratch *scrat
 {
     const Draft *draft = linking->draft;
     Vec3 at = draft->nodes.items[index].at;
-    if (!reuse_has_change_within(draft->reuse,
-                                 bounds_grown((Bounds){at, at}, linking->reaches[index].radius_m[LINK_TIERS - 1]))) {
+    if (!reuse_has_change_within(draft->reuse, round_node(linking, index, &linking->reaches[index]))) {
         return false;
     }
     list_candidates(linking, index, scratch);
@@ -184,99 +250,41 @@ static bool sees_more(const Linking *linking, uint32_t index, LinkScratch *scrat
     return sees;
 }
 
-static bool recall_links(const Linking *linking, uint32_t index, JobNote *note)
-{
-    const DraftNode *nodes = linking->draft->nodes.items;
-    IdArray ends;
-    RECALL_ARRAY(&note->result, &ends);
-    bool are_there = true;
-    for (uint32_t *end = ends.items; end < END_OF(ends) && (are_there = renumber(linking->renumbering, end)); end++) {
-        ARRAY_PUSH(&linking->wanted[index], (Neighbour){*end, vec3_distance(nodes[index].at, nodes[*end].at)});
-    }
-    ARRAY_FREE(&ends);
-    return are_there;
-}
-
-static void weigh_links(const Linking *linking, uint32_t index, LinkScratch *scratch, JobNote *note)
-{
-    list_candidates(linking, index, scratch);
-    note->reach = find_in_view(linking, linking->draft->nodes.items[index].at, scratch);
-    for (linking->wanted[index].count = 0; scratch->in_view.count > 0;) {
-        HeapItem nearest = heap_pop(&scratch->in_view);
-        Neighbour link = {nearest.id, nearest.cost};
-        if (!two_hops_serve(linking, index, link)) {
-            ARRAY_PUSH(&linking->wanted[index], link);
-        }
-    }
-}
-
-static uint64_t node_hash(const Linking *linking, uint32_t index)
-{
-    const DraftNode *node = &linking->draft->nodes.items[index];
-    const Reach *reach = &linking->reaches[index];
-    const float traits[] = {reach->outward.x,   reach->outward.y,  reach->outward.z,
-                            reach->head_on_cos, (float)node->tier, draft_slack(linking->draft)};
-    return hash_more(place_hash(node->at), traits, sizeof traits);
-}
-
-static void choose_links(void *context, uint32_t item, uint32_t worker)
+static bool renew_links(void *context, const Job *job, JobResult *result)
 {
     Linking *linking = context;
-    Reuse *reuse = linking->draft->reuse;
-    uint32_t index = linking->first_node + item;
-    LinkScratch *scratch = &linking->scratch[worker];
-    const Reach *reach = &linking->reaches[index];
-    uint64_t key = hash_more(node_hash(linking, index), reach->radius_m, sizeof reach->radius_m);
-    JobNote note;
-    if (!reuse_recall(reuse, key, &note) || sees_more(linking, index, scratch) ||
-        !recall_links(linking, index, &note)) {
-        weigh_links(linking, index, scratch, &note);
+    LIST(uint32_t) ends;
+    JOB_LIST(result, 0, &ends);
+    bool are_there = true;
+    for (uint32_t *end = ends.items; end < END_OF(ends); end++) {
+        are_there &= renumber(linking->draft->renumbering, end);
     }
-    IdArray *ends = &linking->ends[index];
-    ARRAY_RESERVE(ends, linking->wanted[index].count);
-    for (const Neighbour *link = linking->wanted[index].items; link < END_OF(linking->wanted[index]); link++) {
-        ARRAY_PUSH(ends, link->node);
-    }
-    reuse_keep(reuse, index, key, note.reach, &(Baked)BYTES_OF(*ends), 1);
+    return are_there && !sees_more(linking, job->index, &linking->scratch[job->worker]);
 }
 
-static void choose_all_links(Linking *linking)
+static uint64_t node_key(void *context, const Job *job)
 {
-    const Draft *draft = linking->draft;
-    uint32_t node_count = draft->nodes.count;
-    Marks marks = {0};
-    for (uint32_t i = 0; i < node_count; i++) {
-        ARRAY_PUSH(&marks, (Mark){node_hash(linking, i), {draft->nodes.items[i].at, draft->nodes.items[i].at}});
-    }
-    linking->renumbering = reuse_compare(draft->reuse, &marks);
-    linking->ends = NEW_ARRAY(IdArray, node_count);
-    reuse_begin_jobs(draft->reuse, node_count);
-    for (; linking->first_node < node_count; linking->first_node += NODES_BETWEEN_REPORTS) {
-        bake_report(draft->context, "links",
-                    lerp_f(LINKS_START, LABELS_START, (float)linking->first_node / (float)node_count));
-        workers_run(draft->context->workers, min_u32(NODES_BETWEEN_REPORTS, node_count - linking->first_node),
-                    choose_links, linking);
-    }
-    reuse_end_jobs(draft->reuse);
-    for (uint32_t i = 0; i < node_count; i++) {
-        ARRAY_FREE(&linking->ends[i]);
-    }
-    free(linking->ends);
+    const Linking *linking = context;
+    const Reach *reach = &linking->reaches[job->index];
+    return hash_more(hash_more(linking->draft->hashes[job->index], reach->radius_m, sizeof reach->radius_m),
+                     &linking->slack, sizeof linking->slack);
 }
 
-static bool wants(const Neighbours *wanted, Neighbour link)
+static IdList wanted_by(const Linking *linking, uint32_t node)
 {
-    uint32_t low = 0;
-    for (uint32_t high = wanted->count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        Neighbour other = wanted->items[middle];
-        if (other.length_m < link.length_m || (other.length_m == link.length_m && other.node < link.node)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+    IdList ends;
+    JOB_LIST(linking->wanted[node], 0, &ends);
+    return ends;
+}
+
+static bool wants(const Linking *linking, uint32_t node, uint32_t other)
+{
+    IdList ends = wanted_by(linking, node);
+    const uint32_t *end = ends.items;
+    for (uint32_t count = ends.count; count > 1; count -= count / 2) {
+        end += end[count / 2] <= other ? count / 2 : 0;
     }
-    return low < wanted->count && wanted->items[low].node == link.node;
+    return ends.count > 0 && *end == other;
 }
 
 // Of two paths that are nearly equal, the one with fewer corners is cheaper to tighten, and one that bends at an
@@ -289,10 +297,12 @@ static float toll_m(const Draft *draft, uint32_t node)
 // A link stays unless an end that weighed it found it needless. It is kept at one of its ends.
 static void settle_links_of(const Linking *linking, uint32_t index, KeyArray *pairs)
 {
-    for (const Neighbour *link = linking->wanted[index].items; link < END_OF(linking->wanted[index]); link++) {
-        if (!weighs(linking, link->node, index, link->length_m) ||
-            (index < link->node && wants(&linking->wanted[link->node], (Neighbour){index, link->length_m}))) {
-            ARRAY_PUSH(pairs, (uint64_t)index << 32 | link->node);
+    const DraftNode *nodes = linking->draft->nodes.items;
+    IdList ends = wanted_by(linking, index);
+    for (const uint32_t *end = ends.items; end < END_OF(ends); end++) {
+        bool is_weighed = weighs(linking, *end, index, vec3_distance(nodes[index].at, nodes[*end].at));
+        if (index < *end ? !is_weighed || wants(linking, *end, index) : !is_weighed && !wants(linking, *end, index)) {
+            ARRAY_PUSH(pairs, (uint64_t)index << 32 | *end);
         }
     }
 }
@@ -315,27 +325,47 @@ static void store_links(Draft *draft, const KeyArray *pairs)
         uint32_t b = (uint32_t)*pair;
         float length_m =
             vec3_distance(draft->nodes.items[a].at, draft->nodes.items[b].at) + toll_m(draft, a) + toll_m(draft, b);
-        uint32_t steps = (uint32_t)(length_m * DRAFT_STEPS_PER_M + 0.5F);
+        uint32_t steps = max_u32((uint32_t)(length_m * DRAFT_STEPS_PER_M + 0.5F), SHORTEST_LINK_STEPS);
         draft->links.items[--ends[a]] = (DraftLink){b, steps};
         draft->links.items[--ends[b]] = (DraftLink){a, steps};
     }
 }
 
+static void linking_free(Linking *linking)
+{
+    for (LinkScratch *scratch = linking->scratch; scratch < linking->scratch + WORKERS_MAX; scratch++) {
+        ARRAY_FREE(&scratch->near);
+        ARRAY_FREE(&scratch->candidates);
+        ARRAY_FREE(&scratch->targets);
+        ARRAY_FREE(&scratch->blocked);
+        ARRAY_FREE(&scratch->in_view);
+        ARRAY_FREE(&scratch->wanted);
+        ARRAY_FREE(&scratch->sorted);
+        ARRAY_FREE(&scratch->reaches);
+    }
+    free(linking->reaches);
+    for (uint32_t tier = 0; tier < LINK_TIERS; tier++) {
+        spatial_hash_destroy(linking->places[tier]);
+    }
+}
+
 void draft_link_nodes(Draft *draft)
 {
+    static const BakeStep STEP = {node_key, choose_links, renew_links, "links", LINKS_START, LABELS_START};
     uint32_t node_count = draft->nodes.count;
-    Linking linking = {draft, .reaches = NEW_ARRAY(Reach, node_count), .wanted = NEW_ARRAY(Neighbours, node_count)};
+    Linking linking = {draft, clamp_f(draft_size(draft) / 2200000, 0.001F, 0.015F),
+                       .reaches = NEW_ARRAY(Reach, node_count)};
     for (uint32_t tier = 0; tier < LINK_TIERS; tier++) {
         linking.places[tier] = spatial_hash_create(3 * anchor_spacing_m(tier));
         for (uint32_t i = 0; i < node_count; i++) {
-            if (link_tier(&draft->nodes.items[i]) >= tier) {
+            if (link_tier(&draft->nodes.items[i]) == tier) {
                 spatial_hash_add(linking.places[tier], i, draft->nodes.items[i].at);
             }
         }
         spatial_hash_freeze(linking.places[tier]);
     }
-    workers_run(draft->context->workers, node_count, measure_reach, &linking);
-    choose_all_links(&linking);
+    measure_reaches(&linking);
+    linking.wanted = reuse_run(draft->reuse, &STEP, &linking, node_count);
 
     KeyArray pairs = {0};
     for (uint32_t i = 0; i < node_count; i++) {
@@ -343,19 +373,5 @@ void draft_link_nodes(Draft *draft)
     }
     store_links(draft, &pairs);
     ARRAY_FREE(&pairs);
-    for (uint32_t i = 0; i < node_count; i++) {
-        ARRAY_FREE(&linking.wanted[i]);
-    }
-    for (size_t worker = 0; worker < WORKERS_MAX; worker++) {
-        ARRAY_FREE(&linking.scratch[worker].near);
-        ARRAY_FREE(&linking.scratch[worker].candidates);
-        ARRAY_FREE(&linking.scratch[worker].targets);
-        ARRAY_FREE(&linking.scratch[worker].blocked);
-        ARRAY_FREE(&linking.scratch[worker].in_view);
-    }
-    free(linking.wanted);
-    free(linking.reaches);
-    for (uint32_t tier = 0; tier < LINK_TIERS; tier++) {
-        spatial_hash_destroy(linking.places[tier]);
-    }
+    linking_free(&linking);
 }

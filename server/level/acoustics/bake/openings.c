@@ -24,7 +24,8 @@ static void note_opening(Draft *draft, Vec3 middle, Vec3 across, float width_m)
     float height_m = up_m + down_m;
     bool is_new = height_m > NARROWEST_M && height_m < TALLEST_M;
     for (const Aperture *other = draft->openings.items; is_new && other < END_OF(draft->openings); other++) {
-        is_new = !aperture_is_crossed(other, vec3_add_scaled(middle, through, -2 * ASIDE_M),
+        is_new = vec3_distance_squared(other->centre, middle) > square_f(TALLEST_M + 2 * ASIDE_M) ||
+                 !aperture_is_crossed(other, vec3_add_scaled(middle, through, -2 * ASIDE_M),
                                       vec3_add_scaled(middle, through, 2 * ASIDE_M));
     }
     if (is_new) {
@@ -51,9 +52,9 @@ static void look_across(Draft *draft, Vec3 jamb, Vec3 across, DraftNodeArray *mi
         return;
     }
     note_opening(draft, middle, across, width_m);
-    ARRAY_PUSH(middles, (DraftNode){middle, NO_EDGE, 0});
-    ARRAY_PUSH(sides, (DraftNode){vec3_add_scaled(middle, through, ASIDE_M), NO_EDGE, 0});
-    ARRAY_PUSH(sides, (DraftNode){vec3_add_scaled(middle, through, -ASIDE_M), NO_EDGE, 0});
+    ARRAY_PUSH(middles, (DraftNode){middle, .edge = NO_EDGE});
+    ARRAY_PUSH(sides, (DraftNode){vec3_add_scaled(middle, through, ASIDE_M), .edge = NO_EDGE});
+    ARRAY_PUSH(sides, (DraftNode){vec3_add_scaled(middle, through, -ASIDE_M), .edge = NO_EDGE});
 }
 
 void draft_place_in_openings(Draft *draft)
@@ -76,8 +77,8 @@ void draft_place_in_openings(Draft *draft)
         }
     }
     // No anchor nearby can stand for the one in the opening itself.
-    draft_add_thinned(draft, &middles, draft->nodes.count, APART_M, NULL);
-    draft_add_thinned(draft, &sides, draft->corner_count, APART_M, NULL);
+    draft_thin(draft, &middles, &draft->nodes, draft->nodes.count, APART_M, NULL);
+    draft_thin(draft, &sides, &draft->nodes, draft->corner_count, APART_M, NULL);
     ARRAY_FREE(&middles);
     ARRAY_FREE(&sides);
 }

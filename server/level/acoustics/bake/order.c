@@ -1,6 +1,9 @@
 // Puts neighbours side by side in memory, since they are read together.
 #include "level/acoustics/bake/draft.h"
 
+#include "base/random.h"
+#include "level/scatter.h"
+
 #include <string.h>
 
 enum {
@@ -9,19 +12,27 @@ enum {
 
 typedef struct Placed {
     uint64_t place;
+    uint64_t hash; // settles a tie, so that no edit changes the order of what it leaves
     uint32_t index;
 } Placed;
+
+// Puts two zero bits above each of the low 17.
+static uint64_t spread_bits(float cell)
+{
+    uint64_t bits = (uint32_t)cell & 0x1FFFF;
+    bits = (bits | bits << 32) & 0x001F00000000FFFF;
+    bits = (bits | bits << 16) & 0x001F0000FF0000FF;
+    bits = (bits | bits << 8) & 0x100F00F00F00F00F;
+    bits = (bits | bits << 4) & 0x10C30C30C30C30C3;
+    return (bits | bits << 2) & 0x1249249249249249;
+}
 
 // The place of a point's metre cell along a Z-order curve.
 static uint64_t curve_place(Vec3 point)
 {
     float origin_m = 2 * WORLD_LIMIT_M + 0.37F; // off the round numbers that levels are built on
-    uint32_t cells[] = {(uint32_t)(point.x + origin_m), (uint32_t)(point.y + origin_m), (uint32_t)(point.z + origin_m)};
-    uint64_t place = 0;
-    for (int bit = 3 * 17; bit-- > 0;) {
-        place = place << 1 | (cells[bit % 3] >> bit / 3 & 1);
-    }
-    return place;
+    return spread_bits(point.x + origin_m) | spread_bits(point.y + origin_m) << 1 |
+           spread_bits(point.z + origin_m) << 2;
 }
 
 static int compare_places(const void *left, const void *right)
@@ -30,6 +41,9 @@ static int compare_places(const void *left, const void *right)
     const Placed *b = right;
     if (a->place != b->place) {
         return a->place < b->place ? -1 : 1;
+    }
+    if (a->hash != b->hash) {
+        return a->hash < b->hash ? -1 : 1;
     }
     return (a->index > b->index) - (a->index < b->index);
 }
@@ -50,7 +64,8 @@ void draft_sort_edges(Draft *draft)
     EdgeArray edges = draft->edges;
     Placed *order = NEW_ARRAY(Placed, edges.count);
     for (uint32_t i = 0; i < edges.count; i++) {
-        order[i] = (Placed){curve_place(edge_point(&edges.items[i], edges.items[i].length_m / 2)), i};
+        Vec3 middle = edge_point(&edges.items[i], edges.items[i].length_m / 2);
+        order[i] = (Placed){curve_place(middle), scatter_seed_at(middle), i};
     }
     draft->edges =
         (EdgeArray){sorted_copy(edges.items, sizeof *edges.items, order, edges.count), edges.count, edges.count};
@@ -64,7 +79,7 @@ static uint32_t keep_the_most_useful(const Draft *draft, Placed *order)
     for (uint32_t i = 0; i < draft->nodes.count; i++) {
         const DraftNode *node = &draft->nodes.items[i];
         uint64_t tier = node->tier + (node->edge != NO_EDGE);
-        order[i] = (Placed){(ANCHOR_TIERS - tier) << 32 | (uint32_t)place_hash(node->at), i};
+        order[i] = (Placed){1 + ANCHOR_TIERS - tier, place_hash(node->at), i};
     }
     for (const Doorway *doorway = draft->doorways.items; doorway < END_OF(draft->doorways); doorway++) {
         order[doorway->node].place = 0;
@@ -73,6 +88,30 @@ static uint32_t keep_the_most_useful(const Draft *draft, Placed *order)
         qsort(order, draft->nodes.count, sizeof *order, compare_places);
     }
     return min_u32(draft->nodes.count, MOST_NODES);
+}
+
+static uint64_t node_hash(const Draft *draft, const DraftNode *node)
+{
+    uint64_t hash = hash_chain(place_hash(node->at), node->tier);
+    if (node->edge != NO_EDGE) {
+        const DiffractionEdge *edge = &draft->edges.items[node->edge];
+        const float traits[] = {edge->inward.x, edge->inward.y, edge->inward.z, edge->half_sin, edge->half_cos};
+        hash = hash_more(hash, traits, sizeof traits);
+    }
+    return hash_u64(hash);
+}
+
+static void compare_nodes(Draft *draft)
+{
+    draft->hashes = NEW_ARRAY(uint64_t, draft->nodes.count);
+    Marks marks = {0};
+    for (uint32_t i = 0; i < draft->nodes.count; i++) {
+        const DraftNode *node = &draft->nodes.items[i];
+        bool is_repeated = i > 0 && vec3_equal(node->at, node[-1].at);
+        draft->hashes[i] = hash_u64(node_hash(draft, node) + (is_repeated ? draft->hashes[i - 1] : 0));
+        ARRAY_PUSH(&marks, (Mark){draft->hashes[i], {node->at, node->at}});
+    }
+    draft->renumbering = reuse_compare(draft->reuse, &marks);
 }
 
 void draft_sort_nodes(Draft *draft)
@@ -94,4 +133,5 @@ void draft_sort_nodes(Draft *draft)
     free(new_places);
     ARRAY_FREE(&nodes);
     free(order);
+    compare_nodes(draft);
 }

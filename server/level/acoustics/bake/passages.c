@@ -6,6 +6,7 @@
 #include "level/acoustics/propagation.h"
 
 #define SHORT_WAY_ROUND_M 20.0F
+#define ROUNDING_M 0.2F
 
 enum {
     MOST_PASSAGES_EACH = 192
@@ -49,32 +50,49 @@ static void drop_needless_crossings(Draft *draft)
     draft->doorways.count = kept;
 }
 
-static void add_passages_from(Draft *draft, uint32_t index, Heap *nearest)
+typedef struct PassageSearch {
+    Heap in_line; // by the straight line, which no way is much shorter than
+    Heap nearest;
+} PassageSearch;
+
+static void add_passages_from(Draft *draft, uint32_t index, PassageSearch *search)
 {
     const Doorway *from = &draft->doorways.items[index];
-    nearest->count = 0;
+    const Node *nodes = draft->packed_nodes;
+    search->in_line.count = search->nearest.count = 0;
     for (uint32_t i = 0; i < draft->doorways.count; i++) {
         const Doorway *to = &draft->doorways.items[i];
         bool is_same = from->door == NO_DOOR ? i / 2 == index / 2 : to->door == from->door;
-        float length_m = is_same ? INFINITY : way_between_m(draft, from, to);
-        if (length_m <= PROPAGATION_MAX_ROUTE_M) {
-            heap_push(nearest, i, length_m);
+        if (!is_same && nodes[to->node].region == nodes[from->node].region) {
+            heap_push(&search->in_line, i,
+                      max_f(vec3_distance(nodes[from->node].at, nodes[to->node].at) - ROUNDING_M, 0));
         }
     }
-    for (uint32_t count = 0; count < MOST_PASSAGES_EACH && nearest->count > 0; count++) {
-        HeapItem item = heap_pop(nearest);
-        ARRAY_PUSH(&draft->passages, (DoorwayLink){item.id, item.cost});
+    for (uint32_t count = 0; count < MOST_PASSAGES_EACH && search->in_line.count + search->nearest.count > 0;) {
+        if (search->nearest.count > 0 &&
+            (search->in_line.count == 0 || heap_least_cost(&search->nearest) < heap_least_cost(&search->in_line))) {
+            HeapItem item = heap_pop(&search->nearest);
+            ARRAY_PUSH(&draft->passages, (DoorwayLink){item.id, item.cost});
+            count++;
+            continue;
+        }
+        uint32_t other = heap_pop(&search->in_line).id;
+        float length_m = way_between_m(draft, from, &draft->doorways.items[other]);
+        if (length_m <= PROPAGATION_MAX_ROUTE_M) {
+            heap_push(&search->nearest, other, length_m);
+        }
     }
 }
 
 void draft_find_passages(Draft *draft)
 {
     drop_needless_crossings(draft);
-    Heap nearest = {0};
+    PassageSearch search = {0};
     for (uint32_t i = 0; i < draft->doorways.count; i++) {
         draft->doorways.items[i].first_passage = draft->passages.count;
-        add_passages_from(draft, i, &nearest);
+        add_passages_from(draft, i, &search);
     }
     ARRAY_PUSH(&draft->doorways, (Doorway){.first_passage = draft->passages.count});
-    ARRAY_FREE(&nearest);
+    ARRAY_FREE(&search.in_line);
+    ARRAY_FREE(&search.nearest);
 }

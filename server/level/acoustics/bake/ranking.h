@@ -1,9 +1,11 @@
-// Chooses hubs. Labels are short when the first hubs lie on the most paths, and each later one on paths that those
-// before it missed.
+// The order in which nodes become hubs. It hangs only on what is near each node, so that an edit changes little of it.
 #pragma once
 
 #include "level/acoustics/bake/tree.h"
 
-// Appends up to `most` nodes to `ranked`: again and again, the one that lies on the most paths to anchors in the sample
-// that no chosen node lies on yet.
-void ranking_choose(const Draft *draft, const Tree *sample, uint32_t tree_count, uint32_t most, IdArray *ranked);
+// For a corner that is no hub.
+#define NO_TURN UINT32_MAX
+
+// Each node's turn, which the caller frees. Those with the same turn are searched side by side, and cannot prune for
+// each other. There is a grower for each worker, and no hub yet.
+uint32_t *ranking_turns(const Draft *draft, TreeGrower *const *growers);

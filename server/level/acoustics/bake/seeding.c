@@ -24,7 +24,7 @@ void draft_scatter(const Draft *draft, uint64_t seed,
         float per_m2 = weigh(draft, i, scattering.normal);
         if (per_m2 > 1e-4F) {
             const Vec3 corners[] = {mesh_corner(mesh, i, 0), mesh_corner(mesh, i, 1), mesh_corner(mesh, i, 2)};
-            scatter_over(corners, 1 / per_m2, seed, visit_point, &scattering);
+            scatter_over(corners, bounds_everywhere(), 1 / per_m2, seed, visit_point, &scattering);
         }
     }
 }

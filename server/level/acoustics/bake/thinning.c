@@ -40,8 +40,8 @@ static bool is_inside_wall(const Draft *draft, Vec3 point)
     return is_inside;
 }
 
-void draft_add_thinned(Draft *draft, const DraftNodeArray *candidates, uint32_t first_kept, float radius_m,
-                       StandsFor *stands_for)
+void draft_thin(const Draft *draft, const DraftNodeArray *candidates, DraftNodeArray *kept, uint32_t first_kept,
+                float radius_m, StandsFor *stands_for)
 {
     Thinning thinning = {draft,
                          candidates,
@@ -54,8 +54,8 @@ void draft_add_thinned(Draft *draft, const DraftNodeArray *candidates, uint32_t 
     }
     spatial_hash_build(thinning.places);
 
-    for (uint32_t node = first_kept; node < draft->nodes.count; node++) {
-        strike_out_near(&thinning, &draft->nodes.items[node]);
+    for (uint32_t node = first_kept; node < kept->count; node++) {
+        strike_out_near(&thinning, &kept->items[node]);
     }
     for (uint32_t i = 0; i < candidates->count; i++) {
         if (!thinning.settled[i]) {
@@ -63,7 +63,7 @@ void draft_add_thinned(Draft *draft, const DraftNodeArray *candidates, uint32_t 
             if (is_inside_wall(draft, candidates->items[i].at)) {
                 continue;
             }
-            ARRAY_PUSH(&draft->nodes, candidates->items[i]);
+            ARRAY_PUSH(kept, candidates->items[i]);
             strike_out_near(&thinning, &candidates->items[i]);
         }
     }

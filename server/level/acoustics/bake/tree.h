@@ -1,29 +1,23 @@
-// The shortest paths from one node, cut off wherever the hubs so far already give a way as good.
+// A hub's tree: the shortest paths from it, cut off wherever the hubs so far already give a way as good. Of equal paths
+// it takes the one by the lowest node. So there is just one such tree, and it can be had by repairing an earlier
+// one (Ramalingam and Reps, 1996), for as little work as it has changed.
 #pragma once
 
-#include "level/acoustics/bake/wavefront.h"
-
-// The hubs so far, as each node knows them. All zeroes but for the two arrays is none.
-typedef struct HubCover {
-    const Draft *draft;
-    IdArray *entries; // of each node: a hub's rank above a coarse distance, by rising rank
-    bool *is_ranked;  // of each node
-    uint32_t hub_count;
-} HubCover;
+#include "level/acoustics/bake/hub_changes.h"
 
 // Scratch space for one thread.
-typedef struct TreeGrower {
-    Wavefront *wavefront;
-    uint16_t *root_to_hub; // by rank
-    IdArray places;
-} TreeGrower;
+typedef struct TreeGrower TreeGrower;
 
-TreeGrower tree_grower_create(const Draft *draft);
-void tree_grower_free(TreeGrower *grower);
+TreeGrower *tree_grower_create(const HubChanges *changes, uint32_t earlier_node_count);
+void tree_grower_destroy(TreeGrower *grower);
 
-// Replaces `tree`.
-void tree_grow(TreeGrower *grower, const HubCover *cover, uint32_t root, Tree *tree);
-// Makes the root the next hub, for each node of its tree.
-void tree_enter_as_hub(const Tree *tree, HubCover *cover);
-// A copy without the branches that lead to no anchor. It is empty where no way between two anchors needs the root.
-Tree tree_to_anchors(const Tree *tree, const Draft *draft, IdArray *scratch);
+// It stops once it has about `most_nodes`. The tree lasts until the grower's next.
+Tree tree_grow(TreeGrower *grower, uint32_t root, uint32_t most_nodes);
+
+typedef struct RepairedTree {
+    Tree tree;
+    bool is_as_far; // from the root as before, in every node
+} RepairedTree;
+
+// `earlier` is the root's tree in the earlier bake, by that one's numbers.
+RepairedTree tree_repair(TreeGrower *grower, uint32_t root, Tree earlier);

@@ -1,39 +1,53 @@
-// Dijkstra's search over the draft's links, with a calendar queue: nodes come a band of distance at a time, in no set
-// order within it. Few links are shorter than a band is wide, so next to nothing is lost.
-//
-//     wavefront_start(wavefront, root);
-//     while (wavefront_advance(wavefront)) {
-//         for each node of wavefront->band, if the search is to go on from there:
-//             wavefront_expand(wavefront, &node, 0);
-//     }
+// Dijkstra's search from a hub, which stops at the nodes that the hubs so far cover. Its queue is a calendar: nodes
+// come a band of distance at a time. No link is shorter than a band is wide, so their order within one does not matter.
 #pragma once
 
-#include "level/acoustics/bake/draft.h"
+#include "base/sort.h"
+#include "level/acoustics/bake/hub_cover.h"
 
 enum {
-    WAVEFRONT_UNREACHED = UINT16_MAX, // steps, which is as far as it goes
-    WAVEFRONT_BAND_STEPS = 32,
-    WAVEFRONT_BANDS = WAVEFRONT_UNREACHED / WAVEFRONT_BAND_STEPS + 1,
+    WAVEFRONT_BANDS = UNREACHED / SHORTEST_LINK_STEPS + 1
 };
+
+typedef ARRAY(TreeNode) TreeNodes;
+
+typedef enum NodeStanding {
+    NODE_WAITING, // for a shorter way than it has, if it has any
+    NODE_QUEUED,
+    NODE_KEPT, // in the tree from the start, and as far off as it was then
+} NodeStanding;
 
 // Scratch space for one thread.
 typedef struct Wavefront {
-    const Draft *draft;
-    Tree tree; // the nodes that were expanded
-    Tree band;
+    const HubCover *cover;
+    uint16_t *root_to_hub; // by rank
 
-    uint16_t *steps; // of each node: the least so far, and 0 once it is settled
-    IdArray queued;  // every node, as often as it was
-    IdArray shorter;
-    uint32_t taken_count, next_band;
-    Tree calendar[WAVEFRONT_BANDS];
+    // Of each node.
+    uint16_t *steps; // the least so far
+    uint32_t *parents;
+    uint8_t *standings;
+
+    IdArray touched; // every node that has steps
+    TreeNodes settled;
+
+    IdArray calendar[WAVEFRONT_BANDS];
+    uint32_t first_band, queued_count;
+    KeyArray band;
+    IdArray improved;
 } Wavefront;
 
-Wavefront *wavefront_create(const Draft *draft);
+Wavefront *wavefront_create(const HubCover *cover, uint32_t rank_count);
 void wavefront_destroy(Wavefront *wavefront);
 
-void wavefront_start(Wavefront *wavefront, uint32_t root);
-// Settles the next band. False where none is left.
-bool wavefront_advance(Wavefront *wavefront);
-// Adds a node of the band to the tree, and follows its links, which each cost `toll_steps` more.
-void wavefront_expand(Wavefront *wavefront, const TreeNode *from, uint32_t toll_steps);
+void wavefront_begin(Wavefront *wavefront, uint32_t root);
+void wavefront_keep(Wavefront *wavefront, TreeNode reached);
+// Gives its neighbours the ways through it. Unless it `queues` them, those that are not kept only note theirs.
+void wavefront_follow_links(Wavefront *wavefront, uint32_t node, bool queues);
+// Gives it the ways through its neighbours that are kept, and queues it.
+void wavefront_reattach(Wavefront *wavefront, uint32_t node);
+void wavefront_queue(Wavefront *wavefront, uint32_t node);
+// Until the queue is empty, or about so many are settled.
+void wavefront_run(Wavefront *wavefront, uint32_t most_settled);
+void wavefront_end(Wavefront *wavefront, uint32_t root);
+
+bool wavefront_is_covered(const Wavefront *wavefront, uint32_t node, uint32_t steps);

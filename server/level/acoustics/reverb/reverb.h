@@ -5,7 +5,7 @@
 
 // Part of a cache's key. Raise it whenever the same level would bake to other bytes.
 enum {
-    REVERB_REVISION = 9
+    REVERB_REVISION = 10
 };
 
 typedef struct Reverb Reverb;

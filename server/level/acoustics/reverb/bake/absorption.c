@@ -24,12 +24,12 @@ Bands reverb_transmittance(const ReverbDraft *draft, Vec3 from, Vec3 direction, 
     return passed;
 }
 
-Bands reverb_reflectance(const ReverbDraft *draft, const Spot *spot)
+Bands reverb_reflectance(const ReverbDraft *draft, uint32_t material_id, Vec3 at, Vec3 normal)
 {
-    const Material *material = &draft->level->def->materials.items[spot->material];
+    const Material *material = &draft->level->def->materials.items[material_id];
     // A zone that is drawn round a room, exactly or a little short, has its walls and not their other sides.
-    Vec3 near = vec3_add_scaled(spot->at, spot->normal, EDGE_CLEARANCE_M);
-    Vec3 far = vec3_add_scaled(spot->at, spot->normal, ZONE_MARGIN_M);
+    Vec3 near = vec3_add_scaled(at, normal, EDGE_CLEARANCE_M);
+    Vec3 far = vec3_add_scaled(at, normal, ZONE_MARGIN_M);
     float scale = 1;
     for (const AbsorptionZone *zone = draft->zones->items; zone < END_OF(*draft->zones); zone++) {
         scale *= box_clip_segment(&zone->box, near, far, &(Span){0}) ? zone->scale : 1;

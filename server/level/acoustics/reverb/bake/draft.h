@@ -8,11 +8,11 @@
 #include "level/acoustics/reverb/bake/patches.h"
 #include "level/acoustics/reverb/bake/transfers.h"
 #include "level/acoustics/reverb/layout.h"
-#include "level/reuse.h"
 
 // Shares of the whole bake, for its progress bar.
-#define VIEWS_START 0.2F
-#define SOLVING_START 0.35F
+#define TRACING_START 0.1F
+#define VIEWS_START 0.25F
+#define SOLVING_START 0.55F
 
 // Steps of this share of a turn never line up.
 #define GOLDEN_SHARE 0.618034F
@@ -29,14 +29,16 @@ typedef struct Surface {
     Transfers through_wall; // the share of what falls on it that each patch behind it radiates
 } Surface;
 
+typedef LIST(Coupling) CouplingList;
+
 // What the solver found for one cluster.
 typedef struct ClusterRow {
-    IdArray partners;
-    ARRAY(Block) blocks; // whose `first_level` counts from the start of `levels`
-    ARRAY(uint8_t) levels;
+    LIST(uint32_t) partners;
+    LIST(const Block) blocks; // whose `first_level` counts from the start of `levels`
+    LIST(const uint8_t) levels;
+    CouplingList couplings;
+    const uint32_t *coupling_ends; // of each of its probes among those
 } ClusterRow;
-
-typedef ARRAY(Coupling) CouplingArray;
 
 typedef struct ReverbDraft {
     const Level *level;
@@ -46,6 +48,7 @@ typedef struct ReverbDraft {
 
     ARRAY(Cluster) clusters; // and one more, which ends the last one's probes
     uint32_t cluster_count, probe_count;
+    uint32_t clusters_by_sight; // which come before those of crevices
     ProbePlace *places;
     Probe *probes;
     uint32_t *probe_of_node;
@@ -64,7 +67,7 @@ typedef struct ReverbDraft {
     Aperture *door_faces;
 
     ClusterRow *rows;
-    CouplingArray *couplings; // of each probe
+    ARRAY(Coupling) couplings;
 } ReverbDraft;
 
 void reverb_place_probes(ReverbDraft *draft);
@@ -73,9 +76,17 @@ void reverb_find_views(ReverbDraft *draft);
 void reverb_find_decay(ReverbDraft *draft);
 void reverb_tabulate(ReverbDraft *draft);
 
+// Its rays add to the job's reach.
+static inline ReverbDraft reverb_draft_for_job(const ReverbDraft *draft, const Job *job)
+{
+    ReverbDraft own = *draft;
+    own.level = own.patches.level = job->level;
+    return own;
+}
+
 // The share of the power that the air and any curtains leave on a ray.
 Bands reverb_transmittance(const ReverbDraft *draft, Vec3 from, Vec3 direction, float length_m);
-Bands reverb_reflectance(const ReverbDraft *draft, const Spot *spot);
+Bands reverb_reflectance(const ReverbDraft *draft, uint32_t material_id, Vec3 at, Vec3 normal);
 
 // Longer than any straight line in a level.
 static inline Vec3 reverb_ray_end(Vec3 from, Vec3 direction)

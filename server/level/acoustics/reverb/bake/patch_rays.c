@@ -18,10 +18,7 @@ void patch_rays_index_openings(ReverbDraft *draft)
     const AcousticGraph *graph = draft->level->acoustic_graph;
     Marks marks = {0};
     for (const Aperture *opening = graph->openings; marks.count < graph->counts.opening_count; opening++) {
-        Vec3 side = vec3_scale(opening->across, opening->half_width_m);
-        Vec3 half = vec3(fabsf(side.x), opening->half_height_m, fabsf(side.z));
-        Mark mark = {hash_more(0, opening, sizeof *opening),
-                     {vec3_sub(opening->centre, half), vec3_add(opening->centre, half)}};
+        Mark mark = {hash_more(0, opening, sizeof *opening), aperture_upright_bounds(opening)};
         bounds_tree_add(&draft->openings, mark.bounds, (void *)opening);
         ARRAY_PUSH(&marks, mark);
     }
@@ -56,14 +53,8 @@ static bool note_opening(void *context, void *item)
     return true;
 }
 
-static PatchHit hit_after(const ReverbDraft *draft, const RayLeg *leg, float length_m, Bounds *reach)
+static PatchHit hit_after(const ReverbDraft *draft, const RayLeg *leg, float length_m)
 {
-    if (draft->level->acoustic_graph->has_porous_mesh &&
-        rays_blocked(draft->level->rays, leg->from, vec3_add_scaled(leg->from, leg->direction, length_m),
-                     STOPS_PART_OF_SOUND)) {
-        // Its loss hangs on the order of the faces, so any change is to count.
-        *reach = bounds_joined(*reach, bounds_grown((Bounds){leg->from, leg->from}, LEVEL_MAX_EXTENT_M));
-    }
     return (PatchHit){NO_PATCH, leg->before.share, leg->before.length_m + length_m,
                       leg->before.passed * reverb_transmittance(draft, leg->from, leg->direction, length_m)};
 }
@@ -94,44 +85,42 @@ static RayLeg leg_beyond(const RayLeg *leg, PatchHit before, int split, Random *
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as `splits_left`
-static void follow(const ReverbDraft *draft, RayLeg leg, PatchHits *hits, Bounds *reach)
+static void follow(const ReverbDraft *draft, RayLeg leg, PatchHits *hits)
 {
     RayHit hit = {.at = reverb_ray_end(leg.from, leg.direction), .distance_m = 2 * LEVEL_MAX_EXTENT_M};
     bool is_sky = !rays_first_hit(draft->level->rays, leg.from, hit.at, STOPS_WITH_DOORS_SHUT, &hit);
-    reuse_reach_along(draft->reuse, reach, leg.from, leg.direction, hit.distance_m);
     leg.to = hit.at;
     if (leg.splits_left > 0 && hit.distance_m > NEAREST_SPLIT_M) {
         bounds_tree_along(&draft->openings, vec3_add_scaled(leg.from, leg.direction, NEAREST_SPLIT_M), leg.to,
                           note_opening, &leg);
     }
     if (leg.opening) {
-        PatchHit before = hit_after(draft, &leg, leg.opening_m, reach);
+        PatchHit before = hit_after(draft, &leg, leg.opening_m);
         Random random = random_stream(scatter_seed_at(leg.from), scatter_seed_at(vec3_scale(leg.direction, 0.5F)));
         for (int split = 0; split < PATCH_RAY_SPLITS; split++) {
-            follow(draft, leg_beyond(&leg, before, split, &random), hits, reach);
+            follow(draft, leg_beyond(&leg, before, split, &random), hits);
         }
     } else if (is_sky) {
         hits->items[hits->count++] = (PatchHit){PATCH_OF_SKY, .share = leg.before.share};
     } else {
         Spot spot = patches_spot(&draft->patches, &hit, leg.from);
-        *reach = bounds_joined(*reach, patches_reach_of_search(&spot));
-        hits->items[hits->count] = hit_after(draft, &leg, hit.distance_m, reach);
+        hits->items[hits->count] = hit_after(draft, &leg, hit.distance_m);
         hits->items[hits->count++].patch = patches_find(&draft->patches, &spot);
     }
 }
 
-void patch_ray_cast(const ReverbDraft *draft, Vec3 from, Vec3 direction, PatchHits *hits, Bounds *reach)
+void patch_ray_cast(const ReverbDraft *draft, Vec3 from, Vec3 direction, PatchHits *hits)
 {
     hits->count = 0;
-    follow(draft, (RayLeg){from, direction, {NO_PATCH, 1, 0, bands_all(1)}, .splits_left = MOST_SPLIT_OPENINGS}, hits,
-           reach);
+    follow(draft, (RayLeg){from, direction, {NO_PATCH, 1, 0, bands_all(1)}, .splits_left = MOST_SPLIT_OPENINGS}, hits);
 }
 
-bool patch_rays_recall(const ReverbDraft *draft, BakeReader *result, Transfers *row)
+bool patch_rays_renumber(const ReverbDraft *draft, const JobResult *result, uint32_t part)
 {
-    RECALL_ARRAY(result, row);
+    LIST(Transfer) row;
+    JOB_LIST(result, part, &row);
     bool are_there = true;
-    for (Transfer *transfer = row->items; transfer < END_OF(*row); transfer++) {
+    for (Transfer *transfer = row.items; transfer < END_OF(row); transfer++) {
         are_there &= renumber(draft->surface_renumbering, &transfer->patch);
     }
     return are_there;

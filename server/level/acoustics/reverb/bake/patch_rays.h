@@ -1,5 +1,4 @@
-// Follows a ray to the patch where it ends. Which of two faces that lie on each other a ray hits can change with any
-// edit of the level, so nothing that an earlier bake is to hand on may depend on that.
+// Follows a ray to the patch where it ends.
 #pragma once
 
 #include "level/acoustics/reverb/bake/draft.h"
@@ -27,7 +26,7 @@ typedef struct PatchHits {
 // Fills the draft's `openings`, and notes those that have changed.
 void patch_rays_index_openings(ReverbDraft *draft);
 // One ray that happened to thread several doorways would make two distant rooms ten times too loud to each other. So a
-// ray is split at each opening, and goes on a little scattered. `reach` grows by all that the result depends on.
-void patch_ray_cast(const ReverbDraft *draft, Vec3 from, Vec3 direction, PatchHits *hits, Bounds *reach);
-// A row of an earlier bake, with its surfaces as they are numbered now. False where one has gone.
-bool patch_rays_recall(const ReverbDraft *draft, BakeReader *result, Transfers *row);
+// ray is split at each opening, and goes on a little scattered.
+void patch_ray_cast(const ReverbDraft *draft, Vec3 from, Vec3 direction, PatchHits *hits);
+// Gives a row of an earlier bake its surfaces' new numbers. False where one has gone.
+bool patch_rays_renumber(const ReverbDraft *draft, const JobResult *result, uint32_t part);

@@ -10,19 +10,16 @@
 #define FINEST_PATCH_M 2.0F
 #define COARSEST_FINE_PATCH_M 6.0F
 #define GROWTH_PER_DOUBLING 1.25F
-// Walls are built on round numbers, and would lie on the faces of a grid that was too.
-#define GRID_SHIFT_M 0.37F
-#define OPENING_REACH_M 1.0F
+// From an opening's middle to its corner, at most.
+#define OPENING_REACH_M 3.0F
 #define FLUSH_M 0.002F
 #define SLIVER_SHARE 0.2F
 
 enum {
     MOST_ANCHORS_AT_FINEST = 1200,
-    SIZES = 3,             // each twice the one before
-    OPEN_GROUND_SIZE = 16, // in the finest, for what is far from every anchor
-    PATCHES_IN_CUBE = 3,   // along each side
-    SLABS_IN_CELL = 3,     // along the normal
-    MOST_OPENINGS_BY_A_PATCH = 12,
+    FINE_SIZES = PATCH_SIZES - 1, // each twice the one before
+    OPEN_GROUND_SIZE = 16,        // in the finest, for what is far from every anchor
+    SLABS_IN_CELL = 3,            // along the normal
     MOST_IN_CELL = 16,
     MOST_MERGE_RAYS = 5,
 };
@@ -43,9 +40,14 @@ static Bounds grid_cell(Vec3 at, Vec3 cell_m)
     return (Bounds){low, vec3_add(low, cell_m)};
 }
 
+float patches_nth_size_m(const Patches *patches, uint32_t size)
+{
+    return patches->finest_m * (float)(size < FINE_SIZES ? 1U << size : OPEN_GROUND_SIZE);
+}
+
 static float cube_m(const Patches *patches, uint32_t size)
 {
-    return PATCHES_IN_CUBE * patches->finest_m * (float)(1U << size);
+    return PATCHES_IN_CUBE * patches_nth_size_m(patches, size);
 }
 
 static uint64_t cube_key(const Patches *patches, Vec3 at, uint32_t size)
@@ -56,7 +58,7 @@ static uint64_t cube_key(const Patches *patches, Vec3 at, uint32_t size)
 
 static void mark_cubes_round(Patches *patches, const Node *anchor)
 {
-    for (uint32_t size = anchor->tier > 0 ? anchor->tier - 1 : 0; size < SIZES; size++) {
+    for (uint32_t size = anchor->tier > 0 ? anchor->tier - 1 : 0; size < FINE_SIZES; size++) {
         Box near = box_from_bounds(bounds_grown((Bounds){anchor->at, anchor->at}, cube_m(patches, size) / 2));
         for (unsigned corner = 0; corner < 8; corner++) {
             uint64_t key = cube_key(patches, box_corner(&near, corner), size);
@@ -100,14 +102,18 @@ void patches_free(Patches *patches)
     ARRAY_FREE(&patches->near);
 }
 
+bool patches_fill_cube(const Patches *patches, Vec3 at, uint32_t size)
+{
+    return size == FINE_SIZES || id_map_get(&patches->fine_cubes, cube_key(patches, at, size)) != NO_ID;
+}
+
 float patches_size_m(const Patches *patches, Vec3 at)
 {
-    for (uint32_t size = 0; size < SIZES; size++) {
-        if (id_map_get(&patches->fine_cubes, cube_key(patches, at, size)) != NO_ID) {
-            return patches->finest_m * (float)(1U << size);
-        }
+    uint32_t size = 0;
+    while (!patches_fill_cube(patches, at, size)) {
+        size++;
     }
-    return patches->finest_m * OPEN_GROUND_SIZE;
+    return patches_nth_size_m(patches, size);
 }
 
 // A leaf may be larger than its opening, and is a door only where no wall stands behind it.
@@ -166,11 +172,6 @@ static Bounds cell_round(const Spot *spot)
     return grid_cell(spot->at, cell_sides_m(spot, axis_of(spot)));
 }
 
-Bounds patches_reach_of_search(const Spot *spot)
-{
-    return bounds_grown(cell_round(spot), 3 * PATCH_LIFT_M);
-}
-
 // A floor that ran on through a doorway would carry more sound than the doorway does.
 static bool belongs_to(const Patches *patches, const Spot *spot, const Patch *patch)
 {
@@ -182,50 +183,65 @@ static bool belongs_to(const Patches *patches, const Spot *spot, const Patch *pa
     return !rays_blocked(patches->level->rays, spot->lifted, patch->seed.lifted, STOPS_ANY_SOUND);
 }
 
-static void add_patch(Patches *patches, const Spot *seed)
+static void find_openings(Patches *patches, Patch *patch)
 {
     const AcousticGraph *graph = patches->level->acoustic_graph;
-    Patch patch = {*seed, NO_PATCH, .merged = NO_PATCH, .first_opening = patches->openings.count};
-    spatial_hash_find(graph->opening_places, seed->lifted, 1.5F * seed->size_m + OPENING_REACH_M, &patches->near);
-    for (; patch.opening_count < min_u32(patches->near.count, MOST_OPENINGS_BY_A_PATCH); patch.opening_count++) {
-        Aperture frame = graph->openings[patches->near.items[patch.opening_count]];
+    Bounds cell = bounds_grown(cell_round(&patch->seed), PATCH_LIFT_M);
+    spatial_hash_find(graph->opening_places, vec3_lerp(cell.min, cell.max, 0.5F),
+                      vec3_distance(cell.min, cell.max) / 2 + OPENING_REACH_M, &patches->near);
+    patch->first_opening = patches->openings.count;
+    for (const uint32_t *id = patches->near.items; id < END_OF(patches->near); id++) {
+        Aperture frame = graph->openings[*id];
         frame.half_width_m += EDGE_STANDOFF_M;
         frame.half_height_m += EDGE_STANDOFF_M;
-        ARRAY_PUSH(&patches->openings, frame);
+        if (bounds_overlap(cell, aperture_upright_bounds(&frame))) {
+            ARRAY_PUSH(&patches->openings, frame);
+        }
     }
+    patch->opening_count = patches->openings.count - patch->first_opening;
+}
+
+// As the last of its cell.
+void patches_add(Patches *patches, Patch patch)
+{
+    uint64_t key = cell_key(&patch.seed);
+    uint32_t last = id_map_get(&patches->cells, key);
+    if (last == NO_PATCH) {
+        id_map_set(&patches->cells, key, patches->found.count);
+    } else {
+        while (patches->found.items[last].next_in_cell != NO_PATCH) {
+            last = patches->found.items[last].next_in_cell;
+        }
+        patches->found.items[last].next_in_cell = patches->found.count;
+    }
+    patch.next_in_cell = patch.merged = NO_PATCH;
+    find_openings(patches, &patch);
     ARRAY_PUSH(&patches->found, patch);
 }
 
-uint32_t patches_find(const Patches *patches, const Spot *spot)
+// Also counts those that it is not.
+static uint32_t find_in_cell(const Patches *patches, const Spot *spot, uint32_t *count)
 {
     uint32_t patch = id_map_get(&patches->cells, cell_key(spot));
-    while (patch != NO_PATCH && !belongs_to(patches, spot, &patches->found.items[patch])) {
+    for (; patch != NO_PATCH && !belongs_to(patches, spot, &patches->found.items[patch]); ++*count) {
         patch = patches->found.items[patch].next_in_cell;
     }
     return patch;
 }
 
+uint32_t patches_find(const Patches *patches, const Spot *spot)
+{
+    return find_in_cell(patches, spot, &(uint32_t){0});
+}
+
 uint32_t patches_find_or_add(Patches *patches, const Spot *spot)
 {
-    uint64_t key = cell_key(spot);
-    uint32_t last = NO_PATCH;
     uint32_t count = 0;
-    for (uint32_t patch = id_map_get(&patches->cells, key); patch != NO_PATCH; count++) {
-        if (belongs_to(patches, spot, &patches->found.items[patch])) {
-            return patch;
-        }
-        last = patch;
-        patch = patches->found.items[patch].next_in_cell;
+    uint32_t patch = find_in_cell(patches, spot, &count);
+    if (patch != NO_PATCH || count == MOST_IN_CELL) {
+        return patch;
     }
-    if (count == MOST_IN_CELL) {
-        return NO_PATCH;
-    }
-    if (last == NO_PATCH) {
-        id_map_set(&patches->cells, key, patches->found.count);
-    } else {
-        patches->found.items[last].next_in_cell = patches->found.count;
-    }
-    add_patch(patches, spot);
+    patches_add(patches, (Patch){.seed = *spot});
     return patches->found.count - 1;
 }
 
@@ -334,7 +350,6 @@ Renumbering patches_compare(Patches *patches, Reuse *reuse, Mark *surfaces, uint
                    (Mark){hash_u64(patch_hash(patch)) + surfaces[patch->merged].hash + openings_hash(patches, patch),
                           cell_round(&patch->seed)});
     }
-    reuse_compare(reuse, &patches->cube_marks);
     reuse_compare(reuse, &marks);
     for (uint32_t i = 0; i < surface_count; i++) {
         ARRAY_PUSH(&marks, surfaces[i]);

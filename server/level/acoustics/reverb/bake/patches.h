@@ -11,9 +11,11 @@
 #define NO_PATCH UINT32_MAX
 #define PATCH_LIFT_M 0.3F
 
-// No patch or cluster reaches through these, curtains included.
 enum {
-    STOPS_ANY_SOUND = STOPS_WITH_DOORS_SHUT | STOPS_PART_OF_SOUND
+    // No patch or cluster reaches through these, curtains included.
+    STOPS_ANY_SOUND = STOPS_WITH_DOORS_SHUT | STOPS_PART_OF_SOUND,
+    PATCH_SIZES = 4,
+    PATCHES_IN_CUBE = 3, // along each side
 };
 
 // One side of a surface, at one point.
@@ -29,13 +31,14 @@ typedef struct Patch {
     Spot seed;
     uint32_t next_in_cell; // or NO_PATCH
     uint32_t merged;       // its number once the slivers are merged
+    uint32_t is_host;      // of any slivers; it was not taken in itself
 
     uint32_t first_opening, opening_count; // near it
-    bool is_host;                          // of any slivers; it was not taken in itself
     // Sums over its samples.
+    uint32_t sample_count;
     float area_m2;
     float back_m2; // on the backs of triangles
-    Bands reflecting_m2;
+    float reflecting_m2[BAND_COUNT];
 } Patch;
 
 typedef struct Patches {
@@ -53,17 +56,21 @@ typedef struct Patches {
 Patches patches_create(const Level *level);
 void patches_free(Patches *patches);
 
-// Patches are small where anchors are close together, and large out in the open.
+// Patches are small where anchors are close together, and large out in the open. Each cube of them has one size.
 float patches_size_m(const Patches *patches, Vec3 at);
+// `size` is below PATCH_SIZES.
+float patches_nth_size_m(const Patches *patches, uint32_t size);
+// Whether the cube of that size has such patches, wherever it has no finer ones.
+bool patches_fill_cube(const Patches *patches, Vec3 at, uint32_t size);
 // Where a ray that came from `from` has hit.
 Spot patches_spot(const Patches *patches, const RayHit *hit, Vec3 from);
 
 // NO_PATCH where there is none yet. Any number of threads may search between additions.
 uint32_t patches_find(const Patches *patches, const Spot *spot);
-// All that patches_find() looks at.
-Bounds patches_reach_of_search(const Spot *spot);
 // NO_PATCH where its cell has no room for another.
 uint32_t patches_find_or_add(Patches *patches, const Spot *spot);
+// One that was found among others.
+void patches_add(Patches *patches, Patch patch);
 
 // A sliver that two probes happen to hit would pass for a loud echo, so each is joined to a larger patch in view.
 // Numbers what is left in order of place, and returns how many that is.

@@ -111,6 +111,7 @@ static void grow_cluster(ReverbDraft *draft, uint32_t seed, bool by_sight, Probe
         return;
     }
     draft->cluster_count++;
+    draft->clusters_by_sight += by_sight;
     ARRAY_PUSH(&draft->clusters, (Cluster){.first_probe = draft->probe_count});
 }
 

@@ -1,5 +1,7 @@
 #include "level/acoustics/reverb/bake/row.h"
 
+#include <string.h>
+
 // Clusters that are fainter than these to each other get only a mean, and no block at all.
 #define FAINTEST_DETAILED_DB (-55.0F)
 #define FAINTEST_BLOCK_DB (-88.0F)
@@ -10,6 +12,14 @@
 
 enum {
     MOST_COUPLINGS = 48,
+    LATEST_CUBES = 4,
+    // The parts of a result.
+    PARTNERS = 0,
+    BLOCKS = 1,
+    LEVELS = 2,
+    COUPLINGS = 3,
+    COUPLING_ENDS = 4,
+    LIT_CUBES = 5,
 };
 
 static uint8_t level_of(float exitance_per_m2)
@@ -61,8 +71,7 @@ static Lanes gather_floors(const RowScratch *scratch, const Transfers *view)
 }
 
 // Returns whether any of them can be heard.
-static bool add_levels(const ReverbDraft *draft, const Cluster *cluster, const Cluster *partner,
-                       const RowScratch *scratch, ClusterRow *row)
+static bool add_levels(const ReverbDraft *draft, const Cluster *cluster, const Cluster *partner, RowScratch *scratch)
 {
     bool shares_floor = lanes_any(gather_floors(scratch, &draft->cluster_views[partner - draft->clusters.items]));
     bool is_heard = false;
@@ -76,7 +85,7 @@ static bool add_levels(const ReverbDraft *draft, const Cluster *cluster, const C
                 exitance_per_m2 -= lanes_probe(&floors, place);
             }
             is_heard |= is_louder(exitance_per_m2, FAINTEST_BLOCK_DB);
-            ARRAY_PUSH(&row->levels, level_of(exitance_per_m2));
+            ARRAY_PUSH(&scratch->levels, level_of(exitance_per_m2));
         }
     }
     return is_heard;
@@ -92,9 +101,8 @@ static void make_reciprocal(uint8_t *levels, uint32_t size)
     }
 }
 
-static void add_block(const ReverbDraft *draft, uint32_t index, uint32_t partner, const RowScratch *scratch)
+static void add_block(const ReverbDraft *draft, uint32_t index, uint32_t partner, RowScratch *scratch)
 {
-    ClusterRow *row = &draft->rows[index];
     const Cluster *cluster = &draft->clusters.items[index];
     Bands mean = solver_gather(&scratch->solver, &draft->cluster_views[partner]).mean;
     if (!is_louder(bands_max(mean), FAINTEST_BLOCK_DB)) {
@@ -102,17 +110,17 @@ static void add_block(const ReverbDraft *draft, uint32_t index, uint32_t partner
     }
     Block block = {NO_LEVELS, {level_of(mean[BAND_LOW]), level_of(mean[BAND_MID]), level_of(mean[BAND_HIGH])}, 0};
     if (is_louder(mean[BAND_MID], FAINTEST_DETAILED_DB)) {
-        block.first_level = row->levels.count;
-        if (!add_levels(draft, cluster, &draft->clusters.items[partner], scratch, row)) {
-            row->levels.count = block.first_level;
+        block.first_level = scratch->levels.count;
+        if (!add_levels(draft, cluster, &draft->clusters.items[partner], scratch)) {
+            scratch->levels.count = block.first_level;
             return;
         }
         if (partner == index) {
-            make_reciprocal(&row->levels.items[block.first_level], cluster[1].first_probe - cluster->first_probe);
+            make_reciprocal(&scratch->levels.items[block.first_level], cluster[1].first_probe - cluster->first_probe);
         }
     }
-    ARRAY_PUSH(&row->blocks, block);
-    ARRAY_PUSH(&row->partners, partner);
+    ARRAY_PUSH(&scratch->blocks, block);
+    ARRAY_PUSH(&scratch->kept_partners, partner);
 }
 
 static float direct_per_m2(const ReverbDraft *draft, uint32_t doorway, Vec3 at)
@@ -137,10 +145,10 @@ static void couple_probe(const ReverbDraft *draft, uint32_t probe, uint32_t plac
             ARRAY_PUSH(&scratch->candidates, coupling);
         }
     }
-    CouplingArray *kept = &draft->couplings[probe];
-    while (scratch->strongest.count > 0 && kept->count < MOST_COUPLINGS) {
-        ARRAY_PUSH(kept, scratch->candidates.items[heap_pop(&scratch->strongest).id]);
+    for (uint32_t kept = 0; scratch->strongest.count > 0 && kept < MOST_COUPLINGS; kept++) {
+        ARRAY_PUSH(&scratch->couplings, scratch->candidates.items[heap_pop(&scratch->strongest).id]);
     }
+    scratch->coupling_ends[place] = scratch->couplings.count;
 }
 
 // Replaces `found` with the viewers that see any lit surface, in order.
@@ -172,9 +180,31 @@ static void couple_to_doors(const ReverbDraft *draft, const Cluster *cluster, Ro
     }
 }
 
-void row_solve(const ReverbDraft *draft, uint32_t cluster, const Viewers *clusters, const Viewers *doorways,
+// Surfaces are in order of place, so most of a cube's come together.
+static void list_lit_cubes(const ReverbDraft *draft, RowScratch *scratch)
+{
+    const uint8_t *is_lit = scratch->solver.is_lit;
+    const uint8_t *end = is_lit + draft->surface_count;
+    scratch->lit_cubes.count = 0;
+    for (const uint8_t *lit = is_lit; (lit = memchr(lit, true, (size_t)(end - lit))); lit++) {
+        Vec3 at = job_cube_of(draft->surface_marks[lit - is_lit].bounds.min, LIT_CUBE_M);
+        LitCube cube = {(int16_t)at.x, (int16_t)at.y, (int16_t)at.z};
+        bool is_new = true;
+        for (uint32_t back = 1; back <= min_u32(scratch->lit_cubes.count, LATEST_CUBES); back++) {
+            is_new &= memcmp(END_OF(scratch->lit_cubes) - back, &cube, sizeof cube) != 0;
+        }
+        if (is_new) {
+            ARRAY_PUSH(&scratch->lit_cubes, cube);
+        }
+    }
+}
+
+void row_solve(const ReverbDraft *draft, const Job *job, const Viewers *clusters, const Viewers *doorways,
                RowScratch *scratch)
 {
+    uint32_t cluster = job->index;
+    scratch->kept_partners.count = scratch->blocks.count = scratch->levels.count = scratch->couplings.count = 0;
+    memset(scratch->coupling_ends, 0, sizeof scratch->coupling_ends);
     solver_run(&scratch->solver, cluster);
     light_floors(draft, &draft->clusters.items[cluster], scratch);
     find_viewers(clusters, scratch, &scratch->partners);
@@ -185,6 +215,31 @@ void row_solve(const ReverbDraft *draft, uint32_t cluster, const Viewers *cluste
     }
     find_viewers(doorways, scratch, &scratch->doorways);
     couple_to_doors(draft, &draft->clusters.items[cluster], scratch);
+    list_lit_cubes(draft, scratch);
+    JOB_FINISH(job, BYTES_OF(scratch->kept_partners), BYTES_OF(scratch->blocks), BYTES_OF(scratch->levels),
+               BYTES_OF(scratch->couplings), {scratch->coupling_ends, sizeof scratch->coupling_ends},
+               BYTES_OF(scratch->lit_cubes));
+}
+
+ClusterRow row_read(const JobResult *result)
+{
+    ClusterRow row = {.coupling_ends = job_part(result, COUPLING_ENDS)};
+    JOB_LIST(result, PARTNERS, &row.partners);
+    JOB_LIST(result, BLOCKS, &row.blocks);
+    JOB_LIST(result, LEVELS, &row.levels);
+    JOB_LIST(result, COUPLINGS, &row.couplings);
+    return row;
+}
+
+bool row_has_change(const JobResult *result, const Reuse *reuse)
+{
+    LIST(const LitCube) cubes;
+    JOB_LIST(result, LIT_CUBES, &cubes);
+    bool has_change = false;
+    for (const LitCube *cube = cubes.items; cube < END_OF(cubes) && !has_change; cube++) {
+        has_change = reuse_has_change_within(reuse, job_cube_bounds(vec3(cube->x, cube->y, cube->z), LIT_CUBE_M));
+    }
+    return has_change;
 }
 
 Viewers viewers_create(const Transfers *views, uint32_t view_count, uint32_t surface_count)
@@ -232,4 +287,9 @@ void row_scratch_free(RowScratch *scratch)
     free(scratch->is_found);
     ARRAY_FREE(&scratch->candidates);
     ARRAY_FREE(&scratch->strongest);
+    ARRAY_FREE(&scratch->kept_partners);
+    ARRAY_FREE(&scratch->blocks);
+    ARRAY_FREE(&scratch->levels);
+    ARRAY_FREE(&scratch->couplings);
+    ARRAY_FREE(&scratch->lit_cubes);
 }

@@ -14,6 +14,14 @@ typedef struct Viewers {
 Viewers viewers_create(const Transfers *views, uint32_t view_count, uint32_t surface_count);
 void viewers_free(Viewers *viewers);
 
+// A surface that has changed marks the cube that it is in.
+#define LIT_CUBE_M 8.0F
+
+// Its number along each axis.
+typedef struct LitCube {
+    int16_t x, y, z;
+} LitCube;
+
 // For one thread.
 typedef struct RowScratch {
     Solver solver;
@@ -23,13 +31,24 @@ typedef struct RowScratch {
     ARRAY(Lanes) on_doorways;
     KeyArray partners, doorways; // that see any lit surface
     bool *is_found;
-    CouplingArray candidates;
+    ARRAY(Coupling) candidates;
     Heap strongest;
+
+    // The row so far.
+    IdArray kept_partners;
+    ARRAY(Block) blocks;
+    ARRAY(uint8_t) levels;
+    ARRAY(Coupling) couplings;
+    uint32_t coupling_ends[CLUSTER_MAX_PROBES];
+    ARRAY(LitCube) lit_cubes;
 } RowScratch;
 
 RowScratch row_scratch_create(const ReverbDraft *draft);
 void row_scratch_free(RowScratch *scratch);
 
-// Fills the cluster's row, and its probes' couplings.
-void row_solve(const ReverbDraft *draft, uint32_t cluster, const Viewers *clusters, const Viewers *doorways,
+// Finishes the job, whose number is the cluster's.
+void row_solve(const ReverbDraft *draft, const Job *job, const Viewers *clusters, const Viewers *doorways,
                RowScratch *scratch);
+ClusterRow row_read(const JobResult *result);
+// Whether its sound gets to anything that has changed. One box round all that would have most of the level in it.
+bool row_has_change(const JobResult *result, const Reuse *reuse);

@@ -1,231 +1,184 @@
 #include "level/acoustics/reverb/bake/sampling.h"
 
-#include "base/sort.h"
+#include "base/random.h"
 #include "level/acoustics/surfaces.h"
 #include "level/scatter.h"
 
-// Triangles are cut down to this, so that each piece can have the density that its place calls for.
-#define LONGEST_SIDE_M 12.0F
-#define SAMPLES_PER_PATCH 16.0F
-#define SAMPLES_IF_SMALL 40.0F
-#define OFF_SURFACE_M 0.004F
-// A door or a pane may be small, and still be the way in. A wide face has samples enough.
-#define DENSER_ON_A_WAY_IN 4.0F
-
 enum {
-    ORDER_SQUARE_BITS = 6, // of a place key, for 64 m
-    ORDER_SEED_BITS = 16,
-    ORDER_INDEX_BITS = 28,
-    CANDIDATES_IN_BATCH = 2048,
+    FEW_SAMPLES = 6,
+    // The parts of a tile's result.
+    TILE_PATCHES = 0,
+    TILE_CHOSEN = 1,
 };
 
-typedef struct SubTriangle {
-    Vec3 corners[3];
-} SubTriangle;
+typedef struct TileScratch {
+    Patches patches; // the tile's alone
+    SurfaceSamples samples;
+    KeyArray order, by_patch;
+    IdArray chosen;
+} TileScratch;
 
-// A sample before it is known to be exposed.
-typedef struct Candidate {
-    SurfaceSample sample;
-    uint32_t triangle; // of the level's mesh, or of level_door_mesh()
-} Candidate;
-
-typedef struct Sampler {
-    ReverbDraft *draft;
-    ARRAY(Candidate) candidates;
-
-    // Of the piece in hand.
-    Candidate next;
-    float size_m;
-    bool has_back;
-} Sampler;
-
-// The rays' directions go by the four steps of the R4 sequence, two along each axis of the lattice.
-static void add_candidates(void *context, const ScatteredPoint *point)
-{
-    Sampler *sampler = context;
-    if (patches_size_m(&sampler->draft->patches, point->at) != sampler->size_m) {
-        return;
-    }
-    Candidate candidate = sampler->next;
-    candidate.sample.radial = point->column * 3679390609U + point->row * 2700274805U;
-    candidate.sample.turn = point->column * 3152041523U + point->row * 2313257647U;
-    for (int side = 0; side <= sampler->has_back; side++) {
-        candidate.sample.at = vec3_add_scaled(point->at, candidate.sample.normal, OFF_SURFACE_M);
-        ARRAY_PUSH(&sampler->candidates, candidate);
-        candidate.sample.normal = vec3_scale(candidate.sample.normal, -1);
-    }
-}
+typedef struct TileSampling {
+    const ReverbDraft *draft;
+    const Tiles *tiles;
+    uint64_t zones_hash;
+    TileScratch scratch[WORKERS_MAX];
+} TileSampling;
 
 // Half of a level's sides are inside its walls. One that seems so at its middle and its corners is left out at once.
-static bool is_inside_wall(const Sampler *sampler, const Vec3 corners[3], Vec3 middle, Vec3 normal)
+static bool has_back_in_wall(const Rays *rays, const SurfacePiece *piece)
 {
+    const Vec3 *corners = piece->corners;
+    Vec3 middle = vec3_lerp(corners[0], vec3_lerp(corners[1], corners[2], 0.5F), 0.67F);
+    Vec3 inward =
+        vec3_unit_or(vec3_cross(vec3_sub(corners[2], corners[0]), vec3_sub(corners[1], corners[0])), vec3(0, -1, 0));
     bool is_inside = true;
     for (int i = 0; i < 4 && is_inside; i++) {
-        Vec3 at = vec3_add_scaled(i < 3 ? vec3_lerp(corners[i], middle, 0.15F) : middle, normal, OFF_SURFACE_M);
-        is_inside = surfaces_is_in_thin_solid(sampler->draft->level->rays, at, normal);
+        Vec3 at = vec3_add_scaled(i < 3 ? vec3_lerp(corners[i], middle, 0.15F) : middle, inward, OFF_SURFACE_M);
+        is_inside = surfaces_is_in_thin_solid(rays, at, inward);
     }
     return is_inside;
 }
 
-static void sample_piece(Sampler *sampler, const SubTriangle *piece)
+// A patch's first sample is its seed, so their order must not be that of the triangles.
+static void order_samples(const Tiles *tiles, const Job *job, TileScratch *scratch)
 {
-    const Patches *patches = &sampler->draft->patches;
-    const Vec3 *corners = piece->corners;
-    SurfaceSample *sample = &sampler->next.sample;
-    Vec3 middle = vec3_lerp(corners[0], vec3_lerp(corners[1], corners[2], 0.5F), 0.67F);
-    float finest_m = patches_size_m(patches, middle);
-    float coarsest_m = finest_m;
-    for (int corner = 0; corner < 3; corner++) {
-        float size_m = patches_size_m(patches, corners[corner]);
-        finest_m = min_f(finest_m, size_m);
-        coarsest_m = max_f(coarsest_m, size_m);
-    }
-    Vec3 area_normal = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
-    float per_patch = (patches->is_small ? SAMPLES_IF_SMALL : SAMPLES_PER_PATCH) *
-                      (sample->is_door || sample->is_thin ? DENSER_ON_A_WAY_IN : 1);
-    bool has_many = vec3_length(area_normal) / 2 > 3 * square_f(finest_m) / per_patch;
-    sample->normal = vec3_unit_or(area_normal, vec3(0, 1, 0));
-    sampler->has_back = !has_many || !is_inside_wall(sampler, corners, middle, vec3_scale(sample->normal, -1));
-    // A corner of it may reach into a place of finer patches.
-    for (sampler->size_m = has_many ? max_f(finest_m / 2, patches->finest_m) : finest_m; sampler->size_m <= coarsest_m;
-         sampler->size_m *= 2) {
-        sample->area_m2 = square_f(sampler->size_m) / per_patch;
-        scatter_over(corners, sample->area_m2, 0, add_candidates, sampler);
-    }
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): each call halves a side
-static void cut_and_sample(Sampler *sampler, SubTriangle piece)
-{
-    int longest = 0;
-    float longest_m2 = 0;
-    for (int side = 0; side < 3; side++) {
-        float length_m2 = vec3_distance_squared(piece.corners[side], piece.corners[(side + 1) % 3]);
-        longest = length_m2 > longest_m2 ? side : longest;
-        longest_m2 = max_f(longest_m2, length_m2);
-    }
-    if (longest_m2 <= square_f(LONGEST_SIDE_M)) {
-        sample_piece(sampler, &piece);
-        return;
-    }
-    Vec3 start = piece.corners[longest];
-    Vec3 end = piece.corners[(longest + 1) % 3];
-    Vec3 apex = piece.corners[(longest + 2) % 3];
-    Vec3 middle = vec3_lerp(start, end, 0.5F);
-    cut_and_sample(sampler, (SubTriangle){{start, middle, apex}});
-    cut_and_sample(sampler, (SubTriangle){{middle, end, apex}});
-}
-
-static void sample_mesh(Sampler *sampler, const Mesh *mesh, bool is_doors)
-{
-    const Level *level = sampler->draft->level;
-    for (uint32_t i = 0; i < mesh->triangles.count; i++) {
-        if (is_doors || rays_stops_air(level->rays, i)) {
-            bool is_thin = !is_doors &&
-                           material_is_thin(&level->def->materials.items[mesh->triangles.items[i].material]) &&
-                           !surfaces_is_wide(level, i);
-            sampler->next = (Candidate){{.is_door = is_doors, .is_thin = is_thin}, i};
-            cut_and_sample(sampler,
-                           (SubTriangle){{mesh_corner(mesh, i, 0), mesh_corner(mesh, i, 1), mesh_corner(mesh, i, 2)}});
+    IdList pieces = bins_items(&tiles->bins, job->index);
+    scratch->samples.count = scratch->order.count = 0;
+    for (const uint32_t *id = pieces.items; id < END_OF(pieces); id++) {
+        const SurfacePiece *piece = &tiles->pieces.items[*id];
+        uint32_t first = scratch->samples.count;
+        tiles_sample_piece(tiles, job->index, piece, &scratch->samples);
+        bool has_back = scratch->samples.count - first <= FEW_SAMPLES || !has_back_in_wall(job->level->rays, piece);
+        for (uint32_t i = first; i < scratch->samples.count; i++) {
+            if (has_back || !scratch->samples.items[i].is_on_back) {
+                ARRAY_PUSH(&scratch->order, scatter_seed_at(scratch->samples.items[i].at) << 32 | i);
+            }
         }
     }
+    sort_keys(&scratch->order);
 }
 
-// What rays tell of a candidate.
-typedef struct Finding {
-    Candidate *candidate;
-    bool is_exposed, is_on_back;
-    Spot spot;
-    Bands reflectance;
-} Finding;
-
-typedef struct FindingBatch {
-    const ReverbDraft *draft;
-    Finding findings[CANDIDATES_IN_BATCH];
-} FindingBatch;
-
-// Most find their patch among those of earlier batches.
-static void examine(void *context, uint32_t item, uint32_t worker)
+// False where the sample is buried.
+static bool find_spot(const ReverbDraft *draft, const SurfaceSample *sample, Spot *spot)
 {
-    (void)worker;
-    FindingBatch *batch = context;
-    const ReverbDraft *draft = batch->draft;
-    Finding *finding = &batch->findings[item];
-    SurfaceSample *sample = &finding->candidate->sample;
     const Rays *rays = draft->level->rays;
     // Of faces that lie on top of each other, only the one that rays hit may count.
     RayHit own;
     if (!rays_first_hit(rays, sample->at, vec3_add_scaled(sample->at, sample->normal, -2 * OFF_SURFACE_M),
                         STOPS_WITH_DOORS_SHUT, &own) ||
-        own.triangle != finding->candidate->triangle || (own.door != NO_DOOR) != sample->is_door) {
-        return;
+        own.triangle != sample->triangle || (own.door != NO_DOOR) != sample->is_door) {
+        return false;
     }
     RayHit facing = {.at = vec3_add_scaled(sample->at, sample->normal, 2 * PATCH_LIFT_M)};
     if (rays_first_hit(rays, sample->at, facing.at, STOPS_WITH_DOORS_SHUT, &facing) &&
         facing.distance_m < THIN_SOLID_M && (facing.from_behind || own.from_behind)) {
-        return;
+        return false;
     }
     own.at = sample->at;
-    finding->is_exposed = true;
-    finding->is_on_back = own.from_behind;
-    finding->spot = patches_spot(&draft->patches, &own, facing.at);
-    finding->reflectance = reverb_reflectance(draft, &finding->spot);
-    sample->patch = patches_find(&draft->patches, &finding->spot);
+    *spot = patches_spot(&draft->patches, &own, facing.at);
+    return true;
 }
 
-static void add_to_patch(Patches *patches, const Finding *finding, SurfaceSamples *samples)
+static void add_sample(const ReverbDraft *draft, uint32_t index, TileScratch *scratch)
 {
-    SurfaceSample sample = finding->candidate->sample;
-    sample.patch = sample.patch == NO_PATCH ? patches_find_or_add(patches, &finding->spot) : sample.patch;
-    if (sample.patch != NO_PATCH) {
-        Patch *patch = &patches->found.items[sample.patch];
-        patch->area_m2 += sample.area_m2;
-        patch->back_m2 += finding->is_on_back ? sample.area_m2 : 0;
-        patch->reflecting_m2 += sample.area_m2 * finding->reflectance;
-        ARRAY_PUSH(samples, sample);
+    const SurfaceSample *sample = &scratch->samples.items[index];
+    Spot spot;
+    uint32_t index_of_patch =
+        find_spot(draft, sample, &spot) ? patches_find_or_add(&scratch->patches, &spot) : NO_PATCH;
+    if (index_of_patch == NO_PATCH) {
+        return;
     }
+    Patch *patch = &scratch->patches.found.items[index_of_patch];
+    Bands reflectance = reverb_reflectance(draft, spot.material, spot.at, spot.normal);
+    patch->sample_count++;
+    patch->area_m2 += sample->area_m2;
+    patch->back_m2 += sample->is_on_back ? sample->area_m2 : 0;
+    bands_store(bands_load(patch->reflecting_m2) + sample->area_m2 * reflectance, patch->reflecting_m2);
+    ARRAY_PUSH(&scratch->by_patch, (uint64_t)index_of_patch << 32 | index);
 }
 
-// A patch's first sample is its seed, so their order must not be that of the triangles.
-static KeyArray order_by_place(const Sampler *sampler)
+static void sample_tile(void *context, const Job *job)
 {
-    KeyArray order = {0};
-    for (uint32_t i = 0; i < sampler->candidates.count; i++) {
-        Vec3 at = sampler->candidates.items[i].sample.at;
-        uint64_t key = spatial_hash_place_key(at) >> ORDER_SQUARE_BITS << ORDER_SEED_BITS |
-                       scatter_seed_at(at) >> (64 - ORDER_SEED_BITS);
-        ARRAY_PUSH(&order, key << ORDER_INDEX_BITS | i);
+    TileSampling *sampling = context;
+    TileScratch *scratch = &sampling->scratch[job->worker];
+    ReverbDraft draft = reverb_draft_for_job(sampling->draft, job);
+    *job->reach = bounds_grown(tiles_bounds(sampling->tiles, job->index), PATCH_LIFT_M + 2 * EDGE_STANDOFF_M);
+    order_samples(sampling->tiles, job, scratch);
+    scratch->patches.level = job->level;
+    scratch->patches.found.count = scratch->patches.openings.count = scratch->by_patch.count = scratch->chosen.count =
+        0;
+    for (const uint64_t *key = scratch->order.items; key < END_OF(scratch->order); key++) {
+        add_sample(&draft, (uint32_t)*key, scratch);
     }
-    sort_keys(&order);
-    return order;
+    id_map_free(&scratch->patches.cells);
+    sort_keys(&scratch->by_patch);
+    for (const uint64_t *key = scratch->by_patch.items; key < END_OF(scratch->by_patch); key++) {
+        ARRAY_PUSH(&scratch->chosen, (uint32_t)*key);
+    }
+    JOB_FINISH(job, BYTES_OF(scratch->patches.found), BYTES_OF(scratch->chosen));
 }
 
-SurfaceSamples sampling_find_patches(ReverbDraft *draft)
+// A patch has its door's number and its absorption, which no ray depends on.
+static uint64_t tile_key(void *context, const Job *job)
 {
-    Sampler sampler = {.draft = draft};
-    Mesh doors = level_door_mesh(draft->level->def);
-    sample_mesh(&sampler, &draft->level->def->mesh, false);
-    sample_mesh(&sampler, &doors, true);
-    mesh_free(&doors);
-    KeyArray order = order_by_place(&sampler);
-    SurfaceSamples samples = {0};
-    FindingBatch *batch = NEW(FindingBatch);
-    batch->draft = draft;
-    for (uint32_t first = 0; first < order.count; first += CANDIDATES_IN_BATCH) {
-        uint32_t count = min_u32(order.count - first, CANDIDATES_IN_BATCH);
-        for (uint32_t i = 0; i < count; i++) {
-            batch->findings[i] =
-                (Finding){.candidate = &sampler.candidates.items[order.items[first + i] % (1U << ORDER_INDEX_BITS)]};
-        }
-        workers_run(draft->context->workers, count, examine, batch);
-        for (const Finding *finding = batch->findings; finding < batch->findings + count; finding++) {
-            if (finding->is_exposed) {
-                add_to_patch(&draft->patches, finding, &samples);
-            }
-        }
+    const TileSampling *sampling = context;
+    const LevelDef *def = sampling->draft->level->def;
+    uint64_t key = tiles_key(sampling->tiles, job->index) + sampling->zones_hash;
+    IdList pieces = bins_items(&sampling->tiles->bins, job->index);
+    for (const uint32_t *id = pieces.items; id < END_OF(pieces); id++) {
+        const SurfacePiece *piece = &sampling->tiles->pieces.items[*id];
+        uint32_t door = piece->is_door ? piece->triangle / BOX_TRIANGLES : 0;
+        const Material *material =
+            &def->materials.items[piece->is_door ? (uint32_t)def->doors.items[door].material
+                                                 : def->mesh.triangles.items[piece->triangle].material];
+        key = hash_more(key + door, material->absorption, sizeof material->absorption);
     }
-    free(batch);
-    ARRAY_FREE(&order);
-    ARRAY_FREE(&sampler.candidates);
-    return samples;
+    return key;
+}
+
+static void add_tile(Sampling *sampling, Patches *patches, uint32_t tile, const JobResult *result)
+{
+    LIST(const Patch) found;
+    JOB_LIST(result, TILE_PATCHES, &found);
+    if (found.count == 0) {
+        return;
+    }
+    PatchGroup group = {tiles_key(&sampling->tiles, tile), tile, patches->found.count, found.count,
+                        job_part(result, TILE_CHOSEN)};
+    group.key = hash_more(group.key, group.chosen, result->sizes[TILE_CHOSEN]);
+    for (const Patch *patch = found.items; patch < END_OF(found); patch++) {
+        group.key = hash_chain(group.key, patch->sample_count);
+        patches_add(patches, *patch);
+    }
+    ARRAY_PUSH(&sampling->groups, group);
+}
+
+Sampling sampling_find_patches(ReverbDraft *draft)
+{
+    static const BakeStep STEP = {tile_key, sample_tile, NULL, "surfaces", 0, TRACING_START};
+    Sampling sampling = {.tiles = tiles_create(draft)};
+    TileSampling *jobs = NEW(TileSampling);
+    jobs->draft = draft;
+    jobs->tiles = &sampling.tiles;
+    jobs->zones_hash = hash_more(0, draft->zones->items, draft->zones->count * sizeof(AbsorptionZone));
+    JobResult *const *results = reuse_run(draft->reuse, &STEP, jobs, sampling.tiles.bins.keys.count);
+    for (uint32_t tile = 0; tile < sampling.tiles.bins.keys.count; tile++) {
+        add_tile(&sampling, &draft->patches, tile, results[tile]);
+    }
+    for (TileScratch *scratch = jobs->scratch; scratch < jobs->scratch + WORKERS_MAX; scratch++) {
+        patches_free(&scratch->patches);
+        ARRAY_FREE(&scratch->samples);
+        ARRAY_FREE(&scratch->order);
+        ARRAY_FREE(&scratch->by_patch);
+        ARRAY_FREE(&scratch->chosen);
+    }
+    free(jobs);
+    return sampling;
+}
+
+void sampling_free(Sampling *sampling)
+{
+    tiles_free(&sampling->tiles);
+    ARRAY_FREE(&sampling->groups);
 }

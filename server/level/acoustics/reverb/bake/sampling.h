@@ -1,17 +1,21 @@
-// Spreads points evenly over both sides of every surface that stops air, and finds the patches that they lie on.
+// Finds the patches, and the points on each from which its rays are cast.
 #pragma once
 
-#include "level/acoustics/reverb/bake/draft.h"
+#include "level/acoustics/reverb/bake/tiles.h"
 
-typedef struct SurfaceSample {
-    Vec3 at, normal;       // a little off the surface
-    float area_m2;         // that it stands for
-    uint32_t radial, turn; // where its rays start in their sequences, as fractions of 2^32
-    uint32_t patch;
-    bool is_door, is_thin;
-} SurfaceSample;
+// Those of one tile, whose numbers are in a row.
+typedef struct PatchGroup {
+    uint64_t key; // stands for their samples
+    uint32_t tile;
+    uint32_t first_patch, patch_count;
+    const uint32_t *chosen; // of the tile's samples, for each patch in turn
+} PatchGroup;
 
-typedef ARRAY(SurfaceSample) SurfaceSamples;
+typedef struct Sampling {
+    Tiles tiles;
+    ARRAY(PatchGroup) groups;
+} Sampling;
 
 // Fills the draft's patches.
-SurfaceSamples sampling_find_patches(ReverbDraft *draft);
+Sampling sampling_find_patches(ReverbDraft *draft);
+void sampling_free(Sampling *sampling);

@@ -13,6 +13,9 @@ enum {
     VIEW_RAYS = 192,
     VIEW_RAYS_IF_SMALL = 384,
     FEWEST_RAYS_ON_AN_OPENING = 2,
+    // The parts of a probe's result.
+    PROBE_REACHES = 0,
+    PROBE_VIEW = 1,
 };
 
 typedef struct ViewRay {
@@ -25,6 +28,8 @@ typedef struct Viewing {
     uint32_t ray_count;
     ViewRay rays[VIEW_RAYS_IF_SMALL];
     SpatialHash *openings;
+    JobResult *const *results;
+    Aims aims[WORKERS_MAX]; // of the probe in hand
     TransferSum sums[WORKERS_MAX];
 } Viewing;
 
@@ -33,13 +38,12 @@ static void find_floor(const ReverbDraft *draft, Vec3 at, Probe *probe)
     RayHit hit;
     probe->floor_y_m = at.y;
     if (rays_first_hit(draft->level->rays, at, reverb_ray_end(at, vec3(0, -1, 0)), STOPS_WITH_DOORS_SHUT, &hit)) {
-        Spot spot = patches_spot(&draft->patches, &hit, at);
         probe->floor_y_m = hit.at.y;
-        bands_store(reverb_reflectance(draft, &spot), probe->floor_reflectance);
+        bands_store(reverb_reflectance(draft, hit.material, hit.at, hit.normal), probe->floor_reflectance);
     }
 }
 
-static void find_reaches(const ReverbDraft *draft, ProbePlace *place, Bounds *reach)
+static void find_reaches(const ReverbDraft *draft, ProbePlace *place)
 {
     float farthest_m = square_f(UINT8_MAX / REACH_STEPS_AT_1_M);
     float reaches_m[2 * PROBE_BEARINGS];
@@ -50,7 +54,6 @@ static void find_reaches(const ReverbDraft *draft, ProbePlace *place, Bounds *re
         Vec3 end = vec3_add_scaled(place->at, direction, farthest_m);
         reaches_m[i] =
             farthest_m * min_f(rays_clear_share(draft->level->rays, place->at, end, STOPS_WITH_DOORS_SHUT), 1);
-        reuse_reach_along(draft->reuse, reach, place->at, direction, reaches_m[i]);
     }
     for (size_t bearing = 0; bearing < PROBE_BEARINGS; bearing++) {
         float least_m = farthest_m;
@@ -62,14 +65,13 @@ static void find_reaches(const ReverbDraft *draft, ProbePlace *place, Bounds *re
 }
 
 // Returns as much of the ray's weight as tells anything.
-static float look(const ReverbDraft *draft, Vec3 from, ViewRay ray, const Aims *left_out, TransferSum *sum,
-                  Bounds *reach)
+static float look(const ReverbDraft *draft, Vec3 from, ViewRay ray, const Aims *left_out, TransferSum *sum)
 {
     if (left_out && aiming_covers(left_out, from, reverb_ray_end(from, ray.direction))) {
         return 0;
     }
     PatchHits hits;
-    patch_ray_cast(draft, from, ray.direction, &hits, reach);
+    patch_ray_cast(draft, from, ray.direction, &hits);
     float counted = 0;
     for (const PatchHit *hit = hits.items; hit < END_OF(hits); hit++) {
         counted += hit->patch == NO_PATCH ? 0 : ray.weight * hit->share;
@@ -80,57 +82,56 @@ static float look(const ReverbDraft *draft, Vec3 from, ViewRay ray, const Aims *
     return counted;
 }
 
-static Transfers view_from(const Viewing *viewing, Vec3 at, const Aims *aims, TransferSum *sum, Bounds *reach)
+static void view_from(const Viewing *viewing, const ReverbDraft *draft, Vec3 at, const Aims *aims, TransferSum *sum)
 {
-    const ReverbDraft *draft = viewing->draft;
     // Each probe turns the rays its own way, so that their errors average out in a blend.
     Vec3 turn = vec3_turned_about_y(vec3(1, 0, 0), (float)(scatter_seed_at(at) % 1024));
     float counted = 0;
     for (const ViewRay *ray = viewing->rays; ray < viewing->rays + viewing->ray_count; ray++) {
         Vec3 along = ray->direction;
         Vec3 direction = vec3(along.x * turn.x - along.z * turn.z, along.y, along.x * turn.z + along.z * turn.x);
-        counted += look(draft, at, (ViewRay){direction, ray->weight}, aims, sum, reach);
+        counted += look(draft, at, (ViewRay){direction, ray->weight}, aims, sum);
     }
     for (uint32_t i = 0; i < aims->count * AIMED_RAYS_EACH; i++) {
         uint32_t aim = i / AIMED_RAYS_EACH;
         ViewRay ray = {aiming_direction(aims->openings[aim], at, i % AIMED_RAYS_EACH),
                        aims->shares[aim] * (float)viewing->ray_count / AIMED_RAYS_EACH};
-        counted += look(draft, at, ray, NULL, sum, reach);
+        counted += look(draft, at, ray, NULL, sum);
     }
-    return transfer_sum_take(sum, 1 / max_f(counted, 1));
+    for (Transfer *seen = sum->row.items; seen < END_OF(sum->row); seen++) {
+        *seen = transfer_to(seen->patch, transfer_weights(*seen) / max_f(counted, 1));
+    }
 }
 
-static bool recall_view(ReverbDraft *draft, uint32_t probe, BakeReader *result)
+static void view_from_probe(void *context, const Job *job)
 {
-    ARRAY(uint8_t) reaches;
-    RECALL_ARRAY(result, &reaches);
-    bool is_whole = reaches.count == PROBE_BEARINGS && patch_rays_recall(draft, result, &draft->probe_views[probe]);
-    if (is_whole) {
-        memcpy(draft->places[probe].reaches, reaches.items, PROBE_BEARINGS);
-    } else {
-        ARRAY_FREE(&draft->probe_views[probe]);
-    }
-    ARRAY_FREE(&reaches);
-    return is_whole;
+    Viewing *viewing = context;
+    ReverbDraft draft = reverb_draft_for_job(viewing->draft, job);
+    TransferSum *sum = &viewing->sums[job->worker];
+    ProbePlace place = draft.places[job->index];
+    view_from(viewing, &draft, place.at, &viewing->aims[job->worker], sum);
+    find_reaches(&draft, &place);
+    JOB_FINISH(job, {place.reaches, PROBE_BEARINGS}, BYTES_OF(sum->row));
+    sum->row.count = 0;
 }
 
-static void view_from_probe(const Viewing *viewing, uint32_t probe, TransferSum *sum)
+static uint64_t probe_key(void *context, const Job *job)
 {
-    ReverbDraft *draft = viewing->draft;
-    ProbePlace *place = &draft->places[probe];
-    Aims aims = aiming_find(draft, viewing->openings, place->at, FEWEST_RAYS_ON_AN_OPENING / (float)viewing->ray_count);
-    uint64_t key = place_hash(place->at);
-    for (uint32_t i = 0; i < aims.count; i++) {
-        key = hash_more(key, aims.openings[i], sizeof(Aperture));
+    Viewing *viewing = context;
+    Vec3 at = viewing->draft->places[job->index].at;
+    Aims *aims = &viewing->aims[job->worker];
+    *aims = aiming_find(viewing->draft, viewing->openings, at, FEWEST_RAYS_ON_AN_OPENING / (float)viewing->ray_count);
+    uint64_t key = place_hash(at);
+    for (uint32_t i = 0; i < aims->count; i++) {
+        key = hash_more(key, aims->openings[i], sizeof(Aperture));
     }
-    JobNote note;
-    if (!reuse_recall(draft->reuse, key, &note) || !recall_view(draft, probe, &note.result)) {
-        note.reach = bounds_empty();
-        find_reaches(draft, place, &note.reach);
-        draft->probe_views[probe] = view_from(viewing, place->at, &aims, sum, &note.reach);
-    }
-    const Baked parts[] = {{place->reaches, PROBE_BEARINGS}, BYTES_OF(draft->probe_views[probe])};
-    reuse_keep(draft->reuse, probe, key, note.reach, parts, COUNT_OF(parts));
+    return key;
+}
+
+static bool renew_view(void *context, const Job *job, JobResult *result)
+{
+    (void)job;
+    return patch_rays_renumber(((const Viewing *)context)->draft, result, PROBE_VIEW);
 }
 
 static void view_from_cluster(void *context, uint32_t cluster, uint32_t worker)
@@ -142,9 +143,8 @@ static void view_from_cluster(void *context, uint32_t cluster, uint32_t worker)
     uint32_t end = draft->clusters.items[cluster + 1].first_probe;
     for (uint32_t probe = first; probe < end; probe++) {
         find_floor(draft, draft->places[probe].at, &draft->probes[probe]);
-        view_from_probe(viewing, probe, sum);
-    }
-    for (uint32_t probe = first; probe < end; probe++) {
+        memcpy(draft->places[probe].reaches, job_part(viewing->results[probe], PROBE_REACHES), PROBE_BEARINGS);
+        JOB_LIST(viewing->results[probe], PROBE_VIEW, &draft->probe_views[probe]);
         transfer_sum_add_row(sum, &draft->probe_views[probe], 1);
     }
     draft->cluster_views[cluster] = transfer_sum_take(sum, 1 / (float)(end - first));
@@ -209,6 +209,7 @@ static void view_from_doorways(ReverbDraft *draft, TransferSum *sum)
 
 void reverb_find_views(ReverbDraft *draft)
 {
+    static const BakeStep STEP = {probe_key, view_from_probe, renew_view, "probes", VIEWS_START, SOLVING_START};
     Viewing *viewing = NEW(Viewing);
     viewing->draft = draft;
     viewing->openings = aiming_index_openings(draft);
@@ -219,11 +220,10 @@ void reverb_find_views(ReverbDraft *draft)
         viewing->rays[i] = (ViewRay){vec3_turned_about_y(vec3(sqrtf(1 - y * y), y, 0), GOLDEN_ANGLE_RADIANS * (float)i),
                                      lerp_f(3 * square_f(even), 1, HORIZON_SPACING)};
     }
+    viewing->results = reuse_run(draft->reuse, &STEP, viewing, draft->probe_count);
     draft->probe_views = NEW_ARRAY(Transfers, draft->probe_count);
     draft->cluster_views = NEW_ARRAY(Transfers, draft->cluster_count);
-    reuse_begin_jobs(draft->reuse, draft->probe_count);
     workers_run(draft->context->workers, draft->cluster_count, view_from_cluster, viewing);
-    reuse_end_jobs(draft->reuse);
     view_from_doorways(draft, viewing->sums);
     for (int worker = 0; worker < WORKERS_MAX; worker++) {
         transfer_sum_free(&viewing->sums[worker]);
