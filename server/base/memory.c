@@ -4,6 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 static _Thread_local const MemoryHook *hook_in_use;
 
 const MemoryHook *memory_use(const MemoryHook *hook)
@@ -78,6 +82,15 @@ void memory_free(void *block)
     } else if (block) {
         hook->resize(hook->user, block, 0);
     }
+}
+
+void memory_trim(void)
+{
+#ifdef __GLIBC__
+    if (!hook_in_use) {
+        malloc_trim(0);
+    }
+#endif
 }
 
 void *memory_resize(void *unused, void *block, size_t size)

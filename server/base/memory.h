@@ -12,6 +12,9 @@ __attribute__((returns_nonnull)) void *memory_alloc(size_t count, size_t item_si
 __attribute__((returns_nonnull)) void *memory_grow(void *items, uint32_t *capacity, size_t needed, size_t item_size);
 __attribute__((returns_nonnull)) void *memory_copy(const void *bytes, size_t size);
 void memory_free(void *block);
+// Hands what has been freed back to the system, which glibc does not do for small blocks. Other threads that allocate
+// wait for it, so it is for after tens of megabytes.
+void memory_trim(void);
 // As an Allocator of proto: realloc(), which frees when `size` is 0.
 void *memory_resize(void *unused, void *block, size_t size);
 

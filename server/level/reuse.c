@@ -16,6 +16,7 @@
 enum {
     MOST_CHANGES = 1 << 16, // beyond which there is little to reuse, and it takes long to find out
     ALIGNMENT = 16,
+    BYTES_WORTH_TRIMMING = 16 << 20,
     REPORTS_IN_A_STEP = 16,
     FEWEST_JOBS_BETWEEN_REPORTS = 64, // for each worker
 };
@@ -40,12 +41,12 @@ _Static_assert((sizeof(NotesHeader) | sizeof(SectionHeader) | sizeof(Mark) | siz
 typedef struct Section {
     Marks marks;
     LIST(JobResult *) results;
+    Arena arenas[WORKERS_MAX]; // of those
 } Section;
 
 typedef struct JobWorker {
     Level level;
     RayReach reach;
-    Arena results;
 } JobWorker;
 
 struct Reuse {
@@ -124,14 +125,21 @@ const Level *reuse_level(const Reuse *reuse)
     return &reuse->level;
 }
 
+static void section_free(Section *section)
+{
+    ARRAY_FREE(&section->marks);
+    for (Arena *arena = section->arenas; arena < section->arenas + WORKERS_MAX; arena++) {
+        arena_free(arena);
+    }
+}
+
 void reuse_destroy(Reuse *reuse)
 {
     for (JobWorker *worker = reuse->workers; worker < reuse->workers + WORKERS_MAX; worker++) {
         rays_destroy(worker->level.rays);
-        arena_free(&worker->results);
     }
     for (Section *section = reuse->sections.items; section < END_OF(reuse->sections); section++) {
-        ARRAY_FREE(&section->marks);
+        section_free(section);
     }
     ARRAY_FREE(&reuse->sections);
     rays_destroy(reuse->level.rays);
@@ -166,35 +174,48 @@ static size_t put(char *to, size_t offset, const void *bytes, size_t size)
     return offset + size;
 }
 
-static size_t put_notes(const Reuse *reuse, char *to)
+static size_t put_section(char *to, size_t offset, const Section *section)
 {
-    size_t size = sizeof(NotesHeader);
-    for (const Section *section = reuse->sections.items; section < END_OF(reuse->sections); section++) {
-        SectionHeader header = {section->marks.count + section->results.count, section->results.items != NULL};
-        size = put(to, size, &header, sizeof header);
-        size = put(to, size, section->marks.items, section->marks.count * sizeof(Mark));
-        for (JobResult *const *result = section->results.items; result < END_OF(section->results); result++) {
-            size = put(to, size, *result, size_of_result(*result));
-        }
+    SectionHeader header = {section->marks.count + section->results.count, section->results.items != NULL};
+    offset = put(to, offset, &header, sizeof header);
+    offset = put(to, offset, section->marks.items, section->marks.count * sizeof(Mark));
+    for (JobResult *const *result = section->results.items; result < END_OF(section->results); result++) {
+        offset = put(to, offset, *result, size_of_result(*result));
     }
-    return size;
+    return offset;
 }
 
+static size_t put_parts(char *to, size_t offset, const Baked *parts, size_t part_count)
+{
+    for (size_t i = 0; i < part_count; i++) {
+        offset = put(to, offset, parts[i].bytes, parts[i].size);
+    }
+    return offset;
+}
+
+// This would be a bake's peak of memory, so each section goes once it is copied. The parts may lie in them.
 Baked reuse_finish(Reuse *reuse, const Baked *parts, size_t part_count)
 {
-    size_t size = put_notes(reuse, NULL);
-    for (size_t i = 0; i < part_count; i++) {
-        size += parts[i].size;
+    size_t notes_size = sizeof(NotesHeader);
+    for (const Section *section = reuse->sections.items; section < END_OF(reuse->sections); section++) {
+        notes_size = put_section(NULL, notes_size, section);
     }
-    NotesHeader *header = memory_alloc(size, 1);
-    size = put_notes(reuse, (char *)header);
-    *header = (NotesHeader){size / sizeof(uint64_t), .settings_hash = reuse->settings_hash};
+    char *bytes = memory_alloc(put_parts(NULL, notes_size, parts, part_count), 1);
+    size_t size = put_parts(bytes, notes_size, parts, part_count);
+    size_t offset = sizeof(NotesHeader), trimmed_at = 0;
+    for (Section *section = reuse->sections.items; section < END_OF(reuse->sections); section++) {
+        offset = put_section(bytes, offset, section);
+        section_free(section);
+        if (offset - trimmed_at > BYTES_WORTH_TRIMMING) {
+            memory_trim();
+            trimmed_at = offset;
+        }
+    }
+    NotesHeader *header = (NotesHeader *)bytes;
+    *header = (NotesHeader){notes_size / sizeof(uint64_t), .settings_hash = reuse->settings_hash};
     header->checksum = checksum_of(header);
-    for (size_t i = 0; i < part_count; i++) {
-        size = put((char *)header, size, parts[i].bytes, parts[i].size);
-    }
     reuse_destroy(reuse);
-    return (Baked){header, size};
+    return (Baked){bytes, size};
 }
 
 BakeReader reuse_skip_notes(const void *bytes, size_t size)
@@ -291,9 +312,10 @@ void *job_part(const JobResult *result, uint32_t part)
 
 static JobResult *make_room(const Job *job, const JobResult *header)
 {
-    JobResult *result = arena_alloc(&job->reuse->workers[job->worker].results, size_of_result(header) - 1, 1);
+    Section *section = END_OF(job->reuse->sections) - 1;
+    JobResult *result = arena_alloc(&section->arenas[job->worker], size_of_result(header) - 1, 1);
     *result = *header;
-    return END_OF(job->reuse->sections)[-1].results.items[job->index] = result;
+    return section->results.items[job->index] = result;
 }
 
 JobResult *job_finish(const Job *job, const Baked *parts, size_t part_count)
