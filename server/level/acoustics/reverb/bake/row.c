@@ -12,7 +12,6 @@
 
 enum {
     MOST_COUPLINGS = 48,
-    LATEST_CUBES = 4,
     // The parts of a result.
     PARTNERS = 0,
     BLOCKS = 1,
@@ -151,24 +150,6 @@ static void couple_probe(const ReverbDraft *draft, uint32_t probe, uint32_t plac
     scratch->coupling_ends[place] = scratch->couplings.count;
 }
 
-// Replaces `found` with the viewers that see any lit surface, in order.
-static void find_viewers(const Viewers *viewers, RowScratch *scratch, KeyArray *found)
-{
-    found->count = 0;
-    for (const uint32_t *lit = scratch->solver.lit.items; lit < END_OF(scratch->solver.lit); lit++) {
-        for (uint32_t i = viewers->first[*lit]; i < viewers->first[*lit + 1]; i++) {
-            if (!scratch->is_found[viewers->ids[i]]) {
-                scratch->is_found[viewers->ids[i]] = true;
-                ARRAY_PUSH(found, viewers->ids[i]);
-            }
-        }
-    }
-    for (const uint64_t *id = found->items; id < END_OF(*found); id++) {
-        scratch->is_found[*id] = false;
-    }
-    sort_keys(found);
-}
-
 static void couple_to_doors(const ReverbDraft *draft, const Cluster *cluster, RowScratch *scratch)
 {
     scratch->on_doorways.count = 0;
@@ -180,42 +161,32 @@ static void couple_to_doors(const ReverbDraft *draft, const Cluster *cluster, Ro
     }
 }
 
-// Surfaces are in order of place, so most of a cube's come together.
-static void list_lit_cubes(const ReverbDraft *draft, RowScratch *scratch)
+static void list_lit_cubes(const RowIndex *index, RowScratch *scratch)
 {
-    const uint8_t *is_lit = scratch->solver.is_lit;
-    const uint8_t *end = is_lit + draft->surface_count;
     scratch->lit_cubes.count = 0;
-    for (const uint8_t *lit = is_lit; (lit = memchr(lit, true, (size_t)(end - lit))); lit++) {
-        Vec3 at = job_cube_of(draft->surface_marks[lit - is_lit].bounds.min, LIT_CUBE_M);
-        LitCube cube = {(int16_t)at.x, (int16_t)at.y, (int16_t)at.z};
-        bool is_new = true;
-        for (uint32_t back = 1; back <= min_u32(scratch->lit_cubes.count, LATEST_CUBES); back++) {
-            is_new &= memcmp(END_OF(scratch->lit_cubes) - back, &cube, sizeof cube) != 0;
-        }
-        if (is_new) {
-            ARRAY_PUSH(&scratch->lit_cubes, cube);
-        }
+    for (const uint32_t *lit = scratch->solver.lit.items; lit < END_OF(scratch->solver.lit); lit++) {
+        scratch->has_cube[index->cube_of_surface[*lit]] = true;
+    }
+    const uint8_t *end = scratch->has_cube + index->cubes.count;
+    for (uint8_t *has = scratch->has_cube; (has = memchr(has, true, (size_t)(end - has))); *has = false) {
+        ARRAY_PUSH(&scratch->lit_cubes, index->cubes.items[has - scratch->has_cube]);
     }
 }
 
-void row_solve(const ReverbDraft *draft, const Job *job, const Viewers *clusters, const Viewers *doorways,
-               RowScratch *scratch)
+void row_solve(const ReverbDraft *draft, const Job *job, const RowIndex *index, RowScratch *scratch)
 {
     uint32_t cluster = job->index;
     scratch->kept_partners.count = scratch->blocks.count = scratch->levels.count = scratch->couplings.count = 0;
     memset(scratch->coupling_ends, 0, sizeof scratch->coupling_ends);
     solver_run(&scratch->solver, cluster);
     light_floors(draft, &draft->clusters.items[cluster], scratch);
-    find_viewers(clusters, scratch, &scratch->partners);
+    viewers_find(&index->clusters, &scratch->solver.lit, cluster, scratch->is_found, &scratch->partners);
     for (const uint64_t *partner = scratch->partners.items; partner < END_OF(scratch->partners); partner++) {
-        if (*partner >= cluster) {
-            add_block(draft, cluster, (uint32_t)*partner, scratch);
-        }
+        add_block(draft, cluster, (uint32_t)*partner, scratch);
     }
-    find_viewers(doorways, scratch, &scratch->doorways);
+    viewers_find(&index->doorways, &scratch->solver.lit, 0, scratch->is_found, &scratch->doorways);
     couple_to_doors(draft, &draft->clusters.items[cluster], scratch);
-    list_lit_cubes(draft, scratch);
+    list_lit_cubes(index, scratch);
     JOB_FINISH(job, BYTES_OF(scratch->kept_partners), BYTES_OF(scratch->blocks), BYTES_OF(scratch->levels),
                BYTES_OF(scratch->couplings), {scratch->coupling_ends, sizeof scratch->coupling_ends},
                BYTES_OF(scratch->lit_cubes));
@@ -242,37 +213,40 @@ bool row_has_change(const JobResult *result, const Reuse *reuse)
     return has_change;
 }
 
-Viewers viewers_create(const Transfers *views, uint32_t view_count, uint32_t surface_count)
+RowIndex row_index_create(const ReverbDraft *draft)
 {
-    uint32_t *ends = NEW_ARRAY(uint32_t, surface_count + 1);
-    for (const Transfers *view = views; view < views + view_count; view++) {
-        for (const Transfer *seen = view->items; seen < END_OF(*view); seen++) {
-            ends[seen->patch]++;
+    uint32_t doorway_count = draft->level->acoustic_graph->counts.doorway_count;
+    RowIndex index = {viewers_create(draft->cluster_views, draft->cluster_count, draft->surface_count),
+                      viewers_create(draft->doorway_views, doorway_count, draft->surface_count),
+                      .cube_of_surface = NEW_ARRAY(uint32_t, draft->surface_count)};
+    IdMap place_of_cube = {0};
+    for (uint32_t i = 0; i < draft->surface_count; i++) {
+        Vec3 cube = job_cube_of(draft->surface_marks[i].bounds.min, LIT_CUBE_M);
+        uint64_t key = place_hash(cube);
+        if (id_map_get(&place_of_cube, key) == NO_ID) {
+            id_map_set(&place_of_cube, key, index.cubes.count);
+            ARRAY_PUSH(&index.cubes, (LitCube){(int16_t)cube.x, (int16_t)cube.y, (int16_t)cube.z});
         }
+        index.cube_of_surface[i] = id_map_get(&place_of_cube, key);
     }
-    for (uint32_t i = 0; i < surface_count; i++) {
-        ends[i + 1] += ends[i];
-    }
-    Viewers viewers = {ends, NEW_ARRAY(uint32_t, ends[surface_count])};
-    for (uint32_t i = 0; i < view_count; i++) {
-        for (const Transfer *seen = views[i].items; seen < END_OF(views[i]); seen++) {
-            viewers.ids[--ends[seen->patch]] = i;
-        }
-    }
-    return viewers;
+    id_map_free(&place_of_cube);
+    return index;
 }
 
-void viewers_free(Viewers *viewers)
+void row_index_free(RowIndex *index)
 {
-    free(viewers->first);
-    free(viewers->ids);
+    viewers_free(&index->clusters);
+    viewers_free(&index->doorways);
+    ARRAY_FREE(&index->cubes);
+    free(index->cube_of_surface);
 }
 
 RowScratch row_scratch_create(const ReverbDraft *draft)
 {
     uint32_t doorway_count = draft->level->acoustic_graph->counts.doorway_count;
     return (RowScratch){solver_create(draft), .floor_places = NEW_ARRAY(uint32_t, draft->surface_count),
-                        .is_found = NEW_ARRAY(bool, max_u32(draft->cluster_count, doorway_count))};
+                        .is_found = NEW_ARRAY(bool, max_u32(draft->cluster_count, doorway_count)),
+                        .has_cube = NEW_ARRAY(uint8_t, draft->surface_count)};
 }
 
 void row_scratch_free(RowScratch *scratch)
@@ -291,5 +265,6 @@ void row_scratch_free(RowScratch *scratch)
     ARRAY_FREE(&scratch->blocks);
     ARRAY_FREE(&scratch->levels);
     ARRAY_FREE(&scratch->couplings);
+    free(scratch->has_cube);
     ARRAY_FREE(&scratch->lit_cubes);
 }

@@ -2,17 +2,8 @@
 #pragma once
 
 #include "base/heap.h"
-#include "base/sort.h"
 #include "level/acoustics/reverb/bake/solver.h"
-
-// Of some views, those in which each surface is.
-typedef struct Viewers {
-    uint32_t *first; // of each surface, and one more
-    uint32_t *ids;
-} Viewers;
-
-Viewers viewers_create(const Transfers *views, uint32_t view_count, uint32_t surface_count);
-void viewers_free(Viewers *viewers);
+#include "level/acoustics/reverb/bake/viewers.h"
 
 // A surface that has changed marks the cube that it is in.
 #define LIT_CUBE_M 8.0F
@@ -21,6 +12,16 @@ void viewers_free(Viewers *viewers);
 typedef struct LitCube {
     int16_t x, y, z;
 } LitCube;
+
+// What each surface leads to.
+typedef struct RowIndex {
+    Viewers clusters, doorways;
+    ARRAY(LitCube) cubes;
+    uint32_t *cube_of_surface;
+} RowIndex;
+
+RowIndex row_index_create(const ReverbDraft *draft);
+void row_index_free(RowIndex *index);
 
 // For one thread.
 typedef struct RowScratch {
@@ -31,6 +32,7 @@ typedef struct RowScratch {
     ARRAY(Lanes) on_doorways;
     KeyArray partners, doorways; // that see any lit surface
     bool *is_found;
+    uint8_t *has_cube;
     ARRAY(Coupling) candidates;
     Heap strongest;
 
@@ -47,8 +49,7 @@ RowScratch row_scratch_create(const ReverbDraft *draft);
 void row_scratch_free(RowScratch *scratch);
 
 // Finishes the job, whose number is the cluster's.
-void row_solve(const ReverbDraft *draft, const Job *job, const Viewers *clusters, const Viewers *doorways,
-               RowScratch *scratch);
+void row_solve(const ReverbDraft *draft, const Job *job, const RowIndex *index, RowScratch *scratch);
 ClusterRow row_read(const JobResult *result);
 // Whether its sound gets to anything that has changed. One box round all that would have most of the level in it.
 bool row_has_change(const JobResult *result, const Reuse *reuse);

@@ -7,7 +7,7 @@
 
 typedef struct Tabulating {
     ReverbDraft *draft;
-    Viewers clusters, doorways;
+    RowIndex index;
     Mark *cluster_marks;
     Renumbering cluster_renumbering, doorway_renumbering;
     RowScratch scratch[WORKERS_MAX];
@@ -89,7 +89,7 @@ static void solve_cluster(void *context, const Job *job)
 {
     Tabulating *tabulating = context;
     ReverbDraft draft = reverb_draft_for_job(tabulating->draft, job);
-    row_solve(&draft, job, &tabulating->clusters, &tabulating->doorways, &tabulating->scratch[job->worker]);
+    row_solve(&draft, job, &tabulating->index, &tabulating->scratch[job->worker]);
 }
 
 static bool renew_row(void *context, const Job *job, JobResult *result)
@@ -166,10 +166,7 @@ static void make_doors_reciprocal(const ReverbDraft *draft)
 
 void reverb_tabulate(ReverbDraft *draft)
 {
-    uint32_t doorway_count = draft->level->acoustic_graph->counts.doorway_count;
-    Tabulating tabulating = {draft, viewers_create(draft->cluster_views, draft->cluster_count, draft->surface_count),
-                             viewers_create(draft->doorway_views, doorway_count, draft->surface_count),
-                             .cluster_marks = NEW_ARRAY(Mark, draft->cluster_count)};
+    Tabulating tabulating = {draft, row_index_create(draft), .cluster_marks = NEW_ARRAY(Mark, draft->cluster_count)};
     Marks surfaces = mark_surfaces(draft);
     compare_clusters(&tabulating, &surfaces);
     compare_doorways(&tabulating, &surfaces);
@@ -177,7 +174,6 @@ void reverb_tabulate(ReverbDraft *draft)
     tabulate_clusters(&tabulating);
     join_couplings(draft);
     make_doors_reciprocal(draft);
-    viewers_free(&tabulating.clusters);
-    viewers_free(&tabulating.doorways);
+    row_index_free(&tabulating.index);
     free(tabulating.cluster_marks);
 }
