@@ -1,12 +1,12 @@
+#ifdef __linux__
+#include <malloc.h> // before free() is renamed
+#endif
+
 #include "base/memory.h"
 
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 static _Thread_local const MemoryHook *hook_in_use;
 

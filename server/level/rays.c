@@ -182,6 +182,7 @@ static const Vec3 *corners_hit(const RayGeometry *geometry, const struct RTCHit 
 
 static bool wins_tie(const RayGeometry *geometry, const struct RTCHit *hit, const TreeHit *other)
 {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): any order will do that is always the same
     int order = memcmp(corners_hit(geometry, hit), corners_hit(other->geometry, &other->query.hit), 4 * sizeof(Vec3));
     return order != 0 ? order < 0
            : hit->geomID != other->query.hit.geomID
