@@ -284,6 +284,27 @@ void bounds_tree_along(const BoundsTree *tree, Vec3 from, Vec3 to, BoundsVisitor
     }
 }
 
+static bool note_found(void *is_found, void *item)
+{
+    (void)item;
+    *(bool *)is_found = true;
+    return false;
+}
+
+bool bounds_tree_has_any_within(const BoundsTree *tree, Bounds bounds)
+{
+    bool is_found = false;
+    bounds_tree_within(tree, bounds, note_found, &is_found);
+    return is_found;
+}
+
+bool bounds_tree_has_any_along(const BoundsTree *tree, Vec3 from, Vec3 to)
+{
+    bool is_found = false;
+    bounds_tree_along(tree, from, to, note_found, &is_found);
+    return is_found;
+}
+
 typedef struct NearSearch {
     Vec3 at;
     float within_m;

@@ -25,6 +25,8 @@ void bounds_tree_remove(BoundsTree *tree, BoundsLeaf leaf);
 typedef bool BoundsVisitor(void *context, void *item);
 void bounds_tree_within(const BoundsTree *tree, Bounds bounds, BoundsVisitor *visit, void *context);
 void bounds_tree_along(const BoundsTree *tree, Vec3 from, Vec3 to, BoundsVisitor *visit, void *context);
+bool bounds_tree_has_any_within(const BoundsTree *tree, Bounds bounds);
+bool bounds_tree_has_any_along(const BoundsTree *tree, Vec3 from, Vec3 to);
 
 // Whether any item's box is that near to the point.
 typedef Box BoxOfItem(const void *item);

@@ -35,8 +35,15 @@ typedef struct BakeStage {
     bool (*open)(const Baking *baking, const void *bytes, size_t size, Error *error);
     float done_before, done_after; // of all the bakes, for a progress bar
     bool has_notes;
+    bool is_of_level; // and so starts from the world's latest; or of one of its many parts
 } BakeStage;
 
+static Digest version_key(void)
+{
+    return digest_more((Digest){0}, EARSHOT_VERSION_TEXT, sizeof EARSHOT_VERSION_TEXT);
+}
+
+// All that a bake's result depends on. Its jobs may depend on less: see reuse_create().
 typedef uint32_t Quality(const Material *material);
 
 // Of a material only one quality goes in, so that tuning the others, or adding another material, costs no bake.
@@ -47,7 +54,7 @@ static Digest geometry_key(const LevelDef *def, uint32_t revision, Quality *qual
         qualities[i] = quality(&def->materials.items[i]);
     }
     const Mesh *mesh = &def->mesh;
-    Digest key = digest_more((Digest){0}, EARSHOT_VERSION_TEXT, sizeof EARSHOT_VERSION_TEXT);
+    Digest key = version_key();
     key = digest_more(key, &revision, sizeof revision);
     key = digest_more(key, mesh->vertices.items, mesh->vertices.count * sizeof(Vec3));
     Triangle *triangles = NEW_ARRAY(Triangle, mesh->triangles.count);
@@ -77,7 +84,7 @@ static Digest with_pieces(Digest key, const LevelDef *def)
 static Digest part_key(const Baking *baking)
 {
     const uint64_t keys[] = {part_edges_key(baking->part, baking->level->def), ACOUSTIC_GRAPH_REVISION};
-    return digest_more(digest_more((Digest){0}, EARSHOT_VERSION_TEXT, sizeof EARSHOT_VERSION_TEXT), keys, sizeof keys);
+    return digest_more(version_key(), keys, sizeof keys);
 }
 
 static bool bake_part(const Baking *baking, Baked *baked, Error *error)
@@ -183,10 +190,10 @@ static bool open_navmesh(const Baking *baking, const void *bytes, size_t size, E
     return level->navmesh != NULL;
 }
 
-static const BakeStage PART = {"part", part_key, bake_part, open_part, 0, 0, false};
-static const BakeStage ACOUSTICS = {"acoustics", acoustics_key, bake_acoustics, open_acoustics, 0, 0.55F, true};
-static const BakeStage REVERB = {"reverb", reverb_key, bake_reverb, open_reverb, 0.55F, 0.95F, true};
-static const BakeStage NAVMESH = {"navmesh", navmesh_key, bake_navmesh, open_navmesh, 0.95F, 1, false};
+static const BakeStage PART = {"part", part_key, bake_part, open_part, .has_notes = false};
+static const BakeStage ACOUSTICS = {"acoustics", acoustics_key, bake_acoustics, open_acoustics, 0, 0.55F, true, true};
+static const BakeStage REVERB = {"reverb", reverb_key, bake_reverb, open_reverb, 0.55F, 0.95F, true, true};
+static const BakeStage NAVMESH = {"navmesh", navmesh_key, bake_navmesh, open_navmesh, 0.95F, 1, false, true};
 
 static bool open_cached(Baking *baking, const BakeStage *stage, Digest key, CacheEntry *entry)
 {
@@ -201,14 +208,19 @@ static bool open_cached(Baking *baking, const BakeStage *stage, Digest key, Cach
 // The cache remembers each world's latest bake of a kind under its name, so that an edit can start from it.
 static Digest latest_key(const Baking *baking, const BakeStage *stage)
 {
-    return digest_more(digest_more((Digest){0}, stage->kind, strlen(stage->kind)), baking->name, strlen(baking->name));
+    char *path = file_real_path(baking->name);
+    const char *name = path ? path : baking->name;
+    Digest key = digest_more(version_key(), stage->kind, strlen(stage->kind));
+    key = digest_more(key, name, strlen(name));
+    free(path);
+    return key;
 }
 
 static CacheEntry open_latest(const Baking *baking, const BakeStage *stage)
 {
     CacheEntry key = {0};
     CacheEntry latest = {0};
-    if (baking->cached && stage != &PART && cache_open(&baking->cache, "latest", latest_key(baking, stage), &key) &&
+    if (baking->cached && stage->is_of_level && cache_open(&baking->cache, "latest", latest_key(baking, stage), &key) &&
         key.size == sizeof(Digest)) {
         cache_open(&baking->cache, stage->kind, *(const Digest *)key.bytes, &latest);
     }
@@ -218,7 +230,7 @@ static CacheEntry open_latest(const Baking *baking, const BakeStage *stage)
 
 static void note_latest(const Baking *baking, const BakeStage *stage, Digest key)
 {
-    if (stage != &PART) {
+    if (stage->is_of_level) {
         cache_store(&baking->cache, "latest", latest_key(baking, stage), &key, sizeof key, &(Error){0});
     }
 }
@@ -250,8 +262,8 @@ static bool bake_stage(Baking *baking, const BakeStage *stage, Digest key, BakeS
     if (!bake_from_latest(baking, stage, storage, error)) {
         return false;
     }
-    if (baking->cached &&
-        cache_store(&baking->cache, stage->kind, key, baked->bytes, baked->size, baking->cache_trouble)) {
+    if (baking->cached && (stage->is_of_level ? cache_store : cache_add)(&baking->cache, stage->kind, key, baked->bytes,
+                                                                         baked->size, baking->cache_trouble)) {
         free(baked->bytes);
         *baked = (Baked){0};
         if (open_cached(baking, stage, key, &storage->mapped)) {

@@ -252,6 +252,11 @@ bool piece_has_same_pose(const Piece *a, const Piece *b)
            a->half_m[0] == b->half_m[0] && a->half_m[1] == b->half_m[1] && a->half_m[2] == b->half_m[2];
 }
 
+uint32_t piece_triangle_count(const Piece *piece)
+{
+    return piece->part ? piece->part->def.mesh.triangles.count : BOX_TRIANGLES;
+}
+
 uint32_t piece_door_count(const Piece *piece)
 {
     return piece->part ? piece->part->def.doors.count : 0;
@@ -308,7 +313,7 @@ bool level_add_pieces(LevelDef *def, const Piece *pieces, uint32_t count, Arena 
     for (const Piece *piece = pieces; piece < pieces + count; piece++) {
         Box box = piece_box(piece);
         bounds = bounds_joined(bounds, box_bounds(&box));
-        triangle_count += piece->part ? piece->part->def.mesh.triangles.count : BOX_TRIANGLES;
+        triangle_count += piece_triangle_count(piece);
         door_count += piece_door_count(piece);
         link_count += piece->part ? piece->part->def.links.count : 0;
         area_count += piece->part ? piece->part->def.areas.count : 0;

@@ -46,6 +46,7 @@ Box piece_box(const Piece *piece);
 uint64_t piece_key(const Piece *piece);
 // For a box, the same size and material too.
 bool piece_has_same_pose(const Piece *a, const Piece *b);
+uint32_t piece_triangle_count(const Piece *piece);
 uint32_t piece_door_count(const Piece *piece);
 // The part's door where it stands in the world.
 DoorDef piece_door(const Piece *piece, uint32_t door);

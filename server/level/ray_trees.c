@@ -53,7 +53,7 @@ static void attach_geometry(RayTree *tree, unsigned id)
         return;
     }
     ARRAY_RESERVE(&source->vertices, source->vertices.count + 1); // Embree reads 16 bytes of the last one
-    RTCGeometry geometry = rtcNewGeometry(tree->device, RTC_GEOMETRY_TYPE_QUAD);
+    RTCGeometry geometry = rtcNewGeometry(ray_device_embree(tree->device), RTC_GEOMETRY_TYPE_QUAD);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, source->vertices.items, 0,
                                sizeof(Vec3), source->vertices.count);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT4, source->quads.items, 0,
@@ -73,11 +73,11 @@ static void add_mesh_from(RayGeometry *geometry, const Mesh *mesh, uint32_t firs
 }
 
 // Of the triangles and doors that follow those of `before`.
-static RayTree *add_tree(Rays *rays, RTCDevice device, const LevelDef *def, const LevelDef *before,
+static RayTree *add_tree(Rays *rays, RayDevice *device, const LevelDef *def, const LevelDef *before,
                          enum RTCBuildQuality quality)
 {
     RayTree *tree = NEW(RayTree);
-    *tree = (RayTree){device, rtcNewScene(device), .bounds = level_bounds(def),
+    *tree = (RayTree){device, rtcNewScene(ray_device_embree(device)), .bounds = level_bounds(def),
                       .is_empty = def->mesh.triangles.count == before->mesh.triangles.count &&
                                   def->doors.count == before->doors.count};
     // Unless it is robust, rays slip between neighbouring triangles.
@@ -94,6 +94,7 @@ static RayTree *add_tree(Rays *rays, RTCDevice device, const LevelDef *def, cons
     add_mesh_from(&tree->geometries[STOPS_AS_SHUT_DOOR], &doors, before->doors.count * BOX_TRIANGLES);
     mesh_free(&doors);
     tree->geometries[STOPS_AS_SHUT_DOOR].is_of_doors = true;
+    tree->geometries[SEAM_PATCHES].is_of_seams = true;
     for (unsigned id = 0; id < GEOMETRY_COUNT; id++) {
         attach_geometry(tree, id);
     }
@@ -104,14 +105,8 @@ static RayTree *add_tree(Rays *rays, RTCDevice device, const LevelDef *def, cons
     return tree;
 }
 
-static bool check_device(RTCDevice device, Error *error)
-{
-    enum RTCError failure = rtcGetDeviceError(device);
-    return failure == RTC_ERROR_NONE || FAIL(error, "Embree could not take the level (error %d)", failure);
-}
-
 // Beside the triangles of `def`.
-static bool add_seam_patches(const Rays *rays, RayTree *tree, const LevelDef *def, Error *error)
+static void add_seam_patches(const Rays *rays, RayTree *tree, const LevelDef *def)
 {
     uint32_t first = tree->seam_patches.triangles.count;
     seams_patch(rays, def, &tree->seam_patches);
@@ -120,14 +115,6 @@ static bool add_seam_patches(const Rays *rays, RayTree *tree, const LevelDef *de
         attach_geometry(tree, SEAM_PATCHES);
         rtcCommitScene(tree->scene);
     }
-    return check_device(tree->device, error);
-}
-
-static bool note_found(void *is_found, void *item)
-{
-    (void)item;
-    *(bool *)is_found = true;
-    return false;
 }
 
 // The pieces' triangles, and those of the level's own that could have a seam with them. The caller frees the list.
@@ -143,8 +130,8 @@ static LevelDef round_the_pieces(const LevelDef *def)
     for (uint32_t triangle = 0; triangle < def->mesh.triangles.count; triangle++) {
         bool is_near = triangle >= def->mesh.triangles.count - def->of_pieces.triangles;
         for (int side = 0; side < 3 && !is_near; side++) {
-            bounds_tree_along(&pieces, mesh_corner(&def->mesh, triangle, side),
-                              mesh_corner(&def->mesh, triangle, (side + 1) % 3), note_found, &is_near);
+            is_near = bounds_tree_has_any_along(&pieces, mesh_corner(&def->mesh, triangle, side),
+                                                mesh_corner(&def->mesh, triangle, (side + 1) % 3));
         }
         if (is_near) {
             ARRAY_PUSH(&near.mesh.triangles, def->mesh.triangles.items[triangle]);
@@ -159,31 +146,17 @@ static bool add_pieces(Rays *rays, Error *error)
     if (rays->def->pieces.count == 0) {
         return true;
     }
+    RayDevice *device = ray_device_begin_build(error);
+    if (!device) {
+        return false;
+    }
     LevelDef own = level_without_pieces(rays->def);
-    rtcRetainDevice(rays->own->device);
-    rays->of_pieces = add_tree(rays, rays->own->device, rays->def, &own, RTC_BUILD_QUALITY_HIGH);
+    rays->of_pieces = add_tree(rays, device, rays->def, &own, RTC_BUILD_QUALITY_HIGH);
     mesh_append(&rays->of_pieces->seam_patches, &rays->own->seam_patches, NULL);
     LevelDef near = round_the_pieces(rays->def);
-    bool added = check_device(rays->own->device, error) && add_seam_patches(rays, rays->of_pieces, &near, error);
+    add_seam_patches(rays, rays->of_pieces, &near);
     ARRAY_FREE(&near.mesh.triangles);
-    return added;
-}
-
-static RTCDevice create_device(Error *error)
-{
-    // One thread builds the same tree every time, and leaves no pool behind.
-    RTCDevice device = rtcNewDevice("threads=1");
-    if (!device) {
-        error_set(error, "Embree does not run on this processor");
-        return NULL;
-    }
-    if (!rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_RAY_MASK_SUPPORTED) ||
-        !rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_FILTER_FUNCTION_SUPPORTED)) {
-        error_set(error, "this build of Embree lacks ray masks or filters");
-        rtcReleaseDevice(device);
-        return NULL;
-    }
-    return device;
+    return ray_device_end_build(device, error);
 }
 
 static Rays *kept_if(bool is_good, Rays *rays)
@@ -196,7 +169,7 @@ static Rays *kept_if(bool is_good, Rays *rays)
 
 static Rays *create_own(const LevelDef *def, enum RTCBuildQuality quality, Error *error)
 {
-    RTCDevice device = create_device(error);
+    RayDevice *device = ray_device_begin_build(error);
     if (!device) {
         return NULL;
     }
@@ -205,14 +178,16 @@ static Rays *create_own(const LevelDef *def, enum RTCBuildQuality quality, Error
     rays->def = def;
     rays->own = add_tree(rays, device, &own, &(LevelDef){0}, quality);
     rays->own->surface = level_surface(&own.mesh);
-    return kept_if(check_device(device, error), rays);
+    if (quality == RTC_BUILD_QUALITY_HIGH) {
+        add_seam_patches(rays, rays->own, &own);
+    }
+    return kept_if(ray_device_end_build(device, error), rays);
 }
 
 Rays *rays_create(const LevelDef *def, Error *error)
 {
-    LevelDef own = level_without_pieces(def);
     Rays *rays = create_own(def, RTC_BUILD_QUALITY_HIGH, error);
-    return kept_if(rays && add_seam_patches(rays, rays->own, &own, error) && add_pieces(rays, error), rays);
+    return kept_if(rays && add_pieces(rays, error), rays);
 }
 
 Rays *rays_create_quickly(const LevelDef *def, Error *error)
@@ -263,7 +238,7 @@ static void destroy_tree(RayTree *tree)
         return;
     }
     rtcReleaseScene(tree->scene);
-    rtcReleaseDevice(tree->device);
+    ray_device_release(tree->device);
     for (unsigned id = 0; id < GEOMETRY_COUNT; id++) {
         ARRAY_FREE(&tree->geometries[id].vertices);
         ARRAY_FREE(&tree->geometries[id].quads);

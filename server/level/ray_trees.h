@@ -1,8 +1,9 @@
-// The inside of a Rays. Only ray_trees.c, which builds one, and rays.c and ray_fans.c, which cast against it, name
-// Embree.
+// The inside of a Rays. Only ray_trees.c and ray_devices.c, which build one, and rays.c and ray_fans.c, which cast
+// against it, name Embree.
 #pragma once
 
 #include "level/part.h"
+#include "level/ray_devices.h"
 #include "level/rays.h"
 
 #if EMBREE_MAJOR >= 4
@@ -31,12 +32,12 @@ typedef struct Quad {
 typedef struct RayGeometry {
     ARRAY(Vec3) vertices;
     ARRAY(Quad) quads;
-    bool is_of_doors;
+    bool is_of_doors, is_of_seams;
 } RayGeometry;
 
 // One Embree geometry for each combination of Stops, which is both its id and its ray mask.
 typedef struct RayTree {
-    RTCDevice device;
+    RayDevice *device;
     RTCScene scene;
     RayGeometry geometries[GEOMETRY_COUNT];
     Mesh seam_patches; // with those of the tree that it was added to

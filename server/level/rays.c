@@ -1,10 +1,13 @@
 #include "level/ray_trees.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
 // More than rounding can move a hit by, at the world's edge.
 #define TIE_MARGIN_M 0.005F
+// More than Embree widens a face by, and no round number.
+#define OFF_PLANE_M 0.000137F
 
 enum {
     PACKET_RAYS = 16,
@@ -35,12 +38,26 @@ KernelName rays_kernels(void)
     return name;
 }
 
-static struct RTCRay ray_between(Vec3 from, Vec3 to, unsigned stops)
+static inline float off_plane_m(float from_m, float to_m)
 {
+    return fabsf(to_m - from_m) > OFF_PLANE_M ? from_m : from_m + max_f(OFF_PLANE_M, FLT_EPSILON * fabsf(from_m));
+}
+
+// Levels are built on round numbers, so a ray square to an axis often runs along the very rim of a face. Whether it
+// then hits hangs on the shape of Embree's tree, which any edit can change.
+static inline Vec3 origin_of(const Rays *rays, Vec3 from, Vec3 to)
+{
+    return rays->is_for_baking ? vec3(off_plane_m(from.x, to.x), off_plane_m(from.y, to.y), off_plane_m(from.z, to.z))
+                               : from;
+}
+
+static inline struct RTCRay ray_between(const Rays *rays, Vec3 from, Vec3 to, unsigned stops)
+{
+    Vec3 origin = origin_of(rays, from, to);
     return (struct RTCRay){
-        .org_x = from.x,
-        .org_y = from.y,
-        .org_z = from.z,
+        .org_x = origin.x,
+        .org_y = origin.y,
+        .org_z = origin.z,
         .dir_x = to.x - from.x,
         .dir_y = to.y - from.y,
         .dir_z = to.z - from.z,
@@ -90,7 +107,7 @@ bool rays_blocked(const Rays *rays, Vec3 from, Vec3 to, unsigned stops)
     if (rays->reach) {
         add_to_reach(rays->reach, from, to, 1);
     }
-    struct RTCRay ray = ray_between(from, to, stops);
+    struct RTCRay ray = ray_between(rays, from, to, stops);
     for (uint32_t i = 0; i < rays->tree_count; i++) {
 #if EMBREE_MAJOR >= 4
         rtcOccluded1(rays->trees[i]->scene, &ray, NULL);
@@ -112,9 +129,10 @@ static void cast_packet(const Rays *rays, Vec3 from, const Vec3 *to, uint32_t co
     _Alignas(64) int valid[PACKET_RAYS] = {0};
     for (uint32_t i = 0; i < count; i++) {
         valid[i] = -1;
-        packet.org_x[i] = from.x;
-        packet.org_y[i] = from.y;
-        packet.org_z[i] = from.z;
+        Vec3 origin = origin_of(rays, from, to[i]);
+        packet.org_x[i] = origin.x;
+        packet.org_y[i] = origin.y;
+        packet.org_z[i] = origin.z;
         packet.dir_x[i] = to[i].x - from.x;
         packet.dir_y[i] = to[i].y - from.y;
         packet.dir_z[i] = to[i].z - from.z;
@@ -210,7 +228,7 @@ static void keep_first(const struct RTCFilterFunctionNArguments *arguments)
 static void intersect_for_baking(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, TreeHit *found)
 {
     struct RTCRayHit query;
-    query.ray = ray_between(from, to, stops);
+    query.ray = ray_between(rays, from, to, stops);
     TieBreak ties = {.margin = TIE_MARGIN_M / (vec3_distance(from, to) + TIE_MARGIN_M), .first = found};
     for (uint32_t i = 0; i < rays->tree_count; i++) {
         ties.tree = rays->trees[i];
@@ -231,7 +249,7 @@ static inline void intersect(const Rays *rays, Vec3 from, Vec3 to, unsigned stop
         return;
     }
     struct RTCRayHit *query = &found->query;
-    query->ray = ray_between(from, to, stops);
+    query->ray = ray_between(rays, from, to, stops);
     query->ray.id = filter ? FILTERED_RAY : 0;
     for (uint32_t i = 0; i < rays->tree_count; i++) {
         const RayTree *tree = rays->trees[i];
@@ -287,7 +305,7 @@ bool rays_first_hit(const Rays *rays, Vec3 from, Vec3 to, unsigned stops, RayHit
     hit->distance_m = vec3_distance(from, to) * share_of(&found);
     const Quad *quad = &found.geometry->quads.items[face->primID];
     hit->material = quad->material;
-    hit->triangle = quad->triangle + (face->u + face->v > 1);
+    hit->triangle = found.geometry->is_of_seams ? NO_TRIANGLE : quad->triangle + (face->u + face->v > 1);
     hit->door = NO_DOOR;
     if (found.geometry->is_of_doors) {
         hit->door = (int32_t)hit->material;

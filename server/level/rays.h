@@ -6,12 +6,14 @@
 
 typedef struct Rays Rays;
 
+#define NO_TRIANGLE UINT32_MAX
+
 typedef struct RayHit {
     Vec3 at;
     Vec3 normal; // unit length, facing the ray's start
     float distance_m;
     uint32_t material;
-    uint32_t triangle; // of the level's mesh, or for a door of level_door_mesh()
+    uint32_t triangle; // of the level's mesh, or for a door of level_door_mesh(); NO_TRIANGLE on a seam's patch
     int32_t door;      // NO_DOOR on the mesh
     bool from_behind;  // the triangle's front faces away: in a clean mesh, the ray started inside a solid
 } RayHit;

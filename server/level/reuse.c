@@ -107,6 +107,8 @@ static Bounds limits_of(const LevelDef *def)
 Reuse *reuse_create(const Level *level, const BakeContext *context, uint64_t settings_hash,
                     uint64_t (*quality)(const Material *material))
 {
+    KernelName kernels = rays_kernels(); // another processor's rays round differently
+    settings_hash = hash_more(settings_hash, kernels.text, strlen(kernels.text));
     Reuse *reuse = NEW(Reuse);
     *reuse = (Reuse){context, *level, settings_hash, .earlier = open_notes(context->earlier, settings_hash)};
     reuse->level.rays = rays_for_baking(level->rays, NULL);
@@ -280,27 +282,14 @@ Renumbering reuse_compare(Reuse *reuse, Marks *marks)
     return places;
 }
 
-static bool note_change(void *is_changed, void *item)
-{
-    (void)item;
-    *(bool *)is_changed = true;
-    return false;
-}
-
 bool reuse_has_change_within(const Reuse *reuse, Bounds bounds)
 {
-    bool is_changed = false;
-    if (bounds.min.x <= bounds.max.x) {
-        bounds_tree_within(&reuse->changes, bounds, note_change, &is_changed);
-    }
-    return is_changed;
+    return bounds.min.x <= bounds.max.x && bounds_tree_has_any_within(&reuse->changes, bounds);
 }
 
 bool reuse_has_change_along(const Reuse *reuse, Vec3 from, Vec3 to)
 {
-    bool is_changed = false;
-    bounds_tree_along(&reuse->changes, from, to, note_change, &is_changed);
-    return is_changed;
+    return bounds_tree_has_any_along(&reuse->changes, from, to);
 }
 
 // ---- Jobs ----
@@ -313,6 +302,7 @@ void *job_part(const JobResult *result, uint32_t part)
 static JobResult *make_room(const Job *job, const JobResult *header)
 {
     Section *section = END_OF(job->reuse->sections) - 1;
+    // An arena gives a byte more than is asked, which here would cost sixteen.
     JobResult *result = arena_alloc(&section->arenas[job->worker], size_of_result(header) - 1, 1);
     *result = *header;
     return section->results.items[job->index] = result;

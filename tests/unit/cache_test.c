@@ -183,6 +183,20 @@ TEST(a_limit_that_is_no_number_is_refused_by_name)
     unsetenv("EARSHOT_CACHE_MAX_MB");
 }
 
+TEST(a_worlds_latest_bake_is_found_however_its_path_is_spelt)
+{
+    use_cache_folder("spelt");
+    const char *names[] = {"spelt.json", "./spelt.json"};
+    for (int i = 0; i < 2; i++) {
+        scratch_file(names[0],
+                     text_format(scratch_arena(),
+                                 "{\"version\": 1, \"boxes\": [{\"min\": [0, 0, 0], \"max\": [%d, 1, 4]}]}", 4 + i));
+        world_free(test_world_file(scratch_path(names[i]), WORLD_ACOUSTICS));
+    }
+    assert_int_equal(count_files("spelt/*.acoustics.bake", NULL), 2);
+    assert_int_equal(count_files("spelt/*.latest.bake", NULL), 2); // of the graph, and of the reflections
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -193,6 +207,7 @@ int main(void)
         cmocka_unit_test(the_entries_used_longest_ago_make_room_and_other_files_stay),
         cmocka_unit_test(the_folder_follows_the_environment),
         cmocka_unit_test(a_limit_that_is_no_number_is_refused_by_name),
+        cmocka_unit_test(a_worlds_latest_bake_is_found_however_its_path_is_spelt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

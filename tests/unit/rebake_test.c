@@ -1,5 +1,6 @@
 // A bake takes over what it can from an earlier one and from its parts, and has to come out as it would without.
 #include "base/random.h"
+#include "base/text_buffer.h"
 #include "level/acoustics/part_edges.h"
 #include "level/acoustics/reverb/reverb.h"
 #include "level/reuse.h"
@@ -166,6 +167,42 @@ TEST(any_run_of_edits_is_baked_to_the_same_bytes_as_afresh)
     }
 }
 
+static void assert_rebakes_alike(const char *before, const char *after)
+{
+    LoadedWorld *worlds[] = {load(before, WORLD_ACOUSTICS, NULL), load(after, WORLD_ACOUSTICS, NULL)};
+    Rebake rebake = bake_again(&worlds[1]->level, bake_again(&worlds[0]->level, (Rebake){0}));
+    rebake_free(&rebake);
+    world_free(worlds[0]);
+    world_free(worlds[1]);
+}
+
+// clang-format off
+#define ON_ROUND_NUMBERS(...) JSON("boxes": [ \
+    {"min": [0, -1, 0], "max": [70, 0, 70]}, {"min": [0, 3, 0], "max": [7.2, 3.3, 14.2]}, \
+    {"min": [0, 0, 0], "max": [7.2, 3, 0.2]}, {"min": [1.5, 0, 7], "max": [5.7, 3, 7.2]}, \
+    {"min": [0, 0, 7], "max": [0.2, 3, 14.2]}, __VA_ARGS__ {"min": [7, 0, 7], "max": [7.2, 3, 14.2]}])
+
+// The far box reshapes the tree of rays, and some run along the walls' very ends.
+TEST(a_distant_edit_changes_no_ray_along_the_rim_of_a_face)
+{
+    assert_rebakes_alike(ON_ROUND_NUMBERS(), ON_ROUND_NUMBERS(
+        {"min": [52, 0, 46], "max": [53.233065, 9, 48.837454], "pitch_deg": 25.834974},));
+}
+// clang-format on
+
+static const char *boarded_room(const char *second_layer)
+{
+    return text_format(scratch_arena(), "\"materials\": {\"painted\": %s}, \"boxes\": [%s%s%s]",
+                       JSON({"like" : "wood", "absorption" : [ 0.3, 0.3, 0.3 ]}), rooms_in_rows(1, 1),
+                             box_json(vec3(3, 0, 0), vec3(3.03F, 3, 7.2F), ", \"material\": \"wood\""),
+                             box_json(vec3(3.06F, 0, 0), vec3(3.09F, 3, 7.2F), second_layer));
+}
+
+TEST(paint_on_one_layer_of_a_wall_does_not_change_what_it_passes)
+{
+    assert_rebakes_alike(boarded_room(", \"material\": \"wood\""), boarded_room(", \"material\": \"painted\""));
+}
+
 // The row is long because the places outside see 250 m along it. The rest are steps too quick to be worth noting.
 TEST(an_edit_of_one_room_in_many_takes_few_of_the_rays)
 {
@@ -229,7 +266,7 @@ TEST(a_parts_edges_are_baked_once_for_any_world_that_has_it)
     const char *keys = placed_rooms(37, "");
     LoadedWorld *placed = load(keys, WORLD_ACOUSTICS, cache);
     PartEdges none = *(const PartEdges *)edges.bytes;
-    none.count = 0;
+    none.count = none.traced_count = 0;
     Level emptied = placed->level;
     emptied.bytes.parts.items = &(KeyedBake){placed->level.bytes.parts.items->key, {&none, sizeof none}};
     Baked graph = acoustic_graph_bake(&emptied, &(BakeContext){0});
@@ -293,14 +330,89 @@ TEST(a_part_sounds_as_if_it_were_built_in_however_it_is_turned_and_whatever_touc
     world_free(world);
 }
 
+// A low hill of 60 m in many quads: along Y as a part, or stood on its side as a wall.
+static const char *hill_file(const char *name, bool is_wall)
+{
+    enum {
+        ALONG = 31,
+        ACROSS = 11
+    };
+    const char *text = "";
+    for (int i = 0; i < ALONG * ACROSS; i++) {
+        int row = i / ACROSS;
+        float x_m = 2 * (float)row - 30;
+        float high_m = 4 * (1 - square_f(x_m / 30));
+        float across_m = 0.5F * (float)(i % ACROSS) - 1;
+        text = text_format(scratch_arena(), "%sv %f %f %f\n", text, x_m, is_wall ? 3 - across_m : high_m,
+                           is_wall ? high_m : across_m);
+        if (row > 0 && i % ACROSS > 0) {
+            text = text_format(scratch_arena(), "%sf %d %d %d %d\n", text, i - ACROSS, i - ACROSS + 1, i + 1, i);
+        }
+    }
+    return text_format(scratch_arena(), "\"mesh\": {\"file\": \"%s\"}", scratch_file(name, text));
+}
+
+TEST(what_is_gentle_ground_in_a_part_has_edges_where_it_is_placed_as_a_wall)
+{
+    const char *floor = JSON("boxes" : [ {"min" : [ -40, -1, -20 ], "max" : [ 40, 0, 20 ]} ]);
+    Acoustics placed = acoustics_open(
+        text_format(scratch_arena(), "{%s, \"parts\": {\"hill\": {%s}}, %s}", floor, hill_file("hill.obj", false),
+                    JSON("placed" : [ {"name" : "a", "part" : "hill", "at" : [ 0, 3, 0 ], "pitch_deg" : 90} ])));
+    Acoustics built_in = acoustics_open(text_format(scratch_arena(), "{%s, %s}", floor, hill_file("wall.obj", true)));
+    for (int step = 0; step < 20; step++) {
+        float x_m = 8 + (float)step;
+        Vec3 source = vec3(-20, 1.5F, 2.7F);
+        Vec3 listener = vec3(x_m, 1.5F, 4.5F - 4 * square_f(x_m / 30));
+        Propagation a = acoustics_hear(&placed, source, listener);
+        Propagation b = acoustics_hear(&built_in, source, listener);
+        assert_between(a.path_m / b.path_m, 0.995, 1.005);
+        assert_between(a.loss_db.total[BAND_MID] - b.loss_db.total[BAND_MID], -1, 1);
+    }
+    acoustics_close(&placed);
+    acoustics_close(&built_in);
+}
+
+// The floor faces down, so the bake asks how wide each face is that it finds from above.
+TEST(the_patch_over_a_crack_is_taken_for_no_triangle_of_the_mesh)
+{
+    const char *file = scratch_file("crack.obj", "v 0 0 0\nv 0 0 120\nv 1.518 0 120\nv 1.518 0 0\nv 1.522 0 0\n"
+                                                 "v 1.522 0 120\nv 8 0 120\nv 8 0 0\nv 0 3 0\nv 0 3 120\n"
+                                                 "f 4 3 2 1\nf 8 7 6 5\nf 1 2 10 9\n");
+    LoadedWorld *world =
+        load(text_format(scratch_arena(), "\"mesh\": {\"file\": \"%s\"}", file), WORLD_ACOUSTICS, NULL);
+    RayHit hit;
+    assert_true(rays_first_hit(world->level.rays, vec3(1.52F, 1, 77), vec3(1.52F, -1, 77), STOPS_AIR, &hit));
+    assert_int_equal(hit.triangle, NO_TRIANGLE);
+    world_free(world);
+}
+
+// More than the 1,024 devices that Embree can make in one process.
+TEST(a_world_may_have_thousands_of_parts)
+{
+    TextBuffer parts = {0};
+    for (int i = 0; i < 2000; i++) {
+        text_buffer_append(&parts, "\"p%d\": {\"boxes\": [{\"min\": [0, 0, 0], \"max\": [%f, 0.5, 0.5]}]},", i,
+                           0.5 + i * 0.001);
+    }
+    LoadedWorld *world = load(text_format(scratch_arena(), "\"parts\": {%s}", parts.items), WORLD_ACOUSTICS, NULL);
+    assert_int_equal(world->level.bytes.parts.count, 2000);
+    world_free(world);
+    ARRAY_FREE(&parts);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_run_of_edits_is_baked_to_the_same_bytes_as_afresh),
+        cmocka_unit_test(a_distant_edit_changes_no_ray_along_the_rim_of_a_face),
+        cmocka_unit_test(paint_on_one_layer_of_a_wall_does_not_change_what_it_passes),
         cmocka_unit_test(an_edit_of_one_room_in_many_takes_few_of_the_rays),
         cmocka_unit_test(notes_that_are_damaged_are_not_used),
         cmocka_unit_test(a_parts_edges_are_baked_once_for_any_world_that_has_it),
         cmocka_unit_test(a_part_sounds_as_if_it_were_built_in_however_it_is_turned_and_whatever_touches_it),
+        cmocka_unit_test(what_is_gentle_ground_in_a_part_has_edges_where_it_is_placed_as_a_wall),
+        cmocka_unit_test(the_patch_over_a_crack_is_taken_for_no_triangle_of_the_mesh),
+        cmocka_unit_test(a_world_may_have_thousands_of_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -122,7 +122,7 @@ static int write_entry(char *draft, const char *path, Digest key, const void *by
     return failure;
 }
 
-bool cache_store(const Cache *cache, const char *kind, Digest key, const void *bytes, size_t size, Error *why_not)
+bool cache_add(const Cache *cache, const char *kind, Digest key, const void *bytes, size_t size, Error *why_not)
 {
     if (!cache->folder) {
         return FAIL(why_not, "there is no cache folder; set EARSHOT_CACHE_DIR");
@@ -131,7 +131,17 @@ bool cache_store(const Cache *cache, const char *kind, Digest key, const void *b
     const char *path = text_format(&scratch, "%s/%s", cache->folder, entry_name(&scratch, kind, key));
     g_mkdir_with_parents(cache->folder, 0755);
     int failure = write_entry(text_format(&scratch, "%s.XXXXXX", path), path, key, bytes, size);
-    cache_evict(cache, entry_name(&scratch, kind, key));
     arena_free(&scratch);
     return !failure || FAIL(why_not, "cannot write to the cache folder %s: %s", cache->folder, os_error_text(failure));
+}
+
+bool cache_store(const Cache *cache, const char *kind, Digest key, const void *bytes, size_t size, Error *why_not)
+{
+    bool is_stored = cache_add(cache, kind, key, bytes, size, why_not);
+    if (cache->folder) {
+        Arena scratch = {0};
+        cache_evict(cache, entry_name(&scratch, kind, key));
+        arena_free(&scratch);
+    }
+    return is_stored;
 }

@@ -29,5 +29,7 @@ typedef struct CacheEntry {
 bool cache_open(const Cache *cache, const char *kind, Digest key, CacheEntry *entry);
 void cache_close(CacheEntry *entry);
 
+// Removes nothing, since that looks through the whole folder: for many small entries before a cache_store().
+bool cache_add(const Cache *cache, const char *kind, Digest key, const void *bytes, size_t size, Error *why_not);
 // Then removes the entries that were used longest ago, until the folder is within its limit.
 bool cache_store(const Cache *cache, const char *kind, Digest key, const void *bytes, size_t size, Error *why_not);

@@ -13,8 +13,9 @@
 typedef struct PartEdges {
     uint32_t revision;
     uint32_t trunks_hash; // part_trunks_hash()
-    uint32_t open_crease_count;
     uint32_t count;
+    // The rest are creases of open ground while it stands alone, and are traced only where they turn out not to be.
+    uint32_t traced_count;
     DiffractionEdge items[]; // in the part's frame, without neighbours
 } PartEdges;
 

@@ -120,12 +120,21 @@ static float thickness_m(const RayHit *first, const RayHit *last)
     return max_f(vec3_dot(through, first->normal), vec3_dot(through, last->normal));
 }
 
+// Painted boards are of a piece with bare ones.
+static bool passes_alike(const Level *level, const RayHit *face, const RayHit *other)
+{
+    const Material *a = &level->def->materials.items[face->material];
+    const Material *b = &level->def->materials.items[other->material];
+    return a == b || (a->thickness_m == b->thickness_m && a->loss_db[BAND_LOW] == b->loss_db[BAND_LOW] &&
+                      a->loss_db[BAND_MID] == b->loss_db[BAND_MID] && a->loss_db[BAND_HIGH] == b->loss_db[BAND_HIGH]);
+}
+
 // A layer is of the material whose solid it is in. Where the winding names none, it is of both its faces'.
-static bool layer_is_of(const RayHit *faces, uint32_t material)
+static bool layer_is_like(const Level *level, const RayHit *faces, const RayHit *other)
 {
     bool is_between = faces[0].from_behind && !faces[1].from_behind;
-    return (faces[0].material == material && (is_between || !faces[0].from_behind)) ||
-           (faces[1].material == material && (is_between || faces[1].from_behind));
+    return ((is_between || !faces[0].from_behind) && passes_alike(level, &faces[0], other)) ||
+           ((is_between || faces[1].from_behind) && passes_alike(level, &faces[1], other));
 }
 
 // A wall loses what the heaviest of its materials does, at the thickness which that one has: a rug makes no slab of
@@ -137,12 +146,12 @@ static const Material *add_layers(const Level *level, const RayHit *first, const
     float most_db[BAND_COUNT] = {0};
     float whole_m = vec3_distance(first->at, last->at);
     for (const RayHit *face = first; face <= last; face++) {
-        if (face > first && face->material == face[-1].material) {
+        if (face > first && passes_alike(level, face, face - 1)) {
             continue;
         }
         float own_m = 0;
         for (const RayHit *layer = first; layer < last; layer++) {
-            own_m += layer_is_of(layer, face->material) ? vec3_distance(layer[0].at, layer[1].at) : 0;
+            own_m += layer_is_like(level, layer, face) ? vec3_distance(layer[0].at, layer[1].at) : 0;
         }
         float own_db[BAND_COUNT] = {0};
         const Material *material = &level->def->materials.items[face->material];

@@ -92,7 +92,7 @@ static uint32_t choose_pieces(const LevelSnapshot *snapshot, Piece *chosen)
         if (piece->part || (level_surface_fits(larger, &(Error){0}) &&
                             level_fits(triangle_count + BOX_TRIANGLES, 0, wider, &(Error){0}))) {
             extent = wider;
-            triangle_count += piece->part ? piece->part->def.mesh.triangles.count : BOX_TRIANGLES;
+            triangle_count += piece_triangle_count(piece);
             surface = larger;
             chosen[count++] = *piece;
         }

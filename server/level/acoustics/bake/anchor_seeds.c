@@ -44,7 +44,7 @@ static bool sees_back_of_wide_face(const Draft *draft, Vec3 from, Vec3 direction
 {
     Vec3 to = vec3_add_scaled(from, direction, DEEPEST_DROP_M);
     return rays_first_hit(draft->level->rays, from, to, STOPS_WITH_DOORS_SHUT, hit) && hit->from_behind &&
-           hit->door == NO_DOOR && surfaces_is_wide(draft->level, hit->triangle);
+           hit->door == NO_DOOR && hit->triangle != NO_TRIANGLE && surfaces_is_wide(draft->level, hit->triangle);
 }
 
 // Taken for a room, the inside of a ground's box would get sixteen times the anchors of its top. A high one may be a

@@ -84,6 +84,8 @@ Draft draft_create(const Level *level, const BakeContext *context);
 void draft_free(Draft *draft);
 
 void draft_find_mesh_edges(Draft *draft);
+// In place of that, for a part. What seem to be creases of open ground go to `creases`, as their own faces make them.
+void draft_find_edges_apart(Draft *draft, EdgeArray *creases);
 void draft_find_other_edges(Draft *draft);
 void draft_place_corners(Draft *draft);
 void draft_place_doorways(Draft *draft);

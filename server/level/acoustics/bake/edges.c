@@ -16,13 +16,14 @@
 enum {
     MOST_CREASES_KEPT = 16384,
     // The parts of a result.
-    EDGE_PIECES = 0,
-    CREASE_COUNT = 1,
-    WHOLE_EDGES = 1,
+    CREASE_COUNT = 0,
+    EDGE_PIECES = 1,
+    WHOLE_EDGES = 2, // which need no joining
 };
 
 typedef struct EdgeScratch {
     ARRAY(TriangleSide) sides;
+    uint32_t crease_count;
     EdgeArray pieces, whole;
 } EdgeScratch;
 
@@ -30,8 +31,12 @@ typedef struct EdgeSearch {
     Draft *draft;
     const Mesh *mesh;
     unsigned stops;
+    uint32_t instance_count;
+    EdgeArray *set_aside; // or null: where the creases go, untraced
+
     Bins cubes;         // of sides, each as three times its triangle plus its corner
     bool wants_creases; // of open ground, and not the other edges
+    uint32_t crease_count;
     EdgeArray pieces;
     EdgeScratch scratch[WORKERS_MAX];
 } EdgeSearch;
@@ -85,51 +90,47 @@ static void list_sides(const EdgeSearch *search, uint32_t cube, EdgeScratch *scr
     qsort(scratch->sides.items, scratch->sides.count, sizeof(TriangleSide), compare_sides);
 }
 
+static EdgeScratch *begin_job(EdgeSearch *search, const Job *job)
+{
+    EdgeScratch *scratch = &search->scratch[job->worker];
+    scratch->crease_count = scratch->pieces.count = scratch->whole.count = 0;
+    return scratch;
+}
+
+static void end_job(const EdgeScratch *scratch, const Job *job)
+{
+    JOB_FINISH(job, {(void *)&scratch->crease_count, sizeof scratch->crease_count}, BYTES_OF(scratch->pieces),
+               BYTES_OF(scratch->whole));
+}
+
+static bool is_wanted(const EdgeSearch *search, const Job *job, const DiffractionEdge *edge, EdgeScratch *scratch)
+{
+    bool is_crease = crease_is_of_open_ground(job->level->rays, edge, edge_point(edge, edge->length_m / 2));
+    scratch->crease_count += is_crease;
+    return is_crease == search->wants_creases;
+}
+
 static void trace_cube(void *context, const Job *job)
 {
     EdgeSearch *search = context;
-    EdgeScratch *scratch = &search->scratch[job->worker];
-    EdgeTracer tracer = {job->level->rays, search->stops};
-    uint32_t crease_count = 0;
+    EdgeScratch *scratch = begin_job(search, job);
     list_sides(search, job->index, scratch);
-    scratch->pieces.count = 0;
     for (const TriangleSide *first = scratch->sides.items, *end = first; first < END_OF(scratch->sides); first = end) {
         while (end < END_OF(scratch->sides) && end->key == first->key) {
             end++;
         }
         MeshLine line = mesh_line_of(search->mesh, first, (uint32_t)(end - first));
         DiffractionEdge whole;
-        if (mesh_line_as_edge(&line, &whole)) {
-            bool is_crease = crease_is_of_open_ground(tracer.rays, &whole, edge_point(&whole, line.length_m / 2));
-            crease_count += is_crease;
-            if (is_crease == search->wants_creases) {
-                mesh_line_trace(&tracer, &line, &scratch->pieces);
-            }
+        if (!mesh_line_as_edge(&line, &whole)) {
+            continue;
+        }
+        if (is_wanted(search, job, &whole, scratch)) {
+            mesh_line_trace(&(EdgeTracer){job->level->rays, search->stops}, &line, &scratch->pieces);
+        } else if (search->set_aside) {
+            ARRAY_PUSH(&scratch->whole, whole);
         }
     }
-    JOB_FINISH(job, BYTES_OF(scratch->pieces), {&crease_count, sizeof crease_count});
-}
-
-static void append_edges(const JobResult *result, uint32_t part, EdgeArray *edges)
-{
-    LIST(const DiffractionEdge) found;
-    JOB_LIST(result, part, &found);
-    for (const DiffractionEdge *edge = found.items; edge < END_OF(found); edge++) {
-        ARRAY_PUSH(edges, *edge);
-    }
-}
-
-// Returns how many creases of open ground there are.
-static uint32_t trace_cubes(EdgeSearch *search, uint32_t cube_count)
-{
-    static const BakeStep STEP = {cube_key, .run = trace_cube};
-    JobResult *const *results = reuse_run(search->draft->reuse, &STEP, search, cube_count);
-    uint32_t crease_count = 0;
-    for (uint32_t cube = 0; cube < cube_count; cube++) {
-        append_edges(results[cube], EDGE_PIECES, &search->pieces);
-        crease_count += *(const uint32_t *)job_part(results[cube], CREASE_COUNT);
-    }
-    return crease_count;
+    end_job(scratch, job);
 }
 
 static uint64_t instance_key(void *context, const Job *job)
@@ -141,9 +142,8 @@ static uint64_t instance_key(void *context, const Job *job)
 static void place_edges(void *context, const Job *job)
 {
     EdgeSearch *search = context;
-    EdgeScratch *scratch = &search->scratch[job->worker];
+    EdgeScratch *scratch = begin_job(search, job);
     const Instance *instance = &search->draft->instances.list.items[job->index];
-    scratch->pieces.count = scratch->whole.count = 0;
     *job->reach = instance->bounds;
     const Transform *transform = &instance->piece->transform;
     for (uint32_t i = 0; i < instance->edges->count; i++) {
@@ -152,48 +152,68 @@ static void place_edges(void *context, const Job *job)
         edge.start = transform_point(transform, edge.start);
         edge.along = transform_direction(transform, edge.along);
         edge.inward = transform_direction(transform, edge.inward);
-        if (instance_is_clear(instance, bounds_grown(bounds, NEAR_EDGE_M))) {
+        if (!is_wanted(search, job, &edge, scratch)) {
+            continue;
+        }
+        if (i < instance->edges->traced_count && instance_is_clear(instance, bounds_grown(bounds, NEAR_EDGE_M))) {
             ARRAY_PUSH(&scratch->whole, edge_forwards(edge));
         } else {
             MeshLine line = mesh_line_of_edge(&edge);
             mesh_line_trace(&(EdgeTracer){job->level->rays, search->stops}, &line, &scratch->pieces);
         }
     }
-    JOB_FINISH(job, BYTES_OF(scratch->pieces), BYTES_OF(scratch->whole));
+    end_job(scratch, job);
 }
 
-static void add_edges_of_parts(EdgeSearch *search, uint32_t instance_count)
+static void append_edges(const JobResult *result, uint32_t part, EdgeArray *edges)
 {
-    static const BakeStep STEP = {instance_key, .run = place_edges};
-    Draft *draft = search->draft;
-    JobResult *const *results = reuse_run(draft->reuse, &STEP, search, instance_count);
-    for (uint32_t i = 0; i < instance_count; i++) {
-        append_edges(results[i], EDGE_PIECES, &search->pieces);
-        append_edges(results[i], WHOLE_EDGES, &draft->edges);
-        draft->open_crease_count += draft->instances.list.items[i].edges->open_crease_count;
+    LIST(const DiffractionEdge) found;
+    JOB_LIST(result, part, &found);
+    for (const DiffractionEdge *edge = found.items; edge < END_OF(found); edge++) {
+        ARRAY_PUSH(edges, *edge);
     }
 }
 
-// With those of so many instances.
-static void find_edges_of(Draft *draft, const Mesh *mesh, unsigned stops, uint32_t instance_count)
+static void run_jobs(EdgeSearch *search, const BakeStep *step, uint32_t count, EdgeArray *whole)
 {
-    EdgeSearch search = {draft, mesh, .stops = stops};
-    deal_sides(&search);
-    uint32_t crease_count = trace_cubes(&search, search.cubes.keys.count);
-    // Where open ground is the smaller part of a level, its creases cost little and make routes smoother.
-    search.wants_creases = crease_count > 0 && crease_count <= min_u32(search.pieces.count, MOST_CREASES_KEPT);
-    trace_cubes(&search, search.wants_creases ? search.cubes.keys.count : 0);
-    draft->open_crease_count += search.wants_creases ? 0 : crease_count;
-    add_edges_of_parts(&search, instance_count);
-    edges_join(draft->level->rays, stops, &search.pieces, &draft->edges);
+    JobResult *const *results = reuse_run(search->draft->reuse, step, search, count);
+    for (uint32_t i = 0; i < count; i++) {
+        search->crease_count += *(const uint32_t *)job_part(results[i], CREASE_COUNT);
+        append_edges(results[i], EDGE_PIECES, &search->pieces);
+        append_edges(results[i], WHOLE_EDGES, whole);
+    }
+}
 
-    for (EdgeScratch *scratch = search.scratch; scratch < search.scratch + WORKERS_MAX; scratch++) {
+// A pass that is not needed still takes its place in the notes.
+static void run_pass(EdgeSearch *search, bool is_needed)
+{
+    static const BakeStep CUBES = {cube_key, .run = trace_cube};
+    static const BakeStep INSTANCES = {instance_key, .run = place_edges};
+    EdgeArray *edges = &search->draft->edges;
+    run_jobs(search, &CUBES, is_needed ? search->cubes.keys.count : 0, search->set_aside ? search->set_aside : edges);
+    run_jobs(search, &INSTANCES, is_needed ? search->instance_count : 0, edges);
+}
+
+static void find_edges(EdgeSearch *search)
+{
+    Draft *draft = search->draft;
+    uint32_t first_edge = draft->edges.count;
+    deal_sides(search);
+    run_pass(search, true);
+    // Where open ground is the smaller part of a level, its creases cost little and make routes smoother.
+    uint32_t most_kept = min_u32(search->pieces.count + draft->edges.count - first_edge, MOST_CREASES_KEPT);
+    search->wants_creases = !search->set_aside && search->crease_count > 0 && search->crease_count <= most_kept;
+    draft->open_crease_count += search->wants_creases ? 0 : search->crease_count;
+    run_pass(search, search->wants_creases);
+    edges_join(draft->level->rays, search->stops, &search->pieces, &draft->edges);
+
+    for (EdgeScratch *scratch = search->scratch; scratch < search->scratch + WORKERS_MAX; scratch++) {
         ARRAY_FREE(&scratch->sides);
         ARRAY_FREE(&scratch->pieces);
         ARRAY_FREE(&scratch->whole);
     }
-    ARRAY_FREE(&search.pieces);
-    bins_free(&search.cubes);
+    ARRAY_FREE(&search->pieces);
+    bins_free(&search->cubes);
 }
 
 // Where the two leaves of a double door meet there is no edge while both are shut, but there is once either opens.
@@ -233,7 +253,7 @@ static void find_edges_of_doors(Draft *draft)
     const LevelDef *def = draft->level->def;
     uint32_t first = draft->edges.count;
     Mesh doors = level_door_mesh(def);
-    find_edges_of(draft, &doors, STOPS_WITH_DOORS_SHUT, 0);
+    find_edges(&(EdgeSearch){draft, &doors, .stops = STOPS_WITH_DOORS_SHUT});
     mesh_free(&doors);
     for (uint32_t i = first; i < draft->edges.count; i++) {
         DiffractionEdge *edge = &draft->edges.items[i];
@@ -244,7 +264,7 @@ static void find_edges_of_doors(Draft *draft)
     }
 }
 
-void draft_find_mesh_edges(Draft *draft)
+void draft_find_edges_apart(Draft *draft, EdgeArray *creases)
 {
     const LevelDef *def = draft->level->def;
     Mesh airtight = {.vertices = def->mesh.vertices};
@@ -254,13 +274,18 @@ void draft_find_mesh_edges(Draft *draft)
         }
     }
     // A frame's edges matter once its door is open, so the doors are left out here.
-    find_edges_of(draft, &airtight, STOPS_AIR, draft->instances.list.count);
+    find_edges(&(EdgeSearch){draft, &airtight, STOPS_AIR, draft->instances.list.count, .set_aside = creases});
     ARRAY_FREE(&airtight.triangles);
+}
+
+void draft_find_mesh_edges(Draft *draft)
+{
+    draft_find_edges_apart(draft, NULL);
 }
 
 void draft_find_other_edges(Draft *draft)
 {
-    find_edges_of(draft, rays_seam_patches(draft->level->rays), STOPS_AIR, 0);
+    find_edges(&(EdgeSearch){draft, rays_seam_patches(draft->level->rays), .stops = STOPS_AIR});
     find_edges_of_doors(draft);
 
     draft_sort_edges(draft);

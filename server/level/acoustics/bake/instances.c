@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 
-// Nothing farther from a part can change its edges.
+// Nothing farther from a part can cut its edges or change their shape.
 #define MARGIN_M 0.1F
 
 enum {
@@ -25,14 +25,9 @@ typedef struct FaceDealing {
     ARRAY(Instance *) crowded;
 } FaceDealing;
 
-static uint32_t triangle_count_of(const Piece *piece)
-{
-    return piece->part ? piece->part->def.mesh.triangles.count : BOX_TRIANGLES;
-}
-
 static bool is_crowded(const Instance *instance)
 {
-    return instance->other_count > MOST_OTHERS + MOST_OTHERS_PER_TRIANGLE * triangle_count_of(instance->piece);
+    return instance->other_count > MOST_OTHERS + MOST_OTHERS_PER_TRIANGLE * piece_triangle_count(instance->piece);
 }
 
 static bool offer_face(void *context, void *item)
@@ -92,9 +87,9 @@ static void find_others(const LevelDef *def, Instances *instances)
     FaceDealing dealing = {.arena = &instances->arena};
     uint32_t first = def->mesh.triangles.count - def->of_pieces.triangles;
     deal_faces(&dealing, &takers, &def->mesh, 0, first);
-    for (const Piece *piece = def->pieces.items; piece < END_OF(def->pieces); first += triangle_count_of(piece++)) {
+    for (const Piece *piece = def->pieces.items; piece < END_OF(def->pieces); first += piece_triangle_count(piece++)) {
         dealing.owner = piece;
-        deal_faces(&dealing, &takers, &def->mesh, first, triangle_count_of(piece));
+        deal_faces(&dealing, &takers, &def->mesh, first, piece_triangle_count(piece));
     }
     ARRAY_FREE(&dealing.crowded);
     bounds_tree_free(&takers.tree);
@@ -106,7 +101,7 @@ static void offer_piece(const Level *level, const Piece *piece, uint32_t first_t
     uint64_t key = part_edges_key(piece->part, level->def);
     const Baked *bytes = level_find_part_edges(level, key);
     const PartEdges *edges = bytes ? bytes->bytes : NULL;
-    if (edges && edges->trunks_hash == part_trunks_hash(level->rays, first_triangle, triangle_count_of(piece))) {
+    if (edges && edges->trunks_hash == part_trunks_hash(level->rays, first_triangle, piece_triangle_count(piece))) {
         Box box = piece_box(piece);
         instances->list.items[instances->list.count++] =
             (Instance){piece, edges, hash_chain(key, piece->key), first_triangle,
@@ -120,7 +115,7 @@ Instances instances_create(const Level *level)
     Instances instances = {0};
     instances.list.items = ARENA_NEW(&instances.arena, Instance, def->pieces.count);
     uint32_t first = def->mesh.triangles.count - def->of_pieces.triangles;
-    for (const Piece *piece = def->pieces.items; piece < END_OF(def->pieces); first += triangle_count_of(piece++)) {
+    for (const Piece *piece = def->pieces.items; piece < END_OF(def->pieces); first += piece_triangle_count(piece++)) {
         if (piece->part) {
             offer_piece(level, piece, first, &instances);
         }
@@ -155,7 +150,7 @@ const Instance *instances_of_triangle(const Instances *instances, uint32_t trian
     for (; count > 1; count -= count / 2) {
         instance += instance[count / 2].first_triangle <= triangle ? count / 2 : 0;
     }
-    return count > 0 && triangle - instance->first_triangle < triangle_count_of(instance->piece) ? instance : NULL;
+    return count > 0 && triangle - instance->first_triangle < piece_triangle_count(instance->piece) ? instance : NULL;
 }
 
 typedef struct ClearSearch {

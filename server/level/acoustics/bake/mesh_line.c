@@ -1,7 +1,7 @@
 #include "level/acoustics/bake/mesh_line.h"
 
 #define SAMPLE_SPACING_M 0.25F // less than the narrowest opening that must carry sound
-#define SHORTEST_EDGE_M 0.02F
+#define SHORTEST_EDGE_M (2 * EDGE_CLEARANCE_M)
 #define RING_RADIUS_M 0.02F
 #define RING_START_RADIANS 0.37F
 #define GENTLEST_BEND_RADIANS 0.01F
@@ -200,7 +200,8 @@ bool mesh_line_as_edge(const MeshLine *line, DiffractionEdge *edge)
         return false;
     }
     *edge = whole_edge(line, gap);
-    edge->length_m = line->length_m;
+    edge->start = edge_point(edge, EDGE_CLEARANCE_M);
+    edge->length_m = line->length_m - 2 * EDGE_CLEARANCE_M;
     return true;
 }
 

@@ -41,11 +41,13 @@ uint32_t part_trunks_hash(const Rays *rays, uint32_t first_triangle, uint32_t co
 static Baked bake_alone(const Level *level, const BakeContext *context)
 {
     Draft draft = draft_create(level, context);
-    draft_find_mesh_edges(&draft);
+    EdgeArray creases = {0};
+    draft_find_edges_apart(&draft, &creases);
     PartEdges header = {ACOUSTIC_GRAPH_REVISION, part_trunks_hash(level->rays, 0, level->def->mesh.triangles.count),
-                        draft.open_crease_count, draft.edges.count};
-    const Baked sections[] = {{&header, sizeof header}, BYTES_OF(draft.edges)};
+                        draft.edges.count + creases.count, draft.edges.count};
+    const Baked sections[] = {{&header, sizeof header}, BYTES_OF(draft.edges), BYTES_OF(creases)};
     Baked baked = baked_join(sections, COUNT_OF(sections));
+    ARRAY_FREE(&creases);
     reuse_destroy(draft.reuse);
     draft_free(&draft);
     return baked;
