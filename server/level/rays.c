@@ -1,6 +1,5 @@
 #include "level/ray_trees.h"
 
-#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -38,32 +37,34 @@ KernelName rays_kernels(void)
     return name;
 }
 
-static inline float off_plane_m(float from_m, float to_m)
-{
-    return fabsf(to_m - from_m) > OFF_PLANE_M ? from_m : from_m + max_f(OFF_PLANE_M, FLT_EPSILON * fabsf(from_m));
-}
-
 // Levels are built on round numbers, so a ray square to an axis often runs along the very rim of a face. Whether it
-// then hits hangs on the shape of Embree's tree, which any edit can change.
-static inline Vec3 origin_of(const Rays *rays, Vec3 from, Vec3 to)
+// then hits hangs on the shape of Embree's tree, which any edit can change. Far from the origin only the tilt tells.
+static inline void leave_plane(float *origin_m, float *span_m)
 {
-    return rays->is_for_baking ? vec3(off_plane_m(from.x, to.x), off_plane_m(from.y, to.y), off_plane_m(from.z, to.z))
-                               : from;
+    if (fabsf(*span_m) < OFF_PLANE_M) {
+        *origin_m += OFF_PLANE_M;
+        *span_m = OFF_PLANE_M;
+    }
 }
 
 static inline struct RTCRay ray_between(const Rays *rays, Vec3 from, Vec3 to, unsigned stops)
 {
-    Vec3 origin = origin_of(rays, from, to);
-    return (struct RTCRay){
-        .org_x = origin.x,
-        .org_y = origin.y,
-        .org_z = origin.z,
+    struct RTCRay ray = {
+        .org_x = from.x,
+        .org_y = from.y,
+        .org_z = from.z,
         .dir_x = to.x - from.x,
         .dir_y = to.y - from.y,
         .dir_z = to.z - from.z,
         .tfar = 1,
         .mask = stops,
     };
+    if (rays->is_for_baking) {
+        leave_plane(&ray.org_x, &ray.dir_x);
+        leave_plane(&ray.org_y, &ray.dir_y);
+        leave_plane(&ray.org_z, &ray.dir_z);
+    }
+    return ray;
 }
 
 // What the overlay finds before `share`, as a share of the whole segment; or INFINITY.
@@ -129,13 +130,13 @@ static void cast_packet(const Rays *rays, Vec3 from, const Vec3 *to, uint32_t co
     _Alignas(64) int valid[PACKET_RAYS] = {0};
     for (uint32_t i = 0; i < count; i++) {
         valid[i] = -1;
-        Vec3 origin = origin_of(rays, from, to[i]);
-        packet.org_x[i] = origin.x;
-        packet.org_y[i] = origin.y;
-        packet.org_z[i] = origin.z;
-        packet.dir_x[i] = to[i].x - from.x;
-        packet.dir_y[i] = to[i].y - from.y;
-        packet.dir_z[i] = to[i].z - from.z;
+        struct RTCRay ray = ray_between(rays, from, to[i], stops);
+        packet.org_x[i] = ray.org_x;
+        packet.org_y[i] = ray.org_y;
+        packet.org_z[i] = ray.org_z;
+        packet.dir_x[i] = ray.dir_x;
+        packet.dir_y[i] = ray.dir_y;
+        packet.dir_z[i] = ray.dir_z;
         packet.tfar[i] = 1;
         packet.mask[i] = stops;
     }

@@ -190,6 +190,28 @@ TEST(a_distant_edit_changes_no_ray_along_the_rim_of_a_face)
 }
 // clang-format on
 
+// There floats are a millimetre apart, so any ray may come to lie on a rim.
+TEST(far_from_the_origin_a_face_has_its_lower_rim_and_not_its_upper)
+{
+    const char *boxes = "";
+    for (int step = 0; step < 12; step++) {
+        Vec3 low = vec3(9000 + (float)step, -0.02F * (float)step, 0);
+        boxes = joined(boxes, box_json(low, vec3_add(low, vec3(1, 1, 1)), ""));
+    }
+    LoadedWorld *world = load(text_format(scratch_arena(), "\"boxes\": [%s]", boxes), WORLD_RAYS, NULL);
+    Rays *rays = rays_for_baking(world->level.rays, NULL);
+    for (int step = 0; step < 12; step++) {
+        float low_m = 9000 + (float)step;
+        const float places_m[] = {low_m, nextafterf(low_m + 1, 0), low_m + 1};
+        for (int i = 0; i < 3; i++) {
+            Vec3 top = vec3(places_m[i], 1 - 0.02F * (float)step, 0.5F);
+            assert_int_equal(rays_blocked(rays, vec3_raised(top, 0.004F), vec3_raised(top, -0.004F), STOPS_AIR), i < 2);
+        }
+    }
+    rays_destroy(rays);
+    world_free(world);
+}
+
 static const char *boarded_room(const char *second_layer)
 {
     return text_format(scratch_arena(), "\"materials\": {\"painted\": %s}, \"boxes\": [%s%s%s]",
@@ -405,6 +427,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_run_of_edits_is_baked_to_the_same_bytes_as_afresh),
         cmocka_unit_test(a_distant_edit_changes_no_ray_along_the_rim_of_a_face),
+        cmocka_unit_test(far_from_the_origin_a_face_has_its_lower_rim_and_not_its_upper),
         cmocka_unit_test(paint_on_one_layer_of_a_wall_does_not_change_what_it_passes),
         cmocka_unit_test(an_edit_of_one_room_in_many_takes_few_of_the_rays),
         cmocka_unit_test(notes_that_are_damaged_are_not_used),
