@@ -57,6 +57,7 @@ static LoadedWorld *load(const char *keys, WorldBakes bakes, const char *cache)
     LoadedWorld *world = world_load(&source, &(WorldOptions){bakes, .no_cache = !cache, .cache_folder = cache}, &error);
     if (!world) {
         fail_msg("%s", error.message);
+        __builtin_unreachable(); // which cmocka does not declare
     }
     return world;
 }
