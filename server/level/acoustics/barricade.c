@@ -52,9 +52,23 @@ static Bands share_passed(const Obstacles *obstacles, const Aperture *opening)
     return passed / (SAMPLES_A_SIDE * SAMPLES_A_SIDE);
 }
 
-void barricade_raise_loss(const Obstacles *obstacles, Vec3 from, Vec3 to, const Box *near, IdArray *found,
+static const float *cover_db(const Obstacles *obstacles, uint32_t opening, BarricadeScratch *scratch)
+{
+    struct KnownCover *known = &scratch->covers[opening % KNOWN_COVERS];
+    if (known->opening != opening || known->revision_plus_one != obstacles->revision + 1) {
+        *known = (struct KnownCover){obstacles->revision + 1, .opening = opening};
+        Bands passed = share_passed(obstacles, &obstacles->level->acoustic_graph->openings[opening]);
+        for (int band = 0; band < BAND_COUNT; band++) {
+            known->loss_db[band] = min_f(-db_from_power(passed[band]), TRANSMISSION_LIMIT_DB);
+        }
+    }
+    return known->loss_db;
+}
+
+void barricade_raise_loss(const Obstacles *obstacles, Vec3 from, Vec3 to, const Box *near, BarricadeScratch *scratch,
                           float loss_db[BAND_COUNT])
 {
+    IdArray *found = &scratch->openings;
     const AcousticGraph *graph = obstacles_level(obstacles)->acoustic_graph;
     spatial_hash_find(graph->opening_places, near->centre,
                       vec3_distance(near->centre, box_corner(near, 0)) + WIDEST_OPENING_M, found);
@@ -65,9 +79,9 @@ void barricade_raise_loss(const Obstacles *obstacles, Vec3 from, Vec3 to, const 
         frame.half_height_m += EDGE_STANDOFF_M;
         Vec3 beyond = vec3_scale(vec3_unit_or(vec3_sub(to, from), frame.normal), EDGE_STANDOFF_M);
         if (aperture_is_crossed(&frame, vec3_sub(from, beyond), vec3_add(to, beyond))) {
-            Bands passed = share_passed(obstacles, &graph->openings[*id]);
+            const float *covered_db = cover_db(obstacles, *id, scratch);
             for (int band = 0; band < BAND_COUNT; band++) {
-                loss_db[band] = max_f(loss_db[band], min_f(-db_from_power(passed[band]), TRANSMISSION_LIMIT_DB));
+                loss_db[band] = max_f(loss_db[band], covered_db[band]);
             }
         }
     }

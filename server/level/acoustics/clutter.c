@@ -1,7 +1,6 @@
 #include "level/acoustics/clutter.h"
 
 #include "level/acoustics/bands.h"
-#include "level/acoustics/barricade.h"
 #include "level/acoustics/part_loss.h"
 #include "level/acoustics/transmission.h"
 

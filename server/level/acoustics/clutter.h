@@ -1,13 +1,14 @@
 // What a route loses to things that the acoustic graph does not know: curtains, and the pieces that are not baked.
 #pragma once
 
+#include "level/acoustics/barricade.h"
 #include "level/acoustics/losses.h"
 #include "level/live/state.h"
 
 typedef struct Clutter {
     const Obstacles *obstacles;
     const LivePiece *ignored[2]; // those that the ends are in, or null
-    IdArray *scratch;
+    BarricadeScratch *scratch;
 
     Losses *losses;
     float sealed_db[BAND_COUNT]; // what reflections lose too, where a piece fills a passage or covers an opening

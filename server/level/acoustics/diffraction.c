@@ -63,9 +63,15 @@ Bending diffraction_bending(const Route *route)
     return (Bending){2 * deviation_m / total, min_f(middle_m, travelled_m - middle_m), travelled_m};
 }
 
-float diffraction_detour_round_box_m(const Rays *rays, const Box *box, Vec3 from, Vec3 to, Bending *bending)
+typedef struct WayRound {
+    float length_m;
+    Vec3 touch, beyond; // on the edge, and a gap's width off it
+} WayRound;
+
+// Lists them longest first, and returns their count.
+static uint32_t list_ways_round(const Box *box, Vec3 from, Vec3 to, WayRound ways[BOX_EDGE_COUNT])
 {
-    float least_m = INFINITY;
+    uint32_t count = 0;
     for (unsigned index = 0; index < BOX_EDGE_COUNT; index++) {
         DiffractionEdge edge = edge_of_box(box, index);
         EdgeView a = edge_view(&edge, from);
@@ -75,12 +81,27 @@ float diffraction_detour_round_box_m(const Rays *rays, const Box *box, Vec3 from
             continue;
         }
         Vec3 touch = edge_touch(&edge, a, b);
-        float length_m = vec3_distance(from, touch) + vec3_distance(touch, to);
-        if (length_m < least_m &&
-            !rays_blocked(rays, box->centre, vec3_add_scaled(touch, edge.inward, -NARROWEST_GAP_M), STOPS_AIR)) {
-            least_m = length_m;
-            *bending = (Bending){0, min_f(vec3_distance(from, touch), vec3_distance(touch, to)), length_m};
+        WayRound way = {vec3_distance(from, touch) + vec3_distance(touch, to), touch,
+                        vec3_add_scaled(touch, edge.inward, -NARROWEST_GAP_M)};
+        uint32_t place = count++;
+        for (; place > 0 && ways[place - 1].length_m <= way.length_m; place--) {
+            ways[place] = ways[place - 1];
+        }
+        ways[place] = way;
+    }
+    return count;
+}
+
+float diffraction_detour_round_box_m(const Rays *rays, const Box *box, Vec3 from, Vec3 to, Bending *bending)
+{
+    WayRound ways[BOX_EDGE_COUNT];
+    for (uint32_t count = list_ways_round(box, from, to, ways); count-- > 0;) {
+        const WayRound *way = &ways[count];
+        if (!rays_blocked(rays, box->centre, way->beyond, STOPS_AIR)) {
+            *bending =
+                (Bending){0, min_f(vec3_distance(from, way->touch), vec3_distance(way->touch, to)), way->length_m};
+            return way->length_m - vec3_distance(from, to);
         }
     }
-    return least_m - vec3_distance(from, to);
+    return INFINITY;
 }

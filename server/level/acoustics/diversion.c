@@ -78,7 +78,7 @@ static bool is_sealed(Propagator *propagator, const Box *seal, Vec3 from, Vec3 t
         return false;
     }
     Losses losses = {0};
-    Clutter clutter = {propagator->obstacles, .scratch = &propagator->air.near, .losses = &losses};
+    Clutter clutter = {propagator->obstacles, .scratch = &propagator->barricades, .losses = &losses};
     if (!crosses(*seal, CORE_OF_SEAL, 0, from, to)) {
         clutter_add(&clutter, from, to);
         return clutter.sealed_db[BAND_MID] > DIVERSION_WORTH_DB;

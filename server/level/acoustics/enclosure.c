@@ -187,7 +187,7 @@ static void make_straight_path(Vec3 from, Vec3 to, Path *path)
 static void add_cargo(Propagator *propagator, Vec3 listener, Propagation *result)
 {
     Losses cargo = {0};
-    Clutter clutter = {propagator->obstacles, {propagator->enclosure.piece}, &propagator->air.near, .losses = &cargo};
+    Clutter clutter = {propagator->obstacles, {propagator->enclosure.piece}, &propagator->barricades, .losses = &cargo};
     const Path *path = &propagator->air_path;
     for (uint32_t i = 1; i < path->count; i++) {
         clutter_add_pieces(&clutter, path->points[i - 1], path->points[i]);
@@ -350,20 +350,32 @@ static void add_way_in(Propagator *propagator, const Enclosure *listener, Vec3 f
     result->bend_count += way.bend_count;
 }
 
-void enclosure_add_losses(Propagator *propagator, const Enclosure *listener, Vec3 first_corner, Propagation *result)
+static bool is_too_faint(const Propagation *result, const float *most_loss_db)
 {
+    return most_loss_db && bands_max(bands_load(most_loss_db) - bands_load(result->loss_db.total)) < 0;
+}
+
+bool enclosure_add_losses(Propagator *propagator, const Enclosure *listener, Vec3 first_corner,
+                          const float *most_loss_db, Propagation *result)
+{
+    if (is_too_faint(result, most_loss_db)) {
+        return false;
+    }
     const Enclosure *source = &propagator->enclosure;
     bool heads_for_end = result->bend_count == 0 && source->piece != listener->piece;
     Vec3 last_corner = result->last_corner;
     if (source->piece && source->piece == listener->piece && !enclosure_holds_both(source, listener)) {
         add_way_out(propagator, listener->at, true, result); // across its deck
         propagator->air_path.count = isinf(result->path_m) ? 0 : propagator->air_path.count;
-        return;
+        return true;
     }
     if (source->piece && source->piece->piece.part) {
         add_way_out(propagator, first_corner, heads_for_end, result);
     } else if (source->piece) {
         add_box(source, result);
+    }
+    if (is_too_faint(result, most_loss_db)) {
+        return false;
     }
     if (listener->piece && listener->piece->piece.part) {
         add_way_in(propagator, listener, last_corner, heads_for_end, result);
@@ -371,4 +383,5 @@ void enclosure_add_losses(Propagator *propagator, const Enclosure *listener, Vec
         add_box(listener, result);
     }
     propagator->air_path.count = isinf(result->path_m) ? 0 : propagator->air_path.count;
+    return true;
 }

@@ -34,8 +34,9 @@ Enclosure enclosure_find(const Obstacles *obstacles, Vec3 at);
 bool enclosure_holds_both(const Enclosure *a, const Enclosure *b);
 
 // Adds to a finished result what the source's enclosure and the listener's take of it. `first_corner` is where the
-// route heads from the source.
-void enclosure_add_losses(Propagator *propagator, const Enclosure *listener, Vec3 first_corner, Propagation *result);
+// route heads from the source. It may give up as propagator_reach_within() does.
+bool enclosure_add_losses(Propagator *propagator, const Enclosure *listener, Vec3 first_corner,
+                          const float *most_loss_db, Propagation *result);
 // The result for a listener who is in the source's enclosure, by way of that alone. `heard_by` may be null.
 void enclosure_reach_inside(Propagator *propagator, Vec3 listener, Propagation *result, Path *heard_by);
 // As propagator_most_reflected(), within the source's enclosure.

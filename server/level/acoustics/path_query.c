@@ -95,7 +95,7 @@ void path_query_add_clutter(Propagator *propagator, const PathQuery *query, cons
 {
     Clutter clutter = {propagator->obstacles,
                        {propagator->enclosure.piece, query->enclosure.piece},
-                       &propagator->air.near,
+                       &propagator->barricades,
                        .losses = losses};
     for (uint32_t i = 1; i < route->count; i++) {
         clutter_add(&clutter, route->points[i - 1].at, route->points[i].at);

@@ -32,6 +32,7 @@ void propagator_destroy(Propagator *propagator)
     ARRAY_FREE(&propagator->crossed.doors);
     ARRAY_FREE(&propagator->promising);
     ARRAY_FREE(&propagator->exits);
+    ARRAY_FREE(&propagator->barricades.openings);
     hub_table_free(&propagator->source_table);
     hub_table_free(&propagator->listener_table);
     hub_table_free(&propagator->spare_table);
@@ -213,7 +214,9 @@ static bool reach_through_level(Propagator *propagator, PathQuery *query, const 
     add_reflections(propagator, query->field_end,
                     is_sealed ? query->reflected * bands_from_loss(sealed_db) : query->reflected, result);
     if (propagator->enclosure.piece || query->enclosure.piece) {
-        enclosure_add_losses(propagator, &query->enclosure, *query->first_corner, result);
+        if (!enclosure_add_losses(propagator, &query->enclosure, *query->first_corner, most_loss_db, result)) {
+            return false;
+        }
         result->direct_m = vec3_distance(propagator->is_struck ? source : propagator->source, query->enclosure.at);
         result->route_m = max_f(result->route_m, result->direct_m);
         result->path_m = max_f(result->path_m, result->direct_m);
