@@ -1,6 +1,7 @@
 #include "library/rebaker.h"
 
 #include "content/bakes.h"
+#include "library/head_start.h"
 #include "os/cancellable.h"
 #include "os/clock.h"
 #include "os/thread.h"
@@ -19,6 +20,7 @@ typedef struct LaneThread {
     LevelJob *job; // or null
     uv_thread_t thread;
     uint32_t worker_count;
+    HeadStart head_start;
     const atomic_bool *is_cancelled;
     bool wants_routes;      // ahead of the rest
     atomic_bool has_routes; // that are yet to be swapped in
@@ -46,8 +48,10 @@ Rebaker *rebaker_create(Sim *sim, const LoadedWorld *world, uint32_t threads, bo
     *rebaker = (Rebaker){sim, log, sim_time_s(sim), clock_steady_s(), .is_repeatable = is_repeatable};
     rebaker->cache = bakes_cache(world, &rebaker->arena);
     for (BakeLane lane = 0; lane < LANE_COUNT; lane++) {
+        uint32_t worker_count = lane == LANE_ACOUSTICS ? threads : 1;
         rebaker->lanes[lane] = (LaneThread){.begun_wall_s = rebaker->wall_s,
-                                            .worker_count = lane == LANE_ACOUSTICS ? threads : 1,
+                                            .worker_count = worker_count,
+                                            .head_start = {.lane = lane, .worker_count = worker_count},
                                             .is_cancelled = &rebaker->is_cancelled,
                                             .saved_s = MOST_SAVED_S};
     }
@@ -61,9 +65,11 @@ void rebaker_destroy(Rebaker *rebaker)
     }
     atomic_store(&rebaker->is_cancelled, true);
     for (LaneThread *lane = rebaker->lanes; lane < rebaker->lanes + LANE_COUNT; lane++) {
+        head_start_cancel(&lane->head_start);
         if (lane->job) {
             uv_thread_join(&lane->thread);
         }
+        head_start_finish(&lane->head_start, NULL);
     }
     arena_free(&rebaker->arena);
     free(rebaker);
@@ -89,13 +95,14 @@ static void bake(void *argument)
 {
     LaneThread *lane = argument;
     thread_lower_priority();
+    double ahead_s = head_start_finish(&lane->head_start, lane->job);
     Workers *workers = workers_create(lane->worker_count);
     // In two runs, since one that is given up frees all that it has made, and the routes may be in use by then.
     if (!lane->wants_routes ||
         cancellable_run(&(CancellableWork){run_routes, abandon_job, lane}, workers, lane->is_cancelled)) {
         cancellable_run(&(CancellableWork){run_job, abandon_job, lane}, workers, lane->is_cancelled);
     }
-    lane->cpu_s = clock_thread_cpu_s() * workers_count(workers);
+    lane->cpu_s = ahead_s + clock_thread_cpu_s() * workers_count(workers);
     workers_destroy(workers);
     atomic_store(&lane->is_done, true);
 }
@@ -114,6 +121,7 @@ static void start(Rebaker *rebaker, BakeLane which)
     lane->begun_wall_s = rebaker->wall_s;
     level_job_set_source(lane->job, (InteriorSource){load_interior, &rebaker->cache});
     lane->wants_routes = !rebaker->is_repeatable && !level_job_is_baked_already(lane->job);
+    head_start_offer(&lane->head_start, rebaker->sim, lane->job);
     atomic_store(&lane->is_done, false);
     if (!thread_start(&lane->thread, bake, lane)) {
         lane->job = NULL;
@@ -183,6 +191,9 @@ void rebaker_before_tick(Rebaker *rebaker)
             lane->idle_s = rebaker->time_s;
         } else if (!lane->job && may_start(rebaker, which)) {
             start(rebaker, which);
+        }
+        if (which != LANE_INTERIOR && !rebaker->is_repeatable && !sim_bake_job(sim, which)) {
+            lane->saved_s -= head_start_follow(&lane->head_start, sim, lane->saved_s >= 0) / CORE_SHARES[which];
         }
     }
 }

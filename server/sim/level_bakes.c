@@ -199,21 +199,19 @@ static LevelSnapshot *snapshot_of_level(const Sim *sim, PieceArray resting)
     return snapshot;
 }
 
-void lanes_open_job(Sim *sim, BakeLane which, uint64_t key, PieceArray pieces)
+static LevelJob *create_job(const Sim *sim, BakeLane which, uint64_t key, PieceArray pieces)
 {
-    LaneState *lane = &sim->bakes->lanes[which];
-    LevelJob *job = lane->job = NEW(LevelJob);
+    const LaneState *lane = &sim->bakes->lanes[which];
+    LevelJob *job = NEW(LevelJob);
     *job = (LevelJob){which,
                       key,
                       sim->tick,
+                      sim->bakes->retune_count,
                       .first = &sim->bakes->first,
                       .body = sim->world->navigation.body,
                       .obstacles = sim->obstacles,
                       .worker_count = workers_count(sim->config.workers),
-                      .old_users = lane->old_users};
-    lane->old_users = (LevelUsers){0};
-    lane->tried = key;
-    lane->job_pieces = pieces;
+                      .site_count = path_ends_site_count(sim)};
     job->earlier = which == LANE_INTERIOR ? (Level){0} : *level_with_key(sim->bakes, lane, lane->in_use);
     const Level *baked = level_with_key(sim->bakes, lane, key);
     if (baked) {
@@ -223,6 +221,38 @@ void lanes_open_job(Sim *sim, BakeLane which, uint64_t key, PieceArray pieces)
     } else {
         job->snapshot = snapshot_of_level(sim, pieces);
     }
+    return job;
+}
+
+void lanes_open_job(Sim *sim, BakeLane which, uint64_t key, PieceArray pieces)
+{
+    LaneState *lane = &sim->bakes->lanes[which];
+    lane->job = create_job(sim, which, key, pieces);
+    lane->job->old_users = lane->old_users;
+    lane->old_users = (LevelUsers){0};
+    lane->tried = key;
+    lane->job_pieces = pieces;
+}
+
+uint64_t sim_likely_level(const Sim *sim, BakeLane lane)
+{
+    return lanes_level_key(sim, lane, obstacles_resting_key(sim->obstacles) + obstacles_settling_key(sim->obstacles));
+}
+
+LevelJob *sim_create_likely_job(const Sim *sim, BakeLane lane)
+{
+    const LaneState *state = &sim->bakes->lanes[lane];
+    assert(!state->job && lane != LANE_INTERIOR);
+    uint64_t key = sim_likely_level(sim, lane);
+    if (level_with_key(sim->bakes, state, key)) {
+        return NULL;
+    }
+    PieceArray pieces = {0};
+    obstacles_list_resting(sim->obstacles, &pieces);
+    obstacles_list_settling(sim->obstacles, &pieces);
+    LevelJob *job = create_job(sim, lane, key, pieces);
+    pieces_free(&pieces);
+    return job;
 }
 
 static bool begin_job(Sim *sim, BakeLane which, Error *error)
@@ -259,7 +289,6 @@ static void use_acoustics(Sim *sim, const Level *level, bool is_first, Propagato
     for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
         Propagator *next = propagators[worker];
         propagator_move_level(next, sim->level);
-        path_ends_reset(sim, next);
         propagators[worker] = sim->scratch[worker].propagator;
         sim->scratch[worker].propagator = next;
     }
@@ -315,6 +344,7 @@ static bool end_job(Sim *sim, BakeLane which, Error *error)
         lane->job_pieces = (PieceArray){0};
     } else if (job->is_interim_in_use) {
         use_acoustics(sim, &job->earlier, lane->in_use == FIRST_LEVEL, job->users.interim_propagators);
+        path_ends_reset(sim); // they have missed any new settings
     }
     pieces_free(&lane->job_pieces);
     lane->old_users = job->users;
@@ -402,6 +432,7 @@ static void retuned(Sim *sim, const WorldDef *before)
 {
     const WorldDef *world = sim->world;
     BakeLanes *bakes = sim->bakes;
+    bakes->retune_count++;
     if (world->edited_rays != before->edited_rays) {
         LevelDef own = own_level(sim);
         obstacles_set_own(sim->obstacles, &own, own_rays(sim));

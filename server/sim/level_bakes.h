@@ -42,6 +42,22 @@ void sim_end_routes(Sim *sim);
 // False where the bake failed. The level then stays as it was, until what is at rest changes again.
 bool sim_end_bake(Sim *sim, BakeLane lane, Error *error);
 
+// A bake can get a head start, while pieces that have just been put down wait to count as at rest. That job is the
+// caller's own, and no recording knows of it.
+
+// A key for the level as it will then be.
+uint64_t sim_likely_level(const Sim *sim, BakeLane lane);
+// Null where that level is baked already. The lane has no job, and its next one does not end while this one runs.
+LevelJob *sim_create_likely_job(const Sim *sim, BakeLane lane);
+// Bakes its navmesh, or its routes of sound.
+void level_job_start(LevelJob *job, BakeContext context);
+// Whether the level turned out as it was likely to. The second may be running.
+bool level_jobs_match(const LevelJob *job, const LevelJob *likely);
+// Before the run, from one that matches and whose start has returned.
+void level_job_take_over(LevelJob *job, LevelJob *likely);
+// With whatever has not been taken from it. Not for a lane's job.
+void level_job_destroy(LevelJob *job);
+
 // For a caller without threads or a clock, before each step: every bake takes a tenth of a simulated second.
 bool sim_bake_in_step(Sim *sim, Error *error);
 // Until no lane wants anything more.

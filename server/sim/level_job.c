@@ -2,6 +2,8 @@
 
 #include "level/acoustics/reverb/interim.h"
 
+#include <assert.h>
+
 void level_users_free(LevelUsers *users)
 {
     motion_level_destroy(users->motion);
@@ -58,7 +60,7 @@ static bool bake_routes(LevelJob *job, BakeContext context)
     return snapshot_bake_routes(job->snapshot, job->first, &job->earlier, context, &job->error);
 }
 
-static void start(LevelJob *job, BakeContext context)
+void level_job_start(LevelJob *job, BakeContext context)
 {
     if (job->has_started) {
         return;
@@ -72,10 +74,33 @@ static void start(LevelJob *job, BakeContext context)
     }
 }
 
+bool level_jobs_match(const LevelJob *job, const LevelJob *likely)
+{
+    return job->snapshot && !job->has_started && job->key == likely->key && job->retune_count == likely->retune_count;
+}
+
+// Zones are not in the key, and count only for the reflections.
+void level_job_take_over(LevelJob *job, LevelJob *likely)
+{
+    assert(level_jobs_match(job, likely) && likely->has_started);
+    LevelSnapshot *own = job->snapshot;
+    AbsorptionZones zones = own->zones;
+    own->zones = likely->snapshot->zones;
+    job->snapshot = likely->snapshot;
+    job->snapshot->zones = zones;
+    likely->snapshot = own;
+    job->level = likely->level;
+    job->error = likely->error;
+    job->has_failed = likely->has_failed;
+    job->has_started = true;
+    free_the_old(job);
+}
+
 static void create_propagators(const LevelJob *job, const Level *level, Propagator **propagators)
 {
     for (uint32_t worker = 0; worker < job->worker_count; worker++) {
         propagators[worker] = propagator_create(level, job->obstacles);
+        propagator_keep_sites(propagators[worker], job->site_count);
     }
 }
 
@@ -84,7 +109,7 @@ bool level_job_run_routes(LevelJob *job, BakeContext context)
     if (job->lane != LANE_ACOUSTICS || job->interim.reverb) {
         return job->lane == LANE_ACOUSTICS;
     }
-    start(job, context);
+    level_job_start(job, context);
     if (!job->has_failed) {
         job->interim = job->level;
         job->interim.reverb = reverb_interim(&job->earlier, &job->level, &job->users.interim_arena);
@@ -99,7 +124,7 @@ void level_job_run(LevelJob *job, BakeContext context)
         return;
     }
     job->has_run = true;
-    start(job, context);
+    level_job_start(job, context);
     if (!job->has_failed && job->level.acoustic_graph && !job->level.reverb) {
         job->has_failed = !snapshot_bake_reflections(job->snapshot, &job->earlier, context, &job->error);
         job->level = job->snapshot->level;

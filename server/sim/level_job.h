@@ -18,7 +18,7 @@ typedef struct LevelUsers {
 struct LevelJob {
     BakeLane lane;
     uint64_t key;
-    uint64_t begun_tick;
+    uint64_t begun_tick, retune_count;
     LevelSnapshot *snapshot; // to be baked; null where `level` is baked already
     Level level;
     Level earlier;
@@ -26,7 +26,7 @@ struct LevelJob {
     NavSettings body;
     InteriorSource source;      // optional
     const Obstacles *obstacles; // only to be pointed at
-    uint32_t worker_count;
+    uint32_t worker_count, site_count;
 
     // To be freed, which also takes time.
     LevelUsers old_users;
@@ -41,5 +41,3 @@ struct LevelJob {
 };
 
 void level_users_free(LevelUsers *users);
-// With whatever has not been taken from it.
-void level_job_destroy(LevelJob *job);

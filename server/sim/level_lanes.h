@@ -25,7 +25,7 @@ typedef struct LaneState {
 typedef struct BakeLanes {
     Level first, walking;
     uint64_t first_key, tuning_key;
-    uint64_t layout_revision, walking_revision, serial;
+    uint64_t layout_revision, walking_revision, serial, retune_count;
     LaneState lanes[LANE_COUNT];
 } BakeLanes;
 

@@ -46,6 +46,27 @@ void obstacles_list_resting(const Obstacles *obstacles, PieceArray *pieces)
     }
 }
 
+uint64_t obstacles_settling_key(const Obstacles *obstacles)
+{
+    uint64_t key = 0;
+    for (uint32_t i = 0; i < obstacles->pieces.count && obstacles->unbaked_count > 0; i++) {
+        const LivePiece *live = obstacles->pieces.items[i];
+        key += rest_is_likely(live) ? hash_u64(piece_key(&live->piece)) : 0;
+    }
+    return key;
+}
+
+void obstacles_list_settling(const Obstacles *obstacles, PieceArray *pieces)
+{
+    for (uint32_t i = 0; i < obstacles->pieces.count; i++) {
+        const LivePiece *live = obstacles->pieces.items[i];
+        if (rest_is_likely(live)) {
+            pieces_add(pieces, &live->piece);
+            END_OF(*pieces)[-1].key = piece_key(&live->piece);
+        }
+    }
+}
+
 void obstacles_level_changed(Obstacles *obstacles)
 {
     matching_refresh(obstacles);

@@ -13,6 +13,9 @@ uint64_t obstacles_resting_key(const Obstacles *obstacles);
 uint64_t level_pieces_key(const LevelDef *def);
 // Appends them.
 void obstacles_list_resting(const Obstacles *obstacles, PieceArray *pieces);
+// The same for the pieces that are likely to come to rest next, where they are now.
+uint64_t obstacles_settling_key(const Obstacles *obstacles);
+void obstacles_list_settling(const Obstacles *obstacles, PieceArray *pieces);
 
 // The level that they were created with has been overwritten with another snapshot, which has the same materials.
 void obstacles_level_changed(Obstacles *obstacles);

@@ -69,6 +69,12 @@ static inline bool rest_is_under_way(const LivePiece *live)
     return live->rest.strays > 1 && live->trail.count > 0;
 }
 
+// It has just been put where it is, and has no habit of moving on.
+static inline bool rest_is_likely(const LivePiece *live)
+{
+    return !live->rest.is_at_rest && !rest_is_under_way(live) && live->rest.restless == 0;
+}
+
 typedef struct LiveDoor {
     Occupant occupant;
     DoorDef def;

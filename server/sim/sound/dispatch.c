@@ -309,9 +309,7 @@ static void retuned(Sim *sim, const WorldDef *before)
 {
     (void)before;
     find_faintest(sim);
-    for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
-        path_ends_reset(sim, sim->scratch[worker].propagator);
-    }
+    path_ends_reset(sim);
 }
 
 static void create(Sim *sim)

@@ -30,11 +30,18 @@ PathEnd path_end_of_sound(const Sim *sim, const Sound *sound)
     return (PathEnd){sound->at, is_rough, EAR_HEIGHT_M};
 }
 
-void path_ends_reset(const Sim *sim, Propagator *propagator)
+uint32_t path_ends_site_count(const Sim *sim)
 {
     uint32_t count = FEWEST_SITES;
     while (count < min_u32(SITES_PER_ACTOR * sim->config.max_actors, MOST_SITES)) {
         count *= 2;
     }
-    propagator_keep_sites(propagator, count);
+    return count;
+}
+
+void path_ends_reset(const Sim *sim)
+{
+    for (uint32_t worker = 0; worker < workers_count(sim->config.workers); worker++) {
+        propagator_keep_sites(sim->scratch[worker].propagator, path_ends_site_count(sim));
+    }
 }

@@ -9,5 +9,7 @@
 PathEnd path_end_near(const Sim *sim, const Actor *actor, Vec3 at);
 PathEnd path_end_of_ear(const Sim *sim, const Actor *listener);
 PathEnd path_end_of_sound(const Sim *sim, const Sound *sound);
-// Gives a worker's propagator room for the sites of a match of this size, and none from before.
-void path_ends_reset(const Sim *sim, Propagator *propagator);
+// How many a propagator keeps in a match of this size.
+uint32_t path_ends_site_count(const Sim *sim);
+// Gives each worker's propagator room for those, and none from before.
+void path_ends_reset(const Sim *sim);
