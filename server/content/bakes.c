@@ -308,9 +308,6 @@ static bool load_stage(Baking *baking, const BakeStage *stage, BakeStorage *stor
     blob.notes_size = stage->has_notes ? blob.size - reuse_skip_notes(blob.bytes, blob.size).bytes_left : 0;
     storage->checksum =
         digest_more((Digest){0}, (const char *)blob.bytes + blob.notes_size, blob.size - blob.notes_size);
-    if (report->is_stored) { // checking the file has read them, and they can be most of it
-        file_release_pages(blob.bytes, blob.notes_size);
-    }
     if (baking->bakes) {
         ARRAY_PUSH(&baking->bakes->blobs, blob);
         baking->bakes->lacked_shipped |= !is_shipped;

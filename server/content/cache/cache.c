@@ -13,7 +13,8 @@
 #include <utime.h>
 
 enum {
-    DEFAULT_MAX_MB = 2048
+    DEFAULT_MAX_MB = 2048,
+    CHECKED_AT_ONCE = 4 << 20, // bytes
 };
 
 // In this machine's byte order: another machine's entry fails the comparison, and is baked again.
@@ -60,9 +61,18 @@ static char *entry_name(Arena *arena, const char *kind, Digest key)
     return text_format(arena, "%016" PRIx64 "%016" PRIx64 ".%s" CACHE_SUFFIX, key.high, key.low, kind);
 }
 
-static Header header_for(Digest key, const void *bytes, size_t size)
+// Most of a mapped entry may never be used, so it leaves memory again as it is checked.
+static Header header_for(Digest key, const char *bytes, size_t size, bool is_mapped)
 {
-    return (Header){"earshot bake cache 1\n", size, key, digest_more((Digest){0}, bytes, size)};
+    Header header = {"earshot bake cache 1\n", size, .key = key};
+    for (size_t done = 0; done < size; done += CHECKED_AT_ONCE) {
+        size_t length = size - done < CHECKED_AT_ONCE ? size - done : CHECKED_AT_ONCE;
+        header.checksum = digest_more(header.checksum, bytes + done, length);
+        if (is_mapped) {
+            file_release_pages(bytes + done, length);
+        }
+    }
+    return header;
 }
 
 static bool map_entry(const char *path, Digest key, CacheEntry *entry)
@@ -74,7 +84,7 @@ static bool map_entry(const char *path, Digest key, CacheEntry *entry)
     }
     const Header *header = (const Header *)g_mapped_file_get_contents(mapping);
     *entry = (CacheEntry){header + 1, g_mapped_file_get_length(mapping) - sizeof *header, header->checksum, mapping};
-    Header expected = header_for(key, entry->bytes, header->size == entry->size ? entry->size : 0);
+    Header expected = header_for(key, entry->bytes, header->size == entry->size ? entry->size : 0, true);
     return header->size == entry->size && memcmp(header, &expected, sizeof expected) == 0;
 }
 
@@ -111,7 +121,7 @@ static int write_entry(char *draft, const char *path, Digest key, const void *by
     if (file < 0) {
         return file;
     }
-    Header header = header_for(key, bytes, size);
+    Header header = header_for(key, bytes, size, false);
     int failure = file_write(file, &header, sizeof header);
     failure = failure ? failure : file_write(file, bytes, size);
     int closing = file_close(file);
