@@ -11,6 +11,8 @@
 #define CLEAR_OF_BOX_M 0.05F
 // How far beyond a part its loss is measured: far enough for the way round it to count.
 #define OUTSIDE_M 4.0F
+// An ear adds the same figures up in another order.
+#define ROUNDING_DB 0.01F
 
 // Beyond that, a way is worked out for the nearest point of a grid and the nearest of some directions, and then kept.
 #define GRID_M 0.25F
@@ -352,7 +354,7 @@ static void add_way_in(Propagator *propagator, const Enclosure *listener, Vec3 f
 
 static bool is_too_faint(const Propagation *result, const float *most_loss_db)
 {
-    return most_loss_db && bands_max(bands_load(most_loss_db) - bands_load(result->loss_db.total)) < 0;
+    return most_loss_db && bands_max(bands_load(most_loss_db) - bands_load(result->loss_db.total)) < -ROUNDING_DB;
 }
 
 bool enclosure_add_losses(Propagator *propagator, const Enclosure *listener, Vec3 first_corner,
