@@ -130,6 +130,8 @@ TEST(a_part_that_plugs_a_doorway_is_as_good_as_a_box_before_it_is_baked)
     set_box(&game, 1, NEAR_DOORWAY, vec3(0, 0, 0));
     float boxed_db = loss_db(&game, WEST, EAST);
     assert_true(boxed_db > open_db + 30);
+    set_box(&game, 1, NEAR_DOORWAY, vec3(0, 0, 0.6F)); // which leaves a gap
+    assert_between(loss_db(&game, WEST, EAST), open_db, open_db + 15);
     remove_box(&game, 1);
     place(&game, 1, "plug", vec3(0, 0, 0), 0);
     assert_between(loss_db(&game, WEST, EAST), boxed_db - 1, boxed_db + 5);
@@ -463,6 +465,28 @@ TEST(those_in_a_van_hear_each_other_and_are_muffled_from_outside_unless_its_door
     fixture_close(&game);
 }
 
+TEST(an_ear_with_a_limit_misses_nothing_from_a_van_that_is_within_it)
+{
+    SimFixture game = fixture_open(VAN_AND(JSON("boxes": [{"min": [-9, -1, -9], "max": [15, 0, 9]}])), NULL);
+    Vec3 at = vec3(0, 0, 0);
+    float yaw_deg = 0;
+    drive(&game, &at, &yaw_deg, 12, 0);
+    Propagator *propagator = propagator_create(sim_level(game.sim), sim_obstacles(game.sim));
+    propagator_set_source(propagator, vec3_raised(at, 1.5F), PROPAGATION_MAX_RANGE_M);
+    for (int turn_deg = 0; turn_deg < 360; turn_deg += 30) {
+        Vec3 ear = vec3_add(at, vec3_turned_about_y(vec3(5, 1.5F, 0), radians_from_degrees((float)turn_deg)));
+        Propagation whole, limited;
+        propagator_reach(propagator, ear, &whole);
+        float most_db[BAND_COUNT] = {whole.loss_db.total[BAND_LOW] - 1e-4F, 0, 0};
+        assert_true(propagator_reach_within(propagator, path_end(ear), most_db, &limited));
+        assert_near(limited.loss_db.total[BAND_MID], whole.loss_db.total[BAND_MID], 0);
+        most_db[BAND_LOW] -= 1;
+        assert_false(propagator_reach_within(propagator, path_end(ear), most_db, &limited));
+    }
+    propagator_destroy(propagator);
+    fixture_close(&game);
+}
+
 // As a server does it. Gives the loss between two seats.
 static float drive_with_a_rebaker(SimFixture *game)
 {
@@ -636,6 +660,7 @@ int main(void)
         cmocka_unit_test(boxes_too_large_or_too_far_to_bake_still_block),
         cmocka_unit_test(any_order_of_placing_and_removing_that_ends_in_the_same_level_gives_the_same_acoustics),
         cmocka_unit_test(those_in_a_van_hear_each_other_and_are_muffled_from_outside_unless_its_door_is_open),
+        cmocka_unit_test(an_ear_with_a_limit_misses_nothing_from_a_van_that_is_within_it),
         cmocka_unit_test(the_acoustics_of_a_part_that_moves_are_baked_once_and_cached),
         cmocka_unit_test(walls_and_cargo_stand_between_two_who_are_merely_over_one_part),
         cmocka_unit_test(a_large_floor_is_walked_on_and_parts_beyond_the_limits_are_refused),

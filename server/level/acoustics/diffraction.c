@@ -5,8 +5,6 @@
 #define HALF_SHADOW 0.25F
 // The standard is for ends far from the edge. Close to it, its shadow would be sharper than a head is wide.
 #define STEEPEST_DB_PER_M 27.0F
-// A gap narrower than this between a box and the level is no way round.
-#define NARROWEST_GAP_M 0.2F
 
 // How far the end nearer to the edge would have to step aside to come into view.
 static float depth_in_shadow_m(float detour_m, Bending bending)
@@ -61,47 +59,4 @@ Bending diffraction_bending(const Route *route)
     }
     // For two equal bends, twice their mean distance from the middle is the distance between them.
     return (Bending){2 * deviation_m / total, min_f(middle_m, travelled_m - middle_m), travelled_m};
-}
-
-typedef struct WayRound {
-    float length_m;
-    Vec3 touch, beyond; // on the edge, and a gap's width off it
-} WayRound;
-
-// Lists them longest first, and returns their count.
-static uint32_t list_ways_round(const Box *box, Vec3 from, Vec3 to, WayRound ways[BOX_EDGE_COUNT])
-{
-    uint32_t count = 0;
-    for (unsigned index = 0; index < BOX_EDGE_COUNT; index++) {
-        DiffractionEdge edge = edge_of_box(box, index);
-        EdgeView a = edge_view(&edge, from);
-        EdgeView b = edge_view(&edge, to);
-        // Only an edge of the box's outline, as seen along the segment, leads round it.
-        if (fabsf(b.inward_m - a.inward_m) > fabsf(b.aside_m - a.aside_m) * 1.001F) {
-            continue;
-        }
-        Vec3 touch = edge_touch(&edge, a, b);
-        WayRound way = {vec3_distance(from, touch) + vec3_distance(touch, to), touch,
-                        vec3_add_scaled(touch, edge.inward, -NARROWEST_GAP_M)};
-        uint32_t place = count++;
-        for (; place > 0 && ways[place - 1].length_m <= way.length_m; place--) {
-            ways[place] = ways[place - 1];
-        }
-        ways[place] = way;
-    }
-    return count;
-}
-
-float diffraction_detour_round_box_m(const Rays *rays, const Box *box, Vec3 from, Vec3 to, Bending *bending)
-{
-    WayRound ways[BOX_EDGE_COUNT];
-    for (uint32_t count = list_ways_round(box, from, to, ways); count-- > 0;) {
-        const WayRound *way = &ways[count];
-        if (!rays_blocked(rays, box->centre, way->beyond, STOPS_AIR)) {
-            *bending =
-                (Bending){0, min_f(vec3_distance(from, way->touch), vec3_distance(way->touch, to)), way->length_m};
-            return way->length_m - vec3_distance(from, to);
-        }
-    }
-    return INFINITY;
 }

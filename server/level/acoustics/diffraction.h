@@ -15,6 +15,3 @@ void diffraction_add(const AcousticSettings *settings, float detour_m, Bending b
 float diffraction_detour_for_m(const AcousticSettings *settings, float power_share);
 // Each edge counts by how sharply the route bends there, so that nothing jumps when it just begins to touch another.
 Bending diffraction_bending(const Route *route);
-// The least detour that takes a segment round a box which it crosses, by an edge that is not against the floor or a
-// wall. INFINITY where the box is wedged in.
-float diffraction_detour_round_box_m(const Rays *rays, const Box *box, Vec3 from, Vec3 to, Bending *bending);

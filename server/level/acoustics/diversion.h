@@ -9,5 +9,5 @@
 // About what a diffuse field loses on its way through rooms.
 #define DIVERTED_DB_PER_M 1.0F
 
-// Fills the propagator's `chain` with that way, with every door shut. The source's table is filled already.
-bool diversion_find(Propagator *propagator, const PathQuery *query, const Box *seal);
+// That way, with every door shut, in the propagator's scratch; or null. The source's table is filled already.
+const Route *diversion_find(Propagator *propagator, const PathQuery *query, const Box *seal);

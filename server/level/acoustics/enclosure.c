@@ -189,14 +189,16 @@ static void make_straight_path(Vec3 from, Vec3 to, Path *path)
 static void add_cargo(Propagator *propagator, Vec3 listener, Propagation *result)
 {
     Losses cargo = {0};
-    Clutter clutter = {propagator->obstacles, {propagator->enclosure.piece}, &propagator->barricades, .losses = &cargo};
+    Clutter clutter = {propagator->obstacles, {propagator->enclosure.piece}, .losses = &cargo};
     const Path *path = &propagator->air_path;
-    for (uint32_t i = 1; i < path->count; i++) {
-        clutter_add_pieces(&clutter, path->points[i - 1], path->points[i]);
+    Route *route = &propagator->chain;
+    route->count = 0;
+    route_append(route, (Waypoint){propagator->source, NO_EDGE});
+    for (uint32_t i = 1; i + 1 < path->count; i++) {
+        route_append(route, (Waypoint){path->points[i], NO_EDGE});
     }
-    if (path->count == 0) {
-        clutter_add_pieces(&clutter, propagator->source, listener);
-    }
+    route_append(route, (Waypoint){listener, NO_EDGE});
+    clutter_add_pieces(&clutter, route);
     Losses *losses = &result->loss_db;
     for (int band = 0; band < BAND_COUNT; band++) {
         float more_db = cargo.diffraction[band] + cargo.transmission[band];

@@ -5,6 +5,3 @@
 
 // Adds the walls and doors that a segment crosses.
 void part_loss_add(const Obstacles *obstacles, const LivePiece *live, Vec3 from, Vec3 to, float loss_db[BAND_COUNT]);
-// The same for one that may start or end within a wall.
-void part_loss_add_whole_walls(const Obstacles *obstacles, const LivePiece *live, Vec3 from, Vec3 to,
-                               float loss_db[BAND_COUNT]);

@@ -93,13 +93,9 @@ bool path_query_add_doors(Propagator *propagator, const PathQuery *query, const 
 void path_query_add_clutter(Propagator *propagator, const PathQuery *query, const Route *route, bool is_open,
                             Losses *losses)
 {
-    Clutter clutter = {propagator->obstacles,
-                       {propagator->enclosure.piece, query->enclosure.piece},
-                       &propagator->barricades,
-                       .losses = losses};
-    for (uint32_t i = 1; i < route->count; i++) {
-        clutter_add(&clutter, route->points[i - 1].at, route->points[i].at);
-    }
+    Clutter clutter = {
+        propagator->obstacles, {propagator->enclosure.piece, query->enclosure.piece}, !is_open, .losses = losses};
+    clutter_add(&clutter, route);
     if (is_open && clutter.sealed_db[BAND_MID] < query->sealed_db[BAND_MID]) {
         bands_store(bands_load(clutter.sealed_db), query->sealed_db);
         *query->seal = clutter.seal;

@@ -32,7 +32,6 @@ void propagator_destroy(Propagator *propagator)
     ARRAY_FREE(&propagator->crossed.doors);
     ARRAY_FREE(&propagator->promising);
     ARRAY_FREE(&propagator->exits);
-    ARRAY_FREE(&propagator->barricades.openings);
     hub_table_free(&propagator->source_table);
     hub_table_free(&propagator->listener_table);
     hub_table_free(&propagator->spare_table);

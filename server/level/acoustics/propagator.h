@@ -1,7 +1,6 @@
 // What the files behind propagation.h share.
 #pragma once
 
-#include "level/acoustics/barricade.h"
 #include "level/acoustics/door_search.h"
 #include "level/acoustics/enclosure.h"
 #include "level/acoustics/site.h"
@@ -35,6 +34,5 @@ struct Propagator {
     Route chain;
     TightRoute piece, whole; // a route is tightened in pieces, between the walls that it crosses
     Path air_path;
-    BarricadeScratch barricades;
     InteriorPropagators interiors;
 };

@@ -2,6 +2,12 @@
 #include "level/acoustics/diversion.h"
 #include "level/acoustics/transmission.h"
 
+static bool is_louder(const PathQuery *query, Losses *losses)
+{
+    losses_sum(losses);
+    return bands_max(bands_load(query->result->loss_db.total) - bands_load(losses->total)) > 0;
+}
+
 // `walls` is null where it crosses none.
 static void consider_straight(Propagator *propagator, const PathQuery *query, const Rays *walls, bool crosses_doors)
 {
@@ -17,6 +23,9 @@ static void consider_straight(Propagator *propagator, const PathQuery *query, co
                               STOPS_AIR, losses.transmission);
     } else if (by_air) {
         path_query_offer_air_path(propagator, query, line, direct_m);
+    }
+    if (walls && !is_louder(query, &losses)) {
+        return; // and clutter could only make it less so
     }
     path_query_add_clutter(propagator, query, line, !walls, &losses);
     path_query_offer_route(query, line, direct_m, &losses);

@@ -253,9 +253,9 @@ void ways_round_divert(Propagator *propagator, PathQuery *query)
     tie_ends(propagator, query);
     propagator->air.audible_detour_m = 0; // or a search nearby would find the sealed way again
     door_set_clear(&propagator->air.passable);
-    if (diversion_find(propagator, query, seal)) {
-        route_tighten(&propagator->air, &propagator->chain, NULL, &propagator->whole);
-        path_query_offer_plain_route(propagator, query, &propagator->whole.clear, (float[BAND_COUNT]){0});
+    const Route *way = diversion_find(propagator, query, seal);
+    if (way) {
+        path_query_offer_plain_route(propagator, query, way, (float[BAND_COUNT]){0});
     }
     if (has_doorway(propagator->air.graph, &query->site->tied)) {
         consider_doors(propagator, query, &(RayHit){.at = seal->centre}, &(Rivals){0});
