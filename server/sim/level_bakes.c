@@ -217,6 +217,7 @@ static LevelJob *create_job(const Sim *sim, BakeLane which, uint64_t key, PieceA
     if (baked) {
         job->level = *baked;
     } else if (which == LANE_INTERIOR) {
+        assert(pieces.count > 0);
         job->snapshot = snapshot_of_part(pieces.items->part, &sim->world->level);
     } else {
         job->snapshot = snapshot_of_level(sim, pieces);

@@ -29,6 +29,8 @@ static const Bounds WEST_ROOM = {{-3.7F, 1, -1.7F}, {-2.4F, 1.7F, 3.2F}};
 static const Bounds EAST_ROOM = {{2.4F, 1, -1.7F}, {3.7F, 1.7F, 3.2F}};
 static const Bounds AT_THE_DOORWAY = {{-0.7F, 0, -1.2F}, {0.7F, 0, 1.2F}};
 
+#define SEALED_DB 55.0F // beyond which losses are not told apart
+
 enum {
     PLACINGS = 20,
     PAIRS = 8,
@@ -46,19 +48,22 @@ static Vec3 point_in(Random *random, Bounds bounds)
     return vec3(x, y, random_between(random, bounds.min.z, bounds.max.z));
 }
 
-static void find_losses(const SimFixture *game, const Vec3 *ends, float *loss_db)
+static float loss_db(const SimFixture *game, Vec3 source, Vec3 ear)
+{
+    return sim_audibility(game->sim, SOUND_GUNSHOT, source, ARCHETYPE_GUARD, ear).propagation.loss_db.total[BAND_MID];
+}
+
+static void find_losses(const SimFixture *game, const Vec3 *ends, float *losses_db)
 {
     for (size_t pair = 0; pair < PAIRS; pair++) {
-        loss_db[pair] = sim_audibility(game->sim, SOUND_GUNSHOT, ends[2 * pair], ARCHETYPE_GUARD, ends[2 * pair + 1])
-                            .propagation.loss_db.total[BAND_MID];
+        losses_db[pair] = loss_db(game, ends[2 * pair], ends[2 * pair + 1]);
     }
 }
 
-// Beyond 60 dB both count as sealed.
-static void add_errors(Errors *errors, const float *loss_db, const float *baked_db)
+static void add_errors(Errors *errors, const float *unbaked_db, const float *baked_db)
 {
     for (int pair = 0; pair < PAIRS; pair++) {
-        float error_db = fabsf(min_f(loss_db[pair], 60) - min_f(baked_db[pair], 60));
+        float error_db = fabsf(min_f(unbaked_db[pair], SEALED_DB) - min_f(baked_db[pair], SEALED_DB));
         errors->sum_db += error_db;
         errors->gross_count += error_db > 15;
         errors->count++;
@@ -108,11 +113,15 @@ static void compare_with_baked(const char *walls, Bounds sources, Bounds listene
     fixture_close(&game);
 }
 
+// clang-format off
+#define ONE_DOORWAY JSON( \
+    {"min": [-0.1, 0, -2], "max": [0.1, 2.5, -0.5]}, {"min": [-0.1, 0, 0.5], "max": [0.1, 2.5, 3.5]}, \
+    {"min": [-0.1, 2.1, -0.5], "max": [0.1, 2.5, 0.5]})
+// clang-format on
+
 TEST(what_only_narrows_a_doorway_does_not_seal_it)
 {
-    compare_with_baked(JSON({"min": [-0.1, 0, -2], "max": [0.1, 2.5, -0.5]}, {"min": [-0.1, 0, 0.5], "max": [0.1, 2.5, 3.5]},
-                            {"min": [-0.1, 2.1, -0.5], "max": [0.1, 2.5, 0.5]}), WEST_ROOM, EAST_ROOM,
-                                               AT_THE_DOORWAY);
+    compare_with_baked(ONE_DOORWAY, WEST_ROOM, EAST_ROOM, AT_THE_DOORWAY);
 }
 
 // clang-format off
@@ -150,6 +159,51 @@ TEST(sound_takes_the_other_doorway_while_a_moving_box_fills_one)
     fixture_close(&game);
 }
 
+static void assert_like_baked(const char *world, const Bounds *boxes, size_t count, Vec3 a, Vec3 b)
+{
+    SimFixture game = fixture_open(world, NULL);
+    int32_t concrete = sim_find_name(game.sim, "materials", "concrete");
+    for (size_t i = 0; i < count; i++) {
+        fixture_apply(&game, (Command){COMMAND_BOX, .box = {1 + (int32_t)i, box_from_bounds(boxes[i]), concrete}});
+    }
+    float unbaked_db = loss_db(&game, a, b);
+    assert_near(loss_db(&game, b, a), unbaked_db, 1);
+    bake(&game);
+    assert_near(min_f(unbaked_db, SEALED_DB), min_f(loss_db(&game, a, b), SEALED_DB), 10);
+    fixture_close(&game);
+}
+
+TEST(many_boxes_seal_what_they_close_together_and_no_more)
+{
+    const char *rooms = "{\"boxes\": [" SHELL ", " ONE_DOORWAY "]}";
+    Bounds planks[8], panels[11];
+    for (size_t i = 0; i < COUNT_OF(planks); i++) {
+        planks[i] = (Bounds){{0.1F, 0.3F * (float)i, -0.7F}, {0.3F, 0.3F * (float)(i + 1), 0.7F}};
+    }
+    for (size_t i = 0; i < COUNT_OF(panels); i++) {
+        panels[i] = (Bounds){{0, 0, 0.5F * (float)i - 2}, {0.2F, 2.5F, 0.5F * (float)i - 1.5F}};
+    }
+    const Bounds overlapping[] = {{{0.1F, 0, -0.7F}, {0.3F, 2.3F, 0.1F}}, {{0.1F, 0, -0.1F}, {0.3F, 2.3F, 0.7F}}};
+    const Bounds with_a_hole[] = {{{0.1F, 0, -0.7F}, {0.3F, 2.3F, 0}}, {{0.1F, 0, 0}, {0.3F, 1, 0.7F}}};
+    assert_like_baked(rooms, planks, COUNT_OF(planks), vec3(-3, 1.4F, 0), vec3(3, 1.4F, 0.05F));
+    assert_like_baked(rooms, overlapping, 2, vec3(-2, 1.6F, -1.5F), vec3(3, 1.6F, 2));
+    assert_like_baked(rooms, with_a_hole, 2, vec3(-3, 0.5F, -0.3F), vec3(3, 0.5F, -0.3F));
+    assert_like_baked("{\"boxes\": [" SHELL "]}", panels, COUNT_OF(panels), vec3(-3, 1.5F, 0.7F), vec3(3, 1.5F, 0.8F));
+}
+
+TEST(in_the_open_boxes_seal_nothing)
+{
+    const char *ground = JSON({"boxes": [{"min": [-10, -1, -10], "max": [10, 0, 10]}]});
+    const Bounds crates[] = {{{-1, 0, -1}, {1, 2, 1}}, {{1, 0, -1}, {2, 2, 1}}};
+    const Bounds shed[] = {{{0, 0, -3}, {0.2F, 2.5F, 3}},
+                           {{0.2F, 0, 2.8F}, {4, 2.5F, 3}},
+                           {{0.2F, 0, -3}, {4, 2.5F, -2.8F}},
+                           {{0, 2.5F, -3}, {4, 2.7F, 3}}};
+    assert_like_baked(ground, crates, 1, vec3(0.2F, 2, 0), vec3(5, 1.5F, 0.3F)); // on its very top
+    assert_like_baked(ground, crates, 2, vec3(-3, 1.1F, 0.1F), vec3(4, 1.1F, 0.1F));
+    assert_like_baked(ground, shed, COUNT_OF(shed), vec3(-3, 1.5F, 0), vec3(3, 1.5F, 0.05F));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +211,8 @@ int main(void)
         cmocka_unit_test(sound_keeps_to_the_other_doorway),
         cmocka_unit_test(what_covers_the_corner_of_a_corridor_seals_it_only_if_it_reaches_the_far_wall),
         cmocka_unit_test(sound_takes_the_other_doorway_while_a_moving_box_fills_one),
+        cmocka_unit_test(many_boxes_seal_what_they_close_together_and_no_more),
+        cmocka_unit_test(in_the_open_boxes_seal_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

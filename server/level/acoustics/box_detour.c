@@ -5,13 +5,19 @@
 // What the baked field loses where a box leaves so much of a doorway open, after each halving.
 static const float GAPS_DB[] = {0, 2, 4, 7.5F, 11, 15, 19};
 
+#define OFF_FACE_M 0.01F
+#define BY_THE_ROUTE (-1.0F)
+
 enum {
-    ALL_FACES = 63,
+    ROUGH_HALVINGS = 3,
+    EVERY_FACE = 63,
     // The stops of a way, after one for each edge.
     ENTRY = BOX_EDGE_COUNT,
     EXIT,
     STOP_COUNT,
 };
+
+static const BoxDetour NO_WAY = {.gap_db = INFINITY};
 
 typedef struct Stop {
     Vec3 touch;     // on the edge, or the route's next point outside the box: lengths go by these
@@ -26,11 +32,12 @@ typedef struct Link {
 } Link;
 
 typedef struct Search {
-    const Rays *rays;
+    const Obstacles *obstacles;
     const Box *box;
     const Encounter *encounter;
     DiffractionEdge edges[BOX_EDGE_COUNT];
     Stop stops[STOP_COUNT];
+    bool is_inside[STOP_COUNT];  // an end of the route, whose stop is then where it gets out
     uint32_t before[STOP_COUNT]; // on the way found
 } Search;
 
@@ -53,19 +60,46 @@ static unsigned face_bit(unsigned axis, bool is_positive)
     return 1U << (2 * axis + is_positive);
 }
 
-// The face that the point is farthest in front of. From inside a part's bounds, any may be in view.
-static unsigned faces_at(const Box *box, Vec3 at)
+static Vec3 face_normal(const Box *box, unsigned face)
 {
-    unsigned faces = ALL_FACES;
-    float farthest_m = 0;
-    for (unsigned axis = 0; axis < 3; axis++) {
-        float offset_m = vec3_dot(vec3_sub(at, box->centre), box->axes[axis]);
-        if (fabsf(offset_m) - box->half_m[axis] > farthest_m) {
-            farthest_m = fabsf(offset_m) - box->half_m[axis];
-            faces = face_bit(axis, offset_m > 0);
+    return vec3_scale(box->axes[face / 2], face % 2 ? 1 : -1);
+}
+
+static float height_over_m(const Box *box, unsigned face, Vec3 at)
+{
+    return vec3_dot(vec3_sub(at, box->centre), face_normal(box, face)) - box->half_m[face / 2];
+}
+
+// The one that the point is farthest in front of, or least deep behind.
+static unsigned nearest_face(const Box *box, Vec3 at, unsigned left_out)
+{
+    unsigned nearest = 0;
+    float highest_m = -INFINITY;
+    for (unsigned face = 0; face < 6; face++) {
+        if (!(left_out >> face & 1) && height_over_m(box, face, at) > highest_m) {
+            highest_m = height_over_m(box, face, at);
+            nearest = face;
         }
     }
-    return faces;
+    return nearest;
+}
+
+// An end may be within the bounds of a part or a cluster, or on a face. False where it cannot get straight out.
+static bool lead_out(Search *search, uint32_t end, bool is_end_of_route)
+{
+    Stop *stop = &search->stops[end];
+    unsigned face = nearest_face(search->box, stop->touch, 0);
+    search->is_inside[end] = is_end_of_route && height_over_m(search->box, face, stop->touch) < OFF_FACE_M;
+    for (unsigned tried = 0; search->is_inside[end] && tried != EVERY_FACE; tried |= 1U << face) {
+        face = nearest_face(search->box, stop->touch, tried);
+        float depth_m = -height_over_m(search->box, face, stop->touch);
+        stop->at = vec3_add_scaled(stop->touch, face_normal(search->box, face), depth_m + OFF_FACE_M);
+        stop->faces = 1U << face;
+        if (depth_m < 2 * OFF_FACE_M || !queries_air_is_blocked(search->obstacles, stop->touch, stop->at)) {
+            return true;
+        }
+    }
+    return !search->is_inside[end];
 }
 
 static void put_stops_on_edges(Search *search)
@@ -95,8 +129,10 @@ static Vec3 place_on_edge(const DiffractionEdge *edge, Vec3 touch, const Waypoin
     return touch;
 }
 
-static void keep_gap(Search *search, float gap_m)
+// `along` is the share of each edge's length at which to cross it, or BY_THE_ROUTE.
+static void place_stops(Search *search, int halvings, float along)
 {
+    float gap_m = WIDEST_GAP_M / (float)(1 << halvings);
     Box wider = *search->box;
     for (int axis = 0; axis < 3; axis++) {
         wider.half_m[axis] += gap_m;
@@ -104,21 +140,20 @@ static void keep_gap(Search *search, float gap_m)
     Departure entry = box_detour_departure(&wider, search->encounter, -1);
     Departure exit = box_detour_departure(&wider, search->encounter, 1);
     Stop *stops = search->stops;
-    stops[ENTRY] = (Stop){stops[ENTRY].touch, entry.at, .faces = faces_at(search->box, entry.at)};
-    stops[EXIT] = (Stop){stops[EXIT].touch, exit.at, .faces = faces_at(search->box, exit.at)};
+    for (uint32_t end = ENTRY; end <= EXIT; end++) {
+        if (!search->is_inside[end]) {
+            stops[end].at = end == ENTRY ? entry.at : exit.at;
+            stops[end].faces = 1U << nearest_face(search->box, stops[end].at, 0);
+        }
+    }
     const Waypoint *points = search->encounter->route->points;
     for (int index = 0; index < BOX_EDGE_COUNT; index++) {
         const DiffractionEdge *edge = &search->edges[index];
-        Vec3 on_edge = place_on_edge(edge, stops[index].touch, &points[entry.point + 1], &points[exit.point]);
+        Vec3 on_edge = along != BY_THE_ROUTE
+                           ? edge_point(edge, along * edge->length_m)
+                           : place_on_edge(edge, stops[index].touch, &points[entry.point + 1], &points[exit.point]);
         stops[index].at = vec3_add_scaled(on_edge, edge->inward, (float)-M_SQRT2 * gap_m);
     }
-}
-
-// From inside, the straight line would be no way round.
-static bool are_linked(const Stop *stops, uint32_t from, uint32_t to)
-{
-    return from == ENTRY && to == EXIT ? stops[from].faces == stops[to].faces && stops[to].faces != ALL_FACES
-                                       : (stops[from].faces & stops[to].faces) != 0;
 }
 
 static Link take_shortest(Link *links, uint32_t *count)
@@ -133,9 +168,8 @@ static Link take_shortest(Link *links, uint32_t *count)
 }
 
 // A*, over the box's faces. A link costs its ray only when it is taken.
-static bool find_way(Search *search, int halvings)
+static bool find_way(Search *search)
 {
-    keep_gap(search, WIDEST_GAP_M / (float)(1 << halvings));
     const Stop *stops = search->stops;
     Link links[STOP_COUNT * STOP_COUNT / 2] = {{ENTRY, ENTRY, 0, 0}};
     unsigned reached = 0;
@@ -143,13 +177,13 @@ static bool find_way(Search *search, int halvings)
         Link link = take_shortest(links, &count);
         const Stop *here = &stops[link.to];
         if (reached >> link.to & 1 ||
-            (link.to != ENTRY && rays_blocked(search->rays, stops[link.from].at, here->at, STOPS_AIR))) {
+            (link.to != ENTRY && queries_air_is_blocked(search->obstacles, stops[link.from].at, here->at))) {
             continue;
         }
         reached |= 1U << link.to;
         search->before[link.to] = link.from;
         for (uint32_t next = 0; next < STOP_COUNT; next++) {
-            if (!(reached >> next & 1) && are_linked(stops, link.to, next)) {
+            if (!(reached >> next & 1) && (stops[next].faces & here->faces)) {
                 float length_m = link.length_m + vec3_distance(here->touch, stops[next].touch);
                 links[count++] =
                     (Link){link.to, next, length_m, length_m + vec3_distance(stops[next].touch, stops[EXIT].touch)};
@@ -159,15 +193,16 @@ static bool find_way(Search *search, int halvings)
     return reached >> EXIT;
 }
 
-// By the one edge of the way that is deepest in it.
+// By the one stop of the way that is farthest out of it.
 static BoxDetour measure_way(const Search *search, float route_m, int halvings)
 {
     BoxDetour way = {.gap_db = GAPS_DB[halvings]};
-    for (uint32_t index = search->before[EXIT]; index != ENTRY; index = search->before[index]) {
+    for (uint32_t index = EXIT, last = EXIT; last != ENTRY; last = index, index = search->before[index]) {
         const Stop *stop = &search->stops[index];
-        float in_m = vec3_distance(search->stops[ENTRY].touch, stop->touch);
-        float out_m = vec3_distance(stop->touch, search->stops[EXIT].touch);
-        if (stop->catches && in_m + out_m - route_m > way.detour_m) {
+        Vec3 bend = search->is_inside[index] ? stop->at : stop->touch;
+        float in_m = vec3_distance(search->stops[ENTRY].touch, bend);
+        float out_m = vec3_distance(bend, search->stops[EXIT].touch);
+        if ((stop->catches || search->is_inside[index]) && in_m + out_m - route_m > way.detour_m) {
             way.detour_m = in_m + out_m - route_m;
             way.bending = (Bending){0, min_f(in_m, out_m), in_m + out_m};
         }
@@ -175,7 +210,30 @@ static BoxDetour measure_way(const Search *search, float route_m, int halvings)
     return way;
 }
 
-BoxDetour box_detour_find(const Rays *rays, const Box *box, const Encounter *encounter, bool is_rough)
+// A bisection. Starting with the widest would take a way by some other doorway for one round the box.
+static BoxDetour find_widest_way(Search *search, float route_m)
+{
+    BoxDetour way = NO_WAY;
+    for (int wide = 0, narrow = COUNT_OF(GAPS_DB); wide < narrow;) {
+        int halvings = (wide + narrow) / 2;
+        place_stops(search, halvings, BY_THE_ROUTE);
+        if (find_way(search)) {
+            way = measure_way(search, route_m, halvings);
+            narrow = halvings;
+        } else {
+            wide = halvings + 1;
+        }
+    }
+    // What stands beside the box may leave only some of an edge free.
+    const float shares[] = {0.8F, 0.5F, 0.2F};
+    for (const float *along = shares; along < shares + COUNT_OF(shares) && isinf(way.gap_db); along++) {
+        place_stops(search, ROUGH_HALVINGS, *along);
+        way = find_way(search) ? measure_way(search, route_m, ROUGH_HALVINGS) : way;
+    }
+    return way;
+}
+
+BoxDetour box_detour_find(const Obstacles *obstacles, const Box *box, const Encounter *encounter, bool is_rough)
 {
     const Waypoint *first = &encounter->route->points[box_detour_departure(box, encounter, -1).point];
     const Waypoint *last = &encounter->route->points[box_detour_departure(box, encounter, 1).point];
@@ -183,21 +241,15 @@ BoxDetour box_detour_find(const Rays *rays, const Box *box, const Encounter *enc
     for (const Waypoint *point = first; point < last; point++) {
         route_m += vec3_distance(point[0].at, point[1].at);
     }
-    Search search = {rays, box, encounter, .stops = {[ENTRY].touch = first->at, [EXIT].touch = last->at}};
-    put_stops_on_edges(&search);
-    BoxDetour way = {.gap_db = INFINITY};
-    // A bisection. Starting with the widest would take a way by some other doorway for one round the box.
-    for (int wide = 0, narrow = COUNT_OF(GAPS_DB); wide < narrow;) {
-        int halvings = (wide + narrow) / 2;
-        if (find_way(&search, halvings)) {
-            way = measure_way(&search, route_m, is_rough ? 0 : halvings);
-            narrow = halvings;
-        } else {
-            wide = halvings + 1;
-        }
-        if (is_rough) {
-            break;
-        }
+    Search search = {obstacles, box, encounter, .stops = {[ENTRY].touch = first->at, [EXIT].touch = last->at}};
+    if (!lead_out(&search, ENTRY, first == encounter->route->points) ||
+        !lead_out(&search, EXIT, last == &encounter->route->points[encounter->route->count - 1])) {
+        return NO_WAY;
     }
-    return way;
+    put_stops_on_edges(&search);
+    if (!is_rough) {
+        return find_widest_way(&search, route_m);
+    }
+    place_stops(&search, ROUGH_HALVINGS, BY_THE_ROUTE);
+    return find_way(&search) ? measure_way(&search, route_m, 0) : NO_WAY;
 }

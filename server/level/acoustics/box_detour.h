@@ -3,6 +3,7 @@
 #pragma once
 
 #include "level/acoustics/diffraction.h"
+#include "level/live/state.h"
 
 // Where a route meets a box.
 typedef struct Encounter {
@@ -27,4 +28,4 @@ typedef struct BoxDetour {
 } BoxDetour;
 
 // A rough search costs a third. It does not measure the gap, and finds none under 0.2 m.
-BoxDetour box_detour_find(const Rays *rays, const Box *box, const Encounter *encounter, bool is_rough);
+BoxDetour box_detour_find(const Obstacles *obstacles, const Box *box, const Encounter *encounter, bool is_rough);

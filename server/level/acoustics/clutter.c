@@ -2,89 +2,54 @@
 
 #include "level/acoustics/bands.h"
 #include "level/acoustics/box_detour.h"
+#include "level/acoustics/cluster.h"
 #include "level/acoustics/part_loss.h"
 #include "level/acoustics/transmission.h"
 
-// Pieces this close together are one thing to go round.
-#define TOUCHING_M 0.1F
-
 enum {
-    CLUSTER_ROUNDS = 2 // a wall's neighbours, and theirs
+    KEPT_CLUSTERS = 4
 };
 
-typedef struct Leg {
-    Clutter *clutter;
-    const Route *route;
-    uint32_t number; // of the point at which it ends
-} Leg;
-
-// In the frame of the piece that it started from.
+// One that the route has met.
 typedef struct Cluster {
-    const Route *route;
-    Transform frame;
-    Bounds bounds, reach;
+    Box box;
+    BoxDetour way;
+    float round_db[BAND_COUNT]; // that the route has lost to it so far: it goes round once, for all of its pieces
 } Cluster;
 
-static bool holds_an_end(const Box *box, const Route *route)
+typedef struct Walk {
+    Clutter *clutter;
+    const Route *route;
+    uint32_t leg; // the number of the point at which it ends
+    uint32_t cluster_count;
+    Cluster clusters[KEPT_CLUSTERS];
+} Walk;
+
+// Null for a piece that stands alone.
+static Cluster *find_cluster(Walk *walk, Box box, const Encounter *encounter)
 {
-    return box_contains(box, route->points[0].at) || box_contains(box, route->points[route->count - 1].at);
+    for (uint32_t i = 0; i < min_u32(walk->cluster_count, KEPT_CLUSTERS); i++) {
+        if (box_contains(&walk->clusters[i].box, encounter->inside)) {
+            return &walk->clusters[i];
+        }
+    }
+    const Clutter *clutter = walk->clutter;
+    if (!cluster_grow(clutter->obstacles, walk->route, &box)) {
+        return NULL;
+    }
+    Cluster *cluster = &walk->clusters[walk->cluster_count++ % KEPT_CLUSTERS];
+    *cluster = (Cluster){box, .way = box_detour_find(clutter->obstacles, &box, encounter, clutter->is_rough)};
+    return cluster;
 }
 
-static bool join_cluster(void *context, void *item)
+static Bands loss_round_db(const Obstacles *obstacles, BoxDetour way)
 {
-    Cluster *cluster = context;
-    const LivePiece *live = item;
-    if (live->is_baked || (live->piece.part && holds_an_end(&live->occupant.obstacle.box, cluster->route))) {
-        return true;
+    float loss_db[BAND_COUNT] = {0};
+    diffraction_add(&obstacles->level->def->acoustics, way.detour_m, way.bending, loss_db);
+    for (int band = 0; band < BAND_COUNT; band++) {
+        loss_db[band] = max_f(loss_db[band], way.gap_db);
     }
-    Bounds bounds = bounds_empty();
-    for (unsigned corner = 0; corner < 8; corner++) {
-        Vec3 point = box_corner(&live->occupant.obstacle.box, corner);
-        bounds = bounds_including(bounds, transform_point_back(&cluster->frame, point));
-    }
-    if (bounds_overlap(bounds, cluster->reach)) {
-        cluster->bounds = bounds_joined(cluster->bounds, bounds);
-    }
-    return true;
-}
-
-static Box cluster_round(const Obstacles *obstacles, Box box, const Route *route)
-{
-    Vec3 half = vec3(box.half_m[0], box.half_m[1], box.half_m[2]);
-    Cluster cluster = {
-        route, {box.centre, {box.axes[0], box.axes[1], box.axes[2]}}, .bounds = {vec3_scale(half, -1), half}};
-    for (int round = 0; round < CLUSTER_ROUNDS; round++) {
-        cluster.reach = bounds_grown(cluster.bounds, TOUCHING_M);
-        bounds_tree_within(&obstacles->piece_tree, bounds_grown(box_bounds(&box), 2 * TOUCHING_M), join_cluster,
-                           &cluster);
-        Box local = box_from_bounds(cluster.bounds);
-        box = transform_box(&cluster.frame, &local);
-    }
-    return box;
-}
-
-static float girth_m(const Box *box)
-{
-    return box->half_m[0] + box->half_m[1] + box->half_m[2];
-}
-
-// A piece among others, such as one side of a van, is gone round with them.
-static BoxDetour find_detour(const Clutter *clutter, const LivePiece *live, const Encounter *encounter)
-{
-    const Obstacles *obstacles = clutter->obstacles;
-    const Box *box = &live->occupant.obstacle.box;
-    if (piece_door_count(&live->piece) > 0 && holds_an_end(box, encounter->route)) {
-        return (BoxDetour){.gap_db = INFINITY}; // the rays would pass its doors
-    }
-    BoxDetour alone = box_detour_find(obstacles->solid_rays, box, encounter, clutter->is_rough);
-    if (isfinite(alone.gap_db)) {
-        return alone;
-    }
-    Box cluster = cluster_round(obstacles, *box, encounter->route);
-    bool has_others = girth_m(&cluster) > girth_m(box) + TOUCHING_M / 10;
-    return has_others && !holds_an_end(&cluster, encounter->route)
-               ? box_detour_find(obstacles->remaining_rays, &cluster, encounter, clutter->is_rough)
-               : alone;
+    return bands_load(loss_db);
 }
 
 // Over all the legs for which the route stays in the piece's box.
@@ -112,46 +77,61 @@ static void find_loss_through(const Obstacles *obstacles, const LivePiece *live,
     }
 }
 
-// In each band the sound goes through the piece or round it, whichever costs less.
-static void add_piece(void *context, const Occupant *occupant, Span inside)
+// In each band the sound goes through the piece, round it, or round its cluster, whichever costs least.
+static void add_losses(Walk *walk, const Box *box, const Encounter *encounter, const float through_db[BAND_COUNT])
 {
-    const Leg *leg = context;
-    Clutter *clutter = leg->clutter;
-    const LivePiece *live = (const LivePiece *)occupant;
-    const Waypoint *to = &leg->route->points[leg->number];
-    bool was_met = leg->number > 1 && box_contains(&occupant->obstacle.box, to[-1].at);
-    if (was_met || live->is_baked || live == clutter->ignored[0] || live == clutter->ignored[1]) {
-        return;
+    Clutter *clutter = walk->clutter;
+    Cluster alone = {*box, .way = box_detour_find(clutter->obstacles, box, encounter, clutter->is_rough)};
+    Cluster *cluster = find_cluster(walk, *box, encounter);
+    cluster = cluster ? cluster : &alone;
+    Bands piece_db = loss_round_db(clutter->obstacles, alone.way);
+    Bands cluster_db = cluster == &alone ? piece_db : loss_round_db(clutter->obstacles, cluster->way);
+    float gap_db = min_f(alone.way.gap_db, cluster->way.gap_db);
+    if (min_f(gap_db, through_db[BAND_MID]) > clutter->sealed_db[BAND_MID]) {
+        const Route *route = walk->route;
+        bool holds_an_end = box_contains(&cluster->box, route->points[0].at) ||
+                            box_contains(&cluster->box, route->points[route->count - 1].at);
+        clutter->seal = holds_an_end ? *box : cluster->box;
     }
-    Encounter encounter = {leg->route, leg->number, vec3_lerp(to[-1].at, to->at, (inside.enter + inside.leave) / 2)};
-    float through_db[BAND_COUNT] = {0};
-    find_loss_through(clutter->obstacles, live, &encounter, through_db);
-    if (bands_max(bands_load(through_db)) == 0) {
-        return;
-    }
-    BoxDetour way = find_detour(clutter, live, &encounter);
-    float round_db[BAND_COUNT] = {0};
-    diffraction_add(&clutter->obstacles->level->def->acoustics, way.detour_m, way.bending, round_db);
-    float sealed_before_db = clutter->sealed_db[BAND_MID];
     for (int band = 0; band < BAND_COUNT; band++) {
-        round_db[band] = max_f(round_db[band], way.gap_db);
-        if (round_db[band] < through_db[band]) {
-            clutter->losses->diffraction[band] += round_db[band];
+        float round_db = min_f(piece_db[band], cluster_db[band]);
+        float more_db = max_f(round_db - cluster->round_db[band], 0);
+        if (more_db < through_db[band]) {
+            clutter->losses->diffraction[band] += more_db;
+            cluster->round_db[band] += more_db;
         } else {
             clutter->losses->transmission[band] += through_db[band];
         }
-        clutter->sealed_db[band] = max_f(clutter->sealed_db[band], min_f(way.gap_db, through_db[band]));
+        clutter->sealed_db[band] = max_f(clutter->sealed_db[band], min_f(gap_db, through_db[band]));
     }
-    if (clutter->sealed_db[BAND_MID] > sealed_before_db) {
-        clutter->seal = &occupant->obstacle.box;
+}
+
+static void add_piece(void *context, const Occupant *occupant, Span inside)
+{
+    Walk *walk = context;
+    const Clutter *clutter = walk->clutter;
+    const LivePiece *live = (const LivePiece *)occupant;
+    const Waypoint *to = &walk->route->points[walk->leg];
+    bool was_met = walk->leg > 1 && box_contains(&occupant->obstacle.box, to[-1].at);
+    if (was_met || live->is_baked || live == clutter->ignored[0] || live == clutter->ignored[1]) {
+        return;
+    }
+    Encounter encounter = {walk->route, walk->leg, vec3_lerp(to[-1].at, to->at, (inside.enter + inside.leave) / 2)};
+    float through_db[BAND_COUNT] = {0};
+    find_loss_through(clutter->obstacles, live, &encounter, through_db);
+    if (bands_max(bands_load(through_db)) > 0) {
+        add_losses(walk, &occupant->obstacle.box, &encounter, through_db);
     }
 }
 
 void clutter_add_pieces(Clutter *clutter, const Route *route)
 {
-    for (uint32_t i = 1; i < route->count && clutter->obstacles->unbaked_count > 0; i++) {
-        queries_along(clutter->obstacles, route->points[i - 1].at, route->points[i].at, OCCUPANT_BOX | OCCUPANT_PART,
-                      add_piece, &(Leg){clutter, route, i});
+    if (clutter->obstacles->unbaked_count == 0) {
+        return;
+    }
+    for (Walk walk = {clutter, route, .leg = 1}; walk.leg < route->count; walk.leg++) {
+        queries_along(clutter->obstacles, route->points[walk.leg - 1].at, route->points[walk.leg].at,
+                      OCCUPANT_BOX | OCCUPANT_PART, add_piece, &walk);
     }
 }
 

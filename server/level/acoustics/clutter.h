@@ -11,7 +11,7 @@ typedef struct Clutter {
 
     Losses *losses;
     float sealed_db[BAND_COUNT]; // what reflections lose too, where a piece fills a passage or nearly
-    const Box *seal;             // the piece that takes most of them, or null
+    Box seal;                    // round what takes most of them, if anything does
 } Clutter;
 
 void clutter_add(Clutter *clutter, const Route *route);

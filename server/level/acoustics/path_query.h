@@ -11,7 +11,7 @@ typedef struct PathQuery {
     Enclosure enclosure;       // the listener's
     Bands reflected;           // as a share of the power at 1 m
     float *sealed_db; // what the game's boxes take of that, where they seal the open routes; infinite if there is none
-    const Box **seal; // of that route
+    Box *seal;        // of that route
     Propagation *result;
     Vec3 *first_corner; // of the result's route
     Path *heard_by;     // or null

@@ -240,7 +240,7 @@ static bool reach(Propagator *propagator, PathEnd end, const float *most_loss_db
 {
     Vec3 listener = end.at;
     float sealed_db[BAND_COUNT];
-    const Box *seal = NULL;
+    Box seal;
     Vec3 first_corner = listener;
     Enclosure enclosure = enclosure_find(propagator->obstacles, listener);
     Site site;

@@ -59,7 +59,6 @@ void routes_find(Propagator *propagator, PathQuery *query)
     Propagation *result = query->result;
     propagator->air_path.count = 0;
     result->path_m = INFINITY;
-    *query->seal = NULL;
     bands_store(bands_all(INFINITY), query->sealed_db);
     bands_store(bands_all(INFINITY), result->loss_db.total);
     bool in_range = result->direct_m <= propagator->range_m;
@@ -84,7 +83,7 @@ void routes_find(Propagator *propagator, PathQuery *query)
             consider_straight(propagator, query, rays, propagator->level->def->doors.count > 0);
         }
     }
-    if (in_range && *query->seal && query->sealed_db[BAND_MID] > DIVERSION_WORTH_DB) {
+    if (in_range && isfinite(query->sealed_db[BAND_MID]) && query->sealed_db[BAND_MID] > DIVERSION_WORTH_DB) {
         ways_round_divert(propagator, query);
     }
 }

@@ -247,18 +247,18 @@ void ways_round_consider(Propagator *propagator, PathQuery *query, const RayHit 
 
 void ways_round_divert(Propagator *propagator, PathQuery *query)
 {
-    const Box *seal = *query->seal;
+    Box seal = *query->seal; // which the ways tried may replace
     float sealed_m = query->result->route_m;
     Bands sealed_db = bands_load(query->sealed_db);
     tie_ends(propagator, query);
     propagator->air.audible_detour_m = 0; // or a search nearby would find the sealed way again
     door_set_clear(&propagator->air.passable);
-    const Route *way = diversion_find(propagator, query, seal);
+    const Route *way = diversion_find(propagator, query, &seal);
     if (way) {
         path_query_offer_plain_route(propagator, query, way, (float[BAND_COUNT]){0});
     }
     if (has_doorway(propagator->air.graph, &query->site->tied)) {
-        consider_doors(propagator, query, &(RayHit){.at = seal->centre}, &(Rivals){0});
+        consider_doors(propagator, query, &(RayHit){.at = seal.centre}, &(Rivals){0});
     }
     // The reflections take the longer way too, and die away along it.
     float longer_m = max_f(query->result->route_m - sealed_m, 0);

@@ -23,6 +23,7 @@ typedef struct Cast {
     unsigned stops, kinds;
     FromInside from_inside;
     bool baked_only, any_will_do;
+    bool skips_baked_doors;
     OccupantHandle only, ignored; // a piece with its doors, or none
 
     const Occupant *nearest;
@@ -78,6 +79,9 @@ static bool keep_nearest(void *context, void *item)
     OccupantHandle piece = live ? live->occupant.handle : 0;
     if (!(kind & cast->kinds) || (cast->only && piece != cast->only) ||
         (live && (piece == cast->ignored || (cast->baked_only && !live->is_baked)))) {
+        return true;
+    }
+    if (kind == OCCUPANT_DOOR && cast->skips_baked_doors && (!live || live->is_baked)) {
         return true;
     }
     Span inside = {1, 1};
@@ -199,6 +203,12 @@ bool obstacles_blocked(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned 
 {
     return rays_blocked(obstacles->mesh_rays, from, to, stops) ||
            (has_occupants(obstacles) && occupant_blocks(obstacles, from, to, stops));
+}
+
+bool queries_air_is_blocked(const Obstacles *obstacles, Vec3 from, Vec3 to)
+{
+    Cast cast = {from, to, STOPS_AIR, ALL_KINDS, INSIDE_MEETS_ITS_FACE, .any_will_do = true, .skips_baked_doors = true};
+    return rays_blocked(obstacles->mesh_rays, from, to, STOPS_AIR) || meets_occupant(obstacles, &cast);
 }
 
 unsigned obstacles_blocked_fan(const Obstacles *obstacles, const RayFan *fan, unsigned stops)

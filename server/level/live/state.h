@@ -134,6 +134,8 @@ void matching_unbake(Obstacles *obstacles, LivePiece *live);
 
 // queries.c
 void queries_create_rays(Obstacles *obstacles);
+// The same in both directions. Baked doors do not count, since a route has its own way with those.
+bool queries_air_is_blocked(const Obstacles *obstacles, Vec3 from, Vec3 to);
 // Of the given kinds, in the order of their handles.
 typedef void OccupantVisitor(void *context, const Occupant *occupant, Span inside);
 void queries_along(const Obstacles *obstacles, Vec3 from, Vec3 to, unsigned kinds, OccupantVisitor *visit,
