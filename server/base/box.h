@@ -77,6 +77,26 @@ Vec3 box_normal_at(const Box *box, Vec3 point);
 // The corners of the face with that outward normal, in order round it.
 void box_face(const Box *box, Vec3 normal, Vec3 corners[4]);
 
+static inline Box box_grown(Box box, float margin_m)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        box.half_m[axis] += margin_m;
+    }
+    return box;
+}
+
+// Faces 2n and 2n + 1 are the negative and the positive end of axis n.
+static inline Vec3 box_face_normal(const Box *box, unsigned face)
+{
+    return vec3_scale(box->axes[face / 2], face % 2 ? 1.0F : -1.0F);
+}
+
+// Negative behind its plane.
+static inline float box_height_over_face_m(const Box *box, unsigned face, Vec3 point)
+{
+    return vec3_dot(vec3_sub(point, box->centre), box_face_normal(box, face)) - box->half_m[face / 2];
+}
+
 // The longest axis that is roughly level: a door slides along it.
 static inline int box_width_axis(const Box *box)
 {

@@ -60,24 +60,14 @@ static unsigned face_bit(unsigned axis, bool is_positive)
     return 1U << (2 * axis + is_positive);
 }
 
-static Vec3 face_normal(const Box *box, unsigned face)
-{
-    return vec3_scale(box->axes[face / 2], face % 2 ? 1 : -1);
-}
-
-static float height_over_m(const Box *box, unsigned face, Vec3 at)
-{
-    return vec3_dot(vec3_sub(at, box->centre), face_normal(box, face)) - box->half_m[face / 2];
-}
-
 // The one that the point is farthest in front of, or least deep behind.
 static unsigned nearest_face(const Box *box, Vec3 at, unsigned left_out)
 {
     unsigned nearest = 0;
     float highest_m = -INFINITY;
     for (unsigned face = 0; face < 6; face++) {
-        if (!(left_out >> face & 1) && height_over_m(box, face, at) > highest_m) {
-            highest_m = height_over_m(box, face, at);
+        if (!(left_out >> face & 1) && box_height_over_face_m(box, face, at) > highest_m) {
+            highest_m = box_height_over_face_m(box, face, at);
             nearest = face;
         }
     }
@@ -89,11 +79,11 @@ static bool lead_out(Search *search, uint32_t end, bool is_end_of_route)
 {
     Stop *stop = &search->stops[end];
     unsigned face = nearest_face(search->box, stop->touch, 0);
-    search->is_inside[end] = is_end_of_route && height_over_m(search->box, face, stop->touch) < OFF_FACE_M;
+    search->is_inside[end] = is_end_of_route && box_height_over_face_m(search->box, face, stop->touch) < OFF_FACE_M;
     for (unsigned tried = 0; search->is_inside[end] && tried != EVERY_FACE; tried |= 1U << face) {
         face = nearest_face(search->box, stop->touch, tried);
-        float depth_m = -height_over_m(search->box, face, stop->touch);
-        stop->at = vec3_add_scaled(stop->touch, face_normal(search->box, face), depth_m + OFF_FACE_M);
+        float depth_m = -box_height_over_face_m(search->box, face, stop->touch);
+        stop->at = vec3_add_scaled(stop->touch, box_face_normal(search->box, face), depth_m + OFF_FACE_M);
         stop->faces = 1U << face;
         if (depth_m < 2 * OFF_FACE_M || !queries_air_is_blocked(search->obstacles, stop->touch, stop->at)) {
             return true;
@@ -133,10 +123,7 @@ static Vec3 place_on_edge(const DiffractionEdge *edge, Vec3 touch, const Waypoin
 static void place_stops(Search *search, int halvings, float along)
 {
     float gap_m = WIDEST_GAP_M / (float)(1 << halvings);
-    Box wider = *search->box;
-    for (int axis = 0; axis < 3; axis++) {
-        wider.half_m[axis] += gap_m;
-    }
+    Box wider = box_grown(*search->box, gap_m);
     Departure entry = box_detour_departure(&wider, search->encounter, -1);
     Departure exit = box_detour_departure(&wider, search->encounter, 1);
     Stop *stops = search->stops;

@@ -8,7 +8,7 @@ enum {
 
 // In the frame of the box that it started from.
 typedef struct Growth {
-    Vec3 ends[2];
+    const Route *route;
     Transform frame;
     Bounds bounds, reach;
     uint32_t seen_count;
@@ -19,8 +19,7 @@ static bool join(void *context, void *item)
     Growth *growth = context;
     const LivePiece *live = item;
     const Box *box = &live->occupant.obstacle.box;
-    if (live->is_baked ||
-        (live->piece.part && (box_contains(box, growth->ends[0]) || box_contains(box, growth->ends[1])))) {
+    if (live->is_baked || (live->piece.part && route_count_ends_in(growth->route, box) > 0)) {
         return true;
     }
     Box local = *box;
@@ -37,13 +36,11 @@ static bool join(void *context, void *item)
 bool cluster_grow(const Obstacles *obstacles, const Route *route, Box *box)
 {
     Vec3 half = vec3(box->half_m[0], box->half_m[1], box->half_m[2]);
-    Growth growth = {{route->points[0].at, route->points[route->count - 1].at},
-                     {box->centre, {box->axes[0], box->axes[1], box->axes[2]}},
-                     .bounds = {vec3_scale(half, -1), half}};
+    Growth growth = {
+        route, {box->centre, {box->axes[0], box->axes[1], box->axes[2]}}, .bounds = {vec3_scale(half, -1), half}};
     bool has_grown = false;
     // One that holds both ends is the level itself.
-    while (growth.seen_count < MOST_PIECES_SEEN &&
-           !(box_contains(box, growth.ends[0]) && box_contains(box, growth.ends[1]))) {
+    while (growth.seen_count < MOST_PIECES_SEEN && route_count_ends_in(route, box) < 2) {
         Bounds before = bounds_grown(growth.bounds, CLOSE_M / 100);
         growth.reach = bounds_grown(growth.bounds, CLOSE_M);
         bounds_tree_within(&obstacles->piece_tree, bounds_grown(box_bounds(box), 2 * CLOSE_M), join, &growth);

@@ -85,13 +85,10 @@ static void add_losses(Walk *walk, const Box *box, const Encounter *encounter, c
     Cluster *cluster = find_cluster(walk, *box, encounter);
     cluster = cluster ? cluster : &alone;
     Bands piece_db = loss_round_db(clutter->obstacles, alone.way);
-    Bands cluster_db = cluster == &alone ? piece_db : loss_round_db(clutter->obstacles, cluster->way);
+    Bands cluster_db = loss_round_db(clutter->obstacles, cluster->way);
     float gap_db = min_f(alone.way.gap_db, cluster->way.gap_db);
     if (min_f(gap_db, through_db[BAND_MID]) > clutter->sealed_db[BAND_MID]) {
-        const Route *route = walk->route;
-        bool holds_an_end = box_contains(&cluster->box, route->points[0].at) ||
-                            box_contains(&cluster->box, route->points[route->count - 1].at);
-        clutter->seal = holds_an_end ? *box : cluster->box;
+        clutter->seal = route_count_ends_in(walk->route, &cluster->box) > 0 ? *box : cluster->box;
     }
     for (int band = 0; band < BAND_COUNT; band++) {
         float round_db = min_f(piece_db[band], cluster_db[band]);

@@ -48,9 +48,7 @@ static bool encloses(const LivePiece *live, Vec3 at)
     Box box = live->occupant.obstacle.box;
     const Piece *piece = &live->piece;
     if (!piece->part) {
-        for (int axis = 0; axis < 3; axis++) {
-            box.half_m[axis] -= INSIDE_M;
-        }
+        box = box_grown(box, -INSIDE_M);
         return live->occupant.obstacle.material->airtight && box_contains(&box, at);
     }
     bool moves = rest_is_under_way(live) || live->interior;
@@ -79,9 +77,9 @@ static void find_way_out_of_box(const Obstacles *obstacles, Enclosure *enclosure
     const Box *box = &enclosure->piece->occupant.obstacle.box;
     float highest_y = -INFINITY;
     enclosure->depth_m = vec3_distance(box->centre, box_corner(box, 0));
-    for (int face = 0; face < 6; face++) {
-        Vec3 outward = vec3_scale(box->axes[face / 2], face % 2 ? 1 : -1);
-        float depth_m = box->half_m[face / 2] - vec3_dot(vec3_sub(enclosure->at, box->centre), outward);
+    for (unsigned face = 0; face < 6; face++) {
+        Vec3 outward = box_face_normal(box, face);
+        float depth_m = -box_height_over_face_m(box, face, enclosure->at);
         Vec3 outside = vec3_add_scaled(enclosure->at, outward, depth_m + CLEAR_OF_BOX_M);
         if (rays_blocked(obstacles->solid_rays, enclosure->at, outside, STOPS_AIR)) {
             continue;

@@ -38,6 +38,12 @@ static inline bool route_runs_backwards(Vec3 source, Vec3 listener)
     return vec3_dot(vec3_sub(listener, source), vec3(1, 0.3F, 0.7F)) < 0;
 }
 
+// From 0 to 2.
+static inline int route_count_ends_in(const Route *route, const Box *box)
+{
+    return box_contains(box, route->points[0].at) + box_contains(box, route->points[route->count - 1].at);
+}
+
 // False where the route is full.
 static inline bool route_append(Route *route, Waypoint point)
 {
