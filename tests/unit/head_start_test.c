@@ -3,9 +3,8 @@
 #include "library/head_start.h"
 #include "library/rebaker.h"
 #include "os/clock.h"
-#include "sim/environment/placements.h"
 #include "sim/level_job.h"
-#include "support/fixture.h"
+#include "support/changing_level.h"
 #include "support/testing.h"
 
 // clang-format off
@@ -17,17 +16,9 @@ static const char ROOM[] = JSON({
                          "zones": [{"min": [-3, 0, -4], "max": [3, 3, 4], "absorption_scale": 3}]}}});
 // clang-format on
 
-static SimFixture open_room(void)
-{
-    SimFixture game = {.world = test_world(ROOM, WORLD_ALL)};
-    fixture_restart(&game, NULL);
-    return game;
-}
-
 static void place_screen(SimFixture *game, int32_t id, float x)
 {
-    PlaceCommand place = {.id = id, .part = sim_find_name(game->sim, "parts", "screen"), .at = {x, 0, 0}};
-    fixture_apply(game, (Command){COMMAND_PLACE, .place = place});
+    game_place(game, id, "screen", vec3(x, 0, 0), 0);
 }
 
 static void follow(HeadStart *head_start, const SimFixture *game, int ticks)
@@ -59,7 +50,7 @@ static void assert_same_bytes(Baked a, Baked b)
 
 static void assert_baked_with_screen_at(const SimFixture *game, float x)
 {
-    SimFixture plain = open_room();
+    SimFixture plain = game_open_walkable(ROOM);
     place_screen(&plain, 1, x);
     fixture_run(&plain, 0.3);
     assert_true(sim_bake_now(plain.sim, &(Error){0}));
@@ -72,7 +63,7 @@ static void assert_baked_with_screen_at(const SimFixture *game, float x)
 
 TEST(what_stays_where_it_was_put_is_baked_ahead_to_the_same_bytes)
 {
-    SimFixture game = open_room();
+    SimFixture game = game_open_walkable(ROOM);
     HeadStart sound = {.lane = LANE_ACOUSTICS, .worker_count = 2};
     HeadStart walking = {.lane = LANE_NAVMESH, .worker_count = 1};
     place_screen(&game, 1, 1);
@@ -89,7 +80,7 @@ TEST(what_stays_where_it_was_put_is_baked_ahead_to_the_same_bytes)
 
 TEST(a_wrong_guess_is_not_used_and_no_other_is_made_for_a_while)
 {
-    SimFixture game = open_room();
+    SimFixture game = game_open_walkable(ROOM);
     HeadStart sound = {.lane = LANE_ACOUSTICS, .worker_count = 1};
     place_screen(&game, 1, 1);
     follow(&sound, &game, 2);
@@ -112,7 +103,7 @@ TEST(a_wrong_guess_is_not_used_and_no_other_is_made_for_a_while)
 
 TEST(one_from_before_new_settings_is_not_used)
 {
-    SimFixture game = open_room();
+    SimFixture game = game_open_walkable(ROOM);
     HeadStart walking = {.lane = LANE_NAVMESH, .worker_count = 1};
     place_screen(&game, 1, 1);
     follow(&walking, &game, 7);
@@ -124,7 +115,7 @@ TEST(one_from_before_new_settings_is_not_used)
 
 TEST(what_moves_at_every_tick_gets_none)
 {
-    SimFixture game = open_room();
+    SimFixture game = game_open_walkable(ROOM);
     HeadStart sound = {.lane = LANE_ACOUSTICS, .worker_count = 1};
     for (int tick = 0; tick < 30; tick++) {
         place_screen(&game, 1, 0.02F * (float)tick);
@@ -151,7 +142,7 @@ TEST(a_server_ends_with_the_same_level_whenever_its_guesses_are_cut_short)
 {
     for (uint64_t seed = 1; seed <= 8; seed++) {
         Random random = random_stream(seed, 0);
-        SimFixture game = open_room();
+        SimFixture game = game_open_walkable(ROOM);
         Rebaker *rebaker = rebaker_create(game.sim, game.world, 2, false, (LogSink){0});
         float x = 0;
         for (int change = 0; change < 3; change++) {

@@ -3,7 +3,7 @@
 #include "content/text/text.h"
 #include "sim/environment/placements.h"
 #include "sim/level_bakes.h"
-#include "support/fixture.h"
+#include "support/changing_level.h"
 #include "support/scratch_files.h"
 #include "support/testing.h"
 
@@ -48,15 +48,10 @@ static Vec3 point_in(Random *random, Bounds bounds)
     return vec3(x, y, random_between(random, bounds.min.z, bounds.max.z));
 }
 
-static float loss_db(const SimFixture *game, Vec3 source, Vec3 ear)
-{
-    return sim_audibility(game->sim, SOUND_GUNSHOT, source, ARCHETYPE_GUARD, ear).propagation.loss_db.total[BAND_MID];
-}
-
 static void find_losses(const SimFixture *game, const Vec3 *ends, float *losses_db)
 {
     for (size_t pair = 0; pair < PAIRS; pair++) {
-        losses_db[pair] = loss_db(game, ends[2 * pair], ends[2 * pair + 1]);
+        losses_db[pair] = game_loss_db(game, ends[2 * pair], ends[2 * pair + 1]);
     }
 }
 
@@ -151,8 +146,7 @@ TEST(sound_takes_the_other_doorway_while_a_moving_box_fills_one)
         int32_t concrete = sim_find_name(game.sim, "materials", "concrete");
         fixture_apply(&game, (Command){COMMAND_BOX, .box = {1, box, concrete}});
         sim_step(game.sim);
-        Propagation heard =
-            sim_audibility(game.sim, SOUND_GUNSHOT, vec3(-3, 1.5F, 0), ARCHETYPE_GUARD, vec3(3, 1.5F, 0)).propagation;
+        Propagation heard = game_hear(&game, WEST, EAST);
         assert_between(heard.loss_db.total[BAND_MID], 2, 10);
         assert_true(heard.last_corner.z > 1.9F);
     }
@@ -166,10 +160,10 @@ static void assert_like_baked(const char *world, const Bounds *boxes, size_t cou
     for (size_t i = 0; i < count; i++) {
         fixture_apply(&game, (Command){COMMAND_BOX, .box = {1 + (int32_t)i, box_from_bounds(boxes[i]), concrete}});
     }
-    float unbaked_db = loss_db(&game, a, b);
-    assert_near(loss_db(&game, b, a), unbaked_db, 1);
+    float unbaked_db = game_loss_db(&game, a, b);
+    assert_near(game_loss_db(&game, b, a), unbaked_db, 1);
     bake(&game);
-    assert_near(min_f(unbaked_db, SEALED_DB), min_f(loss_db(&game, a, b), SEALED_DB), 10);
+    assert_near(min_f(unbaked_db, SEALED_DB), min_f(game_loss_db(&game, a, b), SEALED_DB), 10);
     fixture_close(&game);
 }
 
